@@ -1,0 +1,12 @@
+//! The rules of Wits. Nothing here knows Godot: the engine is reached through small traits, so whole scenarios run in
+//! `cargo test`. Lengths are metres, with Y up; an agent looks along its −Z.
+
+#![forbid(unsafe_code)]
+
+pub mod ids;
+pub mod motion;
+pub mod random;
+pub mod schedule;
+pub mod sense;
+pub mod time;
+pub mod world;

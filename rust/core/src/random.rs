@@ -1,0 +1,33 @@
+//! Seeded random streams. Each agent has its own, so adding one changes no other's numbers.
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Random(Pcg32);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(Pcg32::seed_from_u64(seed))
+    }
+
+    /// From 0 up to, but not including, 1.
+    pub fn unit(&mut self) -> f64 {
+        f64::from(self.0.next_u32()) / (1_u64 << 32) as f64
+    }
+
+    pub fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * self.unit()
+    }
+
+    /// An index into `count` things; 0 when there are none.
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.unit() * count as f64) as usize
+    }
+}
+
+/// Mixes a name into a seed (FNV-1a), the same on every platform and in every release.
+pub fn derive_seed(seed: u64, name: &str) -> u64 {
+    let bytes = seed.to_le_bytes().into_iter().chain(name.bytes());
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0000_0100_0000_01b3))
+}

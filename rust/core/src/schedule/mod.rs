@@ -1,0 +1,7 @@
+//! Who works when, and how much of a frame they may use.
+
+mod budget;
+mod rota;
+
+pub use budget::{Budget, Totals, Work};
+pub use rota::{Rota, Turn};

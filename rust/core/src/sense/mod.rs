@@ -1,0 +1,4 @@
+//! Sight, hearing and memory.
+
+#[derive(Default)]
+pub struct Senses {}

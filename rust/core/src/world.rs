@@ -1,0 +1,19 @@
+//! All of Wits' state, in one place.
+
+use slotmap::SlotMap;
+
+use crate::ids::SpaceId;
+use crate::motion::Motion;
+use crate::schedule::Budget;
+use crate::sense::Senses;
+
+/// Every agent, sensor and target of every space. An empty one allocates next to nothing.
+#[derive(Default)]
+pub struct World {
+    /// Agents with no seed of their own derive one from this and their id.
+    pub seed: u64,
+    pub budget: Budget,
+    pub spaces: SlotMap<SpaceId, ()>,
+    pub senses: Senses,
+    pub motion: Motion,
+}

@@ -1,0 +1,35 @@
+//! The Wits GDExtension: thin nodes and resources around `wits-core`, and the engine's side of the scheduler.
+
+use godot::init::InitStage;
+use godot::prelude::*;
+
+mod convert;
+mod motion;
+mod report;
+mod runtime;
+mod scheduler;
+mod sense;
+mod settings;
+mod singleton;
+
+struct Extension;
+
+// SAFETY: this is the library's only entry point, and it follows the GDExtension protocol through gdext.
+#[gdextension]
+unsafe impl ExtensionLibrary for Extension {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            singleton::register();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            singleton::unregister();
+            // Engine objects must be dropped while the engine still runs, not when the thread ends.
+            sense::shut_down();
+            motion::shut_down();
+            runtime::shut_down();
+        }
+    }
+}

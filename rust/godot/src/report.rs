@@ -1,0 +1,37 @@
+//! Errors and warnings, each naming the node or file that it is about.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use godot::global::{push_error, push_warning};
+use godot::prelude::*;
+
+/// `message` gives the cause and the fix.
+pub fn error(subject: impl Display, message: impl Display) {
+    push_error(&[format!("Wits: {subject}: {message}").to_variant()]);
+}
+
+pub fn warning(subject: impl Display, message: impl Display) {
+    push_warning(&[format!("Wits: {subject}: {message}").to_variant()]);
+}
+
+/// The path of a node, or its name or class while it is outside the scene tree.
+pub fn node_name(node: &Node) -> String {
+    if node.is_inside_tree() {
+        node.get_path().to_string()
+    } else if node.get_name().is_empty() {
+        node.get_class().to_string()
+    } else {
+        node.get_name().to_string()
+    }
+}
+
+/// For setters: whether `value` is in `range`. If not, reports it, and the property keeps its value.
+pub fn accepts(node: &Node, property: &str, value: f64, range: RangeInclusive<f64>) -> bool {
+    let accepted = range.contains(&value);
+    if !accepted {
+        let (low, high) = range.into_inner();
+        error(node_name(node), format_args!("{property} cannot be {value}. Give it a number from {low} to {high}."));
+    }
+    accepted
+}

@@ -1,0 +1,91 @@
+//! The one `_physics_process` of each world: gather, think, act, signal.
+
+use std::cell::RefCell;
+
+use godot::classes::node::{InternalMode, ProcessMode};
+use godot::classes::{Engine, World3D};
+use godot::prelude::*;
+use wits_core::ids::SpaceId;
+use wits_core::time::Time;
+
+use crate::runtime::{self, with_world};
+use crate::{motion, sense};
+
+/// The part of the frame's budget that may be used up when each stage ends.
+const SENSES_SHARE: f32 = 0.4;
+const PATHS_SHARE: f32 = 1.0;
+
+thread_local! {
+    /// Each space with its `World3D`.
+    static SPACES: RefCell<Vec<(SpaceId, InstanceId)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The space of a node in the scene tree. Its scheduler appears by itself. `None` in the editor, where nothing runs.
+pub fn space_of(node: &Node) -> Option<SpaceId> {
+    if Engine::singleton().is_editor_hint() {
+        return None;
+    }
+    let world = node.get_viewport()?.find_world_3d()?.instance_id();
+    let known = SPACES.with_borrow(|spaces| spaces.iter().find(|entry| entry.1 == world).map(|entry| entry.0));
+    Some(known.unwrap_or_else(|| open_space(world)))
+}
+
+pub fn world_of(space: SpaceId) -> Option<Gd<World3D>> {
+    let world = SPACES.with_borrow(|spaces| spaces.iter().find(|entry| entry.0 == space).map(|entry| entry.1))?;
+    Gd::try_from_instance_id(world).ok()
+}
+
+fn open_space(world: InstanceId) -> SpaceId {
+    let space = with_world(|world| world.spaces.insert(()));
+    SPACES.with_borrow_mut(|spaces| spaces.push((space, world)));
+    // The root refuses new children while a scene enters it.
+    Callable::from_fn("add_wits_scheduler", move |_| add_scheduler(space)).call_deferred(&[]);
+    space
+}
+
+fn add_scheduler(space: SpaceId) {
+    let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
+    let Some(mut root) = tree.and_then(|tree| tree.get_root()) else { return };
+    let mut scheduler = Gd::from_init_fn(|base| WitsScheduler { space, base });
+    // Each node decides for itself whether it is paused.
+    scheduler.set_process_mode(ProcessMode::ALWAYS);
+    root.add_child_ex(&scheduler).internal(InternalMode::FRONT).done();
+}
+
+#[derive(GodotClass)]
+#[class(base = Node, init, internal)]
+struct WitsScheduler {
+    space: SpaceId,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for WitsScheduler {
+    fn physics_process(&mut self, delta: f64) {
+        if world_of(self.space).is_some() {
+            run_frame(self.space, Time::from_seconds(delta));
+        } else {
+            close_space(self.space);
+            self.base_mut().queue_free();
+        }
+    }
+}
+
+fn run_frame(space: SpaceId, delta: Time) {
+    motion::gather(space, delta);
+    with_world(|world| {
+        world.budget.start_frame();
+        world.budget.allow_up_to(SENSES_SHARE);
+    });
+    sense::run(space, delta);
+    with_world(|world| world.budget.allow_up_to(PATHS_SHARE));
+    motion::act(space, delta);
+    runtime::emit_signals();
+}
+
+fn close_space(space: SpaceId) {
+    sense::close_space(space);
+    motion::close_space(space);
+    SPACES.with_borrow_mut(|spaces| spaces.retain(|entry| entry.0 != space));
+    with_world(|world| world.spaces.remove(space));
+}
