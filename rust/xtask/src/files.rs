@@ -1,0 +1,94 @@
+//! Where things are, and file operations whose errors name the file.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+/// The checkout. Cargo's word at run time comes first, since checkouts may share a target folder.
+pub fn root() -> PathBuf {
+    let xtask = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()));
+    xtask.ancestors().nth(2).expect("xtask lives in rust/xtask").to_owned()
+}
+
+pub fn addon() -> PathBuf {
+    root().join("addons").join("wits")
+}
+
+/// Cargo's target folder, however it was configured: this program is `debug/xtask` in it.
+pub fn target() -> Result<PathBuf> {
+    let program = env::current_exe()?;
+    Ok(program.ancestors().nth(2).context("run xtask as `cargo xtask`")?.to_owned())
+}
+
+pub fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    make_parent(path)?;
+    fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Replaces `to` by a new file, so that a program which has the old one loaded runs on.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    make_parent(to)?;
+    let partial = to.with_extension("partial");
+    fs::copy(from, &partial)
+        .and_then(|_| fs::rename(&partial, to))
+        .with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))
+}
+
+pub fn make_parent(path: &Path) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))
+}
+
+/// Every file under `folder`, sorted, through links, without hidden ones. None if there is no such folder.
+pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    if folder.is_dir() {
+        for entry in fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))? {
+            let path = entry?.path();
+            match path.file_name() {
+                Some(name) if name.as_encoded_bytes().starts_with(b".") => {}
+                _ if path.is_dir() => found.extend(walk(&path)?),
+                _ => found.push(path),
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+/// `path` from `base`, with forward slashes on every system.
+pub fn relative(path: &Path, base: &Path) -> String {
+    let parts: Vec<_> = path.strip_prefix(base).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect();
+    parts.join("/")
+}
+
+/// Makes `link` lead to `folder`. It replaces an older link, never a real folder.
+pub fn link(folder: &Path, link: &Path) -> Result<()> {
+    if link.exists() && link.canonicalize()? == folder.canonicalize()? {
+        return Ok(());
+    }
+    make_parent(link)?;
+    if link.is_symlink() {
+        fs::remove_file(link).or_else(|_| fs::remove_dir(link))?;
+    }
+    make_link(folder, link)
+        .with_context(|| format!("cannot link {} to {}. Remove what is there", link.display(), folder.display()))
+}
+
+#[cfg(unix)]
+fn make_link(folder: &Path, link: &Path) -> Result<()> {
+    Ok(std::os::unix::fs::symlink(folder, link)?)
+}
+
+/// A junction, because a symbolic link needs an administrator's rights.
+#[cfg(windows)]
+fn make_link(folder: &Path, link: &Path) -> Result<()> {
+    let native = |path: &Path| path.components().collect::<PathBuf>();
+    let mut mklink = std::process::Command::new("cmd");
+    crate::process::output(mklink.args(["/C", "mklink", "/J"]).args([native(link), native(folder)])).map(drop)
+}

@@ -1,0 +1,54 @@
+//! Building the extension into `addons/wits/bin`, under the names that `wits.gdextension` gives.
+
+use std::env::consts::{ARCH, DLL_EXTENSION, DLL_PREFIX, OS};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::{files, process};
+
+#[derive(Clone, Copy)]
+pub enum Library {
+    /// Has the editor's help in it.
+    Editor,
+    /// For exported games, debug and release alike.
+    Template,
+}
+
+pub fn build_all() -> Result<()> {
+    Library::Template.build()?;
+    Library::Editor.build()
+}
+
+impl Library {
+    pub fn build(self) -> Result<()> {
+        let (user, features): (_, &[&str]) = match self {
+            Self::Editor => ("the editor", &["--features", "editor-docs"]),
+            Self::Template => ("exported games", &[]),
+        };
+        let installed = self.path();
+        let hint = if installed.exists() { "" } else { " (the first time takes some minutes)" };
+        eprintln!("Building Wits for {user}{hint}");
+        process::run(process::cargo().args(["build", "--release", "--package", "wits"]).args(features))?;
+        let built = files::target()?.join("release").join(format!("{DLL_PREFIX}wits.{DLL_EXTENSION}"));
+        let modified = |path: &Path| path.metadata().and_then(|data| data.modified()).ok();
+        if modified(&installed) <= modified(&built) {
+            files::copy(&built, &installed)?;
+        }
+        Ok(())
+    }
+
+    fn path(self) -> PathBuf {
+        let tag = match self {
+            Self::Editor => "editor",
+            Self::Template => "template",
+        };
+        // One file holds all of a Mac's architectures.
+        let architecture = match (OS, ARCH) {
+            ("macos", _) => String::new(),
+            (_, "aarch64") => ".arm64".to_owned(),
+            _ => format!(".{ARCH}"),
+        };
+        files::addon().join("bin").join(format!("libwits.{OS}.{tag}{architecture}.{DLL_EXTENSION}"))
+    }
+}

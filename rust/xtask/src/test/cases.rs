@@ -1,0 +1,41 @@
+//! Finding the tests in GDScript files. Knowing them beforehand is what shows that none went missing.
+
+use anyhow::{Result, anyhow};
+
+use super::{Filter, Tally};
+use crate::files;
+use crate::project::Project;
+
+pub struct Case {
+    /// `tests/scenes/area/test_file.gd::test_method`
+    pub name: String,
+    /// `res://scenes/area/test_file.gd::test_method`
+    pub address: String,
+    pub both_physics_engines: bool,
+}
+
+pub fn find(project: &Project, folder: &str, filter: &Filter, tally: &mut Tally) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for path in files::walk(&project.folder.join(folder))? {
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        if !(file_name.starts_with("test_") && file_name.ends_with(".gd")) {
+            continue;
+        }
+        let source = files::read(&path)?;
+        let file = files::relative(&path, &files::root());
+        let methods = source.lines().filter_map(|line| Some(line.strip_prefix("func ")?.split_once('(')?.0.trim()));
+        let methods: Vec<_> = methods.filter(|method| method.starts_with("test_")).collect();
+        if methods.is_empty() && filter.takes(&file) {
+            tally.record(&file, Err(anyhow!("the file has no `func test_*()`")));
+        }
+        let both_physics_engines =
+            source.lines().any(|line| line.starts_with("const BOTH_PHYSICS_ENGINES") && line.contains("true"));
+        cases.extend(methods.into_iter().map(|method| Case {
+            name: format!("{file}::{method}"),
+            address: format!("res://{}::{method}", files::relative(&path, &project.folder)),
+            both_physics_engines,
+        }));
+    }
+    cases.retain(|case| filter.takes(&case.name));
+    Ok(cases)
+}

@@ -1,0 +1,34 @@
+//! The crates' own tests.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+use super::{Filter, Tally};
+use crate::process::{self, Watched};
+
+const PATIENCE: Duration = Duration::from_secs(1200);
+
+pub fn run(filter: &Filter, tally: &mut Tally) -> Result<()> {
+    for (group, package) in [("core", "wits-core"), ("xtask", "xtask")] {
+        let Some(texts) = filter.within(group) else { continue };
+        let mut command = process::cargo();
+        command.args(["test", "--no-fail-fast", "--package", package, "--"]).args(texts);
+        let mut cargo = Watched::start(command, PATIENCE)?;
+        let failed_before = tally.failed.len();
+        while let Some(line) = cargo.next_line() {
+            match line.strip_prefix("test ").and_then(|rest| rest.rsplit_once(" ... ")) {
+                Some((name, "ok")) => tally.record(&format!("{group}::{name}"), Ok(())),
+                Some((name, "FAILED")) => tally.record(&format!("{group}::{name}"), Err(anyhow!("see below"))),
+                _ if line.is_empty() || line.starts_with("running ") || line.starts_with("test result:") => {}
+                _ => println!("{line}"),
+            }
+        }
+        if let Err(error) = cargo.finish()
+            && tally.failed.len() == failed_before
+        {
+            tally.record(group, Err(error));
+        }
+    }
+    Ok(())
+}

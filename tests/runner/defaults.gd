@@ -1,0 +1,39 @@
+@tool
+extends RefCounted
+## The global state that a test may change, as it was before the first test.
+
+const ENGINE_PROPERTIES: Array[StringName] = [
+	&"time_scale", &"physics_ticks_per_second", &"max_physics_steps_per_frame"
+]
+
+var _tree: SceneTree
+var _root_children: Array[Node]
+## Each is an object, a property and its value.
+var _values: Array[Array] = []
+
+
+func _init(tree: SceneTree) -> void:
+	_tree = tree
+	_root_children = tree.root.get_children()
+	_keep(tree, &"paused")
+	for property in ENGINE_PROPERTIES:
+		_keep(Engine, property)
+	for property in ClassDB.class_get_property_list(&"Wits", true):
+		_keep(Engine.get_singleton(&"Wits"), property.name)
+
+
+func restore() -> void:
+	for entry in _values:
+		entry[0].set(entry[1], entry[2])
+	if Engine.is_editor_hint():
+		return
+	for action in InputMap.get_actions():
+		Input.action_release(action)
+	for node in _tree.root.get_children():
+		if node not in _root_children:
+			node.queue_free()
+	NavigationServer3D.map_set_use_async_iterations(_tree.root.world_3d.navigation_map, false)
+
+
+func _keep(object: Object, property: StringName) -> void:
+	_values.append([object, property, object.get(property)])
