@@ -1,4 +1,6 @@
 //! Paths, steering and the bodies that follow them.
 
+pub mod mesh;
+
 #[derive(Default)]
 pub struct Motion {}
