@@ -34,7 +34,7 @@ func _run_test(path: String, method: String, verdict: Verdict) -> void:
 	var script: GDScript = load(path)
 	var case = script.new() if script and script.can_instantiate() else null
 	if case is not Case:
-		verdict.add_failure("%s does not parse, or does not extend res://runner/case.gd" % path)
+		verdict.add_failure("%s does not parse, extend res://runner/case.gd or, for the editor, have @tool" % path)
 		return
 	case.case_verdict = verdict
 	case.name = "Test"

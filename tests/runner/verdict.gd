@@ -4,6 +4,8 @@ extends Logger
 
 ## An assertion in a loop would otherwise bury the rest.
 const MOST_FAILURES := 12
+## Frames that run flat out on a busy machine outpace Jolt's worker threads. It warns, and waits for them.
+const BUSY_MACHINE := "Jolt Physics job system exceeded"
 
 var _assertions := 0
 var _failures: Array[String] = []
@@ -65,6 +67,8 @@ func _log_error(
 	error_type: int,
 	_script_backtraces: Array[ScriptBacktrace]
 ) -> void:
+	if BUSY_MACHINE in code:
+		return
 	_lock.lock()
 	var kind := "warning" if error_type == ERROR_TYPE_WARNING else "error"
 	_logged.append({kind = kind, text = (rationale + " " + code).strip_edges()})

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 /// The checkout. Cargo's word at run time comes first, since checkouts may share a target folder.
 pub fn root() -> PathBuf {
@@ -19,6 +19,44 @@ pub fn addon() -> PathBuf {
 pub fn target() -> Result<PathBuf> {
     let program = env::current_exe()?;
     Ok(program.ancestors().nth(2).context("run xtask as `cargo xtask`")?.to_owned())
+}
+
+/// The user's cache folder.
+pub fn cache() -> Result<PathBuf> {
+    match env::consts::OS {
+        "windows" => user_folder("LOCALAPPDATA", "AppData/Local"),
+        "macos" => user_folder("XDG_CACHE_HOME", "Library/Caches"),
+        _ => user_folder("XDG_CACHE_HOME", ".cache"),
+    }
+}
+
+/// The folder that `variable` names, or else `usual` in the user's home.
+pub fn user_folder(variable: &str, usual: &str) -> Result<PathBuf> {
+    let folder = named_by(variable).or_else(|| Some(env::home_dir()?.join(usual)));
+    Ok(std::path::absolute(folder.with_context(|| format!("there is no home folder. Set {variable}"))?)?)
+}
+
+/// The path in an environment variable, unless that is unset or empty.
+pub fn named_by(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// Another addon's folder. `variable` may name it, or a project that has it.
+pub fn addon_named_by(variable: &str, addon: &str) -> Result<Option<PathBuf>> {
+    let Some(named) = named_by(variable) else { return Ok(None) };
+    let inner = named.join("addons").join(addon);
+    let folder = if inner.is_dir() { inner } else { named };
+    let marks_an_addon = |path: &PathBuf| path.ends_with("plugin.cfg") || has_extension(path, "gdextension");
+    ensure!(
+        walk(&folder)?.iter().any(marks_an_addon),
+        "{variable} names {}, which is no addon and has no addons/{addon}",
+        folder.display()
+    );
+    Ok(Some(folder))
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found == extension)
 }
 
 pub fn read(path: &Path) -> Result<String> {
@@ -37,6 +75,24 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     fs::copy(from, &partial)
         .and_then(|_| fs::rename(&partial, to))
         .with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))
+}
+
+/// Copies what `walk` finds.
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    walk(from)?.iter().try_for_each(|path| copy(path, &to.join(relative(path, from))))
+}
+
+/// Removes links in it, not what they lead to.
+pub fn remove_folder(folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder).with_context(|| format!("cannot remove {}", folder.display()))?;
+    }
+    Ok(())
+}
+
+pub fn empty_folder(folder: &Path) -> Result<()> {
+    remove_folder(folder)?;
+    make_parent(&folder.join("file"))
 }
 
 pub fn make_parent(path: &Path) -> Result<()> {

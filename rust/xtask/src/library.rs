@@ -1,11 +1,11 @@
 //! Building the extension into `addons/wits/bin`, under the names that `wits.gdextension` gives.
 
-use std::env::consts::{ARCH, DLL_EXTENSION, DLL_PREFIX, OS};
+use std::env::consts::{DLL_EXTENSION, DLL_PREFIX, OS};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::{files, process};
+use crate::{files, godot, process};
 
 #[derive(Clone, Copy)]
 pub enum Library {
@@ -26,7 +26,7 @@ impl Library {
             Self::Editor => ("the editor", &["--features", "editor-docs"]),
             Self::Template => ("exported games", &[]),
         };
-        let installed = self.path();
+        let installed = self.path_in(&files::addon());
         let hint = if installed.exists() { "" } else { " (the first time takes some minutes)" };
         eprintln!("Building Wits for {user}{hint}");
         process::run(process::cargo().args(["build", "--release", "--package", "wits"]).args(features))?;
@@ -38,17 +38,13 @@ impl Library {
         Ok(())
     }
 
-    fn path(self) -> PathBuf {
+    pub fn path_in(self, addon: &Path) -> PathBuf {
         let tag = match self {
             Self::Editor => "editor",
             Self::Template => "template",
         };
         // One file holds all of a Mac's architectures.
-        let architecture = match (OS, ARCH) {
-            ("macos", _) => String::new(),
-            (_, "aarch64") => ".arm64".to_owned(),
-            _ => format!(".{ARCH}"),
-        };
-        files::addon().join("bin").join(format!("libwits.{OS}.{tag}{architecture}.{DLL_EXTENSION}"))
+        let architecture = if OS == "macos" { String::new() } else { format!(".{}", godot::architecture()) };
+        addon.join("bin").join(format!("libwits.{OS}.{tag}{architecture}.{DLL_EXTENSION}"))
     }
 }

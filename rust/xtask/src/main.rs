@@ -4,12 +4,18 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
+use crate::godot::Godot;
 use crate::library::Library;
 use crate::project::Project;
 
+mod archive;
+mod bench;
+mod debian;
+mod export;
 mod files;
 mod godot;
 mod library;
+mod package;
 mod process;
 mod project;
 mod test;
@@ -20,6 +26,9 @@ Usage: cargo xtask COMMAND
   demo [-- GODOT ARGS]     builds Wits and plays the guard level
   test [FILTER...]         runs all tests, or those whose path or name contains a FILTER
   build                    puts optimised libraries into addons/wits/bin
+  package [--no-build]     makes package/wits.zip in the target folder
+  bench [--json] [SUITE...]
+                           runs the benchmarks, beside their baselines
   godot                    prints the path of the Godot in use
   godot -- GODOT ARGS      builds Wits and runs Godot on the tests project";
 
@@ -42,7 +51,14 @@ fn run(args: &[&str]) -> Result<bool> {
         ["demo", "--", args @ ..] | ["demo", args @ ..] => return play(&Project::demo(), args),
         ["test", filters @ ..] => return test::run(filters),
         ["build"] => library::build_all()?,
-        ["godot"] => println!("{}", godot::find()?.display()),
+        ["package", options @ ..] if matches!(options, [] | ["--no-build"]) => {
+            if options.is_empty() {
+                library::build_all()?;
+            }
+            println!("{}", package::pack()?.display());
+        }
+        ["bench", args @ ..] => return bench::run(args),
+        ["godot"] => println!("{}", Godot::get()?.path.display()),
         ["godot", "--", args @ ..] => return play(&Project::tests(), args),
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => bail!("`{}` is not a command.\n\n{USAGE}", args.join(" ")),

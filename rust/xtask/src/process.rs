@@ -1,6 +1,7 @@
 //! Running other programs.
 
 use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -14,6 +15,13 @@ pub fn cargo() -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.current_dir(files::root());
     cargo
+}
+
+/// Each program of that name on the `PATH`.
+pub fn on_path(name: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
+    let file = name.as_ref().with_added_extension(env::consts::EXE_EXTENSION);
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    folders.into_iter().map(move |folder| folder.join(&file)).filter(|path| path.is_file())
 }
 
 /// Runs `command` with its output on standard error, which leaves standard output to results.
@@ -61,17 +69,21 @@ impl Watched {
         self.deadline = Instant::now() + self.patience;
     }
 
-    /// `None` once the program has ended or overrun.
-    pub fn next_line(&mut self) -> Option<String> {
-        self.lines.recv_timeout(self.deadline.checked_duration_since(Instant::now())?).ok()
-    }
-
     /// An error unless the program ended in time, with success.
     pub fn finish(mut self) -> Result<()> {
         ensure!(Instant::now() < self.deadline, "killed after {} s of wall time", self.patience.as_secs());
         let status = self.child.wait()?;
         ensure!(status.success(), "the process ended with {status}");
         Ok(())
+    }
+}
+
+impl Iterator for Watched {
+    type Item = String;
+
+    /// `None` once the program has ended or overrun.
+    fn next(&mut self) -> Option<String> {
+        self.lines.recv_timeout(self.deadline.checked_duration_since(Instant::now())?).ok()
     }
 }
 

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{files, godot};
+use crate::files;
+use crate::godot::{Godot, log};
 
 const IMPORT_PATIENCE: Duration = Duration::from_secs(600);
 
@@ -24,10 +25,27 @@ impl Project {
         Self { folder: files::root().join("demo_project") }
     }
 
+    /// A new project in the target folder, with the tests' settings and then `settings`.
+    pub fn scratch(name: &str, settings: &str) -> Result<Self> {
+        let folder = files::target()?.join("projects").join(name);
+        files::empty_folder(&folder)?;
+        let shared = files::read(&Self::tests().folder.join("project.godot"))?;
+        // On macOS, the project's name is that of its exported executable.
+        files::write(
+            &folder.join("project.godot"),
+            format!("{shared}\n[application]\nconfig/name=\"wits-scratch\"\n{settings}"),
+        )?;
+        Ok(Self { folder })
+    }
+
+    pub fn exists(&self) -> bool {
+        self.folder.join("project.godot").exists()
+    }
+
     /// Godot, set to run in this project.
     pub fn godot(&self) -> Result<Command> {
-        ensure!(self.folder.join("project.godot").exists(), "{} has no project.godot", self.folder.display());
-        let mut command = Command::new(godot::find()?);
+        ensure!(self.exists(), "{} has no project.godot", self.folder.display());
+        let mut command = Command::new(&Godot::get()?.path);
         command.arg("--path").arg(&self.folder);
         Ok(command)
     }
@@ -45,19 +63,22 @@ impl Project {
         if files::read(&stamp).ok() == Some(self.fingerprint()?) {
             return Ok(());
         }
-        // An editor that discovers an extension during a headless import aborts on exit.
-        let extensions = files::walk(&self.folder.join("addons"))?.into_iter();
-        let list: String = extensions
-            .filter(|path| path.extension().is_some_and(|extension| extension == "gdextension"))
-            .map(|path| format!("res://{}\n", files::relative(&path, &self.folder)))
-            .collect();
-        files::write(&self.folder.join(".godot/extension_list.cfg"), list)?;
-
+        self.list_extensions()?;
         eprintln!("Importing {}", self.folder.display());
         let mut command = self.godot()?;
         command.args(["--headless", "--import"]);
-        godot::run_cleanly(command, IMPORT_PATIENCE).with_context(|| format!("importing {}", self.folder.display()))?;
+        log::run_cleanly(command, IMPORT_PATIENCE).with_context(|| format!("importing {}", self.folder.display()))?;
         files::write(&stamp, self.fingerprint()?)
+    }
+
+    /// An editor that has to discover an extension during a headless import aborts on exit.
+    pub fn list_extensions(&self) -> Result<()> {
+        let paths = files::walk(&self.folder.join("addons"))?.into_iter();
+        let list: String = paths
+            .filter(|path| files::has_extension(path, "gdextension"))
+            .map(|path| format!("res://{}\n", files::relative(&path, &self.folder)))
+            .collect();
+        files::write(&self.folder.join(".godot/extension_list.cfg"), list)
     }
 
     /// Covers which files there are, their ids and global class names, and the assets that need converting.

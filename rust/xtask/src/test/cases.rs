@@ -6,6 +6,7 @@ use super::{Filter, Tally};
 use crate::files;
 use crate::project::Project;
 
+#[derive(Clone)]
 pub struct Case {
     /// `tests/scenes/area/test_file.gd::test_method`
     pub name: String,
@@ -14,7 +15,24 @@ pub struct Case {
     pub both_physics_engines: bool,
 }
 
-pub fn find(project: &Project, folder: &str, filter: &Filter, tally: &mut Tally) -> Result<Vec<Case>> {
+impl Case {
+    pub fn file(&self) -> &str {
+        self.name.split_once("::").map_or(&self.name, |(file, _)| file)
+    }
+
+    pub fn script_and_method(&self) -> (&str, &str) {
+        self.address.split_once("::").unwrap_or_default()
+    }
+}
+
+/// The check that the GDScript of `part`, `addon` or `demo`, is typed.
+pub fn typed(part: &str, filter: &Filter) -> Option<Case> {
+    let name = format!("typed::{part}");
+    let address = format!("res://runner/typed.gd::test_the_{part}_is_typed");
+    filter.takes(&name).then_some(Case { name, address, both_physics_engines: false })
+}
+
+pub fn find(project: &Project, folder: &str, filter: &Filter, tally: &Tally) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for path in files::walk(&project.folder.join(folder))? {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -9,25 +9,27 @@ use crate::process::{self, Watched};
 
 const PATIENCE: Duration = Duration::from_secs(1200);
 
-pub fn run(filter: &Filter, tally: &mut Tally) -> Result<()> {
+pub fn run(filter: &Filter, tally: &Tally) -> Result<()> {
     for (group, package) in [("core", "wits-core"), ("xtask", "xtask")] {
         let Some(texts) = filter.within(group) else { continue };
+        eprintln!("Testing {package}");
         let mut command = process::cargo();
         command.args(["test", "--no-fail-fast", "--package", package, "--"]).args(texts);
         let mut cargo = Watched::start(command, PATIENCE)?;
-        let failed_before = tally.failed.len();
-        while let Some(line) = cargo.next_line() {
+        let mut named_a_failure = false;
+        for line in cargo.by_ref() {
             match line.strip_prefix("test ").and_then(|rest| rest.rsplit_once(" ... ")) {
                 Some((name, "ok")) => tally.record(&format!("{group}::{name}"), Ok(())),
-                Some((name, "FAILED")) => tally.record(&format!("{group}::{name}"), Err(anyhow!("see below"))),
+                Some((name, "FAILED")) => {
+                    named_a_failure = true;
+                    tally.record(&format!("{group}::{name}"), Err(anyhow!("see below")));
+                }
                 _ if line.is_empty() || line.starts_with("running ") || line.starts_with("test result:") => {}
                 _ => println!("{line}"),
             }
         }
-        if let Err(error) = cargo.finish()
-            && tally.failed.len() == failed_before
-        {
-            tally.record(group, Err(error));
+        if !named_a_failure {
+            tally.record_error(group, cargo.finish());
         }
     }
     Ok(())

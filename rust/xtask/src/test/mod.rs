@@ -2,11 +2,16 @@
 
 use anyhow::Result;
 
+use crate::godot::Godot;
 use crate::library::Library;
 use crate::project::Project;
 
 mod cases;
 mod crates;
+mod editor;
+mod faults;
+mod gut;
+mod package;
 mod scenes;
 mod tally;
 
@@ -15,26 +20,47 @@ use tally::Tally;
 /// Whether all passed.
 pub fn run(filters: &[&str]) -> Result<bool> {
     let filter = Filter(filters);
-    let mut tally = Tally::default();
-    crates::run(&filter, &mut tally)?;
-
-    let mut groups = Vec::new();
-    for (project, folder) in [(Project::tests(), "scenes"), (Project::demo(), "tests")] {
-        let cases = cases::find(&project, folder, &filter, &mut tally)?;
-        if !cases.is_empty() {
-            groups.push((project, cases));
-        }
-    }
-    if !groups.is_empty() {
-        Library::Editor.build()?;
-    }
-    for (project, cases) in groups {
-        if let Err(error) = project.prepare() {
-            tally.record("import", Err(error));
-        }
-        scenes::run(&project, &cases, &mut tally)?;
-    }
+    let tally = Tally::default();
+    crates::run(&filter, &tally)?;
+    tally.record_error("running Godot", in_godot(&filter, &tally));
     Ok(tally.close())
+}
+
+fn in_godot(filter: &Filter, tally: &Tally) -> Result<()> {
+    let find = |project: Project, folder| cases::find(&project, folder, filter, tally);
+    let (mut scenes, mut demo) = (find(Project::tests(), "scenes")?, find(Project::demo(), "tests")?);
+    scenes.extend(cases::typed("addon", filter));
+    demo.extend(cases::typed("demo", filter).filter(|_| Project::demo().exists()));
+    let (editor, gut) = (find(Project::tests(), "editor")?, find(Project::tests(), "gut")?);
+    let (faults, package) = (filter.within("faults").is_some(), filter.within("package").is_some());
+    if [&scenes, &demo, &editor, &gut].iter().all(|cases| cases.is_empty()) && !faults && !package {
+        return Ok(());
+    }
+
+    Godot::get()?;
+    if package {
+        Library::Template.build()?;
+    }
+    Library::Editor.build()?;
+    for (project, cases) in [(Project::tests(), scenes), (Project::demo(), demo)] {
+        if !cases.is_empty() {
+            tally.record_error("import", project.prepare());
+            scenes::run(&project, &cases, tally)?;
+        }
+    }
+    if faults {
+        tally.record_error("faults", faults::run(tally));
+    }
+    if !editor.is_empty() {
+        tally.record_error("tests/editor", editor::run(&editor, tally));
+    }
+    if !gut.is_empty() {
+        tally.record_error("tests/gut", gut::run(&gut, tally));
+    }
+    if package {
+        tally.record_error("package", package::run(tally));
+    }
+    Ok(())
 }
 
 /// The words after `cargo xtask test`.

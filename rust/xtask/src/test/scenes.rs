@@ -1,74 +1,97 @@
 //! Running tests in Godot, through `tests/runner`.
 
 use std::process::Command;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 
 use super::Tally;
 use super::cases::Case;
+use crate::files;
+use crate::godot::log::{self, MARK};
 use crate::process::Watched;
 use crate::project::Project;
-use crate::{files, godot};
 
 /// Wall time for one test. The runner's own limit, in game time, cannot stop a loop that never awaits.
 const PATIENCE: Duration = Duration::from_secs(240);
-/// Starts the runner's own lines.
-const MARK: &str = "@@wits ";
 const MOST_LOG_LINES: usize = 200;
+const PROCESSES: usize = 2;
 
-pub fn run(project: &Project, cases: &[Case], tally: &mut Tally) -> Result<()> {
-    let headless = |features: &str| {
-        let mut command = project.godot()?;
-        command.args(["--headless", "--fixed-fps", "60", "--script", "res://runner/main.gd"]);
-        // A feature tag lets project.godot choose the physics engine, so no file need change between runs.
-        command.env("GODOT_EDITOR_CUSTOM_FEATURES", features);
-        Ok(command)
+/// Takes each test's name and result.
+type Report<'a> = &'a dyn Fn(&str, Result<()>);
+
+/// Gives each file a process for each physics engine, so that a leak or a crash points at one file.
+pub fn run(project: &Project, cases: &[Case], tally: &Tally) -> Result<()> {
+    let files = cases.chunk_by(|a, b| a.file() == b.file());
+    let twice = files.clone().filter(|file| file[0].both_physics_engines);
+    let jobs = files.map(|file| (file, "", "")).chain(twice.map(|file| (file, "godot_physics", " (Godot Physics)")));
+    let jobs = Mutex::new(jobs);
+    let take = || jobs.lock().ok()?.next();
+    let work = || {
+        std::iter::from_fn(take).try_for_each(|(file, feature, suffix)| {
+            let godot = || {
+                let mut command = headless(project)?;
+                // A feature tag lets project.godot choose the physics engine, so no file need change between runs.
+                command.env("GODOT_EDITOR_CUSTOM_FEATURES", feature);
+                Ok(command)
+            };
+            run_all(&godot, file, &|name, result| tally.record(&format!("{name}{suffix}"), result))
+        })
     };
-    run_all(&|| headless(""), cases.iter().collect(), "", tally)?;
-    let twice = cases.iter().filter(|case| case.both_physics_engines).collect();
-    run_all(&|| headless("godot_physics"), twice, " (Godot Physics)", tally)
+    thread::scope(|scope| {
+        let workers = [(); PROCESSES].map(|()| scope.spawn(work));
+        workers.into_iter().try_for_each(|worker| worker.join().map_err(|_| anyhow!("a worker panicked"))?)
+    })
+}
+
+pub fn headless(project: &Project) -> Result<Command> {
+    let mut command = project.godot()?;
+    command.args(["--headless", "--fixed-fps", "60", "--script", "res://runner/main.gd"]);
+    Ok(command)
 }
 
 /// One process runs them all, unless a test brings it down: then another takes the rest.
-pub fn run_all(godot: &dyn Fn() -> Result<Command>, cases: Vec<&Case>, suffix: &str, tally: &mut Tally) -> Result<()> {
-    let plan = files::target()?.join(format!("test-plan-{}.txt", std::process::id()));
-    let mut rest = &cases[..];
-    while !rest.is_empty() {
-        files::write(&plan, rest.iter().map(|case| format!("{}\n", case.address)).collect::<String>())?;
+pub fn run_all(godot: &dyn Fn() -> Result<Command>, mut cases: &[Case], report: Report) -> Result<()> {
+    static PLANS: AtomicUsize = AtomicUsize::new(0);
+    let number = PLANS.fetch_add(1, Ordering::Relaxed);
+    let plan = files::target()?.join(format!("test-plan-{}-{number}.txt", std::process::id()));
+    while !cases.is_empty() {
+        files::write(&plan, cases.iter().map(|case| format!("{}\n", case.address)).collect::<String>())?;
         let mut command = godot()?;
         command.env("WITS_TEST_PLAN", &plan);
-        let done = follow(Watched::start(command, PATIENCE)?, rest, suffix, tally);
+        cases = &cases[follow(Watched::start(command, PATIENCE)?, cases, report)..];
         std::fs::remove_file(&plan)?;
-        rest = &rest[done..];
     }
     Ok(())
 }
 
-/// Records one process's results. Returns how many of `cases` are dealt with.
-fn follow(mut godot: Watched, cases: &[&Case], suffix: &str, tally: &mut Tally) -> usize {
+/// Reports one process's results. Returns how many of `cases` are dealt with.
+fn follow(mut godot: Watched, cases: &[Case], report: Report) -> usize {
     let mut outside = Log::default();
     let mut current: Option<Log> = None;
     let mut done = 0;
-    while let Some(line) = godot.next_line() {
+    while let Some(line) = godot.next() {
         let log = current.as_mut().unwrap_or(&mut outside);
-        match line.split_once(MARK).map(|(_, report)| report) {
+        match line.split_once(MARK).map(|(_, message)| message) {
             None => log.add(line),
             Some("start") => {
                 current = Some(Log::default());
                 godot.extend_deadline();
             }
             Some("end") => {
-                tally.record(&format!("{}{suffix}", cases[done].name), current.take().unwrap_or_default().verdict());
+                report(&cases[done].name, current.take().unwrap_or_default().verdict());
                 done += 1;
             }
-            Some(report) => log.failures.push(report.trim_start_matches("failure ").to_owned()),
+            Some(message) => log.failures.push(message.trim_start_matches("failure ").to_owned()),
         }
     }
     let ending = godot.finish();
     if let Some(mut log) = current {
         log.failures.push(ending.err().unwrap_or(anyhow!("the test quit Godot")).to_string());
-        tally.record(&format!("{}{suffix}", cases[done].name), log.verdict());
+        report(&cases[done].name, log.verdict());
         done += 1;
     } else {
         outside.failures.extend(ending.err().map(|error| error.to_string()));
@@ -79,7 +102,9 @@ fn follow(mut godot: Watched, cases: &[&Case], suffix: &str, tally: &mut Tally) 
     }
     if outside.complained || !outside.failures.is_empty() {
         outside.failures.push("Godot did not start and end cleanly".to_owned());
-        tally.record(&format!("outside the tests{suffix}"), outside.verdict());
+        let file = cases[0].file();
+        let alone = cases.iter().all(|case| case.file() == file);
+        report(if alone { file } else { "outside the tests" }, outside.verdict());
     }
     done
 }
@@ -94,9 +119,9 @@ struct Log {
 
 impl Log {
     fn add(&mut self, line: String) {
-        self.complained |= godot::is_complaint(&line);
+        self.complained |= log::is_complaint(&line);
         // No test may expect a panic.
-        if godot::is_panic(&line) && self.failures.is_empty() {
+        if log::is_panic(&line) && self.failures.is_empty() {
             self.failures.push("Rust panicked".to_owned());
         }
         if self.lines.len() < MOST_LOG_LINES && !line.is_empty() {
@@ -109,7 +134,7 @@ impl Log {
         ensure!(self.failures.is_empty(), [self.failures, self.lines].concat().join("\n"));
         let mut in_complaint = false;
         for line in self.lines {
-            in_complaint = godot::is_complaint(&line) || (in_complaint && line.starts_with(char::is_whitespace));
+            in_complaint = log::is_complaint(&line) || (in_complaint && line.starts_with(char::is_whitespace));
             if !in_complaint {
                 println!("      | {line}");
             }

@@ -1,0 +1,50 @@
+//! Release exports for this system.
+
+use std::env::consts::OS;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::files;
+use crate::godot::{self, Godot, log};
+use crate::project::Project;
+
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// Exports a scratch project, and returns the game's executable.
+pub fn release(project: &Project) -> Result<PathBuf> {
+    let (platform, file, executable, architecture) = match OS {
+        "windows" => ("Windows Desktop", "game.exe", "game.exe", godot::architecture()),
+        "macos" => ("macOS", "game.app", "game.app/Contents/MacOS/wits-scratch", "universal"),
+        _ => ("Linux", "game", "game", godot::architecture()),
+    };
+    let template = Godot::get()?.release_template()?;
+    let preset = format!(
+        r#"[preset.0]
+name="game"
+platform="{platform}"
+runnable=true
+export_filter="all_resources"
+include_filter=""
+exclude_filter=""
+
+[preset.0.options]
+custom_template/release={template:?}
+binary_format/architecture="{architecture}"
+application/bundle_identifier="test.wits.game"
+application/modify_resources=false
+codesign/entitlements/disable_library_validation=true
+"#
+    );
+    files::write(&project.folder.join("export_presets.cfg"), preset)?;
+    project.import()?;
+
+    let folder = project.folder.with_extension("export");
+    eprintln!("Exporting {}", folder.display());
+    files::empty_folder(&folder)?;
+    let mut godot = project.godot()?;
+    godot.args(["--headless", "--export-release", "game"]).arg(folder.join(file));
+    log::run_cleanly(godot, PATIENCE).with_context(|| format!("exporting {}", project.folder.display()))?;
+    Ok(folder.join(executable))
+}

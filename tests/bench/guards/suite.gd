@@ -1,0 +1,48 @@
+extends "res://bench/suite.gd"
+## Guards who patrol, see, chase and attack, against a careful scripted guard and against bodies moved with no AI.
+
+const THINK_RATE := 8.0
+const SCRIPTED := "scripted guard"
+const FRAME := "mean frame (ms)"
+
+
+func run() -> void:
+	_compare("40 CharacterBody3D guards", 40, "slide", 1.0)
+	_compare("40 Node3D guards", 40, "place", 1.0)
+	_compare("1000 CharacterBody3D guards", 1000, "slide", 1.0 / 10.0)
+	_compare("1000 Node3D guards", 1000, "place", 1.0 / 6.0)
+	_compare("1000 guards that collide with each other", 1000, "collide", 1.0)
+
+
+func _compare(title: String, agents: int, move: String, frame_ratio: float) -> void:
+	if not section(title):
+		return
+	var wits := _yard("wits", agents, move)
+	var scripted := _yard("script", agents, move)
+	at_most(frame_ratio, FRAME, wits.mean_ms, SCRIPTED, scripted.mean_ms)
+	if move == "slide":
+		report(FRAME, wits.mean_ms, "no AI, sliding", _yard("floor", agents, "slide").mean_ms)
+		report(FRAME, wits.mean_ms, "no AI, placed", _yard("floor", agents, "carry").mean_ms)
+	elif move == "place":
+		report(FRAME, wits.mean_ms, "no AI", _yard("floor", agents, "place").mean_ms)
+	var spike := ["99th percentile above mean (ms)", _excess(wits), SCRIPTED, _excess(scripted)]
+	var ground := ["ground covered (m/s)", wits.speed, SCRIPTED, scripted.speed]
+	var overlaps := ["overlapping pairs", wits.overlaps, SCRIPTED, scripted.overlaps]
+	if agents == 1000 and move != "collide":
+		at_most.callv([1.0 / 10.0] + spike)
+		at_least.callv([1.0] + ground)
+		at_most.callv([1.0] + overlaps)
+	else:
+		for row in [spike, ground, overlaps]:
+			report.callv(row)
+	report_work(wits, THINK_RATE)
+	report("attacks", wits.attacks)
+	require(wits.speed > scripted.speed / 2.0, "the guards hardly moved")
+
+
+func _yard(engine: String, agents: int, move: String) -> Dictionary:
+	return median(3 if agents < 1000 else 1, "guards/yard.gd", [engine, agents, move, 1])
+
+
+func _excess(result: Dictionary) -> float:
+	return result.p99_ms - result.mean_ms

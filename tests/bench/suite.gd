@@ -1,0 +1,100 @@
+extends RefCounted
+## What each `bench/NAME/suite.gd` extends. A suite measures scenes in a release export, and sets their figures side
+## by side.
+
+const Game := preload("res://bench/game.gd")
+
+## The share of its think rate that an agent must get for a measurement to count.
+const LEAST_THINKING := 0.95
+
+var rows: Array[Dictionary] = []
+var failures: Array[String] = []
+## Only sections whose title contains this are run.
+var wanted := ""
+
+var _section := ""
+var _broken := false
+
+
+## Measures and reports. Override it.
+func run() -> void:
+	pass
+
+
+## Starts a group of rows. False when the command line asked for other sections: skip its measurements then.
+func section(title: String) -> bool:
+	_section = title
+	return wanted.is_empty() or wanted in title
+
+
+## Runs the node script `res://bench/SCRIPT` in a process of its own, and returns the dictionary that it printed after
+## `RESULT `. The script finds `args` after the first user argument. `rival` names an addon that it needs.
+func measure(script: String, args: Array, rival := "") -> Dictionary:
+	if _broken:
+		return {}
+	var words := PackedStringArray(["res://bench/" + script] + args.map(str))
+	printerr("Measuring ", " ".join(words))
+	var game := Game.new()
+	game.strict = rival.is_empty()
+	var result := game.play(_game(rival), words)
+	if game.failure:
+		failures.append("%s: %s" % [" ".join(words), game.failure])
+		_broken = true
+		# The suite now stops on a missing figure, and that error would hide the cause.
+		Engine.print_error_messages = false
+	return result
+
+
+## Like `measure`, for short runs: each number is the median of `rounds`.
+func median(rounds: int, script: String, args: Array, rival := "") -> Dictionary:
+	var results := range(rounds).map(func(_round): return measure(script, args, rival))
+	for key in results[0]:
+		var values := results.map(func(result): return result[key])
+		values.sort()
+		results[0][key] = values[rounds >> 1]
+	return results[0]
+
+
+## Whether a copy of `"limboai"` or `"beehave"` was given.
+func has_rival(rival: String) -> bool:
+	return not _game(rival).is_empty()
+
+
+## A figure of Wits with no target, beside a baseline's if there is one.
+func report(figure: String, wits: float, baseline := "", theirs := NAN) -> void:
+	var row := {section = _section, figure = figure, wits = wits}
+	if baseline:
+		row.merge({baseline = baseline, baseline_value = theirs})
+		if theirs > 0.0:
+			row.ratio = wits / theirs
+	rows.append(row)
+
+
+## The target is that Wits' figure is at most `ratio` times the baseline's.
+func at_most(ratio: float, figure: String, wits: float, baseline: String, theirs: float) -> void:
+	report(figure, wits, baseline, theirs)
+	rows[-1].merge({at_most = ratio, holds = wits <= ratio * theirs})
+
+
+## The target is that Wits' figure is at least `ratio` times the baseline's.
+func at_least(ratio: float, figure: String, wits: float, baseline: String, theirs: float) -> void:
+	report(figure, wits, baseline, theirs)
+	rows[-1].merge({at_least = ratio, holds = wits >= ratio * theirs})
+
+
+## Fails the command unless `done`: a time means nothing when the work was skipped or wrong.
+func require(done: bool, complaint: String) -> void:
+	if not done:
+		failures.append("%s: %s" % [_section, complaint])
+
+
+## Shows the figures of `work.gd` in `result`, and requires that the agents thought at `think_rate`.
+func report_work(result: Dictionary, think_rate: float) -> void:
+	at_least(LEAST_THINKING, "thinks per agent and second", result.thinks, "think rate", think_rate)
+	require(rows[-1].holds, "the agents thought too seldom")
+	report("rays per agent and second", result.rays)
+	report("paths per agent and second", result.paths)
+
+
+func _game(rival: String) -> String:
+	return OS.get_environment("WITS_BENCH_GAME_" + (rival if rival else "wits").to_upper())

@@ -1,0 +1,16 @@
+extends RefCounted
+## Counts what Wits does from the moment that this is made.
+
+var _totals: Dictionary = Wits.get_stats()
+var _frame := Engine.get_physics_frames()
+
+
+## Each total of `Wits.get_stats()`, for one agent and one second of game time.
+func rates(agents: int) -> Dictionary:
+	var seconds := float(Engine.get_physics_frames() - _frame) / Engine.physics_ticks_per_second
+	var now := Wits.get_stats()
+	var found := {}
+	for key in now:
+		if now[key] is int:
+			found[key] = (now[key] - _totals[key]) / (agents * seconds)
+	return found
