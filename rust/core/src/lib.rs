@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod decide;
 pub mod ids;
 pub mod motion;
 pub mod random;

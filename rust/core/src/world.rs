@@ -2,6 +2,7 @@
 
 use slotmap::SlotMap;
 
+use crate::decide::run::Brains;
 use crate::ids::SpaceId;
 use crate::motion::Motion;
 use crate::schedule::Budget;
@@ -15,5 +16,6 @@ pub struct World {
     pub budget: Budget,
     pub spaces: SlotMap<SpaceId, ()>,
     pub senses: Senses,
+    pub brains: Brains,
     pub motion: Motion,
 }

@@ -1,0 +1,83 @@
+//! Blackboard keys, and which of them a tree or subtree can see.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::Builder;
+use crate::decide::def::TreeDef;
+use crate::decide::expr::{self, Expression};
+use crate::decide::facts::ROOTS;
+use crate::decide::finding::suggest;
+use crate::decide::program::{Key, KeyId};
+use crate::decide::value::{Map, Type, Value};
+
+/// Keeps a subtree with many keys, used many times, from filling the memory.
+const MOST_KEYS: usize = 65_536;
+
+pub(super) type Scope = BTreeMap<String, (KeyId, Type)>;
+
+impl Builder<'_> {
+    /// Gives `tree` keys of its own, but for those that `map` ties to keys in the present scope.
+    pub(super) fn declare_keys(&mut self, tree: &TreeDef, map: &Map) -> Scope {
+        let mut scope = Scope::new();
+        if self.program.keys.len() + tree.blackboard.len() > MOST_KEYS {
+            self.refuse(format!("the tree and its subtrees have more than {MOST_KEYS} keys. Use fewer."));
+            return scope;
+        }
+        for (name, default) in tree.blackboard.iter() {
+            let ty = self.type_of_key(name, default);
+            let key = map.get(name).and_then(|outer| self.mapped_key(name, ty, outer)).unwrap_or_else(|| {
+                let default = default.clone().fit(ty).unwrap_or_else(|default| default);
+                let shared = tree.shared_keys.iter().any(|shared| shared == name);
+                self.program.keys.push(Key { name: Rc::new(name.into()), ty, default, shared });
+                KeyId(self.program.keys.len() as u32 - 1)
+            });
+            scope.insert(name.into(), (key, ty));
+        }
+        let mapped = map.iter().map(|entry| ("map", entry.0));
+        for (list, name) in mapped.chain(tree.shared_keys.iter().map(|name| ("shared_keys", name.as_str()))) {
+            if !scope.contains_key(name) {
+                let fix = suggest(name, scope.keys().map(String::as_str));
+                self.error(format!("{list} names `{name}`, which is not a key of that tree. {fix}"));
+            }
+        }
+        scope
+    }
+
+    fn type_of_key(&mut self, name: &str, default: &Value) -> Type {
+        if ROOTS.contains(&name) || expr::is_keyword(name) {
+            self.error(format!("the name `{name}` is reserved in expressions. Rename the key."));
+        } else if default.type_of() == Type::Any {
+            self.error(format!(
+                "the key `{name}` holds {}. Give it a bool, number, string, vector, array, or null for a node.",
+                default.describe()
+            ));
+        }
+        default.type_of()
+    }
+
+    fn mapped_key(&mut self, name: &str, ty: Type, outer: &Value) -> Option<KeyId> {
+        if outer.as_text().is_none() {
+            self.error(format!(
+                "map gives {} for `{name}`. Give the name of one of this tree's keys.",
+                outer.describe()
+            ));
+        }
+        self.key_named(outer.as_text()?, ty)
+    }
+
+    /// The key of that name in the present tree or subtree, if it is of type `wanted`. Else an error.
+    pub fn key_named(&mut self, name: &str, wanted: Type) -> Option<KeyId> {
+        match self.scope.get(name) {
+            Some(&(key, ty)) if wanted.accepts(ty) => return Some(key),
+            Some(&(_, ty)) => self.error(format!("the key `{name}` holds {ty}. Name a key that holds {wanted}.")),
+            None => self.error(expr::unknown_key(name, self.scope.keys().map(String::as_str))),
+        }
+        None
+    }
+
+    /// Compiles `text`, which must give one of the `wanted` types. `what` names it in an error.
+    pub fn compile_expression(&mut self, what: &str, text: &str, wanted: &[Type]) -> Option<Expression> {
+        expr::compile(text, wanted, &self.scope).map_err(|error| self.error(format!("{what}: {error}"))).ok()
+    }
+}

@@ -1,0 +1,124 @@
+//! From a [`TreeDef`] to a [`Program`], finding every mistake on the way.
+
+mod keys;
+mod params;
+mod tasks;
+
+use std::rc::Rc;
+
+use super::catalog::Catalog;
+use super::def::TreeDef;
+use super::finding::{Finding, Severity};
+use super::kind::IGNORE_WARNINGS;
+use super::program::{Program, TaskId};
+use super::run::{Slot, Timer, Word};
+use super::value::Value;
+use keys::Scope;
+use params::Fields;
+pub use tasks::{too_deep, too_many_tasks};
+
+/// Finds what a tree refers to. An error is the cause and the fix.
+pub trait Library {
+    /// The tree that a `subtree` names. The same tree must give the same `Rc`, which is how cycles are found.
+    fn tree(&mut self, reference: &Value) -> Result<Rc<TreeDef>, String>;
+
+    /// The heights of a `Curve` at `count` even steps across its domain.
+    fn curve(&mut self, reference: &Value, count: usize) -> Result<Vec<f32>, String>;
+}
+
+/// Always gives a program. One with errors in its `findings` does not run.
+pub fn compile(tree: &Rc<TreeDef>, catalog: Catalog, library: &mut dyn Library) -> Program {
+    let mut builder = Builder {
+        library,
+        catalog,
+        program: Program { label: tree.label.clone(), ..Program::default() },
+        task: None,
+        fields: Fields::default(),
+        scope: Scope::default(),
+        trees: vec![tree.clone()],
+        refusal: None,
+    };
+    builder.scope = builder.declare_keys(tree, &Default::default());
+    builder.program.public_keys = builder.program.keys.len();
+    builder.root_of(tree);
+    let mut program = builder.program;
+    if let Some(refusal) = builder.refusal {
+        program.findings = vec![refusal];
+    }
+    program.runs = !program.findings.iter().any(Finding::is_error);
+    program
+}
+
+/// What a kind's `build` uses to read its parameters, compile its children and reserve its state.
+///
+/// Nothing here fails. A mistake is recorded and a harmless stand-in is returned, since that program will never run.
+pub struct Builder<'a> {
+    pub library: &'a mut dyn Library,
+    catalog: Catalog,
+    program: Program,
+    task: Option<TaskId>,
+    fields: Fields,
+    scope: Scope,
+    /// The tree, and the subtrees down to the one that is being compiled.
+    trees: Vec<Rc<TreeDef>>,
+    /// A cycle or a broken limit. It stops the compiler, and is then the only finding.
+    refusal: Option<Finding>,
+}
+
+impl Builder<'_> {
+    /// The task that is being built.
+    pub fn id(&self) -> TaskId {
+        self.task.unwrap_or_default()
+    }
+
+    /// The program so far. A task's `behavior` and `is_test` are there once it has been built.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Reserves state in every agent. It starts as zero, and outlasts the task's exit until the brain restarts.
+    pub fn slot<T: Word>(&mut self) -> Slot<T> {
+        let (first, task) = (self.program.word_owners.len(), self.id());
+        self.program.word_owners.resize(first + T::WORDS, task);
+        Slot::at(first)
+    }
+
+    pub fn timer(&mut self) -> Timer {
+        Timer(self.slot())
+    }
+
+    /// `message` gives the cause and the fix.
+    pub fn error(&mut self, message: impl Into<String>) {
+        let finding = self.finding(Severity::Error, message.into());
+        self.program.findings.push(finding);
+    }
+
+    /// `code` is the word that silences it.
+    pub fn warn(&mut self, code: &'static str, message: impl Into<String>) {
+        self.warn_at(self.id(), code, message);
+    }
+
+    pub fn warn_at(&mut self, task: TaskId, code: &'static str, message: impl Into<String>) {
+        let ignored = self.program[task].def.params.get(IGNORE_WARNINGS.name).map_or(&[][..], Value::items);
+        if !ignored.iter().any(|ignored| ignored.as_text() == Some(code)) {
+            let message = format!("{} To keep it so, add \"{code}\" to the task's ignore_warnings.", message.into());
+            let (path, address) = (self.program.path(task), Some(self.program.address(task)));
+            self.program.findings.push(Finding { severity: Severity::Warning(code), path, address, message });
+        }
+    }
+
+    fn refuse(&mut self, message: String) {
+        let finding = self.finding(Severity::Error, message);
+        self.refusal.get_or_insert(finding);
+    }
+
+    fn finding(&self, severity: Severity, message: String) -> Finding {
+        let message = format!("{}{message}", self.fields.prefix);
+        match self.task {
+            Some(task) => {
+                Finding { severity, path: self.program.path(task), address: Some(self.program.address(task)), message }
+            }
+            None => Finding::of_tree("blackboard", message),
+        }
+    }
+}

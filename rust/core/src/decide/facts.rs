@@ -1,0 +1,43 @@
+//! Facts are what expressions read besides keys: `target.visible`, `self.time`.
+
+use super::run::Cx;
+use super::value::{Type, Value};
+
+/// No key may have one of these names.
+pub const ROOTS: [&str; 6] = ["target", "self", "noise", "event", "profile", "squad"];
+
+pub struct Fact {
+    /// Dotted, under one of [`ROOTS`].
+    pub name: &'static str,
+    pub ty: Type,
+    pub help: &'static str,
+    /// Must not allocate. It gives a value of type `ty` even when there is nothing to tell.
+    pub read: fn(&Cx) -> Value,
+}
+
+pub const FACTS: &[Fact] = &[
+    Fact { name: "self.body", ty: Type::Node, help: "The brain's parent.", read: |cx| Value::node(cx.me().body) },
+    Fact {
+        name: "self.time",
+        ty: Type::Number,
+        help: "Seconds on the brain's clock.",
+        read: |cx| cx.now.seconds().into(),
+    },
+    Fact {
+        name: "event.name",
+        ty: Type::Text,
+        help: "The name of this think's event, or an empty string.",
+        read: |cx| cx.event().map_or_else(|| NO_TEXT.with(Value::clone), |event| Value::Text(event.name.clone())),
+    },
+    Fact {
+        name: "event.data",
+        ty: Type::Any,
+        help: "What was sent with this think's event, or null. `event.data.amount` reads from a dictionary.",
+        read: |cx| cx.event().map_or(Value::Null, |event| cx.living(&event.data)),
+    },
+];
+
+thread_local! {
+    /// For a fact that has no text to give, and may not allocate.
+    pub static NO_TEXT: Value = Value::text("");
+}

@@ -1,0 +1,136 @@
+//! Trees as JSON text.
+//!
+//! What JSON lacks is an object with one field: `{"vector": [x, y, z]}`, and `{"number": "inf"}`, `"-inf"` or `"nan"`.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use glam::Vec3;
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde_json::{Value as Json, json};
+
+use super::def::{MOST_DEPTH, TreeDef};
+use super::value::{Map, Value};
+
+/// Each level of tasks is an object and a list. The rest is room for parameters.
+pub const MOST_NESTING: usize = 3 * MOST_DEPTH;
+const NON_FINITE: [(&str, f64); 3] = [("inf", f64::INFINITY), ("-inf", f64::NEG_INFINITY), ("nan", f64::NAN)];
+
+pub fn read_tree(text: &str) -> Result<TreeDef, String> {
+    TreeDef::from_value(&read(text)?)
+}
+
+pub fn write_tree(tree: &TreeDef) -> String {
+    format!("{:#}\n", to_json(&tree.to_value()))
+}
+
+/// An error gives the line and the column.
+pub fn read(text: &str) -> Result<Value, String> {
+    let mut reader = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
+    reader.disable_recursion_limit();
+    let value = Reader { room: MOST_NESTING }.deserialize(&mut reader);
+    value.and_then(|value| reader.end().map(|()| value)).map_err(|error| format!("{error}. Mend the JSON there."))
+}
+
+/// Nodes and foreign values become null: the engine's side replaces them first.
+pub fn to_json(value: &Value) -> Json {
+    match value {
+        Value::Null | Value::Node(_) | Value::Foreign(_) => Json::Null,
+        Value::Bool(flag) => json!(flag),
+        Value::Number(number) if number.is_finite() => json!(number),
+        Value::Number(number) => json!({ "number": number.to_string().to_lowercase() }),
+        Value::Int(whole) => json!(whole),
+        Value::Text(text) => json!(text.as_str()),
+        Value::Vector(vector) => json!({ "vector": vector.to_array().map(|part| to_json(&widen(part).into())) }),
+        Value::Array(items) => items.iter().map(to_json).collect(),
+        Value::Map(map) => Json::Object(map.iter().map(|(name, value)| (name.into(), to_json(value))).collect()),
+    }
+}
+
+/// Goes through the shortest decimal, so that 0.1 is not written as 0.10000000149.
+pub fn widen(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(number.into())
+}
+
+#[derive(Clone, Copy)]
+struct Reader {
+    room: usize,
+}
+
+impl Reader {
+    fn inner<E: de::Error>(self) -> Result<Self, E> {
+        let too_deep = || E::custom(format_args!("nested too deeply (a tree may be {MOST_DEPTH} tasks deep)"));
+        self.room.checked_sub(1).map(|room| Self { room }).ok_or_else(too_deep)
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Reader {
+    type Value = Value;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, source: D) -> Result<Value, D::Error> {
+        source.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Reader {
+    type Value = Value;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(flag.into())
+    }
+
+    fn visit_i64<E>(self, whole: i64) -> Result<Value, E> {
+        Ok(Value::Int(whole))
+    }
+
+    fn visit_u64<E>(self, whole: u64) -> Result<Value, E> {
+        Ok(whole.try_into().map_or(Value::Number(whole as f64), Value::Int))
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
+        Ok(number.into())
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
+        let (inner, mut items) = (self.inner()?, Vec::new());
+        while let Some(item) = source.next_element_seed(inner)? {
+            items.push(item);
+        }
+        Ok(Value::array(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
+        let (inner, mut entries, mut names) = (self.inner()?, Vec::new(), HashSet::new());
+        while let Some(name) = source.next_key::<String>()? {
+            if !names.insert(name.clone()) {
+                return Err(de::Error::custom(format_args!("{name:?} is given twice")));
+            }
+            entries.push((name, source.next_value_seed(inner)?));
+        }
+        let map = entries.into_iter().collect();
+        Ok(unwrapped(&map).unwrap_or(Value::Map(map)))
+    }
+}
+
+fn unwrapped(map: &Map) -> Option<Value> {
+    match map.iter().next().filter(|_| map.len() == 1)? {
+        ("number", Value::Text(text)) => NON_FINITE.iter().find(|entry| entry.0 == **text).map(|entry| entry.1.into()),
+        ("vector", Value::Array(parts)) if parts.len() == 3 => {
+            let part = |index: usize| parts[index].as_number().map(|number| number as f32);
+            Some(Vec3::new(part(0)?, part(1)?, part(2)?).into())
+        }
+        _ => None,
+    }
+}

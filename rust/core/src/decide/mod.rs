@@ -1,0 +1,29 @@
+//! Deciding. A [`TreeDef`] compiles once to a [`Program`], which any number of agents run.
+
+pub mod catalog;
+pub mod compile;
+pub mod def;
+pub mod expr;
+pub mod facts;
+pub mod finding;
+pub mod json;
+pub mod kind;
+pub mod program;
+pub mod run;
+mod tasks;
+pub mod testing;
+pub mod value;
+
+/// All that a task kind's file needs.
+pub mod prelude {
+    pub use super::compile::Builder;
+    pub use super::expr::{Expression, Number};
+    pub use super::facts::Fact;
+    pub use super::kind::{Children, Kind, Param, Shape, Timing};
+    pub use super::program::{Behavior, KeyId, Status, TaskId};
+    pub use super::run::{Cx, Slot, Timer};
+    pub use super::value::{Map, Type, Value};
+}
+
+pub use def::{TaskDef, TreeDef};
+pub use program::Program;

@@ -1,0 +1,177 @@
+//! A compiled tree: flat, immutable, and shared by all agents that run it.
+
+use std::cell::Cell;
+use std::ops::{Index, Range};
+use std::rc::Rc;
+
+use super::def::TaskDef;
+use super::expr::Expression;
+use super::finding::Finding;
+use super::kind::Kind;
+use super::run::Cx;
+use super::value::{Type, Value};
+
+/// A task's place in its program. A parent comes before its children, and the root is first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TaskId(pub u32);
+
+impl TaskId {
+    pub const ROOT: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct KeyId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Success,
+    Failure,
+    Running,
+}
+
+impl Status {
+    pub fn succeed_if(success: bool) -> Self {
+        if success { Self::Success } else { Self::Failure }
+    }
+}
+
+/// What a kind of task does. One of these serves every agent, so it keeps its state in [`super::run::Slot`]s.
+///
+/// The runtime calls `enter`, then `tick` in that think and in each later one, then `exit` exactly once. It aborts a
+/// task's running children before the task's own `exit`.
+pub trait Behavior {
+    /// Whether it may be entered. If not, it fails. No side effects.
+    fn admits(&self, _cx: &mut Cx) -> bool {
+        true
+    }
+
+    /// Looks ahead into its children, with [`Cx::could_start`]: false when entering would fail at once.
+    fn looks_promising(&self, _cx: &mut Cx) -> bool {
+        true
+    }
+
+    /// Whether the two tests above are all that it does, as for a `check`.
+    fn is_test(&self) -> bool {
+        false
+    }
+
+    fn enter(&self, _cx: &mut Cx) {}
+
+    fn tick(&self, cx: &mut Cx) -> Status;
+
+    /// Gives back what it took. `outcome` is [`Status::Running`] when it was aborted.
+    fn exit(&self, _cx: &mut Cx, _outcome: Status) {}
+}
+
+/// Succeeds at once.
+pub struct Pass;
+
+impl Behavior for Pass {
+    fn is_test(&self) -> bool {
+        true
+    }
+
+    fn tick(&self, _cx: &mut Cx) -> Status {
+        Status::Success
+    }
+}
+
+pub struct Task {
+    pub behavior: Box<dyn Behavior>,
+    pub condition: Option<Expression>,
+    /// A name makes it a state.
+    pub name: Option<Rc<String>>,
+    pub is_test: bool,
+    /// With a subtree's root, and without a state's actions.
+    pub children: Vec<TaskId>,
+    pub parent: Option<TaskId>,
+    /// `None` for a task that could not be compiled.
+    pub kind: Option<&'static Kind>,
+    pub def: Rc<TaskDef>,
+    /// Its index among its parent's children; `None` for the root of a tree, and for an action.
+    pub place: Option<usize>,
+    /// Its part of [`Program::path`].
+    pub step: String,
+    /// A fault that shows only when it runs is reported once, not for each agent and think.
+    pub reported: Cell<bool>,
+}
+
+impl Task {
+    /// Its name or kind, with its condition, for the reasons that a watcher reads.
+    pub fn describe(&self) -> String {
+        match &self.condition {
+            Some(condition) => format!("{} ({condition})", self.def.label()),
+            None => self.def.label().into(),
+        }
+    }
+}
+
+pub struct Key {
+    pub name: Rc<String>,
+    pub ty: Type,
+    pub default: Value,
+    pub shared: bool,
+}
+
+#[derive(Default)]
+pub struct Program {
+    pub label: String,
+    pub tasks: Vec<Task>,
+    /// The tree's own keys, then those that its subtrees keep to themselves.
+    pub keys: Vec<Key>,
+    pub public_keys: usize,
+    /// The task that owns each word of an agent's running state.
+    pub word_owners: Vec<TaskId>,
+    pub findings: Vec<Finding>,
+    /// False when there are errors. The blackboard works even so.
+    pub runs: bool,
+}
+
+impl Program {
+    pub fn key_named(&self, name: &str) -> Option<KeyId> {
+        self.key_ids(0..self.public_keys).find(|&key| *self[key].name == name)
+    }
+
+    pub fn key_ids(&self, range: Range<usize>) -> impl Iterator<Item = KeyId> + use<> {
+        range.map(|index| KeyId(index as u32))
+    }
+
+    pub fn task_ids(&self) -> impl Iterator<Item = TaskId> + use<> {
+        (0..self.tasks.len() as u32).map(TaskId)
+    }
+
+    /// `task`, its parent, and so on up to the root.
+    pub fn lineage(&self, task: TaskId) -> impl Iterator<Item = TaskId> + '_ {
+        std::iter::successors(Some(task), |&task| self[task].parent)
+    }
+
+    pub fn path(&self, task: TaskId) -> String {
+        let mut steps: Vec<&str> = self.lineage(task).map(|task| self[task].step.as_str()).collect();
+        steps.reverse();
+        steps.join("/")
+    }
+
+    /// Child indices from the root down to `task`, or to the subtree or state whose inside it belongs to.
+    pub fn address(&self, task: TaskId) -> Vec<usize> {
+        let places: Vec<Option<usize>> = self.lineage(task).map(|task| self[task].place).collect();
+        places.into_iter().rev().skip(1).map_while(|place| place).collect()
+    }
+}
+
+impl Index<TaskId> for Program {
+    type Output = Task;
+
+    #[inline]
+    fn index(&self, task: TaskId) -> &Task {
+        &self.tasks[task.0 as usize]
+    }
+}
+
+impl Index<KeyId> for Program {
+    type Output = Key;
+
+    #[inline]
+    fn index(&self, key: KeyId) -> &Key {
+        &self.keys[key.0 as usize]
+    }
+}

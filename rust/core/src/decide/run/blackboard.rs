@@ -1,0 +1,184 @@
+//! An agent's values, and those that its group shares.
+
+use std::rc::Rc;
+
+use super::brains::Brains;
+use super::signal::{Argument, Signal};
+use crate::decide::expr::unknown_key;
+use crate::decide::program::{KeyId, Program};
+use crate::decide::value::Value;
+use crate::ids::AgentId;
+
+#[derive(Default)]
+pub struct Blackboard {
+    pub values: Box<[Value]>,
+    /// Which keys were ever set. Those values go along to the next tree.
+    pub written: Box<[bool]>,
+    /// Values that were set before the tree that they are meant for.
+    pub early: Vec<(String, Value)>,
+}
+
+/// The brains that hold their shared keys in common.
+#[derive(Default)]
+pub(super) struct Group {
+    pub members: Vec<AgentId>,
+    pub values: Vec<(String, Value)>,
+}
+
+fn put(entries: &mut Vec<(String, Value)>, name: &str, value: Value) {
+    match entries.iter_mut().find(|entry| entry.0 == name) {
+        Some(entry) => entry.1 = value,
+        None => entries.push((name.into(), value)),
+    }
+}
+
+impl Program {
+    /// The key that a game calls `name`. An error is the cause and the fix.
+    pub fn public_key(&self, name: &str) -> Result<KeyId, String> {
+        let known = self.keys[..self.public_keys].iter().map(|key| key.name.as_str());
+        self.key_named(name).ok_or_else(|| unknown_key(name, known))
+    }
+
+    /// `value` as `key` holds it. An error is the cause and the fix.
+    pub fn fit(&self, key: KeyId, value: Value) -> Result<Value, String> {
+        let key = &self[key];
+        let misfit =
+            |value: Value| format!("the key `{}` cannot hold {}. Give it {}.", key.name, value.describe(), key.ty);
+        value.fit(key.ty).map_err(misfit)
+    }
+}
+
+impl Brains {
+    /// A value as a game reads it. It is `None` while there is no tree to give a default.
+    pub fn value(&self, id: AgentId, name: &str) -> Result<Option<Value>, String> {
+        let Some(agent) = self.agents.get(id) else { return Ok(None) };
+        if let Some(early) = agent.board.early.iter().find(|entry| entry.0 == name) {
+            return Ok(Some(early.1.clone()));
+        }
+        let present = agent.program.as_ref().map(|program| program.public_key(name)).transpose();
+        match (&agent.requests.program, present) {
+            (Some(Some(next)), Err(_) | Ok(None)) => Ok(Some(next[next.public_key(name)?].default.clone())),
+            (_, present) => Ok(present?.map(|key| agent.board.values[key.0 as usize].clone())),
+        }
+    }
+
+    /// Sets a value as a game does, and gives its key if that changed it. With no tree, the value waits for one.
+    pub fn set_value(&mut self, id: AgentId, name: &str, value: Value) -> Result<Option<KeyId>, String> {
+        let Some(agent) = self.agents.get_mut(id) else { return Ok(None) };
+        let Some(program) = agent.program.as_ref().filter(|_| agent.requests.program.is_none()) else {
+            put(&mut agent.board.early, name, value);
+            return Ok(None);
+        };
+        let key = program.public_key(name)?;
+        let value = program.fit(key, value)?;
+        Ok(self.write(id, key, value).then_some(key))
+    }
+
+    /// Stores a value of the key's type, for the whole group if the key is shared. True if that changed it.
+    pub fn write(&mut self, id: AgentId, key: KeyId, value: Value) -> bool {
+        let agent = &self.agents[id];
+        if let (Some(program), Some(group)) = (&agent.program, &agent.group)
+            && program[key].shared
+        {
+            let changed = agent.board.values[key.0 as usize] != value;
+            self.share(&group.clone(), &program[key].name.clone(), &value);
+            return changed;
+        }
+        self.write_own(id, key, value)
+    }
+
+    fn write_own(&mut self, id: AgentId, key: KeyId, value: Value) -> bool {
+        let (agent, index) = (&mut self.agents[id], key.0 as usize);
+        agent.board.written[index] = true;
+        let is_nan = |value: &Value| value.as_number().is_some_and(f64::is_nan);
+        if agent.board.values[index] == value || (is_nan(&value) && is_nan(&agent.board.values[index])) {
+            return false;
+        }
+        if let Some(program) = agent.program.as_ref().filter(|program| index < program.public_keys) {
+            let arguments = [Argument::Name(Some(program[key].name.clone())), Argument::Value(value.clone())];
+            self.signals.push_back(Signal::new(agent.brain, "value_changed", arguments));
+        }
+        agent.board.values[index] = value;
+        true
+    }
+
+    /// Sets a key for every member of `group` whose tree shares it, and for those who join later.
+    pub fn share(&mut self, group: &str, name: &str, value: &Value) {
+        let Some(held) = self.groups.get_mut(group) else { return };
+        put(&mut held.values, name, value.clone());
+        let members = std::mem::take(&mut held.members);
+        for &member in &members {
+            let Some(program) = self.agents[member].program.clone() else { continue };
+            for key in
+                shared_keys(&program).filter(|&key| *program[key].name == name && program[key].ty == value.type_of())
+            {
+                self.write_own(member, key, value.clone());
+            }
+        }
+        self.groups.get_mut(group).into_iter().for_each(|held| held.members.clone_from(&members));
+    }
+
+    /// Joins the group called `name`, or none if it is empty. A group's values go with its last member.
+    pub fn set_group(&mut self, id: AgentId, name: &str) {
+        let Some(agent) = self.agents.get_mut(id) else { return };
+        if agent.group.as_deref().unwrap_or_default() == name {
+            return;
+        }
+        let old = std::mem::replace(&mut agent.group, (!name.is_empty()).then(|| Rc::from(name)));
+        if let Some((old, group)) = old.as_ref().and_then(|old| Some((old, self.groups.get_mut(&**old)?))) {
+            group.members.retain(|&member| member != id);
+            if group.members.is_empty() {
+                self.groups.remove(&**old);
+            }
+        }
+        if !name.is_empty() {
+            self.groups.entry(name.into()).or_default().members.push(id);
+            self.meet_group(id);
+        }
+    }
+
+    /// Takes the values that the group has, and gives it those that only this agent has set.
+    fn meet_group(&mut self, id: AgentId) {
+        let agent = &self.agents[id];
+        let (Some(program), Some(group)) = (agent.program.clone(), agent.group.clone()) else { return };
+        for key in shared_keys(&program) {
+            let (name, index, board) = (&program[key].name, key.0 as usize, &self.agents[id].board);
+            match self.groups[&*group].values.iter().find(|entry| entry.0 == **name) {
+                Some((_, value)) if value.type_of() == program[key].ty => _ = self.write_own(id, key, value.clone()),
+                None if board.written[index] => self.share(&group, name, &board.values[index].clone()),
+                _ => {}
+            }
+        }
+    }
+
+    /// Lays the blackboard out for `next`. Returns what is wrong with the values that waited for it.
+    pub(super) fn install(&mut self, id: AgentId, next: Option<Rc<Program>>) -> Vec<String> {
+        let agent = &mut self.agents[id];
+        let keys = next.as_ref().map_or(&[][..], |program| &program.keys);
+        let values = keys.iter().map(|key| key.default.clone()).collect();
+        let fresh = Blackboard { values, written: vec![false; keys.len()].into(), early: Vec::new() };
+        let mut old = std::mem::replace(&mut agent.board, fresh);
+        if let Some(program) = std::mem::replace(&mut agent.program, next.clone()) {
+            let set = program.key_ids(0..program.public_keys).filter(|key| old.written[key.0 as usize]);
+            set.for_each(|key| put(&mut agent.carried, &program[key].name, old.values[key.0 as usize].clone()));
+        }
+        let Some(program) = next else {
+            agent.board.early = std::mem::take(&mut old.early);
+            return Vec::new();
+        };
+        let mut store = |name: &str, value: &Value| {
+            let key = program.public_key(name)?;
+            agent.board.values[key.0 as usize] = program.fit(key, value.clone())?;
+            agent.board.written[key.0 as usize] = true;
+            Ok::<(), String>(())
+        };
+        agent.carried.retain(|(name, value)| store(name, value).is_err());
+        let problems = old.early.iter().filter_map(|(name, value)| store(name, value).err()).collect();
+        self.meet_group(id);
+        problems
+    }
+}
+
+fn shared_keys(program: &Program) -> impl Iterator<Item = KeyId> + '_ {
+    program.key_ids(0..program.keys.len()).filter(|&key| program[key].shared)
+}

@@ -1,0 +1,184 @@
+//! The agents, and when each is due to think.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+
+use slotmap::{SecondaryMap, SlotMap};
+
+use super::blackboard::{Blackboard, Group};
+use super::signal::Signal;
+use super::state::Run;
+use super::think::Requests;
+use super::trace::Trace;
+use crate::decide::program::{Program, Status, TaskId};
+use crate::decide::value::Value;
+use crate::ids::{AgentId, NodeId, SpaceId};
+use crate::random::Random;
+use crate::schedule::{Rota, Turn};
+use crate::time::Time;
+
+/// How many events can wait for one agent.
+pub const MOST_EVENTS: usize = 256;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub name: Rc<String>,
+    pub data: Value,
+}
+
+pub struct Agent {
+    pub brain: NodeId,
+    pub body: NodeId,
+    /// Where it is, paused or not. `None` outside the scene tree.
+    pub space: Option<SpaceId>,
+    pub random: Random,
+    pub now: Time,
+    pub board: Blackboard,
+    /// Empty while it thinks: the interpreter has it then.
+    pub run: Run,
+    pub events: VecDeque<Event>,
+    /// Whether any key is bound to the body.
+    pub bound: bool,
+    /// `Some` while somebody watches.
+    pub trace: Option<Box<Trace>>,
+    /// The name of its state, and that state's task while the same tree runs.
+    pub state: Option<Rc<String>>,
+    pub state_task: Option<TaskId>,
+    pub(super) program: Option<Rc<Program>>,
+    /// Values set under an earlier tree, which the present one has no key for.
+    pub(super) carried: Vec<(String, Value)>,
+    pub(super) group: Option<Rc<str>>,
+    /// Its tasks are being ticked or aborted, further up the stack.
+    pub(super) busy: bool,
+    pub(super) requests: Requests,
+    place: Place,
+}
+
+enum Place {
+    Scheduled(SpaceId),
+    Parked(Turn),
+}
+
+impl Agent {
+    pub fn program(&self) -> Option<&Rc<Program>> {
+        self.program.as_ref()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.busy
+    }
+
+    /// Whether its state, a task around that, or any other running task has this name.
+    pub fn is_in_state(&self, name: &str) -> bool {
+        let named = |held: &Option<Rc<String>>| held.as_ref().is_some_and(|held| **held == name);
+        named(&self.state)
+            || self.program.as_ref().is_some_and(|program| {
+                let around = self.state_task.into_iter().flat_map(|task| program.lineage(task));
+                let running = program.task_ids().filter(|&task| self.run.status(task) == Some(Status::Running));
+                around.chain(running).any(|task| named(&program[task].name))
+            })
+    }
+}
+
+#[derive(Default)]
+pub struct Brains {
+    pub agents: SlotMap<AgentId, Agent>,
+    pub signals: VecDeque<Signal>,
+    pub(super) rotas: SecondaryMap<SpaceId, Rota<AgentId>>,
+    pub(super) groups: BTreeMap<String, Group>,
+}
+
+impl Brains {
+    /// A new agent, with no tree, that thinks only when it is told to. Remove it with [`super::Change::Remove`].
+    pub fn add(&mut self, brain: NodeId, body: NodeId, seed: u64, turn: Turn) -> AgentId {
+        self.agents.insert(Agent {
+            brain,
+            body,
+            space: None,
+            random: Random::new(seed),
+            now: Time::ZERO,
+            board: Blackboard::default(),
+            run: Run::default(),
+            events: VecDeque::new(),
+            bound: false,
+            trace: None,
+            state: None,
+            state_task: None,
+            program: None,
+            carried: Vec::new(),
+            group: None,
+            busy: false,
+            requests: Requests::default(),
+            place: Place::Parked(turn),
+        })
+    }
+
+    /// Gives the agent turns in `space`. With `None` it has none, and its clock stands still.
+    pub fn schedule(&mut self, id: AgentId, space: Option<SpaceId>) {
+        let Some(turn) = self.turn(id) else { return };
+        let agent = &mut self.agents[id];
+        match (&agent.place, space) {
+            (Place::Scheduled(old), Some(new)) if *old == new => return,
+            (Place::Scheduled(old), _) => _ = self.rotas.get_mut(*old).map(|rota| rota.leave(id)),
+            (Place::Parked(_), _) => {}
+        }
+        agent.place = match space.and_then(|space| Some((space, self.rotas.entry(space)?.or_default()))) {
+            Some((space, rota)) => {
+                rota.join(id, turn);
+                Place::Scheduled(space)
+            }
+            None => Place::Parked(turn),
+        };
+    }
+
+    pub fn turn(&self, id: AgentId) -> Option<Turn> {
+        match self.agents.get(id)?.place {
+            Place::Scheduled(space) => self.rotas.get(space)?.turn(id),
+            Place::Parked(turn) => Some(turn),
+        }
+    }
+
+    pub fn edit_turn(&mut self, id: AgentId, edit: impl FnOnce(&mut Turn)) {
+        let Some(mut turn) = self.turn(id) else { return };
+        edit(&mut turn);
+        match &mut self.agents[id].place {
+            Place::Scheduled(space) => self.rotas[*space].join(id, turn),
+            Place::Parked(parked) => *parked = turn,
+        }
+    }
+
+    /// Asks for a think after `delay`, on top of the regular ones.
+    #[inline]
+    pub fn wake_in(&mut self, id: AgentId, delay: Time) {
+        match self.agents.get_mut(id).map(|agent| &mut agent.place) {
+            Some(Place::Scheduled(space)) => self.rotas[*space].wake_in(id, delay),
+            Some(Place::Parked(turn)) => turn.wake_in = turn.wake_in.min(delay),
+            None => {}
+        }
+    }
+
+    /// Queues an event and wakes the agent. False when the queue is full, and the event is dropped.
+    pub fn send_event(&mut self, id: AgentId, event: Event) -> bool {
+        let Some(agent) = self.agents.get_mut(id) else { return true };
+        let has_room = agent.events.len() < MOST_EVENTS;
+        if has_room {
+            agent.events.push_back(event);
+        }
+        self.wake_in(id, Time::ZERO);
+        has_room
+    }
+
+    /// Queues one of Wits' own events, such as `noise`, unless the same already waits.
+    pub fn notify(&mut self, id: AgentId, name: &Rc<String>) {
+        let event = Event { name: name.clone(), data: Value::Null };
+        if self.agents.get(id).is_some_and(|agent| !agent.events.contains(&event)) {
+            self.send_event(id, event);
+        }
+    }
+
+    pub fn close_space(&mut self, space: SpaceId) {
+        let members: Vec<AgentId> = self.rotas.get(space).into_iter().flat_map(Rota::keys).collect();
+        members.into_iter().for_each(|id| self.schedule(id, None));
+        self.rotas.remove(space);
+    }
+}

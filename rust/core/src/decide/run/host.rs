@@ -1,0 +1,25 @@
+use glam::Vec3;
+
+use crate::decide::program::KeyId;
+use crate::ids::{AgentId, NodeId};
+use crate::world::World;
+
+/// What a think needs from the engine. A method that is given the world may run a game's code.
+pub trait Host {
+    fn is_alive(&self, node: NodeId) -> bool;
+
+    /// Where a node truly is. Tasks use [`super::Cx::locate`], which respects what the agent knows.
+    fn position_of(&self, node: NodeId) -> Option<Vec3>;
+
+    /// Shows an error about a brain. `message` gives the cause and the fix.
+    fn report(&self, brain: NodeId, message: &str);
+
+    /// Runs `script` while the game may call back into Wits.
+    fn lend(&mut self, world: &mut World, script: &mut dyn FnMut());
+
+    /// Copies the body's bound properties into their keys.
+    fn pull_bindings(&mut self, world: &mut World, agent: AgentId);
+
+    /// Copies a key that a task changed to the body, if it is bound.
+    fn push_binding(&mut self, world: &mut World, agent: AgentId, key: KeyId);
+}

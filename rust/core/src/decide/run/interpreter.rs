@@ -1,0 +1,187 @@
+//! Entering, ticking and leaving tasks. Each task that is entered exits exactly once, before any that replaces it.
+
+use super::brains::Event;
+use super::host::Host;
+use super::state::Run;
+use crate::decide::def::MOST_TASKS;
+use crate::decide::program::{Program, Status, TaskId};
+use crate::ids::AgentId;
+use crate::time::Time;
+use crate::world::World;
+
+/// Loops within loops could keep one think going for hours. Past this, the rest waits for the next frame.
+const MOST_ENTRIES: u32 = 2 * MOST_TASKS as u32;
+
+/// One agent in the middle of a think: what a task is given.
+pub struct Cx<'a> {
+    pub world: &'a mut World,
+    pub host: &'a mut dyn Host,
+    pub agent: AgentId,
+    pub program: &'a Program,
+    /// The agent's clock, and how far it moved for this think.
+    pub now: Time,
+    pub delta: Time,
+    pub(super) run: Run,
+    pub(super) event: Option<Event>,
+    pub(super) event_taken: bool,
+    /// The earliest deadline that a task waits for.
+    pub(super) wake: Time,
+    /// A script has asked for a [`super::Change`], so nothing more is ticked.
+    pub(super) halted: bool,
+    /// Some task was entered or left.
+    pub(super) reshaped: bool,
+    entries: u32,
+}
+
+impl Drop for Cx<'_> {
+    fn drop(&mut self) {
+        if let Some(agent) = self.world.brains.agents.get_mut(self.agent) {
+            agent.busy = false;
+            std::mem::swap(&mut agent.run, &mut self.run);
+        }
+    }
+}
+
+impl<'a> Cx<'a> {
+    #[inline]
+    pub(super) fn open(world: &'a mut World, host: &'a mut dyn Host, id: AgentId, program: &'a Program) -> Self {
+        let agent = &mut world.brains.agents[id];
+        agent.busy = true;
+        Self {
+            now: agent.now,
+            run: std::mem::take(&mut agent.run),
+            world,
+            host,
+            agent: id,
+            program,
+            delta: Time::ZERO,
+            event: None,
+            event_taken: false,
+            wake: Time::NEVER,
+            halted: false,
+            reshaped: false,
+            entries: 0,
+        }
+    }
+
+    /// Enters `task` unless it runs, and ticks it.
+    ///
+    /// When the think must stop early this gives [`Status::Running`] without entering. So a parent ticks the same child
+    /// again in its next think, and does not assume that it was entered.
+    pub fn tick(&mut self, id: TaskId) -> Status {
+        if self.halted {
+            return Status::Running;
+        }
+        let (task, running) = (&self.program[id], self.is_running(id));
+        if let Some(condition) = task.condition.as_ref().filter(|condition| !condition.test(self)) {
+            if running {
+                self.explain(id, || format!("{} was aborted: not ({condition})", task.def.label()));
+                self.abort(id);
+            }
+            self.set_flags(id, if running { Run::FAILED | Run::CUT_SHORT } else { Run::FAILED });
+            return Status::Failure;
+        }
+        if !running && let Some(status) = self.enter(id) {
+            return status;
+        }
+        let status = task.behavior.tick(self);
+        match status {
+            Status::Running => self.run.flags[id.0 as usize] &= !Run::FRESH,
+            _ => self.leave(id, status),
+        }
+        status
+    }
+
+    /// `None` when it may now be ticked.
+    fn enter(&mut self, id: TaskId) -> Option<Status> {
+        let behavior = &self.program[id].behavior;
+        if !behavior.admits(self) {
+            self.set_flags(id, Run::FAILED);
+            return Some(Status::Failure);
+        }
+        if self.halted || self.entries >= MOST_ENTRIES {
+            self.wake_at(self.now);
+            return Some(Status::Running);
+        }
+        (self.entries, self.reshaped) = (self.entries + 1, true);
+        self.set_flags(id, Run::RUNNING | Run::FRESH);
+        behavior.enter(self);
+        self.halted.then_some(Status::Running)
+    }
+
+    /// Stops `task` if it runs, its innermost children first.
+    pub fn abort(&mut self, id: TaskId) {
+        if self.is_running(id) {
+            self.leave(id, Status::Running);
+        }
+    }
+
+    fn leave(&mut self, id: TaskId, outcome: Status) {
+        let task = &self.program[id];
+        task.children.iter().for_each(|&child| self.abort(child));
+        let flags = match outcome {
+            Status::Success => Run::SUCCEEDED,
+            Status::Failure => Run::FAILED,
+            Status::Running => 0,
+        };
+        self.set_flags(id, flags);
+        self.reshaped = true;
+        task.behavior.exit(self, outcome);
+    }
+
+    /// Runs one of [`crate::decide::compile::Builder::actions`], even while the tree is being aborted.
+    pub fn act(&mut self, action: TaskId) {
+        let (halted, entries) = (std::mem::take(&mut self.halted), std::mem::take(&mut self.entries));
+        self.tick(action);
+        self.abort(action);
+        self.halted |= halted;
+        self.entries += entries;
+    }
+
+    /// Whether `task` passes its condition, leading checks, cooldown and `_check()`. Enters nothing.
+    #[inline]
+    pub fn could_start(&mut self, id: TaskId) -> bool {
+        let task = &self.program[id];
+        task.condition.as_ref().is_none_or(|condition| condition.test(self))
+            && task.behavior.admits(self)
+            && task.behavior.looks_promising(self)
+    }
+
+    #[inline]
+    pub fn is_running(&self, task: TaskId) -> bool {
+        self.run.has(task, Run::RUNNING)
+    }
+
+    /// Whether this is the task's first tick since it was entered.
+    pub fn is_fresh(&self, task: TaskId) -> bool {
+        self.run.has(task, Run::FRESH)
+    }
+
+    /// Whether its last failure was an abort by its own condition.
+    pub fn was_cut_short(&self, task: TaskId) -> bool {
+        self.run.has(task, Run::CUT_SHORT)
+    }
+
+    /// Running, or how it last ended. `None` if it never ran, or was aborted.
+    pub fn status(&self, task: TaskId) -> Option<Status> {
+        self.run.status(task)
+    }
+
+    /// One bit for each child, which only its parent reads and writes.
+    #[inline]
+    pub fn is_marked(&self, child: TaskId) -> bool {
+        self.run.has(child, Run::MARKED)
+    }
+
+    #[inline]
+    pub fn set_mark(&mut self, child: TaskId, marked: bool) {
+        let flags = &mut self.run.flags[child.0 as usize];
+        *flags = *flags & !Run::MARKED | if marked { Run::MARKED } else { 0 };
+    }
+
+    #[inline]
+    fn set_flags(&mut self, task: TaskId, new: u8) {
+        let flags = &mut self.run.flags[task.0 as usize];
+        *flags = *flags & Run::MARKED | new;
+    }
+}

@@ -1,0 +1,183 @@
+//! What a task can do besides running its children.
+
+use std::any::Any;
+
+use glam::Vec3;
+
+use super::brains::{Agent, Event};
+use super::interpreter::Cx;
+use super::signal::{Argument, Signal};
+use super::state::{Slot, Timer, Word};
+use super::trace::Reason;
+use crate::decide::program::{KeyId, TaskId};
+use crate::decide::value::Value;
+use crate::random::Random;
+use crate::schedule::Work;
+use crate::time::Time;
+
+impl Cx<'_> {
+    #[inline]
+    pub fn me(&self) -> &Agent {
+        &self.world.brains.agents[self.agent]
+    }
+
+    pub fn random(&mut self) -> &mut Random {
+        &mut self.world.brains.agents[self.agent].random
+    }
+
+    #[inline]
+    pub fn load<T: Word>(&self, slot: Slot<T>) -> T {
+        T::load(&self.run.words[slot.range()])
+    }
+
+    #[inline]
+    pub fn store<T: Word>(&mut self, slot: Slot<T>, value: T) {
+        value.store(&mut self.run.words[slot.range()]);
+    }
+
+    /// Takes what `task` put aside that is not plain data. A saved game lacks it, so be able to make it again.
+    pub fn take_scratch<T: Any>(&mut self, task: TaskId) -> Option<Box<T>> {
+        let index = self.run.scratch.iter().position(|entry| entry.0 == task)?;
+        self.run.scratch.swap_remove(index).1.downcast().ok()
+    }
+
+    pub fn scratch<T: Any>(&self, task: TaskId) -> Option<&T> {
+        self.run.scratch.iter().find(|entry| entry.0 == task)?.1.downcast_ref()
+    }
+
+    /// Keeps `value` for `task` until it is taken, or the brain restarts.
+    pub fn put_scratch<T: Any>(&mut self, task: TaskId, value: Box<T>) {
+        self.run.scratch.retain(|entry| entry.0 != task);
+        self.run.scratch.push((task, value));
+    }
+
+    pub fn start(&mut self, timer: Timer, duration: Time) {
+        self.store(timer.0, self.now + duration);
+    }
+
+    /// If the timer has not expired, the agent will think on the frame when it does.
+    #[inline]
+    pub fn expired(&mut self, timer: Timer) -> bool {
+        self.reached(self.load(timer.0))
+    }
+
+    /// As [`Cx::expired`], for a moment on the agent's clock.
+    #[inline]
+    pub fn reached(&mut self, deadline: Time) -> bool {
+        let reached = self.now.reached(deadline);
+        if !reached {
+            self.wake_at(deadline);
+        }
+        reached
+    }
+
+    /// Asks for a think at that moment, or on the next frame if it has passed. Ask again in each think.
+    #[inline]
+    pub fn wake_at(&mut self, moment: Time) {
+        self.wake = self.wake.min(moment);
+    }
+
+    /// A key's value as it is stored: a node in it may have been freed.
+    #[inline]
+    pub fn peek(&self, key: KeyId) -> &Value {
+        &self.me().board.values[key.0 as usize]
+    }
+
+    pub fn get(&self, key: KeyId) -> Value {
+        self.living(self.peek(key))
+    }
+
+    /// `value`, or null for a node that was freed.
+    pub fn living(&self, value: &Value) -> Value {
+        match value {
+            Value::Node(node) if !self.host.is_alive(*node) => Value::Null,
+            _ => value.clone(),
+        }
+    }
+
+    /// False, and reported for `task`, when `value` is not of the key's type.
+    pub fn set(&mut self, task: TaskId, key: KeyId, value: Value) -> bool {
+        let Ok(value) = self.program.fit(key, value).map_err(|problem| self.report(task, || problem)) else {
+            return false;
+        };
+        if self.world.brains.write(self.agent, key, value) && self.me().bound {
+            self.host.push_binding(self.world, self.agent, key);
+            self.after_script();
+        }
+        true
+    }
+
+    /// Where the agent believes a vector or a node to be. A perceivable node is where it was last known.
+    pub fn locate(&self, place: &Value) -> Option<Vec3> {
+        match *place {
+            Value::Vector(position) => position.is_finite().then_some(position),
+            Value::Node(node) => self.host.position_of(node),
+            _ => None,
+        }
+    }
+
+    /// The event that this think offers.
+    pub fn event(&self) -> Option<&Event> {
+        self.event.as_ref()
+    }
+
+    /// Whether this think's event is `name`. A listener that has only just been entered does not get an event that was
+    /// taken before, since that is what brought it about.
+    pub fn hears(&self, listener: TaskId, name: &str) -> bool {
+        self.event.as_ref().is_some_and(|event| *event.name == name) && !(self.event_taken && self.is_fresh(listener))
+    }
+
+    /// Call this when acting on the event.
+    pub fn take_event(&mut self) {
+        self.event_taken = true;
+    }
+
+    /// Queues a signal of the brain's.
+    pub fn emit<const COUNT: usize>(&mut self, name: &'static str, arguments: [Argument; COUNT]) {
+        let signal = Signal::new(self.me().brain, name, arguments);
+        self.world.brains.signals.push_back(signal);
+    }
+
+    /// Runs engine calls that may reach a game's code, which may do anything. The agent itself stays until the think ends.
+    pub fn script<R: Default>(&mut self, script: impl FnOnce() -> R) -> R {
+        let (mut script, mut result) = (Some(script), None);
+        self.host.lend(self.world, &mut || result = script.take().map(|script| script()));
+        self.after_script();
+        result.unwrap_or_default()
+    }
+
+    pub(super) fn after_script(&mut self) {
+        self.world.budget.charge(Work::Script);
+        self.halted |= self.me().requests.abort;
+    }
+
+    /// Shows an error about `task`, once for all agents. `message` gives the cause and the fix.
+    pub fn report(&self, task: TaskId, message: impl FnOnce() -> String) {
+        if !self.program[task].reported.replace(true) {
+            let message = format!("{}: {}: {}", self.program.label, self.program.path(task), message());
+            self.host.report(self.me().brain, &message);
+        }
+    }
+
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.me().trace.is_some()
+    }
+
+    /// Records why `task` chose as it did, if somebody watches.
+    #[inline]
+    pub fn explain(&mut self, task: TaskId, text: impl FnOnce() -> String) {
+        if self.is_watched() {
+            self.explain_scores(task, text(), Vec::new());
+        }
+    }
+
+    /// As [`Cx::explain`], with the scores of what it chose among. Ask [`Cx::is_watched`] first.
+    #[cold]
+    pub fn explain_scores(&mut self, task: TaskId, text: String, scores: Vec<(String, f64)>) {
+        let reason = Reason { time: self.now, path: self.program.path(task), text, scores };
+        if let Some(trace) = &mut self.world.brains.agents[self.agent].trace {
+            trace.add(reason);
+        }
+    }
+}

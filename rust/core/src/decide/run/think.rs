@@ -1,0 +1,140 @@
+//! One think, and the changes that must wait until it is over.
+
+use std::rc::Rc;
+
+use super::host::Host;
+use super::interpreter::Cx;
+use super::signal::{Argument, Signal};
+use super::state::Run;
+use crate::decide::program::{Program, TaskId};
+use crate::ids::{AgentId, SpaceId};
+use crate::schedule::Work;
+use crate::time::Time;
+use crate::world::World;
+
+/// Each of these first aborts the running tasks.
+pub enum Change {
+    /// Cooldowns, history and custom tasks' copies stay.
+    Abort,
+    /// Only the blackboard stays.
+    Restart,
+    Swap(Option<Rc<Program>>),
+    Remove,
+}
+
+#[derive(Default)]
+pub(super) struct Requests {
+    pub abort: bool,
+    restart: bool,
+    pub program: Option<Option<Rc<Program>>>,
+    remove: bool,
+}
+
+/// Applies `change` now or, when a task of the agent's asks for it, once that task has returned.
+pub fn change(world: &mut World, host: &mut dyn Host, id: AgentId, change: Change) {
+    let Some(agent) = world.brains.agents.get_mut(id) else { return };
+    agent.requests.abort = true;
+    match change {
+        Change::Abort => {}
+        Change::Restart => agent.requests.restart = true,
+        Change::Swap(program) => agent.requests.program = Some(program),
+        Change::Remove => agent.requests.remove = true,
+    }
+    if !agent.busy {
+        settle(world, host, id);
+    }
+}
+
+/// Gives the agents of `space` that are due their turn, within the budget.
+pub fn think_due(world: &mut World, host: &mut dyn Host, space: SpaceId, delta: Time) {
+    let Some(rota) = world.brains.rotas.get_mut(space) else { return };
+    rota.start_frame(delta);
+    while let Some((id, elapsed)) = world.brains.rotas.get_mut(space).and_then(|rota| rota.next_due()) {
+        think(world, host, id, elapsed);
+        if !world.budget.has_room() {
+            break;
+        }
+    }
+}
+
+/// Advances the agent's clock and ticks its tree once. An agent that is thinking already does nothing.
+pub fn think(world: &mut World, host: &mut dyn Host, id: AgentId, delta: Time) {
+    let Some(agent) = world.brains.agents.get_mut(id).filter(|agent| !agent.busy) else { return };
+    agent.now += delta;
+    let Some(program) = agent.program.clone().filter(|program| program.runs) else { return };
+    let (event, bound) = (agent.events.pop_front(), agent.bound);
+    world.budget.charge(Work::Think);
+
+    let mut cx = Cx::open(world, host, id, &program);
+    (cx.delta, cx.event) = (delta, event);
+    if bound {
+        cx.host.pull_bindings(cx.world, id);
+        cx.after_script();
+    }
+    cx.tick(TaskId::ROOT);
+    if cx.reshaped && !cx.halted {
+        note_state(&mut cx);
+    }
+    let wake = if cx.me().events.is_empty() { cx.wake } else { cx.now };
+    let (delay, halted) = (wake - cx.now, cx.halted);
+    drop(cx);
+
+    if wake < Time::NEVER {
+        world.brains.wake_in(id, delay);
+    }
+    if halted {
+        settle(world, host, id);
+    }
+}
+
+fn note_state(cx: &mut Cx) {
+    let Some(task) = innermost_named(cx, TaskId::ROOT) else { return };
+    let (name, brains) = (&cx.program[task].name, &mut cx.world.brains);
+    let agent = &mut brains.agents[cx.agent];
+    agent.state_task = Some(task);
+    if agent.state != *name {
+        let from = std::mem::replace(&mut agent.state, name.clone());
+        let arguments = [Argument::Name(from), Argument::Name(name.clone())];
+        brains.signals.push_back(Signal::new(agent.brain, "state_changed", arguments));
+    }
+}
+
+fn innermost_named(cx: &Cx, id: TaskId) -> Option<TaskId> {
+    let task = cx.is_running(id).then(|| &cx.program[id])?;
+    task.children.iter().find_map(|&child| innermost_named(cx, child)).or(task.name.as_ref().map(|_| id))
+}
+
+fn settle(world: &mut World, host: &mut dyn Host, id: AgentId) {
+    let agent = &world.brains.agents[id];
+    if let Some(program) = agent.program.clone().filter(|_| agent.run.has(TaskId::ROOT, Run::RUNNING)) {
+        Cx::open(world, host, id, &program).abort(TaskId::ROOT);
+    }
+    let brains = &mut world.brains;
+    let requests = std::mem::take(&mut brains.agents[id].requests);
+    let mut old = None;
+    if requests.remove {
+        brains.schedule(id, None);
+        brains.set_group(id, "");
+        old = brains.agents.remove(id).map(|agent| agent.run);
+    } else if requests.restart || requests.program.is_some() {
+        if let Some(next) = requests.program {
+            let problems = brains.install(id, next);
+            brains.agents[id].state_task = None;
+            problems.iter().for_each(|problem| host.report(brains.agents[id].brain, problem));
+        }
+        let agent = &mut brains.agents[id];
+        let fresh = agent.program.as_deref().map(Run::new).unwrap_or_default();
+        if let Some(program) = &agent.program {
+            // What a subtree keeps to itself is its running state.
+            for key in program.key_ids(program.public_keys..program.keys.len()).filter(|&key| !program[key].shared) {
+                agent.board.values[key.0 as usize] = program[key].default.clone();
+            }
+        }
+        old = Some(std::mem::replace(&mut agent.run, fresh));
+    }
+    brains.wake_in(id, Time::ZERO);
+    if old.as_ref().is_some_and(|run| !run.scratch.is_empty()) {
+        // A script is told when it is freed.
+        host.lend(world, &mut || old = None);
+    }
+}

@@ -1,0 +1,9 @@
+mod parallel;
+mod selector;
+mod sequence;
+
+use crate::decide::kind::Kind;
+
+const FAMILY: &str = "Composites";
+
+pub const KINDS: &[Kind] = &[sequence::KIND, selector::KIND, parallel::KIND];

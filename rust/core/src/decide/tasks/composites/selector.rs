@@ -1,0 +1,75 @@
+use crate::decide::prelude::*;
+
+pub const KIND: Kind = Kind {
+    name: "selector",
+    family: super::FAMILY,
+    help: "Tries its children in order. Succeeds when one succeeds, and fails when all have failed.",
+    params: &[Param::flag("reactive", false, "An earlier child that could start aborts the one that runs.")],
+    children: Children::AtLeastOne,
+    build: |b| {
+        let children = b.children();
+        let is_test = children.iter().all(|&child| b.program()[child].is_test);
+        Box::new(Selector { children, is_test, reactive: b.flag("reactive"), current: b.slot() })
+    },
+    ..Kind::LEAF
+};
+
+/// A marked child failed at once although it could start. It does not interrupt until it could not.
+struct Selector {
+    children: Vec<TaskId>,
+    is_test: bool,
+    reactive: bool,
+    current: Slot<usize>,
+}
+
+impl Selector {
+    fn interrupter(&self, cx: &mut Cx, current: usize) -> Option<usize> {
+        self.children.iter().take(current).position(|&child| {
+            let (could_start, barred) = (cx.could_start(child), cx.is_marked(child));
+            if barred && !could_start {
+                cx.set_mark(child, false);
+            }
+            could_start && !barred
+        })
+    }
+}
+
+impl Behavior for Selector {
+    fn looks_promising(&self, cx: &mut Cx) -> bool {
+        self.children.iter().any(|&child| cx.could_start(child))
+    }
+
+    fn is_test(&self) -> bool {
+        self.is_test
+    }
+
+    fn enter(&self, cx: &mut Cx) {
+        cx.store(self.current, 0);
+    }
+
+    fn tick(&self, cx: &mut Cx) -> Status {
+        let (program, mut current) = (cx.program, cx.load(self.current));
+        if self.reactive
+            && let Some(&running) = self.children.get(current)
+            && let Some(earlier) = self.interrupter(cx, current)
+        {
+            let child = self.children[earlier];
+            cx.explain(child, || format!("{} interrupts {}", program[child].describe(), program[running].def.label()));
+            cx.abort(running);
+            current = earlier;
+        }
+        for (index, &child) in self.children.iter().enumerate().skip(current) {
+            cx.store(self.current, index);
+            let starts = self.reactive && !cx.is_running(child);
+            match cx.tick(child) {
+                Status::Failure if self.reactive => {
+                    let barred = starts && cx.could_start(child);
+                    cx.set_mark(child, barred);
+                }
+                Status::Failure => {}
+                other => return other,
+            }
+        }
+        Status::Failure
+    }
+}

@@ -1,0 +1,50 @@
+use crate::decide::prelude::*;
+use crate::time::Time;
+
+pub const KIND: Kind = Kind {
+    name: "cooldown",
+    help: "Gives its child's result, and then fails for a while if the child succeeded or was aborted. \
+           The cooldown goes on when the root starts again.",
+    params: &[Param::number("seconds", 1.0, "s", "How long it fails for.")],
+    build: |b| {
+        Box::new(Cooldown { child: b.child(), seconds: b.number("seconds"), duration: b.slot(), ready: b.timer() })
+    },
+    ..super::DECORATOR
+};
+
+struct Cooldown {
+    child: TaskId,
+    seconds: Number,
+    duration: Slot<Time>,
+    ready: Timer,
+}
+
+impl Behavior for Cooldown {
+    fn admits(&self, cx: &mut Cx) -> bool {
+        cx.expired(self.ready)
+    }
+
+    fn looks_promising(&self, cx: &mut Cx) -> bool {
+        cx.could_start(self.child)
+    }
+
+    fn enter(&self, cx: &mut Cx) {
+        let duration = self.seconds.time(cx);
+        cx.store(self.duration, duration);
+    }
+
+    fn tick(&self, cx: &mut Cx) -> Status {
+        let status = cx.tick(self.child);
+        // A child whose own condition turns false fails, but it was aborted too.
+        if status == Status::Failure && cx.was_cut_short(self.child) {
+            cx.start(self.ready, cx.load(self.duration));
+        }
+        status
+    }
+
+    fn exit(&self, cx: &mut Cx, outcome: Status) {
+        if outcome != Status::Failure {
+            cx.start(self.ready, cx.load(self.duration));
+        }
+    }
+}

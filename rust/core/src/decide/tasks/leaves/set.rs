@@ -1,0 +1,38 @@
+use crate::decide::prelude::*;
+
+pub const KIND: Kind = Kind {
+    name: "set",
+    help: "Writes a key, and succeeds at once.",
+    params: &[
+        Param::new("key", Shape::Key(Type::Any), "The key to write.").required(),
+        Param::new("value", Shape::Value, "What to write, as it stands. Null clears a node's key."),
+        Param::new("expression", Shape::Expression(Type::Any, ""), "What to write, in place of `value`."),
+    ],
+    timing: Timing::Instant,
+    build: |b| {
+        let (key, source) = (b.key("key"), b.value_or_expression());
+        if let (Some(key), Some(source)) = (key, &source) {
+            let (name, ty) = (b.program()[key].name.clone(), b.program()[key].ty);
+            if b.given("value").is_none() && b.given("expression").is_none() && ty != Type::Node {
+                b.error(format!("there is nothing to write to `{name}`. Give it a `value` or an `expression`."));
+            } else if !ty.accepts(source.ty) || source.as_constant().is_some_and(|value| value.type_of() != ty) {
+                b.error(format!("the key `{name}` holds {ty}, and `{source}` is {}. Write {ty}.", source.ty));
+            }
+        }
+        Box::new(Set { id: b.id(), key: key.unwrap_or_default(), source })
+    },
+    ..super::LEAF
+};
+
+struct Set {
+    id: TaskId,
+    key: KeyId,
+    source: Option<Expression>,
+}
+
+impl Behavior for Set {
+    fn tick(&self, cx: &mut Cx) -> Status {
+        let value = self.source.as_ref().map_or(Value::Null, |source| source.value(cx));
+        Status::succeed_if(cx.set(self.id, self.key, value))
+    }
+}

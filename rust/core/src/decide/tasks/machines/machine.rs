@@ -1,0 +1,92 @@
+use super::state::{self, Entry};
+use super::transition::{self, Transition};
+use crate::decide::prelude::*;
+
+pub const KIND: Kind = Kind {
+    name: "machine",
+    family: super::FAMILY,
+    help: "Runs one of its states at a time, starting with the first, and takes at most one transition in a think. \
+           Ends when it enters a state with `end`, and fails when its state's own condition is false.",
+    params: &[
+        transition::param("The ways out of any state, tested before the state's own."),
+        Param::flag("history", false, "After it was interrupted, it starts in the state that it was in."),
+    ],
+    children: Children::AtLeastOne,
+    build: |b| {
+        let def = b.def();
+        let names: Vec<&str> = def.children.iter().map(|state| state.name.as_str()).collect();
+        Box::new(Machine {
+            id: b.id(),
+            transitions: transition::build(b, &names),
+            states: b.parts(|b| state::build(b, &names)),
+            history: b.flag("history"),
+            current: b.slot(),
+            dwell: b.timer(),
+        })
+    },
+    ..Kind::LEAF
+};
+
+struct Machine {
+    id: TaskId,
+    transitions: Vec<Transition>,
+    states: Vec<Entry>,
+    history: bool,
+    current: Slot<usize>,
+    dwell: Timer,
+}
+
+impl Machine {
+    fn current(&self, cx: &Cx) -> usize {
+        cx.load(self.current).min(self.states.len() - 1)
+    }
+
+    fn switch_to(&self, cx: &mut Cx, index: usize) {
+        let state = &self.states[index];
+        cx.store(self.current, index);
+        let dwell = state.min_seconds.time(cx);
+        cx.start(self.dwell, dwell);
+        self.transitions.iter().chain(&state.transitions).for_each(|transition| transition.arm(cx));
+    }
+
+    fn due_transition(&self, cx: &mut Cx, ended: Option<Status>) -> Option<&Transition> {
+        let current = self.current(cx);
+        let own = if cx.expired(self.dwell) { &self.states[current].transitions[..] } else { &[] };
+        let shared = self.transitions.iter().filter(|transition| transition.to != current);
+        shared.chain(own).find(|it| it.holds(cx, self.id, ended) && cx.could_start(self.states[it.to].task))
+    }
+}
+
+impl Behavior for Machine {
+    fn enter(&self, cx: &mut Cx) {
+        self.switch_to(cx, self.current(cx));
+    }
+
+    fn tick(&self, cx: &mut Cx) -> Status {
+        let (program, mut state) = (cx.program, &self.states[self.current(cx)]);
+        let ended = state.ended(cx);
+        if let Some(transition) = self.due_transition(cx, ended) {
+            let [from, to] = [state.task, self.states[transition.to].task].map(|task| &program[task].def.name);
+            cx.explain(self.id, || format!("{from} → {to}: {}", transition.cause(ended)));
+            if transition.needs_event() {
+                cx.take_event();
+            }
+            cx.abort(state.task);
+            self.switch_to(cx, transition.to);
+            state = &self.states[transition.to];
+            // The new state's transitions wait for the next think, but their timers must bring it in time.
+            cx.expired(self.dwell);
+            self.transitions.iter().chain(&state.transitions).for_each(|transition| transition.watch_clock(cx));
+        }
+        match cx.tick(state.task) {
+            Status::Running if cx.is_running(state.task) => state.end.unwrap_or(Status::Running),
+            status => status,
+        }
+    }
+
+    fn exit(&self, cx: &mut Cx, outcome: Status) {
+        if !(self.history && outcome == Status::Running) {
+            cx.store(self.current, 0);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+use crate::decide::finding::suggest;
+use crate::decide::prelude::*;
+
+const FIELDS: &[Param] = &[
+    Param::text("to", "The name of a state of the same machine.").required(),
+    Param::condition("condition", "Fires only while this is true."),
+    Param::text("event", "Fires only in the think that offers this event."),
+    Param::optional_number("after", "s", "Fires only after this long in the state."),
+    Param::new(
+        "done",
+        Shape::Choice(&["", "success", "failure", "any"]),
+        "Fires only once the state's child ended so.",
+    ),
+];
+
+pub const fn param(help: &'static str) -> Param {
+    Param::new("transitions", Shape::Records(FIELDS), help)
+}
+
+pub struct Transition {
+    pub to: usize,
+    condition: Option<Expression>,
+    event: Option<String>,
+    after: Option<(Number, Timer)>,
+    done: Option<Done>,
+}
+
+#[derive(Clone, Copy)]
+enum Done {
+    With(Status),
+    Any,
+}
+
+/// Reads the present task's transitions. `states` are the names in its machine.
+pub fn build(b: &mut Builder, states: &[&str]) -> Vec<Transition> {
+    b.records("transitions", |b| {
+        let name = b.text("to");
+        let to = states.iter().position(|state| *state == name);
+        if to.is_none() && b.given("to").is_some() {
+            b.error(format!("this machine has no state `{name}`. {}", suggest(&name, states.iter().copied())));
+        }
+        Transition {
+            to: to.unwrap_or_default(),
+            condition: b.expression("condition"),
+            event: b.given("event").map(Value::to_string),
+            after: b.optional_number("after").map(|after| (after, b.timer())),
+            done: match b.text("done").as_str() {
+                "" => None,
+                "any" => Some(Done::Any),
+                result => Some(Done::With(Status::succeed_if(result == "success"))),
+            },
+        }
+    })
+}
+
+impl Transition {
+    /// Call this when a state that it leads from is entered.
+    pub fn arm(&self, cx: &mut Cx) {
+        if let Some((after, timer)) = &self.after {
+            let after = after.time(cx);
+            cx.start(*timer, after);
+        }
+    }
+
+    /// `ended` is how the state's child ended, if it has.
+    #[inline]
+    pub fn holds(&self, cx: &mut Cx, machine: TaskId, ended: Option<Status>) -> bool {
+        self.event.as_ref().is_none_or(|event| cx.hears(machine, event))
+            && self.done.is_none_or(|done| match done {
+                Done::With(status) => ended == Some(status),
+                Done::Any => ended.is_some(),
+            })
+            && self.after.as_ref().is_none_or(|after| cx.expired(after.1))
+            && self.condition.as_ref().is_none_or(|condition| condition.test(cx))
+    }
+
+    /// Asks for a think when its time is up.
+    pub fn watch_clock(&self, cx: &mut Cx) {
+        if let Some((_, timer)) = self.after {
+            cx.wake_at(cx.load(timer.0));
+        }
+    }
+
+    pub fn needs_event(&self) -> bool {
+        self.event.is_some()
+    }
+
+    /// What made it fire, in words.
+    pub fn cause(&self, ended: Option<Status>) -> String {
+        let ended = if ended == Some(Status::Success) { "it succeeded" } else { "it failed" };
+        let causes = [
+            self.event.as_ref().map(|event| format!("event {event}")),
+            self.done.map(|_| ended.into()),
+            self.after.as_ref().map(|(after, _)| format!("after {after} s")),
+            self.condition.as_ref().map(Expression::to_string),
+        ];
+        let causes: Vec<String> = causes.into_iter().flatten().collect();
+        if causes.is_empty() { "always".into() } else { causes.join(", ") }
+    }
+}

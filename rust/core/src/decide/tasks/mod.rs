@@ -1,0 +1,6 @@
+//! The task kinds that only decide: a folder for each family, and a file for each kind.
+
+pub mod composites;
+pub mod decorators;
+pub mod leaves;
+pub mod machines;
