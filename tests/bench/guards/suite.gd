@@ -2,6 +2,7 @@ extends "res://bench/suite.gd"
 ## Guards who patrol, see, chase and attack, against a careful scripted guard and against bodies moved with no AI.
 
 const THINK_RATE := 8.0
+const DOOR_FRAMES := 1800
 const SCRIPTED := "scripted guard"
 const FRAME := "mean frame (ms)"
 
@@ -12,6 +13,7 @@ func run() -> void:
 	_compare("1000 CharacterBody3D guards", 1000, "slide", 1.0 / 10.0)
 	_compare("1000 Node3D guards", 1000, "place", 1.0 / 6.0)
 	_compare("1000 guards that collide with each other", 1000, "collide", 1.0)
+	_crowd_a_door()
 
 
 func _compare(title: String, agents: int, move: String, frame_ratio: float) -> void:
@@ -38,6 +40,19 @@ func _compare(title: String, agents: int, move: String, frame_ratio: float) -> v
 	report_work(wits, THINK_RATE)
 	report("attacks", wits.attacks)
 	require(wits.speed > scripted.speed / 2.0, "the guards hardly moved")
+
+
+func _crowd_a_door() -> void:
+	if not section("100 guards at one door, both ways"):
+		return
+	var wits := measure("guards/door.gd", ["wits", 100, "collide", 1, DOOR_FRAMES])
+	var scripted := measure("guards/door.gd", ["script", 100, "collide", 1, DOOR_FRAMES])
+	report(FRAME, wits.mean_ms, SCRIPTED, scripted.mean_ms)
+	report("passages", wits.passages, SCRIPTED, scripted.passages)
+	report("ground covered (m/s)", wits.speed, SCRIPTED, scripted.speed)
+	report("overlapping pairs", wits.overlaps, SCRIPTED, scripted.overlaps)
+	report_work(wits, THINK_RATE)
+	require(wits.passages > 0, "nobody got through")
 
 
 func _yard(engine: String, agents: int, move: String) -> Dictionary:
