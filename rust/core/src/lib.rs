@@ -6,6 +6,7 @@
 pub mod decide;
 pub mod ids;
 pub mod motion;
+pub mod physics;
 pub mod random;
 pub mod schedule;
 pub mod sense;

@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 mod convert;
 mod motion;
+mod physics;
 mod report;
 mod runtime;
 mod scheduler;

@@ -1,8 +1,10 @@
 use godot::classes::Engine;
 use godot::prelude::*;
 
+use wits_core::sense::Relation;
+
 use crate::runtime::with_world;
-use crate::{report, settings};
+use crate::{report, sense, settings};
 
 const NAME: &str = "Wits";
 const DEFAULT_BUDGET_USEC: u32 = 2000;
@@ -40,11 +42,63 @@ pub struct Wits {
     /// Spends the budget in counted work instead of wall time, so that a slow machine decides as a fast one does.
     #[var(get = is_deterministic, set)]
     deterministic: PhantomVar<bool>,
+    /// How light the world is, from 0 (night) to 1 (day), wherever no `WitsSightZone` says otherwise. In the dark a
+    /// sensor sees only as far as its `night_vision` lets it.
+    #[var(get, set)]
+    light: PhantomVar<f64>,
     base: Base<Object>,
 }
 
 #[godot_api]
 impl Wits {
+    /// Sensed, and chosen as a target. Different factions start so.
+    #[constant]
+    const RELATION_HOSTILE: i64 = Relation::Hostile as i64;
+    /// Sensed and remembered, but never chosen as a target.
+    #[constant]
+    const RELATION_NEUTRAL: i64 = Relation::Neutral as i64;
+    /// Not watched. Friends share reports, and ignore each other's footsteps. A faction starts so with itself.
+    #[constant]
+    const RELATION_FRIENDLY: i64 = Relation::Friendly as i64;
+
+    /// Makes a noise that carries `radius` metres. `position` is a `Vector3`, or a `Vector2` in pixels. It has no source,
+    /// and sounds in the main viewport's world: for a source or another world, use a `NoiseEmitter`.
+    #[func]
+    fn make_noise(&self, position: Variant, radius: f64, #[opt(default = "noise")] kind: StringName) {
+        sense::make_noise(&position, radius, &kind);
+    }
+
+    /// Sets how two factions stand to each other, both ways: one of the `RELATION_` constants.
+    #[func]
+    fn set_relation(&self, faction: StringName, other: StringName, relation: i64) {
+        let all = [Relation::Hostile, Relation::Neutral, Relation::Friendly];
+        let Some(relation) = all.into_iter().find(|known| *known as i64 == relation) else {
+            return report::error(NAME, format_args!("{relation} is no relation. Use one of the RELATION_ constants."));
+        };
+        let (faction, other) = (sense::name_of(&faction), sense::name_of(&other));
+        with_world(|world| world.senses.factions.set(faction, other, relation));
+    }
+
+    /// How two factions stand to each other: one of the `RELATION_` constants.
+    #[func]
+    fn get_relation(&self, faction: StringName, other: StringName) -> i64 {
+        let (faction, other) = (sense::name_of(&faction), sense::name_of(&other));
+        with_world(|world| world.senses.factions.relation(faction, other) as i64)
+    }
+
+    #[func]
+    fn get_light(&self) -> f64 {
+        with_world(|world| 1.0 - world.senses.darkness)
+    }
+
+    #[func]
+    fn set_light(&mut self, light: f64) {
+        if !(0.0..=1.0).contains(&light) {
+            return report::error(NAME, format_args!("light cannot be {light}. Give it a number from 0 to 1."));
+        }
+        with_world(|world| world.senses.darkness = 1.0 - light);
+    }
+
     /// Running totals since the game started: `thinks`, `looks` (turns of sensors), `rays` and `paths`.
     #[func]
     fn get_stats(&self) -> VarDictionary {

@@ -1,4 +1,148 @@
 //! Sight, hearing and memory.
+//!
+//! An *observer* is one memory with the sensors that feed it: all those under a brain's body, or one that works alone.
+//! Observers take turns within the budget. A turn looks, listens, ages the memory and chooses a target. Nothing else
+//! reads a target's true position, so an agent knows only what it sensed.
 
+mod factions;
+mod footsteps;
+mod hearing;
+mod index;
+mod inform;
+mod memory;
+mod observers;
+mod queries;
+mod sight;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod tuning;
+mod turn;
+mod zones;
+
+use std::collections::{BTreeSet, VecDeque};
+
+use glam::{Affine3A, Vec3};
+use slotmap::{SecondaryMap, SlotMap};
+
+pub use factions::{Factions, Name, Names, Relation};
+pub use footsteps::Gait;
+pub use hearing::Noise;
+pub use memory::{Contact, Damage, Level, Stimulus};
+pub use observers::SensorSetup;
+pub use queries::{Ally, Knower, Knowledge};
+pub use targets::TargetSetup;
+pub use tuning::{Overrides, Tuning};
+pub use zones::{Effect, Shape, Zone};
+
+use crate::ids::{AgentId, NodeId, SpaceId};
+use crate::physics::Physics;
+use crate::schedule::Rota;
+use crate::time::Time;
+
+slotmap::new_key_type! {
+    /// A sensor, target, emitter or zone. The [`Scene`] hands these out, and knows where each is.
+    pub struct PartId;
+    struct ObserverId;
+}
+
+/// Metres a second. Whatever seems to move faster was teleported.
+const TELEPORT_SPEED: f32 = 60.0;
+
+/// What the senses ask of the engine.
+pub trait Scene {
+    fn pose(&self, part: PartId) -> Affine3A;
+    fn position(&self, part: PartId) -> Vec3;
+    /// The pose of the node that the part belongs to.
+    fn parent_pose(&self, part: PartId) -> Affine3A;
+    fn physics(&mut self) -> &mut dyn Physics;
+}
+
+/// Why a brain should think now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Seen,
+    Lost,
+    /// [`Senses::noise_of`] has something new.
+    Noise,
+    Damaged,
+    /// Another target was chosen, or none.
+    Target,
+    /// The level of awareness of something changed.
+    Level,
+}
+
+/// What a sensor tells the game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Signal {
+    Seen(NodeId),
+    Lost(NodeId),
+    Heard { position: Vec3, source: NodeId },
+    Noticed { thing: NodeId, interest: Name },
+    LevelChanged { target: NodeId, level: Level },
+    Forgot(NodeId),
+}
+
+/// What the senses keep for each space.
 #[derive(Default)]
-pub struct Senses {}
+struct Space {
+    now: Time,
+    rota: Rota<ObserverId>,
+    targets: targets::Targets,
+    board: hearing::Board,
+    walkers: Vec<footsteps::Walker>,
+    zones: zones::Zones,
+}
+
+/// Every sensor, target and memory.
+#[derive(Default)]
+pub struct Senses {
+    pub names: Names,
+    pub factions: Factions,
+    /// 0 is day and 1 is night, wherever no zone says otherwise.
+    pub darkness: f64,
+    spaces: SecondaryMap<SpaceId, Space>,
+    observers: SlotMap<ObserverId, observers::Observer>,
+    sensors: SecondaryMap<PartId, observers::Sensor>,
+    targets: SecondaryMap<PartId, targets::Target>,
+    brains: SecondaryMap<AgentId, observers::Brain>,
+    brains_by_body: BTreeSet<(NodeId, AgentId)>,
+    sensors_by_ancestor: BTreeSet<(NodeId, PartId)>,
+    targets_by_node: BTreeSet<(NodeId, PartId)>,
+    /// What the observer that is being served has to tell, until [`Senses::publish`] addresses it.
+    news: memory::News,
+    signals: VecDeque<(NodeId, Signal)>,
+    woken: VecDeque<(AgentId, Reason)>,
+    candidates: Vec<sight::Candidate>,
+    within_earshot: Vec<u32>,
+}
+
+impl Senses {
+    /// The oldest signal that was not emitted yet, with its sensor's node.
+    pub fn pop_signal(&mut self) -> Option<(NodeId, Signal)> {
+        self.signals.pop_front()
+    }
+
+    /// The next brain that should think now. It may have been detached since.
+    pub fn pop_woken(&mut self) -> Option<(AgentId, Reason)> {
+        self.woken.pop_front()
+    }
+
+    /// Drops a space that nothing is in any more.
+    pub fn close_space(&mut self, space: SpaceId) {
+        self.spaces.remove(space);
+    }
+
+    fn open_space(&mut self, space: SpaceId) -> &mut Space {
+        if !self.spaces.contains_key(space) {
+            self.spaces.insert(space, Space::default());
+        }
+        &mut self.spaces[space]
+    }
+}
+
+/// The keys that `set` files under `node`.
+fn filed_under<K: slotmap::Key>(set: &BTreeSet<(NodeId, K)>, node: NodeId) -> impl Iterator<Item = K> + '_ {
+    let lowest = K::from(slotmap::KeyData::from_ffi(0));
+    set.range((node, lowest)..).take_while(move |entry| entry.0 == node).map(|entry| entry.1)
+}

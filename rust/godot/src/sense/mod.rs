@@ -1,16 +1,125 @@
 //! The nodes that perceive and are perceived.
+//!
+//! Each class is written once, as a macro that takes its base class, because a Rust class cannot extend another.
 
-use wits_core::ids::SpaceId;
+mod emitter;
+mod part;
+mod sensor;
+mod sensor_link;
+mod setup;
+mod spatial;
+mod target;
+mod zone;
+
+use glam::Vec3;
+use godot::classes::Engine;
+use godot::prelude::*;
+use wits_core::ids::{AgentId, NodeId, SpaceId};
+use wits_core::sense::{Name, Noise, Signal};
 use wits_core::time::Time;
 
+use self::spatial::Spatial;
+use crate::convert::{id_of, object_of};
+use crate::runtime::with_world;
+use crate::{physics, report, scheduler};
+
+/// The most that a length, time or rate may be. Squares and sums of it stay finite.
+const HUGE: f64 = 1e9;
+
+/// Joins a brain to the sensors under `body`, which is in the scene tree, and to any that come later.
+pub fn attach(agent: AgentId, body: &Gd<Node>, seed: u64) {
+    if let Some(space) = scheduler::space_of(body) {
+        with_world(|world| world.senses.attach(agent, space, id_of(body), seed));
+    }
+}
+
+/// Drops the brain's memory, rate and overrides.
+pub fn detach(agent: AgentId) {
+    with_world(|world| world.senses.detach(agent));
+}
+
+/// Turns a second for an attached brain's sensors; 0 is every frame.
+pub fn set_rate(agent: AgentId, rate: f64) {
+    with_world(|world| world.senses.set_rate(agent, rate));
+}
+
+/// Tells an attached brain of a hit. It queues signals, and emits none.
+pub fn report_damage(agent: AgentId, amount: f32, source: Option<Gd<Node>>) {
+    let position = source.as_ref().filter(|source| source.is_inside_tree()).and_then(Spatial::of);
+    let position = position.map(|source| source.position()).filter(|position| position.is_finite());
+    with_world(|world| world.senses.report_damage(agent, amount, id_or_none(source.as_ref()), position));
+}
+
+/// `Wits.make_noise`.
+pub fn make_noise(position: &Variant, radius: f64, kind: &StringName) {
+    const SUBJECT: &str = "Wits.make_noise";
+    let Some(point) = spatial::point_of(position) else {
+        return report::error(SUBJECT, format_args!("{position} is no position. Give it a finite vector."));
+    };
+    if !(0.0..=HUGE).contains(&radius) {
+        return report::error(
+            SUBJECT,
+            format_args!("radius cannot be {radius}. Give it a number of metres from 0 up."),
+        );
+    }
+    let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
+    if let Some(space) = tree.and_then(|tree| tree.get_root()).and_then(|root| scheduler::space_of(&root)) {
+        post_noise(space, point, radius, kind, NodeId::NONE);
+    }
+}
+
+fn post_noise(space: SpaceId, position: Vec3, radius: f64, kind: &StringName, source: NodeId) {
+    let noise = Noise { position, radius: radius as f32, kind: name_of(kind), source };
+    with_world(|world| world.senses.make_noise(space, noise));
+}
+
+pub fn name_of(text: &StringName) -> Name {
+    with_world(|world| world.senses.names.intern(&text.to_string()))
+}
+
+fn id_or_none(node: Option<&Gd<Node>>) -> NodeId {
+    node.map_or(NodeId::NONE, id_of)
+}
+
 /// Gives the sensors that are due their turn, within the budget.
-pub fn run(_space: SpaceId, _delta: Time) {}
+pub fn run(space: SpaceId, delta: Time) {
+    part::with_scene(space, |world, scene| world.senses.run(space, delta, &mut world.budget, scene));
+}
 
 /// Emits the oldest queued signal, if there is one.
 pub fn emit_next() -> bool {
-    false
+    let Some((sensor, signal)) = with_world(|world| world.senses.pop_signal()) else { return false };
+    // Handlers expect to be in the scene tree.
+    if let Some(sensor) = object_of::<Node>(sensor).filter(|sensor| sensor.is_inside_tree()) {
+        emit(sensor, signal);
+    }
+    true
 }
 
-pub fn close_space(_space: SpaceId) {}
+fn emit(mut sensor: Gd<Node>, signal: Signal) {
+    let node = |id| object_of::<Node>(id).to_variant();
+    let (name, arguments): (_, &[Variant]) = match signal {
+        Signal::Seen(target) => ("seen", &[node(target)]),
+        Signal::Lost(target) => ("lost", &[node(target)]),
+        Signal::Forgot(target) => ("forgot", &[node(target)]),
+        Signal::LevelChanged { target, level } => ("level_changed", &[node(target), (level as i64).to_variant()]),
+        Signal::Heard { position, source } => {
+            let Some(sensor) = Spatial::of(&sensor) else { return };
+            ("heard", &[sensor.vector(position), node(source)])
+        }
+        Signal::Noticed { thing, interest } => {
+            let interest = with_world(|world| StringName::from(world.senses.names.text(interest)));
+            ("noticed", &[node(thing), interest.to_variant()])
+        }
+    };
+    sensor.emit_signal(name, arguments);
+}
 
-pub fn shut_down() {}
+pub fn close_space(space: SpaceId) {
+    with_world(|world| world.senses.close_space(space));
+}
+
+pub fn shut_down() {
+    part::shut_down();
+    physics::shut_down();
+}

@@ -1,0 +1,77 @@
+//! The names of factions, senses and kinds of noise, and who is whose enemy.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A word in [`Names`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Name(u32);
+
+const BUILT_IN: [&str; 10] =
+    ["", "enemy", "sight", "hearing", "touch", "damage", "report", "reveal", "footstep", "glimpse"];
+
+impl Name {
+    pub const NONE: Self = Self(0);
+    pub const ENEMY: Self = Self(1);
+    pub const SIGHT: Self = Self(2);
+    pub const HEARING: Self = Self(3);
+    pub const TOUCH: Self = Self(4);
+    pub const DAMAGE: Self = Self(5);
+    pub const REPORT: Self = Self(6);
+    pub const REVEAL: Self = Self(7);
+    pub const FOOTSTEP: Self = Self(8);
+    pub const GLIMPSE: Self = Self(9);
+}
+
+/// Turns words into numbers once, so that no turn compares text.
+#[derive(Debug, Default)]
+pub struct Names {
+    added: Vec<Arc<str>>,
+    by_text: BTreeMap<Arc<str>, Name>,
+}
+
+impl Names {
+    pub fn intern(&mut self, text: &str) -> Name {
+        let built_in = BUILT_IN.iter().position(|word| *word == text).map(|index| Name(index as u32));
+        built_in.or_else(|| self.by_text.get(text).copied()).unwrap_or_else(|| {
+            let (name, text) = (Name((BUILT_IN.len() + self.added.len()) as u32), Arc::<str>::from(text));
+            self.added.push(text.clone());
+            self.by_text.insert(text, name);
+            name
+        })
+    }
+
+    pub fn text(&self, name: Name) -> &str {
+        let index = name.0 as usize;
+        BUILT_IN.get(index).copied().unwrap_or_else(|| self.added.get(index - BUILT_IN.len()).map_or("", |text| text))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    /// Sensed, and chosen as a target.
+    Hostile,
+    /// Sensed and remembered, but never chosen.
+    Neutral,
+    /// Not watched. Friends share reports, and ignore each other's footsteps.
+    Friendly,
+}
+
+/// The table of relations. A faction is its own friend and every other's enemy, unless it says otherwise.
+#[derive(Debug, Default)]
+pub struct Factions {
+    table: BTreeMap<(Name, Name), Relation>,
+}
+
+impl Factions {
+    /// Relations are mutual.
+    pub fn set(&mut self, a: Name, b: Name, relation: Relation) {
+        self.table.insert((a.min(b), a.max(b)), relation);
+    }
+
+    #[inline]
+    pub fn relation(&self, a: Name, b: Name) -> Relation {
+        let usual = if a == b { Relation::Friendly } else { Relation::Hostile };
+        self.table.get(&(a.min(b), a.max(b))).copied().unwrap_or(usual)
+    }
+}

@@ -1,0 +1,221 @@
+//! Sight and the close-range sense: distance, then cone, then ray.
+
+use glam::{Affine3A, FloatExt, Vec3};
+
+use super::memory::{Fix, Grasp, Level, Record, View, since};
+use super::observers::Sensor;
+use super::targets::{Target, TargetSetup};
+use super::turn::{Sensing, closeness};
+use super::{Name, PartId, Reason, Relation, Scene, Signal, TELEPORT_SPEED, Tuning};
+
+/// How much slower the corner of the eye reacts and grows aware.
+const PERIPHERAL_PACE: f32 = 0.5;
+/// Metres. A seen target that comes this near fills the view, however far its point is below the eyes.
+const ARMS_LENGTH: f32 = 2.0;
+/// Seconds. Rounding must not cost a reaction a whole frame.
+const REACTION_SLACK: f32 = 1e-4;
+
+/// A sensor's angles, as a look needs them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cones {
+    focus_cos: f32,
+    peripheral_cos: f32,
+    vertical_sin: f32,
+    /// The farthest that anything is seen or felt.
+    reach: f32,
+}
+
+impl Cones {
+    pub fn new(tuning: &Tuning) -> Self {
+        // Rounding takes a dot product past 1, so an angle that holds everything or nothing gets a limit beyond that.
+        let cos_of_half = |angle: f32| match angle {
+            ..=0.0 => f32::INFINITY,
+            360.0.. => f32::NEG_INFINITY,
+            _ => (angle / 2.0).to_radians().cos(),
+        };
+        let vertical = tuning.vertical_field_of_view;
+        let peripheral_range = if tuning.peripheral_field_of_view > 0.0 { tuning.peripheral_range } else { 0.0 };
+        Self {
+            focus_cos: cos_of_half(tuning.field_of_view),
+            peripheral_cos: cos_of_half(tuning.peripheral_field_of_view),
+            vertical_sin: if vertical < 180.0 { (vertical / 2.0).to_radians().sin() } else { f32::INFINITY },
+            reach: (tuning.sight_range.max(peripheral_range) + tuning.sight_margin).max(tuning.close_range),
+        }
+    }
+}
+
+/// A sensor in its place.
+pub(super) struct Eyes<'a> {
+    pub sensor: &'a Sensor,
+    pub position: Vec3,
+    forward: Vec3,
+    up: Vec3,
+}
+
+/// How well a point is seen, if nothing is in the way.
+#[derive(Clone, Copy, Debug)]
+struct Sighting {
+    point: Vec3,
+    /// 1 in the focus.
+    pace: f32,
+    closeness: f32,
+}
+
+impl<'a> Eyes<'a> {
+    pub fn new(sensor: &'a Sensor, pose: Affine3A) -> Self {
+        let (forward, up) = (-Vec3::from(pose.z_axis).normalize_or_zero(), Vec3::from(pose.y_axis).normalize_or_zero());
+        Self { sensor, position: pose.translation.into(), forward, up }
+    }
+
+    /// `clarity` scales the ranges. A target that is `held` in sight already is harder to lose than it was to find.
+    fn frame(&self, point: Vec3, clarity: f32, held: bool) -> Option<Sighting> {
+        let (tuning, cones) = (&self.sensor.tuning, &self.sensor.cones);
+        let mut offset = point - self.position;
+        let distance = offset.length();
+        if held && distance < ARMS_LENGTH {
+            offset = offset.reject_from_normalized(self.up);
+        }
+        let direction = offset.normalize_or(self.forward);
+        if direction.dot(self.up).abs() > cones.vertical_sin {
+            return None;
+        }
+        let (cos, margin) = (direction.dot(self.forward), if held { tuning.sight_margin } else { 0.0 });
+        let within = |cone_cos: f32, range: f32, pace: f32| {
+            let inside = cos >= cone_cos && range > 0.0 && distance <= range + margin;
+            inside.then(|| Sighting { point, pace, closeness: closeness(distance / range) })
+        };
+        within(cones.focus_cos, tuning.sight_range * clarity, 1.0)
+            .or_else(|| within(cones.peripheral_cos, tuning.peripheral_range * clarity, PERIPHERAL_PACE))
+    }
+}
+
+/// A target that is worth a ray.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Candidate {
+    part: PartId,
+    distance: f32,
+    clarity: f32,
+    held: bool,
+}
+
+impl<S: Scene> Sensing<'_, S> {
+    pub(super) fn look(&mut self, eyes: &Eyes, candidates: &mut Vec<Candidate>) {
+        let (sensor, targets) = (eyes.sensor, &self.space.targets);
+        candidates.clear();
+        targets.index.near(eyes.position, sensor.cones.reach + targets.spread, |place, distance_squared| {
+            candidates.extend(self.consider(eyes, targets.parts[place as usize], distance_squared.sqrt()));
+        });
+        // Those in sight come first, so that a crowd does not make them flicker.
+        candidates.sort_by(|a, b| b.held.cmp(&a.held).then(a.distance.total_cmp(&b.distance)));
+        for candidate in candidates.iter().take(sensor.tuning.max_targets as usize) {
+            let target = &self.targets[candidate.part];
+            let sighting = self.find_point(eyes, candidate, target);
+            if let Some(sighting) = sighting {
+                self.see(sensor, candidate.part, &target.setup, sighting);
+            }
+            let near = candidate.distance < sensor.tuning.close_range && target.setup.interest == Name::NONE;
+            if near && sighting.is_none() && self.is_clear(eyes, target.position, target.setup.solid) {
+                self.feel(candidate.part, target);
+            }
+        }
+    }
+
+    fn consider(&self, eyes: &Eyes, part: PartId, distance: f32) -> Option<Candidate> {
+        let (Target { setup, position, .. }, sensor) = (&self.targets[part], eyes.sensor);
+        let memory = &self.observer.memory;
+        let ignored = match setup.interest {
+            Name::NONE => self.factions.relation(self.observer.faction, setup.faction) == Relation::Friendly,
+            _ => memory.noticed.contains(&part),
+        };
+        if ignored || self.is_own(sensor, setup.node) {
+            return None;
+        }
+        let light = self.space.zones.light_at(*position).unwrap_or(self.light);
+        let clarity = setup.visibility * sensor.tuning.night_vision.lerp(1.0, light);
+        let held = memory.find(setup.node).is_some_and(|record| record.view == View::Seen);
+        let worth_a_ray = distance < sensor.tuning.close_range
+            || eyes.frame(*position, clarity, held).is_some()
+            || self.extra_points(part, setup).any(|point| eyes.frame(point, clarity, held).is_some());
+        worth_a_ray.then_some(Candidate { part, distance, clarity, held })
+    }
+
+    fn extra_points<'t>(&self, part: PartId, setup: &'t TargetSetup) -> impl Iterator<Item = Vec3> + use<'t, S> {
+        let pose = if setup.extra_points.is_empty() { Affine3A::IDENTITY } else { self.scene.pose(part) };
+        setup.extra_points.iter().map(move |point| pose.transform_point3(*point))
+    }
+
+    /// The first of a target's points that is in view.
+    fn find_point(&mut self, eyes: &Eyes, candidate: &Candidate, target: &Target) -> Option<Sighting> {
+        let points = std::iter::once(target.position).chain(self.extra_points(candidate.part, &target.setup));
+        points.filter_map(|point| eyes.frame(point, candidate.clarity, candidate.held)).find(|sighting| {
+            !self.space.zones.smoke_hides(eyes.position, sighting.point)
+                && self.is_clear(eyes, sighting.point, target.setup.solid)
+        })
+    }
+
+    fn see(&mut self, sensor: &Sensor, part: PartId, target: &TargetSetup, sighting: Sighting) {
+        let (now, memory) = (self.now, &mut self.observer.memory);
+        let record = memory.entry(target.node, part);
+        // Another sensor, or another part of the target, may have had it in view in this turn already.
+        let elapsed = if record.view == View::Hidden { 0.0 } else { since(record.sighted_at, now) };
+        let was_seen = record.view == View::Seen;
+        if let Some(remaining) = react(record, elapsed * sighting.pace, sensor.tuning.reaction_time) {
+            self.look_again_in = self.look_again_in.min(remaining / sighting.pace);
+        }
+        let pose = self.scene.parent_pose(part);
+        let origin = Vec3::from(pose.translation);
+        let velocity = (origin - record.sighted_origin) / elapsed;
+        let velocity = if velocity.length() <= TELEPORT_SPEED { velocity } else { Vec3::ZERO };
+        let first_in_turn = record.sight_rate.is_none();
+        (record.sighted_origin, record.sighted_at, record.facing) = (origin, now, -Vec3::from(pose.z_axis));
+        let rate = sensor.tuning.sight_gain * sighting.pace * sighting.closeness * target.visibility;
+        // It came into view at some time since the last turn, and gets the benefit of the doubt.
+        let rate = if elapsed > 0.0 && target.interest == Name::NONE { rate } else { 0.0 };
+        record.sight_rate = Some(record.sight_rate.map_or(rate, |other| other.max(rate)));
+        let velocity = if first_in_turn { velocity } else { record.fix.velocity };
+        let fix = Fix { position: sighting.point, origin, velocity, sense: Name::SIGHT, at: now };
+        match (record.view, target.interest) {
+            (View::Seen, Name::NONE) => {
+                record.place(fix, Grasp::Identified);
+                record.seen_at = now;
+                if !was_seen {
+                    self.news.tell(Signal::Seen(target.node), Reason::Seen);
+                }
+            }
+            (View::Seen, interest) => {
+                record.view = View::Hidden;
+                memory.noticed.push(part);
+                memory.stimulate(origin, interest, target.node, now, self.news);
+                self.news.signals.push(Signal::Noticed { thing: target.node, interest });
+            }
+            _ if record.level >= Level::Suspicious => {
+                let unidentified = record.grasp < Grasp::Identified;
+                record.place(fix, Grasp::Placed);
+                if unidentified {
+                    self.draw_attention(origin, Name::GLIMPSE, target.node);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn feel(&mut self, part: PartId, target: &Target) {
+        let origin = self.scene.parent_pose(part).translation.into();
+        let record = self.observer.memory.entry(target.setup.node, part);
+        record.place(Fix::still(target.position, origin, Name::TOUCH, self.now), Grasp::Identified);
+        record.awareness = record.awareness.max(Level::Hostile.threshold());
+        self.draw_attention(origin, Name::TOUCH, target.setup.node);
+    }
+}
+
+/// Counts `seconds` more of being in view. Returns how many it still takes to be seen.
+fn react(record: &mut Record, seconds: f32, reaction_time: f32) -> Option<f32> {
+    let reacted = match record.view {
+        View::Seen => return None,
+        View::Reacting(reacted) => reacted + seconds,
+        View::Hidden => 0.0,
+    };
+    let remaining = Some(reaction_time - reacted).filter(|remaining| *remaining > REACTION_SLACK);
+    record.view = if remaining.is_some() { View::Reacting(reacted) } else { View::Seen };
+    remaining
+}

@@ -1,0 +1,63 @@
+//! The numbers of a sensor.
+
+macro_rules! tuning {
+    ($($(#[$doc:meta])* $name:ident = $default:expr,)*) => {
+        /// A sensor's numbers, in metres, seconds and degrees. Angles are whole, not half.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub struct Tuning {
+            $($(#[$doc])* pub $name: f32,)*
+        }
+
+        impl Tuning {
+            pub const DEFAULT: Self = Self { $($name: $default,)* };
+        }
+
+        /// The numbers that a profile sets for all of an agent's sensors.
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        pub struct Overrides {
+            $($(#[$doc])* pub $name: Option<f32>,)*
+        }
+
+        impl Overrides {
+            /// Overrides that are negative or not finite are left out.
+            pub fn apply(&self, own: &Tuning) -> Tuning {
+                let usable = |value: &f32| (0.0..=f32::MAX).contains(value);
+                Tuning { $($name: self.$name.filter(usable).unwrap_or(own.$name),)* }
+            }
+        }
+    };
+}
+
+tuning! {
+    sight_range = 15.0,
+    field_of_view = 90.0,
+    /// How long a target must stay in view before it is seen.
+    reaction_time = 0.3,
+    /// How much farther a target is kept in sight than found.
+    sight_margin = 0.5,
+    vertical_field_of_view = 180.0,
+    /// A second, slower cone. It adds nothing unless it is wider than the first.
+    peripheral_field_of_view = 0.0,
+    peripheral_range = 6.0,
+    /// The part of the range that is left in the dark: 14 m of 25.
+    night_vision = 0.56,
+    /// Within this distance a target is felt on any side.
+    close_range = 0.0,
+    /// How many targets one look casts rays at.
+    max_targets = 32.0,
+    /// Scales each noise's radius.
+    hearing = 1.0,
+    /// The part of a noise's radius that a wall takes away.
+    wall_muffling = 0.3,
+    /// How far off the faintest noise may be placed.
+    hearing_error = 1.0,
+    /// Awareness a second, from a near and fully visible target.
+    sight_gain = 30.0,
+    hearing_gain = 15.0,
+    awareness_decay = 5.0,
+    /// How long a target is remembered after it was last sensed.
+    memory_time = 30.0,
+    /// How far allies are told of a seen enemy. 0 tells nobody.
+    report_range = 0.0,
+    report_delay = 1.0,
+}

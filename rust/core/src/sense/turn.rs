@@ -1,0 +1,247 @@
+//! One frame of sensing, and one observer's turn in it.
+
+use glam::{FloatExt, Vec3};
+use slotmap::SecondaryMap;
+
+use super::hearing::{Broadcast, Message, Report};
+use super::memory::{Fix, Grasp, News, Record, View, since};
+use super::observers::{Observer, Sensor};
+use super::sight::Eyes;
+use super::targets::Target;
+use super::{Factions, Name, ObserverId, PartId, Reason, Relation, Scene, Senses, Space, filed_under};
+use crate::ids::{NodeId, SpaceId};
+use crate::physics::Ray;
+use crate::schedule::{Budget, Work};
+use crate::time::Time;
+
+/// How fast awareness rises at the edge of a sense's reach, compared with right beside it.
+const GAIN_AT_EDGE: f32 = 0.5;
+/// Seconds before a lasting cause draws attention again.
+const REMINDER_INTERVAL: f32 = 0.5;
+
+/// A rival must be this many times the threat to take the target's place, and wait this many seconds after a choice.
+const SWITCH_MARGIN: f32 = 1.3;
+const SWITCH_DELAY: f32 = 1.0;
+/// Metres at which a target is half the threat that it is up close.
+const HALF_THREAT_DISTANCE: f32 = 8.0;
+const HIDDEN_THREAT: f32 = 0.3;
+/// A target that has just hurt the agent is this many times the threat, which fades over so many seconds.
+const ATTACKER_THREAT: f32 = 4.0;
+const GRUDGE_TIME: f32 = 6.0;
+
+/// Scales awareness by how far something is, as a part of the sense's reach.
+pub(super) fn closeness(part_of_reach: f32) -> f32 {
+    1.0.lerp(GAIN_AT_EDGE, part_of_reach.min(1.0))
+}
+
+/// An observer in its turn, with all that it may consult.
+pub(super) struct Sensing<'a, S> {
+    pub observer: &'a mut Observer,
+    pub now: Time,
+    pub news: &'a mut News,
+    pub space: &'a Space,
+    pub targets: &'a SecondaryMap<PartId, Target>,
+    pub factions: &'a Factions,
+    pub light: f32,
+    pub scene: &'a mut S,
+    pub budget: &'a mut Budget,
+    /// Seconds until a reaction is due.
+    pub look_again_in: f32,
+    /// The broadcasts that one of several sensors has picked up in this turn.
+    pub received: Vec<u64>,
+}
+
+impl<S: Scene> Sensing<'_, S> {
+    pub fn is_clear(&mut self, eyes: &Eyes, point: Vec3, body: NodeId) -> bool {
+        let setup = &eyes.sensor.setup;
+        let own = if self.observer.body.is_some() { self.observer.body } else { setup.solid };
+        setup.occlusion_mask == 0 || {
+            self.budget.charge(Work::Ray);
+            self.scene.physics().is_clear(&Ray::new(eyes.position, point, setup.occlusion_mask).ignoring(own, body))
+        }
+    }
+
+    pub fn is_own(&self, sensor: &Sensor, node: NodeId) -> bool {
+        node.is_some() && [self.observer.body, sensor.setup.solid].contains(&node)
+            || sensor.ancestors.first() == Some(&node) && self.observer.body == NodeId::NONE
+    }
+
+    pub fn relation_to(&self, part: PartId) -> Option<Relation> {
+        relation_to(self.observer.faction, part, self.targets, self.factions)
+    }
+
+    /// For causes that last over many turns, which should not wake the brain in each.
+    pub fn draw_attention(&mut self, position: Vec3, kind: Name, source: NodeId) {
+        let memory = &mut self.observer.memory;
+        if !memory.stimulus.is_some_and(|(last, at)| last.kind == kind && since(at, self.now) < REMINDER_INTERVAL) {
+            memory.stimulate(position, kind, source, self.now, self.news);
+        }
+    }
+
+    /// Moves the meters, and drops what has faded or become a friend.
+    fn remember(&mut self, delta: f32) {
+        let Observer { memory, tuning, faction, .. } = &mut *self.observer;
+        for record in &mut memory.records {
+            if record.sight_rate.is_none() {
+                record.lose_sight(self.news);
+            }
+            record.integrate(delta, tuning.awareness_decay);
+            record.sight_rate = None;
+        }
+        memory.forget(self.news, |record| {
+            let faded = match record.grasp {
+                Grasp::Glimpsed => record.awareness <= 0.0,
+                _ => since(record.fix.at, self.now) > tuning.memory_time,
+            };
+            faded && record.view == View::Hidden
+                || relation_to(*faction, record.part, self.targets, self.factions) == Some(Relation::Friendly)
+        });
+    }
+
+    /// Starts a report of the target while it is in sight, and returns one whose delay is over.
+    fn report(&mut self) -> Option<Broadcast> {
+        let Observer { memory, tuning, report, position, faction, .. } = &mut *self.observer;
+        if tuning.report_range > 0.0 && report.is_none() {
+            let due = self.now + Time::from_seconds(tuning.report_delay.into());
+            let seen = memory.target().filter(|record| record.view == View::Seen);
+            *report = seen.map(|record| (Report { part: record.part, fix: record.fix }, due));
+        }
+        let (Report { part, fix }, due) = (*report)?;
+        if !self.now.reached(due) {
+            self.look_again_in = self.look_again_in.min(since(self.now, due));
+            return None;
+        }
+        *report = None;
+        let fix = Fix { at: self.space.now - (self.now - fix.at), ..fix };
+        let message = Message::Report(Report { part, fix });
+        Some(Broadcast { position: (*position)?, radius: tuning.report_range, faction: Some(*faction), message })
+    }
+}
+
+/// `None` for a thing of interest, and for a target that is gone.
+pub(super) fn relation_to(
+    faction: Name,
+    part: PartId,
+    targets: &SecondaryMap<PartId, Target>,
+    factions: &Factions,
+) -> Option<Relation> {
+    let setup = &targets.get(part)?.setup;
+    (setup.interest == Name::NONE).then(|| factions.relation(faction, setup.faction))
+}
+
+impl Senses {
+    /// Gives the observers that are due their turns, while the budget has room.
+    pub fn run(&mut self, space: SpaceId, delta: Time, budget: &mut Budget, scene: &mut impl Scene) {
+        let Some(here) = self.spaces.get_mut(space) else { return };
+        here.now += delta;
+        here.rota.start_frame(delta);
+        self.make_footsteps(space, delta, scene);
+        let mut gathered = false;
+        while let Some((id, elapsed)) = self.spaces[space].rota.next_due() {
+            if !std::mem::replace(&mut gathered, true) {
+                self.gather(space, scene);
+            }
+            self.take_turn(id, elapsed, budget, scene);
+            if !budget.has_room() {
+                break;
+            }
+        }
+    }
+
+    fn gather(&mut self, space: SpaceId, scene: &impl Scene) {
+        let Space { now, rota, targets, board, zones, .. } = &mut self.spaces[space];
+        targets.gather(&mut self.targets, scene);
+        zones.gather(scene);
+        board.gather(*now, || rota.keys().map(|id| self.observers[id].unheard).min().unwrap_or(u64::MAX));
+    }
+
+    fn take_turn(&mut self, id: ObserverId, elapsed: Time, budget: &mut Budget, scene: &mut impl Scene) {
+        let (now, space) = (self.now_of(&self.observers[id]), self.observers[id].space);
+        let mut sensing = Sensing {
+            observer: &mut self.observers[id],
+            now,
+            news: &mut self.news,
+            space: &self.spaces[space],
+            targets: &self.targets,
+            factions: &self.factions,
+            light: 1.0 - self.darkness as f32,
+            scene,
+            budget,
+            look_again_in: f32::INFINITY,
+            received: Vec::new(),
+        };
+        // Backwards, so that the first sensor has the last word on where the observer is.
+        for place in (0..sensing.observer.sensors.len()).rev() {
+            let part = sensing.observer.sensors[place];
+            let sensor = &self.sensors[part];
+            if sensor.setup.enabled && !sensor.setup.paused {
+                let eyes = Eyes::new(sensor, sensing.scene.pose(part));
+                sensing.observer.position = Some(eyes.position);
+                sensing.budget.charge(Work::Look);
+                sensing.look(&eyes, &mut self.candidates);
+                sensing.listen(&eyes, &mut self.within_earshot);
+            }
+        }
+        sensing.observer.unheard = sensing.space.board.readable_until();
+        sensing.remember(elapsed.seconds() as f32);
+        sensing.observer.review(now, sensing.targets, sensing.factions, sensing.news);
+        let (report, look_again_in) = (sensing.report(), sensing.look_again_in);
+        let space = &mut self.spaces[space];
+        if let Some(report) = report {
+            space.board.post(report);
+        }
+        if look_again_in.is_finite() {
+            space.rota.wake_in(id, Time::from_seconds(look_again_in.into()));
+        }
+        self.publish(id);
+    }
+
+    /// Ends a change to a memory that was made outside its turn.
+    pub(super) fn settle(&mut self, id: ObserverId) {
+        let now = self.now_of(&self.observers[id]);
+        self.observers[id].review(now, &self.targets, &self.factions, &mut self.news);
+        self.publish(id);
+    }
+
+    fn publish(&mut self, id: ObserverId) {
+        let observer = &self.observers[id];
+        for signal in self.news.signals.drain(..) {
+            self.signals.extend(observer.sensors.iter().map(|&part| (self.sensors[part].setup.node, signal)));
+        }
+        for reason in self.news.reasons.drain(..) {
+            self.woken.extend(filed_under(&self.brains_by_body, observer.body).map(|agent| (agent, reason)));
+        }
+    }
+}
+
+impl Observer {
+    /// Brings the levels up to date, and chooses the greatest threat as the target.
+    fn review(&mut self, now: Time, targets: &SecondaryMap<PartId, Target>, factions: &Factions, news: &mut News) {
+        self.memory.records.iter_mut().for_each(|record| record.update_level(news));
+        let threat = |record: &Record| {
+            let hostile = relation_to(self.faction, record.part, targets, factions) == Some(Relation::Hostile);
+            (hostile && record.grasp == Grasp::Identified)
+                .then(|| self.threat_of(record, now) * targets[record.part].setup.threat)
+        };
+        let threats = self.memory.records.iter().enumerate().filter_map(|(place, it)| Some((place, threat(it)?)));
+        let greatest = threats.reduce(|best, next| if next.1 > best.1 { next } else { best });
+        let stays = match (self.memory.chosen, self.memory.target().and_then(threat), greatest) {
+            (Some((_, chosen_at)), Some(current), Some((_, rival))) => {
+                rival <= current * SWITCH_MARGIN || since(chosen_at, now) < SWITCH_DELAY
+            }
+            (chosen, _, greatest) => chosen.is_none() && greatest.is_none(),
+        };
+        if !stays {
+            self.memory.chosen = greatest.map(|(place, _)| (place, now));
+            news.wake(Reason::Target);
+        }
+    }
+
+    fn threat_of(&self, record: &Record, now: Time) -> f32 {
+        let contact = record.contact(now, &self.tuning);
+        let distance = self.position.map_or(0.0, |position| position.distance(contact.position));
+        let presence = if contact.visible { 1.0 } else { HIDDEN_THREAT * contact.confidence };
+        let grudge = ATTACKER_THREAT * (1.0 - since(record.hurt_at, now) / GRUDGE_TIME).max(0.0);
+        presence.max(grudge) / (1.0 + distance / HALF_THREAT_DISTANCE)
+    }
+}

@@ -1,0 +1,85 @@
+//! The sensors, targets, emitters and zones that are in the scene tree, as core sees them.
+
+use std::cell::RefCell;
+
+use glam::{Affine3A, Vec3};
+use godot::prelude::*;
+use slotmap::SlotMap;
+use wits_core::ids::{NodeId, SpaceId};
+use wits_core::physics::Physics;
+use wits_core::sense::{PartId, Scene};
+use wits_core::world::World;
+
+use super::id_or_none;
+use super::spatial::Spatial;
+use crate::physics::Rays;
+use crate::runtime::with_world;
+use crate::scheduler;
+
+struct Nodes {
+    own: Spatial,
+    /// The parent, or the node itself when the parent has no place.
+    parent: Spatial,
+}
+
+thread_local! {
+    static PARTS: RefCell<SlotMap<PartId, Nodes>> = RefCell::default();
+}
+
+/// A node's membership of a space, from when it enters the scene tree until it must [`Part::leave`].
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub id: PartId,
+    pub space: SpaceId,
+    pub parent: NodeId,
+}
+
+impl Part {
+    /// `None` in the editor.
+    pub fn enter(node: &Gd<Node>) -> Option<Self> {
+        let (space, own, parent) = (scheduler::space_of(node)?, Spatial::of(node)?, node.get_parent());
+        let nodes = Nodes { parent: parent.as_ref().and_then(Spatial::of).unwrap_or_else(|| own.clone()), own };
+        Some(Self {
+            id: PARTS.with_borrow_mut(|parts| parts.insert(nodes)),
+            space,
+            parent: id_or_none(parent.as_ref()),
+        })
+    }
+
+    /// Core must have let go of it first.
+    pub fn leave(self) {
+        PARTS.with_borrow_mut(|parts| parts.remove(self.id));
+    }
+}
+
+pub struct EngineScene<'a> {
+    parts: &'a SlotMap<PartId, Nodes>,
+    rays: Rays,
+}
+
+impl Scene for EngineScene<'_> {
+    fn pose(&self, part: PartId) -> Affine3A {
+        self.parts[part].own.pose()
+    }
+
+    fn position(&self, part: PartId) -> Vec3 {
+        self.parts[part].own.position()
+    }
+
+    fn parent_pose(&self, part: PartId) -> Affine3A {
+        self.parts[part].parent.pose()
+    }
+
+    fn physics(&mut self) -> &mut dyn Physics {
+        &mut self.rays
+    }
+}
+
+/// Runs `work` on the world and on a view of the engine's nodes. It must run no script.
+pub fn with_scene<R>(space: SpaceId, work: impl FnOnce(&mut World, &mut EngineScene) -> R) -> R {
+    PARTS.with_borrow(|parts| with_world(|world| work(world, &mut EngineScene { parts, rays: Rays::new(space) })))
+}
+
+pub fn shut_down() {
+    PARTS.take();
+}

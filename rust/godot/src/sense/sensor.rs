@@ -1,0 +1,331 @@
+//! The eyes and ears.
+
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use wits_core::sense::{Level, Tuning};
+
+use super::sensor_link::{Properties, SensorLink};
+use super::spatial::Point;
+use super::{HUGE, setup};
+use crate::report;
+
+/// One of core's defaults as it was written: 0.3, not 0.30000001.
+fn as_written(default: f32) -> f64 {
+    (f64::from(default) * 1e4).round() / 1e4
+}
+
+/// Each number of [`Tuning`] with its help, its field in the inspector, its setter and the most that it may be.
+macro_rules! sensor {
+    ($($class:tt)*) => {
+        sensor_class! {
+            $($class)*
+
+            /// How far it sees by day, in metres.
+            #[export_group(name = "Sight")]
+            #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
+            sight_range, set_sight_range, HUGE;
+            /// The whole angle of the cone that it sees in, in degrees.
+            #[export(range = (0.0, 360.0, 0.1, degrees))]
+            field_of_view, set_field_of_view, 360.0;
+            /// How long a target must stay in view before it is `seen`, in seconds.
+            #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
+            reaction_time, set_reaction_time, HUGE;
+            /// How many metres beyond its range a seen target stays in sight, so that it does not flicker there.
+            #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
+            sight_margin, set_sight_margin, HUGE;
+            /// The whole angle from the lowest to the highest that it sees, in degrees. 180 is no limit.
+            #[export(range = (0.0, 180.0, 0.1, degrees))]
+            vertical_field_of_view, set_vertical_field_of_view, 180.0;
+            /// The whole angle of a second, wider cone, in which it reacts and grows aware at half the pace. 0 is none.
+            #[export(range = (0.0, 360.0, 0.1, degrees))]
+            peripheral_field_of_view, set_peripheral_field_of_view, 360.0;
+            /// How far the second cone reaches, in metres.
+            #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
+            peripheral_range, set_peripheral_range, HUGE;
+            /// The part of its range at which it sees a target that stands in the dark. 1 ignores light.
+            #[export(range = (0.0, 1.0, 0.01))]
+            night_vision, set_night_vision, 1.0;
+            /// Within this many metres it feels a target on any side, at once and in any light, unless a wall is
+            /// between them. 0 is never.
+            #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
+            close_range, set_close_range, HUGE;
+            /// How many targets it watches at once: those that it already sees, then the nearest.
+            #[export(range = (0.0, 64.0, 1.0, or_greater))]
+            max_targets, set_max_targets, HUGE;
+
+            /// Scales each noise's radius. 0 is deaf.
+            #[export_group(name = "Hearing")]
+            #[export(range = (0.0, 4.0, 0.01, or_greater))]
+            hearing, set_hearing, HUGE;
+            /// The part of a noise's radius that is lost when a wall is in the way.
+            #[export(range = (0.0, 1.0, 0.01))]
+            wall_muffling, set_wall_muffling, 1.0;
+            /// How many metres off it may place the faintest noise. Within three quarters of its reach a noise is
+            /// placed exactly.
+            #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+            hearing_error, set_hearing_error, HUGE;
+
+            /// Awareness a second from a near target in plain view. It is half as much at the edge of the range.
+            #[export_group(name = "Memory")]
+            #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "/s"))]
+            sight_gain, set_sight_gain, HUGE;
+            /// Awareness a second, for one second after each near noise of a target that is out of view.
+            #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "/s"))]
+            hearing_gain, set_hearing_gain, HUGE;
+            /// Awareness that is lost in each second without sight or sound of a target.
+            #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "/s"))]
+            awareness_decay, set_awareness_decay, HUGE;
+            /// How long a target is remembered after it was last sensed, in seconds.
+            #[export(range = (0.0, 120.0, 0.1, or_greater, suffix = "s"))]
+            memory_time, set_memory_time, HUGE;
+
+            /// Friendly sensors within this many metres are told where its target is, while it sees it. 0 tells nobody.
+            #[export_group(name = "Reports")]
+            #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+            report_range, set_report_range, HUGE;
+            /// How long a report takes, in seconds. None is sent if the sensor is gone by then.
+            #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+            report_delay, set_report_delay, HUGE;
+        }
+    };
+}
+
+macro_rules! sensor_class {
+    (
+        $(#[doc = $doc:tt])*
+        $class:ident: $base:ident, $interface:ident, $notification:ident, $vector:ident, $layers:ident;
+        $($(#[$($attribute:tt)*])* $number:ident, $setter:ident, $most:expr;)*
+    ) => {
+        $(#[doc = $doc])*
+        #[derive(GodotClass)]
+        #[class(base = $base, init, tool)]
+        pub struct $class {
+            /// Off, it senses nothing, and what it knew fades as usual.
+            #[var(get = is_enabled, set)]
+            #[export]
+            #[init(val = true)]
+            enabled: bool,
+            /// Whose side it is on. Other factions are hostile, unless `Wits.set_relation` says otherwise.
+            #[var(set)]
+            #[export]
+            #[init(val = "enemy".into())]
+            faction: StringName,
+            /// The physics layers that block sight and muffle noise. Its own body and the target's never do.
+            #[var(set)]
+            #[export($layers)]
+            #[init(val = 1)]
+            occlusion_mask: u32,
+            $(
+                $(#[$($attribute)*])*
+                #[var(set = $setter)]
+                #[init(val = as_written(Tuning::DEFAULT.$number))]
+                $number: f64,
+            )*
+            link: SensorLink,
+            base: Base<$base>,
+        }
+
+        #[godot_api]
+        impl $interface for $class {
+            // A script that extends the class can hide `_enter_tree`, but no notification.
+            fn on_notification(&mut self, what: $notification) {
+                match what {
+                    $notification::ENTER_TREE => {
+                        setup::warn_again_when_moved(&self.node());
+                        self.link = SensorLink::enter(&self.node(), &self.properties());
+                    }
+                    $notification::EXIT_TREE => std::mem::take(&mut self.link).leave(),
+                    $notification::PAUSED
+                    | $notification::UNPAUSED
+                    | $notification::DISABLED
+                    | $notification::ENABLED
+                    | $notification::LOCAL_TRANSFORM_CHANGED => self.changed(),
+                    _ => {}
+                }
+            }
+
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                self.get_warnings()
+            }
+        }
+
+        #[godot_api]
+        impl $class {
+            /// The meter has not reached 20, or has fallen below 10.
+            #[constant]
+            const LEVEL_UNAWARE: i64 = Level::Unaware as i64;
+            /// From 20, until the meter falls below 10.
+            #[constant]
+            const LEVEL_SUSPICIOUS: i64 = Level::Suspicious as i64;
+            /// From 50, until the meter falls below 40.
+            #[constant]
+            const LEVEL_ALERTED: i64 = Level::Alerted as i64;
+            /// From 80, until the meter falls below 70.
+            #[constant]
+            const LEVEL_HOSTILE: i64 = Level::Hostile as i64;
+
+            /// A hostile or neutral target has been in view for the reaction time.
+            #[signal]
+            fn seen(target: Option<Gd<Node>>);
+
+            /// A seen target is out of sight, disabled or gone. `target` is null if it was freed.
+            #[signal]
+            fn lost(target: Option<Gd<Node>>);
+
+            /// A noise reached it. `position` is rough if the noise was faint, and `source` may be null.
+            #[signal]
+            fn heard(position: $vector, source: Option<Gd<Node>>);
+
+            /// It saw a thing whose `WitsTarget` has an `interest`. This happens once for each thing.
+            #[signal]
+            fn noticed(thing: Option<Gd<Node>>, interest: StringName);
+
+            /// Its awareness of `target` reached another of the `LEVEL_` constants. `target` is null if it was freed.
+            #[signal]
+            fn level_changed(target: Option<Gd<Node>>, level: i64);
+
+            /// A known target is known no more. `target` is null if it was freed.
+            #[signal]
+            fn forgot(target: Option<Gd<Node>>);
+
+            /// True from `seen` until `lost`.
+            #[func]
+            fn can_see(&self, node: Option<Gd<Node>>) -> bool {
+                self.link.contact(node).is_some_and(|contact| contact.visible)
+            }
+
+            /// The meter for `node`, from 0 to 100. With null, the highest for any target.
+            #[func]
+            fn get_awareness(&self, node: Option<Gd<Node>>) -> f32 {
+                self.link.awareness(node).0
+            }
+
+            /// One of the `LEVEL_` constants for `node`. With null, the highest for any target.
+            #[func]
+            fn get_level(&self, node: Option<Gd<Node>>) -> i64 {
+                self.link.awareness(node).1 as i64
+            }
+
+            /// Where `node` was last sensed, or an infinite vector when that is unknown.
+            #[func]
+            fn get_last_known_position(&self, node: Option<Gd<Node>>) -> $vector {
+                self.link.contact(node).map_or($vector::INF, |contact| Point::from_metres(contact.position))
+            }
+
+            /// Every hostile or neutral target that has a last known position.
+            #[func]
+            fn get_known_targets(&self) -> Array<Gd<Node>> {
+                self.link.known_targets()
+            }
+
+            /// The hostile that is the greatest threat, or null.
+            #[func]
+            fn get_target(&self) -> Option<Gd<Node>> {
+                self.link.target()
+            }
+
+            /// What it remembers of `node`: `position`, `velocity`, `sense`, `age`, `unseen_for` and `confidence`.
+            /// Empty when the node is unknown.
+            #[func]
+            fn get_record(&self, node: Option<Gd<Node>>) -> VarDictionary {
+                self.link.record(node, |point| $vector::from_metres(point).to_variant())
+            }
+
+            /// Tells it where `node` is now, and fills the meter. It learns nothing of where the node goes next.
+            #[func(gd_self)]
+            fn reveal(this: Gd<Self>, node: Option<Gd<Node>>) {
+                let link = this.bind().link;
+                link.reveal(this.upcast_ref(), node);
+            }
+
+            /// For a sense of your own, such as smell: puts `node` at `position`, and adds `awareness` to its meter.
+            /// `node` may be null. Trees read `sense` as `noise.kind` and `target.sense`.
+            #[func(gd_self)]
+            fn perceive(this: Gd<Self>, node: Option<Gd<Node>>, position: $vector, sense: StringName, awareness: f32) {
+                let link = this.bind().link;
+                link.perceive(this.upcast_ref(), node, position.to_metres(), &sense, awareness);
+            }
+
+            /// Drops all that it knows of `node`. A thing of interest can then be noticed again.
+            #[func(gd_self)]
+            fn forget(this: Gd<Self>, node: Option<Gd<Node>>) {
+                let link = this.bind().link;
+                link.forget(node);
+            }
+
+            /// What is wrong with its set-up, as the editor shows it.
+            #[func]
+            fn get_warnings(&self) -> PackedStringArray {
+                let narrow = self.peripheral_field_of_view > 0.0 && self.peripheral_field_of_view <= self.field_of_view;
+                setup::warnings([
+                    (
+                        setup::is_on_the_floor(&self.node()),
+                        "The eyes are on the floor, where any step hides everything. Move this node up to eye height.",
+                    ),
+                    (
+                        self.occlusion_mask == 0,
+                        "It sees through every wall. Tick the walls' layers in Occlusion Mask.",
+                    ),
+                    (narrow, "The peripheral cone is no wider than Field Of View. Widen it, or set it to 0."),
+                ])
+            }
+
+            #[func]
+            fn is_enabled(&self) -> bool {
+                self.enabled
+            }
+
+            #[func]
+            fn set_enabled(&mut self, enabled: bool) {
+                self.enabled = enabled;
+                self.changed();
+            }
+
+            #[func]
+            fn set_faction(&mut self, faction: StringName) {
+                self.faction = faction;
+                self.changed();
+            }
+
+            #[func]
+            fn set_occlusion_mask(&mut self, mask: u32) {
+                self.occlusion_mask = mask;
+                self.changed();
+            }
+
+            $(
+                #[func]
+                fn $setter(&mut self, value: f64) {
+                    if report::accepts(&self.node(), stringify!($number), value, 0.0..=$most) {
+                        self.$number = value;
+                        self.changed();
+                    }
+                }
+            )*
+        }
+
+        impl $class {
+            fn node(&self) -> Gd<Node> {
+                self.to_gd().upcast()
+            }
+
+            fn properties(&self) -> Properties<'_> {
+                let tuning = Tuning { $($number: self.$number as f32,)* };
+                Properties { faction: &self.faction, occlusion_mask: self.occlusion_mask, enabled: self.enabled, tuning }
+            }
+
+            fn changed(&mut self) {
+                self.link.update(&self.node(), &self.properties());
+                self.base_mut().update_configuration_warnings();
+            }
+        }
+    };
+}
+
+sensor! {
+    /// The eyes and ears of a character or a camera. Put it at eye height: it looks along its −Z.
+    ///
+    /// It senses the parents of `WitsTarget` nodes, and noises. Under the body of an `AIBrain` it feeds that brain, and
+    /// all the sensors of one body share one memory and emit the same signals. Without a brain it works alone.
+    PerceptionSensor: Node3D, INode3D, Node3DNotification, Vector3, flags_3d_physics;
+}
