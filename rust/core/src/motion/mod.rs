@@ -1,5 +1,6 @@
 //! Paths, steering and the bodies that follow them.
 
+pub mod avoid;
 pub mod mesh;
 
 #[derive(Default)]

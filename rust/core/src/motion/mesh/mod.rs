@@ -21,6 +21,7 @@ pub use self::borders::Border;
 use self::bounds::BoundsTree;
 use self::patch::Patch;
 use self::seams::Components;
+pub(crate) use self::triangle::share_along;
 pub use self::walk::Walk;
 use crate::random::Random;
 

@@ -1,6 +1,5 @@
 use glam::{IVec2, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
-use super::triangle::share_along;
 use super::*;
 
 /// Level rectangles, each as `[x, z, x, z]`, in one region.

@@ -77,6 +77,6 @@ impl Triangle {
 }
 
 /// How far along a segment, from 0 to 1, its nearest point to `point` is.
-pub(super) fn share_along(from: Vec2, to: Vec2, point: Vec2) -> f32 {
+pub(crate) fn share_along(from: Vec2, to: Vec2, point: Vec2) -> f32 {
     ((point - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
