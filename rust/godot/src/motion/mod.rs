@@ -1,19 +1,189 @@
 //! The engine's side of movement: reading and moving bodies, and asking for paths.
+//!
+//! None of the functions here may be called from inside `with_world`.
 
-use wits_core::ids::SpaceId;
+mod body;
+mod collider;
+mod guide;
+mod paths;
+mod regions;
+mod route;
+mod stage;
+mod warnings;
+
+use std::cell::RefCell;
+
+use glam::Vec3;
+use godot::prelude::*;
+use slotmap::SecondaryMap;
+use wits_core::ids::{AgentId, NodeId, SpaceId};
+use wits_core::motion::{Action, Event, Mode, Motion};
 use wits_core::time::Time;
 
-/// Reads where the bodies are.
-pub fn gather(_space: SpaceId, _delta: Time) {}
+use self::body::{Body, Slide};
+use self::collider::Prober;
+use self::paths::Worker;
+use self::stage::Stage;
+pub use self::warnings::warnings;
+use crate::convert::{id_of, object_of, to_godot};
+use crate::runtime::with_world;
+use crate::scheduler;
 
-/// Finds the paths that were asked for, within the budget, and moves every body.
-pub fn act(_space: SpaceId, _delta: Time) {}
+#[derive(Default)]
+struct State {
+    stages: SecondaryMap<SpaceId, Stage>,
+    /// Made on first use, and taken out while bodies move.
+    prober: Option<Prober>,
+    worker: Option<Worker>,
+    later: Vec<(AgentId, Action)>,
+}
+
+thread_local! {
+    static STATE: RefCell<State> = RefCell::default();
+}
+
+/// Runs `work` on an agent's stage, with its place there, if it has a body.
+fn with_actor<R>(agent: AgentId, work: impl FnOnce(&mut Stage, usize, &mut Motion) -> R) -> Option<R> {
+    STATE.with_borrow_mut(|state| {
+        let (place, stage) =
+            state.stages.values_mut().find_map(|stage| Some((stage.details.get(agent)?.place, stage)))?;
+        Some(with_world(|world| work(stage, place, &mut world.motion)))
+    })
+}
+
+/// Gives a brain's agent its body, which must be in the scene tree. Detach it before the body leaves.
+pub fn attach(agent: AgentId, brain: NodeId, body: &Gd<Node>, mode: Mode, seed: u64) {
+    let Some(own) = Body::of(body) else { return };
+    let Some(space) = scheduler::space_of(body) else { return };
+    let Some(engine_world) = scheduler::world_of(space) else { return };
+    detach(agent);
+    STATE.with_borrow_mut(|state| {
+        with_world(|world| {
+            let Some(entry) = state.stages.entry(space) else { return };
+            let stage = entry.or_insert_with(|| Stage::new(&mut world.motion, &engine_world));
+            world.motion.attach(agent, stage.atlases[0].id, mode, own.pose(), seed);
+            stage.add(agent, brain, own, mode);
+        });
+    });
+}
+
+pub fn detach(agent: AgentId) {
+    with_actor(agent, |stage, _, motion| {
+        stage.remove(agent);
+        motion.detach(agent);
+    });
+}
+
+pub fn set_paused(agent: AgentId, paused: bool) {
+    with_actor(agent, |stage, place, motion| {
+        let actor = &mut stage.actors[place];
+        if paused && !actor.paused && !actor.is_manual && !actor.is_new {
+            actor.body.set_velocity(Vec3::ZERO);
+        }
+        (actor.paused, actor.was_placed) = (paused, false);
+        motion.set_paused(agent, paused);
+    });
+}
+
+pub fn set_mode(agent: AgentId, mode: Mode) {
+    with_actor(agent, |stage, place, motion| {
+        (stage.actors[place].is_manual, stage.actors[place].was_placed) = (mode == Mode::Manual, false);
+        motion.set_mode(agent, mode);
+    });
+}
+
+/// `route` is a `Path3D`, or a node whose children are the waypoints. It is read on the next frame.
+pub fn set_route(agent: AgentId, route: Option<Gd<Node>>) {
+    with_actor(agent, |stage, place, _| {
+        stage.details[agent].route = route.as_ref().map_or(NodeId::NONE, id_of);
+        stage.actors[place].route_is_new = true;
+    });
+}
+
+/// Reads the body's place and settings now, for a think or an order that comes between two frames.
+pub fn refresh(agent: AgentId) {
+    with_actor(agent, |stage, place, motion| stage.refresh(motion, place));
+}
+
+/// Reads where the bodies are.
+pub fn gather(space: SpaceId, delta: Time) {
+    STATE.with_borrow_mut(|state| {
+        if let Some(stage) = state.stages.get_mut(space).filter(|stage| !stage.actors.is_empty()) {
+            with_world(|world| stage.gather(&mut world.motion, delta.seconds() as f32));
+        }
+    });
+}
+
+/// Moves every body, and finds the paths that were asked for, within the budget.
+pub fn act(space: SpaceId, delta: Time) {
+    let delta = delta.seconds() as f32;
+    let Some(engine_world) = scheduler::world_of(space).filter(|_| delta > 0.0) else { return };
+    let left_over = STATE.with_borrow_mut(|State { stages, prober, worker, later }| {
+        let stage = stages.get_mut(space)?;
+        let mut prober = prober.take().unwrap_or_default();
+        prober.start_frame(engine_world.get_direct_space_state());
+        with_world(|world| {
+            stage.step(&mut world.motion, &mut prober, delta, later);
+            stage.find_paths(world, &engine_world, worker);
+        });
+        Some((prober, std::mem::take(later)))
+    });
+    let Some((mut prober, mut later)) = left_over else { return };
+    for (agent, action) in later.drain(..) {
+        carry_out(agent, action, delta, &mut prober);
+    }
+    prober.start_frame(None);
+    STATE.with_borrow_mut(|state| (state.prober, state.later) = (Some(prober), later));
+}
+
+/// Moves a body with nothing borrowed, since its script may be told.
+fn carry_out(agent: AgentId, action: Action, delta: f32, prober: &mut Prober) {
+    let actor = with_actor(agent, |stage, place, _| (stage.actors[place].body.clone(), stage.actors[place].collider));
+    let Some((mut body, collider)) = actor else { return };
+    let slid = match action {
+        Action::Leave => None,
+        Action::Place(pose) => {
+            body.place(pose);
+            None
+        }
+        Action::Slide { velocity, forward, support } => {
+            body.slide(Slide { velocity, forward, support, collider, delta }, &mut prober.of(&collider))
+        }
+    };
+    with_actor(agent, |stage, place, motion| {
+        stage.actors[place].body = body;
+        slid.into_iter().for_each(|slid| motion.slid(agent, slid, delta));
+    });
+}
 
 /// Emits the oldest queued signal, if there is one.
 pub fn emit_next() -> bool {
-    false
+    let Some((agent, event)) = with_world(|world| world.motion.pop_event()) else { return false };
+    let brain = with_actor(agent, |stage, place, motion| {
+        // The end of a leg is when it matters that waypoints have moved.
+        if stage.details[agent].route.is_some() {
+            stage.read_route(motion, place);
+        }
+        stage.details[agent].brain
+    });
+    let Some(mut brain) = brain.and_then(object_of::<Node>) else { return true };
+    match event {
+        Event::Arrived => drop(brain.emit_signal("arrived", &[])),
+        Event::Failed(failure) => drop(brain.emit_signal("move_failed", vslice![StringName::from(failure.name())])),
+        Event::LinkReached { link, from, to } if brain.has_connections("link_reached") => {
+            brain.emit_signal("link_reached", vslice![object_of::<Node>(link), to_godot(from), to_godot(to)]);
+        }
+        Event::LinkReached { .. } => with_world(|world| world.motion.walk_link(agent)),
+    }
+    true
 }
 
-pub fn close_space(_space: SpaceId) {}
+pub fn close_space(space: SpaceId) {
+    if let Some(stage) = STATE.with_borrow_mut(|state| state.stages.remove(space)) {
+        with_world(|world| stage.atlases.iter().for_each(|atlas| world.motion.close_map(atlas.id)));
+    }
+}
 
-pub fn shut_down() {}
+pub fn shut_down() {
+    STATE.take();
+}

@@ -1,0 +1,197 @@
+//! The node that a brain moves. Everything that knows it is a `Node3D` is here.
+
+use glam::Vec3;
+use godot::builtin::math::ApproxEq;
+use godot::classes::character_body_3d::MotionMode;
+use godot::classes::{CharacterBody3D, CollisionObject3D, PhysicsBody3D};
+use godot::prelude::*;
+use wits_core::motion::{Build, Pose, Probe, STEP_HEIGHT, Slid, Support, is_place};
+
+use super::collider::{Bounds, Collider};
+use crate::convert::{to_core, to_godot};
+
+/// Writing a global transform and reading it back changes it by rounding: this much, and this much for each metre.
+const ROUNDING: f32 = 1e-4;
+const ROUNDING_PER_METRE: f32 = 1e-6;
+
+#[derive(Clone)]
+pub struct Body {
+    node: Gd<Node3D>,
+    character: Option<Gd<CharacterBody3D>>,
+    /// As Wits last saw or left it. Any other value is the game's doing.
+    transform: Transform3D,
+    forward: Vec3,
+    /// The basis less its turn about Y, so that turning keeps scale and tilt. `None` when that leaves nothing.
+    lean: Option<Basis>,
+    velocity: Vec3,
+    /// Moving it sends a notification to its script at once.
+    pub runs_script: bool,
+}
+
+impl Body {
+    pub fn of(node: &Gd<Node>) -> Option<Self> {
+        let node = node.clone().try_cast::<Node3D>().ok()?;
+        let character = node.clone().try_cast().ok();
+        let (transform, forward, velocity) = (Transform3D::IDENTITY, Vec3::NEG_Z, Vec3::ZERO);
+        let mut body = Self { node, character, transform, forward, lean: None, velocity, runs_script: false };
+        body.look();
+        Some(body)
+    }
+
+    pub fn node(&self) -> Gd<Node> {
+        self.node.clone().upcast()
+    }
+
+    pub fn pose(&self) -> Pose {
+        Pose { position: to_core(self.transform.origin), velocity: self.velocity, forward: self.forward }
+    }
+
+    /// Reads the transform. Returns whether the game has changed it.
+    #[inline]
+    pub fn look(&mut self) -> bool {
+        let now = self.node.get_global_transform();
+        now != self.transform && self.take_in(now)
+    }
+
+    fn take_in(&mut self, now: Transform3D) -> bool {
+        let (origin, known) = (to_core(now.origin), self.transform);
+        let is_in_place = origin.abs_diff_eq(to_core(known.origin), ROUNDING + origin.length() * ROUNDING_PER_METRE);
+        let is_unturned = (0..3).all(|row| (now.basis.rows[row] - known.basis.rows[row]).length() < ROUNDING);
+        if is_in_place && is_unturned || !is_place(origin) || !now.basis.is_finite() {
+            return false;
+        }
+        self.transform = now;
+        if !is_unturned {
+            self.forward = to_core(-now.basis.col_c()).with_y(0.0).try_normalize().unwrap_or(self.forward);
+            let lean = turned_to(self.forward).transposed() * now.basis;
+            self.lean = (!lean.approx_eq(&Basis::IDENTITY)).then_some(lean);
+        }
+        true
+    }
+
+    #[inline]
+    pub fn place(&mut self, pose: Pose) {
+        self.turn(pose.forward);
+        self.transform.origin = to_godot(pose.position);
+        self.node.set_global_transform(self.transform);
+        self.set_velocity(pose.velocity);
+    }
+
+    #[inline]
+    pub fn set_velocity(&mut self, velocity: Vec3) {
+        if let Some(character) = &mut self.character {
+            self.velocity = velocity;
+            character.set_velocity(to_godot(velocity));
+        }
+    }
+
+    #[inline]
+    fn turn(&mut self, forward: Vec3) -> bool {
+        let turns = forward != self.forward;
+        if turns {
+            self.forward = forward;
+            self.transform.basis = self.lean.map_or(turned_to(forward), |lean| turned_to(forward) * lean);
+        }
+        turns
+    }
+
+    /// One `move_and_slide`, with gravity, and with steps up and down for a body on its feet.
+    pub fn slide(&mut self, order: Slide, probe: &mut impl Probe) -> Option<Slid> {
+        let mut character = self.character.clone()?;
+        if self.turn(order.forward) {
+            self.node.set_global_transform(self.transform);
+        }
+        let mut velocity = order.velocity;
+        if order.support != Support::Held {
+            velocity.y += character.get_gravity().y * order.delta;
+        }
+        character.set_velocity(to_godot(velocity));
+        character.move_and_slide();
+        let mut stepped_up = false;
+        if order.support == Support::Feet {
+            if !character.is_on_floor() {
+                step_down(&mut character);
+            }
+            stepped_up = character.is_on_wall() && self.step_up(&mut character, order, probe);
+        }
+        self.transform.origin = self.node.get_global_position();
+        self.velocity = to_core(character.get_velocity());
+        let (position, on_floor) = (to_core(self.transform.origin), character.is_on_floor());
+        Some(Slid { position, velocity: self.velocity, on_floor, stepped_up })
+    }
+
+    /// Lifts a body that has walked into something low, if it fits on top.
+    fn step_up(&self, character: &mut Gd<CharacterBody3D>, order: Slide, probe: &mut impl Probe) -> bool {
+        /// Metres past the body's edge at which the step is measured, and the least that counts as one.
+        const TOE: f32 = 0.08;
+        const LOWEST: f32 = 0.02;
+        let onward = order.velocity.with_y(0.0).normalize_or_zero();
+        let into_wall = -to_core(character.get_wall_normal()).with_y(0.0).normalize_or_zero();
+        if onward.dot(into_wall) < 0.2 {
+            return false;
+        }
+        let at = character.get_global_transform();
+        let feet = to_core(at.origin) - Vec3::Y * order.collider.lift;
+        // The nearer of two points finds the first tread of stairs that a round collider has already run into.
+        let tread = [0.6, 1.0].into_iter().find_map(|share| {
+            let over = feet + into_wall * (order.collider.radius * share + TOE) + Vec3::Y * (STEP_HEIGHT + LOWEST);
+            probe.ground(over, STEP_HEIGHT)
+        });
+        let level = character.get_floor_max_angle().cos();
+        let Some(tread) = tread.filter(|tread| tread.fixed && tread.normal.y >= level) else { return false };
+        let rise = Vector3::UP * (tread.point.y - feet.y + LOWEST / 2.0);
+        let raised = at.translated(rise);
+        let fits = !character.test_move(at, rise) && !character.test_move(raised, to_godot(into_wall * TOE));
+        if fits {
+            character.set_global_transform(raised);
+        }
+        fits
+    }
+
+    /// Measures the collider. A body with none has its origin at its feet.
+    pub fn measure(&mut self) -> (Build, Collider) {
+        self.runs_script = self.node.is_local_transform_notification_enabled();
+        let own = self.node.clone().try_cast::<CollisionObject3D>().ok();
+        let solid = own.clone().or_else(|| {
+            let mut children = self.node.get_children().iter_shared().collect::<Vec<_>>().into_iter();
+            children.find_map(|child| child.try_cast::<PhysicsBody3D>().ok()).map(Gd::upcast)
+        });
+        let bounds = own.as_ref().and_then(Bounds::of);
+        let mask = self.character.as_ref().map_or(u32::MAX, |character| character.get_collision_mask());
+        let Bounds { radius, bottom, top } = bounds.unwrap_or_default();
+        let collider = Collider {
+            own: solid.filter(|solid| solid.get_collision_layer() & mask != 0).map(|solid| solid.get_rid()),
+            mask,
+            radius,
+            height: top - bottom,
+            lift: -bottom,
+            rides: self.character.is_some(),
+        };
+        let floats = self.character.as_ref().is_some_and(|body| body.get_motion_mode() == MotionMode::FLOATING);
+        // With no shape it would fall through the floor.
+        (Build { radius, lift: -bottom, slides: self.character.is_some() && bounds.is_some(), floats }, collider)
+    }
+}
+
+/// What [`Body::slide`] is to do.
+#[derive(Clone, Copy)]
+pub struct Slide {
+    pub velocity: Vec3,
+    pub forward: Vec3,
+    pub support: Support,
+    pub collider: Collider,
+    pub delta: f32,
+}
+
+fn step_down(character: &mut Gd<CharacterBody3D>) {
+    let usual = character.get_floor_snap_length();
+    character.set_floor_snap_length(usual.max(STEP_HEIGHT));
+    character.apply_floor_snap();
+    character.set_floor_snap_length(usual);
+}
+
+#[inline]
+fn turned_to(forward: Vec3) -> Basis {
+    let Vec3 { x, z, .. } = forward;
+    Basis::from_rows(Vector3::new(-z, 0.0, -x), Vector3::UP, Vector3::new(x, 0.0, -z))
+}

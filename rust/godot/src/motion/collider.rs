@@ -1,0 +1,202 @@
+//! A body's collider, and the questions that gliding asks the physics engine.
+
+use glam::Vec3;
+use godot::classes::physics_server_3d::{BodyMode, BodyState};
+use godot::classes::{
+    BoxShape3D, CapsuleShape3D, CollisionObject3D, CollisionShape3D, CylinderShape3D, PhysicsDirectSpaceState3D,
+    PhysicsRayQueryParameters3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, Shape3D, SphereShape3D,
+};
+use godot::prelude::*;
+use wits_core::motion::{Ground, Probe};
+
+use crate::convert::{to_core, to_godot};
+
+/// What is lower than this many metres is ground, not an obstacle.
+const ANKLE: f32 = 0.1;
+/// The upward part of the normal of ground that counts as level.
+const LEVEL: f32 = 0.998;
+/// Bodies that keep changing size would otherwise collect shapes for ever.
+const MOST_SHAPES: usize = 64;
+
+/// An upright cylinder about a body's origin that holds all its shapes, in metres.
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub radius: f32,
+    pub bottom: f32,
+    pub top: f32,
+}
+
+impl Default for Bounds {
+    fn default() -> Self {
+        Self { radius: 0.5, bottom: 0.0, top: 1.8 }
+    }
+}
+
+impl Bounds {
+    pub fn of(body: &Gd<CollisionObject3D>) -> Option<Self> {
+        let scale = Transform3D::IDENTITY.scaled(body.get_global_basis().get_scale().abs());
+        let children = (0..body.get_child_count()).filter_map(|index| body.get_child(index));
+        let owners = children.filter_map(|child| child.try_cast::<CollisionShape3D>().ok());
+        let each = owners.filter(|owner| !owner.is_disabled());
+        each.filter_map(|owner| Self::of_shape(owner.get_shape()?, scale * owner.get_transform())).reduce(|a, b| Self {
+            radius: a.radius.max(b.radius),
+            bottom: a.bottom.min(b.bottom),
+            top: a.top.max(b.top),
+        })
+    }
+
+    fn of_shape(shape: Gd<Shape3D>, at: Transform3D) -> Option<Self> {
+        let centred = |size: Vector3| Aabb::new(-size / 2.0, size);
+        let round = |radius: f32, height: f32| (centred(Vector3::new(2.0 * radius, height, 2.0 * radius)), true);
+        let (local, is_round) = match_class! { shape.clone(),
+            capsule @ CapsuleShape3D => round(capsule.get_radius(), capsule.get_height()),
+            cylinder @ CylinderShape3D => round(cylinder.get_radius(), cylinder.get_height()),
+            sphere @ SphereShape3D => round(sphere.get_radius(), 2.0 * sphere.get_radius()),
+            cuboid @ BoxShape3D => (centred(cuboid.get_size()), false),
+            _ => (shape.get_debug_mesh()?.get_aabb(), false),
+        };
+        let all = at * local;
+        let (centre, half) = (to_core(all.center()).with_y(0.0), to_core(all.size).with_y(0.0) / 2.0);
+        let radius = if is_round { centre.length() + half.max_element() } else { (centre.abs() + half).length() };
+        all.is_finite().then_some(Self { radius, bottom: all.position.y, top: all.end().y })
+    }
+}
+
+/// What a [`Prober`] must know of a body.
+#[derive(Clone, Copy, Default)]
+pub struct Collider {
+    /// Its own body, if its queries could hit that.
+    pub own: Option<Rid>,
+    pub mask: u32,
+    pub radius: f32,
+    pub height: f32,
+    pub lift: f32,
+    /// It can stand on what moves.
+    pub rides: bool,
+}
+
+/// The objects that queries need, made once.
+pub struct Prober {
+    ray: Gd<PhysicsRayQueryParameters3D>,
+    ray_filter: Filter,
+    overlap: Gd<PhysicsShapeQueryParameters3D>,
+    overlap_filter: Filter,
+    /// By radius and height, in centimetres.
+    cylinders: Vec<([u32; 2], Gd<CylinderShape3D>)>,
+    position_key: Variant,
+    normal_key: Variant,
+    rid_key: Variant,
+    space: Option<Gd<PhysicsDirectSpaceState3D>>,
+    /// The last ground that was found to be fixed in this frame. Most rays hit the same.
+    fixed: Rid,
+}
+
+/// A query's mask and excluded body. Setting the latter allocates, so it is done only when it changes.
+type Filter = (u32, Option<Rid>);
+
+impl Default for Prober {
+    fn default() -> Self {
+        Self {
+            ray: PhysicsRayQueryParameters3D::new_gd(),
+            ray_filter: (u32::MAX, None),
+            overlap: PhysicsShapeQueryParameters3D::new_gd(),
+            overlap_filter: (u32::MAX, None),
+            cylinders: Vec::new(),
+            position_key: "position".to_variant(),
+            normal_key: "normal".to_variant(),
+            rid_key: "rid".to_variant(),
+            space: None,
+            fixed: Rid::Invalid,
+        }
+    }
+}
+
+impl Prober {
+    /// The state is good for one frame only.
+    pub fn start_frame(&mut self, space: Option<Gd<PhysicsDirectSpaceState3D>>) {
+        (self.space, self.fixed) = (space, Rid::Invalid);
+    }
+
+    pub fn of<'a>(&'a mut self, collider: &'a Collider) -> impl Probe + 'a {
+        BodyProbe { prober: self, collider }
+    }
+
+    fn is_fixed(&mut self, body: Rid) -> bool {
+        if body != self.fixed {
+            let server = PhysicsServer3D::singleton();
+            let is_still = |state| server.body_get_state(body, state).try_to::<Vector3>().ok() == Some(Vector3::ZERO);
+            if server.body_get_mode(body) != BodyMode::STATIC
+                || !is_still(BodyState::LINEAR_VELOCITY)
+                || !is_still(BodyState::ANGULAR_VELOCITY)
+            {
+                return false;
+            }
+            self.fixed = body;
+        }
+        true
+    }
+
+    fn cylinder(&mut self, radius: f32, height: f32) -> Rid {
+        let size = [radius, height].map(|metres| ((metres * 100.0).round() as u32).max(1));
+        if let Some((_, shape)) = self.cylinders.iter().find(|known| known.0 == size) {
+            return shape.get_rid();
+        }
+        if self.cylinders.len() >= MOST_SHAPES {
+            self.cylinders.clear();
+        }
+        let mut shape = CylinderShape3D::new_gd();
+        shape.set_radius(size[0] as f32 / 100.0);
+        shape.set_height(size[1] as f32 / 100.0);
+        self.cylinders.push((size, shape.clone()));
+        shape.get_rid()
+    }
+
+    fn overlaps(&mut self, at: Transform3D) -> bool {
+        self.overlap.set_transform(at);
+        let hits = self.space.as_mut().map(|space| space.intersect_shape_ex(&self.overlap).max_results(1).done());
+        hits.is_none_or(|hits| !hits.is_empty())
+    }
+}
+
+struct BodyProbe<'a> {
+    prober: &'a mut Prober,
+    collider: &'a Collider,
+}
+
+impl Probe for BodyProbe<'_> {
+    fn ground(&mut self, from: Vec3, depth: f32) -> Option<Ground> {
+        let (prober, &Collider { mask, own, rides, .. }) = (&mut *self.prober, self.collider);
+        if std::mem::replace(&mut prober.ray_filter, (mask, own)) != (mask, own) {
+            prober.ray.set_collision_mask(mask);
+            prober.ray.set_exclude(&own.into_iter().collect());
+        }
+        prober.ray.set_from(to_godot(from));
+        prober.ray.set_to(to_godot(from - Vec3::Y * depth));
+        let hit = prober.space.as_mut()?.intersect_ray(&prober.ray);
+        let point = to_core(hit.get(&prober.position_key)?.try_to().ok()?);
+        let normal = to_core(hit.get(&prober.normal_key)?.try_to().ok()?);
+        let fixed = prober.is_fixed(hit.get(&prober.rid_key)?.try_to().ok()?);
+        (fixed || rides).then_some(Ground { point, normal, fixed })
+    }
+
+    fn is_clear(&mut self, feet: Vec3, up: Vec3, margin: f32) -> bool {
+        let (prober, &Collider { mask, own, radius, height, .. }) = (&mut *self.prober, self.collider);
+        if std::mem::replace(&mut prober.overlap_filter, (mask, own)) != (mask, own) {
+            prober.overlap.set_collision_mask(mask);
+            prober.overlap.set_exclude(&own.into_iter().collect());
+        }
+        let (radius, height) = (radius + margin, (height - ANKLE).max(ANKLE));
+        let shape = prober.cylinder(radius, height);
+        prober.overlap.set_shape_rid(shape);
+        let centre = ANKLE + height / 2.0;
+        if up.y > LEVEL {
+            return !prober.overlaps(Transform3D::IDENTITY.translated(to_godot(feet + Vec3::Y * centre)));
+        }
+        // On a slope, one cylinder stands square on the ground for what is low, and one upright for what is high.
+        let tilt = glam::Quat::from_rotation_arc(Vec3::Y, up.normalize());
+        let tilt = Basis::from_quaternion(Quaternion::new(tilt.x, tilt.y, tilt.z, tilt.w));
+        let clearance = radius * up.with_y(0.0).length() / up.y;
+        !prober.overlaps(Transform3D::new(tilt, to_godot(feet + up * centre)))
+            && !prober.overlaps(Transform3D::IDENTITY.translated(to_godot(feet + Vec3::Y * (centre + clearance))))
+    }
+}

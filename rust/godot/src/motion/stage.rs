@@ -1,0 +1,241 @@
+//! The bodies and maps of one space, and their part in a frame.
+
+use godot::classes::{NavigationServer3D, World3D};
+use godot::prelude::*;
+use slotmap::SecondaryMap;
+use wits_core::ids::{AgentId, NodeId};
+use wits_core::motion::{Action, Map, MapId, Mode, Motion, Navigation};
+use wits_core::schedule::Work;
+use wits_core::world::World;
+
+use super::body::Body;
+use super::collider::{Collider, Prober};
+use super::guide::Guide;
+use super::paths::{Query, QuerySettings, Worker};
+use super::regions::Atlas;
+use super::route;
+use crate::convert::object_of;
+
+/// Nodes do not say when their settings change, so each agent's are read again after this many frames.
+const SETTINGS_FRAMES: usize = 30;
+/// On a map with this many polygons a query takes long enough to be felt in a frame.
+const POLYGONS_FOR_A_THREAD: usize = 1000;
+
+/// What every frame touches of an agent.
+pub struct Actor {
+    pub agent: AgentId,
+    pub body: Body,
+    pub collider: Collider,
+    pub is_manual: bool,
+    pub paused: bool,
+    /// It has not had a frame yet, and the game may still be setting it up.
+    pub is_new: bool,
+    pub route_is_new: bool,
+    /// Wits placed it in the last frame. It is looked at just before it is placed again, and not also in `gather`.
+    pub was_placed: bool,
+    /// The game moved it in the last frame.
+    pub was_moved: bool,
+}
+
+/// The rest.
+pub struct Details {
+    pub place: usize,
+    pub brain: NodeId,
+    pub route: NodeId,
+    pub guide: Option<Guide>,
+    pub settings: QuerySettings,
+}
+
+pub struct Stage {
+    pub actors: Vec<Actor>,
+    pub details: SecondaryMap<AgentId, Details>,
+    /// The world's own map comes first.
+    pub atlases: Vec<Atlas>,
+    server: Gd<NavigationServer3D>,
+    frame: usize,
+}
+
+impl Stage {
+    pub fn new(motion: &mut Motion, world: &Gd<World3D>) -> Self {
+        let atlases = vec![Atlas::new(motion.maps.insert(Map::default()), world.get_navigation_map())];
+        let server = NavigationServer3D::singleton();
+        Self { actors: Vec::new(), details: SecondaryMap::new(), atlases, server, frame: 0 }
+    }
+
+    pub fn add(&mut self, agent: AgentId, brain: NodeId, body: Body, mode: Mode) {
+        let (place, settings) = (self.actors.len(), QuerySettings::default());
+        self.details.insert(agent, Details { place, brain, route: NodeId::NONE, guide: None, settings });
+        self.actors.push(Actor {
+            agent,
+            body,
+            collider: Collider::default(),
+            is_manual: mode == Mode::Manual,
+            paused: false,
+            is_new: true,
+            route_is_new: false,
+            was_placed: false,
+            was_moved: false,
+        });
+    }
+
+    pub fn remove(&mut self, agent: AgentId) {
+        let Some(details) = self.details.remove(agent) else { return };
+        self.actors.swap_remove(details.place);
+        if let Some(moved) = self.actors.get(details.place) {
+            self.details[moved.agent].place = details.place;
+        }
+        details.guide.into_iter().for_each(Guide::hand_back);
+    }
+
+    pub fn gather(&mut self, motion: &mut Motion, delta: f32) {
+        self.frame += 1;
+        for place in 0..self.actors.len() {
+            let actor = &mut self.actors[place];
+            if actor.is_new || actor.route_is_new {
+                self.refresh(motion, place);
+                self.actors[place].is_new = false;
+            } else if !actor.was_placed {
+                let was_moved = std::mem::replace(&mut actor.was_moved, actor.body.look());
+                if actor.was_moved || was_moved || actor.is_manual {
+                    actor.report(motion, delta);
+                }
+            }
+        }
+        for place in (self.frame % SETTINGS_FRAMES..self.actors.len()).step_by(SETTINGS_FRAMES) {
+            self.read_settings(motion, place);
+        }
+        self.close_empty_atlases(motion);
+        for atlas in &mut self.atlases {
+            atlas.follow(&mut motion.maps[atlas.id], &self.server, delta);
+        }
+    }
+
+    /// Reads all that the game may have changed about an agent.
+    pub fn refresh(&mut self, motion: &mut Motion, place: usize) {
+        self.read_settings(motion, place);
+        let actor = &mut self.actors[place];
+        let has_moved = actor.body.look();
+        if actor.is_new {
+            let pose = actor.body.pose();
+            motion.begin_at(actor.agent, pose.position, pose.forward);
+        } else if has_moved {
+            actor.report(motion, 0.0);
+        }
+        if actor.route_is_new {
+            self.read_route(motion, place);
+        }
+    }
+
+    pub fn read_route(&mut self, motion: &mut Motion, place: usize) {
+        let actor = &mut self.actors[place];
+        let is_new = std::mem::take(&mut actor.route_is_new);
+        match object_of::<Node>(self.details[actor.agent].route) {
+            // A route under the body moves with it, so only its first place counts.
+            Some(node) if is_new || !actor.body.node().is_ancestor_of(&node) => {
+                motion.set_route(actor.agent, &route::waypoints_of(&node, is_new), is_new);
+            }
+            Some(_) => {}
+            None => motion.set_route(actor.agent, &[], is_new),
+        }
+    }
+
+    fn read_settings(&mut self, motion: &mut Motion, place: usize) {
+        let actor = &mut self.actors[place];
+        let (agent, details) = (actor.agent, &mut self.details[actor.agent]);
+        let (build, collider) = actor.body.measure();
+        actor.collider = collider;
+        motion.set_build(agent, build);
+        if !details.guide.as_ref().is_some_and(Guide::is_alive) {
+            let old = std::mem::replace(&mut details.guide, Guide::find(&actor.body.node()));
+            old.into_iter().for_each(Guide::hand_back);
+        }
+        let Some(guide) = &mut details.guide else {
+            details.settings = QuerySettings::default();
+            let navigation = Navigation { radius: collider.radius, height: collider.height, ..Navigation::default() };
+            return motion.set_navigation(agent, self.atlases[0].id, navigation);
+        };
+        guide.take_over(&mut self.server);
+        details.settings = guide.query_settings();
+        let (navigation, rid) = (guide.navigation(&details.settings), guide.map());
+        let map = self.map_of(motion, rid);
+        motion.set_navigation(agent, map, navigation);
+    }
+
+    fn map_of(&mut self, motion: &mut Motion, rid: Rid) -> MapId {
+        let known = self.atlases.iter().find(|atlas| atlas.rid == rid || !rid.is_valid()).map(|atlas| atlas.id);
+        known.unwrap_or_else(|| {
+            let id = motion.maps.insert(Map::default());
+            self.atlases.push(Atlas::new(id, rid));
+            id
+        })
+    }
+
+    /// A game frees a map of its own once it has no agents.
+    fn close_empty_atlases(&mut self, motion: &mut Motion) {
+        for atlas in
+            self.atlases.extract_if(1.., |atlas| motion.maps[atlas.id].members().is_empty()).collect::<Vec<_>>()
+        {
+            motion.close_map(atlas.id);
+        }
+    }
+
+    /// Moves the bodies that are only placed. What may run a script is left in `later`.
+    pub fn step(&mut self, motion: &mut Motion, prober: &mut Prober, delta: f32, later: &mut Vec<(AgentId, Action)>) {
+        for atlas in &self.atlases {
+            motion.intend(atlas.id, delta);
+        }
+        for actor in &mut self.actors {
+            actor.was_placed = false;
+            if actor.paused || actor.is_new {
+                continue;
+            }
+            if !actor.is_manual && actor.body.look() {
+                actor.report(motion, 0.0);
+            }
+            match motion.step(actor.agent, delta, &mut prober.of(&actor.collider)) {
+                Action::Leave => {}
+                Action::Place(pose) if !actor.body.runs_script => {
+                    actor.body.place(pose);
+                    actor.was_placed = true;
+                }
+                action => later.push((actor.agent, action)),
+            }
+        }
+    }
+
+    /// Serves the path queues, within the budget.
+    pub fn find_paths(&mut self, world: &mut World, engine_world: &Gd<World3D>, worker: &mut Option<Worker>) {
+        let World { motion, budget, .. } = world;
+        while let Some((query, points)) = worker.as_mut().and_then(Worker::receive) {
+            motion.deliver(query.map, &query.request, &points);
+        }
+        for (index, atlas) in self.atlases.iter().enumerate() {
+            // Only the world's own map can be kept alive while a thread reads it.
+            let is_threaded = index == 0 && atlas.polygons >= POLYGONS_FOR_A_THREAD && !budget.deterministic;
+            if is_threaded && worker.is_none() {
+                *worker = Worker::start();
+            }
+            let mut worker = worker.as_mut().filter(|_| is_threaded);
+            while !worker.as_ref().is_some_and(|worker| worker.is_full())
+                && let Some(request) = motion.next_request(atlas.id)
+            {
+                let settings = self.details.get(request.agent).map(|details| details.settings).unwrap_or_default();
+                let query = Query { map: atlas.id, rid: atlas.rid, request, settings };
+                budget.charge(Work::Path);
+                if !worker.as_mut().is_some_and(|worker| worker.send(query, engine_world)) {
+                    motion.deliver(atlas.id, &request, &query.run());
+                }
+                if !budget.has_room() {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+impl Actor {
+    fn report(&self, motion: &mut Motion, delta: f32) {
+        let pose = self.body.pose();
+        motion.observe(self.agent, pose.position, pose.forward, delta);
+    }
+}
