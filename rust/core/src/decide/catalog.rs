@@ -15,6 +15,7 @@ const KINDS: &[&[Kind]] = &[
 const FACTS: &[&[Fact]] = &[
     // One line for each part.
     facts::FACTS,
+    crate::sense::FACTS,
 ];
 
 /// Core's kinds and facts, with the kinds that only the engine's side can run.

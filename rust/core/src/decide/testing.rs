@@ -14,7 +14,8 @@ use super::json;
 use super::prelude::*;
 use super::program::Program;
 use super::run::{self, Change, Event, Host};
-use crate::ids::{AgentId, NodeId};
+use crate::ids::{AgentId, NodeId, SpaceId};
+use crate::physics::{Boxes, Physics};
 use crate::schedule::Turn;
 use crate::time::Time;
 use crate::world::World;
@@ -134,6 +135,7 @@ impl Library for Shelf {
 pub struct StillHost {
     /// The nodes that are alive.
     pub nodes: BTreeMap<NodeId, Vec3>,
+    pub boxes: Boxes,
     pub errors: RefCell<Vec<String>>,
     /// What the game's code does, in turn, each time a probe ticks.
     pub scripts: Vec<fn(&mut World, AgentId)>,
@@ -146,6 +148,10 @@ impl Host for StillHost {
 
     fn position_of(&self, node: NodeId) -> Option<Vec3> {
         self.nodes.get(&node).copied()
+    }
+
+    fn physics(&mut self, _space: SpaceId) -> &mut dyn Physics {
+        &mut self.boxes
     }
 
     fn report(&self, _brain: NodeId, message: &str) {

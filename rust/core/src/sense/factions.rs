@@ -1,7 +1,7 @@
 //! The names of factions, senses and kinds of noise, and who is whose enemy.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::rc::Rc;
 
 /// A word in [`Names`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,26 +24,34 @@ impl Name {
 }
 
 /// Turns words into numbers once, so that no turn compares text.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Names {
-    added: Vec<Arc<str>>,
-    by_text: BTreeMap<Arc<str>, Name>,
+    texts: Vec<Rc<String>>,
+    by_text: BTreeMap<String, Name>,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        let mut names = Self { texts: Vec::new(), by_text: BTreeMap::new() };
+        for word in BUILT_IN {
+            names.intern(word);
+        }
+        names
+    }
 }
 
 impl Names {
     pub fn intern(&mut self, text: &str) -> Name {
-        let built_in = BUILT_IN.iter().position(|word| *word == text).map(|index| Name(index as u32));
-        built_in.or_else(|| self.by_text.get(text).copied()).unwrap_or_else(|| {
-            let (name, text) = (Name((BUILT_IN.len() + self.added.len()) as u32), Arc::<str>::from(text));
-            self.added.push(text.clone());
-            self.by_text.insert(text, name);
+        self.by_text.get(text).copied().unwrap_or_else(|| {
+            let name = Name(self.texts.len() as u32);
+            self.texts.push(Rc::new(text.into()));
+            self.by_text.insert(text.into(), name);
             name
         })
     }
 
-    pub fn text(&self, name: Name) -> &str {
-        let index = name.0 as usize;
-        BUILT_IN.get(index).copied().unwrap_or_else(|| self.added.get(index - BUILT_IN.len()).map_or("", |text| text))
+    pub fn text(&self, name: Name) -> &Rc<String> {
+        self.texts.get(name.0 as usize).unwrap_or(&self.texts[0])
     }
 }
 

@@ -5,6 +5,7 @@
 //! reads a target's true position, so an agent knows only what it sensed.
 
 mod factions;
+mod facts;
 mod footsteps;
 mod hearing;
 mod index;
@@ -26,6 +27,7 @@ use glam::{Affine3A, Vec3};
 use slotmap::{SecondaryMap, SlotMap};
 
 pub use factions::{Factions, Name, Names, Relation};
+pub use facts::FACTS;
 pub use footsteps::Gait;
 pub use hearing::Noise;
 pub use memory::{Contact, Damage, Level, Stimulus};

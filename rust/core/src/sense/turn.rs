@@ -170,6 +170,7 @@ impl Senses {
             look_again_in: f32::INFINITY,
             received: Vec::new(),
         };
+        let mut sensed = false;
         // Backwards, so that the first sensor has the last word on where the observer is.
         for place in (0..sensing.observer.sensors.len()).rev() {
             let part = sensing.observer.sensors[place];
@@ -177,10 +178,14 @@ impl Senses {
             if sensor.setup.enabled && !sensor.setup.paused {
                 let eyes = Eyes::new(sensor, sensing.scene.pose(part));
                 sensing.observer.position = Some(eyes.position);
+                sensed = true;
                 sensing.budget.charge(Work::Look);
                 sensing.look(&eyes, &mut self.candidates);
                 sensing.listen(&eyes, &mut self.within_earshot);
             }
+        }
+        if !sensed {
+            sensing.observer.report = None;
         }
         sensing.observer.unheard = sensing.space.board.readable_until();
         sensing.remember(elapsed.seconds() as f32);

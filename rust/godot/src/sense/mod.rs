@@ -108,7 +108,7 @@ fn emit(mut sensor: Gd<Node>, signal: Signal) {
             ("heard", &[sensor.vector(position), node(source)])
         }
         Signal::Noticed { thing, interest } => {
-            let interest = with_world(|world| StringName::from(world.senses.names.text(interest)));
+            let interest = with_world(|world| StringName::from(world.senses.names.text(interest).as_str()));
             ("noticed", &[node(thing), interest.to_variant()])
         }
     };

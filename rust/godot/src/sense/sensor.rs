@@ -83,7 +83,7 @@ macro_rules! sensor {
             #[export_group(name = "Reports")]
             #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
             report_range, set_report_range, HUGE;
-            /// How long a report takes, in seconds. None is sent if the sensor is gone by then.
+            /// How long a report takes, in seconds. None is sent if the sensor is disabled or gone by then.
             #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
             report_delay, set_report_delay, HUGE;
         }

@@ -84,7 +84,7 @@ impl SensorLink {
     /// The record of `node`, with vectors in the sensor's own type. Empty when there is none.
     pub fn record(self, node: Option<Gd<Node>>, vector: impl Fn(Vec3) -> Variant) -> VarDictionary {
         let Some(contact) = self.contact(node) else { return VarDictionary::new() };
-        let sense = with_world(|world| StringName::from(world.senses.names.text(contact.sense)));
+        let sense = with_world(|world| StringName::from(world.senses.names.text(contact.sense).as_str()));
         vdict! {
             "position" => &vector(contact.position),
             "velocity" => &vector(contact.velocity),

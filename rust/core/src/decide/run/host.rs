@@ -1,7 +1,8 @@
 use glam::Vec3;
 
 use crate::decide::program::KeyId;
-use crate::ids::{AgentId, NodeId};
+use crate::ids::{AgentId, NodeId, SpaceId};
+use crate::physics::Physics;
 use crate::world::World;
 
 /// What a think needs from the engine. A method that is given the world may run a game's code.
@@ -10,6 +11,9 @@ pub trait Host {
 
     /// Where a node truly is. Tasks use [`super::Cx::locate`], which respects what the agent knows.
     fn position_of(&self, node: NodeId) -> Option<Vec3>;
+
+    /// The colliders of a space. Tasks use [`super::Cx::cast`] and [`super::Cx::is_clear`], which charge the budget.
+    fn physics(&mut self, space: SpaceId) -> &mut dyn Physics;
 
     /// Shows an error about a brain. `message` gives the cause and the fix.
     fn report(&self, brain: NodeId, message: &str);

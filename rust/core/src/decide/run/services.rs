@@ -11,8 +11,10 @@ use super::state::{Slot, Timer, Word};
 use super::trace::Reason;
 use crate::decide::program::{KeyId, TaskId};
 use crate::decide::value::Value;
+use crate::physics::{Hit, Ray};
 use crate::random::Random;
 use crate::schedule::Work;
+use crate::sense::Knowledge;
 use crate::time::Time;
 
 impl Cx<'_> {
@@ -111,9 +113,25 @@ impl Cx<'_> {
     pub fn locate(&self, place: &Value) -> Option<Vec3> {
         match *place {
             Value::Vector(position) => position.is_finite().then_some(position),
-            Value::Node(node) => self.host.position_of(node),
+            Value::Node(node) => match self.world.senses.knowledge(self.agent, node) {
+                Knowledge::Known(contact) => Some(contact.origin),
+                Knowledge::Unknown if node != self.me().body => None,
+                Knowledge::Unknown | Knowledge::NotPerceivable => self.host.position_of(node),
+            },
             _ => None,
         }
+    }
+
+    /// The first thing in a ray's way, in the agent's space.
+    pub fn cast(&mut self, ray: &Ray) -> Option<Hit> {
+        self.world.budget.charge(Work::Ray);
+        self.host.physics(self.me().space.unwrap_or_default()).cast(ray)
+    }
+
+    /// Whether nothing is in a ray's way. It is cheaper than [`Cx::cast`].
+    pub fn is_clear(&mut self, ray: &Ray) -> bool {
+        self.world.budget.charge(Work::Ray);
+        self.host.physics(self.me().space.unwrap_or_default()).is_clear(ray)
     }
 
     /// The event that this think offers.
