@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod decide;
+pub mod grid;
 pub mod ids;
 pub mod motion;
 pub mod physics;

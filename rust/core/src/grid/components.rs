@@ -1,0 +1,109 @@
+//! Which open cells are joined by a path. No step cuts a corner, so four directions and eight join the same cells.
+
+use super::Cell;
+use super::cells::Cells;
+use super::step::STEPS;
+
+/// How far [`has_detour`] looks, in cells. A row of that square fits in one window of bits.
+const DETOUR_REACH: i32 = 24;
+const DETOUR_SIDE: usize = 2 * DETOUR_REACH as usize + 1;
+
+#[derive(Clone)]
+pub struct Components {
+    /// By cell index. It means nothing for a solid cell.
+    labels: Vec<u32>,
+    /// A union–find forest over the labels.
+    parents: Vec<u32>,
+}
+
+impl Components {
+    /// Labels each run of open cells, and joins it to the runs that it touches in the row above.
+    pub fn new(cells: &Cells) -> Self {
+        let mut this = Self { labels: vec![0; cells.index_count()], parents: Vec::new() };
+        let width = cells.size().x as usize;
+        let (mut above, mut runs) = (Vec::<(usize, usize, u32)>::new(), Vec::new());
+        for y in 0..cells.size().y {
+            let row = cells.index(Cell::new(0, y));
+            let (mut start, mut passed) = (0, 0);
+            while start < width {
+                let end = start + cells.run(row + start, width - start);
+                if cells.is_open_at(row + start) {
+                    passed += above[passed..].iter().take_while(|run| run.1 <= start).count();
+                    let label = this.merge(above[passed..].iter().take_while(|run| run.0 < end).map(|run| run.2));
+                    this.labels[row + start..row + end].fill(label);
+                    runs.push((start, end, label));
+                }
+                start = end;
+            }
+            std::mem::swap(&mut above, &mut runs);
+            runs.clear();
+        }
+        // A parent is always lower than its child, so one pass points every label at its root.
+        for label in 0..this.parents.len() {
+            this.parents[label] = this.parents[this.parents[label] as usize];
+        }
+        this
+    }
+
+    pub fn of(&self, index: usize) -> u32 {
+        let mut label = self.labels[index];
+        while self.parents[label as usize] != label {
+            label = self.parents[label as usize];
+        }
+        label
+    }
+
+    /// Takes in a cell that has opened. False when edits have left so many dead labels that it is time to start anew.
+    pub fn join(&mut self, cells: &Cells, cell: Cell) -> bool {
+        let index = cells.index(cell);
+        let around = [0, 1, 2, 3].map(|direction| cells.neighbour(index, direction));
+        let labels = around.map(|next| cells.is_open_at(next).then(|| self.labels[next]));
+        self.labels[index] = self.merge(labels.into_iter().flatten());
+        self.parents.len() < self.labels.len()
+    }
+
+    /// Makes one component of the labels, or a new one of none.
+    fn merge(&mut self, labels: impl Iterator<Item = u32>) -> u32 {
+        let mut merged = None;
+        for mut label in labels {
+            while self.parents[label as usize] != label {
+                self.parents[label as usize] = self.parents[self.parents[label as usize] as usize];
+                label = self.parents[label as usize];
+            }
+            let other = merged.unwrap_or(label);
+            self.parents[label.max(other) as usize] = label.min(other);
+            merged = Some(label.min(other));
+        }
+        merged.unwrap_or_else(|| {
+            self.parents.push(self.parents.len() as u32);
+            self.parents.len() as u32 - 1
+        })
+    }
+}
+
+/// Whether the neighbours of a cell that has closed still reach each other close by, so that no component has split.
+pub fn has_detour(cells: &Cells, closed: Cell) -> bool {
+    let first = (closed - DETOUR_REACH).max(Cell::ZERO);
+    let size = (closed + DETOUR_REACH + 1).min(cells.size()) - first;
+    let neighbours = STEPS[..4].iter().filter(|&&step| cells.is_open(closed + step)).map(|&step| closed + step - first);
+    let Some(seed) = neighbours.clone().next() else { return true };
+    // Row `y` is at `y + 1`, between two rows that stay empty.
+    let mut reached = [0_u64; DETOUR_SIDE + 2];
+    reached[seed.y as usize + 1] = 1 << seed.x;
+    let (mut top, mut bottom) = (seed.y, seed.y);
+    while !neighbours.clone().all(|cell| reached[cell.y as usize + 1] >> cell.x & 1 == 1) {
+        (top, bottom) = ((top - 1).max(0), (bottom + 1).min(size.y - 1));
+        let mut grew = false;
+        for y in top..=bottom {
+            let open = cells.window(cells.index(first + Cell::Y * y)) & ((1 << size.x) - 1);
+            let at = y as usize + 1;
+            let row = reached[at];
+            reached[at] = (row | row << 1 | row >> 1 | reached[at - 1] | reached[at + 1]) & open;
+            grew |= reached[at] != row;
+        }
+        if !grew {
+            return false;
+        }
+    }
+    true
+}

@@ -1,0 +1,107 @@
+//! The grid as agents of one size see it.
+
+use std::sync::{Arc, OnceLock};
+
+use super::cells::Cells;
+use super::components::{self, Components};
+use super::costs::Costs;
+use super::hierarchy::Hierarchy;
+use super::step::{Directions, Moves};
+use super::{Cell, cells_in};
+
+/// All that a search reads.
+#[derive(Clone, Copy)]
+pub struct Terrain<'a> {
+    pub cells: &'a Cells,
+    pub costs: &'a Costs,
+    pub moves: Moves,
+}
+
+impl Terrain<'_> {
+    #[inline]
+    pub fn steps(&self, index: usize) -> Directions {
+        self.moves.allowed(self.cells.block(index))
+    }
+
+    #[inline]
+    pub fn cost(&self, index: usize) -> f64 {
+        self.costs.at(index).into()
+    }
+
+    pub fn lowest_cost(&self) -> f64 {
+        self.costs.lowest(self.cells)
+    }
+}
+
+#[derive(Clone)]
+pub struct Layer {
+    pub cells: Cells,
+    components: OnceLock<Arc<Components>>,
+    hierarchy: OnceLock<Hierarchy>,
+}
+
+impl Layer {
+    pub fn new(cells: Cells) -> Self {
+        Self { cells, components: OnceLock::new(), hierarchy: OnceLock::new() }
+    }
+
+    /// The cells of `base` on which an agent of that size can stand.
+    pub fn fitting(base: &Cells, agent_size: u8) -> Self {
+        Self::new(Cells::new(base.size(), |cell| fits(base, cell, agent_size)))
+    }
+
+    /// Follows a change of one cell of `base`.
+    pub fn refit(&mut self, base: &Cells, changed: Cell, agent_size: u8) {
+        let first = changed - i32::from(agent_size / 2);
+        for cell in cells_in(first.max(Cell::ZERO), (first + i32::from(agent_size)).min(base.size())) {
+            let open = fits(base, cell, agent_size);
+            if open != self.cells.is_open(cell) {
+                self.set_open(cell, open);
+            }
+        }
+    }
+
+    pub fn set_open(&mut self, cell: Cell, open: bool) {
+        self.cells.set_open(cell, open);
+        self.forget_clusters_at(cell);
+        if let Some(labels) = self.components.get_mut() {
+            let holds = if open {
+                Arc::make_mut(labels).join(&self.cells, cell)
+            } else {
+                components::has_detour(&self.cells, cell)
+            };
+            if !holds {
+                self.components.take();
+            }
+        }
+    }
+
+    /// A number that cells share when a path joins them. `None` for a solid cell.
+    pub fn component(&self, cell: Cell) -> Option<u32> {
+        let components = || self.components.get_or_init(|| Arc::new(Components::new(&self.cells)));
+        self.cells.is_open(cell).then(|| components().of(self.cells.index(cell)))
+    }
+
+    pub fn hierarchy(&self) -> &Hierarchy {
+        self.hierarchy.get_or_init(|| Hierarchy::new(self.cells.size()))
+    }
+
+    pub fn forget_clusters(&mut self) {
+        self.hierarchy.take();
+    }
+
+    pub fn forget_clusters_at(&mut self, cell: Cell) {
+        if let Some(hierarchy) = self.hierarchy.get_mut() {
+            hierarchy.forget(cell);
+        }
+    }
+}
+
+fn fits(base: &Cells, cell: Cell, agent_size: u8) -> bool {
+    let size = i32::from(agent_size);
+    let first = cell - (size - 1) / 2;
+    let row = (1 << size) - 1;
+    base.contains(first)
+        && base.contains(first + size - 1)
+        && (0..size).all(|y| base.window(base.index(first + Cell::Y * y)) & row == row)
+}

@@ -1,0 +1,78 @@
+//! Straight lines between the centres of cells, and string pulling.
+
+use super::Cell;
+use super::layer::Terrain;
+
+/// A shortcut may cost this much more than the path that it replaces, which allows for rounding.
+const TOLERANCE: f64 = 1.0 + 1e-9;
+
+/// Each cell's cost times the length of line within it. `None` when the line touches a solid cell, even at a corner.
+/// Both ends must be open.
+pub fn cost(terrain: Terrain, from: Cell, to: Cell) -> Option<f64> {
+    let cells = terrain.cells;
+    let span = (to - from).abs();
+    let (sideways, upright) = (if to.x < from.x { 2 } else { 0 }, if to.y < from.y { 3 } else { 1 });
+    // Time runs from 0 to `end` along the line, in units that make every crossing of a border a whole number.
+    let (per_column, per_row) = (2 * span.y.max(1), 2 * span.x.max(1));
+    let end = per_column * per_row / 2;
+    let mut next_column = if span.x == 0 { end } else { per_column / 2 };
+    let mut next_row = if span.y == 0 { end } else { per_row / 2 };
+    let (mut index, mut time, mut sum) = (cells.index(from), 0, 0.0);
+    loop {
+        let leaves = next_column.min(next_row).min(end);
+        sum += f64::from(leaves - time) * terrain.cost(index);
+        time = leaves;
+        if time == end {
+            return Some(sum / f64::from(end) * f64::from(span.length_squared()).sqrt());
+        }
+        if next_column == next_row && !cells.is_open_at(cells.neighbour(index, upright)) {
+            return None;
+        }
+        if next_column <= next_row {
+            index = cells.neighbour(index, sideways);
+            next_column += per_column;
+        } else {
+            index = cells.neighbour(index, upright);
+            next_row += per_row;
+        }
+        if !cells.is_open_at(index) {
+            return None;
+        }
+    }
+}
+
+/// Drops the cells that a straight line can skip at no more cost. `totals` is working memory.
+pub fn pull(terrain: Terrain, path: &mut Vec<Cell>, totals: &mut Vec<f64>) {
+    // Sight comes and goes along a path, so halving can stop early. The second pass drops the corners that this left.
+    for _ in 0..2 {
+        totals.clear();
+        totals.push(0.0);
+        for leg in path.windows(2) {
+            totals.push(totals[totals.len() - 1] + cost(terrain, leg[0], leg[1]).unwrap_or(0.0));
+        }
+        let (mut anchor, mut kept) = (0, 1);
+        while anchor + 1 < path.len() {
+            let sees = |far: usize| {
+                let limit = (totals[far] - totals[anchor]) * TOLERANCE;
+                cost(terrain, path[anchor], path[far]).is_some_and(|cost| cost <= limit)
+            };
+            anchor = furthest(anchor, path.len() - 1, sees);
+            path[kept] = path[anchor];
+            kept += 1;
+        }
+        path.truncate(kept);
+    }
+}
+
+/// A far place after `anchor` that it `sees`, found by doubling and then halving.
+fn furthest(anchor: usize, last: usize, sees: impl Fn(usize) -> bool) -> usize {
+    if sees(last) {
+        return last;
+    }
+    let (mut seen, mut hidden) = (anchor + 1, last);
+    while seen + 1 < hidden {
+        let probe = (2 * seen - anchor).min(seen.midpoint(hidden));
+        if sees(probe) { seen = probe } else { hidden = probe }
+    }
+    seen
+}

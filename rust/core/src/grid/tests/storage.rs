@@ -1,0 +1,50 @@
+use glam::Vec2;
+
+use super::*;
+
+fn contents(grid: &Grid) -> Vec<(Cell, bool, f32)> {
+    cells_in(Cell::ZERO, grid.size()).map(|cell| (cell, grid.is_open(cell), grid.cost(cell))).collect()
+}
+
+#[test]
+fn cells_and_costs_survive_saving() {
+    for grid in [Grid::default(), any_grid(&mut Random::new(3), IVec2::new(29, 13), &[0.0, 0.1, 7.0])] {
+        assert_eq!(contents(&Grid::from_bytes(&grid.to_bytes()).unwrap()), contents(&grid));
+    }
+}
+
+#[test]
+fn damaged_or_newer_bytes_are_refused() {
+    let mut bytes = drawn(&[".#3", "..#"]).to_bytes();
+    assert!((0..bytes.len()).all(|length| Grid::from_bytes(&bytes[..length]).err() == Some(GridError::Damaged)));
+    *bytes.last_mut().unwrap() = 0xff;
+    assert_eq!(Grid::from_bytes(&bytes).err(), Some(GridError::Damaged));
+    bytes[0] = 2;
+    assert_eq!(Grid::from_bytes(&bytes).err(), Some(GridError::Version(2)));
+}
+
+#[test]
+fn resizing_keeps_the_cells_that_remain() {
+    let mut grid = drawn(&["#3#", "..."]);
+    grid.resize(IVec2::new(2, 3)).unwrap();
+    assert_eq!(contents(&grid), contents(&drawn(&["#3", "..", ".."])));
+}
+
+#[test]
+fn inflation_closes_the_cells_where_the_agent_would_overlap_a_wall() {
+    let inflated = |radius| {
+        let mut grid = drawn(&[".....", "..#..", "....."]);
+        grid.inflate(radius, Vec2::splat(10.0)).unwrap();
+        contents(&grid)
+    };
+    assert_eq!(inflated(5.0), contents(&drawn(&[".....", "..#..", "....."])));
+    assert_eq!(inflated(6.0), contents(&drawn(&["..#..", ".###.", "..#.."])));
+    assert_eq!(inflated(15.5), contents(&drawn(&[".###.", "#####", ".###."])));
+}
+
+#[test]
+fn probing_finds_every_solid_cell() {
+    let grid = any_grid(&mut Random::new(4), IVec2::new(33, 19), &[]);
+    let touches = |first, size| cells_in(first, first + size).any(|cell| !grid.is_open(cell));
+    assert_eq!(contents(&Grid::from_probe(grid.size(), touches).unwrap()), contents(&grid));
+}
