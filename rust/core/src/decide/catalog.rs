@@ -10,6 +10,7 @@ const KINDS: &[&[Kind]] = &[
     tasks::decorators::KINDS,
     tasks::leaves::KINDS,
     tasks::machines::KINDS,
+    crate::sense::KINDS,
 ];
 
 const FACTS: &[&[Fact]] = &[

@@ -13,6 +13,7 @@ mod inform;
 mod memory;
 mod observers;
 mod queries;
+mod search;
 mod sight;
 mod targets;
 #[cfg(test)]
@@ -37,6 +38,7 @@ pub use targets::TargetSetup;
 pub use tuning::{Overrides, Tuning};
 pub use zones::{Effect, Shape, Zone};
 
+use crate::decide::kind::Kind;
 use crate::ids::{AgentId, NodeId, SpaceId};
 use crate::physics::Physics;
 use crate::schedule::Rota;
@@ -47,6 +49,8 @@ slotmap::new_key_type! {
     pub struct PartId;
     struct ObserverId;
 }
+
+pub const KINDS: &[Kind] = &[search::KIND];
 
 /// Metres a second. Whatever seems to move faster was teleported.
 const TELEPORT_SPEED: f32 = 60.0;
