@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod combat;
 pub mod decide;
 pub mod grid;
 pub mod ids;

@@ -2,6 +2,7 @@
 
 use slotmap::SlotMap;
 
+use crate::combat::Combat;
 use crate::decide::run::Brains;
 use crate::ids::SpaceId;
 use crate::motion::Motion;
@@ -18,4 +19,5 @@ pub struct World {
     pub senses: Senses,
     pub brains: Brains,
     pub motion: Motion,
+    pub combat: Combat,
 }

@@ -11,12 +11,15 @@ const KINDS: &[&[Kind]] = &[
     tasks::leaves::KINDS,
     tasks::machines::KINDS,
     crate::sense::KINDS,
+    crate::combat::KINDS,
 ];
 
 const FACTS: &[&[Fact]] = &[
     // One line for each part.
     facts::FACTS,
     crate::sense::FACTS,
+    crate::combat::FACTS,
+    crate::combat::PROFILE_FACTS,
 ];
 
 /// Core's kinds and facts, with the kinds that only the engine's side can run.

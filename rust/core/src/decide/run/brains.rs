@@ -131,6 +131,11 @@ impl Brains {
         };
     }
 
+    /// Whether it gets turns by itself. One that is paused or switched off does not.
+    pub fn is_scheduled(&self, id: AgentId) -> bool {
+        self.agents.get(id).is_some_and(|agent| matches!(agent.place, Place::Scheduled(_)))
+    }
+
     pub fn turn(&self, id: AgentId) -> Option<Turn> {
         match self.agents.get(id)?.place {
             Place::Scheduled(space) => self.rotas.get(space)?.turn(id),

@@ -1,0 +1,82 @@
+//! Fair combat: profiles, attack tokens, aim and barks. Wits decides and signals; the game deals the damage.
+
+mod facts;
+mod profile;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use slotmap::SecondaryMap;
+
+pub use self::facts::FACTS;
+pub use self::profile::{PROFILE_FACTS, Profile, Span, Stat, set_difficulty, set_pressure, set_profile};
+pub use self::tasks::KINDS;
+pub use self::tokens::{Pool, has_token, release_all_tokens, release_token, take_token};
+use crate::ids::{AgentId, NodeId};
+use crate::time::Time;
+use crate::world::World;
+
+/// What all agents share, and each one's part in the fight.
+#[derive(Default)]
+pub struct Combat {
+    fighters: SecondaryMap<AgentId, Fighter>,
+    queues: tokens::Queues,
+    difficulty: profile::Difficulty,
+}
+
+/// One agent's running state. Its moments are on the agent's own clock.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Fighter {
+    character: profile::Character,
+    tickets: [tokens::Ticket; Pool::ALL.len()],
+    /// How many of its tasks are in an attack, from the windup to the end of a blow's recovery or of a burst.
+    attacks: u32,
+    staggered_until: Time,
+}
+
+impl Combat {
+    fn fighter(&mut self, agent: AgentId) -> &mut Fighter {
+        if !self.fighters.contains_key(agent) {
+            self.fighters.insert(agent, Fighter::default());
+        }
+        &mut self.fighters[agent]
+    }
+
+    fn is_attacking(&self, agent: AgentId) -> bool {
+        self.fighters.get(agent).is_some_and(|fighter| fighter.attacks > 0)
+    }
+}
+
+/// The agent's clock in this frame, also between its thinks.
+fn clock(world: &World, agent: AgentId) -> Time {
+    let since_think = world.brains.turn(agent).map_or(Time::ZERO, |turn| turn.since_last);
+    world.brains.agents.get(agent).map_or(Time::ZERO, |me| if me.is_busy() { me.now } else { me.now + since_think })
+}
+
+fn target_node(world: &World, agent: AgentId) -> Option<NodeId> {
+    world.senses.target_of(agent).map(|contact| contact.node)
+}
+
+/// Cancels the agent's attack at its next think, takes its tokens, and keeps it from attacking for a while.
+pub fn stagger(world: &mut World, agent: AgentId, duration: Time) {
+    if !world.brains.agents.contains_key(agent) {
+        return;
+    }
+    let until = clock(world, agent) + duration;
+    let fighter = world.combat.fighter(agent);
+    fighter.staggered_until = fighter.staggered_until.max(until);
+    release_all_tokens(world, agent);
+    world.brains.wake_in(agent, Time::ZERO);
+}
+
+fn is_staggered(world: &World, agent: AgentId) -> bool {
+    let until = world.combat.fighters.get(agent).map_or(Time::ZERO, |fighter| fighter.staggered_until);
+    until > Time::ZERO && !clock(world, agent).reached(until)
+}
+
+/// Call this when the agent's node is freed.
+pub fn remove(world: &mut World, agent: AgentId) {
+    release_all_tokens(world, agent);
+    world.combat.fighters.remove(agent);
+}

@@ -1,0 +1,210 @@
+//! Personality and difficulty: numbers that a profile may set, each rolled once for each agent.
+
+use super::Combat;
+use crate::decide::facts::Fact;
+use crate::decide::value::Type;
+use crate::ids::AgentId;
+use crate::random::{Random, derive_seed};
+use crate::sense::{Overrides, Tuning};
+use crate::world::World;
+
+const ANY: f32 = f32::MAX;
+const SENSOR: Tuning = Tuning::DEFAULT;
+
+struct Row {
+    name: &'static str,
+    default: f32,
+    most: f32,
+    /// What the value is multiplied by at a pressure of 1, and divided by at −1.
+    tightening: f32,
+}
+
+macro_rules! stats {
+    ($($stat:ident $name:ident = $default:expr, up to $most:expr, tightens by $tightening:expr, $help:literal;)*) => {
+        /// One of a profile's numbers. None is below zero.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Stat {
+            $(#[doc = $help] $stat,)*
+        }
+
+        const ROWS: &[Row] =
+            &[$(Row { name: stringify!($name), default: $default, most: $most, tightening: $tightening },)*];
+
+        impl Stat {
+            pub const ALL: [Self; ROWS.len()] = [$(Self::$stat,)*];
+        }
+
+        pub const PROFILE_FACTS: &[Fact] = &[$(Fact {
+            name: concat!("profile.", stringify!($name)),
+            ty: Type::Number,
+            help: $help,
+            read: |cx| cx.world.combat.stat(cx.agent, Stat::$stat).into(),
+        },)*];
+    };
+}
+
+stats! {
+    SightRange sight_range = SENSOR.sight_range, up to ANY, tightens by 1.0, "How far it sees, in metres.";
+    FieldOfView field_of_view = SENSOR.field_of_view, up to 360.0, tightens by 1.0,
+        "The whole angle that it sees, in degrees.";
+    ReactionTime reaction_time = SENSOR.reaction_time, up to ANY, tightens by 0.6,
+        "Seconds that a target is in view before it is seen.";
+    Hearing hearing = SENSOR.hearing, up to ANY, tightens by 1.0, "Scales the radius of each noise.";
+    SightGain sight_gain = SENSOR.sight_gain, up to ANY, tightens by 1.5,
+        "Awareness a second, from a near target in plain view.";
+    MemoryTime memory_time = SENSOR.memory_time, up to ANY, tightens by 1.0,
+        "Seconds that it remembers a target that it no longer senses.";
+    TurnRate turn_rate = 360.0, up to ANY, tightens by 1.0, "The fastest that it turns, in degrees a second.";
+    Accuracy accuracy = 0.65, up to 1.0, tightens by 1.25,
+        "From 0, which scatters shots over the weapon's whole spread, to 1, which does not scatter them.";
+    AimError aim_error = 3.0, up to 45.0, tightens by 0.6,
+        "Degrees of extra scatter when a target has just come into view.";
+    AimTime aim_time = 2.0, up to ANY, tightens by 0.6, "Seconds in view that it takes for the extra scatter to go.";
+    AimSmoothing aim_smoothing = 0.15, up to 10.0, tightens by 1.0, "Seconds by which its aim trails the target.";
+    AimLead aim_lead = 0.8, up to 1.0, tightens by 1.0,
+        "How much of the target's motion it allows for, from 0 to 1.";
+    FirstMiss first_miss = 1.0, up to 100.0, tightens by 1.0,
+        "Metres by which its first shot misses a target that is caught unawares. 0 is no such shot.";
+    WindupScale windup_scale = 1.0, up to 100.0, tightens by 1.0, "Scales the windup of every attack.";
+    RecoveryScale recovery_scale = 1.0, up to 100.0, tightens by 0.6, "Scales the pause after every attack.";
+    MeleeTokens melee_tokens = 2.0, up to ANY, tightens by 1.0, "How many may be in melee with its target at once.";
+    RangedTokens ranged_tokens = 2.0, up to ANY, tightens by 1.0, "How many may shoot at its target at once.";
+    Aggression aggression = 0.5, up to 1.0, tightens by 1.0, "How closely it presses a target, from 0 to 1.";
+    Patience patience = 0.5, up to 1.0, tightens by 1.0, "How long it waits and searches, from 0 to 1.";
+    Directness directness = 1.0, up to 1.0, tightens by 1.0,
+        "From 0, which takes a wide `detour`, to 1, which takes none.";
+}
+
+impl Stat {
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    /// The highest value that makes sense.
+    pub fn most(self) -> f32 {
+        self.row().most
+    }
+
+    fn row(self) -> &'static Row {
+        &ROWS[self as usize]
+    }
+}
+
+/// A value, or the range that one is rolled from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub low: f32,
+    pub high: f32,
+}
+
+/// The values that a profile sets.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Profile([Option<Span>; ROWS.len()]);
+
+impl Profile {
+    /// False, and nothing changes, when the span is backwards or outside the stat's limits.
+    pub fn set(&mut self, stat: Stat, span: Option<Span>) -> bool {
+        let fits = span.is_none_or(|Span { low, high }| 0.0 <= low && low <= high && high <= stat.most());
+        if fits {
+            self.0[stat as usize] = span;
+        }
+        fits
+    }
+
+    /// Takes from `base` whatever this one does not set.
+    pub fn over(self, base: &Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index].or(base.0[index])))
+    }
+}
+
+/// What holds for every agent.
+#[derive(Debug, Default)]
+pub(super) struct Difficulty {
+    profile: Profile,
+    /// From −1, the easiest, to 1.
+    pressure: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Character {
+    seed: u64,
+    own: Option<Box<Profile>>,
+    values: [f32; ROWS.len()],
+}
+
+impl Default for Character {
+    fn default() -> Self {
+        Self { seed: 0, own: None, values: Stat::ALL.map(|stat| stat.row().default) }
+    }
+}
+
+impl Combat {
+    /// The agent's own value, or else the difficulty's, or else the default; with the director's pressure.
+    #[inline]
+    pub fn stat(&self, agent: AgentId, stat: Stat) -> f64 {
+        self.fighters.get(agent).map_or(stat.row().default, |fighter| fighter.character.values[stat as usize]).into()
+    }
+
+    /// As [`Combat::stat`], but only if a profile sets it.
+    pub fn overridden(&self, agent: AgentId, stat: Stat) -> Option<f32> {
+        let character = &self.fighters.get(agent)?.character;
+        let own = character.own.as_ref().and_then(|own| own.0[stat as usize]);
+        own.or(self.difficulty.profile.0[stat as usize]).map(|_| character.values[stat as usize])
+    }
+}
+
+/// Call this again whenever the agent's seed changes, or its senses or body are attached anew.
+pub fn set_profile(world: &mut World, agent: AgentId, seed: u64, profile: Option<Profile>) {
+    if world.brains.agents.contains_key(agent) {
+        let character = &mut world.combat.fighter(agent).character;
+        (character.seed, character.own) = (seed, profile.map(Box::new));
+        roll(world, agent);
+    }
+}
+
+/// Sets the profile that lies under every agent's own.
+pub fn set_difficulty(world: &mut World, profile: Profile) {
+    world.combat.difficulty.profile = profile;
+    roll_all(world);
+}
+
+/// From −1, which eases every agent, to 1, which tightens.
+pub fn set_pressure(world: &mut World, pressure: f32) {
+    if world.combat.difficulty.pressure != pressure && (-1.0..=1.0).contains(&pressure) {
+        world.combat.difficulty.pressure = pressure;
+        roll_all(world);
+    }
+}
+
+fn roll_all(world: &mut World) {
+    let agents: Vec<AgentId> = world.combat.fighters.keys().collect();
+    agents.into_iter().for_each(|agent| roll(world, agent));
+}
+
+/// Each stat has a stream of its own, so an agent keeps its place in a range whatever else a profile sets.
+fn roll(world: &mut World, agent: AgentId) {
+    let Combat { fighters, difficulty, .. } = &mut world.combat;
+    let character = &mut fighters[agent].character;
+    let profile = character.own.as_ref().map_or(difficulty.profile, |own| own.over(&difficulty.profile));
+    character.values = Stat::ALL.map(|stat| {
+        let row = stat.row();
+        let value = profile.0[stat as usize].map_or(row.default, |Span { low, high }| {
+            Random::new(derive_seed(character.seed, row.name)).between(low.into(), high.into()) as f32
+        });
+        // Not `powf`, whose last digit differs between platforms.
+        let factor = if difficulty.pressure < 0.0 { row.tightening.recip() } else { row.tightening };
+        (value * (1.0 + (factor - 1.0) * difficulty.pressure.abs())).min(row.most)
+    });
+    let set = |stat| world.combat.overridden(agent, stat);
+    let overrides = Overrides {
+        sight_range: set(Stat::SightRange),
+        field_of_view: set(Stat::FieldOfView),
+        reaction_time: set(Stat::ReactionTime),
+        hearing: set(Stat::Hearing),
+        sight_gain: set(Stat::SightGain),
+        memory_time: set(Stat::MemoryTime),
+        ..Overrides::default()
+    };
+    world.senses.set_overrides(agent, overrides);
+    world.motion.set_turn_rate(agent, world.combat.stat(agent, Stat::TurnRate) as f32);
+}

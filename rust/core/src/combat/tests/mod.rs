@@ -1,0 +1,3 @@
+mod arena;
+mod melee;
+mod turns;

@@ -1,0 +1,248 @@
+//! Attack tokens: only so many agents attack one target at once, and the others take turns.
+//!
+//! Nobody is handed a token. An agent asks, and gets one if those who hold one and those ahead of it in the queue leave
+//! room. The queue's order is who had a turn longest ago, so an agent keeps its place when it changes tasks.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Stat, is_staggered, target_node};
+use crate::ids::{AgentId, NodeId};
+use crate::motion::Owner;
+use crate::time::Time;
+use crate::world::World;
+
+/// An agent that has not asked again for this many seconds is passed over.
+const ASKING_LASTS: f64 = 1.0;
+/// For this many seconds past the end of its turn, an agent may still pass a token from one of its tasks to the next.
+const HANDOVER_GRACE: f64 = 1.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pool {
+    Melee,
+    Ranged,
+}
+
+impl Pool {
+    pub const ALL: [Self; 2] = [Self::Melee, Self::Ranged];
+    pub const NAMES: [&str; 2] = ["melee", "ranged"];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|&pool| Self::NAMES[pool as usize] == name)
+    }
+
+    /// How many tokens the agent's profile gives each target.
+    pub(super) fn limit(self, world: &World, agent: AgentId) -> usize {
+        let stat = if self == Self::Melee { Stat::MeleeTokens } else { Stat::RangedTokens };
+        world.combat.stat(agent, stat).round() as usize
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Queues {
+    by_target: BTreeMap<(NodeId, Pool), Queue>,
+    last_rank: u64,
+}
+
+#[derive(Debug, Default)]
+struct Queue {
+    holders: Vec<AgentId>,
+    waiting: BTreeSet<(u64, AgentId)>,
+}
+
+/// Where one agent stands with one pool.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Ticket {
+    /// Lower is served first. It is drawn when the agent first asks, and again at the end of each turn.
+    rank: Option<u64>,
+    claim: Option<Claim>,
+    /// The claim that it gave back last, and when.
+    lapsed: Option<(Claim, Time)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Claim {
+    target: NodeId,
+    owner: Owner,
+    stand: Stand,
+}
+
+impl Claim {
+    pub fn is_held(&self) -> bool {
+        matches!(self.stand, Stand::Holding { .. })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Stand {
+    Waiting { asked: Time },
+    Holding { since: Time },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Request {
+    pub agent: AgentId,
+    pub target: NodeId,
+    pub pool: Pool,
+    pub limit: usize,
+    /// How long a turn lasts when others wait.
+    pub turn: Time,
+}
+
+fn ticket(world: &World, agent: AgentId, pool: Pool) -> Ticket {
+    world.combat.fighters.get(agent).map(|fighter| fighter.tickets[pool as usize]).unwrap_or_default()
+}
+
+pub(super) fn claim(world: &World, agent: AgentId, pool: Pool) -> Option<Claim> {
+    world.combat.fighters.get(agent)?.tickets[pool as usize].claim
+}
+
+impl Request {
+    /// When its turn began, if it holds the token.
+    pub fn held_since(self, world: &World) -> Option<Time> {
+        match claim(world, self.agent, self.pool) {
+            Some(Claim { target, stand: Stand::Holding { since }, .. }) if target == self.target => Some(since),
+            _ => None,
+        }
+    }
+
+    /// When the turn began that another of the agent's tasks gave up in this think.
+    fn handed_over(self, world: &World) -> Option<Time> {
+        let (Claim { target, stand: Stand::Holding { since }, .. }, at) = ticket(world, self.agent, self.pool).lapsed?
+        else {
+            return None;
+        };
+        let (me, limit) = (&world.brains.agents[self.agent], since + self.turn + Time::from_seconds(HANDOVER_GRACE));
+        (target == self.target && me.is_busy() && at == me.now && me.now < limit).then_some(since)
+    }
+
+    /// Whether `other` is in the fight. One that is switched off must not keep a token from those that are on.
+    fn competes_with(self, world: &World, other: AgentId) -> bool {
+        let is_fresh = |now: Time| match claim(world, other, self.pool).map(|claim| claim.stand) {
+            Some(Stand::Waiting { asked }) => now <= asked + Time::from_seconds(ASKING_LASTS),
+            stand => stand.is_some(),
+        };
+        other != self.agent
+            && world.brains.agents.get(other).is_some_and(|other| is_fresh(other.now))
+            && (world.brains.is_scheduled(other) || !world.brains.is_scheduled(self.agent))
+    }
+
+    /// Whether there is room beside the holders and those who wait with a rank below `rank`.
+    fn has_room(self, world: &World, rank: u64) -> bool {
+        let Some(queue) = world.combat.queues.by_target.get(&(self.target, self.pool)) else { return self.limit > 0 };
+        let ahead = queue.waiting.iter().take_while(|entry| entry.0 < rank).map(|entry| &entry.1);
+        let rivals = queue.holders.iter().chain(ahead).filter(|&&other| self.competes_with(world, other));
+        rivals.take(self.limit).count() < self.limit
+    }
+
+    pub fn would_be_granted(self, world: &World) -> bool {
+        let rank = match self.handed_over(world) {
+            Some(_) => 0,
+            None => ticket(world, self.agent, self.pool).rank.unwrap_or(u64::MAX),
+        };
+        self.held_since(world).is_some() || !is_staggered(world, self.agent) && self.has_room(world, rank)
+    }
+
+    /// Whether somebody goes without because this agent holds a token.
+    pub fn is_contested(self, world: &World) -> bool {
+        !self.has_room(world, u64::MAX)
+    }
+
+    /// Takes a token, or else a place in the queue. A claim on another target is given back first.
+    pub fn ask(self, world: &mut World, owner: Owner) -> bool {
+        let Self { agent, target, pool, .. } = self;
+        if self.held_since(world).is_some() {
+            return true;
+        }
+        if claim(world, agent, pool).is_some_and(|claim| claim.target != target) || is_staggered(world, agent) {
+            give_back(world, agent, pool);
+        }
+        if is_staggered(world, agent) {
+            return false;
+        }
+        let (now, granted) = (world.brains.agents[agent].now, self.would_be_granted(world));
+        let since = self.handed_over(world).unwrap_or(now);
+        let rank = ticket(world, agent, pool).rank.unwrap_or_else(|| world.combat.queues.draw_rank());
+        let queue = world.combat.queues.by_target.entry((target, pool)).or_default();
+        let stand = if granted {
+            queue.waiting.remove(&(rank, agent));
+            queue.holders.push(agent);
+            Stand::Holding { since }
+        } else {
+            queue.waiting.insert((rank, agent));
+            Stand::Waiting { asked: now }
+        };
+        let ticket = &mut world.combat.fighter(agent).tickets[pool as usize];
+        let owner = ticket.claim.map_or(owner, |claim| claim.owner);
+        (ticket.rank, ticket.claim) = (Some(rank), Some(Claim { target, owner, stand }));
+        granted
+    }
+}
+
+impl Queues {
+    fn draw_rank(&mut self) -> u64 {
+        self.last_rank += 1;
+        self.last_rank
+    }
+
+    pub fn holders(&self, target: NodeId) -> usize {
+        Pool::ALL.iter().filter_map(|&pool| self.by_target.get(&(target, pool))).map(|queue| queue.holders.len()).sum()
+    }
+
+    #[cfg(test)]
+    pub fn is_empty(&self) -> bool {
+        self.by_target.is_empty()
+    }
+}
+
+/// Gives up the agent's token or its place in the queue, whoever took it, and wakes the next in line.
+fn give_back(world: &mut World, agent: AgentId, pool: Pool) {
+    let Some(ticket) = world.combat.fighters.get_mut(agent).map(|it| &mut it.tickets[pool as usize]) else { return };
+    let Some(claim) = ticket.claim.take() else { return };
+    let queues = &mut world.combat.queues;
+    let old_rank = ticket.rank.unwrap_or_default();
+    if claim.is_held() {
+        ticket.rank = Some(queues.draw_rank());
+        ticket.lapsed = world.brains.agents.get(agent).map(|me| (claim, me.now));
+    }
+    let Some(queue) = queues.by_target.get_mut(&(claim.target, pool)) else { return };
+    queue.holders.retain(|&holder| holder != agent);
+    queue.waiting.remove(&(old_rank, agent));
+    match queue.waiting.first() {
+        Some(&(_, next)) => world.brains.wake_in(next, Time::ZERO),
+        None if queue.holders.is_empty() => _ = queues.by_target.remove(&(claim.target, pool)),
+        None => {}
+    }
+}
+
+/// Gives the token back for good: no other task of the agent's can take over this turn.
+pub(super) fn end_turn(world: &mut World, agent: AgentId, pool: Pool) {
+    give_back(world, agent, pool);
+    world.combat.fighter(agent).tickets[pool as usize].lapsed = None;
+}
+
+/// Asks for a token for the agent's target, which it holds until it is released. If there is none, the agent queues.
+pub fn take_token(world: &mut World, agent: AgentId, owner: Owner, pool: Pool) -> bool {
+    let Some(target) = target_node(world, agent).filter(|_| world.brains.agents.contains_key(agent)) else {
+        release_token(world, agent, Some(owner), pool);
+        return false;
+    };
+    Request { agent, target, pool, limit: pool.limit(world, agent), turn: Time::ZERO }.ask(world, owner)
+}
+
+/// Whether the agent holds a token for its present target.
+pub fn has_token(world: &World, agent: AgentId, pool: Pool) -> bool {
+    claim(world, agent, pool)
+        .filter(Claim::is_held)
+        .is_some_and(|claim| Some(claim.target) == target_node(world, agent))
+}
+
+/// Gives back what `owner` took from `pool`, or with `None` what anybody took.
+pub fn release_token(world: &mut World, agent: AgentId, owner: Option<Owner>, pool: Pool) {
+    if claim(world, agent, pool).is_some_and(|claim| owner.is_none_or(|owner| owner == claim.owner)) {
+        give_back(world, agent, pool);
+    }
+}
+
+pub fn release_all_tokens(world: &mut World, agent: AgentId) {
+    Pool::ALL.into_iter().for_each(|pool| give_back(world, agent, pool));
+}
