@@ -26,10 +26,26 @@ pub fn write_tree(tree: &TreeDef) -> String {
 
 /// An error gives the line and the column.
 pub fn read(text: &str) -> Result<Value, String> {
-    let mut reader = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
+    let text = text.trim_start_matches('\u{feff}');
+    let mut reader = serde_json::Deserializer::from_str(text);
     reader.disable_recursion_limit();
     let value = Reader { room: MOST_NESTING }.deserialize(&mut reader);
-    value.and_then(|value| reader.end().map(|()| value)).map_err(|error| format!("{error}. Mend the JSON there."))
+    value.and_then(|value| reader.end().map(|()| value)).map_err(|error| explain(text, &error))
+}
+
+fn explain(text: &str, error: &serde_json::Error) -> String {
+    let (words, line) = (error.to_string(), error.line());
+    let cause = words.rsplit_once(" at line ").map_or(words.as_str(), |parts| parts.0);
+    // The parser counts bytes, and editors count characters.
+    let row = text.split('\n').nth(line.saturating_sub(1)).unwrap_or_default();
+    let read = || row.char_indices().take_while(|c| c.0 < error.column());
+    let fix = match read().last().map(|c| c.1) {
+        _ if error.is_eof() => "The text ends too early: close what is open.",
+        Some('/' | '#') => "JSON has no comments: use a \"comment\" field.",
+        Some('\'' | '“' | '”' | '‘' | '’') => "JSON takes only straight double quotes.",
+        _ => "Mend the JSON there.",
+    };
+    format!("{cause} at line {line} column {}. {fix}", read().count().max(1))
 }
 
 /// Nodes and foreign values become null: the engine's side replaces them first.

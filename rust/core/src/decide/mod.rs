@@ -8,6 +8,7 @@ pub mod facts;
 pub mod finding;
 pub mod json;
 pub mod kind;
+pub mod lint;
 pub mod program;
 pub mod run;
 mod tasks;

@@ -1,6 +1,6 @@
 //! Blackboard keys, and which of them a tree or subtree can see.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::Builder;
@@ -24,11 +24,13 @@ impl Builder<'_> {
             self.refuse(format!("the tree and its subtrees have more than {MOST_KEYS} keys. Use fewer."));
             return scope;
         }
+        let tied: BTreeMap<&str, &Value> = map.iter().collect();
+        let shared: BTreeSet<&str> = tree.shared_keys.iter().map(String::as_str).collect();
         for (name, default) in tree.blackboard.iter() {
             let ty = self.type_of_key(name, default);
-            let key = map.get(name).and_then(|outer| self.mapped_key(name, ty, outer)).unwrap_or_else(|| {
+            let key = tied.get(name).and_then(|outer| self.mapped_key(name, ty, outer)).unwrap_or_else(|| {
                 let default = default.clone().fit(ty).unwrap_or_else(|default| default);
-                let shared = tree.shared_keys.iter().any(|shared| shared == name);
+                let shared = shared.contains(name);
                 self.program.keys.push(Key { name: Rc::new(name.into()), ty, default, shared });
                 KeyId(self.program.keys.len() as u32 - 1)
             });
@@ -36,7 +38,7 @@ impl Builder<'_> {
         }
         let mapped = map.iter().map(|entry| ("map", entry.0));
         for (list, name) in mapped.chain(tree.shared_keys.iter().map(|name| ("shared_keys", name.as_str()))) {
-            if !scope.contains_key(name) {
+            if !scope.contains_key(name) && !self.has_stopped() {
                 let fix = suggest(name, scope.keys().map(String::as_str));
                 self.error(format!("{list} names `{name}`, which is not a key of that tree. {fix}"));
             }
@@ -69,6 +71,7 @@ impl Builder<'_> {
     /// The key of that name in the present tree or subtree, if it is of type `wanted`. Else an error.
     pub fn key_named(&mut self, name: &str, wanted: Type) -> Option<KeyId> {
         match self.scope.get(name) {
+            _ if self.has_stopped() => {}
             Some(&(key, ty)) if wanted.accepts(ty) => return Some(key),
             Some(&(_, ty)) => self.error(format!("the key `{name}` holds {ty}. Name a key that holds {wanted}.")),
             None => self.error(expr::unknown_key(name, self.scope.keys().map(String::as_str))),
@@ -78,6 +81,9 @@ impl Builder<'_> {
 
     /// Compiles `text`, which must give one of the `wanted` types. `what` names it in an error.
     pub fn compile_expression(&mut self, what: &str, text: &str, wanted: &[Type]) -> Option<Expression> {
+        if self.has_stopped() {
+            return None;
+        }
         expr::compile(text, wanted, &self.scope).map_err(|error| self.error(format!("{what}: {error}"))).ok()
     }
 }

@@ -17,6 +17,9 @@ use keys::Scope;
 use params::Fields;
 pub use tasks::{too_deep, too_many_tasks};
 
+/// The compiler stops here: each error costs a search for a near match, and nobody reads more.
+const MOST_ERRORS: usize = 100;
+
 /// Finds what a tree refers to. An error is the cause and the fix.
 pub trait Library {
     /// The tree that a `subtree` names. The same tree must give the same `Rc`, which is how cycles are found.
@@ -37,11 +40,20 @@ pub fn compile(tree: &Rc<TreeDef>, catalog: Catalog, library: &mut dyn Library) 
         scope: Scope::default(),
         trees: vec![tree.clone()],
         refusal: None,
+        errors: 0,
+        records: 0,
     };
     builder.scope = builder.declare_keys(tree, &Default::default());
     builder.program.public_keys = builder.program.keys.len();
     builder.root_of(tree);
+    if !builder.has_stopped() {
+        super::lint::tree(&mut builder);
+    }
     let mut program = builder.program;
+    if builder.errors >= MOST_ERRORS {
+        let message = format!("checking stopped after {MOST_ERRORS} errors. Mend these to see the rest.");
+        program.findings.push(Finding::of_tree("root", message));
+    }
     if let Some(refusal) = builder.refusal {
         program.findings = vec![refusal];
     }
@@ -63,6 +75,8 @@ pub struct Builder<'a> {
     trees: Vec<Rc<TreeDef>>,
     /// A cycle or a broken limit. It stops the compiler, and is then the only finding.
     refusal: Option<Finding>,
+    errors: usize,
+    records: usize,
 }
 
 impl Builder<'_> {
@@ -89,11 +103,24 @@ impl Builder<'_> {
 
     /// `message` gives the cause and the fix.
     pub fn error(&mut self, message: impl Into<String>) {
-        let finding = self.finding(Severity::Error, message.into());
-        self.program.findings.push(finding);
+        if self.errors < MOST_ERRORS {
+            let finding = self.finding(Severity::Error, message.into());
+            self.program.findings.push(finding);
+        }
+        self.errors += 1;
     }
 
-    /// `code` is the word that silences it.
+    /// How many errors there are so far.
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    /// Whether nothing more is compiled, so that the program may lack tasks.
+    pub fn has_stopped(&self) -> bool {
+        self.refusal.is_some() || self.errors >= MOST_ERRORS
+    }
+
+    /// `code` is the word that silences it. List it in [`super::lint::WARNINGS`].
     pub fn warn(&mut self, code: &'static str, message: impl Into<String>) {
         self.warn_at(self.id(), code, message);
     }

@@ -7,6 +7,9 @@ use crate::decide::kind::{Param, Shape};
 use crate::decide::program::KeyId;
 use crate::decide::value::{Map, Type, Value};
 
+/// Keeps a subtree with many records, used many times, from filling the memory.
+const MOST_RECORDS: usize = 50_000;
+
 /// The parameters of a task, or the fields of one record among them.
 #[derive(Default)]
 pub(super) struct Fields {
@@ -116,11 +119,16 @@ impl Builder<'_> {
     pub fn records<T>(&mut self, name: &str, mut read: impl FnMut(&mut Self) -> T) -> Vec<T> {
         let Shape::Records(table) = self.param(name).shape else { return Vec::new() };
         let (records, outer) = (self.value(name), self.fields.prefix.clone());
+        self.records += records.items().len();
+        if self.records > MOST_RECORDS {
+            self.refuse(format!("the tree has more than {MOST_RECORDS} transitions and other records. Use fewer."));
+        }
         let records = records.items().iter().filter_map(Value::as_map).enumerate();
         records
-            .map(|(index, given)| {
+            .map_while(|(index, given)| {
                 let prefix = format!("{outer}{name}[{index}]: ");
-                self.with_fields(Fields { given: given.clone(), table: table.iter().collect(), prefix }, &mut read)
+                let fields = Fields { given: given.clone(), table: table.iter().collect(), prefix };
+                (!self.has_stopped()).then(|| self.with_fields(fields, &mut read))
             })
             .collect()
     }

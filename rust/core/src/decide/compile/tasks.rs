@@ -70,6 +70,9 @@ impl Builder<'_> {
 
     /// Compiles another tree in place, as this task's child. `map` ties its keys to keys of this one.
     pub fn subtree(&mut self, reference: &Value, map: &Map) -> Option<TaskId> {
+        if self.has_stopped() {
+            return None;
+        }
         let tree = self.library.tree(reference).map_err(|problem| self.error(problem)).ok()?;
         if let Some(start) = self.trees.iter().position(|outer| Rc::ptr_eq(outer, &tree)) {
             let cycle: Vec<&str> = self.trees[start..].iter().chain([&tree]).map(|tree| tree.label.as_str()).collect();
@@ -194,7 +197,7 @@ impl Builder<'_> {
     }
 
     fn has_room(&mut self) -> bool {
-        if self.refusal.is_some() {
+        if self.has_stopped() {
             return false;
         }
         if self.program.tasks.len() >= MOST_TASKS {

@@ -5,6 +5,11 @@ use super::{Comparison, Operator, Term};
 use crate::decide::run::Cx;
 use crate::decide::value::Value;
 
+/// Bytes and elements in a string or an array that an expression makes. One that doubles in every think would fill the
+/// memory within seconds, and one that wraps itself would overflow the stack when it is dropped.
+const LARGEST: usize = 1 << 16;
+const DEEPEST: usize = 32;
+
 impl Term {
     /// The commonest conditions are decided here, in the caller, with no [`Value`] made.
     #[inline]
@@ -47,13 +52,30 @@ impl Term {
                 let part = part(&pair[0].value(cx), &pair[1].value(cx)).unwrap_or_default();
                 cx.living(&part)
             }
-            Self::Array(terms) => Value::array(terms.iter().map(|term| term.value(cx))),
+            Self::Array(terms) => {
+                let array = Value::array(terms.iter().map(|term| term.value(cx)));
+                if room_after(&array, LARGEST, DEEPEST).is_some() { array } else { Value::Null }
+            }
             Self::Call(function, terms) => {
                 let mut arguments: [Value; MOST_ARGUMENTS] = Default::default();
                 arguments.iter_mut().zip(terms).for_each(|(argument, term)| *argument = term.value(cx));
                 (function.call)(cx, &arguments)
             }
         }
+    }
+}
+
+/// What `value` leaves of `room`, if it fits.
+fn room_after(value: &Value, room: usize, depth: usize) -> Option<usize> {
+    let (room, depth) = (room.checked_sub(1 + value.as_text().map_or(0, str::len))?, depth.checked_sub(1)?);
+    value.items().iter().try_fold(room, |room, item| room_after(item, room, depth))
+}
+
+/// An expression has no whole numbers, so `[1]` must equal an array that a game filled with either kind.
+fn equal(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(&**b).all(|(a, b)| equal(a, b)),
+        _ => a.equals(b),
     }
 }
 
@@ -86,11 +108,11 @@ impl Comparison {
 
     fn holds_for(self, a: &Value, b: &Value) -> bool {
         match (self, a, b) {
-            (Self::Equal, ..) => a.equals(b),
-            (Self::Unequal, ..) => !a.equals(b),
+            (Self::Equal, ..) => equal(a, b),
+            (Self::Unequal, ..) => !equal(a, b),
             (Self::In, Value::Text(part), Value::Text(whole)) => whole.contains(part.as_str()),
             (Self::In, Value::Text(name), Value::Map(map)) => map.get(name).is_some(),
-            (Self::In, ..) => b.items().iter().any(|item| item.equals(a)),
+            (Self::In, ..) => b.items().iter().any(|item| equal(item, a)),
             _ => a.as_number().zip(b.as_number()).is_some_and(|(a, b)| self.holds(a, b)),
         }
     }
@@ -98,12 +120,10 @@ impl Comparison {
 
 impl Operator {
     fn apply(self, a: &Value, b: &Value) -> Value {
-        /// A string that doubles in every think would fill the memory within seconds.
-        const LONGEST_TEXT: usize = 1 << 16;
         let (x, y) = (a.as_number(), b.as_number());
         match (a, self, b) {
             _ if let Some((x, y)) = x.zip(y) => self.of_numbers(x, y).into(),
-            (Value::Text(a), Self::Add, Value::Text(b)) if a.len() + b.len() <= LONGEST_TEXT => {
+            (Value::Text(a), Self::Add, Value::Text(b)) if a.len() + b.len() <= LARGEST => {
                 Value::text(format!("{a}{b}"))
             }
             (Value::Vector(a), Self::Add, Value::Vector(b)) => (a + b).into(),

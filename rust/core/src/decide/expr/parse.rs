@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::iter::Peekable;
 use std::vec::IntoIter;
 
+use glam::Vec3;
+
 use super::functions::FUNCTIONS;
 use super::lex::{self, Token};
 use super::types::{self, Typed};
@@ -15,6 +17,10 @@ use crate::decide::program::KeyId;
 use crate::decide::value::{Type, Value};
 
 const MOST_NESTING: usize = 32;
+const VECTORS: [(&str, Vec3); 9] = [
+    ("ZERO", Vec3::ZERO), ("ONE", Vec3::ONE), ("INF", Vec3::INFINITY), ("UP", Vec3::Y), ("DOWN", Vec3::NEG_Y),
+    ("LEFT", Vec3::NEG_X), ("RIGHT", Vec3::X), ("FORWARD", Vec3::NEG_Z), ("BACK", Vec3::Z),
+];
 
 // How tightly each operator binds.
 const CHOICE: u8 = 0;
@@ -109,6 +115,8 @@ impl<'a> Parser<'a> {
             return types::not(self.expression(NOT)?);
         } else if self.take("-") {
             return types::negate(self.expression(SIGN)?);
+        } else if self.take("+") {
+            return types::arithmetic("+", Operator::Multiply, self.expression(SIGN)?, types::constant(1.0.into()));
         }
         let mut whole = self.atom()?;
         loop {
@@ -157,6 +165,10 @@ impl<'a> Parser<'a> {
                 || format!("there is no function `{name}`. {}", suggest(name, FUNCTIONS.iter().map(|f| f.name)));
             let function = FUNCTIONS.iter().find(|function| function.name == name).ok_or_else(unknown)?;
             types::call(function, self.list(")")?)
+        } else if name == "Vector3" && self.take(".") {
+            let name = self.name()?;
+            let unknown = || format!("there is no `Vector3.{name}`. {}", suggest(name, VECTORS.map(|it| it.0)));
+            VECTORS.iter().find(|it| it.0 == name).map(|it| types::constant(it.1.into())).ok_or_else(unknown)
         } else if ROOTS.contains(&name) {
             let dotted = if self.take(".") { format!("{name}.{}", self.name()?) } else { name.into() };
             let fact = Catalog::facts().find(|fact| fact.name == dotted).ok_or_else(|| {

@@ -1,4 +1,5 @@
 mod parallel;
+mod random;
 mod selector;
 mod sequence;
 
@@ -6,4 +7,4 @@ use crate::decide::kind::Kind;
 
 const FAMILY: &str = "Composites";
 
-pub const KINDS: &[Kind] = &[sequence::KIND, selector::KIND, parallel::KIND];
+pub const KINDS: &[Kind] = &[sequence::KIND, selector::KIND, parallel::KIND, random::SEQUENCE, random::SELECTOR];

@@ -9,7 +9,11 @@ pub const KIND: Kind = Kind {
     build: |b| {
         let children = b.children();
         let is_test = children.iter().all(|&child| b.program()[child].is_test);
-        Box::new(Selector { children, is_test, reactive: b.flag("reactive"), current: b.slot() })
+        let reactive = b.flag("reactive");
+        let interrupts: Vec<bool> =
+            children.iter().map(|&child| reactive || b.program()[child].def.kind == "interrupt").collect();
+        let reactive = interrupts.contains(&true);
+        Box::new(Selector { children, is_test, reactive, interrupts, current: b.slot() })
     },
     ..Kind::LEAF
 };
@@ -18,13 +22,18 @@ pub const KIND: Kind = Kind {
 struct Selector {
     children: Vec<TaskId>,
     is_test: bool,
+    /// Whether any child may interrupt later ones, and whether each may.
     reactive: bool,
+    interrupts: Vec<bool>,
     current: Slot<usize>,
 }
 
 impl Selector {
     fn interrupter(&self, cx: &mut Cx, current: usize) -> Option<usize> {
-        self.children.iter().take(current).position(|&child| {
+        self.children.iter().zip(&self.interrupts).take(current).position(|(&child, &interrupts)| {
+            if !interrupts {
+                return false;
+            }
             let (could_start, barred) = (cx.could_start(child), cx.is_marked(child));
             if barred && !could_start {
                 cx.set_mark(child, false);
@@ -60,7 +69,7 @@ impl Behavior for Selector {
         }
         for (index, &child) in self.children.iter().enumerate().skip(current) {
             cx.store(self.current, index);
-            let starts = self.reactive && !cx.is_running(child);
+            let starts = self.reactive && self.interrupts[index] && !cx.is_running(child);
             match cx.tick(child) {
                 Status::Failure if self.reactive => {
                     let barred = starts && cx.could_start(child);

@@ -1,24 +1,60 @@
+//! The kinds that run their child again, at most once in a think.
+
 use crate::decide::prelude::*;
 
-pub const KIND: Kind = Kind {
+pub const REPEAT: Kind = Kind {
     name: "repeat",
     help: "Runs its child again each time it succeeds, at most once in a think. Fails when the child fails, and \
            succeeds after the last round.",
     params: &[Param::number("times", 0.0, "", "The number of rounds. 0 is for ever.")],
-    build: |b| Box::new(Repeat { child: b.child(), times: b.number("times"), left: b.slot() }),
+    build: |b| {
+        let times = b.number("times");
+        build(b, times, Status::Success, Status::Failure)
+    },
     ..super::DECORATOR
 };
 
-struct Repeat {
+pub const RETRY: Kind = Kind {
+    name: "retry",
+    help: "Runs its child again each time it fails, at most once in a think. Succeeds when the child succeeds, and \
+           fails after the last try.",
+    params: &[Param::number("times", 3.0, "", "The number of tries, the first included. 0 is for ever.")],
+    build: |b| {
+        let times = b.number("times");
+        build(b, times, Status::Failure, Status::Success)
+    },
+    ..super::DECORATOR
+};
+
+pub const UNTIL: Kind = Kind {
+    name: "until",
+    help: "Runs its child again, at most once in a think, until the child gives `result`. Then it succeeds.",
+    params: &[Param::new("result", Shape::Choice(&["success", "failure"]), "The result that it waits for.")],
+    build: |b| {
+        let again_on = Status::succeed_if(b.text("result") == "failure");
+        build(b, Number::constant(0.0), again_on, Status::Success)
+    },
+    ..super::DECORATOR
+};
+
+struct Rounds {
     child: TaskId,
     times: Number,
+    /// The child's result that starts another round. It is also the result of the last one.
+    again_on: Status,
+    /// Its own result when the child gives the other.
+    otherwise: Status,
     /// 0 is for ever.
     left: Slot<u64>,
 }
 
-impl Behavior for Repeat {
+fn build(b: &mut Builder, times: Number, again_on: Status, otherwise: Status) -> Box<dyn Behavior> {
+    Box::new(Rounds { child: b.child(), times, again_on, otherwise, left: b.slot() })
+}
+
+impl Behavior for Rounds {
     fn looks_promising(&self, cx: &mut Cx) -> bool {
-        cx.could_start(self.child)
+        self.otherwise == Status::Success || cx.could_start(self.child)
     }
 
     fn enter(&self, cx: &mut Cx) {
@@ -28,10 +64,14 @@ impl Behavior for Repeat {
 
     fn tick(&self, cx: &mut Cx) -> Status {
         let (status, left) = (cx.tick(self.child), cx.load(self.left));
-        if status != Status::Success || left == 1 {
-            return status;
+        match status {
+            Status::Running => status,
+            _ if status != self.again_on => self.otherwise,
+            _ if left == 1 => status,
+            _ => {
+                cx.store(self.left, left.saturating_sub(1));
+                Status::Running
+            }
         }
-        cx.store(self.left, left.saturating_sub(1));
-        Status::Running
     }
 }

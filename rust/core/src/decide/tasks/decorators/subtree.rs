@@ -11,19 +11,26 @@ pub const KIND: Kind = Kind {
     build: |b| {
         let (tree, map) = (b.given("tree").cloned(), b.map("map"));
         let root = tree.and_then(|tree| b.subtree(&tree, &map)).unwrap_or_default();
-        Box::new(Subtree { root, is_test: b.program()[root].is_test })
+        Through::to(b, root)
     },
     ..super::DECORATOR
 };
 
-struct Subtree {
-    root: TaskId,
+/// Does just what its child does.
+pub struct Through {
+    child: TaskId,
     is_test: bool,
 }
 
-impl Behavior for Subtree {
+impl Through {
+    pub fn to(b: &Builder, child: TaskId) -> Box<dyn Behavior> {
+        Box::new(Self { child, is_test: b.program()[child].is_test })
+    }
+}
+
+impl Behavior for Through {
     fn looks_promising(&self, cx: &mut Cx) -> bool {
-        cx.could_start(self.root)
+        cx.could_start(self.child)
     }
 
     fn is_test(&self) -> bool {
@@ -31,6 +38,6 @@ impl Behavior for Subtree {
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
-        cx.tick(self.root)
+        cx.tick(self.child)
     }
 }

@@ -1,3 +1,4 @@
+mod events;
 mod set;
 mod wait;
 
@@ -7,4 +8,4 @@ const LEAF: Kind = Kind { family: "Basics", ..Kind::LEAF };
 
 const CHECK: Kind = Kind { name: "check", help: "Succeeds at once, so its condition is the whole test.", ..LEAF };
 
-pub const KINDS: &[Kind] = &[CHECK, set::KIND, wait::KIND];
+pub const KINDS: &[Kind] = &[CHECK, set::KIND, wait::KIND, events::WAIT, events::SEND];

@@ -1,5 +1,6 @@
 use super::state::{self, Entry};
 use super::transition::{self, Transition};
+use crate::decide::lint;
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {
@@ -15,14 +16,14 @@ pub const KIND: Kind = Kind {
     build: |b| {
         let def = b.def();
         let names: Vec<&str> = def.children.iter().map(|state| state.name.as_str()).collect();
-        Box::new(Machine {
-            id: b.id(),
-            transitions: transition::build(b, &names),
-            states: b.parts(|b| state::build(b, &names)),
-            history: b.flag("history"),
-            current: b.slot(),
-            dwell: b.timer(),
-        })
+        let errors = b.errors();
+        let (transitions, states) = (transition::build(b, &names), b.parts(|b| state::build(b, &names)));
+        // A transition to an unknown state would make others look unreachable.
+        if b.errors() == errors {
+            lint::machine(b, &transitions, &states);
+        }
+        let history = b.flag("history");
+        Box::new(Machine { id: b.id(), transitions, states, history, current: b.slot(), dwell: b.timer() })
     },
     ..Kind::LEAF
 };
@@ -51,9 +52,13 @@ impl Machine {
 
     fn due_transition(&self, cx: &mut Cx, ended: Option<Status>) -> Option<&Transition> {
         let current = self.current(cx);
-        let own = if cx.expired(self.dwell) { &self.states[current].transitions[..] } else { &[] };
-        let shared = self.transitions.iter().filter(|transition| transition.to != current);
-        shared.chain(own).find(|it| it.holds(cx, self.id, ended) && cx.could_start(self.states[it.to].task))
+        let state = &self.states[current];
+        let fires = |cx: &mut Cx, it: &Transition| it.holds(cx, self.id, ended) && cx.could_start(self.states[it.to].task);
+        self.transitions.iter().find(|it| it.to != current && fires(cx, it)).or_else(|| {
+            state.open(cx);
+            let own = if cx.expired(self.dwell) { &state.transitions[..] } else { &[] };
+            own.iter().find(|it| fires(cx, it))
+        })
     }
 }
 

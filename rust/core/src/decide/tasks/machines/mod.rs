@@ -3,6 +3,8 @@ mod state;
 mod transition;
 
 use crate::decide::kind::Kind;
+pub use state::Entry;
+pub use transition::{Done, Transition};
 
 const FAMILY: &str = "State machines";
 

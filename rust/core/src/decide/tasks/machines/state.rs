@@ -24,10 +24,12 @@ pub struct Entry {
     pub transitions: Vec<Transition>,
     pub min_seconds: Number,
     pub end: Option<Status>,
+    has_actions: bool,
 }
 
-/// Its child is marked once it has ended.
+/// Its child is marked once it has ended. While it is marked itself, it leaves its child alone.
 struct State {
+    id: TaskId,
     child: Option<TaskId>,
     on_enter: Vec<TaskId>,
     on_exit: Vec<TaskId>,
@@ -44,11 +46,22 @@ pub fn build(b: &mut Builder, states: &[&str]) -> (Box<dyn Behavior>, Entry) {
     let (transitions, min_seconds) = (transition::build(b, states), b.number("min_seconds"));
     let end = b.given("end").map(|end| Status::succeed_if(end.as_text() == Some("success")));
     let child = b.children().first().copied();
-    let state = State { child, on_enter: b.actions("on_enter"), on_exit: b.actions("on_exit") };
-    (Box::new(state), Entry { task, child, transitions, min_seconds, end })
+    let state = State { id: task, child, on_enter: b.actions("on_enter"), on_exit: b.actions("on_exit") };
+    let has_actions = !(state.on_enter.is_empty() && state.on_exit.is_empty());
+    (Box::new(state), Entry { task, child, transitions, min_seconds, end, has_actions })
 }
 
 impl Entry {
+    /// Enters a machine's first state, but not yet its child, so that its transitions see what its actions wrote.
+    #[inline]
+    pub fn open(&self, cx: &mut Cx) {
+        if self.has_actions && !cx.is_running(self.task) {
+            cx.set_mark(self.task, true);
+            cx.tick(self.task);
+            cx.set_mark(self.task, false);
+        }
+    }
+
     /// How its child ended. A state with no child has succeeded once it has been entered.
     pub fn ended(&self, cx: &Cx) -> Option<Status> {
         match self.child {
@@ -69,7 +82,7 @@ impl Behavior for State {
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
-        if let Some(child) = self.child.filter(|&child| !cx.is_marked(child))
+        if let Some(child) = self.child.filter(|&child| !cx.is_marked(child) && !cx.is_marked(self.id))
             && cx.tick(child) != Status::Running
         {
             cx.set_mark(child, true);

@@ -19,14 +19,14 @@ pub const fn param(help: &'static str) -> Param {
 
 pub struct Transition {
     pub to: usize,
-    condition: Option<Expression>,
-    event: Option<String>,
-    after: Option<(Number, Timer)>,
-    done: Option<Done>,
+    pub condition: Option<Expression>,
+    pub event: Option<String>,
+    pub after: Option<(Number, Timer)>,
+    pub done: Option<Done>,
 }
 
-#[derive(Clone, Copy)]
-enum Done {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Done {
     With(Status),
     Any,
 }
