@@ -4,6 +4,7 @@ use godot::init::InitStage;
 use godot::prelude::*;
 
 mod convert;
+mod grid;
 mod motion;
 mod physics;
 mod report;
@@ -28,6 +29,7 @@ unsafe impl ExtensionLibrary for Extension {
         if stage == InitStage::Scene {
             singleton::unregister();
             // Engine objects must be dropped while the engine still runs, not when the thread ends.
+            grid::shut_down();
             sense::shut_down();
             motion::shut_down();
             runtime::shut_down();

@@ -1,0 +1,196 @@
+//! `WitsGrid`: baking from a `TileMapLayer` or a `GridMap`.
+
+use std::collections::BTreeMap;
+
+use glam::{IVec2, Vec2};
+use godot::classes::tile_set::TileShape;
+use godot::classes::{GridMap, TileData, TileMapLayer};
+use godot::global::Error;
+use godot::prelude::*;
+use wits_core::grid::{Cell, Grid, Layout};
+
+use super::resource::{WitsGrid, check_cell_size};
+use super::{Planar, Refusal, check_length, check_position, from_cell, to_cell};
+use crate::report::node_name;
+
+/// The custom data layers of a `TileSet` that a bake reads.
+const SOLID_DATA: &str = "solid";
+const COST_DATA: &str = "cost";
+/// How far, in cells, a map may be from lying square on the grid.
+const ALIGNMENT: f32 = 1e-3;
+
+/// What a bake makes. It replaces the grid's cells only once all of it has succeeded.
+pub(super) struct Baked {
+    pub grid: Grid,
+    pub layout: Layout,
+    pub elevation: Option<f32>,
+}
+
+#[derive(Clone, Copy)]
+enum Tile {
+    Solid,
+    /// With the cost that it sets, if any.
+    Open(Option<f32>),
+}
+
+impl WitsGrid {
+    pub(super) fn take_bake(this: Gd<Self>, agent_radius: f32, baked: Result<Baked, Refusal>) -> Error {
+        let succeeded = Self::edit(this, |this| {
+            let mut baked = baked?;
+            baked.grid.inflate(check_length("agent_radius", agent_radius)?, baked.layout.cell_size)?;
+            this.grid.replace(baked.grid);
+            (this.layout, this.elevation) = (baked.layout, baked.elevation.unwrap_or(this.elevation));
+            Ok(())
+        });
+        if succeeded { Error::OK } else { Error::ERR_INVALID_PARAMETER }
+    }
+}
+
+#[godot_api(secondary)]
+impl WitsGrid {
+    /// Takes its size, place and cells from a `TileMapLayer`, or from all the layers under `node`.
+    ///
+    /// A tile is solid if it has a collision polygon, or custom data `solid` that is true. Custom data `cost` above 0
+    /// is its cost. Cells whose centre is within `agent_radius` pixels of a solid tile are solid too. Cell (0, 0) is
+    /// the top left of the tiles in use.
+    #[func(gd_self)]
+    fn bake_tile_map(
+        this: Gd<Self>,
+        node: Option<Gd<Node>>,
+        #[opt(default = 0.0)] agent_radius: f32,
+        #[opt(default = false)] empty_is_solid: bool,
+    ) -> Error {
+        Self::take_bake(this, agent_radius, read_tile_map(node, empty_is_solid))
+    }
+
+    /// Takes its size, place and cells from one `level` (a y coordinate) of a `GridMap`.
+    ///
+    /// An item on that level is solid, unless `floors` has its name: that dictionary, which may be empty,
+    /// gives the cost of each item that can be walked on.
+    /// Where the level is empty, the item below is the floor. Cells whose centre is within
+    /// `agent_radius` metres of a solid one are solid too.
+    #[func(gd_self)]
+    fn bake_grid_map(
+        this: Gd<Self>,
+        map: Option<Gd<GridMap>>,
+        floors: AnyDictionary,
+        #[opt(default = 0)] level: i32,
+        #[opt(default = 0.0)] agent_radius: f32,
+        #[opt(default = false)] empty_is_solid: bool,
+    ) -> Error {
+        Self::take_bake(this, agent_radius, read_grid_map(map, level, &floors, empty_is_solid))
+    }
+}
+
+/// `layout` is that of the tiles' own coordinates. Of two tiles on one cell, a solid one wins, and then the later.
+fn assemble(source: &Node, tiles: &[(Cell, Tile)], layout: Layout, empty_is_solid: bool) -> Result<Baked, Refusal> {
+    let cells = || tiles.iter().map(|tile| tile.0);
+    let Some((first, last)) = cells().reduce(Cell::min).zip(cells().reduce(Cell::max)) else {
+        return Err(format!("{} has no tiles to bake. Paint some, or bake another layer.", node_name(source)).into());
+    };
+    let about_source = |error| format!("cannot bake {}: {error}", node_name(source));
+    let mut grid = Grid::from_fn(last.saturating_sub(first).saturating_add(IVec2::ONE), |_| !empty_is_solid)
+        .map_err(about_source)?;
+    for &(cell, tile) in tiles {
+        grid.set_solid(cell - first, false)?;
+        if let Tile::Open(Some(cost)) = tile {
+            grid.set_cost(cell - first, cost).map_err(about_source)?;
+        }
+    }
+    for (cell, _) in tiles.iter().filter(|tile| matches!(tile.1, Tile::Solid)) {
+        grid.set_solid(cell - first, true)?;
+    }
+    let layout = Layout { origin: layout.origin + first.as_vec2() * layout.cell_size, ..layout };
+    Ok(Baked { grid, layout, elevation: None })
+}
+
+/// From the global centre of a map's cell (0, 0), and its global steps to the next column and row.
+fn layout_of<P: Planar>(map: &Node, centre: P, across: P, down: P) -> Result<Layout, Refusal> {
+    let (across, down) = (across.flat(), down.flat());
+    if !(across.y.abs() < ALIGNMENT * across.x && down.x.abs() < ALIGNMENT * down.y) {
+        let fix = "Reset its rotation and scale, or bake its colliders.";
+        return Err(format!("{} is turned or mirrored, and a grid cannot be. {fix}", node_name(map)).into());
+    }
+    let cell_size = check_cell_size(Vec2::new(across.x, down.y))?;
+    Ok(Layout { origin: check_position(centre)? - cell_size / 2.0, cell_size })
+}
+
+fn read_tile_map(node: Option<Gd<Node>>, empty_is_solid: bool) -> Result<Baked, Refusal> {
+    let node = node.ok_or("bake_tile_map() was given no node. Pass a TileMapLayer, or a parent of several.")?;
+    let below = node.find_children_ex("*").type_("TileMapLayer").owned(false).done();
+    let layers = std::iter::once(node.clone()).chain(below.iter_shared()).filter_map(|node| node.try_cast().ok());
+    let (mut tiles, mut shared) = (Vec::new(), None);
+    for layer in layers.filter(|layer: &Gd<TileMapLayer>| layer.is_enabled()) {
+        let Some(set) = layer.get_tile_set() else { continue };
+        if set.get_tile_shape() != TileShape::SQUARE {
+            let name = node_name(layer.upcast_ref());
+            return Err(format!("the tiles of {name} are not square. Use bake_colliders() instead.").into());
+        }
+        let (place, size) = (layer.get_global_transform(), set.get_tile_size().to_vector2());
+        let own = layout_of(layer.upcast_ref(), place * (size / 2.0), place.a * size.x, place.b * size.y)?;
+        let layout = *shared.get_or_insert(own);
+        let shift = (own.origin - layout.origin) / layout.cell_size;
+        if !shift.abs_diff_eq(shift.round(), ALIGNMENT)
+            || !(own.cell_size / layout.cell_size).abs_diff_eq(Vec2::ONE, ALIGNMENT)
+        {
+            let name = node_name(layer.upcast_ref());
+            return Err(format!("the tiles of {name} do not line up with the other layers'. Bake it alone.").into());
+        }
+        let physics_layers = if layer.is_collision_enabled() { set.get_physics_layers_count() } else { 0 };
+        let mut known = BTreeMap::new();
+        for cell in layer.get_used_cells().iter_shared().map(to_cell) {
+            // A scene tile has no data.
+            let tile = layer.get_cell_tile_data(from_cell(cell)).map_or(Tile::Open(None), |data| {
+                *known.entry(data.instance_id()).or_insert_with(|| read_tile(&data, physics_layers))
+            });
+            tiles.push((cell.saturating_add(shift.round().as_ivec2()), tile));
+        }
+    }
+    assemble(&node, &tiles, shared.unwrap_or_default(), empty_is_solid)
+}
+
+fn read_tile(data: &TileData, physics_layers: i32) -> Tile {
+    let custom = |name: &str| if data.has_custom_data(name) { data.get_custom_data(name) } else { Variant::nil() };
+    if custom(SOLID_DATA).booleanize() || (0..physics_layers).any(|layer| data.get_collision_polygons_count(layer) > 0)
+    {
+        return Tile::Solid;
+    }
+    // The editor gives 0 to every tile whose cost was never painted.
+    Tile::Open(custom(COST_DATA).try_to_relaxed().ok().filter(|&cost: &f32| cost != 0.0))
+}
+
+fn read_grid_map(
+    map: Option<Gd<GridMap>>,
+    level: i32,
+    floors: &AnyDictionary,
+    empty_is_solid: bool,
+) -> Result<Baked, Refusal> {
+    let map = map.ok_or("bake_grid_map() was given no map. Pass a GridMap.")?;
+    let mut costs = BTreeMap::new();
+    for (name, cost) in floors.iter_shared() {
+        let item = map.get_mesh_library().map_or(-1, |library| library.find_item_by_name(&name.stringify()));
+        if item < 0 {
+            let map = node_name(map.upcast_ref());
+            return Err(format!("{map} has no item \"{name}\". Name each floor as its MeshLibrary does.").into());
+        }
+        let refusal = |_| format!("the cost of \"{name}\" cannot be {cost}. Give it a number.");
+        costs.insert(item, cost.try_to_relaxed::<f32>().map_err(refusal)?);
+    }
+
+    let mut used: Vec<_> = map.get_used_cells().iter_shared().collect();
+    used.retain(|cell| cell.y == level || cell.y + 1 == level);
+    used.sort_by_key(|cell| cell.y);
+    let tile = |&cell: &Vector3i| {
+        let cost = costs.get(&map.get_cell_item(cell)).copied();
+        (Cell::new(cell.x, cell.z), if cell.y == level && cost.is_none() { Tile::Solid } else { Tile::Open(cost) })
+    };
+    let tiles: Vec<_> = used.iter().map(tile).collect();
+
+    // A 3D node has no global transform outside the scene tree.
+    let place = if map.is_inside_tree() { map.get_global_transform() } else { map.get_transform() };
+    let size = map.get_cell_size();
+    let centre = place * map.map_to_local(Vector3i::new(0, level, 0));
+    let layout = layout_of(map.upcast_ref(), centre, place.basis.col_a() * size.x, place.basis.col_c() * size.z)?;
+    let elevation = Some((place * (Vector3::UP * size.y * level as f32)).y);
+    Ok(Baked { elevation, ..assemble(map.upcast_ref(), &tiles, layout, empty_is_solid)? })
+}
