@@ -10,6 +10,7 @@ const KINDS: &[&[Kind]] = &[
     tasks::decorators::KINDS,
     tasks::leaves::KINDS,
     tasks::machines::KINDS,
+    crate::motion::steer::KINDS,
     crate::sense::KINDS,
     crate::combat::KINDS,
 ];

@@ -106,6 +106,7 @@ impl Motion {
 
     /// Works out where everybody on a map wants to go in this frame.
     pub fn intend(&mut self, map: MapId, delta: f32) {
+        self.flocks.expire(map);
         let Some(map) = self.maps.get_mut(map) else { return };
         for index in 0..map.members.len() {
             let mover = &mut self.movers[map.members[index]];

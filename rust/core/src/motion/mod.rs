@@ -15,6 +15,7 @@ mod order;
 mod path;
 mod route;
 mod setup;
+pub mod steer;
 mod stuck;
 
 use glam::Vec3;
@@ -42,6 +43,7 @@ pub struct Motion {
     pub maps: SlotMap<MapId, Map>,
     movers: SecondaryMap<AgentId, Mover>,
     news: News,
+    flocks: steer::Flocks,
 }
 
 impl Motion {
@@ -206,6 +208,11 @@ impl Motion {
     /// What is left of the agent's path. The points are on the mesh, which floats over the ground.
     pub fn path_points(&self, agent: AgentId) -> impl Iterator<Item = Vec3> + '_ {
         self.movers.get(agent).into_iter().flat_map(|mover| mover.journey.path.points())
+    }
+
+    /// The direction that the agent was told to face, if it was, and how fast it turns in radians a second.
+    pub fn gaze(&self, agent: AgentId) -> Option<(Option<Vec3>, f32)> {
+        self.movers.get(agent).map(|mover| (mover.gaze.and_then(|_| mover.heading()), mover.turn_rate))
     }
 
     /// Where the body's origin is expected to be over the next second.
