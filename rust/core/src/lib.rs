@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod animate;
 pub mod combat;
 pub mod decide;
 pub mod grid;

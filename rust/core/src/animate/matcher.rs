@@ -1,0 +1,90 @@
+//! When one character searches, and when a better match is worth a jump.
+
+use glam::Vec2;
+
+use super::database::{Database, Future, Moment};
+
+/// Seconds between searches.
+const SEARCH_INTERVAL: f32 = 0.1;
+/// Seconds that a clip plays, at the least, once its blend has ended.
+const LEAST_PLAY: f32 = 0.1;
+/// Seconds before a clip's end at which another must be found.
+const LAST_CALL: f32 = 0.15;
+/// The cost of leaving a loop for a clip that ends is multiplied by this, since it commits to a second jump.
+const ONE_SHOT: f32 = 2.0;
+/// Metres. Trajectories that end nearer to each other than this ask for the same thing.
+const SAME_FUTURE: f32 = 0.4;
+/// A jump must cut the cost to this part, and by this much more. Otherwise two close matches would take turns.
+const WORTHWHILE: f32 = 0.8;
+const JUMP_COST: f32 = 0.01;
+/// Seconds. A shorter jump within a clip would only be a stutter.
+const SHORTEST_JUMP: f32 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tuning {
+    /// Seconds that a jump takes to fade in.
+    pub blend_time: f32,
+    /// How much a matching pose counts beside a matching trajectory. More is smoother and slower to respond.
+    pub pose_weight: f32,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { blend_time: 0.2, pose_weight: 0.1 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Matcher {
+    search_in: f32,
+    /// Where the trajectory ended when a clip that ends was last picked, for as long as it still ends there. Without
+    /// this, a steady speed that no loop has would be played as stop after stop.
+    tried: Option<Vec2>,
+}
+
+impl Matcher {
+    /// Lets time pass, and says whether to [`choose`](Self::choose) now.
+    pub fn is_due(&mut self, delta: f32) -> bool {
+        self.search_in -= delta;
+        self.search_in <= 0.0
+    }
+
+    /// The moment to blend to, or `None` to play on.
+    pub fn choose(
+        &mut self,
+        database: &Database,
+        tuning: Tuning,
+        playing: Option<Moment>,
+        future: &Future,
+    ) -> Option<Moment> {
+        let dwell = tuning.blend_time + LEAST_PLAY;
+        let ends_within = |moment: Moment, seconds: f32| {
+            database.spans.get(moment.clip).is_none_or(|span| !span.loops && span.seconds - moment.seconds < seconds)
+        };
+        let query = database.query(playing, future, tuning.pose_weight);
+        let lasting = playing.filter(|&moment| !ends_within(moment, LAST_CALL));
+        let bound = lasting.map_or(f32::INFINITY, |moment| database.cost(&query, moment) * WORTHWHILE - JUMP_COST);
+        let is_stutter = |to: Moment| {
+            let span = &database.spans[to.clip];
+            lasting.filter(|from| from.clip == to.clip).is_some_and(|from| {
+                let apart = (from.seconds - to.seconds).abs();
+                apart < SHORTEST_JUMP || (span.loops && span.seconds - apart < SHORTEST_JUMP)
+            })
+        };
+        let loops = |moment: Moment| database.spans[moment.clip].loops;
+        let end = future[future.len() - 1].position;
+        self.tried = self.tried.filter(|tried| tried.distance(end) < SAME_FUTURE);
+        let stays_with_loops = self.tried.is_some()
+            && playing.is_some_and(|moment| database.spans.get(moment.clip).is_some_and(|span| span.loops));
+        let chosen = database.search(&query, bound, |to| {
+            let handicap = if !loops(to) && lasting.is_none_or(loops) { ONE_SHOT } else { 1.0 };
+            let refused = ends_within(to, dwell + LAST_CALL) || is_stutter(to) || (stays_with_loops && !loops(to));
+            (!refused).then_some(handicap)
+        });
+        if chosen.is_some_and(|to| !loops(to)) {
+            self.tried = Some(end);
+        }
+        self.search_in = if chosen.is_some() { dwell } else { SEARCH_INTERVAL };
+        chosen
+    }
+}

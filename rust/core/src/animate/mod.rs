@@ -1,0 +1,13 @@
+//! Motion matching: finds the moment, in a set of clips, that best continues the present pose along the way ahead.
+
+mod clip;
+mod database;
+mod intent;
+mod matcher;
+#[cfg(test)]
+mod tests;
+
+pub use self::clip::{Clip, Frame, Place};
+pub use self::database::{Database, Future, HORIZONS, Moment};
+pub use self::intent::{future_of, stride_of};
+pub use self::matcher::{Matcher, Tuning};
