@@ -1,6 +1,6 @@
 //! What makes noise.
 
-use godot::classes::notify::Node3DNotification;
+use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
 use wits_core::sense::Gait;
 
@@ -123,4 +123,11 @@ macro_rules! emitter_class {
 emitter! {
     /// Makes noises that sensors hear. Their source is its parent. It plays no sound.
     NoiseEmitter: Node3D, INode3D, Node3DNotification;
+}
+
+emitter! {
+    /// Makes noises that `WitsSensor2D` nodes hear. Their source is its parent. It plays no sound.
+    ///
+    /// Radii and speeds are in metres: see the project setting `wits/2d/pixels_per_metre`.
+    WitsNoiseEmitter2D: Node2D, INode2D, CanvasItemNotification;
 }

@@ -63,7 +63,8 @@ pub fn make_noise(position: &Variant, radius: f64, kind: &StringName) {
         );
     }
     let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
-    if let Some(space) = tree.and_then(|tree| tree.get_root()).and_then(|root| scheduler::space_of(&root)) {
+    let flat = matches!(position.get_type(), VariantType::VECTOR2 | VariantType::VECTOR2I);
+    if let Some(space) = tree.and_then(|tree| scheduler::space_in(&tree.get_root()?.upcast(), flat)) {
         post_noise(space, point, radius, kind, NodeId::NONE);
     }
 }

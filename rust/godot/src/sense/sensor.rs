@@ -1,6 +1,6 @@
 //! The eyes and ears.
 
-use godot::classes::notify::Node3DNotification;
+use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
 use wits_core::sense::{Level, Tuning};
 
@@ -328,4 +328,12 @@ sensor! {
     /// It senses the parents of `WitsTarget` nodes, and noises. Under the body of an `AIBrain` it feeds that brain, and
     /// all the sensors of one body share one memory and emit the same signals. Without a brain it works alone.
     PerceptionSensor: Node3D, INode3D, Node3DNotification, Vector3, flags_3d_physics;
+}
+
+sensor! {
+    /// The eyes and ears of a character or a camera in a top-down 2D game. It looks along its +X.
+    ///
+    /// It works as `PerceptionSensor` does, and senses the parents of `WitsTarget2D` nodes. Positions are in pixels.
+    /// Ranges are in metres: see the project setting `wits/2d/pixels_per_metre`.
+    WitsSensor2D: Node2D, INode2D, CanvasItemNotification, Vector2, flags_2d_physics;
 }

@@ -1,70 +1,117 @@
-//! Where a node is, in core's terms.
+//! Where a node is, in core's terms. All that differs between 3D and 2D is here.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 use godot::classes::node::ProcessMode;
-use godot::classes::{PhysicsBody3D, StaticBody3D};
+use godot::classes::{PhysicsBody2D, PhysicsBody3D, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
 
-use crate::convert::{to_core, to_godot};
+use crate::convert::{to_core, to_core_2d, to_godot, to_godot_2d};
 
 /// A node that has a place.
 #[derive(Clone)]
-pub struct Spatial(Gd<Node3D>);
+pub enum Spatial {
+    Node3D(Gd<Node3D>),
+    Node2D(Gd<Node2D>),
+}
 
 impl Spatial {
     pub fn of(node: &Gd<Node>) -> Option<Self> {
-        node.clone().try_cast().ok().map(Self)
+        node.clone().try_cast().map(Self::Node3D).or_else(|node| node.try_cast().map(Self::Node2D)).ok()
     }
 
     pub fn position(&self) -> Vec3 {
-        to_core(self.0.get_global_position())
+        match self {
+            Self::Node3D(node) => to_core(node.get_global_position()),
+            Self::Node2D(node) => to_core_2d(node.get_global_position()),
+        }
     }
 
+    /// A 2D node's +X becomes −Z, which is ahead.
     pub fn pose(&self) -> Affine3A {
-        let Transform3D { basis, origin } = self.0.get_global_transform();
-        let [x, y, z, origin] = [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(|it| to_core(it).into());
-        Affine3A::from_cols(x, y, z, origin)
+        match self {
+            Self::Node3D(node) => {
+                let Transform3D { basis, origin } = node.get_global_transform();
+                let [x, y, z] = [basis.col_a(), basis.col_b(), basis.col_c()].map(|axis| to_core(axis).into());
+                Affine3A::from_cols(x, y, z, to_core(origin).into())
+            }
+            Self::Node2D(node) => {
+                let Transform2D { a, b, origin } = node.get_global_transform();
+                let [ahead, right] = [a, b].map(|axis| Vec3A::new(axis.x, 0.0, axis.y));
+                Affine3A::from_cols(right, Vec3A::Y, -ahead, to_core_2d(origin).into())
+            }
+        }
     }
 
     /// A point in this node's own type and units.
     pub fn vector(&self, point: Vec3) -> Variant {
-        point_to::<Vector3>(point).to_variant()
+        match self {
+            Self::Node3D(_) => to_godot(point).to_variant(),
+            Self::Node2D(_) => to_godot_2d(point).to_variant(),
+        }
     }
 }
 
 /// The engine's type for a point.
 pub trait Point: Copy {
-    fn to_metres(self) -> Vec3;
     fn from_metres(point: Vec3) -> Self;
+    fn to_metres(self) -> Vec3;
+
+    /// For a point that is relative to a node: along the axes of its [`Spatial::pose`].
+    fn to_local(self) -> Vec3 {
+        self.to_metres()
+    }
+
+    fn to_size(self) -> Vec3 {
+        self.to_local()
+    }
 }
 
 impl Point for Vector3 {
-    fn to_metres(self) -> Vec3 {
-        to_core(self)
-    }
-
     fn from_metres(point: Vec3) -> Self {
         to_godot(point)
     }
+
+    fn to_metres(self) -> Vec3 {
+        to_core(self)
+    }
 }
 
-fn point_to<P: Point>(point: Vec3) -> P {
-    P::from_metres(point)
+impl Point for Vector2 {
+    fn from_metres(point: Vec3) -> Self {
+        to_godot_2d(point)
+    }
+
+    fn to_metres(self) -> Vec3 {
+        to_core_2d(self)
+    }
+
+    fn to_local(self) -> Vec3 {
+        to_core_2d(Self::new(self.y, -self.x))
+    }
+
+    /// Any height will do, since everything is on the ground.
+    fn to_size(self) -> Vec3 {
+        self.to_local().abs().with_y(1.0)
+    }
 }
 
 /// The point, if `value` is a finite one.
 pub fn point_of(value: &Variant) -> Option<Vec3> {
-    value.try_to_relaxed::<Vector3>().ok().map(Point::to_metres).filter(|point| point.is_finite())
+    let point = value.try_to_relaxed().map(to_core).or_else(|_| value.try_to_relaxed().map(to_core_2d));
+    point.ok().filter(|point| point.is_finite())
 }
 
 /// The body that a part sits in: its parent, or a moving body farther up. A static one up there is the level.
 pub fn solid_around(part: &Node) -> Option<Gd<Node>> {
     let is_solid = |(depth, node): &(usize, Gd<Node>)| {
-        node.clone()
-            .try_cast::<PhysicsBody3D>()
-            .is_ok_and(|body| *depth == 0 || body.try_cast::<StaticBody3D>().is_err())
+        (is::<PhysicsBody3D>(node) || is::<PhysicsBody2D>(node))
+            && (*depth == 0 || !(is::<StaticBody3D>(node) || is::<StaticBody2D>(node)))
     };
     ancestors(part).enumerate().find(is_solid).map(|(_, body)| body)
+}
+
+fn is<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
+    node.clone().try_cast::<T>().is_ok()
 }
 
 /// The parent first.

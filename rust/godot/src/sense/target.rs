@@ -1,6 +1,6 @@
 //! What makes a node perceivable.
 
-use godot::classes::notify::Node3DNotification;
+use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
 use wits_core::sense::TargetSetup;
 
@@ -157,7 +157,7 @@ macro_rules! target {
                     visibility: self.visibility as f32,
                     threat: self.threat as f32,
                     interest: name_of(&self.interest),
-                    extra_points: self.extra_points.as_slice().iter().map(|point| point.to_metres()).collect(),
+                    extra_points: self.extra_points.as_slice().iter().map(|point| point.to_local()).collect(),
                 };
                 with_world(|world| world.senses.set_target(part.id, setup));
             }
@@ -171,4 +171,9 @@ target! {
     /// Wherever Wits takes or gives a target, it is that parent. A target that leaves the scene tree, or whose process
     /// mode is disabled, is forgotten by everybody.
     WitsTarget: Node3D, INode3D, Node3DNotification, PackedVector3Array;
+}
+
+target! {
+    /// Makes its parent perceivable to `WitsSensor2D` nodes, at this node's position. It works as `WitsTarget` does.
+    WitsTarget2D: Node2D, INode2D, CanvasItemNotification, PackedVector2Array;
 }

@@ -1,6 +1,6 @@
 //! Light, shadow and smoke.
 
-use godot::classes::notify::Node3DNotification;
+use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
 use wits_core::sense::{Effect, Shape, Zone};
 
@@ -115,7 +115,7 @@ macro_rules! zone {
             fn changed(&self) {
                 let Some(part) = self.part else { return };
                 let effect = if self.smoke { Effect::Smoke } else { Effect::Light(self.light as f32) };
-                let zone = Zone { shape: SHAPES[self.shape as usize], size: self.size.to_metres(), effect };
+                let zone = Zone { shape: SHAPES[self.shape as usize], size: self.size.to_size(), effect };
                 with_world(|world| world.senses.set_zone(part.space, part.id, self.enabled.then_some(zone)));
             }
         }
@@ -127,4 +127,9 @@ zone! {
     ///
     /// A target in it is lit by its `light` instead of `Wits.light`. It may move, turn and grow.
     WitsSightZone: Node3D, INode3D, Node3DNotification, Vector3, 4.0;
+}
+
+zone! {
+    /// A shadow, a lamp's light or smoke for `WitsSensor2D` nodes, sized in pixels. It works as `WitsSightZone` does.
+    WitsSightZone2D: Node2D, INode2D, CanvasItemNotification, Vector2, 128.0;
 }
