@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::memory::{Grasp, since};
 use super::observers::Observer;
 use super::{Contact, Damage, Level, Name, ObserverId, PartId, Relation, Senses, Stimulus, Tuning};
-use crate::ids::{AgentId, NodeId};
+use crate::ids::{AgentId, NodeId, SpaceId};
 
 /// The cosine of how far to its side a target with no sensors is taken to see: 60°.
 const ASSUMED_VIEW_COS: f32 = 0.5;
@@ -107,6 +107,13 @@ impl Senses {
     /// A sensor's numbers, with its profile's overrides.
     pub fn tuning_of(&self, sensor: PartId) -> Option<Tuning> {
         Some(self.sensors.get(sensor)?.tuning)
+    }
+
+    /// The bodies of a space's targets, for agents to keep clear of. Things of interest are left out.
+    pub fn target_bodies(&self, space: SpaceId) -> impl Iterator<Item = NodeId> {
+        let parts = self.spaces.get(space).into_iter().flat_map(|space| &space.targets.parts);
+        let setups = parts.map(|&part| &self.targets[part].setup);
+        setups.filter(|setup| setup.interest == Name::NONE).map(|setup| setup.node)
     }
 
     /// How the agent stands to a perceivable node.
