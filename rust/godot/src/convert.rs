@@ -1,8 +1,35 @@
 //! Between the engine's types and core's.
 
+use std::sync::OnceLock;
+
 use glam::Vec3;
 use godot::prelude::*;
 use wits_core::ids::NodeId;
+
+use crate::{report, settings};
+
+/// From the project's settings. The first call adds it to them.
+pub fn pixels_per_metre() -> f32 {
+    const SETTING: &str = "wits/2d/pixels_per_metre";
+    const DEFAULT: f32 = 32.0;
+    static VALUE: OnceLock<f32> = OnceLock::new();
+    *VALUE.get_or_init(|| match settings::define(SETTING, DEFAULT, "1,512,0.01,or_greater,suffix:px") {
+        pixels if pixels > 0.0 && pixels.is_finite() => pixels,
+        pixels => {
+            report::error("project.godot", format_args!("{SETTING} cannot be {pixels}. Give it a number above 0."));
+            DEFAULT
+        }
+    })
+}
+
+/// Pixels (x, y) become metres (x, 0, y).
+pub fn to_core_2d(vector: Vector2) -> Vec3 {
+    Vec3::new(vector.x, 0.0, vector.y) / pixels_per_metre()
+}
+
+pub fn to_godot_2d(vector: Vec3) -> Vector2 {
+    Vector2::new(vector.x, vector.z) * pixels_per_metre()
+}
 
 pub fn to_core(vector: Vector3) -> Vec3 {
     Vec3::new(vector.x, vector.y, vector.z)

@@ -3,7 +3,10 @@
 use std::cell::Cell;
 
 use glam::Vec3;
-use godot::classes::{CollisionObject2D, CollisionObject3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D};
+use godot::classes::{
+    CollisionObject2D, CollisionObject3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D,
+    PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D,
+};
 use godot::prelude::*;
 use wits_core::ids::{NodeId, SpaceId};
 use wits_core::physics::{Hit, Physics, Ray};
@@ -52,7 +55,7 @@ impl Rays {
                 return Some((hit, &query.keys));
             }
             query.exclude(hit.get(&query.keys.rid)?.try_to().ok());
-query.excluded_body = None;
+            query.excluded_body = None;
             passed += 1;
         }
     }
@@ -89,23 +92,22 @@ pub fn shut_down() {
     SPARE.take();
 }
 
-/// Whether `collider` is one of `bodies`, or a part of one, such as a hitbox. A node that holds the other body is a
-/// level rather than a body, so what else it holds still counts.
+/// Whether `collider` is one of `bodies`, or a part of one, such as a hitbox. The current scene, or a node that
+/// holds the other body, is a level rather than a body: what else it holds still counts.
 fn is_ignored(collider: NodeId, bodies: [NodeId; 2]) -> bool {
-    if !collider.is_some() || bodies == [NodeId::NONE; 2] {
+    if bodies == [NodeId::NONE; 2] {
         return false;
     }
-    let holds = |outer: NodeId, inner: NodeId| {
-        let both = object_of::<Node>(outer).and_then(|outer| Some((outer, object_of::<Node>(inner)?)));
-        both.is_some_and(|(outer, inner)| outer.is_ancestor_of(&inner))
+    let Some(collider) = object_of::<Node>(collider) else { return false };
+    let owns = |body: NodeId, other: NodeId| {
+        let holds = |body: Gd<Node>| {
+            body.is_ancestor_of(&collider)
+                && !object_of::<Node>(other).is_some_and(|other| body.is_ancestor_of(&other))
+                && body.get_tree_or_null().and_then(|tree| tree.get_current_scene()) != Some(body)
+        };
+        body == id_of(&collider) || object_of(body).is_some_and(holds)
     };
-    let owns = |body, other| body == collider || holds(body, collider) && !holds(body, other) && !is_level(body);
     owns(bodies[0], bodies[1]) || owns(bodies[1], bodies[0])
-}
-
-fn is_level(node: NodeId) -> bool {
-    let scene = object_of::<Node>(node).and_then(|node| node.get_tree_or_null()?.get_current_scene());
-    scene.is_some_and(|scene| id_of(&scene) == node)
 }
 
 struct Keys {
@@ -141,8 +143,8 @@ impl Caster {
     /// `None` outside the physics tick, if physics has its own thread.
     fn of(space: SpaceId) -> Option<Self> {
         Some(match scheduler::world_2d_of(space) {
-            Some(world) => Self::Flat(world.get_direct_space_state()?, NewGd::new_gd()),
-            None => Self::Spatial(scheduler::world_of(space)?.get_direct_space_state()?, NewGd::new_gd()),
+            Some(world) => Self::Flat(world.get_direct_space_state()?, Gd::default()),
+            None => Self::Spatial(scheduler::world_of(space)?.get_direct_space_state()?, Gd::default()),
         })
     }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use godot::classes::node::{InternalMode, ProcessMode};
-use godot::classes::{Engine, World3D};
+use godot::classes::{Engine, World2D, World3D};
 use godot::prelude::*;
 use wits_core::ids::SpaceId;
 use wits_core::time::Time;
@@ -16,21 +16,35 @@ const SENSES_SHARE: f32 = 0.4;
 const PATHS_SHARE: f32 = 1.0;
 
 thread_local! {
-    /// Each space with its `World3D`.
+    /// Each space with its `World3D` or `World2D`.
     static SPACES: RefCell<Vec<(SpaceId, InstanceId)>> = const { RefCell::new(Vec::new()) };
 }
 
 /// The space of a node in the scene tree. Its scheduler appears by itself. `None` in the editor, where nothing runs.
 pub fn space_of(node: &Node) -> Option<SpaceId> {
+    space_in(node, node.is_class("Node2D"))
+}
+
+/// The 2D space of a node's viewport if `flat`, or else the 3D one.
+pub fn space_in(node: &Node, flat: bool) -> Option<SpaceId> {
     if Engine::singleton().is_editor_hint() {
         return None;
     }
-    let world = node.get_viewport()?.find_world_3d()?.instance_id();
+    let viewport = node.get_viewport()?;
+    let world = if flat { viewport.find_world_2d()?.instance_id() } else { viewport.find_world_3d()?.instance_id() };
     let known = SPACES.with_borrow(|spaces| spaces.iter().find(|entry| entry.1 == world).map(|entry| entry.0));
     Some(known.unwrap_or_else(|| open_space(world)))
 }
 
 pub fn world_of(space: SpaceId) -> Option<Gd<World3D>> {
+    resource_of(space)
+}
+
+pub fn world_2d_of(space: SpaceId) -> Option<Gd<World2D>> {
+    resource_of(space)
+}
+
+fn resource_of<T: GodotClass>(space: SpaceId) -> Option<Gd<T>> {
     let world = SPACES.with_borrow(|spaces| spaces.iter().find(|entry| entry.0 == space).map(|entry| entry.1))?;
     Gd::try_from_instance_id(world).ok()
 }
@@ -62,7 +76,7 @@ struct WitsScheduler {
 #[godot_api]
 impl INode for WitsScheduler {
     fn physics_process(&mut self, delta: f64) {
-        if world_of(self.space).is_some() {
+        if resource_of::<Resource>(self.space).is_some() {
             run_frame(self.space, Time::from_seconds(delta));
         } else {
             close_space(self.space);

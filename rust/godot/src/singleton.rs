@@ -4,7 +4,7 @@ use godot::prelude::*;
 use wits_core::sense::Relation;
 
 use crate::runtime::with_world;
-use crate::{report, sense, settings};
+use crate::{convert, report, sense, settings};
 
 const NAME: &str = "Wits";
 const DEFAULT_BUDGET_USEC: u32 = 2000;
@@ -13,6 +13,7 @@ pub fn register() {
     let budget = settings::define("wits/budget_usec", DEFAULT_BUDGET_USEC, "0,16000,1,or_greater,suffix:µs");
     let seed = settings::define("wits/seed", 0_i64, "");
     let deterministic = settings::define("wits/deterministic", false, "");
+    convert::pixels_per_metre();
     with_world(|world| {
         (world.budget.usec, world.budget.deterministic, world.seed) = (budget, deterministic, seed as u64);
     });

@@ -7,7 +7,7 @@ func steps_heard(distance: float, speed: float) -> int:
 	var heard := log_of(sensor.heard)
 	var walker := add_target(Vector3(-speed / 2, 0, distance))
 	add_part(walker, NoiseEmitter.new(), {auto_footsteps = true})
-	for frame in 55:
+	for frame in 63:
 		await frames(1)
 		walker.position.x += speed / 60
 	await seconds(TURN)
@@ -76,7 +76,7 @@ func test_a_teleport_makes_no_footstep():
 	var heard := log_of(add_sensor().heard)
 	var player := add_target(ahead(-7))
 	add_part(player, NoiseEmitter.new(), {auto_footsteps = true})
-	await frames(2)
+	await seconds(NOTICE)
 	player.position = ahead(-2)
 	await seconds(1)
 	assert_eq(heard, [])

@@ -2,12 +2,16 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Name, Noise, PartId, Scene, Senses, TELEPORT_SPEED};
+use super::{Name, Noise, PartId, Scene, Senses};
 use crate::ids::{NodeId, SpaceId};
 use crate::time::Time;
 
-/// Seconds between footsteps.
-const STRIDE: f32 = 0.35;
+/// Seconds between footsteps, and between looks at where a walker is.
+const STRIDE: f32 = 0.33;
+const SAMPLE_INTERVAL: f32 = 0.11;
+const PHASES: usize = 7;
+/// Metres a second. Nothing runs faster, so it was a teleport.
+const FASTEST_RUN: f32 = 25.0;
 /// A measured speed is a little off, and one that is set to a threshold should reach it.
 const SPEED_TOLERANCE: f32 = 1.01;
 
@@ -35,21 +39,26 @@ pub(super) struct Walker {
     part: PartId,
     gait: Gait,
     last: Option<Vec3>,
-    /// Metres and seconds since the stride began.
-    covered: f32,
-    took: f32,
+    /// Seconds since `last`.
+    waited: f32,
+    /// Metres and seconds since the stride began. `None` while it stands.
+    stride: Option<(f32, f32)>,
 }
 
 impl Walker {
-    fn advance(&mut self, position: Vec3, delta: f32) -> Option<Noise> {
-        let step = self.last.replace(position)?.xz().distance(position.xz());
-        self.covered += if step <= TELEPORT_SPEED * delta { step } else { 0.0 };
-        // A stride starts with the first movement, so that its speed is not thinned by the rest before it.
-        self.took += if self.covered > 0.0 { delta } else { 0.0 };
-        if self.took < STRIDE {
+    fn advance(&mut self, delta: f32, scene: &impl Scene) -> Option<Noise> {
+        self.waited += delta;
+        if self.waited < SAMPLE_INTERVAL {
             return None;
         }
-        let radius = self.gait.radius_at(std::mem::take(&mut self.covered) / std::mem::take(&mut self.took))?;
+        let (position, seconds) = (scene.position(self.part), std::mem::take(&mut self.waited));
+        let step = self.last.replace(position)?.xz().distance(position.xz());
+        let walks = step > 0.0 && step <= FASTEST_RUN * seconds;
+        // It set off at some time in the first interval, whose speed would come out too low.
+        let longer = |(covered, took)| (covered + step, took + seconds);
+        self.stride = walks.then(|| self.stride.map_or((0.0, 0.0), longer));
+        let (covered, took) = std::mem::take(self.stride.as_mut().filter(|(_, took)| *took >= STRIDE)?);
+        let radius = self.gait.radius_at(covered / took)?;
         Some(Noise { position, radius, kind: Name::FOOTSTEP, source: self.gait.source })
     }
 }
@@ -61,7 +70,11 @@ impl Senses {
         match (walkers.iter().position(|walker| walker.part == part), gait) {
             (Some(place), Some(gait)) => walkers[place].gait = gait,
             (Some(place), None) => drop(walkers.remove(place)),
-            (None, Some(gait)) => walkers.push(Walker { part, gait, last: None, covered: 0.0, took: 0.0 }),
+            (None, Some(gait)) => {
+                // Spreads walkers that start together over the frames.
+                let waited = (walkers.len() % PHASES) as f32 / PHASES as f32 * SAMPLE_INTERVAL;
+                walkers.push(Walker { part, gait, last: None, waited, stride: None });
+            }
             (None, None) => {}
         }
     }
@@ -69,7 +82,7 @@ impl Senses {
     pub(super) fn make_footsteps(&mut self, space: SpaceId, delta: Time, scene: &impl Scene) {
         let mut walkers = std::mem::take(&mut self.spaces[space].walkers);
         for walker in &mut walkers {
-            if let Some(noise) = walker.advance(scene.position(walker.part), delta.seconds() as f32) {
+            if let Some(noise) = walker.advance(delta.seconds() as f32, scene) {
                 self.make_noise(space, noise);
             }
         }

@@ -177,7 +177,9 @@ impl<S: Scene> Sensing<'_, S> {
         let tuning = &ears.sensor.tuning;
         let muffled = faintness / (1.0 - tuning.wall_muffling).max(f32::MIN_POSITIVE);
         let end = noise.position.move_towards(ears.position, SURFACE_CLEARANCE);
-        if tuning.wall_muffling > 0.0 && !self.is_clear(ears, end, noise.source) {
+        // No ray is spent on a noise that is plain even through a wall, or whose source is in view.
+        let in_view = self.observer.memory.find(noise.source).is_some_and(|record| record.sight_rate.is_some());
+        if muffled > faintness.max(FAINT) && !in_view && !self.is_clear(ears, end, noise.source) {
             faintness = muffled;
         }
         if faintness > 1.0 {

@@ -64,7 +64,7 @@ pub fn make_noise(position: &Variant, radius: f64, kind: &StringName) {
     }
     let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
     let flat = matches!(position.get_type(), VariantType::VECTOR2 | VariantType::VECTOR2I);
-    if let Some(space) = tree.and_then(|tree| scheduler::space_in(&tree.get_root()?.upcast(), flat)) {
+    if let Some(space) = tree.and_then(|tree| scheduler::space_in(tree.get_root()?.upcast_ref::<Node>(), flat)) {
         post_noise(space, point, radius, kind, NodeId::NONE);
     }
 }
