@@ -13,6 +13,7 @@ const KINDS: &[&[Kind]] = &[
     crate::motion::steer::KINDS,
     crate::sense::KINDS,
     crate::combat::KINDS,
+    crate::motion::KINDS,
 ];
 
 const FACTS: &[&[Fact]] = &[
@@ -21,6 +22,7 @@ const FACTS: &[&[Fact]] = &[
     crate::sense::FACTS,
     crate::combat::FACTS,
     crate::combat::PROFILE_FACTS,
+    crate::motion::FACTS,
 ];
 
 /// Core's kinds and facts, with the kinds that only the engine's side can run.

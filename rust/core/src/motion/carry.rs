@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::footing::{Footing, Place, STEP_HEIGHT};
+use super::give_way::Occupant;
 use super::map::Map;
 use super::mesh::Spot;
 use super::mover::{Crossing, Mover, News, REVIEW_INTERVAL};
@@ -14,6 +15,8 @@ use super::{flat, flat_distance};
 /// How fast the ground stops a push, and how fast a placed body falls, in metres a second squared.
 const FRICTION: f32 = 10.0;
 const GRAVITY: f32 = 9.8;
+/// Avoidance counts on being obeyed at once, so a dodge accelerates this hard, in metres a second squared.
+const DODGING: f32 = 40.0;
 /// A body that the game moves further than this many metres at once needs a new path.
 const TELEPORT: f32 = 1.0;
 /// A body this many metres over or under its spot has left that floor.
@@ -76,7 +79,10 @@ impl Mover {
             self.review_in = (self.review_in + REVIEW_INTERVAL).max(0.0);
             self.check_progress(map, REVIEW_INTERVAL.max(delta), probe, news);
         }
-        self.pace = self.pace.move_towards(self.wanted, self.acceleration * delta);
+        self.pace = match self.manners.dodge {
+            Some(dodge) => self.pace.move_towards(dodge, self.acceleration.max(DODGING) * delta),
+            None => self.pace.move_towards(self.wanted, self.acceleration * delta),
+        };
         let turned = self.turn(delta, news);
         let mut velocity = self.root_speed.map_or(self.pace, |speed| self.pace.normalize_or_zero() * speed);
         let is_knocked = self.carriage.knock != Vec3::ZERO;
@@ -100,7 +106,13 @@ impl Mover {
         if !self.is_going() || self.wanted == Vec3::ZERO || self.carriage.airborne && self.velocity.y.abs() > 1.0 {
             return;
         }
-        let hindrance = Hindrance { blocked: self.carriage.blocked, crowded: false, radius: self.navigation.radius };
+        let is_slow = self.journey.watch.stalled() > 0.0;
+        let hindrance = Hindrance {
+            blocked: self.carriage.blocked,
+            crowded: self.manners.in_crush,
+            occupant: if is_slow && self.manners.in_crush { self.goal_occupant(map) } else { Occupant::Nobody },
+            radius: self.navigation.radius,
+        };
         let walker = self.walker(map);
         match stuck::check(&mut self.journey, walker, hindrance, elapsed, probe) {
             Verdict::GoOn => self.strayed |= self.journey.watch.stalled() > 2.0 * elapsed,

@@ -108,18 +108,28 @@ impl Motion {
     pub fn intend(&mut self, map: MapId, delta: f32) {
         self.flocks.expire(map);
         let Some(map) = self.maps.get_mut(map) else { return };
+        map.open_crowd();
+        map.has_crowd = false;
         for index in 0..map.members.len() {
             let mover = &mut self.movers[map.members[index]];
             if !mover.paused {
                 mover.intend(map, delta, &mut self.news);
             }
+            map.has_crowd |= mover.join_crowd(&mut map.crowd);
+        }
+        if map.has_crowd {
+            map.crowd.index();
         }
     }
 
     #[inline]
     pub fn step(&mut self, agent: AgentId, delta: f32, probe: &mut impl Probe) -> Action {
         match self.movers.get_mut(agent) {
-            Some(mover) if !mover.paused => mover.step(&self.maps[mover.map], delta, probe, &mut self.news),
+            Some(mover) if !mover.paused => {
+                let map = &mut self.maps[mover.map];
+                mover.give_way(map, delta);
+                mover.step(map, delta, probe, &mut self.news)
+            }
             _ => Action::Leave,
         }
     }
@@ -138,8 +148,7 @@ impl Motion {
             let agent = map.queue.pop_front()?;
             let is_waiting = |mover: &&mut Mover| mover.map == id && mover.journey.plan == Plan::Asked;
             let Some(mover) = self.movers.get_mut(agent).filter(is_waiting) else { continue };
-            let walker = Mover::walker(mover, map);
-            let walker = super::path::Walker { spot: walker.spot.filter(|&spot| map.mesh.holds(spot)), ..walker };
+            let walker = mover.walker(map);
             let request = mover.journey.request(agent, walker, &mover.navigation);
             let is_own = |other: &Request| (other.agent, other.journey) == (agent, request.journey);
             if map.in_flight.iter().any(is_own) || mover.journey.plan_alone(&request, walker) {

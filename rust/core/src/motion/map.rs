@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec3;
 
+use super::avoid::Crowd;
+use super::give_way::Obstacle;
 use super::mesh::{Mesh, Spot};
 use super::{flat, flat_distance};
 use crate::ids::{AgentId, NodeId};
@@ -73,6 +75,10 @@ pub struct Map {
     pub readiness: Readiness,
     /// No region or link is cheaper than another, so a straight way is the best way.
     pub even_costs: bool,
+    pub obstacles: Vec<Obstacle>,
+    /// Whether anybody avoided in the last frame. If not, nobody needs the obstacles.
+    pub has_crowd: bool,
+    pub(super) crowd: Crowd,
     pub(super) version: u32,
     pub(super) members: Vec<AgentId>,
     pub(super) queue: VecDeque<AgentId>,

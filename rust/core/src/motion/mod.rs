@@ -7,6 +7,7 @@ pub mod avoid;
 mod carry;
 mod footing;
 mod frame;
+mod give_way;
 mod journey;
 mod map;
 pub mod mesh;
@@ -17,17 +18,20 @@ mod route;
 mod setup;
 pub mod steer;
 mod stuck;
+mod tasks;
 
 use glam::Vec3;
 use slotmap::{SecondaryMap, SlotMap};
 
 pub use self::footing::STEP_HEIGHT;
+pub use self::give_way::Obstacle;
 pub use self::map::{Map, MapId, PathPoint, Readiness, Request};
 use self::mesh::{Mesh, Spot};
 use self::mover::{Gaze, Legs, Mover, News};
 pub use self::order::{Drive, Event, Face, Failure, Go, Owner, Progress};
-pub use self::route::{Halt, Post, Route, Waypoint};
+pub use self::route::{Halt, Post, Route, Tour, Waypoint};
 pub use self::setup::{Action, Avoidance, Build, Ground, Mode, Navigation, Pose, Probe, Slid, Support};
+pub use self::tasks::{FACTS, KINDS, USUAL_WITHIN, WALKING_SPEED};
 use crate::ids::AgentId;
 
 /// A trajectory has this many points, each this many seconds after the last.
@@ -36,6 +40,8 @@ pub const TRAJECTORY_INTERVAL: f32 = 0.1;
 /// No speed is higher, in metres a second, and no place further out, in metres. Squares of these stay finite.
 pub const FASTEST: f32 = 1e4;
 pub const FARTHEST: f32 = 1e9;
+/// In seconds.
+const LONGEST_AVOIDANCE_INTERVAL: f32 = 2.0;
 
 /// Every body that a brain moves. Orders for an agent that has none do nothing.
 #[derive(Default)]
@@ -59,6 +65,8 @@ impl Motion {
         } else {
             (mover.legs, mover.carriage.flying) = (Legs::Going(owner), false);
             mover.journey.start(go);
+            // No exit gives back a script's order to face, so setting off does.
+            mover.gaze.take_if(|gaze| gaze.owner == Owner::SCRIPT);
         }
     }
 
@@ -156,6 +164,13 @@ impl Motion {
         }
     }
 
+    /// For level of detail: the agent looks round for others at most this often. 0 is as often as it needs to.
+    pub fn set_avoidance_interval(&mut self, agent: AgentId, seconds: f32) {
+        if let Some(mover) = self.movers.get_mut(agent) {
+            mover.manners.interval = up_to(seconds, LONGEST_AVOIDANCE_INTERVAL);
+        }
+    }
+
     /// With a speed, the body moves at that speed in the direction that it steers, as root motion asks.
     pub fn set_root_speed(&mut self, agent: AgentId, speed: Option<f32>) {
         if let Some(mover) = self.movers.get_mut(agent) {
@@ -190,6 +205,11 @@ impl Motion {
         Some((mesh, spot, layers))
     }
 
+    /// Whether the agent's mesh is still being baked or built.
+    pub fn awaits_mesh(&self, agent: AgentId) -> bool {
+        self.movers.get(agent).is_some_and(|mover| self.maps[mover.map].readiness == Readiness::Coming)
+    }
+
     /// The other agents on the same map.
     pub fn companions(&self, agent: AgentId) -> impl Iterator<Item = (AgentId, Pose)> + '_ {
         let members = self.movers.get(agent).map_or(&[][..], |mover| self.maps[mover.map].members());
@@ -203,6 +223,11 @@ impl Motion {
     /// The velocity that the agent is trying for, after avoidance and acceleration.
     pub fn desired_velocity(&self, agent: AgentId) -> Vec3 {
         self.movers.get(agent).map_or(Vec3::ZERO, Mover::desired_velocity)
+    }
+
+    /// The level direction that the agent is turning to, or else faces.
+    pub fn desired_facing(&self, agent: AgentId) -> Option<Vec3> {
+        self.movers.get(agent).map(|mover| mover.heading().unwrap_or(mover.forward))
     }
 
     /// What is left of the agent's path. The points are on the mesh, which floats over the ground.

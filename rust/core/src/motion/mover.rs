@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::carry::Carriage;
+use super::give_way::Manners;
 use super::journey::{Journey, Outcome, Plan};
 use super::map::{Map, MapId};
 use super::mesh::Spot;
@@ -77,6 +78,7 @@ pub(super) struct Mover {
     pub forward: Vec3,
     pub spot: Option<Spot>,
     pub carriage: Carriage,
+    pub manners: Manners,
 
     pub legs: Legs,
     pub journey: Journey,
@@ -115,6 +117,7 @@ impl Mover {
             forward: pose.forward,
             spot: None,
             carriage: Carriage::default(),
+            manners: Manners::default(),
             legs: Legs::Idle,
             journey: Journey::default(),
             gaze: None,
@@ -140,7 +143,8 @@ impl Mover {
 
     #[inline]
     pub fn walker<'a>(&self, map: &'a Map) -> Walker<'a> {
-        Walker { map, feet: self.feet, spot: self.spot, layers: self.navigation.layers, lane: None }
+        let lane = self.manners.in_group.then_some(self.quirk);
+        Walker { map, feet: self.feet, spot: self.spot, layers: self.navigation.layers, lane }
     }
 
     pub fn is_going(&self) -> bool {
@@ -257,6 +261,8 @@ impl Mover {
             Some(Face::Direction(direction)) => flat(direction).try_normalize(),
             // One who only steps aside for another does not turn.
             None if self.wanted == Vec3::ZERO || self.pace.length_squared() < CRAWL * CRAWL => None,
+            // One who is jostled keeps looking where it means to go.
+            None if self.manners.dodge.is_some() => flat(self.pace + self.wanted * 0.5).try_normalize(),
             None => flat(self.pace).try_normalize(),
         }
     }

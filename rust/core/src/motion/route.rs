@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::random::Random;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Waypoint {
     pub point: Vec3,
@@ -35,4 +37,40 @@ pub struct Route {
     /// The waypoint that it is walking to; `None` until it has started.
     pub next: Option<usize>,
     pub backwards: bool,
+}
+
+/// Which waypoint follows which.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tour {
+    Loop,
+    BackAndForth,
+    Random,
+}
+
+/// These need two waypoints or more.
+impl Route {
+    /// The waypoint to walk to. A patrol starts at the one nearest to `position`.
+    pub(super) fn current(&mut self, position: Vec3) -> Waypoint {
+        let distance = |index: &usize| self.waypoints[*index].point.distance_squared(position);
+        let nearest = || (0..self.waypoints.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        self.next = self.next.or_else(nearest);
+        self.waypoints[self.next.unwrap_or(0)]
+    }
+
+    pub(super) fn advance(&mut self, tour: Tour, random: &mut Random) -> Waypoint {
+        let (count, at) = (self.waypoints.len(), self.next.unwrap_or(0));
+        let next = match tour {
+            Tour::Loop => (at + 1) % count,
+            Tour::BackAndForth => {
+                self.backwards = at == count - 1 || self.backwards && at > 0;
+                if self.backwards { at - 1 } else { at + 1 }
+            }
+            Tour::Random => {
+                let others = (0..count).filter(|&index| index != at && self.waypoints[index].halt != Halt::Never);
+                others.clone().nth(random.below(others.count())).unwrap_or((at + 1) % count)
+            }
+        };
+        self.next = Some(next);
+        self.waypoints[next]
+    }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::give_way::Occupant;
 use super::journey::Journey;
 use super::order::Failure;
 use super::path::{Kind, Walker};
@@ -12,10 +13,10 @@ use super::{flat, flat_distance};
 const LEAST_PROGRESS: f32 = 0.15;
 /// Seconds without progress before it tries something else.
 const PATIENCE: f32 = 0.6;
+/// The same, when nothing solid seems to be the cause.
+const QUEUE_PATIENCE: f32 = 3.0;
 /// Tries that lead nowhere before it gives up.
 const MOST_TRIES: u8 = 5;
-/// Seconds that it queues behind others without progress before it gives up.
-const QUEUE_PATIENCE: f32 = 15.0;
 /// Seconds without progress, this many radii from a goal that others stand on, after which it is as near as it gets.
 const TAKEN_GOAL_PATIENCE: f32 = 1.5;
 const TAKEN_GOAL_RADII: f32 = 8.0;
@@ -33,6 +34,7 @@ pub(super) struct Watch {
     /// Seconds since that improved.
     stalled: f32,
     tries: u8,
+    has_detoured: bool,
     /// Where the first of those tries began.
     blocked_at: Vec3,
 }
@@ -58,8 +60,9 @@ pub(super) enum Verdict {
 pub(super) struct Hindrance {
     /// The body does not move as it is told to.
     pub blocked: bool,
-    /// It is giving way to others.
+    /// Others press on it.
     pub crowded: bool,
+    pub occupant: Occupant,
     /// The room that it takes in a crowd, in metres.
     pub radius: f32,
 }
@@ -78,23 +81,21 @@ pub(super) fn check(
     let watch = &mut journey.watch;
     if remaining < watch.best - journey.go.speed * LEAST_PROGRESS {
         (watch.best, watch.stalled) = (remaining, 0.0);
-        if !on_detour && walker.feet.distance(watch.blocked_at) > DETOUR_WIDTHS[4] + DETOUR_DEPTHS[0] {
-            watch.tries = 0;
+        // A queue that creeps on is no failure. A detour that leads back to the same block is.
+        let is_past = !on_detour && walker.feet.distance(watch.blocked_at) > DETOUR_WIDTHS[4] + DETOUR_DEPTHS[0];
+        if is_past || hindrance.crowded && !watch.has_detoured {
+            (watch.tries, watch.has_detoured) = (0, false);
         }
         return Verdict::GoOn;
     }
     watch.stalled += elapsed;
-    if hindrance.crowded && !hindrance.blocked {
-        let is_near = remaining < journey.go.within + hindrance.radius * TAKEN_GOAL_RADII;
-        return match watch.stalled {
-            stalled if is_near && stalled > TAKEN_GOAL_PATIENCE && leads_to_goal => Verdict::AsNearAsItGets,
-            stalled if is_near && stalled > TAKEN_GOAL_PATIENCE => Verdict::GiveUp(Failure::Unreachable),
-            stalled if stalled > QUEUE_PATIENCE => Verdict::GiveUp(Failure::Stuck),
-            _ => Verdict::GoOn,
-        };
+    let is_near = remaining < journey.go.within + hindrance.radius * TAKEN_GOAL_RADII;
+    if is_near && hindrance.occupant != Occupant::Nobody && watch.stalled > TAKEN_GOAL_PATIENCE {
+        let is_there = leads_to_goal && hindrance.occupant == Occupant::Person;
+        return if is_there { Verdict::AsNearAsItGets } else { Verdict::GiveUp(Failure::Unreachable) };
     }
-    // A body that moves but gains little may only be slow: its animation or the game sets its pace.
-    if watch.stalled < if hindrance.blocked { PATIENCE } else { PATIENCE * 5.0 } {
+    // A body that moves as it is told but gains little may be queueing, or slowed by its animation or by the game.
+    if watch.stalled < if hindrance.blocked && !hindrance.crowded { PATIENCE } else { QUEUE_PATIENCE } {
         return Verdict::GoOn;
     }
     if watch.tries == 0 {
@@ -104,7 +105,12 @@ pub(super) fn check(
     if watch.tries > MOST_TRIES {
         return Verdict::GiveUp(Failure::Stuck);
     }
-    try_another_way(journey, walker, probe);
+    if hindrance.blocked {
+        watch.has_detoured = true;
+        try_another_way(journey, walker, probe);
+    } else {
+        journey.want_path();
+    }
     Verdict::GoOn
 }
 
