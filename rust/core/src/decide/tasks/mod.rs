@@ -2,5 +2,11 @@
 
 pub mod composites;
 pub mod decorators;
+pub mod fuzzy;
+pub mod goap;
+pub mod htn;
 pub mod leaves;
 pub mod machines;
+pub mod plans;
+mod steps;
+pub mod utility;

@@ -1,0 +1,223 @@
+use super::analysis::check_travel;
+use super::goal::{self, Goal, GoalSet};
+use super::search::{Outcome, Search};
+use crate::decide::prelude::*;
+use crate::decide::tasks::plans::{self, Attempts, Progress, Repertoire};
+use crate::time::Time;
+
+/// How many times a think may try an action. Work is counted, not timed, so a plan always takes as many thinks.
+const TRIALS_PER_THINK: u64 = 1024;
+
+pub const KIND: Kind = Kind {
+    name: "goap",
+    family: plans::FAMILY,
+    help: "Finds the cheapest chain of its actions to the goal of the highest priority that has one, and follows it. \
+           Plans again when that breaks, or a higher goal appears. Succeeds when it reaches a goal. \
+           Fails when every goal is reached already, is not wanted, or has no plan.",
+    params: &[
+        goal::PARAM,
+        plans::RETRY,
+        Param::number("max_nodes", 1000.0, "", "How many states one search may hold.").within(2.0, 50_000.0),
+    ],
+    children: Children::AtLeastOne,
+    build: |b| {
+        let repertoire = Repertoire::build(b, check_travel);
+        Box::new(Goap {
+            id: b.id(),
+            goals: Goal::build_all(b, &repertoire),
+            repertoire,
+            max_nodes: b.number("max_nodes"),
+            pursued: b.slot(),
+            sought: b.slot(),
+            sought_since: b.slot(),
+            trials: b.slot(),
+            searched: b.slot(),
+        })
+    },
+    ..Kind::LEAF
+};
+
+struct Goap {
+    id: TaskId,
+    goals: Vec<Goal>,
+    repertoire: Repertoire,
+    max_nodes: Number,
+    /// The goal of the latest plan.
+    pursued: Slot<Option<usize>>,
+    /// The goal of the search that is under way, and how far that has come. A loaded game repeats that much of it.
+    sought: Slot<Option<usize>>,
+    sought_since: Slot<Time>,
+    trials: Slot<u64>,
+    /// The goals that had no plan since searching began. They wait, however short `retry` is, until the rest had a turn.
+    searched: Slot<GoalSet>,
+}
+
+/// A search between two thinks, with what tells it from one that a loaded game has left behind.
+struct Paused {
+    search: Box<Search>,
+    stamp: (usize, Time, u64),
+}
+
+impl Goap {
+    /// The goal that is being searched for while that is still worth it, else the highest above `floor`.
+    fn contender(&self, cx: &mut Cx, floor: f64) -> Option<usize> {
+        let (sought, searched) = (cx.load(self.sought), cx.load(self.searched));
+        let pursued = cx.load(self.pursued).filter(|_| floor > 0.0);
+        let mut best = (None, floor);
+        for (index, goal) in self.goals.iter().enumerate() {
+            let urge = if searched >> index & 1 == 1 || pursued == Some(index) { 0.0 } else { goal.urge(cx) };
+            if sought == Some(index) && urge > floor {
+                return sought;
+            } else if urge > best.1 {
+                best = (Some(index), urge);
+            }
+        }
+        best.0
+    }
+
+    fn begin(&self, cx: &mut Cx, goal: &Goal, attempts: &mut Attempts) -> Box<Search> {
+        let (usable, most_nodes) = (self.repertoire.usable(cx, goal.actions, attempts), self.max_nodes.get(cx));
+        Search::begin(cx, goal, &self.repertoire, usable, most_nodes as usize)
+    }
+
+    /// Spends up to `allowance` trials on the goal at `index`.
+    fn search(&self, cx: &mut Cx, index: usize, allowance: &mut u64, attempts: &mut Attempts) -> Outcome {
+        if cx.load(self.sought) != Some(index) {
+            cx.store(self.sought_since, cx.now);
+            cx.store(self.trials, 0);
+        }
+        let (goal, since, done) = (&self.goals[index], cx.load(self.sought_since), cx.load(self.trials));
+        let paused = cx.take_scratch::<Paused>(self.id).filter(|paused| paused.stamp == (index, since, done));
+        let mut search = paused.map_or_else(|| self.begin(cx, goal, attempts), |paused| paused.search);
+        let outcome = search.advance(cx, goal, &self.repertoire, done.saturating_add(*allowance));
+        let spent = search.trials.saturating_sub(done);
+        plans::charge(cx, spent);
+        *allowance = allowance.saturating_sub(spent);
+        let unfinished = matches!(outcome, Outcome::Unfinished);
+        cx.store(self.sought, unfinished.then_some(index));
+        if unfinished {
+            cx.store(self.trials, search.trials);
+            cx.put_scratch(self.id, Box::new(Paused { stamp: (index, since, search.trials), search }));
+        } else {
+            search.end();
+        }
+        outcome
+    }
+
+    /// Looks for a plan for a goal above `floor`, and adopts it. False when that must go on in the next think.
+    fn seek(&self, cx: &mut Cx, floor: f64, allowance: &mut u64, attempts: &mut Attempts) -> bool {
+        while let Some(index) = self.contender(cx, floor) {
+            let goal = &self.goals[index];
+            match self.search(cx, index, allowance, attempts) {
+                Outcome::Unfinished => return false,
+                // The world may have moved on since the search began.
+                Outcome::Found { plan, .. } if self.repertoire.rehearse(cx, &plan, Some(&goal.wants)).is_err() => {
+                    return false;
+                }
+                Outcome::Found { plan, cost } => {
+                    self.repertoire.adopt(cx, plan, attempts);
+                    cx.store(self.pursued, Some(index));
+                    if cx.is_watched() {
+                        let text = format!("{}: {} (cost {cost})", goal.name, self.repertoire.describe(cx, &plan));
+                        self.explain_priorities(cx, text);
+                    }
+                    break;
+                }
+                outcome => {
+                    self.give_up(cx, goal, &outcome);
+                    cx.store(self.searched, cx.load(self.searched) | 1 << index);
+                }
+            }
+        }
+        self.stop_searching(cx);
+        true
+    }
+
+    fn give_up(&self, cx: &mut Cx, goal: &Goal, outcome: &Outcome) {
+        goal.give_up(cx, &self.repertoire.retry);
+        cx.explain(self.id, || match outcome {
+            Outcome::TooLarge => format!("{}: no plan within max_nodes and {} steps", goal.name, plans::MOST_STEPS),
+            _ => format!("{}: no plan", goal.name),
+        });
+    }
+
+    fn stop_searching(&self, cx: &mut Cx) {
+        if cx.load(self.sought).is_some() {
+            cx.take_scratch::<Paused>(self.id);
+            cx.store(self.sought, None);
+        }
+        cx.store(self.searched, 0);
+    }
+
+    #[cold]
+    fn explain_priorities(&self, cx: &mut Cx, text: String) {
+        // A priority may draw random numbers, and being watched must not change what an agent does.
+        let stream = cx.random().clone();
+        let priorities = self.goals.iter().map(|goal| (goal.name.clone(), goal.priority.get(cx))).collect();
+        *cx.random() = stream;
+        cx.explain_scores(self.id, text, priorities);
+    }
+
+    /// The priority of the plan's goal. It is 0, and the plan is forgotten, when that is not wanted or would not work.
+    fn review(&self, cx: &mut Cx, goal: &Goal) -> f64 {
+        let priority = goal.priority.get(cx);
+        if priority <= 0.0 {
+            cx.explain(self.id, || format!("{}: no longer wanted", goal.name));
+            self.repertoire.forget(cx);
+        } else {
+            self.repertoire.review(cx, Some(&goal.wants));
+        }
+        if self.repertoire.has_plan(cx) { priority } else { 0.0 }
+    }
+}
+
+impl Behavior for Goap {
+    /// Searches for one think's worth, so that a goal with no plan does not interrupt a lower branch again and again.
+    fn looks_promising(&self, cx: &mut Cx) -> bool {
+        let (mut attempts, mut allowance) = (Attempts::default(), TRIALS_PER_THINK);
+        self.goals.iter().any(|goal| {
+            if goal.urge(cx) <= 0.0 {
+                return false;
+            }
+            let mut search = self.begin(cx, goal, &mut attempts);
+            let outcome = search.advance(cx, goal, &self.repertoire, allowance);
+            plans::charge(cx, search.trials);
+            allowance = allowance.saturating_sub(search.trials);
+            search.end();
+            let hopeless = matches!(outcome, Outcome::Impossible | Outcome::TooLarge);
+            if hopeless {
+                self.give_up(cx, goal, &outcome);
+            }
+            !hopeless
+        })
+    }
+
+    fn tick(&self, cx: &mut Cx) -> Status {
+        let (mut attempts, mut allowance) = (Attempts::default(), TRIALS_PER_THINK);
+        loop {
+            let floor = match cx.load(self.pursued).and_then(|index| self.goals.get(index)) {
+                Some(goal) if goal.wants.test(cx) => return Status::Success,
+                Some(goal) if self.repertoire.has_plan(cx) => self.review(cx, goal),
+                _ => 0.0,
+            };
+            let settled = attempts.may_plan() && self.seek(cx, floor, &mut allowance, &mut attempts);
+            let has_plan = self.repertoire.has_plan(cx);
+            if cx.load(self.sought).is_some() || !(settled || has_plan) {
+                cx.wake_at(cx.now);
+            }
+            if !has_plan {
+                self.repertoire.stand_still(cx);
+                return if settled { Status::Failure } else { Status::Running };
+            }
+            if let Progress::Running = self.repertoire.follow(cx, &mut attempts) {
+                return Status::Running;
+            }
+        }
+    }
+
+    fn exit(&self, cx: &mut Cx, _outcome: Status) {
+        self.stop_searching(cx);
+        self.repertoire.forget(cx);
+        cx.store(self.pursued, None);
+    }
+}

@@ -1,0 +1,185 @@
+//! A* forwards from the blackboard, which can stop after any node and go on in a later think.
+
+use std::cell::Cell;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+use std::hash::{BuildHasherDefault, DefaultHasher};
+
+use super::analysis::each_conjunct;
+use super::goal::Goal;
+use crate::decide::prelude::*;
+use crate::decide::tasks::plans::{ActionSet, Imagination, MOST_STEPS, Plan, Repertoire};
+use crate::random::derive_seed;
+
+thread_local! {
+    /// A search that has ended, kept for its capacity. All agents take turns with it.
+    static SPARE: Cell<Option<Box<Search>>> = const { Cell::new(None) };
+}
+
+pub enum Outcome {
+    Found { plan: Plan, cost: f64 },
+    Unfinished,
+    Impossible,
+    TooLarge,
+}
+
+#[derive(Default)]
+pub struct Search {
+    /// How many times an action has been tried.
+    pub trials: u64,
+    usable: ActionSet,
+    most_nodes: usize,
+    /// Something was left out, for want of nodes or steps.
+    clipped: bool,
+    /// The least that meeting each of the goal's needs can cost.
+    floors: Vec<f64>,
+    nodes: Vec<Node>,
+    /// The planned keys' values, for one node after another.
+    states: Vec<Value>,
+    /// The latest node with each fingerprint.
+    index: HashMap<u64, usize, BuildHasherDefault<DefaultHasher>>,
+    /// Estimated whole cost, estimated remainder and node. Floats that are not negative sort as their bits do.
+    open: BinaryHeap<Reverse<(u64, u64, usize)>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    parent: usize,
+    action: usize,
+    steps: usize,
+    cost: f64,
+    /// An earlier node with the same fingerprint.
+    namesake: Option<usize>,
+    closed: bool,
+}
+
+impl Search {
+    pub fn begin(cx: &mut Cx, goal: &Goal, repertoire: &Repertoire, usable: ActionSet, most_nodes: usize) -> Box<Self> {
+        let mut search = SPARE.take().unwrap_or_default();
+        (search.trials, search.usable, search.most_nodes, search.clipped) = (0, usable, most_nodes, false);
+        search.floors.extend(goal.needs.iter().map(|helpers| {
+            let costs = repertoire.members(helpers & usable).map(|(_, action)| action.cost.as_constant());
+            costs.map(|cost| cost.and_then(Value::as_number).unwrap_or(0.0)).fold(f64::INFINITY, f64::min)
+        }));
+        search.visit(&mut Imagination::new(cx), goal, Node::default());
+        search
+    }
+
+    pub fn end(mut self: Box<Self>) {
+        self.floors.clear();
+        self.nodes.clear();
+        self.states.clear();
+        self.index.clear();
+        self.open.clear();
+        SPARE.set(Some(self));
+    }
+
+    /// Goes on until it ends, or has made `most_trials` since it began.
+    pub fn advance(&mut self, cx: &mut Cx, goal: &Goal, repertoire: &Repertoire, most_trials: u64) -> Outcome {
+        let mut mind = Imagination::new(cx);
+        while self.trials < most_trials {
+            let Some(Reverse((_, _, here))) = self.open.pop() else {
+                return if self.clipped { Outcome::TooLarge } else { Outcome::Impossible };
+            };
+            if std::mem::replace(&mut self.nodes[here].closed, true) {
+                continue;
+            }
+            mind.rewind(0);
+            for (&key, value) in goal.planned_keys.iter().zip(self.state(goal, here)) {
+                mind.suppose(key, value.clone());
+            }
+            if mind.test(&goal.wants.term) {
+                return Outcome::Found { plan: self.plan_to(here), cost: self.nodes[here].cost };
+            }
+            self.expand(&mut mind, goal, repertoire, here);
+        }
+        Outcome::Unfinished
+    }
+
+    fn expand(&mut self, mind: &mut Imagination, goal: &Goal, repertoire: &Repertoire, parent: usize) {
+        let (from, moment) = (self.nodes[parent], mind.moment());
+        if from.steps == MOST_STEPS {
+            self.clipped = true;
+            return;
+        }
+        for (index, action) in repertoire.members(self.usable) {
+            self.trials += 1;
+            if !mind.allows(action.task) {
+                continue;
+            }
+            let cost = from.cost + mind.number(&action.cost).clamp(0.0, f64::INFINITY);
+            if cost.is_finite() {
+                mind.apply(&action.effects);
+                self.visit(mind, goal, Node { parent, action: index, steps: from.steps + 1, cost, ..Node::default() });
+                mind.rewind(moment);
+            }
+        }
+    }
+
+    /// Records that `node` leads to the state that is imagined now, unless a way is known that costs no more.
+    fn visit(&mut self, mind: &mut Imagination, goal: &Goal, node: Node) {
+        let state = || goal.planned_keys.iter().map(|&key| mind.peek(key));
+        let print = fingerprint(state());
+        let namesake = self.index.get(&print).copied();
+        let mut namesakes = std::iter::successors(namesake, |&other| self.nodes[other].namesake);
+        let known = namesakes.find(|&other| self.state(goal, other).iter().eq(state()));
+        if known.is_some_and(|known| self.nodes[known].closed || self.nodes[known].cost <= node.cost) {
+            return;
+        }
+        let remainder = self.estimate(mind, goal);
+        let place = match known {
+            _ if remainder.is_infinite() => return,
+            Some(known) => {
+                self.nodes[known] = Node { namesake: self.nodes[known].namesake, ..node };
+                known
+            }
+            None if self.nodes.len() < self.most_nodes => {
+                self.states.extend(goal.planned_keys.iter().map(|&key| mind.peek(key).clone()));
+                self.index.insert(print, self.nodes.len());
+                self.nodes.push(Node { namesake, ..node });
+                self.nodes.len() - 1
+            }
+            None => return self.clipped = true,
+        };
+        self.open.push(Reverse(((node.cost + remainder).to_bits(), remainder.to_bits(), place)));
+    }
+
+    /// The dearest need that is not met. No action lowers that by more than its own cost, so plans are the cheapest.
+    fn estimate(&self, mind: &mut Imagination, goal: &Goal) -> f64 {
+        let (mut floors, mut dearest) = (self.floors.iter(), 0.0);
+        each_conjunct(&goal.wants.term, &mut |need| {
+            dearest = floors.next().copied().filter(|&floor| floor > dearest && !mind.test(need)).unwrap_or(dearest);
+        });
+        dearest
+    }
+
+    fn state(&self, goal: &Goal, node: usize) -> &[Value] {
+        let width = goal.planned_keys.len();
+        &self.states[node * width..][..width]
+    }
+
+    fn plan_to(&self, last: usize) -> Plan {
+        let (mut plan, mut node) = (Plan::EMPTY, self.nodes[last]);
+        while let Some(place) = node.steps.checked_sub(1) {
+            plan.set(place, node.action);
+            node = self.nodes[node.parent];
+        }
+        plan
+    }
+}
+
+/// A hash that is the same on every platform and in every release, since saved games hold some.
+pub fn fingerprint<'a>(values: impl Iterator<Item = &'a Value>) -> u64 {
+    /// 2⁶⁴ divided by the golden ratio.
+    const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
+    values.fold(0, |hash, value| {
+        let bits = match value {
+            Value::Number(number) => number.to_bits(),
+            Value::Int(whole) => *whole as u64,
+            Value::Text(text) => derive_seed(0, text),
+            Value::Vector(at) => at.to_array().iter().fold(0, |bits: u64, x| bits << 16 ^ u64::from(x.to_bits())),
+            other => other.is_true().into(),
+        };
+        (hash ^ bits).wrapping_add(1).wrapping_mul(SCATTER).rotate_left(29)
+    })
+}

@@ -1,0 +1,125 @@
+//! Depth-first decomposition with backtracking. It keeps its own stack, so no network can overflow the thread's.
+
+use std::cell::Cell;
+
+use super::network::{Compound, Method, Step};
+use crate::decide::tasks::plans::{Action, ActionSet, Imagination, MOST_STEPS, Plan};
+
+/// How many methods and steps one plan may try. Backtracking can otherwise take exponential time.
+pub const MOST_TRIALS: u64 = 8192;
+
+thread_local! {
+    /// Kept for its capacity.
+    static SPARE: Cell<Vec<Choice>> = const { Cell::new(Vec::new()) };
+}
+
+/// A step of the method that a choice took.
+#[derive(Clone, Copy)]
+struct Cursor {
+    choice: usize,
+    step: usize,
+}
+
+/// A task that is being broken down, with all that is needed to come back and take its next method.
+#[derive(Clone, Copy, Default)]
+struct Choice {
+    task: usize,
+    /// The last of these is the method that it has taken.
+    methods_tried: usize,
+    /// What follows once the task is done.
+    then: Option<Cursor>,
+    depth: usize,
+    moment: usize,
+    planned: usize,
+}
+
+pub struct Decomposition<'a> {
+    tasks: &'a [Compound],
+    actions: &'a [Action],
+    most_depth: usize,
+    choices: Vec<Choice>,
+    pub trials: u64,
+}
+
+impl<'a> Decomposition<'a> {
+    pub fn new(tasks: &'a [Compound], actions: &'a [Action], most_depth: usize) -> Self {
+        Self { tasks, actions, most_depth, choices: SPARE.take(), trials: 0 }
+    }
+
+    /// The first plan, without the `excluded` actions, from the first task's methods before `first_methods`.
+    pub fn run(&mut self, mind: &mut Imagination, first_methods: usize, excluded: ActionSet) -> Option<Plan> {
+        self.choices.clear();
+        self.choices.push(Choice { depth: 1, ..Choice::default() });
+        let mut plan = Plan::EMPTY;
+        while self.trials < MOST_TRIALS {
+            self.trials += 1;
+            let choice = self.choices.last_mut()?;
+            let allowed = choice.depth > 1 || choice.methods_tried < first_methods;
+            let Some(method) = self.tasks[choice.task].methods.get(choice.methods_tried).filter(|_| allowed) else {
+                self.choices.pop();
+                continue;
+            };
+            choice.methods_tried += 1;
+            mind.rewind(choice.moment);
+            if method.condition.as_ref().is_none_or(|condition| mind.test(&condition.term))
+                && let Some(length) = self.walk(mind, &mut plan, excluded)
+            {
+                return Some(plan.steps().take(length).collect());
+            }
+        }
+        None
+    }
+
+    /// Plans from the latest choice onwards, and gives the plan's length if that gets to the end. It stops at an action
+    /// that cannot be done, and at a task, which becomes the latest choice.
+    fn walk(&mut self, mind: &mut Imagination, plan: &mut Plan, excluded: ActionSet) -> Option<usize> {
+        let mut planned = self.choices.last()?.planned;
+        let mut cursor = Some(Cursor { choice: self.choices.len() - 1, step: 0 });
+        while let Some(here) = cursor {
+            self.trials += 1;
+            let choice = self.choices[here.choice];
+            cursor = Some(Cursor { step: here.step + 1, ..here });
+            match self.taken(&choice).steps.get(here.step) {
+                None => cursor = choice.then,
+                Some(&Step::Action(index)) => {
+                    let action = &self.actions[index];
+                    if planned == MOST_STEPS || excluded >> index & 1 == 1 || !mind.allows(action.task) {
+                        return None;
+                    }
+                    mind.apply(&action.effects);
+                    plan.set(planned, index);
+                    planned += 1;
+                }
+                Some(&Step::Task(task)) => {
+                    if choice.depth < self.most_depth {
+                        let (depth, moment) = (choice.depth + 1, mind.moment());
+                        self.choices.push(Choice { task, methods_tried: 0, then: cursor, depth, moment, planned });
+                    }
+                    return None;
+                }
+            }
+        }
+        Some(planned)
+    }
+
+    fn taken(&self, choice: &Choice) -> &'a Method {
+        &self.tasks[choice.task].methods[choice.methods_tried - 1]
+    }
+
+    /// Which of the first task's methods the plan that was just found took.
+    pub fn first_method(&self) -> usize {
+        self.choices[0].methods_tried - 1
+    }
+
+    /// All the methods that the plan that was just found took.
+    pub fn describe(&self) -> String {
+        let labels: Vec<&str> = self.choices.iter().map(|choice| self.taken(choice).label.as_str()).collect();
+        labels.join(", ")
+    }
+}
+
+impl Drop for Decomposition<'_> {
+    fn drop(&mut self) {
+        SPARE.set(std::mem::take(&mut self.choices));
+    }
+}

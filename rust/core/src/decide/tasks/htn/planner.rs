@@ -1,0 +1,103 @@
+use super::decompose::{Decomposition, MOST_TRIALS};
+use super::network::{self, Compound};
+use crate::decide::prelude::*;
+use crate::decide::tasks::plans::{self, Attempts, Imagination, Plan, Progress, Repertoire};
+
+pub const KIND: Kind = Kind {
+    name: "htn",
+    family: plans::FAMILY,
+    help: "Breaks its first task down into actions, by the earliest methods that work, and follows that plan. \
+           Plans again when it breaks. Succeeds at the end of a plan, and fails when there is none.",
+    params: &[
+        network::PARAM,
+        Param::flag("reactive", true, "An earlier method of the first task takes over as soon as it has a plan."),
+        plans::RETRY,
+        Param::number("max_depth", 16.0, "", "How deeply tasks may lie within tasks. A deeper method does not work.")
+            .within(1.0, 128.0),
+    ],
+    children: Children::AtLeastOne,
+    build: |b| {
+        let repertoire = Repertoire::build(b, |_| {});
+        let (tasks, max_depth) = (network::build(b, &repertoire), b.number("max_depth"));
+        Box::new(Htn { id: b.id(), tasks, repertoire, max_depth, reactive: b.flag("reactive"), method: b.slot() })
+    },
+    ..Kind::LEAF
+};
+
+struct Htn {
+    id: TaskId,
+    tasks: Vec<Compound>,
+    repertoire: Repertoire,
+    max_depth: Number,
+    reactive: bool,
+    /// The first task's method that the plan comes from.
+    method: Slot<usize>,
+}
+
+impl Htn {
+    /// Only the actions of a plan that is otherwise sound have their procedural checks asked, as those may be scripts.
+    fn plan(&self, cx: &mut Cx, first_methods: usize, attempts: &mut Attempts) -> (Option<Plan>, Decomposition<'_>) {
+        let mut work = Decomposition::new(&self.tasks, &self.repertoire.actions, self.max_depth.get(cx) as usize);
+        let mut excluded = 0;
+        let plan = loop {
+            let plan = work.run(&mut Imagination::new(cx), first_methods, excluded);
+            match plan.map_or(0, |plan| self.repertoire.unusable(cx, &plan, attempts)) {
+                0 => break plan,
+                unusable => excluded |= unusable,
+            }
+        };
+        plans::charge(cx, work.trials);
+        (plan, work)
+    }
+
+    /// Adopts a plan from one of the `first_methods`, if there is any.
+    fn replan(&self, cx: &mut Cx, first_methods: usize, attempts: &mut Attempts) -> bool {
+        let (plan, work) = self.plan(cx, first_methods, attempts);
+        if let Some(plan) = plan {
+            self.repertoire.adopt(cx, plan, attempts);
+            cx.store(self.method, work.first_method());
+            if cx.is_watched() {
+                let text = format!("{}: {}", work.describe(), self.repertoire.describe(cx, &plan));
+                cx.explain(self.id, || text);
+            }
+        } else if work.trials >= MOST_TRIALS {
+            cx.explain(self.id, || format!("{}: no plan within {MOST_TRIALS} tries", self.tasks[0].name));
+        } else if !self.repertoire.has_plan(cx) {
+            cx.explain(self.id, || format!("{}: no plan", self.tasks[0].name));
+        }
+        plan.is_some()
+    }
+}
+
+impl Behavior for Htn {
+    fn looks_promising(&self, cx: &mut Cx) -> bool {
+        self.plan(cx, usize::MAX, &mut Attempts::default()).0.is_some()
+    }
+
+    fn tick(&self, cx: &mut Cx) -> Status {
+        let mut attempts = Attempts::default();
+        loop {
+            self.repertoire.review(cx, None);
+            if self.repertoire.has_plan(cx) {
+                let earlier = cx.load(self.method);
+                if self.reactive && earlier > 0 && attempts.may_plan() {
+                    self.replan(cx, earlier, &mut attempts);
+                }
+            } else if !attempts.may_plan() {
+                cx.wake_at(cx.now);
+                return Status::Running;
+            } else if !self.replan(cx, usize::MAX, &mut attempts) {
+                return Status::Failure;
+            }
+            match self.repertoire.follow(cx, &mut attempts) {
+                Progress::Running => return Status::Running,
+                Progress::Finished => return Status::Success,
+                Progress::Stepped | Progress::Broken => {}
+            }
+        }
+    }
+
+    fn exit(&self, cx: &mut Cx, _outcome: Status) {
+        self.repertoire.forget(cx);
+    }
+}

@@ -1,0 +1,79 @@
+use std::rc::Rc;
+
+use super::effect::Effect;
+use super::imagination::realise;
+use crate::decide::prelude::*;
+use crate::decide::tasks::steps::Steps;
+
+pub const KIND: Kind = Kind {
+    name: "action",
+    family: super::FAMILY,
+    help: "One step that a `goap` or an `htn` can plan. It needs a name, and its `condition` is its precondition. \
+           Runs its children in order, fails when one fails, and writes its effects when all have succeeded. \
+           It is not planned while its children could not start.",
+    params: &[
+        Param::new(
+            "effects",
+            Shape::Map,
+            "The keys that it writes, with their new values. A string is an expression, unless the key holds strings.",
+        ),
+        Param::new("expects", Shape::Map, "Effects that are planned with but not written, as the game writes them."),
+        Param::number("cost", 1.0, "", "A `goap` finds the plan of the least cost."),
+    ],
+    children: Children::AtLeastOne,
+    parents: &["goap", "htn"],
+    ..Kind::LEAF
+};
+
+/// What a planner knows of one of its actions.
+pub struct Action {
+    pub task: TaskId,
+    /// Those that it writes, then those that it expects.
+    pub effects: Rc<[Effect]>,
+    pub cost: Expression,
+    /// Runs after it failed.
+    pub rest: Timer,
+}
+
+struct Performance {
+    id: TaskId,
+    steps: Steps,
+    effects: Rc<[Effect]>,
+    written: usize,
+}
+
+pub fn build(b: &mut Builder) -> (Box<dyn Behavior>, Action) {
+    let (mut effects, expected) = (Effect::build_all(b, "effects"), Effect::build_all(b, "expects"));
+    let written = effects.len();
+    for effect in expected {
+        if effects.iter().any(|other| other.key == effect.key) {
+            let name = b.program()[effect.key].name.clone();
+            b.error(format!("`{name}` is in both `effects` and `expects`. Remove one."));
+        }
+        effects.push(effect);
+    }
+    let cost = match b.value("cost") {
+        Value::Text(text) => b.compile_expression("cost", &text, &[Type::Number]),
+        number => Some(Expression::constant(number)),
+    };
+    let cost = cost.unwrap_or_else(|| Expression::constant(Value::Null));
+    let action = Action { task: b.id(), effects: effects.into(), cost, rest: b.timer() };
+    (Box::new(Performance { id: b.id(), effects: action.effects.clone(), written, steps: Steps::build(b) }), action)
+}
+
+impl Behavior for Performance {
+    fn looks_promising(&self, cx: &mut Cx) -> bool {
+        self.steps.could_start(cx)
+    }
+
+    fn enter(&self, cx: &mut Cx) {
+        self.steps.rewind(cx);
+    }
+
+    fn tick(&self, cx: &mut Cx) -> Status {
+        match self.steps.tick(cx) {
+            Status::Success => Status::succeed_if(realise(cx, self.id, &self.effects[..self.written])),
+            status => status,
+        }
+    }
+}
