@@ -112,7 +112,8 @@ fn orders(kind: &str, fields: Json, result: bool, seed: u64, thinks: usize) -> V
 fn random_composites_try_each_child_once_in_every_order_equally_often() {
     for (kind, result) in [("random_selector", false), ("random_sequence", true)] {
         let orders = orders(kind, json!({}), result, 1, 3000);
-        let counts = ["abc", "acb", "bac", "bca", "cab", "cba"].map(|it| orders.iter().filter(|order| *order == it).count());
+        let counts =
+            ["abc", "acb", "bac", "bca", "cab", "cba"].map(|it| orders.iter().filter(|order| *order == it).count());
         assert_eq!(counts.iter().sum::<usize>(), 3000);
         assert!(counts.iter().all(|count| (420..580).contains(count)), "{counts:?}");
     }

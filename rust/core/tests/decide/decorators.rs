@@ -63,7 +63,10 @@ fn repeat_runs_one_round_in_a_think_and_fails_with_its_child() {
 #[test]
 fn retry_succeeds_with_its_child_or_fails_after_the_last_try() {
     assert_eq!(statuses("retry", json!({}), ends("a", 0, false)), [Running, Running, Failure]);
-    assert_eq!(statuses("retry", json!({ "times": 0 }), check("self.time > 4")), [Running, Running, Running, Running, Success]);
+    assert_eq!(
+        statuses("retry", json!({ "times": 0 }), check("self.time > 4")),
+        [Running, Running, Running, Running, Success]
+    );
 }
 
 #[test]

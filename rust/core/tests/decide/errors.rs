@@ -43,7 +43,10 @@ fn each_kind_of_mistake_is_one_error_that_names_the_cause() {
         (machine(state("idle", json!([{ "to": "idel" }]), [])), "transitions[0]: this machine has no state `idel`"),
         (machine(state("a", json!([{ "to": "a", "when": "go" }]), [])), "no parameter `when`"),
         (machine(json!({ "kind": "state", "name": "a", "on_enter": [{ "kind": "wait" }] })), "takes time"),
-        (task("machine", json!({}), [state("a", json!([]), []), state("a", json!([]), [])]), "another state called `a`"),
+        (
+            task("machine", json!({}), [state("a", json!([]), []), state("a", json!([]), [])]),
+            "another state called `a`",
+        ),
     ] {
         let errors = errors(root.clone());
         assert_eq!(errors.len(), 1, "{root}: {errors:?}");

@@ -6,7 +6,9 @@ use super::*;
 #[track_caller]
 fn assert_hold(conditions: &[&str]) {
     for condition in conditions {
-        for (text, status) in [(condition.to_string(), Status::Success), (format!("not ({condition})"), Status::Failure)] {
+        for (text, status) in
+            [(condition.to_string(), Status::Success), (format!("not ({condition})"), Status::Failure)]
+        {
             let mut rig = rig(check(&text));
             rig.send("hit", read(r#"{"amount": 3, "tags": ["fire"]}"#).unwrap());
             rig.think(2.0);
@@ -18,30 +20,71 @@ fn assert_hold(conditions: &[&str]) {
 #[test]
 fn operators_bind_as_in_gdscript() {
     assert_hold(&[
-        "1 + 2 * 3 == 7", "(1 + 2) * 3 == 9", "10 - 3 - 2 == 5", "12 / 3 / 2 == 2", "-2 ** 2 == -4", "2 ** 3 ** 2 == 64",
-        "2 ** -1 == .5", "-7 % 3 == -1", "+n == -n", "true or false and false", "not 1 > 2", "!go && (on || go)",
-        "not go and on", "(1 if go else 2 if on else 3) == 2", "1_000 == 1e3", "2e-1+1 == 1.2", "5 / 2 == 2.5",
+        "1 + 2 * 3 == 7",
+        "(1 + 2) * 3 == 9",
+        "10 - 3 - 2 == 5",
+        "12 / 3 / 2 == 2",
+        "-2 ** 2 == -4",
+        "2 ** 3 ** 2 == 64",
+        "2 ** -1 == .5",
+        "-7 % 3 == -1",
+        "+n == -n",
+        "true or false and false",
+        "not 1 > 2",
+        "!go && (on || go)",
+        "not go and on",
+        "(1 if go else 2 if on else 3) == 2",
+        "1_000 == 1e3",
+        "2e-1+1 == 1.2",
+        "5 / 2 == 2.5",
     ]);
 }
 
 #[test]
 fn strings_vectors_arrays_and_nodes_compare_and_combine() {
     assert_hold(&[
-        "'a' + \"b\" == &\"ab\"", "'it\\'s' == \"it's\"", "'ell' in 'hello'", "2 in list", "4 not in list",
-        "list == [1, 2, 3]", "[n, 1,] == [0, 1]", "list[0] == 1 and list[-1] == 3", "list[3] == null", "list[-4] == null",
-        "place.x == 3 and place.z == 4", "2 * place - place / 1 == place", "-place + place == Vector3.ZERO",
-        "Vector3.UP == Vector3(0, 1, 0)", "not who", "who == null",
+        "'a' + \"b\" == &\"ab\"",
+        "'it\\'s' == \"it's\"",
+        "'ell' in 'hello'",
+        "2 in list",
+        "4 not in list",
+        "list == [1, 2, 3]",
+        "[n, 1,] == [0, 1]",
+        "list[0] == 1 and list[-1] == 3",
+        "list[3] == null",
+        "list[-4] == null",
+        "place.x == 3 and place.z == 4",
+        "2 * place - place / 1 == place",
+        "-place + place == Vector3.ZERO",
+        "Vector3.UP == Vector3(0, 1, 0)",
+        "not who",
+        "who == null",
     ]);
 }
 
 #[test]
 fn functions_give_what_their_help_says() {
     assert_hold(&[
-        "abs(-2) == 2", "sign(-3) == -1 and sign(0) == 0", "floor(1.7) == 1", "ceil(1.2) == 2", "round(2.5) == 3",
-        "sqrt(9) == 3", "pow(2, 3) == 8", "min(1, 2) == 1", "max(1, 2) == 2", "clamp(5, 0, 1) == 1",
-        "lerp(2, 4, 0.5) == 3", "abs(random(2, 5) - 3.5) <= 1.5", "length(place) == 5",
-        "normalized(Vector3(0, 2, 0)).y == 1", "distance(place, Vector3.ZERO) == 5", "distance(who, place) == INF",
-        "position(who) == Vector3.INF", "size(list) == 3", "size('né') == 2", "str(1.5) + str(on) == '1.5true'",
+        "abs(-2) == 2",
+        "sign(-3) == -1 and sign(0) == 0",
+        "floor(1.7) == 1",
+        "ceil(1.2) == 2",
+        "round(2.5) == 3",
+        "sqrt(9) == 3",
+        "pow(2, 3) == 8",
+        "min(1, 2) == 1",
+        "max(1, 2) == 2",
+        "clamp(5, 0, 1) == 1",
+        "lerp(2, 4, 0.5) == 3",
+        "abs(random(2, 5) - 3.5) <= 1.5",
+        "length(place) == 5",
+        "normalized(Vector3(0, 2, 0)).y == 1",
+        "distance(place, Vector3.ZERO) == 5",
+        "distance(who, place) == INF",
+        "position(who) == Vector3.INF",
+        "size(list) == 3",
+        "size('né') == 2",
+        "str(1.5) + str(on) == '1.5true'",
     ]);
 }
 
@@ -52,7 +95,12 @@ fn facts_read_the_clock_and_the_event() {
 
 #[test]
 fn untyped_data_of_the_wrong_type_and_division_by_zero_never_stop_a_think() {
-    assert_hold(&["event.data.nothing.deeper == null", "not event.data.tags > 1", "event.data + 1 == null", "1 / n == INF"]);
+    assert_hold(&[
+        "event.data.nothing.deeper == null",
+        "not event.data.tags > 1",
+        "event.data + 1 == null",
+        "1 / n == INF",
+    ]);
 }
 
 #[test]

@@ -71,7 +71,11 @@ fn expression(random: &mut Random, depth: usize) -> String {
         7 => format!("({} if {} else {})", inner(random), inner(random), inner(random)),
         _ => {
             let function = pick(random, FUNCTIONS);
-            format!("{}({})", function.name, function.takes.iter().map(|_| inner(random)).collect::<Vec<_>>().join(", "))
+            format!(
+                "{}({})",
+                function.name,
+                function.takes.iter().map(|_| inner(random)).collect::<Vec<_>>().join(", ")
+            )
         }
     }
 }
@@ -104,7 +108,9 @@ fn any_value(random: &mut Random, shape: Shape, depth: usize) -> Json {
         Shape::Text(_) => among(random, json!(["a", "b"])),
         Shape::Choice(choices) => (*pick(random, choices)).into(),
         Shape::Key(_) => among(random, json!(["n", "go", "place", "who", "list"])),
-        Shape::Expression(..) | Shape::Place(_) => among(random, json!(["event.data", "[place][0]", "[on][n]", "list[9]"])),
+        Shape::Expression(..) | Shape::Place(_) => {
+            among(random, json!(["event.data", "[place][0]", "[on][n]", "list[9]"]))
+        }
         Shape::Records(fields) => (0..random.below(3)).map(|_| any_fields(random, fields, depth)).collect(),
         Shape::Actions if depth > 0 => json!([any_task(random, None, 0)]),
         _ => among(random, junk),

@@ -55,8 +55,11 @@ fn a_transition_fires_only_when_all_that_it_names_holds() {
 
 #[test]
 fn a_state_idles_once_its_child_has_ended_and_done_tells_how() {
-    for (done, result, fires) in [("failure", false, true), ("any", false, true), ("any", true, true), ("failure", true, false)] {
-        let mut rig = rig(machine([state("a", json!([{ "to": "b", "done": done }]), [ends("x", 0, result)]), last("b")]));
+    for (done, result, fires) in
+        [("failure", false, true), ("any", false, true), ("any", true, true), ("failure", true, false)]
+    {
+        let mut rig =
+            rig(machine([state("a", json!([{ "to": "b", "done": done }]), [ends("x", 0, result)]), last("b")]));
         assert_eq!([rig.think(0.1), rig.think(0.1)], ["+x x -x", if fires { "+b b" } else { "" }]);
     }
 }
@@ -86,7 +89,8 @@ fn a_machine_wide_transition_to_the_current_state_is_skipped_but_a_states_own_st
 #[test]
 fn min_seconds_holds_back_only_the_states_own_transitions() {
     for (go, delta, log) in [(false, 0.9, "a"), (false, 1.0, "!a +b b"), (true, 0.1, "!a +c c")] {
-        let first = task("state", json!({ "name": "a", "min_seconds": 1, "transitions": [{ "to": "b" }] }), [endless("a")]);
+        let first =
+            task("state", json!({ "name": "a", "min_seconds": 1, "transitions": [{ "to": "b" }] }), [endless("a")]);
         let anywhere = json!({ "transitions": [{ "to": "c", "condition": "go" }] });
         let mut rig = rig(task("machine", anywhere, [first, last("b"), last("c")]));
         rig.think(0.0);
@@ -98,7 +102,8 @@ fn min_seconds_holds_back_only_the_states_own_transitions() {
 #[test]
 fn an_end_state_ends_the_machine_which_then_starts_from_its_first_state() {
     for (end, status) in [("success", Status::Success), ("failure", Status::Failure)] {
-        let states = [busy("a", json!([{ "to": "z", "after": 1 }])), json!({ "kind": "state", "name": "z", "end": end })];
+        let states =
+            [busy("a", json!([{ "to": "z", "after": 1 }])), json!({ "kind": "state", "name": "z", "end": end })];
         let mut rig = rig(task("machine", json!({ "history": true }), states));
         assert_eq!([rig.think(0.0), rig.think(1.0)], ["+a a", "!a"]);
         assert_eq!(rig.status(), Some(status));
@@ -123,9 +128,14 @@ fn only_a_machine_with_history_resumes_the_state_that_was_interrupted() {
 fn actions_run_on_every_entry_and_exit_the_first_state_and_aborts_included() {
     let acting = |name: &str, transitions: Json| {
         let (on_enter, on_exit) = (note(&format!("+{name}")), note(&format!("-{name}")));
-        task("state", json!({ "name": name, "transitions": transitions, "on_enter": on_enter, "on_exit": on_exit }), [endless(name)])
+        task(
+            "state",
+            json!({ "name": name, "transitions": transitions, "on_enter": on_enter, "on_exit": on_exit }),
+            [endless(name)],
+        )
     };
-    let mut rig = rig(machine([acting("a", json!([{ "to": "b", "condition": "text == '+a'" }])), acting("b", json!([]))]));
+    let mut rig =
+        rig(machine([acting("a", json!([{ "to": "b", "condition": "text == '+a'" }])), acting("b", json!([]))]));
     assert_eq!(rig.think(0.1), "+b b");
     rig.change(wits_core::decide::run::Change::Abort);
     assert_eq!(rig.get("text"), "+a-a+b-b".into());

@@ -23,15 +23,27 @@ pub fn random_task(random: &mut Random, path: &str, depth: usize) -> Json {
     let mut task = match if depth == 0 { 0 } else { random.below(12) } {
         0 => ends(path, *pick(random, &[0, 0, 1, 3, 1000]), *pick(random, &["true", "true", "false", "go"])),
         1 => pick(random, &leaves()).clone(),
-        2..=4 => json!({ "kind": pick(random, &["sequence", "selector"]), "reactive": flag, "children": children(random, "abc") }),
-        5 => json!({ "kind": pick(random, &["random_sequence", "random_selector"]), "avoid_repeat": flag, "children": children(random, "abc") }),
-        6 => json!({ "kind": "parallel", "succeed": if flag { "all" } else { "any" }, "children": children(random, "ABC") }),
+        2..=4 => {
+            json!({ "kind": pick(random, &["sequence", "selector"]), "reactive": flag, "children": children(random, "abc") })
+        }
+        5 => {
+            json!({ "kind": pick(random, &["random_sequence", "random_selector"]), "avoid_repeat": flag, "children": children(random, "abc") })
+        }
+        6 => {
+            json!({ "kind": "parallel", "succeed": if flag { "all" } else { "any" }, "children": children(random, "ABC") })
+        }
         7 | 8 => {
             let children = children(random, "abc");
             random_machine(random, children)
         }
-        9 if flag => json!({ "kind": "subtree", "tree": { "wits": 1, "blackboard": keys(), "root": children(random, "a")[0] }, "map": { "go": "on" } }),
-        9 => task("selector", json!({}), [json!({ "kind": "interrupt", "children": children(random, "a") }), endless(&format!("{path}z"))]),
+        9 if flag => {
+            json!({ "kind": "subtree", "tree": { "wits": 1, "blackboard": keys(), "root": children(random, "a")[0] }, "map": { "go": "on" } })
+        }
+        9 => task(
+            "selector",
+            json!({}),
+            [json!({ "kind": "interrupt", "children": children(random, "a") }), endless(&format!("{path}z"))],
+        ),
         _ => {
             let mut decorator = pick(random, &decorators()).clone();
             decorator["children"] = children(random, "a").into();
@@ -57,14 +69,16 @@ fn leaves() -> [Json; 5] {
 fn decorators() -> Vec<Json> {
     let plain = ["invert", "always_succeed", "always_fail", "chance", "repeat", "retry", "until"];
     let timed = ["cooldown", "timeout", "delay"].map(|kind| json!({ "kind": kind, "seconds": 0.2 }));
-    let others = [json!({ "kind": "run_limit", "times": 3 }), json!({ "kind": "for_each", "array": "list", "key": "n" })];
+    let others =
+        [json!({ "kind": "run_limit", "times": 3 }), json!({ "kind": "for_each", "array": "list", "key": "n" })];
     plain.map(|kind| json!({ "kind": kind })).into_iter().chain(timed).chain(others).collect()
 }
 
 fn random_machine(random: &mut Random, children: Vec<Json>) -> Json {
     let count = children.len();
     let transitions = |random: &mut Random| -> Vec<Json> {
-        let triggers = [("event", json!("a")), ("after", json!(0.2)), ("done", json!("any")), ("condition", json!("go"))];
+        let triggers =
+            [("event", json!("a")), ("after", json!(0.2)), ("done", json!("any")), ("condition", json!("go"))];
         let one = |random: &mut Random| {
             let (trigger, value) = pick(random, &triggers);
             json!({ "to": random.below(count).to_string(), *trigger: value })
@@ -131,7 +145,10 @@ fn each_entry_has_one_exit_before_its_replacement_enters() {
         for word in log.split_whitespace() {
             let name = word.trim_start_matches(['+', '-', '!']);
             if word.starts_with('+') {
-                assert!(running.iter().all(|other| run_side_by_side(name, other)), "seed {seed}: {word} while {running:?}");
+                assert!(
+                    running.iter().all(|other| run_side_by_side(name, other)),
+                    "seed {seed}: {word} while {running:?}"
+                );
                 running.push(name);
                 entries += 1;
             } else {

@@ -106,7 +106,10 @@ fn set_writes_at_once_and_signals_only_a_change() {
     let mut rig = rig(json!({ "kind": "set", "key": "n", "value": 3 }));
     rig.think(0.1);
     rig.think(0.1);
-    assert_eq!((rig.get("n"), rig.status(), signals(&mut rig, "value_changed")), (3.0.into(), Some(Status::Success), 1));
+    assert_eq!(
+        (rig.get("n"), rig.status(), signals(&mut rig, "value_changed")),
+        (3.0.into(), Some(Status::Success), 1)
+    );
 }
 
 #[test]

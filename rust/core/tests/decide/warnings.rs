@@ -79,7 +79,12 @@ fn pair(there: &str, back: &str) -> Json {
 #[test]
 fn opposite_tests_with_no_gap_have_no_hysteresis() {
     for (there, back) in [
-        ("n < 5", "n >= 5"), ("n < 5", "5 < n"), ("n > 5", "not n > 5"), ("n < 5", "n > 3"), ("go", "not go"), ("", ""),
+        ("n < 5", "n >= 5"),
+        ("n < 5", "5 < n"),
+        ("n > 5", "not n > 5"),
+        ("n < 5", "n > 3"),
+        ("go", "not go"),
+        ("", ""),
         ("go and length(place) < n", "length(place) > n or not on"),
     ] {
         assert_eq!(warnings(pair(there, back)), "no_hysteresis b", "{there} / {back}");
@@ -119,7 +124,8 @@ fn more_than_200_tasks_or_six_states_are_too_many() {
     let wide = |count| json!({ "kind": "sequence", "children": vec![check("on"); count] });
     assert_eq!([warnings(wide(199)), warnings(wide(200))], ["", "too_large root"]);
     let ring = |count: usize| {
-        let states: Vec<Json> = (0..count).map(|it| on_event(&it.to_string(), &((it + 1) % count).to_string())).collect();
+        let states: Vec<Json> =
+            (0..count).map(|it| on_event(&it.to_string(), &((it + 1) % count).to_string())).collect();
         warnings(json!({ "kind": "machine", "children": states }))
     };
     assert_eq!([ring(6), ring(7)], ["", "too_many_states root"]);

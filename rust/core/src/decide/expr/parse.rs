@@ -18,8 +18,15 @@ use crate::decide::value::{Type, Value};
 
 const MOST_NESTING: usize = 32;
 const VECTORS: [(&str, Vec3); 9] = [
-    ("ZERO", Vec3::ZERO), ("ONE", Vec3::ONE), ("INF", Vec3::INFINITY), ("UP", Vec3::Y), ("DOWN", Vec3::NEG_Y),
-    ("LEFT", Vec3::NEG_X), ("RIGHT", Vec3::X), ("FORWARD", Vec3::NEG_Z), ("BACK", Vec3::Z),
+    ("ZERO", Vec3::ZERO),
+    ("ONE", Vec3::ONE),
+    ("INF", Vec3::INFINITY),
+    ("UP", Vec3::Y),
+    ("DOWN", Vec3::NEG_Y),
+    ("LEFT", Vec3::NEG_X),
+    ("RIGHT", Vec3::X),
+    ("FORWARD", Vec3::NEG_Z),
+    ("BACK", Vec3::Z),
 ];
 
 // How tightly each operator binds.

@@ -65,7 +65,10 @@ fn check_leaving(b: &mut Builder, state: &Entry, ways: &[Way], index: usize, sta
     }
     let has_after = |transition: &Value| transition.as_map().and_then(|it| it.get("after")).is_some();
     let is_timed = ways.iter().any(|way| way.transition.after.is_some() && way.transition.done.is_none());
-    if is_timed || ways.iter().all(|way| way.transition.done.is_none()) || is_ended_from_outside(program, b.id(), has_after) {
+    if is_timed
+        || ways.iter().all(|way| way.transition.done.is_none())
+        || is_ended_from_outside(program, b.id(), has_after)
+    {
         return;
     }
     let Some(child) = state.child else { return };

@@ -12,13 +12,17 @@ pub(super) use machines::check as machine;
 
 /// Every code that `ignore_warnings` takes, with what raises it. Each part of Wits lists its own here.
 pub const WARNINGS: &[(&str, &str)] = &[
-    (UNREACHABLE, "No transition leads to a state, or an earlier task or a false condition keeps a branch from running."),
+    (
+        UNREACHABLE,
+        "No transition leads to a state, or an earlier task or a false condition keeps a branch from running.",
+    ),
     (NO_WAY_OUT, "A state has no transition or `end`, and no state or `timeout` around its machine ends it."),
     (NO_TIMEOUT, "A state is left when its child is done, but that may never happen, and there is no `after`."),
     (NO_HYSTERESIS, "Two states lead to each other on opposite tests, with no gap between them and no dwell."),
     (TOO_DEEP, "A tree or subtree has more than five levels. A state, or one decorator on a task, adds no level."),
     (TOO_LARGE, "A tree or subtree has more than 200 tasks of its own."),
     (TOO_MANY_STATES, "A machine has more than six states."),
+    ("unchecked_travel", "An action of a `goap` travels, and its first child has no condition or `_check()`."),
 ];
 
 const UNREACHABLE: &str = "unreachable";

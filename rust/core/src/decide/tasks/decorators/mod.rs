@@ -4,9 +4,9 @@ mod cooldown;
 mod delay;
 mod for_each;
 mod interrupt;
-mod run_limit;
 mod invert;
 mod repeat;
+mod run_limit;
 mod subtree;
 mod timeout;
 
@@ -14,4 +14,19 @@ use crate::decide::kind::{Children, Kind};
 
 const DECORATOR: Kind = Kind { family: "Decorators", children: Children::One, ..Kind::LEAF };
 
-pub const KINDS: &[Kind] = &[invert::KIND, always::SUCCEED, always::FAIL, cooldown::KIND, timeout::KIND, delay::KIND, chance::KIND, run_limit::KIND, repeat::REPEAT, repeat::RETRY, repeat::UNTIL, for_each::KIND, interrupt::KIND, subtree::KIND];
+pub const KINDS: &[Kind] = &[
+    invert::KIND,
+    always::SUCCEED,
+    always::FAIL,
+    cooldown::KIND,
+    timeout::KIND,
+    delay::KIND,
+    chance::KIND,
+    run_limit::KIND,
+    repeat::REPEAT,
+    repeat::RETRY,
+    repeat::UNTIL,
+    for_each::KIND,
+    interrupt::KIND,
+    subtree::KIND,
+];

@@ -53,7 +53,8 @@ impl Machine {
     fn due_transition(&self, cx: &mut Cx, ended: Option<Status>) -> Option<&Transition> {
         let current = self.current(cx);
         let state = &self.states[current];
-        let fires = |cx: &mut Cx, it: &Transition| it.holds(cx, self.id, ended) && cx.could_start(self.states[it.to].task);
+        let fires =
+            |cx: &mut Cx, it: &Transition| it.holds(cx, self.id, ended) && cx.could_start(self.states[it.to].task);
         self.transitions.iter().find(|it| it.to != current && fires(cx, it)).or_else(|| {
             state.open(cx);
             let own = if cx.expired(self.dwell) { &state.transitions[..] } else { &[] };
