@@ -3,6 +3,7 @@
 use godot::init::InitStage;
 use godot::prelude::*;
 
+mod brain;
 mod convert;
 mod grid;
 mod motion;
@@ -13,6 +14,9 @@ mod scheduler;
 mod sense;
 mod settings;
 mod singleton;
+mod tasks;
+mod tree;
+mod values;
 
 struct Extension;
 
@@ -30,6 +34,7 @@ unsafe impl ExtensionLibrary for Extension {
             singleton::unregister();
             // Engine objects must be dropped while the engine still runs, not when the thread ends.
             grid::shut_down();
+            brain::shut_down();
             sense::shut_down();
             motion::shut_down();
             runtime::shut_down();

@@ -10,7 +10,7 @@ use std::cell::{Cell, RefCell};
 
 use wits_core::world::World;
 
-use crate::{motion, sense};
+use crate::{brain, motion, sense};
 
 /// Handlers that answer each signal with another would never let a frame end. The rest waits for the next.
 const MOST_SIGNALS_AT_ONCE: usize = 200_000;
@@ -66,7 +66,7 @@ pub fn lend<R>(world: &mut World, script: impl FnOnce() -> R) -> R {
 pub fn emit_signals() {
     let _nested = Nested::enter();
     for _ in 0..MOST_SIGNALS_AT_ONCE {
-        if !(sense::emit_next() || motion::emit_next()) {
+        if !(sense::emit_next() || brain::emit_next() || motion::emit_next()) {
             break;
         }
     }

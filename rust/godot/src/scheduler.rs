@@ -9,10 +9,11 @@ use wits_core::ids::SpaceId;
 use wits_core::time::Time;
 
 use crate::runtime::{self, with_world};
-use crate::{motion, sense};
+use crate::{brain, motion, sense};
 
 /// The part of the frame's budget that may be used up when each stage ends.
 const SENSES_SHARE: f32 = 0.4;
+const BRAINS_SHARE: f32 = 0.7;
 const PATHS_SHARE: f32 = 1.0;
 
 thread_local! {
@@ -86,12 +87,15 @@ impl INode for WitsScheduler {
 }
 
 fn run_frame(space: SpaceId, delta: Time) {
+    brain::start_new();
     motion::gather(space, delta);
     with_world(|world| {
         world.budget.start_frame();
         world.budget.allow_up_to(SENSES_SHARE);
     });
     sense::run(space, delta);
+    with_world(|world| world.budget.allow_up_to(BRAINS_SHARE));
+    brain::think_due(space, delta);
     with_world(|world| world.budget.allow_up_to(PATHS_SHARE));
     motion::act(space, delta);
     runtime::emit_signals();
@@ -101,5 +105,8 @@ fn close_space(space: SpaceId) {
     sense::close_space(space);
     motion::close_space(space);
     SPACES.with_borrow_mut(|spaces| spaces.retain(|entry| entry.0 != space));
-    with_world(|world| world.spaces.remove(space));
+    with_world(|world| {
+        world.brains.close_space(space);
+        world.spaces.remove(space);
+    });
 }

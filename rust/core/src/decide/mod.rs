@@ -10,6 +10,7 @@ pub mod json;
 pub mod kind;
 pub mod lint;
 pub mod program;
+pub mod references;
 pub mod run;
 mod tasks;
 pub mod testing;

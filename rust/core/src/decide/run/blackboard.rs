@@ -62,7 +62,7 @@ impl Brains {
         }
     }
 
-    /// Sets a value as a game does, and gives its key if that changed it. With no tree, the value waits for one.
+    /// Sets a value as a game does, and gives its key. With no tree, the value waits for one.
     pub fn set_value(&mut self, id: AgentId, name: &str, value: Value) -> Result<Option<KeyId>, String> {
         let Some(agent) = self.agents.get_mut(id) else { return Ok(None) };
         let Some(program) = agent.program.as_ref().filter(|_| agent.requests.program.is_none()) else {
@@ -71,7 +71,8 @@ impl Brains {
         };
         let key = program.public_key(name)?;
         let value = program.fit(key, value)?;
-        Ok(self.write(id, key, value).then_some(key))
+        self.write(id, key, value);
+        Ok(Some(key))
     }
 
     /// Stores a value of the key's type, for the whole group if the key is shared. True if that changed it.

@@ -23,7 +23,8 @@ pub struct Cx<'a> {
     pub delta: Time,
     pub(super) run: Run,
     pub(super) event: Option<Event>,
-    pub(super) event_taken: bool,
+    /// See [`Cx::hears`].
+    pub event_taken: bool,
     /// The earliest deadline that a task waits for.
     pub(super) wake: Time,
     /// A script has asked for a [`super::Change`], so nothing more is ticked.

@@ -1,0 +1,118 @@
+//! The blackboard as games and the inspector see it.
+
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use wits_core::decide::expr::unknown_key;
+use wits_core::decide::run::Host;
+use wits_core::decide::value::Type;
+
+use super::AIBrain;
+use super::host::{self, Bindings, EngineHost};
+use crate::runtime::{self, with_world};
+use crate::tree::{BehaviorTreeResource, inspector};
+use crate::{report, values};
+
+/// Each key is also a property, so that the inspector, a scene and an animation can set it.
+const KEY_PREFIX: &str = "blackboard/";
+
+pub(super) fn key_of(property: &StringName) -> Option<String> {
+    property.to_string().strip_prefix(KEY_PREFIX).map(String::from)
+}
+
+#[godot_api(secondary)]
+impl AIBrain {
+    /// Sets a key of the blackboard. The value must be of the key's type. It may be set before there is a tree.
+    #[func(gd_self)]
+    fn set_value(mut this: Gd<Self>, key: StringName, value: Variant) {
+        let Some(agent) = this.bind().agent else {
+            return this.bind_mut().set_override(key.to_string(), value);
+        };
+        let (key, value) = (key.to_string(), values::to_value(&value));
+        runtime::drive(|world| match world.brains.set_value(agent, &key, value) {
+            Ok(Some(key)) if world.brains.agents[agent].bound => EngineHost::default().push_binding(world, agent, key),
+            Ok(_) => {}
+            Err(problem) => EngineHost::default().report(world.brains.agents[agent].brain, &problem),
+        });
+        runtime::emit_signals_if_idle();
+    }
+
+    /// The value of a key of the blackboard. A number is a `float`, a freed node is `null`, and an array is a copy.
+    #[func(gd_self)]
+    fn get_value(this: Gd<Self>, key: StringName) -> Variant {
+        let bound = this.bind().agent.filter(|_| this.bind().bound.is_some());
+        bound.inspect(|&agent| runtime::drive(|world| EngineHost::default().pull_bindings(world, agent)));
+        let value = this.bind().read(&key.to_string());
+        value.map_err(|problem| report::error(report::node_name(&this.upcast::<Node>()), problem)).unwrap_or_default()
+    }
+}
+
+impl AIBrain {
+    pub(super) fn read(&self, key: &str) -> Result<Variant, String> {
+        if let Some(agent) = self.agent {
+            let value = with_world(|world| world.brains.value(agent, key))?;
+            return Ok(value.as_ref().map(values::to_variant).unwrap_or_default());
+        }
+        let own = self.overrides.iter().find(|entry| entry.0 == key).map(|entry| as_stored(&entry.1));
+        match (own.or_else(|| self.default_of(key)), &self.behavior) {
+            (None, Some(tree)) => {
+                let known = values::to_map(tree.bind().defaults());
+                Err(unknown_key(key, known.iter().map(|entry| entry.0)))
+            }
+            (value, _) => Ok(value.unwrap_or_default()),
+        }
+    }
+
+    pub(super) fn default_of(&self, key: &str) -> Option<Variant> {
+        self.behavior.as_ref()?.bind().defaults().get(key).as_ref().map(as_stored)
+    }
+
+    pub(super) fn set_override(&mut self, key: String, value: Variant) {
+        if self.agent.is_some() {
+            return self.unbound(|this| Self::set_value(this.clone(), StringName::from(&key), value));
+        }
+        let is_reverted =
+            godot::classes::Engine::singleton().is_editor_hint() && value == self.default_of(&key).unwrap_or_default();
+        self.overrides.retain(|entry| entry.0 != key);
+        self.overrides.extend((!is_reverted).then_some((key, value)));
+    }
+
+    /// A field for each key. An override whose key the tree has lost is listed too, so that a scene keeps it.
+    pub(super) fn key_fields(&self) -> Vec<PropertyInfo> {
+        let defaults = self.behavior.as_ref().map(|tree| values::to_map(tree.bind().defaults())).unwrap_or_default();
+        let strays = self.overrides.iter().filter(|entry| defaults.get(&entry.0).is_none());
+        let strays = strays.map(|(key, value)| (key.as_str(), values::to_value(value).type_of()));
+        let field = |(key, ty): (&str, Type)| {
+            let mut field = inspector::key_field(&format!("{KEY_PREFIX}{key}"), ty);
+            if self.overrides.iter().any(|entry| entry.0 == key) {
+                field.usage |= PropertyUsageFlags::STORAGE;
+            }
+            field
+        };
+        defaults.iter().map(|(key, default)| (key, default.type_of())).chain(strays).map(field).collect()
+    }
+
+    /// Resolves `bindings` for the present `behavior`.
+    pub(super) fn bind_keys(&self) {
+        let (Some(agent), Some(bound)) = (self.agent, &self.bound) else { return };
+        let program = self.behavior.as_ref().filter(|_| !bound.is_empty()).map(BehaviorTreeResource::program);
+        let bindings = program.map(|program| {
+            let resolve = |(key, property): (Variant, Variant)| {
+                let complain =
+                    |problem| report::error(report::node_name(&self.base()), format_args!("bindings: {problem}"));
+                Some((
+                    program.public_key(&key.to_string()).map_err(complain).ok()?,
+                    NodePath::from(&property.to_string()),
+                ))
+            };
+            let properties = bound.iter_shared().filter_map(resolve).collect();
+            Bindings::new(program, properties)
+        });
+        host::set_bindings(agent, bindings);
+    }
+}
+
+/// The value as the blackboard would give it back.
+fn as_stored(value: &Variant) -> Variant {
+    let value = values::to_value(value);
+    values::to_variant(&value.as_number().map_or(value, Into::into))
+}

@@ -1,0 +1,126 @@
+//! What games ask of a brain, and tell it.
+
+use std::rc::Rc;
+
+use godot::prelude::*;
+use wits_core::decide::run::{self, Agent, Event, MOST_EVENTS, Reason};
+use wits_core::time::Time;
+
+use super::host::EngineHost;
+use super::{AIBrain, frame};
+use crate::convert::object_of;
+use crate::runtime::{self, with_world};
+use crate::values::Optional;
+use crate::{motion, report, sense, values};
+
+#[godot_api(secondary)]
+impl AIBrain {
+    /// The name of the innermost named task that was running when the last think ended; in a `parallel`, of its first
+    /// branch. It keeps its value while none runs.
+    #[func]
+    fn get_state(&self) -> StringName {
+        self.inspect(|agent| agent.state.as_deref().map(StringName::from)).unwrap_or_default()
+    }
+
+    /// Whether the state, a task around it, or a task in another branch of a `parallel` has this name.
+    #[func]
+    fn is_in_state(&self, name: StringName) -> bool {
+        self.inspect(|agent| agent.is_in_state(&name.to_string()))
+    }
+
+    /// The hostile that it has chosen, for as long as it remembers it.
+    #[func]
+    fn get_target(&self) -> Option<Gd<Node>> {
+        let agent = self.started()?;
+        object_of(with_world(|world| world.senses.target_of(agent))?.node)
+    }
+
+    /// Tells the agent that it was hurt, and by whom. This is a sense: it changes no key. The tree gets the event
+    /// `damaged`.
+    #[func(gd_self)]
+    fn report_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
+        if report::accepts(&this.clone().upcast::<Node>(), "report_damage's amount", amount, 0.0..=f32::MAX.into())
+            && let Some(agent) = Self::agent(&this)
+        {
+            sense::report_damage(agent, amount as f32, source);
+            with_world(frame::wake);
+            runtime::emit_signals_if_idle();
+        }
+    }
+
+    /// Queues an event for the tree, and wakes the brain on the next physics frame. Each think offers the oldest
+    /// event to all who listen, then drops it. Expressions read `data` as `event.data`.
+    #[func(gd_self)]
+    fn send_event(this: Gd<Self>, name: StringName, #[opt(default = Optional::null())] data: Optional) {
+        let Some(agent) = Self::make_agent(&this) else { return };
+        let event = Event { name: Rc::new(name.to_string()), data: values::to_value(&data.0) };
+        let fitted = runtime::drive(|world| world.brains.send_event(agent, event));
+        let mut held = this.clone();
+        if !std::mem::replace(&mut held.bind_mut().flooded, !fitted) && !fitted {
+            let message = format_args!(
+                "{MOST_EVENTS} events wait already, so `{name}` is dropped. Send fewer: a think takes one."
+            );
+            report::warning(report::node_name(&this.upcast::<Node>()), message);
+        }
+    }
+
+    /// Aborts the running tasks, stops the body, and forgets cooldowns, history and custom tasks' copies. The blackboard
+    /// stays. The tree, with any edits, starts afresh in the next think.
+    #[func(gd_self)]
+    fn restart(this: Gd<Self>) {
+        this.bind().started().inspect(|&agent| with_world(|world| world.motion.stop(agent)));
+        Self::load_tree(&this);
+    }
+
+    /// Advances the brain's clock by `delta` seconds and decides once, now, outside the budget. It emits its signals
+    /// before it returns, and neither senses nor moves. With `active` off, this steps a turn-based game or a test.
+    #[func(gd_self)]
+    fn think(this: Gd<Self>, delta: f64) {
+        let node = this.clone().upcast::<Node>();
+        if !report::accepts(&node, "think's delta", delta, 0.0..=Time::NEVER.seconds()) {
+            return;
+        }
+        let Some(agent) = Self::agent(&this) else { return };
+        if this.bind().inspect(Agent::is_busy) {
+            return report::error(report::node_name(&node), "think() was called from its own task. Use send_event().");
+        }
+        motion::refresh(agent);
+        runtime::drive(|world| {
+            frame::wake(world);
+            run::think(world, &mut EngineHost::default(), agent, Time::from_seconds(delta));
+        });
+        runtime::emit_signals();
+    }
+
+    /// A number from `from` up to `to`, from the agent's own stream, so that a run can be repeated from its seed.
+    #[func(gd_self)]
+    fn random_float(this: Gd<Self>, #[opt(default = 0.0)] from: f64, #[opt(default = 1.0)] to: f64) -> f64 {
+        Self::agent(&this).map_or(from, |agent| with_world(|world| world.brains.agents[agent].random.between(from, to)))
+    }
+
+    /// A whole number from `from` to `to`, both included, from the agent's own stream.
+    #[func(gd_self)]
+    fn random_int(this: Gd<Self>, from: i64, to: i64) -> i64 {
+        let (low, high) = (from.min(to), from.max(to));
+        (Self::random_float(this, low as f64, high as f64 + 1.0).floor() as i64).clamp(low, high)
+    }
+
+    /// Why it chose as it did, the latest last, while `record_reasons` is on. Each entry has the `time` on the brain's
+    /// clock, the `path` of the task, a `text`, and the `scores` of what it chose among, by name.
+    #[func]
+    fn get_reasons(&self) -> Array<VarDictionary> {
+        let entry = |reason: &Reason| -> VarDictionary {
+            let mut scores = VarDictionary::new();
+            reason.scores.iter().for_each(|(name, score)| scores.set(name.as_str(), *score));
+            let (path, text) = (reason.path.as_str(), reason.text.as_str());
+            vdict! { "time" => reason.time.seconds(), "path" => path, "text" => text, "scores" => &scores }
+        };
+        self.inspect(|agent| agent.trace.iter().flat_map(|trace| &trace.reasons).map(entry).collect())
+    }
+}
+
+impl AIBrain {
+    fn inspect<R: Default>(&self, look: impl FnOnce(&Agent) -> R) -> R {
+        with_world(|world| world.brains.agents.get(self.agent?).map(look)).unwrap_or_default()
+    }
+}

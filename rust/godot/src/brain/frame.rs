@@ -1,0 +1,82 @@
+//! The brains' part of a frame.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use godot::prelude::*;
+use wits_core::decide::run::{self, Argument};
+use wits_core::ids::{NodeId, SpaceId};
+use wits_core::sense::Reason;
+use wits_core::time::Time;
+use wits_core::world::World;
+
+use super::AIBrain;
+use super::host::{self, EngineHost};
+use super::lifecycle::Presence;
+use crate::convert::{object_of, to_godot};
+use crate::runtime::{self, with_world};
+use crate::values;
+
+thread_local! {
+    static ARRIVED: RefCell<VecDeque<NodeId>> = const { RefCell::new(VecDeque::new()) };
+    /// The events that the senses send to trees.
+    static NOISE: Rc<String> = Rc::new("noise".into());
+    static DAMAGED: Rc<String> = Rc::new("damaged".into());
+}
+
+pub(super) fn start_later(brain: NodeId) {
+    ARRIVED.with_borrow_mut(|arrived| arrived.push_back(brain));
+}
+
+/// Starts the brains that have entered the scene tree since the last frame.
+pub fn start_new() {
+    while let Some(brain) = ARRIVED.with_borrow_mut(VecDeque::pop_front) {
+        object_of::<AIBrain>(brain)
+            .filter(|brain| brain.bind().presence == Presence::Arrived)
+            .as_ref()
+            .map(AIBrain::agent);
+    }
+}
+
+pub fn think_due(space: SpaceId, delta: Time) {
+    runtime::drive(|world| {
+        wake(world);
+        run::think_due(world, &mut EngineHost::default(), space, delta);
+    });
+}
+
+/// Passes on what the senses and the bodies have to tell.
+pub(super) fn wake(world: &mut World) {
+    while let Some((agent, reason)) = world.senses.pop_woken() {
+        match reason {
+            Reason::Noise => NOISE.with(|event| world.brains.notify(agent, event)),
+            Reason::Damaged => DAMAGED.with(|event| world.brains.notify(agent, event)),
+            _ => world.brains.wake_in(agent, Time::ZERO),
+        }
+    }
+    while let Some(agent) = world.motion.pop_woken() {
+        world.brains.wake_in(agent, Time::ZERO);
+    }
+}
+
+/// Emits the oldest queued signal, if there is one.
+pub fn emit_next() -> bool {
+    let Some(signal) = with_world(|world| world.brains.signals.pop_front()) else { return false };
+    if let Some(mut node) = object_of::<Object>(signal.node) {
+        let count = signal.arguments.iter().flatten().count();
+        let arguments = signal.arguments.map(|argument| match argument {
+            None => Variant::nil(),
+            Some(Argument::Name(name)) => StringName::from(name.as_deref().map_or("", String::as_str)).to_variant(),
+            Some(Argument::Position(position)) => to_godot(position).to_variant(),
+            Some(Argument::Value(value)) => values::to_variant(&value),
+        });
+        // A handler may free the node, so nothing is asked of it afterwards.
+        _ = node.try_emit_signal(signal.name, &arguments[..count]);
+    }
+    true
+}
+
+pub fn shut_down() {
+    host::shut_down();
+}

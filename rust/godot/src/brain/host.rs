@@ -1,0 +1,127 @@
+//! The engine, as a think sees it.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use glam::Vec3;
+use godot::prelude::*;
+use slotmap::SparseSecondaryMap;
+use wits_core::decide::Program;
+use wits_core::decide::program::KeyId;
+use wits_core::decide::run::Host;
+use wits_core::decide::value::Value;
+use wits_core::ids::{AgentId, NodeId, SpaceId};
+use wits_core::physics::Physics;
+use wits_core::world::World;
+
+use crate::convert::{object_of, to_core};
+use crate::physics::Rays;
+use crate::{report, runtime, values};
+
+/// The keys of one program that stand for properties of the body.
+pub struct Bindings {
+    program: Rc<Program>,
+    properties: Vec<(KeyId, NodePath)>,
+    /// A property that does not fit its key is reported once.
+    reported: Cell<bool>,
+    /// A getter or setter of the body is running. If it reads or sets the key, that must not call it again.
+    in_use: Cell<bool>,
+}
+
+impl Bindings {
+    pub fn new(program: Rc<Program>, properties: Vec<(KeyId, NodePath)>) -> Self {
+        Self { program, properties, reported: false.into(), in_use: false.into() }
+    }
+
+    fn access<R>(&self, world: &mut World, property: impl FnOnce() -> R) -> R {
+        self.in_use.set(true);
+        let result = runtime::lend(world, property);
+        self.in_use.set(false);
+        result
+    }
+}
+
+thread_local! {
+    static BINDINGS: RefCell<SparseSecondaryMap<AgentId, Rc<Bindings>>> = RefCell::default();
+}
+
+pub fn set_bindings(agent: AgentId, bindings: Option<Bindings>) {
+    let bound = bindings.is_some();
+    BINDINGS.with_borrow_mut(|all| match bindings {
+        Some(bindings) => all.insert(agent, Rc::new(bindings)),
+        None => all.remove(agent),
+    });
+    runtime::with_world(|world| world.brains.agents.get_mut(agent).into_iter().for_each(|agent| agent.bound = bound));
+}
+
+pub fn shut_down() {
+    BINDINGS.take();
+}
+
+/// The agent's bindings and its body, unless they are in use or a change of tree is under way.
+fn bindings_of(world: &World, id: AgentId) -> Option<(Rc<Bindings>, NodeId)> {
+    let (agent, bindings) = (world.brains.agents.get(id)?, BINDINGS.with_borrow(|all| all.get(id).cloned())?);
+    (Rc::ptr_eq(agent.program()?, &bindings.program) && !bindings.in_use.get()).then_some((bindings, agent.body))
+}
+
+#[derive(Default)]
+pub struct EngineHost {
+    rays: Option<(SpaceId, Rays)>,
+}
+
+impl Host for EngineHost {
+    fn is_alive(&self, node: NodeId) -> bool {
+        InstanceId::try_from_i64(node.0 as i64).is_some_and(InstanceId::lookup_validity)
+    }
+
+    fn position_of(&self, node: NodeId) -> Option<Vec3> {
+        let node = object_of::<Node3D>(node).filter(|node| node.is_inside_tree())?;
+        Some(to_core(node.get_global_position())).filter(|position| position.is_finite())
+    }
+
+    fn physics(&mut self, space: SpaceId) -> &mut dyn Physics {
+        self.rays.take_if(|rays| rays.0 != space);
+        &mut self.rays.get_or_insert_with(|| (space, Rays::new(space))).1
+    }
+
+    fn report(&self, brain: NodeId, message: &str) {
+        report::error(object_of::<Node>(brain).map_or("AIBrain".into(), |brain| report::node_name(&brain)), message);
+    }
+
+    fn lend(&mut self, world: &mut World, script: &mut dyn FnMut()) {
+        // The script may free the world that the rays look into.
+        self.rays = None;
+        runtime::lend(world, script);
+    }
+
+    fn pull_bindings(&mut self, world: &mut World, agent: AgentId) {
+        let Some((bindings, body)) = bindings_of(world, agent) else { return };
+        for (key, property) in &bindings.properties {
+            let Some(body) = object_of::<Node>(body) else { return };
+            let value = bindings.access(world, || values::to_value(&body.get_indexed(property)));
+            if bindings_of(world, agent).is_none_or(|now| !Rc::ptr_eq(&now.0, &bindings)) {
+                return;
+            }
+            let is_missing = value == Value::Null;
+            match bindings.program.fit(*key, value) {
+                Ok(value) => _ = world.brains.write(agent, *key, value),
+                Err(_) if bindings.reported.replace(true) => {}
+                Err(problem) => {
+                    let problem =
+                        if is_missing { "the body has no such property. Correct its name." } else { &problem };
+                    self.report(world.brains.agents[agent].brain, &format!("bindings: {property}: {problem}"));
+                }
+            }
+        }
+    }
+
+    fn push_binding(&mut self, world: &mut World, agent: AgentId, key: KeyId) {
+        let Some((bindings, body)) = bindings_of(world, agent) else { return };
+        if let Some((_, property)) = bindings.properties.iter().find(|binding| binding.0 == key)
+            && let Some(mut body) = object_of::<Node>(body)
+        {
+            let value = values::to_variant(&world.brains.agents[agent].board.values[key.0 as usize]);
+            bindings.access(world, || body.set_indexed(property, &value));
+        }
+    }
+}

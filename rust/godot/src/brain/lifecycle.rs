@@ -1,0 +1,181 @@
+//! A brain's way through the scene tree.
+//!
+//! It gets its agent when it first enters the tree or thinks, and keeps it until it is freed. It *starts* (takes its seed,
+//! sensors and body) only on its next frame or when it is first used, since a scene's `_ready` comes after its children
+//! entered, and may still set `Wits.seed`, place the body or add nodes.
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use wits_core::decide::program::TaskId;
+use wits_core::decide::run::{self, Change};
+use wits_core::ids::{AgentId, NodeId};
+use wits_core::motion::Owner;
+use wits_core::random::{Random, derive_seed};
+use wits_core::schedule::Turn;
+use wits_core::world::World;
+
+use super::host::{self, EngineHost};
+use super::{AIBrain, frame};
+use crate::convert::{id_of, object_of};
+use crate::runtime::{self, with_world};
+use crate::tree::BehaviorTreeResource;
+use crate::{motion, report, scheduler, sense, values};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Presence {
+    #[default]
+    Outside,
+    Arrived,
+    Started,
+}
+
+/// Releases what a custom task took through its brain.
+pub fn give_back(world: &mut World, agent: AgentId, task: TaskId) {
+    world.motion.release(agent, Owner(task.0));
+}
+
+/// May run scripts.
+pub(super) fn change(agent: AgentId, change: Change) {
+    runtime::drive(|world| run::change(world, &mut EngineHost::default(), agent, change));
+}
+
+impl AIBrain {
+    /// Its agent, started if the brain is in the scene tree. `None` in the editor, where nothing runs.
+    pub fn agent(this: &Gd<Self>) -> Option<AgentId> {
+        let agent = Self::make_agent(this)?;
+        let brain = this.bind();
+        if brain.presence == Presence::Arrived || brain.own_seed.is_none() {
+            drop(brain);
+            this.clone().bind_mut().start(agent);
+        }
+        Some(agent)
+    }
+
+    /// Its agent, if that has its sensors and its body.
+    pub(super) fn started(&self) -> Option<AgentId> {
+        self.agent.filter(|_| self.presence == Presence::Started)
+    }
+
+    pub(super) fn make_agent(this: &Gd<Self>) -> Option<AgentId> {
+        let known = this.bind().agent;
+        if known.is_some() || Engine::singleton().is_editor_hint() {
+            return known;
+        }
+        let mut held = this.clone();
+        let mut brain = held.bind_mut();
+        let agent = with_world(|world| {
+            let agent = world.brains.add(id_of(this), NodeId::NONE, 0, Turn::new(brain.think_rate, 0.0));
+            if !brain.group.is_empty() {
+                world.brains.set_group(agent, &brain.group.to_string());
+            }
+            let early = brain.overrides.iter().map(|(key, value)| (key.clone(), values::to_value(value)));
+            world.brains.agents[agent].board.early.extend(early);
+            agent
+        });
+        brain.agent = Some(agent);
+        brain.follow_recording();
+        drop(brain);
+        Self::load_tree(this);
+        Some(agent)
+    }
+
+    /// Hands the agent the present state of `behavior`. May run scripts.
+    pub(super) fn load_tree(this: &Gd<Self>) {
+        let (agent, behavior) = (this.bind().agent, this.bind().behavior.clone());
+        let Some(agent) = agent else { return };
+        let program = behavior.as_ref().map(BehaviorTreeResource::program);
+        this.bind().bind_keys();
+        change(agent, Change::Swap(program));
+        runtime::emit_signals_if_idle();
+    }
+
+    pub(super) fn arrive(this: &Gd<Self>) {
+        let Some(space) = scheduler::space_of(&this.clone().upcast::<Node>()) else { return };
+        let Some(agent) = Self::make_agent(this) else { return };
+        let body = this.clone().upcast::<Node>().get_parent().as_ref().map_or(NodeId::NONE, id_of);
+        with_world(|world| {
+            let agent = &mut world.brains.agents[agent];
+            (agent.space, agent.body) = (Some(space), body);
+        });
+        this.clone().bind_mut().presence = Presence::Arrived;
+        frame::start_later(id_of(this));
+    }
+
+    fn start(&mut self, agent: AgentId) {
+        let body = self.base().get_parent();
+        with_world(|world| world.brains.agents[agent].body = body.as_ref().map_or(NodeId::NONE, id_of));
+        let seed = self.own_seed.unwrap_or_else(|| self.take_seed(agent));
+        let Some(body) = body.filter(|_| self.presence == Presence::Arrived) else { return };
+        self.presence = Presence::Started;
+        sense::attach(agent, &body, derive_seed(seed, "senses"));
+        sense::set_rate(agent, self.think_rate);
+        motion::attach(agent, id_of(&self.to_gd()), &body, self.mode(), derive_seed(seed, "motion"));
+        if self.route.is_some() {
+            motion::set_route(agent, object_of(self.route));
+        }
+        self.follow_pause();
+    }
+
+    fn take_seed(&mut self, agent: AgentId) -> u64 {
+        let id = || if self.id.is_empty() { report::node_name(&self.base()) } else { self.id.to_string() };
+        let seed = if self.seed == 0 { derive_seed(with_world(|world| world.seed), &id()) } else { self.seed as u64 };
+        let phase = Random::new(derive_seed(seed, "phase")).unit();
+        with_world(|world| {
+            world.brains.agents[agent].random = Random::new(seed);
+            world.brains.edit_turn(agent, |turn| turn.regular_in = Turn::new(self.think_rate, phase).regular_in);
+        });
+        *self.own_seed.insert(seed)
+    }
+
+    pub(super) fn reseed(&mut self) {
+        if let (Some(agent), Some(_)) = (self.agent, self.own_seed) {
+            self.take_seed(agent);
+        }
+    }
+
+    pub(super) fn follow_pause(&self) {
+        let Some(agent) = self.started() else { return };
+        let runs = self.active && self.base().can_process();
+        with_world(|world| {
+            world.brains.schedule(agent, world.brains.agents[agent].space.filter(|_| runs));
+            world.senses.set_paused(agent, !runs);
+        });
+        motion::set_paused(agent, !runs);
+    }
+
+    pub(super) fn follow_recording(&self) {
+        let Some(agent) = self.agent else { return };
+        with_world(|world| {
+            let trace = &mut world.brains.agents[agent].trace;
+            *trace = self.record_reasons.then(|| trace.take().unwrap_or_default());
+        });
+    }
+
+    /// The tasks exit while they still have their senses and their body.
+    pub(super) fn leave(this: &Gd<Self>) {
+        let Some(agent) = this.bind().agent else { return };
+        change(agent, Change::Abort);
+        this.clone().bind_mut().presence = Presence::Outside;
+        sense::detach(agent);
+        motion::detach(agent);
+        with_world(|world| {
+            world.brains.schedule(agent, None);
+            world.brains.agents[agent].space = None;
+        });
+        runtime::emit_signals_if_idle();
+    }
+
+    /// The engine tells a node that it will be deleted before it takes that node out of the tree.
+    pub(super) fn retire(&mut self) {
+        let Some(agent) = self.agent else { return };
+        if self.presence == Presence::Outside {
+            self.unbound(|_| change(agent, Change::Abort));
+        } else {
+            self.unbound(Self::leave);
+        }
+        self.agent = None;
+        self.behavior = None;
+        host::set_bindings(agent, None);
+        self.unbound(|_| change(agent, Change::Remove));
+    }
+}

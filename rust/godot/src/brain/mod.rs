@@ -1,0 +1,280 @@
+//! `AIBrain`. This file has its properties and signals, and each part of Wits adds its methods in a file of its own.
+
+mod blackboard;
+mod deciding;
+mod frame;
+mod host;
+mod lifecycle;
+mod warnings;
+
+pub use frame::{emit_next, shut_down, start_new, think_due};
+use godot::classes::Engine;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+use lifecycle::Presence;
+pub use lifecycle::give_back;
+use wits_core::ids::{AgentId, NodeId};
+use wits_core::motion::Mode;
+
+use crate::convert::{id_of, object_of};
+use crate::runtime::with_world;
+use crate::tree::BehaviorTreeResource;
+use crate::{motion, report, sense};
+
+const MODES: [Mode; 4] = [Mode::Auto, Mode::Slide, Mode::Glide, Mode::Manual];
+const HIGHEST_THINK_RATE: f64 = 1000.0;
+
+/// Decides for its parent by a `BehaviorTreeResource`, and moves it.
+///
+/// It finds its `PerceptionSensor`s and its `NavigationAgent3D` under that parent. Both are optional: a brain under a
+/// plain `Node` just decides. Wits decides and signals; the game deals the damage.
+///
+/// ```gdscript
+/// func _ready() -> void:
+///     $AIBrain.set_value(&"walk_speed", 1.5)
+///     $AIBrain.attacked.connect(func(target: Node, _attack: StringName, _aim: Vector3) -> void: target.hurt(10))
+/// ```
+#[derive(GodotClass)]
+#[class(base = Node, init, tool)]
+pub struct AIBrain {
+    /// The tree that it runs. Setting it aborts the running tasks. Values that were set stay, if the new tree has
+    /// their keys.
+    #[export]
+    #[var(set)]
+    behavior: Option<Gd<BehaviorTreeResource>>,
+    /// Where `patrol` walks: a `Path3D`, or a node whose children are the waypoints.
+    #[export]
+    #[var(get, set)]
+    patrol_route: PhantomVar<Option<Gd<Node>>>,
+    /// How many times a second it senses and thinks. 0 is every physics frame. Events and timers wake it in between.
+    #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "Hz"))]
+    #[var(set)]
+    #[init(val = 8.0)]
+    think_rate: f64,
+    /// While this is off, or the node cannot process, its clock and its movement stand still. Nothing is aborted.
+    #[export]
+    #[var(get = is_active, set)]
+    #[init(val = true)]
+    active: bool,
+    /// Who moves the body, and how.
+    #[export(enum = (Auto, Slide, Glide, Manual))]
+    #[var(set)]
+    movement: i64,
+    /// Names the agent for seeds and saves. When it is empty, the node's path does.
+    #[export]
+    #[var(set)]
+    id: StringName,
+    /// The seed of its random numbers. 0 derives one from `Wits.seed` and `id`, when the brain starts.
+    #[export]
+    #[var(set)]
+    seed: i64,
+    /// Brains of one group hold their trees' `shared_keys` in common.
+    #[export]
+    #[var(set)]
+    group: StringName,
+    /// Ties keys to properties of the body, such as `{"health": "hit_points"}`. Each think reads the property, and a
+    /// change of the key writes it.
+    #[export]
+    #[var(get, set)]
+    bindings: PhantomVar<VarDictionary>,
+    /// Keeps the reasons for its latest choices, for `get_reasons`. It costs nothing while it is off.
+    #[var(get = is_recording_reasons, set)]
+    record_reasons: bool,
+
+    route: NodeId,
+    /// Made when it is first wanted, since most brains have none.
+    bound: Option<VarDictionary>,
+    /// This agent's own defaults: those from the inspector, and those set before it had an agent.
+    overrides: Vec<(String, Variant)>,
+    agent: Option<AgentId>,
+    presence: Presence,
+    /// The seed in use, once it has started.
+    own_seed: Option<u64>,
+    /// Its last event was dropped, and the game was told.
+    flooded: bool,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl AIBrain {
+    /// A `CharacterBody3D` glides, and slides while it is airborne, pushed, on a moving platform or near a collider
+    /// that the bake does not cover. Any other `Node3D` glides.
+    #[constant]
+    const MOVEMENT_AUTO: i64 = 0;
+    /// `move_and_slide` and gravity, on every frame.
+    #[constant]
+    const MOVEMENT_SLIDE: i64 = 1;
+    /// The body is placed on the ground along the navigation mesh.
+    #[constant]
+    const MOVEMENT_GLIDE: i64 = 2;
+    /// The game reads `get_desired_velocity` and moves the body.
+    #[constant]
+    const MOVEMENT_MANUAL: i64 = 3;
+
+    /// `get_state` has changed. The first `from` is empty.
+    #[signal]
+    fn state_changed(from: StringName, to: StringName);
+    /// A key of the blackboard has a new value.
+    #[signal]
+    fn value_changed(key: StringName, value: Variant);
+    /// The body has reached where it was sent.
+    #[signal]
+    fn arrived();
+    /// The body cannot get where it was sent. `reason` is `&"unreachable"`, `&"stuck"`, `&"no_mesh"` or `&"no_target"`.
+    #[signal]
+    fn move_failed(reason: StringName);
+    /// The body stands at the start of a navigation link. If this is connected, it waits for `finish_link`.
+    #[signal]
+    fn link_reached(link: Option<Gd<Node>>, from: Variant, to: Variant);
+    /// The agent says a line.
+    #[signal]
+    fn barked(line: GString);
+    /// An attack's windup of `windup` seconds has begun. It always ends in `attacked` or `attack_cancelled`.
+    #[signal]
+    fn attack_started(target: Option<Gd<Node>>, attack: StringName, windup: f64);
+    /// The blow or the shot. The game decides what it hits, and deals the damage.
+    #[signal]
+    fn attacked(target: Option<Gd<Node>>, attack: StringName, aim_point: Variant);
+    /// A windup has ended with no blow.
+    #[signal]
+    fn attack_cancelled(target: Option<Gd<Node>>, attack: StringName);
+
+    #[func]
+    fn set_behavior(&mut self, behavior: Option<Gd<BehaviorTreeResource>>) {
+        self.behavior = behavior;
+        if Engine::singleton().is_editor_hint() {
+            self.base_mut().notify_property_list_changed();
+            self.base_mut().update_configuration_warnings();
+        } else if self.agent.is_some() {
+            self.unbound(Self::load_tree);
+        }
+    }
+
+    #[func]
+    fn get_patrol_route(&self) -> Option<Gd<Node>> {
+        object_of(self.route)
+    }
+
+    #[func]
+    fn set_patrol_route(&mut self, route: Option<Gd<Node>>) {
+        self.route = route.as_ref().map_or(NodeId::NONE, id_of);
+        self.started().inspect(|&agent| motion::set_route(agent, route));
+        self.base_mut().update_configuration_warnings();
+    }
+
+    #[func]
+    fn set_think_rate(&mut self, rate: f64) {
+        if report::accepts(&self.base(), "think_rate", rate, 0.0..=HIGHEST_THINK_RATE) {
+            self.think_rate = rate;
+            self.agent.inspect(|&agent| with_world(|world| world.brains.edit_turn(agent, |turn| turn.set_rate(rate))));
+            self.started().inspect(|&agent| sense::set_rate(agent, rate));
+        }
+    }
+
+    #[func]
+    fn is_active(&self) -> bool {
+        self.active
+    }
+
+    #[func]
+    fn set_active(&mut self, active: bool) {
+        self.active = active;
+        self.follow_pause();
+    }
+
+    #[func]
+    fn set_movement(&mut self, movement: i64) {
+        if report::accepts(&self.base(), "movement", movement as f64, 0.0..=Self::MOVEMENT_MANUAL as f64) {
+            self.movement = movement;
+            self.started().inspect(|&agent| motion::set_mode(agent, self.mode()));
+            self.base_mut().update_configuration_warnings();
+        }
+    }
+
+    #[func]
+    fn set_id(&mut self, id: StringName) {
+        self.id = id;
+        self.reseed();
+    }
+
+    #[func]
+    fn set_seed(&mut self, seed: i64) {
+        self.seed = seed;
+        self.reseed();
+    }
+
+    #[func]
+    fn set_group(&mut self, group: StringName) {
+        self.agent.inspect(|&agent| with_world(|world| world.brains.set_group(agent, &group.to_string())));
+        self.group = group;
+    }
+
+    #[func]
+    fn get_bindings(&self) -> VarDictionary {
+        self.bound.clone().unwrap_or_default()
+    }
+
+    #[func]
+    fn set_bindings(&mut self, bindings: VarDictionary) {
+        self.bound = Some(bindings);
+        self.bind_keys();
+    }
+
+    #[func]
+    fn is_recording_reasons(&self) -> bool {
+        self.record_reasons
+    }
+
+    #[func]
+    fn set_record_reasons(&mut self, record: bool) {
+        self.record_reasons = record;
+        self.follow_recording();
+    }
+}
+
+impl AIBrain {
+    fn mode(&self) -> Mode {
+        MODES[self.movement as usize]
+    }
+
+    /// Runs `work`, in which scripts may call this brain.
+    fn unbound<R>(&mut self, work: impl FnOnce(&Gd<Self>) -> R) -> R {
+        let this = self.to_gd();
+        let _unbound = self.base_mut();
+        work(&this)
+    }
+}
+
+#[godot_api]
+impl INode for AIBrain {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => self.unbound(Self::arrive),
+            NodeNotification::EXIT_TREE => self.unbound(Self::leave),
+            NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.follow_pause(),
+            NodeNotification::PREDELETE => self.retire(),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_warnings()
+    }
+
+    fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
+        self.key_fields()
+    }
+
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        Some(self.read(&blackboard::key_of(&property)?).unwrap_or_default())
+    }
+
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        blackboard::key_of(&property).map(|key| self.set_override(key, value)).is_some()
+    }
+
+    fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
+        Some(self.default_of(&blackboard::key_of(&property)?).unwrap_or_default())
+    }
+}

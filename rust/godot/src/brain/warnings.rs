@@ -1,0 +1,52 @@
+//! What the editor says about a brain that is set up wrongly.
+
+use godot::classes::Path3D;
+use godot::prelude::*;
+use wits_core::decide::Program;
+use wits_core::decide::kind::Timing;
+
+use super::AIBrain;
+use crate::tree::BehaviorTreeResource;
+use crate::{motion, values};
+
+#[godot_api(secondary)]
+impl AIBrain {
+    /// What is wrong with its set-up or its tree, each with its fix. The scene dock shows the same.
+    #[func]
+    pub(super) fn get_warnings(&self) -> PackedStringArray {
+        let program = self.behavior.as_ref().map(|tree| BehaviorTreeResource::compile(tree).0);
+        let mut found = program.as_ref().map_or_else(
+            || vec!["This brain has no tree. Set Behavior, for example to addons/wits/presets/guard.tres.".into()],
+            |program| self.tree_warnings(program),
+        );
+        let travels = |program: &Program| {
+            program.tasks.iter().any(|task| task.kind.is_some_and(|kind| kind.timing == Timing::Travels))
+        };
+        match self.base().get_parent() {
+            Some(body) if program.as_ref().is_none_or(travels) => found.extend(motion::warnings(&body, self.mode())),
+            _ => {}
+        }
+        if let Some(route) = self.get_patrol_route().filter(|route| !has_waypoints(route)) {
+            found.push(format!(
+                "The patrol route {} has no points. Give it a curve, or Marker3D children.",
+                route.get_name()
+            ));
+        }
+        found.iter().map(GString::from).collect()
+    }
+}
+
+impl AIBrain {
+    fn tree_warnings(&self, program: &Program) -> Vec<String> {
+        let overrides = self.overrides.iter().filter_map(|(key, value)| {
+            program.public_key(key).and_then(|key| program.fit(key, values::to_value(value))).err()
+        });
+        let overrides = overrides.map(|problem| format!("Blackboard: {problem}"));
+        program.findings.iter().map(|finding| format!("{}: {finding}", program.label)).chain(overrides).collect()
+    }
+}
+
+fn has_waypoints(route: &Gd<Node>) -> bool {
+    let curve = route.clone().try_cast::<Path3D>().ok().and_then(|path| path.get_curve());
+    curve.map_or(route.get_child_count() > 0, |curve| curve.get_point_count() > 0)
+}

@@ -1,0 +1,13 @@
+//! The task kinds that call the engine.
+
+mod script;
+
+pub use script::{KIND_NAME as SCRIPT_KIND, running_script};
+use wits_core::decide::catalog::Catalog;
+
+pub const CATALOG: Catalog = Catalog {
+    engine_kinds: &[
+        // One line for each part.
+        &[script::KIND],
+    ],
+};

@@ -1,0 +1,221 @@
+//! Custom tasks: scripts that extend `WitsTask`.
+
+use std::cell::Cell;
+
+use godot::classes::Script;
+use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags;
+use wits_core::decide::finding::suggest;
+use wits_core::decide::prelude::*;
+use wits_core::ids::AgentId;
+
+use crate::tree::{self, WitsTask};
+use crate::{brain, values};
+
+pub const KIND_NAME: &str = "script";
+
+pub const KIND: Kind = Kind {
+    name: KIND_NAME,
+    family: "Scripts and nodes",
+    help: "Runs a script that extends `WitsTask`, and gives what its `_tick` returns. Fails when its `_check` is false.",
+    params: &[
+        Param::new("path", Shape::Resource("Script"), "The script.").required(),
+        Param::new("exports", Shape::Map, "Values for its exported variables."),
+    ],
+    trusted_only: true,
+    build: |b| match source(b).map_err(|problem| b.error(problem)) {
+        Ok(Some((script, source))) => Box::new(Custom::new(b, script, source)),
+        _ => Box::new(wits_core::decide::program::Pass),
+    },
+    ..Kind::LEAF
+};
+
+/// Calls that give a different result in each run, and what to use in their place.
+const UNREPEATABLE: [(&[&str], &str, &str); 2] = [
+    (
+        &["randf", "randi", "randf_range", "randi_range", "randfn", "randomize", ".pick_random", ".shuffle"],
+        "global_random",
+        "Use brain.random_float() or brain.random_int().",
+    ),
+    (
+        &[".get_ticks_msec", ".get_ticks_usec", ".get_unix_time_from_system", ".get_time_dict_from_system"],
+        "wall_clock",
+        "Add up the `delta` of `_tick`.",
+    ),
+];
+
+thread_local! {
+    static RUNNING: Cell<Option<(AgentId, TaskId)>> = const { Cell::new(None) };
+}
+
+/// The custom task of `agent` whose code is running now. It owns whatever that code takes through the brain.
+pub fn running_script(agent: AgentId) -> Option<TaskId> {
+    RUNNING.get().filter(|running| running.0 == agent).map(|running| running.1)
+}
+
+/// What an agent's copy is made from.
+enum Source {
+    /// The task's own resource, which has the script attached.
+    Template(Gd<WitsTask>),
+    Exports(Map),
+}
+
+fn source(b: &mut Builder) -> Result<Option<(Gd<Script>, Source)>, String> {
+    let Some(path) = b.given("path") else { return Ok(None) };
+    if let Some(template) = values::foreign_object::<WitsTask>(path) {
+        return Ok(template.get_script().map(|script| (script, Source::Template(template))));
+    }
+    let (script, exports) = (tree::load::<Script>(path)?, b.map("exports"));
+    if script.get_instance_base_type() != "WitsTask" {
+        return Err(format!(
+            "{} is no custom task. Start it with `extends WitsTask`, and mend its errors.",
+            script.get_path()
+        ));
+    }
+    let is_stored = |info: &VarDictionary| info.at("usage").to::<i64>() as u64 & PropertyUsageFlags::STORAGE.ord() != 0;
+    let exported: Vec<VarDictionary> = script.get_script_property_list().iter_shared().filter(is_stored).collect();
+    let names: Vec<String> = exported.iter().map(|info| info.at("name").to_string()).collect();
+    for (name, value) in exports.iter() {
+        match names.iter().position(|known| known == name) {
+            None => {
+                let fix = suggest(name, names.iter().map(String::as_str));
+                b.error(format!("{} exports no `{name}`. {fix}", script.get_path()));
+            }
+            Some(index) if !fits(value, VariantType::from_ord(exported[index].at("type").to())) => {
+                b.error(format!("the export `{name}` cannot hold {}. Give it a value of its type.", value.describe()));
+            }
+            Some(_) => {}
+        }
+    }
+    Ok(Some((script, Source::Exports(exports))))
+}
+
+/// Judges only what is sure: the engine converts between many of its other types.
+fn fits(value: &Value, wanted: VariantType) -> bool {
+    match wanted {
+        VariantType::BOOL => value.type_of() == Type::Bool,
+        VariantType::INT | VariantType::FLOAT => value.type_of() == Type::Number,
+        VariantType::STRING | VariantType::STRING_NAME => value.type_of() == Type::Text,
+        VariantType::ARRAY => value.type_of() == Type::Array,
+        VariantType::VECTOR3 => value.type_of() == Type::Vector,
+        _ => true,
+    }
+}
+
+/// Whether `source` calls `function`, outside comments. A name with no dot is the global function.
+fn calls(source: &str, function: &str) -> bool {
+    let call = format!("{function}(");
+    source.lines().filter_map(|line| line.split('#').next()).any(|code| {
+        let is_part_of_a_name = |at: usize| code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '.');
+        code.match_indices(&call).any(|(at, _)| function.starts_with('.') || !is_part_of_a_name(at))
+    })
+}
+
+struct Custom {
+    id: TaskId,
+    script: Gd<Script>,
+    source: Source,
+    /// The methods that the script overrides.
+    check: Option<StringName>,
+    enter: Option<StringName>,
+    tick: Option<StringName>,
+    exit: Option<StringName>,
+}
+
+impl Custom {
+    fn new(b: &mut Builder, script: Gd<Script>, source: Source) -> Self {
+        let code = script.get_source_code().to_string();
+        for (functions, warning, fix) in UNREPEATABLE {
+            if let Some(function) = functions.iter().find(|function| calls(&code, function)) {
+                let (path, function) = (script.get_path(), function.trim_start_matches('.'));
+                b.warn(warning, format!("{path} calls {function}(), so a run cannot be repeated from its seed. {fix}"));
+            }
+        }
+        let methods = script.get_script_method_list();
+        let overridden =
+            |name: &str| methods.iter_shared().any(|info| info.at("name").to_string() == name).then(|| name.into());
+        let [check, enter, tick, exit] = ["_check", "_enter", "_tick", "_exit"].map(overridden);
+        Self { id: b.id(), script, source, check, enter, tick, exit }
+    }
+
+    fn make_copy(&self, name: &str) -> Option<Gd<WitsTask>> {
+        let template = match &self.source {
+            Source::Template(template) => template.clone(),
+            Source::Exports(exports) => {
+                let mut task = WitsTask::new_gd();
+                task.set_script(&self.script);
+                task.set("name", &name.to_variant());
+                for (name, value) in exports.iter() {
+                    values::assign(&mut task.clone().upcast(), &name.into(), &values::to_variant(value));
+                }
+                if exports.iter().all(|export| !matches!(export.1.type_of(), Type::Any | Type::Array)) {
+                    return Some(task);
+                }
+                task
+            }
+        };
+        template.upcast::<Object>().try_call("duplicate", vslice![true]).ok()?.try_to().ok()
+    }
+
+    /// Null when the call fails.
+    fn call(&self, cx: &mut Cx, method: &StringName, arguments: &[Variant]) -> Variant {
+        if cx.scratch::<Gd<Object>>(self.id).is_none() {
+            let name = &cx.program[self.id].def.name;
+            let Some(mut copy) = cx.script(|| self.make_copy(name)) else { return Variant::nil() };
+            copy.bind_mut().owner = cx.me().brain;
+            cx.put_scratch(self.id, Box::new(copy.upcast::<Object>()));
+        }
+        let Some(mut copy) = cx.scratch::<Gd<Object>>(self.id).cloned() else { return Variant::nil() };
+        let outer = RUNNING.replace(Some((cx.agent, self.id)));
+        let result = cx.script(|| copy.try_call(method, arguments).ok());
+        RUNNING.set(outer);
+        result.unwrap_or_default()
+    }
+
+    fn complain(&self, cx: &Cx, method: &str, result: &Variant, wanted: &str) {
+        let path = self.script.get_path();
+        let result = if result.get_type() == VariantType::OBJECT {
+            "an object (it cannot `await`)".into()
+        } else {
+            result.to_string()
+        };
+        cx.report(self.id, || format!("{method} of {path} returned {result}, so the task fails. Return {wanted}."));
+    }
+}
+
+impl Behavior for Custom {
+    fn admits(&self, cx: &mut Cx) -> bool {
+        self.check.as_ref().is_none_or(|check| {
+            let result = self.call(cx, check, &[]);
+            result.try_to().inspect_err(|_| self.complain(cx, "_check", &result, "true or false")).unwrap_or(false)
+        })
+    }
+
+    fn is_test(&self) -> bool {
+        self.enter.is_none() && self.tick.is_none() && self.exit.is_none()
+    }
+
+    fn enter(&self, cx: &mut Cx) {
+        self.enter.iter().for_each(|enter| drop(self.call(cx, enter, &[])));
+    }
+
+    fn tick(&self, cx: &mut Cx) -> Status {
+        let Some(tick) = &self.tick else { return Status::Success };
+        let delta = if cx.is_fresh(self.id) { 0.0 } else { cx.delta.seconds() };
+        let result = self.call(cx, tick, vslice![delta]);
+        match result.try_to() {
+            Ok(WitsTask::SUCCESS) => Status::Success,
+            Ok(WitsTask::FAILURE) => Status::Failure,
+            Ok(WitsTask::RUNNING) => Status::Running,
+            _ => {
+                self.complain(cx, "_tick", &result, "SUCCESS, FAILURE or RUNNING");
+                Status::Failure
+            }
+        }
+    }
+
+    fn exit(&self, cx: &mut Cx, outcome: Status) {
+        self.exit.iter().for_each(|exit| drop(self.call(cx, exit, vslice![outcome == Status::Running])));
+        brain::give_back(cx.world, cx.agent, self.id);
+    }
+}

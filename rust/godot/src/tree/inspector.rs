@@ -1,0 +1,70 @@
+//! Parameters and keys as fields of the inspector.
+
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
+use wits_core::decide::kind::{Param, Shape};
+use wits_core::decide::value::Type;
+
+/// A field that is shown and not stored. `VariantType::NIL` takes any type.
+pub fn field(name: &str, variant_type: VariantType) -> PropertyInfo {
+    let any =
+        if variant_type == VariantType::NIL { PropertyUsageFlags::NIL_IS_VARIANT } else { PropertyUsageFlags::NONE };
+    PropertyInfo {
+        variant_type,
+        class_name: StringName::default(),
+        property_name: name.into(),
+        hint_info: PropertyHintInfo::none(),
+        usage: PropertyUsageFlags::EDITOR | any,
+    }
+}
+
+fn hinted(name: &str, variant_type: VariantType, hint: PropertyHint, hint_string: &str) -> PropertyInfo {
+    field(name, variant_type).with_hint_info(PropertyHintInfo { hint, hint_string: hint_string.into() })
+}
+
+pub fn key_field(name: &str, ty: Type) -> PropertyInfo {
+    match ty {
+        Type::Bool => field(name, VariantType::BOOL),
+        Type::Number => field(name, VariantType::FLOAT),
+        Type::Text => field(name, VariantType::STRING),
+        Type::Vector => field(name, VariantType::VECTOR3),
+        Type::Array => field(name, VariantType::ARRAY),
+        Type::Node => hinted(name, VariantType::OBJECT, PropertyHint::NODE_TYPE, "Node"),
+        Type::Any => field(name, VariantType::NIL),
+    }
+}
+
+/// `given` decides between the forms of a parameter that is either a value or an expression.
+pub fn param_field(name: &str, param: &Param, given: Option<Variant>) -> PropertyInfo {
+    let is_text = given.map(|given| matches!(given.get_type(), VariantType::STRING | VariantType::STRING_NAME));
+    let list_of = |class: &str| hinted(name, VariantType::ARRAY, PropertyHint::ARRAY_TYPE, class);
+    match (param.shape, is_text) {
+        (Shape::Flag(_), _) => field(name, VariantType::BOOL),
+        (Shape::Number { .. } | Shape::Resource(_), Some(true)) => field(name, VariantType::STRING),
+        (Shape::Number { default: None, .. }, None) => field(name, VariantType::NIL),
+        (Shape::Number { unit, min, max, .. }, _) => {
+            hinted(name, VariantType::FLOAT, PropertyHint::RANGE, &range(min, max, unit))
+        }
+        (Shape::Expression(..) | Shape::Place(_), Some(false)) | (Shape::Value, _) => field(name, VariantType::NIL),
+        (Shape::Expression(..) | Shape::Place(_) | Shape::Text(_) | Shape::Key(_), _) => {
+            field(name, VariantType::STRING)
+        }
+        (Shape::Choice(choices), _) => {
+            let hint = if choices[0].is_empty() { PropertyHint::ENUM_SUGGESTION } else { PropertyHint::ENUM };
+            hinted(name, VariantType::STRING, hint, choices.join(",").trim_start_matches(','))
+        }
+        (Shape::Texts, _) => list_of("String"),
+        (Shape::Records(_) | Shape::Actions, _) => list_of("Dictionary"),
+        (Shape::List, _) => field(name, VariantType::ARRAY),
+        (Shape::Map, _) => field(name, VariantType::DICTIONARY),
+        (Shape::Resource(class), _) => hinted(name, VariantType::OBJECT, PropertyHint::RESOURCE_TYPE, class),
+    }
+}
+
+fn range(min: f64, max: f64, unit: &str) -> String {
+    /// Where the slider ends when the parameter does not.
+    const SLIDER_END: f64 = 100.0;
+    let (low, less) = if min.is_finite() { (min, "") } else { (-SLIDER_END, ",or_less") };
+    let (high, greater) = if max.is_finite() { (max, "") } else { (SLIDER_END, ",or_greater") };
+    format!("{low},{high},0.001{less}{greater},suffix:{unit}")
+}

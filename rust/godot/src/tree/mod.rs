@@ -1,0 +1,30 @@
+//! The resources that hold a tree.
+
+pub mod inspector;
+mod library;
+mod resource;
+mod task;
+mod text;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+pub use library::load;
+pub use resource::BehaviorTreeResource;
+pub use task::WitsTask;
+
+/// Counts the edits of one resource, so that a compiled tree knows when it is stale.
+///
+/// Godot tells nobody when an array or dictionary is changed in place, so handing one out counts as an edit.
+#[derive(Clone, Default)]
+pub struct Revision(Arc<AtomicU32>);
+
+impl Revision {
+    fn bump(&self) {
+        self.0.fetch_add(1, Ordering::Relaxed);
+    }
+
+    fn get(&self) -> u32 {
+        self.0.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,199 @@
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use wits_core::decide::Program;
+use wits_core::decide::compile::compile;
+use wits_core::decide::def::FORMAT_VERSION;
+use wits_core::decide::finding::{Finding, Severity};
+
+use super::library::Resources;
+use super::{Revision, WitsTask, text};
+use crate::report;
+use crate::tasks::CATALOG;
+
+/// One report lists this many findings. `validate()` has them all.
+const MOST_REPORTED: usize = 10;
+/// The metadata that keeps those fields of a tree's JSON that mean nothing to Wits.
+pub(super) const EXTRA_FIELDS: &str = "_json_fields";
+
+/// What an `AIBrain` decides by: tasks, and the keys that they share.
+///
+/// It is compiled once, and any number of brains run it. A brain that runs it sees an edit when its `behavior` is set
+/// again, or when it restarts. A tree with errors loads, keeps all its data, reports them once and does not run.
+#[derive(GodotClass)]
+#[class(base = Resource, init, tool)]
+pub struct BehaviorTreeResource {
+    /// Each key's default, which fixes its type: a bool, number, string, vector or array, or `null` for a node.
+    #[export]
+    #[var(get, set)]
+    pub(super) blackboard: VarDictionary,
+    /// The keys that all brains with the same `AIBrain.group` hold in common.
+    #[export]
+    #[var(set)]
+    pub(super) shared_keys: PackedStringArray,
+    /// The task that each think starts from. When it ends, it starts again in the next think.
+    #[export]
+    #[var(set)]
+    pub(super) root: Option<Gd<WitsTask>>,
+    /// For the file only. It comes last there, so setting it is the sign that the tree has loaded.
+    #[var(rename = _format_version, get = _get_format_version, set = _set_format_version, usage_flags = [STORAGE, INTERNAL])]
+    format_version: PhantomVar<i64>,
+    pub(super) loaded_version: i64,
+    pub(super) revision: Revision,
+    compiled: RefCell<Compiled>,
+    base: Base<Resource>,
+}
+
+#[derive(Default)]
+struct Compiled {
+    program: Weak<Program>,
+    /// Only a program that runs is kept for later: one with a cycle holds its own resource.
+    _kept: Option<Rc<Program>>,
+    revisions: Vec<(Revision, u32)>,
+    reported: Vec<Finding>,
+}
+
+#[godot_api]
+impl BehaviorTreeResource {
+    /// The tree as JSON text. Other resources are written as their paths, or whole if they have no file.
+    #[func(gd_self)]
+    fn to_json(this: Gd<Self>) -> GString {
+        let text = text::write(&this).map_err(|problem| report::error(this.bind().label(), problem));
+        GString::from(&text.unwrap_or_default())
+    }
+
+    /// Reads a tree from JSON text. Gives `null`, and one error, when the text is no tree.
+    ///
+    /// Set `trusted` to false for a tree from a mod. One that would run a script, reach into a node or load a file is
+    /// then refused.
+    #[func]
+    fn from_json(text: GString, #[opt(default = true)] trusted: bool) -> Option<Gd<Self>> {
+        let tree = text::read(&text.to_string(), trusted);
+        let tree = tree.map_err(|problem| report::error("BehaviorTreeResource.from_json", problem)).ok()?;
+        Self::report(&tree, &Self::compile(&tree).0);
+        Some(tree)
+    }
+
+    /// What is wrong with the tree. Each finding has a `severity` (`"error"` or `"warning"`), the `path` of its task, and
+    /// a `message`. A warning also has the `code` that silences it in the task's `ignore_warnings`.
+    #[func(gd_self)]
+    fn validate(this: Gd<Self>) -> Array<VarDictionary> {
+        let entry = |finding: &Finding| {
+            let severity = if finding.is_error() { "error" } else { "warning" };
+            let mut entry: VarDictionary = vdict! { "severity" => severity, "path" => finding.path.as_str(), "message" => finding.message.as_str() };
+            if let Severity::Warning(code) = finding.severity {
+                entry.set("code", code);
+            }
+            entry
+        };
+        Self::compile(&this).0.findings.iter().map(entry).collect()
+    }
+
+    #[func]
+    fn get_blackboard(&self) -> VarDictionary {
+        self.revision.bump();
+        self.blackboard.clone()
+    }
+
+    #[func]
+    fn set_blackboard(&mut self, blackboard: VarDictionary) {
+        self.blackboard = blackboard;
+        self.edited();
+    }
+
+    #[func]
+    fn set_shared_keys(&mut self, keys: PackedStringArray) {
+        self.shared_keys = keys;
+        self.edited();
+    }
+
+    #[func]
+    fn set_root(&mut self, root: Option<Gd<WitsTask>>) {
+        self.root = root;
+        self.edited();
+    }
+
+    /// A file omits what a new resource has too, so a new one has no version.
+    #[func]
+    fn _get_format_version(&self) -> i64 {
+        if self.root.is_none() && self.blackboard.is_empty() { 0 } else { self.loaded_version.max(FORMAT_VERSION) }
+    }
+
+    #[func]
+    fn _set_format_version(&mut self, version: i64) {
+        self.loaded_version = version;
+        self.revision.bump();
+        // A duplicate was reported as its original, and a tree inside another file is when it is first used.
+        if !self.base().is_built_in() {
+            let this = self.to_gd();
+            let _unbound = self.base_mut();
+            Self::report(&this, &Self::compile(&this).0);
+        }
+    }
+}
+
+impl BehaviorTreeResource {
+    /// The compiled tree, which all its brains share. Its errors are reported the first time.
+    pub fn program(this: &Gd<Self>) -> Rc<Program> {
+        if let Some(program) = this.bind().compiled.borrow().current() {
+            return program;
+        }
+        let (program, revisions) = Self::compile(this);
+        Self::report(this, &program);
+        let (program, tree) = (Rc::new(program), this.bind());
+        let mut compiled = tree.compiled.borrow_mut();
+        compiled.program = Rc::downgrade(&program);
+        (compiled._kept, compiled.revisions) = (program.runs.then(|| program.clone()), revisions);
+        program
+    }
+
+    /// Compiles afresh, and reports nothing. It is safe on any thread.
+    pub fn compile(this: &Gd<Self>) -> (Program, Vec<(Revision, u32)>) {
+        let mut resources = Resources::default();
+        let program = match resources.describe(this) {
+            Ok(tree) => compile(&tree, CATALOG, &mut resources),
+            Err(refusal) => Program { label: this.bind().label(), findings: vec![refusal], ..Program::default() },
+        };
+        (program, resources.revisions)
+    }
+
+    /// Each key's default, with no compiling.
+    pub fn defaults(&self) -> &VarDictionary {
+        &self.blackboard
+    }
+
+    pub fn label(&self) -> String {
+        let names = [self.base().get_path(), self.base().get_name()];
+        names.iter().find(|name| !name.is_empty()).map_or("an unsaved tree".into(), GString::to_string)
+    }
+
+    /// Warnings are advice to the tree's author, so only the editor shows them.
+    fn report(this: &Gd<Self>, program: &Program) {
+        let shown = |finding: &&Finding| finding.is_error() || Engine::singleton().is_editor_hint();
+        let findings: Vec<Finding> = program.findings.iter().filter(shown).cloned().collect();
+        let old = std::mem::replace(&mut this.bind().compiled.borrow_mut().reported, findings.clone());
+        if findings.is_empty() || findings == old {
+            return;
+        }
+        let mut lines: Vec<String> = findings.iter().take(MOST_REPORTED).map(Finding::to_string).collect();
+        lines.extend((findings.len() > MOST_REPORTED).then(|| "validate() lists the rest.".into()));
+        if program.runs {
+            report::warning(&program.label, lines.join("\n"));
+        } else {
+            report::error(&program.label, format_args!("this tree will not run. {}", lines.join("\n")));
+        }
+    }
+
+    fn edited(&mut self) {
+        self.revision.bump();
+        self.base_mut().emit_changed();
+    }
+}
+
+impl Compiled {
+    fn current(&self) -> Option<Rc<Program>> {
+        self.program.upgrade().filter(|_| self.revisions.iter().all(|(revision, then)| revision.get() == *then))
+    }
+}

@@ -1,0 +1,240 @@
+use godot::classes::Script;
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
+use wits_core::decide::kind::{Kind, Param};
+use wits_core::ids::NodeId;
+
+use super::{Revision, inspector};
+use crate::brain::AIBrain;
+use crate::convert::object_of;
+use crate::tasks::{CATALOG, SCRIPT_KIND};
+use crate::values;
+
+const PARAM_PREFIX: &str = "params/";
+
+/// One task of a `BehaviorTreeResource`. Its `kind` says what it does.
+///
+/// A custom task is a script that extends this class, and overrides any of `_check`, `_enter`, `_tick` and `_exit`.
+/// Its exported variables are its parameters. Each agent gets its own deep copy on first use, and keeps it until
+/// `AIBrain.restart`. With no `_tick` it succeeds at once, so `_check` alone makes a custom condition.
+///
+/// ```gdscript
+/// extends WitsTask
+///
+/// @export var per_second := 10.0
+///
+/// func _tick(delta: float) -> int:
+///     body.health += per_second * delta
+///     return SUCCESS if body.health >= 100.0 else RUNNING
+/// ```
+#[derive(GodotClass)]
+#[class(base = Resource, init, tool)]
+pub struct WitsTask {
+    /// Such as `"sequence"` or `"wait"`. A custom task's is `"script"`, or empty.
+    #[export]
+    #[var(set)]
+    pub(super) kind: GString,
+    /// A name makes the task a state: see `AIBrain.get_state`.
+    #[export]
+    #[var(get = get_task_name, set = set_task_name)]
+    pub(super) name: GString,
+    /// A note for people. It does nothing.
+    #[export(multiline)]
+    #[var(set)]
+    pub(super) comment: GString,
+    /// An expression that is tested on entry, and on every think while the task runs. When it is false the task fails.
+    #[export]
+    #[var(set)]
+    pub(super) condition: GString,
+    /// The tasks under this one, in order.
+    #[export]
+    #[var(get, set)]
+    pub(super) children: Array<Option<Gd<WitsTask>>>,
+    /// The kind's parameters, by name. One that is left out has its default.
+    #[var(get, set, usage_flags = [STORAGE])]
+    pub(super) params: VarDictionary,
+    /// In a custom task, the brain that runs it.
+    #[var(get, no_set, usage_flags = [NONE])]
+    brain: PhantomVar<Option<Gd<AIBrain>>>,
+    /// In a custom task, the brain's parent.
+    #[var(get, no_set, usage_flags = [NONE])]
+    body: PhantomVar<Option<Gd<Node>>>,
+    /// The brain that this copy belongs to.
+    pub owner: NodeId,
+    pub(super) revision: Revision,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl WitsTask {
+    /// `_tick` returns this when the task has done its work.
+    #[constant]
+    pub const SUCCESS: i64 = 1;
+    /// `_tick` returns this when the task cannot do its work.
+    #[constant]
+    pub const FAILURE: i64 = 2;
+    /// `_tick` returns this to be called again in the next think.
+    #[constant]
+    pub const RUNNING: i64 = 3;
+
+    /// Whether the task may start. It is also asked when nothing is entered, so it must change nothing.
+    #[func(virtual)]
+    fn check(&self) -> bool {
+        true
+    }
+
+    /// Called when the task starts, before its first `_tick`.
+    #[func(virtual)]
+    fn enter(&self) {}
+
+    /// Called in each think while the task runs, with the game time since the last call; that is 0 the first time.
+    /// Return `SUCCESS`, `FAILURE` or `RUNNING`.
+    #[func(virtual)]
+    #[allow(unused_variables, reason = "games see the name")]
+    fn tick(&self, delta: f64) -> Variant {
+        Self::SUCCESS.to_variant()
+    }
+
+    /// Called exactly once for each `_enter`. `aborted` is true when the task was stopped before it had ended.
+    #[func(virtual)]
+    #[allow(unused_variables, reason = "games see the name")]
+    fn exit(&self, aborted: bool) {}
+
+    #[func]
+    fn set_kind(&mut self, kind: GString) {
+        self.kind = kind;
+        self.edited();
+        self.base_mut().notify_property_list_changed();
+    }
+
+    #[func]
+    fn get_task_name(&self) -> GString {
+        self.name.clone()
+    }
+
+    #[func]
+    fn set_task_name(&mut self, name: GString) {
+        self.name = name;
+        self.edited();
+    }
+
+    #[func]
+    fn set_comment(&mut self, comment: GString) {
+        self.comment = comment;
+        self.edited();
+    }
+
+    #[func]
+    fn set_condition(&mut self, condition: GString) {
+        self.condition = condition;
+        self.edited();
+    }
+
+    #[func]
+    fn get_children(&self) -> Array<Option<Gd<WitsTask>>> {
+        self.revision.bump();
+        self.children.clone()
+    }
+
+    #[func]
+    fn set_children(&mut self, children: Array<Option<Gd<WitsTask>>>) {
+        self.children = children;
+        self.edited();
+    }
+
+    #[func]
+    fn get_params(&self) -> VarDictionary {
+        self.revision.bump();
+        self.params.clone()
+    }
+
+    #[func]
+    fn set_params(&mut self, params: VarDictionary) {
+        self.params = params;
+        self.edited();
+    }
+
+    #[func]
+    fn get_brain(&self) -> Option<Gd<AIBrain>> {
+        object_of(self.owner)
+    }
+
+    #[func]
+    fn get_body(&self) -> Option<Gd<Node>> {
+        object_of::<Node>(self.owner)?.get_parent()
+    }
+}
+
+impl WitsTask {
+    /// The script of a custom task.
+    pub(super) fn custom_script(&self) -> Option<Gd<Script>> {
+        self.base().get_script().filter(|_| self.kind.is_empty() || self.kind == SCRIPT_KIND)
+    }
+
+    fn edited(&mut self) {
+        self.revision.bump();
+        self.base_mut().emit_changed();
+    }
+
+    fn table(&self) -> impl Iterator<Item = &'static Param> + use<> {
+        let kind = CATALOG.kind(&self.kind.to_string()).filter(|_| self.custom_script().is_none());
+        kind.unwrap_or(&Kind::LEAF).all_params()
+    }
+
+    fn default_of(&self, name: &str) -> Option<Variant> {
+        Some(values::to_variant(&self.table().find(|param| param.name == name)?.default_value()))
+    }
+}
+
+fn param_name(property: &StringName) -> Option<String> {
+    property.to_string().strip_prefix(PARAM_PREFIX).map(String::from)
+}
+
+/// The inspector sees each parameter as a typed field `params/NAME`. The file holds the dictionary itself, so that
+/// what this version does not know is kept.
+#[godot_api]
+impl IResource for WitsTask {
+    fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
+        let field = |param: &Param| {
+            inspector::param_field(&format!("{PARAM_PREFIX}{}", param.name), param, self.params.get(param.name))
+        };
+        let unknown = self.params.iter_shared().map(|entry| entry.0.to_string());
+        let unknown = unknown.filter(|name| self.default_of(name).is_none());
+        let unknown = unknown.map(|name| inspector::field(&format!("{PARAM_PREFIX}{name}"), VariantType::NIL));
+        self.table().map(field).chain(unknown).collect()
+    }
+
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        let name = param_name(&property)?;
+        self.params.get(name.as_str()).or_else(|| self.default_of(&name))
+    }
+
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        let Some(name) = param_name(&property) else { return false };
+        let retyped = self.on_get(property).is_none_or(|old| old.get_type() != value.get_type());
+        // A duplicate shares the dictionary, and a constant's is read-only.
+        self.params = self.params.duplicate_shallow();
+        if value == self.default_of(&name).unwrap_or_default() {
+            self.params.remove(name.as_str());
+        } else {
+            self.params.set(name.as_str(), &value);
+        }
+        self.edited();
+        if retyped {
+            self.base_mut().notify_property_list_changed();
+        }
+        true
+    }
+
+    fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
+        Some(self.default_of(&param_name(&property)?).unwrap_or_default())
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if property.property_name == "kind" {
+            let kinds: Vec<&str> = CATALOG.kinds().map(|kind| kind.name).collect();
+            let hint_string = GString::from(&kinds.join(","));
+            property.hint_info = PropertyHintInfo { hint: PropertyHint::ENUM_SUGGESTION, hint_string };
+        }
+    }
+}

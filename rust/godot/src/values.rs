@@ -1,0 +1,141 @@
+//! Between the engine's variants and core's values.
+
+use godot::prelude::*;
+use wits_core::decide::value::{Foreign, Map, Value};
+
+use crate::convert::{id_of, object_of, to_core, to_godot};
+
+/// Arrays and dictionaries can contain themselves. What lies past these limits is carried as it is.
+const MOST_DEPTH: u32 = 32;
+const MOST_CONTAINERS: u32 = 100_000;
+
+pub fn to_value(variant: &Variant) -> Value {
+    Reader { containers_left: MOST_CONTAINERS }.read(variant, MOST_DEPTH)
+}
+
+/// A key that is no string is taken by its text.
+pub fn to_map(dictionary: &AnyDictionary) -> Map {
+    dictionary.iter_shared().map(|(name, value)| (name.to_string(), to_value(&value))).collect()
+}
+
+pub fn to_variant(value: &Value) -> Variant {
+    match value {
+        Value::Null => Variant::nil(),
+        Value::Bool(flag) => flag.to_variant(),
+        Value::Number(number) => number.to_variant(),
+        Value::Int(whole) => whole.to_variant(),
+        Value::Text(text) => text.as_str().to_variant(),
+        Value::Vector(vector) => to_godot(*vector).to_variant(),
+        Value::Array(items) => items.iter().map(to_variant).collect::<VarArray>().to_variant(),
+        Value::Map(map) => to_dictionary(map).to_variant(),
+        Value::Node(node) => object_of::<Node>(*node).to_variant(),
+        Value::Foreign(foreign) => foreign.get::<Variant>().cloned().unwrap_or_default(),
+    }
+}
+
+pub fn to_dictionary(map: &Map) -> VarDictionary {
+    let mut dictionary = VarDictionary::new();
+    map.iter().for_each(|(name, value)| dictionary.set(name, &to_variant(value)));
+    dictionary
+}
+
+/// The object that `value` carries, if it is a `T`.
+pub fn foreign_object<T: GodotClass>(value: &Value) -> Option<Gd<T>> {
+    let Value::Foreign(foreign) = value else { return None };
+    foreign.get::<Variant>()?.try_to().ok()
+}
+
+/// Sets a property. A typed array or dictionary takes the elements of an untyped one, which `Object.set` ignores.
+/// It may run a script.
+pub fn assign(object: &mut Gd<Object>, property: &StringName, value: &Variant) {
+    if matches!(value.get_type(), VariantType::ARRAY | VariantType::DICTIONARY) {
+        let present = object.get(property);
+        if present.get_type() == value.get_type() && present.call("is_typed", &[]).booleanize() {
+            let typed = present.call("duplicate", &[]);
+            typed.call("assign", std::slice::from_ref(value));
+            return object.set(property, &typed);
+        }
+    }
+    object.set(property, value);
+}
+
+/// An argument of any type that may be left out: `#[opt(default = Optional::null())]`. gdext allows no default for a
+/// plain `Variant`, since it might be an array that all calls would share.
+#[derive(Clone, Debug)]
+pub struct Optional(pub Variant);
+
+impl Optional {
+    pub fn null() -> Self {
+        Self(Variant::nil())
+    }
+}
+
+impl GodotConvert for Optional {
+    type Via = Variant;
+
+    fn godot_shape() -> godot::meta::shape::GodotShape {
+        Variant::godot_shape()
+    }
+}
+
+impl ToGodot for Optional {
+    type Pass = godot::meta::conv::ByValue;
+
+    fn to_godot(&self) -> Variant {
+        self.0.clone()
+    }
+}
+
+impl FromGodot for Optional {
+    fn try_from_godot(variant: Variant) -> Result<Self, ConvertError> {
+        Ok(Self(variant))
+    }
+}
+
+// SAFETY: the trait is asked only of a default, and the only default is null, which cannot be changed.
+unsafe impl godot::meta::GodotImmutable for Optional {}
+
+struct Reader {
+    containers_left: u32,
+}
+
+impl Reader {
+    fn read(&mut self, variant: &Variant, depth_left: u32) -> Value {
+        let known = match variant.get_type() {
+            VariantType::NIL => Some(Value::Null),
+            VariantType::BOOL => Some(Value::Bool(variant.to())),
+            VariantType::INT => Some(Value::Int(variant.to())),
+            VariantType::FLOAT => Some(Value::Number(variant.to())),
+            VariantType::STRING | VariantType::STRING_NAME => Some(Value::text(variant.to_string())),
+            VariantType::VECTOR3 => Some(to_core(variant.to()).into()),
+            VariantType::OBJECT if !variant.booleanize() => Some(Value::Null),
+            VariantType::OBJECT => variant.try_to::<Gd<Node>>().ok().map(|node| Value::Node(id_of(&node))),
+            _ if depth_left == 0 || self.containers_left == 0 => None,
+            _ => self.read_container(variant, depth_left - 1),
+        };
+        known.unwrap_or_else(|| Value::Foreign(Foreign::new(variant.clone())))
+    }
+
+    fn read_container(&mut self, variant: &Variant, depth_left: u32) -> Option<Value> {
+        self.containers_left -= 1;
+        let items: Vec<Variant> = match variant.get_type() {
+            VariantType::ARRAY => variant.to::<AnyArray>().iter_shared().collect(),
+            VariantType::PACKED_INT32_ARRAY
+            | VariantType::PACKED_INT64_ARRAY
+            | VariantType::PACKED_FLOAT32_ARRAY
+            | VariantType::PACKED_FLOAT64_ARRAY
+            | VariantType::PACKED_STRING_ARRAY
+            | VariantType::PACKED_VECTOR2_ARRAY
+            | VariantType::PACKED_VECTOR3_ARRAY => variant.try_to_relaxed::<VarArray>().ok()?.iter_shared().collect(),
+            VariantType::DICTIONARY => {
+                let entry = |(name, value): (Variant, Variant)| {
+                    let is_text = matches!(name.get_type(), VariantType::STRING | VariantType::STRING_NAME);
+                    is_text.then(|| (name.to_string(), self.read(&value, depth_left)))
+                };
+                return variant.to::<AnyDictionary>().iter_shared().map(entry).collect::<Option<_>>().map(Value::Map);
+            }
+            _ => return None,
+        };
+        Some(Value::array(items.iter().map(|item| self.read(item, depth_left))))
+    }
+}
