@@ -1,6 +1,5 @@
 mod attack;
 mod blow;
-mod keep_distance;
 mod token;
 
 use glam::Vec3;
@@ -10,7 +9,7 @@ use crate::sense::Contact;
 
 const FIGHT: Kind = Kind { family: "Combat", ..Kind::LEAF };
 
-pub const KINDS: &[Kind] = &[attack::KIND, token::KIND, keep_distance::KIND];
+pub const KINDS: &[Kind] = &[attack::KIND, token::KIND];
 
 /// Where the agent's body is. One that Wits does not move is asked for.
 fn own_position(cx: &Cx) -> Option<Vec3> {

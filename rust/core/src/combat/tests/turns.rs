@@ -19,7 +19,8 @@ fn brawler() -> Json {
           "transitions": [{ "to": "attack", "condition": "target.distance <= 2 and self.has_token" }],
           "children": [{ "kind": "repeat", "children": [{ "kind": "selector", "children": [
             { "kind": "token", "within": 4, "children": [
-                { "kind": "keep_distance", "nearest": 0, "farthest": 1.8, "speed": 4 }, { "kind": "keep_distance" }] },
+                { "kind": "keep_distance", "min": 0, "max": 1.6, "speed": 4 },
+                { "kind": "keep_distance", "min": 2.75, "max": 4 }] },
             { "kind": "wait", "seconds": 0.1 }] }] }] },
         { "kind": "state", "name": "attack", "transitions": [{ "to": "chase", "done": "any" }],
           "children": [{ "kind": "token", "wait": false, "children": [
