@@ -51,6 +51,10 @@ pub(super) fn listen() -> Result<(), Refusal> {
     let mut tree = tree.ok_or("query_path_async() needs a running scene tree. Until then, call query_path().")?;
     if LISTENED_TO.replace(Some(tree.instance_id())) != Some(tree.instance_id()) {
         tree.connect("physics_frame", &Callable::from_fn("deliver_wits_grid_paths", |_| deliver()));
+        // On quitting, the engine waits for its workers before it tells extensions, and hangs if tasks are queued.
+        if let Some(mut root) = tree.get_root() {
+            root.connect("tree_exited", &Callable::from_fn("stop_wits_grid_searches", |_| shut_down()));
+        }
     }
     Ok(())
 }
@@ -104,7 +108,7 @@ fn deliver() {
     }
 }
 
-/// No worker may still be in this library's code when it is unloaded.
+/// Cancels every search and waits for it: no worker may be in this library's code when it is unloaded.
 pub fn shut_down() {
     let jobs = JOBS.take();
     for job in &jobs {
