@@ -83,3 +83,16 @@ func test_a_games_own_threads_may_search_at_once():
 		thread.start(_grid.find_path.bind(Vector2i.ZERO, FAR))
 	for thread in threads:
 		assert_eq(thread.wait_to_finish(), _grid.find_path(Vector2i.ZERO, FAR))
+
+
+func test_a_game_quits_while_searches_are_queued():
+	var project := ProjectSettings.globalize_path("res://")
+	var script := "res://scenes/grid/quit_while_searching.gd"
+	var game := OS.create_process(OS.get_executable_path(), ["--headless", "-q", "--path", project, "-s", script])
+	var deadline := Time.get_ticks_msec() + 20_000
+	while OS.is_process_running(game) and Time.get_ticks_msec() < deadline:
+		OS.delay_msec(20)
+	if assert_false(OS.is_process_running(game), "it hangs"):
+		assert_eq(OS.get_process_exit_code(game), 7)
+	else:
+		OS.kill(game)

@@ -24,32 +24,32 @@ impl WitsGrid {
     /// Cells whose centre is within `agent_radius` pixels of those are solid too. Costs go back to 1.
     ///
     /// Set `size`, `origin` and `cell_size` first. Physics knows new bodies only after a physics frame.
-    #[func(gd_self)]
+    #[func]
     fn bake_colliders(
-        this: Gd<Self>,
+        &mut self,
         node: Option<Gd<Node>>,
         #[opt(default = 0.0)] agent_radius: f32,
         #[opt(default = ALL_LAYERS)] collision_mask: u32,
     ) -> Error {
-        let baked = probe_2d(node, collision_mask).and_then(|probe| this.bind().probed(probe));
-        Self::take_bake(this, agent_radius, baked)
+        let baked = probe_2d(node, collision_mask).and_then(|probe| self.probed(probe));
+        self.take_bake(agent_radius, baked)
     }
 
     /// Like `bake_colliders()`, for 3D and in metres. A body counts where it is between `step_height` and
     /// `agent_height` above `elevation`, so floors and ceilings do not.
-    #[func(gd_self)]
+    #[func]
     fn bake_colliders_3d(
-        this: Gd<Self>,
+        &mut self,
         node: Option<Gd<Node>>,
         #[opt(default = 0.0)] agent_radius: f32,
         #[opt(default = ALL_LAYERS)] collision_mask: u32,
         #[opt(default = 1.75)] agent_height: f32,
         #[opt(default = 0.25)] step_height: f32,
     ) -> Error {
-        let ground = this.bind().elevation;
+        let ground = self.elevation;
         let probe = probe_3d(node, collision_mask, ground, [step_height, agent_height]);
-        let baked = probe.and_then(|probe| this.bind().probed(probe));
-        Self::take_bake(this, agent_radius, baked)
+        let baked = probe.and_then(|probe| self.probed(probe));
+        self.take_bake(agent_radius, baked)
     }
 }
 

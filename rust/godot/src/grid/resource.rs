@@ -45,28 +45,25 @@ pub struct WitsGrid {
     pub(crate) layout: Layout,
     /// Data that could not be read. It is saved again as it came, until the grid is edited.
     unread: Option<PackedByteArray>,
+    #[init(val = "changed".into())]
+    changed_signal: StringName,
     base: Base<Resource>,
 }
 
 impl WitsGrid {
-    /// Makes a change, and then reports its refusal or emits `changed`, with the grid free for scripts to use.
-    pub(super) fn edit(mut this: Gd<Self>, change: impl FnOnce(&mut Self) -> Result<(), Refusal>) -> bool {
-        let (result, changed) = {
-            let mut grid = this.bind_mut();
-            let before = (grid.grid.revision(), grid.layout, grid.elevation);
-            let result = change(&mut grid);
-            if grid.grid.revision() != before.0 {
-                grid.unread = None;
-            }
-            (result, before != (grid.grid.revision(), grid.layout, grid.elevation))
-        };
-        if let Err(refusal) = &result {
-            report::error(resource_name(this.upcast_ref()), refusal);
+    /// Makes a change, and then reports its refusal or emits `changed`. A listener may call back.
+    pub(super) fn edit(&mut self, change: impl FnOnce(&mut Self) -> Result<(), Refusal>) -> bool {
+        let state = |this: &Self| (this.grid.revision(), this.layout, this.elevation);
+        let (before, moves) = (state(self), self.grid.moves());
+        let result = change(self);
+        if self.grid.revision() != before.0 && self.grid.moves() == moves {
+            self.unread = None;
         }
-        if changed {
-            this.emit_changed();
+        // Lending the grid to listeners costs more than most edits do.
+        if state(self) != before && self.base().has_connections(&self.changed_signal) {
+            self.base_mut().emit_changed();
         }
-        result.is_ok()
+        self.answer(|| result.map(|()| true))
     }
 
     /// The answer, or else one error and an empty answer.
@@ -79,11 +76,6 @@ impl WitsGrid {
 
     pub(super) fn cell(&self, cell: Vector2i) -> Result<Cell, GridError> {
         self.grid.check(to_cell(cell)).map(|()| to_cell(cell))
-    }
-
-    /// For setters, which hold the grid: the base is lent so that a listener may call back.
-    fn tell_changed(&mut self) {
-        self.base_mut().emit_changed();
     }
 
     fn cells_of(&self, region: Rect2i) -> Result<impl Iterator<Item = Cell> + use<>, Refusal> {
@@ -108,9 +100,9 @@ impl WitsGrid {
     }
 
     /// Blocks a cell, or opens it.
-    #[func(gd_self)]
-    fn set_solid(this: Gd<Self>, cell: Vector2i, #[opt(default = true)] solid: bool) {
-        Self::edit(this, |this| Ok(this.grid.set_solid(to_cell(cell), solid)?));
+    #[func]
+    fn set_solid(&mut self, cell: Vector2i, #[opt(default = true)] solid: bool) {
+        self.edit(|this| Ok(this.grid.set_solid(to_cell(cell), solid)?));
     }
 
     /// Whether the cell is blocked. All that is outside the grid is.
@@ -121,9 +113,9 @@ impl WitsGrid {
 
     /// Sets what it costs to enter a cell, from 0 to 1,000,000. Cells start at 1. Searches are fastest when the
     /// common ground is also the cheapest.
-    #[func(gd_self)]
-    fn set_cost(this: Gd<Self>, cell: Vector2i, cost: f32) {
-        Self::edit(this, |this| Ok(this.grid.set_cost(to_cell(cell), cost)?));
+    #[func]
+    fn set_cost(&mut self, cell: Vector2i, cost: f32) {
+        self.edit(|this| Ok(this.grid.set_cost(to_cell(cell), cost)?));
     }
 
     /// What it costs to enter the cell.
@@ -133,15 +125,15 @@ impl WitsGrid {
     }
 
     /// Blocks or opens the part of `region` that is within the grid.
-    #[func(gd_self)]
-    fn fill_solid(this: Gd<Self>, region: Rect2i, #[opt(default = true)] solid: bool) {
-        Self::edit(this, |this| Ok(this.cells_of(region)?.try_for_each(|cell| this.grid.set_solid(cell, solid))?));
+    #[func]
+    fn fill_solid(&mut self, region: Rect2i, #[opt(default = true)] solid: bool) {
+        self.edit(|this| Ok(this.cells_of(region)?.try_for_each(|cell| this.grid.set_solid(cell, solid))?));
     }
 
     /// Sets the cost of the part of `region` that is within the grid.
-    #[func(gd_self)]
-    fn fill_cost(this: Gd<Self>, region: Rect2i, cost: f32) {
-        Self::edit(this, |this| {
+    #[func]
+    fn fill_cost(&mut self, region: Rect2i, cost: f32) {
+        self.edit(|this| {
             Grid::check_cost(cost)?;
             Ok(this.cells_of(region)?.try_for_each(|cell| this.grid.set_cost(cell, cost))?)
         });
@@ -154,13 +146,7 @@ impl WitsGrid {
 
     #[func]
     fn set_size(&mut self, size: Vector2i) {
-        if size != self.get_size() {
-            let resized = self.grid.resize(to_cell(size));
-            if self.answer(|| Ok(resized.map(|()| true)?)) {
-                self.unread = None;
-                self.tell_changed();
-            }
-        }
+        self.edit(|this| Ok(this.grid.resize(to_cell(size))?));
     }
 
     #[func]
@@ -170,10 +156,10 @@ impl WitsGrid {
 
     #[func]
     fn set_diagonals(&mut self, diagonals: bool) {
-        if diagonals != self.has_diagonals() {
-            self.grid.set_moves(if diagonals { Moves::Eight } else { Moves::Four });
-            self.tell_changed();
-        }
+        self.edit(|this| {
+            this.grid.set_moves(if diagonals { Moves::Eight } else { Moves::Four });
+            Ok(())
+        });
     }
 
     #[func]
@@ -183,12 +169,7 @@ impl WitsGrid {
 
     #[func]
     fn set_origin(&mut self, origin: Vector2) {
-        if origin != self.get_origin()
-            && let Some(origin) = self.answer(|| check_position(origin).map(Some))
-        {
-            self.layout.origin = origin;
-            self.tell_changed();
-        }
+        self.edit(|this| check_position(origin).map(|origin| this.layout.origin = origin));
     }
 
     #[func]
@@ -198,23 +179,18 @@ impl WitsGrid {
 
     #[func]
     fn set_cell_size(&mut self, size: Vector2) {
-        if size != self.get_cell_size()
-            && let Some(size) = self.answer(|| check_cell_size(size.flat()).map(Some))
-        {
-            self.layout.cell_size = size;
-            self.tell_changed();
-        }
+        self.edit(|this| check_cell_size(size.flat()).map(|size| this.layout.cell_size = size));
     }
 
     #[func]
     fn set_elevation(&mut self, elevation: f32) {
-        if !elevation.is_finite() {
-            let message = format_args!("elevation cannot be {elevation}. Give it a finite number.");
-            report::error(resource_name(&self.base()), message);
-        } else if elevation != self.elevation {
-            self.elevation = elevation;
-            self.tell_changed();
-        }
+        self.edit(|this| {
+            if !elevation.is_finite() {
+                return Err(format!("elevation cannot be {elevation}. Give it a finite number.").into());
+            }
+            this.elevation = elevation;
+            Ok(())
+        });
     }
 
     #[func]
@@ -224,11 +200,8 @@ impl WitsGrid {
 
     #[func]
     fn set_data(&mut self, data: PackedByteArray) {
-        let read = self.answer(|| Ok(Some(Grid::from_bytes(data.as_slice())?)));
-        self.unread = read.is_none().then_some(data);
-        if let Some(grid) = read {
-            self.grid.replace(grid);
-            self.tell_changed();
+        if !self.edit(|this| Ok(Grid::from_bytes(data.as_slice()).map(|grid| this.grid.replace(grid))?)) {
+            self.unread = Some(data);
         }
     }
 }

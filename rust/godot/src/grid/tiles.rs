@@ -34,8 +34,8 @@ enum Tile {
 }
 
 impl WitsGrid {
-    pub(super) fn take_bake(this: Gd<Self>, agent_radius: f32, baked: Result<Baked, Refusal>) -> Error {
-        let succeeded = Self::edit(this, |this| {
+    pub(super) fn take_bake(&mut self, agent_radius: f32, baked: Result<Baked, Refusal>) -> Error {
+        let succeeded = self.edit(|this| {
             let mut baked = baked?;
             baked.grid.inflate(check_length("agent_radius", agent_radius)?, baked.layout.cell_size)?;
             this.grid.replace(baked.grid);
@@ -53,14 +53,14 @@ impl WitsGrid {
     /// A tile is solid if it has a collision polygon, or custom data `solid` that is true. Custom data `cost` above 0
     /// is its cost. Cells whose centre is within `agent_radius` pixels of a solid tile are solid too. Cell (0, 0) is
     /// the top left of the tiles in use.
-    #[func(gd_self)]
+    #[func]
     fn bake_tile_map(
-        this: Gd<Self>,
+        &mut self,
         node: Option<Gd<Node>>,
         #[opt(default = 0.0)] agent_radius: f32,
         #[opt(default = false)] empty_is_solid: bool,
     ) -> Error {
-        Self::take_bake(this, agent_radius, read_tile_map(node, empty_is_solid))
+        self.take_bake(agent_radius, read_tile_map(node, empty_is_solid))
     }
 
     /// Takes its size, place and cells from one `level` (a y coordinate) of a `GridMap`.
@@ -69,16 +69,16 @@ impl WitsGrid {
     /// gives the cost of each item that can be walked on.
     /// Where the level is empty, the item below is the floor. Cells whose centre is within
     /// `agent_radius` metres of a solid one are solid too.
-    #[func(gd_self)]
+    #[func]
     fn bake_grid_map(
-        this: Gd<Self>,
+        &mut self,
         map: Option<Gd<GridMap>>,
         floors: AnyDictionary,
         #[opt(default = 0)] level: i32,
         #[opt(default = 0.0)] agent_radius: f32,
         #[opt(default = false)] empty_is_solid: bool,
     ) -> Error {
-        Self::take_bake(this, agent_radius, read_grid_map(map, level, &floors, empty_is_solid))
+        self.take_bake(agent_radius, read_grid_map(map, level, &floors, empty_is_solid))
     }
 }
 
