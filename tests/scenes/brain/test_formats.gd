@@ -40,6 +40,7 @@ func test_a_file_carries_its_version_and_a_newer_one_is_refused_but_kept():
 	FileAccess.open(SAVED, FileAccess.WRITE).store_string(text.replace("_format_version = 1", "_format_version = 2"))
 	expect_error("it has format version 2")
 	var newer = load(SAVED)
+	await frames(2)
 	assert_eq([newer.root.kind, newer._format_version], ["wait", 2])
 
 

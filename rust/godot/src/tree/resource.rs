@@ -125,10 +125,14 @@ impl BehaviorTreeResource {
     fn _set_format_version(&mut self, version: i64) {
         self.loaded_version = version;
         self.revision.bump();
+        // The loader gives it its path only afterwards.
+        self.base_mut().call_deferred("_report_on_load", &[]);
+    }
+
+    #[func(gd_self)]
+    fn _report_on_load(this: Gd<Self>) {
         // A duplicate was reported as its original, and a tree inside another file is when it is first used.
-        if !self.base().is_built_in() {
-            let this = self.to_gd();
-            let _unbound = self.base_mut();
+        if !this.is_built_in() {
             Self::report(&this, &Self::compile(&this).0);
         }
     }

@@ -23,9 +23,12 @@ pub struct Trace {
 }
 
 impl Trace {
-    /// A reason that repeats the last one replaces it, so a choice made in every think does not push out the others.
+    /// A reason that repeats its task's last one replaces that, so a choice made in every think does not push out the others.
     pub fn add(&mut self, reason: Reason) {
-        self.reasons.pop_back_if(|last| last.path == reason.path && last.text == reason.text);
+        let last = self.reasons.iter().rposition(|old| old.path == reason.path);
+        if let Some(repeated) = last.filter(|&last| self.reasons[last].text == reason.text) {
+            self.reasons.remove(repeated);
+        }
         if self.reasons.len() == MOST_REASONS {
             self.reasons.pop_front();
         }
