@@ -41,14 +41,13 @@ impl Index {
         }
     }
 
-    /// Calls `visit` with the place of each point within `radius`, and its squared distance.
+    /// Calls `visit` with the place of each point within `radius`, and the point.
     #[inline]
-    pub fn near(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(u32, f32)) {
+    pub fn near(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(u32, Vec3)) {
         let mut scan = |points: &[(Vec3, u32)]| {
             for &(point, place) in points {
-                let distance_squared = point.distance_squared(centre);
-                if distance_squared <= radius * radius {
-                    visit(place, distance_squared);
+                if point.distance_squared(centre) <= radius * radius {
+                    visit(place, point);
                 }
             }
         };

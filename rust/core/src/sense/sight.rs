@@ -4,7 +4,7 @@ use glam::{Affine3A, FloatExt, Vec3};
 
 use super::memory::{Fix, Grasp, Level, Record, View, since};
 use super::observers::Sensor;
-use super::targets::{Target, TargetSetup};
+use super::targets::TargetSetup;
 use super::turn::{Sensing, closeness};
 use super::{Name, PartId, Reason, Relation, Scene, Signal, TELEPORT_SPEED, Tuning};
 
@@ -93,6 +93,7 @@ impl<'a> Eyes<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Candidate {
     part: PartId,
+    position: Vec3,
     distance: f32,
     clarity: f32,
     held: bool,
@@ -102,41 +103,54 @@ impl<S: Scene> Sensing<'_, S> {
     pub(super) fn look(&mut self, eyes: &Eyes, candidates: &mut Vec<Candidate>) {
         let (sensor, targets) = (eyes.sensor, &self.space.targets);
         candidates.clear();
-        targets.index.near(eyes.position, sensor.cones.reach + targets.spread, |place, distance_squared| {
-            candidates.extend(self.consider(eyes, targets.parts[place as usize], distance_squared.sqrt()));
+        targets.index.near(eyes.position, sensor.cones.reach + targets.spread, |place, position| {
+            candidates.extend(self.consider(eyes, targets.parts[place as usize], position));
         });
         // Those in sight come first, so that a crowd does not make them flicker.
         candidates.sort_by(|a, b| b.held.cmp(&a.held).then(a.distance.total_cmp(&b.distance)));
         for candidate in candidates.iter().take(sensor.tuning.max_targets as usize) {
-            let target = &self.targets[candidate.part];
+            let target = &self.targets[candidate.part].setup;
             let sighting = self.find_point(eyes, candidate, target);
             if let Some(sighting) = sighting {
-                self.see(sensor, candidate.part, &target.setup, sighting);
+                self.see(sensor, candidate.part, target, sighting);
             }
-            let near = candidate.distance < sensor.tuning.close_range && target.setup.interest == Name::NONE;
-            if near && sighting.is_none() && self.is_clear(eyes, target.position, target.setup.solid) {
-                self.feel(candidate.part, target);
+            let near = candidate.distance < sensor.tuning.close_range && target.interest == Name::NONE;
+            if near && sighting.is_none() && self.is_clear(eyes, candidate.position, target.solid) {
+                self.feel(candidate, target);
             }
         }
     }
 
-    fn consider(&self, eyes: &Eyes, part: PartId, distance: f32) -> Option<Candidate> {
-        let (Target { setup, position, .. }, sensor) = (&self.targets[part], eyes.sensor);
-        let memory = &self.observer.memory;
+    /// `indexed` is where the index has the target.
+    fn consider(&self, eyes: &Eyes, part: PartId, indexed: Vec3) -> Option<Candidate> {
+        let (setup, memory) = (&self.targets[part].setup, &self.observer.memory);
         let ignored = match setup.interest {
             Name::NONE => self.factions.relation(self.observer.faction, setup.faction) == Relation::Friendly,
             _ => memory.noticed.contains(&part),
         };
-        if ignored || self.is_own(sensor, setup.node) {
+        if ignored || self.is_own(eyes.sensor, setup.node) {
             return None;
         }
-        let light = self.space.zones.light_at(*position).unwrap_or(self.light);
-        let clarity = setup.visibility * sensor.tuning.night_vision.lerp(1.0, light);
-        let held = memory.find(setup.node).is_some_and(|record| record.view == View::Seen);
-        let worth_a_ray = distance < sensor.tuning.close_range
-            || eyes.frame(*position, clarity, held).is_some()
+        let view = memory.find(setup.node).map_or(View::Hidden, |record| record.view);
+        let at = |position| self.frame_target(eyes, part, position, view == View::Seen);
+        if !self.space.targets.lags() {
+            return at(indexed);
+        }
+        if view == View::Hidden {
+            at(indexed)?;
+        }
+        at(self.scene.position(part))
+    }
+
+    fn frame_target(&self, eyes: &Eyes, part: PartId, position: Vec3, held: bool) -> Option<Candidate> {
+        let (setup, tuning) = (&self.targets[part].setup, &eyes.sensor.tuning);
+        let light = self.space.zones.light_at(position).unwrap_or(self.light);
+        let clarity = setup.visibility * tuning.night_vision.lerp(1.0, light);
+        let distance = position.distance(eyes.position);
+        let worth_a_ray = distance < tuning.close_range
+            || eyes.frame(position, clarity, held).is_some()
             || self.extra_points(part, setup).any(|point| eyes.frame(point, clarity, held).is_some());
-        worth_a_ray.then_some(Candidate { part, distance, clarity, held })
+        worth_a_ray.then_some(Candidate { part, position, distance, clarity, held })
     }
 
     fn extra_points<'t>(&self, part: PartId, setup: &'t TargetSetup) -> impl Iterator<Item = Vec3> + use<'t, S> {
@@ -145,11 +159,11 @@ impl<S: Scene> Sensing<'_, S> {
     }
 
     /// The first of a target's points that is in view.
-    fn find_point(&mut self, eyes: &Eyes, candidate: &Candidate, target: &Target) -> Option<Sighting> {
-        let points = std::iter::once(target.position).chain(self.extra_points(candidate.part, &target.setup));
+    fn find_point(&mut self, eyes: &Eyes, candidate: &Candidate, target: &TargetSetup) -> Option<Sighting> {
+        let points = std::iter::once(candidate.position).chain(self.extra_points(candidate.part, target));
         points.filter_map(|point| eyes.frame(point, candidate.clarity, candidate.held)).find(|sighting| {
             !self.space.zones.smoke_hides(eyes.position, sighting.point)
-                && self.is_clear(eyes, sighting.point, target.setup.solid)
+                && self.is_clear(eyes, sighting.point, target.solid)
         })
     }
 
@@ -199,12 +213,13 @@ impl<S: Scene> Sensing<'_, S> {
         }
     }
 
-    fn feel(&mut self, part: PartId, target: &Target) {
+    fn feel(&mut self, candidate: &Candidate, target: &TargetSetup) {
+        let part = candidate.part;
         let origin = self.scene.parent_pose(part).translation.into();
-        let record = self.observer.memory.entry(target.setup.node, part);
-        record.place(Fix::still(target.position, origin, Name::TOUCH, self.now), Grasp::Identified);
+        let record = self.observer.memory.entry(target.node, part);
+        record.place(Fix::still(candidate.position, origin, Name::TOUCH, self.now), Grasp::Identified);
         record.awareness = record.awareness.max(Level::Hostile.threshold());
-        self.draw_attention(origin, Name::TOUCH, target.setup.node);
+        self.draw_attention(origin, Name::TOUCH, target.node);
     }
 }
 

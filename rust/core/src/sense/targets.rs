@@ -1,11 +1,14 @@
 //! What can be perceived.
 
 use glam::Vec3;
-use slotmap::SecondaryMap;
 
 use super::index::Index;
 use super::{Name, ObserverId, PartId, Scene, Senses, filed_under};
 use crate::ids::{NodeId, SpaceId};
+
+/// Up to this many targets are all read in each frame. Of more, a share is, so that each comes round in so many frames.
+const ALWAYS_READ: usize = 128;
+const FRAMES_TO_READ_ALL: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct TargetSetup {
@@ -28,8 +31,6 @@ pub struct TargetSetup {
 #[derive(Debug)]
 pub(super) struct Target {
     pub setup: TargetSetup,
-    /// As of the last frame in which anybody looked.
-    pub position: Vec3,
     /// Its place in [`Targets::parts`].
     place: usize,
 }
@@ -41,46 +42,54 @@ pub(super) struct Targets {
     pub index: Index,
     /// How far an extra point can be from its target.
     pub spread: f32,
+    /// Where each of `parts` was when it was last read. Infinite until then.
     positions: Vec<Vec3>,
+    next_to_read: usize,
 }
 
 impl Targets {
-    pub fn gather(&mut self, targets: &mut SecondaryMap<PartId, Target>, scene: &impl Scene) {
-        self.positions.clear();
-        self.spread = 0.0;
-        for &part in &self.parts {
-            let target = &mut targets[part];
-            target.position = scene.position(part);
-            self.positions.push(target.position);
-            self.spread = target.setup.extra_points.iter().map(|point| point.length()).fold(self.spread, f32::max);
+    pub fn gather(&mut self, scene: &impl Scene) {
+        let count = self.parts.len();
+        for _ in 0..count.div_ceil(FRAMES_TO_READ_ALL).max(ALWAYS_READ).min(count) {
+            let place = self.next_to_read % count;
+            (self.positions[place], self.next_to_read) = (scene.position(self.parts[place]), place + 1);
         }
         self.index.rebuild(self.positions.iter().copied());
+    }
+
+    /// Whether the index may be a few frames behind. It then only says whom to look for.
+    pub fn lags(&self) -> bool {
+        self.parts.len() > ALWAYS_READ
     }
 }
 
 impl Senses {
     /// Adds a target or changes it. Its space and node stay the same until it is removed.
     pub fn set_target(&mut self, part: PartId, setup: TargetSetup) {
+        let spread = &mut self.open_space(setup.space).targets.spread;
+        *spread = setup.extra_points.iter().map(|point| point.length()).fold(*spread, f32::max);
         match self.targets.get_mut(part) {
             Some(target) if target.setup.interest == setup.interest => target.setup = setup,
             _ => {
                 // An enemy that has become a corpse is another thing.
                 self.remove_target(part);
-                let parts = &mut self.open_space(setup.space).targets.parts;
+                let Targets { parts, positions, .. } = &mut self.open_space(setup.space).targets;
                 let place = parts.len();
                 parts.push(part);
+                positions.push(Vec3::INFINITY);
                 self.targets_by_node.insert((setup.node, part));
-                self.targets.insert(part, Target { setup, position: Vec3::INFINITY, place });
+                self.targets.insert(part, Target { setup, place });
             }
         }
     }
 
     /// Everybody forgets it at once.
     pub fn remove_target(&mut self, part: PartId) {
-        let Some(Target { setup, place, .. }) = self.targets.remove(part) else { return };
+        let Some(Target { setup, place }) = self.targets.remove(part) else { return };
         self.targets_by_node.remove(&(setup.node, part));
         if let Some(space) = self.spaces.get_mut(setup.space) {
             space.targets.parts.swap_remove(place);
+            space.targets.positions.swap_remove(place);
             if let Some(&moved) = space.targets.parts.get(place) {
                 self.targets[moved].place = place;
             }

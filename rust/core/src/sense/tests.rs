@@ -264,3 +264,22 @@ fn whatever_comes_and_goes_each_sensor_has_the_nearest_brain_and_nothing_is_left
         assert!(senses.sensors_by_ancestor.is_empty() && senses.brains_by_body.is_empty());
     }
 }
+
+#[test]
+fn among_very_many_targets_one_in_view_is_still_placed_exactly() {
+    let mut yard = Yard::new();
+    yard.add_sensor(&[BODY], Vec3::ZERO);
+    let crowd: Vec<PartId> = (100..2000).map(|id| yard.add_target(NodeId(id), Vec3::Z * id as f32)).collect();
+    let player = yard.add_target(PLAYER, Vec3::NEG_Z * 9.0);
+    yard.senses().remove_target(crowd[7]);
+    yard.run(35);
+    for _ in 0..20 {
+        yard.stage.places[player].x += 0.25;
+        let looks = yard.rig.world.budget.totals.looks;
+        while yard.rig.world.budget.totals.looks == looks {
+            yard.run(1);
+        }
+        let target = yard.target_of().unwrap();
+        assert_eq!((target.visible, target.position), (true, yard.stage.position(player)));
+    }
+}

@@ -150,7 +150,7 @@ impl Senses {
 
     fn gather(&mut self, space: SpaceId, scene: &impl Scene) {
         let Space { now, rota, targets, board, zones, .. } = &mut self.spaces[space];
-        targets.gather(&mut self.targets, scene);
+        targets.gather(scene);
         zones.gather(scene);
         board.gather(*now, || rota.keys().map(|id| self.observers[id].unheard).min().unwrap_or(u64::MAX));
     }
