@@ -30,11 +30,16 @@ impl Behavior for Parallel {
     fn tick(&self, cx: &mut Cx) -> Status {
         let decisive = Status::succeed_if(!self.needs_all);
         let mut result = Status::succeed_if(self.needs_all);
+        let taken_before = cx.event_taken;
         for &child in &self.children {
             if cx.is_marked(child) {
                 continue;
             }
-            match cx.tick(child) {
+            // Each branch is offered the event, whether or not another has taken it.
+            let taken_so_far = std::mem::replace(&mut cx.event_taken, taken_before);
+            let status = cx.tick(child);
+            cx.event_taken |= taken_so_far;
+            match status {
                 Status::Running => result = Status::Running,
                 status if status == decisive => return status,
                 _ => cx.set_mark(child, true),
