@@ -1,5 +1,8 @@
 //! The task kinds that call the engine.
 
+mod nodes;
+#[cfg(feature = "editor-docs")]
+mod reference;
 mod script;
 
 pub use script::{KIND_NAME as SCRIPT_KIND, running_script};
@@ -9,5 +12,6 @@ pub const CATALOG: Catalog = Catalog {
     engine_kinds: &[
         // One line for each part.
         &[script::KIND],
+        nodes::KINDS,
     ],
 };

@@ -23,6 +23,10 @@ pub const WARNINGS: &[(&str, &str)] = &[
     (TOO_LARGE, "A tree or subtree has more than 200 tasks of its own."),
     (TOO_MANY_STATES, "A machine has more than six states."),
     ("unchecked_travel", "An action of a `goap` travels, and its first child has no condition or `_check()`."),
+    ("no_windup", "An attack has no windup, so a player cannot see it coming."),
+    ("never_waits", "A `token` has a child for the wait, but `wait` is off."),
+    ("global_random", "A custom task's source draws from the engine's random numbers, not the brain's."),
+    ("wall_clock", "A custom task's source reads the wall clock."),
 ];
 
 const UNREACHABLE: &str = "unreachable";
