@@ -139,6 +139,12 @@ impl WitsGrid {
         });
     }
 
+    /// The inspector calls this, so that undoing a smaller `size` brings back the cells that it cut off.
+    #[func]
+    fn _get_linked_undo_properties(&self, property: GString, _value: Variant) -> PackedStringArray {
+        (property == "size").then(|| GString::from("data")).into_iter().collect()
+    }
+
     #[func]
     fn get_size(&self) -> Vector2i {
         from_cell(self.grid.size())
