@@ -216,6 +216,11 @@ impl Motion {
         members.iter().filter(move |&&other| other != agent).map(|&other| (other, self.movers[other].pose()))
     }
 
+    /// Whether a journey is under way, whoever ordered it.
+    pub fn is_going(&self, agent: AgentId) -> bool {
+        self.movers.get(agent).is_some_and(Mover::is_going)
+    }
+
     pub fn is_grounded(&self, agent: AgentId) -> bool {
         self.movers.get(agent).is_some_and(|mover| !mover.carriage.airborne && !mover.is_flying())
     }

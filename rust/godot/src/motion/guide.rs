@@ -10,13 +10,14 @@ use super::paths::QuerySettings;
 
 pub struct Guide {
     node: Gd<NavigationAgent3D>,
+    pub rid: Rid,
 }
 
 impl Guide {
     /// The agent that steers `body`: it must be a child, as it must for the engine.
     pub fn find(body: &Gd<Node>) -> Option<Self> {
         let mut children = (0..body.get_child_count()).filter_map(|index| body.get_child(index));
-        children.find_map(|child| child.try_cast().ok()).map(|node| Self { node })
+        children.find_map(|child| child.try_cast::<NavigationAgent3D>().ok()).map(|node| Self { rid: node.get_rid(), node })
     }
 
     pub fn is_alive(&self) -> bool {
@@ -32,9 +33,8 @@ impl Guide {
         if self.node.is_physics_processing_internal() {
             self.node.set_physics_process_internal(false);
         }
-        let rid = self.node.get_rid();
-        if server.agent_get_avoidance_enabled(rid) {
-            server.agent_set_avoidance_enabled(rid, false);
+        if server.agent_get_avoidance_enabled(self.rid) {
+            server.agent_set_avoidance_enabled(self.rid, false);
         }
     }
 
@@ -42,8 +42,7 @@ impl Guide {
         if self.node.is_instance_valid() {
             let is_inside = self.node.is_inside_tree();
             self.node.set_physics_process_internal(is_inside);
-            let (rid, avoids) = (self.node.get_rid(), self.node.get_avoidance_enabled());
-            NavigationServer3D::singleton().agent_set_avoidance_enabled(rid, avoids);
+            NavigationServer3D::singleton().agent_set_avoidance_enabled(self.rid, self.node.get_avoidance_enabled());
         }
     }
 

@@ -2,9 +2,11 @@
 //!
 //! None of the functions here may be called from inside `with_world`.
 
+mod bake;
 mod body;
 mod collider;
 mod guide;
+mod obstacles;
 mod paths;
 mod regions;
 mod route;
@@ -109,7 +111,10 @@ pub fn refresh(agent: AgentId) {
 pub fn gather(space: SpaceId, delta: Time) {
     STATE.with_borrow_mut(|state| {
         if let Some(stage) = state.stages.get_mut(space).filter(|stage| !stage.actors.is_empty()) {
-            with_world(|world| stage.gather(&mut world.motion, delta.seconds() as f32));
+            with_world(|world| {
+ stage.gather(&mut world.motion, delta.seconds() as f32);
+ stage.find_obstacles(world, space, delta.seconds() as f32);
+});
         }
     });
 }
@@ -186,4 +191,5 @@ pub fn close_space(space: SpaceId) {
 
 pub fn shut_down() {
     STATE.take();
+    bake::shut_down();
 }

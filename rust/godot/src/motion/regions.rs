@@ -8,6 +8,7 @@ use wits_core::ids::NodeId;
 use wits_core::motion::mesh::{Joining, Mesh, Region};
 use wits_core::motion::{Map, MapId, Readiness};
 
+use super::obstacles::Obstacles;
 use crate::convert::{object_of, to_core};
 
 /// Seconds after which polygons that the engine has still not taken in are given up on.
@@ -19,6 +20,7 @@ pub struct Atlas {
     pub rid: Rid,
     /// In all its regions that Wits can read. A path query costs time in proportion.
     pub polygons: usize,
+    pub obstacles: Obstacles,
     iteration: u32,
     /// Each region's iteration when it was read, and its polygons.
     regions: BTreeMap<u64, (u32, usize)>,
@@ -27,7 +29,7 @@ pub struct Atlas {
 
 impl Atlas {
     pub fn new(id: MapId, rid: Rid) -> Self {
-        Self { id, rid, polygons: 0, iteration: 0, regions: BTreeMap::new(), building_for: 0.0 }
+        Self { id, rid, polygons: 0, obstacles: Obstacles::default(), iteration: 0, regions: BTreeMap::new(), building_for: 0.0 }
     }
 
     pub fn follow(&mut self, map: &mut Map, server: &Gd<NavigationServer3D>, delta: f32) {

@@ -3,7 +3,7 @@
 use godot::classes::{NavigationServer3D, World3D};
 use godot::prelude::*;
 use slotmap::SecondaryMap;
-use wits_core::ids::{AgentId, NodeId};
+use wits_core::ids::{AgentId, NodeId, SpaceId};
 use wits_core::motion::{Action, Map, MapId, Mode, Motion, Navigation};
 use wits_core::schedule::Work;
 use wits_core::world::World;
@@ -11,10 +11,11 @@ use wits_core::world::World;
 use super::body::Body;
 use super::collider::{Collider, Prober};
 use super::guide::Guide;
+use super::obstacles::{Person, Sources};
 use super::paths::{Query, QuerySettings, Worker};
 use super::regions::Atlas;
 use super::route;
-use crate::convert::object_of;
+use crate::convert::{id_of, object_of};
 
 /// Nodes do not say when their settings change, so each agent's are read again after this many frames.
 const SETTINGS_FRAMES: usize = 30;
@@ -53,18 +54,22 @@ pub struct Stage {
     pub atlases: Vec<Atlas>,
     server: Gd<NavigationServer3D>,
     frame: usize,
+    people: Vec<Person>,
+    /// The bodies and the engine's agents that brains move, sorted. `None` after one has come or gone.
+    own: Option<(Vec<NodeId>, Vec<u64>)>,
 }
 
 impl Stage {
     pub fn new(motion: &mut Motion, world: &Gd<World3D>) -> Self {
         let atlases = vec![Atlas::new(motion.maps.insert(Map::default()), world.get_navigation_map())];
         let server = NavigationServer3D::singleton();
-        Self { actors: Vec::new(), details: SecondaryMap::new(), atlases, server, frame: 0 }
+        Self { actors: Vec::new(), details: SecondaryMap::new(), atlases, server, frame: 0, people: Vec::new(), own: None }
     }
 
     pub fn add(&mut self, agent: AgentId, brain: NodeId, body: Body, mode: Mode) {
         let (place, settings) = (self.actors.len(), QuerySettings::default());
         self.details.insert(agent, Details { place, brain, route: NodeId::NONE, guide: None, settings });
+        self.own = None;
         self.actors.push(Actor {
             agent,
             body,
@@ -80,6 +85,7 @@ impl Stage {
 
     pub fn remove(&mut self, agent: AgentId) {
         let Some(details) = self.details.remove(agent) else { return };
+        self.own = None;
         self.actors.swap_remove(details.place);
         if let Some(moved) = self.actors.get(details.place) {
             self.details[moved.agent].place = details.place;
@@ -107,6 +113,33 @@ impl Stage {
         self.close_empty_atlases(motion);
         for atlas in &mut self.atlases {
             atlas.follow(&mut motion.maps[atlas.id], &self.server, delta);
+        }
+    }
+
+    /// Tells each map whose agents avoid what else is on it.
+    pub fn find_obstacles(&mut self, world: &mut World, space: SpaceId, delta: f32) {
+        let World { motion, senses, .. } = world;
+        if delta <= 0.0 || !self.atlases.iter().any(|atlas| motion.maps[atlas.id].has_crowd) {
+            return;
+        }
+        let is_due = self.own.is_none() || self.frame.is_multiple_of(SETTINGS_FRAMES);
+        let (own_bodies, own_agents) = self.own.get_or_insert_with(|| {
+            let mut bodies: Vec<_> = self.actors.iter().map(|actor| id_of(&actor.body.node())).collect();
+            let guides = self.details.values().filter_map(|details| details.guide.as_ref());
+            let mut agents: Vec<_> = guides.map(|guide| guide.rid.to_u64()).collect();
+            bodies.sort_unstable();
+            agents.sort_unstable();
+            (bodies, agents)
+        });
+        if is_due {
+            let others = senses.target_bodies(space).filter(|node| own_bodies.binary_search(node).is_err());
+            self.people.clear();
+            self.people.extend(others.map(Person::of));
+        }
+        for atlas in &mut self.atlases {
+            let (server, people) = (&self.server, &self.people[..]);
+            let sources = Sources { server, map: atlas.rid, people, own_agents, seeks_strangers: is_due };
+            atlas.obstacles.read(sources, &mut motion.maps[atlas.id].obstacles, delta);
         }
     }
 
@@ -147,6 +180,9 @@ impl Stage {
         motion.set_build(agent, build);
         if !details.guide.as_ref().is_some_and(Guide::is_alive) {
             let old = std::mem::replace(&mut details.guide, Guide::find(&actor.body.node()));
+            if old.is_some() || details.guide.is_some() {
+ self.own = None;
+}
             old.into_iter().for_each(Guide::hand_back);
         }
         let Some(guide) = &mut details.guide else {

@@ -6,6 +6,7 @@ use godot::classes::{
 use godot::prelude::*;
 use wits_core::motion::Mode;
 
+use super::bake;
 use super::collider::Bounds;
 
 /// Metres by which a collider may be wider than the bake without a word.
@@ -29,6 +30,10 @@ pub fn warnings(body: &Gd<Node>, mode: Mode) -> Vec<String> {
         ));
     }
     let guide = body.get_children().iter_shared().find_map(|child| child.try_cast::<NavigationAgent3D>().ok());
+    let avoids = guide.as_ref().is_some_and(|guide| guide.get_avoidance_enabled());
+    if avoids && body.get_children().iter_shared().any(|child| child.is_class("NavigationObstacle3D")) {
+        found.push(format!("{name} would try to avoid its own NavigationObstacle3D. Remove that: others avoid the agent."));
+    }
     let layers = guide.as_ref().map_or(1, |guide| guide.get_navigation_layers());
     // A character's own scene has no level in it, and that is no mistake.
     let level = scene_of(body);
@@ -46,8 +51,13 @@ pub fn warnings(body: &Gd<Node>, mode: Mode) -> Vec<String> {
         }
         .into());
     }
+    let brains = body.get_children().iter_shared().filter(|child| child.is_class("AIBrain")).collect::<Vec<_>>();
+    let on_news: Vec<_> = brains.iter().map(|brain| brain.callable("update_configuration_warnings")).collect();
     for (region, mesh) in baked {
         let region_name = region.get_name();
+        if bake::is_stale(region, &mesh, &on_news) {
+            found.push(format!("The level has changed since {region_name} was baked. Select it, and bake it again."));
+        }
         // The bake rounds its radius up to whole cells.
         let baked_for = (mesh.get_agent_radius() / mesh.get_cell_size()).ceil() * mesh.get_cell_size();
         if let Some(Bounds { radius, .. }) = bounds.filter(|bounds| bounds.radius > baked_for + RADIUS_SLACK) {

@@ -1,0 +1,104 @@
+//! What agents avoid besides each other: the engine's obstacles, its own avoiding agents, and targets.
+
+use glam::Vec3;
+use godot::classes::{CollisionObject3D, NavigationServer3D};
+use godot::prelude::*;
+use wits_core::ids::NodeId;
+use wits_core::motion::Obstacle;
+
+use super::collider::Bounds;
+use crate::convert::{object_of, to_core};
+
+/// What seems to move faster than this, in metres a second, was teleported.
+const TELEPORT_SPEED: f32 = 30.0;
+/// A target has no avoidance layers of its own.
+const TARGET_LAYERS: u32 = 1;
+
+/// A target that no brain moves, such as the player.
+pub struct Person {
+    node: NodeId,
+    bounds: Bounds,
+}
+
+impl Person {
+    pub fn of(node: NodeId) -> Self {
+        Self { node, bounds: object_of::<CollisionObject3D>(node).as_ref().and_then(Bounds::of).unwrap_or_default() }
+    }
+}
+
+#[derive(Default)]
+pub struct Obstacles {
+    /// The engine's id for each of the map's obstacles, which tells whether its last position was its own.
+    ids: Vec<u64>,
+    has_strangers: bool,
+}
+
+/// What is on a map in this frame.
+pub struct Sources<'a> {
+    pub server: &'a Gd<NavigationServer3D>,
+    pub map: Rid,
+    pub people: &'a [Person],
+    /// The agents that brains wrap, sorted.
+    pub own_agents: &'a [u64],
+    /// Listing a map's agents is slow, so it is done on every frame only while some belong to the game.
+    pub seeks_strangers: bool,
+}
+
+impl Obstacles {
+    pub fn read(&mut self, sources: Sources, found: &mut Vec<Obstacle>, delta: f32) {
+        let Sources { server, map, .. } = sources;
+        let mut list = List { ids: &mut self.ids, found, count: 0, delta };
+        for rid in server.map_get_obstacles(map).iter_shared() {
+            if server.obstacle_get_avoidance_enabled(rid) {
+                let entry = list.next(rid.to_u64(), to_core(server.obstacle_get_position(rid)), false);
+                (entry.radius, entry.height) = (server.obstacle_get_radius(rid), server.obstacle_get_height(rid));
+                entry.layers = server.obstacle_get_avoidance_layers(rid);
+                let (corners, position) = (server.obstacle_get_vertices(rid), entry.position);
+                entry.outline.extend(corners.as_slice().iter().map(|&corner| position + to_core(corner).with_y(0.0)));
+            }
+        }
+        for &Person { node, bounds } in sources.people {
+            if let Some(body) = object_of::<Node3D>(node).filter(|body| body.is_inside_tree()) {
+                let entry = list.next(node.0, to_core(body.get_global_position()) + Vec3::Y * bounds.bottom, true);
+                (entry.radius, entry.height, entry.layers) = (bounds.radius, bounds.top - bounds.bottom, TARGET_LAYERS);
+            }
+        }
+        if std::mem::take(&mut self.has_strangers) || sources.seeks_strangers {
+            let agents = server.map_get_agents(map);
+            let others = agents.iter_shared().filter(|rid| sources.own_agents.binary_search(&rid.to_u64()).is_err());
+            // The engine backs each obstacle with an agent that has no neighbours.
+            for rid in others.filter(|&rid| server.agent_get_avoidance_enabled(rid) && server.agent_get_max_neighbors(rid) > 0) {
+                let entry = list.next(rid.to_u64(), to_core(server.agent_get_position(rid)), true);
+                (entry.radius, entry.height) = (server.agent_get_radius(rid), server.agent_get_height(rid));
+                entry.layers = server.agent_get_avoidance_layers(rid);
+                self.has_strangers = true;
+            }
+        }
+        list.ids.truncate(list.count);
+        list.found.truncate(list.count);
+    }
+}
+
+/// Writes this frame's obstacles over the last frame's.
+struct List<'a> {
+    ids: &'a mut Vec<u64>,
+    found: &'a mut Vec<Obstacle>,
+    count: usize,
+    delta: f32,
+}
+
+impl List<'_> {
+    fn next(&mut self, id: u64, position: Vec3, is_person: bool) -> &mut Obstacle {
+        if self.count == self.found.len() {
+            self.found.push(Obstacle::default());
+            self.ids.push(0);
+        }
+        let (entry, is_known) = (&mut self.found[self.count], std::mem::replace(&mut self.ids[self.count], id) == id);
+        self.count += 1;
+        let velocity = (position - entry.position) / self.delta;
+        entry.velocity = if is_known && velocity.length() < TELEPORT_SPEED { velocity } else { Vec3::ZERO };
+        (entry.position, entry.is_person) = (position, is_person);
+        entry.outline.clear();
+        entry
+    }
+}
