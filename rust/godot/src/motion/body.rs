@@ -46,6 +46,10 @@ impl Body {
         Pose { position: to_core(self.transform.origin), velocity: self.velocity, forward: self.forward }
     }
 
+    pub fn is_on_floor(&self) -> Option<bool> {
+        self.character.as_ref().map(|character| character.is_on_floor())
+    }
+
     /// Reads the transform. Returns whether the game has changed it.
     #[inline]
     pub fn look(&mut self) -> bool {

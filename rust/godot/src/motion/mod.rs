@@ -107,6 +107,14 @@ pub fn refresh(agent: AgentId) {
     with_actor(agent, |stage, place, motion| stage.refresh(motion, place));
 }
 
+/// What the engine says of a character that the game moves itself. `None` for any other body.
+pub fn is_on_floor_by_hand(agent: AgentId) -> Option<bool> {
+    with_actor(agent, |stage, place, _| {
+        let actor = &stage.actors[place];
+        actor.body.is_on_floor().filter(|_| actor.is_manual)
+    })?
+}
+
 /// Reads where the bodies are.
 pub fn gather(space: SpaceId, delta: Time) {
     STATE.with_borrow_mut(|state| {
