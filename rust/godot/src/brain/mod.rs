@@ -5,6 +5,7 @@ mod deciding;
 mod frame;
 mod host;
 mod lifecycle;
+mod movement;
 mod warnings;
 
 pub use frame::{emit_next, shut_down, start_new, think_due};

@@ -7,7 +7,9 @@ use std::cell::RefCell;
 use std::time::Instant;
 
 use godot::classes::navigation_mesh::ParsedGeometryType;
-use godot::classes::{Engine, NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationRegion3D, NavigationServer3D};
+use godot::classes::{
+    Engine, NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationRegion3D, NavigationServer3D,
+};
 use godot::prelude::*;
 
 /// Reading a level takes at most one part in this many of the time, however often warnings are asked for.
@@ -30,7 +32,8 @@ thread_local! {
 /// False while that is not known yet. `on_news` is called when the answer may have changed.
 pub fn is_stale(region: &Gd<NavigationRegion3D>, mesh: &Gd<NavigationMesh>, on_news: &[Callable]) -> bool {
     // A running game is warned against reading meshes back from the graphics card.
-    if !Engine::singleton().is_editor_hint() && mesh.get_parsed_geometry_type() != ParsedGeometryType::STATIC_COLLIDERS {
+    if !Engine::singleton().is_editor_hint() && mesh.get_parsed_geometry_type() != ParsedGeometryType::STATIC_COLLIDERS
+    {
         return false;
     }
     let known = CHECKS.with_borrow_mut(|checks| {
@@ -40,7 +43,9 @@ pub fn is_stale(region: &Gd<NavigationRegion3D>, mesh: &Gd<NavigationMesh>, on_n
     let Some(check) = renew(known, region, mesh) else { return false };
     let fresh = check.fresh.clone();
     CHECKS.with_borrow_mut(|checks| checks.push(check));
-    for (mut source, signal) in [(fresh.clone().upcast::<Object>(), "changed"), (region.clone().upcast(), "bake_finished")] {
+    for (mut source, signal) in
+        [(fresh.clone().upcast::<Object>(), "changed"), (region.clone().upcast(), "bake_finished")]
+    {
         for listener in on_news {
             if !source.is_connected(signal, listener) {
                 source.connect(signal, listener);
@@ -54,7 +59,10 @@ pub fn is_stale(region: &Gd<NavigationRegion3D>, mesh: &Gd<NavigationMesh>, on_n
 /// `None` for a region with no sources, whose mesh was made by hand.
 fn renew(known: Option<Check>, region: &Gd<NavigationRegion3D>, mesh: &Gd<NavigationMesh>) -> Option<Check> {
     let (mut server, started) = (NavigationServer3D::singleton(), Instant::now());
-    if known.as_ref().is_some_and(|known| started < known.trusted_until || server.is_baking_navigation_mesh(&known.fresh)) {
+    if known
+        .as_ref()
+        .is_some_and(|known| started < known.trusted_until || server.is_baking_navigation_mesh(&known.fresh))
+    {
         return known;
     }
     let level = NavigationMeshSourceGeometryData3D::new_gd();
@@ -69,7 +77,10 @@ fn renew(known: Option<Check>, region: &Gd<NavigationRegion3D>, mesh: &Gd<Naviga
         || {
             let mut fresh = mesh.duplicate_resource();
             fresh.clear();
-            server.bake_from_source_geometry_data_async_ex(&fresh, &level).callback(&fresh.callable("emit_changed")).done();
+            server
+                .bake_from_source_geometry_data_async_ex(&fresh, &level)
+                .callback(&fresh.callable("emit_changed"))
+                .done();
             fresh
         },
         |known| known.fresh,
@@ -79,7 +90,8 @@ fn renew(known: Option<Check>, region: &Gd<NavigationRegion3D>, mesh: &Gd<Naviga
 
 fn differ(one: &Gd<NavigationMesh>, other: &Gd<NavigationMesh>) -> bool {
     let (ours, theirs) = (one.get_vertices(), other.get_vertices());
-    ours.len() != theirs.len() || ours.as_slice().iter().zip(theirs.as_slice()).any(|(a, b)| a.distance_to(*b) > ROUNDING)
+    ours.len() != theirs.len()
+        || ours.as_slice().iter().zip(theirs.as_slice()).any(|(a, b)| a.distance_to(*b) > ROUNDING)
 }
 
 pub fn shut_down() {

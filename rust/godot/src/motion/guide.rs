@@ -17,7 +17,9 @@ impl Guide {
     /// The agent that steers `body`: it must be a child, as it must for the engine.
     pub fn find(body: &Gd<Node>) -> Option<Self> {
         let mut children = (0..body.get_child_count()).filter_map(|index| body.get_child(index));
-        children.find_map(|child| child.try_cast::<NavigationAgent3D>().ok()).map(|node| Self { rid: node.get_rid(), node })
+        children
+            .find_map(|child| child.try_cast::<NavigationAgent3D>().ok())
+            .map(|node| Self { rid: node.get_rid(), node })
     }
 
     pub fn is_alive(&self) -> bool {

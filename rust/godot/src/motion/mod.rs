@@ -120,9 +120,9 @@ pub fn gather(space: SpaceId, delta: Time) {
     STATE.with_borrow_mut(|state| {
         if let Some(stage) = state.stages.get_mut(space).filter(|stage| !stage.actors.is_empty()) {
             with_world(|world| {
- stage.gather(&mut world.motion, delta.seconds() as f32);
- stage.find_obstacles(world, space, delta.seconds() as f32);
-});
+                stage.gather(&mut world.motion, delta.seconds() as f32);
+                stage.find_obstacles(world, space, delta.seconds() as f32);
+            });
         }
     });
 }

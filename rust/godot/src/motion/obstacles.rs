@@ -67,7 +67,9 @@ impl Obstacles {
             let agents = server.map_get_agents(map);
             let others = agents.iter_shared().filter(|rid| sources.own_agents.binary_search(&rid.to_u64()).is_err());
             // The engine backs each obstacle with an agent that has no neighbours.
-            for rid in others.filter(|&rid| server.agent_get_avoidance_enabled(rid) && server.agent_get_max_neighbors(rid) > 0) {
+            for rid in
+                others.filter(|&rid| server.agent_get_avoidance_enabled(rid) && server.agent_get_max_neighbors(rid) > 0)
+            {
                 let entry = list.next(rid.to_u64(), to_core(server.agent_get_position(rid)), true);
                 (entry.radius, entry.height) = (server.agent_get_radius(rid), server.agent_get_height(rid));
                 entry.layers = server.agent_get_avoidance_layers(rid);

@@ -29,7 +29,15 @@ pub struct Atlas {
 
 impl Atlas {
     pub fn new(id: MapId, rid: Rid) -> Self {
-        Self { id, rid, polygons: 0, obstacles: Obstacles::default(), iteration: 0, regions: BTreeMap::new(), building_for: 0.0 }
+        Self {
+            id,
+            rid,
+            polygons: 0,
+            obstacles: Obstacles::default(),
+            iteration: 0,
+            regions: BTreeMap::new(),
+            building_for: 0.0,
+        }
     }
 
     pub fn follow(&mut self, map: &mut Map, server: &Gd<NavigationServer3D>, delta: f32) {

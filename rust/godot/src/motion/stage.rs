@@ -63,7 +63,15 @@ impl Stage {
     pub fn new(motion: &mut Motion, world: &Gd<World3D>) -> Self {
         let atlases = vec![Atlas::new(motion.maps.insert(Map::default()), world.get_navigation_map())];
         let server = NavigationServer3D::singleton();
-        Self { actors: Vec::new(), details: SecondaryMap::new(), atlases, server, frame: 0, people: Vec::new(), own: None }
+        Self {
+            actors: Vec::new(),
+            details: SecondaryMap::new(),
+            atlases,
+            server,
+            frame: 0,
+            people: Vec::new(),
+            own: None,
+        }
     }
 
     pub fn add(&mut self, agent: AgentId, brain: NodeId, body: Body, mode: Mode) {
@@ -181,8 +189,8 @@ impl Stage {
         if !details.guide.as_ref().is_some_and(Guide::is_alive) {
             let old = std::mem::replace(&mut details.guide, Guide::find(&actor.body.node()));
             if old.is_some() || details.guide.is_some() {
- self.own = None;
-}
+                self.own = None;
+            }
             old.into_iter().for_each(Guide::hand_back);
         }
         let Some(guide) = &mut details.guide else {

@@ -32,7 +32,9 @@ pub fn warnings(body: &Gd<Node>, mode: Mode) -> Vec<String> {
     let guide = body.get_children().iter_shared().find_map(|child| child.try_cast::<NavigationAgent3D>().ok());
     let avoids = guide.as_ref().is_some_and(|guide| guide.get_avoidance_enabled());
     if avoids && body.get_children().iter_shared().any(|child| child.is_class("NavigationObstacle3D")) {
-        found.push(format!("{name} would try to avoid its own NavigationObstacle3D. Remove that: others avoid the agent."));
+        found.push(format!(
+            "{name} would try to avoid its own NavigationObstacle3D. Remove that: others avoid the agent."
+        ));
     }
     let layers = guide.as_ref().map_or(1, |guide| guide.get_navigation_layers());
     // A character's own scene has no level in it, and that is no mistake.

@@ -1,0 +1,148 @@
+//! A brain's methods for moving its body from a script.
+
+use glam::Vec3;
+use godot::prelude::*;
+use wits_core::ids::AgentId;
+use wits_core::motion::{FARTHEST, FASTEST, Face, Go, Motion, Owner, Progress, USUAL_WITHIN, WALKING_SPEED, is_place};
+
+use super::AIBrain;
+use crate::convert::{to_core, to_godot};
+use crate::runtime::with_world;
+use crate::{motion, report, tasks};
+
+#[godot_api(secondary)]
+impl AIBrain {
+    /// Walks to `position` at `speed` metres a second, until it is `within` that many metres along the ground. It ends
+    /// in `arrived` or `move_failed`. Call it again, as often as you like, to follow a goal that moves.
+    ///
+    /// The newest order wins, so a task that was moving the body waits for this one to end. A custom task's order ends
+    /// when that task exits.
+    #[func(gd_self)]
+    fn move_to(
+        this: Gd<Self>,
+        position: Variant,
+        #[opt(default = WALKING_SPEED)] speed: f64,
+        #[opt(default = USUAL_WITHIN)] within: f64,
+    ) {
+        let node = this.clone().upcast::<Node>();
+        let Some(goal) = vector_of(&this, "move_to", &position) else { return };
+        if !report::accepts(&node, "move_to's speed", speed, 0.0..=FASTEST.into())
+            || !report::accepts(&node, "move_to's within", within, 0.0..=FARTHEST.into())
+        {
+            return;
+        }
+        let Some((agent, owner)) = Self::orderer(&this, "move_to") else { return };
+        if with_world(|world| world.motion.progress(agent, owner)) != Progress::Moving {
+            motion::refresh(agent);
+        }
+        let go = Go { goal, speed: speed as f32, within: within as f32, stop: true };
+        with_world(|world| world.motion.go(agent, owner, go));
+    }
+
+    /// Turns the body towards `position`, and keeps it facing there even while it walks. That lasts until `stop`, a
+    /// newer `face`, the start of another journey, or the exit of the custom task that called it.
+    #[func(gd_self)]
+    fn face(this: Gd<Self>, position: Variant) {
+        if let Some(point) = vector_of(&this, "face", &position)
+            && let Some((agent, owner)) = Self::orderer(&this, "face")
+        {
+            with_world(|world| world.motion.face(agent, owner, Face::Point(point)));
+        }
+    }
+
+    /// Drops every order to move or face, with no signal. A task that still runs gives its order again in its next think.
+    #[func(gd_self)]
+    fn stop(this: Gd<Self>) {
+        Self::with_motion(&this, Motion::stop);
+    }
+
+    /// Knocks the body with a `velocity` that the ground then slows. An upward part throws it into the air.
+    #[func(gd_self)]
+    fn push(this: Gd<Self>, velocity: Variant) {
+        if let Some(velocity) = vector_of(&this, "push", &velocity)
+            && let Some((agent, _)) = Self::orderer(&this, "push")
+        {
+            // A teleport that was noticed only afterwards would cancel the push.
+            motion::refresh(agent);
+            with_world(|world| world.motion.push(agent, velocity));
+        }
+    }
+
+    /// Says that the game has taken the body across the link of `link_reached`. It goes on from where it is now.
+    #[func(gd_self)]
+    fn finish_link(this: Gd<Self>) {
+        if let Some(agent) = Self::agent(&this) {
+            motion::refresh(agent);
+            with_world(|world| world.motion.finish_link(agent));
+        }
+    }
+
+    /// Whether it is on its way to a place: from `move_to`, or a task's like order, until `arrived` or `move_failed`.
+    #[func(gd_self)]
+    fn is_travelling(this: Gd<Self>) -> bool {
+        Self::with_motion(&this, |motion, agent| motion.is_going(agent))
+    }
+
+    /// Whether the body stands on something. Use it instead of `is_on_floor`, which gliding does not update.
+    #[func(gd_self)]
+    fn is_grounded(this: Gd<Self>) -> bool {
+        let Some(agent) = Self::agent(&this) else { return false };
+        motion::is_on_floor_by_hand(agent).unwrap_or_else(|| with_world(|world| world.motion.is_grounded(agent)))
+    }
+
+    /// The velocity that it wants, after avoidance and acceleration, and with what is left of a `push`. It has no
+    /// gravity in it. With `MOVEMENT_MANUAL`, move the body by this.
+    #[func(gd_self)]
+    fn get_desired_velocity(this: Gd<Self>) -> Variant {
+        to_godot(Self::with_motion(&this, |motion, agent| motion.desired_velocity(agent))).to_variant()
+    }
+
+    /// The level direction, of length 1, that it wants to face. With `MOVEMENT_MANUAL`, turn the body's −Z to this.
+    #[func(gd_self)]
+    fn get_desired_facing(this: Gd<Self>) -> Variant {
+        let facing = Self::with_motion(&this, |motion, agent| motion.desired_facing(agent));
+        to_godot(facing.unwrap_or(Vec3::NEG_Z)).to_variant()
+    }
+
+    /// Where the body is expected to be over the next second: ten global positions, 0.1 s apart, in a packed array.
+    #[func(gd_self)]
+    fn get_trajectory(this: Gd<Self>) -> Variant {
+        packed(Self::with_motion(&this, |motion, agent| motion.trajectory(agent)).into_iter().flatten())
+    }
+
+    /// What is left of its path, as a packed array of global positions on the navigation mesh. Empty when it has none.
+    #[func(gd_self)]
+    fn get_path_points(this: Gd<Self>) -> Variant {
+        packed(Self::with_motion(&this, |motion, agent| motion.path_points(agent).collect::<Vec<_>>()))
+    }
+}
+
+impl AIBrain {
+    fn with_motion<R: Default>(this: &Gd<Self>, work: impl FnOnce(&mut Motion, AgentId) -> R) -> R {
+        Self::agent(this).map(|agent| with_world(|world| work(&mut world.motion, agent))).unwrap_or_default()
+    }
+
+    /// The agent, and who is giving it an order. `None`, and reported, when it has no body to move.
+    fn orderer(this: &Gd<Self>, method: &str) -> Option<(AgentId, Owner)> {
+        let agent = Self::agent(this)?;
+        if with_world(|world| world.motion.pose(agent)).is_none() {
+            let message = format_args!("{method} has no body to move. Put the brain under one, in the scene tree.");
+            report::error(report::node_name(&this.clone().upcast::<Node>()), message);
+            return None;
+        }
+        Some((agent, tasks::running_script(agent).map_or(Owner::SCRIPT, |task| Owner(task.0))))
+    }
+}
+
+fn vector_of(brain: &Gd<AIBrain>, method: &str, given: &Variant) -> Option<Vec3> {
+    let vector = given.try_to_relaxed::<Vector3>().ok().map(to_core).filter(|&vector| is_place(vector));
+    if vector.is_none() {
+        let message = format_args!("{method} cannot take {given}. Give it a finite Vector3.");
+        report::error(report::node_name(&brain.clone().upcast::<Node>()), message);
+    }
+    vector
+}
+
+fn packed(points: impl IntoIterator<Item = Vec3>) -> Variant {
+    points.into_iter().map(to_godot).collect::<PackedVector3Array>().to_variant()
+}
