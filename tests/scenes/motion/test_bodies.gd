@@ -197,7 +197,7 @@ func test_pushed_off_the_upper_floor_it_lands_and_finds_its_way_back():
 		brain.move_to(Vector3(0, UPSTAIRS, 11), 5)
 	await seconds(0.3)
 	for brain in brains:
-		brain.push(Vector3(0, 2, 10))
+		brain.push(Vector3(0, 2, 6))
 	await seconds(1.3)
 	for brain in brains:
 		assert_near(where(brain).y, 0.0, 0.05)

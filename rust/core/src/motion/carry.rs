@@ -21,12 +21,15 @@ const DODGING: f32 = 40.0;
 const TELEPORT: f32 = 1.0;
 /// A body this many metres over or under its spot has left that floor.
 const OFF_FLOOR: f32 = 1.25;
+/// Metres a second. A body at rest creeps by less, and one that falls faster is not going to land.
+const CREEP: f32 = 0.05;
+const PLUMMET: f32 = 30.0;
 /// The longest that a body is held up while it moves onto a step, in seconds.
 const LONGEST_STEP: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Carriage {
-    footing: Footing,
+    pub footing: Footing,
     /// What is left of pushes, along the ground.
     knock: Vec3,
     /// Upward speed, while it is in the air.
@@ -103,13 +106,17 @@ impl Mover {
     }
 
     fn check_progress(&mut self, map: &Map, elapsed: f32, probe: &mut impl Probe, news: &mut News) {
-        if !self.is_going() || self.wanted == Vec3::ZERO || self.carriage.airborne && self.velocity.y.abs() > 1.0 {
+        if !self.is_going()
+            || self.wanted == Vec3::ZERO
+            || self.carriage.airborne && (1.0..PLUMMET).contains(&self.velocity.y.abs())
+        {
             return;
         }
         let is_slow = self.journey.watch.stalled() > 0.0;
         let hindrance = Hindrance {
             blocked: self.carriage.blocked,
             crowded: self.manners.in_crush,
+            speed: flat(self.velocity).length(),
             occupant: if is_slow && self.manners.in_crush { self.goal_occupant(map) } else { Occupant::Nobody },
             radius: self.navigation.radius,
         };
@@ -209,6 +216,10 @@ impl Mover {
         let is_held = slid.on_floor || self.carriage.stepping_for > 0.0 || self.is_flying();
         (self.carriage.airborne, self.carriage.rise) = (!is_held, if is_held { 0.0 } else { slid.velocity.y });
         self.note_move(map, feet, delta);
+        // Something carries or shoves it, even if that claims to be static.
+        if self.pace == Vec3::ZERO && self.velocity.length_squared() > CREEP * CREEP {
+            self.carriage.footing.keep_sliding();
+        }
     }
 
     /// Takes note of a move that the game made, `delta` seconds after the last look.

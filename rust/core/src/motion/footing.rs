@@ -75,6 +75,10 @@ impl Footing {
         (self.terrain, self.reach) = (Terrain::Unknown, 0.0);
     }
 
+    pub fn keep_sliding(&mut self) {
+        self.slide_for = RETRY;
+    }
+
     /// The height for a body that is only ever placed. `ahead` gives the place so many metres further on.
     #[inline]
     pub fn ground_height(&mut self, to: Place, ahead: impl FnOnce(f32) -> Place, probe: &mut impl Probe) -> f32 {
@@ -108,7 +112,7 @@ impl Footing {
         let height = self.try_gliding(from, to, ahead, radius, probe);
         if height.is_none() {
             self.lose();
-            self.slide_for = RETRY;
+            self.keep_sliding();
         }
         height
     }

@@ -134,6 +134,13 @@ impl Motion {
         }
     }
 
+    /// Something solid is about to reach the body, so it must slide for a while if it can.
+    pub fn beware(&mut self, agent: AgentId) {
+        if let Some(mover) = self.movers.get_mut(agent) {
+            mover.carriage.footing.keep_sliding();
+        }
+    }
+
     pub fn slid(&mut self, agent: AgentId, slid: Slid, delta: f32) {
         if let Some((mover, map)) = self.mover_on_map(agent) {
             mover.slid(map, slid, delta);
@@ -215,5 +222,9 @@ fn leave(map: &mut Map, agent: AgentId) {
     // Scenes leave the tree last child first, so the search starts at the end.
     if let Some(place) = map.members.iter().rposition(|&member| member == agent) {
         map.members.remove(place);
+    }
+    // What one run of a scene has learnt must not change the next.
+    if map.members.is_empty() {
+        map.forget_paths();
     }
 }

@@ -130,7 +130,7 @@ impl Map {
         self.known.get(&request.key())?.iter().map(|path| &**path).find(|path| joins(path))
     }
 
-    fn forget_paths(&mut self) {
+    pub fn forget_paths(&mut self) {
         self.known.clear();
         self.known_count = 0;
     }

@@ -20,6 +20,8 @@ const MOST_TRIES: u8 = 5;
 /// Seconds without progress, this many radii from a goal that others stand on, after which it is as near as it gets.
 const TAKEN_GOAL_PATIENCE: f32 = 1.5;
 const TAKEN_GOAL_RADII: f32 = 8.0;
+/// The same in seconds, for one who walks briskly round them in search of a gap.
+const CIRCLING_PATIENCE: f32 = 5.0;
 /// How many metres to the side, and then ahead, a detour may lead.
 const DETOUR_WIDTHS: [f32; 5] = [0.6, 1.2, 2.0, 3.0, 4.5];
 const DETOUR_DEPTHS: [f32; 2] = [2.5, 1.2];
@@ -63,6 +65,8 @@ pub(super) struct Hindrance {
     /// Others press on it.
     pub crowded: bool,
     pub occupant: Occupant,
+    /// How fast it really moves, in metres a second.
+    pub speed: f32,
     /// The room that it takes in a crowd, in metres.
     pub radius: f32,
 }
@@ -90,7 +94,8 @@ pub(super) fn check(
     }
     watch.stalled += elapsed;
     let is_near = remaining < journey.go.within + hindrance.radius * TAKEN_GOAL_RADII;
-    if is_near && hindrance.occupant != Occupant::Nobody && watch.stalled > TAKEN_GOAL_PATIENCE {
+    let is_circling = hindrance.speed > journey.go.speed / 2.0 && watch.stalled < CIRCLING_PATIENCE;
+    if is_near && hindrance.occupant != Occupant::Nobody && watch.stalled > TAKEN_GOAL_PATIENCE && !is_circling {
         let is_there = leads_to_goal && hindrance.occupant == Occupant::Person;
         return if is_there { Verdict::AsNearAsItGets } else { Verdict::GiveUp(Failure::Unreachable) };
     }

@@ -11,6 +11,7 @@ mod paths;
 mod regions;
 mod route;
 mod stage;
+mod traffic;
 mod warnings;
 
 use std::cell::RefCell;
@@ -118,10 +119,10 @@ pub fn is_on_floor_by_hand(agent: AgentId) -> Option<bool> {
 /// Reads where the bodies are.
 pub fn gather(space: SpaceId, delta: Time) {
     STATE.with_borrow_mut(|state| {
-        if let Some(stage) = state.stages.get_mut(space).filter(|stage| !stage.actors.is_empty()) {
+        if let Some(stage) = state.stages.get_mut(space) {
             with_world(|world| {
                 stage.gather(&mut world.motion, delta.seconds() as f32);
-                stage.find_obstacles(world, space, delta.seconds() as f32);
+                stage.watch_others(world, space, delta.seconds() as f32);
             });
         }
     });

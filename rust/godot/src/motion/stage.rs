@@ -15,6 +15,7 @@ use super::obstacles::{Person, Sources};
 use super::paths::{Query, QuerySettings, Worker};
 use super::regions::Atlas;
 use super::route;
+use super::traffic::Traffic;
 use crate::convert::{id_of, object_of};
 
 /// Nodes do not say when their settings change, so each agent's are read again after this many frames.
@@ -55,6 +56,9 @@ pub struct Stage {
     server: Gd<NavigationServer3D>,
     frame: usize,
     people: Vec<Person>,
+    had_crowd: bool,
+    traffic: Traffic,
+    has_characters: bool,
     /// The bodies and the engine's agents that brains move, sorted. `None` after one has come or gone.
     own: Option<(Vec<NodeId>, Vec<u64>)>,
 }
@@ -70,6 +74,9 @@ impl Stage {
             server,
             frame: 0,
             people: Vec::new(),
+            had_crowd: false,
+            traffic: Traffic::default(),
+            has_characters: false,
             own: None,
         }
     }
@@ -102,6 +109,9 @@ impl Stage {
     }
 
     pub fn gather(&mut self, motion: &mut Motion, delta: f32) {
+        if self.actors.is_empty() {
+            return self.close_empty_atlases(motion);
+        }
         self.frame += 1;
         for place in 0..self.actors.len() {
             let actor = &mut self.actors[place];
@@ -124,12 +134,9 @@ impl Stage {
         }
     }
 
-    /// Tells each map whose agents avoid what else is on it.
-    pub fn find_obstacles(&mut self, world: &mut World, space: SpaceId, delta: f32) {
+    /// Follows what no brain moves: obstacles for those who avoid, and fast colliders for those who glide.
+    pub fn watch_others(&mut self, world: &mut World, space: SpaceId, delta: f32) {
         let World { motion, senses, .. } = world;
-        if delta <= 0.0 || !self.atlases.iter().any(|atlas| motion.maps[atlas.id].has_crowd) {
-            return;
-        }
         let is_due = self.own.is_none() || self.frame.is_multiple_of(SETTINGS_FRAMES);
         let (own_bodies, own_agents) = self.own.get_or_insert_with(|| {
             let mut bodies: Vec<_> = self.actors.iter().map(|actor| id_of(&actor.body.node())).collect();
@@ -139,6 +146,20 @@ impl Stage {
             agents.sort_unstable();
             (bodies, agents)
         });
+        if is_due {
+            self.has_characters = self.actors.iter().any(|actor| actor.collider.rides);
+        }
+        match self.actors.first().filter(|_| self.has_characters) {
+            Some(actor) => {
+                self.traffic.follow(&actor.body.node(), |node| own_bodies.binary_search(&node).is_ok(), delta)
+            }
+            None => self.traffic.rest(),
+        }
+        if delta <= 0.0 || !self.atlases.iter().any(|atlas| motion.maps[atlas.id].has_crowd) {
+            self.had_crowd = false;
+            return;
+        }
+        let is_due = !std::mem::replace(&mut self.had_crowd, true) || is_due;
         if is_due {
             let others = senses.target_bodies(space).filter(|node| own_bodies.binary_search(node).is_err());
             self.people.clear();
@@ -235,6 +256,9 @@ impl Stage {
             }
             if !actor.is_manual && actor.body.look() {
                 actor.report(motion, 0.0);
+            }
+            if self.traffic.threatens(actor.body.pose().position, actor.collider.mask) {
+                motion.beware(actor.agent);
             }
             match motion.step(actor.agent, delta, &mut prober.of(&actor.collider)) {
                 Action::Leave => {}

@@ -1,0 +1,169 @@
+//! Colliders that move fast. A glider looks round only a few times a second, so it is told of these before they hit it.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use godot::classes::{AnimatableBody3D, CollisionObject3D, PhysicsBody3D, StaticBody3D};
+use godot::prelude::*;
+use wits_core::ids::NodeId;
+
+use super::collider::Bounds;
+use crate::convert::{id_of, object_of, to_core};
+
+/// What is slower than this, in metres a second, cannot cross a glider's reach between two of its looks.
+const SLOW: f32 = 1.0;
+/// Gliders are warned this many seconds, and this many metres, before the edge of a fast body reaches their middle.
+const NOTICE: f32 = 0.1;
+const MARGIN: f32 = 1.0;
+/// A body at rest is looked at on one frame in this many.
+const RESTING_FRAMES: usize = 4;
+/// The side of a cell of the coarse filter, in metres, and the cells after which it repeats.
+const CELL: f32 = 4.0;
+const CELLS: i32 = 64;
+
+struct Watched {
+    node: NodeId,
+    transform: Transform3D,
+    /// Seconds since `transform` was read.
+    age: f32,
+    /// Known while it moves.
+    bounds: Option<Bounds>,
+}
+
+struct Alert {
+    centre: Vec3,
+    radius: f32,
+    layers: u32,
+}
+
+pub struct Traffic {
+    listener: Option<Listener>,
+    watched: Vec<Watched>,
+    alerts: Vec<Alert>,
+    /// A bit for each cell that an alert touches.
+    rows: [u64; CELLS as usize],
+    frame: usize,
+}
+
+impl Default for Traffic {
+    fn default() -> Self {
+        Self { listener: None, watched: Vec::new(), alerts: Vec::new(), rows: [0; CELLS as usize], frame: 0 }
+    }
+}
+
+impl Traffic {
+    /// `is_own` says whether a brain moves a body. Those look out for each other as they move.
+    pub fn follow(&mut self, inside: &Gd<Node>, is_own: impl Fn(NodeId) -> bool, delta: f32) {
+        let listener = self.listener.get_or_insert_with(|| Listener::start(inside));
+        for node in listener.arrivals.take().into_iter().filter(|&node| !is_own(node)) {
+            if let Err(place) = self.watched.binary_search_by_key(&node, |watched| watched.node) {
+                self.watched.insert(place, Watched { node, transform: Transform3D::IDENTITY, age: -1.0, bounds: None });
+            }
+        }
+        if !self.alerts.is_empty() {
+            self.alerts.clear();
+            self.rows.fill(0);
+        }
+        self.frame += 1;
+        let mut turn = self.frame;
+        self.watched.retain_mut(|watched| {
+            turn += 1;
+            if watched.age >= 0.0 {
+                watched.age += delta;
+                if watched.bounds.is_none() && !turn.is_multiple_of(RESTING_FRAMES) {
+                    return true;
+                }
+            }
+            let body = object_of::<CollisionObject3D>(watched.node).filter(|body| body.is_inside_tree());
+            self.alerts.extend(body.as_ref().and_then(|body| watched.look(body)));
+            body.is_some()
+        });
+        for alert in &self.alerts {
+            let (low, high) = (cell_of(alert.centre - alert.radius), cell_of(alert.centre + alert.radius));
+            let bits = (low.x..=high.x).take(CELLS as usize).fold(0, |bits, x| bits | 1 << x.rem_euclid(CELLS));
+            (low.y..=high.y).take(CELLS as usize).for_each(|z| self.rows[z.rem_euclid(CELLS) as usize] |= bits);
+        }
+    }
+
+    /// Stops listening, while there is nobody to warn.
+    pub fn rest(&mut self) {
+        if self.listener.is_some() {
+            *self = Self::default();
+        }
+    }
+
+    /// Whether something on one of the layers in `mask` is about to reach a body at `position`.
+    #[inline]
+    pub fn threatens(&self, position: Vec3, mask: u32) -> bool {
+        let is_near = |alert: &Alert| alert.centre.distance_squared(position) < alert.radius * alert.radius;
+        !self.alerts.is_empty() && {
+            let cell = cell_of(position).rem_euclid(IVec2::splat(CELLS));
+            self.rows[cell.y as usize] & 1 << cell.x != 0
+                && self.alerts.iter().any(|alert| alert.layers & mask != 0 && is_near(alert))
+        }
+    }
+}
+
+impl Watched {
+    fn look(&mut self, body: &Gd<CollisionObject3D>) -> Option<Alert> {
+        let (now, age) = (body.get_global_transform(), std::mem::take(&mut self.age));
+        let before = std::mem::replace(&mut self.transform, now);
+        if now == before {
+            self.bounds = None;
+            return None;
+        }
+        let bounds = *self.bounds.get_or_insert_with(|| Bounds::of(body).unwrap_or_default());
+        let size = bounds.radius.hypot(bounds.top.max(-bounds.bottom));
+        let turn = (0..3).map(|row| now.basis.rows[row].distance_to(before.basis.rows[row])).fold(0.0, f32::max);
+        // Nothing is known of a newcomer's speed, and it may have been thrown.
+        let speed = if age > 0.0 { (now.origin.distance_to(before.origin) + turn * size) / age } else { SLOW };
+        let radius = size + MARGIN + speed * NOTICE;
+        (speed >= SLOW && radius.is_finite()).then(|| Alert {
+            centre: to_core(now.origin),
+            radius,
+            layers: body.get_collision_layer(),
+        })
+    }
+}
+
+fn cell_of(point: Vec3) -> IVec2 {
+    (point.xz() / CELL).floor().as_ivec2()
+}
+
+/// Hears of each body that can move as it enters the scene tree.
+struct Listener {
+    tree: InstanceId,
+    callable: Callable,
+    arrivals: Rc<RefCell<Vec<NodeId>>>,
+}
+
+impl Listener {
+    fn start(inside: &Gd<Node>) -> Self {
+        let mut tree = inside.get_tree();
+        let bodies = tree.get_root().map(|root| root.find_children_ex("*").type_("PhysicsBody3D").owned(false).done());
+        let present = bodies.unwrap_or_default().iter_shared().filter_map(|node| can_move(&node)).collect();
+        let arrivals = Rc::new(RefCell::<Vec<NodeId>>::new(present));
+        let list = arrivals.clone();
+        let callable = Callable::from_fn("wits_node_added", move |arguments| {
+            let body = arguments.first().and_then(|node| can_move(&node.try_to().ok()?));
+            list.borrow_mut().extend(body);
+        });
+        tree.connect("node_added", &callable);
+        Self { tree: tree.instance_id(), callable, arrivals }
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        if let Ok(mut tree) = Gd::<SceneTree>::try_from_instance_id(self.tree) {
+            tree.disconnect("node_added", &self.callable);
+        }
+    }
+}
+
+fn can_move(node: &Gd<Node>) -> Option<NodeId> {
+    let body = node.clone().try_cast::<PhysicsBody3D>().ok()?;
+    let is_static = body.try_cast::<StaticBody3D>().is_ok_and(|body| body.try_cast::<AnimatableBody3D>().is_err());
+    (!is_static).then(|| id_of(node))
+}
