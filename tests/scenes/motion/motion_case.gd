@@ -152,7 +152,9 @@ func assert_arrived(brain: AIBrain, goal: Vector3, within := 0.55) -> void:
 ## How far a brain's body is from the navigation mesh, along the ground.
 func off_mesh(brain: AIBrain) -> float:
 	var at := where(brain)
-	return flat(NavigationServer3D.map_get_closest_point(region.get_navigation_map(), at + Vector3.UP * 0.4) - at).length()
+	return (
+		flat(NavigationServer3D.map_get_closest_point(region.get_navigation_map(), at + Vector3.UP * 0.4) - at).length()
+	)
 
 
 ## How far a brain's feet are over what is under them.

@@ -105,7 +105,10 @@ func test_at_a_link_it_signals_and_waits_for_the_game():
 	var brain := walker(Vector3(-8, 0, 0))
 	var reached := []
 	brain.link_reached.connect(func(node, from, to): reached.append([node, from, to]))
-	for way in [[link.start_position, link.end_position, Vector3(8, 1, 0)], [link.end_position, link.start_position, Vector3(-8, 0, 0)]]:
+	for way in [
+		[link.start_position, link.end_position, Vector3(8, 1, 0)],
+		[link.end_position, link.start_position, Vector3(-8, 0, 0)]
+	]:
 		brain.move_to(way[2], 4)
 		assert_true(await until(func(): return not reached.is_empty()))
 		await seconds(5)
