@@ -225,8 +225,7 @@ fn each_mistake_in_an_action_is_one_error() {
 #[test]
 fn an_action_that_travels_with_no_procedural_check_is_a_warning_that_can_be_silenced() {
     let tree = |check: &str, ignored: &[&str]| {
-        let go =
-            json!({ "kind": "timeout", "children": [{ "kind": "search", "around": "place", "condition": check }] });
+        let go = json!({ "kind": "timeout", "children": [{ "kind": "move_to", "to": "place", "condition": check }] });
         let action = json!({ "kind": "action", "name": "go", "effects": { "there": true }, "children": [go],
             "ignore_warnings": ignored });
         goap("there", &[action])

@@ -183,3 +183,26 @@ fn thinking_and_planning_allocate_nothing_once_they_have_warmed_up() {
     live();
     assert_eq!(allocation_counter::measure(live).count_total, 0);
 }
+
+#[test]
+fn the_manual_s_examples_raise_nothing_and_do_as_it_says() {
+    let blocks = include_str!("../../../../docs/planning.md").split("```").filter_map(|it| it.strip_prefix("json"));
+    let first_choice = |block| {
+        let tree: Json = serde_json::from_str(block).unwrap();
+        let program = program(tree["blackboard"].clone(), tree["root"].clone());
+        assert_eq!(program.findings, []);
+        let mut rig = Rig::of(program, 1);
+        rig.reasons();
+        rig.think(0.1);
+        rig.reasons().join("; ")
+    };
+    assert_eq!(
+        blocks.map(first_choice).collect::<Vec<_>>(),
+        [
+            "chose eat",
+            "stock_up: fetch_axe → chop → chop → chop (cost 4)",
+            "shop[0], on_foot: walk → buy",
+            "set aggression"
+        ]
+    );
+}
