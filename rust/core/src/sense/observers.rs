@@ -5,9 +5,9 @@ use glam::Vec3;
 use super::hearing::Report;
 use super::memory::{Memory, View};
 use super::sight::Cones;
-use super::{Name, ObserverId, Overrides, PartId, Senses, Signal, Tuning, filed_under};
+use super::{Name, ObserverId, Overrides, PartId, Reason, Senses, Signal, Tuning, filed_under};
 use crate::ids::{AgentId, NodeId, SpaceId};
-use crate::random::{Random, derive_seed};
+use crate::random::Random;
 use crate::schedule::Turn;
 use crate::time::Time;
 
@@ -168,10 +168,7 @@ impl Senses {
         let &Brain { body, observer, space, seed, rate, .. } = self.brains.get(agent)?;
         observer.or_else(|| {
             let id = self.add_observer(space, body, seed, rate);
-            for sharer in filed_under(&self.brains_by_body, body) {
-                self.brains[sharer].observer = Some(id);
-            }
-            self.refresh(id);
+            self.give_to_brains(id);
             Some(id)
         })
     }
@@ -186,7 +183,7 @@ impl Senses {
     }
 
     fn add_observer(&mut self, space: SpaceId, body: NodeId, seed: u64, rate: f64) -> ObserverId {
-        let mut random = Random::new(derive_seed(seed, "senses"));
+        let (random, turn) = start_from(seed, rate);
         let unheard = self.open_space(space).board.next_serial();
         self.observers.insert(Observer {
             space,
@@ -195,7 +192,7 @@ impl Senses {
             faction: Name::ENEMY,
             tuning: Tuning::DEFAULT,
             position: None,
-            clock: Clock::Stopped { at: Time::ZERO, turn: Turn::new(rate, random.unit()) },
+            clock: Clock::Stopped { at: Time::ZERO, turn },
             random,
             unheard,
             report: None,
@@ -224,12 +221,36 @@ impl Senses {
         if self.observers.get(sensor.observer).is_some_and(|observer| observer.body == body) {
             return;
         }
+        let alone = self.observers.get(sensor.observer).is_some_and(|observer| !observer.body.is_some());
+        if let Some(agent) = agent.filter(|&agent| alone && self.brains[agent].observer.is_none()) {
+            return self.adopt(agent, sensor.observer);
+        }
         self.leave_observer(part);
         let shared = agent.and_then(|agent| self.observer_for(agent));
         let id = shared.unwrap_or_else(|| self.add_observer(space, body, seed, DEFAULT_RATE));
         self.sensors[part].observer = id;
         self.observers[id].sensors.push(part);
         self.signals.extend(seen_by(&self.observers[id]).map(|target| (node, Signal::Seen(target))));
+        self.refresh(id);
+    }
+
+    /// A brain starts a frame after its sensor, and must not miss what that was told or could hear meanwhile.
+    fn adopt(&mut self, agent: AgentId, id: ObserverId) {
+        self.stop(id);
+        let Brain { body, seed, rate, .. } = self.brains[agent];
+        let (observer, (random, turn)) = (&mut self.observers[id], start_from(seed, rate));
+        (observer.body, observer.random) = (body, random);
+        if let Clock::Stopped { turn: own, .. } = &mut observer.clock {
+            *own = Turn { since_last: own.since_last, ..turn };
+        }
+        self.woken.extend(observer.memory.stimulus.map(|_| (agent, Reason::Noise)));
+        self.give_to_brains(id);
+    }
+
+    fn give_to_brains(&mut self, id: ObserverId) {
+        for agent in filed_under(&self.brains_by_body, self.observers[id].body) {
+            self.brains[agent].observer = Some(id);
+        }
         self.refresh(id);
     }
 
@@ -275,6 +296,13 @@ impl Senses {
             observer.clock = Clock::Stopped { at, turn };
         }
     }
+}
+
+/// A random stream, and a first turn that it has staggered.
+fn start_from(seed: u64, rate: f64) -> (Random, Turn) {
+    let mut random = Random::new(seed);
+    let turn = Turn::new(rate, random.unit());
+    (random, turn)
 }
 
 fn seen_by(observer: &Observer) -> impl Iterator<Item = NodeId> + '_ {

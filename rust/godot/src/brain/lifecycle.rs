@@ -90,7 +90,8 @@ impl AIBrain {
     }
 
     pub(super) fn arrive(this: &Gd<Self>) {
-        let Some(space) = scheduler::space_of(&this.clone().upcast::<Node>()) else { return };
+        let node = this.clone().upcast::<Node>();
+        let Some(space) = scheduler::space_of(&node.get_parent().unwrap_or(node)) else { return };
         let Some(agent) = Self::make_agent(this) else { return };
         let body = this.clone().upcast::<Node>().get_parent().as_ref().map_or(NodeId::NONE, id_of);
         with_world(|world| {
