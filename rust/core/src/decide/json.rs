@@ -43,6 +43,7 @@ fn explain(text: &str, error: &serde_json::Error) -> String {
         _ if error.is_eof() => "The text ends too early: close what is open.",
         Some('/' | '#') => "JSON has no comments: use a \"comment\" field.",
         Some('\'' | '“' | '”' | '‘' | '’') => "JSON takes only straight double quotes.",
+        Some('I' | 'N') => "If that is infinity or NaN, write {\"number\": \"inf\"} or \"nan\".",
         _ => "Mend the JSON there.",
     };
     format!("{cause} at line {line} column {}. {fix}", read().count().max(1))

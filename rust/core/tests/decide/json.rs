@@ -41,6 +41,7 @@ fn broken_json_gets_its_line_and_column_in_characters() {
         ("{ “wits”: 1 }", "line 1 column 3", "straight double quotes"),
         ("{ \"wits\": 1, \"wits\": 1 }", "line 1 column", "\"wits\" is given twice"),
         ("{ \"wits\": 1 } x", "line 1 column 15", "trailing characters"),
+        ("[Infinity]", "line 1 column 2", r#"write {"number": "inf"}"#),
         ("", "line 1 column 1", "ends too early"),
     ] {
         let error = read_tree(text).unwrap_err();

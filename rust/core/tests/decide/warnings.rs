@@ -31,6 +31,21 @@ fn a_state_that_nothing_leads_to_is_unreachable() {
 }
 
 #[test]
+fn a_transition_after_one_that_always_fires_leads_nowhere() {
+    let first = state("a", json!([{ "to": "b" }, { "to": "c", "condition": "go" }]), []);
+    assert_eq!(warnings(machine([first.clone(), on_event("b", "a"), on_event("c", "a")])), "unreachable c");
+    assert_eq!(warnings(machine([first, when("on", on_event("b", "a")), on_event("c", "a")])), "");
+}
+
+#[test]
+fn a_state_that_travels_needs_a_way_out_for_when_it_never_arrives() {
+    for (done, expected) in [("success", "no_timeout a"), ("any", "")] {
+        let walk = state("a", json!([{ "to": "b", "done": done }]), [json!({ "kind": "move_to", "to": "place" })]);
+        assert_eq!(warnings(machine([walk, on_event("b", "a")])), expected);
+    }
+}
+
+#[test]
 fn a_branch_after_one_that_never_gives_way_is_unreachable() {
     let (wait, forever) = (json!({ "kind": "wait" }), task("repeat", json!({}), [endless("x")]));
     for (kind, first, expected) in [

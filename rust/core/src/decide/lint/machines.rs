@@ -20,7 +20,7 @@ pub fn check(b: &mut Builder, shared: &[Transition], states: &[Entry]) {
     if b.has_stopped() || states.is_empty() || parts > MOST_COMPARED {
         return;
     }
-    let ways: Vec<Vec<Way>> = (0..states.len()).map(|from| ways_out(shared, states, from)).collect();
+    let ways: Vec<Vec<Way>> = (0..states.len()).map(|from| ways_out(b.program(), shared, states, from)).collect();
     let reached = reached(&ways);
     for (index, state) in states.iter().enumerate() {
         if !reached[index] {
@@ -39,10 +39,18 @@ pub struct Way<'a> {
     pub is_own: bool,
 }
 
-fn ways_out<'a>(shared: &'a [Transition], states: &'a [Entry], from: usize) -> Vec<Way<'a>> {
+fn ways_out<'a>(program: &Program, shared: &'a [Transition], states: &'a [Entry], from: usize) -> Vec<Way<'a>> {
     let shared = shared.iter().filter(|it| it.to != from).map(|transition| Way { transition, is_own: false });
     let own = states[from].transitions.iter().map(|transition| Way { transition, is_own: true });
-    shared.chain(own).filter(|way| constant(way.transition.condition.as_ref()) != Some(false)).collect()
+    let mut ways: Vec<Way> =
+        shared.chain(own).filter(|way| constant(way.transition.condition.as_ref()) != Some(false)).collect();
+    let always_fires = |Way { transition: it, .. }: &Way| {
+        constant(it.condition.as_ref()) == Some(true)
+            && (it.event.is_none() && it.after.is_none() && it.done.is_none())
+            && program[states[it.to].task].condition.is_none()
+    };
+    ways.truncate(ways.iter().position(always_fires).map_or(ways.len(), |last| last + 1));
+    ways
 }
 
 fn reached(ways: &[Vec<Way>]) -> Vec<bool> {
