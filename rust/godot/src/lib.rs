@@ -3,6 +3,7 @@
 use godot::init::InitStage;
 use godot::prelude::*;
 
+mod animate;
 mod brain;
 mod convert;
 mod grid;

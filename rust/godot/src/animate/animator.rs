@@ -1,0 +1,152 @@
+//! `WitsAnimator`.
+
+use godot::classes::AnimationTree;
+use godot::prelude::*;
+use wits_core::animate::stride_of;
+use wits_core::decide::prelude::TaskId;
+use wits_core::ids::{AgentId, NodeId};
+
+use super::graph::States;
+use super::link::Link;
+use crate::convert::{id_of, object_of};
+use crate::runtime::with_world;
+
+/// Metres a second. Below this there is no direction.
+const STANDING: f32 = 0.05;
+
+/// Writes the speed, direction and state of the `AIBrain` beside it to an `AnimationTree`, on each physics frame.
+///
+/// Each parameter is a path as the tree's inspector gives it, such as `parameters/move/blend_position`. One that is
+/// empty is not written.
+#[derive(GodotClass)]
+#[class(base = Node, init)]
+pub struct WitsAnimator {
+    /// The tree to write to. When it is empty, the first one under the parent is used.
+    #[export]
+    #[var(get, set)]
+    animation_tree: PhantomVar<Option<Gd<AnimationTree>>>,
+    /// Gets the speed along the ground, in metres a second.
+    #[export]
+    speed_parameter: StringName,
+    /// Gets a `Vector2` of length 1, or zero while standing: `x` is to the body's right, and `y` is ahead.
+    #[export]
+    direction_parameter: StringName,
+    /// Gets the direction times the speed.
+    #[export]
+    velocity_parameter: StringName,
+    /// A state machine's `playback` or a transition's `transition_request`. It is sent to the state that has the name
+    /// of the brain's state, or else of the nearest task around that.
+    #[export]
+    state_parameter: StringName,
+    /// Where `state_parameter` is sent when no state has such a name. When this is empty, it stays where it is.
+    #[export]
+    default_state: StringName,
+    /// The tree's root motion sets the body's speed, and the brain its direction. The parameters then get the speed
+    /// that the brain asks for.
+    #[export]
+    root_motion: bool,
+
+    link: Link,
+    /// What the last choice of state was made from.
+    chosen_for: Option<Choice>,
+    shown: String,
+    base: Base<Node>,
+}
+
+#[derive(PartialEq)]
+struct Choice {
+    tree: NodeId,
+    parameter: StringName,
+    task: Option<TaskId>,
+    name: Option<std::rc::Rc<String>>,
+}
+
+#[godot_api]
+impl INode for WitsAnimator {
+    fn physics_process(&mut self, _delta: f64) {
+        let node = self.to_gd().upcast::<Node>();
+        let Some((agent, mut tree)) = self.link.resolve::<AnimationTree>(&node, "animation_tree") else { return };
+        let stride = with_world(|world| stride_of(&world.motion, agent, self.root_motion)).unwrap_or_default();
+        let (velocity, speed) = (Vector2::new(stride.x, stride.y), stride.length());
+        let direction = if speed > STANDING { velocity / speed } else { Vector2::ZERO };
+        for (parameter, value, what) in [
+            (&self.speed_parameter, speed.to_variant(), "number"),
+            (&self.direction_parameter, direction.to_variant(), "Vector2"),
+            (&self.velocity_parameter, velocity.to_variant(), "Vector2"),
+        ] {
+            if parameter.is_empty() {
+                continue;
+            }
+            let held = tree.get(parameter).get_type();
+            if held == value.get_type() || (held, value.get_type()) == (VariantType::INT, VariantType::FLOAT) {
+                tree.set(parameter, &value);
+            } else {
+                let fix = "Copy the property path of one from the tree's inspector.";
+                self.link.complain(&node, format!("{} has no {what} at `{parameter}`. {fix}", tree.get_name()));
+            }
+        }
+        if !self.state_parameter.is_empty() {
+            self.show_state(&node, agent, &tree);
+        }
+        if self.root_motion {
+            self.link.drive(&node, agent, &tree, true, 0.0);
+        } else {
+            self.link.release();
+        }
+    }
+
+    fn exit_tree(&mut self) {
+        self.link.reset();
+        self.chosen_for = None;
+    }
+}
+
+#[godot_api]
+impl WitsAnimator {
+    #[func]
+    fn get_animation_tree(&self) -> Option<Gd<AnimationTree>> {
+        object_of(self.link.given)
+    }
+
+    #[func]
+    fn set_animation_tree(&mut self, tree: Option<Gd<AnimationTree>>) {
+        self.link.given = tree.as_ref().map_or(NodeId::NONE, id_of);
+        self.link.reset();
+    }
+}
+
+impl WitsAnimator {
+    /// Travels only when the state to show changes, so that a task or a script may travel in between.
+    fn show_state(&mut self, node: &Node, agent: AgentId, tree: &Gd<AnimationTree>) {
+        let (task, name, program) = with_world(|world| {
+            let agent = &world.brains.agents[agent];
+            (agent.state_task, agent.state.clone(), agent.program().cloned())
+        });
+        let choice = Some(Choice { tree: id_of(tree), parameter: self.state_parameter.clone(), task, name });
+        if self.chosen_for == choice {
+            return;
+        }
+        let old = std::mem::replace(&mut self.chosen_for, choice);
+        if old.is_none_or(|old| old.tree != id_of(tree) || old.parameter != self.state_parameter) {
+            self.shown.clear();
+        }
+        let (parameter, default) = (self.state_parameter.to_string(), self.default_state.to_string());
+        let Some(mut states) = States::at(tree, &parameter) else {
+            let fix = "Give the path of a `playback` or a `transition_request`.";
+            return self.link.complain(node, format!("{} has no states at `{parameter}`. {fix}", tree.get_name()));
+        };
+        let lineage =
+            program.iter().zip(task).flat_map(|(program, task)| program.lineage(task).map(|task| &program[task]));
+        let mut names = lineage.filter_map(|task| Some(task.name.as_ref()?.as_str()));
+        let state = names.find(|name| states.has(name)).unwrap_or(&default);
+        if state.is_empty() || state == self.shown {
+            return;
+        }
+        if states.has(state) {
+            states.travel(state);
+            state.clone_into(&mut self.shown);
+        } else {
+            self.link.complain(node, format!("`{parameter}` has no state `{state}`. Change default_state."));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What the two nodes share: finding their brain and their mixer, and handing root motion to the body.
+
+use godot::classes::AnimationMixer;
+use godot::classes::animation_mixer::AnimationCallbackModeProcess;
+use godot::prelude::*;
+use wits_core::ids::{AgentId, NodeId};
+
+use crate::brain::AIBrain;
+use crate::convert::{id_of, object_of};
+use crate::report;
+use crate::runtime::with_world;
+
+/// Nodes are kept by id, since a game may free them at any time.
+#[derive(Default)]
+pub struct Link {
+    /// The mixer that the user chose.
+    pub given: NodeId,
+    found: NodeId,
+    brain: NodeId,
+    root_space: NodeId,
+    /// The agent whose speed it has taken over.
+    driven: Option<AgentId>,
+    /// What it has reported, so that no fault is reported on each frame.
+    faults: Vec<String>,
+}
+
+impl Link {
+    pub fn complain(&mut self, node: &Node, fault: String) {
+        if !self.faults.contains(&fault) {
+            report::error(report::node_name(node), &fault);
+            self.faults.push(fault);
+        }
+    }
+
+    /// Gives the body back, and forgets the nodes that it found.
+    pub fn reset(&mut self) {
+        self.release();
+        *self = Self { given: self.given, faults: std::mem::take(&mut self.faults), ..Self::default() };
+    }
+
+    /// The sibling brain's agent and the mixer, whose property is `property`.
+    pub fn resolve<T: Inherits<Node>>(&mut self, node: &Node, property: &str) -> Option<(AgentId, Gd<T>)> {
+        let siblings = || node.get_parent()?.get_children().iter_shared().find_map(|child| child.try_cast().ok());
+        let Some(brain) = object_of::<AIBrain>(self.brain).or_else(siblings) else {
+            self.complain(node, "it has no AIBrain beside it. Put both under the same body.".into());
+            return None;
+        };
+        self.brain = id_of(&brain);
+        let known = object_of::<T>(self.given).or_else(|| object_of(self.found));
+        let Some(mixer) = known.or_else(|| super::first_under(&node.get_parent()?)) else {
+            self.release();
+            self.complain(node, format!("there is no {} under its parent. Add one, or set {property}.", T::class_id()));
+            return None;
+        };
+        self.found = id_of(&mixer);
+        Some((AIBrain::agent(&brain)?, mixer))
+    }
+
+    /// Makes the agent move as fast as the root did in the mixer's last update. Up to `creep` metres a second,
+    /// it moves as the brain wants even if the root is slower.
+    pub fn drive(&mut self, node: &Node, agent: AgentId, mixer: &AnimationMixer, is_playing: bool, creep: f32) {
+        let Some(space) = object_of::<Node3D>(self.root_space).or_else(|| root_space(mixer)) else {
+            self.release();
+            let fix = "Set that to the root bone, or turn root_motion off.";
+            return self.complain(node, format!("{} has no valid root_motion_track. {fix}", mixer.get_name()));
+        };
+        let delta = match mixer.get_callback_mode_process() {
+            AnimationCallbackModeProcess::IDLE => mixer.get_process_delta_time(),
+            _ => mixer.get_physics_process_delta_time(),
+        };
+        let step = space.get_global_basis() * mixer.get_root_motion_position();
+        // With no animation to go by, the brain moves the body as usual.
+        let speed = (is_playing && mixer.is_active()).then(|| Vector2::new(step.x, step.z).length() / delta as f32);
+        with_world(|world| {
+            let least = world.motion.desired_velocity(agent).length().min(creep);
+            world.motion.set_root_speed(agent, speed.map(|speed| speed.max(least)));
+        });
+        (self.root_space, self.driven) = (id_of(&space), Some(agent));
+    }
+
+    pub fn release(&mut self) {
+        if let Some(agent) = self.driven.take() {
+            with_world(|world| world.motion.set_root_speed(agent, None));
+        }
+    }
+}
+
+/// The node that the root motion track moves, or whose bone it moves.
+pub fn root_node(mixer: &AnimationMixer) -> Option<Gd<Node3D>> {
+    let track = Some(mixer.get_root_motion_track()).filter(|track| !track.is_empty())?;
+    mixer.get_node_or_null(&mixer.get_root_node())?.get_node_or_null(&track)?.try_cast().ok()
+}
+
+/// The node in whose space the root moves.
+pub fn root_space(mixer: &AnimationMixer) -> Option<Gd<Node3D>> {
+    let node = root_node(mixer)?;
+    let is_bone = mixer.get_root_motion_track().get_subname_count() > 0;
+    if is_bone { Some(node) } else { node.get_parent_node_3d().or(Some(node)) }
+}

@@ -1,0 +1,44 @@
+//! Animation: nodes that show what a brain does, and tasks that wait for what is shown.
+
+mod animator;
+mod graph;
+mod link;
+mod matcher;
+mod play;
+mod sample;
+mod travel;
+
+use godot::prelude::*;
+use wits_core::decide::prelude::{Cx, Kind, TaskId};
+
+use crate::convert::object_of;
+
+pub const KINDS: &[Kind] = &[play::KIND, travel::KIND];
+
+/// Animations can call methods, so a tree from a mod may not start them.
+const ANIMATION: Kind = Kind { family: "Animation", trusted_only: true, ..Kind::LEAF };
+
+/// The shallowest node of a class under `body`.
+fn first_under<T: Inherits<Node>>(body: &Gd<Node>) -> Option<Gd<T>> {
+    let mut level = vec![body.clone()];
+    while !level.is_empty() {
+        level = level.iter().flat_map(|node| node.get_children().iter_shared().collect::<Vec<_>>()).collect();
+        if let Some(found) = level.iter().find_map(|node| node.clone().try_cast().ok()) {
+            return Some(found);
+        }
+    }
+    None
+}
+
+/// The node that a task plays on: at `path` from the body, or else the first of its class. Reports its absence.
+fn task_node<T: Inherits<Node>>(cx: &Cx, task: TaskId, path: &str) -> Option<Gd<T>> {
+    let body = object_of::<Node>(cx.me().body)?;
+    let found = if path.is_empty() { first_under(&body) } else { body.try_get_node_as::<T>(path) };
+    if found.is_none() {
+        cx.report(task, || {
+            let place = if path.is_empty() { "under the body".into() } else { format!("at `{path}`") };
+            format!("there is no {} {place}. Add one, or give its path from the body.", T::class_id())
+        });
+    }
+    found
+}
