@@ -101,9 +101,8 @@ func playing(animation):
 
 
 func decide(root):
-	brain.behavior = BehaviorTreeResource.from_json(
-		JSON.stringify({"wits": 1, "blackboard": {"go": true}, "root": root})
-	)
+	var keys = {"go": true, "goal": {"vector": [0, 0, 0]}}
+	brain.behavior = BehaviorTreeResource.from_json(JSON.stringify({"wits": 1, "blackboard": keys, "root": root}))
 
 
 ## Runs `task` once, and then rests in the state `succeeded` or `failed`.

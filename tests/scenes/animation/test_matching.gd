@@ -26,13 +26,13 @@ func test_a_run_to_a_goal_ends_with_the_stop():
 
 
 func test_turning_plays_the_turn_to_that_side():
+	decide({"kind": "steer", "speed": 1.5, "acceleration": 1.5, "children": [{"kind": "steer_seek", "to": "goal"}]})
+	brain.set_value(&"goal", Vector3(0, 0, -1000))
+	await seconds(2.0)
 	for side in [-1, 1]:
-		body.transform = Transform3D.IDENTITY
-		decide_once(move_to(Vector3(0, 0, -1000), 1.5))
-		await seconds(1.0)
 		played.clear()
-		decide_once(move_to(body.position + Vector3(side * 1000, 0, -600), 1.5))
-		await seconds(2.0)
+		brain.set_value(&"goal", body.global_transform * Vector3(side * 1000, 0, -300))
+		await seconds(3.0)
 		assert_eq(played, ["left" if side < 0 else "right", "walk"])
 
 

@@ -6,6 +6,9 @@ use super::database::{Database, Future, Moment};
 
 /// Seconds between searches.
 const SEARCH_INTERVAL: f32 = 0.1;
+/// Seconds after which a better match must still be better. The trajectory is a stop for the frame or two in which
+/// an agent waits for a path, and that must not show.
+const SECOND_LOOK: f32 = 0.04;
 /// Seconds that a clip plays, at the least, once its blend has ended.
 const LEAST_PLAY: f32 = 0.1;
 /// Seconds before a clip's end at which another must be found.
@@ -37,6 +40,8 @@ impl Default for Tuning {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Matcher {
     search_in: f32,
+    /// The last search found a better match, which this one must confirm.
+    is_tempted: bool,
     /// Where the trajectory ended when a clip that ends was last picked, for as long as it still ends there. Without
     /// this, a steady speed that no loop has would be played as stop after stop.
     tried: Option<Vec2>,
@@ -81,6 +86,11 @@ impl Matcher {
             let refused = ends_within(to, dwell + LAST_CALL) || is_stutter(to) || (stays_with_loops && !loops(to));
             (!refused).then_some(handicap)
         });
+        self.is_tempted = chosen.is_some() && lasting.is_some() && !self.is_tempted;
+        if self.is_tempted {
+            self.search_in = SECOND_LOOK;
+            return None;
+        }
         if chosen.is_some_and(|to| !loops(to)) {
             self.tried = Some(end);
         }

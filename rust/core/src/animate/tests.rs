@@ -91,6 +91,12 @@ fn no_steady_speed_flickers_even_with_noise() {
 }
 
 #[test]
+fn a_stop_of_two_frames_is_not_shown() {
+    let jumps = play(10.0, |time| future(|_| if (time * 60.0).round() % 31.0 > 28.0 { 0.0 } else { 1.5 }, 0.0));
+    assert_eq!(names(&jumps), ["walk"]);
+}
+
+#[test]
 fn a_jump_keeps_the_feet_in_step() {
     for change in [1.1, 1.35, 1.6, 1.85] {
         let jumps = play(3.0, |time| future(|_| 1.5, if time < change { 0.0 } else { 1.5 }));
@@ -118,7 +124,8 @@ fn broken_clips_are_never_matched() {
         [Clip { frames: vec![], ..walk.clone() }, Clip { seconds: 0.0, ..walk.clone() }, clip(|_| f32::NAN, 0.0, true)];
     let choose = |clips: &[Clip], speed: f32| {
         let playing = Some(Moment { clip: 1, seconds: 0.0 });
-        Matcher::default().choose(&Database::new(clips), Tuning::default(), playing, &future(|_| speed, 0.0))
+        let mut matcher = Matcher::default();
+        (0..2).find_map(|_| matcher.choose(&Database::new(clips), Tuning::default(), playing, &future(|_| speed, 0.0)))
     };
     assert_eq!([choose(&[], 1.0), choose(&broken, 1.0)], [None; 2]);
     let mixed = [&broken[..], &[walk]].concat();
