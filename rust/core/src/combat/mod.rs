@@ -1,5 +1,8 @@
 //! Fair combat: profiles, attack tokens, aim and barks. Wits decides and signals; the game deals the damage.
 
+mod aim;
+mod barks;
+mod director;
 mod facts;
 mod profile;
 mod tasks;
@@ -9,11 +12,15 @@ mod tokens;
 
 use slotmap::SecondaryMap;
 
+pub use self::aim::aim_point;
+pub use self::barks::{BEARING, BEARINGS, Bark, Topic, bark};
+pub use self::director::Director;
 pub use self::facts::FACTS;
 pub use self::profile::{PROFILE_FACTS, Profile, Span, Stat, set_difficulty, set_pressure, set_profile};
 pub use self::tasks::KINDS;
 pub use self::tokens::{Pool, has_token, release_all_tokens, release_token, take_token};
 use crate::ids::{AgentId, NodeId};
+use crate::sense::Contact;
 use crate::time::Time;
 use crate::world::World;
 
@@ -23,6 +30,7 @@ pub struct Combat {
     fighters: SecondaryMap<AgentId, Fighter>,
     queues: tokens::Queues,
     difficulty: profile::Difficulty,
+    said: Vec<barks::Utterance>,
 }
 
 /// One agent's running state. Its moments are on the agent's own clock.
@@ -33,6 +41,9 @@ struct Fighter {
     /// How many of its tasks are in an attack, from the windup to the end of a blow's recovery or of a burst.
     attacks: u32,
     staggered_until: Time,
+    aim: Option<aim::Aim>,
+    /// At whom, and when.
+    last_shot: Option<(NodeId, Time)>,
 }
 
 impl Combat {
@@ -58,6 +69,20 @@ fn target_node(world: &World, agent: AgentId) -> Option<NodeId> {
     world.senses.target_of(agent).map(|contact| contact.node)
 }
 
+/// A target in view is moved on to where it should be by now, since looks are some frames apart.
+fn up_to_date(contact: Contact) -> Contact {
+    /// Seconds. Under load a look can be late, and a guess gets no better with time.
+    const LONGEST_GUESS: f32 = 0.3;
+    let moved = contact.velocity * if contact.visible { contact.look_age.min(LONGEST_GUESS) } else { 0.0 };
+    Contact { position: contact.position + moved, origin: contact.origin + moved, ..contact }
+}
+
+/// Whether `other` counts for `agent`. One that is switched off must not hold up those that are on; but where a game
+/// steps its brains by hand, all are off.
+fn is_in_play(world: &World, other: AgentId, agent: AgentId) -> bool {
+    world.brains.is_scheduled(other) || !world.brains.is_scheduled(agent)
+}
+
 /// Cancels the agent's attack at its next think, takes its tokens, and keeps it from attacking for a while.
 pub fn stagger(world: &mut World, agent: AgentId, duration: Time) {
     if !world.brains.agents.contains_key(agent) {
@@ -73,6 +98,15 @@ pub fn stagger(world: &mut World, agent: AgentId, duration: Time) {
 fn is_staggered(world: &World, agent: AgentId) -> bool {
     let until = world.combat.fighters.get(agent).map_or(Time::ZERO, |fighter| fighter.staggered_until);
     until > Time::ZERO && !clock(world, agent).reached(until)
+}
+
+/// Call this when the agent leaves the scene, once its tasks have exited. A pooled agent comes back rested.
+pub fn leave(world: &mut World, agent: AgentId) {
+    release_all_tokens(world, agent);
+    world.combat.said.retain(|utterance| utterance.speaker != agent);
+    if let Some(fighter) = world.combat.fighters.get_mut(agent) {
+        *fighter = Fighter { character: std::mem::take(&mut fighter.character), ..Fighter::default() };
+    }
 }
 
 /// Call this when the agent's node is freed.

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Stat, is_staggered, target_node};
+use super::{Stat, is_in_play, is_staggered, target_node};
 use crate::ids::{AgentId, NodeId};
 use crate::motion::Owner;
 use crate::time::Time;
@@ -115,7 +115,6 @@ impl Request {
         (target == self.target && me.is_busy() && at == me.now && me.now < limit).then_some(since)
     }
 
-    /// Whether `other` is in the fight. One that is switched off must not keep a token from those that are on.
     fn competes_with(self, world: &World, other: AgentId) -> bool {
         let is_fresh = |now: Time| match claim(world, other, self.pool).map(|claim| claim.stand) {
             Some(Stand::Waiting { asked }) => now <= asked + Time::from_seconds(ASKING_LASTS),
@@ -123,7 +122,7 @@ impl Request {
         };
         other != self.agent
             && world.brains.agents.get(other).is_some_and(|other| is_fresh(other.now))
-            && (world.brains.is_scheduled(other) || !world.brains.is_scheduled(self.agent))
+            && is_in_play(world, other, self.agent)
     }
 
     /// Whether there is room beside the holders and those who wait with a rank below `rank`.

@@ -1,8 +1,8 @@
 use glam::Vec3;
 
 use super::blow::{self, Blow, Windup};
-use super::{distance_to, up_to_date};
-use crate::combat::{is_staggered, target_node};
+use super::distance_to;
+use crate::combat::{is_staggered, target_node, up_to_date};
 use crate::decide::prelude::*;
 use crate::ids::NodeId;
 use crate::motion::{Face, Owner};

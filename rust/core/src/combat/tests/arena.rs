@@ -134,7 +134,7 @@ impl Arena {
         world.senses.add_sensor(part, setup, vec![body], seed);
         world.senses.attach(agent, self.space, body, seed);
         combat::set_profile(world, agent, seed, None);
-        let program = program(json!({ "ammo": 5, "out": 0 }), root.clone());
+        let program = program(json!({ "ammo": 5, "out": { "vector": [0, 0, 0] } }), root.clone());
         assert!(program.runs, "{:#?}", program.findings);
         self.agents.push((agent, part, brain));
         self.change(agent, Change::Swap(Some(Rc::new(program))));

@@ -1,3 +1,6 @@
 mod arena;
+mod barks;
 mod melee;
+mod profiles;
+mod shooting;
 mod turns;

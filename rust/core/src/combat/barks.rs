@@ -1,0 +1,105 @@
+//! Who may speak. Allies within earshot of each other take turns, and do not repeat each other.
+
+use std::rc::Rc;
+
+use glam::Vec3;
+
+use super::clock;
+use crate::decide::run::{Argument, Signal};
+use crate::decide::value::Value;
+use crate::ids::AgentId;
+use crate::random::derive_seed;
+use crate::sense::Relation;
+use crate::time::Time;
+use crate::world::World;
+
+/// Stands in a line for the compass direction of the speaker's target.
+pub const BEARING: &str = "{bearing}";
+/// Clockwise from north, which is −Z.
+pub const BEARINGS: [&str; 8] = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+/// Metres within which allies hear each other.
+const EARSHOT: f32 = 30.0;
+
+#[derive(Clone, Debug)]
+pub struct Bark {
+    pub line: Rc<String>,
+    /// Lines that mean the same share a topic, and so a cooldown.
+    pub topic: Topic,
+    pub priority: f64,
+    /// How long it takes to say.
+    pub duration: Time,
+    pub cooldown: Time,
+}
+
+impl Bark {
+    /// In seconds.
+    pub const USUAL_DURATION: f64 = 1.5;
+    pub const USUAL_COOLDOWN: f64 = 10.0;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Topic(u64);
+
+impl Topic {
+    pub fn of(line: &str) -> Self {
+        Self(derive_seed(0, line))
+    }
+}
+
+/// Something that was said lately. Its moments are on the speaker's clock.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Utterance {
+    pub speaker: AgentId,
+    place: Vec3,
+    topic: Topic,
+    priority: f64,
+    ends: Time,
+    cools: Time,
+}
+
+/// Emits `barked`, unless the topic is cooling down or an ally is saying something that matters as much.
+pub fn bark(world: &mut World, agent: AgentId, bark: &Bark) -> bool {
+    let Some(me) = world.brains.agents.get(agent) else { return false };
+    let (brain, now) = (me.brain, clock(world, agent));
+    let place = world.motion.pose(agent).map(|pose| pose.position).or_else(|| world.senses.eyes_of(agent));
+    let place = place.unwrap_or_default();
+
+    let mut said = std::mem::take(&mut world.combat.said);
+    said.retain(|it| world.brains.agents.get(it.speaker).is_some_and(|speaker| speaker.now < it.ends.max(it.cools)));
+    let is_in_the_way = |it: &Utterance| {
+        (it.speaker == agent || it.place.distance(place) <= EARSHOT && are_allies(world, agent, it.speaker)) && {
+            let then = clock(world, it.speaker);
+            it.topic == bark.topic && !then.reached(it.cools) || it.priority >= bark.priority && !then.reached(it.ends)
+        }
+    };
+    let may_speak = !said.iter().any(is_in_the_way);
+    if may_speak {
+        let (topic, priority) = (bark.topic, bark.priority);
+        let (ends, cools) = (now + bark.duration, now + bark.cooldown);
+        said.push(Utterance { speaker: agent, place, topic, priority, ends, cools });
+        let line = Value::Text(with_bearing(world, agent, place, &bark.line));
+        world.brains.signals.push_back(Signal::new(brain, "barked", [Argument::Value(line)]));
+    }
+    world.combat.said = said;
+    may_speak
+}
+
+fn are_allies(world: &World, agent: AgentId, other: AgentId) -> bool {
+    let factions = [agent, other].map(|who| world.senses.faction_of(who));
+    world.brains.agents[agent].space == world.brains.agents[other].space
+        && super::is_in_play(world, other, agent)
+        && world.senses.factions.relation(factions[0], factions[1]) == Relation::Friendly
+}
+
+/// With no target, the bearing is that of the last noise, or else straight ahead.
+fn with_bearing(world: &World, agent: AgentId, place: Vec3, line: &Rc<String>) -> Rc<String> {
+    if !line.contains(BEARING) {
+        return line.clone();
+    }
+    let subject = world.senses.target_of(agent).map(|target| target.origin);
+    let subject = subject.or_else(|| world.senses.noise_of(agent).map(|noise| noise.position));
+    let ahead = || world.motion.pose(agent).map_or(Vec3::NEG_Z, |pose| pose.forward);
+    let way = subject.map_or_else(ahead, |subject| subject - place);
+    let step = (way.x.atan2(-way.z) / std::f32::consts::TAU * BEARINGS.len() as f32).round() as i32;
+    Rc::new(line.replace(BEARING, BEARINGS[step.rem_euclid(BEARINGS.len() as i32) as usize]))
+}
