@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 mod animate;
 mod brain;
+mod combat;
 mod convert;
 mod grid;
 mod motion;

@@ -3,6 +3,7 @@ use godot::prelude::*;
 
 use wits_core::sense::Relation;
 
+use crate::combat::{self, WitsProfile};
 use crate::runtime::with_world;
 use crate::{convert, report, sense, settings};
 
@@ -47,6 +48,9 @@ pub struct Wits {
     /// sensor sees only as far as its `night_vision` lets it.
     #[var(get, set)]
     light: PhantomVar<f64>,
+    /// The profile of every agent, such as `addons/wits/presets/hard.tres`. An agent's own `profile` overrides it.
+    #[var(set)]
+    difficulty: Option<Gd<WitsProfile>>,
     base: Base<Object>,
 }
 
@@ -85,6 +89,18 @@ impl Wits {
     fn get_relation(&self, faction: StringName, other: StringName) -> i64 {
         let (faction, other) = (sense::name_of(&faction), sense::name_of(&other));
         with_world(|world| world.senses.factions.relation(faction, other) as i64)
+    }
+
+    #[func]
+    fn set_difficulty(&mut self, difficulty: Option<Gd<WitsProfile>>) {
+        combat::follow_edits(self.difficulty.as_ref(), difficulty.as_ref(), &self.base().callable("_apply_difficulty"));
+        self.difficulty = difficulty;
+        self._apply_difficulty();
+    }
+
+    #[func]
+    fn _apply_difficulty(&self) {
+        combat::apply_difficulty(self.difficulty.as_ref());
     }
 
     #[func]

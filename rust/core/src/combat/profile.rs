@@ -38,7 +38,7 @@ macro_rules! stats {
             name: concat!("profile.", stringify!($name)),
             ty: Type::Number,
             help: $help,
-            read: |cx| cx.world.combat.stat(cx.agent, Stat::$stat).into(),
+            read: |cx| profile_value(cx.world, cx.agent, Stat::$stat).into(),
         },)*];
     };
 }
@@ -141,16 +141,30 @@ impl Default for Character {
 impl Combat {
     /// The agent's own value, or else the difficulty's, or else the default; with the director's pressure.
     #[inline]
-    pub fn stat(&self, agent: AgentId, stat: Stat) -> f64 {
+    pub(super) fn stat(&self, agent: AgentId, stat: Stat) -> f64 {
         self.fighters.get(agent).map_or(stat.row().default, |fighter| fighter.character.values[stat as usize]).into()
     }
 
     /// As [`Combat::stat`], but only if a profile sets it.
-    pub fn overridden(&self, agent: AgentId, stat: Stat) -> Option<f32> {
+    fn overridden(&self, agent: AgentId, stat: Stat) -> Option<f32> {
         let character = &self.fighters.get(agent)?.character;
         let own = character.own.as_ref().and_then(|own| own.0[stat as usize]);
         own.or(self.difficulty.profile.0[stat as usize]).map(|_| character.values[stat as usize])
     }
+}
+
+/// The value in force for the agent. Where no profile overrides a sensor, that is the sensor's own.
+pub fn profile_value(world: &World, agent: AgentId, stat: Stat) -> f64 {
+    let of_sensor = world.senses.tuning_of_agent(agent).and_then(|sensor| match stat {
+        Stat::SightRange => Some(sensor.sight_range),
+        Stat::FieldOfView => Some(sensor.field_of_view),
+        Stat::ReactionTime => Some(sensor.reaction_time),
+        Stat::Hearing => Some(sensor.hearing),
+        Stat::SightGain => Some(sensor.sight_gain),
+        Stat::MemoryTime => Some(sensor.memory_time),
+        _ => None,
+    });
+    of_sensor.map_or_else(|| world.combat.stat(agent, stat), f64::from)
 }
 
 /// Call this again whenever the agent's seed changes, or its senses or body are attached anew.

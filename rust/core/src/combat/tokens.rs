@@ -242,6 +242,6 @@ pub fn release_token(world: &mut World, agent: AgentId, owner: Option<Owner>, po
     }
 }
 
-pub fn release_all_tokens(world: &mut World, agent: AgentId) {
+pub(super) fn release_all_tokens(world: &mut World, agent: AgentId) {
     Pool::ALL.into_iter().for_each(|pool| give_back(world, agent, pool));
 }

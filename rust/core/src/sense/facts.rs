@@ -105,7 +105,8 @@ fn noise(cx: &Cx) -> Option<Stimulus> {
     cx.world.senses.noise_of(cx.agent)
 }
 
-fn distance_to(cx: &Cx, point: Vec3) -> Option<f32> {
+/// Metres from the agent, as `target.distance` measures them.
+pub(crate) fn distance_to(cx: &Cx, point: Vec3) -> Option<f32> {
     let here = cx.world.motion.pose(cx.agent).map(|pose| pose.position);
     let offset =
         point - here.or_else(|| cx.host.position_of(cx.me().body)).or_else(|| cx.world.senses.eyes_of(cx.agent))?;

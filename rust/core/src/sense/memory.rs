@@ -50,6 +50,10 @@ pub struct Contact {
     pub visible: bool,
     /// Seconds; infinite if it was never seen.
     pub unseen_for: f32,
+    /// Seconds that it has been visible without a break.
+    pub seen_for: f32,
+    /// As `age`, but counted between the looks at a visible target too.
+    pub look_age: f32,
     /// From 0 to 100.
     pub awareness: f32,
     pub level: Level,
@@ -128,6 +132,8 @@ pub(super) struct Record {
     pub facing: Vec3,
     pub sighted_at: Time,
     pub seen_at: Time,
+    /// When it last became visible.
+    pub seen_since: Time,
     pub hurt_at: Time,
     pub awareness: f32,
     pub level: Level,
@@ -152,7 +158,22 @@ impl Record {
         let (unseen_for, age) = if visible { (0.0, 0.0) } else { (since(self.seen_at, now), since(at, now)) };
         let confidence = if visible { 1.0 } else { (1.0 - age / tuning.memory_time).max(0.0) };
         let Self { node, awareness, level, .. } = *self;
-        Contact { node, position, origin, velocity, visible, unseen_for, awareness, level, age, confidence, sense }
+        let (seen_for, look_age) = (if visible { since(self.seen_since, now) } else { 0.0 }, since(at, now));
+        Contact {
+            node,
+            position,
+            origin,
+            velocity,
+            visible,
+            unseen_for,
+            seen_for,
+            look_age,
+            awareness,
+            level,
+            age,
+            confidence,
+            sense,
+        }
     }
 
     /// Moves the meter by `delta` seconds of sight, else of hearing, else of neither.
@@ -250,6 +271,7 @@ impl Memory {
                 facing: Vec3::ZERO,
                 sighted_at: NEVER,
                 seen_at: NEVER,
+                seen_since: NEVER,
                 hurt_at: NEVER,
                 awareness: 0.0,
                 level: Level::Unaware,

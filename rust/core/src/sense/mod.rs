@@ -29,6 +29,7 @@ use slotmap::{SecondaryMap, SlotMap};
 
 pub use factions::{Factions, Name, Names, Relation};
 pub use facts::FACTS;
+pub(crate) use facts::distance_to;
 pub use footsteps::Gait;
 pub use hearing::Noise;
 pub use memory::{Contact, Damage, Level, Stimulus};

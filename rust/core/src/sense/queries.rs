@@ -116,6 +116,11 @@ impl Senses {
         setups.filter(|setup| setup.interest == Name::NONE).map(|setup| setup.node)
     }
 
+    /// The numbers of the agent's first sensor, with its profile's overrides.
+    pub fn tuning_of_agent(&self, agent: AgentId) -> Option<&Tuning> {
+        Some(&self.observer(agent)?.tuning)
+    }
+
     /// How the agent stands to a perceivable node.
     pub fn relation_to(&self, who: impl Into<Knower>, node: NodeId) -> Option<Relation> {
         Some(self.factions.relation(self.faction_of(who), self.targets[self.target_part(node)?].setup.faction))

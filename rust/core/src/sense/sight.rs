@@ -193,6 +193,7 @@ impl<S: Scene> Sensing<'_, S> {
                 record.place(fix, Grasp::Identified);
                 record.seen_at = now;
                 if !was_seen {
+                    record.seen_since = now;
                     self.news.tell(Signal::Seen(target.node), Reason::Seen);
                 }
             }

@@ -6,6 +6,7 @@
 
 use godot::classes::Engine;
 use godot::prelude::*;
+use wits_core::combat::{self, Pool};
 use wits_core::decide::program::TaskId;
 use wits_core::decide::run::{self, Change};
 use wits_core::ids::{AgentId, NodeId};
@@ -32,6 +33,7 @@ pub(super) enum Presence {
 /// Releases what a custom task took through its brain.
 pub fn give_back(world: &mut World, agent: AgentId, task: TaskId) {
     world.motion.release(agent, Owner(task.0));
+    Pool::ALL.into_iter().for_each(|pool| combat::release_token(world, agent, Some(Owner(task.0)), pool));
 }
 
 /// May run scripts.
@@ -114,6 +116,7 @@ impl AIBrain {
         if self.route.is_some() {
             motion::set_route(agent, object_of(self.route));
         }
+        self.follow_profile(None);
         self.follow_pause();
     }
 
@@ -125,7 +128,9 @@ impl AIBrain {
             world.brains.agents[agent].random = Random::new(seed);
             world.brains.edit_turn(agent, |turn| turn.regular_in = Turn::new(self.think_rate, phase).regular_in);
         });
-        *self.own_seed.insert(seed)
+        self.own_seed = Some(seed);
+        self.follow_profile(None);
+        seed
     }
 
     pub(super) fn reseed(&mut self) {
@@ -160,6 +165,7 @@ impl AIBrain {
         sense::detach(agent);
         motion::detach(agent);
         with_world(|world| {
+            combat::leave(world, agent);
             world.brains.schedule(agent, None);
             world.brains.agents[agent].space = None;
         });
@@ -178,5 +184,6 @@ impl AIBrain {
         self.behavior = None;
         host::set_bindings(agent, None);
         self.unbound(|_| change(agent, Change::Remove));
+        with_world(|world| combat::remove(world, agent));
     }
 }

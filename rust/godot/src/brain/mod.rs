@@ -1,6 +1,7 @@
 //! `AIBrain`. This file has its properties and signals, and each part of Wits adds its methods in a file of its own.
 
 mod blackboard;
+mod combat;
 mod deciding;
 mod frame;
 mod host;
@@ -18,6 +19,7 @@ pub use lifecycle::give_back;
 use wits_core::ids::{AgentId, NodeId};
 use wits_core::motion::Mode;
 
+use crate::combat::WitsProfile;
 use crate::convert::{id_of, object_of};
 use crate::runtime::with_world;
 use crate::tree::BehaviorTreeResource;
@@ -44,6 +46,10 @@ pub struct AIBrain {
     #[export]
     #[var(set)]
     behavior: Option<Gd<BehaviorTreeResource>>,
+    /// Its personality. The values that this sets override `Wits.difficulty` and its sensors' own.
+    #[export]
+    #[var(set)]
+    profile: Option<Gd<WitsProfile>>,
     /// Where `patrol` walks: a `Path3D`, or a node whose children are the waypoints.
     #[export]
     #[var(get, set)]
@@ -191,6 +197,12 @@ impl AIBrain {
             self.started().inspect(|&agent| motion::set_mode(agent, self.mode()));
             self.base_mut().update_configuration_warnings();
         }
+    }
+
+    #[func]
+    fn set_profile(&mut self, profile: Option<Gd<WitsProfile>>) {
+        let old = std::mem::replace(&mut self.profile, profile);
+        self.follow_profile(old);
     }
 
     #[func]

@@ -19,7 +19,12 @@ pub const KIND: Kind = Kind {
         Param::number("beyond", 5.0, "m", "It is over when the target is nearer than this."),
     ],
     build: |b| {
-        Box::new(Detour { owner: Owner(b.id().0), speed: b.number("speed"), beyond: b.number("beyond"), near: b.slot() })
+        Box::new(Detour {
+            owner: Owner(b.id().0),
+            speed: b.number("speed"),
+            beyond: b.number("beyond"),
+            near: b.slot(),
+        })
     },
     ..super::FIGHT
 };

@@ -33,9 +33,19 @@ pub const KIND: Kind = Kind {
         Param::number("interval", 0.15, "s", "From one shot of the burst to the next."),
         Param::new("ammo", Shape::Key(Type::Number), "A key that counts the rounds left. Each shot takes one."),
         Param::number("spread", 6.0, "°", "How far off a shot may go, at an `accuracy` of 0.").within(0.0, 45.0),
-        Param::number("projectile_speed", 0.0, "m/s", "For leading a target that moves. 0 is a shot that takes no time."),
-        Param::number("sweep", 0.0, "m", "How far off the aim starts the windup, to close in as a sniper's laser does.")
-            .within(0.0, 1e3),
+        Param::number(
+            "projectile_speed",
+            0.0,
+            "m/s",
+            "For leading a target that moves. 0 is a shot that takes no time.",
+        ),
+        Param::number(
+            "sweep",
+            0.0,
+            "m",
+            "How far off the aim starts the windup, to close in as a sniper's laser does.",
+        )
+        .within(0.0, 1e3),
         Param::number("tolerance", 5.0, "°", "The windup starts when the aim is this nearly on.").within(0.1, 180.0),
         Param::flag("blind", false, "Also fires at where a target that it does not see was last known."),
         blow::EVENT,
@@ -136,7 +146,7 @@ impl Shoot {
             return Status::Failure;
         }
         let (falls, warning) = (self.blow.start(cx, aim.target), warning_offset(cx, sight));
-        let last_offset = warning.unwrap_or_else(|| self.scatter(cx, sight));
+        let last_offset = warning.unwrap_or_else(|| self.scatter(cx, sight, falls));
         // A laser that came from above or below would end in the sky or the floor, where nobody looks.
         let first_offset = Vec2::X * (self.sweep.get(cx) as f32).copysign(last_offset.x);
         aim.shot = Some(Shot { starts: cx.now, falls, first_offset, last_offset, is_warning: warning.is_some() });
@@ -147,10 +157,13 @@ impl Shoot {
         Status::Running
     }
 
-    fn scatter(&self, cx: &mut Cx, sight: &Sight) -> Vec2 {
+    /// The error of a shot that falls at that moment, if the target stays in view until then.
+    fn scatter(&self, cx: &mut Cx, sight: &Sight, falls: Time) -> Vec2 {
         let [accuracy, error, settles_in] =
             [Stat::Accuracy, Stat::AimError, Stat::AimTime].map(|stat| cx.world.combat.stat(cx.agent, stat));
-        let unsettled = if settles_in > 0.0 { 1.0 - f64::from(sight.target.seen_for) / settles_in } else { 0.0 };
+        let in_view =
+            if sight.target.visible { f64::from(sight.target.seen_for) + (falls - cx.now).seconds() } else { 0.0 };
+        let unsettled = if settles_in > 0.0 { 1.0 - in_view / settles_in } else { 0.0 };
         let degrees = self.spread.get(cx) * (1.0 - accuracy) + error * unsettled.max(0.0);
         sight.scatter(cx.random(), degrees as f32)
     }
@@ -163,7 +176,8 @@ impl Shoot {
             _ => return Status::Failure,
         }
         // An animation's event may come before the windup's time is up.
-        let point = Aim { shot: aim.shot.map(|shot| Shot { falls: cx.now, ..shot }), ..*aim }.point(sight);
+        aim.shot = aim.shot.map(|shot| Shot { falls: cx.now, ..shot });
+        let point = aim.point(sight);
         if self.is_ally_in_the_way(cx, sight, point) {
             return Status::Failure;
         }
@@ -176,8 +190,9 @@ impl Shoot {
         cx.store(self.left, left);
         let first_offset = aim.shot.take().map(|shot| shot.last_offset).unwrap_or_default();
         if left > 0 {
-            let (interval, last_offset) = (self.interval.get(cx), self.scatter(cx, sight));
+            let interval = self.interval.get(cx);
             let falls = self.blow.start_with(cx, aim.target, interval);
+            let last_offset = self.scatter(cx, sight, falls);
             aim.shot = Some(Shot { starts: cx.now, falls, first_offset, last_offset, is_warning: false });
         } else {
             self.blow.finish(cx);

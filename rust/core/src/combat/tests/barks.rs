@@ -51,7 +51,11 @@ fn a_speaker_that_is_gone_or_switched_off_silences_nobody() {
         let mut arena = Arena::new();
         arena.ring(2, 5.0, &on_sight());
         let speaker = arena.until("barked").agent;
-        if is_freed { arena.change(speaker, Change::Remove) } else { arena.world.brains.schedule(speaker, None) }
+        if is_freed {
+            arena.change(speaker, Change::Remove)
+        } else {
+            arena.world.brains.schedule(speaker, None)
+        }
         arena.run(0.5);
         assert_eq!(lines(&arena).len(), 2);
     }

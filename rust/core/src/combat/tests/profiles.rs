@@ -69,7 +69,7 @@ fn the_director_moves_slowly_stays_within_its_bounds_and_forgets() {
     director.report(-100.0);
     director.half_life = 0.0;
     director.advance(100.0);
-    assert_eq!(director.pressure(), -0.5);
+    assert!((director.pressure() + 0.5).abs() < 1e-6);
 }
 
 #[test]

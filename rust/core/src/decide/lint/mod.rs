@@ -22,6 +22,8 @@ pub const WARNINGS: &[(&str, &str)] = &[
     (TOO_DEEP, "A tree or subtree has more than five levels. A state, or one decorator on a task, adds no level."),
     (TOO_LARGE, "A tree or subtree has more than 200 tasks of its own."),
     (TOO_MANY_STATES, "A machine has more than six states."),
+    ("no_windup", "An `attack` or a `shoot` has no windup, so a player cannot see it coming."),
+    ("never_waits", "A `token` has a child for while it waits, but `wait` is off."),
     ("unchecked_travel", "An action of a `goap` travels, and its first child has no condition or `_check()`."),
     ("no_windup", "An attack has no windup, so a player cannot see it coming."),
     ("never_waits", "A `token` has a child for the wait, but `wait` is off."),

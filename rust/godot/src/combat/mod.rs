@@ -1,0 +1,28 @@
+//! Fair combat's classes. The brain's own methods for it are in `brain/combat.rs`.
+
+mod director;
+mod profile;
+pub mod voice;
+
+use godot::prelude::*;
+use wits_core::combat;
+
+pub use self::profile::WitsProfile;
+use crate::runtime::with_world;
+
+/// Makes `profile` the one under every agent's own.
+pub fn apply_difficulty(profile: Option<&Gd<WitsProfile>>) {
+    let values = profile.map(|profile| profile.bind().values()).unwrap_or_default();
+    with_world(|world| combat::set_difficulty(world, values));
+}
+
+/// Moves `listener` from the `changed` signal of one profile to that of another.
+pub fn follow_edits(old: Option<&Gd<WitsProfile>>, new: Option<&Gd<WitsProfile>>, listener: &Callable) {
+    let as_object = |profile: &Gd<WitsProfile>| profile.clone().upcast::<Object>();
+    if let Some(mut old) = old.map(as_object).filter(|old| old.is_connected("changed", listener)) {
+        old.disconnect("changed", listener);
+    }
+    if let Some(mut new) = new.map(as_object).filter(|new| !new.is_connected("changed", listener)) {
+        new.connect("changed", listener);
+    }
+}
