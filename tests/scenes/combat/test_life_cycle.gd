@@ -17,12 +17,35 @@ func rivals() -> Array:
 func test_an_agent_that_is_freed_from_its_own_attacked_handler_gives_back_its_token():
 	var pair := await rivals()
 	var body: Node = pair[0].get_parent()
-	var gone := weakref(body)
+	var gone: WeakRef = weakref(body)
 	pair[0].attacked.connect(func(_target, _attack, _aim): body.queue_free())
 	assert_true(await until(func(): return gone.get_ref() == null, 1))
 	await frames(2)
 	assert_true(pair[1].has_token())
 	await next(pair[1], "blow", 2)
+
+
+func test_an_agent_that_is_freed_at_once_from_that_handler_harms_nothing():
+	var pair := await rivals()
+	var story: Array = attacks[pair[0]]
+	# The engine itself complains of any node that is freed from its own signal, and advises queue_free().
+	expect_error("while a signal is being emitted")
+	pair[0].attacked.connect(func(_target, _attack, _aim): pair[0].get_parent().free())
+	await next(pair[1], "blow", 2)
+	assert_eq(names(story), "started blow")
+
+
+func test_of_two_blows_in_one_frame_the_second_is_cancelled_if_the_first_frees_the_target():
+	player.position = Vector3.ZERO
+	var pair := ring(2, 1.5, func(at): return fighter_of({"kind": "attack", "event": "hit"}, at))
+	await seconds(1)
+	for brain in pair:
+		brain.attacked.connect(func(target, _attack, _aim): target.free())
+		brain.send_event(&"hit")
+	await frames(2)
+	var stories := pair.map(func(brain): return names(attacks[brain]))
+	stories.sort()
+	assert_eq(stories, ["started blow", "started cancelled"])
 
 
 func test_an_agent_that_leaves_the_tree_in_a_windup_cancels_it_and_fights_on_when_it_is_back():
@@ -45,7 +68,7 @@ func test_an_agent_that_is_freed_in_a_windup_cancels_it():
 
 func test_a_target_that_is_freed_by_one_blow_cancels_the_other():
 	player.position = Vector3.ZERO
-	var first := fighter("grunt", Vector3(0, 0, 1.5))
+	var first := fighter("grunt", Vector3(0, 0, 1.5), {"windup": 1.5})
 	var second := fighter("rifleman", Vector3(3, 0, 9), {"windup": 3})
 	first.attacked.connect(func(target, _attack, _aim): target.free())
 	await next(second, "cancelled")

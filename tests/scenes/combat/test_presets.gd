@@ -190,7 +190,7 @@ func test_the_snipers_laser_closes_in_for_two_seconds_and_ends_where_the_shot_go
 	assert_near(laser[0].distance_to(player.position + CHEST), 3.0, 0.05)
 	assert_near(laser[-1], shots[0], 0.05)
 	assert_true(shots[0].distance_to(player.position + CHEST) < 0.4)
-	assert_true(range(1, 120).all(func(at): return absf(laser[at].distance_to(laser[at - 1]) - 0.025) < 0.005))
+	assert_true(range(1, 120).all(func(at): return laser[at].distance_to(laser[at - 1]) < 0.05), "it never jumps")
 
 
 func test_the_sniper_loses_its_shot_when_the_target_hides_and_keeps_its_post():

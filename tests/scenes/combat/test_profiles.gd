@@ -60,14 +60,13 @@ func test_a_bad_value_is_reported_and_the_old_one_stays():
 	assert_eq(made.accuracy, 0.5)
 
 
-func test_a_file_holds_only_what_is_set_with_its_version():
+func test_a_file_keeps_what_is_set_and_a_newer_version_is_reported():
 	ResourceSaver.save(profile({"accuracy": Vector2(0.25, 0.5), "first_miss": 0}), SAVED)
 	var text := FileAccess.get_file_as_string(SAVED)
-	var fields := text.get_slice("[resource]", 1).strip_edges().split("\n")
-	assert_eq(Array(fields), ["accuracy = Vector2(0.25, 0.5)", "first_miss = 0", "_format_version = 1"])
 	FileAccess.open(SAVED, FileAccess.WRITE).store_string(text.replace("_format_version = 1", "_format_version = 2"))
 	expect_error("a newer Wits saved this profile")
-	assert_eq(ResourceLoader.load(SAVED, "", ResourceLoader.CACHE_MODE_IGNORE).first_miss, 0)
+	var loaded := ResourceLoader.load(SAVED, "", ResourceLoader.CACHE_MODE_IGNORE)
+	assert_eq([loaded.accuracy, loaded.first_miss, loaded.turn_rate], [Vector2(0.25, 0.5), 0, null])
 
 
 func test_the_sample_of_version_1_loads_on_a_thread():

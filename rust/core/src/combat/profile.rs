@@ -130,11 +130,13 @@ pub(super) struct Character {
     seed: u64,
     own: Option<Box<Profile>>,
     values: [f32; ROWS.len()],
+    /// Most agents override nothing of their sensors, and those are left alone.
+    has_overrides: bool,
 }
 
 impl Default for Character {
     fn default() -> Self {
-        Self { seed: 0, own: None, values: Stat::ALL.map(|stat| stat.row().default) }
+        Self { seed: 0, own: None, has_overrides: false, values: Stat::ALL.map(|stat| stat.row().default) }
     }
 }
 
@@ -219,6 +221,9 @@ fn roll(world: &mut World, agent: AgentId) {
         memory_time: set(Stat::MemoryTime),
         ..Overrides::default()
     };
-    world.senses.set_overrides(agent, overrides);
+    let has_overrides = overrides != Overrides::default();
+    if std::mem::replace(&mut world.combat.fighters[agent].character.has_overrides, has_overrides) || has_overrides {
+        world.senses.set_overrides(agent, overrides);
+    }
     world.motion.set_turn_rate(agent, world.combat.stat(agent, Stat::TurnRate) as f32);
 }

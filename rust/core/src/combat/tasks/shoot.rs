@@ -32,7 +32,7 @@ pub const KIND: Kind = Kind {
         Param::number("shots", 1.0, "", "How many shots the burst has.").within(1.0, 1e6),
         Param::number("interval", 0.15, "s", "From one shot of the burst to the next."),
         Param::new("ammo", Shape::Key(Type::Number), "A key that counts the rounds left. Each shot takes one."),
-        Param::number("spread", 6.0, "°", "How far off a shot may go, at an `accuracy` of 0.").within(0.0, 45.0),
+        Param::number("spread", 8.0, "°", "How far off a shot may go, at an `accuracy` of 0.").within(0.0, 45.0),
         Param::number(
             "projectile_speed",
             0.0,

@@ -62,7 +62,7 @@ fn a_warning_shot_passes_behind_a_runner_however_badly_the_shooter_aims() {
 #[test]
 fn the_error_shrinks_while_the_target_stays_in_view_and_returns_when_it_has_hidden() {
     let values = [(Stat::Accuracy, 0.9), (Stat::AimError, 5.0), (Stat::AimTime, 6.0)];
-    let (mut arena, _) = range(1.0, json!({ "shots": 1000, "interval": 0.05 }), &values);
+    let (mut arena, _) = range(1.0, json!({ "shots": 1000, "interval": 0.05, "spread": 6 }), &values);
     let mean = |arena: &mut Arena| (0..20).map(|_| next_miss(arena).length()).sum::<f32>() / 20.0;
     let early = mean(&mut arena);
     arena.run(6.0);
