@@ -1,0 +1,163 @@
+class_name WitsOverlay
+extends Node3D
+## Draws what the agents of its world see and do: cones cut by walls, paths, state labels and awareness meters.
+##
+## Put one anywhere in a scene, and turn [member Node3D.visible] on and off. It works in exported games too, and costs
+## nothing while it is hidden.
+
+## By level of awareness, from unaware to hostile.
+const _COLOURS: Array[Color] = [Color("6fe3a1"), Color("ffd54a"), Color("ff9c3a"), Color("ff4d4d")]
+const _PATH_COLOUR := Color(0.5, 0.8, 1.0, 0.9)
+const _CONE_OPACITY := 0.2
+const _DEGREES_PER_RAY := 3.0
+## Metres.
+const _LINE_WIDTH := 0.08
+const _METER_SIZE := Vector2(1.4, 0.16)
+const _METER_HEIGHT := 2.2
+const _ABOVE_FLOOR := 0.06
+
+## Only this many sensors and brains are drawn: those nearest to the camera.
+@export_range(1, 500) var most_agents := 40
+@export var show_cones := true
+@export var show_paths := true
+@export var show_states := true
+@export var show_meters := true
+
+var _sensors: Array[Node] = []
+var _brains: Array[Node] = []
+var _is_stale := true
+var _labels: Array[Label3D] = []
+var _mesh := ArrayMesh.new()
+var _corners := PackedVector3Array()
+var _tints := PackedColorArray()
+
+
+func _ready() -> void:
+	var material := StandardMaterial3D.new()
+	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+	material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	material.cull_mode = BaseMaterial3D.CULL_DISABLED
+	material.vertex_color_use_as_albedo = true
+	material.vertex_color_is_srgb = true
+	var drawing := MeshInstance3D.new()
+	drawing.mesh = _mesh
+	drawing.material_override = material
+	drawing.top_level = true
+	add_child(drawing)
+	get_tree().node_added.connect(_on_node_added)
+
+
+func _physics_process(_delta: float) -> void:
+	if not is_visible_in_tree():
+		return
+	if _is_stale:
+		_is_stale = false
+		_sensors = get_viewport().find_children("*", "PerceptionSensor", true, false)
+		_brains = get_viewport().find_children("*", "AIBrain", true, false)
+	_corners.clear()
+	_tints.clear()
+	for sensor: PerceptionSensor in _nearest(_sensors):
+		if show_cones and sensor.enabled:
+			_draw_cone(sensor)
+		if show_meters:
+			_draw_meter(sensor)
+	var brains := _nearest(_brains)
+	_label(brains if show_states else [])
+	if show_paths:
+		for brain: AIBrain in brains:
+			_draw_path(brain)
+	_flush()
+
+
+func _on_node_added(node: Node) -> void:
+	_is_stale = _is_stale or node is AIBrain or node is PerceptionSensor
+
+
+func _nearest(nodes: Array[Node]) -> Array:
+	var camera := get_viewport().get_camera_3d()
+	var centre := camera.global_position if camera else Vector3.ZERO
+	var ranked: Array[Array] = []
+	for index in nodes.size():
+		if is_instance_valid(nodes[index]) and nodes[index].is_inside_tree():
+			var body := nodes[index].get_parent() as Node3D
+			if body and body.get_world_3d() == get_world_3d():
+				ranked.append([body.global_position.distance_squared_to(centre), index])
+	ranked.sort()
+	return ranked.slice(0, most_agents).map(func(entry: Array) -> Node: return nodes[entry[1]])
+
+
+func _draw_cone(sensor: PerceptionSensor) -> void:
+	var eyes := sensor.global_position
+	var space := get_world_3d().direct_space_state
+	var ray := PhysicsRayQueryParameters3D.create(eyes, eyes + Vector3.DOWN * sensor.sight_range, sensor.occlusion_mask)
+	if sensor.get_parent() is CollisionObject3D:
+		ray.exclude = [(sensor.get_parent() as CollisionObject3D).get_rid()]
+	var ground: Vector3 = space.intersect_ray(ray).get("position", eyes)
+	var drop := ground - eyes + Vector3.UP * _ABOVE_FLOOR
+	var ahead := (-sensor.global_basis.z).slide(Vector3.UP).normalized() * sensor.sight_range
+	var tint := Color(_COLOURS[sensor.get_level(null)], _CONE_OPACITY)
+	var steps := maxi(1, ceili(sensor.field_of_view / _DEGREES_PER_RAY))
+	var previous := Vector3.ZERO
+	for step in steps + 1:
+		ray.to = eyes + ahead.rotated(Vector3.UP, deg_to_rad(sensor.field_of_view) * (float(step) / steps - 0.5))
+		var end: Vector3 = space.intersect_ray(ray).get("position", ray.to)
+		if step > 0:
+			_add([eyes + drop, previous + drop, end + drop], tint)
+		previous = end
+
+
+func _draw_meter(sensor: PerceptionSensor) -> void:
+	var camera := get_viewport().get_camera_3d()
+	var filled := sensor.get_awareness(null) / 100.0
+	if camera and filled > 0.0:
+		var across := camera.global_basis.x * _METER_SIZE.x
+		var start := (sensor.get_parent() as Node3D).global_position + Vector3.UP * _METER_HEIGHT - across / 2.0
+		var thickness := camera.global_basis.y * _METER_SIZE.y
+		_add_strip(start, start + across * filled, thickness, _COLOURS[sensor.get_level(null)])
+		_add_strip(start + across * filled, start + across, thickness, Color(0, 0, 0, 0.7))
+
+
+func _draw_path(brain: AIBrain) -> void:
+	var from := (brain.get_parent() as Node3D).global_position
+	for to: Vector3 in brain.get_path_points():
+		_add_strip(from, to, (to - from).cross(Vector3.UP).normalized() * _LINE_WIDTH, _PATH_COLOUR)
+		from = to
+
+
+func _label(brains: Array) -> void:
+	while _labels.size() < brains.size():
+		var label := Label3D.new()
+		label.billboard = BaseMaterial3D.BILLBOARD_ENABLED
+		label.no_depth_test = true
+		label.pixel_size = 0.016
+		label.offset.y = -44.0
+		label.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
+		add_child(label)
+		_labels.append(label)
+	for index in _labels.size():
+		_labels[index].visible = index < brains.size()
+		if index < brains.size():
+			var brain: AIBrain = brains[index]
+			_labels[index].text = brain.get_state()
+			_labels[index].global_position = (brain.get_parent() as Node3D).global_position
+
+
+func _add_strip(from: Vector3, to: Vector3, width: Vector3, tint: Color) -> void:
+	var side := width / 2.0
+	_add([from - side, from + side, to + side, from - side, to + side, to - side], tint)
+
+
+func _add(triangles: PackedVector3Array, tint: Color) -> void:
+	_corners.append_array(triangles)
+	for corner in triangles.size():
+		_tints.append(tint)
+
+
+func _flush() -> void:
+	_mesh.clear_surfaces()
+	if not _corners.is_empty():
+		var arrays := []
+		arrays.resize(Mesh.ARRAY_MAX)
+		arrays[Mesh.ARRAY_VERTEX] = _corners
+		arrays[Mesh.ARRAY_COLOR] = _tints
+		_mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)

@@ -1,0 +1,121 @@
+extends "res://runner/case.gd"
+## Plays the guard level through its input actions.
+
+const Level := preload("res://guard_level/guard_level.gd")
+
+var level: Level
+var thief: CharacterBody3D
+var guards: Array
+
+
+func before_each():
+	level = load(ProjectSettings.get_setting("application/run/main_scene")).instantiate()
+	level.name = "Level"
+	get_tree().root.add_child(level)
+	thief = level.get_node("Thief")
+	guards = level.get_node("Guards").get_children()
+	await frames(5)
+
+
+func after_each():
+	level.free()
+
+
+func tap(action):
+	for pressed in [true, false]:
+		var event := InputEventAction.new()
+		event.action = action
+		event.pressed = pressed
+		Input.parse_input_event(event)
+		await frames(2)
+
+
+func push_stick(way: Vector3):
+	var strengths := {"move_right": way.x, "move_left": -way.x, "move_down": way.z, "move_up": -way.z}
+	for action in strengths:
+		if strengths[action] > 0.0:
+			Input.action_press(action, strengths[action])
+		else:
+			Input.action_release(action)
+
+
+func walk_to(place: Vector3):
+	var stage := level.stage
+	for frame in 3600:
+		var path := NavigationServer3D.map_get_path(level.get_world_3d().navigation_map, thief.position, place, true)
+		var ahead := Array(path).map(func(point): return (point - thief.position).slide(Vector3.UP))
+		ahead = ahead.filter(func(step): return step.length() > 0.4)
+		if ahead.is_empty() or level.stage != stage:
+			break
+		push_stick(ahead[0].normalized())
+		await frames(1)
+	push_stick(Vector3.ZERO)
+
+
+func marks() -> String:
+	return "".join(guards.map(func(guard): return guard.get_node("Mark").text))
+
+
+func test_seven_guards_go_their_rounds_and_leave_a_hidden_thief_alone():
+	var walked := {}
+	for second in 40:
+		await seconds(1.0)
+		for guard in guards:
+			walked[guard] = walked.get(guard, 0.0) + guard.velocity.length()
+	assert_eq(guards.filter(func(guard): return walked[guard] > 65.0).size(), 6)
+	assert_eq(marks(), "")
+	for guard in guards:
+		assert_eq(guard.get_node("AIBrain").get_warnings(), PackedStringArray())
+
+
+func test_a_thief_who_runs_for_the_gem_and_back_is_chased_and_wins():
+	var alarms := []
+	for guard in guards:
+		guard.get_node("AIBrain").state_changed.connect(func(_from, to): alarms.append(to))
+	Input.action_press("run")
+	await walk_to(level.get_node("Gem").position)
+	assert_eq(level.stage, Level.Stage.ESCAPING)
+	await walk_to(Vector3(22, 0, 6))
+	await walk_to(Vector3(6, 0, 6))
+	await walk_to(level.get_node("Exit").position)
+	assert_eq(level.stage, Level.Stage.WON)
+	assert_true(&"chase" in alarms)
+
+
+func test_a_thief_who_stands_in_the_corridor_is_marked_warned_and_caught():
+	await walk_to(Vector3(12, 0, 18))
+	assert_true(await until(func(): return "!" in marks(), 40.0))
+	assert_true(await until(func(): return guards.any(func(guard): return guard.get_node("Danger").visible)))
+	assert_eq(thief.health, 100.0)
+	assert_true(await until(func(): return level.stage == Level.Stage.LOST))
+
+
+func test_a_stone_makes_a_guard_curious():
+	Input.action_press("crouch")
+	await walk_to(Vector3(6, 0, 23))
+	for attempt in 30:
+		await tap("throw")
+		if await until(func(): return marks() != "", 1.5):
+			break
+	assert_true("?" in marks())
+
+
+func test_crouching_behind_a_low_crate_hides_and_standing_up_does_not():
+	var sentry: Node3D = guards[-1]
+	sentry.position = Vector3(8, 0, 22.5)
+	sentry.rotation.y = PI
+	thief.position = Vector3(8, 0, 29.6)
+	Input.action_press("crouch")
+	await seconds(3.0)
+	assert_eq(sentry.get_node("Mark").text, "")
+	Input.action_release("crouch")
+	assert_true(await until(func(): return sentry.get_node("Mark").text == "!", 1.5))
+
+
+func test_one_key_shows_cones_paths_and_states():
+	var overlay: WitsOverlay = level.get_node("WitsOverlay")
+	await tap("overlay")
+	await frames(5)
+	var labels := overlay.find_children("*", "Label3D", true, false)
+	assert_eq(labels.map(func(label): return label.text), Array(guards.map(func(_guard): return "patrol")))
+	assert_eq(overlay.find_children("*", "MeshInstance3D", true, false)[0].mesh.get_surface_count(), 1)
