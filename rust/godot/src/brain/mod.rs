@@ -266,6 +266,7 @@ impl INode for AIBrain {
             NodeNotification::ENTER_TREE => self.unbound(Self::arrive),
             NodeNotification::EXIT_TREE => self.unbound(Self::leave),
             NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.follow_pause(),
+            NodeNotification::EDITOR_POST_SAVE => self.base_mut().update_configuration_warnings(),
             NodeNotification::PREDELETE => self.retire(),
             _ => {}
         }
