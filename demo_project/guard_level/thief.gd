@@ -8,7 +8,7 @@ const Stone := preload("res://guard_level/stone.gd")
 
 const CROUCH_SPEED := 1.6
 const WALK_SPEED := 3.0
-const RUN_SPEED := 5.5
+const RUN_SPEED := 4.8
 const CROUCH_SCALE := 0.55
 const CROUCH_VISIBILITY := 0.6
 const THROW_VELOCITY := Vector3(0, 4, -9)

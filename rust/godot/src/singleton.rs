@@ -8,6 +8,7 @@ use crate::runtime::with_world;
 use crate::{convert, report, sense, settings};
 
 const NAME: &str = "Wits";
+const SUBJECT: &str = "the singleton";
 const DEFAULT_BUDGET_USEC: u32 = 2000;
 
 pub fn register() {
@@ -78,7 +79,10 @@ impl Wits {
     fn set_relation(&self, faction: StringName, other: StringName, relation: i64) {
         let all = [Relation::Hostile, Relation::Neutral, Relation::Friendly];
         let Some(relation) = all.into_iter().find(|known| *known as i64 == relation) else {
-            return report::error(NAME, format_args!("{relation} is no relation. Use one of the RELATION_ constants."));
+            return report::error(
+                SUBJECT,
+                format_args!("{relation} is no relation. Use one of the RELATION_ constants."),
+            );
         };
         let (faction, other) = (sense::name_of(&faction), sense::name_of(&other));
         with_world(|world| world.senses.factions.set(faction, other, relation));
@@ -111,7 +115,7 @@ impl Wits {
     #[func]
     fn set_light(&mut self, light: f64) {
         if !(0.0..=1.0).contains(&light) {
-            return report::error(NAME, format_args!("light cannot be {light}. Give it a number from 0 to 1."));
+            return report::error(SUBJECT, format_args!("light cannot be {light}. Give it a number from 0 to 1."));
         }
         with_world(|world| world.senses.darkness = 1.0 - light);
     }
@@ -136,7 +140,7 @@ impl Wits {
     #[func]
     fn set_budget_usec(&mut self, usec: i64) {
         if usec < 0 {
-            return report::error(NAME, format_args!("budget_usec cannot be {usec}. Use 0 for no limit."));
+            return report::error(SUBJECT, format_args!("budget_usec cannot be {usec}. Use 0 for no limit."));
         }
         with_world(|world| world.budget.usec = usec.try_into().unwrap_or(u32::MAX));
     }

@@ -57,13 +57,12 @@ func test_a_curve_is_a_response_and_survives_both_formats():
 		assert_scores_follow(curve)
 
 
-func test_an_edited_curve_counts_once_the_tree_is_edited_and_the_brain_restarts():
+func test_an_edited_curve_counts_once_the_brain_restarts():
 	var curve := hill()
 	var tree := scored_by(curve)
 	decider(tree)
 	brain.think(0.1)
 	curve.set_point_value(1, 0.5)
-	tree.root = tree.root
 	brain.restart()
 	assert_scores_follow(curve)
 

@@ -35,8 +35,26 @@ pub fn load<T: Inherits<Resource>>(reference: &Value) -> Result<Gd<T>, String> {
 pub struct Resources {
     /// The resources are held, since one that is loaded again would not be known for the same.
     trees: BTreeMap<InstanceId, (Gd<BehaviorTreeResource>, Rc<TreeDef>)>,
-    /// Every resource that was read, with its count of edits then.
-    pub revisions: Vec<(Revision, u32)>,
+    pub sources: Sources,
+}
+
+/// What a program was compiled from, as it was then.
+#[derive(Default)]
+pub struct Sources {
+    revisions: Vec<(Revision, u32)>,
+    /// A curve counts no edits, so its points are compared.
+    curves: Vec<(Gd<Curve>, u32)>,
+}
+
+impl Sources {
+    pub fn are_unchanged(&self) -> bool {
+        self.revisions.iter().all(|(revision, then)| revision.get() == *then)
+            && self.curves.iter().all(|(curve, then)| fingerprint(curve) == *then)
+    }
+}
+
+fn fingerprint(curve: &Gd<Curve>) -> u32 {
+    curve.get("_data").hash_u32() ^ curve.get("_limits").hash_u32()
 }
 
 impl Resources {
@@ -65,7 +83,7 @@ impl Resources {
     }
 
     fn note(&mut self, revision: &Revision) {
-        self.revisions.push((revision.clone(), revision.get()));
+        self.sources.revisions.push((revision.clone(), revision.get()));
     }
 }
 
@@ -77,6 +95,7 @@ impl Library for Resources {
 
     fn curve(&mut self, reference: &Value, count: usize) -> Result<Vec<f32>, String> {
         let curve = load::<Curve>(reference)?;
+        self.sources.curves.push((curve.clone(), fingerprint(&curve)));
         let step = curve.get_domain_range() / (count.max(2) - 1) as f32;
         Ok((0..count).map(|index| curve.sample(curve.get_min_domain() + step * index as f32)).collect())
     }

@@ -17,7 +17,7 @@ pub use task::WitsTask;
 ///
 /// Godot tells nobody when an array or dictionary is changed in place, so handing one out counts as an edit.
 #[derive(Clone, Default)]
-pub struct Revision(Arc<AtomicU32>);
+struct Revision(Arc<AtomicU32>);
 
 impl Revision {
     fn bump(&self) {

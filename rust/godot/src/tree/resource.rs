@@ -8,7 +8,7 @@ use wits_core::decide::compile::compile;
 use wits_core::decide::def::FORMAT_VERSION;
 use wits_core::decide::finding::{Finding, Severity};
 
-use super::library::Resources;
+use super::library::{Resources, Sources};
 use super::{Revision, WitsTask, text};
 use crate::report;
 use crate::tasks::CATALOG;
@@ -51,7 +51,7 @@ struct Compiled {
     program: Weak<Program>,
     /// Only a program that runs is kept for later: one with a cycle holds its own resource.
     _kept: Option<Rc<Program>>,
-    revisions: Vec<(Revision, u32)>,
+    sources: Sources,
     reported: Vec<Finding>,
 }
 
@@ -144,23 +144,23 @@ impl BehaviorTreeResource {
         if let Some(program) = this.bind().compiled.borrow().current() {
             return program;
         }
-        let (program, revisions) = Self::compile(this);
+        let (program, sources) = Self::compile(this);
         Self::report(this, &program);
         let (program, tree) = (Rc::new(program), this.bind());
         let mut compiled = tree.compiled.borrow_mut();
         compiled.program = Rc::downgrade(&program);
-        (compiled._kept, compiled.revisions) = (program.runs.then(|| program.clone()), revisions);
+        (compiled._kept, compiled.sources) = (program.runs.then(|| program.clone()), sources);
         program
     }
 
     /// Compiles afresh, and reports nothing. It is safe on any thread.
-    pub fn compile(this: &Gd<Self>) -> (Program, Vec<(Revision, u32)>) {
+    pub fn compile(this: &Gd<Self>) -> (Program, Sources) {
         let mut resources = Resources::default();
         let program = match resources.describe(this) {
             Ok(tree) => compile(&tree, CATALOG, &mut resources),
             Err(refusal) => Program { label: this.bind().label(), findings: vec![refusal], ..Program::default() },
         };
-        (program, resources.revisions)
+        (program, resources.sources)
     }
 
     /// Each key's default, with no compiling.
@@ -198,6 +198,6 @@ impl BehaviorTreeResource {
 
 impl Compiled {
     fn current(&self) -> Option<Rc<Program>> {
-        self.program.upgrade().filter(|_| self.revisions.iter().all(|(revision, then)| revision.get() == *then))
+        self.program.upgrade().filter(|_| self.sources.are_unchanged())
     }
 }
