@@ -20,8 +20,10 @@ const MESH_PATIENCE: f32 = 1.0;
 const SHORT_MESH_PATIENCE: f32 = 0.05;
 /// Metres from a point at which an agent counts as standing on it.
 const TOUCH: f32 = 0.03;
-/// It aims to stop this many metres inside `within`, so that a small shove does not undo its arrival.
-const STOP_INSIDE: f32 = 0.4;
+/// It aims to stop this many metres inside `within`, so that it crosses that line at a crawl instead of never.
+const STOP_INSIDE: f32 = 0.02;
+/// Seconds after its last move for which a goal counts as moving. Braking for that line would never catch one.
+const GOAL_SETTLES: f32 = 0.3;
 /// Seconds from full speed to a stand at the goal.
 const BRAKING_TIME: f32 = 0.5;
 /// It starts to turn this many seconds before a corner, when the mesh allows.
@@ -67,6 +69,7 @@ pub(super) struct Journey {
     planned_for: Vec3,
     version: u32,
     repath_in: f32,
+    goal_settles_in: f32,
     waited_for_mesh: f32,
     /// How far from the goal the last path that fell short ended.
     shortfall: f32,
@@ -75,7 +78,7 @@ pub(super) struct Journey {
 impl Journey {
     pub fn start(&mut self, go: Go) {
         self.go = go;
-        self.waited_for_mesh = 0.0;
+        (self.waited_for_mesh, self.goal_settles_in) = (0.0, 0.0);
         self.restart();
     }
 
@@ -88,6 +91,9 @@ impl Journey {
 
     /// Takes a new goal or speed without breaking stride.
     pub fn update(&mut self, go: Go) {
+        if go.goal.distance_squared(self.go.goal) > STOP_INSIDE * STOP_INSIDE {
+            self.goal_settles_in = GOAL_SETTLES;
+        }
         self.go = go;
         if go.goal.distance_squared(self.planned_for) > GOAL_DRIFT * GOAL_DRIFT {
             self.shortfall = f32::INFINITY;
@@ -209,6 +215,7 @@ impl Journey {
     #[inline]
     pub fn follow(&mut self, walker: Walker, delta: f32) -> Outcome {
         self.repath_in -= delta;
+        self.goal_settles_in -= delta;
         let Go { goal, speed, within, stop } = self.go;
         if self.path.is_empty() {
             return Outcome::Wait;
@@ -231,8 +238,9 @@ impl Journey {
             }
             let gap = flat_distance(self.path.end, goal);
             if stop || gap > within {
-                let spare = if self.ends_level_with_goal() { (within - STOP_INSIDE - gap).max(0.0) } else { 0.0 };
-                pace = pace.min((2.0 * speed / BRAKING_TIME * (remaining - spare).max(TOUCH)).sqrt());
+                let stops_short = self.ends_level_with_goal() && self.goal_settles_in <= 0.0;
+let spare = if stops_short { (within - STOP_INSIDE - gap).max(0.0) } else { 0.0 };
+                pace = pace.min((2.0 * speed / BRAKING_TIME * (remaining - spare).max(STOP_INSIDE)).sqrt());
             }
             pace = pace.min(remaining / delta);
         }
