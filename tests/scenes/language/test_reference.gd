@@ -1,6 +1,5 @@
 extends "res://scenes/brain/brain_case.gd"
 
-const Reference := preload("res://reference.gd")
 const PRESETS := "res://addons/wits/presets/"
 
 
@@ -19,7 +18,8 @@ func script_of(source: String) -> GDScript:
 
 
 func test_the_schema_and_the_task_reference_are_up_to_date():
-	var texts: Dictionary = Reference.files()
+	# Not preloaded: the editor tests parse this file in a project that lacks that one.
+	var texts: Dictionary = load("res://reference.gd").files()
 	for path in texts:
 		var held := FileAccess.get_file_as_string(path).replace("\r\n", "\n")
 		assert_true(held == texts[path], "%s: run `cargo xtask godot -- --headless --script res://reference.gd`" % path)
