@@ -7,6 +7,7 @@ use crate::decide::run::Brains;
 use crate::ids::SpaceId;
 use crate::motion::Motion;
 use crate::schedule::Budget;
+use crate::schedule::detail::Detail;
 use crate::sense::Senses;
 
 /// Every agent, sensor and target of every space. An empty one allocates next to nothing.
@@ -16,6 +17,7 @@ pub struct World {
     pub seed: u64,
     pub budget: Budget,
     pub spaces: SlotMap<SpaceId, ()>,
+    pub detail: Detail,
     pub senses: Senses,
     pub brains: Brains,
     pub motion: Motion,

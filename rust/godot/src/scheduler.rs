@@ -94,6 +94,7 @@ fn run_frame(space: SpaceId, delta: Time) {
         world.budget.allow_up_to(SENSES_SHARE);
     });
     sense::run(space, delta);
+    brain::review_detail(space, delta);
     with_world(|world| world.budget.allow_up_to(BRAINS_SHARE));
     brain::think_due(space, delta);
     with_world(|world| world.budget.allow_up_to(PATHS_SHARE));
@@ -107,6 +108,7 @@ fn close_space(space: SpaceId) {
     SPACES.with_borrow_mut(|spaces| spaces.retain(|entry| entry.0 != space));
     with_world(|world| {
         world.brains.close_space(space);
+        world.detail.close_space(space);
         world.spaces.remove(space);
     });
 }

@@ -24,6 +24,7 @@ const KINDS: &[&[Kind]] = &[
 const FACTS: &[&[Fact]] = &[
     // One line for each part.
     facts::FACTS,
+    crate::schedule::detail::FACTS,
     crate::sense::FACTS,
     crate::combat::FACTS,
     crate::combat::PROFILE_FACTS,

@@ -23,6 +23,9 @@ impl Turn {
 
     pub fn set_rate(&mut self, rate: f64) {
         let period = period_of(rate);
+        if period == self.period {
+            return;
+        }
         // Scaling keeps the phase, so that members who change rate together stay staggered.
         let phase = self.regular_in.seconds() / self.period.seconds();
         let phase = if phase.is_finite() { phase.clamp(0.0, 1.0) } else { 1.0 };

@@ -64,6 +64,23 @@ impl Targets {
 }
 
 impl Senses {
+    /// Metres from `point` to the nearest target that is hostile to the agent, whether it knows of it or not. For level
+    /// of detail only.
+    pub fn nearest_hostile(&self, agent: crate::ids::AgentId, space: SpaceId, point: Vec3) -> Option<f32> {
+        let (targets, faction) = (&self.spaces.get(space)?.targets, self.faction_of(agent));
+        let mut nearest = f32::INFINITY;
+        for (position, &part) in targets.positions.iter().zip(&targets.parts) {
+            let is_hostile = |setup: &TargetSetup| {
+                setup.interest == Name::NONE
+                    && self.factions.relation(faction, setup.faction) == super::Relation::Hostile
+            };
+            if position.distance_squared(point) < nearest && is_hostile(&self.targets[part].setup) {
+                nearest = position.distance_squared(point);
+            }
+        }
+        nearest.is_finite().then(|| nearest.sqrt())
+    }
+
     /// Adds a target or changes it. Its space and node stay the same until it is removed.
     pub fn set_target(&mut self, part: PartId, setup: TargetSetup) {
         let spread = &mut self.open_space(setup.space).targets.spread;

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use wits_core::decide::run::{self, Agent, Event, MOST_EVENTS, Reason};
+use wits_core::schedule::detail::rouse;
 use wits_core::time::Time;
 
 use super::host::EngineHost;
@@ -54,7 +55,10 @@ impl AIBrain {
     fn send_event(this: Gd<Self>, name: StringName, #[opt(default = Optional::null())] data: Optional) {
         let Some(agent) = Self::make_agent(&this) else { return };
         let event = Event { name: Rc::new(name.to_string()), data: values::to_value(&data.0) };
-        let fitted = runtime::drive(|world| world.brains.send_event(agent, event));
+        let fitted = runtime::drive(|world| {
+            rouse(world, agent);
+            world.brains.send_event(agent, event)
+        });
         let mut held = this.clone();
         if !std::mem::replace(&mut held.bind_mut().flooded, !fitted) && !fitted {
             let message = format_args!(

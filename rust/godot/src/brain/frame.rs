@@ -7,6 +7,7 @@ use std::rc::Rc;
 use godot::prelude::*;
 use wits_core::decide::run::{self, Argument};
 use wits_core::ids::{NodeId, SpaceId};
+use wits_core::schedule::detail::rouse;
 use wits_core::sense::Reason;
 use wits_core::time::Time;
 use wits_core::world::World;
@@ -49,6 +50,9 @@ pub fn think_due(space: SpaceId, delta: Time) {
 /// Passes on what the senses and the bodies have to tell.
 pub(super) fn wake(world: &mut World) {
     while let Some((agent, reason)) = world.senses.pop_woken() {
+        if matches!(reason, Reason::Noise | Reason::Damaged) {
+            rouse(world, agent);
+        }
         match reason {
             Reason::Noise => NOISE.with(|event| world.brains.notify(agent, event)),
             Reason::Damaged => DAMAGED.with(|event| world.brains.notify(agent, event)),

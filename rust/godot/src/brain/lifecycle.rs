@@ -13,6 +13,7 @@ use wits_core::ids::{AgentId, NodeId};
 use wits_core::motion::Owner;
 use wits_core::random::{Random, derive_seed};
 use wits_core::schedule::Turn;
+use wits_core::schedule::detail::Level;
 use wits_core::world::World;
 
 use super::host::{self, EngineHost};
@@ -111,24 +112,24 @@ impl AIBrain {
         let Some(body) = body.filter(|_| self.presence == Presence::Arrived) else { return };
         self.presence = Presence::Started;
         sense::attach(agent, &body, derive_seed(seed, "senses"));
-        sense::set_rate(agent, self.think_rate);
         motion::attach(agent, id_of(&self.to_gd()), &body, self.mode(), derive_seed(seed, "motion"));
         if self.route.is_some() {
             motion::set_route(agent, object_of(self.route));
         }
         self.follow_profile(None);
-        self.follow_pause();
+        self.join_detail();
+        self.follow_pace();
     }
 
     fn take_seed(&mut self, agent: AgentId) -> u64 {
         let id = || if self.id.is_empty() { report::node_name(&self.base()) } else { self.id.to_string() };
         let seed = if self.seed == 0 { derive_seed(with_world(|world| world.seed), &id()) } else { self.seed as u64 };
-        let phase = Random::new(derive_seed(seed, "phase")).unit();
+        self.own_seed = Some(seed);
+        let Turn { period, regular_in, .. } = Turn::new(self.think_rate, self.phase());
         with_world(|world| {
             world.brains.agents[agent].random = Random::new(seed);
-            world.brains.edit_turn(agent, |turn| turn.regular_in = Turn::new(self.think_rate, phase).regular_in);
+            world.brains.edit_turn(agent, |turn| (turn.period, turn.regular_in) = (period, regular_in));
         });
-        self.own_seed = Some(seed);
         self.follow_profile(None);
         seed
     }
@@ -139,12 +140,23 @@ impl AIBrain {
         }
     }
 
-    pub(super) fn follow_pause(&self) {
+    /// From 0 to 1: where in their period its regular turns fall.
+    pub(super) fn phase(&self) -> f64 {
+        Random::new(derive_seed(self.own_seed.unwrap_or_default(), "phase")).unit()
+    }
+
+    /// Sets whether and how often it senses, thinks and avoids.
+    pub(super) fn follow_pace(&self) {
         let Some(agent) = self.started() else { return };
-        let runs = self.active && self.base().can_process();
+        let level = with_world(|world| world.detail.level(agent));
+        let (rate, is_on) = (level.slowed(self.think_rate), self.active && self.base().can_process());
+        let runs = is_on && level != Level::Asleep;
+        sense::set_rate(agent, rate);
         with_world(|world| {
+            world.brains.edit_turn(agent, |turn| turn.set_rate(rate));
             world.brains.schedule(agent, world.brains.agents[agent].space.filter(|_| runs));
-            world.senses.set_paused(agent, !runs);
+            world.senses.set_paused(agent, !is_on);
+            world.motion.set_avoidance_interval(agent, level.avoidance_interval());
         });
         motion::set_paused(agent, !runs);
     }
@@ -166,6 +178,7 @@ impl AIBrain {
         motion::detach(agent);
         with_world(|world| {
             combat::leave(world, agent);
+            world.detail.leave(agent);
             world.brains.schedule(agent, None);
             world.brains.agents[agent].space = None;
         });

@@ -3,12 +3,14 @@
 mod blackboard;
 mod combat;
 mod deciding;
+mod detail;
 mod frame;
 mod host;
 mod lifecycle;
 mod movement;
 mod warnings;
 
+pub use detail::review_detail;
 pub use frame::{emit_next, shut_down, start_new, think_due};
 use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
@@ -23,7 +25,7 @@ use crate::combat::WitsProfile;
 use crate::convert::{id_of, object_of};
 use crate::runtime::with_world;
 use crate::tree::BehaviorTreeResource;
-use crate::{motion, report, sense};
+use crate::{motion, report};
 
 const MODES: [Mode; 4] = [Mode::Auto, Mode::Slide, Mode::Glide, Mode::Manual];
 const HIGHEST_THINK_RATE: f64 = 1000.0;
@@ -59,6 +61,12 @@ pub struct AIBrain {
     #[var(set)]
     #[init(val = 8.0)]
     think_rate: f64,
+    /// Turns level of detail on. Farther than this from the camera and from every hostile target, it thinks, senses and
+    /// avoids half as often, and at twice this a quarter as often. Off screen it drops a level sooner, and at four times
+    /// this it sleeps until a noise, damage or an event wakes it. 0 is always full detail.
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    detail_distance: f64,
     /// While this is off, or the node cannot process, its clock and its movement stand still. Nothing is aborted.
     #[export]
     #[var(get = is_active, set)]
@@ -174,8 +182,16 @@ impl AIBrain {
     fn set_think_rate(&mut self, rate: f64) {
         if report::accepts(&self.base(), "think_rate", rate, 0.0..=HIGHEST_THINK_RATE) {
             self.think_rate = rate;
-            self.agent.inspect(|&agent| with_world(|world| world.brains.edit_turn(agent, |turn| turn.set_rate(rate))));
-            self.started().inspect(|&agent| sense::set_rate(agent, rate));
+            self.follow_pace();
+        }
+    }
+
+    #[func]
+    fn set_detail_distance(&mut self, distance: f64) {
+        if report::accepts(&self.base(), "detail_distance", distance, 0.0..=f32::MAX.into()) {
+            self.detail_distance = distance;
+            self.join_detail();
+            self.follow_pace();
         }
     }
 
@@ -187,7 +203,7 @@ impl AIBrain {
     #[func]
     fn set_active(&mut self, active: bool) {
         self.active = active;
-        self.follow_pause();
+        self.follow_pace();
     }
 
     #[func]
@@ -265,7 +281,7 @@ impl INode for AIBrain {
         match what {
             NodeNotification::ENTER_TREE => self.unbound(Self::arrive),
             NodeNotification::EXIT_TREE => self.unbound(Self::leave),
-            NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.follow_pause(),
+            NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.follow_pace(),
             NodeNotification::EDITOR_POST_SAVE => self.base_mut().update_configuration_warnings(),
             NodeNotification::PREDELETE => self.retire(),
             _ => {}

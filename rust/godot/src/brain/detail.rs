@@ -1,0 +1,63 @@
+//! A brain's level of detail, and the camera that it depends on.
+
+use glam::{Vec3, Vec4};
+use godot::classes::Viewport;
+use godot::prelude::*;
+use wits_core::ids::{AgentId, SpaceId};
+use wits_core::schedule::detail::{self, View};
+use wits_core::time::Time;
+use wits_core::world::World;
+
+use super::AIBrain;
+use crate::convert::{object_of, to_core, to_core_2d};
+use crate::runtime::with_world;
+
+#[godot_api(secondary)]
+impl AIBrain {
+    /// Its level of detail: 0 is full, 1 half, 2 a quarter and 3 asleep. See `detail_distance`.
+    #[func]
+    fn get_detail_level(&self) -> i64 {
+        self.started().map_or(0, |agent| with_world(|world| world.detail.level(agent)) as i64)
+    }
+}
+
+impl AIBrain {
+    /// Takes part in the reviews of detail, if `detail_distance` asks for that.
+    pub(super) fn join_detail(&self) {
+        let Some(agent) = self.started() else { return };
+        with_world(|world| match world.brains.agents[agent].space.filter(|_| self.detail_distance > 0.0) {
+            Some(space) => world.detail.join(agent, space, self.detail_distance as f32, self.phase()),
+            None => world.detail.leave(agent),
+        });
+    }
+}
+
+pub fn review_detail(space: SpaceId, delta: Time) {
+    with_world(|world| detail::review(world, space, delta, view_of));
+    while let Some(brain) =
+        with_world(|world| Some(world.brains.agents.get(world.detail.changed.pop()?).map(|it| it.brain)))
+    {
+        brain.and_then(object_of::<AIBrain>).inspect(|brain| brain.bind().follow_pace());
+    }
+}
+
+fn view_of(world: &World, agent: AgentId) -> Option<View> {
+    let body = object_of::<Node>(world.brains.agents.get(agent)?.body)?;
+    let viewport = body.get_viewport()?;
+    if body.is_class("Node2D") {
+        return Some(flat_view(&viewport));
+    }
+    let camera = viewport.get_camera_3d()?;
+    let sides = camera.get_frustum();
+    let planes =
+        std::array::from_fn(|index| sides.get(index).map_or(Vec4::ZERO, |side| to_core(side.normal).extend(side.d)));
+    Some(View { position: to_core(camera.get_global_position()), planes })
+}
+
+fn flat_view(viewport: &Gd<Viewport>) -> View {
+    let shown = viewport.get_canvas_transform().affine_inverse() * viewport.get_visible_rect();
+    let (low, high) = (to_core_2d(shown.position), to_core_2d(shown.end()));
+    let sides =
+        [Vec3::X.extend(high.x), Vec3::NEG_X.extend(-low.x), Vec3::Z.extend(high.z), Vec3::NEG_Z.extend(-low.z)];
+    View { position: low.midpoint(high), planes: std::array::from_fn(|index| sides[index % sides.len()]) }
+}
