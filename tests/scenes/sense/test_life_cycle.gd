@@ -131,6 +131,13 @@ func test_parts_on_the_floor_and_blind_settings_get_warnings():
 	assert_eq(sensor.get_warnings().size(), 2)
 
 
+func test_an_agent_that_its_own_side_would_attack_gets_a_warning():
+	var mark := add_part(sensor.get_parent(), WitsTarget.new())
+	assert_true("Give both the same Faction" in mark.get_warnings()[0])
+	mark.faction = &"enemy"
+	assert_eq(mark.get_warnings().size(), 0)
+
+
 func test_a_scene_of_parts_can_be_built_on_a_thread():
 	var scene := PackedScene.new()
 	sensor.sight_range = 6

@@ -17,6 +17,14 @@ pub fn is_on_the_floor(part: &Gd<Node>) -> bool {
     is_character && part.get_position().y.abs() < LOWEST_POINT && shapes.all(|it| it.get_position().y >= LOWEST_POINT)
 }
 
+/// Whether a sensor beside `part` is of another faction, which would have its own side attack it.
+pub fn has_sensor_of_other_faction(part: &Gd<Node>, faction: &StringName) -> bool {
+    let siblings = part.get_parent().map(|parent| parent.get_children()).unwrap_or_default();
+    let mut sensors =
+        siblings.iter_shared().filter(|it| it.is_class("PerceptionSensor") || it.is_class("WitsSensor2D"));
+    sensors.any(|sensor| sensor.get("faction") != faction.to_variant())
+}
+
 /// Makes the editor look at a node's warnings again whenever it is moved.
 pub fn warn_again_when_moved(part: &Gd<Node>) {
     if Engine::singleton().is_editor_hint()

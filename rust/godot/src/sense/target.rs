@@ -84,10 +84,16 @@ macro_rules! target {
             /// What is wrong with its set-up, as the editor shows it.
             #[func]
             fn get_warnings(&self) -> PackedStringArray {
-                setup::warnings([(
-                    setup::is_on_the_floor(&self.node()),
-                    "The target is on the floor, where any step hides it. Move this node up to chest height.",
-                )])
+                setup::warnings([
+                    (
+                        setup::is_on_the_floor(&self.node()),
+                        "The target is on the floor, where any step hides it. Move this node up to chest height.",
+                    ),
+                    (
+                        self.interest.is_empty() && setup::has_sensor_of_other_faction(&self.node(), &self.faction),
+                        "Its faction is not its sensor's, so its own side may attack it. Give both the same Faction.",
+                    ),
+                ])
             }
 
             #[func]
@@ -144,7 +150,8 @@ macro_rules! target {
                 self.to_gd().upcast()
             }
 
-            fn changed(&self) {
+            fn changed(&mut self) {
+                self.base_mut().update_configuration_warnings();
                 let Some(part) = self.part else { return };
                 if !self.enabled || spatial::is_disabled(&self.node()) {
                     return with_world(|world| world.senses.remove_target(part.id));
