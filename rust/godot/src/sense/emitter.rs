@@ -113,8 +113,8 @@ macro_rules! emitter_class {
 
             fn changed(&self) {
                 let Some(part) = self.part else { return };
-                let gait = self.auto_footsteps.then_some(Gait { source: part.parent, $($number: self.$number as f32,)* });
-                with_world(|world| world.senses.set_gait(part.space, part.id, gait));
+                let gait = Gait { source: part.parent, $($number: self.$number as f32,)* };
+                with_world(|world| world.senses.set_gait(part.space, part.id, self.auto_footsteps.then_some(gait)));
             }
         }
     };

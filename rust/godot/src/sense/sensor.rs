@@ -311,7 +311,8 @@ macro_rules! sensor_class {
 
             fn properties(&self) -> Properties<'_> {
                 let tuning = Tuning { $($number: self.$number as f32,)* };
-                Properties { faction: &self.faction, occlusion_mask: self.occlusion_mask, enabled: self.enabled, tuning }
+                let Self { ref faction, occlusion_mask, enabled, .. } = *self;
+                Properties { faction, occlusion_mask, enabled, tuning }
             }
 
             fn changed(&mut self) {

@@ -12,7 +12,10 @@ use crate::runtime::with_world;
 const SHAPES: [Shape; 2] = [Shape::Box, Shape::Ellipsoid];
 
 macro_rules! zone {
-    ($(#[doc = $doc:tt])* $class:ident: $base:ident, $interface:ident, $notification:ident, $vector:ident, $size:tt;) => {
+    (
+        $(#[doc = $doc:tt])*
+        $class:ident: $base:ident, $interface:ident, $notification:ident, $vector:ident, $size:tt;
+    ) => {
         $(#[doc = $doc])*
         #[derive(GodotClass)]
         #[class(base = $base, init, tool)]
