@@ -1,5 +1,6 @@
 extends "res://scenes/combat/combat_case.gd"
 
+const BOTH_PHYSICS_ENGINES := true
 const ALL := ["stealth_guard", "grunt", "rifleman", "sniper"]
 
 
@@ -38,6 +39,27 @@ func test_every_preset_stands_down_when_its_target_dies():
 		assert_eq(names(attacks[brain]), "started cancelled", preset)
 		assert_true(gap(brain, Vector3.ZERO) < 1, preset)
 		brain.get_parent().free()
+
+
+## Where the agent is in each frame, after the player has vanished to a place far beyond its senses.
+func trail(preset: String, hideout: Vector3) -> Array:
+	player.position = Vector3(0, 0, -8)
+	var brain := fighter(preset)
+	brain.seed = 5
+	await next(brain, "started")
+	var poses := []
+	for frame in 8 * 60:
+		player.position = hideout + Vector3.RIGHT * frame * 0.05
+		await frames(1)
+		poses.append([brain.get_parent().transform, brain.get_state(), brain.get_aim_point()])
+	brain.get_parent().free()
+	return poses
+
+
+func test_no_preset_is_swayed_by_where_a_hidden_target_really_is():
+	await frames(5)
+	for preset in ALL:
+		assert_true(await trail(preset, FAR_AWAY) == await trail(preset, -FAR_AWAY), preset)
 
 
 func test_the_stealth_guard_stares_before_it_chases_and_searches_before_it_returns():

@@ -21,7 +21,7 @@ const LONGEST: f64 = 1e9;
 
 #[godot_api(secondary)]
 impl AIBrain {
-    /// One of `WitsProfile`'s values as it is for this agent: rolled, and with the difficulty and the director's pressure.
+    /// One of `WitsProfile`'s values as it is for this agent: rolled, with the difficulty and the director's pressure.
     #[func(gd_self)]
     fn get_profile_value(this: Gd<Self>, name: StringName) -> f64 {
         let name = name.to_string();
@@ -52,9 +52,9 @@ impl AIBrain {
         to_godot(point.unwrap_or(Vec3::INFINITY)).to_variant()
     }
 
-    /// Emits `barked`, unless it or an ally within 30 m said `line` less than `cooldown` seconds ago, or is still saying
-    /// something of the same `priority` or higher. `{bearing}` becomes the compass direction of its target. Returns
-    /// whether it spoke.
+    /// Emits `barked`, unless it or an ally within 30 m said `line` less than `cooldown` seconds ago, or is still
+    /// saying something of the same `priority` or higher. `{bearing}` becomes the compass direction of its target.
+    /// Returns whether it spoke.
     #[func(gd_self)]
     fn bark(
         this: Gd<Self>,
@@ -73,9 +73,9 @@ impl AIBrain {
         spoke
     }
 
-    /// Asks for one of its target's attack tokens, from the pool `&"melee"` or `&"ranged"`, and returns whether it holds
-    /// one. If not, it keeps a place in the queue for as long as it asks once a second. A custom task gives both back
-    /// when it exits; any other code calls `release_token`.
+    /// Asks for one of its target's attack tokens, from the pool `&"melee"` or `&"ranged"`, and returns whether it
+    /// holds one. If not, it keeps a place in the queue for as long as it asks once a second. A custom task gives both
+    /// back when it exits; any other code calls `release_token`.
     #[func(gd_self)]
     fn take_token(this: Gd<Self>, #[opt(default = "melee")] pool: StringName) -> bool {
         let Some((agent, pool)) = Self::token_pool(&this, &pool) else { return false };

@@ -23,7 +23,12 @@ macro_rules! profile {
             #[export]
             voice: VarDictionary,
             /// For the file only.
-            #[var(rename = _format_version, get = _get_format_version, set = _set_format_version, usage_flags = [STORAGE, INTERNAL])]
+            #[var(
+                rename = _format_version,
+                get = _get_format_version,
+                set = _set_format_version,
+                usage_flags = [STORAGE, INTERNAL]
+            )]
             format_version: i64,
             values: Profile,
             base: Base<Resource>,
@@ -52,7 +57,7 @@ macro_rules! profile {
             fn _set_format_version(&mut self, version: i64) {
                 self.format_version = version;
                 if version > FORMAT_VERSION {
-                    let problem = "a newer Wits saved this profile, so some of it may be lost if you save it. Update Wits.";
+                    let problem = "a newer Wits saved this profile, so saving it may lose values. Update Wits.";
                     report::error(self.label(), problem);
                 }
             }
