@@ -201,7 +201,7 @@ impl Journey {
             return;
         }
         let is_near = flat_distance(walker.feet, self.path.aim) < self.go.speed * CORNER_LEAD;
-        let may_cut = self.path.next_kind() == Some(Kind::Corner) && (is_near || strayed && walker.map.even_costs);
+        let may_cut = (is_near || strayed && walker.map.even_costs) && self.path.next_kind() == Some(Kind::Corner);
         if may_cut && self.path.after_next().is_some_and(|after| walker.sees(after) == Some(true)) {
             self.path.advance(walker);
         } else if strayed && walker.sees(self.path.aim) == Some(false) {
@@ -239,7 +239,7 @@ impl Journey {
             let gap = flat_distance(self.path.end, goal);
             if stop || gap > within {
                 let stops_short = self.ends_level_with_goal() && self.goal_settles_in <= 0.0;
-let spare = if stops_short { (within - STOP_INSIDE - gap).max(0.0) } else { 0.0 };
+                let spare = if stops_short { (within - STOP_INSIDE - gap).max(0.0) } else { 0.0 };
                 pace = pace.min((2.0 * speed / BRAKING_TIME * (remaining - spare).max(STOP_INSIDE)).sqrt());
             }
             pace = pace.min(remaining / delta);

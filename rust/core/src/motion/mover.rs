@@ -147,6 +147,7 @@ impl Mover {
         Walker { map, feet: self.feet, spot: self.spot, layers: self.navigation.layers, lane }
     }
 
+    #[inline]
     pub fn is_going(&self) -> bool {
         matches!(self.legs, Legs::Going(_))
     }
@@ -327,6 +328,7 @@ impl Mover {
 }
 
 /// The acceleration of one who is to move at `speed`.
+#[inline]
 pub(super) fn brisk(speed: f32) -> f32 {
     (speed / RUN_UP).max(LEAST_ACCELERATION)
 }

@@ -60,10 +60,12 @@ pub(super) struct Path {
 }
 
 impl Path {
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
     }
 
+    #[inline]
     pub fn is_on_last_leg(&self) -> bool {
         self.steps.len() == 1
     }
@@ -72,6 +74,7 @@ impl Path {
         self.steps.clear();
     }
 
+    #[inline]
     pub fn next_kind(&self) -> Option<Kind> {
         self.steps.last().map(|step| step.kind)
     }
@@ -85,6 +88,7 @@ impl Path {
         self.steps.iter().rev().nth(1).map(|step| step.point)
     }
 
+    #[inline]
     pub fn remaining(&self, feet: Vec3) -> f32 {
         flat_distance(feet, self.aim) + self.rest
     }

@@ -81,6 +81,7 @@ pub struct Ground {
 
 impl Ground {
     /// The height of its plane under `point`.
+    #[inline]
     pub(super) fn height_at(&self, point: Vec3) -> f32 {
         let offset = point - self.point;
         self.point.y - (offset.x * self.normal.x + offset.z * self.normal.z) / self.normal.y

@@ -80,13 +80,14 @@ pub(super) fn check(
     probe: &mut impl Probe,
 ) -> Verdict {
     let remaining = journey.path.remaining(walker.feet);
-    let on_detour = journey.path.next_kind() == Some(Kind::Detour);
     let leads_to_goal = journey.leads_to_goal();
     let watch = &mut journey.watch;
     if remaining < watch.best - journey.go.speed * LEAST_PROGRESS {
         (watch.best, watch.stalled) = (remaining, 0.0);
         // A queue that creeps on is no failure. A detour that leads back to the same block is.
-        let is_past = !on_detour && walker.feet.distance(watch.blocked_at) > DETOUR_WIDTHS[4] + DETOUR_DEPTHS[0];
+        let is_past = watch.tries > 0
+            && journey.path.next_kind() != Some(Kind::Detour)
+            && walker.feet.distance(watch.blocked_at) > DETOUR_WIDTHS[4] + DETOUR_DEPTHS[0];
         if is_past || hindrance.crowded && !watch.has_detoured {
             (watch.tries, watch.has_detoured) = (0, false);
         }

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use wits_core::motion::{Build, Pose, Probe, STEP_HEIGHT, Slid, Support, is_place};
 
 use super::collider::{Bounds, Collider};
+use super::direct::Direct;
 use crate::convert::{to_core, to_godot};
 
 /// Writing a global transform and reading it back changes it by rounding: this much, and this much for each metre.
@@ -42,6 +43,7 @@ impl Body {
         self.node.clone().upcast()
     }
 
+    #[inline]
     pub fn pose(&self) -> Pose {
         Pose { position: to_core(self.transform.origin), velocity: self.velocity, forward: self.forward }
     }
@@ -53,8 +55,11 @@ impl Body {
     /// Reads the transform. Returns whether the game has changed it.
     #[inline]
     pub fn look(&mut self) -> bool {
-        let now = self.node.get_global_transform();
-        now != self.transform && self.take_in(now)
+        let now = match Direct::get() {
+            Some(direct) => direct.global_transform(&self.node),
+            None => Some(self.node.get_global_transform()),
+        };
+        now.is_some_and(|now| now != self.transform && self.take_in(now))
     }
 
     fn take_in(&mut self, now: Transform3D) -> bool {
@@ -77,15 +82,21 @@ impl Body {
     pub fn place(&mut self, pose: Pose) {
         self.turn(pose.forward);
         self.transform.origin = to_godot(pose.position);
-        self.node.set_global_transform(self.transform);
         self.set_velocity(pose.velocity);
+        match Direct::get() {
+            Some(direct) => direct.set_global_transform(&self.node, &self.transform),
+            None => self.node.set_global_transform(self.transform),
+        }
     }
 
     #[inline]
     pub fn set_velocity(&mut self, velocity: Vec3) {
         if let Some(character) = &mut self.character {
             self.velocity = velocity;
-            character.set_velocity(to_godot(velocity));
+            match Direct::get() {
+                Some(direct) => direct.set_velocity(character, to_godot(velocity)),
+                None => character.set_velocity(to_godot(velocity)),
+            }
         }
     }
 
@@ -152,6 +163,11 @@ impl Body {
         fits
     }
 
+    /// The layers that stop it.
+    pub fn mask(&self) -> u32 {
+        self.character.as_ref().map_or(u32::MAX, |character| character.get_collision_mask())
+    }
+
     /// Measures the collider. A body with none has its origin at its feet.
     pub fn measure(&mut self) -> (Build, Collider) {
         self.runs_script = self.node.is_local_transform_notification_enabled();
@@ -161,7 +177,7 @@ impl Body {
             children.find_map(|child| child.try_cast::<PhysicsBody3D>().ok()).map(Gd::upcast)
         });
         let bounds = own.as_ref().and_then(Bounds::of);
-        let mask = self.character.as_ref().map_or(u32::MAX, |character| character.get_collision_mask());
+        let mask = self.mask();
         let Bounds { radius, bottom, top } = bounds.unwrap_or_default();
         let collider = Collider {
             own: solid.filter(|solid| solid.get_collision_layer() & mask != 0).map(|solid| solid.get_rid()),

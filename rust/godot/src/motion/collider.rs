@@ -83,6 +83,8 @@ pub struct Prober {
     overlap_filter: Filter,
     /// By radius and height, in centimetres.
     cylinders: Vec<([u32; 2], Gd<CylinderShape3D>)>,
+    /// The one that `overlap` has.
+    size: [u32; 2],
     position_key: Variant,
     normal_key: Variant,
     rid_key: Variant,
@@ -102,6 +104,7 @@ impl Default for Prober {
             overlap: PhysicsShapeQueryParameters3D::new_gd(),
             overlap_filter: (u32::MAX, None),
             cylinders: Vec::new(),
+            size: [0; 2],
             position_key: "position".to_variant(),
             normal_key: "normal".to_variant(),
             rid_key: "rid".to_variant(),
@@ -136,10 +139,13 @@ impl Prober {
         true
     }
 
-    fn cylinder(&mut self, radius: f32, height: f32) -> Rid {
+    fn use_cylinder(&mut self, radius: f32, height: f32) {
         let size = [radius, height].map(|metres| ((metres * 100.0).round() as u32).max(1));
+        if std::mem::replace(&mut self.size, size) == size {
+            return;
+        }
         if let Some((_, shape)) = self.cylinders.iter().find(|known| known.0 == size) {
-            return shape.get_rid();
+            return self.overlap.set_shape_rid(shape.get_rid());
         }
         if self.cylinders.len() >= MOST_SHAPES {
             self.cylinders.clear();
@@ -147,8 +153,8 @@ impl Prober {
         let mut shape = CylinderShape3D::new_gd();
         shape.set_radius(size[0] as f32 / 100.0);
         shape.set_height(size[1] as f32 / 100.0);
-        self.cylinders.push((size, shape.clone()));
-        shape.get_rid()
+        self.overlap.set_shape_rid(shape.get_rid());
+        self.cylinders.push((size, shape));
     }
 
     fn overlaps(&mut self, at: Transform3D) -> bool {
@@ -186,8 +192,7 @@ impl Probe for BodyProbe<'_> {
             prober.overlap.set_exclude(&own.into_iter().collect());
         }
         let (radius, height) = (radius + margin, (height - ANKLE).max(ANKLE));
-        let shape = prober.cylinder(radius, height);
-        prober.overlap.set_shape_rid(shape);
+        prober.use_cylinder(radius, height);
         let centre = ANKLE + height / 2.0;
         if up.y > LEVEL {
             return !prober.overlaps(Transform3D::IDENTITY.translated(to_godot(feet + Vec3::Y * centre)));

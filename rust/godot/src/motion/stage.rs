@@ -20,6 +20,8 @@ use crate::convert::{id_of, object_of};
 
 /// Nodes do not say when their settings change, so each agent's are read again after this many frames.
 const SETTINGS_FRAMES: usize = 30;
+/// A large crowd takes longer, so that no frame reads more agents' settings than this.
+const MOST_SETTINGS_IN_A_FRAME: usize = 4;
 /// On a map with this many polygons a query takes long enough to be felt in a frame.
 const POLYGONS_FOR_A_THREAD: usize = 1000;
 
@@ -125,8 +127,17 @@ impl Stage {
                 }
             }
         }
-        for place in (self.frame % SETTINGS_FRAMES..self.actors.len()).step_by(SETTINGS_FRAMES) {
+        let turns = |period: usize| (self.frame % period..self.actors.len()).step_by(period);
+        let period = SETTINGS_FRAMES.max(self.actors.len() / MOST_SETTINGS_IN_A_FRAME);
+        let (for_settings, for_masks) = (turns(period), turns(SETTINGS_FRAMES));
+        for place in for_settings {
             self.read_settings(motion, place);
+        }
+        // What a glider may pass through cannot wait that long.
+        for place in for_masks.filter(|_| period > SETTINGS_FRAMES) {
+            if self.actors[place].body.mask() != self.actors[place].collider.mask {
+                self.read_settings(motion, place);
+            }
         }
         self.close_empty_atlases(motion);
         for atlas in &mut self.atlases {
