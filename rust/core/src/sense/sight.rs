@@ -12,6 +12,8 @@ use super::{Name, PartId, Reason, Relation, Scene, Signal, TELEPORT_SPEED, Tunin
 const PERIPHERAL_PACE: f32 = 0.5;
 /// Metres. A seen target that comes this near fills the view, however far its point is below the eyes.
 const ARMS_LENGTH: f32 = 2.0;
+/// Keeps the rough test of a cone from deciding what rounding leaves to the exact one.
+const CONE_SLACK: f32 = 1e-4;
 /// Seconds. Rounding must not cost a reaction a whole frame.
 const REACTION_SLACK: f32 = 1e-4;
 
@@ -65,6 +67,14 @@ impl<'a> Eyes<'a> {
     pub fn new(sensor: &'a Sensor, pose: Affine3A) -> Self {
         let (forward, up) = (-Vec3::from(pose.z_axis).normalize_or_zero(), Vec3::from(pose.y_axis).normalize_or_zero());
         Self { sensor, position: pose.translation.into(), forward, up }
+    }
+
+    /// Whether nothing at a point can be seen or felt, whatever it is.
+    fn rules_out(&self, point: Vec3) -> bool {
+        let (cones, offset) = (&self.sensor.cones, point - self.position);
+        let distance = offset.length();
+        distance > ARMS_LENGTH.max(self.sensor.tuning.close_range)
+            && offset.dot(self.forward) / distance < cones.focus_cos.min(cones.peripheral_cos) - CONE_SLACK
     }
 
     /// `clarity` scales the ranges. A target that is `held` in sight already is harder to lose than it was to find.
@@ -123,7 +133,13 @@ impl<S: Scene> Sensing<'_, S> {
 
     /// `indexed` is where the index has the target.
     fn consider(&self, eyes: &Eyes, part: PartId, indexed: Vec3) -> Option<Candidate> {
-        let (setup, memory) = (&self.targets[part].setup, &self.observer.memory);
+        // Most neighbours are outside the cone, and in a large level reading a target misses the cache.
+        let (targets, memory) = (&self.space.targets, &self.observer.memory);
+        let followed = || memory.records.iter().any(|record| record.part == part && record.view != View::Hidden);
+        if targets.spread == 0.0 && eyes.rules_out(indexed) && !(targets.lags() && followed()) {
+            return None;
+        }
+        let setup = &self.targets[part].setup;
         let ignored = match setup.interest {
             Name::NONE => self.factions.relation(self.observer.faction, setup.faction) == Relation::Friendly,
             _ => memory.noticed.contains(&part),
@@ -133,7 +149,7 @@ impl<S: Scene> Sensing<'_, S> {
         }
         let view = memory.find(setup.node).map_or(View::Hidden, |record| record.view);
         let at = |position| self.frame_target(eyes, part, position, view == View::Seen);
-        if !self.space.targets.lags() {
+        if !targets.lags() {
             return at(indexed);
         }
         if view == View::Hidden {
