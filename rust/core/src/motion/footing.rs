@@ -13,6 +13,8 @@ use super::{flat, flat_distance};
 pub const STEP_HEIGHT: f32 = 0.4;
 /// How many metres ahead the ground is looked at.
 const STRIDE: f32 = 1.5;
+/// How many metres to either side of that line the ground is taken to be the same.
+const STRIP: f32 = 0.25;
 /// Two points are on one plane when they miss it by less than this many metres.
 const FLAT: f32 = 0.01;
 /// Ground that leaves the plane by more than this many metres in a stride is a ramp or a step, and is slid over.
@@ -54,8 +56,9 @@ enum Terrain {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Footing {
     terrain: Terrain,
-    /// `terrain` holds within `surveyed` metres of `surveyed_from`.
+    /// `terrain` holds for `surveyed` metres from `surveyed_from`, in a strip along the direction `surveyed_along`.
     surveyed_from: Vec3,
+    surveyed_along: Vec3,
     surveyed: f32,
     /// How far the mesh was over the ground, when both were last known.
     float: Option<f32>,
@@ -177,10 +180,13 @@ impl Footing {
 
     #[inline]
     fn covers(&self, place: Place) -> bool {
-        let is_inside = flat(place.feet - self.surveyed_from).length_squared() < self.surveyed * self.surveyed;
+        let offset = flat(place.feet - self.surveyed_from);
+        let beside = offset - self.surveyed_along * offset.dot(self.surveyed_along).max(0.0);
+        let is_inside =
+            offset.length_squared() < self.surveyed * self.surveyed && beside.length_squared() < STRIP * STRIP;
         match (self.terrain, place.mesh_height.zip(self.float)) {
             (Terrain::Unknown, _) => false,
-            // The survey looked one way only. If the body turns onto a ramp, the mesh shows it.
+            // Two rays miss what rises between them, but the mesh may show it.
             (Terrain::Plane(ground), Some((mesh, float))) => {
                 is_inside && (mesh - float - ground.height_at(place.feet)).abs() < MESH_DRIFT
             }
@@ -190,7 +196,12 @@ impl Footing {
 
     fn survey(&mut self, here: Place, ahead: Place, probe: &mut impl Probe) {
         let far = look_down(ahead, probe);
-        let goes_on = |ground: &Ground| far.is_some_and(|far| (ground.height_at(far.point) - far.point.y).abs() < FLAT);
+        let mesh_rise = ahead.mesh_height.zip(here.mesh_height).map(|(ahead, here)| ahead - here);
+        let goes_on = |ground: &Ground| {
+            let rise = ground.height_at(ahead.feet) - ground.height_at(here.feet);
+            far.is_some_and(|far| (ground.height_at(far.point) - far.point.y).abs() < FLAT)
+                && mesh_rise.is_none_or(|mesh_rise| (mesh_rise - rise).abs() < MESH_DRIFT / 2.0)
+        };
         let terrain = match self.terrain {
             Terrain::Plane(ground) if goes_on(&ground) => self.terrain,
             Terrain::Missing if far.is_none() => Terrain::Missing,
@@ -204,11 +215,11 @@ impl Footing {
     }
 
     fn note_survey(&mut self, here: Place, ahead: Place, terrain: Terrain) {
-        const SHORTEST: f32 = 0.3;
         // With neither ground nor mesh a body keeps its level, and comes back to it after a push.
         let level = if terrain == Terrain::Missing && self.terrain == terrain { self.surveyed_from } else { here.feet };
         (self.terrain, self.surveyed_from) = (terrain, here.feet.with_y(level.y));
-        self.surveyed = flat_distance(here.feet, ahead.feet).max(SHORTEST);
+        self.surveyed_along = flat(ahead.feet - here.feet).normalize_or_zero();
+        self.surveyed = flat_distance(here.feet, ahead.feet).max(STRIP);
         if let (Terrain::Plane(ground) | Terrain::Uneven(ground), Some(mesh)) = (terrain, here.mesh_height) {
             self.float = Some(mesh - ground.height_at(here.feet));
         }

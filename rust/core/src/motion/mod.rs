@@ -19,6 +19,8 @@ mod setup;
 pub mod steer;
 mod stuck;
 mod tasks;
+#[cfg(test)]
+mod tests;
 
 use glam::Vec3;
 use slotmap::{SecondaryMap, SlotMap};
