@@ -18,6 +18,7 @@ const MOST_SIGNALS_AT_ONCE: usize = 200_000;
 thread_local! {
     /// The world, or a stand-in while [`drive`] has it.
     static WORLD: RefCell<Box<World>> = RefCell::default();
+    #[allow(clippy::vec_box, reason = "`drive` swaps the boxes, not the large worlds in them")]
     static SPARES: RefCell<Vec<Box<World>>> = const { RefCell::new(Vec::new()) };
     /// How many calls of [`drive`] and [`emit_signals`] are under way.
     static DEPTH: Cell<u32> = const { Cell::new(0) };

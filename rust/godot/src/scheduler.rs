@@ -1,6 +1,7 @@
 //! The one `_physics_process` of each world: gather, think, act, signal.
 
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{Engine, World2D, World3D};
@@ -21,6 +22,11 @@ thread_local! {
     static SPACES: RefCell<Vec<(SpaceId, InstanceId)>> = const { RefCell::new(Vec::new()) };
 }
 
+pub fn is_editor() -> bool {
+    static IS_EDITOR: LazyLock<bool> = LazyLock::new(|| Engine::singleton().is_editor_hint());
+    *IS_EDITOR
+}
+
 /// The space of a node in the scene tree. Its scheduler appears by itself. `None` in the editor, where nothing runs.
 pub fn space_of(node: &Node) -> Option<SpaceId> {
     space_in(node, node.is_class("Node2D"))
@@ -28,7 +34,7 @@ pub fn space_of(node: &Node) -> Option<SpaceId> {
 
 /// The 2D space of a node's viewport if `flat`, or else the 3D one.
 pub fn space_in(node: &Node, flat: bool) -> Option<SpaceId> {
-    if Engine::singleton().is_editor_hint() {
+    if is_editor() {
         return None;
     }
     let viewport = node.get_viewport()?;
@@ -88,6 +94,7 @@ impl INode for WitsScheduler {
 
 fn run_frame(space: SpaceId, delta: Time) {
     brain::start_new();
+    brain::poll_authority();
     motion::gather(space, delta);
     with_world(|world| {
         world.budget.start_frame();

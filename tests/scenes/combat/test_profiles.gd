@@ -26,7 +26,7 @@ func test_each_agent_rolls_its_own_values_from_its_seed_and_keeps_them_in_a_pool
 		brain.seed = each
 		values.append(brain.get_profile_value(&"sight_range"))
 		assert_between(values[-1], 34, 60)
-		brain.get_parent().reparent(region)
+		brain.get_parent().reparent(scenario)
 		assert_eq(brain.get_profile_value(&"sight_range"), values[-1])
 	assert_true(values[0] == values[3] and values[0] != values[1] and values[1] != values[2])
 

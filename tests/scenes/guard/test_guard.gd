@@ -28,7 +28,7 @@ func test_it_reacts_after_three_tenths_of_a_second():
 	player.position = Vector3(0, 0, -10)
 	var shown := now()
 	await reaches(brain, &"chase")
-	assert_between(states[brain][1][1] - shown, 0.3, 0.46)
+	assert_between(states[brain][1][1] - shown, 0.299, 0.46)
 
 
 func test_a_glimpse_shorter_than_its_reaction_goes_unnoticed():

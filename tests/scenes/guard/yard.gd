@@ -4,7 +4,7 @@ extends "res://runner/case.gd"
 const GUARD_TREE := "res://addons/wits/presets/guard.tres"
 const FAR_AWAY := Vector3(500, 0, 500)
 
-var region: NavigationRegion3D
+var scenario: WitsScenario
 var player: CharacterBody3D
 ## For each guard: its states as `[name, seconds]`, and its attacks as `[signal, seconds]`.
 var states := {}
@@ -12,62 +12,19 @@ var attacks := {}
 
 
 func before_each():
-	region = NavigationRegion3D.new()
-	region.navigation_mesh = NavigationMesh.new()
-	region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
-	add_child(region)
-	wall(Vector3(0, -0.5, 0), Vector3(60, 1, 60))
-	player = character(FAR_AWAY)
-	var target := WitsTarget.new()
-	target.position.y = 1.3
-	player.add_child(target)
-	player.add_child(NoiseEmitter.new(), true)
-	add_child(player)
+	scenario = WitsScenario.new()
+	add_child(scenario)
+	player = scenario.add_target(FAR_AWAY)
 
 
 func wall(at: Vector3, size: Vector3) -> void:
-	var solid := StaticBody3D.new()
-	var shape := CollisionShape3D.new()
-	shape.shape = BoxShape3D.new()
-	shape.shape.size = size
-	solid.add_child(shape)
-	solid.position = at
-	region.add_child(solid)
-	region.bake_navigation_mesh(false)
-
-
-func character(at: Vector3) -> CharacterBody3D:
-	var body := CharacterBody3D.new()
-	var shape := CollisionShape3D.new()
-	shape.shape = CapsuleShape3D.new()
-	shape.shape.radius = 0.4
-	shape.position.y = 1.0
-	body.add_child(shape)
-	body.position = at
-	return body
+	scenario.add_wall(at, size)
 
 
 ## It looks along −Z.
 func guard(at := Vector3.ZERO, waypoints := []) -> AIBrain:
-	var body := character(at)
-	body.add_child(NavigationAgent3D.new(), true)
-	var eyes := PerceptionSensor.new()
-	eyes.position.y = 1.6
-	body.add_child(eyes, true)
-	var brain := AIBrain.new()
-	brain.id = "guard%d" % states.size()
-	brain.behavior = load(GUARD_TREE)
-	body.add_child(brain)
-	if waypoints:
-		var route := Node3D.new()
-		for point in waypoints:
-			var marker := Marker3D.new()
-			marker.position = point
-			route.add_child(marker)
-		add_child(route)
-		brain.patrol_route = route
+	var brain := scenario.add_agent(load(GUARD_TREE), at, waypoints)
 	_listen_to(brain)
-	add_child(body)
 	return brain
 
 
@@ -98,5 +55,4 @@ func speed(brain: AIBrain) -> float:
 
 
 func reaches(brain: AIBrain, state: StringName, limit := 10.0) -> bool:
-	var reached := await until(func(): return brain.get_state() == state, limit)
-	return assert_true(reached, "no %s within %s s: %s" % [state, limit, names(states[brain])])
+	return assert_true(await scenario.expect_state(brain, state, limit))

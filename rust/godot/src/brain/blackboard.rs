@@ -10,7 +10,7 @@ use super::AIBrain;
 use super::host::{self, Bindings, EngineHost};
 use crate::runtime::{self, with_world};
 use crate::tree::{BehaviorTreeResource, inspector};
-use crate::{report, values};
+use crate::{report, scheduler, values};
 
 /// Each key is also a property, so that the inspector, a scene and an animation can set it.
 const KEY_PREFIX: &str = "blackboard/";
@@ -70,8 +70,7 @@ impl AIBrain {
         if self.agent.is_some() {
             return self.unbound(|this| Self::set_value(this.clone(), StringName::from(&key), value));
         }
-        let is_reverted =
-            godot::classes::Engine::singleton().is_editor_hint() && value == self.default_of(&key).unwrap_or_default();
+        let is_reverted = scheduler::is_editor() && value == self.default_of(&key).unwrap_or_default();
         self.overrides.retain(|entry| entry.0 != key);
         self.overrides.extend((!is_reverted).then_some((key, value)));
     }

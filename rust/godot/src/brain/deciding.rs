@@ -33,7 +33,7 @@ impl AIBrain {
     #[func]
     fn get_target(&self) -> Option<Gd<Node>> {
         let agent = self.started()?;
-        object_of(with_world(|world| world.senses.target_of(agent))?.node)
+        object_of(self.mirrored_target.or_else(|| Some(with_world(|world| world.senses.target_of(agent))?.node))?)
     }
 
     /// Tells the agent that it was hurt, and by whom. This is a sense: it changes no key. The tree gets the event
@@ -53,7 +53,7 @@ impl AIBrain {
     /// event to all who listen, then drops it. Expressions read `data` as `event.data`.
     #[func(gd_self)]
     fn send_event(this: Gd<Self>, name: StringName, #[opt(default = Optional::null())] data: Optional) {
-        let Some(agent) = Self::make_agent(&this) else { return };
+        let Some(agent) = this.clone().bind_mut().make_agent() else { return };
         let event = Event { name: Rc::new(name.to_string()), data: values::to_value(&data.0) };
         let fitted = runtime::drive(|world| {
             rouse(world, agent);
@@ -80,13 +80,13 @@ impl AIBrain {
     /// before it returns, and neither senses nor moves. With `active` off, this steps a turn-based game or a test.
     #[func(gd_self)]
     fn think(this: Gd<Self>, delta: f64) {
-        let node = this.clone().upcast::<Node>();
-        if !report::accepts(&node, "think's delta", delta, 0.0..=Time::NEVER.seconds()) {
+        let node: &Node = this.upcast_ref();
+        if !report::accepts(node, "think's delta", delta, 0.0..=Time::NEVER.seconds()) {
             return;
         }
         let Some(agent) = Self::agent(&this) else { return };
-        if this.bind().inspect(Agent::is_busy) {
-            return report::error(report::node_name(&node), "think() was called from its own task. Use send_event().");
+        if with_world(|world| world.brains.agents[agent].is_busy()) {
+            return report::error(report::node_name(node), "think() was called from its own task. Use send_event().");
         }
         motion::refresh(agent);
         runtime::drive(|world| {

@@ -14,7 +14,6 @@ use wits_core::world::World;
 
 use super::AIBrain;
 use super::host::{self, EngineHost};
-use super::lifecycle::Presence;
 use crate::convert::{object_of, to_godot};
 use crate::runtime::{self, with_world};
 use crate::values;
@@ -33,10 +32,7 @@ pub(super) fn start_later(brain: NodeId) {
 /// Starts the brains that have entered the scene tree since the last frame.
 pub fn start_new() {
     while let Some(brain) = ARRIVED.with_borrow_mut(VecDeque::pop_front) {
-        object_of::<AIBrain>(brain)
-            .filter(|brain| brain.bind().presence == Presence::Arrived)
-            .as_ref()
-            .map(AIBrain::agent);
+        object_of::<AIBrain>(brain).filter(|brain| brain.is_inside_tree()).as_ref().map(AIBrain::agent);
     }
 }
 

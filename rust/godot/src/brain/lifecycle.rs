@@ -4,7 +4,6 @@
 //! sensors and body) only on its next frame or when it is first used, since a scene's `_ready` comes after its children
 //! entered, and may still set `Wits.seed`, place the body or add nodes.
 
-use godot::classes::Engine;
 use godot::prelude::*;
 use wits_core::combat::{self, Pool};
 use wits_core::decide::program::TaskId;
@@ -45,13 +44,15 @@ pub(super) fn change(agent: AgentId, change: Change) {
 impl AIBrain {
     /// Its agent, started if the brain is in the scene tree. `None` in the editor, where nothing runs.
     pub fn agent(this: &Gd<Self>) -> Option<AgentId> {
-        let agent = Self::make_agent(this)?;
+        // Each bind costs a system call, so the usual case takes only one.
         let brain = this.bind();
-        if brain.presence == Presence::Arrived || brain.own_seed.is_none() {
-            drop(brain);
-            this.clone().bind_mut().start(agent);
+        if brain.presence != Presence::Arrived && brain.own_seed.is_some() {
+            return brain.agent;
         }
-        Some(agent)
+        drop(brain);
+        let mut held = this.clone();
+        let mut brain = held.bind_mut();
+        brain.make_agent().inspect(|&agent| brain.start(agent))
     }
 
     /// Its agent, if that has its sensors and its body.
@@ -59,60 +60,58 @@ impl AIBrain {
         self.agent.filter(|_| self.presence == Presence::Started)
     }
 
-    pub(super) fn make_agent(this: &Gd<Self>) -> Option<AgentId> {
-        let known = this.bind().agent;
-        if known.is_some() || Engine::singleton().is_editor_hint() {
-            return known;
+    /// A new agent has no running task, so this runs no script.
+    pub(super) fn make_agent(&mut self) -> Option<AgentId> {
+        if self.agent.is_some() || scheduler::is_editor() {
+            return self.agent;
         }
-        let mut held = this.clone();
-        let mut brain = held.bind_mut();
-        let agent = with_world(|world| {
-            let agent = world.brains.add(id_of(this), NodeId::NONE, 0, Turn::new(brain.think_rate, 0.0));
-            if !brain.group.is_empty() {
-                world.brains.set_group(agent, &brain.group.to_string());
+        let (brain, program) = (id_of(&self.base()), self.behavior.as_ref().map(BehaviorTreeResource::program));
+        self.agent = Some(with_world(|world| {
+            let agent = world.brains.add(brain, NodeId::NONE, 0, Turn::new(self.think_rate, 0.0));
+            if !self.group.is_empty() {
+                world.brains.set_group(agent, &self.group.to_string());
             }
-            let early = brain.overrides.iter().map(|(key, value)| (key.clone(), values::to_value(value)));
+            let early = self.overrides.iter().map(|(key, value)| (key.clone(), values::to_value(value)));
             world.brains.agents[agent].board.early.extend(early);
             agent
-        });
-        brain.agent = Some(agent);
-        brain.follow_recording();
-        drop(brain);
-        Self::load_tree(this);
-        Some(agent)
+        }));
+        self.follow_recording();
+        self.bind_keys();
+        self.agent.inspect(|&agent| change(agent, Change::Swap(program)))
     }
 
     /// Hands the agent the present state of `behavior`. May run scripts.
     pub(super) fn load_tree(this: &Gd<Self>) {
-        let (agent, behavior) = (this.bind().agent, this.bind().behavior.clone());
-        let Some(agent) = agent else { return };
-        let program = behavior.as_ref().map(BehaviorTreeResource::program);
-        this.bind().bind_keys();
+        let brain = this.bind();
+        let Some(agent) = brain.agent else { return };
+        let program = brain.behavior.as_ref().map(BehaviorTreeResource::program);
+        brain.bind_keys();
+        drop(brain);
         change(agent, Change::Swap(program));
         runtime::emit_signals_if_idle();
     }
 
-    pub(super) fn arrive(this: &Gd<Self>) {
-        let node = this.clone().upcast::<Node>();
-        let Some(space) = scheduler::space_of(&node.get_parent().unwrap_or(node)) else { return };
-        let Some(agent) = Self::make_agent(this) else { return };
-        let body = this.clone().upcast::<Node>().get_parent().as_ref().map_or(NodeId::NONE, id_of);
+    pub(super) fn arrive(&mut self) {
+        let body = self.base().get_parent();
+        let Some(space) = scheduler::space_of(body.as_deref().unwrap_or(&self.base())) else { return };
+        let Some(agent) = self.make_agent() else { return };
         with_world(|world| {
             let agent = &mut world.brains.agents[agent];
-            (agent.space, agent.body) = (Some(space), body);
+            (agent.space, agent.body) = (Some(space), body.as_ref().map_or(NodeId::NONE, id_of));
         });
-        this.clone().bind_mut().presence = Presence::Arrived;
-        frame::start_later(id_of(this));
+        self.presence = Presence::Arrived;
+        frame::start_later(id_of(&self.base()));
     }
 
     fn start(&mut self, agent: AgentId) {
         let body = self.base().get_parent();
         with_world(|world| world.brains.agents[agent].body = body.as_ref().map_or(NodeId::NONE, id_of));
         let seed = self.own_seed.unwrap_or_else(|| self.take_seed(agent));
-        let Some(body) = body.filter(|_| self.presence == Presence::Arrived) else { return };
+        let Some(body) = body.filter(|_| self.presence == Presence::Arrived) else { return self.follow_profile(None) };
         self.presence = Presence::Started;
+        self.mirrored_target = self.is_remote().unwrap_or_default().then_some(NodeId::NONE);
         sense::attach(agent, &body, derive_seed(seed, "senses"));
-        motion::attach(agent, id_of(&self.to_gd()), &body, self.mode(), derive_seed(seed, "motion"));
+        motion::attach(agent, id_of(&self.base()), &body, self.mode(), derive_seed(seed, "motion"));
         if self.route.is_some() {
             motion::set_route(agent, object_of(self.route));
         }
@@ -130,13 +129,13 @@ impl AIBrain {
             world.brains.agents[agent].random = Random::new(seed);
             world.brains.edit_turn(agent, |turn| (turn.period, turn.regular_in) = (period, regular_in));
         });
-        self.follow_profile(None);
         seed
     }
 
     pub(super) fn reseed(&mut self) {
         if let (Some(agent), Some(_)) = (self.agent, self.own_seed) {
             self.take_seed(agent);
+            self.follow_profile(None);
         }
     }
 
@@ -149,7 +148,8 @@ impl AIBrain {
     pub(super) fn follow_pace(&self) {
         let Some(agent) = self.started() else { return };
         let level = with_world(|world| world.detail.level(agent));
-        let (rate, is_on) = (level.slowed(self.think_rate), self.active && self.base().can_process());
+        let rate = level.slowed(self.think_rate);
+        let is_on = self.active && self.mirrored_target.is_none() && self.base().can_process();
         let runs = is_on && level != Level::Asleep;
         sense::set_rate(agent, rate);
         with_world(|world| {

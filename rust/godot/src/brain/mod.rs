@@ -1,5 +1,6 @@
 //! `AIBrain`. This file has its properties and signals, and each part of Wits adds its methods in a file of its own.
 
+mod authority;
 mod blackboard;
 mod combat;
 mod deciding;
@@ -10,9 +11,9 @@ mod lifecycle;
 mod movement;
 mod warnings;
 
+pub use authority::poll_authority;
 pub use detail::review_detail;
 pub use frame::{emit_next, shut_down, start_new, think_due};
-use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
@@ -25,7 +26,7 @@ use crate::combat::WitsProfile;
 use crate::convert::{id_of, object_of};
 use crate::runtime::with_world;
 use crate::tree::BehaviorTreeResource;
-use crate::{motion, report};
+use crate::{motion, report, scheduler};
 
 const MODES: [Mode; 4] = [Mode::Auto, Mode::Slide, Mode::Glide, Mode::Manual];
 const HIGHEST_THINK_RATE: f64 = 1000.0;
@@ -108,6 +109,8 @@ pub struct AIBrain {
     own_seed: Option<u64>,
     /// Its last event was dropped, and the game was told.
     flooded: bool,
+    /// `Some` while another peer has authority.
+    mirrored_target: Option<NodeId>,
     base: Base<Node>,
 }
 
@@ -158,7 +161,7 @@ impl AIBrain {
     #[func]
     fn set_behavior(&mut self, behavior: Option<Gd<BehaviorTreeResource>>) {
         self.behavior = behavior;
-        if Engine::singleton().is_editor_hint() {
+        if scheduler::is_editor() {
             self.base_mut().notify_property_list_changed();
             self.base_mut().update_configuration_warnings();
         } else if self.agent.is_some() {
@@ -279,7 +282,7 @@ impl AIBrain {
 impl INode for AIBrain {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::ENTER_TREE => self.unbound(Self::arrive),
+            NodeNotification::ENTER_TREE => self.arrive(),
             NodeNotification::EXIT_TREE => self.unbound(Self::leave),
             NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.follow_pace(),
             NodeNotification::EDITOR_POST_SAVE => self.base_mut().update_configuration_warnings(),

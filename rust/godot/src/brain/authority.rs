@@ -1,0 +1,73 @@
+//! A brain thinks only on the peer that has authority over it. Elsewhere it shows what a `WitsReplicator` tells it.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use godot::classes::multiplayer_peer::ConnectionStatus;
+use godot::prelude::*;
+use wits_core::decide::run::Change;
+use wits_core::ids::NodeId;
+
+use super::{AIBrain, lifecycle};
+use crate::convert::{id_of, object_of};
+use crate::runtime::{self, with_world};
+
+thread_local! {
+    /// The engine tells nobody when authority moves, so the brains are asked in turn, one in each frame.
+    static TO_ASK: RefCell<VecDeque<NodeId>> = const { RefCell::new(VecDeque::new()) };
+}
+
+pub fn poll_authority() {
+    let next = TO_ASK.with_borrow_mut(|to_ask| {
+        if to_ask.is_empty() {
+            with_world(|world| to_ask.extend(world.brains.agents.values().map(|agent| agent.brain)));
+        }
+        to_ask.pop_front()
+    });
+    next.and_then(object_of).into_iter().for_each(AIBrain::_follow_authority);
+}
+
+#[godot_api(secondary)]
+impl AIBrain {
+    #[func(gd_self)]
+    fn _follow_authority(mut this: Gd<Self>) {
+        let brain = this.bind();
+        let (Some(agent), was_remote) = (brain.started(), brain.mirrored_target.is_some()) else { return };
+        let is_remote = brain.is_remote().unwrap_or(was_remote);
+        drop(brain);
+        if is_remote != was_remote {
+            this.bind_mut().mirrored_target = is_remote.then_some(NodeId::NONE);
+            this.bind().follow_pace();
+            if is_remote {
+                lifecycle::change(agent, Change::Abort);
+                runtime::emit_signals_if_idle();
+            }
+        }
+    }
+
+    #[func(gd_self)]
+    fn _is_mirror(this: Gd<Self>) -> bool {
+        Self::agent(&this).is_some() && this.bind().mirrored_target.is_some()
+    }
+
+    #[func(gd_self)]
+    fn _mirror(mut this: Gd<Self>, state: StringName, target: Option<Gd<Node>>) {
+        let Some(agent) = Self::agent(&this).filter(|_| this.bind().mirrored_target.is_some()) else { return };
+        this.bind_mut().mirrored_target = Some(target.as_ref().map_or(NodeId::NONE, id_of));
+        with_world(|world| {
+            let agent = &mut world.brains.agents[agent];
+            (agent.state, agent.state_task) = ((!state.is_empty()).then(|| Rc::new(state.to_string())), None);
+        });
+    }
+}
+
+impl AIBrain {
+    /// `None` after the connection was lost, when the engine cannot say.
+    pub(super) fn is_remote(&self) -> Option<bool> {
+        let node = self.base();
+        let Some(peer) = node.get_multiplayer()?.get_multiplayer_peer() else { return Some(false) };
+        (peer.get_connection_status() != ConnectionStatus::DISCONNECTED)
+            .then(|| peer.get_unique_id() != node.get_multiplayer_authority())
+    }
+}
