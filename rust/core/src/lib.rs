@@ -11,6 +11,7 @@ pub mod ids;
 pub mod motion;
 pub mod physics;
 pub mod random;
+pub mod save;
 pub mod schedule;
 pub mod sense;
 pub mod time;

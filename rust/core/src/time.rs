@@ -2,9 +2,22 @@
 
 use std::ops::{Add, AddAssign, Sub};
 
+use serde::{Deserialize, Serialize};
+
 /// A moment or a duration in flicks: 1/705,600,000 s, which divides every usual frame rate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "Flicks")]
 pub struct Time(pub i64);
+
+/// A [`Time`] as it was read.
+#[derive(Deserialize)]
+struct Flicks(i64);
+
+impl From<Flicks> for Time {
+    fn from(flicks: Flicks) -> Self {
+        Self::bounded(flicks.0)
+    }
+}
 
 const FLICKS_PER_SECOND: f64 = 705_600_000.0;
 
@@ -13,11 +26,17 @@ impl Time {
     /// About a century. Sums of a few of these do not overflow.
     pub const NEVER: Self = Self(i64::MAX / 4);
     /// 0.1 ms: keeps the rounding of a 32-bit `0.6` from costing a whole frame.
-    const SLACK: Self = Self(70_560);
+    pub(crate) const SLACK: Self = Self(70_560);
 
     /// Negative and NaN durations are zero, and huge ones are [`Time::NEVER`].
     pub fn from_seconds(seconds: f64) -> Self {
         Self(((seconds * FLICKS_PER_SECOND + 0.5) as i64).clamp(0, Self::NEVER.0))
+    }
+
+    /// For flicks that may come from a damaged save. It leaves room for a duration of [`Time::NEVER`] after any real moment.
+    #[inline]
+    pub fn bounded(flicks: i64) -> Self {
+        Self(flicks.clamp(-2 * Self::NEVER.0, 2 * Self::NEVER.0))
     }
 
     pub fn seconds(self) -> f64 {
@@ -26,7 +45,7 @@ impl Time {
 
     /// Whether this moment is at or past `deadline`.
     pub fn reached(self, deadline: Self) -> bool {
-        self.0 + Self::SLACK.0 >= deadline.0
+        self.0.saturating_add(Self::SLACK.0) >= deadline.0
     }
 }
 

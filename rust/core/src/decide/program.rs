@@ -61,6 +61,14 @@ pub trait Behavior {
 
     /// Gives back what it took. `outcome` is [`Status::Running`] when it was aborted.
     fn exit(&self, _cx: &mut Cx, _outcome: Status) {}
+
+    /// What a saved game keeps of its scratch. It is asked only while it has some. With `None`, loading drops the scratch.
+    fn save(&self, _cx: &mut Cx) -> Option<Value> {
+        None
+    }
+
+    /// Takes what [`Behavior::save`] gave. It may have scratch from before the load, or none.
+    fn load(&self, _cx: &mut Cx, _saved: Value) {}
 }
 
 /// Succeeds at once.
@@ -122,6 +130,8 @@ pub struct Program {
     pub public_keys: usize,
     /// The task that owns each word of an agent's running state.
     pub word_owners: Vec<TaskId>,
+    /// The words that hold a node.
+    pub node_words: Vec<u32>,
     pub findings: Vec<Finding>,
     /// False when there are errors. The blackboard works even so.
     pub runs: bool,

@@ -5,4 +5,4 @@ pub mod detail;
 mod rota;
 
 pub use budget::{Budget, Totals, Work};
-pub use rota::{Rota, Turn};
+pub use rota::{Order, Rota, Turn};

@@ -1,9 +1,10 @@
+use serde::{Deserialize, Serialize};
 use slotmap::{Key, SecondaryMap};
 
 use crate::time::Time;
 
 /// A member's place in a [`Rota`], relative to now. It is kept while the member is paused, and can be saved.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
     /// Between regular turns. Zero is every frame.
     pub period: Time,
@@ -21,8 +22,24 @@ impl Turn {
         Self { period, regular_in, wake_in: Time::ZERO, since_last: Time::ZERO }
     }
 
+    /// A saved turn, at this one's rate.
+    pub fn resumed(self, saved: Self) -> Self {
+        let within = |time: Time| time.clamp(Time(-Time::NEVER.0), Time::NEVER);
+        let mut turn = Self {
+            period: saved.period,
+            regular_in: within(saved.regular_in).min(saved.period.max(Time::SLACK) + Time::SLACK),
+            wake_in: within(saved.wake_in),
+            since_last: within(saved.since_last).max(Time::ZERO),
+        };
+        turn.set_period(self.period);
+        turn
+    }
+
     pub fn set_rate(&mut self, rate: f64) {
-        let period = period_of(rate);
+        self.set_period(period_of(rate));
+    }
+
+    fn set_period(&mut self, period: Time) {
         if period == self.period {
             return;
         }
@@ -36,6 +53,25 @@ impl Turn {
 
 fn period_of(rate: f64) -> Time {
     if rate > 0.0 { Time::from_seconds(rate.recip()) } else { Time::ZERO }
+}
+
+/// Who comes after whom in a [`Rota`], and where the next frame starts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Order<K> {
+    pub keys: Vec<K>,
+    pub cursor: usize,
+}
+
+impl<K> Order<K> {
+    /// Leaves out the members for which `rename` gives `None`.
+    pub fn map<New>(self, mut rename: impl FnMut(K) -> Option<New>) -> Order<New> {
+        let mut order = Order { keys: Vec::with_capacity(self.keys.len()), cursor: 0 };
+        for (place, key) in self.keys.into_iter().enumerate().filter_map(|(place, key)| Some((place, rename(key)?))) {
+            order.keys.push(key);
+            order.cursor += usize::from(place < self.cursor);
+        }
+        order
+    }
 }
 
 #[derive(Debug)]
@@ -119,6 +155,23 @@ impl<K: Key> Rota<K> {
 
     pub fn keys(&self) -> impl Iterator<Item = K> + '_ {
         self.members.iter().map(|member| member.key).filter(|key| !key.is_null())
+    }
+
+    pub fn order(&self) -> Order<K> {
+        let keys = self.members.iter().map(|member| member.key).collect();
+        Order { keys, cursor: self.cursor }.map(|key: K| (!key.is_null()).then_some(key))
+    }
+
+    /// Puts the members that `order` names first. Nobody joins or leaves, and this frame gives no more turns.
+    pub fn set_order(&mut self, order: Order<K>) {
+        self.close_gaps();
+        let order = order.map(|key| self.places.contains_key(key).then_some(key));
+        if !self.keys().eq(order.keys.iter().copied()) {
+            let ranks: SecondaryMap<K, usize> = order.keys.iter().copied().zip(0..).collect();
+            self.members.sort_by_key(|member| ranks.get(member.key).copied().unwrap_or(usize::MAX));
+            self.close_gaps();
+        }
+        (self.cursor, self.unvisited) = (order.cursor.min(self.members.len()), 0);
     }
 
     pub fn start_frame(&mut self, delta: Time) {

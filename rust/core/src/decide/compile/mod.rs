@@ -94,6 +94,7 @@ impl Builder<'_> {
     pub fn slot<T: Word>(&mut self) -> Slot<T> {
         let (first, task) = (self.program.word_owners.len(), self.id());
         self.program.word_owners.resize(first + T::WORDS, task);
+        self.program.node_words.extend(T::IS_NODE.then_some(first as u32));
         Slot::at(first)
     }
 

@@ -138,8 +138,23 @@ impl Brains {
         }
     }
 
+    /// Makes `values` all that the group has, and all that its members have in their shared keys.
+    pub(super) fn reset_group(&mut self, name: &str, values: Vec<(String, Value)>) {
+        let Some(group) = self.groups.get_mut(name) else { return };
+        group.values = values;
+        for member in group.members.clone() {
+            let agent = &mut self.agents[member];
+            let Some(program) = &agent.program else { continue };
+            for key in shared_keys(program) {
+                agent.board.values[key.0 as usize] = program[key].default.clone();
+                agent.board.written[key.0 as usize] = false;
+            }
+            self.meet_group(member);
+        }
+    }
+
     /// Takes the values that the group has, and gives it those that only this agent has set.
-    fn meet_group(&mut self, id: AgentId) {
+    pub(super) fn meet_group(&mut self, id: AgentId) {
         let agent = &self.agents[id];
         let (Some(program), Some(group)) = (agent.program.clone(), agent.group.clone()) else { return };
         for key in shared_keys(&program) {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
 use slotmap::{SecondaryMap, SlotMap};
 
 use super::blackboard::{Blackboard, Group};
@@ -20,7 +21,7 @@ use crate::time::Time;
 /// How many events can wait for one agent.
 pub const MOST_EVENTS: usize = 256;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub name: Rc<String>,
     pub data: Value,

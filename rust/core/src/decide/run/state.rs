@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use glam::Vec3;
 
 use crate::decide::program::{Program, Status, TaskId};
+use crate::ids::NodeId;
 use crate::time::Time;
 
 #[derive(Default)]
@@ -77,6 +78,8 @@ pub struct Timer(pub Slot<Time>);
 /// Plain data that fits into 64-bit words. Any bits must give some value, since they may come from a saved game.
 pub trait Word: Copy {
     const WORDS: usize = 1;
+    /// Whether the word is a [`NodeId`], which a saved game must turn into a name.
+    const IS_NODE: bool = false;
 
     fn load(words: &[u64]) -> Self;
     fn store(self, words: &mut [u64]);
@@ -106,7 +109,19 @@ words! {
     Option<usize>: |bits| (bits as usize).checked_sub(1), |value| value.map_or(0, |index| index as u64 + 1);
     bool: |bits| bits != 0, |value| value.into();
     f64: |bits| f64::from_bits(bits), |value| value.to_bits();
-    Time: |bits| Time(bits as i64), |value| value.0 as u64;
+    Time: |bits| Time::bounded(bits as i64), |value| value.0 as u64;
+}
+
+impl Word for NodeId {
+    const IS_NODE: bool = true;
+
+    fn load(words: &[u64]) -> Self {
+        Self(words[0])
+    }
+
+    fn store(self, words: &mut [u64]) {
+        words[0] = self.0;
+    }
 }
 
 impl Word for Vec3 {

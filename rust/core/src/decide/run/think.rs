@@ -104,7 +104,7 @@ fn innermost_named(cx: &Cx, id: TaskId) -> Option<TaskId> {
     task.children.iter().find_map(|&child| innermost_named(cx, child)).or(task.name.as_ref().map(|_| id))
 }
 
-fn settle(world: &mut World, host: &mut dyn Host, id: AgentId) {
+pub(super) fn settle(world: &mut World, host: &mut dyn Host, id: AgentId) {
     let agent = &world.brains.agents[id];
     if let Some(program) = agent.program.clone().filter(|_| agent.run.has(TaskId::ROOT, Run::RUNNING)) {
         Cx::open(world, host, id, &program).abort(TaskId::ROOT);

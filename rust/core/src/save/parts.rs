@@ -1,0 +1,46 @@
+//! The parts of Wits that have running state, in the order in which they load.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Fit, Part};
+use crate::ids::AgentId;
+use crate::world::World;
+
+macro_rules! parts {
+    ($($name:ident: $part:ty,)*) => {
+        /// A save from before a part existed lacks its field, and leaves that part as it is.
+        #[derive(Serialize, Deserialize)]
+        pub(super) struct AgentParts {
+            $($name: Option<<$part as Part>::Agent>,)*
+        }
+
+        #[derive(Serialize, Deserialize)]
+        pub(super) struct SharedParts {
+            $($name: Option<<$part as Part>::Shared>,)*
+        }
+
+        impl AgentParts {
+            pub fn save(world: &World, agent: AgentId) -> Self {
+                Self { $($name: <$part>::save_agent(world, agent),)* }
+            }
+
+            pub fn load(self, world: &mut World, agent: AgentId, fit: &Fit) {
+                $(self.$name.into_iter().for_each(|state| <$part>::load_agent(world, agent, state, fit));)*
+            }
+        }
+
+        impl SharedParts {
+            pub fn save(world: &World) -> Self {
+                Self { $($name: Some(<$part>::save_shared(world)),)* }
+            }
+
+            pub fn load(self, world: &mut World) {
+                $(self.$name.into_iter().for_each(|state| <$part>::load_shared(world, state));)*
+            }
+        }
+    };
+}
+
+parts! {
+    brains: crate::decide::run::Brains,
+}
