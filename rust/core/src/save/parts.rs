@@ -43,4 +43,5 @@ macro_rules! parts {
 
 parts! {
     brains: crate::decide::run::Brains,
+    senses: crate::sense::Senses,
 }

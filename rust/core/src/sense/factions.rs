@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 /// A word in [`Names`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Name(u32);
@@ -55,7 +57,7 @@ impl Names {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Relation {
     /// Sensed, and chosen as a target.
     Hostile,
@@ -68,7 +70,7 @@ pub enum Relation {
 /// The table of relations. A faction is its own friend and every other's enemy, unless it says otherwise.
 #[derive(Debug, Default)]
 pub struct Factions {
-    table: BTreeMap<(Name, Name), Relation>,
+    pub(super) table: BTreeMap<(Name, Name), Relation>,
 }
 
 impl Factions {

@@ -1,6 +1,7 @@
 //! Noises that come from moving.
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::{Name, Noise, PartId, Scene, Senses};
 use crate::ids::{NodeId, SpaceId};
@@ -37,7 +38,13 @@ impl Gait {
 #[derive(Debug)]
 pub(super) struct Walker {
     part: PartId,
-    gait: Gait,
+    pub gait: Gait,
+    pub steps: Steps,
+}
+
+/// How far a walker is into its stride.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Steps {
     last: Option<Vec3>,
     /// Seconds since `last`.
     waited: f32,
@@ -47,17 +54,17 @@ pub(super) struct Walker {
 
 impl Walker {
     fn advance(&mut self, delta: f32, scene: &impl Scene) -> Option<Noise> {
-        self.waited += delta;
-        if self.waited < SAMPLE_INTERVAL {
+        self.steps.waited += delta;
+        if self.steps.waited < SAMPLE_INTERVAL {
             return None;
         }
-        let (position, seconds) = (scene.position(self.part), std::mem::take(&mut self.waited));
-        let step = self.last.replace(position)?.xz().distance(position.xz());
+        let (position, seconds) = (scene.position(self.part), std::mem::take(&mut self.steps.waited));
+        let step = self.steps.last.replace(position)?.xz().distance(position.xz());
         let walks = step > 0.0 && step <= FASTEST_RUN * seconds;
         // It set off at some time in the first interval, whose speed would come out too low.
         let longer = |(covered, took)| (covered + step, took + seconds);
-        self.stride = walks.then(|| self.stride.map_or((0.0, 0.0), longer));
-        let (covered, took) = std::mem::take(self.stride.as_mut().filter(|(_, took)| *took >= STRIDE)?);
+        self.steps.stride = walks.then(|| self.steps.stride.map_or((0.0, 0.0), longer));
+        let (covered, took) = std::mem::take(self.steps.stride.as_mut().filter(|(_, took)| *took >= STRIDE)?);
         let radius = self.gait.radius_at(covered / took)?;
         Some(Noise { position, radius, kind: Name::FOOTSTEP, source: self.gait.source })
     }
@@ -73,7 +80,7 @@ impl Senses {
             (None, Some(gait)) => {
                 // Spreads walkers that start together over the frames.
                 let waited = (walkers.len() % PHASES) as f32 / PHASES as f32 * SAMPLE_INTERVAL;
-                walkers.push(Walker { part, gait, last: None, waited, stride: None });
+                walkers.push(Walker { part, gait, steps: Steps { last: None, waited, stride: None } });
             }
             (None, None) => {}
         }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::f64::consts::TAU;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::index::Index;
 use super::memory::{Fix, Grasp, Level, View};
@@ -35,21 +36,28 @@ pub struct Noise {
 }
 
 /// A sighting, as told to allies.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Report {
+    pub node: NodeId,
+    #[serde(skip)]
     pub part: PartId,
     pub fix: Fix,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Message {
     /// `part` makes the source perceivable.
-    Noise { kind: Name, source: NodeId, part: Option<PartId> },
+    Noise {
+        kind: Name,
+        source: NodeId,
+        #[serde(skip)]
+        part: Option<PartId>,
+    },
     /// The fix's time is on the space's clock, since each observer has its own.
     Report(Report),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Broadcast {
     pub position: Vec3,
     pub radius: f32,
@@ -60,13 +68,13 @@ pub(super) struct Broadcast {
 /// The broadcasts of one space that somebody has yet to listen to.
 #[derive(Debug, Default)]
 pub(super) struct Board {
-    broadcasts: VecDeque<Broadcast>,
+    pub broadcasts: VecDeque<Broadcast>,
     /// Posted in this frame, and readable from the next gathering.
-    fresh: VecDeque<Broadcast>,
-    first_serial: u64,
+    pub fresh: VecDeque<Broadcast>,
+    pub first_serial: u64,
     index: Index,
     widest: f32,
-    next_sweep: Time,
+    pub next_sweep: Time,
 }
 
 impl Board {
@@ -96,9 +104,13 @@ impl Board {
             self.broadcasts.drain(..over);
             self.first_serial += over as u64;
             self.broadcasts.append(&mut self.fresh);
-            self.index.rebuild(self.broadcasts.iter().map(|broadcast| broadcast.position));
-            self.widest = self.broadcasts.iter().map(|broadcast| broadcast.radius).fold(0.0, f32::max);
+            self.reindex();
         }
+    }
+
+    pub fn reindex(&mut self) {
+        self.index.rebuild(self.broadcasts.iter().map(|broadcast| broadcast.position));
+        self.widest = self.broadcasts.iter().map(|broadcast| broadcast.radius).fold(0.0, f32::max);
     }
 }
 
@@ -208,11 +220,10 @@ impl<S: Scene> Sensing<'_, S> {
         Vec3::new(cos as f32, 0.0, sin as f32) * radius * self.observer.random.unit().sqrt() as f32
     }
 
-    fn take_report(&mut self, Report { part, fix }: Report) -> bool {
+    fn take_report(&mut self, Report { node, part, fix }: Report) -> bool {
         if self.relation_to(part) != Some(Relation::Hostile) {
             return false;
         }
-        let node = self.targets[part].setup.node;
         let fix = Fix { at: self.now - (self.space.now - fix.at), sense: Name::REPORT, ..fix };
         let record = self.observer.memory.entry(node, part);
         // This also keeps a sender from taking its own report for news.

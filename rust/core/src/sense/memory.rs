@@ -1,6 +1,7 @@
 //! What one observer believes.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Name, PartId, Reason, Signal, Tuning};
 use crate::ids::NodeId;
@@ -12,7 +13,7 @@ const HYSTERESIS: f32 = 10.0;
 /// The moment of what has not happened.
 pub(super) const NEVER: Time = Time(-Time::NEVER.0);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Level {
     #[default]
     Unaware,
@@ -66,7 +67,7 @@ pub struct Contact {
 }
 
 /// Something that is worth a look: a noise, a glimpse, a hit, a report or a thing of interest.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stimulus {
     pub position: Vec3,
     pub kind: Name,
@@ -76,7 +77,7 @@ pub struct Stimulus {
 }
 
 /// The last hit that an agent took.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Damage {
     pub amount: f32,
     pub source: NodeId,
@@ -86,7 +87,7 @@ pub struct Damage {
 }
 
 /// How well a target is known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Grasp {
     /// It only moves the meter.
     Glimpsed,
@@ -96,7 +97,7 @@ pub(super) enum Grasp {
     Identified,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum View {
     Hidden,
     /// In view, with this many seconds of the reaction time behind it.
@@ -105,7 +106,7 @@ pub(super) enum View {
 }
 
 /// Where a sense puts a target.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Fix {
     pub position: Vec3,
     pub origin: Vec3,
@@ -120,9 +121,10 @@ impl Fix {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Record {
     pub node: NodeId,
+    #[serde(skip)]
     pub part: PartId,
     pub grasp: Grasp,
     pub view: View,

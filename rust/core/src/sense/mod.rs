@@ -13,6 +13,7 @@ mod inform;
 mod memory;
 mod observers;
 mod queries;
+mod saved;
 mod search;
 mod sight;
 mod targets;
@@ -25,6 +26,7 @@ mod zones;
 use std::collections::{BTreeSet, VecDeque};
 
 use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
 use slotmap::{SecondaryMap, SlotMap};
 
 pub use factions::{Factions, Name, Names, Relation};
@@ -66,7 +68,7 @@ pub trait Scene {
 }
 
 /// Why a brain should think now.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reason {
     Seen,
     Lost,

@@ -200,7 +200,7 @@ impl Senses {
         })
     }
 
-    fn remove_observer(&mut self, id: ObserverId) {
+    pub(super) fn remove_observer(&mut self, id: ObserverId) {
         self.stop(id);
         self.observers.remove(id);
     }
@@ -264,7 +264,7 @@ impl Senses {
     }
 
     /// Works out again whatever follows from an observer's sensors and brain.
-    fn refresh(&mut self, id: ObserverId) {
+    pub(super) fn refresh(&mut self, id: ObserverId) {
         let brain = self.brain_of(self.observers[id].body).map(|agent| &self.brains[agent]);
         let overrides = brain.and_then(|brain| brain.overrides.as_deref());
         let tune = |own: &Tuning| overrides.map_or(*own, |overrides| overrides.apply(own));
@@ -289,7 +289,7 @@ impl Senses {
         }
     }
 
-    fn stop(&mut self, id: ObserverId) {
+    pub(super) fn stop(&mut self, id: ObserverId) {
         let at = self.now_of(&self.observers[id]);
         let observer = &mut self.observers[id];
         if let Some(turn) = self.spaces.get_mut(observer.space).and_then(|space| space.rota.leave(id)) {

@@ -32,7 +32,7 @@ pub struct TargetSetup {
 pub(super) struct Target {
     pub setup: TargetSetup,
     /// Its place in [`Targets::parts`].
-    place: usize,
+    pub place: usize,
 }
 
 /// The targets of one space.
@@ -43,8 +43,8 @@ pub(super) struct Targets {
     /// How far an extra point can be from its target.
     pub spread: f32,
     /// Where each of `parts` was when it was last read. Infinite until then.
-    positions: Vec<Vec3>,
-    next_to_read: usize,
+    pub positions: Vec<Vec3>,
+    pub next_to_read: usize,
 }
 
 impl Targets {

@@ -5,6 +5,7 @@ use crate::decide::testing::Rig;
 use crate::decide::value::Value;
 use crate::physics::Boxes;
 use crate::random::Random;
+use crate::save::{Scope, State};
 
 const BODY: NodeId = NodeId(2);
 const PLAYER: NodeId = NodeId(3);
@@ -64,9 +65,8 @@ impl Yard {
         self.rig.world.senses.target_of(self.rig.agent)
     }
 
-    fn add_sensor(&mut self, ancestors: &[NodeId], at: Vec3) -> PartId {
-        let part = self.stage.places.insert(at);
-        let setup = SensorSetup {
+    fn sensor_setup(&self) -> SensorSetup {
+        SensorSetup {
             space: self.space,
             node: NodeId(1000 + self.stage.places.len() as u64),
             solid: NodeId::NONE,
@@ -75,7 +75,11 @@ impl Yard {
             tuning: Tuning::DEFAULT,
             enabled: true,
             paused: false,
-        };
+        }
+    }
+
+    fn add_sensor(&mut self, ancestors: &[NodeId], at: Vec3) -> PartId {
+        let (part, setup) = (self.stage.places.insert(at), self.sensor_setup());
         self.senses().add_sensor(part, setup, ancestors.into(), 1);
         part
     }
@@ -281,5 +285,48 @@ fn among_very_many_targets_one_in_view_is_still_placed_exactly() {
         }
         let target = yard.target_of().unwrap();
         assert_eq!((target.visible, target.position), (true, yard.stage.position(player)));
+    }
+}
+
+/// An agent and a camera that reports to it watch a player who walks in and out of view, with faint footsteps.
+fn watched_walk(strangers: u64) -> (Yard, PartId) {
+    let mut yard = Yard::new();
+    for stranger in 0..strangers {
+        let part = yard.add_target(NodeId(50 + stranger), Vec3::ZERO);
+        yard.senses().remove_target(part);
+    }
+    let player = yard.add_target(PLAYER, Vec3::ZERO);
+    let (space, gait) =
+        (yard.space, Gait { source: PLAYER, sneak_speed: 1.0, run_speed: 9.0, radius: 9.0, run_radius: 9.0 });
+    yard.senses().set_gait(space, player, Some(gait));
+    for (ancestor, at, node) in [(BODY, Vec3::ZERO, 20), (LEVEL, Vec3::Z * 12.0, 21)] {
+        let part = yard.stage.places.insert(at);
+        let tuning = Tuning { report_range: 30.0, ..Tuning::DEFAULT };
+        let setup = SensorSetup { node: NodeId(node), tuning, ..yard.sensor_setup() };
+        yard.senses().add_sensor(part, setup, vec![ancestor], strangers);
+    }
+    (yard, player)
+}
+
+fn walk(yard: &mut Yard, player: PartId, frames: std::ops::Range<usize>) -> Vec<String> {
+    let frame = |frame: usize| {
+        yard.stage.places[player] = glam::Quat::from_rotation_y(frame as f32 / 100.0) * Vec3::NEG_Z * 8.0;
+        yard.run(1);
+        let signals: Vec<_> = std::iter::from_fn(|| yard.senses().pop_signal()).collect();
+        format!("{signals:?} {:?} {:?}", yard.reasons(), yard.target_of())
+    };
+    frames.map(frame).collect()
+}
+
+#[test]
+fn loaded_senses_go_on_exactly_as_the_saved_ones_do() {
+    for saved_at in (5..700).step_by(23) {
+        let ((mut first, player), (mut second, same_player)) = (watched_walk(0), watched_walk(3));
+        walk(&mut first, player, 0..saved_at);
+        walk(&mut second, same_player, 300..350);
+        let state = State::of(&first.rig.world, Scope::World, vec![(first.rig.agent, Default::default())]);
+        state.check(&second.rig.world).unwrap().apply(&mut second.rig.world);
+        let rest = saved_at..saved_at + 200;
+        assert_eq!(walk(&mut second, same_player, rest.clone()), walk(&mut first, player, rest));
     }
 }

@@ -104,16 +104,16 @@ impl<S: Scene> Sensing<'_, S> {
         if tuning.report_range > 0.0 && report.is_none() {
             let due = self.now + Time::from_seconds(tuning.report_delay.into());
             let seen = memory.target().filter(|record| record.view == View::Seen);
-            *report = seen.map(|record| (Report { part: record.part, fix: record.fix }, due));
+            *report = seen.map(|record| (Report { node: record.node, part: record.part, fix: record.fix }, due));
         }
-        let (Report { part, fix }, due) = (*report)?;
+        let (Report { node, part, fix }, due) = (*report)?;
         if !self.now.reached(due) {
             self.look_again_in = self.look_again_in.min(since(self.now, due));
             return None;
         }
         *report = None;
         let fix = Fix { at: self.space.now - (self.now - fix.at), ..fix };
-        let message = Message::Report(Report { part, fix });
+        let message = Message::Report(Report { node, part, fix });
         Some(Broadcast { position: (*position)?, radius: tuning.report_range, faction: Some(*faction), message })
     }
 }
