@@ -4,6 +4,7 @@
 //! draw it on every frame although the agent thinks on few.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{Stat, clock, up_to_date};
 use crate::ids::{AgentId, NodeId};
@@ -19,7 +20,7 @@ const LONGEST_LEAD: f32 = 2.0;
 /// Degrees. The tangent of a wider scatter would grow without limit.
 const WIDEST_SCATTER: f32 = 60.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Aim {
     pub target: NodeId,
     /// The smoothed point, as of `at`.
@@ -33,7 +34,7 @@ pub(super) struct Aim {
 }
 
 /// A shot that is being wound up. Its offsets are metres to the right of the line of fire, and above it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Shot {
     pub starts: Time,
     pub falls: Time,
@@ -87,6 +88,12 @@ impl Aim {
         let ahead = forward.map_or(sight.target.position, |forward| sight.eyes + forward * sight.distance());
         let (point, at) = old.filter(kept).map_or((ahead, sight.now), |old| (old.point, old.at));
         Self { target: sight.target.node, point, at, slowness, shot: None, raised: true }
+    }
+
+    /// Whether it can be used. A saved one may hold any numbers.
+    pub fn is_sound(&self) -> bool {
+        let has_offsets = |shot: Shot| shot.first_offset.is_finite() && shot.last_offset.is_finite();
+        self.point.is_finite() && self.slowness >= 0.0 && self.shot.is_none_or(has_offsets)
     }
 
     /// Where the target will be when a shot that is fired now reaches it.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::clock;
 use crate::decide::run::{Argument, Signal};
@@ -37,7 +38,7 @@ impl Bark {
     pub const USUAL_COOLDOWN: f64 = 10.0;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Topic(u64);
 
 impl Topic {
@@ -47,7 +48,7 @@ impl Topic {
 }
 
 /// Something that was said lately. Its moments are on the speaker's clock.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Utterance {
     pub speaker: AgentId,
     place: Vec3,

@@ -1,10 +1,12 @@
 //! Eases the game for a player who struggles, and tightens it for one who does not.
 
+use serde::{Deserialize, Serialize};
+
 /// How many steps there are from no pressure to full. Each step reaches every agent, so they are kept few.
 const STEPS: f64 = 50.0;
 
 /// Pressure runs from −1, the easiest, to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Director {
     pub lowest: f64,
     pub highest: f64,
@@ -44,6 +46,11 @@ impl Director {
     /// Jumps there, and forgets the reports.
     pub fn set_pressure(&mut self, pressure: f64) {
         (self.pressure, self.goal) = (pressure, pressure);
+    }
+
+    /// Goes on from a saved director, within this one's bounds.
+    pub fn resume(&mut self, saved: Self) {
+        (self.pressure, self.goal) = (self.bounded(saved.pressure), self.bounded(saved.goal));
     }
 
     /// The pressure that agents are given.

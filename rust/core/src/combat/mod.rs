@@ -5,6 +5,7 @@ mod barks;
 mod director;
 mod facts;
 mod profile;
+mod saved;
 mod tasks;
 #[cfg(test)]
 mod tests;

@@ -122,12 +122,12 @@ impl Profile {
 pub(super) struct Difficulty {
     profile: Profile,
     /// From −1, the easiest, to 1.
-    pressure: f32,
+    pub pressure: f32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Character {
-    seed: u64,
+    pub seed: u64,
     own: Option<Box<Profile>>,
     values: [f32; ROWS.len()],
     /// Most agents override nothing of their sensors, and those are left alone.
@@ -174,6 +174,12 @@ pub fn set_profile(world: &mut World, agent: AgentId, seed: u64, profile: Option
     if world.brains.agents.contains_key(agent) {
         let character = &mut world.combat.fighter(agent).character;
         (character.seed, character.own) = (seed, profile.map(Box::new));
+        roll(world, agent);
+    }
+}
+
+pub(super) fn reseed(world: &mut World, agent: AgentId, seed: u64) {
+    if std::mem::replace(&mut world.combat.fighter(agent).character.seed, seed) != seed {
         roll(world, agent);
     }
 }

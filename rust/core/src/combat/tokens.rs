@@ -5,9 +5,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Stat, is_in_play, is_staggered, target_node};
+use serde::{Deserialize, Serialize};
+
+use super::{Combat, Stat, is_in_play, is_staggered, target_node};
 use crate::ids::{AgentId, NodeId};
 use crate::motion::Owner;
+use crate::save::Fit;
 use crate::time::Time;
 use crate::world::World;
 
@@ -40,7 +43,7 @@ impl Pool {
 #[derive(Debug, Default)]
 pub(super) struct Queues {
     by_target: BTreeMap<(NodeId, Pool), Queue>,
-    last_rank: u64,
+    pub last_rank: u64,
 }
 
 #[derive(Debug, Default)]
@@ -50,16 +53,16 @@ struct Queue {
 }
 
 /// Where one agent stands with one pool.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Ticket {
     /// Lower is served first. It is drawn when the agent first asks, and again at the end of each turn.
-    rank: Option<u64>,
+    pub rank: Option<u64>,
     claim: Option<Claim>,
     /// The claim that it gave back last, and when.
     lapsed: Option<(Claim, Time)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Claim {
     target: NodeId,
     owner: Owner,
@@ -72,7 +75,7 @@ impl Claim {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Stand {
     Waiting { asked: Time },
     Holding { since: Time },
@@ -179,8 +182,20 @@ impl Request {
 
 impl Queues {
     fn draw_rank(&mut self) -> u64 {
-        self.last_rank += 1;
+        self.last_rank = self.last_rank.saturating_add(1);
         self.last_rank
+    }
+
+    /// Takes the agent out of a queue, and gives who is then first in it.
+    fn leave(&mut self, key: (NodeId, Pool), agent: AgentId, rank: Option<u64>) -> Option<AgentId> {
+        let queue = self.by_target.get_mut(&key)?;
+        queue.holders.retain(|&holder| holder != agent);
+        queue.waiting.remove(&(rank.unwrap_or_default(), agent));
+        let next = queue.waiting.first().map(|entry| entry.1);
+        if next.is_none() && queue.holders.is_empty() {
+            self.by_target.remove(&key);
+        }
+        next
     }
 
     pub fn holders(&self, target: NodeId) -> usize {
@@ -198,18 +213,31 @@ fn give_back(world: &mut World, agent: AgentId, pool: Pool) {
     let Some(ticket) = world.combat.fighters.get_mut(agent).map(|it| &mut it.tickets[pool as usize]) else { return };
     let Some(claim) = ticket.claim.take() else { return };
     let queues = &mut world.combat.queues;
-    let old_rank = ticket.rank.unwrap_or_default();
+    if let Some(next) = queues.leave((claim.target, pool), agent, ticket.rank) {
+        world.brains.wake_in(next, Time::ZERO);
+    }
     if claim.is_held() {
         ticket.rank = Some(queues.draw_rank());
         ticket.lapsed = world.brains.agents.get(agent).map(|me| (claim, me.now));
     }
-    let Some(queue) = queues.by_target.get_mut(&(claim.target, pool)) else { return };
-    queue.holders.retain(|&holder| holder != agent);
-    queue.waiting.remove(&(old_rank, agent));
-    match queue.waiting.first() {
-        Some(&(_, next)) => world.brains.wake_in(next, Time::ZERO),
-        None if queue.holders.is_empty() => _ = queues.by_target.remove(&(claim.target, pool)),
-        None => {}
+}
+
+/// Puts a saved ticket in place of the agent's own, and wakes nobody.
+pub(super) fn load_ticket(combat: &mut Combat, agent: AgentId, pool: Pool, saved: Ticket, fit: &Fit) {
+    let claim = saved.claim.filter(|claim| claim.target.is_some() && saved.rank.is_some());
+    let claim = claim.and_then(|claim| Some(Claim { owner: fit.owner(claim.owner)?, ..claim }));
+    let old = std::mem::replace(&mut combat.fighter(agent).tickets[pool as usize], Ticket { claim, ..saved });
+    let (queues, rank) = (&mut combat.queues, saved.rank.unwrap_or_default());
+    if let Some(claim) = old.claim {
+        queues.leave((claim.target, pool), agent, old.rank);
+    }
+    queues.last_rank = queues.last_rank.max(rank);
+    if let Some(claim) = claim {
+        let queue = queues.by_target.entry((claim.target, pool)).or_default();
+        match claim.stand {
+            Stand::Holding { .. } => queue.holders.push(agent),
+            Stand::Waiting { .. } => _ = queue.waiting.insert((rank, agent)),
+        }
     }
 }
 

@@ -44,4 +44,5 @@ macro_rules! parts {
 parts! {
     brains: crate::decide::run::Brains,
     senses: crate::sense::Senses,
+    combat: crate::combat::Combat,
 }

@@ -45,8 +45,6 @@ pub struct WitsDirector {
     #[var(get, set)]
     pressure: PhantomVar<f64>,
     director: Director,
-    /// What the agents were last given.
-    applied: Option<f32>,
     base: Base<Node>,
 }
 
@@ -54,16 +52,11 @@ pub struct WitsDirector {
 impl INode for WitsDirector {
     fn physics_process(&mut self, delta: f64) {
         self.director.advance(delta);
-        let pressure = self.director.stepped();
-        if self.applied.replace(pressure) != Some(pressure) {
-            with_world(|world| combat::set_pressure(world, pressure));
-        }
+        with_world(|world| combat::set_pressure(world, self.director.stepped()));
     }
 
     fn exit_tree(&mut self) {
-        if self.applied.take().is_some() {
-            with_world(|world| combat::set_pressure(world, 0.0));
-        }
+        with_world(|world| combat::set_pressure(world, 0.0));
     }
 }
 
@@ -136,5 +129,17 @@ impl WitsDirector {
         if report::accepts(&self.base(), "pressure", pressure, PRESSURES) {
             self.director.set_pressure(pressure);
         }
+    }
+}
+
+impl WitsDirector {
+    /// For a saved game.
+    pub fn state(&self) -> Director {
+        self.director
+    }
+
+    /// Takes the pressure and the reports from a saved game. Its properties stay.
+    pub fn resume(&mut self, saved: Director) {
+        self.director.resume(saved);
     }
 }

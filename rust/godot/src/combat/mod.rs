@@ -9,6 +9,7 @@ use wits_core::combat;
 use wits_core::decide::run::{Argument, Signal};
 use wits_core::decide::value::Value;
 
+pub use self::director::WitsDirector;
 pub use self::profile::WitsProfile;
 use crate::convert::object_of;
 use crate::runtime::with_world;

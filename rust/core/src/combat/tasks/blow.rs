@@ -33,7 +33,7 @@ pub struct Blow {
     recovery: Number,
     event: Option<String>,
     /// Whom `attack_started` named, until the blow falls or is cancelled.
-    victim: Slot<u64>,
+    victim: Slot<NodeId>,
     /// Whether it counts among the agent's attacks.
     committed: Slot<bool>,
     falls: Slot<Time>,
@@ -62,7 +62,7 @@ impl Blow {
 
     /// The target of the windup that is under way.
     pub fn victim(&self, cx: &Cx) -> Option<NodeId> {
-        Some(NodeId(cx.load(self.victim))).filter(|victim| victim.is_some())
+        Some(cx.load(self.victim)).filter(|victim| victim.is_some())
     }
 
     /// Starts the windup that the task and the profile ask for, and gives the moment at which it ends.
@@ -73,7 +73,7 @@ impl Blow {
 
     pub fn start_with(&self, cx: &mut Cx, victim: NodeId, seconds: f64) -> Time {
         let falls = cx.now + Time::from_seconds(seconds);
-        cx.store(self.victim, victim.0);
+        cx.store(self.victim, victim);
         cx.store(self.falls, falls);
         cx.wake_at(falls);
         self.commit(cx, true);
@@ -101,7 +101,7 @@ impl Blow {
 
     pub fn land(&self, cx: &mut Cx, aim_point: Vec3) {
         let Some(victim) = self.victim(cx) else { return };
-        cx.store(self.victim, 0);
+        cx.store(self.victim, NodeId::NONE);
         self.announce(cx, "attacked", victim, Argument::Position(aim_point));
     }
 
@@ -113,7 +113,7 @@ impl Blow {
     /// Cancels a windup that is under way. Call this on exit.
     pub fn finish(&self, cx: &mut Cx) {
         if let Some(victim) = self.victim(cx) {
-            cx.store(self.victim, 0);
+            cx.store(self.victim, NodeId::NONE);
             cx.emit("attack_cancelled", [Argument::Value(Value::node(victim)), self.label()]);
         }
         self.commit(cx, false);

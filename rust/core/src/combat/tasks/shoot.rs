@@ -83,7 +83,7 @@ struct Shoot {
     sweep: Number,
     tolerance: Number,
     blind: bool,
-    target: Slot<u64>,
+    target: Slot<NodeId>,
     /// Whether this burst has had a shot.
     fired: Slot<bool>,
     left: Slot<u64>,
@@ -229,14 +229,14 @@ impl Behavior for Shoot {
 
     fn enter(&self, cx: &mut Cx) {
         let (target, shots) = (target_node(cx.world, cx.agent).unwrap_or_default(), self.shots.get(cx).round());
-        cx.store(self.target, target.0);
+        cx.store(self.target, target);
         cx.store(self.fired, false);
         cx.store(self.left, shots as u64);
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
         let is_over = cx.load(self.left) == 0;
-        let Some(sight) = self.sight(cx, NodeId(cx.load(self.target))) else { return Status::succeed_if(is_over) };
+        let Some(sight) = self.sight(cx, cx.load(self.target)) else { return Status::succeed_if(is_over) };
         cx.world.motion.face(cx.agent, Owner(self.id.0), Face::Point(sight.target.origin));
         let old = cx.world.combat.fighter(cx.agent).aim;
         let aim = old.filter(|old| old.raised && old.target == sight.target.node).unwrap_or_else(|| {

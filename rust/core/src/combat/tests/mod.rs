@@ -2,5 +2,6 @@ mod arena;
 mod barks;
 mod melee;
 mod profiles;
+mod saving;
 mod shooting;
 mod turns;

@@ -1,0 +1,69 @@
+//! The fight as a saved game holds it. The queues for tokens follow from each agent's tickets.
+
+use serde::{Deserialize, Serialize};
+
+use super::aim::Aim;
+use super::barks::Utterance;
+use super::tokens::{self, Ticket};
+use super::{Combat, Pool, profile};
+use crate::ids::{AgentId, NodeId};
+use crate::save::{Fit, Part};
+use crate::time::Time;
+use crate::world::World;
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedFighter {
+    /// What its profile's ranges are rolled from.
+    seed: u64,
+    tickets: [Ticket; Pool::ALL.len()],
+    attacks: u32,
+    staggered_until: Time,
+    aim: Option<Aim>,
+    last_shot: Option<(NodeId, Time)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedCombat {
+    last_rank: u64,
+    said: Vec<Utterance>,
+    pressure: f32,
+}
+
+impl Part for Combat {
+    type Agent = SavedFighter;
+    type Shared = SavedCombat;
+
+    fn save_agent(world: &World, agent: AgentId) -> Option<SavedFighter> {
+        let fighter = world.combat.fighters.get(agent)?;
+        let super::Fighter { tickets, attacks, staggered_until, aim, last_shot, .. } = *fighter;
+        Some(SavedFighter { seed: fighter.character.seed, tickets, attacks, staggered_until, aim, last_shot })
+    }
+
+    fn load_agent(world: &mut World, agent: AgentId, state: SavedFighter, fit: &Fit) {
+        for (pool, ticket) in Pool::ALL.into_iter().zip(state.tickets) {
+            tokens::load_ticket(&mut world.combat, agent, pool, ticket, fit);
+        }
+        // Its clock has jumped, so what it said since would hold the others up for too long.
+        world.combat.said.retain(|utterance| utterance.speaker != agent);
+        let fighter = world.combat.fighter(agent);
+        (fighter.staggered_until, fighter.last_shot) = (state.staggered_until, state.last_shot);
+        // A task that was dropped with its tree's edit will never end its attack, nor lower its weapon.
+        fighter.attacks = if fit.is_whole() { state.attacks } else { 0 };
+        fighter.aim = state.aim.filter(|aim| fit.is_whole() && aim.is_sound());
+        profile::reseed(world, agent, state.seed);
+    }
+
+    fn save_shared(world: &World) -> SavedCombat {
+        let Self { queues, said, difficulty, .. } = &world.combat;
+        SavedCombat { last_rank: queues.last_rank, said: said.clone(), pressure: difficulty.pressure }
+    }
+
+    fn load_shared(world: &mut World, state: SavedCombat) {
+        let combat = &mut world.combat;
+        // An agent that came after the save keeps its rank, and no later one may draw the same.
+        let ranks = combat.fighters.values().flat_map(|fighter| fighter.tickets).filter_map(|ticket| ticket.rank);
+        combat.queues.last_rank = ranks.fold(state.last_rank, u64::max);
+        combat.said = state.said;
+        profile::set_pressure(world, state.pressure);
+    }
+}
