@@ -51,10 +51,10 @@ func test_of_two_blows_in_one_frame_the_second_is_cancelled_if_the_first_frees_t
 func test_an_agent_that_leaves_the_tree_in_a_windup_cancels_it_and_fights_on_when_it_is_back():
 	var pair := await rivals()
 	var body: Node = pair[0].get_parent()
-	remove_child(body)
+	scenario.remove_child(body)
 	assert_eq(names(attacks[pair[0]]), "started cancelled")
 	await next(pair[1], "blow", 2)
-	add_child(body)
+	scenario.add_child(body)
 	await next(pair[0], "blow")
 
 
@@ -69,7 +69,7 @@ func test_an_agent_that_is_freed_in_a_windup_cancels_it():
 func test_a_target_that_is_freed_by_one_blow_cancels_the_other():
 	player.position = Vector3.ZERO
 	var first := fighter("grunt", Vector3(0, 0, 1.5), {"windup": 1.5})
-	var second := fighter("rifleman", Vector3(3, 0, 9), {"windup": 3})
+	var second := fighter("rifleman", Vector3(6, 0, 9), {"windup": 3})
 	first.attacked.connect(func(target, _attack, _aim): target.free())
 	await next(second, "cancelled")
 	await seconds(2)
@@ -95,7 +95,7 @@ func test_a_games_own_code_holds_a_token_until_it_releases_it_or_leaves():
 	await seconds(1)
 	assert_eq(brains.map(func(brain): return brain.take_token()), [true, true, false, false])
 	brains[0].release_token()
-	remove_child(brains[1].get_parent())
+	scenario.remove_child(brains[1].get_parent())
 	assert_true(brains[2].take_token() and brains[3].take_token())
 	brains[1].get_parent().free()
 
