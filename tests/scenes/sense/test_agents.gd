@@ -34,9 +34,10 @@ func searcher(at: Vector3) -> AIBrain:
 
 ## Two guards and a searcher see the player, who then vanishes into a sealed vault and follows `wander` there.
 func trail_while_hidden(wander: Callable) -> Array:
-	states.clear()
 	player.position = Vector3(0, 0, -9)
 	var brains := [guard(Vector3(-2, 0, 0)), guard(Vector3(2, 0, 0)), searcher(Vector3.ZERO)]
+	for i in brains.size():
+		brains[i].seed = i + 1
 	eyes_of(brains[0]).report_range = 20
 	eyes_of(brains[2]).sight_range = 0
 	await seconds(1)
