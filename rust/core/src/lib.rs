@@ -14,5 +14,6 @@ pub mod random;
 pub mod save;
 pub mod schedule;
 pub mod sense;
+pub mod tactics;
 pub mod time;
 pub mod world;

@@ -9,6 +9,7 @@ use crate::motion::Motion;
 use crate::schedule::Budget;
 use crate::schedule::detail::Detail;
 use crate::sense::Senses;
+use crate::tactics::Tactics;
 
 /// Every agent, sensor and target of every space. An empty one allocates next to nothing.
 #[derive(Default)]
@@ -22,4 +23,5 @@ pub struct World {
     pub brains: Brains,
     pub motion: Motion,
     pub combat: Combat,
+    pub tactics: Tactics,
 }

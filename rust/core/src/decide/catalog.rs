@@ -19,6 +19,7 @@ const KINDS: &[&[Kind]] = &[
     crate::sense::KINDS,
     crate::combat::KINDS,
     crate::motion::KINDS,
+    crate::tactics::KINDS,
 ];
 
 const FACTS: &[&[Fact]] = &[
@@ -29,6 +30,7 @@ const FACTS: &[&[Fact]] = &[
     crate::combat::FACTS,
     crate::combat::PROFILE_FACTS,
     crate::motion::FACTS,
+    crate::tactics::FACTS,
 ];
 
 /// Core's kinds and facts, with the kinds that only the engine's side can run.

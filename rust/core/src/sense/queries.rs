@@ -104,6 +104,16 @@ impl Senses {
         self.observer(who)?.position
     }
 
+    /// The layers that block its first sensor.
+    pub fn occlusion_mask_of(&self, who: impl Into<Knower>) -> Option<u32> {
+        Some(self.sensors.get(*self.observer(who)?.sensors.first()?)?.setup.occlusion_mask)
+    }
+
+    /// The way that a target faced when it was last in view; zero if it never was.
+    pub fn facing_of(&self, who: impl Into<Knower>, node: NodeId) -> Option<Vec3> {
+        Some(self.observer(who)?.memory.find(node)?.facing)
+    }
+
     /// A sensor's numbers, with its profile's overrides.
     pub fn tuning_of(&self, sensor: PartId) -> Option<Tuning> {
         Some(self.sensors.get(sensor)?.tuning)

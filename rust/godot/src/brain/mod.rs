@@ -157,6 +157,10 @@ impl AIBrain {
     /// A windup has ended with no blow.
     #[signal]
     fn attack_cancelled(target: Option<Gd<Node>>, attack: StringName);
+    /// What it does with its cover has changed: `&"moving"` to it, hiding behind `&"low"` or `&"high"` cover, `&"peeking"`,
+    /// or `&"none"`. Make the body crouch on `&"low"`.
+    #[signal]
+    fn cover_changed(stance: StringName);
 
     #[func]
     fn set_behavior(&mut self, behavior: Option<Gd<BehaviorTreeResource>>) {

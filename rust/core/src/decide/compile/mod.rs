@@ -12,7 +12,7 @@ use super::finding::{Finding, Severity};
 use super::kind::IGNORE_WARNINGS;
 use super::program::{Program, TaskId};
 use super::run::{Slot, Timer, Word};
-use super::value::Value;
+use super::value::{Map, Value};
 use keys::Scope;
 use params::Fields;
 pub use tasks::{too_deep, too_many_tasks};
@@ -27,6 +27,11 @@ pub trait Library {
 
     /// The heights of a `Curve` at `count` even steps across its domain.
     fn curve(&mut self, reference: &Value, count: usize) -> Result<Vec<f32>, String>;
+
+    /// The fields of a `WitsQuery`.
+    fn query(&mut self, reference: &Value) -> Result<Map, String> {
+        reference.as_map().cloned().ok_or_else(|| format!("{} is no WitsQuery. Give it one.", reference.describe()))
+    }
 }
 
 /// Always gives a program. One with errors in its `findings` does not run.

@@ -115,6 +115,17 @@ impl Builder<'_> {
         self.key_named(&key, wanted)
     }
 
+    /// Calls `read` with `given` as the fields that the methods above read. `prefix` starts each message about them.
+    pub fn record<T>(
+        &mut self,
+        table: &'static [Param],
+        given: &Map,
+        prefix: &str,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.with_fields(Fields { given: given.clone(), table: table.iter().collect(), prefix: prefix.into() }, read)
+    }
+
     /// Calls `read` for each record in a list. Meanwhile the methods above read that record's fields.
     pub fn records<T>(&mut self, name: &str, mut read: impl FnMut(&mut Self) -> T) -> Vec<T> {
         let Shape::Records(table) = self.param(name).shape else { return Vec::new() };

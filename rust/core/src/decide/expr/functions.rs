@@ -90,6 +90,7 @@ pub const FUNCTIONS: &[Function] = &[
         gives: Type::Number,
         call: |cx, [a, b, _]| cx.locate(a).zip(cx.locate(b)).map_or(f32::INFINITY, |(a, b)| a.distance(b)).into(),
     },
+    crate::tactics::INFLUENCE,
     Function {
         name: "length",
         usage: "length(vector)",

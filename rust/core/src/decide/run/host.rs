@@ -3,6 +3,7 @@ use glam::Vec3;
 use crate::decide::program::KeyId;
 use crate::ids::{AgentId, NodeId, SpaceId};
 use crate::physics::Physics;
+use crate::tactics::{Bare, Scenery};
 use crate::world::World;
 
 /// What a think needs from the engine. A method that is given the world may run a game's code.
@@ -14,6 +15,11 @@ pub trait Host {
 
     /// The colliders of a space. Tasks use [`super::Cx::cast`] and [`super::Cx::is_clear`], which charge the budget.
     fn physics(&mut self, space: SpaceId) -> &mut dyn Physics;
+
+    /// What tactics needs to know of the level's nodes.
+    fn scenery(&self) -> &'static dyn Scenery {
+        &Bare
+    }
 
     /// Shows an error about a brain. `message` gives the cause and the fix.
     fn report(&self, brain: NodeId, message: &str);

@@ -19,5 +19,5 @@ pub(crate) use saved::SavedRun;
 pub use saved::{Notes, give_notes, take_notes};
 pub use signal::{Argument, Signal};
 pub use state::{Run, Slot, Timer, Word};
-pub use think::{Change, change, think, think_due};
+pub use think::{Change, change, consult, think, think_due};
 pub use trace::{Reason, Trace};

@@ -87,6 +87,24 @@ pub fn think(world: &mut World, host: &mut dyn Host, id: AgentId, delta: Time) {
     }
 }
 
+/// Lets `work` evaluate the expressions of `program`, whose keys must be the agent's, even in the middle of a think. It
+/// may tick no task.
+pub fn consult<R>(
+    world: &mut World,
+    host: &mut dyn Host,
+    id: AgentId,
+    program: &Program,
+    work: impl FnOnce(&mut Cx) -> R,
+) -> Option<R> {
+    let was_busy = world.brains.agents.get(id)?.busy;
+    let result = work(&mut Cx::open(world, host, id, program));
+    world.brains.agents[id].busy = was_busy;
+    if !was_busy && world.brains.agents[id].requests.abort {
+        settle(world, host, id);
+    }
+    Some(result)
+}
+
 fn note_state(cx: &mut Cx) {
     let Some(task) = innermost_named(cx, TaskId::ROOT) else { return };
     let (name, brains) = (&cx.program[task].name, &mut cx.world.brains);

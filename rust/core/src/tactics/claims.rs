@@ -1,0 +1,71 @@
+//! Who has reserved what. A claim is on a position, so that it outlasts a new bake.
+
+use glam::Vec3;
+use slotmap::SecondaryMap;
+
+use crate::decide::program::TaskId;
+use crate::ids::{AgentId, NodeId, SpaceId};
+
+/// Metres around a claimed point in which nobody else may claim one.
+const ELBOW_ROOM: f32 = 1.2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Claim {
+    pub task: TaskId,
+    pub space: SpaceId,
+    /// Where it stands, and where it peeks from.
+    pub points: [Vec3; 2],
+    /// The place that it uses, if any.
+    pub node: NodeId,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Claims(SecondaryMap<AgentId, Vec<Claim>>);
+
+impl Claims {
+    /// Replaces that task's earlier claim.
+    pub(super) fn take(&mut self, agent: AgentId, claim: Claim) {
+        let Some(own) = self.0.entry(agent).map(|entry| entry.or_default()) else { return };
+        own.retain(|old| old.task != claim.task);
+        own.push(claim);
+    }
+
+    pub(super) fn release(&mut self, agent: AgentId, task: TaskId) {
+        if let Some(own) = self.0.get_mut(agent) {
+            own.retain(|claim| claim.task != task);
+        }
+    }
+
+    /// Where the agent is going or standing, for its latest claim.
+    pub fn point_of(&self, agent: AgentId) -> Option<Vec3> {
+        Some(self.0.get(agent)?.last()?.points[0])
+    }
+
+    /// Who has claimed a point at or beside `point`.
+    pub fn holder(&self, space: SpaceId, point: Vec3) -> Option<AgentId> {
+        self.all(space).find(|(_, claim)| crowds(&claim.points, point)).map(|(agent, _)| agent)
+    }
+
+    pub fn user(&self, space: SpaceId, place: NodeId) -> Option<AgentId> {
+        self.all(space).find(|(_, claim)| claim.node == place).map(|(agent, _)| agent)
+    }
+
+    pub(super) fn is_taken(&self, space: SpaceId, asker: AgentId, point: Vec3) -> bool {
+        self.all(space).any(|(agent, claim)| agent != asker && crowds(&claim.points, point))
+    }
+
+    /// The points of others that could matter within `radius` of `centre`. Test against them with [`crowds`].
+    pub(super) fn near(&self, space: SpaceId, asker: AgentId, centre: Vec3, radius: f32) -> Vec<Vec3> {
+        let points = self.all(space).filter(|(agent, _)| *agent != asker).flat_map(|(_, claim)| claim.points);
+        points.filter(|point| point.distance(centre) <= radius + ELBOW_ROOM).collect()
+    }
+
+    fn all(&self, space: SpaceId) -> impl Iterator<Item = (AgentId, &Claim)> {
+        let claims = self.0.iter().flat_map(|(agent, own)| own.iter().map(move |claim| (agent, claim)));
+        claims.filter(move |(_, claim)| claim.space == space)
+    }
+}
+
+pub(super) fn crowds(claimed: &[Vec3], point: Vec3) -> bool {
+    claimed.iter().any(|claimed| claimed.distance_squared(point) < ELBOW_ROOM * ELBOW_ROOM)
+}

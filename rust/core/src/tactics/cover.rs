@@ -1,0 +1,316 @@
+//! Cover points. The mesh ends wherever something stands in the way, so its borders say where to look, and rays say
+//! what is there. They are found a column of the level at a time, when a query first reaches it.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, IVec2, Vec3, Vec3Swizzles};
+
+use super::field::{CROUCHING, Edition, Field, Ground, STANDING, Sight, Subject, space_of};
+use super::slice::Slice;
+use super::{Mark, Site, heading};
+use crate::decide::run::{Cx, Word};
+use crate::ids::NodeId;
+use crate::motion::FARTHEST;
+use crate::motion::mesh::Spot;
+use crate::schedule::Work;
+
+/// The furthest that a query looks, in metres.
+pub const MOST_RADIUS: f32 = 200.0;
+/// All in metres: the side of a column, and the distance between points along a border.
+const COLUMN: f32 = 5.0;
+const SPACING: f32 = 1.0;
+/// How far from the mesh's border an obstacle may stand. A bake keeps an agent's radius clear, and rounds that up.
+const REACH: f32 = 1.5;
+/// Half the width of a body that must be hidden.
+const SHOULDER: f32 = 0.3;
+/// How far a point that leaves a shoulder bare is moved along the wall.
+const CORNER_SHIFT: f32 = 0.45;
+/// The side steps at which it looks for the end of a wall, and how much further than that it steps to peek.
+const SIDE_STEPS: [f32; 3] = [0.7, 1.3, 1.9];
+const PEEK_MARGIN: f32 = 0.4;
+/// How much room a way out needs.
+const EXIT_LENGTH: f32 = 2.0;
+/// A designer's point replaces generated ones this near.
+const MARKER_ROOM: f32 = 0.75;
+/// A surface whose normal is more upright than this is a slope, not a wall.
+const SLOPE: f32 = 0.7;
+/// The cosine of how far to its side cover still shelters: 70°.
+const SHELTER: f32 = 0.34;
+const COLUMN_USEC: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cover {
+    /// On the ground.
+    pub position: Vec3,
+    /// Level, of length 1, and towards the obstacle.
+    pub facing: Vec3,
+    /// It hides one who stands. Behind low cover an agent must crouch.
+    pub high: bool,
+    /// Where to stand to look past it, on the left and on the right.
+    pub sides: [Option<Vec3>; 2],
+    pub exits: u8,
+    /// The designer's node, for a point that was not generated.
+    pub node: NodeId,
+    pub(super) spot: Spot,
+    pub(super) component: Option<u32>,
+}
+
+impl Cover {
+    /// Where to stand to look out: behind low cover that is the point itself first.
+    pub fn peeks(&self) -> impl Iterator<Item = Vec3> + use<> {
+        self.hold().peeks()
+    }
+
+    pub(super) fn hold(&self) -> Hold {
+        Hold { shelter: self.shelter(), sides: self.sides.map(|side| side.unwrap_or(Vec3::INFINITY)) }
+    }
+
+    pub(super) fn shelter(&self) -> Shelter {
+        Shelter { position: self.position, facing: self.facing, high: self.high }
+    }
+}
+
+/// What an agent keeps of its cover point. It outlasts a new bake.
+#[derive(Clone, Copy)]
+pub(super) struct Hold {
+    pub shelter: Shelter,
+    /// Infinite for a side with no peek.
+    sides: [Vec3; 2],
+}
+
+impl Hold {
+    pub fn peeks(self) -> impl Iterator<Item = Vec3> {
+        let over = (!self.shelter.high).then_some(self.shelter.position);
+        over.into_iter().chain(self.sides).filter(|peek| peek.is_finite())
+    }
+}
+
+impl Word for Hold {
+    const WORDS: usize = 4 * Vec3::WORDS + 1;
+
+    fn load(words: &[u64]) -> Self {
+        let [position, facing, left, right] =
+            std::array::from_fn(|index| Vec3::load(&words[1 + index * Vec3::WORDS..]));
+        Self { shelter: Shelter { position, facing, high: bool::load(words) }, sides: [left, right] }
+    }
+
+    fn store(self, words: &mut [u64]) {
+        self.shelter.high.store(words);
+        let vectors = [self.shelter.position, self.shelter.facing].into_iter().chain(self.sides);
+        vectors.zip(words[1..].chunks_mut(Vec3::WORDS)).for_each(|(vector, words)| vector.store(words));
+    }
+}
+
+/// What decides whether a point hides an agent.
+#[derive(Clone, Copy)]
+pub(super) struct Shelter {
+    pub position: Vec3,
+    /// Zero for a point that is not cover.
+    pub facing: Vec3,
+    pub high: bool,
+}
+
+impl Shelter {
+    /// Whether the obstacle is on the threat's side.
+    pub fn faces(&self, threat: &Subject) -> bool {
+        self.facing == Vec3::ZERO || self.facing.dot(heading(self.position, threat.origin)) >= SHELTER
+    }
+
+    /// Whether it faces the threat, which sees neither the head nor a shoulder.
+    pub fn hides(&self, sight: &mut Sight, threat: &Subject) -> bool {
+        let head = self.position + Vec3::Y * if self.high { STANDING } else { CROUCHING };
+        let shoulder = heading(self.position, threat.origin).cross(Vec3::Y) * SHOULDER;
+        self.faces(threat) && [head + shoulder, head - shoulder, head].iter().all(|&point| !sight.sees(threat, point))
+    }
+}
+
+/// The first of `peeks` that nobody else has claimed, and from which the threat is in sight.
+pub(super) fn peek_at(cx: &mut Cx, mut peeks: impl Iterator<Item = Vec3>, threat: &Subject) -> Option<Vec3> {
+    peeks.find(|&peek| {
+        !cx.world.tactics.claims.is_taken(space_of(cx), cx.agent, peek)
+            && Sight::of(cx).has_shot(peek + Vec3::Y * STANDING, threat)
+    })
+}
+
+/// A cover point that a designer adds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Marker {
+    pub position: Vec3,
+    pub facing: Vec3,
+    pub high: bool,
+}
+
+/// A box in which no cover is generated.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ban {
+    pub pose: Affine3A,
+    pub size: Vec3,
+}
+
+impl Ban {
+    fn holds(&self, point: Vec3) -> bool {
+        self.pose.inverse().transform_point3(point).abs().cmple(self.size / 2.0).all()
+    }
+}
+
+/// The cover for agents that share navigation layers and an occlusion mask.
+pub(super) struct CoverMap {
+    edition: Edition,
+    layers: u32,
+    mask: u32,
+    columns: BTreeMap<[i32; 2], Box<[Cover]>>,
+}
+
+impl CoverMap {
+    pub fn forget_near(&mut self, mark: &Mark) {
+        let (centre, radius) = match mark {
+            Mark::Cover(marker) => (marker.position, MARKER_ROOM),
+            Mark::Ban(ban) => (ban.pose.translation.into(), (ban.pose.matrix3.abs() * ban.size).length() / 2.0),
+            Mark::Place(_) => return,
+        };
+        self.columns.retain(|&column, _| !touches(column.into(), centre, radius + CORNER_SHIFT));
+    }
+}
+
+fn column_of(point: Vec3) -> IVec2 {
+    (point.xz() / COLUMN).floor().as_ivec2()
+}
+
+fn touches(column: IVec2, centre: Vec3, radius: f32) -> bool {
+    let low = column.as_vec2() * COLUMN;
+    centre.xz().max(low).min(low + COLUMN).distance_squared(centre.xz()) <= radius * radius
+}
+
+/// A visit to every cover point in a sphere, which can stop and go on later.
+pub(super) struct Sweep {
+    centre: Vec3,
+    radius: f32,
+    next: IVec2,
+}
+
+impl Sweep {
+    pub fn new(centre: Vec3, radius: f32) -> Self {
+        let radius = radius.min(MOST_RADIUS);
+        Self { centre, radius, next: column_of(centre - radius) }
+    }
+
+    /// True when it has visited them all.
+    pub fn advance(&mut self, field: &mut Field, slice: &mut Slice, mut visit: impl FnMut(&Cover)) -> bool {
+        let Field { ground, sight, tactics, .. } = field;
+        let Some(Site { marks, cover, .. }) = tactics.site(sight.space) else { return true };
+        let (edition, layers, mask) = (ground.edition(), ground.layers, sight.mask);
+        cover.retain(|map| map.edition.0 != edition.0 || map.edition == edition);
+        let known = cover.iter().position(|map| (map.edition, map.layers, map.mask) == (edition, layers, mask));
+        let index = known.unwrap_or_else(|| {
+            cover.push(CoverMap { edition, layers, mask, columns: BTreeMap::new() });
+            cover.len() - 1
+        });
+        let columns = &mut cover[index].columns;
+        let (low, high) = (column_of(self.centre - self.radius), column_of(self.centre + self.radius));
+        while self.next.x <= high.x {
+            let column = self.next;
+            if touches(column, self.centre, self.radius) {
+                let points = match columns.get(&column.to_array()) {
+                    Some(points) => points,
+                    None if !slice.allows(sight.budget) => return false,
+                    None => columns.entry(column.to_array()).or_insert(generate(*ground, sight, marks, column)),
+                };
+                let is_inside = |point: &&Cover| point.position.distance_squared(self.centre) <= self.radius.powi(2);
+                points.iter().filter(is_inside).for_each(&mut visit);
+            }
+            self.next = if column.y < high.y { column + IVec2::Y } else { IVec2::new(column.x + 1, low.y) };
+        }
+        true
+    }
+}
+
+/// Every cover point in a sphere, for drawing. What is not yet known is generated now, whatever the budget.
+pub fn near(cx: &mut Cx, centre: Vec3, radius: f32) -> Vec<Cover> {
+    let mut points = Vec::new();
+    if let Some(mut field) = Field::of(cx) {
+        Sweep::new(centre, radius).advance(&mut field, &mut Slice::whole(), |point| points.push(*point));
+    }
+    points
+}
+
+fn generate(ground: Ground, sight: &mut Sight, marks: &BTreeMap<NodeId, Mark>, column: IVec2) -> Box<[Cover]> {
+    sight.budget.charge(Work::Other(COLUMN_USEC));
+    let is_ruled_out = |point: Vec3| {
+        marks.values().any(|mark| match mark {
+            Mark::Cover(marker) => marker.position.distance(point) < MARKER_ROOM,
+            Mark::Ban(ban) => ban.holds(point),
+            Mark::Place(_) => false,
+        })
+    };
+    let middle = (column.as_vec2() + 0.5) * COLUMN;
+    let mut points: Vec<Cover> = Vec::new();
+    ground.mesh.borders_near(Vec3::new(middle.x, 0.0, middle.y), COLUMN, FARTHEST, ground.layers, |border| {
+        // An odd number puts one behind the middle of a crate.
+        let count = (border.from.distance(border.to) / SPACING) as u32 | 1;
+        let samples = (0..count).map(|index| border.from.lerp(border.to, (index as f32 + 0.5) / count as f32));
+        for sample in samples.filter(|&sample| column_of(sample) == column) {
+            let cover = ground.locate(sample).and_then(|spot| probe(ground, sight, spot, -border.normal));
+            let is_new = |new: &Cover| points.iter().all(|old| old.position.distance(new.position) > SHOULDER);
+            points.extend(cover.filter(|cover| is_new(cover) && !is_ruled_out(cover.position)));
+        }
+    });
+    for (&node, mark) in marks {
+        if let Mark::Cover(marker) = mark
+            && column_of(marker.position) == column
+            && let Some(spot) = ground.locate(marker.position)
+        {
+            let position = spot.point - Vec3::Y * sight.float_at(spot.point);
+            let shelter = Shelter { position, facing: heading(Vec3::ZERO, marker.facing), high: marker.high };
+            points.push(Cover { node, ..survey(ground, sight, spot, shelter) });
+        }
+    }
+    points.into()
+}
+
+/// The cover at a point of a border, if something as wide as a body stands beyond it.
+fn probe(ground: Ground, sight: &mut Sight, mut spot: Spot, outward: Vec3) -> Option<Cover> {
+    let float = sight.float_at(spot.point);
+    let mut wall = |from: Vec3, height: f32, direction: Vec3| {
+        let from = from + Vec3::Y * (height - float);
+        let hit = sight.cast(from, from + direction * REACH, NodeId::NONE)?;
+        (hit.normal.y.abs() < SLOPE).then(|| heading(hit.normal, Vec3::ZERO))
+    };
+    let facing = wall(spot.point, CROUCHING, outward)?;
+    let shoulders = [-SHOULDER, SHOULDER].map(|side| facing.cross(Vec3::Y) * side);
+    if let Some(bare) = shoulders.into_iter().find(|&side| wall(spot.point + side, CROUCHING, facing).is_none()) {
+        // It is at a corner, where the best cover is.
+        spot = ground.mesh.slide(spot, -bare.normalize_or_zero() * CORNER_SHIFT, ground.layers);
+        shoulders.into_iter().try_for_each(|side| wall(spot.point + side, CROUCHING, facing).map(drop))?;
+    }
+    let high = wall(spot.point, STANDING, facing).is_some();
+    Some(survey(ground, sight, spot, Shelter { position: spot.point - Vec3::Y * float, facing, high }))
+}
+
+/// Finds a point's peeks and ways out.
+fn survey(ground: Ground, sight: &mut Sight, spot: Spot, Shelter { position, facing, high }: Shelter) -> Cover {
+    let right = facing.cross(Vec3::Y);
+    let step_aside = |side: Vec3, length: f32| {
+        let step = ground.mesh.slide(spot, side * length, ground.layers).point - spot.point;
+        (step.dot(side) > length - PEEK_MARGIN / 2.0).then_some(position + step)
+    };
+    let sides = [-right, right].map(|side| {
+        let mut stands = SIDE_STEPS.into_iter().map_while(|length| Some((length, step_aside(side, length)?)));
+        let (length, stand) = stands.find(|&(_, stand)| {
+            let eyes = stand + Vec3::Y * if high { STANDING } else { CROUCHING };
+            sight.cast(eyes, eyes + facing * REACH, NodeId::NONE).is_none()
+        })?;
+        step_aside(side, length + PEEK_MARGIN).or(Some(stand))
+    });
+    let (exits, component) = (exits(ground, spot, facing), ground.mesh.component(spot, ground.layers));
+    Cover { position, facing, high, sides, exits, node: NodeId::NONE, spot, component }
+}
+
+/// In how many of four directions an agent can walk away.
+pub(super) fn exits(ground: Ground, spot: Spot, facing: Vec3) -> u8 {
+    let right = facing.cross(Vec3::Y);
+    let is_open = |&way: &Vec3| {
+        let end = ground.mesh.slide(spot, way * EXIT_LENGTH, ground.layers).point;
+        (end - spot.point).dot(way) > EXIT_LENGTH - PEEK_MARGIN
+    };
+    [facing, right, -facing, -right].into_iter().filter(is_open).count() as u8
+}

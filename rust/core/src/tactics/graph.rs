@@ -1,0 +1,221 @@
+//! Evenly spaced points over the mesh, joined where the walk is straight.
+//!
+//! The engine finds only shortest paths, and each costs in proportion to the whole map. A search here can weigh every
+//! step, reaches many goals at once, and can stop and go on in the next frame. There is a node in the middle of each
+//! cell, and more along the borders, so that no door is too narrow. Cells are filled in when a search first needs them.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+use std::ops::Range;
+
+use glam::{IVec3, Vec3};
+
+use super::field::{Edition, Ground};
+use super::ground_distance;
+use crate::motion::mesh::Spot;
+use crate::schedule::{Budget, Work};
+
+/// The longest edge, in cells: a little over a diagonal.
+const LONGEST_EDGE: f32 = 1.5;
+/// About how many microseconds it takes to join a new node to its neighbours, and to expand a known one.
+const JOINING_USEC: u32 = 8;
+const EXPANSIONS_PER_USEC: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Grain {
+    Coarse,
+    Fine,
+}
+
+impl Grain {
+    /// The side of a cell, in metres.
+    fn cell(self) -> f32 {
+        match self {
+            Self::Coarse => 2.0,
+            Self::Fine => 1.0,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Graphs(Vec<Graph>);
+
+impl Graphs {
+    pub fn over(&mut self, ground: Ground, grain: Grain) -> &mut Graph {
+        /// Keeps the graphs of maps that are gone from piling up.
+        const MOST_GRAPHS: usize = 64;
+        let key = (ground.edition(), ground.layers, grain);
+        let index = self.0.iter().position(|graph| graph.key == key).unwrap_or_else(|| {
+            self.0.retain(|graph| graph.key.0.0 != ground.map || graph.key.0 == key.0);
+            self.0.drain(..self.0.len().saturating_sub(MOST_GRAPHS));
+            self.0.push(Graph { key, nodes: Vec::new(), edges: Vec::new(), cells: BTreeMap::new(), expansions: 0 });
+            self.0.len() - 1
+        });
+        &mut self.0[index]
+    }
+}
+
+pub(super) struct Graph {
+    key: (Edition, u32, Grain),
+    /// Each with its edges, once they are known.
+    nodes: Vec<(Spot, Option<Range<usize>>)>,
+    edges: Vec<(usize, f32)>,
+    cells: BTreeMap<[i32; 3], Range<usize>>,
+    expansions: u32,
+}
+
+impl Graph {
+    pub fn spot(&self, node: usize) -> Spot {
+        self.nodes[node].0
+    }
+
+    /// The nodes that a short, straight walk from `spot` reaches, each with its distance.
+    pub fn around(&mut self, ground: Ground, spot: Spot) -> Vec<(usize, f32)> {
+        let (middle, mut found) = (self.cell_of(spot.point), Vec::new());
+        for index in 0..27 {
+            for node in self.fill(ground, middle + IVec3::new(index % 3, index / 3 % 3, index / 9) - 1) {
+                let distance = self.spot(node).point.distance(spot.point);
+                if distance <= LONGEST_EDGE * self.key.2.cell() && ground.reaches(spot, self.spot(node)) {
+                    found.push((node, distance));
+                }
+            }
+        }
+        found
+    }
+
+    /// A node that stands for `spot`, on the same side of any wall.
+    pub fn beside(&mut self, ground: Ground, spot: Spot) -> Option<usize> {
+        let mut own = self.fill(ground, self.cell_of(spot.point));
+        own.find(|&node| ground.reaches(spot, self.spot(node)))
+            .or_else(|| self.around(ground, spot).into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|near| near.0))
+    }
+
+    /// Which edges leave `node`. Read each with [`Graph::edge`].
+    pub fn expand(&mut self, ground: Ground, node: usize, budget: &mut Budget) -> Range<usize> {
+        self.expansions = (self.expansions + 1) % EXPANSIONS_PER_USEC;
+        budget.charge(Work::Other((self.expansions == 0).into()));
+        self.nodes[node].1.clone().unwrap_or_else(|| {
+            budget.charge(Work::Other(JOINING_USEC));
+            let (first, around) = (self.edges.len(), self.around(ground, self.spot(node)));
+            self.edges.extend(around.into_iter().filter(|edge| edge.0 != node));
+            self.nodes[node].1.insert(first..self.edges.len()).clone()
+        })
+    }
+
+    /// The node that an edge leads to, and its length.
+    pub fn edge(&self, edge: usize) -> (usize, f32) {
+        self.edges[edge]
+    }
+
+    fn cell_of(&self, point: Vec3) -> IVec3 {
+        (point / self.key.2.cell()).floor().as_ivec3()
+    }
+
+    fn fill(&mut self, ground: Ground, cell: IVec3) -> Range<usize> {
+        if let Some(known) = self.cells.get(&cell.to_array()) {
+            return known.clone();
+        }
+        let (Ground { mesh, layers, .. }, size) = (ground, self.key.2.cell());
+        let (first, middle) = (self.nodes.len(), (cell.as_vec3() + 0.5) * size);
+        if let Some(spot) = mesh.locate(middle, size, layers) {
+            if self.cell_of(spot.point) == cell && ground_distance(spot.point, middle) < size / 100.0 {
+                self.nodes.push((spot, None));
+            }
+            mesh.borders_near(middle, size, size, layers, |border| {
+                let count = (border.from.distance(border.to) / size).ceil() as u32;
+                for point in (0..count).map(|index| border.from.lerp(border.to, index as f32 / count as f32)) {
+                    if self.cell_of(point) == cell {
+                        self.nodes.extend(mesh.nearest_within(point, size, layers).map(|spot| (spot, None)));
+                    }
+                }
+            });
+        }
+        self.cells.insert(cell.to_array(), first..self.nodes.len());
+        first..self.nodes.len()
+    }
+}
+
+/// The best known way to a node.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Way {
+    pub cost: f32,
+    pub length: f32,
+    pub parent: Option<usize>,
+}
+
+/// Dijkstra's search, or A* when it is given estimates. The caller weighs the edges.
+#[derive(Default)]
+pub(super) struct Flood {
+    /// With whether the way is final.
+    ways: Vec<Option<(Way, bool)>>,
+    touched: Vec<usize>,
+    /// Ties go by the order of the offers. The numbers of nodes depend on who searched before, so they may not decide.
+    open: BinaryHeap<Reverse<(u32, u32, usize)>>,
+    offers: u32,
+}
+
+impl Flood {
+    pub fn clear(&mut self) {
+        self.touched.drain(..).for_each(|node| self.ways[node] = None);
+        self.open.clear();
+        self.offers = 0;
+    }
+
+    pub fn way(&self, node: usize) -> Option<Way> {
+        Some((*self.ways.get(node)?)?.0)
+    }
+
+    pub fn improves(&self, node: usize, cost: f32) -> bool {
+        self.ways.get(node).copied().flatten().is_none_or(|(way, is_final)| !is_final && cost < way.cost)
+    }
+
+    /// `estimate` is the least cost that is still to come.
+    pub fn offer(&mut self, node: usize, way: Way, estimate: f32) {
+        if !self.improves(node, way.cost) {
+            return;
+        }
+        if node >= self.ways.len() {
+            self.ways.resize(node + 1, None);
+        }
+        if self.ways[node].replace((way, false)).is_none() {
+            self.touched.push(node);
+        }
+        self.offers += 1;
+        // The bits of floats that are not negative sort as the floats do.
+        self.open.push(Reverse(((way.cost + estimate).to_bits(), self.offers, node)));
+    }
+
+    /// No way that is not yet final costs less than this.
+    pub fn frontier(&self) -> f32 {
+        self.open.peek().map_or(f32::INFINITY, |Reverse(next)| f32::from_bits(next.0))
+    }
+
+    /// The next node whose way is final.
+    pub fn settle(&mut self) -> Option<(usize, Way)> {
+        loop {
+            let Reverse((_, _, node)) = self.open.pop()?;
+            if let Some((way, is_final @ false)) = &mut self.ways[node] {
+                *is_final = true;
+                return Some((node, *way));
+            }
+        }
+    }
+
+    /// Starts a search by distance alone.
+    pub fn pour(&mut self, graph: &mut Graph, ground: Ground, from: Spot) {
+        self.clear();
+        for (node, length) in graph.around(ground, from) {
+            self.offer(node, Way { cost: length, length, parent: None }, 0.0);
+        }
+    }
+
+    /// One step of a search by distance alone: the next nearest node, and the walk to it.
+    pub fn spread(&mut self, graph: &mut Graph, ground: Ground, budget: &mut Budget) -> Option<(usize, f32)> {
+        let (node, way) = self.settle()?;
+        for edge in graph.expand(ground, node, budget) {
+            let (next, step) = graph.edge(edge);
+            self.offer(next, Way { cost: way.cost + step, length: way.cost + step, parent: Some(node) }, 0.0);
+        }
+        Some((node, way.length))
+    }
+}

@@ -1,0 +1,340 @@
+//! Influence maps: named layers of numbers over the mesh.
+//!
+//! A layer is its list of stamps. Each is spread once over the nodes that a walk from it reaches, and fades by its age
+//! when it is read, so a layer that nobody stamps costs nothing in a frame. After a new bake they are spread again.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use glam::Vec3;
+
+use super::field::{Edition, Ground};
+use super::graph::{Flood, Grain, Graph};
+use super::slice::Slice;
+use super::{Tactics, agents_in};
+use crate::ids::SpaceId;
+use crate::motion::{Motion, is_place};
+use crate::schedule::Budget;
+use crate::sense::{Contact, Name, Relation};
+use crate::time::Time;
+use crate::world::World;
+
+/// In seconds.
+pub const DEFAULT_HALF_LIFE: f32 = 10.0;
+const SEARCHED_HALF_LIFE: f32 = 20.0;
+/// How often the layers that Wits keeps are stamped, and how long `threat` and `allies` are kept when nobody reads them.
+const REFRESH_SECONDS: f64 = 0.5;
+const IDLE_SECONDS: f64 = 10.0;
+/// In metres.
+pub const MOST_RADIUS: f32 = 100.0;
+const THREAT_RADIUS: f32 = 12.0;
+const ALLY_RADIUS: f32 = 6.0;
+const SEARCHED_RADIUS: f32 = 5.0;
+/// A stamp is forgotten after this many half-lives, or once it is spread and there are this many newer ones.
+const HALF_LIVES_KEPT: f32 = 10.0;
+const MOST_STAMPS: usize = 4096;
+/// Of sums within sums.
+const MOST_DEPTH: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stamp {
+    pub position: Vec3,
+    /// The walk, in metres, over which it falls to 0.
+    pub radius: f32,
+    pub strength: f32,
+}
+
+impl Stamp {
+    fn at(&self, distance: f32) -> f32 {
+        if distance < self.radius { self.strength * (1.0 - distance / self.radius) } else { 0.0 }
+    }
+}
+
+/// What Wits keeps for each faction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Kept {
+    Threat,
+    Allies,
+    Searched,
+}
+
+impl Kept {
+    fn named(name: &str) -> Option<Self> {
+        match name {
+            "threat" => Some(Self::Threat),
+            "allies" => Some(Self::Allies),
+            "searched" => Some(Self::Searched),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Influence {
+    now: Time,
+    /// The game's own layers.
+    named: BTreeMap<String, Layer>,
+    kept: BTreeMap<(Kept, Name), Layer>,
+    /// The mesh that the stamps are spread over. With none, walls block nothing.
+    edition: Option<Edition>,
+}
+
+struct Layer {
+    /// Seconds; 0 never fades.
+    half_life: f32,
+    sum: Vec<(String, f32)>,
+    stamps: VecDeque<(Stamp, Time)>,
+    /// How many of the stamps are spread, and whether the flood is in the middle of the next.
+    spread: usize,
+    is_pouring: bool,
+    flood: Flood,
+    /// For each node, a value and when it had that.
+    values: Vec<(f32, Time)>,
+    /// What is read while a layer is being stamped anew.
+    previous: Option<Vec<(f32, Time)>>,
+    /// Stamps in one place do not add up.
+    saturates: bool,
+    has_been_whole: bool,
+    read_at: Time,
+    refresh_at: Time,
+}
+
+impl Layer {
+    fn new(half_life: f32) -> Self {
+        Self {
+            half_life,
+            sum: Vec::new(),
+            stamps: VecDeque::new(),
+            spread: 0,
+            is_pouring: false,
+            flood: Flood::default(),
+            values: Vec::new(),
+            previous: None,
+            saturates: false,
+            has_been_whole: false,
+            read_at: Time::ZERO,
+            refresh_at: Time::ZERO,
+        }
+    }
+
+    fn faded(&self, (value, at): (f32, Time), now: Time) -> f32 {
+        if self.half_life > 0.0 { value * (-(now - at).seconds() as f32 / self.half_life).exp2() } else { value }
+    }
+
+    fn combine(&self, old: f32, new: f32) -> f32 {
+        if self.saturates { old.max(new) } else { old + new }
+    }
+
+    fn read(&self, probe: Probe, now: Time) -> f32 {
+        match probe {
+            Probe::Node(node) => {
+                self.previous.as_ref().unwrap_or(&self.values).get(node).map_or(0.0, |&held| self.faded(held, now))
+            }
+            Probe::Point(point) => self.stamps.iter().fold(0.0, |total, &(stamp, at)| {
+                self.combine(total, self.faded((stamp.at(stamp.position.distance(point)), at), now))
+            }),
+            Probe::OffMesh => 0.0,
+        }
+    }
+
+    fn start_over(&mut self) {
+        (self.spread, self.is_pouring, self.previous) = (0, false, None);
+        self.values.clear();
+    }
+
+    /// True when every stamp is spread.
+    fn spread(&mut self, graph: &mut Graph, ground: Ground, budget: &mut Budget, slice: &mut Slice, now: Time) -> bool {
+        while let Some(&(stamp, at)) = self.stamps.get(self.spread) {
+            if !slice.allows(budget) {
+                return false;
+            }
+            if !std::mem::replace(&mut self.is_pouring, true) {
+                self.flood.clear();
+                ground.locate(stamp.position).into_iter().for_each(|spot| self.flood.pour(graph, ground, spot));
+            }
+            match self.flood.spread(graph, ground, budget).filter(|reached| reached.1 < stamp.radius) {
+                Some((node, distance)) => {
+                    self.values.resize(self.values.len().max(node + 1), (0.0, now));
+                    let (old, new) = (self.faded(self.values[node], now), self.faded((stamp.at(distance), at), now));
+                    self.values[node] = (self.combine(old, new), now);
+                }
+                None => (self.spread, self.is_pouring) = (self.spread + 1, false),
+            }
+        }
+        true
+    }
+
+    fn finish(&mut self, now: Time) {
+        (self.spread, self.previous, self.has_been_whole) = (self.stamps.len(), None, true);
+        let life = if self.half_life > 0.0 { f64::from(self.half_life * HALF_LIVES_KEPT) } else { f64::INFINITY };
+        while self.stamps.front().is_some_and(|old| (now - old.1).seconds() > life) || self.spread > MOST_STAMPS {
+            self.stamps.pop_front();
+            self.spread -= 1;
+        }
+    }
+}
+
+/// Where layers are read.
+#[derive(Clone, Copy)]
+enum Probe {
+    Node(usize),
+    /// In a space with no mesh.
+    Point(Vec3),
+    OffMesh,
+}
+
+impl Influence {
+    fn layers(&mut self) -> impl Iterator<Item = &mut Layer> {
+        self.named.values_mut().chain(self.kept.values_mut())
+    }
+
+    fn layer(&mut self, name: &str) -> &mut Layer {
+        self.named.entry(name.into()).or_insert_with(|| Layer::new(DEFAULT_HALF_LIFE))
+    }
+
+    /// Visits what adds up to the layer `name`, with each part's weight. It starts the keeping of those that Wits keeps.
+    fn parts(&mut self, name: &str, faction: Name, weight: f32, depth: u32, visit: &mut impl FnMut(&Layer, f32)) {
+        if let Some(kept) = Kept::named(name) {
+            let layer = self.kept.entry((kept, faction)).or_insert_with(|| match kept {
+                Kept::Searched => Layer { saturates: true, ..Layer::new(SEARCHED_HALF_LIFE) },
+                Kept::Threat | Kept::Allies => Layer::new(0.0),
+            });
+            layer.read_at = self.now;
+            visit(layer, weight);
+        }
+        let Some(layer) = self.named.get_mut(name) else { return };
+        visit(layer, weight);
+        if depth < MOST_DEPTH && !layer.sum.is_empty() {
+            // While its list is out, a sum that contains itself adds only its own stamps again.
+            let sum = std::mem::take(&mut layer.sum);
+            sum.iter().for_each(|(part, share)| self.parts(part, faction, weight * share, depth + 1, visit));
+            self.named.get_mut(name).into_iter().zip([sum]).for_each(|(layer, sum)| layer.sum = sum);
+        }
+    }
+
+    /// The mesh that the values belong to, unless it has changed since.
+    fn ground<'a>(&self, motion: &'a Motion) -> Option<Ground<'a>> {
+        let map = self.edition?.0;
+        let ground = Ground { mesh: &motion.maps.get(map)?.mesh, map, layers: u32::MAX };
+        (Some(ground.edition()) == self.edition).then_some(ground)
+    }
+}
+
+impl Tactics {
+    /// Sets how a layer of the game's fades, and which layers are added to it.
+    pub fn define_layer(&mut self, space: SpaceId, name: &str, half_life: f32, sum: Vec<(String, f32)>) {
+        if let Some(site) = self.site(space) {
+            let layer = site.influence.layer(name);
+            (layer.half_life, layer.sum) = (half_life, sum);
+        }
+    }
+
+    pub fn remove_layer(&mut self, space: SpaceId, name: &str) {
+        self.sites.get_mut(space).map(|site| site.influence.named.remove(name));
+    }
+
+    /// It shows once [`update`] has spread it. False for a stamp that makes no sense.
+    pub fn stamp(&mut self, space: SpaceId, name: &str, stamp: Stamp) -> bool {
+        let is_sound = is_place(stamp.position) && (0.0..=MOST_RADIUS).contains(&stamp.radius);
+        let Some(site) = self.site(space).filter(|_| is_sound && stamp.strength.is_finite()) else { return false };
+        let now = site.influence.now;
+        site.influence.layer(name).stamps.push_back((stamp, now));
+        true
+    }
+
+    /// Whether [`update`] has anything to do.
+    pub fn has_influence(&self, space: SpaceId) -> bool {
+        self.sites.get(space).is_some_and(|site| !(site.influence.named.is_empty() && site.influence.kept.is_empty()))
+    }
+
+    /// False until the layers that Wits keeps for `name` have been stamped for the first time.
+    pub(super) fn is_layer_ready(&mut self, space: SpaceId, name: &str, faction: Name) -> bool {
+        let mut is_ready = true;
+        if let Some(site) = self.site(space) {
+            site.influence.parts(name, faction, 1.0, 0, &mut |layer, _| is_ready &= layer.has_been_whole);
+        }
+        is_ready
+    }
+}
+
+/// A layer's value at a point, as far as its stamps have been spread.
+pub fn read(world: &mut World, space: SpaceId, name: &str, faction: Name, point: Vec3) -> f32 {
+    let Tactics { sites, graphs, .. } = &mut world.tactics;
+    let Some(influence) = sites.entry(space).map(|site| &mut site.or_default().influence) else { return 0.0 };
+    let probe = influence.ground(&world.motion).map_or(Probe::Point(point), |ground| {
+        let node = ground.locate(point).and_then(|spot| graphs.over(ground, Grain::Fine).beside(ground, spot));
+        node.map_or(Probe::OffMesh, Probe::Node)
+    });
+    let (now, mut total) = (influence.now, 0.0);
+    influence.parts(name, faction, 1.0, 0, &mut |layer, weight| total += weight * layer.read(probe, now));
+    total
+}
+
+/// As [`read`], but first spreads whatever waits, outside the budget.
+pub fn read_now(world: &mut World, space: SpaceId, name: &str, faction: Name, point: Vec3) -> f32 {
+    world.tactics.is_layer_ready(space, name, faction);
+    work(world, space, &mut Slice::whole());
+    read(world, space, name, faction, point)
+}
+
+/// One frame: time passes, and stamps are spread for as long as the budget lasts.
+pub fn update(world: &mut World, space: SpaceId, delta: Time) {
+    if world.tactics.has_influence(space) {
+        world.tactics.sites[space].influence.now += delta;
+        work(world, space, &mut Slice::until_spent(&world.budget));
+    }
+}
+
+pub(super) fn work(world: &mut World, space: SpaceId, slice: &mut Slice) {
+    let Some(site) = world.tactics.sites.get_mut(space) else { return };
+    let mut influence = std::mem::take(&mut site.influence);
+    let now = influence.now;
+    if influence.ground(&world.motion).is_none() {
+        let edition = agents_in(world, space).find_map(|it| Ground::under(&world.motion, it)).map(|it| it.0.edition());
+        if std::mem::replace(&mut influence.edition, edition) != edition {
+            influence.layers().for_each(Layer::start_over);
+        }
+    }
+    influence.kept.retain(|key, layer| key.0 == Kept::Searched || (now - layer.read_at).seconds() < IDLE_SECONDS);
+    for (&(kept, faction), layer) in &mut influence.kept {
+        if now >= layer.refresh_at && layer.spread == layer.stamps.len() {
+            layer.refresh_at = now + Time::from_seconds(REFRESH_SECONDS);
+            if kept != Kept::Searched {
+                (layer.spread, layer.previous) = (0, Some(std::mem::take(&mut layer.values)));
+                layer.stamps.clear();
+            }
+            layer.stamps.extend(sources(world, space, kept, faction).into_iter().map(|stamp| (stamp, now)));
+        }
+    }
+    let ground = influence.ground(&world.motion);
+    for layer in influence.layers() {
+        let spread = |ground| {
+            layer.spread(world.tactics.graphs.over(ground, Grain::Fine), ground, &mut world.budget, slice, now)
+        };
+        if ground.is_none_or(spread) {
+            layer.finish(now);
+        }
+        slice.renew();
+    }
+    world.tactics.sites[space].influence = influence;
+}
+
+fn sources(world: &World, space: SpaceId, kept: Kept, faction: Name) -> Vec<Stamp> {
+    let members = agents_in(world, space).filter(|&agent| world.senses.faction_of(agent) == faction);
+    if kept != Kept::Threat {
+        let radius = if kept == Kept::Allies { ALLY_RADIUS } else { SEARCHED_RADIUS };
+        let poses = members.filter_map(|agent| world.motion.pose(agent));
+        return poses.map(|pose| Stamp { position: pose.position, radius, strength: 1.0 }).collect();
+    }
+    let mut newest: Vec<Contact> = Vec::new();
+    for agent in members {
+        let is_hostile = |it: &Contact| world.senses.relation_to(agent, it.node) == Some(Relation::Hostile);
+        for contact in world.senses.contacts_of(agent).filter(is_hostile) {
+            match newest.iter_mut().find(|known| known.node == contact.node) {
+                Some(known) if contact.age < known.age => *known = contact,
+                Some(_) => {}
+                None => newest.push(contact),
+            }
+        }
+    }
+    newest.iter().map(|it| Stamp { position: it.origin, radius: THREAT_RADIUS, strength: it.confidence }).collect()
+}

@@ -1,0 +1,163 @@
+//! Where to stand: position queries, cover, flanking, places to use and influence maps.
+//!
+//! Nothing here is worked out until an agent asks for it, and then only near that agent.
+
+mod claims;
+pub mod cover;
+mod facts;
+mod field;
+mod graph;
+pub mod influence;
+pub mod query;
+mod route;
+mod slice;
+mod tasks;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use slotmap::SecondaryMap;
+
+pub use self::claims::Claims;
+use self::cover::{Ban, CoverMap, Hold, Marker};
+pub use self::facts::{FACTS, INFLUENCE};
+pub use self::field::{Bare, Scenery};
+use self::graph::Graphs;
+use self::influence::Influence;
+use self::query::Report;
+pub use self::tasks::KINDS;
+use crate::ids::{AgentId, NodeId, SpaceId};
+use crate::world::World;
+
+#[derive(Default)]
+pub struct Tactics {
+    /// Running state, which a saved game needs. The rest is made again from the level.
+    pub claims: Claims,
+    pub stances: SecondaryMap<AgentId, Stance>,
+    sites: SecondaryMap<SpaceId, Site>,
+    graphs: Graphs,
+    /// Of the agents that somebody watches.
+    reports: SecondaryMap<AgentId, Report>,
+    /// The point that an expression is being asked about.
+    candidate: Option<(Vec3, NodeId)>,
+    left: Option<Left>,
+}
+
+/// The cover that a task has just given up, which the next may take over in the same think.
+#[derive(Clone, Copy)]
+struct Left {
+    agent: AgentId,
+    think: u64,
+    hold: Hold,
+    stance: Stance,
+}
+
+/// What one space holds.
+#[derive(Default)]
+struct Site {
+    marks: BTreeMap<NodeId, Mark>,
+    cover: Vec<CoverMap>,
+    influence: Influence,
+}
+
+/// What a designer has put into the level.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mark {
+    Cover(Marker),
+    Ban(Ban),
+    Place(Place),
+}
+
+/// Something that agents use, such as an alarm.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub kind: String,
+    /// Where its user stands, and the way that it faces.
+    pub position: Vec3,
+    pub forward: Vec3,
+    /// Off, nobody new comes, but one who is using it may finish.
+    pub enabled: bool,
+}
+
+/// What an agent is doing with its cover point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stance {
+    #[default]
+    None,
+    Moving,
+    Low,
+    High,
+    Peeking,
+}
+
+impl Stance {
+    /// As games see it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Moving => "moving",
+            Self::Low => "low",
+            Self::High => "high",
+            Self::Peeking => "peeking",
+        }
+    }
+}
+
+impl Tactics {
+    pub fn stance(&self, agent: AgentId) -> Stance {
+        self.stances.get(agent).copied().unwrap_or_default()
+    }
+
+    /// The agent's last query, if somebody watched it then.
+    pub fn report(&self, agent: AgentId) -> Option<&Report> {
+        self.reports.get(agent)
+    }
+
+    /// Adds, changes or removes a node's mark. The cover near it is found again when it is next needed.
+    pub fn set_mark(&mut self, space: SpaceId, node: NodeId, mark: Option<Mark>) {
+        let Some(site) = self.site(space).filter(|site| site.marks.get(&node) != mark.as_ref()) else { return };
+        for changed in site.marks.remove(&node).iter().chain(&mark) {
+            site.cover.iter_mut().for_each(|cover| cover.forget_near(changed));
+        }
+        site.marks.extend(mark.map(|mark| (node, mark)));
+    }
+
+    pub fn close_space(&mut self, space: SpaceId) {
+        self.sites.remove(space);
+    }
+
+    /// `None` for a space that has been closed.
+    fn site(&mut self, space: SpaceId) -> Option<&mut Site> {
+        Some(self.sites.entry(space)?.or_default())
+    }
+
+    fn places(&self, space: SpaceId) -> impl Iterator<Item = (NodeId, &Place)> {
+        let marks = self.sites.get(space).into_iter().flat_map(|site| &site.marks);
+        marks.filter_map(|(&node, mark)| if let Mark::Place(place) = mark { Some((node, place)) } else { None })
+    }
+
+    fn place(&self, space: SpaceId, node: NodeId) -> Option<&Place> {
+        if let Mark::Place(place) = self.sites.get(space)?.marks.get(&node)? { Some(place) } else { None }
+    }
+}
+
+/// The agents of a space.
+fn agents_in(world: &World, space: SpaceId) -> impl Iterator<Item = AgentId> {
+    world.brains.agents.iter().filter(move |(_, agent)| agent.space == Some(space)).map(|(id, _)| id)
+}
+
+/// The level direction from one point to another, of length 1 or 0.
+fn heading(from: Vec3, to: Vec3) -> Vec3 {
+    (to - from).with_y(0.0).normalize_or_zero()
+}
+
+fn ground_distance(from: Vec3, to: Vec3) -> f32 {
+    (to - from).with_y(0.0).length()
+}
+
+/// Degrees between two headings.
+fn degrees_between(first: Vec3, second: Vec3) -> f32 {
+    first.dot(second).clamp(-1.0, 1.0).acos().to_degrees()
+}

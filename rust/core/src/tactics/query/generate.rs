@@ -1,0 +1,190 @@
+//! The points that a query starts from.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3};
+
+use super::{Candidate, Verdict};
+use crate::decide::prelude::*;
+use crate::ids::NodeId;
+use crate::motion::is_place;
+use crate::schedule::Work;
+use crate::tactics::cover::{Cover, Sweep};
+use crate::tactics::field::{Field, Subject, space_of};
+use crate::tactics::slice::Slice;
+use crate::tactics::{ground_distance, heading};
+
+pub const GENERATORS: &[&str] = &["ring", "grid", "cone", "cover", "group"];
+/// A ring, grid or cone that would have more is spaced more widely.
+pub const MOST_POINTS: usize = 4096;
+/// How many points are put on the mesh in one step, and about how many microseconds that takes.
+const BATCH: usize = 32;
+const BATCH_USEC: u32 = 12;
+
+enum Pattern {
+    Ring,
+    Grid,
+    Cone,
+    Cover,
+    Group(String),
+}
+
+pub(super) struct Generator {
+    pattern: Pattern,
+    around: Option<Expression>,
+    pub radius: Number,
+    inner_radius: Number,
+    spacing: Number,
+    angle: Number,
+    toward: Option<Expression>,
+    reachable: bool,
+}
+
+impl Generator {
+    pub fn read(b: &mut Builder) -> Self {
+        let pattern = match b.text("generator").as_str() {
+            "grid" => Pattern::Grid,
+            "cone" => Pattern::Cone,
+            "cover" => Pattern::Cover,
+            "group" => Pattern::Group(b.text("group")),
+            _ => Pattern::Ring,
+        };
+        if matches!(&pattern, Pattern::Group(name) if name.is_empty()) {
+            b.error("the generator is `group`, and none is named. Give it a `group`.");
+        }
+        let (radius, inner_radius) = (b.number("radius"), b.number("inner_radius"));
+        if inner_radius.as_constant().zip(radius.as_constant()).is_some_and(|(inner, outer)| inner > outer) {
+            b.error("`inner_radius` is more than `radius`, which leaves no points. Make it smaller.");
+        }
+        Self {
+            pattern,
+            around: b.expression("around"),
+            radius,
+            inner_radius,
+            spacing: b.number("spacing"),
+            angle: b.number("angle"),
+            toward: b.expression("toward"),
+            reachable: b.flag("reachable"),
+        }
+    }
+
+    pub fn gives_cover(&self) -> bool {
+        matches!(self.pattern, Pattern::Cover)
+    }
+
+    /// `None` when a place that it needs is unknown.
+    pub fn start(&self, cx: &mut Cx) -> Option<Gathering> {
+        let around = Subject::of(cx, &self.around)?;
+        let (centre, radius, inner) = (around.origin, self.radius.get(cx) as f32, self.inner_radius.get(cx) as f32);
+        let spacing = self.spacing.get(cx) as f32;
+        let wide_spacing = spacing.max(2.0 * radius / ((MOST_POINTS as f32).sqrt() - 1.0));
+        let plain = |offsets: Vec<Vec3>| offsets.into_iter().map(|offset| (centre + offset, NodeId::NONE)).collect();
+        let points: Vec<(Vec3, NodeId)> = match &self.pattern {
+            Pattern::Cover => Vec::new(),
+            Pattern::Ring if inner == 0.0 => {
+                plain(arcs(around.facing, TAU, radius, radius, spacing.max(TAU * radius / MOST_POINTS as f32)))
+            }
+            Pattern::Ring => plain(arcs(around.facing, TAU, inner, radius, wide_spacing)),
+            Pattern::Grid => plain(grid(inner, radius, wide_spacing)),
+            Pattern::Cone => {
+                let toward = self.toward.as_ref().map(|toward| toward.place(cx));
+                let ahead = toward.map_or(Some(around.facing), |toward| Some(heading(centre, toward?)))?;
+                let (angle, first) = (self.angle.get(cx) as f32, inner.max(wide_spacing.min(radius)));
+                plain(arcs(ahead.normalize_or(around.facing), angle.to_radians(), first, radius, wide_spacing))
+            }
+            Pattern::Group(name) => {
+                let nodes = cx.host.scenery().group(space_of(cx), name);
+                cx.world.budget.charge(Work::Other((nodes.len() / 4) as u32));
+                let others = nodes.into_iter().filter(|&node| node != cx.me().body);
+                let known = others.filter_map(|node| Some((cx.locate(&Value::Node(node))?, node)));
+                known.filter(|(at, _)| is_place(*at) && (inner..=radius).contains(&at.distance(centre))).collect()
+            }
+        };
+        let sweep = self.gives_cover().then(|| Sweep::new(centre, radius));
+        Some(Gathering { centre, radius, inner, reachable: self.reachable, sweep, points, placed: 0, float: None })
+    }
+}
+
+/// Arcs of `angle` radians about `ahead`, from the outermost in.
+fn arcs(ahead: Vec3, angle: f32, inner: f32, outer: f32, spacing: f32) -> Vec<Vec3> {
+    let radii = (0..).map(|index| outer - index as f32 * spacing).take_while(|&radius| radius >= inner - 1e-3);
+    let arc = |radius: f32| {
+        let count = (angle * radius / spacing).round().max(1.0);
+        let turn = move |index: u32| angle * ((index as f32 + 0.5) / count - 0.5);
+        (0..count as u32).map(move |index| Quat::from_rotation_y(turn(index)) * ahead * radius)
+    };
+    radii.flat_map(arc).collect()
+}
+
+fn grid(inner: f32, outer: f32, spacing: f32) -> Vec<Vec3> {
+    let half = (outer / spacing) as i32;
+    let row = |x: i32| (-half..=half).map(move |z| Vec3::new(x as f32, 0.0, z as f32) * spacing);
+    (-half..=half).flat_map(row).filter(|offset| (inner..=outer).contains(&offset.length())).collect()
+}
+
+/// A generator at work.
+pub(super) struct Gathering {
+    pub centre: Vec3,
+    pub radius: f32,
+    inner: f32,
+    reachable: bool,
+    sweep: Option<Sweep>,
+    points: Vec<(Vec3, NodeId)>,
+    placed: usize,
+    float: Option<f32>,
+}
+
+impl Gathering {
+    /// True when it has given all its points.
+    pub fn advance(
+        &mut self,
+        cx: &mut Cx,
+        slice: &mut Slice,
+        out: &mut Vec<Candidate>,
+        covers: &mut Vec<Cover>,
+    ) -> bool {
+        let open =
+            |position, node, spot| Candidate { position, node, score: 0.0, verdict: Verdict::Open, spot, cover: None };
+        let Some(mut field) = Field::of(cx) else {
+            out.extend(self.points.drain(self.placed..).map(|(position, node)| open(position, node, None)));
+            return true;
+        };
+        let ground = field.ground;
+        let own = ground.mesh.component(field.here, ground.layers);
+        if let Some(sweep) = &mut self.sweep {
+            return sweep.advance(&mut field, slice, |cover| {
+                let is_outside = cover.position.distance_squared(self.centre) >= self.inner * self.inner;
+                if is_outside && (cover.component == own || !self.reachable) {
+                    let index = Some(covers.len() as u32);
+                    out.push(Candidate { cover: index, ..open(cover.position, cover.node, Some(cover.spot)) });
+                    covers.push(*cover);
+                }
+            });
+        }
+        let float = *self.float.get_or_insert_with(|| field.sight.float_at(field.here.point));
+        for batch in self.points[self.placed..].chunks(BATCH) {
+            if !slice.allows(field.sight.budget) {
+                return false;
+            }
+            field.sight.budget.charge(Work::Other(BATCH_USEC));
+            self.placed += batch.len();
+            for &(position, node) in batch {
+                let spot = ground.locate(position);
+                let is_on_own = spot.is_some_and(|spot| ground.mesh.component(spot, ground.layers) == own);
+                match spot {
+                    _ if self.reachable && !is_on_own => {}
+                    _ if node.is_some() => out.push(open(position, node, spot)),
+                    Some(spot) if ground_distance(spot.point, position) <= MOST_SHIFT => {
+                        out.push(open(spot.point - Vec3::Y * float, node, Some(spot)));
+                    }
+                    _ if self.reachable => {}
+                    _ => out.push(open(position, node, None)),
+                }
+            }
+        }
+        true
+    }
+}
+
+/// Metres by which a point beside the mesh is moved on to it.
+const MOST_SHIFT: f32 = 0.5;

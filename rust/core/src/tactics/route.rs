@@ -1,0 +1,159 @@
+//! The search for a way round a target that stays out of its sight.
+
+use std::task::Poll;
+
+use glam::Vec3;
+
+use super::field::{Edition, Field, Ground, STANDING, Subject};
+use super::graph::{Flood, Grain, Way};
+use super::slice::Slice;
+use super::{degrees_between, ground_distance, heading};
+use crate::ids::AgentId;
+use crate::motion::mesh::{Spot, share_along};
+
+/// How many hidden metres it would walk to save one in sight.
+const EXPOSURE_COST: f32 = 12.0;
+/// The same, for a metre that is nearer to the target than it should come.
+const CLOSENESS_COST: f32 = 4.0;
+/// Degrees to spare at the goal, since an agent stops a little short of it.
+const ANGLE_MARGIN: f32 = 6.0;
+/// Metres by which a straightened route may leave the one that was found.
+const STRAIGHTENING: f32 = 0.3;
+
+/// Where a flanker may end, and what the way there may cost.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Brief {
+    pub target: Subject,
+    /// Where the line of fire starts.
+    pub from: Vec3,
+    pub angle: f32,
+    /// 1 for the right of one who looks along the line of fire, −1 for the left, 0 for either.
+    pub side: f32,
+    pub min_distance: f32,
+    pub max_distance: f32,
+    pub max_exposure: f32,
+    pub max_length: f32,
+}
+
+impl Brief {
+    /// How many degrees `point` is off the line of fire, seen from the target.
+    pub fn angle_of(&self, point: Vec3) -> f32 {
+        degrees_between(heading(self.target.origin, self.from), heading(self.target.origin, point))
+    }
+
+    fn suits(&self, point: Vec3) -> bool {
+        let right = heading(self.from, self.target.origin).cross(Vec3::Y);
+        (self.min_distance..=self.max_distance).contains(&ground_distance(point, self.target.origin))
+            && self.angle_of(point) >= self.angle + ANGLE_MARGIN
+            && right.dot(point - self.target.origin) * self.side >= 0.0
+    }
+
+    /// The least walk from `point` to one that suits.
+    fn estimate(&self, point: Vec3) -> f32 {
+        let distance = ground_distance(point, self.target.origin);
+        let short = (self.angle - self.angle_of(point)).clamp(0.0, 90.0).to_radians();
+        (distance * short.sin()).max(distance - self.max_distance)
+    }
+}
+
+pub(super) struct Search {
+    brief: Brief,
+    agent: AgentId,
+    /// The mesh that it started on, where, and how far that floats over the ground.
+    start: Option<(Edition, Spot, f32)>,
+    flood: Flood,
+    /// For each node: whether the target sees it, and the metres in sight on the best way there.
+    exposure: Vec<Option<(bool, f32)>>,
+}
+
+impl Search {
+    pub fn new(agent: AgentId, brief: Brief) -> Self {
+        Self { brief, agent, start: None, flood: Flood::default(), exposure: Vec::new() }
+    }
+
+    /// The route's corners, the goal last, or `None` if there is no route.
+    pub fn advance(&mut self, field: &mut Field, slice: &mut Slice) -> Poll<Option<Vec<Vec3>>> {
+        let ground = field.ground;
+        let (_, start, float) = match self.start.filter(|start| start.0 == ground.edition()) {
+            Some(start) => start,
+            None => self.begin(field),
+        };
+        while slice.allows(field.sight.budget) {
+            let Some((node, way)) = self.flood.settle() else { return Poll::Ready(None) };
+            let graph = field.tactics.graphs.over(ground, Grain::Coarse);
+            let (feet, (is_seen, exposed)) = (graph.spot(node).point - Vec3::Y * float, self.exposure_of(node));
+            let edges = graph.expand(ground, node, field.sight.budget);
+            if is_seen
+                && self.brief.suits(feet)
+                && !field.tactics.claims.is_taken(field.sight.space, self.agent, feet)
+                && field.sight.has_shot(feet + Vec3::Y * STANDING, &self.brief.target)
+            {
+                let graph = field.tactics.graphs.over(ground, Grain::Coarse);
+                let nodes = std::iter::successors(Some(node), |&node| self.flood.way(node)?.parent);
+                let mut spots: Vec<Spot> = nodes.map(|node| graph.spot(node)).chain([start]).collect();
+                spots.reverse();
+                return Poll::Ready(Some(straighten(ground, &spots).map(|point| point - Vec3::Y * float).collect()));
+            }
+            for edge in edges {
+                let (next, step) = field.tactics.graphs.over(ground, Grain::Coarse).edge(edge);
+                self.relax(field, (Way { parent: Some(node), ..way }, is_seen, exposed), next, step);
+            }
+        }
+        Poll::Pending
+    }
+
+    fn begin(&mut self, field: &mut Field) -> (Edition, Spot, f32) {
+        let (ground, here) = (field.ground, field.here);
+        let float = field.sight.float_at(here.point);
+        self.flood.clear();
+        self.exposure.clear();
+        let start = *self.start.insert((ground.edition(), here, float));
+        let is_seen = field.sight.sees(&self.brief.target, here.point + Vec3::Y * (STANDING - float));
+        for (node, step) in field.tactics.graphs.over(ground, Grain::Coarse).around(ground, here) {
+            self.relax(field, (Way { cost: 0.0, length: 0.0, parent: None }, is_seen, 0.0), node, step);
+        }
+        start
+    }
+
+    fn exposure_of(&self, node: usize) -> (bool, f32) {
+        self.exposure[node].unwrap_or_default()
+    }
+
+    /// Offers `node` a way that goes on for `step` metres from an earlier one.
+    fn relax(&mut self, field: &mut Field, (before, was_seen, exposed): (Way, bool, f32), node: usize, step: f32) {
+        let (brief, length) = (&self.brief, before.length + step);
+        let point = field.tactics.graphs.over(field.ground, Grain::Coarse).spot(node).point;
+        if !self.flood.improves(node, before.cost + step) {
+            return;
+        }
+        let estimate = brief.estimate(point);
+        if length + estimate > brief.max_length {
+            return;
+        }
+        if node >= self.exposure.len() {
+            self.exposure.resize(node + 1, None);
+        }
+        let head = point + Vec3::Y * (STANDING - self.start.map_or(0.0, |start| start.2));
+        let (is_seen, total) = self.exposure[node].get_or_insert_with(|| (field.sight.sees(&brief.target, head), 0.0));
+        let in_sight = step * (f32::from(was_seen) + f32::from(*is_seen)) / 2.0;
+        let too_close = step * f32::from(point.distance(brief.target.origin) < brief.min_distance);
+        let cost = before.cost + step + in_sight * EXPOSURE_COST + too_close * CLOSENESS_COST;
+        if exposed + in_sight <= brief.max_exposure && self.flood.improves(node, cost) {
+            *total = exposed + in_sight;
+            self.flood.offer(node, Way { cost, length, parent: before.parent }, estimate);
+        }
+    }
+}
+
+/// Leaves out the start, and the corners that hardly bend. A real short cut could lead into sight.
+fn straighten(ground: Ground, spots: &[Spot]) -> impl Iterator<Item = Vec3> {
+    let level = |index: usize| glam::Vec2::new(spots[index].point.x, spots[index].point.z);
+    let is_straight = move |from: usize, to: usize| {
+        let (a, b) = (level(from), level(to));
+        (from + 1..to).map(level).all(|point| a.lerp(b, share_along(a, b, point)).distance(point) <= STRAIGHTENING)
+            && ground.reaches(spots[from], spots[to])
+    };
+    let next =
+        move |&from: &usize| (from + 1..spots.len()).take_while(|&to| to == from + 1 || is_straight(from, to)).last();
+    std::iter::successors(Some(0), next).skip(1).map(|index| spots[index].point)
+}

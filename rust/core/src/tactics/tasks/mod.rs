@@ -1,0 +1,116 @@
+//! The tasks that choose where to be.
+
+mod find_position;
+mod flank;
+mod stamp_influence;
+mod take_cover;
+mod use_place;
+
+use std::task::Poll;
+
+use glam::Vec3;
+
+use super::claims::Claim;
+use super::field::space_of;
+use super::query::{Found, Job, Query, Request};
+use super::slice::Slice;
+use crate::decide::prelude::*;
+use crate::ids::NodeId;
+use crate::motion::{FASTEST, Face, Go, Owner, Progress};
+use crate::time::Time;
+
+pub const KINDS: &[Kind] =
+    &[find_position::KIND, take_cover::KIND, flank::KIND, use_place::KIND, stamp_influence::KIND];
+
+const TACTICS: Kind = Kind { family: "Tactics", ..Kind::LEAF };
+
+const SPEED: Param = Param::number("speed", 4.0, "m/s", "How fast it moves.").within(0.0, FASTEST as f64);
+/// Seconds for which a task that found nothing fails at once, so that a tree does not search again in every think.
+const REST: f64 = 1.0;
+
+/// A task's hold on the body and on a point.
+#[derive(Clone, Copy)]
+struct Errand {
+    task: TaskId,
+    speed: Slot<f64>,
+    rested: Timer,
+}
+
+impl Errand {
+    fn new(b: &mut Builder) -> Self {
+        Self { task: b.id(), speed: b.slot(), rested: b.timer() }
+    }
+
+    fn owner(self) -> Owner {
+        Owner(self.task.0)
+    }
+
+    fn is_rested(self, cx: &Cx) -> bool {
+        cx.now.reached(cx.load(self.rested.0))
+    }
+
+    fn begin(self, cx: &mut Cx, speed: &Number) {
+        let speed = speed.get(cx);
+        cx.store(self.speed, speed);
+    }
+
+    fn give_up(self, cx: &mut Cx, why: &str) -> Status {
+        cx.explain(self.task, || why.into());
+        cx.start(self.rested, Time::from_seconds(REST));
+        Status::Failure
+    }
+
+    fn set_off(self, cx: &mut Cx, goal: Vec3, within: f32, stop: bool) {
+        let go = Go { goal, speed: cx.load(self.speed) as f32, within, stop };
+        cx.world.motion.release_legs(cx.agent, self.owner());
+        cx.world.motion.go(cx.agent, self.owner(), go);
+    }
+
+    /// Whether it arrived, once the walk has ended. It sets off again if its order was dropped.
+    fn walk(self, cx: &mut Cx, goal: Vec3, within: f32, stop: bool) -> Poll<bool> {
+        match cx.world.motion.progress(cx.agent, self.owner()) {
+            Progress::Arrived => return Poll::Ready(true),
+            Progress::Failed(_) => return Poll::Ready(false),
+            Progress::Free => self.set_off(cx, goal, within, stop),
+            Progress::Moving | Progress::Taken => {}
+        }
+        Poll::Pending
+    }
+
+    /// Leaves a child's order to face alone.
+    fn face(self, cx: &mut Cx, face: Face) {
+        if cx.world.motion.face_progress(cx.agent, self.owner()) != Progress::Taken {
+            cx.world.motion.face(cx.agent, self.owner(), face);
+        }
+    }
+
+    fn claim(self, cx: &mut Cx, points: [Vec3; 2], node: NodeId) {
+        let claim = Claim { task: self.task, space: space_of(cx), points, node };
+        cx.world.tactics.claims.take(cx.agent, claim);
+    }
+
+    fn release(self, cx: &mut Cx) {
+        cx.world.tactics.claims.release(cx.agent, self.task);
+        cx.world.motion.release(cx.agent, self.owner());
+    }
+}
+
+/// Does this think's share of a task's query, starting it if need be. Drop it with [`forget_query`] on exit.
+fn ask(cx: &mut Cx, query: &Query, request: Request) -> Poll<Option<Found>> {
+    if cx.world.motion.awaits_mesh(cx.agent) {
+        return Poll::Pending;
+    }
+    let job = cx.take_scratch::<Job>(request.task).or_else(|| Job::start(cx, query, request).map(Box::new));
+    let Some(mut job) = job else { return Poll::Ready(None) };
+    let mut slice = Slice::of_think(&cx.world.budget);
+    let found = job.advance(cx, query, &mut slice);
+    if found.is_pending() {
+        cx.put_scratch(request.task, job);
+        cx.wake_at(cx.now);
+    }
+    found.map(|found| found.first().copied())
+}
+
+fn forget_query(cx: &mut Cx, task: TaskId) {
+    cx.take_scratch::<Job>(task);
+}

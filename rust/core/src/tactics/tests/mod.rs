@@ -1,0 +1,4 @@
+mod cover;
+mod influence;
+mod queries;
+mod yard;

@@ -1,0 +1,191 @@
+//! A square of ground with boxes on it, a mesh round them, and agents that think and walk, with no engine.
+
+use std::rc::Rc;
+
+use glam::{Vec3, vec3};
+use serde_json::{Value as Json, json};
+
+use crate::decide::run::{self, Argument, Change};
+use crate::decide::testing::{Shelf, StillHost, program};
+use crate::decide::value::Value;
+use crate::ids::{AgentId, NodeId, SpaceId};
+use crate::motion::mesh::tests::rectangles;
+use crate::motion::{self, Build, Map, MapId, Mode, PathPoint, Pose, Probe, Readiness, Request};
+use crate::physics::{Physics, Ray};
+use crate::random::Random;
+use crate::schedule::{Budget, Turn};
+use crate::tactics::field::Ground;
+use crate::tactics::graph::{Flood, Grain, Graphs};
+use crate::tactics::influence;
+use crate::tactics::query::{Found, Scripted};
+use crate::time::Time;
+use crate::world::World;
+
+/// The node in every agent's key `foe`.
+pub const FOE: NodeId = NodeId(1);
+const FRAME: f64 = 1.0 / 30.0;
+const HALF: i32 = 16;
+
+/// x, z, width, depth and height. Its sides lie at half metres, so that the mesh keeps half a metre from it.
+pub type Block = [f32; 5];
+
+pub struct Yard {
+    pub world: World,
+    pub host: StillHost,
+    pub space: SpaceId,
+    /// Each `cover_changed` so far.
+    pub stances: Vec<String>,
+    map: MapId,
+    graphs: Graphs,
+}
+
+struct Floor;
+
+impl Probe for Floor {
+    fn ground(&mut self, from: Vec3, _depth: f32) -> Option<motion::Ground> {
+        Some(motion::Ground { point: from.with_y(0.0), normal: Vec3::Y, fixed: true })
+    }
+
+    fn is_clear(&mut self, _feet: Vec3, _up: Vec3, _margin: f32) -> bool {
+        true
+    }
+}
+
+impl Yard {
+    pub fn new(blocks: &[Block], foe: Vec3) -> Self {
+        let mut world = World::default();
+        let (space, map) = (world.spaces.insert(()), world.motion.maps.insert(Map::default()));
+        let mut yard =
+            Self { world, host: StillHost::default(), space, stances: Vec::new(), map, graphs: Graphs::default() };
+        yard.host.nodes.insert(FOE, foe);
+        yard.bake(blocks);
+        yard
+    }
+
+    /// Walls and crates in the south half, and the foe in the north.
+    pub fn random(seed: u64) -> Self {
+        let mut random = Random::new(seed);
+        let block = |index: i32| {
+            let mut whole = |low, high| random.between(low, high).floor() as f32;
+            let (x, z) = ((index % 4 * 7 - 11) as f32 + whole(0.0, 2.0), (index / 4 * 6) as f32 + whole(0.0, 2.0));
+            [x, z, 1.0 + 2.0 * whole(0.0, 2.0), 1.0, 1.1 + 1.4 * whole(0.0, 2.0)]
+        };
+        Self::new(&(0..8).map(block).collect::<Vec<_>>(), vec3(0.0, 0.0, -13.0))
+    }
+
+    pub fn bake(&mut self, blocks: &[Block]) {
+        self.host.boxes.solids.clear();
+        for &[x, z, width, depth, height] in blocks {
+            self.host.boxes.add(vec3(x, height / 2.0, z), vec3(width, height, depth));
+        }
+        let is_free = |&[x0, z0, ..]: &[f32; 4]| {
+            let covers = |[x, z, width, depth, _]: &Block| {
+                (x0 + 0.5 - x).abs() < width / 2.0 + 0.5 && (z0 + 0.5 - z).abs() < depth / 2.0 + 0.5
+            };
+            !blocks.iter().any(covers)
+        };
+        let tiles = (-HALF..HALF).flat_map(|x| (-HALF..HALF).map(move |z| [x, z, x + 1, z + 1].map(|it| it as f32)));
+        let map = &mut self.world.motion.maps[self.map];
+        map.mesh.set_region(0, rectangles(0.0, &tiles.filter(is_free).collect::<Vec<_>>()));
+        (map.readiness, map.even_costs) = (Readiness::Ready, true);
+        map.changed();
+    }
+
+    pub fn add(&mut self, position: Vec3, root: Json) -> AgentId {
+        let (world, seed) = (&mut self.world, self.host.nodes.len() as u64);
+        let agent = world.brains.add(NodeId(100 + seed), NodeId(200 + seed), seed, Turn::new(8.0, 0.0));
+        self.host.nodes.insert(NodeId(200 + seed), position);
+        world.brains.agents[agent].space = Some(self.space);
+        world.brains.schedule(agent, Some(self.space));
+        let pose = Pose { position, velocity: Vec3::ZERO, forward: Vec3::NEG_Z };
+        world.motion.attach(agent, self.map, Mode::Glide, pose, seed);
+        world.motion.set_build(agent, Build { floats: true, ..Build::default() });
+        let program = program(json!({ "foe": null, "out": { "vector": [0, 0, 0] }, "step": 0 }), root);
+        assert!(program.runs, "{:#?}", program.findings);
+        run::change(world, &mut self.host, agent, Change::Swap(Some(Rc::new(program))));
+        world.brains.set_value(agent, "foe", Value::Node(FOE)).unwrap();
+        agent
+    }
+
+    /// An agent that runs `task` once, and then rests in the state `done` or `failed`.
+    pub fn add_once(&mut self, position: Vec3, task: Json) -> AgentId {
+        let rest = |name| json!({ "kind": "wait", "name": name, "seconds": 1000 });
+        let done = json!({ "kind": "sequence", "children": [task, rest("done")] });
+        self.add(position, json!({ "kind": "selector", "children": [done, rest("failed")] }))
+    }
+
+    pub fn add_idle(&mut self, position: Vec3) -> AgentId {
+        self.add(position, json!({ "kind": "wait", "seconds": 1000 }))
+    }
+
+    pub fn query(&mut self, agent: AgentId, query: Json, count: usize) -> Vec<Found> {
+        let (fields, tree) = (crate::decide::json::read(&query.to_string()).unwrap(), &self.world.brains.agents[agent]);
+        let tree = tree.program().map(|program| &**program);
+        let query = Scripted::compile(fields, String::new(), tree, &mut Shelf::default()).unwrap();
+        query.run(&mut self.world, &mut self.host, agent, count)
+    }
+
+    pub fn frame(&mut self) {
+        let delta = Time::from_seconds(FRAME);
+        self.world.budget.start_frame();
+        self.world.budget.allow_up_to(1.0);
+        while let Some(agent) = self.world.motion.pop_woken() {
+            self.world.brains.wake_in(agent, Time::ZERO);
+        }
+        run::think_due(&mut self.world, &mut self.host, self.space, delta);
+        influence::update(&mut self.world, self.space, delta);
+        self.world.motion.intend(self.map, FRAME as f32);
+        while let Some(request) = self.world.motion.next_request(self.map) {
+            let path = self.path(&request);
+            self.world.motion.deliver(self.map, &request, &path);
+        }
+        for agent in self.world.motion.maps[self.map].members().to_vec() {
+            self.world.motion.step(agent, FRAME as f32, &mut Floor);
+        }
+        for signal in self.world.brains.signals.drain(..).filter(|signal| signal.name == "cover_changed") {
+            let Some(Argument::Name(Some(stance))) = &signal.arguments[0] else { panic!("{signal:?}") };
+            self.stances.push(stance.to_string());
+        }
+        assert_eq!(*self.host.errors.borrow(), [""; 0]);
+    }
+
+    /// Stands in for the engine's path finder.
+    fn path(&mut self, request: &Request) -> Vec<PathPoint> {
+        let ground = Ground { mesh: &self.world.motion.maps[self.map].mesh, map: self.map, layers: 1 };
+        let (graph, mut flood) = (self.graphs.over(ground, Grain::Coarse), Flood::default());
+        let (from, to) = (ground.locate(request.from).unwrap(), ground.locate(request.to).unwrap());
+        flood.pour(graph, ground, to);
+        let mut first = None;
+        while let Some((node, _)) = flood.spread(graph, ground, &mut Budget::default()).filter(|_| first.is_none()) {
+            first = ground.reaches(from, graph.spot(node)).then_some(node);
+        }
+        let corners = std::iter::successors(first, |&node| flood.way(node)?.parent).map(|node| graph.spot(node));
+        [from].into_iter().chain(corners).chain([to]).map(|spot| PathPoint { point: spot.point, link: None }).collect()
+    }
+
+    pub fn run(&mut self, seconds: f64) {
+        (0..(seconds / FRAME).round() as usize).for_each(|_| self.frame());
+    }
+
+    /// Gives how many frames it took.
+    pub fn until(&mut self, mut holds: impl FnMut(&mut Self) -> bool) -> usize {
+        let mut step = |_: &usize| {
+            self.frame();
+            holds(self)
+        };
+        (1..900).find(&mut step).expect("it happens within 30 seconds")
+    }
+
+    pub fn state(&self, agent: AgentId) -> &str {
+        self.world.brains.agents[agent].state.as_deref().map_or("", String::as_str)
+    }
+
+    pub fn position(&self, agent: AgentId) -> Vec3 {
+        self.world.motion.pose(agent).unwrap().position
+    }
+
+    pub fn foe_sees(&mut self, point: Vec3) -> bool {
+        let eyes = self.host.nodes[&FOE] + Vec3::Y * 1.6;
+        self.host.boxes.is_clear(&Ray::new(eyes, point, 1))
+    }
+}
