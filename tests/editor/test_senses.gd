@@ -2,18 +2,6 @@
 extends "res://runner/editor_case.gd"
 
 
-## Whether a row of the scene dock shows a warning that contains `text`.
-func dock_warns(text: String) -> bool:
-	for tree: Tree in controls("Tree"):
-		var item := tree.get_root()
-		while item:
-			for button in item.get_button_count(0):
-				if text in item.get_button_tooltip_text(0, button):
-					return true
-			item = item.get_next_in_tree()
-	return false
-
-
 func test_eyes_on_the_floor_are_warned_of_until_they_are_raised():
 	var guard := CharacterBody3D.new()
 	guard.add_child(PerceptionSensor.new(), true)

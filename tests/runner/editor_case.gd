@@ -41,6 +41,18 @@ func controls(type: String, parent: Node = null) -> Array[Node]:
 	return found.filter(func(control): return control.is_visible_in_tree())
 
 
+## Whether a row of the scene dock shows a warning that contains `text`.
+func dock_warns(text: String) -> bool:
+	for tree: Tree in controls("Tree"):
+		var item := tree.get_root()
+		while item:
+			for button in item.get_button_count(0):
+				if text in item.get_button_tooltip_text(0, button):
+					return true
+			item = item.get_next_in_tree()
+	return false
+
+
 ## Clicks the middle of `control` with the mouse, so it must be on the screen and uncovered.
 func click(control: Control, button := MOUSE_BUTTON_LEFT) -> void:
 	var at := control.get_screen_transform() * (control.size / 2.0)

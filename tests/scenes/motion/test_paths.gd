@@ -206,3 +206,37 @@ func test_a_body_may_be_freed_from_its_own_arrival():
 	await journeys([last])
 	assert_arrived(last, Vector3(5, 0, 0))
 	assert_false(is_instance_valid(brains[0]))
+
+
+func test_it_waits_for_a_map_that_is_built_on_a_thread():
+	var map := region.get_navigation_map()
+	NavigationServer3D.map_set_use_async_iterations(map, true)
+	NavigationServer3D.region_set_use_async_iterations(region.get_rid(), true)
+	slab()
+	wall(0, 0, 1, 6)
+	bake()
+	var brain := walker(Vector3(-3, 0, 0))
+	brain.move_to(Vector3(3, 0, 0), 5)
+	await journeys([brain], 20, func(_brain): OS.delay_usec(500))
+	assert_arrived(brain, Vector3(3, 0, 0))
+	NavigationServer3D.map_set_use_async_iterations(map, false)
+
+
+func test_a_bodys_script_may_call_its_brain_while_it_is_being_moved():
+	slab()
+	bake()
+	var script := GDScript.new()
+	script.source_code = """extends CharacterBody3D
+func _notification(what):
+	if what == NOTIFICATION_LOCAL_TRANSFORM_CHANGED and position.x > 1:
+		get_child(-1).stop()
+"""
+	script.reload()
+	var brains := [walker(Vector3.ZERO), walker(Vector3.ZERO, AIBrain.MOVEMENT_SLIDE)]
+	for brain in brains:
+		brain.get_parent().set_script(script)
+		brain.get_parent().set_notify_local_transform(true)
+		brain.move_to(Vector3(9, 0, 0))
+	await seconds(2)
+	for brain in brains:
+		assert_between(where(brain).x, 1, 1.4)

@@ -240,3 +240,27 @@ func test_wander_visits_places_within_its_radius():
 		assert_between(where(brain).length(), 0, 5.5)
 		bounds = bounds.expand(where(brain))
 	assert_true(bounds.size.x > 4 and bounds.size.z > 4)
+
+
+func test_a_custom_tasks_orders_end_when_it_exits():
+	var errand := {kind = "script", path = "res://scenes/motion/errand.gd"}
+	run_once(brain, {kind = "timeout", seconds = 1.5, children = [errand]})
+	await seconds(1.4)
+	assert_true(brain.is_travelling())
+	assert_near(facing(brain), Vector3.LEFT, 0.3)
+	await seconds(0.5)
+	assert_false(brain.is_travelling())
+	assert_eq([brain.get_parent().velocity, news[brain]], [Vector3.ZERO, []])
+
+
+func test_a_patrol_goes_on_after_its_body_was_pooled_under_a_turned_parent():
+	brain.patrol_route = route(SQUARE)
+	run_task(brain, {kind = "patrol", speed = 5})
+	await visits(2)
+	var body := brain.get_parent()
+	remove_child(body)
+	await frames(5)
+	mark.transform = Transform3D(Basis(Vector3.UP, 1), Vector3(-9, 2, 7))
+	mark.add_child(body)
+	body.global_position = SQUARE[3]
+	assert_eq(await visits(4), [3, 0, 1, 2])
