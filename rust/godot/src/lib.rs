@@ -12,6 +12,7 @@ mod motion;
 mod physics;
 mod report;
 mod runtime;
+mod save;
 mod scheduler;
 mod sense;
 mod settings;

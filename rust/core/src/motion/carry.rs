@@ -1,6 +1,7 @@
 //! Turning the velocity that an agent wants into what the engine does with its body.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::footing::{Footing, Place, STEP_HEIGHT};
 use super::give_way::Occupant;
@@ -27,7 +28,7 @@ const PLUMMET: f32 = 30.0;
 /// The longest that a body is held up while it moves onto a step, in seconds.
 const LONGEST_STEP: f32 = 0.4;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Carriage {
     pub footing: Footing,
     /// What is left of pushes, along the ground.

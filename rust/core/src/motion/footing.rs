@@ -5,6 +5,7 @@
 //! by its own radius, so whatever appears meanwhile is met while sliding can still push the body out on the near side.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::setup::{Ground, Probe};
 use super::{flat, flat_distance};
@@ -41,7 +42,7 @@ pub(super) struct Place {
     pub mesh_height: Option<f32>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 enum Terrain {
     /// Nothing is known.
     #[default]
@@ -53,7 +54,7 @@ enum Terrain {
     Missing,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Footing {
     terrain: Terrain,
     /// `terrain` holds for `surveyed` metres from `surveyed_from`, in a strip along the direction `surveyed_along`.

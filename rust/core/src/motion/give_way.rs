@@ -1,6 +1,7 @@
 //! An agent's part in its map's crowd: what it tells avoidance, how often it asks, and what it does with the answer.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::avoid::{self, Crowd};
 use super::map::Map;
@@ -17,7 +18,7 @@ const CRUSH: f32 = 0.4;
 const NEW_COURSE: f32 = 0.5;
 
 /// Something that agents avoid, and that makes way for nobody.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Obstacle {
     /// Of its foot.
     pub position: Vec3,
@@ -40,9 +41,10 @@ pub(super) enum Occupant {
     Thing,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Manners {
     /// Its index in this frame's crowd.
+    #[serde(skip)]
     place: Option<usize>,
     look_in: f32,
     /// The fewest seconds between two looks, for level of detail.

@@ -1,6 +1,7 @@
 //! Carrying out a [`Go`]: when to find a path, how fast to follow it, and when it has ended.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::map::{PathPoint, Readiness, Request};
 use super::order::{Failure, Go};
@@ -33,7 +34,7 @@ const GOAL_HEIGHTS: std::ops::RangeInclusive<f32> = -1.25..=1.75;
 /// A path that falls short is followed by another only if it came this many metres nearer than the one before.
 const LEAST_GAIN: f32 = 0.5;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Plan {
     /// The path is missing or out of date. One that exists is followed meanwhile.
     #[default]
@@ -57,7 +58,7 @@ pub(super) enum Outcome {
     Failed(Failure),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Journey {
     pub go: Go,
     pub path: Path,
@@ -67,7 +68,8 @@ pub(super) struct Journey {
     pub serial: u32,
     /// The goal and the map's version that the path was made for.
     planned_for: Vec3,
-    version: u32,
+    #[serde(skip)]
+    pub version: u32,
     repath_in: f32,
     goal_settles_in: f32,
     waited_for_mesh: f32,

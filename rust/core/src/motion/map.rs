@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::avoid::Crowd;
 use super::give_way::Obstacle;
@@ -35,7 +36,7 @@ pub enum Readiness {
 }
 
 /// A point of a path.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PathPoint {
     pub point: Vec3,
     /// The link that leads from here to the next point. A link with no node has [`NodeId::NONE`].
@@ -56,6 +57,7 @@ pub struct Request {
 }
 
 type PathKey = ([i32; 3], u32, u64);
+pub(super) type KnownPaths = Vec<(PathKey, Vec<Box<[PathPoint]>>)>;
 
 impl Request {
     fn key(&self) -> PathKey {
@@ -128,6 +130,16 @@ impl Map {
                 && self.is_straight(spot, entry.point, request.layers)
         };
         self.known.get(&request.key())?.iter().map(|path| &**path).find(|path| joins(path))
+    }
+
+    pub(super) fn known_paths(&self) -> KnownPaths {
+        self.known.iter().map(|(key, paths)| (*key, paths.clone())).collect()
+    }
+
+    pub(super) fn set_known_paths(&mut self, known: KnownPaths) {
+        self.known = known.into_iter().collect();
+        self.known.values_mut().for_each(|paths| paths.retain(|path| path.len() >= 2));
+        self.known_count = self.known.values().map(Vec::len).sum();
     }
 
     pub fn forget_paths(&mut self) {

@@ -15,6 +15,7 @@ mod mover;
 mod order;
 mod path;
 mod route;
+mod saved;
 mod setup;
 pub mod steer;
 mod stuck;

@@ -1,6 +1,7 @@
 //! One agent's orders, and the velocity and facing that it wants because of them.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::carry::Carriage;
 use super::give_way::Manners;
@@ -29,7 +30,7 @@ const FACING: f32 = 0.9994;
 /// A body further than this many metres from the mesh is not held to it.
 const LEASH: f32 = 1.5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Legs {
     Idle,
     Going(Owner),
@@ -38,14 +39,14 @@ pub(super) enum Legs {
     Done(Owner, Progress),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Gaze {
     pub owner: Owner,
     pub face: Face,
     pub reached: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Crossing {
     /// The game has the body.
     Awaited {
@@ -63,19 +64,26 @@ pub(super) struct News {
     pub woken: Vec<AgentId>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Mover {
+    #[serde(skip)]
     pub agent: AgentId,
+    #[serde(skip)]
     pub map: MapId,
+    #[serde(skip)]
     pub mode: Mode,
+    #[serde(skip)]
     pub paused: bool,
+    #[serde(skip)]
     pub build: Build,
+    #[serde(skip)]
     pub navigation: Navigation,
 
     pub feet: Vec3,
     /// What the body really does.
     pub velocity: Vec3,
     pub forward: Vec3,
+    #[serde(skip)]
     pub spot: Option<Spot>,
     pub carriage: Carriage,
     pub manners: Manners,
@@ -91,6 +99,7 @@ pub(super) struct Mover {
     pub acceleration: f32,
     pub coast_for: f32,
     /// Radians a second.
+    #[serde(skip)]
     pub turn_rate: f32,
     pub root_speed: Option<f32>,
     pub review_in: f32,

@@ -1,6 +1,7 @@
 //! What a mover can be told, and what it answers.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::ids::NodeId;
 
@@ -13,7 +14,7 @@ impl Owner {
 }
 
 /// Walk to a place, round whatever is in the way.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Go {
     pub goal: Vec3,
     /// Metres a second.
@@ -25,7 +26,7 @@ pub struct Go {
 }
 
 /// Move at a velocity until told otherwise.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Drive {
     pub velocity: Vec3,
     /// Metres a second squared. `None` is as briskly as walking.
@@ -35,13 +36,13 @@ pub struct Drive {
 }
 
 /// Where to look, instead of along the way.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Face {
     Point(Vec3),
     Direction(Vec3),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Failure {
     Unreachable,
     Stuck,
@@ -62,7 +63,7 @@ impl Failure {
 }
 
 /// How an owner's order stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Progress {
     /// The owner has no order, and nobody else's is under way.
     Free,

@@ -1,6 +1,7 @@
 //! A path, and how far along it an agent is.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::map::{Map, PathPoint};
 use super::mesh::Spot;
@@ -14,7 +15,7 @@ const WIDEST_FAN: f32 = 3.0;
 /// Points that bend the path by less than this many metres only mark where it crosses a polygon's edge.
 const LEAST_BEND: f32 = 0.01;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Kind {
     Corner,
     /// Leads round something that the mesh does not know, so it is never cut.
@@ -22,7 +23,7 @@ pub(super) enum Kind {
     Link(NodeId),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Step {
     point: Vec3,
     kind: Kind,
@@ -48,7 +49,7 @@ impl Walker<'_> {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Path {
     /// The point to walk at: the next step, or a point beside it. It and `rest` spare each frame a look at `steps`.
     pub aim: Vec3,

@@ -1,17 +1,18 @@
 //! The waypoints of a patrol.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::random::Random;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Waypoint {
     pub point: Vec3,
     pub halt: Halt,
 }
 
 /// What a patrol does at a waypoint.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Halt {
     /// Whatever the task says.
     Usual,
@@ -24,14 +25,14 @@ pub enum Halt {
 }
 
 /// Where an agent belongs: the point at which it left its route, or else its first place.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Post {
     pub position: Vec3,
     pub forward: Vec3,
 }
 
 /// An agent's route, and how far along it is. That outlasts the task, so an interrupted patrol goes on where it was.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Route {
     pub waypoints: Vec<Waypoint>,
     /// The waypoint that it is walking to; `None` until it has started.

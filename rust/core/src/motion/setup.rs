@@ -1,6 +1,7 @@
 //! What the engine tells core about a body, and what core may ask it.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// Who moves the body, and how.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,7 +72,7 @@ pub struct Avoidance {
 }
 
 /// A point on a collider that could be stood on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ground {
     pub point: Vec3,
     pub normal: Vec3,

@@ -1,6 +1,7 @@
 //! Noticing that an agent gets nowhere, and finding a way round what the mesh does not know.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::give_way::Occupant;
 use super::journey::Journey;
@@ -29,7 +30,7 @@ const DETOUR_DEPTHS: [f32; 2] = [2.5, 1.2];
 const BACK_OFF: f32 = 0.25;
 const DETOUR_MARGIN: f32 = 0.05;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Watch {
     /// The least that was ever left of the path, in metres.
     best: f32,

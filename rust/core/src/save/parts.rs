@@ -41,8 +41,16 @@ macro_rules! parts {
     };
 }
 
+impl AgentParts {
+    pub fn load_level(&self, world: &mut World, agent: AgentId) {
+        self.detail.iter().for_each(|detail| detail.load_level(&mut world.detail, agent));
+    }
+}
+
 parts! {
     brains: crate::decide::run::Brains,
+    detail: crate::schedule::detail::Detail,
     senses: crate::sense::Senses,
+    motion: crate::motion::Motion,
     combat: crate::combat::Combat,
 }

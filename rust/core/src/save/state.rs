@@ -142,6 +142,11 @@ impl Loading {
         self.agents.iter().filter_map(|(entry, fit)| Some((entry.id, fit.edit.as_ref()?.restarted)))
     }
 
+    /// Comes before [`Loading::apply`]. In between, the engine's side sets the rates of the agents whose level changed.
+    pub fn apply_detail(&self, world: &mut World) {
+        self.agents.iter().for_each(|(entry, _)| entry.parts.load_level(world, entry.id));
+    }
+
     /// Runs no script. Pass each agent's notes on to [`crate::decide::run::give_notes`] afterwards.
     pub fn apply(self, world: &mut World) -> Vec<(AgentId, Notes)> {
         let mut notes = Vec::with_capacity(self.agents.len());

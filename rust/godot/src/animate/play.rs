@@ -127,6 +127,19 @@ impl Behavior for Play {
         Status::Running
     }
 
+    fn save(&self, cx: &mut Cx) -> Option<Value> {
+        Some(cx.scratch::<Watch>(self.id)?.ended.load(Ordering::Relaxed).into())
+    }
+
+    fn load(&self, cx: &mut Cx, ended: Value) {
+        cx.take_scratch::<Watch>(self.id);
+        if let Some(player) = task_node(cx, self.id, &self.player) {
+            let watch = Watch::new(player, self.animation.clone());
+            watch.ended.store(ended.is_true(), Ordering::Relaxed);
+            cx.put_scratch(self.id, Box::new(watch));
+        }
+    }
+
     fn exit(&self, cx: &mut Cx, outcome: Status) {
         // An attack that was broken off must not go on to its blow.
         let player = cx.take_scratch::<Watch>(self.id).and_then(|watch| object_of::<AnimationPlayer>(watch.player));

@@ -34,6 +34,11 @@ impl AIBrain {
 
 pub fn review_detail(space: SpaceId, delta: Time) {
     with_world(|world| detail::review(world, space, delta, view_of));
+    follow_detail();
+}
+
+/// Sets the pace of the brains whose level has changed.
+pub fn follow_detail() {
     while let Some(brain) =
         with_world(|world| Some(world.brains.agents.get(world.detail.changed.pop()?).map(|it| it.brain)))
     {

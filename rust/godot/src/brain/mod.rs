@@ -9,14 +9,16 @@ mod frame;
 mod host;
 mod lifecycle;
 mod movement;
+mod saving;
 mod warnings;
 
 pub use authority::poll_authority;
-pub use detail::review_detail;
+pub use detail::{follow_detail, review_detail};
 pub use frame::{emit_next, shut_down, start_new, think_due};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
+pub use host::EngineHost;
 use lifecycle::Presence;
 pub use lifecycle::give_back;
 use wits_core::ids::{AgentId, NodeId};

@@ -3,6 +3,8 @@ use std::ops::RangeInclusive;
 use godot::prelude::*;
 use wits_core::combat::{self, Director};
 
+use super::saved::DIRECTORS;
+use crate::convert::id_of;
 use crate::report;
 use crate::runtime::with_world;
 
@@ -55,7 +57,12 @@ impl INode for WitsDirector {
         with_world(|world| combat::set_pressure(world, self.director.stepped()));
     }
 
+    fn enter_tree(&mut self) {
+        DIRECTORS.with_borrow_mut(|directors| directors.push(id_of(&self.base())));
+    }
+
     fn exit_tree(&mut self) {
+        DIRECTORS.with_borrow_mut(|directors| directors.retain(|&node| node != id_of(&self.base())));
         with_world(|world| combat::set_pressure(world, 0.0));
     }
 }

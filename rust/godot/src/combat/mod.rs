@@ -2,6 +2,7 @@
 
 mod director;
 mod profile;
+mod saved;
 pub mod voice;
 
 use godot::prelude::*;
@@ -9,8 +10,8 @@ use wits_core::combat;
 use wits_core::decide::run::{Argument, Signal};
 use wits_core::decide::value::Value;
 
-pub use self::director::WitsDirector;
 pub use self::profile::WitsProfile;
+pub use self::saved::{load_directors, save_directors};
 use crate::convert::object_of;
 use crate::runtime::with_world;
 

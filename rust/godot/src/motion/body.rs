@@ -5,10 +5,12 @@ use godot::builtin::math::ApproxEq;
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::{CharacterBody3D, CollisionObject3D, PhysicsBody3D};
 use godot::prelude::*;
+use serde::{Deserialize, Serialize};
 use wits_core::motion::{Build, Pose, Probe, STEP_HEIGHT, Slid, Support, is_place};
 
 use super::collider::{Bounds, Collider};
 use super::direct::Direct;
+use super::saved::Rows;
 use crate::convert::{to_core, to_godot};
 
 /// Writing a global transform and reading it back changes it by rounding: this much, and this much for each metre.
@@ -190,6 +192,62 @@ impl Body {
         let floats = self.character.as_ref().is_some_and(|body| body.get_motion_mode() == MotionMode::FLOATING);
         // With no shape it would fall through the floor.
         (Build { radius, lift: -bottom, slides: self.character.is_some() && bounds.is_some(), floats }, collider)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedBody {
+    /// Where the node was. Wits had last seen it at `known`.
+    #[serde(with = "Rows")]
+    actual: Transform3D,
+    #[serde(with = "Rows")]
+    known: Transform3D,
+    forward: Vec3,
+    lean: Option<[Vec3; 3]>,
+    velocity: Vec3,
+    on_floor: bool,
+}
+
+impl Body {
+    pub fn save(&self) -> SavedBody {
+        SavedBody {
+            actual: self.node.get_global_transform(),
+            known: self.transform,
+            forward: self.forward,
+            lean: self.lean.map(|lean| lean.rows.map(to_core)),
+            velocity: self.velocity,
+            on_floor: self.is_on_floor().unwrap_or_default(),
+        }
+    }
+
+    /// Returns whether the game has put the node back, give or take rounding. If not, the next look finds a teleport.
+    pub fn resume(&mut self, saved: &SavedBody) -> bool {
+        /// In metres, and in radians.
+        const NEAR: f32 = 0.01;
+        if !(saved.known.is_finite() && saved.forward.is_normalized()) {
+            return false;
+        }
+        (self.transform, self.forward, self.velocity) = (saved.known, saved.forward, saved.velocity);
+        self.lean = saved.lean.map(|rows| Basis { rows: rows.map(to_godot) });
+        let (now, then) = (self.node.get_global_transform(), saved.actual);
+        now.origin.distance_to(then.origin) < NEAR
+            && (0..3).all(|row| now.basis.rows[row].distance_to(then.basis.rows[row]) < NEAR)
+    }
+
+    /// Makes the node exactly as it was. May run its script.
+    pub fn settle(&mut self, saved: &SavedBody, is_manual: bool) {
+        if let Some(character) = &mut self.character {
+            if !is_manual {
+                character.set_velocity(to_godot(saved.velocity));
+            }
+            // A slide goes by whether the last one ended on the floor, and only a snap can say so without one.
+            if saved.on_floor && !character.is_on_floor() {
+                character.apply_floor_snap();
+            }
+        }
+        if self.node.is_instance_valid() && self.node.get_global_transform() != saved.actual {
+            self.node.set_global_transform(saved.actual);
+        }
     }
 }
 

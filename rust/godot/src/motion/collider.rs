@@ -7,6 +7,7 @@ use godot::classes::{
     PhysicsRayQueryParameters3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
+use serde::{Deserialize, Serialize};
 use wits_core::motion::{Ground, Probe};
 
 use crate::convert::{to_core, to_godot};
@@ -19,7 +20,7 @@ const LEVEL: f32 = 0.998;
 const MOST_SHAPES: usize = 64;
 
 /// An upright cylinder about a body's origin that holds all its shapes, in metres.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Bounds {
     pub radius: f32,
     pub bottom: f32,

@@ -14,9 +14,12 @@ const TELEPORT_SPEED: f32 = 30.0;
 /// A target has no avoidance layers of its own.
 const TARGET_LAYERS: u32 = 1;
 
+/// Stands for the id of an obstacle that came from a saved game.
+const LOADED: u64 = u64::MAX;
+
 /// A target that no brain moves, such as the player.
 pub struct Person {
-    node: NodeId,
+    pub node: NodeId,
     bounds: Bounds,
 }
 
@@ -45,8 +48,15 @@ pub struct Sources<'a> {
 }
 
 impl Obstacles {
+    /// The map's obstacles have been replaced by saved ones, which are taken to be the same things in the same order.
+    pub fn resume(&mut self) {
+        self.ids.clear();
+        self.has_strangers = true;
+    }
+
     pub fn read(&mut self, sources: Sources, found: &mut Vec<Obstacle>, delta: f32) {
         let Sources { server, map, .. } = sources;
+        self.ids.resize(found.len(), LOADED);
         let mut list = List { ids: &mut self.ids, found, count: 0, delta };
         for rid in server.map_get_obstacles(map).iter_shared() {
             if server.obstacle_get_avoidance_enabled(rid) {
@@ -95,7 +105,8 @@ impl List<'_> {
             self.found.push(Obstacle::default());
             self.ids.push(0);
         }
-        let (entry, is_known) = (&mut self.found[self.count], std::mem::replace(&mut self.ids[self.count], id) == id);
+        let entry = &mut self.found[self.count];
+        let is_known = [id, LOADED].contains(&std::mem::replace(&mut self.ids[self.count], id));
         self.count += 1;
         let velocity = (position - entry.position) / self.delta;
         entry.velocity = if is_known && velocity.length() < TELEPORT_SPEED { velocity } else { Vec3::ZERO };

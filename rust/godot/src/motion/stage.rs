@@ -56,13 +56,13 @@ pub struct Stage {
     /// The world's own map comes first.
     pub atlases: Vec<Atlas>,
     server: Gd<NavigationServer3D>,
-    frame: usize,
-    people: Vec<Person>,
-    had_crowd: bool,
-    traffic: Traffic,
-    has_characters: bool,
+    pub(super) frame: usize,
+    pub(super) people: Vec<Person>,
+    pub(super) had_crowd: bool,
+    pub(super) traffic: Traffic,
+    pub(super) has_characters: bool,
     /// The bodies and the engine's agents that brains move, sorted. `None` after one has come or gone.
-    own: Option<(Vec<NodeId>, Vec<u64>)>,
+    pub(super) own: Option<(Vec<NodeId>, Vec<u64>)>,
 }
 
 impl Stage {
@@ -149,14 +149,7 @@ impl Stage {
     pub fn watch_others(&mut self, world: &mut World, space: SpaceId, delta: f32) {
         let World { motion, senses, .. } = world;
         let is_due = self.own.is_none() || self.frame.is_multiple_of(SETTINGS_FRAMES);
-        let (own_bodies, own_agents) = self.own.get_or_insert_with(|| {
-            let mut bodies: Vec<_> = self.actors.iter().map(|actor| id_of(&actor.body.node())).collect();
-            let guides = self.details.values().filter_map(|details| details.guide.as_ref());
-            let mut agents: Vec<_> = guides.map(|guide| guide.rid.to_u64()).collect();
-            bodies.sort_unstable();
-            agents.sort_unstable();
-            (bodies, agents)
-        });
+        let (own_bodies, own_agents) = self.own.get_or_insert_with(|| Self::own_of(&self.actors, &self.details));
         if is_due {
             self.has_characters = self.actors.iter().any(|actor| actor.collider.rides);
         }
@@ -180,6 +173,29 @@ impl Stage {
             let (server, people) = (&self.server, &self.people[..]);
             let sources = Sources { server, map: atlas.rid, people, own_agents, seeks_strangers: is_due };
             atlas.obstacles.read(sources, &mut motion.maps[atlas.id].obstacles, delta);
+        }
+    }
+
+    pub(super) fn own_of(actors: &[Actor], details: &SecondaryMap<AgentId, Details>) -> (Vec<NodeId>, Vec<u64>) {
+        let mut bodies: Vec<_> = actors.iter().map(|actor| id_of(&actor.body.node())).collect();
+        let guides = details.values().filter_map(|details| details.guide.as_ref());
+        let mut agents: Vec<_> = guides.map(|guide| guide.rid.to_u64()).collect();
+        bodies.sort_unstable();
+        agents.sort_unstable();
+        (bodies, agents)
+    }
+
+    /// Sets up the agents that are new, and reads the maps that have changed, between two frames.
+    pub fn catch_up(&mut self, motion: &mut Motion) {
+        for place in 0..self.actors.len() {
+            if self.actors[place].is_new || self.actors[place].route_is_new {
+                self.refresh(motion, place);
+            }
+        }
+        for atlas in self.atlases.iter_mut() {
+            if !motion.maps[atlas.id].members().is_empty() {
+                atlas.follow(&mut motion.maps[atlas.id], &self.server, 0.0);
+            }
         }
     }
 

@@ -1,14 +1,17 @@
 //! Colliders that move fast. A glider looks round only a few times a second, so it is told of these before they hit it.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use godot::classes::{AnimatableBody3D, CollisionObject3D, PhysicsBody3D, StaticBody3D};
 use godot::prelude::*;
+use serde::{Deserialize, Serialize};
 use wits_core::ids::NodeId;
 
 use super::collider::Bounds;
+use super::saved::Rows;
 use crate::convert::{id_of, object_of, to_core};
 
 /// What is slower than this, in metres a second, cannot cross a glider's reach between two of its looks.
@@ -22,8 +25,10 @@ const RESTING_FRAMES: usize = 4;
 const CELL: f32 = 4.0;
 const CELLS: i32 = 64;
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Watched {
     node: NodeId,
+    #[serde(with = "Rows")]
     transform: Transform3D,
     /// Seconds since `transform` was read.
     age: f32,
@@ -46,6 +51,12 @@ pub struct Traffic {
     frame: usize,
 }
 
+#[derive(Serialize, Deserialize)]
+pub struct SavedTraffic {
+    watched: Vec<Watched>,
+    frame: usize,
+}
+
 impl Default for Traffic {
     fn default() -> Self {
         Self { listener: None, watched: Vec::new(), alerts: Vec::new(), rows: [0; CELLS as usize], frame: 0 }
@@ -57,8 +68,8 @@ impl Traffic {
     pub fn follow(&mut self, inside: &Gd<Node>, is_own: impl Fn(NodeId) -> bool, delta: f32) {
         let listener = self.listener.get_or_insert_with(|| Listener::start(inside));
         for node in listener.arrivals.take().into_iter().filter(|&node| !is_own(node)) {
-            if let Err(place) = self.watched.binary_search_by_key(&node, |watched| watched.node) {
-                self.watched.insert(place, Watched { node, transform: Transform3D::IDENTITY, age: -1.0, bounds: None });
+            if self.watched.iter().all(|watched| watched.node != node) {
+                self.watched.push(Watched { node, transform: Transform3D::IDENTITY, age: -1.0, bounds: None });
             }
         }
         if !self.alerts.is_empty() {
@@ -84,6 +95,23 @@ impl Traffic {
             let bits = (low.x..=high.x).take(CELLS as usize).fold(0, |bits, x| bits | 1 << x.rem_euclid(CELLS));
             (low.y..=high.y).take(CELLS as usize).for_each(|z| self.rows[z.rem_euclid(CELLS) as usize] |= bits);
         }
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.watched.iter().map(|watched| watched.node)
+    }
+
+    pub fn save(&self) -> SavedTraffic {
+        SavedTraffic { watched: self.watched.clone(), frame: self.frame }
+    }
+
+    /// The bodies that the save does not know come after those that it does.
+    pub fn resume(&mut self, saved: SavedTraffic) {
+        let mut others = std::mem::replace(&mut self.watched, saved.watched);
+        let known: BTreeSet<NodeId> = self.bodies().collect();
+        others.retain(|watched| !known.contains(&watched.node));
+        self.watched.append(&mut others);
+        self.frame = saved.frame % RESTING_FRAMES;
     }
 
     /// Stops listening, while there is nobody to warn.

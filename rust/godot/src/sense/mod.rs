@@ -18,6 +18,7 @@ use wits_core::ids::{AgentId, NodeId, SpaceId};
 use wits_core::sense::{Name, Noise, Signal};
 use wits_core::time::Time;
 
+pub use self::part::part_nodes;
 use self::spatial::Spatial;
 use crate::convert::{id_of, object_of};
 use crate::runtime::with_world;

@@ -80,6 +80,14 @@ pub fn with_scene<R>(space: SpaceId, work: impl FnOnce(&mut World, &mut EngineSc
     PARTS.with_borrow(|parts| with_world(|world| work(world, &mut EngineScene { parts, rays: Rays::new(space) })))
 }
 
+pub fn part_nodes() -> Vec<Gd<Node>> {
+    let node = |nodes: &Nodes| match &nodes.own {
+        Spatial::Node3D(node) => node.clone().upcast(),
+        Spatial::Node2D(node) => node.clone().upcast(),
+    };
+    PARTS.with_borrow(|parts| parts.values().map(node).collect())
+}
+
 pub fn shut_down() {
     PARTS.take();
 }

@@ -120,6 +120,8 @@ struct Custom {
     enter: Option<StringName>,
     tick: Option<StringName>,
     exit: Option<StringName>,
+    save: Option<StringName>,
+    load: Option<StringName>,
 }
 
 impl Custom {
@@ -134,8 +136,12 @@ impl Custom {
         let methods = script.get_script_method_list();
         let overridden =
             |name: &str| methods.iter_shared().any(|info| info.at("name").to_string() == name).then(|| name.into());
-        let [check, enter, tick, exit] = ["_check", "_enter", "_tick", "_exit"].map(overridden);
-        Self { id: b.id(), script, source, check, enter, tick, exit }
+        let [check, enter, tick, exit, save, load] =
+            ["_check", "_enter", "_tick", "_exit", "_save", "_load"].map(overridden);
+        if save.is_some() != load.is_some() {
+            b.error(format!("{} has only one of _save and _load. Give it both.", script.get_path()));
+        }
+        Self { id: b.id(), script, source, check, enter, tick, exit, save, load }
     }
 
     fn make_copy(&self, name: &str) -> Option<Gd<WitsTask>> {
@@ -217,5 +223,16 @@ impl Behavior for Custom {
     fn exit(&self, cx: &mut Cx, outcome: Status) {
         self.exit.iter().for_each(|exit| drop(self.call(cx, exit, vslice![outcome == Status::Running])));
         brain::give_back(cx.world, cx.agent, self.id);
+    }
+
+    /// An array of what `_save` returned, which is empty for a script that has none.
+    fn save(&self, cx: &mut Cx) -> Option<Value> {
+        Some(Value::array(self.save.iter().map(|save| values::to_value(&self.call(cx, save, &[])))))
+    }
+
+    fn load(&self, cx: &mut Cx, saved: Value) {
+        if let Some((load, data)) = self.load.as_ref().zip(saved.items().first()) {
+            self.call(cx, load, &[values::to_variant(data)]);
+        }
     }
 }

@@ -100,6 +100,17 @@ impl WitsTask {
     #[allow(unused_variables, reason = "games see the name")]
     fn exit(&self, aborted: bool) {}
 
+    /// Return what a saved game should keep of this task's variables: plain data, nodes, and resources that have files.
+    #[func(virtual)]
+    fn save(&self) -> Variant {
+        Variant::nil()
+    }
+
+    /// Takes back what `_save` returned. A task that was running goes on with `_tick`, and gets no new `_enter`.
+    #[func(virtual)]
+    #[allow(unused_variables, reason = "games see the name")]
+    fn load(&self, data: Variant) {}
+
     #[func]
     fn set_kind(&mut self, kind: GString) {
         self.kind = kind;

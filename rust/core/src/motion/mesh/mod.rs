@@ -6,6 +6,7 @@
 mod borders;
 mod bounds;
 mod patch;
+mod saved;
 mod seams;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -100,7 +100,6 @@ impl Wait {
 }
 
 impl Behavior for Wait {
-    // It connects here and not on entry, since a loaded game has the task running and no connection.
     fn tick(&self, cx: &mut Cx) -> Status {
         let task = self.signal.subject.task;
         let Some(listener) = cx.take_scratch(task).or_else(|| self.listen(cx)) else { return Status::Failure };
@@ -116,5 +115,18 @@ impl Behavior for Wait {
 
     fn exit(&self, cx: &mut Cx, _outcome: Status) {
         cx.take_scratch::<Listener>(self.signal.subject.task);
+    }
+
+    fn save(&self, cx: &mut Cx) -> Option<Value> {
+        Some(Value::array(cx.scratch::<Listener>(self.signal.subject.task)?.heard.borrow().clone()))
+    }
+
+    fn load(&self, cx: &mut Cx, saved: Value) {
+        let task = self.signal.subject.task;
+        cx.take_scratch::<Listener>(task);
+        if let Some(listener) = self.listen(cx) {
+            listener.heard.replace(saved.items().first().cloned());
+            cx.put_scratch(task, listener);
+        }
     }
 }

@@ -1,6 +1,9 @@
 //! Level of detail: agents that nobody is near think, sense and avoid less often.
 
+mod saved;
+
 use glam::{Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 use slotmap::SecondaryMap;
 
 use super::{Rota, Turn};
@@ -29,7 +32,7 @@ pub const FACTS: &[Fact] = &[Fact {
     read: |cx| f64::from(cx.world.detail.level(cx.agent) as u8).into(),
 }];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Level {
     #[default]
     Full,

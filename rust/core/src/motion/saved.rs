@@ -1,0 +1,129 @@
+//! Movers and their maps, as a saved game holds them.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use slotmap::SecondaryMap;
+
+use super::journey::Plan;
+use super::map::{KnownPaths, Map};
+use super::mover::{Gaze, Legs, Mover};
+use super::route::Route;
+use super::{Motion, Obstacle, is_place};
+use crate::ids::AgentId;
+use crate::save::{Fit, Part};
+use crate::world::World;
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedMover {
+    mover: Mover,
+    /// Its point on the mesh, and the number of that point's triangle in its region.
+    spot: Option<(Vec3, u32)>,
+    /// The fingerprint of the mesh that its path is good for.
+    path_fits: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedMotion {
+    maps: Vec<SavedMap>,
+    woken: Vec<AgentId>,
+}
+
+/// A map is known by its members.
+#[derive(Serialize, Deserialize)]
+struct SavedMap {
+    members: Vec<AgentId>,
+    queue: Vec<AgentId>,
+    obstacles: Vec<Obstacle>,
+    has_crowd: bool,
+    /// With their mesh's fingerprint. They are many, and only a deterministic game could tell that they were lost.
+    known: Option<(u64, KnownPaths)>,
+}
+
+impl Part for Motion {
+    type Agent = SavedMover;
+    type Shared = SavedMotion;
+
+    fn save_agent(world: &World, agent: AgentId) -> Option<SavedMover> {
+        let mover = world.motion.movers.get(agent)?;
+        let map = &world.motion.maps[mover.map];
+        Some(SavedMover {
+            mover: mover.clone(),
+            spot: mover.spot.filter(|&spot| map.mesh.holds(spot)).map(|spot| (spot.point, spot.triangle_number())),
+            path_fits: (mover.journey.version == map.version).then(|| map.mesh.fingerprint()),
+        })
+    }
+
+    fn load_agent(world: &mut World, agent: AgentId, state: SavedMover, fit: &Fit) {
+        let Self { movers, maps, news, .. } = &mut world.motion;
+        let Some(mover) = movers.get_mut(agent) else { return };
+        let map = &mut maps[mover.map];
+        mover.resume(state.mover, fit);
+        mover.spot = state.spot.and_then(|(point, number)| map.mesh.find_again(point, number, mover.navigation.layers));
+        mover.journey.version = map.version.wrapping_sub((state.path_fits != Some(map.mesh.fingerprint())).into());
+        if mover.journey.plan == Plan::Asked && !map.queue.contains(&agent) {
+            map.queue.push_back(agent);
+        }
+        news.events.retain(|event| event.0 != agent);
+    }
+
+    fn save_shared(world: &World) -> SavedMotion {
+        let saved = |map: &Map| SavedMap {
+            members: map.members.clone(),
+            queue: map.queue.iter().copied().collect(),
+            obstacles: map.obstacles.clone(),
+            has_crowd: map.has_crowd,
+            known: world.budget.deterministic.then(|| (map.mesh.fingerprint(), map.known_paths())),
+        };
+        let maps = world.motion.maps.values().filter(|map| !map.members.is_empty());
+        SavedMotion { maps: maps.map(saved).collect(), woken: world.motion.news.woken.clone() }
+    }
+
+    fn load_shared(world: &mut World, state: SavedMotion) {
+        let Self { movers, maps, news, flocks } = &mut world.motion;
+        for saved in state.maps {
+            let Some(id) = saved.members.iter().find_map(|&agent| Some(movers.get(agent)?.map)) else { continue };
+            let map = &mut maps[id];
+            put_first(&mut map.members, &saved.members);
+            map.queue.retain(|&agent| movers.get(agent).is_some_and(|mover| mover.journey.plan == Plan::Asked));
+            put_first(map.queue.make_contiguous(), &saved.queue);
+            (map.obstacles, map.has_crowd) = (saved.obstacles, saved.has_crowd);
+            if let Some((_, known)) = saved.known.filter(|known| known.0 == map.mesh.fingerprint()) {
+                map.set_known_paths(known);
+            }
+            flocks.expire(id);
+        }
+        news.events.clear();
+        news.woken = state.woken;
+    }
+}
+
+impl Mover {
+    /// Becomes `saved`, but for what the game and the engine have set up.
+    fn resume(&mut self, saved: Self, fit: &Fit) {
+        if ![saved.feet, saved.velocity, saved.pace, saved.wanted, saved.forward].into_iter().all(is_place) {
+            return self.halt(Legs::Idle);
+        }
+        let Self { agent, map, mode, paused, build, navigation, turn_rate, .. } = *self;
+        let present = std::mem::replace(self, Self { agent, map, mode, paused, build, navigation, turn_rate, ..saved });
+        self.manners.interval = present.manners.interval;
+        let count = present.route.waypoints.len();
+        if self.route.waypoints.len() != count || self.route.next.is_some_and(|next| next >= count) {
+            self.route = Route { next: None, backwards: false, ..present.route };
+        }
+        self.gaze = self.gaze.and_then(|gaze| Some(Gaze { owner: fit.owner(gaze.owner)?, ..gaze }));
+        if let Legs::Going(owner) | Legs::Driving(owner, _) | Legs::Done(owner, _) = &mut self.legs {
+            match fit.owner(*owner) {
+                Some(present) => *owner = present,
+                None => self.halt(Legs::Idle),
+            }
+        }
+    }
+}
+
+/// Puts those that `order` names first, in that order.
+fn put_first(agents: &mut [AgentId], order: &[AgentId]) {
+    if agents != order {
+        let ranks: SecondaryMap<AgentId, usize> = order.iter().copied().zip(0..).collect();
+        agents.sort_by_key(|&agent| ranks.get(agent).copied().unwrap_or(usize::MAX));
+    }
+}

@@ -1,0 +1,150 @@
+//! What the engine's side of movement remembers from frame to frame, as a saved game holds it.
+
+use godot::classes::physics_server_3d::{BodyMode, BodyState};
+use godot::classes::{PhysicsBody3D, PhysicsServer3D};
+use godot::prelude::*;
+use serde::{Deserialize, Serialize};
+use slotmap::SecondaryMap;
+use wits_core::ids::{AgentId, NodeId, SpaceId};
+
+use super::body::SavedBody;
+use super::obstacles::Person;
+use super::stage::Stage;
+use super::traffic::SavedTraffic;
+use super::{STATE, with_actor};
+use crate::convert::object_of;
+use crate::runtime::with_world;
+
+/// For `#[serde(with)]`: the rows of the basis, then the origin.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Transform3D")]
+pub(super) struct Rows(#[serde(getter = "rows_of")] [[f32; 3]; 4]);
+
+fn rows_of(transform: &Transform3D) -> [[f32; 3]; 4] {
+    let [x, y, z] = transform.basis.rows;
+    [x, y, z, transform.origin].map(|row| row.to_array())
+}
+
+impl From<Rows> for Transform3D {
+    fn from(Rows(rows): Rows) -> Self {
+        let [x, y, z, origin] = rows.map(Vector3::from_array);
+        Self::new(Basis::from_rows(x, y, z), origin)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedActor {
+    body: SavedBody,
+    is_new: bool,
+    route_is_new: bool,
+    was_placed: bool,
+    was_moved: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedStage {
+    space: SpaceId,
+    actors: Vec<AgentId>,
+    frame: usize,
+    people: Vec<NodeId>,
+    had_crowd: bool,
+    knew_its_own: bool,
+    traffic: SavedTraffic,
+}
+
+pub fn save_actor(agent: AgentId) -> Option<SavedActor> {
+    with_actor(agent, |stage, place, _| {
+        let actor = &stage.actors[place];
+        SavedActor {
+            body: actor.body.save(),
+            is_new: actor.is_new,
+            route_is_new: actor.route_is_new,
+            was_placed: actor.was_placed,
+            was_moved: actor.was_moved,
+        }
+    })
+}
+
+/// Does the setting up that the next frame would, which must not come after the load and undo it.
+pub fn prepare_to_load() {
+    STATE.with_borrow_mut(|state| {
+        with_world(|world| state.stages.values_mut().for_each(|stage| stage.catch_up(&mut world.motion)));
+    });
+}
+
+/// May run scripts.
+pub fn load_actor(agent: AgentId, saved: &SavedActor) {
+    let body = with_actor(agent, |stage, place, _| {
+        let actor = &mut stage.actors[place];
+        let is_there = actor.body.resume(&saved.body);
+        (actor.is_new, actor.route_is_new) = (saved.is_new, saved.route_is_new);
+        (actor.was_placed, actor.was_moved) = (saved.was_placed && is_there, saved.was_moved);
+        (actor.body.clone(), is_there, actor.is_manual)
+    });
+    if let Some((mut body, is_there, is_manual)) = body {
+        let node = body.node();
+        if is_there {
+            body.settle(&saved.body, is_manual);
+        }
+        if node.is_instance_valid() {
+            node.try_cast().into_iter().for_each(bring_collider);
+        }
+    }
+}
+
+pub fn save_stages() -> Vec<SavedStage> {
+    let saved = |(space, stage): (SpaceId, &Stage)| SavedStage {
+        space,
+        actors: stage.actors.iter().map(|actor| actor.agent).collect(),
+        frame: stage.frame,
+        people: stage.people.iter().map(|person| person.node).collect(),
+        had_crowd: stage.had_crowd,
+        knew_its_own: stage.own.is_some(),
+        traffic: stage.traffic.save(),
+    };
+    STATE.with_borrow(|state| state.stages.iter().filter(|(_, stage)| !stage.actors.is_empty()).map(saved).collect())
+}
+
+pub fn load_stages(stages: Vec<SavedStage>) {
+    STATE.with_borrow_mut(|state| {
+        for saved in stages {
+            if let Some(stage) = state.stages.get_mut(saved.space) {
+                stage.resume(saved);
+            }
+        }
+    });
+}
+
+impl Stage {
+    fn resume(&mut self, saved: SavedStage) {
+        if !self.actors.iter().map(|actor| actor.agent).eq(saved.actors.iter().copied()) {
+            let ranks: SecondaryMap<AgentId, usize> = saved.actors.into_iter().zip(0..).collect();
+            self.actors.sort_by_key(|actor| ranks.get(actor.agent).copied().unwrap_or(usize::MAX));
+            self.actors.iter().enumerate().for_each(|(place, actor)| self.details[actor.agent].place = place);
+        }
+        (self.frame, self.had_crowd) = (saved.frame % (usize::MAX / 2), saved.had_crowd);
+        self.people = saved.people.into_iter().map(Person::of).collect();
+        self.own =
+            saved.knew_its_own.then(|| self.own.take().unwrap_or_else(|| Self::own_of(&self.actors, &self.details)));
+        self.has_characters = self.actors.iter().any(|actor| actor.collider.rides);
+        self.atlases.iter_mut().for_each(|atlas| atlas.obstacles.resume());
+        self.traffic.resume(saved.traffic);
+        let others = self.traffic.bodies().chain(self.people.iter().map(|person| person.node));
+        others.filter_map(object_of).for_each(bring_collider);
+    }
+}
+
+/// A kinematic body that the game has just put back would collide in its old place until the next physics step.
+fn bring_collider(body: Gd<PhysicsBody3D>) {
+    let (mut server, rid) = (PhysicsServer3D::singleton(), body.get_rid());
+    if !body.is_inside_tree() || server.body_get_mode(rid) != BodyMode::KINEMATIC {
+        return;
+    }
+    let place = body.get_global_transform();
+    let solid = server.body_get_state(rid, BodyState::TRANSFORM).try_to::<Transform3D>();
+    if place.is_finite() && !solid.is_ok_and(|solid| solid == place) {
+        server.body_set_mode(rid, BodyMode::STATIC);
+        server.body_set_state(rid, BodyState::TRANSFORM, &place.to_variant());
+        server.body_set_mode(rid, BodyMode::KINEMATIC);
+    }
+}

@@ -1,0 +1,136 @@
+//! Saved games and snapshots, as games ask for them. The formats and the rules are core's.
+
+mod foreign;
+mod game;
+mod names;
+mod plain;
+
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
+
+use godot::global::Error;
+use godot::prelude::*;
+use wits_core::ids::AgentId;
+use wits_core::save::{self, Refusal};
+
+use self::game::{Game, brain_of};
+use self::names::Names;
+use crate::runtime::{self, with_world};
+use crate::singleton::Wits;
+use crate::{brain, report};
+
+/// Tells this run's snapshots from those of any other.
+static PROCESS: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()));
+
+#[godot_api(secondary)]
+impl Wits {
+    /// The running state of every agent in the scene tree, and what they share, as plain data that survives `JSON` and
+    /// `var_to_bytes`. Agents and targets are named by their `id`s. It is empty, with an error, when called from a task.
+    #[func(gd_self)]
+    fn save_state(_this: Gd<Self>) -> VarDictionary {
+        save_state(None, "Wits.save_state")
+    }
+
+    /// Puts back what `save_state` gave. Restore the scene and its bodies first. It enters no task and emits no signal.
+    /// State that is damaged or of another game gives an error, and changes nothing.
+    #[func(gd_self)]
+    fn load_state(_this: Gd<Self>, state: VarDictionary) -> Error {
+        load_state(None, "Wits.load_state", &state)
+    }
+
+    /// What `save_state` holds, as compact bytes that are quick enough to take on every frame. They are good only in this
+    /// run of the game, for the same nodes and trees.
+    #[func(gd_self)]
+    fn take_snapshot(_this: Gd<Self>) -> PackedByteArray {
+        if !is_between_thinks(None, "Wits.take_snapshot") {
+            return PackedByteArray::new();
+        }
+        let (game, names) = (Game::capture(None, false), Names::for_snapshot());
+        let bytes = save::snapshot::write(&game, *PROCESS, names.clone());
+        finish("Wits.take_snapshot", &names);
+        bytes.as_slice().into()
+    }
+
+    /// Goes back to what `take_snapshot` gave, as `load_state` does. Put the bodies back first.
+    #[func(gd_self)]
+    fn restore_snapshot(_this: Gd<Self>, snapshot: PackedByteArray) -> Error {
+        let names = Names::for_snapshot();
+        load(None, "Wits.restore_snapshot", &names, || {
+            save::snapshot::read(snapshot.as_slice(), *PROCESS, names.clone())
+        })
+    }
+}
+
+/// The state of `only`, or else of the world. `subject` names the caller in messages. May run scripts.
+pub fn save_state(only: Option<AgentId>, subject: &str) -> VarDictionary {
+    if !is_between_thinks(only, subject) {
+        return VarDictionary::new();
+    }
+    let (game, names) = (Game::capture(only, true), Names::for_save(only));
+    let state = plain::to_variant(&save::plain::write(&game, names.clone()));
+    finish(subject, &names);
+    state.to()
+}
+
+pub fn load_state(only: Option<AgentId>, subject: &str, state: &VarDictionary) -> Error {
+    let names = Names::for_save(only);
+    load(only, subject, &names, || {
+        save::plain::read(&plain::to_json(&state.to_variant()).ok_or(Refusal::NotState)?, names.clone())
+    })
+}
+
+fn load(only: Option<AgentId>, subject: &str, names: &Names, read: impl FnOnce() -> Result<Game, Refusal>) -> Error {
+    if !is_between_thinks(only, subject) {
+        return Error::ERR_BUSY;
+    }
+    let Err(refusal) = read().and_then(|game| game.load(only)) else {
+        finish(subject, names);
+        return Error::OK;
+    };
+    let culprit = if let Refusal::OtherTree { agent, .. } = refusal { brain_of(agent) } else { None };
+    report::error(culprit.map_or(subject.into(), |brain| report::node_name(brain.upcast_ref())), &refusal);
+    match refusal {
+        Refusal::TooNew(_) => Error::ERR_FILE_UNRECOGNIZED,
+        Refusal::NobodyFound => Error::ERR_DOES_NOT_EXIST,
+        _ => Error::ERR_INVALID_DATA,
+    }
+}
+
+/// In the middle of a think an agent's state is in the interpreter, and part of it on the stack.
+fn is_between_thinks(only: Option<AgentId>, subject: &str) -> bool {
+    let thinks = with_world(|world| match only {
+        Some(agent) => world.brains.agents.get(agent).is_some_and(|agent| agent.is_busy()),
+        None => world.brains.agents.values().any(|agent| agent.is_busy()),
+    });
+    if thinks {
+        report::error(subject, "state cannot be saved or loaded from inside a task. Use call_deferred, or a signal.");
+    } else if only.is_none() {
+        brain::start_new();
+    }
+    !thinks
+}
+
+fn finish(subject: &str, names: &Names) {
+    let doubts = names.doubts.take();
+    let warn = |found: &BTreeSet<String>, problem: &str, fix: &str| {
+        const MOST_SHOWN: usize = 3;
+        let shown: Vec<&str> = found.iter().take(MOST_SHOWN).map(String::as_str).collect();
+        let more = (found.len() > MOST_SHOWN).then(|| format!(" and {} more", found.len() - MOST_SHOWN));
+        if !found.is_empty() {
+            report::warning(
+                subject,
+                format_args!("{problem}: {}{}. {fix}", shown.join(", "), more.unwrap_or_default()),
+            );
+        }
+    };
+    warn(
+        &doubts.automatic,
+        "these nodes have automatic names, so a load can only go by their order",
+        "Give each brain and target an `id`, and other nodes a name.",
+    );
+    warn(&doubts.shared_ids, "several nodes share these ids, so their paths are saved", "Give each its own `id`.");
+    warn(&doubts.lost, "values of these types are saved as null", "Keep plain data, nodes and resources with files.");
+    warn(&doubts.missing, "these were saved, but are not in the scene tree", "Add them before loading.");
+    runtime::emit_signals_if_idle();
+}

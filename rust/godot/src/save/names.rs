@@ -1,0 +1,234 @@
+//! What a saved game calls nodes, agents and worlds.
+//!
+//! A node is named by its path from the nearest *anchor* above it, as `path:kind:id`, or else by its path from the root.
+//! An anchor is a brain with an `id`, its body, or the parent of a target with an `id`.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use godot::classes::{Engine, Viewport};
+use godot::prelude::*;
+use wits_core::decide::value::{Foreign, Value};
+use wits_core::ids::{AgentId, NodeId, SpaceId};
+use wits_core::save::Directory;
+use wits_core::sense::Name;
+
+use super::foreign;
+use crate::brain::AIBrain;
+use crate::convert::{id_of, object_of};
+use crate::runtime::with_world;
+use crate::{scheduler, sense};
+
+/// Starts the name that the engine gives a node that has none, or has its sibling's.
+const AUTOMATIC: char = '@';
+
+/// What a game should be told of a save or a load.
+#[derive(Default)]
+pub struct Doubts {
+    /// The paths of nodes whose names another run may not repeat.
+    pub automatic: BTreeSet<String>,
+    pub shared_ids: BTreeSet<String>,
+    /// The types of values that could not be saved.
+    pub lost: BTreeSet<String>,
+    pub missing: BTreeSet<String>,
+}
+
+#[derive(Default)]
+pub struct Names {
+    /// In one brain's state, that brain and its body need no name, so another can take the state.
+    own: Option<AgentId>,
+    /// The state stays in this process, so any object can be named by its instance id.
+    is_snapshot: bool,
+    anchors: OnceCell<Anchors>,
+    known: RefCell<BTreeMap<NodeId, Option<String>>>,
+    pub doubts: RefCell<Doubts>,
+}
+
+#[derive(Default)]
+struct Anchors {
+    names: BTreeMap<NodeId, String>,
+    nodes: BTreeMap<String, NodeId>,
+    /// The nodes whose `id` another has too, with that id.
+    namesakes: BTreeMap<NodeId, String>,
+}
+
+impl Anchors {
+    fn find(own: Option<AgentId>) -> Self {
+        let mut anchors = Self::default();
+        let agents: Vec<_> = with_world(|world| {
+            let agents = world.brains.agents.iter().filter(|(id, agent)| agent.space.is_some() || own == Some(*id));
+            agents.map(|(id, agent)| (id, agent.brain, agent.body)).collect()
+        });
+        for &(_, brain, body) in agents.iter().filter(|agent| Some(agent.0) == own) {
+            anchors.add(brain, "own", "brain");
+            anchors.add(body, "own", "body");
+        }
+        for (_, brain, body) in agents {
+            let Some(node) = object_of::<AIBrain>(brain).filter(|brain| !is_doomed(brain.upcast_ref())) else {
+                continue;
+            };
+            let id = node.bind().own_id();
+            anchors.add(brain, "brain", &id);
+            anchors.add(body, "body", &id);
+        }
+        for target in sense::part_nodes().into_iter().filter(|node| is_target(node) && !is_doomed(node)) {
+            anchors.add(
+                target.get_parent().as_ref().map_or(NodeId::NONE, id_of),
+                "target",
+                &target.get("id").to_string(),
+            );
+        }
+        anchors
+    }
+
+    fn add(&mut self, node: NodeId, kind: &str, id: &str) {
+        let name = format!("{kind}:{id}");
+        match self.nodes.get(&name) {
+            _ if id.is_empty() || !node.is_some() => {}
+            Some(&first) if first != node => self.namesakes.extend([first, node].map(|node| (node, id.to_owned()))),
+            _ => {
+                self.names.entry(node).or_insert_with(|| name.clone());
+                self.nodes.insert(name, node);
+            }
+        }
+    }
+}
+
+fn is_target(node: &Node) -> bool {
+    node.is_class("WitsTarget") || node.is_class("WitsTarget2D")
+}
+
+/// A game that reloads a level may have the old one beside the new until the frame ends.
+fn is_doomed(node: &Node) -> bool {
+    node.is_queued_for_deletion() || node.get_parent().is_some_and(|parent| is_doomed(&parent))
+}
+
+fn root() -> Option<Gd<Viewport>> {
+    Some(Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?.upcast())
+}
+
+impl Names {
+    pub fn for_save(own: Option<AgentId>) -> Rc<Self> {
+        Rc::new(Self { own, ..Self::default() })
+    }
+
+    pub fn for_snapshot() -> Rc<Self> {
+        Rc::new(Self { is_snapshot: true, ..Self::default() })
+    }
+
+    fn anchors(&self) -> &Anchors {
+        self.anchors.get_or_init(|| Anchors::find(self.own))
+    }
+
+    fn spell(&self, mut node: Gd<Node>) -> Option<String> {
+        let (anchors, mut steps) = (self.anchors(), Vec::new());
+        let mut automatic = None;
+        let anchor = loop {
+            let name = anchors.names.get(&id_of(&node));
+            match anchors.namesakes.get(&id_of(&node)).filter(|_| name.is_none_or(|name| !name.starts_with("own:"))) {
+                Some(id) => _ = self.doubts.borrow_mut().shared_ids.insert(id.clone()),
+                None if name.is_some() => break name,
+                None => {}
+            }
+            let Some(parent) = node.get_parent() else { if node.is_inside_tree() { break None } else { return None } };
+            // The number in an automatic name counts every node that the game has ever named so.
+            let is_automatic = node.get_name().to_string().starts_with(AUTOMATIC);
+            if is_automatic {
+                automatic.get_or_insert_with(|| node.clone());
+                steps.push(format!("{AUTOMATIC}{}", node.get_index_ex().include_internal(true).done()));
+            } else {
+                steps.push(node.get_name().to_string());
+            }
+            node = parent;
+        };
+        steps.reverse();
+        // What a script has put together under an anchor, it will put together in the same order again.
+        if let Some(node) = automatic.filter(|_| anchor.is_none()) {
+            self.doubts.borrow_mut().automatic.insert(node.get_path().to_string());
+        }
+        Some(anchor.map_or_else(|| steps.join("/"), |anchor| format!("{}:{anchor}", steps.join("/"))))
+    }
+
+    fn find(&self, name: &str) -> Option<Gd<Node>> {
+        let (path, start) = match name.split_once(':') {
+            Some((path, anchor)) => (path, object_of(*self.anchors().nodes.get(anchor)?)?),
+            None => (name, root()?.upcast()),
+        };
+        path.split('/').filter(|step| !step.is_empty()).try_fold(start, |node: Gd<Node>, step| {
+            let Some(index) = step.strip_prefix(AUTOMATIC) else { return node.get_node_or_null(step) };
+            let count = node.get_child_count_ex().include_internal(true).done();
+            let index = index.parse().ok().filter(|index| (0..count).contains(index))?;
+            node.get_child_ex(index).include_internal(true).done()
+        })
+    }
+
+    /// Notes a name that nothing has, in words for a warning.
+    fn or_missing<T>(&self, name: &str, found: Option<T>) -> Option<T> {
+        if found.is_none() {
+            let anchor = name.split_once(':').and_then(|(path, anchor)| Some((path, anchor.split_once(':')?.1)));
+            let text = match anchor {
+                Some(("", id)) => format!("`{id}`"),
+                Some((path, id)) => format!("{path} of `{id}`"),
+                None => format!("/root/{name}"),
+            };
+            self.doubts.borrow_mut().missing.insert(text);
+        }
+        found
+    }
+}
+
+impl Directory for Names {
+    fn node_name(&self, node: NodeId) -> Option<String> {
+        self.known.borrow_mut().entry(node).or_insert_with(|| self.spell(object_of(node)?)).clone()
+    }
+
+    fn node_named(&self, name: &str) -> Option<NodeId> {
+        self.or_missing(name, self.find(name)).as_ref().map(id_of)
+    }
+
+    fn agent_name(&self, agent: AgentId) -> Option<String> {
+        self.node_name(with_world(|world| Some(world.brains.agents.get(agent)?.brain))?)
+    }
+
+    fn agent_named(&self, name: &str) -> Option<AgentId> {
+        let brain = self.find(name).and_then(|node| node.try_cast::<AIBrain>().ok());
+        self.or_missing(name, brain.as_ref().and_then(AIBrain::agent))
+    }
+
+    fn space_name(&self, space: SpaceId) -> Option<String> {
+        let (solid, flat, root) = (scheduler::world_of(space), scheduler::world_2d_of(space), root()?);
+        let inner = || root.find_children_ex("*").type_("Viewport").owned(false).done();
+        let inner = std::iter::once_with(inner).flat_map(|all| all.iter_shared().collect::<Vec<_>>());
+        let mut viewports = std::iter::once(root.clone()).chain(inner.filter_map(|node| node.try_cast().ok()));
+        let viewport = viewports.find(|viewport| match &flat {
+            Some(_) => viewport.find_world_2d() == flat,
+            None => solid.is_some() && viewport.find_world_3d() == solid,
+        })?;
+        Some(format!("{} {}", if flat.is_some() { "2D" } else { "3D" }, self.node_name(id_of(&viewport))?))
+    }
+
+    fn space_named(&self, name: &str) -> Option<SpaceId> {
+        let (dimensions, viewport) = name.split_once(' ')?;
+        scheduler::space_in(&*self.find(viewport)?, dimensions == "2D")
+    }
+
+    fn word(&self, name: Name) -> Rc<String> {
+        with_world(|world| world.senses.names.text(name).clone())
+    }
+
+    fn intern(&self, word: &str) -> Name {
+        with_world(|world| world.senses.names.intern(word))
+    }
+
+    fn pack(&self, value: &Foreign) -> String {
+        foreign::pack(value, self.is_snapshot).unwrap_or_else(|what| {
+            self.doubts.borrow_mut().lost.insert(what);
+            String::new()
+        })
+    }
+
+    fn unpack(&self, text: &str) -> Value {
+        foreign::unpack(text, self.is_snapshot)
+    }
+}
