@@ -16,6 +16,7 @@ mod order;
 mod path;
 mod route;
 mod saved;
+mod setting;
 mod setup;
 pub mod steer;
 mod stuck;

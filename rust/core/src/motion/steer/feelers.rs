@@ -47,8 +47,8 @@ impl Feelers {
 
 impl Urge for Feelers {
     fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> Wish {
-        let length = self.length.get(cx, fresh) + self.seconds.get(cx, fresh) * me.velocity.length();
-        let (height, mask) = (self.height.get(cx, fresh), self.mask.get(cx) as u32);
+        let length = self.length.read(cx, fresh) + self.seconds.read(cx, fresh) * me.velocity.length();
+        let (height, mask) = (self.height.read(cx, fresh), self.mask.get(cx) as u32);
         let start = if me.flying { me.position } else { me.position + Vec3::Y * height };
         let (right, up) = (me.right(), me.right().cross(me.heading));
         let whiskers =

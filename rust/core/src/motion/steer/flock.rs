@@ -121,7 +121,7 @@ impl Flocking {
 
 impl Urge for Flocking {
     fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> Wish {
-        let radius = self.radius.get(cx, fresh);
+        let radius = self.radius.read(cx, fresh);
         let (mut sum, mut count, mut is_stacked) = (Vec3::ZERO, 0.0, false);
         self.neighbours(cx, me, radius, |offset, velocity| {
             count += 1.0;

@@ -97,11 +97,11 @@ impl Urge for Goal {
         let offset = me.offset_to(place);
         let distance = offset.length();
         let drift = self.tracker.as_ref().map_or(Vec3::ZERO, |tracker| {
-            me.in_reach(tracker.watch(cx, place, fresh)) * tracker.lead.get(cx, fresh).min(distance / me.speed)
+            me.in_reach(tracker.watch(cx, place, fresh)) * tracker.lead.read(cx, fresh).min(distance / me.speed)
         });
         match &self.aim {
             Aim::Towards { within, slows } => {
-                let within = within.get(cx, fresh);
+                let within = within.read(cx, fresh);
                 if distance <= within {
                     return Wish::Done;
                 }
@@ -111,7 +111,7 @@ impl Urge for Goal {
                 if *slows { me.arrive(offset) } else { me.full_speed(offset + drift, 1.0) }
             }
             Aim::Away { range, beyond } => {
-                let (range, beyond) = (range.get(cx, fresh), beyond.get(cx, fresh));
+                let (range, beyond) = (range.read(cx, fresh), beyond.read(cx, fresh));
                 if distance >= beyond {
                     Wish::Done
                 } else if distance > range {

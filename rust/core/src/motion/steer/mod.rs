@@ -16,6 +16,7 @@ mod wander;
 use glam::Vec3;
 
 pub(super) use self::flock::Flocks;
+use super::setting::Setting;
 use crate::decide::prelude::*;
 
 const FAMILY: &str = "Steering";
@@ -118,38 +119,4 @@ enum Wish {
 trait Urge {
     /// `fresh` is true in the think that enters its task.
     fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> Wish;
-}
-
-/// A number parameter that is needed in every think. An expression is evaluated on entry, and kept.
-enum Setting {
-    Fixed(f32),
-    Varying(Number, Slot<f64>),
-}
-
-impl Setting {
-    fn new(b: &mut Builder, name: &str) -> Self {
-        Self::or(b, name, 0.0)
-    }
-
-    /// For an optional parameter.
-    fn or(b: &mut Builder, name: &str, absent: f32) -> Self {
-        let Some(number) = b.optional_number(name) else { return Self::Fixed(absent) };
-        match number.as_constant() {
-            Some(fixed) => Self::Fixed(fixed as f32),
-            None => Self::Varying(number, b.slot()),
-        }
-    }
-
-    fn get(&self, cx: &mut Cx, fresh: bool) -> f32 {
-        match self {
-            Self::Fixed(value) => *value,
-            Self::Varying(number, slot) => {
-                if fresh {
-                    let value = number.get(cx);
-                    cx.store(*slot, value);
-                }
-                cx.load(*slot) as f32
-            }
-        }
-    }
 }

@@ -94,7 +94,7 @@ impl<F: Fn(usize) -> Option<Vec3>> Line<F> {
 
 impl Urge for FollowPath {
     fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> Wish {
-        let (look_ahead, within) = (self.look_ahead.get(cx, fresh), self.within.get(cx, fresh));
+        let (look_ahead, within) = (self.look_ahead.read(cx, fresh), self.within.read(cx, fresh));
         let given = self.points.as_ref().map(|points| points.value(cx));
         let route = cx.world.motion.movers.get(cx.agent).map_or(&[][..], |mover| &mover.route.waypoints);
         let point = |index: usize| {

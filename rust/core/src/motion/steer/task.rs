@@ -73,8 +73,8 @@ impl Steer {
             position: pose.position,
             velocity,
             heading: if velocity.length() > CRAWL { velocity.normalize() } else { pose.forward },
-            speed: self.speed.get(cx, fresh),
-            acceleration: self.acceleration.get(cx, fresh),
+            speed: self.speed.read(cx, fresh),
+            acceleration: self.acceleration.read(cx, fresh),
             flying: self.flying,
         })
     }
@@ -100,7 +100,7 @@ impl Behavior for Steer {
                 // The think was cut short.
                 return Status::Running;
             }
-            let weight = part.weight.get(cx, fresh);
+            let weight = part.weight.read(cx, fresh);
             let wish = part.urge.wish(cx, &me, fresh);
             match wish {
                 Wish::Move { velocity, urgency } => blend.add(velocity, weight * urgency),

@@ -37,7 +37,7 @@ impl Wander {
 
 impl Urge for Wander {
     fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> Wish {
-        let (jitter, range) = (self.jitter.get(cx, fresh), self.range.get(cx, fresh));
+        let (jitter, range) = (self.jitter.read(cx, fresh), self.range.read(cx, fresh));
         if fresh {
             cx.store(self.home, me.position);
             cx.store(self.course, me.heading);

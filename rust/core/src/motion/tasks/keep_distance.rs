@@ -15,7 +15,7 @@ pub const KIND: Kind = Kind {
     ],
     build: |b| {
         let [min, max, speed] = ["min", "max", "speed"].map(|name| Setting::new(b, name));
-        if min.number.as_constant().zip(max.number.as_constant()).is_some_and(|(min, max)| min > max) {
+        if matches!((&min, &max), (Setting::Fixed(min), Setting::Fixed(max)) if min > max) {
             b.error("`min` is more than `max`. Swap them.");
         }
         let (from, face, approach) = (b.expression("from"), b.flag("face"), Approach::new(b));

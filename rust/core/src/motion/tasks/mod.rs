@@ -13,6 +13,7 @@ mod wander;
 
 use glam::Vec3;
 
+use super::setting::Setting;
 use super::{FARTHEST, FASTEST, Face, Failure, Go, Owner, Pose, Progress};
 use crate::decide::prelude::*;
 
@@ -76,31 +77,6 @@ const fn metres(name: &'static str, default: f64, help: &'static str) -> Param {
 /// An agent with no body stands at the origin.
 fn pose(cx: &Cx) -> Pose {
     cx.world.motion.pose(cx.agent).unwrap_or(Pose { position: Vec3::ZERO, velocity: Vec3::ZERO, forward: Vec3::NEG_Z })
-}
-
-/// A number parameter, as it was when its task was entered.
-struct Setting {
-    number: Number,
-    /// A constant takes no room in the agent.
-    slot: Option<Slot<f64>>,
-}
-
-impl Setting {
-    fn new(b: &mut Builder, name: &str) -> Self {
-        let number = b.number(name);
-        Self { slot: number.as_constant().is_none().then(|| b.slot()), number }
-    }
-
-    fn fix(&self, cx: &mut Cx) {
-        if let Some(slot) = self.slot {
-            let value = self.number.get(cx);
-            cx.store(slot, value);
-        }
-    }
-
-    fn get(&self, cx: &Cx) -> f32 {
-        self.slot.map_or_else(|| self.number.as_constant().unwrap_or_default(), |slot| cx.load(slot)) as f32
-    }
 }
 
 /// A task's way of giving orders.

@@ -1,0 +1,45 @@
+use crate::decide::prelude::*;
+
+/// A number parameter that is needed in every think. An expression is evaluated on entry, and kept.
+pub(super) enum Setting {
+    Fixed(f32),
+    Varying(Number, Slot<f64>),
+}
+
+impl Setting {
+    pub fn new(b: &mut Builder, name: &str) -> Self {
+        Self::or(b, name, 0.0)
+    }
+
+    /// For an optional parameter.
+    pub fn or(b: &mut Builder, name: &str, absent: f32) -> Self {
+        let Some(number) = b.optional_number(name) else { return Self::Fixed(absent) };
+        match number.as_constant() {
+            Some(fixed) => Self::Fixed(fixed as f32),
+            None => Self::Varying(number, b.slot()),
+        }
+    }
+
+    /// Call this on entry.
+    pub fn fix(&self, cx: &mut Cx) {
+        if let Self::Varying(number, slot) = self {
+            let value = number.get(cx);
+            cx.store(*slot, value);
+        }
+    }
+
+    pub fn get(&self, cx: &Cx) -> f32 {
+        match self {
+            Self::Fixed(value) => *value,
+            Self::Varying(_, slot) => cx.load(*slot) as f32,
+        }
+    }
+
+    /// For what has no entry of its own. `fresh` is true in the think that enters its task.
+    pub fn read(&self, cx: &mut Cx, fresh: bool) -> f32 {
+        if fresh {
+            self.fix(cx);
+        }
+        self.get(cx)
+    }
+}
