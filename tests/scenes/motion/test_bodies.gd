@@ -269,3 +269,23 @@ func test_an_inactive_brain_stands_still_and_then_goes_on():
 	brain.active = true
 	await journeys([brain])
 	assert_arrived(brain, Vector3(5, 0, 0))
+
+
+func test_a_corpse_whose_collider_is_switched_off_stays_on_the_ground():
+	slab()
+	wall(0.95, 0, 1, 20)
+	bake()
+	var brains := twins(Vector3(0, 0.9, 0)) + twins(Vector3(0, 0.9, 4))
+	for brain in brains:
+		brain.get_parent().get_child(0).position.y = 0
+	await seconds(0.6)
+	for i in 2:
+		brains[i].get_parent().get_child(0).disabled = true
+		brains[i + 2].get_parent().collision_mask = 0
+	for frame in 90:
+		await frames(1)
+		for brain in brains:
+			assert_near(where(brain).y, 0.9, 0.01, brain.id)
+			if frame == 45:
+				brain.push(Vector3(-3, 0, 0))
+	assert_true(brains.all(func(brain): return where(brain).x < -0.3))

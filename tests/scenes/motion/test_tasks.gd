@@ -264,3 +264,15 @@ func test_a_patrol_goes_on_after_its_body_was_pooled_under_a_turned_parent():
 	mark.add_child(body)
 	body.global_position = SQUARE[3]
 	assert_eq(await visits(4), [3, 0, 1, 2])
+
+
+func test_along_a_curve_it_arrives_only_at_the_curves_own_points():
+	var path := Path3D.new()
+	path.curve = Curve3D.new()
+	path.curve.add_point(SQUARE[0], Vector3.ZERO, Vector3(0, 0, -5))
+	path.curve.add_point(SQUARE[1], Vector3(0, 0, -5))
+	add_child(path)
+	brain.patrol_route = path
+	run_task(brain, {kind = "patrol", order = "back_and_forth", speed = 4})
+	assert_true(await until(func(): return where(brain).z < -3))
+	assert_eq(await visits(3), [1, 0, 1])

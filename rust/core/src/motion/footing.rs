@@ -18,6 +18,8 @@ const STRIDE: f32 = 1.5;
 const STRIP: f32 = 0.25;
 /// Two points are on one plane when they miss it by less than this many metres.
 const FLAT: f32 = 0.01;
+/// A body at rest is not moved by less than this many metres.
+const SETTLED: f32 = 1e-4;
 /// Ground that leaves the plane by more than this many metres in a stride is a ramp or a step, and is slid over.
 const GENTLE: f32 = 0.1;
 /// The mesh may part from the plane by this many metres before the ground is looked at again.
@@ -166,7 +168,8 @@ impl Footing {
             self.reach = reaches.find(|&reach| probe.is_clear(feet, ground.normal, reach))?;
             (self.clear_at, self.trusted_for) = (feet, TRUST);
         }
-        Some(if is_moving { height + self.hover } else { from.y })
+        let is_settled = !is_moving && (height + self.hover - from.y).abs() < SETTLED;
+        Some(if is_settled { from.y } else { height + self.hover })
     }
 
     /// Takes over from sliding, if the body rests on plain ground and not on an edge.
@@ -176,7 +179,12 @@ impl Footing {
         let slope = flat(ground.normal).length() / ground.normal.y;
         (self.hover, self.hover_normal) = (feet.y - ground.point.y, ground.normal);
         (self.terrain, self.surveyed, self.trusted_for) = (Terrain::Plane(ground), 0.0, 0.0);
-        (-RESTING..radius * slope + RESTING).contains(&self.hover).then_some(())
+        let rests = (-RESTING..radius * slope + RESTING).contains(&self.hover);
+        if slope < FLAT {
+            // Where within its margin the physics engine left the body is chance.
+            self.hover = 0.0;
+        }
+        rests.then_some(())
     }
 
     #[inline]

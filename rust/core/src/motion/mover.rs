@@ -184,7 +184,9 @@ impl Mover {
         self.journey.restart();
         let event = if let Progress::Failed(failure) = progress { Event::Failed(failure) } else { Event::Arrived };
         self.coast_for = if event == Event::Arrived && !self.journey.go.stop { COAST } else { 0.0 };
-        news.events.push_back((self.agent, event));
+        if event != Event::Arrived || !self.route.only_passes(self.journey.go.goal) {
+            news.events.push_back((self.agent, event));
+        }
         news.woken.push(self.agent);
     }
 

@@ -48,9 +48,13 @@ pub enum Tour {
     Random,
 }
 
-/// These need two waypoints or more.
 impl Route {
-    /// The waypoint to walk to. A patrol starts at the one nearest to `position`.
+    /// Whether `goal` is the next point, and only shapes a curve. The game is not told of arriving there.
+    pub(super) fn only_passes(&self, goal: Vec3) -> bool {
+        self.next.and_then(|next| self.waypoints.get(next)) == Some(&Waypoint { point: goal, halt: Halt::Never })
+    }
+
+    /// The waypoint to walk to. A patrol starts at the one nearest to `position`. There must be one.
     pub(super) fn current(&mut self, position: Vec3) -> Waypoint {
         let distance = |index: &usize| self.waypoints[*index].point.distance_squared(position);
         let nearest = || (0..self.waypoints.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
@@ -58,6 +62,7 @@ impl Route {
         self.waypoints[self.next.unwrap_or(0)]
     }
 
+    /// There must be two waypoints or more.
     pub(super) fn advance(&mut self, tour: Tour, random: &mut Random) -> Waypoint {
         let (count, at) = (self.waypoints.len(), self.next.unwrap_or(0));
         let next = match tour {

@@ -96,8 +96,11 @@ pub(super) fn check(
     }
     watch.stalled += elapsed;
     let is_near = remaining < journey.go.within + hindrance.radius * TAKEN_GOAL_RADII;
-    let is_circling = hindrance.speed > journey.go.speed / 2.0 && watch.stalled < CIRCLING_PATIENCE;
-    if is_near && hindrance.occupant != Occupant::Nobody && watch.stalled > TAKEN_GOAL_PATIENCE && !is_circling {
+    if is_near && hindrance.occupant != Occupant::Nobody && watch.stalled > TAKEN_GOAL_PATIENCE {
+        let is_circling = hindrance.occupant == Occupant::Person && hindrance.speed > journey.go.speed / 2.0;
+        if is_circling && watch.stalled < CIRCLING_PATIENCE {
+            return Verdict::GoOn;
+        }
         let is_there = leads_to_goal && hindrance.occupant == Occupant::Person;
         return if is_there { Verdict::AsNearAsItGets } else { Verdict::GiveUp(Failure::Unreachable) };
     }

@@ -112,7 +112,8 @@ impl Body {
         turns
     }
 
-    /// One `move_and_slide`, with gravity, and with steps up and down for a body on its feet.
+    /// One `move_and_slide`, with gravity, and with steps up and down for a body on its feet. `None`, and no move,
+    /// if it turns out not to be solid.
     pub fn slide(&mut self, order: Slide, probe: &mut impl Probe) -> Option<Slid> {
         let mut character = self.character.clone()?;
         if self.turn(order.forward) {
@@ -124,6 +125,10 @@ impl Body {
         }
         character.set_velocity(to_godot(velocity));
         character.move_and_slide();
+        if order.support != Support::Held && !character.is_on_floor() && !self.is_solid() {
+            self.place(Pose { velocity: Vec3::ZERO, ..self.pose() });
+            return None;
+        }
         let mut stepped_up = false;
         if order.support == Support::Feet {
             if !character.is_on_floor() {
@@ -165,9 +170,15 @@ impl Body {
         fits
     }
 
-    /// The layers that stop it.
+    /// Whether sliding would hold it up. A game switches off a corpse's shapes or its mask, and expects it to stay.
+    fn is_solid(&self) -> bool {
+        let has_shape = |character: &Gd<CharacterBody3D>| Bounds::of(&character.clone().upcast()).is_some();
+        self.character.as_ref().is_some_and(|body| body.get_collision_mask() != 0 && has_shape(body))
+    }
+
+    /// The layers that it stands on, and that stop it if it is solid.
     pub fn mask(&self) -> u32 {
-        self.character.as_ref().map_or(u32::MAX, |character| character.get_collision_mask())
+        self.character.as_ref().map(|body| body.get_collision_mask()).filter(|&mask| mask != 0).unwrap_or(u32::MAX)
     }
 
     /// Measures the collider. A body with none has its origin at its feet.
@@ -180,7 +191,9 @@ impl Body {
         });
         let bounds = own.as_ref().and_then(Bounds::of);
         let mask = self.mask();
-        let Bounds { radius, bottom, top } = bounds.unwrap_or_default();
+        // A corpse's feet are where they were before its shapes were disabled.
+        let size = bounds.or_else(|| Bounds::of_shapes(own.as_ref()?, true));
+        let Bounds { radius, bottom, top } = size.unwrap_or_default();
         let collider = Collider {
             own: solid.filter(|solid| solid.get_collision_layer() & mask != 0).map(|solid| solid.get_rid()),
             mask,
@@ -190,8 +203,7 @@ impl Body {
             rides: self.character.is_some(),
         };
         let floats = self.character.as_ref().is_some_and(|body| body.get_motion_mode() == MotionMode::FLOATING);
-        // With no shape it would fall through the floor.
-        (Build { radius, lift: -bottom, slides: self.character.is_some() && bounds.is_some(), floats }, collider)
+        (Build { radius, lift: -bottom, slides: self.is_solid(), floats }, collider)
     }
 }
 

@@ -35,10 +35,15 @@ impl Default for Bounds {
 
 impl Bounds {
     pub fn of(body: &Gd<CollisionObject3D>) -> Option<Self> {
+        Self::of_shapes(body, false)
+    }
+
+    /// Of the shapes that are `disabled`, or else of those that are not.
+    pub fn of_shapes(body: &Gd<CollisionObject3D>, disabled: bool) -> Option<Self> {
         let scale = Transform3D::IDENTITY.scaled(body.get_global_basis().get_scale().abs());
         let children = (0..body.get_child_count()).filter_map(|index| body.get_child(index));
         let owners = children.filter_map(|child| child.try_cast::<CollisionShape3D>().ok());
-        let each = owners.filter(|owner| !owner.is_disabled());
+        let each = owners.filter(|owner| owner.is_disabled() == disabled);
         each.filter_map(|owner| Self::of_shape(owner.get_shape()?, scale * owner.get_transform())).reduce(|a, b| Self {
             radius: a.radius.max(b.radius),
             bottom: a.bottom.min(b.bottom),

@@ -169,7 +169,11 @@ fn carry_out(agent: AgentId, action: Action, delta: f32, prober: &mut Prober) {
     };
     with_actor(agent, |stage, place, motion| {
         stage.actors[place].body = body;
-        slid.into_iter().for_each(|slid| motion.slid(agent, slid, delta));
+        match slid {
+            Some(slid) => motion.slid(agent, slid, delta),
+            None if matches!(action, Action::Slide { .. }) => stage.refresh(motion, place),
+            None => {}
+        }
     });
 }
 
