@@ -18,7 +18,9 @@ pub fn warning(subject: impl Display, message: impl Display) {
 /// The path of a node, or its name or class while it is outside the scene tree.
 pub fn node_name(node: &Node) -> String {
     if node.is_inside_tree() {
-        node.get_path().to_string()
+        // `get_path` would keep a copy in the node for good, and every brain asks this for its seed.
+        let above = std::iter::successors(node.get_parent(), |node| node.get_parent());
+        above.fold(format!("/{}", node.get_name()), |path, node| format!("/{}{path}", node.get_name()))
     } else if node.get_name().is_empty() {
         node.get_class().to_string()
     } else {

@@ -53,6 +53,27 @@ func test_a_tick_that_returns_no_status_fails_and_is_reported_once():
 		assert_eq([step(brain), step(brain)], ["+b -b", "+b -b"])
 
 
+func test_a_custom_task_in_a_subtree_uses_that_trees_keys():
+	var inner := scripted(
+		"func _enter():\n\tbrain.set_value('health', brain.get_value('health') + brain.get_value('dose'))"
+	)
+	inner.blackboard = {"health": 1}
+	var uses := [
+		{"kind": "subtree", "map": {"health": "hp"}, "tree": {"wits": 1}}, {"kind": "subtree", "tree": {"wits": 1}}
+	]
+	expect_error("the tree has no root")
+	var tree := tree_of({"kind": "sequence", "children": uses}, {"hp": 10, "health": 50, "dose": 5})
+	for use in tree.root.children:
+		use.params.tree = inner
+	var brain := spawn(tree, false)
+	brain.think(0.1)
+	assert_eq([brain.get_value(&"hp"), brain.get_value(&"health")], [15.0, 50.0])
+
+
+func test_a_tick_with_no_underscore_raises_a_warning():
+	assert_eq(scripted("func _enter():\n\tpass\nfunc tick(_delta):\n\tpass").validate()[0].code, "no_override")
+
+
 func test_a_tick_may_be_typed():
 	var brain := spawn(scripted("func _tick(_delta: float) -> int:\n\treturn RUNNING"), false)
 	brain.think(0.1)

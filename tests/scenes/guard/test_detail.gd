@@ -1,5 +1,6 @@
 extends "res://scenes/guard/yard.gd"
 
+const TIMEOUT_SECONDS := 200
 const ROUTE := [Vector3(-20, 0, 20), Vector3(-16, 0, 20)]
 
 var brain: AIBrain
@@ -37,11 +38,12 @@ func test_it_is_off_by_default():
 	assert_eq([brain.get_detail_level(), plain.get_detail_level()], [3, 0])
 
 
-func test_a_noise_damage_or_an_event_wakes_a_sleeper_for_a_while():
+func test_a_noise_damage_an_event_or_a_new_value_wakes_a_sleeper_for_a_while():
 	var alarms := [
 		func(): Wits.make_noise(brain.get_parent().position + Vector3.RIGHT * 3, 8.0),
 		func(): brain.report_damage(1.0, null),
 		func(): brain.send_event(&"alarm"),
+		func(): brain.set_value(&"walk_speed", 1.0),
 	]
 	for alarm in alarms:
 		assert_true(await until(func(): return brain.get_detail_level() == 3, 25.0))

@@ -111,7 +111,7 @@ func test_within_2_metres_it_faces_the_target_through_a_windup_then_strikes_and_
 	var brain := guard()
 	player.position = Vector3(0, 0, -8)
 	var started = await brain.attack_started
-	assert_eq([started[0], started[2]], [player, 0.6])
+	assert_eq([started[0], started[2], names(states[brain])], [player, 0.6, "patrol chase attack"])
 	assert_between(gap(brain, player.position), 0.8, 2.0)
 	for frame in 30:
 		player.position.x += 0.03

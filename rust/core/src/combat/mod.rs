@@ -29,6 +29,8 @@ use crate::world::World;
 /// What all agents share, and each one's part in the fight.
 #[derive(Default)]
 pub struct Combat {
+    characters: SecondaryMap<AgentId, profile::Character>,
+    /// Made when an agent first fights, since many never do.
     fighters: SecondaryMap<AgentId, Fighter>,
     queues: tokens::Queues,
     difficulty: profile::Difficulty,
@@ -38,7 +40,6 @@ pub struct Combat {
 /// One agent's running state. Its moments are on the agent's own clock.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Fighter {
-    character: profile::Character,
     tickets: [tokens::Ticket; Pool::ALL.len()],
     /// How many of its tasks are in an attack, from the windup to the end of a blow's recovery or of a burst.
     attacks: u32,
@@ -106,13 +107,11 @@ fn is_staggered(world: &World, agent: AgentId) -> bool {
 pub fn leave(world: &mut World, agent: AgentId) {
     release_all_tokens(world, agent);
     world.combat.said.retain(|utterance| utterance.speaker != agent);
-    if let Some(fighter) = world.combat.fighters.get_mut(agent) {
-        *fighter = Fighter { character: std::mem::take(&mut fighter.character), ..Fighter::default() };
-    }
+    world.combat.fighters.remove(agent);
 }
 
 /// Call this when the agent's node is freed.
 pub fn remove(world: &mut World, agent: AgentId) {
-    release_all_tokens(world, agent);
-    world.combat.fighters.remove(agent);
+    leave(world, agent);
+    world.combat.characters.remove(agent);
 }

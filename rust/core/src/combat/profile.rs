@@ -125,33 +125,29 @@ pub(super) struct Difficulty {
     pub pressure: f32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Character {
     pub seed: u64,
     own: Option<Box<Profile>>,
-    values: [f32; ROWS.len()],
+    /// `None` while all are the defaults.
+    values: Option<Box<[f32; ROWS.len()]>>,
     /// Most agents override nothing of their sensors, and those are left alone.
     has_overrides: bool,
-}
-
-impl Default for Character {
-    fn default() -> Self {
-        Self { seed: 0, own: None, has_overrides: false, values: Stat::ALL.map(|stat| stat.row().default) }
-    }
 }
 
 impl Combat {
     /// The agent's own value, or else the difficulty's, or else the default; with the director's pressure.
     #[inline]
     pub(super) fn stat(&self, agent: AgentId, stat: Stat) -> f64 {
-        self.fighters.get(agent).map_or(stat.row().default, |fighter| fighter.character.values[stat as usize]).into()
+        let values = self.characters.get(agent).and_then(|character| character.values.as_ref());
+        values.map_or(stat.row().default, |values| values[stat as usize]).into()
     }
 
     /// As [`Combat::stat`], but only if a profile sets it.
     fn overridden(&self, agent: AgentId, stat: Stat) -> Option<f32> {
-        let character = &self.fighters.get(agent)?.character;
+        let character = self.characters.get(agent)?;
         let own = character.own.as_ref().and_then(|own| own.0[stat as usize]);
-        own.or(self.difficulty.profile.0[stat as usize]).map(|_| character.values[stat as usize])
+        own.or(self.difficulty.profile.0[stat as usize]).map(|_| self.stat(agent, stat) as f32)
     }
 }
 
@@ -171,15 +167,16 @@ pub fn profile_value(world: &World, agent: AgentId, stat: Stat) -> f64 {
 
 /// Call this again whenever the agent's seed changes, or its senses or body are attached anew.
 pub fn set_profile(world: &mut World, agent: AgentId, seed: u64, profile: Option<Profile>) {
-    if world.brains.agents.contains_key(agent) {
-        let character = &mut world.combat.fighter(agent).character;
+    if let Some(character) = world.combat.characters.entry(agent).filter(|_| world.brains.agents.contains_key(agent)) {
+        let character = character.or_default();
         (character.seed, character.own) = (seed, profile.map(Box::new));
         roll(world, agent);
     }
 }
 
 pub(super) fn reseed(world: &mut World, agent: AgentId, seed: u64) {
-    if std::mem::replace(&mut world.combat.fighter(agent).character.seed, seed) != seed {
+    let character = world.combat.characters.entry(agent).map(|entry| entry.or_default());
+    if character.is_some_and(|character| std::mem::replace(&mut character.seed, seed) != seed) {
         roll(world, agent);
     }
 }
@@ -199,16 +196,16 @@ pub fn set_pressure(world: &mut World, pressure: f32) {
 }
 
 fn roll_all(world: &mut World) {
-    let agents: Vec<AgentId> = world.combat.fighters.keys().collect();
+    let agents: Vec<AgentId> = world.combat.characters.keys().collect();
     agents.into_iter().for_each(|agent| roll(world, agent));
 }
 
 /// Each stat has a stream of its own, so an agent keeps its place in a range whatever else a profile sets.
 fn roll(world: &mut World, agent: AgentId) {
-    let Combat { fighters, difficulty, .. } = &mut world.combat;
-    let character = &mut fighters[agent].character;
+    let Combat { characters, difficulty, .. } = &mut world.combat;
+    let character = &mut characters[agent];
     let profile = character.own.as_ref().map_or(difficulty.profile, |own| own.over(&difficulty.profile));
-    character.values = Stat::ALL.map(|stat| {
+    let values = Stat::ALL.map(|stat| {
         let row = stat.row();
         let value = profile.0[stat as usize].map_or(row.default, |Span { low, high }| {
             Random::new(derive_seed(character.seed, row.name)).between(low.into(), high.into()) as f32
@@ -217,6 +214,7 @@ fn roll(world: &mut World, agent: AgentId) {
         let factor = if difficulty.pressure < 0.0 { row.tightening.recip() } else { row.tightening };
         (value * (1.0 + (factor - 1.0) * difficulty.pressure.abs())).min(row.most)
     });
+    character.values = (values != Stat::ALL.map(|stat| stat.row().default)).then(|| Box::new(values));
     let set = |stat| world.combat.overridden(agent, stat);
     let overrides = Overrides {
         sight_range: set(Stat::SightRange),
@@ -228,7 +226,7 @@ fn roll(world: &mut World, agent: AgentId) {
         ..Overrides::default()
     };
     let has_overrides = overrides != Overrides::default();
-    if std::mem::replace(&mut world.combat.fighters[agent].character.has_overrides, has_overrides) || has_overrides {
+    if std::mem::replace(&mut world.combat.characters[agent].has_overrides, has_overrides) || has_overrides {
         world.senses.set_overrides(agent, overrides);
     }
     world.motion.set_turn_rate(agent, world.combat.stat(agent, Stat::TurnRate) as f32);

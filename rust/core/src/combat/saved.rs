@@ -34,9 +34,10 @@ impl Part for Combat {
     type Shared = SavedCombat;
 
     fn save_agent(world: &World, agent: AgentId) -> Option<SavedFighter> {
-        let fighter = world.combat.fighters.get(agent)?;
-        let super::Fighter { tickets, attacks, staggered_until, aim, last_shot, .. } = *fighter;
-        Some(SavedFighter { seed: fighter.character.seed, tickets, attacks, staggered_until, aim, last_shot })
+        let seed = world.combat.characters.get(agent).map_or(0, |character| character.seed);
+        let fighter = world.combat.fighters.get(agent).cloned().unwrap_or_default();
+        let super::Fighter { tickets, attacks, staggered_until, aim, last_shot } = fighter;
+        Some(SavedFighter { seed, tickets, attacks, staggered_until, aim, last_shot })
     }
 
     fn load_agent(world: &mut World, agent: AgentId, state: SavedFighter, fit: &Fit) {

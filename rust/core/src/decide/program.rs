@@ -1,6 +1,7 @@
 //! A compiled tree: flat, immutable, and shared by all agents that run it.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::ops::{Index, Range};
 use std::rc::Rc;
 
@@ -128,6 +129,8 @@ pub struct Program {
     /// The tree's own keys, then those that its subtrees keep to themselves.
     pub keys: Vec<Key>,
     pub public_keys: usize,
+    /// For each `subtree` task, the keys of that tree by its own names for them.
+    pub scopes: BTreeMap<TaskId, BTreeMap<String, (KeyId, Type)>>,
     /// The task that owns each word of an agent's running state.
     pub word_owners: Vec<TaskId>,
     /// The words that hold a node.
@@ -140,6 +143,11 @@ pub struct Program {
 impl Program {
     pub fn key_named(&self, name: &str) -> Option<KeyId> {
         self.key_ids(0..self.public_keys).find(|&key| *self[key].name == name)
+    }
+
+    /// The key that the subtree around `task` calls `name`, if there is such a subtree and it has such a key.
+    pub fn key_of_subtree(&self, task: TaskId, name: &str) -> Option<KeyId> {
+        Some(self.lineage(task).find_map(|outer| self.scopes.get(&outer))?.get(name)?.0)
     }
 
     pub fn key_ids(&self, range: Range<usize>) -> impl Iterator<Item = KeyId> + use<> {

@@ -63,7 +63,7 @@ pub fn first_untrusted(tree: &Value, catalog: Catalog) -> Option<String> {
     impl Visitor for Guard {
         fn kind(&mut self, kind: &Kind) {
             if kind.trusted_only {
-                self.1.get_or_insert_with(|| format!("a `{}` task", kind.name));
+                self.1.get_or_insert_with(|| format!("the task kind `{}`", kind.name));
             }
         }
 

@@ -1,14 +1,21 @@
 //! The blackboard as games and the inspector see it.
 
+use std::rc::Rc;
+
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use wits_core::decide::expr::unknown_key;
+use wits_core::decide::program::{KeyId, Program};
 use wits_core::decide::run::Host;
 use wits_core::decide::value::Type;
+use wits_core::ids::AgentId;
+use wits_core::schedule::detail::rouse;
+use wits_core::world::World;
 
 use super::AIBrain;
 use super::host::{self, Bindings, EngineHost};
 use crate::runtime::{self, with_world};
+use crate::tasks::running_script;
 use crate::tree::{BehaviorTreeResource, inspector};
 use crate::{report, scheduler, values};
 
@@ -17,6 +24,12 @@ const KEY_PREFIX: &str = "blackboard/";
 
 pub(super) fn key_of(property: &StringName) -> Option<String> {
     property.to_string().strip_prefix(KEY_PREFIX).map(String::from)
+}
+
+/// A custom task in a subtree means that subtree's keys, as its expressions do.
+fn key_of_subtree(world: &World, agent: AgentId, name: &str) -> Option<(Rc<Program>, KeyId)> {
+    let (task, program) = (running_script(agent)?, world.brains.agents[agent].program()?);
+    program.key_of_subtree(task, name).map(|key| (program.clone(), key))
 }
 
 #[godot_api(secondary)]
@@ -28,10 +41,24 @@ impl AIBrain {
             return this.bind_mut().set_override(key.to_string(), value);
         };
         let (key, value) = (key.to_string(), values::to_value(&value));
-        runtime::drive(|world| match world.brains.set_value(agent, &key, value) {
-            Ok(Some(key)) if world.brains.agents[agent].bound => EngineHost::default().push_binding(world, agent, key),
-            Ok(_) => {}
-            Err(problem) => EngineHost::default().report(world.brains.agents[agent].brain, &problem),
+        runtime::drive(|world| {
+            let news = world.brains.signals.len();
+            let written = match key_of_subtree(world, agent, &key) {
+                Some((program, key)) => {
+                    program.fit(key, value).map(|value| world.brains.write(agent, key, value)).map(|_| Some(key))
+                }
+                None => world.brains.set_value(agent, &key, value),
+            };
+            if world.brains.signals.len() > news {
+                rouse(world, agent);
+            }
+            match written {
+                Ok(Some(key)) if world.brains.agents[agent].bound => {
+                    EngineHost::default().push_binding(world, agent, key)
+                }
+                Ok(_) => {}
+                Err(problem) => EngineHost::default().report(world.brains.agents[agent].brain, &problem),
+            }
         });
         runtime::emit_signals_if_idle();
     }
@@ -49,7 +76,10 @@ impl AIBrain {
 impl AIBrain {
     pub(super) fn read(&self, key: &str) -> Result<Variant, String> {
         if let Some(agent) = self.agent {
-            let value = with_world(|world| world.brains.value(agent, key))?;
+            let value = with_world(|world| match key_of_subtree(world, agent, key) {
+                Some((_, key)) => Ok(Some(world.brains.agents[agent].board.values[key.0 as usize].clone())),
+                None => world.brains.value(agent, key),
+            })?;
             return Ok(value.as_ref().map(values::to_variant).unwrap_or_default());
         }
         let own = self.overrides.iter().find(|entry| entry.0 == key).map(|entry| as_stored(&entry.1));

@@ -134,12 +134,23 @@ impl Custom {
             }
         }
         let methods = script.get_script_method_list();
-        let overridden =
-            |name: &str| methods.iter_shared().any(|info| info.at("name").to_string() == name).then(|| name.into());
+        let overridden = |name: &str| {
+            methods.iter_shared().any(|info| info.at("name").to_string() == name).then(|| StringName::from(name))
+        };
         let [check, enter, tick, exit, save, load] =
             ["_check", "_enter", "_tick", "_exit", "_save", "_load"].map(overridden);
         if save.is_some() != load.is_some() {
-            b.error(format!("{} has only one of _save and _load. Give it both.", script.get_path()));
+            b.warn("no_override", format!("{} has only one of `_save` and `_load`. Give it both.", script.get_path()));
+        }
+        let slip = ["tick", "check"]
+            .into_iter()
+            .find(|name| overridden(name).is_some() && overridden(&format!("_{name}")).is_none());
+        if slip.is_some() || [&check, &enter, &tick, &exit].iter().all(|method| method.is_none()) {
+            let (path, name) = (script.get_path(), slip.unwrap_or("tick"));
+            b.warn(
+                "no_override",
+                format!("{path} has no `_{name}`, so the task succeeds at once. Name the method so."),
+            );
         }
         Self { id: b.id(), script, source, check, enter, tick, exit, save, load }
     }

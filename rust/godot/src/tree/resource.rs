@@ -170,7 +170,7 @@ impl BehaviorTreeResource {
 
     pub fn label(&self) -> String {
         let names = [self.base().get_path(), self.base().get_name()];
-        names.iter().find(|name| !name.is_empty()).map_or("an unsaved tree".into(), GString::to_string)
+        names.iter().find(|name| !name.is_empty()).map_or("a tree made from code or JSON".into(), GString::to_string)
     }
 
     /// Warnings are advice to the tree's author, so only the editor shows them.

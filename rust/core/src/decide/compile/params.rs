@@ -1,6 +1,7 @@
 //! Reading a task's parameters as its kind's table describes them.
 
 use super::Builder;
+use crate::decide::def::TASK_FIELDS;
 use crate::decide::expr::{Expression, Number};
 use crate::decide::finding::suggest;
 use crate::decide::kind::{Param, Shape};
@@ -27,6 +28,10 @@ impl Builder<'_> {
         for (name, value) in given.iter() {
             match table.iter().find(|param| param.name == name) {
                 Some(param) => misfit(param, value).into_iter().for_each(|problem| self.error(problem)),
+                None if name == "child" => self.error("there is no parameter `child`. List it under `children`."),
+                None if TASK_FIELDS.contains(&name) && self.fields.prefix.is_empty() => {
+                    self.error(format!("`{name}` is no parameter. Set the task's own `{name}` instead."));
+                }
                 None => {
                     let fix = suggest(name, table.iter().map(|param| param.name));
                     self.error(format!("there is no parameter `{name}`. {fix}"));
@@ -180,7 +185,7 @@ fn misfit(param: &Param, value: &Value) -> Option<String> {
         Shape::Key(_) => (text.is_some(), "the name of a key"),
         Shape::Expression(..) | Shape::Place(_) => {
             let constant_fits = wanted_types(param.shape).iter().any(|&ty| ty == Type::Any || ty == value.type_of());
-            (text.is_some() || constant_fits, "an expression")
+            (text.is_some() || constant_fits, "an expression, such as \"target.position\" or \"Vector3(1, 0, 2)\"")
         }
         Shape::Texts => (list_of(|item| item.as_text().is_some()), "a list of strings"),
         Shape::List => (list_of(|_| true), "a list"),

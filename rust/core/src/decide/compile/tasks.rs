@@ -45,7 +45,7 @@ impl Builder<'_> {
                 }
                 let wanted: Vec<&str> = b.catalog.kinds().filter(|kind| fits(kind)).map(|kind| kind.name).collect();
                 let (parent, kind, wanted) = (&parent.kind, kind.name, wanted.join("` or `"));
-                b.error(format!("a `{parent}` cannot hold a `{kind}`. Put it inside a `{wanted}`."));
+                b.error(format!("`{parent}` cannot hold `{kind}`. Put it inside `{wanted}`."));
                 Box::new(Pass)
             });
             part
@@ -59,7 +59,7 @@ impl Builder<'_> {
             let step = format!("{name}[{index}]");
             match TaskDef::from_value(action, &step) {
                 Ok(def) if self.catalog.kind(&def.kind).is_some_and(|kind| kind.timing != Timing::Instant) => {
-                    self.error(format!("{step}: a `{}` takes time. Make it the task's child instead.", def.kind));
+                    self.error(format!("{step}: `{}` takes time. Make it the task's child instead.", def.kind));
                 }
                 Ok(def) => actions.push(self.whole_task(&Rc::new(def), None, step)),
                 Err(problem) => self.error(problem),
@@ -84,7 +84,7 @@ impl Builder<'_> {
         self.trees.push(tree.clone());
         let (task, root) = (self.id(), self.root_of(&tree));
         self.trees.pop();
-        self.scope = outer;
+        self.program.scopes.insert(task, std::mem::replace(&mut self.scope, outer));
         self.program.tasks[task.0 as usize].children.extend(root);
         root
     }
@@ -125,11 +125,7 @@ impl Builder<'_> {
             if kind.parents.is_empty() {
                 return (kind.build)(b);
             }
-            b.error(format!(
-                "a `{}` must be a child of a `{}`. Move it there.",
-                kind.name,
-                kind.parents.join("` or `")
-            ));
+            b.error(format!("`{}` must be a child of `{}`. Move it there.", kind.name, kind.parents.join("` or `")));
             Box::new(Pass)
         })
     }
@@ -168,7 +164,7 @@ impl Builder<'_> {
                     Fields { given: def.params.clone(), table: kind.all_params().collect(), prefix: "".into() };
                 self.with_fields(fields, |b| b.fill_task(def, kind, build));
             }
-            None if def.kind.is_empty() => self.error("this task has no kind. Choose one, or remove the task."),
+            None if def.kind.is_empty() => self.error("this task has no kind. Set its `kind`, or remove the task."),
             None => {
                 let fix = suggest(&def.kind, self.catalog.kinds().map(|kind| kind.name));
                 self.error(format!("there is no task kind `{}`. {fix}", def.kind));
@@ -187,7 +183,7 @@ impl Builder<'_> {
     ) {
         if !kind.children.allows(def.children.len()) {
             let (name, wanted, count) = (kind.name, kind.children.describe(), def.children.len());
-            self.error(format!("a `{name}` takes {wanted}, and this one has {count}. Add or move children."));
+            self.error(format!("`{name}` takes {wanted}, and this one has {count}. Add or move children."));
         }
         let condition = Some(def.condition.trim()).filter(|text| !text.is_empty());
         let condition = condition.and_then(|text| self.compile_expression("condition", text, &[Type::Bool]));

@@ -184,8 +184,11 @@ impl<'a> Parser<'a> {
             })?;
             Ok((Term::Fact(fact), fact.ty))
         } else {
-            let known = self.keys.keys().map(String::as_str).chain(ROOTS);
-            self.keys.get(name).map(|&(key, ty)| (Term::Key(key), ty)).ok_or_else(|| unknown_key(name, known))
+            let known = self.keys.keys().map(String::as_str);
+            self.keys
+                .get(name)
+                .map(|&(key, ty)| (Term::Key(key), ty))
+                .ok_or_else(|| unknown_key(name, known) + " Text goes in quotes.")
         }
     }
 

@@ -77,7 +77,11 @@ pub fn member((whole, ty): Typed, name: &str) -> Result<Typed, String> {
         (Type::Vector, "x" | "y" | "z") => Type::Number,
         (Type::Any, _) => Type::Any,
         (Type::Node, _) => return Err(format!("a node's `{name}` cannot be read here. Use a `get_property` task.")),
-        _ => return Err(format!("{ty} has no member `{name}`. Use a function, such as `length(…)` or `size(…)`.")),
+        _ => {
+            return Err(format!(
+                "{ty} has no member `{name}`. Use a function, such as `distance(a, b)`, `length(…)` or `size(…)`."
+            ));
+        }
     };
     Ok((Term::Part([whole, Term::Constant(name.into())].into()), ty))
 }

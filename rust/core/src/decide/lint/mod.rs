@@ -25,8 +25,10 @@ pub const WARNINGS: &[(&str, &str)] = &[
     ("no_windup", "An `attack` or a `shoot` has no windup, so a player cannot see it coming."),
     ("never_waits", "A `token` has a child for while it waits, but `wait` is off."),
     ("unchecked_travel", "An action of a `goap` travels, and its first child has no condition or `_check()`."),
-    ("no_windup", "An attack has no windup, so a player cannot see it coming."),
-    ("never_waits", "A `token` has a child for the wait, but `wait` is off."),
+    (
+        "no_override",
+        "A custom task overrides nothing, has a `tick` with no underscore, or only one of `_save` and `_load`.",
+    ),
     ("global_random", "A custom task's source draws from the engine's random numbers, not the brain's."),
     ("wall_clock", "A custom task's source reads the wall clock."),
 ];

@@ -31,6 +31,8 @@ pub struct Cx<'a> {
     pub(super) halted: bool,
     /// Some task was entered or left.
     pub(super) reshaped: bool,
+    /// How many signals were queued when a named task was last entered.
+    pub(super) signals_before_state: usize,
     entries: u32,
 }
 
@@ -61,6 +63,7 @@ impl<'a> Cx<'a> {
             wake: Time::NEVER,
             halted: false,
             reshaped: false,
+            signals_before_state: usize::MAX,
             entries: 0,
         }
     }
@@ -106,6 +109,9 @@ impl<'a> Cx<'a> {
         }
         (self.entries, self.reshaped) = (self.entries + 1, true);
         self.set_flags(id, Run::RUNNING | Run::FRESH);
+        if self.program[id].name.is_some() {
+            self.signals_before_state = self.world.brains.signals.len();
+        }
         behavior.enter(self);
         self.halted.then_some(Status::Running)
     }

@@ -113,7 +113,9 @@ fn note_state(cx: &mut Cx) {
     if agent.state != *name {
         let from = std::mem::replace(&mut agent.state, name.clone());
         let arguments = [Argument::Name(from), Argument::Name(name.clone())];
-        brains.signals.push_back(Signal::new(agent.brain, "state_changed", arguments));
+        // A game hears of the state before it hears of what the state began, such as an attack.
+        let place = cx.signals_before_state.min(brains.signals.len());
+        brains.signals.insert(place, Signal::new(agent.brain, "state_changed", arguments));
     }
 }
 

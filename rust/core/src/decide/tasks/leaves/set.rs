@@ -16,7 +16,9 @@ pub const KIND: Kind = Kind {
             if b.given("value").is_none() && b.given("expression").is_none() && ty != Type::Node {
                 b.error(format!("there is nothing to write to `{name}`. Give it a `value` or an `expression`."));
             } else if !ty.accepts(source.ty) || source.as_constant().is_some_and(|value| value.type_of() != ty) {
-                b.error(format!("the key `{name}` holds {ty}, and `{source}` is {}. Write {ty}.", source.ty));
+                let is_quoted = b.given("value").is_some_and(|value| value.as_text().is_some());
+                let hint = if is_quoted { " An expression goes in `expression`, not in `value`." } else { "" };
+                b.error(format!("the key `{name}` holds {ty}, and `{source}` is {}. Write {ty}.{hint}", source.ty));
             }
         }
         Box::new(Set { id: b.id(), key: key.unwrap_or_default(), source })
