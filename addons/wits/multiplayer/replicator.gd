@@ -1,0 +1,239 @@
+class_name WitsReplicator
+extends Node
+## Shows an agent on the peers that have no authority over it.
+##
+## Put it beside an [AIBrain], under the same body. On the other peers that brain then has the same state and
+## target, and emits the same state, attack and bark signals, and the body follows smoothly.
+
+const MotionBuffer := preload("motion_buffer.gd")
+
+const _SERVER := 1
+const _SECONDS_BETWEEN_REQUESTS := 1.0
+## The signals that are passed on, with how many arguments each has.
+const _SIGNALS: Dictionary[StringName, int] = {
+	&"attack_started": 3, &"attacked": 3, &"attack_cancelled": 2, &"barked": 1
+}
+
+## How many times a second the body's pose is sent.
+@export_range(1.0, 60.0, 0.1, "suffix:Hz") var send_rate := 15.0
+## How far behind the authority the body is shown. Keep it above the time between two poses.
+@export_range(0.0, 1.0, 0.01, "suffix:s") var delay := 0.1
+## When poses stop coming, the body goes on at its last velocity for this long.
+@export_range(0.0, 1.0, 0.01, "suffix:s") var prediction := 0.25
+
+var _brain: AIBrain
+## The peers that have this node too, and have asked to be told.
+var _listeners: Array[int] = []
+## The peer that this one last saw as the authority, and whether that has answered.
+var _authority := 0
+var _is_caught_up := false
+var _due_in := 0.0
+var _clock := 0.0
+var _poses := MotionBuffer.new()
+var _sent_state := &""
+var _sent_target := NodePath()
+var _sent_at := 0.0
+var _sent_origin: Variant
+## The windup under way: its target's path, its name, and when it ends on this clock.
+var _windup := []
+
+
+func _ready() -> void:
+	for sibling in get_parent().get_children():
+		_brain = sibling if sibling is AIBrain else _brain
+	if not _brain:
+		push_error("Wits: %s: there is no brain to replicate. Put this node beside an AIBrain." % get_path())
+		set_physics_process(false)
+		return
+	for signal_name in _SIGNALS:
+		_brain.connect(signal_name, _on_brain_signal.bind(signal_name))
+	_brain.state_changed.connect(_send_mind.unbind(2))
+
+
+func _physics_process(delta: float) -> void:
+	_clock += delta
+	_due_in -= delta
+	if not _is_connected():
+		_authority = 0
+		_drop_windup()
+		return
+	_follow_authority()
+	if _is_authority():
+		if _due_in <= 0.0:
+			_due_in = maxf(0.0, _due_in + 1.0 / send_rate)
+			_send_mind()
+			_send_pose()
+	else:
+		_show_pose(delta)
+		if not _is_caught_up and _due_in <= 0.0 and _authority in multiplayer.get_peers():
+			_due_in = _SECONDS_BETWEEN_REQUESTS
+			_listen.rpc_id(_authority)
+
+
+## Gives the body, with all its nodes, to another peer, where the brain goes on from its present thought. Call it on the
+## authority. When that peer leaves, the server takes over.
+func hand_over(peer: int) -> void:
+	if not _is_authority() or peer not in _listeners:
+		var why := "peer %d is not listening yet" % peer if _is_authority() else "this peer is not the authority"
+		push_error("Wits: %s: cannot hand over, because %s. Call it there, or later." % [get_path(), why])
+		return
+	_send_mind()
+	var state: Dictionary = _brain.save_state()
+	var pose: Variant = get_parent().get(&"global_transform")
+	for listener in _listeners:
+		_assign.rpc_id(listener, peer, state if listener == peer else {}, pose)
+	# The attack goes on there, so its abort here is no news.
+	_brain.set_block_signals(true)
+	_set_authority(peer)
+	_brain.set_block_signals(false)
+
+
+func _is_connected() -> bool:
+	var peer := multiplayer.multiplayer_peer
+	return peer and peer.get_connection_status() == MultiplayerPeer.CONNECTION_CONNECTED
+
+
+func _is_authority() -> bool:
+	return _brain and is_inside_tree() and _is_connected() and _brain.is_multiplayer_authority()
+
+
+func _is_from_authority() -> bool:
+	return _brain and multiplayer.get_remote_sender_id() == _brain.get_multiplayer_authority()
+
+
+func _set_authority(peer: int) -> void:
+	get_parent().set_multiplayer_authority(peer)
+	_follow_authority()
+
+
+## Notices that authority has moved, also when the game moved it itself.
+func _follow_authority() -> void:
+	if not multiplayer.peer_disconnected.is_connected(_on_peer_disconnected):
+		multiplayer.peer_disconnected.connect(_on_peer_disconnected)
+	if _authority != _brain.get_multiplayer_authority() or _is_authority() == _brain.call(&"_is_mirror"):
+		var target := _brain.get_target()
+		_authority = _brain.get_multiplayer_authority()
+		_brain.call(&"_follow_authority")
+		_brain.call(&"_mirror", _brain.get_state(), target)
+		_is_caught_up = false
+		_due_in = 0.0
+		_sent_origin = null
+		_poses.clear()
+
+
+func _on_peer_disconnected(peer: int) -> void:
+	_listeners.erase(peer)
+	if peer == _authority and peer != _SERVER and is_inside_tree():
+		_drop_windup()
+		_set_authority(_SERVER)
+
+
+## Keeps the promise that every windup ends, when its authority has gone.
+func _drop_windup() -> void:
+	if _windup and _brain.call(&"_is_mirror"):
+		_brain.attack_cancelled.emit(_node_at(_windup[0]), _windup[1])
+
+
+func _on_brain_signal(...arguments: Array) -> void:
+	var signal_name: StringName = arguments.pop_back()
+	if signal_name != &"barked":
+		arguments[0] = _path_to(arguments[0])
+		_windup = [arguments[0], arguments[1], _clock + arguments[2]] if signal_name == &"attack_started" else []
+	if _is_authority():
+		_send_mind()
+		for listener in _listeners:
+			_receive_signal.rpc_id(listener, signal_name, arguments)
+
+
+func _send_mind() -> void:
+	var target := _path_to(_brain.get_target()) if _is_authority() else _sent_target
+	if _is_authority() and (_brain.get_state() != _sent_state or target != _sent_target):
+		_sent_state = _brain.get_state()
+		_sent_target = target
+		for listener in _listeners:
+			_receive_mind.rpc_id(listener, _sent_state, target)
+
+
+func _send_pose() -> void:
+	var pose: Variant = get_parent().get(&"global_transform")
+	if pose != null:
+		var velocity: Variant = get_parent().get(&"velocity")
+		if typeof(velocity) != typeof(pose.origin):
+			velocity = pose.origin * 0.0 if _sent_origin == null else (pose.origin - _sent_origin) / (_clock - _sent_at)
+		_sent_origin = pose.origin
+		_sent_at = _clock
+		for listener in _listeners:
+			_receive_pose.rpc_id(listener, _clock, pose, velocity)
+
+
+func _show_pose(delta: float) -> void:
+	var pose := _poses.advance(delta, delay, prediction)
+	if pose:
+		get_parent().set(&"global_transform", pose[0])
+		get_parent().set(&"velocity", pose[1])
+
+
+func _path_to(node: Node) -> NodePath:
+	return get_path_to(node) if node and node.is_inside_tree() and is_inside_tree() else NodePath()
+
+
+func _node_at(path: NodePath) -> Node:
+	return get_node_or_null(path) if not path.is_empty() else null
+
+
+# Each call below judges its sender itself. The engine's own check logs an error for a message that was merely under way
+# when authority moved.
+
+@rpc("any_peer", "reliable")
+func _listen() -> void:
+	var peer := multiplayer.get_remote_sender_id()
+	if _is_authority():
+		if peer not in _listeners:
+			_listeners.append(peer)
+		_receive_mind.rpc_id(peer, _brain.get_state(), _path_to(_brain.get_target()))
+		_receive_windup.rpc_id(peer, [_windup[0], _windup[1], maxf(0.0, _windup[2] - _clock)] if _windup else [])
+	elif _brain and multiplayer.is_server():
+		_assign.rpc_id(peer, _brain.get_multiplayer_authority(), {}, null)
+
+
+@rpc("any_peer", "reliable")
+func _assign(peer: int, state: Dictionary, pose: Variant) -> void:
+	if _is_from_authority():
+		_set_authority(peer)
+		if state and _is_authority():
+			if pose != null:
+				get_parent().set(&"global_transform", pose)
+			_brain.load_state(state)
+
+
+@rpc("any_peer", "reliable")
+func _receive_mind(state: StringName, target: NodePath) -> void:
+	if _is_from_authority():
+		_follow_authority()
+		var from := _brain.get_state()
+		_is_caught_up = true
+		_brain.call(&"_mirror", state, _node_at(target))
+		if state != from:
+			_brain.state_changed.emit(from, state)
+
+
+@rpc("any_peer", "reliable")
+func _receive_windup(windup: Array) -> void:
+	if _is_from_authority() and windup.is_empty():
+		_drop_windup()
+	elif _is_from_authority() and _windup.is_empty() and windup.size() == 3:
+		_brain.attack_started.emit(_node_at(windup[0]), windup[1], windup[2])
+
+
+@rpc("any_peer", "reliable")
+func _receive_signal(signal_name: StringName, arguments: Array) -> void:
+	if _is_from_authority() and _SIGNALS.get(signal_name, -1) == arguments.size():
+		if signal_name != &"barked":
+			arguments[0] = _node_at(arguments[0])
+		_brain.emit_signal.callv([signal_name] + arguments)
+
+
+@rpc("any_peer", "unreliable_ordered")
+func _receive_pose(time: float, pose: Variant, velocity: Variant) -> void:
+	if _is_from_authority() and typeof(pose) == typeof(get_parent().get(&"global_transform")) and pose.is_finite():
+		_poses.add(time, pose, velocity)
