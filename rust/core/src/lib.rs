@@ -14,6 +14,7 @@ pub mod random;
 pub mod save;
 pub mod schedule;
 pub mod sense;
+pub mod squad;
 pub mod tactics;
 pub mod time;
 pub mod world;

@@ -9,6 +9,7 @@ use crate::motion::Motion;
 use crate::schedule::Budget;
 use crate::schedule::detail::Detail;
 use crate::sense::Senses;
+use crate::squad::Squads;
 use crate::tactics::Tactics;
 
 /// Every agent, sensor and target of every space. An empty one allocates next to nothing.
@@ -24,4 +25,5 @@ pub struct World {
     pub motion: Motion,
     pub combat: Combat,
     pub tactics: Tactics,
+    pub squads: Squads,
 }

@@ -17,6 +17,7 @@ mod scheduler;
 mod sense;
 mod settings;
 mod singleton;
+mod squad;
 mod tasks;
 mod tree;
 mod values;

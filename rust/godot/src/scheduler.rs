@@ -100,6 +100,7 @@ fn run_frame(space: SpaceId, delta: Time) {
         world.budget.start_frame();
         world.budget.allow_up_to(SENSES_SHARE);
     });
+    crate::squad::run(space, delta);
     sense::run(space, delta);
     brain::review_detail(space, delta);
     with_world(|world| world.budget.allow_up_to(BRAINS_SHARE));

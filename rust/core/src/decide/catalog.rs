@@ -20,6 +20,7 @@ const KINDS: &[&[Kind]] = &[
     crate::combat::KINDS,
     crate::motion::KINDS,
     crate::tactics::KINDS,
+    crate::squad::KINDS,
 ];
 
 const FACTS: &[&[Fact]] = &[
@@ -31,6 +32,7 @@ const FACTS: &[&[Fact]] = &[
     crate::combat::PROFILE_FACTS,
     crate::motion::FACTS,
     crate::tactics::FACTS,
+    crate::squad::FACTS,
 ];
 
 /// Core's kinds and facts, with the kinds that only the engine's side can run.

@@ -53,4 +53,5 @@ parts! {
     senses: crate::sense::Senses,
     motion: crate::motion::Motion,
     combat: crate::combat::Combat,
+    squads: crate::squad::Squads,
 }

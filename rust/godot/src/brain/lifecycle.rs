@@ -55,13 +55,17 @@ impl AIBrain {
         brain.make_agent().inspect(|&agent| brain.start(agent))
     }
 
+    pub fn has_group(&self) -> bool {
+        !self.group.is_empty()
+    }
+
     /// Its agent, if that has its sensors and its body.
     pub(super) fn started(&self) -> Option<AgentId> {
         self.agent.filter(|_| self.presence == Presence::Started)
     }
 
     /// A new agent has no running task, so this runs no script.
-    pub(super) fn make_agent(&mut self) -> Option<AgentId> {
+    pub fn make_agent(&mut self) -> Option<AgentId> {
         if self.agent.is_some() || scheduler::is_editor() {
             return self.agent;
         }
@@ -101,6 +105,7 @@ impl AIBrain {
         });
         self.presence = Presence::Arrived;
         frame::start_later(id_of(&self.base()));
+        crate::squad::arrive(agent, body, self.has_group());
     }
 
     fn start(&mut self, agent: AgentId) {

@@ -65,6 +65,10 @@ impl Agent {
         self.program.as_ref()
     }
 
+    pub fn group(&self) -> Option<&str> {
+        self.group.as_deref()
+    }
+
     pub fn is_busy(&self) -> bool {
         self.busy
     }

@@ -1,0 +1,360 @@
+//! Squads: agents that pool what they know, and act on one plan.
+//!
+//! A squad moves nobody. A few times a second it counts its members, shares their targets, picks a [`Tactic`] and gives
+//! each member an [`Order`], which that member's own tree carries out or refuses.
+
+mod facts;
+mod formation;
+mod muster;
+mod places;
+mod plan;
+mod roles;
+mod saved;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use slotmap::{SecondaryMap, SlotMap};
+
+pub use self::facts::FACTS;
+pub use self::formation::Formation;
+pub use self::tasks::KINDS;
+pub use self::words::{Order, Role, Tactic};
+use crate::decide::run::{Argument, Event, Signal};
+use crate::decide::value::Value;
+use crate::ids::{AgentId, NodeId, SpaceId};
+use crate::physics::Physics;
+use crate::schedule::Work;
+use crate::time::Time;
+use crate::world::World;
+
+slotmap::new_key_type! {
+    pub struct SquadId;
+}
+
+/// Seconds between a squad's turns.
+const INTERVAL: f64 = 0.25;
+
+/// What a game tunes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub formation: Formation,
+    /// Metres between neighbours in the formation.
+    pub spacing: f64,
+    /// Seconds that it trades fire before it tries something else.
+    pub patience: f64,
+    /// Metres.
+    pub search_radius: f64,
+    /// The morale below which it retreats.
+    pub retreat_below: f64,
+    /// A member is dead while this key of its blackboard is 0 or less.
+    pub health_key: String,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            formation: Formation::Wedge,
+            spacing: 2.0,
+            patience: 3.0,
+            search_radius: 12.0,
+            retreat_below: 0.3,
+            health_key: "health".into(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Squads {
+    squads: SlotMap<SquadId, Squad>,
+    squad_of: SecondaryMap<AgentId, SquadId>,
+}
+
+#[derive(Default)]
+pub struct Squad {
+    /// Who emits its signals.
+    pub node: NodeId,
+    /// The space in which it gets turns: that of the last member to arrive.
+    space: Option<SpaceId>,
+    /// A paused squad gives no new orders.
+    pub paused: bool,
+    pub settings: Settings,
+    pub state: State,
+}
+
+/// All that changes as a squad runs. Its moments are on the squad's own clock.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    now: Time,
+    last_turn: Time,
+    /// Something has happened that should not wait for the next regular turn.
+    is_due: bool,
+    members: Vec<Member>,
+    /// The most members that it has had at once since it was last at peace.
+    full_strength: u32,
+    /// How far its morale is below 1.
+    shock: f32,
+    threat: Option<Threat>,
+    plan: plan::Plan,
+    march: formation::March,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Member {
+    agent: AgentId,
+    fitness: Fitness,
+    /// Only the fit have one.
+    role: Option<Role>,
+    duty: Duty,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Fitness {
+    Fit,
+    /// Its brain is paused or switched off.
+    Resting,
+    /// Dead, or outside the scene.
+    Down,
+}
+
+/// A member's order, and how far it has got with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Duty {
+    order: Order,
+    /// Tells an order from an earlier one of the same kind.
+    number: u32,
+    place: Option<Vec3>,
+    /// For [`Order::Move`]: how fast the place moves, and where to look from it.
+    pace: f32,
+    facing: Option<Vec3>,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Stage {
+    #[default]
+    Given,
+    Underway,
+    Ended,
+}
+
+/// The enemy that the plan is about, as the squad knows it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Threat {
+    node: NodeId,
+    origin: Vec3,
+    velocity: Vec3,
+    /// Seconds since any member placed it.
+    age: f32,
+    /// Where it has stayed, and since when.
+    anchor: Vec3,
+    anchored_at: Time,
+}
+
+impl Squads {
+    pub fn add(&mut self, node: NodeId, settings: Settings, state: State) -> SquadId {
+        self.squads.insert(Squad { node, settings, state, ..Squad::default() })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.squads.is_empty()
+    }
+
+    pub fn get(&self, id: SquadId) -> Option<&Squad> {
+        self.squads.get(id)
+    }
+
+    pub fn get_mut(&mut self, id: SquadId) -> Option<&mut Squad> {
+        self.squads.get_mut(id)
+    }
+
+    pub fn id_of(&self, agent: AgentId) -> Option<SquadId> {
+        self.squad_of.get(agent).copied()
+    }
+
+    #[inline]
+    pub fn of(&self, agent: AgentId) -> Option<&State> {
+        Some(&self.squads.get(self.id_of(agent)?)?.state)
+    }
+
+    #[inline]
+    fn member(&self, agent: AgentId) -> Option<&Member> {
+        self.of(agent)?.member(agent)
+    }
+
+    fn set_stage(&mut self, agent: AgentId, number: u32, stage: Stage) {
+        let Some(squad) = self.id_of(agent).and_then(|id| self.squads.get_mut(id)) else { return };
+        let member = squad.state.members.iter_mut().find(|it| it.agent == agent && it.duty.number == number);
+        member.into_iter().for_each(|member| member.duty.stage = stage);
+    }
+}
+
+impl State {
+    /// Every member, the dead too, in the order in which they joined.
+    pub fn agents(&self) -> impl Iterator<Item = AgentId> {
+        self.members.iter().map(|member| member.agent)
+    }
+
+    /// Those that are alive and in the scene, as of its last turn.
+    pub fn living(&self) -> impl Iterator<Item = AgentId> {
+        self.members.iter().filter(|member| member.fitness != Fitness::Down).map(|member| member.agent)
+    }
+
+    pub fn leader(&self) -> Option<AgentId> {
+        self.fit().find(|member| member.role == Some(Role::Leader)).map(|member| member.agent)
+    }
+
+    pub fn role_of(&self, agent: AgentId) -> Option<Role> {
+        self.member(agent)?.role
+    }
+
+    pub fn order_of(&self, agent: AgentId) -> Order {
+        self.member(agent).map_or(Order::None, |member| member.duty.order)
+    }
+
+    pub fn tactic(&self) -> Tactic {
+        self.plan.tactic
+    }
+
+    /// From 0 to 1.
+    pub fn morale(&self) -> f32 {
+        1.0 - self.shock
+    }
+
+    pub fn set_morale(&mut self, morale: f32) {
+        self.shock = (1.0 - morale).clamp(0.0, 1.0);
+    }
+
+    /// Where to march, and how fast, whenever there is no fight. With `None` the leader goes its own way.
+    pub fn set_destination(&mut self, destination: Option<(Vec3, f32)>) {
+        self.march.set_destination(destination);
+        self.is_due = true;
+    }
+
+    fn member(&self, agent: AgentId) -> Option<&Member> {
+        self.members.iter().find(|member| member.agent == agent)
+    }
+
+    fn fit(&self) -> impl Iterator<Item = &Member> + Clone {
+        self.members.iter().filter(|member| member.fitness == Fitness::Fit)
+    }
+
+    fn seconds_since(&self, moment: Time) -> f32 {
+        (self.now - moment).seconds() as f32
+    }
+}
+
+/// Makes the agent a member, and takes it out of any other squad. Call it again when a member enters a space.
+pub fn join(world: &mut World, id: SquadId, agent: AgentId) {
+    if !world.squads.squads.contains_key(id) || !world.brains.agents.contains_key(agent) {
+        return;
+    }
+    let space = world.brains.agents[agent].space;
+    if world.squads.id_of(agent) != Some(id) {
+        leave(world, agent);
+        world.squads.squad_of.insert(agent, id);
+        let fitness = if space.is_some() { Fitness::Resting } else { Fitness::Down };
+        world.squads.squads[id].state.members.push(Member { agent, fitness, role: None, duty: Duty::default() });
+    }
+    let squad = &mut world.squads.squads[id];
+    (squad.space, squad.state.is_due) = (space.or(squad.space), true);
+}
+
+/// Takes the agent out of its squad, at no cost to morale.
+pub fn leave(world: &mut World, agent: AgentId) {
+    let Some(id) = world.squads.squad_of.remove(agent) else { return };
+    if let Some(squad) = world.squads.squads.get_mut(id) {
+        squad.state.members.retain(|member| member.agent != agent);
+        squad.state.is_due = true;
+    }
+    world.brains.wake_in(agent, Time::ZERO);
+}
+
+/// Its members go on alone.
+pub fn disband(world: &mut World, id: SquadId) {
+    let Some(squad) = world.squads.squads.remove(id) else { return };
+    squad.state.agents().for_each(|agent| leave(world, agent));
+}
+
+/// Gives the squads of `space` their turns. They cost too little to wait for the budget, but are charged to it.
+pub fn run(world: &mut World, physics: &mut dyn Physics, space: SpaceId, delta: Time) {
+    let mut squads = std::mem::take(&mut world.squads.squads);
+    for squad in squads.values_mut().filter(|squad| squad.space == Some(space) && !squad.paused) {
+        let Squad { node, settings, state, .. } = squad;
+        state.now += delta;
+        if std::mem::take(&mut state.is_due) || state.now.reached(state.last_turn + Time::from_seconds(INTERVAL)) {
+            world.budget.charge(Work::Other(state.members.len() as u32));
+            Turn { world, physics, node: *node, settings, state }.take();
+        }
+    }
+    world.squads.squads = squads;
+}
+
+/// One turn of one squad.
+struct Turn<'a> {
+    world: &'a mut World,
+    physics: &'a mut dyn Physics,
+    node: NodeId,
+    settings: &'a Settings,
+    state: &'a mut State,
+}
+
+impl Turn<'_> {
+    fn take(&mut self) {
+        let seconds = self.state.seconds_since(self.state.last_turn);
+        self.state.last_turn = self.state.now;
+        self.muster();
+        self.share_targets();
+        self.watch_threat();
+        self.recover(seconds);
+        self.plan();
+    }
+
+    /// Tells the member at `index` of a new order.
+    fn give(&mut self, index: usize, order: Order, place: Option<Vec3>) {
+        let member = &mut self.state.members[index];
+        member.duty = Duty { order, number: member.duty.number.wrapping_add(1), place, ..Duty::default() };
+        let event = Event { name: words::order_event(), data: Value::Text(order.word()) };
+        // A brain that does not think would collect them.
+        self.world.brains.agents[member.agent].events.retain(|waiting| waiting.name != event.name);
+        self.world.brains.send_event(member.agent, event);
+    }
+
+    /// As [`Turn::give`], but a member that has this order already just gets the new place.
+    fn keep(&mut self, index: usize, order: Order, place: Option<Vec3>) {
+        match &mut self.state.members[index].duty {
+            duty if duty.order == order => duty.place = place,
+            _ => self.give(index, order, place),
+        }
+    }
+
+    fn is_fit(&self, index: usize) -> bool {
+        self.state.members[index].fitness == Fitness::Fit
+    }
+
+    fn position(&self, agent: AgentId) -> Option<Vec3> {
+        position(self.world, agent)
+    }
+
+    fn emit<const COUNT: usize>(&mut self, name: &'static str, arguments: [Argument; COUNT]) {
+        self.world.brains.signals.push_back(Signal::new(self.node, name, arguments));
+    }
+}
+
+fn position(world: &World, agent: AgentId) -> Option<Vec3> {
+    world.motion.pose(agent).map(|pose| pose.position).or_else(|| world.senses.eyes_of(agent))
+}
+
+/// The mean of the members' positions.
+fn centre<'a>(world: &World, members: impl Iterator<Item = &'a Member>) -> Option<Vec3> {
+    let places = members.filter_map(|member| position(world, member.agent));
+    let (sum, count) = places.fold((Vec3::ZERO, 0.0), |(sum, count), place| (sum + place, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+fn flat(vector: Vec3) -> Vec3 {
+    vector.with_y(0.0)
+}

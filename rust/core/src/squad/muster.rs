@@ -1,0 +1,128 @@
+//! What a squad learns in each turn: who is left, what they know, and how that feels.
+
+use super::{Duty, Fitness, Order, Role, Tactic, Threat, Turn, centre, flat, roles};
+use crate::decide::run::Argument;
+use crate::decide::value::Value;
+use crate::ids::AgentId;
+use crate::sense::{Contact, Knowledge};
+
+/// Morale. A loss costs that member's share of the squad, and the leader's this much more.
+const LEADER_SHOCK: f32 = 0.25;
+const KILL_CHEER: f32 = 0.15;
+/// Morale a second, out of a fight.
+const RECOVERY: f32 = 0.05;
+/// Seconds by which news must be fresher than a member's own. Telling wakes its brain.
+const WORTH_TELLING: f32 = 0.4;
+/// Seconds by which the news of another enemy must be fresher, for the plan to turn to that one.
+const LOYALTY: f32 = 5.0;
+/// Metres within which an enemy counts as staying where it is.
+const STAYS_WITHIN: f32 = 3.5;
+
+impl Turn<'_> {
+    pub(super) fn muster(&mut self) {
+        let (mut changed, mut lost) = (false, false);
+        for index in 0..self.state.members.len() {
+            let fitness = self.fitness(self.state.members[index].agent);
+            let member = &mut self.state.members[index];
+            let before = std::mem::replace(&mut member.fitness, fitness);
+            if fitness == before {
+                continue;
+            }
+            changed = true;
+            if fitness != Fitness::Fit {
+                member.duty = Duty { order: Order::None, number: member.duty.number, ..Duty::default() };
+            }
+            if fitness == Fitness::Down {
+                let extra = if member.role == Some(Role::Leader) { LEADER_SHOCK } else { 0.0 };
+                let share = 1.0 / self.state.full_strength.max(1) as f32;
+                self.state.set_morale(self.state.morale() - share - extra);
+                lost = true;
+            }
+        }
+        self.state.members.retain(|member| self.world.brains.agents.contains_key(member.agent));
+        let living = self.state.living().count() as u32;
+        let is_at_peace = self.state.shock == 0.0 && self.state.threat.is_none();
+        self.state.full_strength = if is_at_peace { living } else { living.max(self.state.full_strength) };
+        // A member that was taken out has left no trace but its vacant role.
+        if changed || self.state.fit().count() != self.state.plan.roles_dealt as usize {
+            self.deal_roles();
+        }
+        if lost && living == 0 {
+            self.emit("defeated", []);
+        }
+    }
+
+    fn fitness(&self, agent: AgentId) -> Fitness {
+        let Some(brain) = self.world.brains.agents.get(agent).filter(|it| it.space.is_some()) else {
+            return Fitness::Down;
+        };
+        let key = brain.program().and_then(|program| program.key_named(&self.settings.health_key));
+        match key.and_then(|key| brain.board.values[key.0 as usize].as_number()) {
+            Some(health) if health <= 0.0 => Fitness::Down,
+            _ if self.world.brains.is_scheduled(agent) => Fitness::Fit,
+            _ => Fitness::Resting,
+        }
+    }
+
+    fn deal_roles(&mut self) {
+        let held: Vec<Option<Role>> = self.state.fit().map(|member| member.role).collect();
+        self.state.plan.roles_dealt = held.len() as u32;
+        let mut dealt = roles::deal(&held).into_iter();
+        for index in 0..self.state.members.len() {
+            let role = if self.is_fit(index) { dealt.next() } else { None };
+            let member = &mut self.state.members[index];
+            if let Some(role) = role.filter(|&role| member.role != Some(role)) {
+                let body = Value::node(self.world.brains.agents[member.agent].body);
+                self.emit("role_changed", [Argument::Value(body), Argument::Name(Some(role.word()))]);
+            }
+            self.state.members[index].role = role;
+        }
+    }
+
+    /// Each member tells the others of its target.
+    pub(super) fn share_targets(&mut self) {
+        let senses = &mut self.world.senses;
+        for teller in self.state.fit() {
+            let Some(news) = senses.target_of(teller.agent) else { continue };
+            for listener in self.state.fit().filter(|listener| listener.agent != teller.agent) {
+                let has_heard = |known: Contact| known.age <= news.age + WORTH_TELLING;
+                let knowledge = senses.knowledge(listener.agent, news.node);
+                // One that has only heard the enemy has no target yet, however fresh the noise.
+                let is_current = matches!(knowledge, Knowledge::Known(known) if has_heard(known));
+                if !is_current || senses.target_of(listener.agent).is_none() {
+                    senses.share(listener.agent, &news);
+                }
+            }
+        }
+    }
+
+    pub(super) fn watch_threat(&mut self) {
+        let (senses, now) = (&self.world.senses, self.state.now);
+        let old = self.state.threat;
+        let middle = centre(self.world, self.state.fit()).unwrap_or_default();
+        let rank = |contact: &Contact| {
+            let loyalty = if old.is_some_and(|old| old.node == contact.node) { LOYALTY } else { 0.0 };
+            (contact.age - loyalty, contact.origin.distance_squared(middle))
+        };
+        let targets = self.state.fit().filter_map(|member| senses.target_of(member.agent));
+        let chosen = targets.min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
+        self.state.threat = chosen.map(|Contact { node, origin, velocity, age, .. }| {
+            let stayed = old.filter(|old| flat(old.anchor - origin).length() <= STAYS_WITHIN);
+            let (anchor, anchored_at) = stayed.map_or((origin, now), |old| (old.anchor, old.anchored_at));
+            Threat { node, origin, velocity, age, anchor, anchored_at }
+        });
+        let has_fallen = |(old, witness): (Threat, AgentId)| {
+            matches!(senses.knowledge(witness, old.node), Knowledge::NotPerceivable)
+        };
+        if old.zip(self.state.leader()).is_some_and(has_fallen) {
+            self.state.set_morale(self.state.morale() + KILL_CHEER);
+        }
+    }
+
+    pub(super) fn recover(&mut self, seconds: f32) {
+        let is_calm = matches!(self.state.tactic(), Tactic::Patrol | Tactic::Move | Tactic::Search);
+        if is_calm && self.state.leader().is_some() {
+            self.state.set_morale(self.state.morale() + RECOVERY * seconds);
+        }
+    }
+}

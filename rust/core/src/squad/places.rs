@@ -1,0 +1,89 @@
+//! Where a tactic sends each member.
+
+use std::f32::consts::TAU;
+use std::ops::RangeInclusive;
+
+use glam::{Quat, Vec3};
+
+use super::{Threat, Turn, centre, flat};
+use crate::ids::AgentId;
+use crate::physics::Ray;
+use crate::schedule::Work;
+
+/// Metres that one advance gains, and that it leaves to the enemy.
+const BOUND: f32 = 7.0;
+const STAND_OFF: f32 = 8.0;
+/// Metres. Nobody throws a grenade that would land this near to a member.
+const BLAST_MARGIN: f32 = 6.0;
+const THROW: RangeInclusive<f32> = BLAST_MARGIN..=22.0;
+/// Metres above the ground at which a grenade starts and passes the enemy's cover, and its arc's height for each metre.
+const SHOULDER: f32 = 1.6;
+const LOFT: f32 = 0.25;
+/// Metres, and the directions that it compares, in radians from straight away.
+const RETREAT: f32 = 18.0;
+const WAYS_BACK: [f32; 5] = [0.0, 0.6, -0.6, 1.2, -1.2];
+/// How far out the middle of a sector lies, as a share of the search's radius.
+const SECTOR_MIDDLE: f32 = 0.55;
+
+impl Turn<'_> {
+    /// The nearest place that the agent can walk to, or with no mesh `wish` itself.
+    fn reachable(&self, agent: AgentId, wish: Vec3) -> Vec3 {
+        let Some((mesh, here, layers)) = self.world.motion.mesh(agent) else { return wish };
+        let nearest = mesh.nearest(wish, layers).filter(|&spot| mesh.connected(here, spot, layers));
+        nearest.unwrap_or_else(|| mesh.walk(here, wish, layers).end).point
+    }
+
+    pub(super) fn bound(&self, index: usize, threat: Threat) -> Option<Vec3> {
+        let agent = self.state.members[index].agent;
+        let here = self.position(agent)?;
+        let way = threat.origin - here;
+        Some(self.reachable(agent, here + way.normalize_or_zero() * (way.length() - STAND_OFF).clamp(0.0, BOUND)))
+    }
+
+    pub(super) fn can_throw(&mut self, index: usize, threat: Threat) -> bool {
+        let agent = self.state.members[index].agent;
+        // It throws at its own target, which need not be the squad's.
+        let is_its_target = self.world.senses.target_of(agent).is_some_and(|target| target.node == threat.node);
+        let Some(here) = self.position(agent).filter(|_| is_its_target) else { return false };
+        let distance = here.distance(threat.origin);
+        let is_endangered = |place: Vec3| place.distance(threat.origin) < BLAST_MARGIN;
+        if !THROW.contains(&distance) || self.state.living().filter_map(|it| self.position(it)).any(is_endangered) {
+            return false;
+        }
+        let [from, to] = [here, threat.origin].map(|end| end + Vec3::Y * SHOULDER);
+        let (top, body) = (from.midpoint(to) + Vec3::Y * distance * LOFT, self.world.brains.agents[agent].body);
+        [from, to].into_iter().all(|end| {
+            self.world.budget.charge(Work::Ray);
+            self.physics.is_clear(&Ray::new(end, top, u32::MAX).ignoring(body, threat.node))
+        })
+    }
+
+    /// One slice of the circle for each fit member. The first lies the way that the enemy went, and each goes to the
+    /// nearest member that has none yet.
+    pub(super) fn sectors(&self, around: Vec3, heading: Vec3) -> Vec<(usize, Vec3)> {
+        let mut idle: Vec<usize> = (0..self.state.members.len()).filter(|&index| self.is_fit(index)).collect();
+        let away = centre(self.world, self.state.fit()).map_or(Vec3::ZERO, |middle| around - middle);
+        let first = flat(heading).try_normalize().unwrap_or(flat(away).normalize_or(Vec3::NEG_Z));
+        // Somebody must look at the place itself.
+        let slices = idle.len().saturating_sub(1);
+        let middle = |slice: usize| Quat::from_rotation_y(TAU * slice as f32 / slices as f32) * first * SECTOR_MIDDLE;
+        let offsets = [Vec3::ZERO].into_iter().chain((0..slices).map(middle));
+        let deal = |offset: Vec3| {
+            let wish = around + offset * self.settings.search_radius as f32;
+            let gap =
+                |at: &usize| self.position(self.state.members[idle[*at]].agent).map_or(0.0, |it| it.distance(wish));
+            let nearest = (0..idle.len()).min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
+            let index = idle.remove(nearest);
+            Some((index, self.reachable(self.state.members[index].agent, wish)))
+        };
+        offsets.filter_map(deal).collect()
+    }
+
+    /// Where to rally.
+    pub(super) fn refuge(&self, threat: Threat) -> Option<Vec3> {
+        let (leader, middle) = self.state.leader().zip(centre(self.world, self.state.fit()))?;
+        let away = flat(middle - threat.origin).normalize_or(Vec3::Z) * RETREAT;
+        let places = WAYS_BACK.map(|angle| self.reachable(leader, middle + Quat::from_rotation_y(angle) * away));
+        places.into_iter().max_by(|a, b| a.distance(threat.origin).total_cmp(&b.distance(threat.origin)))
+    }
+}

@@ -1,0 +1,93 @@
+//! The roles, orders and tactics, with the words that trees and games know them by.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        pub enum $name {
+            $($(#[$about])* $variant,)*
+        }
+
+        impl $name {
+            pub const WORDS: &[&str] = &[$($word),*];
+
+            pub fn named(word: &str) -> Option<Self> {
+                [$(Self::$variant),*].into_iter().find(|it| it.name() == word)
+            }
+
+            pub fn name(self) -> &'static str {
+                Self::WORDS[self as usize]
+            }
+
+            /// Its name, for a fact or a signal, which may not allocate.
+            pub fn word(self) -> Rc<String> {
+                thread_local! {
+                    static SHARED: Vec<Rc<String>> = vec![$(Rc::new($word.into())),*];
+                }
+                SHARED.with(|words| words[self as usize].clone())
+            }
+        }
+    };
+}
+
+words! {
+    /// Which orders a member gets.
+    #[derive(Default)]
+    Role {
+        Leader = "leader",
+        #[default]
+        Assault = "assault",
+        Suppress = "suppress",
+        Flank = "flank",
+        Support = "support",
+    }
+}
+
+words! {
+    /// What one member is to do.
+    #[derive(Default)]
+    Order {
+        #[default]
+        None = "",
+        /// Keep a place in the formation.
+        Move = "move",
+        /// Fight from where it is.
+        Hold = "hold",
+        Suppress = "suppress",
+        Advance = "advance",
+        Flank = "flank",
+        Grenade = "grenade",
+        Search = "search",
+        Retreat = "retreat",
+    }
+}
+
+words! {
+    /// What the whole squad is doing.
+    #[derive(Default)]
+    Tactic {
+        /// The leader goes its own way, and the others follow.
+        #[default]
+        Patrol = "patrol",
+        /// It marches where the game sent it.
+        Move = "move",
+        Engage = "engage",
+        Advance = "advance",
+        Flank = "flank",
+        Grenade = "grenade",
+        Search = "search",
+        Retreat = "retreat",
+    }
+}
+
+/// The name of the event that comes with each order.
+pub fn order_event() -> Rc<String> {
+    thread_local! {
+        static NAME: Rc<String> = Rc::new("order".into());
+    }
+    NAME.with(Rc::clone)
+}
