@@ -1,0 +1,31 @@
+extends "res://runner/case.gd"
+## The first of the fights that `cargo xtask bench soldiers` plays.
+
+const Tournament := preload("res://bench/soldiers/tournament.gd")
+
+const TIMEOUT_SECONDS := 1000
+const FIGHTS := 100
+
+
+func test_a_tactical_squad_beats_an_equal_squad_that_charges():
+	var tally := await Tournament.play(self, ["soldier", "charger"], FIGHTS)
+	assert_between(tally.won, FIGHTS * 0.7, FIGHTS, str(tally))
+
+
+func test_chargers_beat_chargers_about_half_the_time():
+	var tally := await Tournament.play(self, ["charger", "charger"], FIGHTS)
+	assert_between(tally.won, FIGHTS * 0.4, FIGHTS * 0.6, str(tally))
+
+
+func test_the_same_seeds_give_the_same_fight():
+	var soldier: BehaviorTreeResource = load(Tournament.Fight.Trooper.SOLDIER)
+	var ends := []
+	for attempt in 2:
+		var fight := Tournament.Fight.new(0, [soldier, soldier])
+		add_child(fight)
+		await seconds(20)
+		ends.append((fight.teams[0] + fight.teams[1]).map(func(it): return [it.position, it.health, it.shots]))
+		fight.free()
+		await frames(2)
+	assert_eq(ends[0], ends[1])
+	assert_true(ends[0].any(func(end): return end[1] < 100.0))
