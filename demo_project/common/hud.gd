@@ -31,6 +31,12 @@ func show_health(health: float) -> void:
 	_health.value = health
 
 
+## For a level with no player.
+func show_only_watching(its_controls: String) -> void:
+	_health.hide()
+	_controls.text = its_controls
+
+
 ## Ends the game.
 func show_verdict(verdict: String) -> void:
 	_verdict.text = verdict + "\nPress R to play again"

@@ -98,7 +98,7 @@ func test_members_go_on_alone_when_they_are_moved_out_or_the_squad_is_freed():
 	await seconds(0.5)
 	assert_eq([moved.brain.get_state(), invited.brain.get_state()], [&"march", &"march"])
 	moved.reparent(self)
-	invited.reparent(region)
+	invited.reparent(scenario)
 	await seconds(0.5)
 	assert_eq([moved.brain.get_state(), invited.brain.get_state()], [&"patrol", &"march"])
 	squad.free()

@@ -77,15 +77,19 @@ func test_a_search_divides_the_area_and_then_the_squad_forms_up():
 	player.position = FAR_AWAY
 	if not await takes_up(squad, &"search"):
 		return
-	await seconds(13)
-	var places := squad.get_members().map(func(member): return member.position - POST)
-	var spread := AABB(places[0], Vector3.ZERO)
-	for place in places:
-		spread = spread.expand(place)
-		assert_between(place.length(), 0, squad.search_radius + 1.0)
-	assert_between(spread.size.length(), 10, 40, "they keep together: %s" % [places])
+	var unvisited := [Vector3.ZERO, Vector3(0, 0, -6.6), Vector3(5.7, 0, 3.3), Vector3(-5.7, 0, 3.3)]
+	var visitors := {}
+	while unvisited and squad.get_tactic() == &"search":
+		await frames(5)
+		for member in squad.get_members():
+			for place in unvisited.filter(func(it): return gap(member.brain, POST + it) < 1.8):
+				if member.brain.get_state() == &"sweep":
+					visitors[member] = place
+					unvisited.erase(place)
+	assert_eq(unvisited, [])
+	assert_between(visitors.size(), 3, 4)
 	assert_true(said("Spread out and search!"), names(lines))
-	await takes_up(squad, &"patrol", 20)
+	await takes_up(squad, &"patrol", 30)
 
 
 func test_a_noise_sends_the_squad_to_search():

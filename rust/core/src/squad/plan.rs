@@ -14,6 +14,9 @@ const LOST_AFTER: f32 = 8.0;
 const ANSWER_WITHIN: f32 = 1.0;
 /// Seconds that an enemy must have stayed in one place, for a manoeuvre against that place to make sense.
 const DUG_IN_AFTER: f32 = 2.0;
+/// An enemy that ran out of sight, at this many metres a second, is taken to have stopped after this many seconds.
+const RUNNING: f32 = 2.0;
+const STOPPED_AFTER: f32 = 3.5;
 /// Seconds that nobody must have seen the enemy for it to be in cover, and seconds from one grenade to the next.
 const HIDDEN_AFTER: f32 = 1.0;
 const GRENADE_INTERVAL: f64 = 15.0;
@@ -129,6 +132,7 @@ impl Turn<'_> {
         }
         let is_ripe = self.state.seconds_since(self.state.plan.began) >= self.settings.patience as f32
             && self.state.seconds_since(threat.anchored_at) >= DUG_IN_AFTER
+            && (threat.velocity.length() < RUNNING || threat.age > STOPPED_AFTER)
             && self.state.fit().count() > 1
             && !self.is_pressed();
         if !is_ripe {

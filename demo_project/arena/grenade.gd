@@ -1,0 +1,70 @@
+extends Node3D
+## Flies in an arc, lies ticking in a red ring, and bursts. Walls shield from it.
+
+const Combatant := preload("res://arena/combatant.gd")
+const Effects := preload("res://arena/effects.gd")
+
+const FLIGHT_SECONDS := 1.0
+const FUSE_SECONDS := 1.5
+## The arc's height for each metre thrown: what a squad checks to be clear.
+const LOFT := 0.25
+## The damage at the middle, and the metres at which there is none.
+const DAMAGE := 90.0
+const RADIUS := 4.0
+const LEVEL_LAYER := 1
+const COLOUR := Color(1, 0.45, 0.1)
+
+var _thrower: Node3D
+var _from: Vector3
+var _shell := Effects.glowing(SphereMesh.new(), COLOUR)
+
+
+func _init(thrower: Node3D, from: Vector3, aim_point: Vector3) -> void:
+	_thrower = thrower
+	position = Vector3(aim_point.x, 0.25, aim_point.z)
+	_from = from - position
+
+
+func _ready() -> void:
+	add_to_group(&"grenades")
+	_shell.scale = Vector3.ONE * 0.6
+	_fly(0.0)
+	add_child(_shell)
+	var disc := CylinderMesh.new()
+	disc.top_radius = RADIUS
+	disc.bottom_radius = RADIUS
+	disc.height = 0.02
+	add_child(Effects.glowing(disc, Color(1, 0.15, 0.1, 0.3)))
+	var life := create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	life.tween_method(_fly, 0.0, 1.0, FLIGHT_SECONDS)
+	life.tween_callback(_warn)
+	life.tween_property(_shell, "scale", Vector3.ONE, FUSE_SECONDS)
+	life.tween_callback(_burst)
+
+
+func _fly(share: float) -> void:
+	_shell.position = _from * (1.0 - share) + Vector3.UP * 4.0 * share * (1.0 - share) * LOFT * _from.length()
+
+
+func _warn() -> void:
+	for victim in _in_reach():
+		var brain := victim.get_node_or_null(^"AIBrain") as AIBrain
+		if brain:
+			brain.send_event(&"danger", position)
+
+
+func _burst() -> void:
+	Effects.burst(get_parent(), position, RADIUS, COLOUR)
+	for victim in _in_reach():
+		var ray := PhysicsRayQueryParameters3D.create(position + Vector3.UP, victim.get_chest(), LEVEL_LAYER)
+		if not get_world_3d().direct_space_state.intersect_ray(ray):
+			victim.take_hit(DAMAGE * (1.0 - victim.position.distance_to(position) / RADIUS), _thrower)
+	queue_free()
+
+
+func _in_reach() -> Array[Combatant]:
+	var found: Array[Combatant] = []
+	for other: Combatant in get_tree().get_nodes_in_group(&"combatants"):
+		if other.position.distance_to(position) < RADIUS:
+			found.append(other)
+	return found
