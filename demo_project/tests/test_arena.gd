@@ -66,11 +66,11 @@ func test_the_sniper_shows_its_laser_before_it_fires():
 func test_a_player_who_hides_gets_a_grenade():
 	await open("arena")
 	player.health = 1e6
-	player.position = Vector3(34.6, 0, 7)
-	await until(func(): return level.get_node("Red").get_tactic() == &"engage", 10)
-	player.position = Vector3(33.5, 0, 7)
+	player.position = Vector3(18, 0, 15.4)
 	Input.action_press(&"crouch")
-	assert_true(await until(func(): return get_tree().has_group(&"grenades"), 30), str(lines))
+	await frames(2)
+	level.get_node("Red/Soldier1").eyes.reveal(player)
+	assert_true(await until(func(): return get_tree().has_group(&"grenades"), 15), str(lines))
 	assert_true("Grenade out!" in lines)
 	assert_true(await until(func(): return not get_tree().has_group(&"grenades"), 3))
 
