@@ -30,6 +30,8 @@ unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             singleton::register();
+        } else if stage == InitStage::MainLoop {
+            scheduler::open_main_spaces();
         }
     }
 

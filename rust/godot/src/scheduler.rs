@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use godot::classes::node::{InternalMode, ProcessMode};
-use godot::classes::{Engine, World2D, World3D};
+use godot::classes::{Engine, Window, World2D, World3D};
 use godot::prelude::*;
 use wits_core::ids::SpaceId;
 use wits_core::time::Time;
@@ -56,17 +56,36 @@ fn resource_of<T: GodotClass>(space: SpaceId) -> Option<Gd<T>> {
     Gd::try_from_instance_id(world).ok()
 }
 
-fn open_space(world: InstanceId) -> SpaceId {
+/// A scheduler that is added on demand can miss a frame, and then a game's first level would run otherwise than the same
+/// level played again.
+pub fn open_main_spaces() {
+    let Some(root) = root().filter(|_| !is_editor()) else { return };
+    let worlds = [root.get_world_3d().map(|it| it.instance_id()), root.get_world_2d().map(|it| it.instance_id())];
+    let is_new = |world: &InstanceId| SPACES.with_borrow(|spaces| spaces.iter().all(|entry| entry.1 != *world));
+    if !root.is_inside_tree() {
+        worlds.into_iter().flatten().filter(is_new).map(register_space).for_each(add_scheduler);
+    }
+}
+
+pub fn root() -> Option<Gd<Window>> {
+    Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()
+}
+
+fn register_space(world: InstanceId) -> SpaceId {
     let space = with_world(|world| world.spaces.insert(()));
     SPACES.with_borrow_mut(|spaces| spaces.push((space, world)));
+    space
+}
+
+fn open_space(world: InstanceId) -> SpaceId {
+    let space = register_space(world);
     // The root refuses new children while a scene enters it.
     Callable::from_fn("add_wits_scheduler", move |_| add_scheduler(space)).call_deferred(&[]);
     space
 }
 
 fn add_scheduler(space: SpaceId) {
-    let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
-    let Some(mut root) = tree.and_then(|tree| tree.get_root()) else { return };
+    let Some(mut root) = root() else { return };
     let mut scheduler = Gd::from_init_fn(|base| WitsScheduler { space, base });
     // Each node decides for itself whether it is paused.
     scheduler.set_process_mode(ProcessMode::ALWAYS);

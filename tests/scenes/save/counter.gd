@@ -4,7 +4,6 @@ extends "res://scenes/brain/probe.gd"
 var counted := 0
 
 
-
 func _tick(delta):
 	counted += 1
 	brain.set_value(&"counted", counted)
@@ -20,5 +19,6 @@ func _save():
 
 func _load(data):
 	diary = body.diary
+	left = ticks
 	counted = data.counted
 	body.set_meta(&"loaded", data.kept)

@@ -17,24 +17,24 @@ func test_a_wait_saved_after_1_5_of_its_4_seconds_ends_2_5_seconds_later_in_a_ne
 
 
 func test_loading_enters_no_task_and_emits_no_signal():
-	var tree := sequence([{kind = "set", key = "count", value = 2}, probe("runs")], {count = 0})
+	var tree := sequence([{kind = "set", key = "count", value = 2}, COUNTER], {count = 0, counted = 0})
 	var first := spawn(tree, false)
-	assert_eq(step(first), "+runs")
+	assert_eq(step(first), "+count")
 	var second := spawn(tree, false)
 	second.state_changed.connect(func(_from, to): diary.append(to))
 	second.value_changed.connect(func(key, _value): diary.append(key))
 	assert_eq(second.load_state(through_json(first.save_state())), OK)
-	assert_eq([second.get_state(), second.get_value(&"count"), step(second)], [&"runs", 2.0, ""])
+	assert_eq([second.get_state(), second.get_value(&"count"), news()], [&"count", 2.0, ""])
 	assert_eq(second.random_float(), first.random_float())
 	second.restart()
-	assert_eq(second.get_parent().get_meta(&"runs").diary, ["!runs"])
+	assert_eq(news(), "!count")
 
 
 func test_values_come_back_exactly():
 	var values := {
 		number = 0.1 + 0.2,
 		endless = -INF,
-		text = "#1 \"é\" \v\u0001\n\\",
+		text = '#1 "é" \v\u0001\n\\',
 		vector = Vector3(1.0 / 3.0, 1e-30, 7.038531e-26),
 		list = [9007199254740993, 1.0, Color.AQUA, {b = Vector2(1, 2), a = null}, {1: 2}, load(PROBE)],
 		node = self,
@@ -109,7 +109,7 @@ func test_a_task_cannot_save_or_load_but_a_signal_can():
 	var results := []
 	brain.state_changed.connect(func(_from, _to): results.append(brain.load_state(brain.save_state())))
 	var state := brain.save_state()
-	brain.get_parent().on_tick.runs = func(): results.append_array([brain.save_state(), Wits.load_state(state)])
+	brain.get_parent().on_tick.runs = func(_task): results.append_array([brain.save_state(), Wits.load_state(state)])
 	expect_error("from inside a task")
 	expect_error("from inside a task")
 	brain.think(0.1)

@@ -25,6 +25,13 @@ func test_an_agent_far_away_changes_nothing_for_the_others():
 	assert_same_lines(await _lines(true), alone, "with a far agent")
 
 
+func test_a_seed_that_comes_from_an_automatic_name_gets_one_warning():
+	Wits.seed = 8081
+	expect_warning("its seed comes from an automatic node name")
+	var brains := [spawn(tree_of({kind = "wait"})), spawn(tree_of({kind = "wait"}))]
+	assert_ne(brains[0].random_float(), brains[1].random_float())
+
+
 func _lines(with_far_agent: bool) -> PackedStringArray:
 	var far: AIBrain
 	if with_far_agent:

@@ -12,6 +12,7 @@ var frame := 0
 var player: CharacterBody3D
 var brains: Array[AIBrain] = []
 var lines := PackedStringArray()
+var notes_places := true
 ## How often each signal came.
 var counts := {}
 
@@ -59,6 +60,7 @@ func _ready() -> void:
 
 func _physics_process(_delta: float) -> void:
 	frame += 1
+	brains.assign(brains.filter(func(brain): return is_instance_valid(brain)))
 	player.position = Vector3(14.0 * sin(frame / 170.0), 0, 13.0 * sin(frame / 260.0 + 1.0))
 	if frame % 190 == 0 and brains:
 		var victim := brains[(frame / 190) % brains.size()]
@@ -66,7 +68,7 @@ func _physics_process(_delta: float) -> void:
 		victim.stagger(0.4)
 		victim.push(Vector3(2, 0, 1))
 		$Director.report(0.2)
-	for brain in brains:
+	for brain in brains if notes_places else []:
 		var body: Node3D = brain.get_parent()
 		_events.append("%s %s %s" % [brain.id, brain.get_state(), var_to_str([body.position, body.basis.z])])
 	lines.append(" | ".join(_events))

@@ -18,10 +18,7 @@ const HEX: &str = "#x";
 
 pub fn write(state: &impl Serialize, directory: Rc<dyn Directory>) -> Json {
     let data = handles::using(directory, || serde_value::to_value(state)).expect("state is plain data");
-    signed(to_json(data))
-}
-
-pub(super) fn signed(state: Json) -> Json {
+    let state = to_json(data);
     json!({ VERSION_KEY: FORMAT_VERSION, "checksum": sum_of(&state), "state": state })
 }
 

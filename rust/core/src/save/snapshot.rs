@@ -19,7 +19,7 @@ pub fn write(state: &impl Serialize, process: u64, directory: Rc<dyn Directory>)
     bytes
 }
 
-pub(super) fn sign(bytes: &mut [u8]) {
+fn sign(bytes: &mut [u8]) {
     let (header, body) = bytes.split_at_mut(HEADER);
     header[HEADER - size_of::<u64>()..].copy_from_slice(&checksum(body).to_le_bytes());
 }

@@ -129,6 +129,7 @@ impl AIBrain {
         let id = || if self.id.is_empty() { report::node_name(&self.base()) } else { self.id.to_string() };
         let seed = if self.seed == 0 { derive_seed(with_world(|world| world.seed), &id()) } else { self.seed as u64 };
         self.own_seed = Some(seed);
+        self.doubt_automatic_seed();
         let Turn { period, regular_in, .. } = Turn::new(self.think_rate, self.phase());
         with_world(|world| {
             world.brains.agents[agent].random = Random::new(seed);

@@ -49,7 +49,7 @@ pub struct AIBrain {
     /// The tree that it runs. Setting it aborts the running tasks. Values that were set stay, if the new tree has
     /// their keys.
     #[export]
-    #[var(set)]
+    #[var(set = store_behavior)]
     behavior: Option<Gd<BehaviorTreeResource>>,
     /// Its personality. The values that this sets override `Wits.difficulty` and its sensors' own.
     #[export]
@@ -164,15 +164,10 @@ impl AIBrain {
     #[signal]
     fn cover_changed(stance: StringName);
 
-    #[func]
-    fn set_behavior(&mut self, behavior: Option<Gd<BehaviorTreeResource>>) {
-        self.behavior = behavior;
-        if scheduler::is_editor() {
-            self.base_mut().notify_property_list_changed();
-            self.base_mut().update_configuration_warnings();
-        } else if self.agent.is_some() {
-            self.unbound(Self::load_tree);
-        }
+    #[func(gd_self)]
+    fn set_behavior(mut this: Gd<Self>, behavior: Option<Gd<BehaviorTreeResource>>) {
+        this.bind_mut().store_behavior(behavior);
+        Self::load_tree(&this);
     }
 
     #[func]
@@ -271,7 +266,22 @@ impl AIBrain {
     }
 }
 
+/// A change of tree runs tasks' `_exit`, which may free the brain, and that aborts the game if the brain is bound. gdext
+/// takes only a setter that binds, so it is shown `store_behavior`, and told here that the engine calls it otherwise.
+#[allow(non_upper_case_globals, reason = "gdext looks for the method's name")]
+impl __godot_AIBrain_Funcs {
+    const store_behavior: &str = "set_behavior";
+}
+
 impl AIBrain {
+    fn store_behavior(&mut self, behavior: Option<Gd<BehaviorTreeResource>>) {
+        self.behavior = behavior;
+        if scheduler::is_editor() {
+            self.base_mut().notify_property_list_changed();
+            self.base_mut().update_configuration_warnings();
+        }
+    }
+
     fn mode(&self) -> Mode {
         MODES[self.movement as usize]
     }

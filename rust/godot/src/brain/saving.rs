@@ -1,9 +1,12 @@
 //! Saving and loading one brain.
 
+use std::cell::Cell;
+
 use godot::global::Error;
 use godot::prelude::*;
 
 use super::AIBrain;
+use crate::runtime::with_world;
 use crate::{report, save};
 
 #[godot_api(secondary)]
@@ -25,7 +28,26 @@ impl AIBrain {
     }
 }
 
+thread_local! {
+    /// The world's seed when an automatic name was last warned of. One warning for each run is enough.
+    static WARNED_FOR: Cell<Option<u64>> = const { Cell::new(None) };
+}
+
 impl AIBrain {
+    /// Warns a game that has asked for a repeatable run, if this brain's seed comes from a name that the engine made up.
+    pub(super) fn doubt_automatic_seed(&self) {
+        let (seed, is_deterministic) = with_world(|world| (world.seed, world.budget.deterministic));
+        if !is_deterministic || seed == 0 || self.seed != 0 || !self.id.is_empty() || WARNED_FOR.get() == Some(seed) {
+            return;
+        }
+        let path = report::node_name(&self.base());
+        if path.contains(save::AUTOMATIC) {
+            WARNED_FOR.set(Some(seed));
+            let problem = "its seed comes from an automatic node name, which changes when other nodes are added";
+            report::warning(path, format_args!("{problem}. Give every such brain an `id`."));
+        }
+    }
+
     /// Empty when the node's path stands in for it.
     pub fn own_id(&self) -> String {
         self.id.to_string()

@@ -15,6 +15,7 @@ use wits_core::ids::AgentId;
 use wits_core::save::{self, Refusal};
 
 use self::game::{Game, brain_of};
+pub use self::names::AUTOMATIC;
 use self::names::Names;
 use crate::runtime::{self, with_world};
 use crate::singleton::Wits;

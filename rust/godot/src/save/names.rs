@@ -7,7 +7,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use godot::classes::{Engine, Viewport};
+use godot::classes::Viewport;
 use godot::prelude::*;
 use wits_core::decide::value::{Foreign, Value};
 use wits_core::ids::{AgentId, NodeId, SpaceId};
@@ -21,7 +21,7 @@ use crate::runtime::with_world;
 use crate::{scheduler, sense};
 
 /// Starts the name that the engine gives a node that has none, or has its sibling's.
-const AUTOMATIC: char = '@';
+pub const AUTOMATIC: char = '@';
 
 /// What a game should be told of a save or a load.
 #[derive(Default)]
@@ -105,7 +105,7 @@ fn is_doomed(node: &Node) -> bool {
 }
 
 fn root() -> Option<Gd<Viewport>> {
-    Some(Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?.upcast())
+    scheduler::root().map(Gd::upcast)
 }
 
 impl Names {
