@@ -1,3 +1,4 @@
+@icon("../icons/overlay_3d.svg")
 class_name WitsOverlay
 extends Node3D
 ## Draws what the agents of its world see and do: cones cut by walls, paths, state labels and awareness meters.

@@ -1,3 +1,4 @@
+@icon("../icons/check.svg")
 class_name WitsScenario
 extends Node3D
 ## A small level for tests of agents: place them, let game time pass, and expect a state.

@@ -7,6 +7,8 @@ mod animate;
 mod brain;
 mod combat;
 mod convert;
+#[cfg(feature = "editor-docs")]
+mod editor;
 mod grid;
 mod motion;
 mod physics;

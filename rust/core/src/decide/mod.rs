@@ -3,6 +3,7 @@
 pub mod catalog;
 pub mod compile;
 pub mod def;
+pub mod edit;
 pub mod expr;
 pub mod facts;
 pub mod finding;

@@ -10,6 +10,7 @@ mod host;
 mod lifecycle;
 mod movement;
 mod saving;
+mod spec;
 mod warnings;
 
 pub use authority::poll_authority;

@@ -9,6 +9,8 @@ mod text;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+#[cfg(feature = "editor-docs")]
+pub use library::Resources;
 pub use library::load;
 pub use resource::BehaviorTreeResource;
 pub use task::WitsTask;

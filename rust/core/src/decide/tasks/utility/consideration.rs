@@ -5,7 +5,7 @@ use crate::decide::prelude::*;
 const CURVE_SAMPLES: usize = 257;
 const RESPONSES: &[&str] = &["linear", "power", "logistic", "step", "curve"];
 
-const FIELDS: &[Param] = &[
+pub const FIELDS: &[Param] = &[
     Param::new("input", Shape::Expression(Type::Any, ""), "A number, or a bool that counts as 0 or 1.").required(),
     Param::number("from", 0.0, "", "The input that is scaled to 0. Above `to`, a lower input scores higher.")
         .within(f64::MIN, f64::MAX),
@@ -96,12 +96,7 @@ impl Response {
         match self {
             Self::Linear => x,
             Self::Power { exponent } => x.powf(exponent.get(cx)),
-            Self::Logistic { midpoint, steepness } => {
-                let (midpoint, steepness) = (midpoint.get(cx), steepness.get(cx));
-                let [low, here, high] = [0.0, x, 1.0].map(|x| 1.0 / (1.0 + (steepness * (midpoint - x)).exp()));
-                // Stretched to reach both ends, so that it can veto.
-                (here - low) / (high - low)
-            }
+            Self::Logistic { midpoint, steepness } => logistic(x, midpoint.get(cx), steepness.get(cx)),
             Self::Step { midpoint } => (x >= midpoint.get(cx)).into(),
             Self::Curve(heights) => {
                 let place = x * (heights.len() - 1) as f64;
@@ -110,4 +105,10 @@ impl Response {
             }
         }
     }
+}
+
+/// Stretched to reach both ends, so that it can veto.
+pub fn logistic(x: f64, midpoint: f64, steepness: f64) -> f64 {
+    let [low, here, high] = [0.0, x, 1.0].map(|x| 1.0 / (1.0 + (steepness * (midpoint - x)).exp()));
+    (here - low) / (high - low)
 }

@@ -1,7 +1,7 @@
 //! Utility: scoring options against each other.
 
 mod chooser;
-mod consideration;
+pub mod consideration;
 mod option;
 
 use crate::decide::kind::Kind;

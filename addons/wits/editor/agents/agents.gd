@@ -1,0 +1,67 @@
+@tool
+extends "../part.gd"
+## The Scene dock's actions for characters. The command palette has them too.
+
+const Dialogs := preload("../dialogs.gd")
+const Look := preload("../look.gd")
+const AgentDialog := preload("agent_dialog.gd")
+const Outfit := preload("outfit.gd")
+const Spec := preload("spec.gd")
+
+const MAKE_AGENT := "Make This an Agent..."
+const MAKE_TARGET := "Make This a Target"
+const EXPORT_SPEC := "Export Spec..."
+const COMMANDS: Dictionary[String, String] = {
+	MAKE_AGENT: "wits/make_agent", MAKE_TARGET: "wits/make_target", EXPORT_SPEC: "wits/export_spec"
+}
+
+var _menu := Menu.new()
+
+
+class Menu:
+	extends EditorContextMenuPlugin
+
+	var get_actions: Callable
+
+	func _popup_menu(_paths: PackedStringArray) -> void:
+		var actions: Dictionary[String, Callable] = get_actions.call()
+		for title in actions:
+			add_context_menu_item(title, actions[title].unbind(1), Look.glyph("tree", Look.text_color()))
+
+
+func _enter_tree() -> void:
+	_menu.get_actions = get_actions
+	plugin.add_context_menu_plugin(EditorContextMenuPlugin.CONTEXT_SLOT_SCENE_TREE, _menu)
+	for title in COMMANDS:
+		EditorInterface.get_command_palette().add_command("Wits: " + title, COMMANDS[title], _run.bind(title))
+
+
+func _exit_tree() -> void:
+	plugin.remove_context_menu_plugin(_menu)
+	for title in COMMANDS:
+		EditorInterface.get_command_palette().remove_command(COMMANDS[title])
+
+
+## What can be done with the selected node, by title.
+func get_actions() -> Dictionary[String, Callable]:
+	var actions: Dictionary[String, Callable] = {}
+	var selected := EditorInterface.get_selection().get_selected_nodes()
+	if selected.size() != 1:
+		return actions
+	var node := selected[0]
+	var brain := node if node is AIBrain else Outfit.child_of(node, "AIBrain")
+	if brain:
+		actions[EXPORT_SPEC] = Spec.ask_to_export.bind(brain)
+	elif node is not Control:
+		actions[MAKE_AGENT] = func() -> void: Dialogs.pop_up(AgentDialog.new(node))
+	if (node is Node3D or node is Node2D) and not Outfit.is_target(node):
+		actions[MAKE_TARGET] = Outfit.make_target.bind(node)
+	return actions
+
+
+func _run(title: String) -> void:
+	var actions := get_actions()
+	if actions.has(title):
+		actions[title].call()
+	else:
+		Dialogs.tell("Select one character in the Scene dock that this applies to.")

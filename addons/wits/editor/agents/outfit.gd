@@ -1,0 +1,96 @@
+@tool
+extends RefCounted
+## Gives a character the nodes that it lacks, in one step of the undo history.
+
+## Metres.
+const HEIGHT := 1.8
+const RADIUS := 0.4
+## As parts of its height.
+const EYES := 0.9
+const CHEST := 0.7
+
+
+static func child_of(node: Node, type: String) -> Node:
+	return node.find_children("*", type, false, false).pop_front()
+
+
+static func is_target(node: Node) -> bool:
+	return _has(node, "WitsTarget") or _has(node, "WitsTarget2D")
+
+
+static func make_agent(body: Node, tree: BehaviorTreeResource) -> void:
+	var nodes: Array[Node] = []
+	var has_collider := ["CollisionShape3D", "CollisionPolygon3D", "CollisionShape2D", "CollisionPolygon2D"].any(
+		func(type: String) -> bool: return child_of(body, type) != null
+	)
+	if (body is CharacterBody3D or body is CharacterBody2D) and not has_collider:
+		nodes.append(_collider(body))
+	if body is Node3D:
+		nodes.append_array(_missing(body, {"NavigationAgent3D": 0.0, "PerceptionSensor": EYES}))
+	elif body is Node2D:
+		nodes.append_array(_missing(body, {"NavigationAgent2D": 0.0, "WitsSensor2D": 0.0}))
+	var brain := AIBrain.new()
+	brain.behavior = tree
+	nodes.append(brain)
+	_add("Make Agent", body, nodes)
+
+
+static func make_target(body: Node) -> void:
+	if body is Node3D:
+		_add("Make Target", body, _missing(body, {"WitsTarget": CHEST, "NoiseEmitter": 0.0}))
+	else:
+		_add("Make Target", body, _missing(body, {"WitsTarget2D": 0.0, "WitsNoiseEmitter2D": 0.0}))
+
+
+static func _has(node: Node, type: String) -> bool:
+	return not node.find_children("*", type, true, false).is_empty()
+
+
+## [param heights] gives each class its place on the body, or 0 for the origin.
+static func _missing(body: Node, heights: Dictionary[String, float]) -> Array[Node]:
+	var nodes: Array[Node] = []
+	for type in heights:
+		if not _has(body, type):
+			var node: Node = ClassDB.instantiate(type)
+			if heights[type] > 0:
+				var bounds := _bounds(body)
+				node.position.y = snappedf(bounds.position.y + bounds.size.y * heights[type], 0.01)
+			nodes.append(node)
+	return nodes
+
+
+## Those of its collider, or else of its mesh, or else of a person who stands on the origin.
+static func _bounds(body: Node3D) -> AABB:
+	var collider := child_of(body, "CollisionShape3D") as CollisionShape3D
+	var mesh := child_of(body, "MeshInstance3D") as MeshInstance3D
+	if collider and collider.shape:
+		return collider.transform * collider.shape.get_debug_mesh().get_aabb()
+	if mesh and mesh.mesh:
+		return mesh.transform * mesh.get_aabb()
+	return AABB(Vector3.ZERO, Vector3(0, HEIGHT, 0))
+
+
+static func _collider(body: Node) -> Node:
+	if body is Node2D:
+		var circle := CollisionShape2D.new()
+		circle.shape = CircleShape2D.new()
+		circle.shape.radius = RADIUS * ProjectSettings.get_setting("wits/2d/pixels_per_metre")
+		return circle
+	var bounds := _bounds(body)
+	var capsule := CollisionShape3D.new()
+	capsule.shape = CapsuleShape3D.new()
+	capsule.shape.radius = RADIUS
+	capsule.shape.height = bounds.size.y
+	capsule.position.y = bounds.get_center().y
+	return capsule
+
+
+static func _add(title: String, body: Node, nodes: Array[Node]) -> void:
+	var history := EditorInterface.get_editor_undo_redo()
+	history.create_action(title, UndoRedo.MERGE_DISABLE, body)
+	for node in nodes:
+		history.add_do_method(body, &"add_child", node, true)
+		history.add_do_property(node, &"owner", EditorInterface.get_edited_scene_root())
+		history.add_do_reference(node)
+		history.add_undo_method(body, &"remove_child", node)
+	history.commit_action()

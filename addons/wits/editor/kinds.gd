@@ -1,0 +1,87 @@
+@tool
+extends RefCounted
+## The table of task kinds, and what a task is called and looks like.
+
+const Look := preload("look.gd")
+const Statics := preload("statics.gd")
+
+const SCRIPT := "script"
+const UNKNOWN := {"name": "", "family": "", "help": "", "params": [], "has_children": true, "parents": []}
+
+
+static func all() -> Array[Dictionary]:
+	_read()
+	return Statics.kinds.values()
+
+
+static func named(kind: String) -> Dictionary:
+	_read()
+	return Statics.kinds.get(kind, UNKNOWN)
+
+
+static func kind_of(task: WitsTask) -> String:
+	if not task:
+		return ""
+	return SCRIPT if task.get_script() and task.kind.is_empty() else task.kind
+
+
+## A custom task's script, whether it is attached or is the parameter [code]path[/code].
+static func script_of(task: WitsTask) -> Script:
+	if kind_of(task) != SCRIPT:
+		return null
+	var script: Variant = task.get_script() if task.get_script() else task.params.get("path")
+	return script if script is Script else null
+
+
+## The tree that a [code]subtree[/code] runs.
+static func subtree_of(task: WitsTask) -> BehaviorTreeResource:
+	var tree: Variant = task.params.get("tree") if kind_of(task) == "subtree" else null
+	if tree is String and ResourceLoader.exists(tree):
+		tree = load(tree)
+	return tree if tree is BehaviorTreeResource else null
+
+
+## The dictionaries in a list parameter, such as [code]transitions[/code].
+static func records_of(task: WitsTask, param: String) -> Array:
+	var list: Variant = task.params.get(param) if task else null
+	return list.filter(func(item: Variant) -> bool: return item is Dictionary) if list is Array else []
+
+
+static func script_title(script: Script) -> String:
+	return String(script.get_global_name()) if script.get_global_name() else file_title(script)
+
+
+static func file_title(resource: Resource) -> String:
+	if resource.is_built_in():
+		return resource.resource_name if resource.resource_name else "built-in"
+	return resource.resource_path.get_file().get_basename()
+
+
+## Its name, or else what it is.
+static func title_of(task: WitsTask) -> String:
+	if task and task.name:
+		return task.name
+	if script_of(task):
+		return script_title(script_of(task))
+	return kind_of(task) if kind_of(task) else "(empty)"
+
+
+static func icon_of(kind: String) -> Texture2D:
+	var family: String = named(kind).family
+	return Look.task_icon(kind, family) if family else Look.icon(&"MissingNode")
+
+
+## [param source] is the name of a kind, or a custom task's script.
+static func create(source: Variant) -> WitsTask:
+	var task := WitsTask.new()
+	if source is Script:
+		task.set_script(source)
+	else:
+		task.kind = source
+	return task
+
+
+static func _read() -> void:
+	if Statics.kinds.is_empty():
+		for kind: Dictionary in WitsEditorRules.get_kinds():
+			Statics.kinds[kind.name] = kind

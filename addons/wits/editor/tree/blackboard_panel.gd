@@ -1,0 +1,173 @@
+@tool
+extends VBoxContainer
+## The tree's keys, each with its default.
+
+enum Column { KEY, DEFAULT }
+
+const Dialogs := preload("../dialogs.gd")
+const Look := preload("../look.gd")
+const Document := preload("document.gd")
+const Keys := preload("edits/keys.gd")
+
+## For each type: the editor's icon, a new key's default, and how a value is typed.
+const TYPES: Dictionary[String, Array] = {
+	"bool": [&"bool", false, ""],
+	"number": [&"float", 0.0, "1.5"],
+	"string": [&"String", "", ""],
+	"vector": [&"Vector3", Vector3.ZERO, "1, 0, 2"],
+	"array": [&"Array", [], '[1, "two"]'],
+	"node": [&"Node", null, ""],
+}
+const SHARE_HELP := "Share the selected key between all brains with the same group."
+
+var list := Tree.new()
+var add_button := MenuButton.new()
+var share_button := Button.new()
+var remove_button := Button.new()
+
+var _document: Document
+var _selected := ""
+
+
+func _init() -> void:
+	size_flags_vertical = SIZE_EXPAND_FILL
+	var bar := HBoxContainer.new()
+	add_child(bar)
+	var title := Label.new()
+	title.text = "Blackboard"
+	title.theme_type_variation = &"HeaderSmall"
+	title.size_flags_horizontal = SIZE_EXPAND_FILL
+	bar.add_child(title)
+	bar.add_child(Look.dress(share_button, &"Groups", SHARE_HELP))
+	share_button.toggle_mode = true
+	share_button.toggled.connect(func(is_on: bool) -> void: Keys.set_shared(_document, _selected, is_on))
+	bar.add_child(Look.dress(remove_button, &"Remove", "Remove the selected key."))
+	remove_button.pressed.connect(func() -> void: Keys.remove(_document, _selected))
+	bar.add_child(Look.dress(add_button, &"Add", "Add a key."))
+	add_button.about_to_popup.connect(_fill_menu)
+	add_button.get_popup().index_pressed.connect(_add_key)
+
+	list.columns = Column.size()
+	list.hide_root = true
+	list.hide_folding = true
+	list.size_flags_vertical = SIZE_EXPAND_FILL
+	list.theme_type_variation = &"TreeSecondary"
+	list.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	list.accessibility_name = "Blackboard"
+	for column: int in Column.values():
+		list.set_column_clip_content(column, true)
+	list.set_column_expand_ratio(Column.KEY, 2)
+	list.set_column_expand_ratio(Column.DEFAULT, 1)
+	list.item_edited.connect(_on_item_edited)
+	list.cell_selected.connect(_on_cell_selected)
+	add_child(list)
+
+
+func show_document(document: Document) -> void:
+	_document = document
+	list.clear()
+	list.create_item()
+	var keys := document.tree.blackboard.keys()
+	keys.sort_custom(func(a: Variant, b: Variant) -> bool: return str(a).naturalnocasecmp_to(str(b)) < 0)
+	for key: Variant in keys:
+		_add_row(str(key), document.tree.blackboard[key])
+	_update_buttons()
+
+
+func rename_key(key: String, text: String) -> void:
+	Keys.rename(_document, key, text.strip_edges())
+	_document.refresh_soon()
+
+
+## [param typed] is a bool, or the text in the cell. The key keeps its type.
+func set_default(key: String, typed: Variant) -> void:
+	var type := WitsEditorRules.get_key_type(_document.tree.blackboard.get(key))
+	var value: Variant = _parse(typed, type) if typed is String else typed
+	if value == null:
+		Dialogs.tell('"%s" is no %s. Write it like %s.' % [typed, type, TYPES[type][2]])
+		_document.refresh_soon()
+	else:
+		Keys.set_default(_document, key, value)
+
+
+func _add_row(key: String, value: Variant) -> void:
+	var type := WitsEditorRules.get_key_type(value)
+	var row := list.create_item()
+	row.set_metadata(Column.KEY, key)
+	row.set_text(Column.KEY, key)
+	row.set_icon(Column.KEY, Look.icon(TYPES[type][0] if TYPES.has(type) else &"StatusError"))
+	row.set_tooltip_text(Column.KEY, "%s: %s" % [key, type])
+	row.set_editable(Column.KEY, true)
+	if value is bool:
+		row.set_cell_mode(Column.DEFAULT, TreeItem.CELL_MODE_CHECK)
+		row.set_checked(Column.DEFAULT, value)
+	else:
+		row.set_text(Column.DEFAULT, _format(value))
+	row.set_editable(Column.DEFAULT, TYPES.has(type) and type != "node")
+	if key in _document.tree.shared_keys:
+		row.add_button(Column.DEFAULT, Look.icon(&"Groups"), -1, false, "Shared within a group.")
+	if key == _selected:
+		row.select(Column.KEY)
+
+
+func _format(value: Variant) -> String:
+	if value is String or value is StringName:
+		return value
+	if value is Vector3:
+		return var_to_str(value).trim_prefix("Vector3(").trim_suffix(")")
+	return var_to_str(value).replace("\n", " ")
+
+
+## Null if the text is not of that type.
+func _parse(text: String, type: String) -> Variant:
+	match type:
+		"string":
+			return text
+		"number":
+			return text.to_float() if text.strip_edges().is_valid_float() else null
+		"vector":
+			var parts := Array(text.lstrip("( ").rstrip(") ").replace(" ", "").split(","))
+			var is_vector := parts.size() == 3 and parts.all(func(part: String) -> bool: return part.is_valid_float())
+			return Vector3(float(parts[0]), float(parts[1]), float(parts[2])) if is_vector else null
+	var parsed: Variant = str_to_var(text)
+	return parsed if parsed is Array else null
+
+
+func _fill_menu() -> void:
+	add_button.get_popup().clear()
+	for type in TYPES:
+		add_button.get_popup().add_icon_item(Look.icon(TYPES[type][0]), type.capitalize())
+
+
+func _add_key(index: int) -> void:
+	_selected = Keys.add(_document, TYPES.values()[index][1])
+	show_document(_document)
+	# The cell has no place until the list has been drawn.
+	await get_tree().process_frame
+	await get_tree().process_frame
+	if list.get_selected():
+		list.scroll_to_item(list.get_selected())
+		list.edit_selected()
+
+
+## Edits are deferred here, since a Tree cannot be refilled during its own input.
+func _on_item_edited() -> void:
+	var row := list.get_edited()
+	var key: String = row.get_metadata(Column.KEY)
+	if list.get_edited_column() == Column.KEY:
+		rename_key.call_deferred(key, row.get_text(Column.KEY))
+	elif row.get_cell_mode(Column.DEFAULT) == TreeItem.CELL_MODE_CHECK:
+		set_default.call_deferred(key, row.is_checked(Column.DEFAULT))
+	else:
+		set_default.call_deferred(key, row.get_text(Column.DEFAULT))
+
+
+func _on_cell_selected() -> void:
+	_selected = list.get_selected().get_metadata(Column.KEY)
+	_update_buttons()
+
+
+func _update_buttons() -> void:
+	remove_button.disabled = not list.get_selected()
+	share_button.disabled = remove_button.disabled
+	share_button.set_pressed_no_signal(_selected in _document.tree.shared_keys)

@@ -1,0 +1,161 @@
+@tool
+extends VBoxContainer
+## Lays out the tree editor's panels, and passes the selection and the edits between them.
+
+const Kinds := preload("../kinds.gd")
+const Look := preload("../look.gd")
+const BlackboardPanel := preload("blackboard_panel.gd")
+const Document := preload("document.gd")
+const FindingsPanel := preload("findings_panel.gd")
+const MachineGraph := preload("machine_graph.gd")
+const Palette := preload("palette.gd")
+const Slot := preload("slot.gd")
+const Tabs := preload("tabs.gd")
+const TaskMenu := preload("task_menu.gd")
+const TaskTree := preload("task_tree.gd")
+const UtilityPlots := preload("utility_plots.gd")
+const States := preload("edits/states.gd")
+const Structure := preload("edits/structure.gd")
+
+const SIDE_WIDTH := 260
+const WELCOME := """Double-click a tree in the FileSystem dock, or make a new one with the first button above.
+To start from a preset, right-click a character in the Scene dock and choose Make This an Agent."""
+const PRESET_NOTICE := "This is a preset, which an upgrade of Wits overwrites. Edit a copy of it."
+
+var tabs := Tabs.new()
+var palette := Palette.new()
+var blackboard := BlackboardPanel.new()
+var tasks := TaskTree.new()
+var menu := TaskMenu.new(tasks)
+var graph := MachineGraph.new()
+var plots := UtilityPlots.new()
+var findings := FindingsPanel.new()
+
+var _welcome := Look.note(WELCOME)
+var _notice := HBoxContainer.new()
+var _panels := HSplitContainer.new()
+var _graph_scroll := ScrollContainer.new()
+
+
+func _init() -> void:
+	name = "WitsTreeEditor"
+	size_flags_vertical = SIZE_EXPAND_FILL
+	_lay_out()
+	tabs.switched.connect(_on_switched)
+	tabs.edited.connect(_show_document)
+	theme_changed.connect(_show_document, CONNECT_DEFERRED)
+	tasks.picked.connect(_on_picked)
+	palette.chosen.connect(_add)
+	findings.chosen.connect(func(address: String) -> void: tasks.pick([address]))
+	plots.chosen.connect(func(option: WitsTask) -> void: _point_at([option]))
+	graph.chosen.connect(func(state: WitsTask) -> void: _point_at([state]))
+	graph.menu_wanted.connect(menu.open, CONNECT_DEFERRED)
+	graph.state_wanted.connect(_add_state)
+	graph.wired.connect(func(from: WitsTask, to: WitsTask) -> void: States.add_transition(tabs.current, from, to))
+	graph.unwired.connect(func(from: WitsTask, to: WitsTask) -> void: States.remove_transitions(tabs.current, from, to))
+	_show_document()
+
+
+func _lay_out() -> void:
+	var side := VSplitContainer.new()
+	side.custom_minimum_size.x = Look.px(SIDE_WIDTH)
+	palette.size_flags_stretch_ratio = 1.6
+	_fill(side, [palette, blackboard])
+	_graph_scroll.size_flags_vertical = SIZE_EXPAND_FILL
+	_graph_scroll.add_child(graph)
+	var views := VSplitContainer.new()
+	views.size_flags_vertical = SIZE_EXPAND_FILL
+	var details := VBoxContainer.new()
+	details.size_flags_vertical = SIZE_EXPAND_FILL
+	_fill(views, [tasks, _fill(details, [_graph_scroll, plots])])
+	var middle := VSplitContainer.new()
+	middle.size_flags_horizontal = SIZE_EXPAND_FILL
+	_fill(_panels, [side, _fill(middle, [views, findings])])
+	_panels.size_flags_vertical = SIZE_EXPAND_FILL
+
+	var warning := Look.note(PRESET_NOTICE)
+	warning.size_flags_horizontal = SIZE_EXPAND_FILL
+	var copy := Button.new()
+	copy.text = "Save a Copy..."
+	copy.pressed.connect(tabs.ask_for_copy)
+	_fill(_notice, [warning, copy])
+	_welcome.size_flags_vertical = SIZE_EXPAND | SIZE_SHRINK_CENTER
+	_welcome.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	_fill(self, [tabs, _notice, _welcome, _panels, menu])
+
+
+func _fill(container: Container, children: Array[Node]) -> Container:
+	for child in children:
+		container.add_child(child)
+	return container
+
+
+func _on_switched() -> void:
+	if tasks.document:
+		tasks.document.pointed_at.disconnect(_point_at)
+	tasks.document = tabs.current
+	_show_document()
+	if tabs.current:
+		tabs.current.pointed_at.connect(_point_at)
+		tasks.pick(tabs.current.selection)
+
+
+func _show_document() -> void:
+	var document := tabs.current
+	_welcome.visible = not document
+	_panels.visible = document != null
+	_notice.visible = document != null and document.tree.resource_path.begins_with(Look.addon_path("presets/"))
+	if not document:
+		tasks.show_slots([], [])
+		return
+	tasks.show_slots(document.slots, document.findings)
+	blackboard.show_document(document)
+	findings.show_findings([] if document.slots.is_empty() else document.findings)
+	_show_details()
+	var inspected := EditorInterface.get_inspector().get_edited_object() as WitsTask
+	if inspected and is_visible_in_tree() and inspected.is_built_in() and not tabs.document_of(inspected):
+		EditorInterface.inspect_object(document.tree, "", true)
+
+
+## Draws the nearest machine or utility around the selection.
+func _show_details() -> void:
+	var slot := _last_picked()
+	var inner: WitsTask
+	if not slot and not tabs.current.slots.is_empty():
+		slot = tabs.current.slots[0]
+	while slot and Kinds.kind_of(slot.task) not in ["machine", "utility"]:
+		inner = slot.task
+		slot = slot.above
+	_graph_scroll.get_parent().visible = slot != null
+	_graph_scroll.visible = slot != null and slot.task.kind == "machine"
+	plots.visible = slot != null and slot.task.kind == "utility"
+	graph.show_machine(slot.task if _graph_scroll.visible else null, inner)
+	plots.show_utility(slot.task if plots.visible else null, inner)
+
+
+func _last_picked() -> Slot:
+	return tasks.get_picked().pop_back()
+
+
+func _on_picked() -> void:
+	var document := tabs.current
+	if not document:
+		return
+	document.selection = PackedStringArray(tasks.get_picked().map(func(slot: Slot) -> String: return slot.address))
+	_show_details()
+	var slot := _last_picked()
+	if is_visible_in_tree():
+		EditorInterface.inspect_object(slot.task as Resource if slot and slot.task else document.tree, "", true)
+
+
+func _point_at(wanted: Array) -> void:
+	var slots := wanted.map(tabs.current.slot_of).filter(is_instance_valid)
+	tasks.pick(slots.map(func(slot: Slot) -> String: return slot.address))
+
+
+func _add(source: Variant) -> void:
+	Structure.add(tabs.current, [Kinds.create(source)], _last_picked())
+
+
+func _add_state(machine: WitsTask) -> void:
+	Structure.insert(tabs.current, [Kinds.create("state")], machine, machine.children.size(), "Add State")

@@ -1,0 +1,66 @@
+@tool
+extends RefCounted
+## A task in its place. One task may stand in several places, and a place may be empty.
+
+const Slot := preload("slot.gd")
+const Kinds := preload("../kinds.gd")
+
+## Twice what a tree may have, so that one that is too large can still be cut down.
+const MOST_SLOTS := 20_000
+const MOST_DEPTH := 256
+
+var task: WitsTask
+## The parent task, or the tree for its root.
+var holder: Resource
+var index := 0
+var above: Slot
+## The child indices from the root, each after a slash. The root's is empty.
+var address := ""
+var depth := 0
+
+
+## Every place of [param tree], parents first. With [param into_subtrees] a subtree's root is its child 0.
+static func list(tree: BehaviorTreeResource, into_subtrees := false) -> Array[Slot]:
+	var slots: Array[Slot] = []
+	var waiting: Array[Slot] = _under(tree, null)
+	while not waiting.is_empty() and slots.size() < MOST_SLOTS:
+		var slot: Slot = waiting.pop_back()
+		slots.append(slot)
+		if slot.task and slot.depth < MOST_DEPTH and not slot.closes_a_cycle():
+			var subtree := Kinds.subtree_of(slot.task) if into_subtrees else null
+			waiting.append_array(_under(subtree if subtree else slot.task as Resource, slot))
+	return slots
+
+
+## A copy of the list.
+static func children_of(parent: Resource) -> Array:
+	if parent is BehaviorTreeResource:
+		return [parent.root] if parent.root else []
+	return [] + parent.children
+
+
+func closes_a_cycle() -> bool:
+	var outer := above
+	while outer and outer.task != task:
+		outer = outer.above
+	return outer != null
+
+
+func is_inside(other: Slot) -> bool:
+	return address.begins_with(other.address + "/")
+
+
+static func _under(parent: Resource, outer: Slot) -> Array[Slot]:
+	var slots: Array[Slot] = []
+	for child: WitsTask in children_of(parent):
+		var slot := Slot.new()
+		slot.task = child
+		slot.holder = parent
+		slot.index = slots.size()
+		slot.above = outer
+		if outer:
+			slot.address = "%s/%d" % [outer.address, slot.index]
+			slot.depth = outer.depth + 1
+		slots.append(slot)
+	slots.reverse()
+	return slots

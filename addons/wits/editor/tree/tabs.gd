@@ -1,0 +1,186 @@
+@tool
+extends HBoxContainer
+## The open trees, and the buttons that make, open and save them.
+
+## Another tree is in front, or none.
+signal switched
+## The tree in front has changed.
+signal edited
+
+const Dialogs := preload("../dialogs.gd")
+const Kinds := preload("../kinds.gd")
+const Look := preload("../look.gd")
+const Document := preload("document.gd")
+
+var documents: Array[Document] = []
+var current: Document
+var bar := TabBar.new()
+var save_button := Button.new()
+
+var _copy_button := Button.new()
+
+
+func _init() -> void:
+	_add_button(Button.new(), &"New", "Make a new tree.", ask_for_new)
+	_add_button(Button.new(), &"Load", "Open a tree.", ask_to_open)
+	_add_button(save_button, &"Save", "Save this tree. Saving the scene saves all trees.", _save_current)
+	_add_button(_copy_button, &"Duplicate", "Save a copy of this tree, and open it.", ask_for_copy)
+	add_child(VSeparator.new())
+	bar.size_flags_horizontal = SIZE_EXPAND_FILL
+	bar.tab_close_display_policy = TabBar.CLOSE_BUTTON_SHOW_ACTIVE_ONLY
+	bar.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	bar.tab_selected.connect(_on_tab_selected)
+	bar.tab_close_pressed.connect(func(index: int) -> void: ask_to_close(documents[index]))
+	add_child(bar)
+	theme_changed.connect(_update_bar)
+	# A custom task's exports change with no signal, and so may a subtree or a script.
+	EditorInterface.get_editor_undo_redo().version_changed.connect(_refresh_all)
+	EditorInterface.get_editor_undo_redo().history_changed.connect(_refresh_all)
+	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_refresh_all)
+	EditorInterface.get_resource_filesystem().resources_reload.connect(_on_resources_reload, CONNECT_DEFERRED)
+
+
+func open(tree: BehaviorTreeResource) -> void:
+	if not document_of(tree):
+		documents.append(Document.new(tree))
+		documents[-1].changed.connect(_on_document_changed.bind(tree))
+	_switch_to(document_of(tree))
+
+
+## The open document of a tree or of one of its tasks, or null.
+func document_of(resource: Resource) -> Document:
+	for document in documents:
+		if document.tree == resource or (resource is WitsTask and document.slot_of(resource)):
+			return document
+	return null
+
+
+func get_files() -> Array:
+	var files := documents.filter(func(document: Document) -> bool: return not document.tree.is_built_in())
+	return files.map(func(document: Document) -> String: return document.tree.resource_path)
+
+
+func create(path: String) -> void:
+	_save_and_open(BehaviorTreeResource.new(), path)
+
+
+func ask_for_new() -> void:
+	Dialogs.ask_where_to_save("New Tree", "res://new_tree.tres", create)
+
+
+func ask_to_open() -> void:
+	var then := func(path: String) -> void:
+		if path:
+			EditorInterface.edit_resource(load(path))
+	EditorInterface.popup_quick_open(then, [&"BehaviorTreeResource"])
+
+
+func ask_for_copy() -> void:
+	var then := func(path: String) -> void: _save_and_open(current.tree.duplicate(true), path)
+	Dialogs.ask_where_to_save("Save a Copy", "res://%s.tres" % Kinds.file_title(current.tree), then)
+
+
+func ask_to_close(document: Document) -> void:
+	if not document.is_unsaved:
+		close(document)
+		return
+	var dialog := ConfirmationDialog.new()
+	dialog.dialog_text = "Save the changes to %s?" % document.tree.resource_path
+	dialog.ok_button_text = "Save"
+	var save := func() -> void:
+		if document.save():
+			close(document)
+	var discard := func() -> void:
+		document.discard_changes()
+		close(document)
+		dialog.hide()
+	dialog.confirmed.connect(save)
+	dialog.add_button("Discard").pressed.connect(discard)
+	Dialogs.pop_up(dialog)
+
+
+func close(document: Document) -> void:
+	var index := documents.find(document)
+	documents.remove_at(index)
+	document.changed.disconnect(_on_document_changed)
+	if document == current:
+		_switch_to(null if documents.is_empty() else documents[maxi(index - 1, 0)])
+	_update_bar()
+
+
+func save_all() -> void:
+	for document in documents:
+		if document.is_unsaved:
+			document.save()
+
+
+## The editor's question on quitting, or an empty string.
+func describe_unsaved() -> String:
+	var unsaved := documents.filter(func(document: Document) -> bool: return document.is_unsaved)
+	var paths := unsaved.map(func(document: Document) -> String: return document.tree.resource_path)
+	return "Save the changes to these trees?\n" + "\n".join(paths) if paths else ""
+
+
+func note_saved(resource: Resource) -> void:
+	if resource is BehaviorTreeResource and document_of(resource):
+		document_of(resource).note_saved()
+
+
+func _add_button(button: Button, icon: StringName, tooltip: String, action: Callable) -> void:
+	Look.dress(button, icon, tooltip).pressed.connect(action)
+	add_child(button)
+
+
+func _save_current() -> void:
+	current.save()
+
+
+func _save_and_open(tree: BehaviorTreeResource, path: String) -> void:
+	var replaced := document_of(ResourceLoader.get_cached_ref(path))
+	if Dialogs.save(tree, path):
+		if replaced:
+			close(replaced)
+		EditorInterface.edit_resource(tree)
+
+
+func _switch_to(document: Document) -> void:
+	if document != current:
+		current = document
+		_update_bar()
+		switched.emit()
+
+
+func _update_bar() -> void:
+	bar.set_block_signals(true)
+	bar.tab_count = documents.size()
+	for index in documents.size():
+		var document := documents[index]
+		bar.set_tab_title(index, Kinds.file_title(document.tree) + ("(*)" if document.is_unsaved else ""))
+		bar.set_tab_tooltip(index, document.tree.resource_path)
+		bar.set_tab_icon(index, Look.glyph("tree", Look.text_color()))
+		if document == current:
+			bar.current_tab = index
+	bar.set_block_signals(false)
+	save_button.disabled = not current
+	_copy_button.disabled = not current
+
+
+func _refresh_all() -> void:
+	for document in documents:
+		document.refresh_soon()
+
+
+func _on_tab_selected(index: int) -> void:
+	_switch_to(documents[index])
+
+
+func _on_document_changed(tree: BehaviorTreeResource) -> void:
+	_update_bar()
+	if current and current.tree == tree:
+		edited.emit()
+
+
+func _on_resources_reload(paths: PackedStringArray) -> void:
+	for document in documents:
+		if document.tree.resource_path in paths:
+			document.note_saved()

@@ -1,0 +1,107 @@
+@tool
+extends RefCounted
+## What the viewports draw for a node, the same in 3D and 2D: lines and handles on a plane.
+##
+## Points are in metres from the node, with +X ahead. A node's scale changes no range.
+
+const SIGHT := Color(1.0, 0.78, 0.25)
+const NOISE := Color(0.35, 0.75, 1.0)
+const ROUTE := Color(0.45, 0.9, 0.55)
+const ZONE := Color(0.75, 0.6, 1.0)
+const FAINT := 0.45
+const DEGREES_A_SEGMENT := 6.0
+## The property that each handle sets, and for an angle the range at whose end it sits.
+const SENSOR_HANDLES := {
+	"sight_range": "",
+	"field_of_view": "sight_range",
+	"peripheral_range": "",
+	"peripheral_field_of_view": "peripheral_range"
+}
+
+
+class Outline:
+	## The last point is the first.
+	var points := PackedVector2Array()
+	var color: Color
+	var is_filled: bool
+
+
+static func is_sensor(node: Node) -> bool:
+	return node is PerceptionSensor or node is WitsSensor2D
+
+
+static func is_emitter(node: Node) -> bool:
+	return node is NoiseEmitter or node is WitsNoiseEmitter2D
+
+
+static func outlines_of(node: Node) -> Array[Outline]:
+	var outlines: Array[Outline] = []
+	if is_sensor(node):
+		outlines.append(_sector(node.sight_range, node.field_of_view, SIGHT, true))
+		outlines.append(_sector(node.peripheral_range, node.peripheral_field_of_view, Color(SIGHT, FAINT)))
+		outlines.append(_sector(node.close_range, 360, Color(SIGHT, FAINT)))
+	elif is_emitter(node):
+		outlines.append(_sector(node.radius, 360, NOISE))
+		outlines.append(_sector(node.run_radius if node.auto_footsteps else 0.0, 360, Color(NOISE, FAINT)))
+	return outlines.filter(func(outline: Outline) -> bool: return not outline.points.is_empty())
+
+
+## Where each handle is, by the property that it sets.
+static func handles_of(node: Node) -> Dictionary[String, Vector2]:
+	var handles: Dictionary[String, Vector2] = {}
+	if is_emitter(node):
+		handles["radius"] = Vector2(node.radius, 0)
+		if node.auto_footsteps:
+			handles["run_radius"] = Vector2(node.run_radius, 0)
+	elif is_sensor(node):
+		for property: String in SENSOR_HANDLES.keys().slice(0, 4 if node.peripheral_field_of_view > 0 else 2):
+			var value: float = node.get(property)
+			var reach: String = SENSOR_HANDLES[property]
+			handles[property] = (
+				Vector2.from_angle(deg_to_rad(value / 2)) * node.get(reach) if reach else Vector2(value, 0)
+			)
+	return handles
+
+
+static func drag_handle(node: Node, property: String, to: Vector2) -> void:
+	if SENSOR_HANDLES.get(property):
+		node.set(property, roundf(2 * absf(rad_to_deg(to.angle()))))
+	else:
+		node.set(property, roundf(maxf(to.x, 0) * 10) / 10)
+
+
+## Makes a finished drag one step of the undo history.
+static func commit_handle(node: Node, property: String, before: float) -> void:
+	if node.get(property) == before:
+		return
+	var history := EditorInterface.get_editor_undo_redo()
+	history.create_action("Set " + property.capitalize(), UndoRedo.MERGE_DISABLE, node)
+	history.add_do_property(node, property, node.get(property))
+	history.add_undo_property(node, property, before)
+	history.commit_action()
+
+
+## The global places that a brain patrols, in order: Vector3s or Vector2s.
+static func waypoints_of(brain: AIBrain) -> Array:
+	var route := brain.patrol_route
+	if not route or not route.is_inside_tree():
+		return []
+	if route is Path3D or route is Path2D:
+		var points := Array(route.curve.tessellate(3, 12)) if route.curve else []
+		return points.map(func(point: Variant) -> Variant: return route.global_transform * point)
+	var markers := route.get_children().filter(func(child: Node) -> bool: return child is Node3D or child is Node2D)
+	return markers.map(func(marker: Node) -> Variant: return marker.global_position)
+
+
+static func _sector(radius: float, degrees: float, color: Color, is_filled := false) -> Outline:
+	var outline := Outline.new()
+	outline.color = color
+	outline.is_filled = is_filled
+	if radius <= 0 or degrees <= 0:
+		return outline
+	var segments := ceili(degrees / DEGREES_A_SEGMENT)
+	for step in segments + 1:
+		outline.points.append(Vector2.from_angle(deg_to_rad(degrees * (float(step) / segments - 0.5))) * radius)
+	if degrees < 360:
+		outline.points = PackedVector2Array([Vector2.ZERO]) + outline.points + PackedVector2Array([Vector2.ZERO])
+	return outline

@@ -1,0 +1,122 @@
+@tool
+extends Control
+## Draws the figures over the 2D viewport, and takes the mouse only on the selected nodes' handles.
+##
+## The editor gives a plugin that viewport's input only for objects that it handles, which would open its main screen.
+
+signal dragged
+
+const Look := preload("../look.gd")
+const Figures := preload("figures.gd")
+
+const FILL_OPACITY := 0.1
+const REACH := 8
+const ARROW := 9
+
+## Each has its [code]node[/code], its [code]property[/code] and the place where it is, [code]at[/code].
+var handles: Array[Dictionary] = []
+
+var _nodes := []
+var _held := {}
+
+
+func _init() -> void:
+	set_anchors_preset(PRESET_FULL_RECT)
+	mouse_default_cursor_shape = CURSOR_MOVE
+
+
+## Notes those of a scene's nodes that have a figure.
+func refresh(nodes: Array[Node]) -> void:
+	var has_figure := func(node: Node) -> bool:
+		var is_brain := node is AIBrain and node.get_parent() is Node2D
+		return is_brain or node is WitsSensor2D or node is WitsNoiseEmitter2D or node is WitsSightZone2D
+	_nodes = nodes.filter(has_figure)
+
+
+func draw_over(overlay: Control) -> void:
+	handles.clear()
+	var selected := EditorInterface.get_selection().get_selected_nodes()
+	for node: Node in _nodes.filter(is_instance_valid):
+		var shown := (node.get_parent() if node is AIBrain else node) as Node2D
+		if not node.is_inside_tree() or not shown or not shown.is_visible_in_tree():
+			continue
+		if node is AIBrain:
+			_draw_route(overlay, node, shown.get_viewport_transform())
+		elif node is WitsSightZone2D:
+			_draw_zone(overlay, node)
+		else:
+			_draw_figure(overlay, node, node in selected)
+
+
+func _has_point(point: Vector2) -> bool:
+	return not _handle_at(point).is_empty()
+
+
+func _gui_input(event: InputEvent) -> void:
+	var click := event as InputEventMouseButton
+	if event is InputEventMouseMotion and _held:
+		Figures.drag_handle(_held.node, _held.property, _plane_of(_held.node).affine_inverse() * event.position)
+		dragged.emit()
+	elif click and click.button_index == MOUSE_BUTTON_LEFT and click.pressed:
+		_held = _handle_at(click.position)
+		if _held:
+			_held.before = _held.node.get(_held.property)
+	elif click and click.button_index == MOUSE_BUTTON_LEFT and _held:
+		Figures.commit_handle(_held.node, _held.property, _held.before)
+		_held = {}
+
+
+func _handle_at(point: Vector2) -> Dictionary:
+	for handle in handles:
+		if point.distance_to(handle.at) < Look.px(REACH):
+			return handle
+	return {}
+
+
+## From a figure's plane to the overlay.
+func _plane_of(node: Node2D) -> Transform2D:
+	var pixels: float = ProjectSettings.get_setting("wits/2d/pixels_per_metre")
+	return node.get_viewport_transform() * node.global_transform.orthonormalized().scaled_local(Vector2.ONE * pixels)
+
+
+func _draw_figure(overlay: Control, node: Node2D, is_selected: bool) -> void:
+	var plane := _plane_of(node)
+	for outline in Figures.outlines_of(node):
+		var points := plane * outline.points
+		overlay.draw_polyline(points, outline.color, Look.px(1), true)
+		for index in points.size() - 1 if outline.is_filled else 0:
+			overlay.draw_primitive(
+				[plane.origin, points[index], points[index + 1]], [Color(outline.color, FILL_OPACITY)], []
+			)
+	if is_selected:
+		var places := Figures.handles_of(node)
+		var icon := Look.icon(&"EditorHandle")
+		for property in places:
+			handles.append({"node": node, "property": property, "at": plane * places[property]})
+			overlay.draw_texture(icon, handles[-1].at - icon.get_size() / 2)
+
+
+func _draw_zone(overlay: Control, zone: WitsSightZone2D) -> void:
+	var corners := 4 if zone.shape == 0 else 48
+	var points := PackedVector2Array()
+	for step in corners + 1:
+		var direction := Vector2.from_angle(TAU * (step + 0.5) / corners)
+		points.append((direction.sign() if zone.shape == 0 else direction) * zone.size / 2)
+	overlay.draw_polyline(
+		zone.get_viewport_transform() * zone.global_transform * points, Figures.ZONE, Look.px(1), true
+	)
+
+
+func _draw_route(overlay: Control, brain: AIBrain, to_overlay: Transform2D) -> void:
+	var waypoints := Figures.waypoints_of(brain).filter(func(point: Variant) -> bool: return point is Vector2)
+	var points := to_overlay * PackedVector2Array(waypoints)
+	for index in points.size():
+		var from := points[index]
+		var to := points[(index + 1) % points.size()]
+		var tip := (from + to) / 2
+		var back := to.direction_to(from) * Look.px(ARROW)
+		var side := back.orthogonal() / 2
+		overlay.draw_multiline(
+			[from, to, tip, tip + back + side, tip, tip + back - side], Figures.ROUTE, Look.px(1), true
+		)
+		overlay.draw_circle(from, Look.px(3), Figures.ROUTE, true, -1, true)

@@ -1,0 +1,44 @@
+//! Where a machine's states are drawn.
+//!
+//! They stand on a ring, where no straight arrow passes through a third state. So nobody has to arrange them, and no
+//! positions are stored.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+/// With more states or arrows than this they keep their own order, as the search grows with the cube of the first.
+const MOST_ARRANGED: (usize, usize) = (16, 48);
+
+/// Each state's point on the unit circle, with Y down. The first is on the left. `arrows` are pairs of indices.
+pub fn ring(count: usize, arrows: &[(usize, usize)]) -> Vec<Vec2> {
+    let mut lines: Vec<_> = arrows.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect();
+    lines.retain(|&(a, b)| a != b && b < count);
+    lines.sort_unstable();
+    lines.dedup();
+    let mut seats: Vec<usize> = (0..count).collect();
+    if count <= MOST_ARRANGED.0 && lines.len() <= MOST_ARRANGED.1 {
+        while let Some(better) = improve(&seats, &lines) {
+            seats = better;
+        }
+    }
+    let point = |seat| if count == 1 { Vec2::ZERO } else { -Vec2::from_angle(TAU * seat as f32 / count as f32) };
+    seats.into_iter().map(point).collect()
+}
+
+fn improve(seats: &[usize], lines: &[(usize, usize)]) -> Option<Vec<usize>> {
+    let swaps = (1..seats.len()).flat_map(|a| (1..a).map(move |b| (a, b)));
+    let swapped = swaps.map(|(a, b)| {
+        let mut seats = seats.to_vec();
+        seats.swap(a, b);
+        seats
+    });
+    swapped.min_by_key(|seats| tangle(seats, lines)).filter(|best| tangle(best, lines) < tangle(seats, lines))
+}
+
+/// How many lines cross, then how far round the ring they reach.
+fn tangle(seats: &[usize], lines: &[(usize, usize)]) -> (usize, usize) {
+    let chords: Vec<_> = lines.iter().map(|&(a, b)| (seats[a].min(seats[b]), seats[a].max(seats[b]))).collect();
+    let crossed_by = |&(a, b): &(usize, usize)| chords.iter().filter(|&&(c, d)| a < c && c < b && b < d).count();
+    (chords.iter().map(crossed_by).sum(), chords.iter().map(|(a, b)| (b - a).min(seats.len() + a - b)).sum())
+}

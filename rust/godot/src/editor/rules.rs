@@ -1,0 +1,140 @@
+use godot::prelude::*;
+use wits_core::decide::TaskDef;
+use wits_core::decide::edit::{self, complete, layout, plot, rename, words};
+use wits_core::decide::finding::Finding;
+use wits_core::decide::value::Value;
+
+use super::kinds::{self, record};
+use crate::tasks::CATALOG;
+use crate::tree::{BehaviorTreeResource, Resources, WitsTask};
+use crate::values::{to_map, to_value, to_variant};
+
+/// For the addon's own editor scripts: the rules behind their views. It may change in any release, and an exported game
+/// lacks it.
+#[derive(GodotClass)]
+#[class(base = RefCounted, no_init)]
+struct WitsEditorRules;
+
+#[godot_api]
+impl WitsEditorRules {
+    /// Every task kind, with its parameters.
+    #[func]
+    fn get_kinds() -> VarArray {
+        list(CATALOG.kinds().map(kinds::describe))
+    }
+
+    /// Whether a task of the kind `parent`, with `others` children, can take a `child`. An empty `parent` is the tree.
+    #[func]
+    fn can_hold(parent: String, others: u32, child: String) -> bool {
+        edit::can_hold(CATALOG, &parent, others as usize, &child)
+    }
+
+    /// As `BehaviorTreeResource.validate`, with each task's `address`: its child indices, each after a slash. That is
+    /// `null` for the tree as a whole.
+    #[func]
+    fn get_findings(tree: Gd<BehaviorTreeResource>) -> VarArray {
+        let address = |steps: &Vec<usize>| Value::text(steps.iter().map(|step| format!("/{step}")).collect::<String>());
+        let entry = |finding: &Finding| {
+            record([
+                ("is_error", finding.is_error().into()),
+                ("path", finding.path.as_str().into()),
+                ("address", finding.address.as_ref().map_or(Value::Null, address)),
+                ("message", finding.message.as_str().into()),
+            ])
+        };
+        list(BehaviorTreeResource::compile(&tree).0.findings.iter().map(entry))
+    }
+
+    /// A task's condition and parameters, in one line.
+    #[func]
+    fn get_summary(task: Gd<WitsTask>) -> String {
+        words::summary(&read(&task), CATALOG)
+    }
+
+    /// When a transition fires, in a few words.
+    #[func]
+    fn get_trigger(transition: VarDictionary) -> String {
+        words::trigger(&to_map(&transition))
+    }
+
+    /// The type of a key that has this default.
+    #[func]
+    fn get_key_type(value: Variant) -> String {
+        kinds::type_name(to_value(&value).type_of()).into()
+    }
+
+    /// Why a key cannot have this name, or an empty string.
+    #[func]
+    fn get_key_name_problem(name: String) -> String {
+        edit::key_name_problem(&name).unwrap_or_default()
+    }
+
+    /// The keys that one task reads or writes.
+    #[func]
+    fn get_keys_used(task: Gd<WitsTask>, blackboard: VarDictionary) -> PackedStringArray {
+        rename::keys_used(&read(&task), CATALOG, &to_map(&blackboard)).iter().map(GString::from).collect()
+    }
+
+    /// Changes one task's uses of a key. `blackboard` still has it as `from`.
+    #[func]
+    fn rename_key(task: Gd<WitsTask>, blackboard: VarDictionary, from: String, to: String) {
+        rewrite(task, |def| rename::key(def, CATALOG, &to_map(&blackboard), &from, &to));
+    }
+
+    /// Changes one task's uses of the name of a state or an action.
+    #[func]
+    fn rename_state(task: Gd<WitsTask>, from: String, to: String) {
+        rewrite(task, |def| rename::state(def, CATALOG, &from, &to));
+    }
+
+    /// What may complete `typed`, the part of an expression before the caret. Each has its `text`, the `word` that this
+    /// replaces, its `source` and its `help`.
+    #[func]
+    fn complete(typed: String, blackboard: VarDictionary) -> VarArray {
+        let Some(word) = complete::word_before(&typed) else { return VarArray::new() };
+        list(complete::suggestions(word, &to_map(&blackboard)).into_iter().map(|it| {
+            let source = Value::text(format!("{:?}", it.source));
+            record([
+                ("text", Value::text(it.text)),
+                ("word", word.into()),
+                ("source", source),
+                ("help", Value::text(it.help)),
+            ])
+        }))
+    }
+
+    /// Where each of `count` states is drawn, on the unit circle. `arrows` holds pairs of indices, one after the other.
+    #[func]
+    fn lay_out(count: u32, arrows: PackedInt32Array) -> PackedVector2Array {
+        let arrows: Vec<_> = arrows.as_slice().chunks_exact(2).map(|it| (it[0] as usize, it[1] as usize)).collect();
+        layout::ring(count as usize, &arrows).into_iter().map(|point| Vector2::new(point.x, point.y)).collect()
+    }
+
+    /// A consideration's scores at `count` even steps across its input.
+    #[func]
+    fn plot(consideration: VarDictionary, count: u16) -> PackedFloat32Array {
+        plot::response(&to_map(&consideration), &mut Resources::default(), count.into()).into_iter().collect()
+    }
+}
+
+fn list(items: impl Iterator<Item = Value>) -> VarArray {
+    items.map(|item| to_variant(&item)).collect()
+}
+
+/// One task, without its children.
+fn read(task: &Gd<WitsTask>) -> TaskDef {
+    let [kind, condition] = ["kind", "condition"].map(|property| task.get(property).to_string());
+    TaskDef { kind, condition, params: to_map(&task.get("params").to()), ..TaskDef::default() }
+}
+
+/// Writes only what `change` changed, so that all else keeps its engine type.
+fn rewrite(mut task: Gd<WitsTask>, change: impl FnOnce(&TaskDef) -> TaskDef) {
+    let old = read(&task);
+    let new = change(&old);
+    if new.condition != old.condition {
+        task.set("condition", &new.condition.to_variant());
+    }
+    for (name, value) in new.params.iter().filter(|(name, value)| old.params.get(name) != Some(value)) {
+        task.set(&format!("params/{name}"), &to_variant(value));
+    }
+}

@@ -1,0 +1,81 @@
+@tool
+extends "tree_case.gd"
+
+## Classes that only the addon's own tools use.
+const NOT_PUBLIC := ["WitsEditorRules", "WitsReference", "WitsEditorPlugin", "WitsScheduler"]
+
+
+func act(node: Node, title: String) -> void:
+	EditorInterface.get_selection().clear()
+	EditorInterface.get_selection().add_node(node)
+	part("Agents").get_actions()[title].call()
+	await settle()
+
+
+func make_agent(body: Node, path: String) -> void:
+	await act(body, "Make This an Agent...")
+	var dialog = EditorInterface.get_base_control().get_child(-1)
+	dialog.path.text = path
+	dialog.get_ok_button().pressed.emit()
+	await settle()
+
+
+func test_one_action_makes_a_guard_with_its_own_copy_of_the_preset():
+	var body := await open_scene(CharacterBody3D.new())
+	var path := scratch_path("mine.tres")
+	await make_agent(body, path)
+	var classes := body.get_children().map(func(child): return child.get_class())
+	assert_eq(classes, ["CollisionShape3D", "NavigationAgent3D", "PerceptionSensor", "AIBrain"])
+	var brain: AIBrain = body.get_node("AIBrain")
+	assert_eq(brain.owner, body)
+	assert_eq(brain.behavior.resource_path, path)
+	assert_eq(from_disk(brain.behavior).to_json(), load("res://addons/wits/presets/guard.tres").to_json())
+	assert_false("addons/wits" in FileAccess.get_file_as_string(path))
+	assert_eq(brain.get_warnings() + body.get_node("PerceptionSensor").get_warnings(), PackedStringArray())
+	assert_near(body.get_node("PerceptionSensor").position.y, 1.62)
+	await press(COMMAND | KEY_Z)
+	assert_eq(body.get_child_count(), 0)
+
+
+func test_a_tree_that_exists_is_not_overwritten_and_2d_gets_2d_nodes():
+	var tree := await open_json({kind = "wait", seconds = 1})
+	var body := await open_scene(CharacterBody2D.new())
+	await make_agent(body, tree.resource_path)
+	await act(body, "Make This a Target")
+	assert_eq(outline(from_disk(body.get_node("AIBrain").behavior).root), "wait")
+	assert_true(body.has_node("WitsSensor2D") and body.has_node("WitsTarget2D"))
+
+
+func test_a_spec_has_senses_tree_barks_tuning_and_warnings():
+	var body := CharacterBody3D.new()
+	var eyes := PerceptionSensor.new()
+	var brain := AIBrain.new()
+	eyes.sight_range = 23
+	brain.behavior = load("res://addons/wits/presets/stealth_guard.tres").duplicate(true)
+	brain.behavior.root.children[0].name = "<b>\n# x"
+	brain.set("blackboard/walk_speed", 1.25)
+	body.add_child(eyes, true)
+	body.add_child(brain, true)
+	var path := scratch_path("spec.md")
+	assert_eq((await open_scene(body)).get_node("AIBrain").export_spec(path), OK)
+	var text := FileAccess.get_file_as_string(path)
+	for wanted in ["| `sight_range` | `23.0` |", "| `walk_speed` | `1.25` |", "```mermaid", "- In `", "on the floor"]:
+		assert_true(wanted in text, wanted)
+	assert_true("**`<b>\\n# x`**" in text and "#60;b#62;" in text and "\n# x" not in text)
+	expect_error("the spec cannot be written")
+	assert_ne(EditorInterface.get_edited_scene_root().get_node("AIBrain").export_spec("res://no/folder/x.md"), OK)
+
+
+func test_every_public_class_has_an_icon():
+	var extension := ConfigFile.new()
+	extension.load("res://addons/wits/wits.gdextension")
+	var lacking := []
+	for type in ClassDB.get_class_list():
+		if ClassDB.class_get_api_type(type) in [ClassDB.API_EXTENSION, ClassDB.API_EDITOR_EXTENSION]:
+			var path: String = extension.get_value("icons", type, "none")
+			if type not in NOT_PUBLIC and not ResourceLoader.exists("res://addons/wits/" + path):
+				lacking.append(type)
+	for global in ProjectSettings.get_global_class_list():
+		if global.path.begins_with("res://addons/wits") and not ResourceLoader.exists(global.icon):
+			lacking.append(global["class"])
+	assert_eq(lacking, [], "list these under [icons] in wits.gdextension")
