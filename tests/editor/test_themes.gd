@@ -47,6 +47,7 @@ func use_theme(preset: String, is_light: bool) -> void:
 
 func test_the_panels_follow_a_change_of_theme():
 	await photograph("dark")
+	await open_preset("guard")
 	var on_dark: Color = screen.tasks.get_row("").get_custom_color(1)
 	await use_theme("Light", true)
 	assert_true(screen.tasks.get_row("").get_custom_color(1).get_luminance() < on_dark.get_luminance() - 0.2)
