@@ -20,6 +20,7 @@ mod sense;
 mod settings;
 mod singleton;
 mod squad;
+mod tactics;
 mod tasks;
 mod tree;
 mod values;

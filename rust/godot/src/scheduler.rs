@@ -10,7 +10,7 @@ use wits_core::ids::SpaceId;
 use wits_core::time::Time;
 
 use crate::runtime::{self, with_world};
-use crate::{brain, motion, sense};
+use crate::{brain, motion, sense, tactics};
 
 /// The part of the frame's budget that may be used up when each stage ends.
 const SENSES_SHARE: f32 = 0.4;
@@ -126,6 +126,7 @@ fn run_frame(space: SpaceId, delta: Time) {
     brain::think_due(space, delta);
     with_world(|world| world.budget.allow_up_to(PATHS_SHARE));
     motion::act(space, delta);
+    tactics::run(space, delta);
     runtime::emit_signals();
 }
 
@@ -135,6 +136,7 @@ fn close_space(space: SpaceId) {
     SPACES.with_borrow_mut(|spaces| spaces.retain(|entry| entry.0 != space));
     with_world(|world| {
         world.brains.close_space(space);
+        world.tactics.close_space(space);
         world.detail.close_space(space);
         world.spaces.remove(space);
     });

@@ -54,4 +54,5 @@ parts! {
     motion: crate::motion::Motion,
     combat: crate::combat::Combat,
     squads: crate::squad::Squads,
+    tactics: crate::tactics::Tactics,
 }

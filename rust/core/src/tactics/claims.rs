@@ -36,9 +36,17 @@ impl Claims {
         }
     }
 
+    pub(super) fn release_all(&mut self, agent: AgentId) {
+        self.0.remove(agent);
+    }
+
+    pub(super) fn of(&self, agent: AgentId) -> &[Claim] {
+        self.0.get(agent).map_or(&[], Vec::as_slice)
+    }
+
     /// Where the agent is going or standing, for its latest claim.
     pub fn point_of(&self, agent: AgentId) -> Option<Vec3> {
-        Some(self.0.get(agent)?.last()?.points[0])
+        Some(self.of(agent).last()?.points[0])
     }
 
     /// Who has claimed a point at or beside `point`.

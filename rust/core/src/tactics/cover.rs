@@ -8,11 +8,13 @@ use glam::{Affine3A, IVec2, Vec3, Vec3Swizzles};
 use super::field::{CROUCHING, Edition, Field, Ground, STANDING, Sight, Subject, space_of};
 use super::slice::Slice;
 use super::{Mark, Site, heading};
-use crate::decide::run::{Cx, Word};
-use crate::ids::NodeId;
+use crate::decide::Program;
+use crate::decide::run::{self, Cx, Host, Word};
+use crate::ids::{AgentId, NodeId};
 use crate::motion::FARTHEST;
 use crate::motion::mesh::Spot;
 use crate::schedule::Work;
+use crate::world::World;
 
 /// The furthest that a query looks, in metres.
 pub const MOST_RADIUS: f32 = 200.0;
@@ -212,6 +214,7 @@ impl Sweep {
             if touches(column, self.centre, self.radius) {
                 let points = match columns.get(&column.to_array()) {
                     Some(points) => points,
+                    None if !sight.can_cast() => return true,
                     None if !slice.allows(sight.budget) => return false,
                     None => columns.entry(column.to_array()).or_insert(generate(*ground, sight, marks, column)),
                 };
@@ -224,12 +227,13 @@ impl Sweep {
     }
 }
 
-/// Every cover point in a sphere, for drawing. What is not yet known is generated now, whatever the budget.
-pub fn near(cx: &mut Cx, centre: Vec3, radius: f32) -> Vec<Cover> {
+/// Every cover point near an agent, for drawing. What is not yet known is generated now, whatever the budget.
+pub fn near(world: &mut World, host: &mut dyn Host, agent: AgentId, radius: f32) -> Vec<Cover> {
     let mut points = Vec::new();
-    if let Some(mut field) = Field::of(cx) {
-        Sweep::new(centre, radius).advance(&mut field, &mut Slice::whole(), |point| points.push(*point));
-    }
+    run::consult(world, host, agent, &Program::default(), |cx| {
+        let mut sweep = Sweep::new(Subject::me(cx)?.origin, radius);
+        Some(sweep.advance(&mut Field::of(cx)?, &mut Slice::whole(), |point| points.push(*point)))
+    });
     points
 }
 

@@ -25,6 +25,11 @@ const SKIN: f32 = 0.02;
 
 /// What tactics needs from the engine besides rays.
 pub trait Scenery {
+    /// False while the engine's colliders cannot be asked, so that every ray would seem clear.
+    fn can_cast(&self) -> bool {
+        true
+    }
+
     /// Whether a collider is a character or a loose object. Those are no cover, and a ray that stopped at one would
     /// tell an agent of what it has not sensed.
     fn moves(&self, _collider: NodeId) -> bool {
@@ -116,6 +121,10 @@ impl<'a> Sight<'a> {
 
     fn settings(cx: &Cx) -> (SpaceId, NodeId, u32) {
         (space_of(cx), cx.me().body, cx.world.senses.occlusion_mask_of(cx.agent).unwrap_or(1))
+    }
+
+    pub fn can_cast(&self) -> bool {
+        self.host.scenery().can_cast()
     }
 
     /// The first part of the level on the way, other than `through`.

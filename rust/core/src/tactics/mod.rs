@@ -10,6 +10,7 @@ mod graph;
 pub mod influence;
 pub mod query;
 mod route;
+mod saved;
 mod slice;
 mod tasks;
 #[cfg(test)]
@@ -18,6 +19,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use slotmap::SecondaryMap;
 
 pub use self::claims::Claims;
@@ -33,9 +35,8 @@ use crate::world::World;
 
 #[derive(Default)]
 pub struct Tactics {
-    /// Running state, which a saved game needs. The rest is made again from the level.
     pub claims: Claims,
-    pub stances: SecondaryMap<AgentId, Stance>,
+    stances: SecondaryMap<AgentId, Stance>,
     sites: SecondaryMap<SpaceId, Site>,
     graphs: Graphs,
     /// Of the agents that somebody watches.
@@ -82,7 +83,7 @@ pub struct Place {
 }
 
 /// What an agent is doing with its cover point.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stance {
     #[default]
     None,
@@ -140,6 +141,17 @@ impl Tactics {
 
     fn place(&self, space: SpaceId, node: NodeId) -> Option<&Place> {
         if let Mark::Place(place) = self.sites.get(space)?.marks.get(&node)? { Some(place) } else { None }
+    }
+}
+
+/// Call this when an agent has left `space`. What was learnt of a level goes with its last agent, so that the next scene
+/// starts clean.
+pub fn agent_left(world: &mut World, agent: AgentId, space: SpaceId) {
+    world.tactics.reports.remove(agent);
+    if world.tactics.sites.contains_key(space) && agents_in(world, space).next().is_none() {
+        let site = &mut world.tactics.sites[space];
+        site.cover.clear();
+        site.influence.forget_undeclared();
     }
 }
 

@@ -12,10 +12,12 @@ use wits_core::decide::run::Host;
 use wits_core::decide::value::Value;
 use wits_core::ids::{AgentId, NodeId, SpaceId};
 use wits_core::physics::Physics;
+use wits_core::tactics::Scenery;
 use wits_core::world::World;
 
 use crate::convert::{object_of, to_core};
 use crate::physics::Rays;
+use crate::tactics::EngineScenery;
 use crate::{report, runtime, values};
 
 /// The keys of one program that stand for properties of the body.
@@ -82,6 +84,10 @@ impl Host for EngineHost {
     fn physics(&mut self, space: SpaceId) -> &mut dyn Physics {
         self.rays.take_if(|rays| rays.0 != space);
         &mut self.rays.get_or_insert_with(|| (space, Rays::new(space))).1
+    }
+
+    fn scenery(&self) -> &'static dyn Scenery {
+        &EngineScenery
     }
 
     fn report(&self, brain: NodeId, message: &str) {

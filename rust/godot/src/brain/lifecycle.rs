@@ -186,7 +186,9 @@ impl AIBrain {
             combat::leave(world, agent);
             world.detail.leave(agent);
             world.brains.schedule(agent, None);
-            world.brains.agents[agent].space = None;
+            if let Some(space) = world.brains.agents[agent].space.take() {
+                wits_core::tactics::agent_left(world, agent, space);
+            }
         });
         runtime::emit_signals_if_idle();
     }

@@ -11,6 +11,7 @@ mod lifecycle;
 mod movement;
 mod saving;
 mod spec;
+mod tactics;
 mod warnings;
 
 pub use authority::poll_authority;

@@ -7,7 +7,7 @@ mod part;
 mod sensor;
 mod sensor_link;
 mod setup;
-mod spatial;
+pub mod spatial;
 mod target;
 mod zone;
 

@@ -8,11 +8,12 @@ use godot::prelude::*;
 use wits_core::decide::compile::{Library, too_deep, too_many_tasks};
 use wits_core::decide::def::{FORMAT_VERSION, MOST_DEPTH, MOST_TASKS, too_new};
 use wits_core::decide::finding::Finding;
-use wits_core::decide::value::{Foreign, Value};
+use wits_core::decide::value::{Foreign, Map, Value};
 use wits_core::decide::{TaskDef, TreeDef};
 
 use super::resource::EXTRA_FIELDS;
 use super::{BehaviorTreeResource, Revision, WitsTask};
+use crate::tactics::WitsQuery;
 use crate::tasks::SCRIPT_KIND;
 use crate::values::{foreign_object, to_map};
 
@@ -91,6 +92,10 @@ impl Library for Resources {
     fn tree(&mut self, reference: &Value) -> Result<Rc<TreeDef>, String> {
         let resource = load::<BehaviorTreeResource>(reference)?;
         self.describe(&resource).map_err(|finding| format!("{}: {finding}", resource.bind().label()))
+    }
+
+    fn query(&mut self, reference: &Value) -> Result<Map, String> {
+        load::<WitsQuery>(reference)?.bind().describe(|revision| self.note(revision))
     }
 
     fn curve(&mut self, reference: &Value, count: usize) -> Result<Vec<f32>, String> {

@@ -9,9 +9,7 @@ mod text;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-#[cfg(feature = "editor-docs")]
-pub use library::Resources;
-pub use library::load;
+pub use library::{Resources, Sources, load};
 pub use resource::BehaviorTreeResource;
 pub use task::WitsTask;
 
@@ -19,10 +17,10 @@ pub use task::WitsTask;
 ///
 /// Godot tells nobody when an array or dictionary is changed in place, so handing one out counts as an edit.
 #[derive(Clone, Default)]
-struct Revision(Arc<AtomicU32>);
+pub struct Revision(Arc<AtomicU32>);
 
 impl Revision {
-    fn bump(&self) {
+    pub fn bump(&self) {
         self.0.fetch_add(1, Ordering::Relaxed);
     }
 

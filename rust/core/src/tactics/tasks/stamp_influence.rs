@@ -1,7 +1,5 @@
 use super::*;
-use crate::tactics::influence::{MOST_RADIUS, Stamp};
-
-const STRONGEST: f64 = 1e6;
+use crate::tactics::influence::{MOST_RADIUS, STRONGEST, Stamp};
 
 pub const KIND: Kind = Kind {
     name: "stamp_influence",

@@ -41,7 +41,7 @@ struct UsePlace {
     speed: Number,
     store: Option<KeyId>,
     child: Option<TaskId>,
-    node: Slot<u64>,
+    node: Slot<NodeId>,
     /// Where the place was when the agent set off.
     goal: Slot<Vec3>,
     is_using: Slot<bool>,
@@ -68,7 +68,7 @@ impl UsePlace {
     }
 
     fn tell<const COUNT: usize>(&self, cx: &mut Cx, name: &'static str, arguments: [Value; COUNT]) {
-        let signal = Signal::new(NodeId(cx.load(self.node)), name, arguments.map(Argument::Value));
+        let signal = Signal::new(cx.load(self.node), name, arguments.map(Argument::Value));
         cx.world.brains.signals.push_back(signal);
     }
 }
@@ -81,7 +81,7 @@ impl Behavior for UsePlace {
     fn enter(&self, cx: &mut Cx) {
         let node = self.choose(cx).unwrap_or_default();
         self.errand.begin(cx, &self.speed);
-        cx.store(self.node, node.0);
+        cx.store(self.node, node);
         cx.store(self.goal, Vec3::INFINITY);
         cx.store(self.is_using, false);
         self.errand.claim(cx, [Vec3::INFINITY; 2], node);
@@ -89,7 +89,7 @@ impl Behavior for UsePlace {
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
-        let (node, is_using) = (NodeId(cx.load(self.node)), cx.load(self.is_using));
+        let (node, is_using) = (cx.load(self.node), cx.load(self.is_using));
         let place = cx.world.tactics.place(space_of(cx), node).filter(|place| place.enabled || is_using);
         let Some((position, forward)) = place.map(|place| (place.position, place.forward)) else {
             return Status::Failure;

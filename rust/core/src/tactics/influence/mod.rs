@@ -3,17 +3,20 @@
 //! A layer is its list of stamps. Each is spread once over the nodes that a walk from it reaches, and fades by its age
 //! when it is read, so a layer that nobody stamps costs nothing in a frame. After a new bake they are spread again.
 
-use std::collections::{BTreeMap, VecDeque};
+mod layer;
+
+use std::collections::BTreeMap;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
+use self::layer::{Layer, Probe};
 use super::field::{Edition, Ground};
-use super::graph::{Flood, Grain, Graph};
+use super::graph::Grain;
 use super::slice::Slice;
 use super::{Tactics, agents_in};
 use crate::ids::SpaceId;
 use crate::motion::{Motion, is_place};
-use crate::schedule::Budget;
 use crate::sense::{Contact, Name, Relation};
 use crate::time::Time;
 use crate::world::World;
@@ -24,18 +27,17 @@ const SEARCHED_HALF_LIFE: f32 = 20.0;
 /// How often the layers that Wits keeps are stamped, and how long `threat` and `allies` are kept when nobody reads them.
 const REFRESH_SECONDS: f64 = 0.5;
 const IDLE_SECONDS: f64 = 10.0;
+/// Of a stamp, and of a weight in a sum.
+pub const STRONGEST: f64 = 1e6;
 /// In metres.
 pub const MOST_RADIUS: f32 = 100.0;
 const THREAT_RADIUS: f32 = 12.0;
 const ALLY_RADIUS: f32 = 6.0;
 const SEARCHED_RADIUS: f32 = 5.0;
-/// A stamp is forgotten after this many half-lives, or once it is spread and there are this many newer ones.
-const HALF_LIVES_KEPT: f32 = 10.0;
-const MOST_STAMPS: usize = 4096;
 /// Of sums within sums.
 const MOST_DEPTH: u32 = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
     pub position: Vec3,
     /// The walk, in metres, over which it falls to 0.
@@ -44,13 +46,19 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    fn is_sound(&self) -> bool {
+        is_place(self.position)
+            && (0.0..=MOST_RADIUS).contains(&self.radius)
+            && f64::from(self.strength.abs()) <= STRONGEST
+    }
+
     fn at(&self, distance: f32) -> f32 {
         if distance < self.radius { self.strength * (1.0 - distance / self.radius) } else { 0.0 }
     }
 }
 
 /// What Wits keeps for each faction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Kept {
     Threat,
     Allies,
@@ -58,6 +66,12 @@ enum Kept {
 }
 
 impl Kept {
+    fn layer(self) -> Layer {
+        let mut layer = Layer::new(if self == Self::Searched { SEARCHED_HALF_LIFE } else { 0.0 });
+        layer.saturates = self == Self::Searched;
+        layer
+    }
+
     fn named(name: &str) -> Option<Self> {
         match name {
             "threat" => Some(Self::Threat),
@@ -78,111 +92,53 @@ pub(super) struct Influence {
     edition: Option<Edition>,
 }
 
-struct Layer {
-    /// Seconds; 0 never fades.
-    half_life: f32,
-    sum: Vec<(String, f32)>,
-    stamps: VecDeque<(Stamp, Time)>,
-    /// How many of the stamps are spread, and whether the flood is in the middle of the next.
-    spread: usize,
-    is_pouring: bool,
-    flood: Flood,
-    /// For each node, a value and when it had that.
-    values: Vec<(f32, Time)>,
-    /// What is read while a layer is being stamped anew.
-    previous: Option<Vec<(f32, Time)>>,
-    /// Stamps in one place do not add up.
-    saturates: bool,
-    has_been_whole: bool,
-    read_at: Time,
-    refresh_at: Time,
-}
+type Stamps = Vec<(Stamp, Time)>;
 
-impl Layer {
-    fn new(half_life: f32) -> Self {
-        Self {
-            half_life,
-            sum: Vec::new(),
-            stamps: VecDeque::new(),
-            spread: 0,
-            is_pouring: false,
-            flood: Flood::default(),
-            values: Vec::new(),
-            previous: None,
-            saturates: false,
-            has_been_whole: false,
-            read_at: Time::ZERO,
-            refresh_at: Time::ZERO,
-        }
-    }
-
-    fn faded(&self, (value, at): (f32, Time), now: Time) -> f32 {
-        if self.half_life > 0.0 { value * (-(now - at).seconds() as f32 / self.half_life).exp2() } else { value }
-    }
-
-    fn combine(&self, old: f32, new: f32) -> f32 {
-        if self.saturates { old.max(new) } else { old + new }
-    }
-
-    fn read(&self, probe: Probe, now: Time) -> f32 {
-        match probe {
-            Probe::Node(node) => {
-                self.previous.as_ref().unwrap_or(&self.values).get(node).map_or(0.0, |&held| self.faded(held, now))
-            }
-            Probe::Point(point) => self.stamps.iter().fold(0.0, |total, &(stamp, at)| {
-                self.combine(total, self.faded((stamp.at(stamp.position.distance(point)), at), now))
-            }),
-            Probe::OffMesh => 0.0,
-        }
-    }
-
-    fn start_over(&mut self) {
-        (self.spread, self.is_pouring, self.previous) = (0, false, None);
-        self.values.clear();
-    }
-
-    /// True when every stamp is spread.
-    fn spread(&mut self, graph: &mut Graph, ground: Ground, budget: &mut Budget, slice: &mut Slice, now: Time) -> bool {
-        while let Some(&(stamp, at)) = self.stamps.get(self.spread) {
-            if !slice.allows(budget) {
-                return false;
-            }
-            if !std::mem::replace(&mut self.is_pouring, true) {
-                self.flood.clear();
-                ground.locate(stamp.position).into_iter().for_each(|spot| self.flood.pour(graph, ground, spot));
-            }
-            match self.flood.spread(graph, ground, budget).filter(|reached| reached.1 < stamp.radius) {
-                Some((node, distance)) => {
-                    self.values.resize(self.values.len().max(node + 1), (0.0, now));
-                    let (old, new) = (self.faded(self.values[node], now), self.faded((stamp.at(distance), at), now));
-                    self.values[node] = (self.combine(old, new), now);
-                }
-                None => (self.spread, self.is_pouring) = (self.spread + 1, false),
-            }
-        }
-        true
-    }
-
-    fn finish(&mut self, now: Time) {
-        (self.spread, self.previous, self.has_been_whole) = (self.stamps.len(), None, true);
-        let life = if self.half_life > 0.0 { f64::from(self.half_life * HALF_LIVES_KEPT) } else { f64::INFINITY };
-        while self.stamps.front().is_some_and(|old| (now - old.1).seconds() > life) || self.spread > MOST_STAMPS {
-            self.stamps.pop_front();
-            self.spread -= 1;
-        }
-    }
-}
-
-/// Where layers are read.
-#[derive(Clone, Copy)]
-enum Probe {
-    Node(usize),
-    /// In a space with no mesh.
-    Point(Vec3),
-    OffMesh,
+#[derive(Serialize, Deserialize)]
+pub struct SavedInfluence {
+    now: Time,
+    named: Vec<(String, Stamps)>,
+    /// Each with the time until it is stamped again.
+    kept: Vec<(Kept, Name, Time, Stamps)>,
 }
 
 impl Influence {
+    pub fn forget_undeclared(&mut self) {
+        self.kept.clear();
+        self.named.retain(|_, layer| layer.is_declared);
+    }
+
+    pub fn forget_stamps(&mut self) {
+        self.forget_undeclared();
+        for layer in self.layers() {
+            layer.stamps.clear();
+            layer.start_over();
+        }
+    }
+
+    pub fn save(&self) -> SavedInfluence {
+        let stamps = |layer: &Layer| layer.stamps.iter().copied().collect();
+        let kept = |(&(kept, faction), layer): (_, &Layer)| (kept, faction, layer.refresh_at - self.now, stamps(layer));
+        SavedInfluence {
+            now: self.now,
+            named: self.named.iter().map(|(name, layer)| (name.clone(), stamps(layer))).collect(),
+            kept: self.kept.iter().map(kept).collect(),
+        }
+    }
+
+    /// Comes after [`Influence::forget_stamps`].
+    pub fn load(&mut self, saved: SavedInfluence) {
+        let now = saved.now.clamp(Time::ZERO, Time::NEVER);
+        let sound = |stamps: Stamps| stamps.into_iter().filter(|it| it.0.is_sound() && it.1 <= now).collect();
+        self.now = now;
+        saved.named.into_iter().for_each(|(name, stamps)| self.layer(&name).stamps = sound(stamps));
+        for (kept, faction, refresh_in, stamps) in saved.kept {
+            let layer = self.kept.entry((kept, faction)).or_insert_with(|| kept.layer());
+            let refresh_at = now + refresh_in.min(Time::from_seconds(REFRESH_SECONDS));
+            (layer.stamps, layer.read_at, layer.refresh_at) = (sound(stamps), now, refresh_at);
+        }
+    }
+
     fn layers(&mut self) -> impl Iterator<Item = &mut Layer> {
         self.named.values_mut().chain(self.kept.values_mut())
     }
@@ -194,10 +150,7 @@ impl Influence {
     /// Visits what adds up to the layer `name`, with each part's weight. It starts the keeping of those that Wits keeps.
     fn parts(&mut self, name: &str, faction: Name, weight: f32, depth: u32, visit: &mut impl FnMut(&Layer, f32)) {
         if let Some(kept) = Kept::named(name) {
-            let layer = self.kept.entry((kept, faction)).or_insert_with(|| match kept {
-                Kept::Searched => Layer { saturates: true, ..Layer::new(SEARCHED_HALF_LIFE) },
-                Kept::Threat | Kept::Allies => Layer::new(0.0),
-            });
+            let layer = self.kept.entry((kept, faction)).or_insert_with(|| kept.layer());
             layer.read_at = self.now;
             visit(layer, weight);
         }
@@ -224,7 +177,7 @@ impl Tactics {
     pub fn define_layer(&mut self, space: SpaceId, name: &str, half_life: f32, sum: Vec<(String, f32)>) {
         if let Some(site) = self.site(space) {
             let layer = site.influence.layer(name);
-            (layer.half_life, layer.sum) = (half_life, sum);
+            (layer.half_life, layer.sum, layer.is_declared) = (half_life, sum, true);
         }
     }
 
@@ -234,8 +187,7 @@ impl Tactics {
 
     /// It shows once [`update`] has spread it. False for a stamp that makes no sense.
     pub fn stamp(&mut self, space: SpaceId, name: &str, stamp: Stamp) -> bool {
-        let is_sound = is_place(stamp.position) && (0.0..=MOST_RADIUS).contains(&stamp.radius);
-        let Some(site) = self.site(space).filter(|_| is_sound && stamp.strength.is_finite()) else { return false };
+        let Some(site) = self.site(space).filter(|_| stamp.is_sound()) else { return false };
         let now = site.influence.now;
         site.influence.layer(name).stamps.push_back((stamp, now));
         true
@@ -294,6 +246,7 @@ pub(super) fn work(world: &mut World, space: SpaceId, slice: &mut Slice) {
             influence.layers().for_each(Layer::start_over);
         }
     }
+    influence.named.retain(|_, layer| layer.is_declared || !layer.stamps.is_empty());
     influence.kept.retain(|key, layer| key.0 == Kept::Searched || (now - layer.read_at).seconds() < IDLE_SECONDS);
     for (&(kept, faction), layer) in &mut influence.kept {
         if now >= layer.refresh_at && layer.spread == layer.stamps.len() {

@@ -1,0 +1,130 @@
+//! One layer: its stamps, and what they have left on the nodes.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+
+use super::Stamp;
+use crate::schedule::Budget;
+use crate::tactics::field::Ground;
+use crate::tactics::graph::{Flood, Graph};
+use crate::tactics::slice::Slice;
+use crate::time::Time;
+
+/// A stamp is forgotten after this many half-lives, or once it is spread and there are this many newer ones.
+const HALF_LIVES_KEPT: f32 = 10.0;
+const MOST_STAMPS: usize = 4096;
+
+/// Where layers are read.
+#[derive(Clone, Copy)]
+pub(super) enum Probe {
+    Node(usize),
+    /// In a space with no mesh.
+    Point(Vec3),
+    OffMesh,
+}
+
+pub(super) struct Layer {
+    /// Seconds; 0 never fades.
+    pub half_life: f32,
+    pub sum: Vec<(String, f32)>,
+    pub stamps: VecDeque<(Stamp, Time)>,
+    /// How many of the stamps are spread, and whether the flood is in the middle of the next.
+    pub spread: usize,
+    is_pouring: bool,
+    flood: Flood,
+    /// For each node, a value and when it had that.
+    pub values: Vec<(f32, Time)>,
+    /// What is read while a layer is being stamped anew.
+    pub previous: Option<Vec<(f32, Time)>>,
+    /// Stamps in one place do not add up.
+    pub saturates: bool,
+    /// A node defines it. Any other lasts only as long as its stamps.
+    pub is_declared: bool,
+    pub has_been_whole: bool,
+    pub read_at: Time,
+    pub refresh_at: Time,
+}
+
+impl Layer {
+    pub fn new(half_life: f32) -> Self {
+        Self {
+            half_life,
+            sum: Vec::new(),
+            stamps: VecDeque::new(),
+            spread: 0,
+            is_pouring: false,
+            flood: Flood::default(),
+            values: Vec::new(),
+            previous: None,
+            saturates: false,
+            is_declared: false,
+            has_been_whole: false,
+            read_at: Time::ZERO,
+            refresh_at: Time::ZERO,
+        }
+    }
+
+    fn faded(&self, (value, at): (f32, Time), now: Time) -> f32 {
+        if self.half_life > 0.0 { value * (-(now - at).seconds() as f32 / self.half_life).exp2() } else { value }
+    }
+
+    fn combine(&self, old: f32, new: f32) -> f32 {
+        if self.saturates { old.max(new) } else { old + new }
+    }
+
+    pub fn read(&self, probe: Probe, now: Time) -> f32 {
+        match probe {
+            Probe::Node(node) => {
+                self.previous.as_ref().unwrap_or(&self.values).get(node).map_or(0.0, |&held| self.faded(held, now))
+            }
+            Probe::Point(point) => self.stamps.iter().fold(0.0, |total, &(stamp, at)| {
+                self.combine(total, self.faded((stamp.at(stamp.position.distance(point)), at), now))
+            }),
+            Probe::OffMesh => 0.0,
+        }
+    }
+
+    pub fn start_over(&mut self) {
+        (self.spread, self.is_pouring, self.previous) = (0, false, None);
+        self.values.clear();
+    }
+
+    /// True when every stamp is spread.
+    pub fn spread(
+        &mut self,
+        graph: &mut Graph,
+        ground: Ground,
+        budget: &mut Budget,
+        slice: &mut Slice,
+        now: Time,
+    ) -> bool {
+        while let Some(&(stamp, at)) = self.stamps.get(self.spread) {
+            if !slice.allows(budget) {
+                return false;
+            }
+            if !std::mem::replace(&mut self.is_pouring, true) {
+                self.flood.clear();
+                ground.locate(stamp.position).into_iter().for_each(|spot| self.flood.pour(graph, ground, spot));
+            }
+            match self.flood.spread(graph, ground, budget).filter(|reached| reached.1 < stamp.radius) {
+                Some((node, distance)) => {
+                    self.values.resize(self.values.len().max(node + 1), (0.0, now));
+                    let (old, new) = (self.faded(self.values[node], now), self.faded((stamp.at(distance), at), now));
+                    self.values[node] = (self.combine(old, new), now);
+                }
+                None => (self.spread, self.is_pouring) = (self.spread + 1, false),
+            }
+        }
+        true
+    }
+
+    pub fn finish(&mut self, now: Time) {
+        (self.spread, self.previous, self.has_been_whole) = (self.stamps.len(), None, true);
+        let life = if self.half_life > 0.0 { f64::from(self.half_life * HALF_LIVES_KEPT) } else { f64::INFINITY };
+        while self.stamps.front().is_some_and(|old| (now - old.1).seconds() > life) || self.spread > MOST_STAMPS {
+            self.stamps.pop_front();
+            self.spread -= 1;
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Tactics as a saved game holds it. Cover and the spread of influence are found again from the level, and a query that
+//! was under way starts again.
+
+use serde::{Deserialize, Serialize};
+
+use super::claims::Claim;
+use super::influence::SavedInfluence;
+use super::{Stance, Tactics};
+use crate::decide::program::TaskId;
+use crate::ids::{AgentId, NodeId, SpaceId};
+use crate::save::{Fit, Part};
+use crate::world::World;
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedTactician {
+    /// Each with its task, its two points and its place.
+    claims: Vec<(u32, [glam::Vec3; 2], NodeId)>,
+    stance: Stance,
+}
+
+impl Part for Tactics {
+    type Agent = SavedTactician;
+    type Shared = Vec<(SpaceId, SavedInfluence)>;
+
+    fn save_agent(world: &World, agent: AgentId) -> Option<SavedTactician> {
+        let claims = world.tactics.claims.of(agent).iter().map(|it| (it.task.0, it.points, it.node)).collect();
+        Some(SavedTactician { claims, stance: world.tactics.stance(agent) })
+    }
+
+    fn load_agent(world: &mut World, agent: AgentId, state: SavedTactician, fit: &Fit) {
+        let (tactics, space) = (&mut world.tactics, world.brains.agents.get(agent).and_then(|agent| agent.space));
+        tactics.claims.release_all(agent);
+        for (task, points, node) in state.claims {
+            if let Some((task, space)) = fit.task(TaskId(task)).zip(space) {
+                tactics.claims.take(agent, Claim { task, space, points, node });
+            }
+        }
+        let holds_any = !tactics.claims.of(agent).is_empty();
+        tactics.stances.insert(agent, if holds_any { state.stance } else { Stance::None });
+    }
+
+    fn save_shared(world: &World) -> Self::Shared {
+        let used = world.tactics.sites.iter().filter(|(space, _)| world.tactics.has_influence(*space));
+        used.map(|(space, site)| (space, site.influence.save())).collect()
+    }
+
+    fn load_shared(world: &mut World, state: Self::Shared) {
+        world.tactics.sites.values_mut().for_each(|site| site.influence.forget_stamps());
+        for (space, saved) in state.into_iter().filter(|(space, _)| world.spaces.contains_key(*space)) {
+            world.tactics.site(space).into_iter().zip([saved]).for_each(|(site, saved)| site.influence.load(saved));
+        }
+    }
+}

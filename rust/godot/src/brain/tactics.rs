@@ -1,0 +1,162 @@
+//! A brain's methods for choosing where to stand.
+
+use glam::Vec3;
+use godot::prelude::*;
+use wits_core::ids::{AgentId, NodeId};
+use wits_core::tactics::cover::{self, Cover, MOST_RADIUS};
+use wits_core::tactics::query::{Found, Verdict};
+use wits_core::tactics::{Scenery, Stance, influence};
+
+use super::AIBrain;
+use super::host::EngineHost;
+use crate::convert::object_of;
+use crate::runtime::{self, with_world};
+use crate::sense::spatial::point_of;
+use crate::tactics::{EngineScenery, WitsQuery, vectors_of};
+use crate::{motion, report};
+
+#[godot_api(secondary)]
+impl AIBrain {
+    /// The best point of `query`, or `Vector3.INF` (`Vector2.INF` in 2D) when none passes its tests. It runs to its end
+    /// now, outside the budget, and reserves nothing. The task `find_position` spreads the same work over frames.
+    #[func(gd_self)]
+    fn find_position(this: Gd<Self>, query: Option<Gd<WitsQuery>>) -> Variant {
+        let vector = vectors_of(body_of(&this));
+        vector(run(&this, "find_position", query, 1).first().map_or(Vec3::INFINITY, |found| found.position))
+    }
+
+    /// The `count` best points of `query`, the best first, as `find_position` finds them. Each has a `position`, a
+    /// `score`, and the `node` that it stands for, or `null`. A small `count` needs fewer rays.
+    #[func(gd_self)]
+    fn find_positions(this: Gd<Self>, query: Option<Gd<WitsQuery>>, count: i64) -> Array<VarDictionary> {
+        if !report::accepts(this.upcast_ref(), "find_positions' count", count as f64, 1.0..=i64::MAX as f64) {
+            return Array::new();
+        }
+        let vector = vectors_of(body_of(&this));
+        let found = run(&this, "find_positions", query, usize::try_from(count).unwrap_or(usize::MAX));
+        found.iter().map(|it| point_entry(&vector(it.position), it.score, it.node)).collect()
+    }
+
+    /// The cover points within `radius` metres of the body, for drawing. Each has a `position`, the direction `facing`
+    /// its obstacle, `high`, the `peeks` from which to look out, its `WitsCoverPoint` as `node`, and the body that has
+    /// reserved it as `holder`. Those two may be `null`.
+    #[func(gd_self)]
+    fn get_cover_points(this: Gd<Self>, #[opt(default = 15.0)] radius: f64) -> Array<VarDictionary> {
+        let is_sound = report::accepts(this.upcast_ref(), "get_cover_points' radius", radius, 0.0..=MOST_RADIUS.into());
+        let Some(agent) = is_sound.then(|| surveyor(&this, "get_cover_points")).flatten() else { return Array::new() };
+        let vector = vectors_of(body_of(&this));
+        runtime::drive(|world| {
+            let points = cover::near(world, &mut EngineHost::default(), agent, radius as f32);
+            let space = world.brains.agents.get(agent).and_then(|agent| agent.space).unwrap_or_default();
+            let entry = |cover: &Cover| {
+                let holder =
+                    world.tactics.claims.holder(space, cover.position).and_then(|it| world.brains.agents.get(it));
+                vdict! {
+                    "position" => &vector(cover.position),
+                    "facing" => &vector(cover.facing).call("normalized", &[]),
+                    "high" => cover.high,
+                    "peeks" => &cover.peeks().map(&vector).collect::<VarArray>(),
+                    "node" => &node_variant(cover.node),
+                    "holder" => &node_variant(holder.map_or(NodeId::NONE, |holder| holder.body)),
+                }
+            };
+            points.iter().map(entry).collect()
+        })
+    }
+
+    /// What it is doing with its cover, as `cover_changed` names it.
+    #[func]
+    fn get_cover_stance(&self) -> StringName {
+        self.agent.map_or(Stance::None, |agent| with_world(|world| world.tactics.stance(agent))).name().into()
+    }
+
+    /// A layer of the influence map at `position`: `&"threat"`, `&"allies"` or `&"searched"` as this agent's faction has
+    /// them, or one of the game's own. An unknown layer is 0 everywhere.
+    #[func(gd_self)]
+    fn get_influence(this: Gd<Self>, layer: StringName, position: Variant) -> f32 {
+        let Some(point) = point_of(&position) else {
+            complain(&this, format!("get_influence cannot take {position}. Give it a finite position."));
+            return 0.0;
+        };
+        let Some(agent) = Self::agent(&this) else { return 0.0 };
+        with_world(|world| {
+            let (space, faction) = (world.brains.agents[agent].space, world.senses.faction_of(agent));
+            space.map_or(0.0, |space| influence::read_now(world, space, &layer.to_string(), faction, point))
+        })
+    }
+
+    /// The last query that ended while `record_reasons` was on, or an empty dictionary.
+    ///
+    /// It has the `time` on the brain's clock, the `path` of its task, the names of its `tests` in the order in which
+    /// they ran, its `points`, and the index of the `best`, or -1. A point has a `position`, a `node`, its `score`, the
+    /// `scores` that each test added (`NAN` if it added nothing because it did not run or dropped the point), and a
+    /// `verdict`: `"passed"`, `"dropped"`, or `"outscored"` when it could not have won and so had no costly tests.
+    #[func(gd_self)]
+    fn get_last_query(this: Gd<Self>) -> VarDictionary {
+        let agent = this.bind().agent;
+        let report = agent.and_then(|agent| with_world(|world| world.tactics.report(agent).cloned()));
+        let Some(report) = report else { return VarDictionary::new() };
+        let vector = vectors_of(body_of(&this));
+        let points = report.points.iter().enumerate().map(|(index, point)| {
+            let mut entry = point_entry(&vector(point.position), point.score, point.node);
+            let verdict = match point.verdict {
+                Verdict::Passed => "passed",
+                Verdict::Dropped(_) => "dropped",
+                Verdict::Open => "outscored",
+            };
+            entry.set("verdict", verdict);
+            entry.set("scores", &PackedFloat32Array::from(report.scores_of(index)));
+            entry
+        });
+        vdict! {
+            "time" => report.time.seconds(),
+            "path" => &*report.path,
+            "tests" => &report.tests.iter().map(|&name| GString::from(name)).collect::<PackedStringArray>(),
+            "points" => &points.collect::<Array<VarDictionary>>(),
+            "best" => report.best.map_or(-1, |best| best as i64),
+        }
+    }
+}
+
+/// It may free the brain.
+fn run(brain: &Gd<AIBrain>, method: &str, query: Option<Gd<WitsQuery>>, count: usize) -> Vec<Found> {
+    if query.is_none() {
+        complain(brain, format!("{method} cannot take null. Give it a WitsQuery."));
+    }
+    let found = query.and_then(|query| {
+        let agent = surveyor(brain, method)?;
+        let tree = with_world(|world| world.brains.agents[agent].program().cloned());
+        let query = WitsQuery::compiled(&query, tree.as_ref())?;
+        Some(runtime::drive(|world| query.run(world, &mut EngineHost::default(), agent, count)))
+    });
+    runtime::emit_signals_if_idle();
+    found.unwrap_or_default()
+}
+
+/// The brain's agent, with its body's present place, if it can look at the level now. Else one error.
+fn surveyor(brain: &Gd<AIBrain>, method: &str) -> Option<AgentId> {
+    if !brain.is_inside_tree() {
+        complain(brain, format!("{method} needs the brain in the scene tree. Add it first."));
+    } else if !EngineScenery.can_cast() {
+        complain(brain, format!("{method} casts rays, and physics has its own thread. Call it in _physics_process."));
+    } else {
+        return AIBrain::agent(brain).inspect(|&agent| motion::refresh(agent));
+    }
+    None
+}
+
+fn complain(brain: &Gd<AIBrain>, message: String) {
+    report::error(report::node_name(brain.upcast_ref()), message);
+}
+
+fn body_of(brain: &Gd<AIBrain>) -> NodeId {
+    brain.get_parent().as_ref().map_or(NodeId::NONE, crate::convert::id_of)
+}
+
+fn node_variant(node: NodeId) -> Variant {
+    object_of::<Node>(node).to_variant()
+}
+
+fn point_entry(position: &Variant, score: f32, node: NodeId) -> VarDictionary {
+    vdict! { "position" => position, "score" => score, "node" => &node_variant(node) }
+}

@@ -1,0 +1,87 @@
+//! The nodes and resources of tactics, and what core asks about the level's nodes.
+
+mod layer;
+mod marks;
+mod query;
+
+use glam::Vec3;
+use godot::classes::{Engine, PhysicsBody2D, PhysicsBody3D, ProjectSettings, StaticBody2D, StaticBody3D};
+use godot::prelude::*;
+use wits_core::ids::{NodeId, SpaceId};
+use wits_core::tactics::{Scenery, influence};
+use wits_core::time::Time;
+
+pub use self::query::WitsQuery;
+use crate::convert::{id_of, object_of, to_godot};
+use crate::runtime::with_world;
+use crate::scheduler;
+use crate::sense::spatial::Spatial;
+
+/// Spreads influence. Its time stands still while the game is paused.
+pub fn run(space: SpaceId, delta: Time) {
+    with_world(|world| {
+        if world.tactics.has_influence(space) && scene_tree().is_some_and(|tree| !tree.is_paused()) {
+            influence::update(world, space, delta);
+        }
+    });
+}
+
+fn scene_tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
+}
+
+fn spatial_of(node: NodeId) -> Option<Spatial> {
+    Spatial::of(&object_of::<Node>(node).filter(|node| node.is_inside_tree())?)
+}
+
+/// The way that a node faces, as core has it.
+fn forward_of(node: &Spatial) -> Vec3 {
+    Vec3::from(-node.pose().z_axis).with_y(0.0).normalize_or(Vec3::NEG_Z)
+}
+
+/// Makes points into the type and units of `body`.
+pub fn vectors_of(body: NodeId) -> impl Fn(Vec3) -> Variant {
+    let body = spatial_of(body);
+    move |point| body.as_ref().map_or_else(|| to_godot(point).to_variant(), |body| body.vector(point))
+}
+
+pub struct EngineScenery;
+
+impl Scenery for EngineScenery {
+    fn can_cast(&self) -> bool {
+        let is_threaded = |setting: &str| ProjectSettings::singleton().get_setting(setting).booleanize();
+        Engine::singleton().is_in_physics_frame()
+            || !(is_threaded("physics/3d/run_on_separate_thread") || is_threaded("physics/2d/run_on_separate_thread"))
+    }
+
+    fn moves(&self, collider: NodeId) -> bool {
+        let Some(Err(other)) = object_of::<Object>(collider).map(Gd::try_cast::<StaticBody3D>) else { return false };
+        match other.try_cast::<PhysicsBody3D>().map_err(Gd::try_cast::<PhysicsBody2D>) {
+            Ok(_) => true,
+            Err(flat) => flat.is_ok_and(|body| body.try_cast::<StaticBody2D>().is_err()),
+        }
+    }
+
+    fn forward(&self, node: NodeId) -> Option<Vec3> {
+        spatial_of(node).as_ref().map(forward_of)
+    }
+
+    fn group(&self, space: SpaceId, name: &str) -> Vec<NodeId> {
+        let Some(tree) = scene_tree() else { return Vec::new() };
+        let is_here = |node: &Gd<Node>| Spatial::of(node).is_some() && scheduler::space_of(node) == Some(space);
+        tree.get_nodes_in_group(name).iter_shared().filter(is_here).map(|node| id_of(&node)).collect()
+    }
+
+    fn ask(&self, body: NodeId, method: &str, point: Vec3, node: NodeId) -> Result<f32, String> {
+        // An earlier call may have freed it.
+        let Some(mut object) = object_of::<Object>(body) else { return Ok(f32::NAN) };
+        let usage = || format!("Give it `func {method}(position, node) -> float`.");
+        if !object.has_method(method) {
+            return Err(format!("the body has no method `{method}` for the query's callback. {}", usage()));
+        }
+        let answer = object.try_call(method, &[vectors_of(body)(point), object_of::<Node>(node).to_variant()]);
+        let answer = answer.map_err(|_| format!("`{method}` does not take a position and a node. {}", usage()))?;
+        let number = answer.try_to_relaxed::<f64>();
+        number.map(|number| number as f32).map_err(|_| format!("`{method}` gave {answer}, not a number. {}", usage()))
+    }
+}
