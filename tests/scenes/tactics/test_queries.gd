@@ -144,7 +144,10 @@ func test_a_callback_may_run_a_query_and_remove_its_own_brain():
 			if judge.asked == 1:
 				inner.append(brain.find_position(query({radius = 1})))
 			elif judge.asked == 2:
-				brain.free() if as_task else judge.remove_child(brain)
+				if as_task:
+					brain.free()
+				else:
+					judge.remove_child(brain)
 		if as_task:
 			brain.behavior.root.params = {store = "out", query = asked}
 			brain.restart()
