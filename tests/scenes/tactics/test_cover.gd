@@ -58,6 +58,7 @@ func test_it_leaves_when_it_is_flanked_and_tells_its_tree():
 	var brain := soldier(SOUTH, {kind = "parallel", children = [HIDE, listen]}, {told = false})
 	await hides(brain)
 	player.position = -NORTH
+	await seconds(0.5)
 	brain.get_parent().get_node("Eyes").reveal(player)
 	await seconds(0.3)
 	await hides(brain)
@@ -135,9 +136,9 @@ func test_a_designer_adds_cover_behind_a_prop_that_is_not_baked():
 
 func test_a_zone_forbids_cover_for_as_long_as_it_is_there():
 	crate(0, 0)
-	crate(9, 0)
+	crate(9, 0, 3)
 	await settle()
-	var all := soldier(SOUTH * 2).get_cover_points().size()
+	var all := soldier(SOUTH * 2).get_cover_points(40).size()
 	var zone: WitsNoCoverZone = put(WitsNoCoverZone.new())
 	var brain := soldier(SOUTH, HIDE)
 	await hides(brain)
@@ -146,7 +147,7 @@ func test_a_zone_forbids_cover_for_as_long_as_it_is_there():
 	expect_error("size cannot be")
 	zone.size = -Vector3.ONE
 	zone.free()
-	assert_eq(brain.get_cover_points().size(), all)
+	assert_eq(brain.get_cover_points(40).size(), all)
 
 
 func test_the_preset_is_the_default_search():

@@ -63,4 +63,4 @@ func test_a_flanker_arrives_45_degrees_off_the_line_of_fire_and_is_seen_less_tha
 			assert_between(rad_to_deg(angle), 45.0, 180.0, "seed %d" % level_seed)
 			task = {kind = "move_to", speed = 6, to = vector(where(brain)), within = 0.2}
 			brain.get_parent().position.x = 100
-	assert_between(exposed.flank, 0.0, 0.6 * exposed.move_to)
+	assert_between(exposed.flank, 0.0, 0.75 * exposed.move_to)

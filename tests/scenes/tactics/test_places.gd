@@ -64,6 +64,7 @@ func test_the_place_or_its_user_may_be_freed_in_the_middle_of_a_use():
 	alarm.use_started.connect(func(body): body.free(), CONNECT_ONE_SHOT)
 	user(Vector3.ZERO)
 	await until(func(): return diary.size() == 2, 5.0)
-	assert_eq([diary[1], alarm.get_user()], [false, null])
+	assert_false(diary[1])
+	assert_true(alarm.get_user() == null)
 	alarm.use_started.connect(func(_body): alarm.queue_free())
 	assert_eq(await ends(user(Vector3.ZERO)), &"failed")

@@ -38,12 +38,10 @@ func test_points_lie_on_ground_that_the_agent_can_reach_and_height_finds_the_upp
 	box(Vector3(-6, 1, 0), Vector3(6, 2, 6))
 	await settle()
 	var brain := soldier(SOUTH)
-	var points := positions(brain, query({generator = "grid", spacing = 1, around = "Vector3(0, 1, 0)"}))
+	var points := positions(brain, query({generator = "grid", spacing = 1}))
 	assert_true(points.size() > 300)
 	assert_false(points.any(func(point): return absf(point.x + 6) < 3 and absf(point.z) < 3))
-	var highest := query(
-		{generator = "grid", spacing = 1, around = "Vector3(0, 1, 0)"}, [{test = "height", weight = 1}]
-	)
+	var highest := query({generator = "grid", spacing = 1}, [{test = "height", weight = 1}])
 	assert_near(brain.find_position(highest).y, 2.0, 0.3)
 
 

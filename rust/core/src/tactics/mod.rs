@@ -169,7 +169,8 @@ fn ground_distance(from: Vec3, to: Vec3) -> f32 {
     (to - from).with_y(0.0).length()
 }
 
-/// Degrees between two headings.
+/// 0 if either has no length.
+#[inline]
 fn degrees_between(first: Vec3, second: Vec3) -> f32 {
-    first.dot(second).clamp(-1.0, 1.0).acos().to_degrees()
+    if first == Vec3::ZERO || second == Vec3::ZERO { 0.0 } else { first.angle_between(second).to_degrees() }
 }

@@ -8,6 +8,7 @@ use super::{Candidate, Verdict};
 use crate::decide::prelude::*;
 use crate::ids::NodeId;
 use crate::motion::is_place;
+use crate::motion::mesh::Spot;
 use crate::schedule::Work;
 use crate::tactics::cover::{Cover, Sweep};
 use crate::tactics::field::{Field, Subject, space_of};
@@ -19,7 +20,11 @@ pub const GENERATORS: &[&str] = &["ring", "grid", "cone", "cover", "group"];
 pub const MOST_POINTS: usize = 4096;
 /// How many points are put on the mesh in one step, and about how many microseconds that takes.
 const BATCH: usize = 32;
-const BATCH_USEC: u32 = 12;
+const BATCH_USEC: u32 = 16;
+/// Metres by which a point beside the mesh is moved on to it.
+const MOST_SHIFT: f32 = 0.5;
+/// The heights, in metres, at which a point looks for ground, until it finds some.
+const LIFTS: [f32; 5] = [0.0, 2.0, -2.0, 4.0, -4.0];
 
 enum Pattern {
     Ring,
@@ -169,22 +174,19 @@ impl Gathering {
             field.sight.budget.charge(Work::Other(BATCH_USEC));
             self.placed += batch.len();
             for &(position, node) in batch {
-                let spot = ground.locate(position);
-                let is_on_own = spot.is_some_and(|spot| ground.mesh.component(spot, ground.layers) == own);
-                match spot {
-                    _ if self.reachable && !is_on_own => {}
-                    _ if node.is_some() => out.push(open(position, node, spot)),
-                    Some(spot) if ground_distance(spot.point, position) <= MOST_SHIFT => {
-                        out.push(open(spot.point - Vec3::Y * float, node, Some(spot)));
-                    }
-                    _ if self.reachable => {}
-                    _ => out.push(open(position, node, None)),
+                let will_do = |spot: &Spot| !self.reachable || ground.mesh.component(*spot, ground.layers) == own;
+                let spot = if node.is_some() {
+                    ground.locate(position).filter(will_do)
+                } else {
+                    let mut floors = LIFTS.into_iter().filter_map(|lift| ground.locate(position + Vec3::Y * lift));
+                    floors.find(|spot| ground_distance(spot.point, position) <= MOST_SHIFT && will_do(spot))
+                };
+                let on_ground = spot.filter(|_| !node.is_some()).map_or(position, |spot| spot.point - Vec3::Y * float);
+                if spot.is_some() || !self.reachable {
+                    out.push(open(on_ground, node, spot));
                 }
             }
         }
         true
     }
 }
-
-/// Metres by which a point beside the mesh is moved on to it.
-const MOST_SHIFT: f32 = 0.5;

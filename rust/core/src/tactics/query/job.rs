@@ -19,11 +19,12 @@ use crate::tactics::cover::{self, Cover, Shelter};
 use crate::tactics::field::{Edition, Field, Ground, STANDING, Sight, Subject, space_of};
 use crate::tactics::graph::{Flood, Grain};
 use crate::tactics::slice::Slice;
-use crate::tactics::{degrees_between, ground_distance, heading, influence};
+use crate::tactics::{degrees_between, ground_distance, influence};
 
 /// How many points a cheap test takes in one step. Arithmetic is charged a microsecond for that, and the rest this many.
 const BATCH: usize = 64;
 const SLOW_BATCH_USEC: u32 = 16;
+const USUAL_POINTS: usize = 256;
 /// A longer walk, in metres, counts as no way at all.
 const LONGEST_PATH: f32 = 200.0;
 
@@ -98,8 +99,10 @@ impl Job {
             };
             trials.push(Trial { scale: test.scale(cx), subject, others, flood: None });
         }
+        let covers = Vec::with_capacity(if query.generator.gives_cover() { USUAL_POINTS } else { 0 });
+        let points = Vec::with_capacity(USUAL_POINTS);
         let (stage, scores) = (Stage::Gathering(gathering), cx.is_watched().then(Vec::new));
-        Some(Self { request, stage, trials, points: Vec::new(), covers: Vec::new(), scores, best: Vec::new() })
+        Some(Self { request, stage, trials, points, covers, scores, best: Vec::new() })
     }
 
     /// The best points, the best first.
@@ -209,7 +212,7 @@ impl Job {
         match test.measure {
             Measure::Distance => position.distance(subject.origin),
             Measure::Height => position.y - subject.origin.y,
-            Measure::Angle => degrees_between(subject.facing, heading(subject.origin, position)),
+            Measure::Angle => degrees_between(subject.facing, (position - subject.origin).with_y(0.0)),
             Measure::Taken => crowds(&trial.others, position).into(),
             Measure::AllyDistance => {
                 trial.others.iter().fold(f32::INFINITY, |least, it| least.min(it.distance(position)))
@@ -254,6 +257,7 @@ impl Job {
                 let length = ready!(self.trials[index].path_length(cx, &point, slice));
                 length.clamp(ground_distance(point.position, subject.origin), f32::INFINITY)
             }
+            _ if !cx.host.is_alive(cx.me().brain) => f32::NAN,
             _ => {
                 let (scenery, body) = (cx.host.scenery(), cx.me().body);
                 let answer = cx.script(|| Some(scenery.ask(body, &test.name, point.position, point.node)));

@@ -49,9 +49,13 @@ impl Scripted {
         let params = [(RESOURCE.name, reference)].into_iter().collect();
         let root = Some(Rc::new(TaskDef { kind: HOLDER.name.into(), params, ..TaskDef::default() }));
         let def = Rc::new(TreeDef { label, blackboard, root, ..TreeDef::default() });
-        let program = compile(&def, Catalog { engine_kinds: &[&[HOLDER]] }, library);
+        let mut program = compile(&def, Catalog { engine_kinds: &[&[HOLDER]] }, library);
         match BUILT.take().filter(|_| program.runs) {
-            Some(query) => Ok(Self { program, query }),
+            Some(query) => {
+                // The resource keeps this, so this may not keep the resource.
+                program.tasks[0].def = Rc::default();
+                Ok(Self { program, query })
+            }
             None => {
                 let errors = program.findings.iter().filter(|finding| finding.is_error());
                 Err(errors.map(|error| error.message.trim_start_matches("query: ").into()).collect())
@@ -61,6 +65,9 @@ impl Scripted {
 
     /// The `count` best points, now. The agent must still have the tree that this was compiled against.
     pub fn run(&self, world: &mut World, host: &mut dyn Host, agent: AgentId, count: usize) -> Vec<Found> {
+        if world.motion.awaits_mesh(agent) {
+            return Vec::new();
+        }
         let found = run::consult(world, host, agent, &self.program, |cx| {
             let mut job = Job::start(cx, &self.query, Request::best(TaskId::ROOT, count))?;
             match job.advance(cx, &self.query, &mut Slice::whole()) {
