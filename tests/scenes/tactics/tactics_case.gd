@@ -17,6 +17,7 @@ func before_each():
 	super()
 	slab(48, 48)
 	player = character()
+	player.name = "Player"
 	var target := WitsTarget.new()
 	target.position.y = 1.2
 	player.add_child(target)
