@@ -32,7 +32,7 @@ static func stretch(line: Node3D, from: Vector3, to: Vector3) -> void:
 
 
 static func tracer(parent: Node, from: Vector3, to: Vector3, colour: Color) -> void:
-	var line := beam(0.08, colour)
+	var line := beam(0.1, colour)
 	stretch(line, from, to)
 	_fade(parent, line)
 
@@ -46,6 +46,6 @@ static func burst(parent: Node, at: Vector3, radius: float, colour: Color) -> vo
 
 static func _fade(parent: Node, look: MeshInstance3D) -> void:
 	parent.add_child(look)
-	var fade := look.create_tween()
+	var fade := look.create_tween().set_trans(Tween.TRANS_CUBIC).set_ease(Tween.EASE_IN)
 	fade.tween_property(look.material_override, "albedo_color:a", 0.0, FADE_SECONDS)
 	fade.tween_callback(look.queue_free)

@@ -10,11 +10,18 @@ var tactics := []
 var blows := []
 
 
+func before_each():
+	super()
+	player.collision_layer = Trooper.CHARACTERS
+
+
 func soldier(at: Vector3, parent: Node = self) -> Trooper:
 	var trooper := Trooper.new(&"enemy", at, states.size() + 1)
 	_listen_to(trooper.brain)
 	trooper.brain.barked.connect(func(line): lines.append([line, now()]))
 	trooper.brain.attacked.connect(func(_target, attack, aim): blows.append([attack, now(), trooper, aim]))
+	trooper.name = "Trooper%d" % states.size()
+	trooper.brain.id = trooper.name
 	parent.add_child(trooper)
 	return trooper
 
@@ -23,7 +30,7 @@ func soldier(at: Vector3, parent: Node = self) -> Trooper:
 func squad_of(count: int, at := Vector3.ZERO) -> WitsSquad:
 	var squad := WitsSquad.new()
 	squad.tactic_changed.connect(func(_from, to): tactics.append([to, now()]))
-	add_child(squad)
+	add_child(squad, true)
 	for index in count:
 		soldier(at + Vector3.RIGHT * 1.5 * ((index + 1) >> 1) * (1 if index % 2 else -1), squad)
 	return squad

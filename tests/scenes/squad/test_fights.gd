@@ -1,5 +1,5 @@
 extends "res://runner/case.gd"
-## The first of the fights that `cargo xtask bench soldiers` plays.
+## The fights that `cargo xtask bench soldiers` plays.
 
 const Tournament := preload("res://bench/soldiers/tournament.gd")
 

@@ -144,3 +144,18 @@ func test_bad_input_is_refused_with_one_error_each():
 	await frames(2)
 	assert_eq([squad.spacing, squad.formation, squad.morale], [2.0, WitsSquad.FORMATION_WEDGE, 1.0])
 	assert_eq(squad.get_tactic(), &"patrol")
+
+
+func test_a_saved_game_holds_the_roles_and_the_morale():
+	scenario.name = "Yard"
+	var squad := squad_of(4)
+	await seconds(0.5)
+	squad.get_child(0).hurt(100.0, null)
+	await seconds(0.5)
+	var before := [roles(squad), squad.morale]
+	var saved: Dictionary = JSON.parse_string(JSON.stringify(Wits.save_state()))
+	squad.get_child(3).hurt(100.0, null)
+	await seconds(0.5)
+	assert_ne(roles(squad), before[0])
+	assert_eq(Wits.load_state(saved), OK)
+	assert_eq([roles(squad), squad.morale], before)
