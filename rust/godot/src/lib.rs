@@ -9,6 +9,7 @@ mod combat;
 mod convert;
 #[cfg(feature = "editor-docs")]
 mod editor;
+mod dimension;
 mod grid;
 mod motion;
 mod physics;

@@ -2,15 +2,22 @@
 
 use godot::prelude::*;
 use wits_core::decide::value::{Foreign, Map, Value};
+use wits_core::ids::NodeId;
 
-use crate::convert::{id_of, object_of, to_core, to_godot};
+use crate::convert::{id_of, object_of, to_core, to_core_2d};
+use crate::dimension::Dimension;
 
 /// Arrays and dictionaries can contain themselves. What lies past these limits is carried as it is.
 const MOST_DEPTH: u32 = 32;
 const MOST_CONTAINERS: u32 = 100_000;
 
 pub fn to_value(variant: &Variant) -> Value {
-    Reader { containers_left: MOST_CONTAINERS }.read(variant, MOST_DEPTH)
+    to_value_for(NodeId::NONE, variant)
+}
+
+/// A value that a game gives to the brain of `body`. If that is 2D, a `Vector2` in pixels becomes a vector in metres.
+pub fn to_value_for(body: NodeId, variant: &Variant) -> Value {
+    Reader { body, containers_left: MOST_CONTAINERS }.read(variant, MOST_DEPTH)
 }
 
 /// A key that is no string is taken by its text.
@@ -19,23 +26,32 @@ pub fn to_map(dictionary: &AnyDictionary) -> Map {
 }
 
 pub fn to_variant(value: &Value) -> Variant {
+    to_variant_for(NodeId::NONE, value)
+}
+
+/// A value as the brain of `body` gives it to the game, with vectors in that body's type and units.
+pub fn to_variant_for(body: NodeId, value: &Value) -> Variant {
     match value {
         Value::Null => Variant::nil(),
         Value::Bool(flag) => flag.to_variant(),
         Value::Number(number) => number.to_variant(),
         Value::Int(whole) => whole.to_variant(),
         Value::Text(text) => text.as_str().to_variant(),
-        Value::Vector(vector) => to_godot(*vector).to_variant(),
-        Value::Array(items) => items.iter().map(to_variant).collect::<VarArray>().to_variant(),
-        Value::Map(map) => to_dictionary(map).to_variant(),
+        Value::Vector(vector) => Dimension::of(body).vector(*vector),
+        Value::Array(items) => items.iter().map(|item| to_variant_for(body, item)).collect::<VarArray>().to_variant(),
+        Value::Map(map) => dictionary_for(body, map).to_variant(),
         Value::Node(node) => object_of::<Node>(*node).to_variant(),
         Value::Foreign(foreign) => foreign.get::<Variant>().cloned().unwrap_or_default(),
     }
 }
 
 pub fn to_dictionary(map: &Map) -> VarDictionary {
+    dictionary_for(NodeId::NONE, map)
+}
+
+fn dictionary_for(body: NodeId, map: &Map) -> VarDictionary {
     let mut dictionary = VarDictionary::new();
-    map.iter().for_each(|(name, value)| dictionary.set(name, &to_variant(value)));
+    map.iter().for_each(|(name, value)| dictionary.set(name, &to_variant_for(body, value)));
     dictionary
 }
 
@@ -96,6 +112,7 @@ impl FromGodot for Optional {
 unsafe impl godot::meta::GodotImmutable for Optional {}
 
 struct Reader {
+    body: NodeId,
     containers_left: u32,
 }
 
@@ -108,6 +125,9 @@ impl Reader {
             VariantType::FLOAT => Some(Value::Number(variant.to())),
             VariantType::STRING | VariantType::STRING_NAME => Some(Value::text(variant.to_string())),
             VariantType::VECTOR3 => Some(to_core(variant.to()).into()),
+            VariantType::VECTOR2 if Dimension::of(self.body) == Dimension::Flat => {
+                Some(to_core_2d(variant.to()).into())
+            }
             VariantType::OBJECT if !variant.booleanize() => Some(Value::Null),
             VariantType::OBJECT => variant.try_to::<Gd<Node>>().ok().map(|node| Value::Node(id_of(&node))),
             _ if depth_left == 0 || self.containers_left == 0 => None,

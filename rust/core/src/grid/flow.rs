@@ -124,6 +124,11 @@ impl FlowField {
         }
     }
 
+    /// Each cell from this one to the nearest goal. Only itself, where there is no way.
+    pub fn way_from(&self, cell: Cell) -> impl Iterator<Item = Cell> + '_ {
+        std::iter::successors(Some(cell), |&cell| self.next(cell).filter(|&next| next != cell))
+    }
+
     /// Where to head from a position: the centre of the next cell. The line there stays on open cells.
     #[inline]
     pub fn waypoint(&self, layout: &Layout, position: Vec2) -> Option<Vec2> {

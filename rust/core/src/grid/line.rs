@@ -41,8 +41,9 @@ pub fn cost(terrain: Terrain, from: Cell, to: Cell) -> Option<f64> {
     }
 }
 
-/// Drops the cells that a straight line can skip at no more cost. `totals` is working memory.
-pub fn pull(terrain: Terrain, path: &mut Vec<Cell>, totals: &mut Vec<f64>) {
+/// Drops the cells that a straight line can skip at no more cost, where the caller `allows` that line.
+/// `totals` is working memory.
+pub fn pull(terrain: Terrain, path: &mut Vec<Cell>, totals: &mut Vec<f64>, allows: impl Fn(Cell, Cell) -> bool) {
     // Sight comes and goes along a path, so halving can stop early. The second pass drops the corners that this left.
     for _ in 0..2 {
         totals.clear();
@@ -55,6 +56,7 @@ pub fn pull(terrain: Terrain, path: &mut Vec<Cell>, totals: &mut Vec<f64>) {
             let sees = |far: usize| {
                 let limit = (totals[far] - totals[anchor]) * TOLERANCE;
                 cost(terrain, path[anchor], path[far]).is_some_and(|cost| cost <= limit)
+                    && allows(path[anchor], path[far])
             };
             anchor = furthest(anchor, path.len() - 1, sees);
             path[kept] = path[anchor];

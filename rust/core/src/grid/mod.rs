@@ -25,6 +25,7 @@ mod step;
 mod store;
 #[cfg(test)]
 mod tests;
+mod walkways;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -36,6 +37,7 @@ pub use self::horde::Horde;
 pub use self::layout::Layout;
 pub use self::query::{Outcome, Path, Query, Search};
 pub use self::step::Moves;
+pub use self::walkways::{Footprint, Walkways};
 
 use self::cells::Cells;
 use self::costs::Costs;

@@ -99,7 +99,7 @@ impl Grid {
             path.outcome = Outcome::Nearest;
         }
         if query.smooth {
-            line::pull(terrain, &mut path.cells, &mut search.totals);
+            line::pull(terrain, &mut path.cells, &mut search.totals, |_, _| true);
         }
     }
 

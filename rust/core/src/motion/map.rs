@@ -60,6 +60,11 @@ type PathKey = ([i32; 3], u32, u64);
 pub(super) type KnownPaths = Vec<(PathKey, Vec<Box<[PathPoint]>>)>;
 
 impl Request {
+    #[cfg(test)]
+    pub(crate) fn new(agent: AgentId, from: Vec3, to: Vec3, layers: u32) -> Self {
+        Self { agent, from, to, layers, query: 0, version: 0, journey: 0 }
+    }
+
     fn key(&self) -> PathKey {
         ((self.to / GOAL_CELL).round().as_ivec3().to_array(), self.layers, self.query)
     }

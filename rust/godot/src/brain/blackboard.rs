@@ -12,8 +12,9 @@ use wits_core::ids::AgentId;
 use wits_core::schedule::detail::rouse;
 use wits_core::world::World;
 
-use super::AIBrain;
 use super::host::{self, Bindings, EngineHost};
+use super::{AIBrain, body_of};
+use crate::dimension::Dimension;
 use crate::runtime::{self, with_world};
 use crate::tasks::running_script;
 use crate::tree::{BehaviorTreeResource, inspector};
@@ -40,7 +41,7 @@ impl AIBrain {
         let Some(agent) = this.bind().agent else {
             return this.bind_mut().set_override(key.to_string(), value);
         };
-        let (key, value) = (key.to_string(), values::to_value(&value));
+        let (key, value) = (key.to_string(), values::to_value_for(body_of(agent), &value));
         runtime::drive(|world| {
             let news = world.brains.signals.len();
             let written = match key_of_subtree(world, agent, &key) {
@@ -80,9 +81,9 @@ impl AIBrain {
                 Some((_, key)) => Ok(Some(world.brains.agents[agent].board.values[key.0 as usize].clone())),
                 None => world.brains.value(agent, key),
             })?;
-            return Ok(value.as_ref().map(values::to_variant).unwrap_or_default());
+            return Ok(value.as_ref().map(|value| values::to_variant_for(self.body(), value)).unwrap_or_default());
         }
-        let own = self.overrides.iter().find(|entry| entry.0 == key).map(|entry| as_stored(&entry.1));
+        let own = self.overrides.iter().find(|entry| entry.0 == key).map(|entry| self.as_stored(&entry.1));
         match (own.or_else(|| self.default_of(key)), &self.behavior) {
             (None, Some(tree)) => {
                 let known = values::to_map(tree.bind().defaults());
@@ -93,7 +94,7 @@ impl AIBrain {
     }
 
     pub(super) fn default_of(&self, key: &str) -> Option<Variant> {
-        self.behavior.as_ref()?.bind().defaults().get(key).as_ref().map(as_stored)
+        self.behavior.as_ref()?.bind().defaults().get(key).as_ref().map(|default| self.as_stored(default))
     }
 
     pub(super) fn set_override(&mut self, key: String, value: Variant) {
@@ -109,9 +110,12 @@ impl AIBrain {
     pub(super) fn key_fields(&self) -> Vec<PropertyInfo> {
         let defaults = self.behavior.as_ref().map(|tree| values::to_map(tree.bind().defaults())).unwrap_or_default();
         let strays = self.overrides.iter().filter(|entry| defaults.get(&entry.0).is_none());
-        let strays = strays.map(|(key, value)| (key.as_str(), values::to_value(value).type_of()));
+        let strays = strays.map(|(key, value)| (key.as_str(), values::to_value_for(self.body(), value).type_of()));
         let field = |(key, ty): (&str, Type)| {
             let mut field = inspector::key_field(&format!("{KEY_PREFIX}{key}"), ty);
+            if ty == Type::Vector {
+                field.variant_type = Dimension::of(self.body()).pick(VariantType::VECTOR3, VariantType::VECTOR2);
+            }
             if self.overrides.iter().any(|entry| entry.0 == key) {
                 field.usage |= PropertyUsageFlags::STORAGE;
             }
@@ -138,10 +142,10 @@ impl AIBrain {
         });
         host::set_bindings(agent, bindings);
     }
-}
 
-/// The value as the blackboard would give it back.
-fn as_stored(value: &Variant) -> Variant {
-    let value = values::to_value(value);
-    values::to_variant(&value.as_number().map_or(value, Into::into))
+    /// The value as the blackboard would give it back.
+    fn as_stored(&self, value: &Variant) -> Variant {
+        let value = values::to_value_for(self.body(), value);
+        values::to_variant_for(self.body(), &value.as_number().map_or(value, Into::into))
+    }
 }

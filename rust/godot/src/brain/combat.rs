@@ -12,7 +12,7 @@ use wits_core::time::Time;
 
 use super::AIBrain;
 use crate::combat::{WitsProfile, follow_edits, voice};
-use crate::convert::to_godot;
+use crate::dimension::Dimension;
 use crate::runtime::{self, with_world};
 use crate::{report, tasks};
 
@@ -49,7 +49,7 @@ impl AIBrain {
     #[func]
     fn get_aim_point(&self) -> Variant {
         let point = self.started().and_then(|agent| with_world(|world| combat::aim_point(world, agent)));
-        to_godot(point.unwrap_or(Vec3::INFINITY)).to_variant()
+        Dimension::of(self.body()).vector(point.unwrap_or(Vec3::INFINITY))
     }
 
     /// Emits `barked`, unless it or an ally within 30 m said `line` less than `cooldown` seconds ago, or is still

@@ -8,7 +8,7 @@ use wits_core::schedule::detail::rouse;
 use wits_core::time::Time;
 
 use super::host::EngineHost;
-use super::{AIBrain, frame};
+use super::{AIBrain, body_of, frame};
 use crate::convert::object_of;
 use crate::runtime::{self, with_world};
 use crate::values::Optional;
@@ -54,7 +54,7 @@ impl AIBrain {
     #[func(gd_self)]
     fn send_event(this: Gd<Self>, name: StringName, #[opt(default = Optional::null())] data: Optional) {
         let Some(agent) = this.clone().bind_mut().make_agent() else { return };
-        let event = Event { name: Rc::new(name.to_string()), data: values::to_value(&data.0) };
+        let event = Event { name: Rc::new(name.to_string()), data: values::to_value_for(body_of(agent), &data.0) };
         let fitted = runtime::drive(|world| {
             rouse(world, agent);
             world.brains.send_event(agent, event)

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use wits_core::decide::run::{self, Argument};
+use wits_core::decide::value::Value;
 use wits_core::ids::{NodeId, SpaceId};
 use wits_core::schedule::detail::rouse;
 use wits_core::sense::Reason;
@@ -14,7 +15,8 @@ use wits_core::world::World;
 
 use super::AIBrain;
 use super::host::{self, EngineHost};
-use crate::convert::{object_of, to_godot};
+use crate::convert::{id_of, object_of};
+use crate::dimension::Dimension;
 use crate::runtime::{self, with_world};
 use crate::values;
 
@@ -66,10 +68,15 @@ pub fn emit_next() -> bool {
     let signal = crate::combat::spare_the_freed(signal);
     if let Some(mut node) = object_of::<Object>(signal.node) {
         let count = signal.arguments.iter().flatten().count();
+        let body =
+            || object_of::<Node>(signal.node).and_then(|it| it.get_parent()).as_ref().map_or(NodeId::NONE, id_of);
         let arguments = signal.arguments.map(|argument| match argument {
             None => Variant::nil(),
             Some(Argument::Name(name)) => StringName::from(name.as_deref().map_or("", String::as_str)).to_variant(),
-            Some(Argument::Position(position)) => to_godot(position).to_variant(),
+            Some(Argument::Position(position)) => Dimension::of(body()).vector(position),
+            Some(Argument::Value(value @ (Value::Vector(_) | Value::Array(_) | Value::Map(_)))) => {
+                values::to_variant_for(body(), &value)
+            }
             Some(Argument::Value(value)) => values::to_variant(&value),
         });
         // A handler may free the node, so nothing is asked of it afterwards.

@@ -15,7 +15,8 @@ use wits_core::physics::Physics;
 use wits_core::tactics::Scenery;
 use wits_core::world::World;
 
-use crate::convert::{object_of, to_core};
+use crate::convert::object_of;
+use crate::dimension::position_of;
 use crate::physics::Rays;
 use crate::tactics::EngineScenery;
 use crate::{report, runtime, values};
@@ -77,8 +78,7 @@ impl Host for EngineHost {
     }
 
     fn position_of(&self, node: NodeId) -> Option<Vec3> {
-        let node = object_of::<Node3D>(node).filter(|node| node.is_inside_tree())?;
-        Some(to_core(node.get_global_position())).filter(|position| position.is_finite())
+        position_of(node).filter(|position| position.is_finite())
     }
 
     fn physics(&mut self, space: SpaceId) -> &mut dyn Physics {
@@ -103,8 +103,8 @@ impl Host for EngineHost {
     fn pull_bindings(&mut self, world: &mut World, agent: AgentId) {
         let Some((bindings, body)) = bindings_of(world, agent) else { return };
         for (key, property) in &bindings.properties {
-            let Some(body) = object_of::<Node>(body) else { return };
-            let value = bindings.access(world, || values::to_value(&body.get_indexed(property)));
+            let Some(node) = object_of::<Node>(body) else { return };
+            let value = bindings.access(world, || values::to_value_for(body, &node.get_indexed(property)));
             if bindings_of(world, agent).is_none_or(|now| !Rc::ptr_eq(&now.0, &bindings)) {
                 return;
             }
@@ -124,10 +124,10 @@ impl Host for EngineHost {
     fn push_binding(&mut self, world: &mut World, agent: AgentId, key: KeyId) {
         let Some((bindings, body)) = bindings_of(world, agent) else { return };
         if let Some((_, property)) = bindings.properties.iter().find(|binding| binding.0 == key)
-            && let Some(mut body) = object_of::<Node>(body)
+            && let Some(mut node) = object_of::<Node>(body)
         {
-            let value = values::to_variant(&world.brains.agents[agent].board.values[key.0 as usize]);
-            bindings.access(world, || body.set_indexed(property, &value));
+            let value = values::to_variant_for(body, &world.brains.agents[agent].board.values[key.0 as usize]);
+            bindings.access(world, || node.set_indexed(property, &value));
         }
     }
 }

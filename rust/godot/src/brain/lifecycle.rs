@@ -70,12 +70,13 @@ impl AIBrain {
             return self.agent;
         }
         let (brain, program) = (id_of(&self.base()), self.behavior.as_ref().map(BehaviorTreeResource::program));
+        let body = self.body();
         self.agent = Some(with_world(|world| {
-            let agent = world.brains.add(brain, NodeId::NONE, 0, Turn::new(self.think_rate, 0.0));
+            let agent = world.brains.add(brain, body, 0, Turn::new(self.think_rate, 0.0));
             if !self.group.is_empty() {
                 world.brains.set_group(agent, &self.group.to_string());
             }
-            let early = self.overrides.iter().map(|(key, value)| (key.clone(), values::to_value(value)));
+            let early = self.overrides.iter().map(|(key, value)| (key.clone(), values::to_value_for(body, value)));
             world.brains.agents[agent].board.early.extend(early);
             agent
         }));
@@ -117,6 +118,7 @@ impl AIBrain {
         self.mirrored_target = self.is_remote().unwrap_or_default().then_some(NodeId::NONE);
         sense::attach(agent, &body, derive_seed(seed, "senses"));
         motion::attach(agent, id_of(&self.base()), &body, self.mode(), derive_seed(seed, "motion"));
+        self.grid_choice().into_iter().for_each(|choice| motion::set_grid(agent, Some(choice)));
         if self.route.is_some() {
             motion::set_route(agent, object_of(self.route));
         }

@@ -28,6 +28,8 @@ use wits_core::motion::Mode;
 
 use crate::combat::WitsProfile;
 use crate::convert::{id_of, object_of};
+use crate::grid::{WitsFlowField, WitsGrid};
+use crate::motion::GridChoice;
 use crate::runtime::with_world;
 use crate::tree::BehaviorTreeResource;
 use crate::{motion, report, scheduler};
@@ -39,6 +41,8 @@ const HIGHEST_THINK_RATE: f64 = 1000.0;
 ///
 /// It finds its `PerceptionSensor`s and its `NavigationAgent3D` under that parent. Both are optional: a brain under a
 /// plain `Node` just decides. Wits decides and signals; the game deals the damage.
+///
+/// Under a `Node2D` it finds the 2D twins of those nodes, and takes and gives `Vector2`s in pixels.
 ///
 /// ```gdscript
 /// func _ready() -> void:
@@ -57,10 +61,18 @@ pub struct AIBrain {
     #[export]
     #[var(set)]
     profile: Option<Gd<WitsProfile>>,
-    /// Where `patrol` walks: a `Path3D`, or a node whose children are the waypoints.
+    /// Where `patrol` walks: a `Path3D` or `Path2D`, or a node whose children are the waypoints.
     #[export]
     #[var(get, set)]
     patrol_route: PhantomVar<Option<Gd<Node>>>,
+    /// A grid to walk on, in place of the navigation mesh. Edits to it take effect at once.
+    #[export]
+    #[var(set)]
+    grid: Option<Gd<WitsGrid>>,
+    /// A field to walk by. The body moves on the field's grid, whatever `grid` is, and a journey to the goal that the
+    /// field leads to takes no search.
+    #[var(set)]
+    flow_field: Option<Gd<WitsFlowField>>,
     /// How many times a second it senses and thinks. 0 is every physics frame. Events and timers wake it in between.
     #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "Hz"))]
     #[var(set)]
@@ -185,6 +197,18 @@ impl AIBrain {
     }
 
     #[func]
+    fn set_grid(&mut self, grid: Option<Gd<WitsGrid>>) {
+        self.grid = grid;
+        self.follow_grid();
+    }
+
+    #[func]
+    fn set_flow_field(&mut self, field: Option<Gd<WitsFlowField>>) {
+        self.flow_field = field;
+        self.follow_grid();
+    }
+
+    #[func]
     fn set_think_rate(&mut self, rate: f64) {
         if report::accepts(&self.base(), "think_rate", rate, 0.0..=HIGHEST_THINK_RATE) {
             self.think_rate = rate;
@@ -288,12 +312,30 @@ impl AIBrain {
         MODES[self.movement as usize]
     }
 
+    fn body(&self) -> NodeId {
+        self.base().get_parent().as_ref().map_or(NodeId::NONE, id_of)
+    }
+
+    fn grid_choice(&self) -> Option<GridChoice> {
+        let grid = self.flow_field.as_ref().map(|field| field.bind().grid.clone()).or_else(|| self.grid.clone())?;
+        Some(GridChoice { grid, field: self.flow_field.clone() })
+    }
+
+    fn follow_grid(&mut self) {
+        self.started().inspect(|&agent| motion::set_grid(agent, self.grid_choice()));
+        self.base_mut().update_configuration_warnings();
+    }
+
     /// Runs `work`, in which scripts may call this brain.
     fn unbound<R>(&mut self, work: impl FnOnce(&Gd<Self>) -> R) -> R {
         let this = self.to_gd();
         let _unbound = self.base_mut();
         work(&this)
     }
+}
+
+fn body_of(agent: AgentId) -> NodeId {
+    with_world(|world| world.brains.agents.get(agent).map_or(NodeId::NONE, |agent| agent.body))
 }
 
 #[godot_api]

@@ -6,7 +6,8 @@ use wits_core::ids::AgentId;
 use wits_core::motion::{FARTHEST, FASTEST, Face, Go, Motion, Owner, Progress, USUAL_WITHIN, WALKING_SPEED, is_place};
 
 use super::AIBrain;
-use crate::convert::{to_core, to_godot};
+use crate::convert::id_of;
+use crate::dimension::Dimension;
 use crate::runtime::with_world;
 use crate::{motion, report, tasks};
 
@@ -94,26 +95,30 @@ impl AIBrain {
     /// gravity in it. With `MOVEMENT_MANUAL`, move the body by this.
     #[func(gd_self)]
     fn get_desired_velocity(this: Gd<Self>) -> Variant {
-        to_godot(Self::with_motion(&this, |motion, agent| motion.desired_velocity(agent))).to_variant()
+        dimension_of(&this).vector(Self::with_motion(&this, |motion, agent| motion.desired_velocity(agent)))
     }
 
-    /// The level direction, of length 1, that it wants to face. With `MOVEMENT_MANUAL`, turn the body's −Z to this.
+    /// The level direction, of length 1, that it wants to face. With `MOVEMENT_MANUAL`, turn the body's −Z to this, or
+    /// in 2D its +X.
     #[func(gd_self)]
     fn get_desired_facing(this: Gd<Self>) -> Variant {
         let facing = Self::with_motion(&this, |motion, agent| motion.desired_facing(agent));
-        to_godot(facing.unwrap_or(Vec3::NEG_Z)).to_variant()
+        let dimension = dimension_of(&this);
+        dimension.direction(facing.unwrap_or(dimension.pick(Vec3::NEG_Z, Vec3::X)))
     }
 
     /// Where the body is expected to be over the next second: ten global positions, 0.1 s apart, in a packed array.
     #[func(gd_self)]
     fn get_trajectory(this: Gd<Self>) -> Variant {
-        packed(Self::with_motion(&this, |motion, agent| motion.trajectory(agent)).into_iter().flatten())
+        dimension_of(&this)
+            .packed(Self::with_motion(&this, |motion, agent| motion.trajectory(agent)).into_iter().flatten())
     }
 
     /// What is left of its path, as a packed array of global positions on the navigation mesh. Empty when it has none.
     #[func(gd_self)]
     fn get_path_points(this: Gd<Self>) -> Variant {
-        packed(Self::with_motion(&this, |motion, agent| motion.path_points(agent).collect::<Vec<_>>()))
+        dimension_of(&this)
+            .packed(Self::with_motion(&this, |motion, agent| motion.path_points(agent).collect::<Vec<_>>()))
     }
 }
 
@@ -135,14 +140,16 @@ impl AIBrain {
 }
 
 fn vector_of(brain: &Gd<AIBrain>, method: &str, given: &Variant) -> Option<Vec3> {
-    let vector = given.try_to_relaxed::<Vector3>().ok().map(to_core).filter(|&vector| is_place(vector));
+    let dimension = dimension_of(brain);
+    let vector = dimension.read(given).filter(|&vector| is_place(vector));
     if vector.is_none() {
-        let message = format_args!("{method} cannot take {given}. Give it a finite Vector3.");
+        let wanted = dimension.pick("Vector3", "Vector2");
+        let message = format_args!("{method} cannot take {given}. Give it a finite {wanted}.");
         report::error(report::node_name(&brain.clone().upcast::<Node>()), message);
     }
     vector
 }
 
-fn packed(points: impl IntoIterator<Item = Vec3>) -> Variant {
-    points.into_iter().map(to_godot).collect::<PackedVector3Array>().to_variant()
+fn dimension_of(brain: &Gd<AIBrain>) -> Dimension {
+    brain.upcast_ref::<Node>().get_parent().map(|body| Dimension::of(id_of(&body))).unwrap_or_default()
 }

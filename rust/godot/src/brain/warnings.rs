@@ -1,11 +1,12 @@
 //! What the editor says about a brain that is set up wrongly.
 
-use godot::classes::Path3D;
+use godot::classes::{Path2D, Path3D};
 use godot::prelude::*;
 use wits_core::decide::Program;
 use wits_core::decide::kind::Timing;
 
 use super::AIBrain;
+use crate::dimension::{Dimension, Twin, either};
 use crate::tree::BehaviorTreeResource;
 use crate::{motion, values};
 
@@ -23,13 +24,16 @@ impl AIBrain {
             program.tasks.iter().any(|task| task.kind.is_some_and(|kind| kind.timing == Timing::Travels))
         };
         match self.base().get_parent() {
-            Some(body) if program.as_ref().is_none_or(travels) => found.extend(motion::warnings(&body, self.mode())),
+            Some(body) if program.as_ref().is_none_or(travels) => {
+                found.extend(motion::warnings(&body, self.mode(), self.grid_choice().as_ref()))
+            }
             _ => {}
         }
         if let Some(route) = self.get_patrol_route().filter(|route| !has_waypoints(route)) {
             found.push(format!(
-                "The patrol route {} has no points. Give it a curve, or Marker3D children.",
-                route.get_name()
+                "The patrol route {} has no points. Give it a curve, or Marker{} children.",
+                route.get_name(),
+                Dimension::of(self.body()).suffix()
             ));
         }
         found.iter().map(GString::from).collect()
@@ -39,7 +43,7 @@ impl AIBrain {
 impl AIBrain {
     fn tree_warnings(&self, program: &Program) -> Vec<String> {
         let overrides = self.overrides.iter().filter_map(|(key, value)| {
-            program.public_key(key).and_then(|key| program.fit(key, values::to_value(value))).err()
+            program.public_key(key).and_then(|key| program.fit(key, values::to_value_for(self.body(), value))).err()
         });
         let overrides = overrides.map(|problem| format!("Blackboard: {problem}"));
         program.findings.iter().map(|finding| format!("{}: {finding}", program.label)).chain(overrides).collect()
@@ -47,6 +51,7 @@ impl AIBrain {
 }
 
 fn has_waypoints(route: &Gd<Node>) -> bool {
-    let curve = route.clone().try_cast::<Path3D>().ok().and_then(|path| path.get_curve());
-    curve.map_or(route.get_child_count() > 0, |curve| curve.get_point_count() > 0)
+    let path = Twin::<Path3D, Path2D>::of(route);
+    let points = path.and_then(|path| either!(path, |path| path.get_curve().map(|curve| curve.get_point_count())));
+    points.unwrap_or_else(|| route.get_child_count()) > 0
 }

@@ -15,7 +15,7 @@ use super::{Planar, Refusal, cell_array, check_length, check_position, from_cell
 #[class(base = RefCounted, no_init, tool)]
 pub struct WitsFlowField {
     pub(crate) grid: Gd<WitsGrid>,
-    field: FlowField,
+    pub(crate) field: FlowField,
     horde: Horde,
     /// Working memory for a horde's positions.
     places: Vec<Vec2>,
@@ -30,7 +30,7 @@ impl WitsFlowField {
     }
 
     /// The field, brought up to date, and where it lies.
-    pub(crate) fn current(&mut self) -> (&FlowField, Layout) {
+    fn current(&mut self) -> (&FlowField, Layout) {
         let grid = self.grid.bind();
         self.field.update(&grid.grid);
         (&self.field, grid.layout)
@@ -87,6 +87,12 @@ impl WitsFlowField {
     #[func]
     fn get_next_cell(&mut self, cell: Vector2i) -> Vector2i {
         self.current().0.next(to_cell(cell)).map_or(cell, from_cell)
+    }
+
+    /// The goal that it leads to from a cell. Where there is no way, it is `cell` itself.
+    #[func]
+    fn get_nearest_goal(&mut self, cell: Vector2i) -> Vector2i {
+        self.current().0.way_from(to_cell(cell)).last().map_or(cell, from_cell)
     }
 
     /// The unit vector to move along from a global 2D position. Zero on a goal, and where there is no way.

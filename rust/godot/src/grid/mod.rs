@@ -13,7 +13,9 @@ mod workers;
 use glam::{IVec2, Vec2};
 use godot::prelude::*;
 
-pub use self::workers::shut_down;
+pub use self::flow::WitsFlowField;
+pub use self::resource::WitsGrid;
+pub use self::workers::{shut_down, with_search};
 
 /// The longest length that a grid takes, in its own units. Positions beyond it have lost their precision.
 const MAX_LENGTH: f32 = 1e9;

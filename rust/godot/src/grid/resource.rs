@@ -36,7 +36,7 @@ pub struct WitsGrid {
     /// In 3D, the global y of the ground.
     #[export]
     #[var(set)]
-    pub(super) elevation: f32,
+    pub(crate) elevation: f32,
     /// The cells and their costs, as they are saved. The first byte is the format's version.
     #[var(get, set, usage_flags = [STORAGE])]
     data: PhantomVar<PackedByteArray>,

@@ -35,7 +35,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Lends working memory, on any thread.
-pub(crate) fn with_search<R>(work: impl FnOnce(&mut Search) -> R) -> R {
+pub fn with_search<R>(work: impl FnOnce(&mut Search) -> R) -> R {
     let mut search = lock(&SPARE_SEARCHES).pop().unwrap_or_default();
     let result = work(&mut search);
     lock(&SPARE_SEARCHES).push(search);

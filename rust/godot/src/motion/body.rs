@@ -1,17 +1,17 @@
-//! The node that a brain moves. Everything that knows it is a `Node3D` is here.
+//! The node that a brain moves. A 2D one is held as a 3D one on level ground.
 
 use glam::Vec3;
 use godot::builtin::math::ApproxEq;
-use godot::classes::character_body_3d::MotionMode;
-use godot::classes::{CharacterBody3D, CollisionObject3D, PhysicsBody3D};
+use godot::classes::{CharacterBody3D, PhysicsBody2D, PhysicsBody3D};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use wits_core::motion::{Build, Pose, Probe, STEP_HEIGHT, Slid, Support, is_place};
 
-use super::collider::{Bounds, Collider};
-use super::direct::Direct;
+use super::collider::{Bounds, Collider, Solid};
+use super::puppet::{Character, Puppet, slide_flat};
 use super::saved::Rows;
 use crate::convert::{to_core, to_godot};
+use crate::dimension::{Twin, either};
 
 /// Writing a global transform and reading it back changes it by rounding: this much, and this much for each metre.
 const ROUNDING: f32 = 1e-4;
@@ -19,8 +19,8 @@ const ROUNDING_PER_METRE: f32 = 1e-6;
 
 #[derive(Clone)]
 pub struct Body {
-    node: Gd<Node3D>,
-    character: Option<Gd<CharacterBody3D>>,
+    node: Puppet,
+    character: Option<Character>,
     /// As Wits last saw or left it. Any other value is the game's doing.
     transform: Transform3D,
     forward: Vec3,
@@ -33,8 +33,7 @@ pub struct Body {
 
 impl Body {
     pub fn of(node: &Gd<Node>) -> Option<Self> {
-        let node = node.clone().try_cast::<Node3D>().ok()?;
-        let character = node.clone().try_cast().ok();
+        let (node, character) = (Puppet::of(node)?, Character::of(node));
         let (transform, forward, velocity) = (Transform3D::IDENTITY, Vec3::NEG_Z, Vec3::ZERO);
         let mut body = Self { node, character, transform, forward, lean: None, velocity, runs_script: false };
         body.look();
@@ -42,7 +41,7 @@ impl Body {
     }
 
     pub fn node(&self) -> Gd<Node> {
-        self.node.clone().upcast()
+        self.node.node()
     }
 
     #[inline]
@@ -50,18 +49,15 @@ impl Body {
         Pose { position: to_core(self.transform.origin), velocity: self.velocity, forward: self.forward }
     }
 
+    /// Seen from above, a 2D body has no floor to leave.
     pub fn is_on_floor(&self) -> Option<bool> {
-        self.character.as_ref().map(|character| character.is_on_floor())
+        if let Some(Character::Spatial(character)) = &self.character { Some(character.is_on_floor()) } else { None }
     }
 
     /// Reads the transform. Returns whether the game has changed it.
     #[inline]
     pub fn look(&mut self) -> bool {
-        let now = match Direct::get() {
-            Some(direct) => direct.global_transform(&self.node),
-            None => Some(self.node.get_global_transform()),
-        };
-        now.is_some_and(|now| now != self.transform && self.take_in(now))
+        self.node.transform().is_some_and(|now| now != self.transform && self.take_in(now))
     }
 
     fn take_in(&mut self, now: Transform3D) -> bool {
@@ -85,20 +81,14 @@ impl Body {
         self.turn(pose.forward);
         self.transform.origin = to_godot(pose.position);
         self.set_velocity(pose.velocity);
-        match Direct::get() {
-            Some(direct) => direct.set_global_transform(&self.node, &self.transform),
-            None => self.node.set_global_transform(self.transform),
-        }
+        self.node.set_transform(&self.transform);
     }
 
     #[inline]
     pub fn set_velocity(&mut self, velocity: Vec3) {
         if let Some(character) = &mut self.character {
             self.velocity = velocity;
-            match Direct::get() {
-                Some(direct) => direct.set_velocity(character, to_godot(velocity)),
-                None => character.set_velocity(to_godot(velocity)),
-            }
+            character.set_velocity(velocity);
         }
     }
 
@@ -115,10 +105,24 @@ impl Body {
     /// One `move_and_slide`, with gravity, and with steps up and down for a body on its feet. `None`, and no move,
     /// if it turns out not to be solid.
     pub fn slide(&mut self, order: Slide, probe: &mut impl Probe) -> Option<Slid> {
-        let mut character = self.character.clone()?;
         if self.turn(order.forward) {
-            self.node.set_global_transform(self.transform);
+            self.node.set_transform(&self.transform);
         }
+        let (velocity, on_floor, stepped_up) = match self.character.clone()? {
+            Character::Spatial(character) => self.slide_with_gravity(character, order, probe)?,
+            Character::Flat(mut character) => (slide_flat(&mut character, order.velocity), true, false),
+        };
+        (self.transform.origin, self.velocity) = (self.node.transform()?.origin, velocity);
+        Some(Slid { position: to_core(self.transform.origin), velocity, on_floor, stepped_up })
+    }
+
+    /// The velocity that is left, whether it ended on the floor, and whether it took a step up.
+    fn slide_with_gravity(
+        &mut self,
+        mut character: Gd<CharacterBody3D>,
+        order: Slide,
+        probe: &mut impl Probe,
+    ) -> Option<(Vec3, bool, bool)> {
         let mut velocity = order.velocity;
         if order.support != Support::Held {
             velocity.y += character.get_gravity().y * order.delta;
@@ -136,10 +140,7 @@ impl Body {
             }
             stepped_up = character.is_on_wall() && self.step_up(&mut character, order, probe);
         }
-        self.transform.origin = self.node.get_global_position();
-        self.velocity = to_core(character.get_velocity());
-        let (position, on_floor) = (to_core(self.transform.origin), character.is_on_floor());
-        Some(Slid { position, velocity: self.velocity, on_floor, stepped_up })
+        Some((to_core(character.get_velocity()), character.is_on_floor(), stepped_up))
     }
 
     /// Lifts a body that has walked into something low, if it fits on top.
@@ -172,37 +173,39 @@ impl Body {
 
     /// Whether sliding would hold it up. A game switches off a corpse's shapes or its mask, and expects it to stay.
     fn is_solid(&self) -> bool {
-        let has_shape = |character: &Gd<CharacterBody3D>| Bounds::of(&character.clone().upcast()).is_some();
-        self.character.as_ref().is_some_and(|body| body.get_collision_mask() != 0 && has_shape(body))
+        self.own_mask().is_some() && Solid::of(&self.node()).as_ref().and_then(Bounds::of).is_some()
+    }
+
+    fn own_mask(&self) -> Option<u32> {
+        Some(either!(self.character.as_ref()?, |body| body.get_collision_mask())).filter(|&mask| mask != 0)
     }
 
     /// The layers that it stands on, and that stop it if it is solid.
     pub fn mask(&self) -> u32 {
-        self.character.as_ref().map(|body| body.get_collision_mask()).filter(|&mask| mask != 0).unwrap_or(u32::MAX)
+        self.own_mask().unwrap_or(u32::MAX)
     }
 
     /// Measures the collider. A body with none has its origin at its feet.
     pub fn measure(&mut self) -> (Build, Collider) {
-        self.runs_script = self.node.is_local_transform_notification_enabled();
-        let own = self.node.clone().try_cast::<CollisionObject3D>().ok();
-        let solid = own.clone().or_else(|| {
-            let mut children = self.node.get_children().iter_shared().collect::<Vec<_>>().into_iter();
-            children.find_map(|child| child.try_cast::<PhysicsBody3D>().ok()).map(Gd::upcast)
-        });
+        self.runs_script = either!(&self.node, |node| node.is_local_transform_notification_enabled());
+        let (node, own) = (self.node(), Solid::of(&self.node()));
+        let solid =
+            own.clone().or_else(|| Solid::of(&Twin::<PhysicsBody3D, PhysicsBody2D>::children_of(&node).next()?.node()));
         let bounds = own.as_ref().and_then(Bounds::of);
         let mask = self.mask();
         // A corpse's feet are where they were before its shapes were disabled.
         let size = bounds.or_else(|| Bounds::of_shapes(own.as_ref()?, true));
         let Bounds { radius, bottom, top } = size.unwrap_or_default();
         let collider = Collider {
-            own: solid.filter(|solid| solid.get_collision_layer() & mask != 0).map(|solid| solid.get_rid()),
+            own: solid.and_then(|it| either!(it, |it| (it.get_collision_layer() & mask != 0).then(|| it.get_rid()))),
             mask,
             radius,
             height: top - bottom,
             lift: -bottom,
+            has_shape: size.is_some(),
             rides: self.character.is_some(),
         };
-        let floats = self.character.as_ref().is_some_and(|body| body.get_motion_mode() == MotionMode::FLOATING);
+        let floats = self.character.as_ref().is_some_and(Character::flies);
         (Build { radius, lift: -bottom, slides: self.is_solid(), floats }, collider)
     }
 }
@@ -223,7 +226,7 @@ pub struct SavedBody {
 impl Body {
     pub fn save(&self) -> SavedBody {
         SavedBody {
-            actual: self.node.get_global_transform(),
+            actual: self.node.transform().unwrap_or(self.transform),
             known: self.transform,
             forward: self.forward,
             lean: self.lean.map(|lean| lean.rows.map(to_core)),
@@ -241,7 +244,7 @@ impl Body {
         }
         (self.transform, self.forward, self.velocity) = (saved.known, saved.forward, saved.velocity);
         self.lean = saved.lean.map(|rows| Basis { rows: rows.map(to_godot) });
-        let (now, then) = (self.node.get_global_transform(), saved.actual);
+        let (now, then) = (self.node.transform().unwrap_or(saved.known), saved.actual);
         now.origin.distance_to(then.origin) < NEAR
             && (0..3).all(|row| now.basis.rows[row].distance_to(then.basis.rows[row]) < NEAR)
     }
@@ -250,15 +253,18 @@ impl Body {
     pub fn settle(&mut self, saved: &SavedBody, is_manual: bool) {
         if let Some(character) = &mut self.character {
             if !is_manual {
-                character.set_velocity(to_godot(saved.velocity));
+                character.set_velocity(saved.velocity);
             }
             // A slide goes by whether the last one ended on the floor, and only a snap can say so without one.
-            if saved.on_floor && !character.is_on_floor() {
+            if let Character::Spatial(character) = character
+                && saved.on_floor
+                && !character.is_on_floor()
+            {
                 character.apply_floor_snap();
             }
         }
-        if self.node.is_instance_valid() && self.node.get_global_transform() != saved.actual {
-            self.node.set_global_transform(saved.actual);
+        if self.node.transform() != Some(saved.actual) {
+            self.node.set_transform(&saved.actual);
         }
     }
 }

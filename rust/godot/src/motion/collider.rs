@@ -3,14 +3,20 @@
 use glam::Vec3;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{
-    BoxShape3D, CapsuleShape3D, CollisionObject3D, CollisionShape3D, CylinderShape3D, PhysicsDirectSpaceState3D,
-    PhysicsRayQueryParameters3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, Shape3D, SphereShape3D,
+    BoxShape3D, CapsuleShape3D, CollisionObject2D, CollisionObject3D, CollisionShape3D, CylinderShape3D,
+    PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D,
+    PhysicsShapeQueryParameters3D, Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use wits_core::motion::{Ground, Probe};
 
+use super::EngineWorld;
+use super::flat_probe::{FlatProbe, flat_radius};
 use crate::convert::{to_core, to_godot};
+use crate::dimension::Twin;
+
+pub type Solid = Twin<CollisionObject3D, CollisionObject2D>;
 
 /// What is lower than this many metres is ground, not an obstacle.
 const ANKLE: f32 = 0.1;
@@ -34,12 +40,16 @@ impl Default for Bounds {
 }
 
 impl Bounds {
-    pub fn of(body: &Gd<CollisionObject3D>) -> Option<Self> {
+    pub fn of(body: &Solid) -> Option<Self> {
         Self::of_shapes(body, false)
     }
 
     /// Of the shapes that are `disabled`, or else of those that are not.
-    pub fn of_shapes(body: &Gd<CollisionObject3D>, disabled: bool) -> Option<Self> {
+    pub fn of_shapes(body: &Solid, disabled: bool) -> Option<Self> {
+        let body = match body {
+            Solid::Spatial(body) => body,
+            Solid::Flat(body) => return flat_radius(body, disabled).map(|radius| Self { radius, ..Self::default() }),
+        };
         let scale = Transform3D::IDENTITY.scaled(body.get_global_basis().get_scale().abs());
         let children = (0..body.get_child_count()).filter_map(|index| body.get_child(index));
         let owners = children.filter_map(|child| child.try_cast::<CollisionShape3D>().ok());
@@ -77,6 +87,8 @@ pub struct Collider {
     pub radius: f32,
     pub height: f32,
     pub lift: f32,
+    /// Without one, its size is a guess.
+    pub has_shape: bool,
     /// It can stand on what moves.
     pub rides: bool,
 }
@@ -95,12 +107,15 @@ pub struct Prober {
     normal_key: Variant,
     rid_key: Variant,
     space: Option<Gd<PhysicsDirectSpaceState3D>>,
+    /// In a 2D world, in place of `space`.
+    flat_space: Option<Gd<PhysicsDirectSpaceState2D>>,
+    flat: Option<FlatProbe>,
     /// The last ground that was found to be fixed in this frame. Most rays hit the same.
     fixed: Rid,
 }
 
 /// A query's mask and excluded body. Setting the latter allocates, so it is done only when it changes.
-type Filter = (u32, Option<Rid>);
+pub type Filter = (u32, Option<Rid>);
 
 impl Default for Prober {
     fn default() -> Self {
@@ -115,6 +130,8 @@ impl Default for Prober {
             normal_key: "normal".to_variant(),
             rid_key: "rid".to_variant(),
             space: None,
+            flat_space: None,
+            flat: None,
             fixed: Rid::Invalid,
         }
     }
@@ -122,8 +139,13 @@ impl Default for Prober {
 
 impl Prober {
     /// The state is good for one frame only.
-    pub fn start_frame(&mut self, space: Option<Gd<PhysicsDirectSpaceState3D>>) {
-        (self.space, self.fixed) = (space, Rid::Invalid);
+    pub fn start_frame(&mut self, world: Option<&EngineWorld>) {
+        self.fixed = Rid::Invalid;
+        (self.space, self.flat_space) = match world {
+            Some(Twin::Spatial(world)) => (world.get_direct_space_state(), None),
+            Some(Twin::Flat(world)) => (None, world.get_direct_space_state()),
+            None => (None, None),
+        };
     }
 
     pub fn of<'a>(&'a mut self, collider: &'a Collider) -> impl Probe + 'a {
@@ -177,6 +199,9 @@ struct BodyProbe<'a> {
 
 impl Probe for BodyProbe<'_> {
     fn ground(&mut self, from: Vec3, depth: f32) -> Option<Ground> {
+        if self.prober.flat_space.is_some() {
+            return Some(FlatProbe::ground(from));
+        }
         let (prober, &Collider { mask, own, rides, .. }) = (&mut *self.prober, self.collider);
         if std::mem::replace(&mut prober.ray_filter, (mask, own)) != (mask, own) {
             prober.ray.set_collision_mask(mask);
@@ -192,6 +217,9 @@ impl Probe for BodyProbe<'_> {
     }
 
     fn is_clear(&mut self, feet: Vec3, up: Vec3, margin: f32) -> bool {
+        if let Some(space) = &mut self.prober.flat_space {
+            return self.prober.flat.get_or_insert_default().is_clear(space, self.collider, feet, margin);
+        }
         let (prober, &Collider { mask, own, radius, height, .. }) = (&mut *self.prober, self.collider);
         if std::mem::replace(&mut prober.overlap_filter, (mask, own)) != (mask, own) {
             prober.overlap.set_collision_mask(mask);

@@ -6,9 +6,13 @@ mod bake;
 mod body;
 mod collider;
 mod direct;
+mod flat_probe;
 mod guide;
 mod obstacles;
+mod on_grid;
 mod paths;
+mod polygons;
+mod puppet;
 mod regions;
 mod route;
 mod saved;
@@ -19,6 +23,7 @@ mod warnings;
 use std::cell::RefCell;
 
 use glam::Vec3;
+use godot::classes::{World2D, World3D};
 use godot::prelude::*;
 use slotmap::SecondaryMap;
 use wits_core::ids::{AgentId, NodeId, SpaceId};
@@ -27,11 +32,13 @@ use wits_core::time::Time;
 
 use self::body::{Body, Slide};
 use self::collider::Prober;
+pub use self::on_grid::GridChoice;
 use self::paths::Worker;
 pub use self::saved::{SavedActor, SavedStage, load_actor, load_stages, prepare_to_load, save_actor, save_stages};
 use self::stage::Stage;
 pub use self::warnings::warnings;
-use crate::convert::{id_of, object_of, to_godot};
+use crate::convert::{id_of, object_of};
+use crate::dimension::Twin;
 use crate::runtime::with_world;
 use crate::scheduler;
 
@@ -48,6 +55,12 @@ thread_local! {
     static STATE: RefCell<State> = RefCell::default();
 }
 
+type EngineWorld = Twin<World3D, World2D>;
+
+fn world_of(space: SpaceId) -> Option<EngineWorld> {
+    scheduler::world_of(space).map(Twin::Spatial).or_else(|| scheduler::world_2d_of(space).map(Twin::Flat))
+}
+
 /// Runs `work` on an agent's stage, with its place there, if it has a body.
 fn with_actor<R>(agent: AgentId, work: impl FnOnce(&mut Stage, usize, &mut Motion) -> R) -> Option<R> {
     STATE.with_borrow_mut(|state| {
@@ -61,7 +74,7 @@ fn with_actor<R>(agent: AgentId, work: impl FnOnce(&mut Stage, usize, &mut Motio
 pub fn attach(agent: AgentId, brain: NodeId, body: &Gd<Node>, mode: Mode, seed: u64) {
     let Some(own) = Body::of(body) else { return };
     let Some(space) = scheduler::space_of(body) else { return };
-    let Some(engine_world) = scheduler::world_of(space) else { return };
+    let Some(engine_world) = world_of(space) else { return };
     detach(agent);
     STATE.with_borrow_mut(|state| {
         with_world(|world| {
@@ -98,11 +111,19 @@ pub fn set_mode(agent: AgentId, mode: Mode) {
     });
 }
 
-/// `route` is a `Path3D`, or a node whose children are the waypoints. It is read on the next frame.
+/// `route` is a path, or a node whose children are the waypoints. It is read on the next frame.
 pub fn set_route(agent: AgentId, route: Option<Gd<Node>>) {
     with_actor(agent, |stage, place, _| {
         stage.details[agent].route = route.as_ref().map_or(NodeId::NONE, id_of);
         stage.actors[place].route_is_new = true;
+    });
+}
+
+/// With `None` the agent walks on the navigation mesh.
+pub fn set_grid(agent: AgentId, grid: Option<GridChoice>) {
+    with_actor(agent, |stage, place, motion| {
+        stage.details[agent].grid = grid;
+        stage.read_settings(motion, place);
     });
 }
 
@@ -134,11 +155,11 @@ pub fn gather(space: SpaceId, delta: Time) {
 /// Moves every body, and finds the paths that were asked for, within the budget.
 pub fn act(space: SpaceId, delta: Time) {
     let delta = delta.seconds() as f32;
-    let Some(engine_world) = scheduler::world_of(space).filter(|_| delta > 0.0) else { return };
+    let Some(engine_world) = world_of(space).filter(|_| delta > 0.0) else { return };
     let left_over = STATE.with_borrow_mut(|State { stages, prober, worker, later }| {
         let stage = stages.get_mut(space)?;
         let mut prober = prober.take().unwrap_or_default();
-        prober.start_frame(engine_world.get_direct_space_state());
+        prober.start_frame(Some(&engine_world));
         with_world(|world| {
             stage.step(&mut world.motion, &mut prober, delta, later);
             stage.find_paths(world, &engine_world, worker);
@@ -185,14 +206,17 @@ pub fn emit_next() -> bool {
         if stage.details[agent].route.is_some() {
             stage.read_route(motion, place);
         }
-        stage.details[agent].brain
+        Some((object_of::<Node>(stage.details[agent].brain)?, stage.dimension()))
     });
-    let Some(mut brain) = brain.and_then(object_of::<Node>) else { return true };
+    let Some((mut brain, dimension)) = brain.flatten() else { return true };
     match event {
         Event::Arrived => drop(brain.emit_signal("arrived", &[])),
         Event::Failed(failure) => drop(brain.emit_signal("move_failed", vslice![StringName::from(failure.name())])),
         Event::LinkReached { link, from, to } if brain.has_connections("link_reached") => {
-            brain.emit_signal("link_reached", vslice![object_of::<Node>(link), to_godot(from), to_godot(to)]);
+            brain.emit_signal(
+                "link_reached",
+                vslice![object_of::<Node>(link), dimension.vector(from), dimension.vector(to)],
+            );
         }
         Event::LinkReached { .. } => with_world(|world| world.motion.walk_link(agent)),
     }

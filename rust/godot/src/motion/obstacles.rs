@@ -1,18 +1,21 @@
 //! What agents avoid besides each other: the engine's obstacles, its own avoiding agents, and targets.
 
 use glam::Vec3;
-use godot::classes::{CollisionObject3D, NavigationServer3D};
 use godot::prelude::*;
 use wits_core::ids::NodeId;
 use wits_core::motion::Obstacle;
 
-use super::collider::Bounds;
-use crate::convert::{object_of, to_core};
+use super::collider::{Bounds, Solid};
+use super::polygons::Server;
+use crate::dimension::{either, position_of};
+use crate::sense::Point;
 
 /// What seems to move faster than this, in metres a second, was teleported.
 const TELEPORT_SPEED: f32 = 30.0;
 /// A target has no avoidance layers of its own.
 const TARGET_LAYERS: u32 = 1;
+/// In metres. Any will do in 2D, where everything is on the ground.
+const FLAT_HEIGHT: f32 = 1.0;
 
 /// Stands for the id of an obstacle that came from a saved game.
 const LOADED: u64 = u64::MAX;
@@ -25,7 +28,7 @@ pub struct Person {
 
 impl Person {
     pub fn of(node: NodeId) -> Self {
-        Self { node, bounds: object_of::<CollisionObject3D>(node).as_ref().and_then(Bounds::of).unwrap_or_default() }
+        Self { node, bounds: Solid::with_id(node).as_ref().and_then(Bounds::of).unwrap_or_default() }
     }
 }
 
@@ -38,7 +41,7 @@ pub struct Obstacles {
 
 /// What is on a map in this frame.
 pub struct Sources<'a> {
-    pub server: &'a Gd<NavigationServer3D>,
+    pub server: &'a Server,
     pub map: Rid,
     pub people: &'a [Person],
     /// The agents that brains wrap, sorted.
@@ -58,33 +61,36 @@ impl Obstacles {
         let Sources { server, map, .. } = sources;
         self.ids.resize(found.len(), LOADED);
         let mut list = List { ids: &mut self.ids, found, count: 0, delta };
-        for rid in server.map_get_obstacles(map).iter_shared() {
+        let metres = |length| sources.server.dimension().to_metres(length);
+        let spatial = if let Server::Spatial(server) = server { Some(server) } else { None };
+        either!(server, |server| for rid in server.map_get_obstacles(map).iter_shared() {
             if server.obstacle_get_avoidance_enabled(rid) {
-                let entry = list.next(rid.to_u64(), to_core(server.obstacle_get_position(rid)), false);
-                (entry.radius, entry.height) = (server.obstacle_get_radius(rid), server.obstacle_get_height(rid));
+                let entry = list.next(rid.to_u64(), server.obstacle_get_position(rid).to_metres(), false);
+                entry.radius = metres(server.obstacle_get_radius(rid));
+                entry.height = spatial.map_or(FLAT_HEIGHT, |server| server.obstacle_get_height(rid));
                 entry.layers = server.obstacle_get_avoidance_layers(rid);
                 let (corners, position) = (server.obstacle_get_vertices(rid), entry.position);
-                entry.outline.extend(corners.as_slice().iter().map(|&corner| position + to_core(corner).with_y(0.0)));
+                entry.outline.extend(corners.as_slice().iter().map(|corner| position + corner.to_metres().with_y(0.0)));
             }
-        }
+        });
         for &Person { node, bounds } in sources.people {
-            if let Some(body) = object_of::<Node3D>(node).filter(|body| body.is_inside_tree()) {
-                let entry = list.next(node.0, to_core(body.get_global_position()) + Vec3::Y * bounds.bottom, true);
+            if let Some(position) = position_of(node) {
+                let entry = list.next(node.0, position + Vec3::Y * bounds.bottom, true);
                 (entry.radius, entry.height, entry.layers) = (bounds.radius, bounds.top - bounds.bottom, TARGET_LAYERS);
             }
         }
         if std::mem::take(&mut self.has_strangers) || sources.seeks_strangers {
-            let agents = server.map_get_agents(map);
-            let others = agents.iter_shared().filter(|rid| sources.own_agents.binary_search(&rid.to_u64()).is_err());
-            // The engine backs each obstacle with an agent that has no neighbours.
-            for rid in
-                others.filter(|&rid| server.agent_get_avoidance_enabled(rid) && server.agent_get_max_neighbors(rid) > 0)
-            {
-                let entry = list.next(rid.to_u64(), to_core(server.agent_get_position(rid)), true);
-                (entry.radius, entry.height) = (server.agent_get_radius(rid), server.agent_get_height(rid));
-                entry.layers = server.agent_get_avoidance_layers(rid);
-                self.has_strangers = true;
-            }
+            let is_other = |rid: &Rid| sources.own_agents.binary_search(&rid.to_u64()).is_err();
+            either!(server, |server| for rid in server.map_get_agents(map).iter_shared().filter(is_other) {
+                // The engine backs each obstacle with an agent that has no neighbours.
+                if server.agent_get_avoidance_enabled(rid) && server.agent_get_max_neighbors(rid) > 0 {
+                    let entry = list.next(rid.to_u64(), server.agent_get_position(rid).to_metres(), true);
+                    entry.radius = metres(server.agent_get_radius(rid));
+                    entry.height = spatial.map_or(FLAT_HEIGHT, |server| server.agent_get_height(rid));
+                    entry.layers = server.agent_get_avoidance_layers(rid);
+                    self.has_strangers = true;
+                }
+            });
         }
         list.ids.truncate(list.count);
         list.found.truncate(list.count);

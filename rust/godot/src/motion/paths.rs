@@ -5,20 +5,27 @@ use std::thread::JoinHandle;
 
 use godot::classes::navigation_path_query_parameters_3d::{PathMetadataFlags, PathPostProcessing};
 use godot::classes::navigation_path_query_result_3d::PathSegmentType;
-use godot::classes::{NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D, World3D};
+use godot::classes::{
+    NavigationPathQueryParameters2D, NavigationPathQueryParameters3D, NavigationPathQueryResult2D,
+    NavigationPathQueryResult3D, NavigationServer2D, NavigationServer3D,
+};
+use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
 use wits_core::ids::NodeId;
 use wits_core::motion::{MapId, PathPoint, Request};
 
-use crate::convert::{to_core, to_godot};
+use super::EngineWorld;
+use crate::dimension::{Dimension, Twin, either};
+use crate::sense::Point;
 
 /// The rest wait in their map's queue, where one answer may serve several of them.
 const MOST_IN_FLIGHT: usize = 32;
 
-/// A `NavigationAgent3D`'s settings for its path queries.
+/// A navigation agent's settings for its path queries, in its own units.
 #[derive(Clone, Copy)]
 pub struct QuerySettings {
-    pub postprocessing: PathPostProcessing,
+    /// The engine numbers its 2D and 3D enums alike.
+    pub postprocessing: i32,
     pub simplify: Option<f32>,
     pub longest: f32,
     pub widest: f32,
@@ -28,7 +35,7 @@ pub struct QuerySettings {
 
 impl Default for QuerySettings {
     fn default() -> Self {
-        let postprocessing = PathPostProcessing::CORRIDORFUNNEL;
+        let postprocessing = PathPostProcessing::CORRIDORFUNNEL.ord();
         Self { postprocessing, simplify: None, longest: 0.0, widest: 0.0, most_polygons: 4096, search_distance: 0.0 }
     }
 }
@@ -37,6 +44,7 @@ impl Default for QuerySettings {
 pub struct Query {
     pub map: MapId,
     pub rid: Rid,
+    pub dimension: Dimension,
     pub request: Request,
     pub settings: QuerySettings,
 }
@@ -44,34 +52,59 @@ pub struct Query {
 impl Query {
     /// May be called on any thread.
     pub fn run(&self) -> Vec<PathPoint> {
-        let Self { rid, request, settings, .. } = self;
-        let mut parameters = NavigationPathQueryParameters3D::new_gd();
-        parameters.set_map(*rid);
-        parameters.set_start_position(to_godot(request.from));
-        parameters.set_target_position(to_godot(request.to));
-        parameters.set_navigation_layers(request.layers);
-        parameters.set_metadata_flags(PathMetadataFlags::TYPES | PathMetadataFlags::OWNERS);
-        parameters.set_path_postprocessing(settings.postprocessing);
-        parameters.set_simplify_path(settings.simplify.is_some());
-        parameters.set_simplify_epsilon(settings.simplify.unwrap_or(0.0));
-        parameters.set_path_return_max_length(settings.longest);
-        parameters.set_path_return_max_radius(settings.widest);
-        parameters.set_path_search_max_polygons(settings.most_polygons);
-        parameters.set_path_search_max_distance(settings.search_distance);
-        let result = NavigationPathQueryResult3D::new_gd();
-        NavigationServer3D::singleton().query_path(&parameters, &result);
-
-        let (path, types, owners) = (result.get_path(), result.get_path_types(), result.get_path_owner_ids());
-        let mut entered = None;
-        let points = path.as_slice().iter().enumerate().map(|(index, &point)| {
-            let is_link = types.get(index) == Some(PathSegmentType::LINK.ord());
-            let link = is_link.then(|| NodeId(owners.get(index).unwrap_or(0) as u64));
-            // Both ends of a link may carry its mark.
-            entered = link.filter(|_| entered != link);
-            PathPoint { point: to_core(point), link: entered }
-        });
-        points.collect()
+        let result = match self.dimension {
+            Dimension::Spatial => {
+                let (parameters, result) =
+                    (NavigationPathQueryParameters3D::new_gd(), NavigationPathQueryResult3D::new_gd());
+                self.describe(Twin::Spatial(parameters.clone()));
+                NavigationServer3D::singleton().query_path(&parameters, &result);
+                Twin::Spatial(result)
+            }
+            Dimension::Flat => {
+                let (parameters, result) =
+                    (NavigationPathQueryParameters2D::new_gd(), NavigationPathQueryResult2D::new_gd());
+                self.describe(Twin::Flat(parameters.clone()));
+                NavigationServer2D::singleton().query_path(&parameters, &result);
+                Twin::Flat(result)
+            }
+        };
+        either!(result, |result| points_of(
+            result.get_path().as_slice(),
+            &result.get_path_types(),
+            &result.get_path_owner_ids()
+        ))
     }
+
+    fn describe(&self, parameters: Twin<NavigationPathQueryParameters3D, NavigationPathQueryParameters2D>) {
+        let Self { rid, request, settings, .. } = self;
+        let metadata = PathMetadataFlags::TYPES | PathMetadataFlags::OWNERS;
+        either!(parameters, |mut parameters| {
+            parameters.set_map(*rid);
+            parameters.set_start_position(Point::from_metres(request.from));
+            parameters.set_target_position(Point::from_metres(request.to));
+            parameters.set_navigation_layers(request.layers);
+            parameters.set_metadata_flags(EngineBitfield::from_ord(metadata.ord()));
+            parameters.set_path_postprocessing(EngineEnum::from_ord(settings.postprocessing));
+            parameters.set_simplify_path(settings.simplify.is_some());
+            parameters.set_simplify_epsilon(settings.simplify.unwrap_or(0.0));
+            parameters.set_path_return_max_length(settings.longest);
+            parameters.set_path_return_max_radius(settings.widest);
+            parameters.set_path_search_max_polygons(settings.most_polygons);
+            parameters.set_path_search_max_distance(settings.search_distance);
+        });
+    }
+}
+
+fn points_of(path: &[impl Point], types: &PackedInt32Array, owners: &PackedInt64Array) -> Vec<PathPoint> {
+    let mut entered = None;
+    let points = path.iter().enumerate().map(|(index, point)| {
+        let is_link = types.get(index) == Some(PathSegmentType::LINK.ord());
+        let link = is_link.then(|| NodeId(owners.get(index).unwrap_or(0) as u64));
+        // Both ends of a link may carry its mark.
+        entered = link.filter(|_| entered != link);
+        PathPoint { point: point.to_metres(), link: entered }
+    });
+    points.collect()
 }
 
 /// A thread that runs queries in the order that they were sent.
@@ -80,7 +113,7 @@ pub struct Worker {
     answers: Receiver<(Query, Vec<PathPoint>)>,
     thread: Option<JoinHandle<()>>,
     /// The world of each query under way. A world owns its map, which must outlive the query.
-    worlds: std::collections::VecDeque<Gd<World3D>>,
+    worlds: std::collections::VecDeque<EngineWorld>,
 }
 
 impl Worker {
@@ -103,7 +136,7 @@ impl Worker {
     }
 
     /// False if the thread has died.
-    pub fn send(&mut self, query: Query, world: &Gd<World3D>) -> bool {
+    pub fn send(&mut self, query: Query, world: &EngineWorld) -> bool {
         let is_sent = self.queries.as_ref().is_some_and(|queries| queries.send(query).is_ok());
         self.worlds.extend(is_sent.then(|| world.clone()));
         is_sent

@@ -1,7 +1,8 @@
 //! What the engine's side of movement remembers from frame to frame, as a saved game holds it.
 
-use godot::classes::physics_server_3d::{BodyMode, BodyState};
-use godot::classes::{PhysicsBody3D, PhysicsServer3D};
+use godot::classes::{
+    PhysicsBody2D, PhysicsBody3D, PhysicsServer2D, PhysicsServer3D, physics_server_2d, physics_server_3d,
+};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use slotmap::SecondaryMap;
@@ -12,7 +13,7 @@ use super::obstacles::Person;
 use super::stage::Stage;
 use super::traffic::SavedTraffic;
 use super::{STATE, with_actor};
-use crate::convert::object_of;
+use crate::dimension::Twin;
 use crate::runtime::with_world;
 
 /// For `#[serde(with)]`: the rows of the basis, then the origin.
@@ -87,7 +88,7 @@ pub fn load_actor(agent: AgentId, saved: &SavedActor) {
             body.settle(&saved.body, is_manual);
         }
         if node.is_instance_valid() {
-            node.try_cast().into_iter().for_each(bring_collider);
+            Twin::of(&node).into_iter().for_each(bring_collider);
         }
     }
 }
@@ -130,21 +131,29 @@ impl Stage {
         self.atlases.iter_mut().for_each(|atlas| atlas.obstacles.resume());
         self.traffic.resume(saved.traffic);
         let others = self.traffic.bodies().chain(self.people.iter().map(|person| person.node));
-        others.filter_map(object_of).for_each(bring_collider);
+        others.filter_map(Twin::with_id).for_each(bring_collider);
     }
 }
 
 /// A kinematic body that the game has just put back would collide in its old place until the next physics step.
-fn bring_collider(body: Gd<PhysicsBody3D>) {
-    let (mut server, rid) = (PhysicsServer3D::singleton(), body.get_rid());
-    if !body.is_inside_tree() || server.body_get_mode(rid) != BodyMode::KINEMATIC {
-        return;
+fn bring_collider(body: Twin<PhysicsBody3D, PhysicsBody2D>) {
+    macro_rules! bring {
+        ($body:ident, $server:ident, $enums:ident) => {{
+            use $enums::{BodyMode, BodyState};
+            let (mut server, rid) = ($server::singleton(), $body.get_rid());
+            if !$body.is_inside_tree() || server.body_get_mode(rid) != BodyMode::KINEMATIC {
+                return;
+            }
+            let place = $body.get_global_transform();
+            if place.is_finite() && server.body_get_state(rid, BodyState::TRANSFORM) != place.to_variant() {
+                server.body_set_mode(rid, BodyMode::STATIC);
+                server.body_set_state(rid, BodyState::TRANSFORM, &place.to_variant());
+                server.body_set_mode(rid, BodyMode::KINEMATIC);
+            }
+        }};
     }
-    let place = body.get_global_transform();
-    let solid = server.body_get_state(rid, BodyState::TRANSFORM).try_to::<Transform3D>();
-    if place.is_finite() && !solid.is_ok_and(|solid| solid == place) {
-        server.body_set_mode(rid, BodyMode::STATIC);
-        server.body_set_state(rid, BodyState::TRANSFORM, &place.to_variant());
-        server.body_set_mode(rid, BodyMode::KINEMATIC);
+    match body {
+        Twin::Spatial(body) => bring!(body, PhysicsServer3D, physics_server_3d),
+        Twin::Flat(body) => bring!(body, PhysicsServer2D, physics_server_2d),
     }
 }

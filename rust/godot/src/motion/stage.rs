@@ -1,22 +1,27 @@
 //! The bodies and maps of one space, and their part in a frame.
 
-use godot::classes::{NavigationServer3D, World3D};
+use godot::classes::{NavigationServer2D, NavigationServer3D};
 use godot::prelude::*;
 use slotmap::SecondaryMap;
 use wits_core::ids::{AgentId, NodeId, SpaceId};
-use wits_core::motion::{Action, Map, MapId, Mode, Motion, Navigation};
+use wits_core::motion::{Action, Map, Mode, Motion, Navigation};
 use wits_core::schedule::Work;
 use wits_core::world::World;
 
+use super::EngineWorld;
 use super::body::Body;
 use super::collider::{Collider, Prober};
 use super::guide::Guide;
 use super::obstacles::{Person, Sources};
+use super::on_grid::{GridChoice, Tiling};
 use super::paths::{Query, QuerySettings, Worker};
+use super::polygons::Server;
 use super::regions::Atlas;
 use super::route;
 use super::traffic::Traffic;
 use crate::convert::{id_of, object_of};
+use crate::dimension::{Dimension, either};
+use crate::grid::WitsGrid;
 
 /// Nodes do not say when their settings change, so each agent's are read again after this many frames.
 const SETTINGS_FRAMES: usize = 30;
@@ -48,6 +53,7 @@ pub struct Details {
     pub route: NodeId,
     pub guide: Option<Guide>,
     pub settings: QuerySettings,
+    pub grid: Option<GridChoice>,
 }
 
 pub struct Stage {
@@ -55,7 +61,7 @@ pub struct Stage {
     pub details: SecondaryMap<AgentId, Details>,
     /// The world's own map comes first.
     pub atlases: Vec<Atlas>,
-    server: Gd<NavigationServer3D>,
+    server: Server,
     pub(super) frame: usize,
     pub(super) people: Vec<Person>,
     pub(super) had_crowd: bool,
@@ -66,9 +72,13 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(motion: &mut Motion, world: &Gd<World3D>) -> Self {
-        let atlases = vec![Atlas::new(motion.maps.insert(Map::default()), world.get_navigation_map())];
-        let server = NavigationServer3D::singleton();
+    pub fn new(motion: &mut Motion, world: &EngineWorld) -> Self {
+        let atlases =
+            vec![Atlas::new(motion.maps.insert(Map::default()), either!(world, |world| world.get_navigation_map()))];
+        let server = match world.dimension() {
+            Dimension::Spatial => Server::Spatial(NavigationServer3D::singleton()),
+            Dimension::Flat => Server::Flat(NavigationServer2D::singleton()),
+        };
         Self {
             actors: Vec::new(),
             details: SecondaryMap::new(),
@@ -83,9 +93,13 @@ impl Stage {
         }
     }
 
+    pub fn dimension(&self) -> Dimension {
+        self.server.dimension()
+    }
+
     pub fn add(&mut self, agent: AgentId, brain: NodeId, body: Body, mode: Mode) {
         let (place, settings) = (self.actors.len(), QuerySettings::default());
-        self.details.insert(agent, Details { place, brain, route: NodeId::NONE, guide: None, settings });
+        self.details.insert(agent, Details { place, brain, route: NodeId::NONE, guide: None, settings, grid: None });
         self.own = None;
         self.actors.push(Actor {
             agent,
@@ -107,7 +121,7 @@ impl Stage {
         if let Some(moved) = self.actors.get(details.place) {
             self.details[moved.agent].place = details.place;
         }
-        details.guide.into_iter().for_each(Guide::hand_back);
+        details.guide.into_iter().for_each(|guide| guide.hand_back(&mut self.server));
     }
 
     pub fn gather(&mut self, motion: &mut Motion, delta: f32) {
@@ -154,9 +168,12 @@ impl Stage {
             self.has_characters = self.actors.iter().any(|actor| actor.collider.rides);
         }
         match self.actors.first().filter(|_| self.has_characters) {
-            Some(actor) => {
-                self.traffic.follow(&actor.body.node(), |node| own_bodies.binary_search(&node).is_ok(), delta)
-            }
+            Some(actor) => self.traffic.follow(
+                &actor.body.node(),
+                self.server.dimension(),
+                |node| own_bodies.binary_search(&node).is_ok(),
+                delta,
+            ),
             None => self.traffic.rest(),
         }
         if delta <= 0.0 || !self.atlases.iter().any(|atlas| motion.maps[atlas.id].has_crowd) {
@@ -228,38 +245,48 @@ impl Stage {
         }
     }
 
-    fn read_settings(&mut self, motion: &mut Motion, place: usize) {
+    pub fn read_settings(&mut self, motion: &mut Motion, place: usize) {
         let actor = &mut self.actors[place];
         let (agent, details) = (actor.agent, &mut self.details[actor.agent]);
         let (build, collider) = actor.body.measure();
         actor.collider = collider;
         motion.set_build(agent, build);
         if !details.guide.as_ref().is_some_and(Guide::is_alive) {
-            let old = std::mem::replace(&mut details.guide, Guide::find(&actor.body.node()));
+            let old = std::mem::replace(&mut details.guide, Guide::find(&actor.body.node(), self.server.dimension()));
             if old.is_some() || details.guide.is_some() {
                 self.own = None;
             }
-            old.into_iter().for_each(Guide::hand_back);
+            old.into_iter().for_each(|guide| guide.hand_back(&mut self.server));
         }
-        let Some(guide) = &mut details.guide else {
-            details.settings = QuerySettings::default();
-            let navigation = Navigation { radius: collider.radius, height: collider.height, ..Navigation::default() };
-            return motion.set_navigation(agent, self.atlases[0].id, navigation);
+        details.settings = details.guide.as_ref().map(Guide::query_settings).unwrap_or_default();
+        let (mut navigation, rid) = match &mut details.guide {
+            Some(guide) => {
+                guide.take_over(&mut self.server);
+                (guide.navigation(&details.settings), guide.map())
+            }
+            None => {
+                (Navigation { radius: collider.radius, height: collider.height, ..Navigation::default() }, Rid::Invalid)
+            }
         };
-        guide.take_over(&mut self.server);
-        details.settings = guide.query_settings();
-        let (navigation, rid) = (guide.navigation(&details.settings), guide.map());
-        let map = self.map_of(motion, rid);
-        motion.set_navigation(agent, map, navigation);
+        let grid = details.grid.as_ref().map(|choice| choice.grid.clone());
+        let atlas = self.atlas_of(motion, rid, grid);
+        if let Some(tiling) = &mut atlas.tiling {
+            let layers = tiling.walkways.layer_for(if collider.has_shape { collider.radius } else { 0.0 });
+            navigation = Navigation { layers, query: 0, needs_mesh: true, ..navigation };
+        }
+        motion.set_navigation(agent, atlas.id, navigation);
     }
 
-    fn map_of(&mut self, motion: &mut Motion, rid: Rid) -> MapId {
-        let known = self.atlases.iter().find(|atlas| atlas.rid == rid || !rid.is_valid()).map(|atlas| atlas.id);
-        known.unwrap_or_else(|| {
-            let id = motion.maps.insert(Map::default());
-            self.atlases.push(Atlas::new(id, rid));
-            id
-        })
+    /// Those who walk on a grid still avoid the obstacles of the engine's map `rid`.
+    fn atlas_of(&mut self, motion: &mut Motion, rid: Rid, grid: Option<Gd<WitsGrid>>) -> &mut Atlas {
+        let rid = if rid.is_valid() { rid } else { self.atlases[0].rid };
+        let fits = |atlas: &Atlas| atlas.rid == rid && atlas.tiling.as_ref().map(|it| &it.grid) == grid.as_ref();
+        let place = self.atlases.iter().position(fits).unwrap_or(self.atlases.len());
+        if place == self.atlases.len() {
+            self.atlases.push(Atlas::new(motion.maps.insert(Map::default()), rid));
+            self.atlases[place].tiling = grid.map(|grid| Tiling { grid, walkways: Default::default() });
+        }
+        &mut self.atlases[place]
     }
 
     /// A game frees a map of its own once it has no agents.
@@ -299,12 +326,12 @@ impl Stage {
     }
 
     /// Serves the path queues, within the budget.
-    pub fn find_paths(&mut self, world: &mut World, engine_world: &Gd<World3D>, worker: &mut Option<Worker>) {
+    pub fn find_paths(&mut self, world: &mut World, engine_world: &EngineWorld, worker: &mut Option<Worker>) {
         let World { motion, budget, .. } = world;
         while let Some((query, points)) = worker.as_mut().and_then(Worker::receive) {
             motion.deliver(query.map, &query.request, &points);
         }
-        for (index, atlas) in self.atlases.iter().enumerate() {
+        for (index, atlas) in self.atlases.iter_mut().enumerate() {
             // Only the world's own map can be kept alive while a thread reads it.
             let is_threaded = index == 0 && atlas.polygons >= POLYGONS_FOR_A_THREAD && !budget.deterministic;
             if is_threaded && worker.is_none() {
@@ -314,11 +341,21 @@ impl Stage {
             while !worker.as_ref().is_some_and(|worker| worker.is_full())
                 && let Some(request) = motion.next_request(atlas.id)
             {
-                let settings = self.details.get(request.agent).map(|details| details.settings).unwrap_or_default();
-                let query = Query { map: atlas.id, rid: atlas.rid, request, settings };
-                budget.charge(Work::Path);
-                if !worker.as_mut().is_some_and(|worker| worker.send(query, engine_world)) {
-                    motion.deliver(atlas.id, &request, &query.run());
+                let details = self.details.get(request.agent);
+                if let Some(tiling) = &mut atlas.tiling {
+                    let given = details.and_then(|details| details.grid.as_ref());
+                    // A task may have edited the grid since this frame began.
+                    tiling.follow(&mut motion.maps[atlas.id], self.server.dimension());
+                    let points = tiling.find(&motion.maps[atlas.id], &request, given, budget);
+                    motion.deliver(atlas.id, &request, &points);
+                } else {
+                    let settings = details.map(|details| details.settings).unwrap_or_default();
+                    let query =
+                        Query { map: atlas.id, rid: atlas.rid, dimension: self.server.dimension(), request, settings };
+                    budget.charge(Work::Path);
+                    if !worker.as_mut().is_some_and(|worker| worker.send(query, engine_world)) {
+                        motion.deliver(atlas.id, &request, &query.run());
+                    }
                 }
                 if !budget.has_room() {
                     break;

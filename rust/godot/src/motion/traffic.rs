@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
-use godot::classes::{AnimatableBody3D, CollisionObject3D, PhysicsBody3D, StaticBody3D};
+use godot::classes::{AnimatableBody2D, AnimatableBody3D, PhysicsBody2D, PhysicsBody3D, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use wits_core::ids::NodeId;
 
-use super::collider::Bounds;
+use super::collider::{Bounds, Solid};
 use super::saved::Rows;
-use crate::convert::{id_of, object_of, to_core};
+use crate::convert::{id_of, to_core};
+use crate::dimension::{Dimension, Placement, Twin, either};
 
 /// What is slower than this, in metres a second, cannot cross a glider's reach between two of its looks.
 const SLOW: f32 = 1.0;
@@ -65,8 +66,8 @@ impl Default for Traffic {
 
 impl Traffic {
     /// `is_own` says whether a brain moves a body. Those look out for each other as they move.
-    pub fn follow(&mut self, inside: &Gd<Node>, is_own: impl Fn(NodeId) -> bool, delta: f32) {
-        let listener = self.listener.get_or_insert_with(|| Listener::start(inside));
+    pub fn follow(&mut self, inside: &Gd<Node>, dimension: Dimension, is_own: impl Fn(NodeId) -> bool, delta: f32) {
+        let listener = self.listener.get_or_insert_with(|| Listener::start(inside, dimension));
         for node in listener.arrivals.take().into_iter().filter(|&node| !is_own(node)) {
             if self.watched.iter().all(|watched| watched.node != node) {
                 self.watched.push(Watched { node, transform: Transform3D::IDENTITY, age: -1.0, bounds: None });
@@ -86,7 +87,7 @@ impl Traffic {
                     return true;
                 }
             }
-            let body = object_of::<CollisionObject3D>(watched.node).filter(|body| body.is_inside_tree());
+            let body = Solid::with_id(watched.node).filter(|body| either!(body, |body| body.is_inside_tree()));
             self.alerts.extend(body.as_ref().and_then(|body| watched.look(body)));
             body.is_some()
         });
@@ -134,8 +135,9 @@ impl Traffic {
 }
 
 impl Watched {
-    fn look(&mut self, body: &Gd<CollisionObject3D>) -> Option<Alert> {
-        let (now, age) = (body.get_global_transform(), std::mem::take(&mut self.age));
+    fn look(&mut self, body: &Solid) -> Option<Alert> {
+        let (now, age) =
+            (either!(body, |body| body.get_global_transform().to_spatial()), std::mem::take(&mut self.age));
         let before = std::mem::replace(&mut self.transform, now);
         if now == before {
             self.bounds = None;
@@ -150,7 +152,7 @@ impl Watched {
         (speed >= SLOW && radius.is_finite()).then(|| Alert {
             centre: to_core(now.origin),
             radius,
-            layers: body.get_collision_layer(),
+            layers: either!(body, |body| body.get_collision_layer()),
         })
     }
 }
@@ -167,14 +169,15 @@ struct Listener {
 }
 
 impl Listener {
-    fn start(inside: &Gd<Node>) -> Self {
+    fn start(inside: &Gd<Node>, dimension: Dimension) -> Self {
         let mut tree = inside.get_tree();
-        let bodies = tree.get_root().map(|root| root.find_children_ex("*").type_("PhysicsBody3D").owned(false).done());
-        let present = bodies.unwrap_or_default().iter_shared().filter_map(|node| can_move(&node)).collect();
+        let class = dimension.pick("PhysicsBody3D", "PhysicsBody2D");
+        let bodies = tree.get_root().map(|root| root.find_children_ex("*").type_(class).owned(false).done());
+        let present = bodies.unwrap_or_default().iter_shared().filter_map(|node| can_move(&node, dimension)).collect();
         let arrivals = Rc::new(RefCell::<Vec<NodeId>>::new(present));
         let list = arrivals.clone();
         let callable = Callable::from_fn("wits_node_added", move |arguments| {
-            let body = arguments.first().and_then(|node| can_move(&node.try_to().ok()?));
+            let body = arguments.first().and_then(|node| can_move(&node.try_to().ok()?, dimension));
             list.borrow_mut().extend(body);
         });
         tree.connect("node_added", &callable);
@@ -190,8 +193,9 @@ impl Drop for Listener {
     }
 }
 
-fn can_move(node: &Gd<Node>) -> Option<NodeId> {
-    let body = node.clone().try_cast::<PhysicsBody3D>().ok()?;
-    let is_static = body.try_cast::<StaticBody3D>().is_ok_and(|body| body.try_cast::<AnimatableBody3D>().is_err());
+fn can_move(node: &Gd<Node>, dimension: Dimension) -> Option<NodeId> {
+    Twin::<PhysicsBody3D, PhysicsBody2D>::of(node).filter(|body| body.dimension() == dimension)?;
+    let is_static = Twin::<StaticBody3D, StaticBody2D>::of(node).is_some()
+        && Twin::<AnimatableBody3D, AnimatableBody2D>::of(node).is_none();
     (!is_static).then(|| id_of(node))
 }

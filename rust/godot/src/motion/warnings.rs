@@ -1,75 +1,97 @@
 //! What the editor says about a body that is set up wrongly.
 
-use godot::classes::{
-    CharacterBody3D, CollisionObject3D, NavigationAgent3D, NavigationMesh, NavigationRegion3D, RigidBody3D,
-};
+use godot::classes::{NavigationAgent2D, NavigationAgent3D, RigidBody2D, RigidBody3D, TileMapLayer};
 use godot::prelude::*;
 use wits_core::motion::Mode;
 
-use super::bake;
-use super::collider::Bounds;
+use super::collider::{Bounds, Solid};
+use super::polygons::{Baked, RegionNode};
+use super::puppet::{Character, Puppet};
+use super::{GridChoice, bake};
+use crate::dimension::{Dimension, Twin, either};
 
 /// Metres by which a collider may be wider than the bake without a word.
 const RADIUS_SLACK: f32 = 0.01;
 
 /// Each says what is wrong and how to mend it.
-pub fn warnings(body: &Gd<Node>, mode: Mode) -> Vec<String> {
+pub fn warnings(body: &Gd<Node>, mode: Mode, grid: Option<&GridChoice>) -> Vec<String> {
     let mut found = Vec::new();
-    if !body.is_class("Node3D") || !body.is_inside_tree() {
+    let Some(dimension) = Puppet::of(body).filter(|_| body.is_inside_tree()).map(|it| it.dimension()) else {
         return found;
+    };
+    let (name, d) = (body.get_name(), dimension.suffix());
+    if mode == Mode::Slide && Character::of(body).is_none() {
+        found.push(format!("Only a CharacterBody{d} can slide. Make {name} one, or set Movement to Auto."));
     }
-    let name = body.get_name();
-    let bounds = body.clone().try_cast::<CollisionObject3D>().ok().as_ref().and_then(Bounds::of);
-    let slides = body.clone().try_cast::<CharacterBody3D>().is_ok();
-    if mode == Mode::Slide && !slides {
-        found.push(format!("Only a CharacterBody3D can slide. Make {name} one, or set Movement to Auto."));
-    }
-    if mode != Mode::Manual && body.clone().try_cast::<RigidBody3D>().is_ok_and(|body| !body.is_freeze_enabled()) {
+    let rigid = Twin::<RigidBody3D, RigidBody2D>::of(body);
+    if mode != Mode::Manual && rigid.is_some_and(|body| either!(body, |body| !body.is_freeze_enabled())) {
         found.push(format!(
             "Physics and this brain would both move {name}. Set Movement to Manual, and steer it by get_desired_velocity()."
         ));
     }
-    let guide = body.get_children().iter_shared().find_map(|child| child.try_cast::<NavigationAgent3D>().ok());
-    let avoids = guide.as_ref().is_some_and(|guide| guide.get_avoidance_enabled());
-    if avoids && body.get_children().iter_shared().any(|child| child.is_class("NavigationObstacle3D")) {
+    let guide = Twin::<NavigationAgent3D, NavigationAgent2D>::children_of(body).next();
+    if guide.as_ref().is_some_and(|guide| guide.dimension() != dimension) {
+        found.push(format!("{name} is {d}, so its navigation agent is ignored. Make that a NavigationAgent{d}."));
+    }
+    let avoids = guide.as_ref().is_some_and(|guide| either!(guide, |guide| guide.get_avoidance_enabled()));
+    if avoids && body.get_children().iter_shared().any(|child| child.is_class(&format!("NavigationObstacle{d}"))) {
         found.push(format!(
-            "{name} would try to avoid its own NavigationObstacle3D. Remove that: others avoid the agent."
+            "{name} would try to avoid its own NavigationObstacle{d}. Remove that: others avoid the agent."
         ));
     }
-    let layers = guide.as_ref().map_or(1, |guide| guide.get_navigation_layers());
-    // A character's own scene has no level in it, and that is no mistake.
-    let level = scene_of(body);
-    if level == *body {
-        return found;
+    if grid.is_none() {
+        let layers = guide.map(|guide| either!(guide, |guide| guide.get_navigation_layers()));
+        check_level(body, dimension, layers, &mut found);
     }
-    let regions = regions_under(&level);
-    let usable = regions.iter().filter(|region| region.get_navigation_layers() & layers != 0);
-    let baked: Vec<_> = usable.filter_map(|region| Some((region, mesh_of(region)?))).collect();
-    if guide.is_some() && baked.is_empty() {
-        found.push(if regions.iter().any(|region| mesh_of(region).is_some()) {
-            "No baked NavigationRegion3D is on the NavigationAgent3D's layers. Give them a navigation layer in common."
+    found
+}
+
+/// `layers` are those of the body's navigation agent, if it has one.
+fn check_level(body: &Gd<Node>, dimension: Dimension, layers: Option<u32>, found: &mut Vec<String>) {
+    // A character's own scene has no level in it, and that is no mistake.
+    let (level, d) = (scene_of(body), dimension.suffix());
+    if level == *body {
+        return;
+    }
+    let regions = under(&level, &format!("NavigationRegion{d}")).filter_map(|node| RegionNode::of(&node));
+    let enabled = regions.filter(|region| either!(region, |region| region.is_enabled()));
+    let mut baked: Vec<_> = enabled.filter_map(|region| Some((region.baked()?, region))).collect();
+    let tiles = under(&level, "TileMapLayer").filter(|_| dimension == Dimension::Flat).filter_map(tile_layers);
+    let tiles = tiles.fold(0, |all, layers| all | layers);
+    let (has_any, wanted) = (!baked.is_empty() || tiles != 0, layers.unwrap_or(1));
+    baked.retain(|(_, region)| either!(region, |region| region.get_navigation_layers()) & wanted != 0);
+    if layers.is_some() && baked.is_empty() && tiles & wanted == 0 {
+        found.push(if has_any {
+            format!("No baked NavigationRegion{d} is on the NavigationAgent{d}'s layers. Give them a navigation layer in common.")
         } else {
-            "This scene has no baked navigation mesh. Add a NavigationRegion3D round the level, and bake it."
-        }
-        .into());
+            format!("This scene has no baked navigation mesh. Add a NavigationRegion{d} round the level, and bake it.")
+        });
     }
     let brains = body.get_children().iter_shared().filter(|child| child.is_class("AIBrain")).collect::<Vec<_>>();
     let on_news: Vec<_> = brains.iter().map(|brain| brain.callable("update_configuration_warnings")).collect();
-    for (region, mesh) in baked {
-        let region_name = region.get_name();
-        if bake::is_stale(region, &mesh, &on_news) {
+    let (name, bounds) = (body.get_name(), Solid::of(body).as_ref().and_then(Bounds::of));
+    for (mesh, region) in baked {
+        let region_name = region.node().get_name();
+        if let (Twin::Spatial(region), Twin::Spatial(mesh)) = (&region, &mesh)
+            && bake::is_stale(region, mesh, &on_news)
+        {
             found.push(format!("The level has changed since {region_name} was baked. Select it, and bake it again."));
         }
-        // The bake rounds its radius up to whole cells.
-        let baked_for = (mesh.get_agent_radius() / mesh.get_cell_size()).ceil() * mesh.get_cell_size();
+        let baked_for = dimension.to_metres(match &mesh {
+            // The bake rounds its radius up to whole cells.
+            Baked::Spatial(mesh) => (mesh.get_agent_radius() / mesh.get_cell_size()).ceil() * mesh.get_cell_size(),
+            Baked::Flat(polygon) => polygon.get_agent_radius(),
+        });
         if let Some(Bounds { radius, .. }) = bounds.filter(|bounds| bounds.radius > baked_for + RADIUS_SLACK) {
+            let [radius, baked_for] = [radius, baked_for].map(|metres| metres / dimension.to_metres(1.0));
+            let (unit, resource) = dimension.pick(("m", "NavigationMesh"), ("px", "NavigationPolygon"));
             found.push(format!(
-                "The collider's radius is {radius:.2} m, but {region_name} was baked for {baked_for:.2} m, so {name} will \
-                 snag on corners. Raise Agents > Radius in its NavigationMesh and bake again, or narrow the collider."
+                "The collider's radius is {radius:.2} {unit}, but {region_name} was baked for {baked_for:.2} {unit}, so \
+                 {name} will snag on corners. Raise Agents > Radius in its {resource} and bake again, or narrow the \
+                 collider."
             ));
         }
     }
-    found
 }
 
 /// The root of the outermost scene that `node` is saved in.
@@ -77,12 +99,14 @@ fn scene_of(node: &Gd<Node>) -> Gd<Node> {
     std::iter::successors(Some(node.clone()), |node| node.get_owner()).last().unwrap_or_else(|| node.clone())
 }
 
-fn regions_under(level: &Gd<Node>) -> Vec<Gd<NavigationRegion3D>> {
-    let below = level.find_children_ex("*").type_("NavigationRegion3D").owned(false).done();
-    let all = below.iter_shared().chain([level.clone()]);
-    all.filter_map(|node| node.try_cast::<NavigationRegion3D>().ok()).filter(|region| region.is_enabled()).collect()
+/// The level itself, whatever it is, and its nodes of that class.
+fn under(level: &Gd<Node>, class: &str) -> impl Iterator<Item = Gd<Node>> + use<> {
+    let below = level.find_children_ex("*").type_(class).owned(false).done();
+    below.iter_shared().chain([level.clone()]).collect::<Vec<_>>().into_iter()
 }
 
-fn mesh_of(region: &Gd<NavigationRegion3D>) -> Option<Gd<NavigationMesh>> {
-    region.get_navigation_mesh().filter(|mesh| mesh.get_polygon_count() > 0)
+/// The navigation layers that a tile map's tiles can be on.
+fn tile_layers(node: Gd<Node>) -> Option<u32> {
+    let set = node.try_cast::<TileMapLayer>().ok().filter(|tiles| tiles.is_navigation_enabled())?.get_tile_set()?;
+    Some((0..set.get_navigation_layers_count()).fold(0, |all, index| all | set.get_navigation_layer_layers(index)))
 }

@@ -19,6 +19,7 @@ use wits_core::sense::{Name, Noise, Signal};
 use wits_core::time::Time;
 
 pub use self::part::part_nodes;
+pub use self::spatial::Point;
 use self::spatial::Spatial;
 use crate::convert::{id_of, object_of};
 use crate::runtime::with_world;

@@ -1,11 +1,12 @@
 //! Where a node is, in core's terms. All that differs between 3D and 2D is here.
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Vec3};
 use godot::classes::node::ProcessMode;
 use godot::classes::{PhysicsBody2D, PhysicsBody3D, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
 
 use crate::convert::{to_core, to_core_2d, to_godot, to_godot_2d};
+use crate::dimension::Placement;
 
 /// A node that has a place.
 #[derive(Clone)]
@@ -28,18 +29,12 @@ impl Spatial {
 
     /// A 2D node's +X becomes −Z, which is ahead.
     pub fn pose(&self) -> Affine3A {
-        match self {
-            Self::Node3D(node) => {
-                let Transform3D { basis, origin } = node.get_global_transform();
-                let [x, y, z] = [basis.col_a(), basis.col_b(), basis.col_c()].map(|axis| to_core(axis).into());
-                Affine3A::from_cols(x, y, z, to_core(origin).into())
-            }
-            Self::Node2D(node) => {
-                let Transform2D { a, b, origin } = node.get_global_transform();
-                let [ahead, right] = [a, b].map(|axis| Vec3A::new(axis.x, 0.0, axis.y));
-                Affine3A::from_cols(right, Vec3A::Y, -ahead, to_core_2d(origin).into())
-            }
-        }
+        let Transform3D { basis, origin } = match self {
+            Self::Node3D(node) => node.get_global_transform(),
+            Self::Node2D(node) => node.get_global_transform().to_spatial(),
+        };
+        let [x, y, z] = [basis.col_a(), basis.col_b(), basis.col_c()].map(|axis| to_core(axis).into());
+        Affine3A::from_cols(x, y, z, to_core(origin).into())
     }
 
     /// A point in this node's own type and units.

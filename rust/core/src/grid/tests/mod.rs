@@ -5,6 +5,7 @@ mod properties;
 mod published;
 mod queries;
 mod storage;
+mod walkways;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -38,7 +38,9 @@ impl Behavior for Call {
             return Status::Failure;
         }
         let (arguments, mut object) = (arguments(self.args.as_ref(), cx), node.upcast::<Object>());
-        let Some(result) = cx.script(|| object.try_call(method, &arguments).ok().as_ref().map(values::to_value)) else {
+        let body = cx.me().body;
+        let call = || object.try_call(method, &arguments).ok().map(|result| values::to_value_for(body, &result));
+        let Some(result) = cx.script(call) else {
             let count = arguments.len();
             cx.report(task, || format!("`{method}` does not take these {count} arguments. Correct `args`."));
             return Status::Failure;

@@ -57,5 +57,7 @@ impl Subject {
 }
 
 fn arguments(args: Option<&Expression>, cx: &mut Cx) -> Vec<Variant> {
-    args.map_or_else(Vec::new, |args| args.value(cx).items().iter().map(values::to_variant).collect())
+    let body = cx.me().body;
+    let args = args.map(|args| args.value(cx)).unwrap_or_default();
+    args.items().iter().map(|item| values::to_variant_for(body, item)).collect()
 }

@@ -46,9 +46,11 @@ impl Property {
 
     /// `None` when the node lacks it, or its getter freed the node.
     fn read(&self, cx: &mut Cx, node: &Gd<Node>) -> Option<Value> {
+        let body = cx.me().body;
         let value = cx.script(|| {
             let value = self.path.as_ref().map_or_else(|| node.get(&self.name), |path| node.get_indexed(path));
-            (node.is_instance_valid() && (!value.is_nil() || self.exists(node))).then(|| values::to_value(&value))
+            (node.is_instance_valid() && (!value.is_nil() || self.exists(node)))
+                .then(|| values::to_value_for(body, &value))
         });
         if value.is_none() && node.is_instance_valid() {
             self.subject.report_missing(cx, node, "property", &self.name);
@@ -89,7 +91,7 @@ impl Set {
         let Property { subject, name, path } = &self.property;
         let node = subject.find(cx)?;
         let (old, new) = (self.property.read(cx, &node)?, self.source.as_ref()?.value(cx));
-        let (mut object, variant) = (node.clone().upcast::<Object>(), values::to_variant(&new));
+        let (mut object, variant) = (node.clone().upcast::<Object>(), values::to_variant_for(cx.me().body, &new));
         cx.script(|| match path {
             Some(path) => object.set_indexed(path, &variant),
             None => values::assign(&mut object, name, &variant),

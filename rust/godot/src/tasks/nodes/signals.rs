@@ -89,9 +89,10 @@ impl Wait {
     fn listen(&self, cx: &mut Cx) -> Option<Box<Listener>> {
         let (mut source, agent) = (self.signal.source(cx)?, cx.agent);
         let heard = Rc::new(RefCell::new(None));
-        let note = heard.clone();
+        let (note, body) = (heard.clone(), cx.me().body);
         let callable = Callable::from_fn("wait_signal", move |arguments| {
-            note.borrow_mut().get_or_insert_with(|| arguments.first().map_or(Value::Null, |it| values::to_value(it)));
+            note.borrow_mut()
+                .get_or_insert_with(|| arguments.first().map_or(Value::Null, |it| values::to_value_for(body, it)));
             with_world(|world| world.brains.wake_in(agent, Time::ZERO));
         });
         source.connect(&self.signal.name, &callable);

@@ -1,0 +1,146 @@
+//! Doing one thing in 3D or in 2D. The engine's classes for the two have the same methods, but no common base.
+
+use glam::Vec3;
+use godot::prelude::*;
+use wits_core::ids::NodeId;
+
+use crate::convert::{object_of, pixels_per_metre, to_core, to_core_2d, to_godot, to_godot_2d};
+use crate::sense::Point;
+
+/// Decides the type and the units of the vectors that a game gives and gets.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Dimension {
+    /// `Vector3`s, in metres.
+    #[default]
+    Spatial,
+    /// `Vector2`s, in pixels.
+    Flat,
+}
+
+impl Dimension {
+    /// Anything but a `Node2D` counts as 3D.
+    pub fn of(body: NodeId) -> Self {
+        if object_of::<Node2D>(body).is_some() { Self::Flat } else { Self::Spatial }
+    }
+
+    pub fn pick<T>(self, spatial: T, flat: T) -> T {
+        if self == Self::Spatial { spatial } else { flat }
+    }
+
+    /// How the names of its classes end.
+    pub fn suffix(self) -> &'static str {
+        self.pick("3D", "2D")
+    }
+
+    pub fn to_metres(self, length: f32) -> f32 {
+        length / self.pick(1.0, pixels_per_metre())
+    }
+
+    pub fn vector(self, vector: Vec3) -> Variant {
+        match self {
+            Self::Spatial => to_godot(vector).to_variant(),
+            Self::Flat => to_godot_2d(vector).to_variant(),
+        }
+    }
+
+    /// As [`Self::vector`], but it keeps its length.
+    pub fn direction(self, direction: Vec3) -> Variant {
+        self.vector(direction * self.to_metres(1.0))
+    }
+
+    pub fn packed(self, points: impl IntoIterator<Item = Vec3>) -> Variant {
+        match self {
+            Self::Spatial => points.into_iter().map(to_godot).collect::<PackedVector3Array>().to_variant(),
+            Self::Flat => points.into_iter().map(to_godot_2d).collect::<PackedVector2Array>().to_variant(),
+        }
+    }
+
+    /// `None` unless it is a vector of this dimension.
+    pub fn read(self, vector: &Variant) -> Option<Vec3> {
+        match self {
+            Self::Spatial => vector.try_to_relaxed().ok().map(to_core),
+            Self::Flat => vector.try_to_relaxed().ok().map(to_core_2d),
+        }
+    }
+}
+
+/// An object of a 3D class or of its 2D twin.
+pub enum Twin<S: GodotClass, F: GodotClass> {
+    Spatial(Gd<S>),
+    Flat(Gd<F>),
+}
+
+/// Compiles `$work` for each class of a [`Twin`].
+macro_rules! either {
+    ($twin:expr, |$object:pat_param| $work:expr) => {
+        match $twin {
+            $crate::dimension::Twin::Spatial($object) => $work,
+            $crate::dimension::Twin::Flat($object) => $work,
+        }
+    };
+}
+pub(crate) use either;
+
+impl<S: GodotClass, F: GodotClass> Clone for Twin<S, F> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Spatial(object) => Self::Spatial(object.clone()),
+            Self::Flat(object) => Self::Flat(object.clone()),
+        }
+    }
+}
+
+impl<S: GodotClass, F: GodotClass> Twin<S, F> {
+    pub fn dimension(&self) -> Dimension {
+        if matches!(self, Self::Spatial(_)) { Dimension::Spatial } else { Dimension::Flat }
+    }
+
+    /// `None` if it was freed, or is of neither class.
+    pub fn with_id(id: NodeId) -> Option<Self> {
+        object_of(id).map(Self::Spatial).or_else(|| object_of(id).map(Self::Flat))
+    }
+}
+
+impl<S: Inherits<Node>, F: Inherits<Node>> Twin<S, F> {
+    pub fn of(node: &Gd<Node>) -> Option<Self> {
+        node.clone().try_cast().map(Self::Spatial).or_else(|node| node.try_cast().map(Self::Flat)).ok()
+    }
+
+    pub fn children_of(parent: &Gd<Node>) -> impl Iterator<Item = Self> {
+        (0..parent.get_child_count()).filter_map(|index| Self::of(&parent.get_child(index)?))
+    }
+
+    pub fn node(&self) -> Gd<Node> {
+        either!(self, |node| node.clone().upcast())
+    }
+}
+
+/// In metres. `None` for a node that has no place in the scene tree.
+pub fn position_of(node: NodeId) -> Option<Vec3> {
+    let node = Twin::<Node3D, Node2D>::with_id(node)?;
+    either!(node, |node| node.is_inside_tree().then(|| node.get_global_position().to_metres()))
+}
+
+/// A node's transform, as core would have it: in metres, with a 2D node's +X as −Z, which is ahead.
+pub trait Placement {
+    fn to_spatial(self) -> Transform3D;
+}
+
+impl Placement for Transform3D {
+    fn to_spatial(self) -> Transform3D {
+        self
+    }
+}
+
+impl Placement for Transform2D {
+    fn to_spatial(self) -> Transform3D {
+        let [ahead, right] = [self.a, self.b].map(|axis| Vector3::new(axis.x, 0.0, axis.y));
+        Transform3D::new(Basis::from_cols(right, Vector3::UP, -ahead), to_godot(to_core_2d(self.origin)))
+    }
+}
+
+/// The reverse of [`Placement::to_spatial`].
+pub fn to_flat(transform: &Transform3D) -> Transform2D {
+    let [ahead, right] = [-transform.basis.col_c(), transform.basis.col_a()].map(|axis| Vector2::new(axis.x, axis.z));
+    Transform2D::from_cols(ahead, right, to_godot_2d(to_core(transform.origin)))
+}

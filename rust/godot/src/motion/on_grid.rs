@@ -1,0 +1,48 @@
+//! Agents that walk on a `WitsGrid` instead of a navigation mesh.
+
+use godot::prelude::*;
+use wits_core::grid::{Footprint, Walkways};
+use wits_core::motion::{Map, PathPoint, Request};
+use wits_core::schedule::{Budget, Work};
+
+use crate::dimension::Dimension;
+use crate::grid::{WitsFlowField, WitsGrid, with_search};
+
+/// What a brain has been given to walk on.
+#[derive(Clone)]
+pub struct GridChoice {
+    pub grid: Gd<WitsGrid>,
+    /// One of that grid's.
+    pub field: Option<Gd<WitsFlowField>>,
+}
+
+/// A grid, and the meshes that stand for it.
+pub struct Tiling {
+    pub grid: Gd<WitsGrid>,
+    pub walkways: Walkways,
+}
+
+impl Tiling {
+    pub fn follow(&mut self, map: &mut Map, dimension: Dimension) {
+        let grid = self.grid.bind();
+        let (layout, elevation) = (grid.layout.scaled(dimension.to_metres(1.0)), dimension.pick(grid.elevation, 0.0));
+        self.walkways.follow(&grid.grid, Footprint { layout, elevation }, map);
+    }
+
+    /// Reads the way from `field` if that leads to the goal, and else searches for it.
+    pub fn find(
+        &mut self,
+        map: &Map,
+        request: &Request,
+        given: Option<&GridChoice>,
+        budget: &mut Budget,
+    ) -> Vec<PathPoint> {
+        let (grid, walkways) = (&self.grid.bind().grid, &mut self.walkways);
+        let field = given.filter(|given| given.grid == self.grid).and_then(|given| given.field.clone());
+        let read = field.and_then(|mut field| walkways.read(grid, &mut field.bind_mut().field, &map.mesh, request));
+        read.unwrap_or_else(|| {
+            budget.charge(Work::Path);
+            with_search(|search| walkways.find(grid, search, &map.mesh, request))
+        })
+    }
+}
