@@ -5,6 +5,8 @@ extends Node
 ## A test fails when an assertion does, when it asserts nothing, when it leaves a node outside the tree, and on any
 ## error or warning that it did not expect. A failed assertion returns false, and the test goes on.
 ##
+## A file that extends another `test_*.gd` runs that file's tests too.
+##
 ## A file may define `const BOTH_PHYSICS_ENGINES := true` to run on Godot Physics as well as on Jolt, and
 ## `const TIMEOUT_SECONDS := 300` for tests that need more than two minutes of game time.
 

@@ -22,3 +22,4 @@ func _ignore_the_machines_speed() -> void:
 	ProjectSettings.set_setting("navigation/world/map_use_async_iterations", false)
 	ProjectSettings.set_setting("navigation/world/region_use_async_iterations", false)
 	NavigationServer3D.map_set_use_async_iterations(root.world_3d.navigation_map, false)
+	NavigationServer2D.map_set_use_async_iterations(root.world_2d.navigation_map, false)

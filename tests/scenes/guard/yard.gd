@@ -6,6 +6,11 @@ const FAR_AWAY := Vector3(500, 0, 500)
 
 var scenario: WitsScenario
 var player: CharacterBody3D
+var player_at: Vector3:
+	get:
+		return place_of(intruder())
+	set(place):
+		intruder().position = native(place)
 ## For each guard: its states as `[name, seconds]`, and its attacks as `[signal, seconds]`.
 var states := {}
 var attacks := {}
@@ -45,9 +50,32 @@ func names(entries: Array) -> String:
 	return " ".join(entries.map(func(entry): return entry[0]))
 
 
+func intruder() -> Node:
+	return player
+
+
+## A place as the bodies take it.
+func native(place: Vector3) -> Variant:
+	return place
+
+
+func place_of(body: Node) -> Vector3:
+	return body.position
+
+
+## In radians, to the left of −Z.
+func yaw(brain: AIBrain) -> float:
+	return brain.get_parent().rotation.y
+
+
+## The child that has this method.
+func part(body: Node, method: String) -> Node:
+	return body.get_children().filter(func(child): return child.has_method(method))[0]
+
+
 ## Along the ground.
 func gap(brain: AIBrain, point: Vector3) -> float:
-	return (brain.get_parent().position - point).slide(Vector3.UP).length()
+	return (place_of(brain.get_parent()) - point).slide(Vector3.UP).length()
 
 
 func speed(brain: AIBrain) -> float:

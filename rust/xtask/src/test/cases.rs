@@ -41,7 +41,14 @@ pub fn find(project: &Project, folder: &str, filter: &Filter, tally: &Tally) -> 
         }
         let source = files::read(&path)?;
         let file = files::relative(&path, &files::root());
-        let methods = source.lines().filter_map(|line| Some(line.strip_prefix("func ")?.split_once('(')?.0.trim()));
+        // A file that extends another file of tests runs those too.
+        let base = source.lines().find_map(|line| line.strip_prefix("extends \"res://")?.strip_suffix('"'));
+        let inherited = match base.filter(|base| base.contains("/test_")) {
+            Some(base) => files::read(&project.folder.join(base))?,
+            None => String::new(),
+        };
+        let lines = inherited.lines().chain(source.lines());
+        let methods = lines.filter_map(|line| Some(line.strip_prefix("func ")?.split_once('(')?.0.trim()));
         let methods: Vec<_> = methods.filter(|method| method.starts_with("test_")).collect();
         if methods.is_empty() && filter.takes(&file) {
             tally.record(&file, Err(anyhow!("the file has no `func test_*()`")));
