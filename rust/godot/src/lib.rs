@@ -7,9 +7,9 @@ mod animate;
 mod brain;
 mod combat;
 mod convert;
+mod dimension;
 #[cfg(feature = "editor-docs")]
 mod editor;
-mod dimension;
 mod grid;
 mod motion;
 mod physics;

@@ -120,6 +120,7 @@ impl Mover {
             speed: flat(self.velocity).length(),
             occupant: if is_slow && self.manners.in_crush { self.goal_occupant(map) } else { Occupant::Nobody },
             radius: self.navigation.radius,
+            girth: self.build.radius,
         };
         let walker = self.walker(map);
         match stuck::check(&mut self.journey, walker, hindrance, elapsed, probe) {

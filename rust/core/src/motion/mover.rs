@@ -214,6 +214,7 @@ impl Mover {
 
     #[inline]
     fn travel(&mut self, map: &mut Map, delta: f32, news: &mut News) -> Option<Vec3> {
+        let aim = self.journey.path.aim;
         if self.review_in <= 0.0 {
             let strayed = std::mem::take(&mut self.strayed);
             self.journey.review(self.walker(map), strayed);
@@ -226,6 +227,9 @@ impl Mover {
                 // Near its aim it must turn tightly, or it would circle it.
                 let distance = flat_distance(self.feet, self.journey.path.aim).max(0.01);
                 self.acceleration = brisk(self.journey.go.speed).max(2.0 * self.pace.length_squared() / distance);
+                if self.journey.path.aim != aim && self.would_miss_turn(map, velocity) {
+                    self.pace = velocity.clamp_length_max(self.pace.length());
+                }
                 let climb = if self.is_flying() { (self.journey.path.aim.y - self.feet.y) / distance } else { 0.0 };
                 return Some(velocity.with_y(climb * velocity.length()).clamp_length_max(self.journey.go.speed));
             }
@@ -248,6 +252,18 @@ impl Mover {
             Outcome::Failed(failure) => self.end_journey(Progress::Failed(failure), news),
         }
         None
+    }
+
+    /// Whether its momentum would carry it past a narrow opening while it changes its pace to `wanted`.
+    fn would_miss_turn(&self, map: &Map, wanted: Vec3) -> bool {
+        /// A turn that takes fewer seconds than this drifts too little to be worth a look.
+        const SLIGHT: f32 = 0.05;
+        let (seconds, layers) = (self.pace.distance(wanted) / self.acceleration, self.navigation.layers);
+        self.spot.filter(|_| seconds > SLIGHT && self.pace != Vec3::ZERO).is_some_and(|spot| {
+            let drifted = map.mesh.walk(spot, self.feet + self.pace.midpoint(wanted) * seconds, layers).end;
+            let aim = self.journey.path.aim;
+            !map.is_straight(drifted, aim, layers) && map.is_straight(spot, aim, layers)
+        })
     }
 
     fn plan(&mut self, map: &mut Map, delta: f32, news: &mut News) {

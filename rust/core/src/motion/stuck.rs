@@ -23,6 +23,8 @@ const TAKEN_GOAL_PATIENCE: f32 = 1.5;
 const TAKEN_GOAL_RADII: f32 = 8.0;
 /// The same in seconds, for one who walks briskly round them in search of a gap.
 const CIRCLING_PATIENCE: f32 = 5.0;
+/// A round body comes within this many of its radii of the point of a corner.
+const CORNER_GIRTHS: f32 = 1.5;
 /// How many metres to the side, and then ahead, a detour may lead.
 const DETOUR_WIDTHS: [f32; 5] = [0.6, 1.2, 2.0, 3.0, 4.5];
 const DETOUR_DEPTHS: [f32; 2] = [2.5, 1.2];
@@ -70,6 +72,8 @@ pub(super) struct Hindrance {
     pub speed: f32,
     /// The room that it takes in a crowd, in metres.
     pub radius: f32,
+    /// The radius of its collider, in metres.
+    pub girth: f32,
 }
 
 /// Called every `elapsed` seconds while the agent tries to walk.
@@ -107,6 +111,10 @@ pub(super) fn check(
     // A body that moves as it is told but gains little may be queueing, or slowed by its animation or by the game.
     if watch.stalled < if hindrance.blocked && !hindrance.crowded { PATIENCE } else { QUEUE_PATIENCE } {
         return Verdict::GoOn;
+    }
+    // On a mesh that runs up to the walls, as that of tiles does, a solid body cannot stand at the very edge.
+    if hindrance.blocked && !leads_to_goal && remaining < hindrance.girth * CORNER_GIRTHS {
+        return Verdict::GiveUp(Failure::Unreachable);
     }
     if watch.tries == 0 {
         watch.blocked_at = walker.feet;

@@ -21,7 +21,10 @@ impl AIBrain {
             |program| self.tree_warnings(program),
         );
         let travels = |program: &Program| {
-            program.tasks.iter().any(|task| task.kind.is_some_and(|kind| kind.timing == Timing::Travels))
+            program
+                .tasks
+                .iter()
+                .any(|task| task.kind.is_some_and(|kind| kind.timing == Timing::Travels || kind.family == "Movement"))
         };
         match self.base().get_parent() {
             Some(body) if program.as_ref().is_none_or(travels) => {
