@@ -5,6 +5,8 @@ const LEVELS: Dictionary[String, String] = {
 	"Guards": "res://guard_level/guard_level.tscn",
 	"Arena": "res://arena/arena.tscn",
 	"Squad war": "res://arena/squad_war.tscn",
+	"Top-down": "res://top_down/top_down.tscn",
+	"Horde": "res://horde/horde.tscn",
 }
 
 

@@ -6,11 +6,8 @@ extends Node3D
 ## Put one anywhere in a scene, and turn [member Node3D.visible] on and off. It works in exported games too, and costs
 ## nothing while it is hidden.
 
-## By level of awareness, from unaware to hostile.
-const _COLOURS: Array[Color] = [Color("6fe3a1"), Color("ffd54a"), Color("ff9c3a"), Color("ff4d4d")]
-const _PATH_COLOUR := Color(0.5, 0.8, 1.0, 0.9)
-const _CONE_OPACITY := 0.2
-const _DEGREES_PER_RAY := 3.0
+const _Roster := preload("roster.gd")
+
 ## Metres.
 const _LINE_WIDTH := 0.08
 const _METER_SIZE := Vector2(1.4, 0.16)
@@ -24,13 +21,13 @@ const _ABOVE_FLOOR := 0.06
 @export var show_states := true
 @export var show_meters := true
 
-var _sensors: Array[Node] = []
-var _brains: Array[Node] = []
-var _is_stale := true
 var _labels: Array[Label3D] = []
 var _mesh := ArrayMesh.new()
 var _corners := PackedVector3Array()
 var _tints := PackedColorArray()
+
+@onready var _sensors := _Roster.new(self, "PerceptionSensor")
+@onready var _brains := _Roster.new(self, "AIBrain")
 
 
 func _ready() -> void:
@@ -45,24 +42,19 @@ func _ready() -> void:
 	drawing.material_override = material
 	drawing.top_level = true
 	add_child(drawing)
-	get_tree().node_added.connect(_on_node_added)
 
 
 func _physics_process(_delta: float) -> void:
 	if not is_visible_in_tree():
 		return
-	if _is_stale:
-		_is_stale = false
-		_sensors = get_viewport().find_children("*", "PerceptionSensor", true, false)
-		_brains = get_viewport().find_children("*", "AIBrain", true, false)
 	_corners.clear()
 	_tints.clear()
-	for sensor: PerceptionSensor in _nearest(_sensors):
+	for sensor: PerceptionSensor in _sensors.nearest(most_agents, _distance_of):
 		if show_cones and sensor.enabled:
 			_draw_cone(sensor)
 		if show_meters:
 			_draw_meter(sensor)
-	var brains := _nearest(_brains)
+	var brains := _brains.nearest(most_agents, _distance_of)
 	_label(brains if show_states else [])
 	if show_paths:
 		for brain: AIBrain in brains:
@@ -70,21 +62,12 @@ func _physics_process(_delta: float) -> void:
 	_flush()
 
 
-func _on_node_added(node: Node) -> void:
-	_is_stale = _is_stale or node is AIBrain or node is PerceptionSensor
-
-
-func _nearest(nodes: Array[Node]) -> Array:
+func _distance_of(parent: Node) -> float:
+	var body := parent as Node3D
+	if not body or body.get_world_3d() != get_world_3d():
+		return INF
 	var camera := get_viewport().get_camera_3d()
-	var centre := camera.global_position if camera else Vector3.ZERO
-	var ranked: Array[Array] = []
-	for index in nodes.size():
-		if is_instance_valid(nodes[index]) and nodes[index].is_inside_tree():
-			var body := nodes[index].get_parent() as Node3D
-			if body and body.get_world_3d() == get_world_3d():
-				ranked.append([body.global_position.distance_squared_to(centre), index])
-	ranked.sort()
-	return ranked.slice(0, most_agents).map(func(entry: Array) -> Node: return nodes[entry[1]])
+	return body.global_position.distance_to(camera.global_position if camera else Vector3.ZERO)
 
 
 func _draw_cone(sensor: PerceptionSensor) -> void:
@@ -96,13 +79,12 @@ func _draw_cone(sensor: PerceptionSensor) -> void:
 	var ground: Vector3 = space.intersect_ray(ray).get("position", eyes)
 	var drop := ground - eyes + Vector3.UP * _ABOVE_FLOOR
 	var ahead := (-sensor.global_basis.z).slide(Vector3.UP).normalized() * sensor.sight_range
-	var tint := Color(_COLOURS[sensor.get_level(null)], _CONE_OPACITY)
-	var steps := maxi(1, ceili(sensor.field_of_view / _DEGREES_PER_RAY))
-	var previous := Vector3.ZERO
-	for step in steps + 1:
-		ray.to = eyes + ahead.rotated(Vector3.UP, deg_to_rad(sensor.field_of_view) * (float(step) / steps - 0.5))
+	var tint := Color(_Roster.COLOURS[sensor.get_level(null)], _Roster.CONE_OPACITY)
+	var previous := Vector3.INF
+	for angle in _Roster.fan(sensor.field_of_view):
+		ray.to = eyes + ahead.rotated(Vector3.UP, angle)
 		var end: Vector3 = space.intersect_ray(ray).get("position", ray.to)
-		if step > 0:
+		if previous.is_finite():
 			_add([eyes + drop, previous + drop, end + drop], tint)
 		previous = end
 
@@ -114,14 +96,14 @@ func _draw_meter(sensor: PerceptionSensor) -> void:
 		var across := camera.global_basis.x * _METER_SIZE.x
 		var start := (sensor.get_parent() as Node3D).global_position + Vector3.UP * _METER_HEIGHT - across / 2.0
 		var thickness := camera.global_basis.y * _METER_SIZE.y
-		_add_strip(start, start + across * filled, thickness, _COLOURS[sensor.get_level(null)])
-		_add_strip(start + across * filled, start + across, thickness, Color(0, 0, 0, 0.7))
+		_add_strip(start, start + across * filled, thickness, _Roster.COLOURS[sensor.get_level(null)])
+		_add_strip(start + across * filled, start + across, thickness, _Roster.EMPTY_METER_COLOUR)
 
 
 func _draw_path(brain: AIBrain) -> void:
 	var from := (brain.get_parent() as Node3D).global_position
 	for to: Vector3 in brain.get_path_points():
-		_add_strip(from, to, (to - from).cross(Vector3.UP).normalized() * _LINE_WIDTH, _PATH_COLOUR)
+		_add_strip(from, to, (to - from).cross(Vector3.UP).normalized() * _LINE_WIDTH, _Roster.PATH_COLOUR)
 		from = to
 
 
