@@ -4,7 +4,7 @@ extends Node2D
 const Hud := preload("res://common/hud.gd")
 
 const COUNT := 5000
-const CELLS := Vector2i(80, 38)
+const CELLS := Vector2i(80, 37)
 const WALLS := 60
 ## Pixels, and pixels a second.
 const CELL := 16.0

@@ -6,7 +6,7 @@ extends Node3D
 ## Put one anywhere in a scene, and turn [member Node3D.visible] on and off. It works in exported games too, and costs
 ## nothing while it is hidden.
 
-const _Roster := preload("roster.gd")
+const Roster := preload("roster.gd")
 
 ## Metres.
 const _LINE_WIDTH := 0.08
@@ -26,8 +26,8 @@ var _mesh := ArrayMesh.new()
 var _corners := PackedVector3Array()
 var _tints := PackedColorArray()
 
-@onready var _sensors := _Roster.new(self, "PerceptionSensor")
-@onready var _brains := _Roster.new(self, "AIBrain")
+@onready var _sensors := Roster.new(self, "PerceptionSensor")
+@onready var _brains := Roster.new(self, "AIBrain")
 
 
 func _ready() -> void:
@@ -79,9 +79,9 @@ func _draw_cone(sensor: PerceptionSensor) -> void:
 	var ground: Vector3 = space.intersect_ray(ray).get("position", eyes)
 	var drop := ground - eyes + Vector3.UP * _ABOVE_FLOOR
 	var ahead := (-sensor.global_basis.z).slide(Vector3.UP).normalized() * sensor.sight_range
-	var tint := Color(_Roster.COLOURS[sensor.get_level(null)], _Roster.CONE_OPACITY)
+	var tint := Color(Roster.COLOURS[sensor.get_level(null)], Roster.CONE_OPACITY)
 	var previous := Vector3.INF
-	for angle in _Roster.fan(sensor.field_of_view):
+	for angle in Roster.fan(sensor.field_of_view):
 		ray.to = eyes + ahead.rotated(Vector3.UP, angle)
 		var end: Vector3 = space.intersect_ray(ray).get("position", ray.to)
 		if previous.is_finite():
@@ -96,14 +96,14 @@ func _draw_meter(sensor: PerceptionSensor) -> void:
 		var across := camera.global_basis.x * _METER_SIZE.x
 		var start := (sensor.get_parent() as Node3D).global_position + Vector3.UP * _METER_HEIGHT - across / 2.0
 		var thickness := camera.global_basis.y * _METER_SIZE.y
-		_add_strip(start, start + across * filled, thickness, _Roster.COLOURS[sensor.get_level(null)])
-		_add_strip(start + across * filled, start + across, thickness, _Roster.EMPTY_METER_COLOUR)
+		_add_strip(start, start + across * filled, thickness, Roster.COLOURS[sensor.get_level(null)])
+		_add_strip(start + across * filled, start + across, thickness, Roster.EMPTY_METER_COLOUR)
 
 
 func _draw_path(brain: AIBrain) -> void:
 	var from := (brain.get_parent() as Node3D).global_position
 	for to: Vector3 in brain.get_path_points():
-		_add_strip(from, to, (to - from).cross(Vector3.UP).normalized() * _LINE_WIDTH, _Roster.PATH_COLOUR)
+		_add_strip(from, to, (to - from).cross(Vector3.UP).normalized() * _LINE_WIDTH, Roster.PATH_COLOUR)
 		from = to
 
 

@@ -6,7 +6,7 @@ extends Node2D
 ## Put one in a scene after what it is to cover, and turn [member CanvasItem.visible] on and off. It works in exported
 ## games too, and costs nothing while it is hidden.
 
-const _Roster := preload("roster.gd")
+const Roster := preload("roster.gd")
 
 ## Pixels.
 const _LINE_WIDTH := 2.0
@@ -25,8 +25,8 @@ const _OUTLINE := 4
 var _strokes: Array[Callable] = []
 var _pixels_per_metre: float = ProjectSettings.get_setting("wits/2d/pixels_per_metre")
 
-@onready var _sensors := _Roster.new(self, "WitsSensor2D")
-@onready var _brains := _Roster.new(self, "AIBrain")
+@onready var _sensors := Roster.new(self, "WitsSensor2D")
+@onready var _brains := Roster.new(self, "AIBrain")
 
 
 func _physics_process(_delta: float) -> void:
@@ -68,13 +68,13 @@ func _add_cone(sensor: WitsSensor2D) -> void:
 	var ahead := sensor.global_transform.x.normalized() * sensor.sight_range * _pixels_per_metre
 	var points := PackedVector2Array([eyes])
 	var triangles := PackedInt32Array()
-	for angle in _Roster.fan(sensor.field_of_view):
+	for angle in Roster.fan(sensor.field_of_view):
 		ray.to = eyes + ahead.rotated(angle)
 		var end: Vector2 = space.intersect_ray(ray).get("position", ray.to)
 		if points.size() > 1:
 			triangles.append_array([0, points.size() - 1, points.size()])
 		points.append(end)
-	var tint := PackedColorArray([Color(_Roster.COLOURS[sensor.get_level(null)], _Roster.CONE_OPACITY)])
+	var tint := PackedColorArray([Color(Roster.COLOURS[sensor.get_level(null)], Roster.CONE_OPACITY)])
 	_strokes.append(RenderingServer.canvas_item_add_triangle_array.bind(get_canvas_item(), triangles, points, tint))
 
 
@@ -82,16 +82,16 @@ func _add_meter(sensor: WitsSensor2D) -> void:
 	var filled := sensor.get_awareness(null) / 100.0
 	if filled > 0.0:
 		var meter := Rect2((sensor.get_parent() as Node2D).global_position + _METER.position, _METER.size)
-		_strokes.append(draw_rect.bind(meter, _Roster.EMPTY_METER_COLOUR))
+		_strokes.append(draw_rect.bind(meter, Roster.EMPTY_METER_COLOUR))
 		meter.size.x *= filled
-		_strokes.append(draw_rect.bind(meter, _Roster.COLOURS[sensor.get_level(null)]))
+		_strokes.append(draw_rect.bind(meter, Roster.COLOURS[sensor.get_level(null)]))
 
 
 func _add_path(brain: AIBrain) -> void:
 	var points: PackedVector2Array = brain.get_path_points()
 	if points:
 		points.insert(0, (brain.get_parent() as Node2D).global_position)
-		_strokes.append(draw_polyline.bind(points, _Roster.PATH_COLOUR, _LINE_WIDTH))
+		_strokes.append(draw_polyline.bind(points, Roster.PATH_COLOUR, _LINE_WIDTH))
 
 
 func _add_label(brain: AIBrain) -> void:
