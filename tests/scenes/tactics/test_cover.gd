@@ -89,8 +89,9 @@ func test_an_agent_freed_from_its_own_attacked_handler_gives_back_its_point():
 	var second := soldier(SOUTH, HIDE)
 	await frames(10)
 	assert_eq(second.get_cover_stance(), &"none", "there is one point, and it is taken")
-	var body := first.get_parent()
-	first.attacked.connect(func(_target, _attack, _aim): body.queue_free())
+	# The engine objects to this, whichever node emits.
+	expect_error("while a signal is being emitted")
+	first.attacked.connect(func(_target, _attack, _aim): first.get_parent().free())
 	await hides(second)
 	assert_false(is_instance_valid(first))
 	assert_near(where(second), point, 0.3)
