@@ -1,10 +1,10 @@
 extends "res://runner/case.gd"
-## The fights that `cargo xtask bench soldiers` plays.
+## The first of the 100 fights that `cargo xtask bench soldiers` plays.
 
 const Tournament := preload("res://bench/soldiers/tournament.gd")
 
 const TIMEOUT_SECONDS := 1000
-const FIGHTS := 100
+const FIGHTS := 30
 
 
 func test_a_tactical_squad_beats_an_equal_squad_that_charges():
@@ -14,7 +14,8 @@ func test_a_tactical_squad_beats_an_equal_squad_that_charges():
 
 func test_chargers_beat_chargers_about_half_the_time():
 	var tally := await Tournament.play(self, ["charger", "charger"], FIGHTS)
-	assert_between(tally.won, FIGHTS * 0.4, FIGHTS * 0.6, str(tally))
+	# So few even fights scatter widely. The benchmark holds all 100 to between 40 and 60.
+	assert_between(tally.won, FIGHTS * 0.25, FIGHTS * 0.75, str(tally))
 
 
 func test_the_same_seeds_give_the_same_fight():
