@@ -10,11 +10,6 @@ var tactics := []
 var blows := []
 
 
-func before_each():
-	super()
-	player.collision_layer = Trooper.CHARACTERS
-
-
 func soldier(at: Vector3, parent: Node = self) -> Trooper:
 	var trooper := Trooper.new(&"enemy", at, states.size() + 1)
 	_listen_to(trooper.brain)
