@@ -47,6 +47,7 @@ func _init() -> void:
 	player = _character("Player")
 	named(WitsTarget.new(), "Target", player, Vector3(0, 1.3, 0)).id = &"player"
 	named(NoiseEmitter.new(), "Steps", player).auto_footsteps = true
+	named(WitsSquad.new(), "Squad", self)
 	named(WitsDirector.new(), "Director", self)
 	named(PerceptionSensor.new(), "Camera", self, Vector3(0, 2, 12)).seen.connect(_note.bind("camera", "seen"))
 
@@ -75,13 +76,15 @@ func _physics_process(_delta: float) -> void:
 	_events.clear()
 
 
-## One agent of each preset, and as many again on the other kind of body.
+## One agent of each preset, and as many again on the other kind of body; and a squad.
 func populate(rounds := 2) -> void:
 	for turn in rounds:
 		for preset in presets():
 			var at := Vector3(15 + turn * 2, 0, 0).rotated(Vector3.UP, brains.size() * 2.4)
 			add_agent(preset, "%s_%d" % [preset, turn], at, (brains.size() + turn) % 2 == 0)
 			brains[-1].detail_distance = 6.0 * turn
+	for index in 3 if rounds > 0 else 0:
+		$Squad.add_member(add_agent("soldier", "mate_%d" % index, Vector3(index * 2, 0, -19)).get_parent())
 
 
 func add_agent(preset: String, id: String, at: Vector3, is_solid := true) -> AIBrain:

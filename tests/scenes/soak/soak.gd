@@ -1,5 +1,6 @@
 extends SceneTree
-## A game that does everything at random: from its own frame, from signals and from tasks. Arguments: SEED FRAMES.
+## A game that does everything at random: from its own frame, from signals and from tasks. Arguments: SEED FRAMES GAP,
+## where GAP is the mean number of frames between two deeds of its own.
 ## It prints `RESULT` and a line of JSON. Anything in its `faults` is a bug, and so is a rise in its `memory`.
 
 const Yard := preload("res://scenes/save/yard.gd")
@@ -67,7 +68,7 @@ func _initialize() -> void:
 		if not yard.is_inside_tree():
 			continue
 		_may_restructure = true
-		if random.randi() % 4 == 0:
+		if random.randi() % int(args[2]) == 0:
 			_act(_any_brain())
 		yard.lines.clear()
 		if (frame + 1) % (frames / SAMPLES) == 0:
@@ -154,6 +155,8 @@ func _spawn(_brain) -> void:
 		return
 	var id := "agent%d" % (random.randi() % (2 * MOST_AGENTS))
 	var brain := yard.add_agent(_pick(Yard.presets()), id, _place() + Vector3(0.1, 0, 0), random.randi() % 2)
+	if random.randi() % 2:
+		yard.get_node("Squad").add_member(brain.get_parent())
 	brain.detail_distance = _pick([0, 0, 3])
 	Yard.named(WitsTarget.new(), "Target", brain.get_parent(), Vector3.UP).faction = _pick([&"enemy", &"rival"])
 	for what in Yard.SIGNALS:
@@ -234,7 +237,14 @@ func _teleport(brain) -> void:
 
 
 func _junk_property(brain) -> void:
-	var parts := [brain, Wits, yard.get_node("Director"), yard.player.get_child(1), yard.player.get_child(2)]
+	var parts := [
+		brain,
+		Wits,
+		yard.get_node("Director"),
+		yard.get_node("Squad"),
+		yard.player.get_child(1),
+		yard.player.get_child(2)
+	]
 	var part: Object = _pick(parts + Array(brain.get_parent().find_children("*", "PerceptionSensor", false, false)))
 	var property: Dictionary = _pick(ClassDB.class_get_property_list(part.get_class(), true))
 	match property.type:

@@ -13,6 +13,8 @@ mod parts;
 pub mod plain;
 pub mod snapshot;
 mod state;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::fmt;
@@ -34,7 +36,8 @@ pub const FORMAT_VERSION: u32 = 1;
 /// A part of Wits that has running state. Each is listed in `parts.rs`.
 ///
 /// Set-up, such as a sensor's range, is not state: the game restores that. Loading wakes nobody and queues no signal. It
-/// cannot fail, so any values must be safe to load, and a handle may be stale or null.
+/// cannot fail, so any values must be safe to load, and a handle may be stale or null. A field that is added to saved
+/// data needs `#[serde(default)]`, or older saves will not load.
 pub trait Part {
     type Agent: Serialize + DeserializeOwned;
     /// What belongs to no one agent, such as the order of their turns.
