@@ -22,7 +22,8 @@ func resume(job: Dictionary) -> Array:
 	var runs := []
 	for save in job.saves:
 		Wits.seed = 999
-		var yard := await _new_yard()
+		Wits.budget_usec = job.budget
+		var yard := await _new_yard(2, job.with_soldiers)
 		await _frames(3 + runs.size())
 		yard.put_back(save.places)
 		var error := Wits.load_state(save.wits)
@@ -70,10 +71,10 @@ func restore(job: Dictionary) -> int:
 	return error
 
 
-func _new_yard(rounds := 2) -> Yard:
+func _new_yard(rounds: int, with_soldiers := true) -> Yard:
 	var yard := Yard.new()
 	root.add_child(yard)
-	yard.populate(rounds)
+	yard.populate(rounds, with_soldiers)
 	await physics_frame
 	return yard
 

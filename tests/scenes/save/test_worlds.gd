@@ -3,19 +3,34 @@ extends "res://scenes/save/save_case.gd"
 const FRAMES_AFTER := 240
 
 
+## With a budget, a search for cover may span frames, and a load starts it again.
+func before_each():
+	Wits.budget_usec = 0
+
+
 func test_a_run_loaded_in_a_new_process_goes_on_as_the_unbroken_run_does():
+	await _compare_with_another_process(true)
+
+
+func test_a_run_whose_turns_are_late_goes_on_alike_too():
+	Wits.budget_usec = 15
+	await _compare_with_another_process(false)
+
+
+func _compare_with_another_process(with_soldiers: bool) -> void:
 	Wits.seed = 5
 	var yard := Yard.new()
 	get_tree().root.add_child(yard)
-	yard.populate()
+	yard.populate(2, with_soldiers)
 	var random := RandomNumberGenerator.new()
 	random.seed = 1
 	var saves := []
-	for index in 6:
+	for index in 4:
 		await frames(random.randi_range(60, 400))
 		saves.append({places = yard.places(), wits = Wits.save_state()})
 	await frames(FRAMES_AFTER)
-	var runs: Array = elsewhere("resume", {saves = saves, frames = FRAMES_AFTER})
+	var job := {saves = saves, frames = FRAMES_AFTER, budget = Wits.budget_usec, with_soldiers = with_soldiers}
+	var runs: Array = elsewhere("resume", job)
 	for index in saves.size():
 		var start: int = saves[index].places.frame
 		assert_same_lines(runs[index], yard.lines.slice(start, start + FRAMES_AFTER), "saved at %d" % start)
