@@ -24,7 +24,7 @@ func scene() -> AIBrain:
 
 func test_a_save_of_version_1_goes_on():
 	var brain := scene()
-	brain.get_parent().position.z = 1.8
+	brain.get_parent().position.z = 1.989
 	await frames(3)
 	var save = JSON.parse_string(FileAccess.get_file_as_string("res://samples/save_1.json"))
 	assert_eq(Wits.load_state(save), OK)

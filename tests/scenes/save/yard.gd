@@ -21,6 +21,7 @@ var _events := PackedStringArray()
 
 static func presets() -> Array:
 	var files := Array(ResourceLoader.list_directory(PRESETS)).filter(func(file): return file.ends_with(".tres"))
+	files = files.filter(func(file): return load(PRESETS + file) is BehaviorTreeResource)
 	files.sort()
 	return files.map(func(file): return file.get_basename())
 
