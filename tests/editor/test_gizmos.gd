@@ -67,3 +67,34 @@ func test_a_handle_sets_a_cones_range_in_2d():
 	await screenshot("gizmos_2d")
 	await press(COMMAND | KEY_Z)
 	assert_eq(eyes.sight_range, 2.0)
+
+
+func test_a_selected_region_shows_its_high_and_low_cover():
+	var region := NavigationRegion3D.new()
+	# The floor, a wall and a crate.
+	for box in [
+		AABB(Vector3(-6, -1, -6), Vector3(12, 1, 12)),
+		AABB(Vector3(-3, 0, -3), Vector3(3, 2, 0.5)),
+		AABB(Vector3(1.5, 0, -1), Vector3.ONE)
+	]:
+		var body := StaticBody3D.new()
+		var parts := [CollisionShape3D.new(), MeshInstance3D.new()]
+		parts[0].shape = BoxShape3D.new()
+		parts[0].shape.size = box.size
+		parts[1].mesh = BoxMesh.new()
+		parts[1].mesh.size = box.size
+		parts.map(body.add_child.bind(true))
+		body.position = box.get_center()
+		region.add_child(body, true)
+	region = await open_scene(region)
+	region.navigation_mesh = NavigationMesh.new()
+	region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
+	region.bake_navigation_mesh(false)
+	await select(region.get_child(0), "3D")
+	var gizmos = part("Gizmos").in_3d
+	assert_eq(gizmos.cover.size(), 0)
+	await select(region, "3D")
+	var points: Array = gizmos.cover[region.get_instance_id()]
+	assert_true(points.size() >= 8)
+	assert_true(points.all(func(point): return point.high == (point.position.x < 0.8)), str(points))
+	await screenshot("cover")

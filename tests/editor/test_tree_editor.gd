@@ -109,9 +109,53 @@ func test_saving_the_scene_saves_the_trees():
 	await open_scene(Node.new())
 	var tree := await open_json({kind = "sequence", children = [WAIT]})
 	await add_from_palette("check")
+	await click(field("condition").line)
+	await type("1 > 2")
 	await press(COMMAND | KEY_S)
 	assert_true(await until(func(): return not screen.tabs.current.is_unsaved))
 	assert_eq(outline(from_disk(tree).root), "sequence(wait, check)")
+	assert_eq(from_disk(tree).root.children[1].condition, "1 > 2", "even a line that was still being typed")
+
+
+func test_a_closed_tab_asks_and_discarding_restores_the_saved_tree():
+	var tree := await open_json({kind = "sequence", children = [WAIT]})
+	await add_from_palette("check")
+	assert_true(tree.resource_path in screen.tabs.describe_unsaved())
+	screen.tabs.ask_to_close(screen.tabs.current)
+	var buttons := controls("Button", EditorInterface.get_base_control().get_child(-1))
+	buttons.filter(func(button): return button.text == "Discard")[0].pressed.emit()
+	assert_eq([outline(tree.root), screen.tabs.current], ["sequence(wait)", null])
+
+
+func test_the_menu_wraps_changes_and_unwraps_a_task():
+	var tree := await open_json({kind = "wait", seconds = 2})
+	await pick("")
+	for step in [["Wrap In", "Decorators", "timeout"], ["Change Kind", "Composites", "sequence"], ["Unwrap"]]:
+		screen.menu.open(Vector2.ZERO)
+		var menu: PopupMenu = screen.menu
+		for title in step:
+			var index: int = range(menu.item_count).map(menu.get_item_text).find(title)
+			if title == step[-1]:
+				menu.index_pressed.emit(index)
+			else:
+				menu = menu.get_item_submenu_node(index)
+		screen.menu.hide()
+		await settle()
+		assert_eq(outline(tree.root), "wait" if step.size() == 1 else step[-1] + "(wait)")
+
+
+func test_a_double_click_on_a_file_opens_its_tree():
+	var tree := await open_json(WAIT)
+	screen.tabs.close(screen.tabs.current)
+	EditorInterface.set_main_screen_editor("Script")
+	EditorInterface.get_resource_filesystem().scan()
+	await seconds(1.0)
+	var dock := EditorInterface.get_file_system_dock()
+	dock.navigate_to_path(tree.resource_path)
+	await settle()
+	controls("Tree", dock)[0].item_activated.emit()
+	assert_true(await until(screen.is_visible_in_tree))
+	assert_eq(screen.tabs.current.tree, tree)
 
 
 func test_every_key_and_state_of_every_preset_can_be_renamed():

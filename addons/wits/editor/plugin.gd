@@ -58,6 +58,11 @@ func _edit(object: Object) -> void:
 		_trees.screen.tabs.open(object)
 
 
+func _apply_changes() -> void:
+	if is_inside_tree():
+		$Inspecting.apply_changes()
+
+
 func _save_external_data() -> void:
 	# The editor also asks as it quits, when the user has already said what to save.
 	if is_instance_valid(_trees):

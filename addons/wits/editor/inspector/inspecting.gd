@@ -3,6 +3,7 @@ extends "../part.gd"
 ## Gives the Inspector its fields for tasks, and its buttons for brains and trees.
 
 const TaskInspector := preload("task_inspector.gd")
+const TextField := preload("fields/text_field.gd")
 
 var _inspector := TaskInspector.new()
 
@@ -14,3 +15,10 @@ func _enter_tree() -> void:
 
 func _exit_tree() -> void:
 	plugin.remove_inspector_plugin(_inspector)
+
+
+## Takes a line that is still being typed, so that a save includes it.
+func apply_changes() -> void:
+	var focused := get_viewport().gui_get_focus_owner()
+	if focused and focused.get_parent() is TextField:
+		focused.get_parent().submit()

@@ -80,7 +80,7 @@ func _parse_property(
 		return true
 	if path == "name" and document:
 		var property := Property.new(Fields.make(NAME, context), false)
-		property.field.edited.connect(_rename.bind(object, property), CONNECT_DEFERRED)
+		property.field.edited.connect(_rename.bind(object, property))
 		add_property_editor(path, property)
 		return true
 	for param: Dictionary in Kinds.named(object.kind).params:
@@ -106,12 +106,11 @@ func _commit(value: Variant, task: WitsTask, path: String, property: Property) -
 		property.emit_changed(path, value)
 
 
-func _rename(new_name: String, task: WitsTask, property: Variant) -> void:
+func _rename(new_name: String, task: WitsTask, property: Property) -> void:
 	var document := tabs.document_of(task)
 	if document:
 		States.rename(document, document.slot_of(task), new_name)
-	if is_instance_valid(property):
-		property.update_property()
+	property.update_property()
 
 
 func _button(text: String, action: Callable) -> Button:

@@ -19,7 +19,7 @@ const LABEL_WIDTHS: Array[int] = [200, 140, 80]
 const STEEP := 0.95
 const REACH := 7
 ## Where along its arrow a label may stand, the best first.
-const LABEL_PLACES: Array[float] = [0.5, 0.36, 0.64, 0.24, 0.76, 0.14, 0.86]
+const LABEL_PLACES: Array[float] = [0.5, 0.3, 0.4, 0.2, 0.6, 0.7, 0.8]
 
 var font: Font
 var font_size: int
@@ -192,7 +192,8 @@ func _place_label(arrow: Arrow, side: Vector2, taken: Array[Rect2]) -> void:
 		var gap := (size.x if absf(side.x) > STEEP else size.y) / 2 + Look.px(2)
 		if arrow.from == arrow.to:
 			gap += Look.px(LOOP_RADIUS) * 1.6
-		for place in LABEL_PLACES:
+		# Of two that run side by side, each label keeps to its own tail.
+		for place: float in LABEL_PLACES.slice(0 if side == Vector2.ZERO else 1) + [0.5]:
 			var centre := arrow.points[0].lerp(arrow.points[-1], place) + side * gap
 			var box := Rect2((centre - size / 2).round(), size)
 			if not taken.any(func(other: Rect2) -> bool: return other.intersects(box)):

@@ -46,7 +46,7 @@ func _init() -> void:
 	add_theme_stylebox_override(&"cursor_unfocused", StyleBoxEmpty.new())
 	multi_selected.connect(_on_multi_selected.unbind(3))
 	item_collapsed.connect(_on_item_collapsed)
-	theme_changed.connect(_rebuild, CONNECT_DEFERRED)
+	theme_changed.connect(_on_theme_changed, CONNECT_DEFERRED)
 
 
 ## Shows [param tree] with its subtrees opened, as it runs: a subtree's root is its child 0.
@@ -101,6 +101,14 @@ func pick(addresses: PackedStringArray) -> void:
 
 func slot_in(row: TreeItem) -> Slot:
 	return row.get_metadata(Column.TASK) if row else null
+
+
+func _on_theme_changed() -> void:
+	# The style for a focused selection would outline each of a row's cells.
+	if get_theme_stylebox(&"selected_focus") != get_theme_stylebox(&"selected"):
+		add_theme_stylebox_override(&"selected_focus", get_theme_stylebox(&"selected"))
+	else:
+		_rebuild()
 
 
 func _rebuild() -> void:

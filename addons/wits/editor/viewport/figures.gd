@@ -8,6 +8,7 @@ const SIGHT := Color(1.0, 0.78, 0.25)
 const NOISE := Color(0.35, 0.75, 1.0)
 const ROUTE := Color(0.45, 0.9, 0.55)
 const ZONE := Color(0.75, 0.6, 1.0)
+const COVER := Color(1.0, 0.5, 0.4)
 const FAINT := 0.45
 const DEGREES_A_SEGMENT := 6.0
 ## The property that each handle sets, and for an angle the range at whose end it sits.
@@ -17,6 +18,23 @@ const SENSOR_HANDLES := {
 	"peripheral_range": "",
 	"peripheral_field_of_view": "peripheral_range"
 }
+## The classes that have a figure.
+const CLASSES: Array[String] = [
+	"AIBrain",
+	"NavigationRegion3D",
+	"PerceptionSensor",
+	"WitsSensor2D",
+	"NoiseEmitter",
+	"WitsNoiseEmitter2D",
+	"WitsSightZone",
+	"WitsSightZone2D",
+	"WitsCoverPoint",
+	"WitsCoverPoint2D",
+	"WitsNoCoverZone",
+	"WitsNoCoverZone2D"
+]
+## What a figure depends on, besides its handles.
+const INPUTS: Array[StringName] = [&"global_transform", &"close_range", &"size", &"shape", &"high"]
 
 
 class Outline:
@@ -32,6 +50,25 @@ static func is_sensor(node: Node) -> bool:
 
 static func is_emitter(node: Node) -> bool:
 	return node is NoiseEmitter or node is WitsNoiseEmitter2D
+
+
+static func is_zone(node: Node) -> bool:
+	return node.get_class().trim_suffix("2D") in ["WitsSightZone", "WitsNoCoverZone"]
+
+
+static func is_round(zone: Node) -> bool:
+	return zone.get(&"shape") == 1
+
+
+static func color_of(zone: Node) -> Color:
+	return ZONE if zone.get_class().begins_with("WitsSightZone") else COVER
+
+
+## All that its figure is drawn from.
+static func state_of(node: Node) -> Array:
+	if node is AIBrain:
+		return [node.get_parent().get(&"global_transform"), waypoints_of(node)]
+	return [handles_of(node), INPUTS.map(node.get)]
 
 
 static func outlines_of(node: Node) -> Array[Outline]:

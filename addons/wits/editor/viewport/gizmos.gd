@@ -1,7 +1,8 @@
 @tool
 extends "../part.gd"
-## Sight cones, noise radii, zones and patrol routes in the 3D and 2D viewports.
+## Sight cones, noise radii, zones, patrol routes and cover in the 3D and 2D viewports.
 
+const Figures := preload("figures.gd")
 const Gizmos2D := preload("gizmos_2d.gd")
 const Gizmos3D := preload("gizmos_3d.gd")
 
@@ -9,6 +10,8 @@ var in_3d := Gizmos3D.new()
 var in_2d := Gizmos2D.new()
 
 var _is_stale := false
+## The nodes that have figures, by their ids, each with what its figure was last drawn from.
+var _drawn: Dictionary[int, Array] = {}
 
 
 func _enter_tree() -> void:
@@ -18,7 +21,7 @@ func _enter_tree() -> void:
 	# The nodes do not tell of changes, which would cost every game. But each edit passes through the history.
 	plugin.get_undo_redo().history_changed.connect(_redraw_soon)
 	plugin.get_undo_redo().version_changed.connect(_redraw_soon)
-	plugin.scene_changed.connect(_redraw_soon.unbind(1))
+	get_tree().node_added.connect(_on_node_added)
 	EditorInterface.get_inspector().property_edited.connect(_redraw_soon.unbind(1))
 	EditorInterface.get_selection().selection_changed.connect(_redraw_soon)
 
@@ -41,13 +44,25 @@ func _redraw_soon() -> void:
 		_redraw.call_deferred()
 
 
+func _on_node_added(node: Node) -> void:
+	if Figures.CLASSES.has(node.get_class()):
+		_drawn[node.get_instance_id()] = []
+		_redraw_soon()
+
+
 func _redraw() -> void:
 	_is_stale = false
-	var scene := EditorInterface.get_edited_scene_root()
 	var nodes: Array[Node] = []
-	if scene:
-		nodes = scene.find_children("*", "", true, false)
-		nodes.append(scene)
-	in_3d.refresh(nodes)
+	for id: int in _drawn.keys():
+		var node := instance_from_id(id) as Node
+		if not node or not node.is_inside_tree() or not node.is_part_of_edited_scene():
+			_drawn.erase(id)
+			continue
+		nodes.append(node)
+		var state := Figures.state_of(node)
+		if state != _drawn[id]:
+			_drawn[id] = state
+			in_3d.refresh(node)
+	in_3d.show_cover(nodes.filter(func(node: Node) -> bool: return node is NavigationRegion3D))
 	in_2d.refresh(nodes)
 	plugin.update_overlays()

@@ -12,6 +12,8 @@ const Figures := preload("figures.gd")
 const FILL_OPACITY := 0.1
 const REACH := 8
 const ARROW := 9
+## A cover point, in metres. It points at its obstacle.
+const SHIELD: PackedVector2Array = [Vector2(0, -0.3), Vector2(0.3, 0), Vector2(0, 0.3), Vector2(0, -0.3)]
 
 ## Each has its [code]node[/code], its [code]property[/code] and the place where it is, [code]at[/code].
 var handles: Array[Dictionary] = []
@@ -25,12 +27,9 @@ func _init() -> void:
 	mouse_default_cursor_shape = CURSOR_MOVE
 
 
-## Notes those of a scene's nodes that have a figure.
+## [param nodes] are those of the scene that have a figure.
 func refresh(nodes: Array[Node]) -> void:
-	var has_figure := func(node: Node) -> bool:
-		var is_brain := node is AIBrain and node.get_parent() is Node2D
-		return is_brain or node is WitsSensor2D or node is WitsNoiseEmitter2D or node is WitsSightZone2D
-	_nodes = nodes.filter(has_figure)
+	_nodes = nodes.filter(func(node: Node) -> bool: return (node.get_parent() if node is AIBrain else node) is Node2D)
 
 
 func draw_over(overlay: Control) -> void:
@@ -42,8 +41,10 @@ func draw_over(overlay: Control) -> void:
 			continue
 		if node is AIBrain:
 			_draw_route(overlay, node, shown.get_viewport_transform())
-		elif node is WitsSightZone2D:
+		elif Figures.is_zone(node):
 			_draw_zone(overlay, node)
+		elif node.is_class("WitsCoverPoint2D"):
+			overlay.draw_polyline(_plane_of(node) * SHIELD, Figures.COVER, Look.px(2 if node.get(&"high") else 1), true)
 		else:
 			_draw_figure(overlay, node, node in selected)
 
@@ -96,14 +97,14 @@ func _draw_figure(overlay: Control, node: Node2D, is_selected: bool) -> void:
 			overlay.draw_texture(icon, handles[-1].at - icon.get_size() / 2)
 
 
-func _draw_zone(overlay: Control, zone: WitsSightZone2D) -> void:
-	var corners := 4 if zone.shape == 0 else 48
+func _draw_zone(overlay: Control, zone: Node2D) -> void:
+	var corners := 48 if Figures.is_round(zone) else 4
 	var points := PackedVector2Array()
 	for step in corners + 1:
 		var direction := Vector2.from_angle(TAU * (step + 0.5) / corners)
-		points.append((direction.sign() if zone.shape == 0 else direction) * zone.size / 2)
+		points.append((direction if Figures.is_round(zone) else direction.sign()) * zone.get(&"size") / 2)
 	overlay.draw_polyline(
-		zone.get_viewport_transform() * zone.global_transform * points, Figures.ZONE, Look.px(1), true
+		zone.get_viewport_transform() * zone.global_transform * points, Figures.color_of(zone), Look.px(1), true
 	)
 
 

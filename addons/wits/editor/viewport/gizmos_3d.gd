@@ -9,7 +9,13 @@ const FILL_OPACITY := 0.1
 const ROUTE_LIFT := Vector3(0, 0.1, 0)
 const ARROW := 0.35
 const POST := 0.6
+const HIGH_COVER := 1.6
+const LOW_COVER := 0.8
+const COVER_WIDTH := 0.5
+const SHAPE_COVER: Array[String] = ["NavigationRegion3D", "WitsCoverPoint", "WitsNoCoverZone"]
 
+## The points on show, by their region's id.
+var cover: Dictionary[int, Array] = {}
 var _materials: Dictionary[Color, Material] = {}
 
 
@@ -17,16 +23,27 @@ func _init() -> void:
 	create_handle_material("handles")
 
 
-## Redraws those of a scene's nodes that have a figure.
-func refresh(nodes: Array[Node]) -> void:
-	for node in nodes:
-		var shown := (node.get_parent() if node is AIBrain else node) as Node3D
-		if shown and (node is AIBrain or _has_figure(node)):
-			var is_ours := func(gizmo: EditorNode3DGizmo) -> bool: return gizmo.get_plugin() == self
-			# The editor asks which gizmos a node has only while it has none, and the brain may have come later.
-			if not shown.get_gizmos().any(is_ours):
-				shown.clear_gizmos()
-			shown.update_gizmos()
+func refresh(node: Node) -> void:
+	var shown := (node.get_parent() if node is AIBrain else node) as Node3D
+	if shown:
+		var is_ours := func(gizmo: EditorNode3DGizmo) -> bool: return gizmo.get_plugin() == self
+		# The editor asks which gizmos a node has only while it has none, and the brain may have come later.
+		if node is AIBrain and not shown.get_gizmos().any(is_ours):
+			shown.clear_gizmos()
+		shown.update_gizmos()
+
+
+## Finding cover takes many rays, so it is shown only while a node that shapes it is selected.
+func show_cover(regions: Array[Node]) -> void:
+	var selected := EditorInterface.get_selection().get_selected_nodes()
+	var is_wanted := selected.any(func(node: Node) -> bool: return node.get_class() in SHAPE_COVER)
+	if is_wanted or cover:
+		cover.clear()
+		for region: NavigationRegion3D in regions:
+			if is_wanted:
+				var nodes := EditorInterface.get_edited_scene_root().find_children("*", "Node3D", true, false)
+				cover[region.get_instance_id()] = WitsEditorRules.find_cover(region, nodes)
+			region.update_gizmos()
 
 
 func _get_gizmo_name() -> String:
@@ -34,7 +51,10 @@ func _get_gizmo_name() -> String:
 
 
 func _has_gizmo(node: Node3D) -> bool:
-	return _has_figure(node) or node.get_children().any(func(child: Node) -> bool: return child is AIBrain)
+	return (
+		node.get_class() in Figures.CLASSES
+		or node.get_children().any(func(child: Node) -> bool: return child is AIBrain)
+	)
 
 
 func _redraw(gizmo: EditorNode3DGizmo) -> void:
@@ -45,15 +65,23 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	var to_local := node.global_transform.affine_inverse()
 	var plane := to_local * _plane_of(node)
 	for outline in Figures.outlines_of(node):
-		var points := plane * _lifted(outline.points)
-		gizmo.add_lines(_segments(points), _material(outline.color))
+		var rim := plane * _lifted(outline.points)
+		gizmo.add_lines(_segments(rim), _material(outline.color))
 		if outline.is_filled:
-			gizmo.add_mesh(_fan(points), _material(Color(outline.color, FILL_OPACITY)))
+			gizmo.add_mesh(_fan(rim), _material(Color(outline.color, FILL_OPACITY)))
 	var handles := Figures.handles_of(node)
 	if handles:
 		gizmo.add_handles(plane * _lifted(handles.values()), get_material("handles", gizmo), [])
-	if node is WitsSightZone:
-		gizmo.add_lines(_zone(node), _material(Figures.ZONE))
+	if Figures.is_zone(node):
+		gizmo.add_lines(_zone(node), _material(Figures.color_of(node)))
+	var points: Array = cover.get(node.get_instance_id(), [])
+	if node.is_class("WitsCoverPoint"):
+		points = [{"position": node.global_position, "facing": -node.global_basis.z, "high": node.get(&"high")}]
+	if points:
+		var shields := to_local * _shields(points)
+		gizmo.add_lines(shields, _material(Figures.COVER))
+		if node is not NavigationRegion3D:
+			gizmo.add_collision_segments(shields)
 	for brain: AIBrain in node.find_children("*", "AIBrain", false, false):
 		var route := _route(Figures.waypoints_of(brain).filter(func(point: Variant) -> bool: return point is Vector3))
 		if route:
@@ -92,10 +120,6 @@ func _commit_handle(gizmo: EditorNode3DGizmo, id: int, _secondary: bool, before:
 		Figures.commit_handle(gizmo.get_node_3d(), _property(gizmo, id), before)
 
 
-func _has_figure(node: Node) -> bool:
-	return node is PerceptionSensor or node is NoiseEmitter or node is WitsSightZone
-
-
 ## By a fixed list, since a handle can vanish while it is dragged.
 func _property(gizmo: EditorNode3DGizmo, id: int) -> String:
 	return (Figures.SENSOR_HANDLES.keys() if gizmo.get_node_3d() is PerceptionSensor else ["radius", "run_radius"])[id]
@@ -128,10 +152,23 @@ func _fan(points: PackedVector3Array) -> Mesh:
 	return mesh.commit()
 
 
-func _zone(zone: WitsSightZone) -> PackedVector3Array:
-	var unit: Shape3D = BoxShape3D.new() if zone.shape == 0 else SphereShape3D.new()
+func _zone(zone: Node3D) -> PackedVector3Array:
+	var unit: Shape3D = SphereShape3D.new() if Figures.is_round(zone) else BoxShape3D.new()
 	var lines: PackedVector3Array = unit.get_debug_mesh().surface_get_arrays(0)[Mesh.ARRAY_VERTEX]
-	return Transform3D(Basis.from_scale(zone.size)) * lines
+	return Transform3D(Basis.from_scale(zone.get(&"size"))) * lines
+
+
+## A frame as tall as each point's cover, with a spur towards its obstacle.
+func _shields(points: Array) -> PackedVector3Array:
+	var ends := PackedVector3Array()
+	for point: Dictionary in points:
+		var foot: Vector3 = point.position + ROUTE_LIFT
+		var ahead: Vector3 = point.facing.slide(Vector3.UP).normalized() * COVER_WIDTH / 2
+		var side := ahead.cross(Vector3.UP)
+		var up := Vector3.UP * (HIGH_COVER if point.high else LOW_COVER) - ROUTE_LIFT
+		var corners := [-side, ahead, side, -side, up - side, up + side, side]
+		ends.append_array(_segments(corners.map(func(corner: Vector3) -> Vector3: return foot + corner)))
+	return ends
 
 
 ## A post at each waypoint, and an arrow on each leg.

@@ -174,7 +174,7 @@ impl CoverMap {
     }
 }
 
-fn column_of(point: Vec3) -> IVec2 {
+pub(super) fn column_of(point: Vec3) -> IVec2 {
     (point.xz() / COLUMN).floor().as_ivec2()
 }
 
@@ -237,7 +237,12 @@ pub fn near(world: &mut World, host: &mut dyn Host, agent: AgentId, radius: f32)
     points
 }
 
-fn generate(ground: Ground, sight: &mut Sight, marks: &BTreeMap<NodeId, Mark>, column: IVec2) -> Box<[Cover]> {
+pub(super) fn generate(
+    ground: Ground,
+    sight: &mut Sight,
+    marks: &BTreeMap<NodeId, Mark>,
+    column: IVec2,
+) -> Box<[Cover]> {
     sight.budget.charge(Work::Other(COLUMN_USEC));
     let is_ruled_out = |point: Vec3| {
         marks.values().any(|mark| match mark {

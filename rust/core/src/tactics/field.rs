@@ -106,11 +106,11 @@ impl Subject {
 
 /// Rays that only the level stops.
 pub(super) struct Sight<'a> {
-    host: &'a mut dyn Host,
+    pub host: &'a mut dyn Host,
     pub budget: &'a mut Budget,
     pub space: SpaceId,
     pub mask: u32,
-    body: NodeId,
+    pub body: NodeId,
 }
 
 impl<'a> Sight<'a> {

@@ -8,6 +8,7 @@ mod facts;
 mod field;
 mod graph;
 pub mod influence;
+pub mod preview;
 pub mod query;
 mod route;
 mod saved;

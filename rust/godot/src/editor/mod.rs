@@ -1,6 +1,7 @@
 //! The editor's side of the extension. Its views are GDScript, in the addon's `editor` folder. An exported game lacks
 //! all of this.
 
+mod cover;
 mod kinds;
 mod rules;
 

@@ -1,9 +1,11 @@
+use godot::classes::NavigationRegion3D;
 use godot::prelude::*;
 use wits_core::decide::TaskDef;
 use wits_core::decide::edit::{self, complete, layout, plot, rename, words};
 use wits_core::decide::finding::Finding;
 use wits_core::decide::value::Value;
 
+use super::cover;
 use super::kinds::{self, record};
 use crate::tasks::CATALOG;
 use crate::tree::{BehaviorTreeResource, Resources, WitsTask};
@@ -108,6 +110,16 @@ impl WitsEditorRules {
     fn lay_out(count: u32, arrows: PackedInt32Array) -> PackedVector2Array {
         let arrows: Vec<_> = arrows.as_slice().chunks_exact(2).map(|it| (it[0] as usize, it[1] as usize)).collect();
         layout::ring(count as usize, &arrows).into_iter().map(|point| Vector2::new(point.x, point.y)).collect()
+    }
+
+    /// The cover that agents would find on a baked region, among the `nodes` of its scene. Each point has its `position`,
+    /// the direction `facing` its obstacle, and `high`.
+    #[func]
+    fn find_cover(region: Gd<NavigationRegion3D>, nodes: Array<Gd<Node>>) -> VarArray {
+        let points = cover::on(&region, &nodes).unwrap_or_default().into_iter();
+        list(points.map(|it| {
+            record([("position", it.position.into()), ("facing", it.facing.into()), ("high", it.high.into())])
+        }))
     }
 
     /// A consideration's scores at `count` even steps across its input.

@@ -13,8 +13,8 @@ func _init(default: Variant) -> void:
 	_default = default
 	line.placeholder_text = _format(default)
 	line.keep_editing_on_text_submit = true
-	line.text_submitted.connect(_submit.unbind(1))
-	line.focus_exited.connect(_submit)
+	line.text_submitted.connect(submit.unbind(1))
+	line.focus_exited.connect(submit)
 	_add_filling(line)
 
 
@@ -24,6 +24,13 @@ func show_value(value: Variant) -> void:
 	_shown = text
 	if line.text != text and not is_being_typed:
 		line.text = text
+
+
+## Offers what has been typed, if that is new.
+func submit() -> void:
+	if line.text != _shown:
+		_shown = line.text
+		edited.emit(_parse(line.text) if line.text else _default)
 
 
 func _format(value: Variant) -> String:
@@ -36,9 +43,3 @@ func _format(value: Variant) -> String:
 
 func _parse(text: String) -> Variant:
 	return text
-
-
-func _submit() -> void:
-	if line.text != _shown:
-		_shown = line.text
-		edited.emit(_parse(line.text) if line.text else _default)
