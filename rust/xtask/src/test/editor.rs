@@ -13,8 +13,8 @@ use crate::project::Project;
 use crate::{debian, files};
 
 const SETTINGS: &str = "[editor_plugins]\nenabled=PackedStringArray(\"res://runner/plugin.cfg\")\n";
-/// The folders of `tests` that editor tests can reach.
-const SHARED: [&str; 4] = ["editor", "runner", "samples", "scenes"];
+/// The folders of `tests` that editor tests can reach. The editor compiles every script in them as it starts.
+const SHARED: [&str; 4] = ["editor", "runner", "samples", "scenes/debug"];
 /// A screen, and OpenGL in software.
 const PACKAGES: [&str; 4] = ["xvfb", "libgl1", "libglx-mesa0", "libgl1-mesa-dri"];
 const SCREEN_PATIENCE: Duration = Duration::from_secs(60);
