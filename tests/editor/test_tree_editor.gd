@@ -160,7 +160,9 @@ func test_a_double_click_on_a_file_opens_its_tree():
 
 func test_every_key_and_state_of_every_preset_can_be_renamed():
 	for file in DirAccess.get_files_at("res://addons/wits/presets"):
-		var tree: BehaviorTreeResource = load("res://addons/wits/presets/" + file).duplicate(true)
+		var tree := load("res://addons/wits/presets/" + file).duplicate(true) as BehaviorTreeResource
+		if not tree:
+			continue
 		var document = screen.Document.new(tree)
 		var before := tree.to_json()
 		var change := func():

@@ -1,3 +1,4 @@
+@icon("../icons/squads.svg")
 class_name WitsReplicator
 extends Node
 ## Shows an agent on the peers that have no authority over it.

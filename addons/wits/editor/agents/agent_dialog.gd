@@ -33,7 +33,7 @@ func _init(body: Node) -> void:
 	box.add_child(_outcome)
 	add_child(box)
 	for file in DirAccess.get_files_at(Look.addon_path("presets")):
-		if file.get_extension() == "tres":
+		if file.get_extension() == "tres" and load(Look.addon_path("presets/" + file)) is BehaviorTreeResource:
 			presets.add_item(file.get_basename().capitalize())
 			presets.set_item_metadata(-1, file)
 			if file.get_basename() == FIRST_CHOICE:

@@ -26,7 +26,8 @@ pub fn run(cases: &[Case], tally: &Tally) -> Result<()> {
     for folder in SHARED.iter().filter(|folder| Project::tests().folder.join(folder).exists()) {
         files::link(&Project::tests().folder.join(folder), &project.folder.join(folder))?;
     }
-    project.list_extensions()?;
+    // With a window, the editor draws a frame for each file that it imports, which is slow in software.
+    project.import()?;
     let home = project.folder.with_extension("home");
     files::empty_folder(&home)?;
     let screen = (OS == "linux").then(Screen::start).transpose()?;
