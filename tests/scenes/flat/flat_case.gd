@@ -51,6 +51,19 @@ func send(brains: Array, goal: Vector3, watch := func(_brain): pass, ending := "
 			assert_near(where(brain), goal, 0.55, brain.id)
 
 
+## It goes the same way again from a state that was saved while it walked.
+func assert_replays(brain: AIBrain) -> void:
+	await seconds(3.0)
+	var state := brain.save_state()
+	var start: Transform2D = brain.get_parent().transform
+	await seconds(6.0)
+	var end := where(brain)
+	brain.get_parent().transform = start
+	assert_eq(brain.load_state(state), OK)
+	await seconds(6.0)
+	assert_near(where(brain), end, 0.0001)
+
+
 ## Tiles of a metre from a plan: `#` is solid, and anything else has a navigation polygon.
 func tiles(plan: Array) -> TileMapLayer:
 	var square := Level.corners(Vector2.ZERO, Vector2.ONE * METRE / 2)

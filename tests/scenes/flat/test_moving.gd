@@ -134,15 +134,7 @@ func test_a_saved_state_replays_a_walk_exactly():
 	build()
 	level.add_wall(Vector3.ZERO, Vector3(1, 3, 8))
 	var brain := level.add_agent(tree_of({kind = "patrol"}), WEST, [WEST, EAST])
-	await seconds(3.0)
-	var state := brain.save_state()
-	var start: Transform2D = brain.get_parent().transform
-	await seconds(3.0)
-	var end := where(brain)
-	brain.get_parent().transform = start
-	assert_eq(brain.load_state(state), OK)
-	await seconds(3.0)
-	assert_near(where(brain), end, 0.0001)
+	await assert_replays(brain)
 
 
 func test_warnings_name_2d_classes_and_pixels():

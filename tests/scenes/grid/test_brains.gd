@@ -50,6 +50,26 @@ func test_an_edit_reroutes_it_and_a_shut_door_is_unreachable():
 	assert_near(where(brains[0]), Vector3(11.4, 0, 2.5), 0.1)
 
 
+func test_bodies_run_through_clutter_with_no_failure():
+	var random := RandomNumberGenerator.new()
+	random.seed = 3
+	for index in 80:
+		var cell := Vector2i(random.randi_range(0, 19), random.randi_range(4, 19))
+		if absi(cell.y - DOOR.y) > 0 and not grid.is_solid(cell):
+			grid.set_solid(cell)
+			level.add_wall(Level.metres(grid.cell_to_position(cell)), Vector3(1, 3, 1))
+	var brains := on_grid(each_kind(WEST) + each_kind(WEST) + each_kind(EAST))
+	for trip in 8:
+		var cell := grid.get_nearest_open_cell(Vector2i(random.randi_range(0, 19), random.randi_range(0, 19)))
+		if grid.is_reachable(DOOR, cell):
+			await send(brains, Level.metres(grid.cell_to_position(cell)), assert_on_open_cell)
+
+
+func test_a_saved_state_replays_a_walk_exactly():
+	var brain: AIBrain = on_grid([level.add_agent(tree_of({kind = "patrol"}), WEST, [WEST, EAST])])[0]
+	await assert_replays(brain)
+
+
 func test_a_wide_body_does_not_fit_the_door():
 	var brains := on_grid([walker(WEST)])
 	brains[0].get_parent().get_child(0).shape.radius = 0.9 * METRE

@@ -81,11 +81,7 @@ pub fn with_scene<R>(space: SpaceId, work: impl FnOnce(&mut World, &mut EngineSc
 }
 
 pub fn part_nodes() -> Vec<Gd<Node>> {
-    let node = |nodes: &Nodes| match &nodes.own {
-        Spatial::Node3D(node) => node.clone().upcast(),
-        Spatial::Node2D(node) => node.clone().upcast(),
-    };
-    PARTS.with_borrow(|parts| parts.values().map(node).collect())
+    PARTS.with_borrow(|parts| parts.values().map(|nodes| nodes.own.node()).collect())
 }
 
 pub fn shut_down() {

@@ -1,4 +1,4 @@
-//! Where a node is, in core's terms. All that differs between 3D and 2D is here.
+//! Where a node is, in core's terms.
 
 use glam::{Affine3A, Vec3};
 use godot::classes::node::ProcessMode;
@@ -6,43 +6,26 @@ use godot::classes::{PhysicsBody2D, PhysicsBody3D, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
 
 use crate::convert::{to_core, to_core_2d, to_godot, to_godot_2d};
-use crate::dimension::Placement;
+use crate::dimension::{Placement, Twin, either};
 
 /// A node that has a place.
-#[derive(Clone)]
-pub enum Spatial {
-    Node3D(Gd<Node3D>),
-    Node2D(Gd<Node2D>),
-}
+pub type Spatial = Twin<Node3D, Node2D>;
 
 impl Spatial {
-    pub fn of(node: &Gd<Node>) -> Option<Self> {
-        node.clone().try_cast().map(Self::Node3D).or_else(|node| node.try_cast().map(Self::Node2D)).ok()
-    }
-
     pub fn position(&self) -> Vec3 {
-        match self {
-            Self::Node3D(node) => to_core(node.get_global_position()),
-            Self::Node2D(node) => to_core_2d(node.get_global_position()),
-        }
+        either!(self, |node| node.get_global_position().to_metres())
     }
 
     /// A 2D node's +X becomes −Z, which is ahead.
     pub fn pose(&self) -> Affine3A {
-        let Transform3D { basis, origin } = match self {
-            Self::Node3D(node) => node.get_global_transform(),
-            Self::Node2D(node) => node.get_global_transform().to_spatial(),
-        };
+        let Transform3D { basis, origin } = either!(self, |node| node.get_global_transform().to_spatial());
         let [x, y, z] = [basis.col_a(), basis.col_b(), basis.col_c()].map(|axis| to_core(axis).into());
         Affine3A::from_cols(x, y, z, to_core(origin).into())
     }
 
     /// A point in this node's own type and units.
     pub fn vector(&self, point: Vec3) -> Variant {
-        match self {
-            Self::Node3D(_) => to_godot(point).to_variant(),
-            Self::Node2D(_) => to_godot_2d(point).to_variant(),
-        }
+        self.dimension().vector(point)
     }
 }
 
