@@ -5,6 +5,7 @@
 
 pub mod animate;
 pub mod combat;
+pub mod debug;
 pub mod decide;
 pub mod grid;
 pub mod ids;

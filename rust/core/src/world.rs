@@ -3,6 +3,7 @@
 use slotmap::SlotMap;
 
 use crate::combat::Combat;
+use crate::debug::Recorder;
 use crate::decide::run::Brains;
 use crate::ids::SpaceId;
 use crate::motion::Motion;
@@ -26,4 +27,6 @@ pub struct World {
     pub combat: Combat,
     pub tactics: Tactics,
     pub squads: Squads,
+    /// `Some` while the debugger or the game records.
+    pub recorder: Option<Box<Recorder>>,
 }

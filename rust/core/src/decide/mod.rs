@@ -26,7 +26,7 @@ pub mod prelude {
     pub use super::facts::Fact;
     pub use super::kind::{Children, Kind, Param, Shape, Timing};
     pub use super::program::{Behavior, KeyId, Status, TaskId};
-    pub use super::run::{Cx, Slot, Timer};
+    pub use super::run::{Cx, Run, Slot, Timer};
     pub use super::value::{Map, Type, Value};
 }
 

@@ -9,7 +9,7 @@ use super::def::TaskDef;
 use super::expr::Expression;
 use super::finding::Finding;
 use super::kind::Kind;
-use super::run::Cx;
+use super::run::{Cx, Run};
 use super::value::{Type, Value};
 
 /// A task's place in its program. A parent comes before its children, and the root is first.
@@ -62,6 +62,11 @@ pub trait Behavior {
 
     /// Gives back what it took. `outcome` is [`Status::Running`] when it was aborted.
     fn exit(&self, _cx: &mut Cx, _outcome: Status) {}
+
+    /// The tasks that a running planner has yet to do, for whoever watches.
+    fn planned(&self, _run: &Run) -> Vec<TaskId> {
+        Vec::new()
+    }
 
     /// What a saved game keeps of its scratch. It is asked only while it has some. With `None`, loading drops the scratch.
     fn save(&self, _cx: &mut Cx) -> Option<Value> {

@@ -21,6 +21,7 @@ mod targets;
 mod tests;
 mod tuning;
 mod turn;
+mod watching;
 mod zones;
 
 use std::collections::{BTreeSet, VecDeque};

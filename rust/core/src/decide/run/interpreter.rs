@@ -112,6 +112,9 @@ impl<'a> Cx<'a> {
         if self.program[id].name.is_some() {
             self.signals_before_state = self.world.brains.signals.len();
         }
+        if let Some(recorder) = &mut self.world.recorder {
+            recorder.breaks.entered(self.world.brains.agents[self.agent].brain, self.program, id);
+        }
         behavior.enter(self);
         self.halted.then_some(Status::Running)
     }

@@ -29,7 +29,7 @@ impl Cx<'_> {
 
     #[inline]
     pub fn load<T: Word>(&self, slot: Slot<T>) -> T {
-        T::load(&self.run.words[slot.range()])
+        self.run.load(slot)
     }
 
     #[inline]
@@ -193,7 +193,7 @@ impl Cx<'_> {
     /// As [`Cx::explain`], with the scores of what it chose among. Ask [`Cx::is_watched`] first.
     #[cold]
     pub fn explain_scores(&mut self, task: TaskId, text: String, scores: Vec<(String, f64)>) {
-        let reason = Reason { time: self.now, path: self.program.path(task), text, scores };
+        let reason = Reason { time: self.now, path: self.program.path(task), text, scores, serial: 0 };
         if let Some(trace) = &mut self.world.brains.agents[self.agent].trace {
             trace.add(reason);
         }

@@ -41,6 +41,11 @@ impl Run {
         self.flags.get(task.0 as usize).is_some_and(|flags| flags & flag != 0)
     }
 
+    #[inline]
+    pub fn load<T: Word>(&self, slot: Slot<T>) -> T {
+        T::load(&self.words[slot.range()])
+    }
+
     /// Running, or how it last ended. `None` if it never ran, or was aborted.
     pub fn status(&self, task: TaskId) -> Option<Status> {
         let states =

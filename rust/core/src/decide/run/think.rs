@@ -6,6 +6,7 @@ use super::host::Host;
 use super::interpreter::Cx;
 use super::signal::{Argument, Signal};
 use super::state::Run;
+use crate::debug;
 use crate::decide::program::{Program, TaskId};
 use crate::ids::{AgentId, SpaceId};
 use crate::schedule::Work;
@@ -64,6 +65,7 @@ pub fn think(world: &mut World, host: &mut dyn Host, id: AgentId, delta: Time) {
     let Some(program) = agent.program.clone().filter(|program| program.runs) else { return };
     let (event, bound) = (agent.events.pop_front(), agent.bound);
     world.budget.charge(Work::Think);
+    let started = debug::start_think(world, id);
 
     let mut cx = Cx::open(world, host, id, &program);
     (cx.delta, cx.event) = (delta, event);
@@ -79,6 +81,9 @@ pub fn think(world: &mut World, host: &mut dyn Host, id: AgentId, delta: Time) {
     let (delay, halted) = (wake - cx.now, cx.halted);
     drop(cx);
 
+    if let Some(started) = started {
+        debug::end_think(world, id, started);
+    }
     if wake < Time::NEVER {
         world.brains.wake_in(id, delay);
     }

@@ -14,6 +14,8 @@ pub struct Reason {
     pub text: String,
     /// What it chose among, such as a utility's options.
     pub scores: Vec<(String, f64)>,
+    /// How many reasons its trace was given before it.
+    pub(super) serial: u64,
 }
 
 /// The latest reasons, the oldest first.
@@ -25,6 +27,7 @@ pub struct Trace {
 impl Trace {
     /// A reason that repeats its task's last one replaces that, so a choice made in every think does not push out the others.
     pub fn add(&mut self, reason: Reason) {
+        let reason = Reason { serial: self.next_serial(), ..reason };
         let last = self.reasons.iter().rposition(|old| old.path == reason.path);
         if let Some(repeated) = last.filter(|&last| self.reasons[last].text == reason.text) {
             self.reasons.remove(repeated);
@@ -33,5 +36,16 @@ impl Trace {
             self.reasons.pop_front();
         }
         self.reasons.push_back(reason);
+    }
+
+    /// The reasons that were added since the last call with this `bookmark`.
+    pub fn since(&self, bookmark: &mut u64) -> impl Iterator<Item = &Reason> + use<'_> {
+        // A bookmark past the end is from a trace that was dropped.
+        let first = Some(std::mem::replace(bookmark, self.next_serial())).filter(|first| first <= bookmark);
+        self.reasons.range(self.reasons.partition_point(|reason| reason.serial < first.unwrap_or(0))..)
+    }
+
+    fn next_serial(&self) -> u64 {
+        self.reasons.back().map_or(0, |last| last.serial + 1)
     }
 }

@@ -172,6 +172,10 @@ impl Goap {
 }
 
 impl Behavior for Goap {
+    fn planned(&self, run: &Run) -> Vec<TaskId> {
+        self.repertoire.planned(run)
+    }
+
     /// Searches for one think's worth, so that a goal with no plan does not interrupt a lower branch again and again.
     fn looks_promising(&self, cx: &mut Cx) -> bool {
         let (mut attempts, mut allowance) = (Attempts::default(), TRIALS_PER_THINK);

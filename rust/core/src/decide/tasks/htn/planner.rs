@@ -70,6 +70,10 @@ impl Htn {
 }
 
 impl Behavior for Htn {
+    fn planned(&self, run: &Run) -> Vec<TaskId> {
+        self.repertoire.planned(run)
+    }
+
     fn looks_promising(&self, cx: &mut Cx) -> bool {
         self.plan(cx, usize::MAX, &mut Attempts::default()).0.is_some()
     }

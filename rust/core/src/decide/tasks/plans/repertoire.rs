@@ -161,6 +161,10 @@ impl Repertoire {
         Progress::Broken
     }
 
+    pub fn planned(&self, run: &Run) -> Vec<TaskId> {
+        run.load(self.plan).steps().filter_map(|step| Some(self.actions.get(step)?.task)).collect()
+    }
+
     pub fn describe(&self, cx: &Cx, plan: &Plan) -> String {
         let names: Vec<&str> = plan.steps().map(|step| cx.program[self.actions[step].task].def.label()).collect();
         if names.is_empty() { "nothing to do".into() } else { names.join(" → ") }

@@ -1,0 +1,46 @@
+//! When the game should stop for a look.
+
+use crate::decide::program::{Program, TaskId};
+use crate::ids::NodeId;
+
+/// It goes by names, so it outlasts an edit of its tree and a new run of the game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Breakpoint {
+    pub tree: String,
+    pub path: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Halt {
+    pub brain: NodeId,
+    pub why: String,
+}
+
+#[derive(Default)]
+pub struct Breaks {
+    pub points: Vec<Breakpoint>,
+    /// The one brain that the breakpoints are for.
+    pub only: Option<NodeId>,
+    /// The brain after whose next think to stop.
+    pub step: Option<NodeId>,
+    /// The engine stops when the frame ends, where no think is half done.
+    pub halt: Option<Halt>,
+}
+
+impl Breaks {
+    #[cold]
+    pub(crate) fn entered(&mut self, brain: NodeId, program: &Program, task: TaskId) {
+        let is_here = |point: &Breakpoint| {
+            point.tree == program.label && point.path.ends_with(&program[task].step) && point.path == program.path(task)
+        };
+        if self.halt.is_none() && self.only.is_none_or(|only| only == brain) && self.points.iter().any(is_here) {
+            self.halt = Some(Halt { brain, why: format!("entered {}", program[task].def.label()) });
+        }
+    }
+
+    pub(super) fn thought(&mut self, brain: NodeId) {
+        if self.step.take_if(|step| *step == brain).is_some() {
+            self.halt.get_or_insert(Halt { brain, why: "has thought once".into() });
+        }
+    }
+}
