@@ -34,17 +34,6 @@ func photograph(theme: String) -> void:
 	EditorInterface.get_base_control().get_child(-1).hide()
 
 
-func use_theme(preset: String, is_light: bool) -> void:
-	var settings := EditorInterface.get_editor_settings()
-	# The setting has this name since Godot 4.6.
-	var setting := "interface/theme/color_preset"
-	settings.set_setting(setting if settings.has_setting(setting) else "interface/theme/preset", preset)
-	settings.notification(EditorSettings.NOTIFICATION_EDITOR_SETTINGS_CHANGED)
-	var base := func(): return EditorInterface.get_editor_theme().get_color(&"base_color", &"Editor")
-	assert_true(await until(func(): return (base.call().get_luminance() > 0.5) == is_light))
-	await settle()
-
-
 func test_the_panels_follow_a_change_of_theme():
 	await photograph("dark")
 	await open_preset("guard")

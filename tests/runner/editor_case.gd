@@ -84,6 +84,18 @@ func screenshot(title: String) -> void:
 	print(path)
 
 
+## Switches to one of the editor's colour presets, such as "Light" or "Default".
+func use_theme(preset: String, is_light: bool) -> void:
+	var settings := EditorInterface.get_editor_settings()
+	# The setting has this name since Godot 4.6.
+	var setting := "interface/theme/color_preset"
+	settings.set_setting(setting if settings.has_setting(setting) else "interface/theme/preset", preset)
+	settings.notification(EditorSettings.NOTIFICATION_EDITOR_SETTINGS_CHANGED)
+	var base := func(): return EditorInterface.get_editor_theme().get_color(&"base_color", &"Editor")
+	assert_true(await until(func(): return (base.call().get_luminance() > 0.5) == is_light))
+	await settle()
+
+
 func _press_and_release(event: InputEvent) -> void:
 	for pressed in [true, false]:
 		event = event.duplicate()

@@ -12,6 +12,7 @@ const PARTS: Array[Script] = [
 	preload("inspector/inspecting.gd"),
 	preload("viewport/gizmos.gd"),
 	preload("agents/agents.gd"),
+	preload("debugger/debugging.gd"),
 	preload("exporting.gd"),
 ]
 

@@ -8,6 +8,7 @@ mod brain;
 mod combat;
 mod convert;
 mod dimension;
+mod debug;
 #[cfg(feature = "editor-docs")]
 mod editor;
 mod grid;
@@ -43,6 +44,7 @@ unsafe impl ExtensionLibrary for Extension {
         if stage == InitStage::Scene {
             singleton::unregister();
             // Engine objects must be dropped while the engine still runs, not when the thread ends.
+            debug::shut_down();
             grid::shut_down();
             brain::shut_down();
             sense::shut_down();

@@ -10,7 +10,7 @@ use wits_core::ids::SpaceId;
 use wits_core::time::Time;
 
 use crate::runtime::{self, with_world};
-use crate::{brain, motion, sense, tactics};
+use crate::{brain, debug, motion, sense, tactics};
 
 /// The part of the frame's budget that may be used up when each stage ends.
 const SENSES_SHARE: f32 = 0.4;
@@ -128,6 +128,7 @@ fn run_frame(space: SpaceId, delta: Time) {
     motion::act(space, delta);
     tactics::run(space, delta);
     runtime::emit_signals();
+    debug::end_frame(space, delta);
 }
 
 fn close_space(space: SpaceId) {

@@ -64,7 +64,7 @@ pub(super) fn wake(world: &mut World) {
 
 /// Emits the oldest queued signal, if there is one.
 pub fn emit_next() -> bool {
-    let Some(signal) = with_world(|world| world.brains.signals.pop_front()) else { return false };
+    let Some(signal) = with_world(wits_core::debug::pop_signal) else { return false };
     let signal = crate::combat::spare_the_freed(signal);
     if let Some(mut node) = object_of::<Object>(signal.node) {
         let count = signal.arguments.iter().flatten().count();

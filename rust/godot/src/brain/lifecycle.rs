@@ -169,7 +169,7 @@ impl AIBrain {
         motion::set_paused(agent, !runs);
     }
 
-    pub(super) fn follow_recording(&self) {
+    pub fn follow_recording(&self) {
         let Some(agent) = self.agent else { return };
         with_world(|world| {
             let trace = &mut world.brains.agents[agent].trace;

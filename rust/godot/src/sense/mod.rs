@@ -18,9 +18,8 @@ use wits_core::ids::{AgentId, NodeId, SpaceId};
 use wits_core::sense::{Name, Noise, Signal};
 use wits_core::time::Time;
 
-pub use self::part::part_nodes;
-pub use self::spatial::Point;
-use self::spatial::Spatial;
+pub use self::part::{part_nodes, with_scene};
+pub use self::spatial::{Point, Spatial};
 use crate::convert::{id_of, object_of};
 use crate::runtime::with_world;
 use crate::{physics, report, scheduler};

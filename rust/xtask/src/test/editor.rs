@@ -12,16 +12,25 @@ use crate::process::Watched;
 use crate::project::Project;
 use crate::{debian, files};
 
-const SETTINGS: &str = "[editor_plugins]\nenabled=PackedStringArray(\"res://runner/plugin.cfg\")\n";
+const SETTINGS: &str = "[editor_plugins]\nenabled=PackedStringArray(\"res://runner/plugin.cfg\")\n\
+    [editor]\nrun/main_run_args=\"--headless\"\n";
 /// The folders of `tests` that editor tests can reach. The editor compiles every script in them as it starts.
 const SHARED: [&str; 4] = ["editor", "runner", "samples", "scenes/debug"];
+/// The folders of the demo that they can play.
+const DEMO: [&str; 2] = ["common", "guard_level"];
 /// A screen, and OpenGL in software.
 const PACKAGES: [&str; 4] = ["xvfb", "libgl1", "libglx-mesa0", "libgl1-mesa-dri"];
 const SCREEN_PATIENCE: Duration = Duration::from_secs(60);
 
 /// The editor saves layouts, settings and scenes, so it gets a project and a home of its own.
 pub fn run(cases: &[Case], tally: &Tally) -> Result<()> {
-    let project = Project::scratch("editor", SETTINGS)?;
+    let demo_settings = files::read(&Project::demo().folder.join("project.godot"))?;
+    let input =
+        demo_settings.split("\n[").find(|section| section.starts_with("input]")).context("the demo has no input")?;
+    let project = Project::scratch("editor", &format!("{SETTINGS}[{input}"))?;
+    for folder in DEMO {
+        files::link(&Project::demo().folder.join(folder), &project.folder.join(folder))?;
+    }
     files::link(&files::addon(), &project.folder.join("addons/wits"))?;
     for folder in SHARED.iter().filter(|folder| Project::tests().folder.join(folder).exists()) {
         files::link(&Project::tests().folder.join(folder), &project.folder.join(folder))?;

@@ -1,0 +1,57 @@
+@tool
+extends "../part.gd"
+## The Agents panel, and its connection to running games.
+
+const Connection := preload("connection.gd")
+const Dock := preload("dock.gd")
+const SavedTrees := preload("saved_trees.gd")
+const Watch := preload("watch.gd")
+
+var watch := Watch.new()
+var dock := Dock.new(watch)
+
+var _connection := Connection.new()
+var _saved_trees := SavedTrees.new()
+
+
+func _enter_tree() -> void:
+	plugin.add_control_to_bottom_panel(dock, "Agents")
+	_connection.game_started.connect(_on_game_started)
+	_connection.game_halted.connect(open)
+	plugin.add_debugger_plugin(_connection)
+	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_reload_saved_trees)
+	plugin.resource_saved.connect(_reload_saved_trees.unbind(1))
+	plugin.scene_changed.connect(_on_scene_edited.unbind(1))
+	plugin.scene_saved.connect(_on_scene_edited.unbind(1))
+	EditorInterface.get_editor_undo_redo().version_changed.connect(_on_scene_edited)
+	EditorInterface.get_editor_undo_redo().history_changed.connect(_on_scene_edited)
+
+
+func _exit_tree() -> void:
+	plugin.remove_debugger_plugin(_connection)
+	if is_instance_valid(dock):
+		plugin.remove_control_from_bottom_panel(dock)
+		dock.free()
+
+
+func open() -> void:
+	plugin.make_bottom_panel_item_visible(dock)
+
+
+func _on_game_started(game: Connection.Game) -> void:
+	if watch.get_running_games().is_empty():
+		_saved_trees.find_changed()
+	watch.add_game(game)
+
+
+func _on_scene_edited() -> void:
+	if watch.source == watch.open_scene:
+		watch.mark_stale()
+
+
+func _reload_saved_trees() -> void:
+	var games := watch.get_running_games()
+	if not games.is_empty():
+		for path in _saved_trees.find_changed():
+			for game in games:
+				game.send("reload", [path])

@@ -1,0 +1,67 @@
+@tool
+extends "table.gd"
+## The selected agent's values. In a running game, editing one sets it.
+
+const Dialogs := preload("../../dialogs.gd")
+
+const VALUE := 1
+
+var _values: Array = []
+
+
+func _init(watch: Watch) -> void:
+	super(watch, "Blackboard", {"Key": 1, "Value": 1})
+	select_mode = SELECT_SINGLE
+	item_edited.connect(_on_item_edited)
+
+
+func _refresh() -> void:
+	_values = _watch.agent.get("values", [])
+	var rows: Array[PackedStringArray] = []
+	for entry: Dictionary in _values:
+		rows.append(PackedStringArray([entry.key, _text_of(entry.value)]))
+	var items := _show_rows(rows)
+	for index in items.size():
+		var item := items[index]
+		var value: Variant = _values[index].value
+		var mode := TreeItem.CELL_MODE_CHECK if value is bool else TreeItem.CELL_MODE_STRING
+		if item.get_cell_mode(VALUE) != mode:
+			item.set_cell_mode(VALUE, mode)
+		item.set_text(VALUE, rows[index][VALUE])
+		item.set_checked(VALUE, value is bool and value)
+		item.set_editable(VALUE, _values[index].is_editable and _watch.is_live())
+		item.set_custom_color(VALUE, Look.text_color(1.0 if item.is_editable(VALUE) else 0.75))
+
+
+func _text_of(value: Variant) -> String:
+	if value is Vector3:
+		return "%s, %s, %s" % [_text_of(value.x), _text_of(value.y), _text_of(value.z)]
+	if value is float:
+		return String.num(value, 4).trim_suffix(".0")
+	return "null" if value == null else str(value)
+
+
+## Null unless [param text] gives a value of the same type as [param old].
+func _parse(text: String, old: Variant) -> Variant:
+	if old is String:
+		return text
+	var numbers: Array[float] = []
+	for part in text.remove_chars("()").split(","):
+		if not part.strip_edges().is_valid_float():
+			return null
+		numbers.append(part.to_float())
+	if old is Vector3:
+		return Vector3(numbers[0], numbers[1], numbers[2]) if numbers.size() == 3 else null
+	return numbers[0] if numbers.size() == 1 else null
+
+
+func _on_item_edited() -> void:
+	var item := get_edited()
+	var entry: Dictionary = _values[item.get_index()]
+	var value: Variant = item.is_checked(VALUE) if entry.value is bool else _parse(item.get_text(VALUE), entry.value)
+	if value == null:
+		var wanted := "three numbers, such as 1, 0, 2" if entry.value is Vector3 else "a number"
+		Dialogs.tell("%s cannot be %s. Give it %s." % [entry.key, item.get_text(VALUE), wanted])
+		_watch.mark_stale()
+	elif _watch.is_live():
+		_watch.get_game().send("set_value", [_watch.selected, entry.key, value])

@@ -1,0 +1,156 @@
+//! Recording in the game, for the game itself and for the editor's dock.
+
+mod connection;
+mod reload;
+mod stage;
+#[cfg(feature = "editor-docs")]
+mod view;
+
+use std::cell::RefCell;
+
+use godot::classes::file_access::ModeFlags;
+use godot::classes::{Engine, FileAccess};
+use godot::global::{Error, error_string};
+use godot::prelude::*;
+use wits_core::debug::{Recording, file, wire};
+use wits_core::ids::{AgentId, NodeId, SpaceId};
+use wits_core::time::Time;
+
+use crate::brain::AIBrain;
+use crate::convert::object_of;
+use crate::runtime::with_world;
+use crate::singleton::Wits;
+use crate::{report, scheduler};
+
+/// Physics frames in a batch.
+const BATCH_FRAMES: u64 = 6;
+const LONGEST_SECONDS: f64 = 86_400.0;
+
+/// Who wants the recorder's batches.
+#[derive(Default)]
+struct Listeners {
+    /// It stays when the game stops recording, so that it can still be saved.
+    recording: Option<Recording>,
+    game_records: bool,
+    editor: Option<wire::Sender>,
+    /// Each space ends its own frame, but the clock moves once for all.
+    last_frame: u64,
+}
+
+thread_local! {
+    static LISTENERS: RefCell<Listeners> = RefCell::default();
+}
+
+#[godot_api(secondary)]
+impl Wits {
+    /// Starts a new recording of all agents, which keeps the last `seconds` of game time. The editor's Agents panel
+    /// records by itself: this is for tests, servers and exported games.
+    #[func]
+    fn start_recording(&self, #[opt(default = 120.0)] seconds: f64) {
+        if !(1.0..=LONGEST_SECONDS).contains(&seconds) {
+            let message = format_args!("seconds cannot be {seconds}. Give it a number from 1 to {LONGEST_SECONDS}.");
+            return report::error("Wits.start_recording", message);
+        }
+        listen(|listeners| (listeners.recording, listeners.game_records) = (Some(Recording::new(seconds)), true));
+    }
+
+    /// Stops recording. What was recorded can still be saved.
+    #[func]
+    fn stop_recording(&self) {
+        listen(|listeners| listeners.game_records = false);
+    }
+
+    /// Writes what has been recorded since `start_recording` to a file, which the editor's Agents panel opens. Name it
+    /// `*.witsrec`.
+    #[func]
+    fn save_recording(&self, path: GString) -> Error {
+        flush();
+        let saved = LISTENERS.with_borrow(|listeners| listeners.recording.as_ref().map(|it| save(it, &path)));
+        let none = || Err((Error::ERR_UNCONFIGURED, "nothing was recorded. Call Wits.start_recording() first.".into()));
+        saved.unwrap_or_else(none).err().map_or(Error::OK, |(error, problem)| {
+            report::error(&path, problem);
+            error
+        })
+    }
+}
+
+/// An error comes with its cause and fix.
+fn save(recording: &Recording, path: &GString) -> Result<(), (Error, String)> {
+    let error = match FileAccess::open(path, ModeFlags::WRITE) {
+        None => FileAccess::get_open_error(),
+        Some(mut opened) => match opened.store_buffer(&PackedByteArray::from(file::write(recording))) {
+            true => return Ok(()),
+            false => Error::ERR_FILE_CANT_WRITE,
+        },
+    };
+    let cause = error_string(error.ord().into());
+    Err((error, format!("the recording cannot be written ({cause}). Choose a folder that exists and has room.")))
+}
+
+/// Changes who listens. A listener starts with a whole batch, and with nobody left there is no recorder.
+fn listen(change: impl FnOnce(&mut Listeners)) {
+    flush();
+    let is_wanted = LISTENERS.with_borrow_mut(|listeners| {
+        change(listeners);
+        listeners.game_records || listeners.editor.is_some()
+    });
+    if is_wanted {
+        with_world(|world| world.recorder.get_or_insert_default().start_afresh());
+    } else if with_world(|world| world.recorder.take()).is_some() {
+        brains().iter().for_each(|(_, brain)| brain.bind().follow_recording());
+    }
+}
+
+fn brains() -> Vec<(AgentId, Gd<AIBrain>)> {
+    let ids: Vec<(AgentId, NodeId)> =
+        with_world(|world| world.brains.agents.iter().map(|(id, agent)| (id, agent.brain)).collect());
+    ids.into_iter().filter_map(|(id, brain)| Some((id, object_of(brain)?))).collect()
+}
+
+/// The last step of a space's frame. No think is under way, so the editor's commands are obeyed here.
+pub fn end_frame(space: SpaceId, delta: Time) {
+    connection::poll();
+    if with_world(|world| world.recorder.is_none()) {
+        return;
+    }
+    let frame = Engine::singleton().get_physics_frames();
+    if LISTENERS.with_borrow_mut(|listeners| std::mem::replace(&mut listeners.last_frame, frame)) != frame {
+        if frame.is_multiple_of(BATCH_FRAMES) {
+            flush();
+        }
+        // A game that waits in its pause menu keeps what led up to that.
+        if scheduler::root().is_some_and(|root| !root.get_tree().is_paused()) {
+            with_world(|world| world.recorder.iter_mut().for_each(|recorder| recorder.advance(delta)));
+        }
+    }
+    stage::sample(space);
+    if let Some(halt) = with_world(|world| world.recorder.as_mut()?.breaks.halt.take()) {
+        connection::halt(&halt);
+    }
+}
+
+/// Hands on this very moment, of every agent.
+fn show_all() {
+    let spaces: Vec<SpaceId> = with_world(|world| {
+        world.recorder.iter_mut().for_each(|recorder| recorder.look_at_all());
+        world.spaces.keys().collect()
+    });
+    spaces.into_iter().for_each(stage::sample);
+    flush();
+}
+
+fn flush() {
+    let Some(batch) = with_world(|world| world.recorder.as_mut()?.take_batch()) else { return };
+    let encoded = wire::encode(&batch);
+    LISTENERS.with_borrow_mut(|listeners| {
+        listeners.editor.iter_mut().flat_map(|sender| sender.split(&encoded)).for_each(connection::send_piece);
+        if let Some(recording) = listeners.recording.as_mut().filter(|_| listeners.game_records) {
+            recording.add(batch, encoded.len());
+        }
+    });
+}
+
+pub fn shut_down() {
+    connection::close();
+    LISTENERS.take();
+}

@@ -1,0 +1,54 @@
+use glam::{Affine3A, Vec3};
+use godot::prelude::*;
+use wits_core::debug::{self, Stage};
+use wits_core::decide::TaskDef;
+use wits_core::decide::edit::words;
+use wits_core::decide::value::Foreign;
+use wits_core::ids::{NodeId, SpaceId};
+use wits_core::sense::{PartId, Scene};
+
+use crate::convert::object_of;
+use crate::report;
+use crate::sense::{Spatial, with_scene};
+use crate::tasks::CATALOG;
+
+pub fn sample(space: SpaceId) {
+    with_scene(space, |world, scene| debug::sample(world, space, &EngineStage(scene)));
+}
+
+struct EngineStage<'a>(&'a dyn Scene);
+
+impl Stage for EngineStage<'_> {
+    fn name(&self, node: NodeId) -> Option<String> {
+        Some(object_of::<Node>(node)?.get_name().to_string())
+    }
+
+    fn path(&self, node: NodeId) -> String {
+        object_of::<Node>(node).map(|node| report::node_name(&node)).unwrap_or_default()
+    }
+
+    fn position(&self, node: NodeId) -> Option<Vec3> {
+        Some(Spatial::of(&object_of::<Node>(node).filter(|node| node.is_inside_tree())?)?.position())
+    }
+
+    fn sensor_pose(&self, sensor: PartId) -> Affine3A {
+        self.0.pose(sensor)
+    }
+
+    /// Turning an object into text would run its `_to_string`, so what is or may hold one is only named.
+    fn describe(&self, value: &Foreign) -> String {
+        let variant = value.get::<Variant>().cloned().unwrap_or_default();
+        match variant.get_type() {
+            VariantType::OBJECT => {
+                variant.try_to::<Gd<Object>>().map_or("null".into(), |it| it.get_class().to_string())
+            }
+            VariantType::ARRAY => "[…]".into(),
+            VariantType::DICTIONARY => "{…}".into(),
+            _ => variant.to_string(),
+        }
+    }
+
+    fn summarise(&self, task: &TaskDef) -> String {
+        words::summary(task, CATALOG)
+    }
+}

@@ -1,0 +1,65 @@
+@tool
+extends "res://runner/editor_case.gd"
+## Plays scenes from the editor, and reads the Agents panel.
+
+const Debugging := preload("res://addons/wits/editor/debugger/debugging.gd")
+const PATIENCE := 60.0
+
+var watch: Debugging.Watch
+var dock: Debugging.Dock
+
+
+func before_each():
+	var part: Debugging = get_tree().root.find_child("Debugging", true, false)
+	watch = part.watch
+	dock = part.dock
+	dock.custom_minimum_size.y = 480
+	part.open()
+	# Another editor may have the usual port.
+	var server := TCPServer.new()
+	server.listen(0, "127.0.0.1")
+	EditorInterface.get_editor_settings().set_setting("network/debug/remote_port", server.get_local_port())
+	server.stop()
+	await settle()
+
+
+func after_each():
+	EditorInterface.stop_playing_scene()
+	watch.clear_breakpoints()
+	watch.show_source(watch.open_scene)
+	dock.custom_minimum_size.y = 0
+
+
+func soon(condition: Callable, what := "") -> bool:
+	return assert_true(await until(condition, PATIENCE), what)
+
+
+func play(path: String, agents: int) -> bool:
+	EditorInterface.play_custom_scene(path)
+	var started := await soon(func(): return watch.is_live(), "the game connects")
+	get_tree().root.find_child("Debugging", true, false).open()
+	return started and await soon(func(): return dock.list.get_rows().size() == agents, "its agents are listed")
+
+
+func column(table: Tree, index: int) -> Array:
+	return table.get_rows().map(func(row): return row[index])
+
+
+func select(title: String) -> void:
+	dock.list.get_root().get_child(column(dock.list, 0).find(title)).select(0)
+	await soon(func(): return watch.agent.get("name") == title, title + " is selected")
+
+
+func show_tab(tab: Control) -> void:
+	tab.show()
+	await soon(func(): return not watch.is_stale or watch.is_live())
+	watch.refresh()
+
+
+func click_at(control: Control, at: Vector2) -> void:
+	var spot := Control.new()
+	spot.mouse_filter = Control.MOUSE_FILTER_IGNORE
+	spot.position = at
+	control.add_child(spot)
+	await click(spot)
+	spot.free()
