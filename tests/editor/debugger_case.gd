@@ -3,7 +3,7 @@ extends "res://runner/editor_case.gd"
 ## Plays scenes from the editor, and reads the Agents panel.
 
 const Debugging := preload("res://addons/wits/editor/debugger/debugging.gd")
-const PATIENCE := 60.0
+const PATIENCE := 25.0
 
 var watch: Debugging.Watch
 var dock: Debugging.Dock
@@ -15,6 +15,8 @@ func before_each():
 	dock = part.dock
 	dock.custom_minimum_size.y = 480
 	part.open()
+	# The 3D view is the slowest thing to draw.
+	EditorInterface.set_main_screen_editor("Wits")
 	# Another editor may have the usual port.
 	var server := TCPServer.new()
 	server.listen(0, "127.0.0.1")
@@ -28,6 +30,7 @@ func after_each():
 	watch.clear_breakpoints()
 	watch.show_source(watch.open_scene)
 	dock.custom_minimum_size.y = 0
+	get_tree().root.find_child("Debugging", true, false).plugin.hide_bottom_panel()
 
 
 func soon(condition: Callable, what := "") -> bool:

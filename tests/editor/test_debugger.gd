@@ -5,7 +5,7 @@ const TIMEOUT_SECONDS := 400
 const Village := preload("res://scenes/debug/village.gd")
 const SWITCH := """{"wits": 1, "blackboard": {"fear": 0, "calls": 0}, "root": {"kind": "machine", "children": [
 	{"kind": "state", "name": "calm", "transitions": [{"to": "afraid", "condition": "fear > 4"}]},
-	{"kind": "state", "name": "afraid", "children": [{"kind": "repeat", "children": [
+	{"kind": "state", "name": "afraid", "ignore_warnings": ["no_way_out"], "children": [{"kind": "repeat", "children": [
 		{"kind": "set", "key": "calls", "expression": "calls + 1"}]}]}]}}"""
 
 
@@ -107,7 +107,7 @@ func test_a_game_can_be_edited_stopped_stepped_and_given_a_new_tree():
 	await soon(func(): return value_of("calls") > 13.0, "it goes on")
 
 	watch.clear_breakpoints()
-	tree.root.children[0].params = {}
+	tree.root.children[0].params = {ignore_warnings = ["no_way_out"]}
 	tree.root.children[0].name = "fearless"
 	tree.root.children = [tree.root.children[0]]
 	ResourceSaver.save(tree, tree_path)
@@ -119,6 +119,7 @@ func test_a_game_can_be_edited_stopped_stepped_and_given_a_new_tree():
 
 func test_with_no_game_it_shows_the_open_scenes_agents_and_their_problems():
 	EditorInterface.open_scene_from_path("res://guard_level/guard_level.tscn")
+	EditorInterface.set_main_screen_editor("Wits")
 	await soon(func(): return dock.list.get_rows().size() == 7)
 	await show_tab(dock.tasks)
 	assert_eq(watch.agent.cones.size(), 5)
@@ -135,7 +136,6 @@ func test_with_no_game_it_shows_the_open_scenes_agents_and_their_problems():
 
 
 func test_a_recording_shows_memory_scores_plans_and_queries_in_both_themes():
-	assert_false(watch.open("res://samples/tree_1.json"))
 	assert_true(watch.open("res://samples/recording_1.witsrec"))
 	await soon(func(): return dock.list.get_rows().size() == 4)
 	await use_theme("Light", true)

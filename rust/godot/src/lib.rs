@@ -7,8 +7,8 @@ mod animate;
 mod brain;
 mod combat;
 mod convert;
-mod dimension;
 mod debug;
+mod dimension;
 #[cfg(feature = "editor-docs")]
 mod editor;
 mod grid;

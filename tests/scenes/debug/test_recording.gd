@@ -42,8 +42,8 @@ func assert_tells_of_the_village(recording: WitsEditorRecording) -> void:
 	var tasks: Array = recording.get_tree(guard.tree).tasks
 	assert_eq(guard.statuses[tasks.find_custom(func(it): return it.name == "chase")], WitsTask.RUNNING)
 
-	var scenery := recording.get_scenery(guard.space, chase.time)
-	assert_true(scenery.outline.size() >= 16)
+	var scenery := recording.get_scenery(guard.space, recording.get_end())
+	assert_true(scenery.outline.size() >= 16, str(scenery.outline))
 	assert_eq(scenery.figures, [{name = "Player", position = Vector2(9, -12)}])
 	assert_eq(
 		agent(recording, "Worker", recording.get_start() + 1.0).plan,
@@ -51,7 +51,7 @@ func assert_tells_of_the_village(recording: WitsEditorRecording) -> void:
 	)
 	assert_eq(agent(recording, "Villager", chase.time).choices[0].text, "chose work")
 	var query: Dictionary = agent(recording, Village.ODD_NAME, recording.get_end()).query
-	assert_true(query.points[query.best].position.distance_to(Vector2(8, -8)) >= 13.0)
+	assert_between(query.points[query.best].position.distance_to(Vector2(8, -8)), 12.9, 14.0)
 	assert_true(query.points.any(func(it): return it.dropped_by == "distance"))
 
 

@@ -55,12 +55,16 @@ func _init(watch: Watch) -> void:
 		tab.visibility_changed.connect(watch.mark_stale)
 	tabs.size_flags_vertical = SIZE_EXPAND_FILL
 	why.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	why.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	why.max_lines_visible = 2
+	why.custom_minimum_size.y = Look.px(44)
+	why.vertical_alignment = VERTICAL_ALIGNMENT_CENTER
 	why.mouse_filter = MOUSE_FILTER_PASS
 	var details := VBoxContainer.new()
 	details.add_child(why)
 	details.add_child(tabs)
 	add_child(toolbar)
-	add_child(_split(list, _split(map, details, 0.85), 0.46))
+	add_child(_split(list, _split(map, details, 0.58), 0.52))
 	add_child(timeline)
 	watch.changed.connect(_on_changed)
 	visibility_changed.connect(watch.mark_stale)

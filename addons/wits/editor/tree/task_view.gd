@@ -51,7 +51,10 @@ func _init() -> void:
 
 ## Shows [param tree] with its subtrees opened, as it runs: a subtree's root is its child 0.
 func show_tree(tree: BehaviorTreeResource) -> void:
-	show_slots(Slot.list(tree, true) if tree else [] as Array[Slot], [])
+	if tree:
+		show_slots(Slot.list(tree, true), [])
+	else:
+		show_slots([], [])
 
 
 ## [param findings] are those of [method WitsEditorRules.get_findings]. The same tasks stay selected.

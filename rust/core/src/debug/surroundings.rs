@@ -9,7 +9,7 @@ use crate::ids::{AgentId, SpaceId};
 use crate::world::World;
 
 const FIGURE_INTERVAL: Millis = 100;
-const OUTLINE_INTERVAL: Millis = 500;
+const OUTLINE_INTERVAL: Millis = 250;
 const MOST_FIGURES: usize = 256;
 const MOST_SOUNDS_IN_A_FRAME: usize = 16;
 const MOST_REMEMBERED: usize = 16;

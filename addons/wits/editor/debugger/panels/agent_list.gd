@@ -4,7 +4,7 @@ extends "table.gd"
 
 const Palette := preload("palette.gd")
 
-const GAME_TITLES: Dictionary[String, int] = {"Agent": 5, "State": 5, "Target": 4, "Aware": 3, "µs": 2}
+const GAME_TITLES: Dictionary[String, int] = {"Agent": 9, "State": 8, "Target": 6, "Aware": 5, "µs": 4}
 const SCENE_TITLES: Dictionary[String, int] = {"Agent": 1, "Set-up": 1}
 ## What each column sorts by. Numbers go from the highest down.
 const FIELDS: PackedStringArray = ["name", "state", "target", "awareness", "cost"]
@@ -16,6 +16,8 @@ var _highlighted := 0
 
 func _init(watch: Watch) -> void:
 	super(watch, "Agents", SCENE_TITLES)
+	for margin: StringName in [&"inner_item_margin_left", &"inner_item_margin_right", &"item_margin"]:
+		add_theme_constant_override(margin, 0)
 	item_selected.connect(_on_item_selected)
 	item_activated.connect(_on_item_activated)
 	column_title_clicked.connect(_on_title_clicked.unbind(1))
@@ -57,7 +59,8 @@ func _highlight(items: Array[TreeItem]) -> void:
 
 
 func _game_row(agent: Dictionary) -> PackedStringArray:
-	return [agent.name, agent.state, agent.target, str(agent.awareness), "%.1f" % agent.cost]
+	var cost: String = ("%.1f" if agent.cost < 10.0 else "%.0f") % agent.cost
+	return [agent.name, agent.state, agent.target, str(agent.awareness), cost]
 
 
 func _scene_row(agent: Dictionary) -> PackedStringArray:

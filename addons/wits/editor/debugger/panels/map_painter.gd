@@ -30,7 +30,7 @@ func paint(scenery: Dictionary, agents: Array[Dictionary], selected: Dictionary)
 	var others := in_view.filter(func(agent: Dictionary) -> bool: return agent.id != selected.get("id"))
 	_canvas.draw_rect(frame, _backdrop)
 	if scenery.get("outline"):
-		_canvas.draw_multiline(_view * (scenery.outline as PackedVector2Array), Look.text_color(0.5), _unit, true)
+		_canvas.draw_multiline(_view * (scenery.outline as PackedVector2Array), Look.text_color(0.5))
 	for agent: Dictionary in others if others.size() <= MOST_DETAILED else []:
 		_paint_senses(agent, 0.45)
 	var has_selected: bool = selected.get("position", Vector2.INF).is_finite()

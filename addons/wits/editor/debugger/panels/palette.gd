@@ -3,12 +3,11 @@ extends RefCounted
 ## The colours that the panels share.
 
 const Look := preload("../../look.gd")
+const Statics := preload("../../statics.gd")
 
 const DOT := '<svg width="12" height="12"><circle cx="6" cy="6" r="4" fill="#fff"/></svg>'
 ## Steps of this around the colour wheel keep any few hues well apart.
 const GOLDEN_TURN := 0.382
-
-static var _dot: Texture2D
 
 
 ## By level of awareness, from unaware to hostile.
@@ -30,6 +29,6 @@ static func backdrop() -> Color:
 
 ## White, to be tinted.
 static func dot() -> Texture2D:
-	if not _dot:
-		_dot = DPITexture.create_from_string(DOT, EditorInterface.get_editor_scale())
-	return _dot
+	if not Statics.glyphs.has(DOT):
+		Statics.glyphs[DOT] = DPITexture.create_from_string(DOT, EditorInterface.get_editor_scale())
+	return Statics.glyphs[DOT]

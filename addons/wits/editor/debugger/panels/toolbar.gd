@@ -25,11 +25,12 @@ var _titles := []
 
 func _init(watch: Watch) -> void:
 	_watch = watch
-	filter.placeholder_text = "Filter by name, state or target"
-	filter.accessibility_name = filter.placeholder_text
+	filter.placeholder_text = "Filter Agents"
+	filter.tooltip_text = "Keep the agents whose name, state or target holds each word."
 	filter.clear_button_enabled = true
-	filter.custom_minimum_size.x = Look.px(240)
+	filter.custom_minimum_size.x = Look.px(150)
 	filter.text_changed.connect(_on_filter_changed)
+	sources.fit_to_longest_item = false
 	sources.tooltip_text = "What the panel shows."
 	sources.item_selected.connect(func(index: int) -> void: watch.show_source(watch.sources[index]))
 	record.text = "Record"
