@@ -28,8 +28,7 @@ func _ready() -> void:
 	Shapes.fill(ground, size, FLOOR_COLOURS[0]).material_override = _tiles(size)
 	add_child(ground)
 	_build("#Cc", rows)
-	if not Engine.is_editor_hint():
-		bake_navigation_mesh(false)
+	bake_navigation_mesh(false)
 	# Doors open for everybody, so they come after the bake.
 	_build("D", rows)
 
