@@ -101,9 +101,10 @@ func test_the_squads_fight_each_other_until_one_wins():
 func test_the_menu_opens_each_level():
 	await open("squad_war")
 	var buttons := level.get_node("Hud/LevelMenu").get_children()
-	for index in buttons.size():
+	var scenes := ["guard_level", "arena", "squad_war", "top_down", "horde"]
+	for index in scenes.size():
 		buttons[index].pressed.emit()
 		await frames(5)
 		var opened := get_tree().current_scene
-		assert_eq(opened.scene_file_path.get_file(), ["guard_level.tscn", "arena.tscn", "squad_war.tscn"][index])
+		assert_eq(opened.scene_file_path.get_file().get_basename(), scenes[index])
 		opened.free()

@@ -12,5 +12,5 @@ func play(stall_usec: int) -> String:
 
 func test_two_processes_give_the_same_hash_after_10000_frames_of_the_arena():
 	var quiet := play(0)
-	assert_true(quiet.ends_with(" wars") and not quiet.ends_with(" 0 wars"), quiet)
+	assert_true(int(quiet.get_slice(" ", 0)) >= 4, "there was no real fight: " + quiet)
 	assert_eq(play(5000), quiet)

@@ -12,10 +12,12 @@ func _initialize() -> void:
 	var hashing := HashingContext.new()
 	hashing.start(HashingContext.HASH_SHA256)
 	var level: Node
+	var wounded := {}
 	for frame in int(args[0]):
 		if level == null or level.verdict:
 			if level:
 				level.free()
+			paused = false
 			Wits.seed += 1
 			level = load("res://arena/squad_war.tscn").instantiate()
 			root.add_child(level)
@@ -25,6 +27,8 @@ func _initialize() -> void:
 		for soldier in get_nodes_in_group(&"combatants"):
 			var brain: AIBrain = soldier.brain
 			hashing.update(var_to_bytes([soldier.transform, brain.get_state(), brain.get_value(&"health")]))
-	print("RESULT %s after %d wars" % [hashing.finish().hex_encode(), Wits.seed - 1])
+			if brain.get_value(&"health") < 100.0:
+				wounded[soldier.get_instance_id()] = true
+	print("RESULT %d wounded, %s" % [wounded.size(), hashing.finish().hex_encode()])
 	level.free()
 	quit()

@@ -170,6 +170,6 @@ func test_log_prints_the_bodys_path_the_message_and_the_value():
 
 func test_a_tree_from_a_mod_may_log_but_not_reach_into_nodes():
 	for kind in ["call", "get_property", "set_property", "emit_signal", "wait_signal"]:
-		expect_error("a `%s` task" % kind)
+		expect_error("the task kind `%s`" % kind)
 		assert_eq(BehaviorTreeResource.from_json(JSON.stringify({"wits": 1, "root": {"kind": kind}}), false), null)
 	assert_ne(BehaviorTreeResource.from_json('{"wits": 1, "root": {"kind": "log"}}', false), null)
