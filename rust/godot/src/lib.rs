@@ -9,6 +9,7 @@ mod combat;
 mod convert;
 mod debug;
 mod dimension;
+mod direct;
 #[cfg(feature = "editor-docs")]
 mod editor;
 mod grid;

@@ -26,8 +26,8 @@ func attach(body: Node) -> Callable:
 	brain.behavior = _tree
 	brain.think_rate = 0.0
 	body.add_child(brain)
-	# A brain finishes starting when it first thinks, and that belongs to the cost of a spawn.
-	brain.think(0.0)
+	# A brain finishes starting on its next frame or when it is first used, and that belongs to the cost of a spawn.
+	brain.random_float()
 	_brains.append(brain)
 	return brain.set_value
 

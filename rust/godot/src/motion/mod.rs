@@ -5,7 +5,6 @@
 mod bake;
 mod body;
 mod collider;
-mod direct;
 mod flat_probe;
 mod guide;
 mod obstacles;
@@ -34,7 +33,7 @@ use self::body::{Body, Slide};
 use self::collider::Prober;
 pub use self::on_grid::GridChoice;
 use self::paths::Worker;
-pub use self::saved::{SavedActor, SavedStage, load_actor, load_stages, prepare_to_load, save_actor, save_stages};
+pub use self::saved::{SavedActor, SavedStage, catch_up, load_actor, load_stages, save_actor, save_stages};
 use self::stage::Stage;
 pub use self::warnings::warnings;
 use crate::convert::{id_of, object_of};

@@ -67,7 +67,7 @@ impl Game {
         for (agent, seed) in self.seeds {
             brain_of(agent).into_iter().for_each(|mut brain| brain.bind_mut().resume_seed(seed));
         }
-        motion::prepare_to_load();
+        motion::catch_up();
         with_world(|world| loading.apply_detail(world));
         brain::follow_detail();
         // The values that are replaced may be the last references to a game's objects.

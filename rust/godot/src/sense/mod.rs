@@ -29,9 +29,11 @@ const HUGE: f64 = 1e9;
 
 /// Joins a brain to the sensors under `body`, which is in the scene tree, and to any that come later.
 pub fn attach(agent: AgentId, body: &Gd<Node>, seed: u64) {
-    if let Some(space) = scheduler::space_of(body) {
-        with_world(|world| world.senses.attach(agent, space, id_of(body), seed));
-    }
+    with_world(|world| {
+        if let Some(space) = world.brains.agents[agent].space {
+            world.senses.attach(agent, space, id_of(body), seed);
+        }
+    });
 }
 
 /// Drops the brain's memory, rate and overrides.

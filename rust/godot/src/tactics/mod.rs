@@ -28,7 +28,7 @@ pub fn run(space: SpaceId, delta: Time) {
 
 /// For a script that asks between two frames: reads the meshes that have changed since the last.
 pub fn catch_up() {
-    crate::motion::prepare_to_load();
+    crate::motion::catch_up();
 }
 
 fn scene_tree() -> Option<Gd<SceneTree>> {
