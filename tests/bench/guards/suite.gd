@@ -56,7 +56,8 @@ func _crowd_a_door() -> void:
 
 
 func _yard(engine: String, agents: int, move: String) -> Dictionary:
-	return median(3 if agents < 1000 else 1, "guards/yard.gd", [engine, agents, move, 1])
+	# A thousand bodies that slide take half a minute, which evens out noise by itself.
+	return median(1 if agents == 1000 and engine != "wits" and move != "place" else 3, "guards/yard.gd", [engine, agents, move, 1])
 
 
 func _excess(result: Dictionary) -> float:
