@@ -9,7 +9,6 @@ mod combat;
 mod convert;
 mod debug;
 mod dimension;
-mod direct;
 #[cfg(feature = "editor-docs")]
 mod editor;
 mod grid;

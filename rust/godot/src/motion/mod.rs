@@ -5,6 +5,7 @@
 mod bake;
 mod body;
 mod collider;
+mod direct;
 mod flat_probe;
 mod guide;
 mod obstacles;

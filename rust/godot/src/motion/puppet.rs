@@ -4,9 +4,9 @@ use glam::Vec3;
 use godot::classes::{CharacterBody2D, CharacterBody3D, character_body_2d, character_body_3d};
 use godot::prelude::*;
 
+use super::direct::Direct;
 use crate::convert::{to_core_2d, to_godot, to_godot_2d};
 use crate::dimension::{Placement, Twin, either, to_flat};
-use crate::direct::Direct;
 
 pub type Puppet = Twin<Node3D, Node2D>;
 pub type Character = Twin<CharacterBody3D, CharacterBody2D>;

@@ -6,29 +6,21 @@ use godot::classes::{PhysicsBody2D, PhysicsBody3D, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
 
 use crate::convert::{to_core, to_core_2d, to_godot, to_godot_2d};
-use crate::dimension::{Placement, Twin, either};
-use crate::direct::Direct;
+use crate::dimension::Twin;
 
 /// A node that has a place.
 pub type Spatial = Twin<Node3D, Node2D>;
 
 impl Spatial {
     pub fn position(&self) -> Vec3 {
-        to_core(self.transform().origin)
+        to_core(self.transform().unwrap_or_default().origin)
     }
 
     /// A 2D node's +X becomes −Z, which is ahead.
     pub fn pose(&self) -> Affine3A {
-        let Transform3D { basis, origin } = self.transform();
+        let Transform3D { basis, origin } = self.transform().unwrap_or_default();
         let [x, y, z] = [basis.col_a(), basis.col_b(), basis.col_c()].map(|axis| to_core(axis).into());
         Affine3A::from_cols(x, y, z, to_core(origin).into())
-    }
-
-    fn transform(&self) -> Transform3D {
-        match (self, Direct::get()) {
-            (Self::Spatial(node), Some(direct)) => direct.global_transform(node).unwrap_or_default(),
-            _ => either!(self, |node| node.get_global_transform().to_spatial()),
-        }
     }
 
     /// A point in this node's own type and units.
