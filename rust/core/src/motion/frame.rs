@@ -3,8 +3,6 @@
 //! A frame is [`Motion::observe`] for bodies that the game moved, [`Motion::intend`] for each map, [`Motion::step`]
 //! for each body, and then [`Motion::next_request`] and [`Motion::deliver`] for as long as the budget lasts.
 
-use std::ops::Range;
-
 use glam::Vec3;
 
 use super::Motion;
@@ -124,14 +122,6 @@ impl Motion {
         }
     }
 
-    /// The addresses that the agent's [`Motion::step`] will read, for a caller that can prefetch them.
-    #[inline]
-    pub fn memory(&self, agent: AgentId) -> [Range<usize>; 2] {
-        let Some(mover) = self.movers.get(agent) else { return Default::default() };
-        let ground = mover.spot.and_then(|spot| self.maps[mover.map].mesh.triangle_under(spot));
-        [addresses(mover), ground.map(addresses).unwrap_or_default()]
-    }
-
     #[inline]
     pub fn step(&mut self, agent: AgentId, delta: f32, probe: &mut impl Probe) -> Action {
         match self.movers.get_mut(agent) {
@@ -226,11 +216,6 @@ impl Motion {
         let map = &self.maps[mover.map];
         Some((mover, map))
     }
-}
-
-fn addresses<T>(value: &T) -> Range<usize> {
-    let start = std::ptr::from_ref(value).addr();
-    start..start + size_of::<T>()
 }
 
 fn leave(map: &mut Map, agent: AgentId) {

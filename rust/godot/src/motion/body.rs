@@ -76,14 +76,6 @@ impl Body {
         true
     }
 
-    /// The part of the engine's object that reading and placing it touch.
-    #[inline]
-    pub fn memory(&self) -> std::ops::Range<usize> {
-        const NODE_BYTES: usize = 1024;
-        let start = either!(&self.node, |node| node.obj_sys().addr());
-        start..start + NODE_BYTES
-    }
-
     #[inline]
     pub fn place(&mut self, pose: Pose) {
         self.turn(pose.forward);

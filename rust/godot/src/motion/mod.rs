@@ -12,7 +12,6 @@ mod obstacles;
 mod on_grid;
 mod paths;
 mod polygons;
-mod prefetch;
 mod puppet;
 mod regions;
 mod route;

@@ -16,7 +16,6 @@ use super::obstacles::{Person, Sources};
 use super::on_grid::{GridChoice, Tiling};
 use super::paths::{Query, QuerySettings, Worker};
 use super::polygons::Server;
-use super::prefetch::prefetch;
 use super::regions::Atlas;
 use super::route;
 use super::traffic::Traffic;
@@ -30,9 +29,6 @@ const SETTINGS_FRAMES: usize = 30;
 const MOST_SETTINGS_IN_A_FRAME: usize = 4;
 /// On a map with this many polygons a query takes long enough to be felt in a frame.
 const POLYGONS_FOR_A_THREAD: usize = 1000;
-
-/// How many bodies ahead of the one that moves the memory is asked for.
-const PREFETCH_AHEAD: usize = 2;
 
 /// What every frame touches of an agent.
 pub struct Actor {
@@ -307,12 +303,7 @@ impl Stage {
         for atlas in &self.atlases {
             motion.intend(atlas.id, delta);
         }
-        for place in 0..self.actors.len() {
-            if let Some(soon) = self.actors.get(place + PREFETCH_AHEAD) {
-                prefetch(soon.body.memory());
-                motion.memory(soon.agent).into_iter().for_each(prefetch);
-            }
-            let actor = &mut self.actors[place];
+        for actor in &mut self.actors {
             actor.was_placed = false;
             if actor.paused || actor.is_new {
                 continue;

@@ -91,12 +91,6 @@ impl Mesh {
         at
     }
 
-    /// The data that a walk from `spot` starts with.
-    #[inline]
-    pub fn triangle_under(&self, spot: Spot) -> Option<&impl Sized> {
-        self.patch_of(spot)?.triangles.get(spot.triangle as usize)
-    }
-
     fn triangle(&self, spot: Spot) -> &Triangle {
         &self.patches[spot.patch as usize].triangles[spot.triangle as usize]
     }
