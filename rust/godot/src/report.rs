@@ -17,10 +17,17 @@ pub fn warning(subject: impl Display, message: impl Display) {
 
 /// The path of a node, or its name or class while it is outside the scene tree.
 pub fn node_name(node: &Node) -> String {
+    const USUAL_PATH: usize = 64;
     if node.is_inside_tree() {
         // `get_path` would keep a copy in the node for good, and every brain asks this for its seed.
         let above = std::iter::successors(node.get_parent(), |node| node.get_parent());
-        above.fold(format!("/{}", node.get_name()), |path, node| format!("/{}{path}", node.get_name()))
+        let names: Vec<StringName> =
+            std::iter::once(node.get_name()).chain(above.map(|node| node.get_name())).collect();
+        names.iter().rev().fold(String::with_capacity(USUAL_PATH), |mut path, name| {
+            path.push('/');
+            path.extend(GString::from(name).chars());
+            path
+        })
     } else if node.get_name().is_empty() {
         node.get_class().to_string()
     } else {

@@ -24,7 +24,8 @@ use crate::{report, scheduler, values};
 const KEY_PREFIX: &str = "blackboard/";
 
 pub(super) fn key_of(property: &StringName) -> Option<String> {
-    property.to_string().strip_prefix(KEY_PREFIX).map(String::from)
+    // The engine asks this of every property that is set or read, and making the text is the costly part.
+    (property.len() > KEY_PREFIX.len()).then(|| property.to_string().strip_prefix(KEY_PREFIX).map(String::from))?
 }
 
 /// A custom task in a subtree means that subtree's keys, as its expressions do.
