@@ -55,6 +55,22 @@ fn dictionary_for(body: NodeId, map: &Map) -> VarDictionary {
     dictionary
 }
 
+/// gdext's setters take only a container of exactly their type, and abort the game on a typed dictionary. The engine's own
+/// classes convert, so `on_set` does too, with these. Each is `None` when there is nothing to convert.
+pub fn as_untyped_dictionary(value: &Variant) -> Option<VarDictionary> {
+    (value.get_type() == VariantType::DICTIONARY && value.call("is_typed", &[]).booleanize()).then(|| {
+        let mut untyped = VarDictionary::new();
+        value.to::<AnyDictionary>().iter_shared().for_each(|(name, value)| untyped.set(&name, &value));
+        untyped
+    })
+}
+
+pub fn as_typed_array<T: GodotClass>(value: &Variant) -> Option<Array<Option<Gd<T>>>> {
+    let is_untyped = value.get_type() == VariantType::ARRAY && !value.call("is_typed", &[]).booleanize();
+    is_untyped
+        .then(|| value.to::<AnyArray>().iter_shared().map(|item| item.try_to::<Option<Gd<T>>>().ok()).collect())?
+}
+
 /// The object that `value` carries, if it is a `T`.
 pub fn foreign_object<T: GodotClass>(value: &Value) -> Option<Gd<T>> {
     let Value::Foreign(foreign) = value else { return None };

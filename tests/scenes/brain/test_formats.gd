@@ -141,3 +141,23 @@ func test_the_inspector_has_a_typed_field_for_each_parameter():
 	assert_eq(wait.params, {"seconds": 2.0})
 	wait.set("params/seconds", wait.property_get_revert("params/seconds"))
 	assert_eq(wait.params, {})
+
+
+func test_properties_take_untyped_arrays_and_typed_dictionaries_as_the_engines_own_do():
+	var numbers: Dictionary[String, float] = {"seconds": 2.0}
+	var names: Dictionary[String, String] = {"seconds": "hit_points"}
+	var tree = tree_with(task("sequence"))
+	tree.root.children = [task("wait")]
+	tree.root.children[0].params = numbers
+	tree.blackboard = numbers
+	var brain := spawn(tree, false)
+	brain.bindings = names
+	assert_eq([tree.validate(), tree.root.children[0].params.seconds, brain.get_value(&"seconds")], [[], 2.0, 100.0])
+	var query = WitsQuery.new()
+	query.tests = [WitsQueryTest.new()]
+	var layer := WitsInfluenceLayer.new()
+	layer.sum = numbers
+	assert_eq([query.tests.size(), layer.sum.size()], [1, 1])
+	layer.free()
+	expect_error("")
+	assert_ne(brain.load_state(numbers), OK)

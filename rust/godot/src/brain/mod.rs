@@ -364,6 +364,10 @@ impl INode for AIBrain {
     }
 
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        if let Some(bindings) = crate::values::as_untyped_dictionary(&value).filter(|_| property == "bindings") {
+            self.set_bindings(bindings);
+            return true;
+        }
         blackboard::key_of(&property).map(|key| self.set_override(key, value)).is_some()
     }
 

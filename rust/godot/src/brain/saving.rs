@@ -22,7 +22,9 @@ impl AIBrain {
     /// Puts back what `save_state` gave, from this brain or another with the same tree. Restore the body first. It enters
     /// no task and emits no signal. State that is damaged or of another tree gives an error, and changes nothing.
     #[func(gd_self)]
-    fn load_state(this: Gd<Self>, state: VarDictionary) -> Error {
+    fn load_state(this: Gd<Self>, state: AnyDictionary) -> Error {
+        let state = state.to_variant();
+        let state = crate::values::as_untyped_dictionary(&state).unwrap_or_else(|| state.to());
         let Some(agent) = Self::agent(&this) else { return Error::ERR_UNAVAILABLE };
         save::load_state(Some(agent), &report::node_name(this.upcast_ref()), &state)
     }

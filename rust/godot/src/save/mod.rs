@@ -36,7 +36,9 @@ impl Wits {
     /// Puts back what `save_state` gave. Restore the scene and its bodies first. It enters no task and emits no signal.
     /// State that is damaged or of another game gives an error, and changes nothing.
     #[func(gd_self)]
-    fn load_state(_this: Gd<Self>, state: VarDictionary) -> Error {
+    fn load_state(_this: Gd<Self>, state: AnyDictionary) -> Error {
+        let state = state.to_variant();
+        let state = crate::values::as_untyped_dictionary(&state).unwrap_or_else(|| state.to());
         load_state(None, "Wits.load_state", &state)
     }
 

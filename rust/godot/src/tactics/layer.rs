@@ -45,6 +45,10 @@ pub struct WitsInfluenceLayer {
 
 #[godot_api]
 impl INode for WitsInfluenceLayer {
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        property == "sum" && crate::values::as_untyped_dictionary(&value).map(|sum| self.set_sum(sum)).is_some()
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE => self.start(),

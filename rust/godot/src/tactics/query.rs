@@ -284,3 +284,10 @@ impl WitsQuery {
         if path.is_empty() { "an unsaved WitsQuery".into() } else { path.to_string() }
     }
 }
+
+#[godot_api]
+impl IResource for WitsQuery {
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        property == "tests" && crate::values::as_typed_array(&value).map(|tests| self.set_tests(tests)).is_some()
+    }
+}

@@ -196,6 +196,14 @@ impl BehaviorTreeResource {
     }
 }
 
+#[godot_api]
+impl IResource for BehaviorTreeResource {
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        let blackboard = crate::values::as_untyped_dictionary(&value).filter(|_| property == "blackboard");
+        blackboard.map(|blackboard| self.set_blackboard(blackboard)).is_some()
+    }
+}
+
 impl Compiled {
     fn current(&self) -> Option<Rc<Program>> {
         self.program.upgrade().filter(|_| self.sources.are_unchanged())

@@ -221,6 +221,11 @@ impl IResource for WitsTask {
     }
 
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        if property == "children" {
+            return values::as_typed_array(&value).map(|children| self.set_children(children)).is_some();
+        } else if property == "params" {
+            return values::as_untyped_dictionary(&value).map(|params| self.set_params(params)).is_some();
+        }
         let Some(name) = param_name(&property) else { return false };
         let retyped = self.on_get(property).is_none_or(|old| old.get_type() != value.get_type());
         // A duplicate shares the dictionary, and a constant's is read-only.
