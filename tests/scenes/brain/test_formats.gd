@@ -159,5 +159,5 @@ func test_properties_take_untyped_arrays_and_typed_dictionaries_as_the_engines_o
 	layer.sum = numbers
 	assert_eq([query.tests.size(), layer.sum.size()], [1, 1])
 	layer.free()
-	expect_error("")
+	expect_error("this is no state that Wits saved")
 	assert_ne(brain.load_state(numbers), OK)

@@ -30,7 +30,8 @@ func elsewhere(method: String, job: Dictionary):
 	var files := ["job", "result"].map(func(file): return folder.get_current_dir().path_join(file))
 	FileAccess.open(files[0], FileAccess.WRITE).store_string(JSON.stringify(job))
 	var output := run_game("res://scenes/save/other_process.gd", [method] + files)
-	assert_false("ERROR" in output or "WARNING" in output, output.left(3000))
+	var judged: String = output.replace("WARNING: " + Verdict.BUSY_MACHINE, "")
+	assert_false("ERROR" in judged or "WARNING" in judged, output.left(3000))
 	return JSON.parse_string(FileAccess.get_file_as_string(files[1]))
 
 
