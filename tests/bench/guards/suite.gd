@@ -57,7 +57,8 @@ func _crowd_a_door() -> void:
 
 func _yard(engine: String, agents: int, move: String) -> Dictionary:
 	# A thousand bodies that slide take half a minute, which evens out noise by itself.
-	return median(1 if agents == 1000 and engine != "wits" and move != "place" else 3, "guards/yard.gd", [engine, agents, move, 1])
+	var rounds := 1 if agents == 1000 and engine != "wits" and move != "place" else 3
+	return median(rounds, "guards/yard.gd", [engine, agents, move, 1])
 
 
 func _excess(result: Dictionary) -> float:
