@@ -23,8 +23,6 @@ impl AIBrain {
     /// no task and emits no signal. State that is damaged or of another tree gives an error, and changes nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, state: AnyDictionary) -> Error {
-        let state = state.to_variant();
-        let state = crate::values::as_untyped_dictionary(&state).unwrap_or_else(|| state.to());
         let Some(agent) = Self::agent(&this) else { return Error::ERR_UNAVAILABLE };
         save::load_state(Some(agent), &report::node_name(this.upcast_ref()), &state)
     }

@@ -12,7 +12,7 @@ use super::host::EngineHost;
 use crate::convert::object_of;
 use crate::runtime::{self, with_world};
 use crate::sense::spatial::point_of;
-use crate::tactics::{EngineScenery, WitsQuery, catch_up, vectors_of};
+use crate::tactics::{EngineScenery, WitsQuery, vectors_of};
 use crate::{motion, report};
 
 #[godot_api(secondary)]
@@ -79,7 +79,7 @@ impl AIBrain {
             return 0.0;
         };
         let Some(agent) = Self::agent(&this) else { return 0.0 };
-        catch_up();
+        motion::catch_up();
         with_world(|world| {
             let (space, faction) = (world.brains.agents[agent].space, world.senses.faction_of(agent));
             space.map_or(0.0, |space| influence::read_now(world, space, &layer.to_string(), faction, point))
@@ -143,7 +143,7 @@ fn surveyor(brain: &Gd<AIBrain>, method: &str) -> Option<AgentId> {
     } else {
         return AIBrain::agent(brain).inspect(|&agent| {
             motion::refresh(agent);
-            catch_up();
+            motion::catch_up();
         });
     }
     None

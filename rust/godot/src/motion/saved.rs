@@ -66,7 +66,8 @@ pub fn save_actor(agent: AgentId) -> Option<SavedActor> {
     })
 }
 
-/// Does the setting up that the next frame would, which must not come after the load and undo it.
+/// Does the setting up that the next frame would: before a load, which it would undo, and for a script that asks between
+/// two frames.
 pub fn catch_up() {
     STATE.with_borrow_mut(|state| {
         with_world(|world| state.stages.values_mut().for_each(|stage| stage.catch_up(&mut world.motion)));

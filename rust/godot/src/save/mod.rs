@@ -37,8 +37,6 @@ impl Wits {
     /// State that is damaged or of another game gives an error, and changes nothing.
     #[func(gd_self)]
     fn load_state(_this: Gd<Self>, state: AnyDictionary) -> Error {
-        let state = state.to_variant();
-        let state = crate::values::as_untyped_dictionary(&state).unwrap_or_else(|| state.to());
         load_state(None, "Wits.load_state", &state)
     }
 
@@ -76,7 +74,9 @@ pub fn save_state(only: Option<AgentId>, subject: &str) -> VarDictionary {
     state.to()
 }
 
-pub fn load_state(only: Option<AgentId>, subject: &str, state: &VarDictionary) -> Error {
+pub fn load_state(only: Option<AgentId>, subject: &str, state: &AnyDictionary) -> Error {
+    let state = state.to_variant();
+    let state = &crate::values::as_untyped_dictionary(&state).unwrap_or_else(|| state.to());
     let names = Names::for_save(only);
     load(only, subject, &names, || {
         save::plain::read(&plain::to_json(&state.to_variant()).ok_or(Refusal::NotState)?, names.clone())

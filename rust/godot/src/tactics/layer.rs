@@ -78,7 +78,7 @@ impl WitsInfluenceLayer {
     #[func]
     fn get_value(&self, position: Variant, #[opt(default = "enemy")] faction: StringName) -> f32 {
         let Some((space, name, point)) = self.address("get_value", &position) else { return 0.0 };
-        super::catch_up();
+        crate::motion::catch_up();
         with_world(|world| {
             let faction = world.senses.names.intern(&faction.to_string());
             influence::read_now(world, space, name, faction, point)

@@ -26,11 +26,6 @@ pub fn run(space: SpaceId, delta: Time) {
     });
 }
 
-/// For a script that asks between two frames: reads the meshes that have changed since the last.
-pub fn catch_up() {
-    crate::motion::catch_up();
-}
-
 fn scene_tree() -> Option<Gd<SceneTree>> {
     Engine::singleton().get_main_loop()?.try_cast().ok()
 }
