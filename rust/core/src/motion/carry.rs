@@ -131,7 +131,7 @@ impl Mover {
     }
 
     /// Where `step` leads without leaving the mesh. A body that is off it may come nearer, but not go further away.
-    #[inline]
+    #[inline(always)]
     fn along_mesh(&self, map: &Map, step: Vec3) -> (Place, Option<Spot>) {
         let free = self.feet + step;
         let Some(from) = self.spot else { return (Place { feet: free, mesh_height: None }, None) };
@@ -254,6 +254,7 @@ impl Mover {
     /// Starts afresh, at rest, from `feet`.
     pub(super) fn land(&mut self, map: &Map, feet: Vec3) {
         (self.feet, self.velocity, self.pace, self.wanted) = (feet, Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
+        self.manners.dodge = None;
         self.carriage = Carriage { flying: self.carriage.flying, ..Carriage::default() };
         self.locate(map);
     }

@@ -187,7 +187,7 @@ impl Footing {
         rests.then_some(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn covers(&self, place: Place) -> bool {
         let offset = flat(place.feet - self.surveyed_from);
         let beside = offset - self.surveyed_along * offset.dot(self.surveyed_along).max(0.0);

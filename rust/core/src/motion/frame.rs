@@ -14,6 +14,7 @@ use super::route::{Post, Route, Waypoint};
 use super::setup::{Action, Build, Mode, Navigation, Pose, Probe, Slid};
 use crate::ids::AgentId;
 use crate::random::Random;
+use crate::schedule::fetch::{AHEAD, fetch};
 
 impl Motion {
     pub fn attach(&mut self, agent: AgentId, map: MapId, mode: Mode, pose: Pose, seed: u64) {
@@ -111,27 +112,48 @@ impl Motion {
         map.open_crowd();
         map.has_crowd = false;
         for index in 0..map.members.len() {
+            map.members.get(index + AHEAD).inspect(|&&agent| fetch(&self.movers[agent]));
             let mover = &mut self.movers[map.members[index]];
             if !mover.paused {
                 mover.intend(map, delta, &mut self.news);
             }
             map.has_crowd |= mover.join_crowd(&mut map.crowd);
+            if !mover.paused {
+                self.looks.extend(mover.question(delta));
+            }
         }
         if map.has_crowd {
-            map.crowd.index();
+            map.answer(&mut self.looks, delta);
+            self.looks.drain(..).for_each(|look| self.movers[look.agent].take_answer(&look));
         }
     }
 
     #[inline]
     pub fn step(&mut self, agent: AgentId, delta: f32, probe: &mut impl Probe) -> Action {
         match self.movers.get_mut(agent) {
-            Some(mover) if !mover.paused => {
-                let map = &mut self.maps[mover.map];
-                mover.give_way(map, delta);
-                mover.step(map, delta, probe, &mut self.news)
-            }
+            Some(mover) if !mover.paused => mover.step(&self.maps[mover.map], delta, probe, &mut self.news),
             _ => Action::Leave,
         }
+    }
+
+    /// A hint that the agent will soon think or step.
+    #[inline]
+    pub fn fetch(&self, agent: AgentId) {
+        self.movers.get(agent).map(fetch);
+    }
+
+    /// As [`Self::fetch`], and some time after it, for what a step needs besides.
+    #[inline]
+    pub fn fetch_ground(&self, agent: AgentId) {
+        if let Some(Mover { spot: Some(spot), map, .. }) = self.movers.get(agent) {
+            self.maps[*map].mesh.fetch(*spot);
+        }
+    }
+
+    /// The same, for what a think needs besides.
+    #[inline]
+    pub fn fetch_waypoint(&self, agent: AgentId) {
+        self.movers.get(agent).and_then(|mover| mover.route.waypoints.get(mover.route.next?)).map(fetch);
     }
 
     /// Something solid is about to reach the body, so it must slide for a while if it can.

@@ -1,12 +1,17 @@
 //! An agent's part in its map's crowd: what it tells avoidance, how often it asks, and what it does with the answer.
 
+use std::cell::RefCell;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::avoid::{self, Crowd};
+use super::avoid::{self, Crowd, Scratch};
 use super::map::Map;
+use super::mesh::Mesh;
 use super::mover::{Legs, Mover};
 use super::{flat, flat_distance};
+use crate::ids::AgentId;
+use crate::schedule::workers;
 
 /// Seconds between two looks round, for an agent with nobody near.
 const USUAL_INTERVAL: f32 = 0.1;
@@ -56,7 +61,69 @@ pub(super) struct Manners {
     pub in_crush: bool,
 }
 
+/// One agent's look round, apart from the agent, so that any thread can take it.
+#[derive(Clone, Copy)]
+pub(super) struct Look {
+    pub agent: AgentId,
+    place: usize,
+    /// Its navigation layers, if it is on the mesh.
+    layers: Option<u32>,
+    quirk: f32,
+    /// As they were, and then as they are to be.
+    manners: Manners,
+}
+
+impl Look {
+    fn take(&mut self, crowd: &Crowd, mesh: &Mesh, delta: f32, scratch: &mut Scratch) {
+        let (mut gap, mut is_near, mut in_group, mut is_asked) = (f32::INFINITY, false, false, false);
+        let avoid::Mover { position, wanted, radius, .. } = *crowd.mover(self.place);
+        crowd.others_near(self.place, position, GROUP_DISTANCE + 2.0 * radius, |_, other| {
+            let between = flat_distance(other.position, position) - radius - other.radius;
+            gap = gap.min(between);
+            is_near |= between < flat(other.velocity - wanted).length() * USUAL_INTERVAL;
+            in_group |= other.steers && other.wanted.dot(wanted) >= 0.0;
+            is_asked |= other.steers && (other.wanted != Vec3::ZERO || between < 0.0);
+        });
+        let manners = &mut self.manners;
+        let is_urgent = is_near || manners.dodge.is_some();
+        // The first interval is cut short by a share of its own, which spreads agents that start together over frames.
+        let usual = USUAL_INTERVAL * if manners.looked_for == Vec3::ZERO { 0.5 + self.quirk / 2.0 } else { 1.0 };
+        let interval = manners.interval.max(if is_urgent { delta } else { usual });
+        // One who stands steps aside for other agents only. A sentry must not dodge a player who creeps up on it.
+        let velocity = if wanted == Vec3::ZERO && !is_asked {
+            Vec3::ZERO
+        } else {
+            crowd.avoid(self.place, interval, self.layers.map(|layers| (mesh, layers)), scratch)
+        };
+        manners.dodge = (velocity != wanted).then_some(velocity);
+        (manners.look_in, manners.looked_for) = (interval - delta / 2.0, wanted);
+        (manners.in_group, manners.in_crush) = (in_group, gap < CRUSH);
+    }
+
+    /// Roughly, from how crowded it was at its last look.
+    fn nanoseconds(&self) -> u32 {
+        match self.manners {
+            Manners { in_crush: true, .. } => 2000,
+            Manners { dodge: Some(_), .. } => 800,
+            _ => 250,
+        }
+    }
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
 impl Map {
+    /// Indexes the crowd, and answers all who look round in this frame.
+    pub(super) fn answer(&mut self, looks: &mut [Look], delta: f32) {
+        self.crowd.index();
+        let (crowd, mesh) = (&self.crowd, &self.mesh);
+        workers::share(looks, looks.iter().map(|look| u64::from(look.nanoseconds())).sum(), |looks| {
+            SCRATCH.with_borrow_mut(|scratch| looks.iter_mut().for_each(|look| look.take(crowd, mesh, delta, scratch)));
+        });
+    }
+
     /// Starts this frame's crowd with the obstacles, so that an obstacle's index in it is its own.
     pub(super) fn open_crowd(&mut self) {
         self.crowd.clear();
@@ -99,46 +166,29 @@ impl Mover {
         self.manners.place.is_some()
     }
 
+    /// Its question to the crowd, if it is time to look round.
     #[inline]
-    pub(super) fn give_way(&mut self, map: &mut Map, delta: f32) {
+    pub(super) fn question(&mut self, delta: f32) -> Option<Look> {
         let manners = &mut self.manners;
         manners.look_in -= delta;
-        match manners.place {
-            None => *manners = Manners { interval: manners.interval, ..Manners::default() },
-            Some(place) => {
-                if manners.look_in <= 0.0 || manners.looked_for.distance_squared(self.wanted) > NEW_COURSE * NEW_COURSE
-                {
-                    self.look_round(map, place, delta);
-                }
-            }
-        }
+        let Some(place) = manners.place else {
+            *manners = Manners { interval: manners.interval, ..Manners::default() };
+            return None;
+        };
+        let is_due =
+            manners.look_in <= 0.0 || manners.looked_for.distance_squared(self.wanted) > NEW_COURSE * NEW_COURSE;
+        is_due.then(|| Look {
+            agent: self.agent,
+            place,
+            layers: self.spot.map(|_| self.navigation.layers),
+            quirk: self.quirk,
+            manners: *manners,
+        })
     }
 
-    fn look_round(&mut self, map: &mut Map, place: usize, delta: f32) {
-        let (mut gap, mut is_near, mut in_group, mut is_asked) = (f32::INFINITY, false, false, false);
-        let radius = self.navigation.radius;
-        map.crowd.others_near(place, self.feet, GROUP_DISTANCE + 2.0 * radius, |_, other| {
-            let between = flat_distance(other.position, self.feet) - radius - other.radius;
-            gap = gap.min(between);
-            is_near |= between < flat(other.velocity - self.wanted).length() * USUAL_INTERVAL;
-            in_group |= other.steers && other.wanted.dot(self.wanted) >= 0.0;
-            is_asked |= other.steers && (other.wanted != Vec3::ZERO || between < 0.0);
-        });
-        let manners = &mut self.manners;
-        let is_urgent = is_near || manners.dodge.is_some();
-        // The first interval is cut short by a share of its own, which spreads agents that start together over frames.
-        let usual = USUAL_INTERVAL * if manners.looked_for == Vec3::ZERO { 0.5 + self.quirk / 2.0 } else { 1.0 };
-        let interval = manners.interval.max(if is_urgent { delta } else { usual });
-        // One who stands steps aside for other agents only. A sentry must not dodge a player who creeps up on it.
-        let velocity = if self.wanted == Vec3::ZERO && !is_asked {
-            Vec3::ZERO
-        } else {
-            map.crowd.avoid(place, interval, self.spot.map(|_| (&map.mesh, self.navigation.layers)))
-        };
-        manners.dodge = (velocity != self.wanted).then_some(velocity);
-        (manners.look_in, manners.looked_for) = (interval - delta / 2.0, self.wanted);
-        (manners.in_group, manners.in_crush) = (in_group, gap < CRUSH);
-        self.strayed |= manners.dodge.is_some();
+    pub(super) fn take_answer(&mut self, look: &Look) {
+        self.manners = look.manners;
+        self.strayed |= self.manners.dodge.is_some();
     }
 
     pub(super) fn goal_occupant(&self, map: &Map) -> Occupant {

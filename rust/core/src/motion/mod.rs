@@ -53,6 +53,7 @@ pub struct Motion {
     pub maps: SlotMap<MapId, Map>,
     movers: SecondaryMap<AgentId, Mover>,
     news: News,
+    looks: Vec<give_way::Look>,
     flocks: steer::Flocks,
 }
 

@@ -25,6 +25,8 @@ const COAST: f32 = 0.15;
 const DEFAULT_TURN_RATE: f32 = 360.0;
 /// A turn slows down over its last this many seconds.
 const TURN_EASING: f32 = 0.08;
+/// An angle in radians.
+const SMALL: f32 = 0.25;
 /// The cosine of the angle within which it faces a point: 2°.
 const FACING: f32 = 0.9994;
 /// A body further than this many metres from the mesh is not held to it.
@@ -313,9 +315,13 @@ impl Mover {
         if cosine > 0.0 && sine.abs() < 1e-3 {
             return false;
         }
-        let angle = sine.atan2(cosine);
+        // Most frames of a turn are its slow end, where two terms of each series are exact enough.
+        let angle =
+            if cosine > 1.0 - SMALL * SMALL / 2.0 { sine + sine * sine * sine / 6.0 } else { sine.atan2(cosine) };
         let most = self.turn_rate * delta;
-        let (sine, cosine) = (angle * (delta / TURN_EASING).min(1.0)).clamp(-most, most).sin_cos();
+        let step = (angle * (delta / TURN_EASING).min(1.0)).clamp(-most, most);
+        let series = (step - step * step * step / 6.0, 1.0 - step * step / 2.0);
+        let (sine, cosine) = if step.abs() < SMALL { series } else { step.sin_cos() };
         let Vec3 { x, z, .. } = self.forward;
         self.forward = Vec3::new(x * cosine + z * sine, 0.0, z * cosine - x * sine).normalize();
         true

@@ -79,7 +79,7 @@ impl Part for Motion {
     }
 
     fn load_shared(world: &mut World, state: SavedMotion) {
-        let Self { movers, maps, news, flocks } = &mut world.motion;
+        let Self { movers, maps, news, flocks, looks: _ } = &mut world.motion;
         for saved in state.maps {
             let Some(id) = saved.members.iter().find_map(|&agent| Some(movers.get(agent)?.map)) else { continue };
             let map = &mut maps[id];

@@ -182,3 +182,30 @@ fn senseless_orders_leave_the_body_in_a_real_place() {
         assert!(is_place(pose.position) && pose.forward.is_normalized(), "{number}: {pose:?}");
     }
 }
+
+#[test]
+fn a_dense_crowd_moves_the_same_on_one_thread_as_on_four() {
+    let run = |threads: usize| {
+        crate::schedule::workers::use_threads(threads);
+        let (mut yard, mut ids) = (Yard::new(false), SlotMap::<AgentId, ()>::with_key());
+        let avoidance = Some(Avoidance { layers: 1, mask: 1, priority: 1.0, horizon: 1.0, max_speed: 2.0 });
+        let agents: Vec<_> = (0..400).map(|_| ids.insert(())).collect();
+        for (seed, &agent) in (0..).zip(&agents) {
+            let position = Vec3::new((seed % 20) as f32 - 9.5, 0.0, (seed / 20) as f32 - 9.5);
+            let pose = Pose { position, velocity: Vec3::ZERO, forward: Vec3::NEG_Z };
+            yard.motion.attach(agent, yard.map, Mode::Glide, pose, seed);
+            yard.motion.set_navigation(agent, yard.map, Navigation { radius: RADIUS, avoidance, ..Default::default() });
+            yard.motion.go(agent, FIRST, Go { goal: -position, speed: 2.0, within: 0.1, stop: true });
+        }
+        for _ in 0..60 {
+            yard.motion.intend(yard.map, yard.delta);
+            agents.iter().for_each(|&agent| _ = yard.motion.step(agent, yard.delta, &mut yard.floor));
+        }
+        crate::schedule::workers::shut_down();
+        let crushed = yard.motion.movers.values().filter(|mover| mover.manners.in_crush).count();
+        assert!(crushed > 200, "{crushed} in a crush are too little work to share");
+        agents.iter().map(|&agent| yard.motion.pose(agent).unwrap().position).collect::<Vec<_>>()
+    };
+    let [alone, shared] = [1, 4].map(|threads| std::thread::spawn(move || run(threads)).join().unwrap());
+    assert_eq!(alone, shared);
+}

@@ -2,7 +2,9 @@
 
 mod budget;
 pub mod detail;
+pub mod fetch;
 mod rota;
+pub mod workers;
 
 pub use budget::{Budget, Totals, Work};
-pub use rota::{Order, Rota, Turn};
+pub use rota::{Batch, Order, Rota, Turn};

@@ -1,7 +1,10 @@
 use serde::{Deserialize, Serialize};
 use slotmap::{Key, SecondaryMap};
 
+use super::fetch::BATCH;
 use crate::time::Time;
+
+const FEW_ENOUGH_TO_CACHE: usize = 128;
 
 /// A member's place in a [`Rota`], relative to now. It is kept while the member is paused, and can be saved.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,11 +100,33 @@ pub struct Rota<K: Key> {
     /// The members that this frame serves, and how many of them it has not reached.
     round: usize,
     unvisited: usize,
+    /// How many of those lie beyond the last batch.
+    unbatched: usize,
+}
+
+/// The members of a [`Rota`] that are about to have their turn. Some may have left.
+pub struct Batch<K> {
+    keys: [K; BATCH],
+    count: usize,
+}
+
+impl<K: Key> Batch<K> {
+    pub fn keys(&self) -> impl Iterator<Item = K> {
+        self.keys[..self.count].iter().copied()
+    }
 }
 
 impl<K: Key> Default for Rota<K> {
     fn default() -> Self {
-        Self { now: Time::ZERO, members: Vec::new(), places: SecondaryMap::new(), cursor: 0, round: 0, unvisited: 0 }
+        Self {
+            now: Time::ZERO,
+            members: Vec::new(),
+            places: SecondaryMap::new(),
+            cursor: 0,
+            round: 0,
+            unvisited: 0,
+            unbatched: 0,
+        }
     }
 }
 
@@ -180,6 +205,7 @@ impl<K: Key> Rota<K> {
             self.close_gaps();
         }
         (self.round, self.unvisited) = (self.members.len(), self.members.len());
+        self.unbatched = self.unvisited;
     }
 
     /// The next member whose turn has come in this frame, and the time since its last.
@@ -208,6 +234,29 @@ impl<K: Key> Rota<K> {
         }
         self.cursor = if self.cursor >= self.round { 0 } else { self.cursor };
         None
+    }
+
+    /// Once in each [`BATCH`] turns: those who come next. Members with a turn in every frame are left out, since they
+    /// lie side by side in memory and come in order.
+    #[inline]
+    pub fn next_batch(&mut self) -> Option<Batch<K>> {
+        if self.unvisited > self.unbatched || self.round < FEW_ENOUGH_TO_CACHE {
+            return None;
+        }
+        let mut batch = Batch { keys: [K::null(); BATCH], count: 0 };
+        let (passed, coming) = self.members[..self.round].split_at(self.cursor.min(self.round));
+        self.unbatched = self.unvisited;
+        for member in coming.iter().chain(passed).take(self.unvisited) {
+            self.unbatched -= 1;
+            if self.now.reached(member.regular.min(member.wake)) && member.period > Time::ZERO {
+                batch.keys[batch.count] = member.key;
+                batch.count += 1;
+                if batch.count == BATCH {
+                    break;
+                }
+            }
+        }
+        Some(batch)
     }
 
     fn close_gaps(&mut self) {

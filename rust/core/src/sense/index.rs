@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::motion::avoid::grid;
+
 /// Metres. About half of a usual sight range.
 const CELL_SIZE: f32 = 8.0;
 /// Up to this many points are faster to scan than to sort.
@@ -72,9 +74,8 @@ impl Index {
     }
 }
 
-/// Rounds towards zero, which is cheaper than down and only makes the cells on the axes wider.
 fn line_of(metres: f32) -> i32 {
-    (metres / CELL_SIZE) as i32
+    grid::line_of(metres / CELL_SIZE)
 }
 
 #[cfg(test)]

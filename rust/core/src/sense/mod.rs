@@ -66,6 +66,8 @@ pub trait Scene {
     /// The pose of the node that the part belongs to.
     fn parent_pose(&self, part: PartId) -> Affine3A;
     fn physics(&mut self) -> &mut dyn Physics;
+    /// A hint that the part's place will soon be asked for.
+    fn fetch(&self, _part: PartId) {}
 }
 
 /// Why a brain should think now.

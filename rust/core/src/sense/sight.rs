@@ -116,6 +116,13 @@ impl<S: Scene> Sensing<'_, S> {
         targets.index.near(eyes.position, sensor.cones.reach + targets.spread, |place, position| {
             candidates.extend(self.consider(eyes, targets.parts[place as usize], position));
         });
+        // All are fetched before any is read, so that the waits overlap.
+        if targets.lags() {
+            candidates.retain_mut(|candidate| {
+                let now = self.frame_target(eyes, candidate.part, self.scene.position(candidate.part), candidate.held);
+                now.map(|now| *candidate = now).is_some()
+            });
+        }
         // Those in sight come first, so that a crowd does not make them flicker.
         candidates.sort_by(|a, b| b.held.cmp(&a.held).then(a.distance.total_cmp(&b.distance)));
         for candidate in candidates.iter().take(sensor.tuning.max_targets as usize) {
@@ -131,7 +138,7 @@ impl<S: Scene> Sensing<'_, S> {
         }
     }
 
-    /// `indexed` is where the index has the target.
+    /// `indexed` is where the index has the target. If that lags, the candidate has yet to be framed where it truly is.
     fn consider(&self, eyes: &Eyes, part: PartId, indexed: Vec3) -> Option<Candidate> {
         // Most neighbours are outside the cone, and in a large level reading a target misses the cache.
         let (targets, memory) = (&self.space.targets, &self.observer.memory);
@@ -155,7 +162,9 @@ impl<S: Scene> Sensing<'_, S> {
         if view == View::Hidden {
             at(indexed)?;
         }
-        at(self.scene.position(part))
+
+        self.scene.fetch(part);
+        Some(Candidate { part, position: indexed, distance: 0.0, clarity: 0.0, held: view == View::Seen })
     }
 
     fn frame_target(&self, eyes: &Eyes, part: PartId, position: Vec3, held: bool) -> Option<Candidate> {

@@ -9,9 +9,10 @@ use super::observers::{Observer, Sensor};
 use super::sight::Eyes;
 use super::targets::Target;
 use super::{Factions, Name, ObserverId, PartId, Reason, Relation, Scene, Senses, Space, filed_under};
-use crate::ids::{NodeId, SpaceId};
+use crate::ids::{AgentId, NodeId, SpaceId};
 use crate::physics::Ray;
-use crate::schedule::{Budget, Work};
+use crate::schedule::fetch::fetch;
+use crate::schedule::{Batch, Budget, Work};
 use crate::time::Time;
 
 /// How fast awareness rises at the edge of a sense's reach, compared with right beside it.
@@ -137,7 +138,11 @@ impl Senses {
         here.rota.start_frame(delta);
         self.make_footsteps(space, delta, scene);
         let mut gathered = false;
-        while let Some((id, elapsed)) = self.spaces[space].rota.next_due() {
+        loop {
+            if let Some(batch) = self.spaces[space].rota.next_batch() {
+                self.fetch_turns(&batch, scene);
+            }
+            let Some((id, elapsed)) = self.spaces[space].rota.next_due() else { break };
             if !std::mem::replace(&mut gathered, true) {
                 self.gather(space, scene);
             }
@@ -145,6 +150,27 @@ impl Senses {
             if !budget.has_room() {
                 break;
             }
+        }
+    }
+
+    /// Each loop needs what the last one fetched.
+    fn fetch_turns(&self, batch: &Batch<ObserverId>, scene: &impl Scene) {
+        let observers = || batch.keys().filter_map(|id| self.observers.get(id));
+        observers().for_each(fetch);
+        for observer in observers() {
+            fetch(&observer.sensors[..]);
+            fetch(&observer.memory.records[..]);
+        }
+        for &part in observers().flat_map(|observer| &observer.sensors) {
+            fetch(&self.sensors[part]);
+            scene.fetch(part);
+        }
+    }
+
+    /// For a think that is about to come.
+    pub fn fetch_memory(&self, agent: AgentId) {
+        if let Some(observer) = self.brains.get(agent).and_then(|brain| self.observers.get(brain.observer?)) {
+            fetch(observer);
         }
     }
 

@@ -9,7 +9,8 @@ use super::state::Run;
 use crate::debug;
 use crate::decide::program::{Program, TaskId};
 use crate::ids::{AgentId, SpaceId};
-use crate::schedule::Work;
+use crate::schedule::fetch::fetch;
+use crate::schedule::{Batch, Work};
 use crate::time::Time;
 use crate::world::World;
 
@@ -50,12 +51,28 @@ pub fn change(world: &mut World, host: &mut dyn Host, id: AgentId, change: Chang
 pub fn think_due(world: &mut World, host: &mut dyn Host, space: SpaceId, delta: Time) {
     let Some(rota) = world.brains.rotas.get_mut(space) else { return };
     rota.start_frame(delta);
-    while let Some((id, elapsed)) = world.brains.rotas.get_mut(space).and_then(|rota| rota.next_due()) {
+    while let Some(rota) = world.brains.rotas.get_mut(space) {
+        let (batch, due) = (rota.next_batch(), rota.next_due());
+        batch.inspect(|batch| fetch_thinks(world, batch));
+        let Some((id, elapsed)) = due else { break };
         think(world, host, id, elapsed);
         if !world.budget.has_room() {
             break;
         }
     }
+}
+
+fn fetch_thinks(world: &World, batch: &Batch<AgentId>) {
+    let agents = || batch.keys().filter_map(|id| world.brains.agents.get(id));
+    agents().for_each(fetch);
+    batch.keys().for_each(|id| world.motion.fetch(id));
+    batch.keys().for_each(|id| world.senses.fetch_memory(id));
+    for agent in agents() {
+        fetch(&*agent.run.flags);
+        fetch(&*agent.run.words);
+        fetch(&*agent.board.values);
+    }
+    batch.keys().for_each(|id| world.motion.fetch_waypoint(id));
 }
 
 /// Advances the agent's clock and ticks its tree once. An agent that is thinking already does nothing.

@@ -24,6 +24,8 @@ pub struct Grid {
     bits: u32,
     starts: Vec<u32>,
     entries: Vec<Entry>,
+    /// Of each entry that is being sorted.
+    buckets: Vec<u32>,
 }
 
 impl Grid {
@@ -32,27 +34,27 @@ impl Grid {
         self.bits = (entries.len() * BUCKETS_EACH).next_power_of_two().ilog2().div_ceil(2);
         self.starts.clear();
         self.starts.resize((1 << (2 * self.bits)) + 1, 0);
-        for entry in entries {
-            let bucket = self.bucket(self.cell(entry.position));
-            self.starts[bucket] += 1;
-        }
+        let mut buckets = std::mem::take(&mut self.buckets);
+        buckets.clear();
+        buckets.extend(entries.iter().map(|entry| self.bucket(self.cell(entry.position)) as u32));
+        buckets.iter().for_each(|&bucket| self.starts[bucket as usize] += 1);
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;
             *start = total;
         }
         self.entries.resize(entries.len(), Entry::default());
-        for entry in entries {
-            let bucket = self.bucket(self.cell(entry.position));
-            self.starts[bucket] -= 1;
-            self.entries[self.starts[bucket] as usize] = *entry;
+        for (entry, &bucket) in entries.iter().zip(&buckets) {
+            let start = &mut self.starts[bucket as usize];
+            *start -= 1;
+            self.entries[*start as usize] = *entry;
         }
+        self.buckets = buckets;
     }
 
     #[inline]
     fn cell(&self, position: Vec2) -> IVec2 {
-        // Truncating is much quicker than `floor` on the baseline processor, and only makes the cells at zero wider.
-        (position * self.per_metre).as_ivec2()
+        IVec2::new(line_of(position.x * self.per_metre), line_of(position.y * self.per_metre))
     }
 
     #[inline]
@@ -83,4 +85,14 @@ impl Grid {
             }
         }
     }
+}
+
+/// The nearest whole number, within ±2²². Adding 1.5 × 2²³ leaves it in a float's low bits, which on the baseline
+/// processor is several times as quick as `as` or `floor`. NaN goes to the low end.
+#[inline]
+pub(crate) fn line_of(cells: f32) -> i32 {
+    const SHIFT: f32 = 12_582_912.0;
+    const MOST: f32 = 4_000_000.0;
+    let above = if cells > -MOST { cells } else { -MOST };
+    ((if above < MOST { above } else { MOST }) + SHIFT).to_bits() as i32 - SHIFT.to_bits() as i32
 }

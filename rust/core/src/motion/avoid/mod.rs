@@ -126,6 +126,11 @@ pub struct Crowd {
     unusual: Vec<Entry>,
     grid: Grid,
     longest_usual_reach: f32,
+}
+
+/// The buffers of one who asks a [`Crowd`] questions.
+#[derive(Default)]
+pub struct Scratch {
     near_outlines: Vec<usize>,
     /// Against touching anything now, and against meeting anyone soon.
     firm: Vec<Limit>,
@@ -180,6 +185,10 @@ impl Crowd {
         self.movers.len() - 1
     }
 
+    pub fn mover(&self, index: usize) -> &Mover {
+        &self.movers[index]
+    }
+
     /// An obstacle that stands still: a polygon, wound either way, that rises `height` from its corners.
     pub fn add_outline(&mut self, corners: &[Vec3], height: f32, layers: u32) {
         if corners.len() < 2 || !corners.iter().all(|corner| corner.is_finite()) {
@@ -209,23 +218,31 @@ impl Crowd {
             reach,
             index: index as u32,
         }));
-        let mean = self.usual.iter().map(|entry| entry.reach).sum::<f32>() / self.usual.len().max(1) as f32;
+        let reaches = |entries: &[Entry]| {
+            let longer = |a: f32, b: f32| if a > b { a } else { b };
+            entries.iter().fold((0.0, 0.0), |(sum, longest), entry| (sum + entry.reach, longer(entry.reach, longest)))
+        };
+        let (sum, longest) = reaches(&self.usual);
+        let mean = sum / self.usual.len().max(1) as f32;
         let bound = USUAL_REACH.max(mean * USUAL_REACH_OVER_MEAN);
         self.unusual.clear();
-        self.unusual.extend(self.usual.extract_if(.., |entry| entry.reach > bound));
-        self.longest_usual_reach = self.usual.iter().map(|entry| entry.reach).fold(0.0, f32::max);
+        self.longest_usual_reach = longest;
+        if longest > bound {
+            self.unusual.extend(self.usual.extract_if(.., |entry| entry.reach > bound));
+            self.longest_usual_reach = reaches(&self.usual).1;
+        }
         self.grid.fill(&self.usual, (mean + self.longest_usual_reach).max(SMALLEST_CELL));
     }
 
     /// The velocity for one mover to keep for the next `delta` seconds: exactly the wanted one if nothing is in its
     /// way. With a mesh and navigation layers, it does not dodge across a border.
-    pub fn avoid(&mut self, index: usize, delta: f32, ground: Option<(&Mesh, u32)>) -> Vec3 {
+    pub fn avoid(&self, index: usize, delta: f32, ground: Option<(&Mesh, u32)>, scratch: &mut Scratch) -> Vec3 {
         let me = self.movers[index];
         if !me.steers {
             return me.wanted;
         }
-        let nearest = self.look_around(index);
-        if nearest.count == 0 && self.near_outlines.is_empty() {
+        let nearest = self.look_around(index, scratch);
+        if nearest.count == 0 && scratch.near_outlines.is_empty() {
             return me.wanted;
         }
         let speed = me.wanted.xz().length();
@@ -233,47 +250,47 @@ impl Crowd {
         let neighbours = nearest.found[..nearest.count].iter().map(|&(_, other)| other);
         let detour = Detour { me: &me, ground };
         let mut wanted = me.wanted.xz();
-        self.firm.clear();
-        for &outline in &self.near_outlines {
+        scratch.firm.clear();
+        for &outline in &scratch.near_outlines {
             let corners = &self.corners[self.outlines[outline].corners.clone()];
             wanted = detour.round_outline(corners, wanted);
-            walls::outline_limits(corners, &me, delta.max(WALL_HORIZON), &mut self.firm);
+            walls::outline_limits(corners, &me, delta.max(WALL_HORIZON), &mut scratch.firm);
         }
         let standing = neighbours.clone().map(|other| &self.movers[other]).filter(|other| other.stands());
         wanted = detour.round_movers(standing, wanted);
 
         let horizon = me.horizon.min(me.room / speed).max(SHORTEST_HORIZON);
-        self.limits.clear();
+        scratch.limits.clear();
         let mut among_equals = true;
         for other in neighbours {
             let pair = Pair::new(&self.movers, index, other);
-            self.firm.extend(Some(pair.contact(delta)).filter(|limit| limit.most < me.max_speed));
+            scratch.firm.extend(Some(pair.contact(delta)).filter(|limit| limit.most < me.max_speed));
             among_equals &= pair.is_equal();
-            self.limits.extend(pair.foresight(wanted, horizon));
+            scratch.limits.extend(pair.foresight(wanted, horizon));
         }
-        if wanted == me.wanted.xz() && !self.firm.iter().chain(&self.limits).any(|limit| limit.forbids(wanted)) {
+        if wanted == me.wanted.xz() && !scratch.firm.iter().chain(&scratch.limits).any(|limit| limit.forbids(wanted)) {
             return me.wanted;
         }
 
         if among_equals && speed > 0.0 {
             // Or a row of agents would drive one who comes the other way down a whole corridor.
-            self.limits.insert(0, Limit { normal: -wanted / speed, most: speed * RETREAT });
+            scratch.limits.insert(0, Limit { normal: -wanted / speed, most: speed * RETREAT });
         }
-        let mut dodge = self.choose(wanted, me.max_speed);
+        let mut dodge = scratch.choose(wanted, me.max_speed);
         let eased = |dodge: Vec2| me.velocity.xz().lerp(dodge, (delta / DODGE_TIME).clamp(0.0, 1.0));
         if let Some((mesh, layers)) = ground {
             mesh.borders_near(me.position, me.max_speed * WALL_HORIZON, me.height, layers, |border| {
-                self.firm.splice(0..0, walls::border_limit(&border, me.position, eased(dodge)));
+                scratch.firm.splice(0..0, walls::border_limit(&border, me.position, eased(dodge)));
             });
         }
         // Firm limits usually only trim the dodge. Solved together, an agent beside a wall would brake hard for a
         // distant neighbour; this way it walks on, and the neighbour takes up the rest of the detour. But one who is
         // wedged has to find the way that is really open.
-        if me.velocity.xz().length() < speed * WEDGED && self.firm.iter().any(|limit| limit.forbids(dodge)) {
-            self.limits.splice(0..0, self.firm.iter().copied());
-            dodge = solve(&mut self.limits, dodge, me.max_speed);
+        if me.velocity.xz().length() < speed * WEDGED && scratch.firm.iter().any(|limit| limit.forbids(dodge)) {
+            scratch.limits.splice(0..0, scratch.firm.iter().copied());
+            dodge = solve(&mut scratch.limits, dodge, me.max_speed);
         }
-        let velocity = solve(&mut self.firm, eased(dodge), me.max_speed);
+        let velocity = solve(&mut scratch.firm, eased(dodge), me.max_speed);
         Vec3::new(velocity.x, me.wanted.y, velocity.y)
     }
 
@@ -299,11 +316,11 @@ impl Crowd {
         found
     }
 
-    fn look_around(&mut self, index: usize) -> Nearest {
+    fn look_around(&self, index: usize, scratch: &mut Scratch) -> Nearest {
         let me = &self.movers[index];
         let (position, reach) = (me.position.xz(), me.reach());
         let mut nearest = Nearest::default();
-        self.near_outlines.clear();
+        scratch.near_outlines.clear();
         let mut admit = |found: usize, squared: f32, nearest: &mut Nearest| {
             if let Some(other) = self.movers.get(found) {
                 if me.meets(other.layers, other.position.y, other.position.y + other.height) {
@@ -312,7 +329,7 @@ impl Crowd {
             } else {
                 let outline = &self.outlines[found - self.movers.len()];
                 if me.meets(outline.layers, outline.bottom, outline.top) {
-                    self.near_outlines.push(found - self.movers.len());
+                    scratch.near_outlines.push(found - self.movers.len());
                 }
             }
         };
@@ -327,7 +344,9 @@ impl Crowd {
         self.unusual.iter().for_each(consider);
         nearest
     }
+}
 
+impl Scratch {
     /// The more an agent is held up, the more it turns aside, by habit to its right. That makes a roundabout of a standoff.
     fn choose(&mut self, wanted: Vec2, top_speed: f32) -> Vec2 {
         let straight = solve(&mut self.limits, wanted, top_speed);

@@ -23,6 +23,7 @@ struct Scene {
     mesh: Option<Mesh>,
     outline: Vec<Vec3>,
     crowd: Crowd,
+    scratch: Scratch,
     deepest_overlap: f32,
     /// The farthest that the mesh had to hold a walker back in one frame.
     hardest_bump: f32,
@@ -60,7 +61,7 @@ impl Scene {
         self.crowd.add_outline(&self.outline, 2.0, 1);
         self.crowd.index();
         for (index, Walker { mover, .. }) in self.walkers.iter_mut().enumerate() {
-            let velocity = self.crowd.avoid(index, delta, self.mesh.as_ref().map(|mesh| (mesh, 1)));
+            let velocity = self.crowd.avoid(index, delta, self.mesh.as_ref().map(|mesh| (mesh, 1)), &mut self.scratch);
             assert!(velocity.length() < SPEED + 0.01);
             let mut to = mover.position + velocity * delta;
             if let Some(mesh) = &self.mesh {
@@ -232,7 +233,7 @@ fn other_floors_and_other_layers_are_ignored() {
         crowd.add(me);
         crowd.add(other);
         crowd.index();
-        let answer = crowd.avoid(0, 0.1, None);
+        let answer = crowd.avoid(0, 0.1, None, &mut Scratch::default());
         assert_eq!([crowd.has_company(0, 1.1), crowd.has_company(0, 1.3)], [false, answer != me.wanted]);
         answer
     };

@@ -13,8 +13,8 @@ pub(crate) mod tests;
 mod triangle;
 mod walk;
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use glam::{IVec3, Vec3, Vec3Swizzles};
 
@@ -25,6 +25,7 @@ use self::seams::Components;
 pub(crate) use self::triangle::share_along;
 pub use self::walk::Walk;
 use crate::random::Random;
+use crate::schedule::fetch::fetch;
 
 /// Points nearer to each other than this, in metres, differ only by rounding.
 const TOLERANCE: f32 = 0.001;
@@ -99,7 +100,7 @@ pub struct Mesh {
     patches: Vec<Patch>,
     patch_tree: BoundsTree,
     /// Found when a set of layers is first asked about.
-    components: RefCell<Vec<Components>>,
+    components: OnceLock<Box<Components>>,
 }
 
 impl Mesh {
@@ -151,7 +152,7 @@ impl Mesh {
         let filled = (0..).zip(&self.patches).filter(|(_, patch)| !patch.triangles.is_empty());
         self.patch_tree = BoundsTree::new(filled.map(|(slot, patch)| (slot, patch.triangle_tree.bounds())));
         self.sew(&areas);
-        self.components.get_mut().clear();
+        self.components.take();
     }
 
     /// Grows with each commit that changed something.
@@ -168,6 +169,11 @@ impl Mesh {
     #[inline]
     pub fn holds(&self, spot: Spot) -> bool {
         self.patch_of(spot).is_some()
+    }
+
+    #[inline]
+    pub(super) fn fetch(&self, spot: Spot) {
+        self.patch_of(spot).inspect(|patch| fetch(&patch.triangles[spot.triangle as usize]));
     }
 
     pub fn region_of(&self, spot: Spot) -> Option<u64> {

@@ -1,5 +1,7 @@
 //! Where regions join, and which of their pieces can reach each other.
 
+use std::sync::OnceLock;
+
 use glam::{Vec3, Vec3Swizzles};
 
 use super::bounds::Bounds;
@@ -13,6 +15,8 @@ pub(super) struct Components {
     /// Where each patch's islands start in `of_island`.
     first_island: Vec<u32>,
     of_island: Vec<u32>,
+    /// Those for other layers. A chain can grow while other threads read the mesh.
+    next: OnceLock<Box<Components>>,
 }
 
 impl Mesh {
@@ -24,13 +28,13 @@ impl Mesh {
     /// A number that two spots share if they are [connected](Self::connected). It holds until the version changes.
     pub fn component(&self, spot: Spot, layers: u32) -> Option<u32> {
         let patch = self.patch_of(spot).filter(|patch| patch.layers & layers != 0)?;
-        let mut known = self.components.borrow_mut();
-        let index = known.iter().position(|components| components.layers == layers).unwrap_or_else(|| {
-            known.push(self.find_components(layers));
-            known.len() - 1
-        });
-        let island = known[index].first_island[spot.patch as usize] + patch.islands[spot.triangle as usize];
-        Some(known[index].of_island[island as usize])
+        let find = || Box::new(self.find_components(layers));
+        let mut known = self.components.get_or_init(find);
+        while known.layers != layers {
+            known = known.next.get_or_init(find);
+        }
+        let island = known.first_island[spot.patch as usize] + patch.islands[spot.triangle as usize];
+        Some(known.of_island[island as usize])
     }
 
     fn find_components(&self, layers: u32) -> Components {
@@ -52,7 +56,7 @@ impl Mesh {
             }
         }
         let (of_island, _) = label_groups(neighbours.len(), |island, open| open.extend(&neighbours[island]));
-        Components { layers, first_island, of_island }
+        Components { layers, first_island, of_island, next: OnceLock::new() }
     }
 
     pub(super) fn is_open(&self, seam: &Seam, layers: u32) -> bool {

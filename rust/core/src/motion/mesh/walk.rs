@@ -58,7 +58,7 @@ impl Mesh {
     /// Walks straight towards `to`, whose height is ignored. A line that only grazes a corner or runs along a border,
     /// as the engine's paths do, gets through. From a spot that the mesh no longer [holds](Self::holds), or towards
     /// NaN, it stops at once at a wall with no normal.
-    #[inline]
+    #[inline(always)]
     pub fn walk(&self, from: Spot, to: Vec3, layers: u32) -> Walk {
         let Some(patch) = self.patch_of(from) else { return Walk { end: from, wall: Some(Vec3::ZERO) } };
         let triangle = &patch.triangles[from.triangle as usize];

@@ -1,0 +1,28 @@
+//! Asking for memory before it is needed.
+//!
+//! A large crowd does not fit in the processor's nearest caches, and an agent's turn then mostly waits for memory.
+//! These are hints: they read nothing and change no result.
+
+use std::ops::Range;
+
+const CACHE_LINE: usize = 64;
+/// How many agents' turns are fetched together. Their waits overlap, and all that they need still fits the cache.
+pub const BATCH: usize = 8;
+/// How many places ahead a loop over all bodies fetches.
+pub const AHEAD: usize = 4;
+
+#[inline]
+pub fn fetch<T: ?Sized>(value: &T) {
+    fetch_bytes(std::ptr::from_ref(value).cast(), 0..size_of_val(value));
+}
+
+/// Any address will do.
+#[inline]
+pub fn fetch_bytes(start: *const u8, offsets: Range<usize>) {
+    let (mut at, end) = (start.wrapping_add(offsets.start), start.wrapping_add(offsets.end));
+    at = at.wrapping_sub(at.addr() % CACHE_LINE);
+    while at < end {
+        branches::prefetch_read_data::<u8, 0>(at);
+        at = at.wrapping_add(CACHE_LINE);
+    }
+}
