@@ -6,7 +6,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use wits_core::ids::NodeId;
 
-use crate::{report, settings};
+use crate::{direct, report, settings};
 
 /// From the project's settings. The first call adds it to them.
 pub fn pixels_per_metre() -> f32 {
@@ -45,5 +45,5 @@ pub fn id_of<T: GodotClass>(object: &Gd<T>) -> NodeId {
 
 /// The object, unless it was freed or is of another class.
 pub fn object_of<T: GodotClass>(id: NodeId) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(id.0 as i64)?).ok()
+    direct::object(InstanceId::try_from_i64(id.0 as i64)?)
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use wits_core::ids::NodeId;
 
-use crate::convert::{object_of, pixels_per_metre, to_core, to_core_2d, to_godot, to_godot_2d};
+use crate::convert::{id_of, object_of, pixels_per_metre, to_core, to_core_2d, to_godot, to_godot_2d};
 use crate::sense::Point;
 
 /// Decides the type and the units of the vectors that a game gives and gets.
@@ -103,7 +103,7 @@ impl<S: GodotClass, F: GodotClass> Twin<S, F> {
 
 impl<S: Inherits<Node>, F: Inherits<Node>> Twin<S, F> {
     pub fn of(node: &Gd<Node>) -> Option<Self> {
-        node.clone().try_cast().map(Self::Spatial).or_else(|node| node.try_cast().map(Self::Flat)).ok()
+        Self::with_id(id_of(node))
     }
 
     pub fn children_of(parent: &Gd<Node>) -> impl Iterator<Item = Self> {

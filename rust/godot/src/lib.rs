@@ -3,12 +3,14 @@
 use godot::init::InitStage;
 use godot::prelude::*;
 
+mod allocations;
 mod animate;
 mod brain;
 mod combat;
 mod convert;
 mod debug;
 mod dimension;
+mod direct;
 #[cfg(feature = "editor-docs")]
 mod editor;
 mod grid;
@@ -20,6 +22,7 @@ mod save;
 mod scheduler;
 mod sense;
 mod settings;
+mod signals;
 mod singleton;
 mod squad;
 mod tactics;
@@ -49,7 +52,10 @@ unsafe impl ExtensionLibrary for Extension {
             brain::shut_down();
             sense::shut_down();
             motion::shut_down();
+            physics::shut_down();
+            signals::shut_down();
             runtime::shut_down();
+            wits_core::schedule::workers::shut_down();
         }
     }
 }

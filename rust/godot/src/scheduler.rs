@@ -10,7 +10,7 @@ use wits_core::ids::SpaceId;
 use wits_core::time::Time;
 
 use crate::runtime::{self, with_world};
-use crate::{brain, debug, motion, sense, tactics};
+use crate::{allocations, brain, debug, motion, physics, sense, tactics};
 
 /// The part of the frame's budget that may be used up when each stage ends.
 const SENSES_SHARE: f32 = 0.4;
@@ -89,6 +89,9 @@ fn add_scheduler(space: SpaceId) {
     let mut scheduler = Gd::from_init_fn(|base| WitsScheduler { space, base });
     // Each node decides for itself whether it is paused.
     scheduler.set_process_mode(ProcessMode::ALWAYS);
+    if root.get_world_3d().is_some_and(|main| world_of(space) == Some(main)) {
+        physics::add_ray_node(space, scheduler.upcast_mut());
+    }
     root.add_child_ex(&scheduler).internal(InternalMode::FRONT).done();
 }
 
@@ -97,6 +100,15 @@ fn add_scheduler(space: SpaceId) {
 struct WitsScheduler {
     space: SpaceId,
     base: Base<Node>,
+}
+
+#[godot_api]
+impl WitsScheduler {
+    /// For tests and benchmarks.
+    #[func]
+    fn count_allocations() -> i64 {
+        allocations::count() as i64
+    }
 }
 
 #[godot_api]
@@ -134,6 +146,7 @@ fn run_frame(space: SpaceId, delta: Time) {
 fn close_space(space: SpaceId) {
     sense::close_space(space);
     motion::close_space(space);
+    physics::close_space(space);
     SPACES.with_borrow_mut(|spaces| spaces.retain(|entry| entry.0 != space));
     with_world(|world| {
         world.brains.close_space(space);

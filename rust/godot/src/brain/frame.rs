@@ -18,7 +18,7 @@ use super::host::{self, EngineHost};
 use crate::convert::{id_of, object_of};
 use crate::dimension::Dimension;
 use crate::runtime::{self, with_world};
-use crate::values;
+use crate::{signals, values};
 
 thread_local! {
     static ARRIVED: RefCell<VecDeque<NodeId>> = const { RefCell::new(VecDeque::new()) };
@@ -66,22 +66,18 @@ pub(super) fn wake(world: &mut World) {
 pub fn emit_next() -> bool {
     let Some(signal) = with_world(wits_core::debug::pop_signal) else { return false };
     let signal = crate::combat::spare_the_freed(signal);
-    if let Some(mut node) = object_of::<Object>(signal.node) {
-        let count = signal.arguments.iter().flatten().count();
-        let body =
-            || object_of::<Node>(signal.node).and_then(|it| it.get_parent()).as_ref().map_or(NodeId::NONE, id_of);
-        let arguments = signal.arguments.map(|argument| match argument {
-            None => Variant::nil(),
-            Some(Argument::Name(name)) => StringName::from(name.as_deref().map_or("", String::as_str)).to_variant(),
-            Some(Argument::Position(position)) => Dimension::of(body()).vector(position),
-            Some(Argument::Value(value @ (Value::Vector(_) | Value::Array(_) | Value::Map(_)))) => {
-                values::to_variant_for(body(), &value)
-            }
-            Some(Argument::Value(value)) => values::to_variant(&value),
-        });
-        // A handler may free the node, so nothing is asked of it afterwards.
-        _ = node.try_emit_signal(signal.name, &arguments[..count]);
-    }
+    let count = signal.arguments.iter().flatten().count();
+    let body = || object_of::<Node>(signal.node).and_then(|it| it.get_parent()).as_ref().map_or(NodeId::NONE, id_of);
+    let arguments = signal.arguments.map(|argument| match argument {
+        None => Variant::nil(),
+        Some(Argument::Name(name)) => signals::name(name.as_deref().map_or("", String::as_str)),
+        Some(Argument::Position(position)) => Dimension::of(body()).vector(position),
+        Some(Argument::Value(value @ (Value::Vector(_) | Value::Array(_) | Value::Map(_)))) => {
+            values::to_variant_for(body(), &value)
+        }
+        Some(Argument::Value(value)) => values::to_variant(&value),
+    });
+    signals::emit(signal.node, signal.name, &arguments[..count]);
     true
 }
 

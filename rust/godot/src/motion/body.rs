@@ -1,17 +1,21 @@
 //! The node that a brain moves. A 2D one is held as a 3D one on level ground.
 
+use std::ptr::null;
+
 use glam::Vec3;
 use godot::builtin::math::ApproxEq;
 use godot::classes::{CharacterBody3D, PhysicsBody2D, PhysicsBody3D};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
+use wits_core::ids::NodeId;
 use wits_core::motion::{Build, Pose, Probe, STEP_HEIGHT, Slid, Support, is_place};
 
 use super::collider::{Bounds, Collider, Solid};
-use super::puppet::{Character, Puppet, slide_flat};
+use super::puppet::{Character, Parents, Puppet, is_plain, slide_flat};
 use super::saved::Rows;
-use crate::convert::{to_core, to_godot};
+use crate::convert::{id_of, to_core, to_godot};
 use crate::dimension::{Twin, either};
+use crate::direct::{Live, fetch_transform};
 
 /// Writing a global transform and reading it back changes it by rounding: this much, and this much for each metre.
 const ROUNDING: f32 = 1e-4;
@@ -27,6 +31,10 @@ pub struct Body {
     /// The basis less its turn about Y, so that turning keeps scale and tilt. `None` when that leaves nothing.
     lean: Option<Basis>,
     velocity: Vec3,
+    /// Its parent, if it is a 3D body and that was [plain](Parents) when it was last measured.
+    plain_parent: Option<NodeId>,
+    /// Of its first two children that have a place, which the engine visits when it moves. Never read.
+    child_addresses: [*const u8; 2],
     /// Moving it sends a notification to its script at once.
     pub runs_script: bool,
 }
@@ -35,7 +43,18 @@ impl Body {
     pub fn of(node: &Gd<Node>) -> Option<Self> {
         let (node, character) = (Puppet::of(node)?, Character::of(node));
         let (transform, forward, velocity) = (Transform3D::IDENTITY, Vec3::NEG_Z, Vec3::ZERO);
-        let mut body = Self { node, character, transform, forward, lean: None, velocity, runs_script: false };
+        let (lean, plain_parent) = (None, None);
+        let mut body = Self {
+            node,
+            character,
+            transform,
+            forward,
+            lean,
+            velocity,
+            plain_parent,
+            child_addresses: [null(); 2],
+            runs_script: false,
+        };
         body.look();
         Some(body)
     }
@@ -60,6 +79,38 @@ impl Body {
         self.node.transform().is_some_and(|now| now != self.transform && self.take_in(now))
     }
 
+    /// A hint that it will soon be placed.
+    #[inline]
+    pub fn fetch(&self) {
+        fetch_transform(self.node.address());
+
+        self.child_addresses.into_iter().filter(|child| !child.is_null()).for_each(fetch_transform);
+    }
+
+    /// As [`Self::look`], for a body that is about to be placed. Give the handle to [`Self::place_held`].
+    #[inline]
+    pub fn hold(&mut self, parents: &mut Parents) -> (bool, Option<Live<Node3D>>) {
+        match (&self.node, self.plain_parent) {
+            (Puppet::Spatial(node), Some(parent)) if parents.is_plain(parent) => {
+                let held = Live::of(node);
+                let now = held.as_ref().map(Live::transform);
+                (now.is_some_and(|now| now != self.transform && self.take_in(now)), held)
+            }
+            _ => (self.look(), None),
+        }
+    }
+
+    #[inline]
+    pub fn place_held(&mut self, pose: Pose, held: Option<Live<Node3D>>) {
+        self.turn(pose.forward);
+        self.transform.origin = to_godot(pose.position);
+        self.set_velocity(pose.velocity);
+        match held {
+            Some(node) => node.set_transform(&self.transform),
+            None => self.node.set_transform(&self.transform),
+        }
+    }
+
     fn take_in(&mut self, now: Transform3D) -> bool {
         let (origin, known) = (to_core(now.origin), self.transform);
         let is_in_place = origin.abs_diff_eq(to_core(known.origin), ROUNDING + origin.length() * ROUNDING_PER_METRE);
@@ -76,12 +127,8 @@ impl Body {
         true
     }
 
-    #[inline]
     pub fn place(&mut self, pose: Pose) {
-        self.turn(pose.forward);
-        self.transform.origin = to_godot(pose.position);
-        self.set_velocity(pose.velocity);
-        self.node.set_transform(&self.transform);
+        self.place_held(pose, None);
     }
 
     #[inline]
@@ -105,6 +152,9 @@ impl Body {
     /// One `move_and_slide`, with gravity, and with steps up and down for a body on its feet. `None`, and no move,
     /// if it turns out not to be solid.
     pub fn slide(&mut self, order: Slide, probe: &mut impl Probe) -> Option<Slid> {
+        if !self.character.as_ref()?.is_in_space() {
+            return None;
+        }
         if self.turn(order.forward) {
             self.node.set_transform(&self.transform);
         }
@@ -188,7 +238,11 @@ impl Body {
     /// Measures the collider. A body with none has its origin at its feet.
     pub fn measure(&mut self) -> (Build, Collider) {
         self.runs_script = either!(&self.node, |node| node.is_local_transform_notification_enabled());
-        let (node, own) = (self.node(), Solid::of(&self.node()));
+        let node = self.node();
+        let own = Solid::of(&node);
+        let mut children = Puppet::children_of(&node);
+        self.child_addresses = std::array::from_fn(|_| children.next().map_or(null(), |child| child.address()));
+        self.plain_parent = node.get_parent().as_ref().map(id_of).filter(|&parent| is_plain(parent));
         let solid =
             own.clone().or_else(|| Solid::of(&Twin::<PhysicsBody3D, PhysicsBody2D>::children_of(&node).next()?.node()));
         let bounds = own.as_ref().and_then(Bounds::of);
@@ -206,7 +260,8 @@ impl Body {
             rides: self.character.is_some(),
         };
         let floats = self.character.as_ref().is_some_and(Character::flies);
-        (Build { radius, lift: -bottom, slides: self.is_solid(), floats }, collider)
+        let slides = self.own_mask().is_some() && bounds.is_some();
+        (Build { radius, lift: -bottom, slides, floats }, collider)
     }
 }
 
@@ -256,8 +311,9 @@ impl Body {
                 character.set_velocity(saved.velocity);
             }
             // A slide goes by whether the last one ended on the floor, and only a snap can say so without one.
-            if let Character::Spatial(character) = character
-                && saved.on_floor
+            if saved.on_floor
+                && character.is_in_space()
+                && let Character::Spatial(character) = character
                 && !character.is_on_floor()
             {
                 character.apply_floor_snap();

@@ -4,17 +4,19 @@ use glam::Vec3;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionObject2D, CollisionObject3D, CollisionShape3D, CylinderShape3D,
-    PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D,
-    PhysicsShapeQueryParameters3D, Shape3D, SphereShape3D,
+    PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, Shape3D,
+    SphereShape3D,
 };
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
+use wits_core::ids::SpaceId;
 use wits_core::motion::{Ground, Probe};
 
 use super::EngineWorld;
 use super::flat_probe::{FlatProbe, flat_radius};
 use crate::convert::{to_core, to_godot};
 use crate::dimension::Twin;
+use crate::physics::Rays;
 
 pub type Solid = Twin<CollisionObject3D, CollisionObject2D>;
 
@@ -95,17 +97,13 @@ pub struct Collider {
 
 /// The objects that queries need, made once.
 pub struct Prober {
-    ray: Gd<PhysicsRayQueryParameters3D>,
-    ray_filter: Filter,
+    rays: Option<Rays>,
     overlap: Gd<PhysicsShapeQueryParameters3D>,
     overlap_filter: Filter,
     /// By radius and height, in centimetres.
     cylinders: Vec<([u32; 2], Gd<CylinderShape3D>)>,
     /// The one that `overlap` has.
     size: [u32; 2],
-    position_key: Variant,
-    normal_key: Variant,
-    rid_key: Variant,
     space: Option<Gd<PhysicsDirectSpaceState3D>>,
     /// In a 2D world, in place of `space`.
     flat_space: Option<Gd<PhysicsDirectSpaceState2D>>,
@@ -120,15 +118,11 @@ pub type Filter = (u32, Option<Rid>);
 impl Default for Prober {
     fn default() -> Self {
         Self {
-            ray: PhysicsRayQueryParameters3D::new_gd(),
-            ray_filter: (u32::MAX, None),
+            rays: None,
             overlap: PhysicsShapeQueryParameters3D::new_gd(),
             overlap_filter: (u32::MAX, None),
             cylinders: Vec::new(),
             size: [0; 2],
-            position_key: "position".to_variant(),
-            normal_key: "normal".to_variant(),
-            rid_key: "rid".to_variant(),
             space: None,
             flat_space: None,
             flat: None,
@@ -139,9 +133,9 @@ impl Default for Prober {
 
 impl Prober {
     /// The state is good for one frame only.
-    pub fn start_frame(&mut self, world: Option<&EngineWorld>) {
-        self.fixed = Rid::Invalid;
-        (self.space, self.flat_space) = match world {
+    pub fn start_frame(&mut self, world: Option<(SpaceId, &EngineWorld)>) {
+        (self.fixed, self.rays) = (Rid::Invalid, world.map(|(space, _)| Rays::new(space)));
+        (self.space, self.flat_space) = match world.map(|(_, world)| world) {
             Some(Twin::Spatial(world)) => (world.get_direct_space_state(), None),
             Some(Twin::Flat(world)) => (None, world.get_direct_space_state()),
             None => (None, None),
@@ -203,16 +197,12 @@ impl Probe for BodyProbe<'_> {
             return Some(FlatProbe::ground(from));
         }
         let (prober, &Collider { mask, own, rides, .. }) = (&mut *self.prober, self.collider);
-        if std::mem::replace(&mut prober.ray_filter, (mask, own)) != (mask, own) {
-            prober.ray.set_collision_mask(mask);
-            prober.ray.set_exclude(&own.into_iter().collect());
+        let caster = prober.rays.as_mut()?.caster()?;
+        if !caster.cast(from, from - Vec3::Y * depth, mask, own.as_slice()) {
+            return None;
         }
-        prober.ray.set_from(to_godot(from));
-        prober.ray.set_to(to_godot(from - Vec3::Y * depth));
-        let hit = prober.space.as_mut()?.intersect_ray(&prober.ray);
-        let point = to_core(hit.get(&prober.position_key)?.try_to().ok()?);
-        let normal = to_core(hit.get(&prober.normal_key)?.try_to().ok()?);
-        let fixed = prober.is_fixed(hit.get(&prober.rid_key)?.try_to().ok()?);
+        let ([point, normal], body) = (caster.point_and_normal(from.y)?, caster.rid()?);
+        let fixed = prober.is_fixed(body);
         (fixed || rides).then_some(Ground { point, normal, fixed })
     }
 

@@ -13,6 +13,8 @@ use crate::dimension::{Dimension, Twin, either};
 pub struct Guide {
     node: Twin<NavigationAgent3D, NavigationAgent2D>,
     pub rid: Rid,
+    /// Its map and navigation layers, when its settings were last read.
+    read_on: (Rid, u32),
 }
 
 impl Guide {
@@ -20,7 +22,7 @@ impl Guide {
     pub fn find(body: &Gd<Node>, dimension: Dimension) -> Option<Self> {
         let node =
             Twin::<NavigationAgent3D, NavigationAgent2D>::children_of(body).find(|it| it.dimension() == dimension)?;
-        Some(Self { rid: either!(&node, |node| node.get_rid()), node })
+        Some(Self { rid: either!(&node, |node| node.get_rid()), node, read_on: (Rid::Invalid, 0) })
     }
 
     pub fn is_alive(&self) -> bool {
@@ -31,8 +33,17 @@ impl Guide {
         either!(&self.node, |node| node.get_navigation_map())
     }
 
+    fn ground(&self) -> (Rid, u32) {
+        (self.map(), either!(&self.node, |node| node.get_navigation_layers()))
+    }
+
+    pub fn has_changed_ground(&self) -> bool {
+        !self.is_alive() || self.ground() != self.read_on
+    }
+
     /// Switches off what the engine would do for the agent on every frame. The game may have switched it on again.
     pub fn take_over(&mut self, server: &mut Server) {
+        self.read_on = self.ground();
         either!(&mut self.node, |node| if node.is_physics_processing_internal() {
             node.set_physics_process_internal(false);
         });

@@ -5,7 +5,6 @@
 mod bake;
 mod body;
 mod collider;
-mod direct;
 mod flat_probe;
 mod guide;
 mod obstacles;
@@ -40,7 +39,7 @@ pub use self::warnings::warnings;
 use crate::convert::{id_of, object_of};
 use crate::dimension::Twin;
 use crate::runtime::with_world;
-use crate::scheduler;
+use crate::{scheduler, signals};
 
 #[derive(Default)]
 struct State {
@@ -132,6 +131,11 @@ pub fn refresh(agent: AgentId) {
     with_actor(agent, |stage, place, motion| stage.refresh(motion, place));
 }
 
+/// Reads where a body is, and which mesh it walks on.
+pub fn refresh_place(agent: AgentId) {
+    with_actor(agent, |stage, place, motion| stage.refresh_place(motion, place));
+}
+
 /// What the engine says of a character that the game moves itself. `None` for any other body.
 pub fn is_on_floor_by_hand(agent: AgentId) -> Option<bool> {
     with_actor(agent, |stage, place, _| {
@@ -159,7 +163,7 @@ pub fn act(space: SpaceId, delta: Time) {
     let left_over = STATE.with_borrow_mut(|State { stages, prober, worker, later }| {
         let stage = stages.get_mut(space)?;
         let mut prober = prober.take().unwrap_or_default();
-        prober.start_frame(Some(&engine_world));
+        prober.start_frame(Some((space, &engine_world)));
         with_world(|world| {
             stage.step(&mut world.motion, &mut prober, delta, later);
             stage.find_paths(world, &engine_world, worker);
@@ -208,15 +212,13 @@ pub fn emit_next() -> bool {
         }
         Some((object_of::<Node>(stage.details[agent].brain)?, stage.dimension()))
     });
-    let Some((mut brain, dimension)) = brain.flatten() else { return true };
+    let Some((brain, dimension)) = brain.flatten() else { return true };
     match event {
-        Event::Arrived => drop(brain.emit_signal("arrived", &[])),
-        Event::Failed(failure) => drop(brain.emit_signal("move_failed", vslice![StringName::from(failure.name())])),
+        Event::Arrived => signals::emit(id_of(&brain), "arrived", &[]),
+        Event::Failed(failure) => signals::emit(id_of(&brain), "move_failed", &[signals::name(failure.name())]),
         Event::LinkReached { link, from, to } if brain.has_connections("link_reached") => {
-            brain.emit_signal(
-                "link_reached",
-                vslice![object_of::<Node>(link), dimension.vector(from), dimension.vector(to)],
-            );
+            let arguments = [object_of::<Node>(link).to_variant(), dimension.vector(from), dimension.vector(to)];
+            signals::emit(id_of(&brain), "link_reached", &arguments);
         }
         Event::LinkReached { .. } => with_world(|world| world.motion.walk_link(agent)),
     }

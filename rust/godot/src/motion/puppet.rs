@@ -1,47 +1,84 @@
 //! The engine's calls on a body, 3D or 2D, in metres.
 
 use glam::Vec3;
-use godot::classes::{CharacterBody2D, CharacterBody3D, character_body_2d, character_body_3d};
+use godot::classes::{
+    CharacterBody2D, CharacterBody3D, PhysicsServer2D, PhysicsServer3D, character_body_2d, character_body_3d,
+};
 use godot::prelude::*;
+use wits_core::ids::NodeId;
 
-use super::direct::Direct;
-use crate::convert::{to_core_2d, to_godot, to_godot_2d};
+use crate::convert::{object_of, to_core_2d, to_godot, to_godot_2d};
 use crate::dimension::{Placement, Twin, either, to_flat};
+use crate::direct::Live;
 
 pub type Puppet = Twin<Node3D, Node2D>;
 pub type Character = Twin<CharacterBody3D, CharacterBody2D>;
 
 impl Puppet {
+    /// For [`crate::direct::fetch_transform`].
+    #[inline]
+    pub fn address(&self) -> *const u8 {
+        either!(self, |node| node.obj_sys().cast_const().cast())
+    }
+
     /// `None` if it was freed.
     #[inline]
     pub fn transform(&self) -> Option<Transform3D> {
-        match (self, Direct::get()) {
-            (Self::Spatial(node), Some(direct)) => direct.global_transform(node),
-            _ => either!(self, |node| node.is_instance_valid().then(|| node.get_global_transform().to_spatial())),
+        match self {
+            Self::Spatial(node) => Live::of(node).map(|node| node.global_transform()),
+            Self::Flat(node) => node.is_instance_valid().then(|| node.get_global_transform().to_spatial()),
         }
     }
 
     /// Does nothing to a node that was freed.
     #[inline]
     pub fn set_transform(&mut self, transform: &Transform3D) {
-        match (self, Direct::get()) {
-            (Self::Spatial(node), Some(direct)) => direct.set_global_transform(node, transform),
-            (Self::Spatial(node), None) if node.is_instance_valid() => node.set_global_transform(*transform),
-            (Self::Flat(node), _) if node.is_instance_valid() => node.set_global_transform(to_flat(transform)),
-            _ => {}
+        match self {
+            Self::Spatial(node) => Live::of(node).into_iter().for_each(|node| node.set_global_transform(transform)),
+            Self::Flat(node) if node.is_instance_valid() => node.set_global_transform(to_flat(transform)),
+            Self::Flat(_) => {}
         }
     }
+}
+
+/// Knows whether a body's parent stands unturned at the world's origin, as a level usually does. The body's own
+/// transform is then its global one, and much cheaper to read and write. Keep it only while no script can run.
+#[derive(Default)]
+pub struct Parents {
+    last: Option<(NodeId, bool)>,
+}
+
+impl Parents {
+    #[inline]
+    pub fn is_plain(&mut self, parent: NodeId) -> bool {
+        match self.last {
+            Some((last, is_plain)) if last == parent => is_plain,
+            _ => self.last.insert((parent, is_plain(parent))).1,
+        }
+    }
+}
+
+pub fn is_plain(parent: NodeId) -> bool {
+    let parent = object_of::<Node3D>(parent).as_ref().and_then(Live::of);
+    parent.is_none_or(|parent| parent.global_transform() == Transform3D::IDENTITY)
 }
 
 impl Character {
     /// Does nothing to a node that was freed.
     #[inline]
     pub fn set_velocity(&mut self, velocity: Vec3) {
-        match (self, Direct::get()) {
-            (Self::Spatial(node), Some(direct)) => direct.set_velocity(node, to_godot(velocity)),
-            (Self::Spatial(node), None) if node.is_instance_valid() => node.set_velocity(to_godot(velocity)),
-            (Self::Flat(node), _) if node.is_instance_valid() => node.set_velocity(to_godot_2d(velocity)),
-            _ => {}
+        match self {
+            Self::Spatial(node) => Live::of(node).into_iter().for_each(|node| node.set_velocity(to_godot(velocity))),
+            Self::Flat(node) if node.is_instance_valid() => node.set_velocity(to_godot_2d(velocity)),
+            Self::Flat(_) => {}
+        }
+    }
+
+    /// The engine takes a disabled body out of its space, and cannot move it then.
+    pub fn is_in_space(&self) -> bool {
+        match self {
+            Self::Spatial(node) => PhysicsServer3D::singleton().body_get_space(node.get_rid()).is_valid(),
+            Self::Flat(node) => PhysicsServer2D::singleton().body_get_space(node.get_rid()).is_valid(),
         }
     }
 

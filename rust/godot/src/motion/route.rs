@@ -8,8 +8,8 @@ use wits_core::motion::{Halt, Waypoint, is_place};
 use super::puppet::Puppet;
 use crate::convert::{to_core, to_godot};
 use crate::dimension::{Placement, Twin, either};
-use crate::report;
 use crate::sense::Point;
+use crate::{report, signals};
 
 /// The metadata that makes a patrol wait at a waypoint, in seconds.
 const WAIT: &str = "wait";
@@ -18,32 +18,35 @@ const CURVE_STAGES: i32 = 3;
 const CURVE_TOLERANCE: f32 = 12.0;
 
 /// `complains` reports what is wrong with the waypoints, which is wanted once and not on each later reading.
-pub fn waypoints_of(route: &Gd<Node>, complains: bool) -> Vec<Waypoint> {
-    let mut waypoints = match Twin::<Path3D, Path2D>::of(route) {
-        Some(path) => along_curve(&path).unwrap_or_default(),
+pub fn read(route: &Gd<Node>, complains: bool, waypoints: &mut Vec<Waypoint>) {
+    waypoints.clear();
+    match Twin::<Path3D, Path2D>::of(route) {
+        Some(path) => _ = along_curve(&path, waypoints),
         None => {
-            let wait = StringName::from(WAIT);
-            Puppet::children_of(route).map(|child| at_node(&child, &wait, complains)).collect()
+            let wait = signals::name(WAIT).to();
+            waypoints.extend(Puppet::children_of(route).map(|child| at_node(&child, &wait, complains)));
         }
-    };
+    }
     waypoints.retain(|waypoint| is_place(waypoint.point));
-    waypoints
 }
 
-fn along_curve(path: &Twin<Path3D, Path2D>) -> Option<Vec<Waypoint>> {
-    let (own, mut points): (Vec<Vec3>, Vec<Vec3>) = either!(path, |path| {
+fn along_curve(path: &Twin<Path3D, Path2D>, waypoints: &mut Vec<Waypoint>) -> Option<()> {
+    let transform = transform_of(&Puppet::of(&path.node())?);
+    either!(path, |path| {
         let curve = path.get_curve()?;
         let all = curve.tessellate_ex().max_stages(CURVE_STAGES).tolerance_degrees(CURVE_TOLERANCE).done();
-        let own = (0..curve.get_point_count()).map(|index| curve.get_point_position(index).to_local());
-        (own.collect(), all.as_slice().iter().map(|point| point.to_local()).collect())
+        let points = match all.as_slice() {
+            [first, .., last] if first == last => &all.as_slice()[..all.len() - 1],
+            open => open,
+        };
+        // The curve's own points come in order among those that only shape it.
+        let mut own = (0..curve.get_point_count()).map(|index| curve.get_point_position(index)).peekable();
+        waypoints.extend(points.iter().map(|point| Waypoint {
+            point: to_core(transform * to_godot(point.to_local())),
+            halt: if own.next_if_eq(point).is_some() { Halt::Usual } else { Halt::Never },
+        }));
     });
-    if points.len() > 1 && points.first() == points.last() {
-        points.pop();
-    }
-    let transform = transform_of(&Puppet::of(&path.node())?);
-    let halt = |point| if own.contains(&point) { Halt::Usual } else { Halt::Never };
-    let waypoint = |point| Waypoint { point: to_core(transform * to_godot(point)), halt: halt(point) };
-    Some(points.into_iter().map(waypoint).collect())
+    Some(())
 }
 
 fn at_node(node: &Puppet, wait: &StringName, complains: bool) -> Waypoint {

@@ -4,8 +4,9 @@ use godot::classes::{NavigationServer2D, NavigationServer3D};
 use godot::prelude::*;
 use slotmap::SecondaryMap;
 use wits_core::ids::{AgentId, NodeId, SpaceId};
-use wits_core::motion::{Action, Map, Mode, Motion, Navigation};
+use wits_core::motion::{Action, Map, Mode, Motion, Navigation, Waypoint};
 use wits_core::schedule::Work;
+use wits_core::schedule::fetch::AHEAD;
 use wits_core::world::World;
 
 use super::EngineWorld;
@@ -16,6 +17,7 @@ use super::obstacles::{Person, Sources};
 use super::on_grid::{GridChoice, Tiling};
 use super::paths::{Query, QuerySettings, Worker};
 use super::polygons::Server;
+use super::puppet::Parents;
 use super::regions::Atlas;
 use super::route;
 use super::traffic::Traffic;
@@ -62,6 +64,8 @@ pub struct Stage {
     /// The world's own map comes first.
     pub atlases: Vec<Atlas>,
     server: Server,
+    /// The route that was read last.
+    waypoints: Vec<Waypoint>,
     pub(super) frame: usize,
     pub(super) people: Vec<Person>,
     pub(super) had_crowd: bool,
@@ -84,6 +88,7 @@ impl Stage {
             details: SecondaryMap::new(),
             atlases,
             server,
+            waypoints: Vec::new(),
             frame: 0,
             people: Vec::new(),
             had_crowd: false,
@@ -232,13 +237,24 @@ impl Stage {
         }
     }
 
+    /// As [`Stage::refresh`], for a question that needs only the body's place and the mesh that it walks on.
+    pub fn refresh_place(&mut self, motion: &mut Motion, place: usize) {
+        let actor = &mut self.actors[place];
+        if actor.is_new || self.details[actor.agent].guide.as_ref().is_some_and(Guide::has_changed_ground) {
+            self.refresh(motion, place);
+        } else if actor.body.look() {
+            actor.report(motion, 0.0);
+        }
+    }
+
     pub fn read_route(&mut self, motion: &mut Motion, place: usize) {
         let actor = &mut self.actors[place];
         let is_new = std::mem::take(&mut actor.route_is_new);
         match object_of::<Node>(self.details[actor.agent].route) {
             // A route under the body moves with it, so only its first place counts.
             Some(node) if is_new || !actor.body.node().is_ancestor_of(&node) => {
-                motion.set_route(actor.agent, &route::waypoints_of(&node, is_new), is_new);
+                route::read(&node, is_new, &mut self.waypoints);
+                motion.set_route(actor.agent, &self.waypoints, is_new);
             }
             Some(_) => {}
             None => motion.set_route(actor.agent, &[], is_new),
@@ -303,12 +319,20 @@ impl Stage {
         for atlas in &self.atlases {
             motion.intend(atlas.id, delta);
         }
-        for actor in &mut self.actors {
+        let mut parents = Parents::default();
+        for place in 0..self.actors.len() {
+            if let Some(far) = self.actors.get(place + AHEAD) {
+                far.body.fetch();
+                motion.fetch(far.agent);
+                motion.fetch_ground(self.actors[place + AHEAD / 2].agent);
+            }
+            let actor = &mut self.actors[place];
             actor.was_placed = false;
             if actor.paused || actor.is_new {
                 continue;
             }
-            if !actor.is_manual && actor.body.look() {
+            let (was_moved, held) = if actor.is_manual { (false, None) } else { actor.body.hold(&mut parents) };
+            if was_moved {
                 actor.report(motion, 0.0);
             }
             if self.traffic.threatens(actor.body.pose().position, actor.collider.mask) {
@@ -317,7 +341,7 @@ impl Stage {
             match motion.step(actor.agent, delta, &mut prober.of(&actor.collider)) {
                 Action::Leave => {}
                 Action::Place(pose) if !actor.body.runs_script => {
-                    actor.body.place(pose);
+                    actor.body.place_held(pose, held);
                     actor.was_placed = true;
                 }
                 action => later.push((actor.agent, action)),

@@ -22,7 +22,7 @@ pub use self::part::{part_nodes, with_scene};
 pub use self::spatial::{Point, Spatial};
 use crate::convert::{id_of, object_of};
 use crate::runtime::with_world;
-use crate::{physics, report, scheduler};
+use crate::{report, scheduler, signals};
 
 /// The most that a length, time or rate may be. Squares and sums of it stay finite.
 const HUGE: f64 = 1e9;
@@ -100,7 +100,7 @@ pub fn emit_next() -> bool {
     true
 }
 
-fn emit(mut sensor: Gd<Node>, signal: Signal) {
+fn emit(sensor: Gd<Node>, signal: Signal) {
     let node = |id| object_of::<Node>(id).to_variant();
     let (name, arguments): (_, &[Variant]) = match signal {
         Signal::Seen(target) => ("seen", &[node(target)]),
@@ -112,11 +112,11 @@ fn emit(mut sensor: Gd<Node>, signal: Signal) {
             ("heard", &[sensor.vector(position), node(source)])
         }
         Signal::Noticed { thing, interest } => {
-            let interest = with_world(|world| StringName::from(world.senses.names.text(interest).as_str()));
-            ("noticed", &[node(thing), interest.to_variant()])
+            let interest = with_world(|world| signals::name(world.senses.names.text(interest)));
+            ("noticed", &[node(thing), interest])
         }
     };
-    sensor.emit_signal(name, arguments);
+    signals::emit(id_of(&sensor), name, arguments);
 }
 
 pub fn close_space(space: SpaceId) {
@@ -125,5 +125,4 @@ pub fn close_space(space: SpaceId) {
 
 pub fn shut_down() {
     part::shut_down();
-    physics::shut_down();
 }

@@ -5,7 +5,7 @@ use godot::classes::node::ProcessMode;
 use godot::classes::{PhysicsBody2D, PhysicsBody3D, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
 
-use crate::convert::{to_core, to_core_2d, to_godot, to_godot_2d};
+use crate::convert::{id_of, object_of, to_core, to_core_2d, to_godot, to_godot_2d};
 use crate::dimension::Twin;
 
 /// A node that has a place.
@@ -89,7 +89,7 @@ pub fn solid_around(part: &Node) -> Option<Gd<Node>> {
 }
 
 fn is<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
-    node.clone().try_cast::<T>().is_ok()
+    object_of::<T>(id_of(node)).is_some()
 }
 
 /// The parent first.

@@ -1,0 +1,177 @@
+//! The engine's objects that cast a ray.
+//!
+//! `intersect_ray` answers a hit with a new dictionary, which costs more than the ray. A `RayCast3D` does not, so the
+//! main 3D world has a hidden one. Other worlds, and a second caster at the same time, make do with the dictionary.
+
+use std::cell::RefCell;
+
+use glam::Vec3;
+use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
+use godot::classes::{
+    CollisionObject2D, CollisionObject3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D,
+    PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D, RayCast3D,
+};
+use godot::prelude::*;
+use wits_core::ids::{NodeId, SpaceId};
+
+use crate::convert::{object_of, to_core, to_core_2d, to_godot, to_godot_2d};
+use crate::direct::Live;
+use crate::scheduler;
+
+thread_local! {
+    /// The casters that nobody is using.
+    #[allow(clippy::vec_box, reason = "they are moved in and out often")]
+    static SPARES: RefCell<Vec<Box<Caster>>> = const { RefCell::new(Vec::new()) };
+}
+
+enum Tool {
+    Node(Gd<RayCast3D>),
+    Spatial(Gd<PhysicsDirectSpaceState3D>, Gd<PhysicsRayQueryParameters3D>),
+    Flat(Gd<PhysicsDirectSpaceState2D>, Gd<PhysicsRayQueryParameters2D>),
+}
+
+/// It remembers how it is set, since setting it costs a good part of a ray.
+pub struct Caster {
+    space: SpaceId,
+    tool: Tool,
+    mask: Option<u32>,
+    excluded: Vec<Rid>,
+    /// The last answer of `intersect_ray`, and the keys to read it with.
+    hit: VarDictionary,
+    keys: [Variant; 4],
+}
+
+/// Gives a 3D space its `RayCast3D`, under `parent`, which is not in the scene tree yet.
+pub fn add_ray_node(space: SpaceId, parent: &mut Node) {
+    let mut node = RayCast3D::new_alloc();
+    node.set_enabled(false);
+    node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+    parent.add_child_ex(&node).internal(InternalMode::FRONT).done();
+    Caster::new(space, Tool::Node(node)).put_back();
+}
+
+pub fn close_space(space: SpaceId) {
+    SPARES.with_borrow_mut(|spares| spares.retain(|spare| spare.space != space));
+}
+
+pub fn shut_down() {
+    SPARES.take();
+}
+
+impl Caster {
+    fn new(space: SpaceId, tool: Tool) -> Box<Self> {
+        let keys = ["position", "normal", "collider_id", "rid"].map(Variant::from);
+        Box::new(Self { space, tool, mask: None, excluded: Vec::new(), hit: VarDictionary::new(), keys })
+    }
+
+    /// `None` outside the physics tick, if physics has its own thread. Give it back with [`Self::put_back`].
+    pub fn take(space: SpaceId) -> Option<Box<Self>> {
+        let spare = |fits: &dyn Fn(&Tool) -> bool| {
+            SPARES.with_borrow_mut(|spares| {
+                Some(spares.swap_remove(spares.iter().position(|spare| spare.space == space && fits(&spare.tool))?))
+            })
+        };
+        let Some(world) = scheduler::world_of(space) else {
+            let state = scheduler::world_2d_of(space)?.get_direct_space_state()?;
+            return spare(&|_| true).or_else(|| Some(Self::new(space, Tool::Flat(state, Gd::default()))));
+        };
+        let state = world.get_direct_space_state()?;
+        let is_there = |node: &Gd<RayCast3D>| {
+            node.is_instance_valid() && node.is_inside_tree() && node.get_world_3d().as_ref() == Some(&world)
+        };
+        spare(&|tool| matches!(tool, Tool::Node(node) if is_there(node)))
+            .or_else(|| spare(&|tool| matches!(tool, Tool::Spatial(..))))
+            .or_else(|| Some(Self::new(space, Tool::Spatial(state, Gd::default()))))
+    }
+
+    pub fn put_back(self: Box<Self>) {
+        SPARES.with_borrow_mut(|spares| spares.push(self));
+    }
+
+    /// The collider that `body` is, if it is one of this space's kind.
+    pub fn rid_of(&self, body: NodeId) -> Option<Rid> {
+        match self.tool {
+            Tool::Flat(..) => object_of::<CollisionObject2D>(body).map(|body| body.get_rid()),
+            _ => object_of::<CollisionObject3D>(body).map(|body| body.get_rid()),
+        }
+    }
+
+    /// Whether anything on the layers of `mask`, but for `excluded`, is in the way.
+    pub fn cast(&mut self, from: Vec3, to: Vec3, mask: u32, excluded: &[Rid]) -> bool {
+        if self.mask != Some(mask) || self.excluded != excluded {
+            self.filter(mask, excluded);
+        }
+        let step = to - from;
+        self.hit = match &mut self.tool {
+            Tool::Node(node) => return Live::of(node).is_some_and(|node| node.cast(to_godot(from), to_godot(step))),
+            Tool::Spatial(state, parameters) => {
+                parameters.set_from(to_godot(from));
+                // Rounds as the node does, so that it does not matter which of them was free.
+                parameters.set_to(to_godot(from + step));
+                state.intersect_ray(&*parameters)
+            }
+            Tool::Flat(state, parameters) => {
+                parameters.set_from(to_godot_2d(from));
+                parameters.set_to(to_godot_2d(to));
+                state.intersect_ray(&*parameters)
+            }
+        };
+        !self.hit.is_empty()
+    }
+
+    fn filter(&mut self, mask: u32, excluded: &[Rid]) {
+        self.mask = Some(mask);
+        excluded.clone_into(&mut self.excluded);
+        let array = || {
+            let mut array = Array::new();
+            excluded.iter().for_each(|&rid| array.push(rid));
+            array
+        };
+        match &mut self.tool {
+            Tool::Node(node) if node.is_instance_valid() => {
+                node.set_collision_mask(mask);
+                node.clear_exceptions();
+                excluded.iter().for_each(|&rid| node.add_exception_rid(rid));
+            }
+            Tool::Node(_) => {}
+            Tool::Spatial(_, parameters) => {
+                parameters.set_collision_mask(mask);
+                parameters.set_exclude(&array());
+            }
+            Tool::Flat(_, parameters) => {
+                parameters.set_collision_mask(mask);
+                parameters.set_exclude(&array());
+            }
+        }
+    }
+
+    /// Where the last ray hit, and the normal there. A 2D hit is at the height `level`.
+    pub fn point_and_normal(&self, level: f32) -> Option<[Vec3; 2]> {
+        Some(match &self.tool {
+            Tool::Node(node) => Live::of(node)?.point_and_normal().map(to_core),
+            Tool::Spatial(..) => [self.entry(0)?, self.entry(1)?].map(to_core),
+            Tool::Flat(..) => {
+                let Vector2 { x, y } = self.entry(1)?;
+                [to_core_2d(self.entry(0)?).with_y(level), Vec3::new(x, 0.0, y)]
+            }
+        })
+    }
+
+    pub fn collider(&self) -> NodeId {
+        match &self.tool {
+            Tool::Node(node) => Live::of(node).map_or(NodeId::NONE, |node| node.collider()),
+            _ => NodeId(self.entry::<i64>(2).unwrap_or(0) as u64),
+        }
+    }
+
+    pub fn rid(&self) -> Option<Rid> {
+        match &self.tool {
+            Tool::Node(node) => Live::of(node).map(|node| node.rid()),
+            _ => self.entry(3),
+        }
+    }
+
+    fn entry<T: FromGodot>(&self, key: usize) -> Option<T> {
+        self.hit.get(&self.keys[key])?.try_to().ok()
+    }
+}

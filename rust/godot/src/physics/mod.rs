@@ -1,0 +1,96 @@
+//! Rays through the engine's physics.
+
+mod caster;
+
+use godot::prelude::*;
+use wits_core::ids::{NodeId, SpaceId};
+use wits_core::physics::{Hit, Physics, Ray};
+
+use self::caster::Caster;
+pub use self::caster::{add_ray_node, close_space, shut_down};
+use crate::convert::{id_of, object_of};
+use crate::direct::Live;
+
+/// How many colliders of the ignored bodies one ray passes through before it counts as stopped.
+const MOST_COLLIDERS_PASSED: usize = 16;
+
+/// The colliders of one space, 3D or 2D. It costs nothing until its first ray, and runs no script.
+///
+/// Use it only in the physics tick: with physics on its own thread there are no colliders to ask at any other time.
+pub struct Rays {
+    space: SpaceId,
+    caster: Option<Box<Caster>>,
+    /// The last body that was ignored, and its collider.
+    known: (NodeId, Option<Rid>),
+}
+
+impl Rays {
+    pub fn new(space: SpaceId) -> Self {
+        Self { space, caster: None, known: (NodeId::NONE, None) }
+    }
+
+    pub fn caster(&mut self) -> Option<&mut Caster> {
+        if self.caster.is_none() {
+            self.caster = Caster::take(self.space);
+        }
+        self.caster.as_deref_mut()
+    }
+
+    /// The caster, once it stands at the first hit that counts.
+    fn first_hit(&mut self, ray: &Ray) -> Option<&Caster> {
+        if !(ray.from.is_finite() && ray.to.is_finite()) || ray.from == ray.to {
+            return None;
+        }
+        // Only the far body is excluded beforehand. The near one usually holds the ray's start, and so is not hit.
+        let body = if ray.ignore[1].is_some() { ray.ignore[1] } else { ray.ignore[0] };
+        if self.known.0 != body {
+            self.known = (body, self.caster()?.rid_of(body));
+        }
+        let mut excluded = [self.known.1.unwrap_or(Rid::Invalid); 1 + MOST_COLLIDERS_PASSED];
+        let mut count = usize::from(self.known.1.is_some());
+        let caster = self.caster()?;
+        while caster.cast(ray.from, ray.to, ray.mask, &excluded[..count]) {
+            if count == excluded.len() || ray.ignore == [NodeId::NONE; 2] || !is_ignored(caster.collider(), ray.ignore)
+            {
+                return Some(caster);
+            }
+            excluded[count] = caster.rid()?;
+            count += 1;
+        }
+        None
+    }
+}
+
+impl Drop for Rays {
+    fn drop(&mut self) {
+        if let Some(caster) = self.caster.take() {
+            caster.put_back();
+        }
+    }
+}
+
+impl Physics for Rays {
+    fn cast(&mut self, ray: &Ray) -> Option<Hit> {
+        let caster = self.first_hit(ray)?;
+        let [position, normal] = caster.point_and_normal(ray.from.y)?;
+        Some(Hit { position, normal, collider: caster.collider() })
+    }
+
+    fn is_clear(&mut self, ray: &Ray) -> bool {
+        self.first_hit(ray).is_none()
+    }
+}
+
+/// Whether `collider` is one of `bodies`, or a part of one, such as a hitbox. The current scene, or a node that
+/// holds the other body, is a level rather than a body: what else it holds still counts.
+fn is_ignored(collider: NodeId, bodies: [NodeId; 2]) -> bool {
+    let is_level = |body: NodeId| {
+        object_of::<Node>(body).is_none_or(|body| {
+            bodies.into_iter().filter_map(object_of::<Node>).any(|other| body.is_ancestor_of(&other))
+                || body.get_tree_or_null().and_then(|tree| tree.get_current_scene()).as_ref().map(id_of)
+                    == Some(id_of(&body))
+        })
+    };
+    let Some(object) = Live::with_id(collider) else { return false };
+    bodies.contains(&collider) || object.ancestors().any(|above| bodies.contains(&above) && !is_level(above))
+}

@@ -1,0 +1,39 @@
+//! Emitting signals without making their names anew.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use godot::prelude::*;
+use wits_core::ids::NodeId;
+
+use crate::direct::Live;
+
+/// A game that makes up names as it runs must not fill the memory with them.
+const MOST_NAMES: usize = 4096;
+
+thread_local! {
+    static NAMES: RefCell<HashMap<Box<str>, Variant>> = RefCell::default();
+}
+
+/// `text` as a `StringName`. The engine takes a global lock to make one.
+pub fn name(text: &str) -> Variant {
+    NAMES.with_borrow_mut(|names| {
+        names.get(text).cloned().unwrap_or_else(|| {
+            if names.len() >= MOST_NAMES {
+                names.clear();
+            }
+            names.entry(text.into()).or_insert(StringName::from(text).to_variant()).clone()
+        })
+    })
+}
+
+/// Does nothing if the object was freed. A handler may do anything, so hold no borrow.
+pub fn emit(object: NodeId, signal: &str, arguments: &[Variant]) {
+    if let Some(object) = Live::with_id(object) {
+        object.emit(&name(signal), arguments);
+    }
+}
+
+pub fn shut_down() {
+    NAMES.take();
+}
