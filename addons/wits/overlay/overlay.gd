@@ -11,8 +11,10 @@ const Roster := preload("roster.gd")
 ## Metres.
 const _LINE_WIDTH := 0.08
 const _METER_SIZE := Vector2(1.4, 0.16)
-const _METER_HEIGHT := 2.2
+const _METER_ABOVE_EYES := 0.6
 const _ABOVE_FLOOR := 0.06
+## The height of a label's pixel, as a share of the screen's.
+const _LABEL_PIXEL := 1.0 / 1500.0
 
 ## Only this many sensors and brains are drawn: those nearest to the camera.
 @export_range(1, 500) var most_agents := 40
@@ -26,8 +28,13 @@ var _mesh := ArrayMesh.new()
 var _corners := PackedVector3Array()
 var _tints := PackedColorArray()
 
-@onready var _sensors := Roster.new(self, "PerceptionSensor")
-@onready var _brains := Roster.new(self, "AIBrain")
+@onready var _sensors := Roster.new(get_tree(), "PerceptionSensor")
+@onready var _brains := Roster.new(get_tree(), "AIBrain")
+
+
+func _init() -> void:
+	# A paused game is a good moment to turn it on.
+	process_mode = Node.PROCESS_MODE_ALWAYS
 
 
 func _ready() -> void:
@@ -37,9 +44,11 @@ func _ready() -> void:
 	material.cull_mode = BaseMaterial3D.CULL_DISABLED
 	material.vertex_color_use_as_albedo = true
 	material.vertex_color_is_srgb = true
+	material.disable_fog = true
 	var drawing := MeshInstance3D.new()
 	drawing.mesh = _mesh
 	drawing.material_override = material
+	drawing.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	drawing.top_level = true
 	add_child(drawing)
 
@@ -62,8 +71,8 @@ func _physics_process(_delta: float) -> void:
 	_flush()
 
 
-func _distance_of(parent: Node) -> float:
-	var body := parent as Node3D
+func _distance_of(node: Node) -> float:
+	var body := (node.get_parent() if node is AIBrain else node) as Node3D
 	if not body or body.get_world_3d() != get_world_3d():
 		return INF
 	var camera := get_viewport().get_camera_3d()
@@ -73,20 +82,23 @@ func _distance_of(parent: Node) -> float:
 func _draw_cone(sensor: PerceptionSensor) -> void:
 	var eyes := sensor.global_position
 	var space := get_world_3d().direct_space_state
-	var ray := PhysicsRayQueryParameters3D.create(eyes, eyes + Vector3.DOWN * sensor.sight_range, sensor.occlusion_mask)
-	if sensor.get_parent() is CollisionObject3D:
-		ray.exclude = [(sensor.get_parent() as CollisionObject3D).get_rid()]
+	var reach := Roster.in_force(sensor, &"sight_range")
+	var ray := PhysicsRayQueryParameters3D.create(eyes, eyes + Vector3.DOWN * reach, sensor.occlusion_mask)
+	var body := Roster.body_of(sensor) as CollisionObject3D
+	if body:
+		ray.exclude = [body.get_rid()]
 	var ground: Vector3 = space.intersect_ray(ray).get("position", eyes)
 	var drop := ground - eyes + Vector3.UP * _ABOVE_FLOOR
-	var ahead := (-sensor.global_basis.z).slide(Vector3.UP).normalized() * sensor.sight_range
-	var tint := Color(Roster.COLOURS[sensor.get_level(null)], Roster.CONE_OPACITY)
-	var previous := Vector3.INF
-	for angle in Roster.fan(sensor.field_of_view):
+	var ahead := (-sensor.global_basis.z).slide(Vector3.UP).normalized() * reach
+	var colour := Roster.COLOURS[sensor.get_level(null)]
+	var previous := eyes
+	for angle in Roster.fan(Roster.in_force(sensor, &"field_of_view")):
 		ray.to = eyes + ahead.rotated(Vector3.UP, angle)
 		var end: Vector3 = space.intersect_ray(ray).get("position", ray.to)
-		if previous.is_finite():
-			_add([eyes + drop, previous + drop, end + drop], tint)
+		_add([eyes + drop, previous + drop, end + drop], Color(colour, Roster.CONE_OPACITY))
+		_add_line(previous + drop, end + drop, Color(colour, Roster.RIM_OPACITY))
 		previous = end
+	_add_line(previous + drop, eyes + drop, Color(colour, Roster.RIM_OPACITY))
 
 
 func _draw_meter(sensor: PerceptionSensor) -> void:
@@ -94,7 +106,7 @@ func _draw_meter(sensor: PerceptionSensor) -> void:
 	var filled := sensor.get_awareness(null) / 100.0
 	if camera and filled > 0.0:
 		var across := camera.global_basis.x * _METER_SIZE.x
-		var start := (sensor.get_parent() as Node3D).global_position + Vector3.UP * _METER_HEIGHT - across / 2.0
+		var start := sensor.global_position + Vector3.UP * _METER_ABOVE_EYES - across / 2.0
 		var thickness := camera.global_basis.y * _METER_SIZE.y
 		_add_strip(start, start + across * filled, thickness, Roster.COLOURS[sensor.get_level(null)])
 		_add_strip(start + across * filled, start + across, thickness, Roster.EMPTY_METER_COLOUR)
@@ -103,7 +115,7 @@ func _draw_meter(sensor: PerceptionSensor) -> void:
 func _draw_path(brain: AIBrain) -> void:
 	var from := (brain.get_parent() as Node3D).global_position
 	for to: Vector3 in brain.get_path_points():
-		_add_strip(from, to, (to - from).cross(Vector3.UP).normalized() * _LINE_WIDTH, Roster.PATH_COLOUR)
+		_add_line(from + Vector3.UP * _ABOVE_FLOOR, to + Vector3.UP * _ABOVE_FLOOR, Roster.PATH_COLOUR)
 		from = to
 
 
@@ -112,17 +124,28 @@ func _label(brains: Array) -> void:
 		var label := Label3D.new()
 		label.billboard = BaseMaterial3D.BILLBOARD_ENABLED
 		label.no_depth_test = true
-		label.pixel_size = 0.016
+		label.fixed_size = true
+		label.top_level = true
 		label.offset.y = -44.0
 		label.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
 		add_child(label)
 		_labels.append(label)
+	# With a fixed size, text is as large as it would be a metre from the camera.
+	var camera := get_viewport().get_camera_3d()
+	var screen_height := 2.0 / camera.get_camera_projection().y.y if camera else 1.0
+	if camera and camera.projection == Camera3D.PROJECTION_ORTHOGONAL:
+		screen_height = 2.0
 	for index in _labels.size():
 		_labels[index].visible = index < brains.size()
 		if index < brains.size():
 			var brain: AIBrain = brains[index]
+			_labels[index].pixel_size = screen_height * _LABEL_PIXEL
 			_labels[index].text = brain.get_state()
 			_labels[index].global_position = (brain.get_parent() as Node3D).global_position
+
+
+func _add_line(from: Vector3, to: Vector3, tint: Color) -> void:
+	_add_strip(from, to, (to - from).cross(Vector3.UP).normalized() * _LINE_WIDTH, tint)
 
 
 func _add_strip(from: Vector3, to: Vector3, width: Vector3, tint: Color) -> void:

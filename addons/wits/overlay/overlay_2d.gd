@@ -25,8 +25,21 @@ const _OUTLINE := 4
 var _strokes: Array[Callable] = []
 var _pixels_per_metre: float = ProjectSettings.get_setting("wits/2d/pixels_per_metre")
 
-@onready var _sensors := Roster.new(self, "WitsSensor2D")
-@onready var _brains := Roster.new(self, "AIBrain")
+@onready var _sensors := Roster.new(get_tree(), "WitsSensor2D")
+@onready var _brains := Roster.new(get_tree(), "AIBrain")
+
+
+func _init() -> void:
+	# A paused game is a good moment to turn it on.
+	process_mode = Node.PROCESS_MODE_ALWAYS
+
+
+func _ready() -> void:
+	# A dark level would otherwise darken the drawing.
+	if material == null:
+		var unlit := CanvasItemMaterial.new()
+		unlit.light_mode = CanvasItemMaterial.LIGHT_MODE_UNSHADED
+		material = unlit
 
 
 func _physics_process(_delta: float) -> void:
@@ -52,8 +65,8 @@ func _draw() -> void:
 		stroke.call()
 
 
-func _distance_of(parent: Node) -> float:
-	var body := parent as Node2D
+func _distance_of(node: Node) -> float:
+	var body := (node.get_parent() if node is AIBrain else node) as Node2D
 	if not body or body.get_world_2d() != get_world_2d():
 		return INF
 	return body.get_global_transform_with_canvas().origin.distance_to(get_viewport_rect().get_center())
@@ -63,12 +76,13 @@ func _add_cone(sensor: WitsSensor2D) -> void:
 	var eyes := sensor.global_position
 	var space := get_world_2d().direct_space_state
 	var ray := PhysicsRayQueryParameters2D.create(eyes, eyes, sensor.occlusion_mask)
-	if sensor.get_parent() is CollisionObject2D:
-		ray.exclude = [(sensor.get_parent() as CollisionObject2D).get_rid()]
-	var ahead := sensor.global_transform.x.normalized() * sensor.sight_range * _pixels_per_metre
+	var body := Roster.body_of(sensor) as CollisionObject2D
+	if body:
+		ray.exclude = [body.get_rid()]
+	var ahead := sensor.global_transform.x.normalized() * Roster.in_force(sensor, &"sight_range") * _pixels_per_metre
 	var points := PackedVector2Array([eyes])
 	var triangles := PackedInt32Array()
-	for angle in Roster.fan(sensor.field_of_view):
+	for angle in Roster.fan(Roster.in_force(sensor, &"field_of_view")):
 		ray.to = eyes + ahead.rotated(angle)
 		var end: Vector2 = space.intersect_ray(ray).get("position", ray.to)
 		if points.size() > 1:
@@ -76,12 +90,14 @@ func _add_cone(sensor: WitsSensor2D) -> void:
 		points.append(end)
 	var tint := PackedColorArray([Color(Roster.COLOURS[sensor.get_level(null)], Roster.CONE_OPACITY)])
 	_strokes.append(RenderingServer.canvas_item_add_triangle_array.bind(get_canvas_item(), triangles, points, tint))
+	var rim := points + PackedVector2Array([eyes])
+	_strokes.append(draw_polyline.bind(rim, Color(tint[0], Roster.RIM_OPACITY)))
 
 
 func _add_meter(sensor: WitsSensor2D) -> void:
 	var filled := sensor.get_awareness(null) / 100.0
 	if filled > 0.0:
-		var meter := Rect2((sensor.get_parent() as Node2D).global_position + _METER.position, _METER.size)
+		var meter := Rect2(sensor.global_position + _METER.position, _METER.size)
 		_strokes.append(draw_rect.bind(meter, Roster.EMPTY_METER_COLOUR))
 		meter.size.x *= filled
 		_strokes.append(draw_rect.bind(meter, Roster.COLOURS[sensor.get_level(null)]))
