@@ -10,14 +10,11 @@ const MARCH_SPEED := 2.5
 ## The player and the sniper stay out, and the squads are enemies.
 @export var squads_fight := false
 
-## Empty until the game is over.
-var verdict := ""
-
 @onready var _player: Player = $Player
 @onready var _sniper: Soldier = $Sniper
 @onready var _squads: Array[WitsSquad] = [$Red, $Blue]
 @onready var _hud: Hud = $Hud
-@onready var _overlay: WitsOverlay = $WitsOverlay
+@onready var _focus: Node3D = $Focus
 
 
 func _ready() -> void:
@@ -31,37 +28,44 @@ func _ready() -> void:
 	if squads_fight:
 		_start_war()
 	else:
-		_player.died.connect(_end.bind("You are down"))
+		_player.hurt.connect(_hud.show_health)
+		_player.died.connect(_hud.lose.bind("You are down"))
 
 
 func _physics_process(_delta: float) -> void:
-	var report := PackedStringArray()
-	var left := int(not squads_fight and _sniper.is_alive())
-	for squad in _squads:
-		var count := squad.get_members().size()
-		left += count
-		report.append("%s: %s" % [squad.name, "%d, %s" % [count, squad.get_tactic()] if count else "beaten"])
-	_hud.show_goal("      ".join(report))
+	_hud.show_hint("      ".join(_squads.map(_describe)))
+	var soldiers := _squads[0].get_members() + _squads[1].get_members()
 	if squads_fight:
 		_hunt(_squads[0], _squads[1])
 		_hunt(_squads[1], _squads[0])
+		_focus.position = Vector3.ZERO
+		for soldier: Soldier in soldiers:
+			_focus.position += soldier.position / soldiers.size()
+		return
+	_focus.position = _player.position
+	_hud.show_health(_player.health)
+	if _sniper.is_alive():
+		soldiers.append(_sniper)
+	if soldiers.is_empty():
+		_hud.win("The arena is yours")
 	else:
-		_hud.show_health(_player.health)
-		if left == 0:
-			_end("The arena is yours")
+		# The last few would be tedious to look for.
+		_hud.show_goal("Clear the arena: %d left" % soldiers.size(), soldiers[0] if soldiers.size() <= 2 else null)
 
 
-func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"overlay"):
-		_overlay.visible = not _overlay.visible
+func _describe(squad: WitsSquad) -> String:
+	var count := squad.get_members().size()
+	return "%s: %s" % [squad.name, "%d, %s" % [count, squad.get_tactic()] if count else "beaten"]
 
 
 func _start_war() -> void:
 	_player.free()
 	_sniper.free()
-	_hud.show_only_watching("Tab see what they see   ·   R restart")
+	_hud.show_goal("Watch two squads fight it out")
+	_hud.hide_health()
+	_hud.show_controls({})
 	for index in _squads.size():
-		_squads[index].defeated.connect(_end.bind("%s wins" % _squads[1 - index].name))
+		_squads[index].defeated.connect(_hud.win.bind("%s wins" % _squads[1 - index].name))
 
 
 ## Out of a fight, each squad marches on the other's leader.
@@ -69,9 +73,3 @@ func _hunt(squad: WitsSquad, rival: WitsSquad) -> void:
 	var leader := rival.get_leader() as Node3D
 	if leader:
 		squad.move_to(leader.position, MARCH_SPEED)
-
-
-func _end(text: String) -> void:
-	if verdict.is_empty():
-		verdict = text
-		_hud.show_verdict(text)

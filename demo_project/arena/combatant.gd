@@ -4,29 +4,32 @@ extends CharacterBody3D
 signal hurt(health: float)
 signal died
 
-const Effects := preload("res://arena/effects.gd")
+const Effects := preload("res://common/effects.gd")
+const Figure := preload("res://common/figure.gd")
 
 ## The layers of the level and of the characters.
 const SOLID := 0b11
 ## Metres.
 const STANDING := 1.8
 const CROUCHING := 0.95
+const EYES_BELOW_TOP := 0.2
 const SHOT_REACH := 80.0
 
 @export var colour := Color.WHITE
 @export var health := 100.0
 
+var _height := STANDING
+
 @onready var _shape: CollisionShape3D = $CollisionShape3D
-@onready var _figure: Node3D = $Figure
-@onready var _muzzle: Node3D = $Figure/Muzzle
+@onready var _figure: Figure = $Figure
 @onready var _target: WitsTarget = $WitsTarget
 
 
+func _enter_tree() -> void:
+	($Figure as Figure).colour = colour
+
+
 func _ready() -> void:
-	var trunk: MeshInstance3D = $Figure/Trunk
-	var coat := StandardMaterial3D.new()
-	coat.albedo_color = colour
-	trunk.material_override = coat
 	_shape.shape = _shape.shape.duplicate()
 
 
@@ -38,16 +41,20 @@ func get_chest() -> Vector3:
 	return _target.global_position
 
 
+func get_muzzle() -> Vector3:
+	return to_global(Vector3(0.3, _height * 0.7, -1.25))
+
+
 func take_hit(damage: float, _source: Node3D) -> void:
 	if not is_alive():
 		return
 	health -= damage
-	Effects.burst(get_parent(), get_chest(), 0.6, Color.WHITE)
+	_figure.flinch()
 	hurt.emit(health)
 	if not is_alive():
 		_target.enabled = false
 		collision_layer = 0
-		create_tween().tween_property(_figure, "scale", Vector3(1.3, 0.08, 1.3), 0.25)
+		_figure.fall()
 		died.emit()
 
 
@@ -55,7 +62,7 @@ func take_hit(damage: float, _source: Node3D) -> void:
 func fire(through: Vector3, damage: float) -> void:
 	var hit := trace(through)
 	var end: Vector3 = hit.position
-	Effects.tracer(get_parent(), _muzzle.global_position, end, colour.lightened(0.6))
+	Effects.shot(get_parent(), get_muzzle(), end, colour.lightened(0.5))
 	var struck: Object = hit.get("collider")
 	if struck and struck.has_method(&"take_hit"):
 		struck.call(&"take_hit", damage, self)
@@ -63,7 +70,7 @@ func fire(through: Vector3, damage: float) -> void:
 
 ## The `position` at which a shot through that point would end, and its `collider` if it has one.
 func trace(through: Vector3) -> Dictionary:
-	var from := global_position + Vector3.UP * (STANDING * _figure.scale.y - 0.2)
+	var from := global_position + Vector3.UP * (_height - EYES_BELOW_TOP)
 	var to := from + from.direction_to(through) * SHOT_REACH
 	var hit := get_world_3d().direct_space_state.intersect_ray(
 		PhysicsRayQueryParameters3D.create(from, to, SOLID, [get_rid()])
@@ -72,10 +79,9 @@ func trace(through: Vector3) -> Dictionary:
 
 
 func set_crouching(crouching: bool) -> void:
-	var height := CROUCHING if crouching else STANDING
-	var capsule: CapsuleShape3D = _shape.shape
-	if is_alive() and not is_equal_approx(capsule.height, height):
-		capsule.height = height
-		_shape.position.y = height / 2.0
-		_figure.scale.y = height / STANDING
-		_target.position.y = height * 0.75
+	if is_alive() and crouching != _figure.is_crouching:
+		_figure.is_crouching = crouching
+		_height = CROUCHING if crouching else STANDING
+		(_shape.shape as CapsuleShape3D).height = _height
+		_shape.position.y = _height / 2.0
+		_target.position.y = _height * 0.75

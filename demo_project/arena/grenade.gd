@@ -2,7 +2,8 @@ extends Node3D
 ## Flies in an arc, lies ticking in a red ring, and bursts. Walls shield from it.
 
 const Combatant := preload("res://arena/combatant.gd")
-const Effects := preload("res://arena/effects.gd")
+const Effects := preload("res://common/effects.gd")
+const Shapes := preload("res://common/shapes.gd")
 
 const FLIGHT_SECONDS := 1.0
 const FUSE_SECONDS := 1.5
@@ -16,29 +17,23 @@ const COLOUR := Color(1, 0.45, 0.1)
 
 var _thrower: Node3D
 var _from: Vector3
-var _shell := Effects.glowing(SphereMesh.new(), COLOUR)
+
+@onready var _shell := Effects.glowing(self, Shapes.ball(0.25), COLOUR, _from)
 
 
 func _init(thrower: Node3D, from: Vector3, aim_point: Vector3) -> void:
 	_thrower = thrower
-	position = Vector3(aim_point.x, 0.25, aim_point.z)
+	position = Vector3(aim_point.x, 0.0, aim_point.z)
 	_from = from - position
 
 
 func _ready() -> void:
 	add_to_group(&"grenades")
-	_shell.scale = Vector3.ONE * 0.6
-	_fly(0.0)
-	add_child(_shell)
-	var disc := CylinderMesh.new()
-	disc.top_radius = RADIUS
-	disc.bottom_radius = RADIUS
-	disc.height = 0.02
-	add_child(Effects.glowing(disc, Color(1, 0.15, 0.1, 0.3)))
+	Effects.warning(self, RADIUS, FLIGHT_SECONDS + FUSE_SECONDS)
 	var life := create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
 	life.tween_method(_fly, 0.0, 1.0, FLIGHT_SECONDS)
 	life.tween_callback(_warn)
-	life.tween_property(_shell, "scale", Vector3.ONE, FUSE_SECONDS)
+	life.tween_property(_shell, "scale", Vector3.ONE * 1.8, FUSE_SECONDS)
 	life.tween_callback(_burst)
 
 
@@ -54,7 +49,8 @@ func _warn() -> void:
 
 
 func _burst() -> void:
-	Effects.burst(get_parent(), position, RADIUS, COLOUR)
+	Effects.burst(get_parent(), position, RADIUS, Color(COLOUR, 0.7))
+	Effects.sparks(get_parent(), position, Color.GOLD, 4.0)
 	for victim in _in_reach():
 		var ray := PhysicsRayQueryParameters3D.create(position + Vector3.UP, victim.get_chest(), LEVEL_LAYER)
 		if not get_world_3d().direct_space_state.intersect_ray(ray):

@@ -20,6 +20,12 @@ var _ready_in := 0.0
 var _unhurt_for := 0.0
 
 
+func _ready() -> void:
+	super()
+	Input.set_default_cursor_shape(Input.CURSOR_CROSS)
+	tree_exiting.connect(Input.set_default_cursor_shape.bind(Input.CURSOR_ARROW))
+
+
 func _physics_process(delta: float) -> void:
 	var crouches := Input.is_action_pressed(&"crouch")
 	var way := Input.get_vector(&"move_left", &"move_right", &"move_up", &"move_down")

@@ -20,7 +20,7 @@ func _init(size: Vector3) -> void:
 	add_child(Shapes.collider(Vector3(size.x, size.y, REACH * 2.0)))
 	_leaf.sync_to_physics = false
 	_leaf.position.y = size.y / 2.0
-	Shapes.fill(_leaf, size, Color("3f9db8"))
+	Shapes.fill(_leaf, size, preload("res://common/door.tres"))
 	add_child(_leaf)
 
 

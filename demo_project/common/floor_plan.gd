@@ -4,19 +4,21 @@ extends NavigationRegion3D
 
 const Door := preload("res://common/door.gd")
 const Shapes := preload("res://common/shapes.gd")
+const Torch := preload("res://common/torch.gd")
 
 ## Metres on each side of a tile. The first tile's centre is at the origin.
 const TILE := 2.0
 const WALL_HEIGHT := 2.4
-const FLOOR_COLOURS: Array[Color] = [Color("4d566b"), Color("485064")]
-## The size and colour of what each letter stands for. A low crate hides only somebody who crouches.
+const SLABS := Vector2i(8, 6)
+## The size and material of what each letter stands for. A low crate hides only somebody who crouches.
 const BLOCKS: Dictionary[String, Array] = {
-	"#": [Vector3(TILE, WALL_HEIGHT, TILE), Color("262c3d")],
-	"C": [Vector3(1.8, 2.1, 1.8), Color("7a5c3e")],
-	"c": [Vector3(1.8, 1.15, 1.8), Color("a8835a")],
+	"#": [Vector3(TILE, WALL_HEIGHT, TILE), preload("res://common/wall.tres")],
+	"C": [Vector3(1.8, 2.1, 1.8), preload("res://common/tall_crate.tres")],
+	"c": [Vector3(1.8, 1.15, 1.8), preload("res://common/low_crate.tres")],
 }
 
-## One letter for each tile: `#` is a wall, `D` a door, `C` a tall crate and `c` a low one.
+## One letter for each tile: `#` is a wall, `D` a door, `C` a tall crate, `c` a low one, and `t` a torch on the wall to
+## its north.
 @export_multiline var plan := ""
 
 
@@ -25,46 +27,47 @@ func _ready() -> void:
 	var size := Vector3(rows[0].length() * TILE, 1.0, rows.size() * TILE)
 	var ground := StaticBody3D.new()
 	ground.position = Vector3(size.x - TILE, -size.y, size.z - TILE) / 2.0
-	Shapes.fill(ground, size, FLOOR_COLOURS[0]).material_override = _tiles(size)
+	ground.add_child(Shapes.collider(size))
 	add_child(ground)
-	_build("#Cc", rows)
+	_pave(Vector2(size.x, size.z))
+	_build("#Cct", rows)
 	bake_navigation_mesh(false)
 	# Doors open for everybody, so they come after the bake.
 	_build("D", rows)
 
 
+## In slabs, because each light draws the whole of every mesh that it touches.
+func _pave(size: Vector2) -> void:
+	var slab := PlaneMesh.new()
+	slab.size = size / Vector2(SLABS)
+	for z in SLABS.y:
+		for x in SLABS.x:
+			var at := Vector2(x, z) * slab.size + (slab.size - Vector2.ONE * TILE) / 2.0
+			var look := Shapes.add(self, slab, preload("res://common/floor.tres"), Vector3(at.x, 0, at.y))
+			look.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+
+
 func _build(letters: String, rows: PackedStringArray) -> void:
 	for z in rows.size():
 		for x in rows[z].length():
-			var letter := rows[z][x]
-			if letter in letters:
-				var piece := _door(rows[z][x - 1] == "#") if letter == "D" else _block(letter)
+			if rows[z][x] in letters:
+				var piece := _make(rows[z][x], rows[z][x - 1] == "#")
 				piece.position += Vector3(x, 0, z) * TILE
 				add_child(piece)
 
 
-func _block(letter: String) -> Node3D:
-	var size: Vector3 = BLOCKS[letter][0]
-	var block := StaticBody3D.new()
-	block.position.y = size.y / 2.0
-	Shapes.fill(block, size, BLOCKS[letter][1])
-	return block
-
-
-func _door(faces_south: bool) -> Node3D:
-	var door := Door.new(Vector3(TILE, WALL_HEIGHT - 0.2, 0.3))
-	door.rotation.y = 0.0 if faces_south else PI / 2.0
-	return door
-
-
-func _tiles(size: Vector3) -> Material:
-	var checks := Image.create_empty(2, 2, false, Image.FORMAT_RGB8)
-	for index in 4:
-		checks.set_pixel(index % 2, index >> 1, FLOOR_COLOURS[int(index in [1, 2])])
-	var material := StandardMaterial3D.new()
-	material.albedo_texture = ImageTexture.create_from_image(checks)
-	material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_NEAREST
-	material.uv1_triplanar = true
-	material.uv1_scale = Vector3.ONE / (2.0 * TILE)
-	material.uv1_offset = size / (4.0 * TILE)
-	return material
+func _make(letter: String, has_wall_to_west: bool) -> Node3D:
+	var piece: Node3D
+	match letter:
+		"t":
+			piece = Torch.new()
+			piece.position.z = 0.25 - TILE / 2.0
+		"D":
+			piece = Door.new(Vector3(TILE, WALL_HEIGHT - 0.2, 0.3))
+			piece.rotation.y = 0.0 if has_wall_to_west else PI / 2.0
+		_:
+			var size: Vector3 = BLOCKS[letter][0]
+			piece = StaticBody3D.new()
+			piece.position.y = size.y / 2.0
+			Shapes.fill(piece as StaticBody3D, size, BLOCKS[letter][1])
+	return piece

@@ -3,7 +3,8 @@ extends CharacterBody3D
 
 signal hurt(health: float)
 
-const Shapes := preload("res://common/shapes.gd")
+const Effects := preload("res://common/effects.gd")
+const Figure := preload("res://common/figure.gd")
 const Stone := preload("res://guard_level/stone.gd")
 
 const CROUCH_SPEED := 1.6
@@ -17,7 +18,7 @@ const SECONDS_BETWEEN_RIPPLES := 0.45
 var health := 100.0
 var _ripple_in := 0.0
 
-@onready var _figure: Node3D = $Figure
+@onready var _figure: Figure = $Figure
 @onready var _target: WitsTarget = $WitsTarget
 @onready var _feet: NoiseEmitter = $NoiseEmitter
 @onready var _chest_height := _target.position.y
@@ -33,14 +34,14 @@ func _physics_process(delta: float) -> void:
 	if way:
 		rotation.y = lerp_angle(rotation.y, atan2(-way.x, -way.y), 14.0 * delta)
 
-	_figure.scale.y = move_toward(_figure.scale.y, CROUCH_SCALE if crouches else 1.0, 4.0 * delta)
-	_target.position.y = _chest_height * _figure.scale.y
+	_figure.is_crouching = crouches
+	_target.position.y = _chest_height * (CROUCH_SCALE if crouches else 1.0)
 	_target.visibility = CROUCH_VISIBILITY if crouches else 1.0
 
 	_ripple_in -= delta
 	if way and not crouches and _ripple_in <= 0.0:
 		_ripple_in = SECONDS_BETWEEN_RIPPLES
-		Shapes.ripple(get_parent(), position, _feet.run_radius if runs else _feet.radius)
+		Effects.ripple(get_parent(), position, _feet.run_radius if runs else _feet.radius)
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -53,4 +54,8 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func take_hit(damage: float) -> void:
 	health -= damage
+	_figure.flinch()
+	Effects.sparks(get_parent(), _target.global_position, Color.WHITE, 1.5)
+	if health <= 0.0:
+		_figure.fall()
 	hurt.emit(health)

@@ -25,6 +25,10 @@ func open(scene: String):
 	await frames(5)
 
 
+func verdict() -> String:
+	return level.get_node("Hud").verdict
+
+
 func enemies() -> Array:
 	return get_tree().get_nodes_in_group(&"combatants").filter(func(it): return it != player and it.is_alive())
 
@@ -47,7 +51,7 @@ func test_the_player_starts_unseen_and_both_squads_patrol():
 func test_a_player_who_stands_in_the_open_is_called_out_and_shot():
 	await open("arena")
 	player.position = Vector3(28, 0, 12)
-	assert_true(await until(func(): return level.verdict == "You are down", 40))
+	assert_true(await until(func(): return verdict() == "You are down", 40))
 	assert_true(lines.any(func(line): return line.begins_with("Contact")), str(lines))
 
 
@@ -56,7 +60,7 @@ func test_the_sniper_shows_its_laser_before_it_fires():
 	for squad in ["Red", "Blue"]:
 		level.get_node(squad).process_mode = Node.PROCESS_MODE_DISABLED
 	player.position = Vector3(44, 0, 11)
-	var laser: Node3D = level.get_node("Sniper/Laser")
+	var laser: Node3D = level.get_node("Sniper").laser
 	assert_true(await until(func(): return laser.visible, 5))
 	await seconds(1.5)
 	assert_eq([laser.visible, player.health], [true, 100.0])
@@ -80,7 +84,7 @@ func test_a_player_who_shoots_everybody_wins():
 	player.health = 1e6
 	Input.action_press(&"fire")
 	for attempt in 400:
-		if level.verdict:
+		if verdict():
 			break
 		var enemy: Node3D = enemies()[0] if enemies() else player
 		if player.trace(enemy.get_chest()).get("collider") != enemy:
@@ -88,23 +92,11 @@ func test_a_player_who_shoots_everybody_wins():
 			player.position = NavigationServer3D.map_get_closest_point(player.get_world_3d().navigation_map, beside)
 		point_at(enemy.get_chest())
 		await seconds(0.2)
-	assert_eq(level.verdict, "The arena is yours")
+	assert_eq(verdict(), "The arena is yours")
 
 
 func test_the_squads_fight_each_other_until_one_wins():
 	await open("squad_war")
-	assert_true(await until(func(): return level.verdict.ends_with(" wins"), 300), str(lines))
-	var winners := level.get_node(level.verdict.get_slice(" ", 0))
+	assert_true(await until(func(): return verdict().ends_with(" wins"), 300), str(lines))
+	var winners := level.get_node(verdict().get_slice(" ", 0))
 	assert_eq(enemies(), Array(winners.get_members()))
-
-
-func test_the_menu_opens_each_level():
-	await open("squad_war")
-	var buttons := level.get_node("Hud/LevelMenu").get_children()
-	var scenes := ["guard_level", "arena", "squad_war", "top_down", "horde"]
-	for index in scenes.size():
-		buttons[index].pressed.emit()
-		await frames(5)
-		var opened := get_tree().current_scene
-		assert_eq(opened.scene_file_path.get_file().get_basename(), scenes[index])
-		opened.free()

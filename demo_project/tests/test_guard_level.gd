@@ -1,11 +1,9 @@
 extends "res://runner/case.gd"
 ## Plays the guard level through its input actions.
 
-const Level := preload("res://guard_level/guard_level.gd")
-
 const TIMEOUT_SECONDS := 400
 
-var level: Level
+var level: Node3D
 var thief: CharacterBody3D
 var guards: Array
 
@@ -53,8 +51,12 @@ func walk_to(place: Vector3):
 	push_stick(Vector3.ZERO)
 
 
+func verdict() -> String:
+	return level.get_node("Hud").verdict
+
+
 func marks() -> String:
-	return "".join(guards.map(func(guard): return guard.get_node("Mark").text))
+	return "".join(guards.map(func(guard): return guard.get_node("Head/Overhead").mark))
 
 
 func test_seven_guards_go_their_rounds_and_leave_a_hidden_thief_alone():
@@ -79,21 +81,21 @@ func test_a_thief_who_runs_for_the_gem_and_back_is_chased_and_wins():
 		Input.action_press("run")
 		for place in [level.get_node("Gem").position, Vector3(6, 0, 6), level.get_node("Exit").position]:
 			await walk_to(place)
-		if level.stage == Level.Stage.WON:
+		if verdict() == "You got away with it":
 			break
 		get_tree().paused = false
 		after_each()
 		await before_each()
-	assert_eq(level.stage, Level.Stage.WON)
+	assert_eq(verdict(), "You got away with it")
 	assert_true(&"chase" in alarms)
 
 
 func test_a_thief_who_stands_in_the_corridor_is_marked_warned_and_caught():
 	await walk_to(Vector3(12, 0, 18))
 	assert_true(await until(func(): return "!" in marks(), 40.0))
-	assert_true(await until(func(): return guards.any(func(guard): return guard.get_node("Danger").visible)))
+	assert_true(await until(func(): return guards.any(func(guard): return guard.has_node("Warning"))))
 	assert_eq(thief.health, 100.0)
-	assert_true(await until(func(): return level.stage == Level.Stage.LOST))
+	assert_true(await until(func(): return verdict() == "Caught"))
 
 
 func test_a_stone_makes_a_guard_curious():
@@ -104,6 +106,7 @@ func test_a_stone_makes_a_guard_curious():
 		if await until(func(): return marks() != "", 1.5):
 			break
 	assert_true("?" in marks())
+	assert_true(guards.any(func(guard): return guard.get_node("Head/Overhead").line == "Who's there?"))
 
 
 func test_crouching_behind_a_low_crate_hides_and_standing_up_does_not():
@@ -113,9 +116,21 @@ func test_crouching_behind_a_low_crate_hides_and_standing_up_does_not():
 	thief.position = Vector3(8, 0, 29.6)
 	Input.action_press("crouch")
 	await seconds(3.0)
-	assert_eq(sentry.get_node("Mark").text, "")
+	assert_eq(sentry.get_node("Head/Overhead").mark, "")
 	Input.action_release("crouch")
-	assert_true(await until(func(): return sentry.get_node("Mark").text == "!", 1.5))
+	assert_true(await until(func(): return sentry.get_node("Head/Overhead").mark == "!", 1.5))
+
+
+func test_a_thief_is_seen_from_afar_only_in_torchlight():
+	var sentry: Node3D = guards.pop_back()
+	guards.map(func(guard): guard.free())
+	sentry.position = Vector3(26, 0, 14)
+	sentry.rotation.y = PI / 2.0
+	var eyes: PerceptionSensor = sentry.get_node("PerceptionSensor")
+	thief.position = Vector3(15, 0, 18)
+	assert_false(await until(func(): return eyes.get_awareness(thief) > 0.0, 1.0))
+	thief.position = Vector3(14, 0, 14)
+	assert_true(await until(func(): return eyes.can_see(thief), 1.0))
 
 
 func test_one_key_shows_cones_paths_and_states():

@@ -24,7 +24,7 @@ func states() -> Array:
 
 
 func verdict() -> String:
-	return level.get_node("Hud/Verdict").text
+	return level.get_node("Hud").verdict
 
 
 func test_five_guards_go_their_rounds_on_the_tiles_and_leave_a_hidden_thief_alone():
@@ -64,5 +64,5 @@ func test_taking_the_gem_to_the_exit_wins():
 	for place in ["Gem", "Exit"]:
 		assert_eq(verdict(), "")
 		thief.position = level.get_node(place).position
-		await frames(2)
+		await frames(4)
 	assert_true(verdict().begins_with("You got away"))

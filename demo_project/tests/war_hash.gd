@@ -14,7 +14,7 @@ func _initialize() -> void:
 	var level: Node
 	var wounded := {}
 	for frame in int(args[0]):
-		if level == null or level.verdict:
+		if level == null or level.get_node("Hud").verdict:
 			if level:
 				level.free()
 			paused = false

@@ -1,45 +1,56 @@
 extends CharacterBody2D
 ## Shows what the brain decides, and deals the damage. It runs the same `guard.tres` as the 3D guards.
 
+const Figure := preload("res://common/figure_2d.gd")
 const Thief := preload("res://top_down/thief.gd")
 
 const DAMAGE := 34.0
-## Pixels: the body's radius, and how far a blow reaches.
-const RADIUS := 12.0
+## Pixels within which a blow hits: the red ring's radius.
 const REACH := 74.0
-const UNIFORM := Color(0.85, 0.3, 0.25)
-const COLOURS: Dictionary[StringName, Color] = {&"investigate": Color.GOLD, &"chase": Color.RED, &"attack": Color.RED}
+const DANGER := Color(1, 0.2, 0.12)
 
 @export var route: Node2D
 
-var _is_winding_up := false
+## How much of the windup has passed, from 0 to 1.
+var _wound := 0.0
+var _windup_seconds := 0.0
 
 @onready var _brain: AIBrain = $AIBrain
+@onready var _figure: Figure = $Figure
 
 
 func _ready() -> void:
 	_brain.patrol_route = route
-	_brain.state_changed.connect(queue_redraw.unbind(2))
-	_brain.attack_started.connect(_show_windup.bind(true).unbind(3))
-	_brain.attack_cancelled.connect(_show_windup.bind(false).unbind(2))
+	_brain.attack_started.connect(_on_attack_started)
 	_brain.attacked.connect(_on_attacked)
+	_brain.attack_cancelled.connect(_end_windup.unbind(2))
+
+
+func _physics_process(delta: float) -> void:
+	if _figure.is_winding_up:
+		_wound = minf(_wound + delta / _windup_seconds, 1.0)
+		queue_redraw()
 
 
 func _draw() -> void:
-	if _is_winding_up:
-		draw_circle(Vector2.ZERO, REACH, Color(1, 0.15, 0.1, 0.35))
-	var colour: Color = COLOURS.get(_brain.get_state(), UNIFORM)
-	draw_circle(Vector2.ZERO, RADIUS, colour, true, -1.0, true)
-	draw_colored_polygon([Vector2(4, -7), Vector2(18, 0), Vector2(4, 7)], Color(1, 0.95, 0.7))
+	if _figure.is_winding_up:
+		draw_circle(Vector2.ZERO, REACH * _wound, Color(DANGER, 0.35))
+		draw_circle(Vector2.ZERO, REACH, DANGER, false, 2.0, true)
 
 
-func _show_windup(shown: bool) -> void:
-	_is_winding_up = shown
-	queue_redraw()
+func _on_attack_started(_target: Node, _attack: StringName, windup: float) -> void:
+	_figure.is_winding_up = true
+	_windup_seconds = windup
+	_wound = 0.0
 
 
 func _on_attacked(target: Node, _attack: StringName, _aim_point: Vector2) -> void:
-	_show_windup(false)
+	_end_windup()
 	var thief := target as Thief
 	if thief and thief.global_position.distance_to(global_position) <= REACH:
 		thief.take_hit(DAMAGE)
+
+
+func _end_windup() -> void:
+	_figure.is_winding_up = false
+	queue_redraw()

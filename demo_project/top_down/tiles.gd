@@ -1,11 +1,14 @@
 @tool
 extends TileMapLayer
-## Lays tiles from a plan drawn in text. Floor tiles have a navigation polygon, and the others a collider.
+## Lays tiles from a plan drawn in text. Floor tiles have a navigation polygon, and the others a collider
+## and a shadow.
 
 const SIZE := 32
 ## The letters of the plan, in the order of their tiles in the atlas.
 const LETTERS := ".#C"
-const COLOURS: Array[Color] = [Color("4d566b"), Color("1d2230"), Color("7a5c3e")]
+const FLOOR := Color("85899a")
+const WALL := Color("3a3d4d")
+const WOOD := Color("d9a361")
 
 ## One letter for each tile: `.` is floor, `#` a wall and `C` a crate.
 @export_multiline var plan := ""
@@ -24,6 +27,7 @@ func _make_tile_set() -> TileSet:
 	tiles.tile_size = Vector2i.ONE * SIZE
 	tiles.add_physics_layer()
 	tiles.add_navigation_layer()
+	tiles.add_occlusion_layer()
 	var atlas := TileSetAtlasSource.new()
 	atlas.texture = _paint()
 	atlas.texture_region_size = tiles.tile_size
@@ -43,16 +47,30 @@ func _make_tile_set() -> TileSet:
 		else:
 			tile.add_collision_polygon(0)
 			tile.set_collision_polygon_points(0, 0, square)
+			var shadow := OccluderPolygon2D.new()
+			shadow.polygon = square
+			tile.add_occluder_polygon(0)
+			tile.set_occluder_polygon(0, 0, shadow)
 	return tiles
 
 
 func _paint() -> Texture2D:
-	var image := Image.create(SIZE * COLOURS.size(), SIZE, false, Image.FORMAT_RGB8)
-	for index in COLOURS.size():
-		var tile := Rect2i(index * SIZE, 0, SIZE, SIZE)
-		image.fill_rect(tile, COLOURS[index].darkened(0.12))
-		image.fill_rect(tile.grow(-1), COLOURS[index])
+	var image := Image.create_empty(SIZE * LETTERS.length(), SIZE, false, Image.FORMAT_RGB8)
+	_lay(image, Rect2i(0, 0, 20, 32), FLOOR, 0.14)
+	_lay(image, Rect2i(20, 0, 12, 12), FLOOR.darkened(0.05), 0.14)
+	_lay(image, Rect2i(20, 12, 12, 20), FLOOR.lightened(0.03), 0.14)
+	for brick: Rect2i in [Rect2i(0, 0, 32, 16), Rect2i(0, 16, 16, 16), Rect2i(16, 16, 16, 16)]:
+		_lay(image, Rect2i(brick.position + Vector2i(SIZE, 0), brick.size), WALL, 0.3)
+	_lay(image, Rect2i(SIZE * 2, 0, SIZE, SIZE), WOOD, 0.5)
+	for plank in 4:
+		_lay(image, Rect2i(SIZE * 2 + 4, 4 + plank * 6, SIZE - 8, 6), WOOD.darkened(0.2), 0.3)
 	return ImageTexture.create_from_image(image)
+
+
+func _lay(image: Image, stone: Rect2i, colour: Color, depth: float) -> void:
+	image.fill_rect(stone, colour.darkened(depth))
+	image.fill_rect(stone.grow_individual(0, 0, -1, -1), colour.lightened(depth * 0.2))
+	image.fill_rect(stone.grow(-1), colour)
 
 
 ## The tiles are made on each start, so the scene's file need not hold them.
