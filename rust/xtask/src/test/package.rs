@@ -25,7 +25,9 @@ pub fn run(tally: &Tally) -> Result<()> {
     files::write(&project.folder.join("project.godot"), SETTINGS)?;
     files::copy_folder(&Project::tests().folder.join("package"), &project.folder)?;
     archive::unpack(&package::pack()?, &project.folder, |_| true)?;
-    ensure!(project.folder.join("addons/wits/LICENSE").exists(), "the zip has no licence");
+    for file in ["LICENSE", "README.md", "THIRD_PARTY.md", "docs/guard.md", "docs/.gdignore", "icons/tasks/.gdignore"] {
+        ensure!(project.folder.join("addons/wits").join(file).exists(), "the zip has no {file}");
+    }
     project.import()?;
 
     tally.record("package::the_guard_works_with_the_editors_binary", play(project.godot()?));
