@@ -1,6 +1,9 @@
 extends RefCounted
 ## Counts what Wits does from the moment that this is made.
 
+var frames_that_allocated := 0
+
+var _allocations := _count_allocations()
 var _totals: Dictionary = Wits.get_stats()
 var _frame := Engine.get_physics_frames()
 
@@ -14,3 +17,13 @@ func rates(agents: int) -> Dictionary:
 		if now[key] is int:
 			found[key] = (now[key] - _totals[key]) / (agents * seconds)
 	return found
+
+
+func end_frame() -> void:
+	var before := _allocations
+	_allocations = _count_allocations()
+	frames_that_allocated += int(_allocations > before)
+
+
+func _count_allocations() -> int:
+	return ClassDB.class_call_static(&"WitsScheduler", &"count_allocations")

@@ -11,9 +11,10 @@ func run() -> void:
 	_compare("40 CharacterBody3D guards", 40, "slide", 1.0)
 	_compare("40 Node3D guards", 40, "place", 1.0)
 	_compare("1000 CharacterBody3D guards", 1000, "slide", 1.0 / 10.0)
-	_compare("1000 Node3D guards", 1000, "place", 1.0 / 6.0)
+	_compare("1000 Node3D guards", 1000, "place", 1.0 / 10.0)
 	_compare("1000 guards that collide with each other", 1000, "collide", 1.0)
 	_crowd_a_door()
+	_multiply_by_ten()
 
 
 func _compare(title: String, agents: int, move: String, frame_ratio: float) -> void:
@@ -39,6 +40,7 @@ func _compare(title: String, agents: int, move: String, frame_ratio: float) -> v
 			report.callv(row)
 	report_work(wits, THINK_RATE)
 	report("attacks", wits.attacks)
+	report("frames in which Rust allocates (%)", wits.allocating)
 	require(wits.speed > scripted.speed / 2.0, "the guards hardly moved")
 
 
@@ -53,6 +55,16 @@ func _crowd_a_door() -> void:
 	report("overlapping pairs", wits.overlaps, SCRIPTED, scripted.overlaps)
 	report_work(wits, THINK_RATE)
 	require(wits.passages > 0, "nobody got through")
+
+
+func _multiply_by_ten() -> void:
+	if not section("10000 guards that are only nodes"):
+		return
+	var large := _yard("wits", 10000, "place")
+	var small := _yard("wits", 1000, "place")
+	at_most(12.0, FRAME, large.mean_ms, "1000 of them", small.mean_ms)
+	at_least(0.95, "ground covered (m/s)", large.speed, "1000 of them", small.speed)
+	report_work(large, THINK_RATE)
 
 
 func _yard(engine: String, agents: int, move: String) -> Dictionary:
