@@ -166,7 +166,8 @@ func test_a_search_sweeps_each_hiding_place_then_gives_up():
 		track.append(brain.get_parent().position)
 		await frames(1)
 	assert_eq(brain.get_state(), &"gave_up")
-	assert_near(track.size() / 60.0, 25, 0.05)
+	var walk := track.find_custom(func(at): return at.distance_to(Vector3(0, 0, -10)) < 0.75)
+	assert_near((track.size() - walk) / 60.0, 25, 0.1)
 	for place in hideouts + [Vector3(0, 0, -10)]:
 		assert_true(track.any(func(at): return at.distance_to(place) < 3.5), place)
 	assert_true(track.all(func(at): return at.distance_to(Vector3(0, 0, -10)) < 8.5))

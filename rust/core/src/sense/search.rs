@@ -22,7 +22,7 @@ pub const KIND: Kind = Kind {
         ),
         Param::number("radius", 10.0, "m", "How far from there it searches."),
         Param::number("speed", 2.5, "m/s", "How fast it walks."),
-        Param::number("seconds", 15.0, "s", "How long it searches before it gives up."),
+        Param::number("seconds", 15.0, "s", "How long it searches, once it is there, before it gives up."),
         Param::number("look_seconds", 1.5, "s", "How long it looks around at each place."),
     ],
     timing: Timing::Travels,
@@ -108,7 +108,8 @@ impl Behavior for Search {
         if let Some(clue) = clue.filter(|clue| clue.distance(cx.load(self.centre)) > NEW_CLUE_BEYOND) {
             self.begin(cx, clue);
         }
-        if !cx.load(self.centre).is_finite() || cx.expired(self.give_up) {
+        let is_there = cx.load(self.count) > 1 || cx.load(self.ahead) != Vec3::ZERO;
+        if !cx.load(self.centre).is_finite() || is_there && cx.expired(self.give_up) {
             return Status::Failure;
         }
         if cx.load(self.ahead) != Vec3::ZERO && cx.expired(self.move_on) {
@@ -134,8 +135,6 @@ impl Behavior for Search {
 
 impl Search {
     fn begin(&self, cx: &mut Cx, centre: Vec3) {
-        let seconds = self.seconds.time(cx);
-        cx.start(self.give_up, seconds);
         cx.store(self.centre, centre);
         cx.store(self.count, 0);
         self.head_for(cx, centre);
@@ -156,6 +155,10 @@ impl Search {
     }
 
     fn start_looking(&self, cx: &mut Cx) {
+        if cx.load(self.count) == 1 {
+            let seconds = self.seconds.time(cx);
+            cx.start(self.give_up, seconds);
+        }
         let seconds = self.look_seconds.time(cx);
         cx.start(self.turn_back, Time(seconds.0 / 2));
         cx.start(self.move_on, seconds);
@@ -179,7 +182,7 @@ impl Search {
         let heading = cx.world.senses.target_of(cx.agent).map_or(Vec3::ZERO, |it| it.velocity.normalize_or_zero());
         let (mesh, here, layers) = cx.world.motion.mesh(cx.agent)?;
         let centre = mesh.nearest(centre, layers).filter(|&it| mesh.connected(here, it, layers)).unwrap_or(here);
-        let searched: Vec<Spot> = places.iter().take(count).filter_map(|&it| mesh.nearest(it, layers)).collect();
+        let searched = std::array::from_fn(|at| (at < count).then(|| mesh.nearest(places[at], layers)).flatten());
         let ground = Ground { mesh, layers, centre, radius, heading, here: here.point, searched };
         let random = &mut cx.world.brains.agents[cx.agent].random;
         let samples = (0..SAMPLES).map(|_| mesh.random_point(centre, radius, layers, random));
@@ -195,14 +198,14 @@ struct Ground<'a> {
     radius: f32,
     heading: Vec3,
     here: Vec3,
-    searched: Vec<Spot>,
+    searched: [Option<Spot>; REMEMBERED],
 }
 
 impl Ground<'_> {
     fn promise(&self, spot: Spot) -> f32 {
         let in_view = |from: Spot| self.mesh.reaches(from, spot, self.layers);
         let radii_from = |from: Vec3| from.distance(spot.point) / self.radius.max(ARRIVED_WITHIN);
-        let views = self.searched.iter().filter(|&&place| in_view(place));
+        let views = self.searched.iter().flatten().filter(|&&place| in_view(place));
         let searched = views.map(|place| 1.0 - radii_from(place.point) / 2.0).fold(0.0, f32::max);
         HIDDEN_WEIGHT * f32::from(!in_view(self.centre))
             + HEADING_WEIGHT * self.heading.dot((spot.point - self.centre.point).normalize_or_zero())
