@@ -289,3 +289,14 @@ func test_a_corpse_whose_collider_is_switched_off_stays_on_the_ground():
 			if frame == 45:
 				brain.push(Vector3(-3, 0, 0))
 	assert_true(brains.all(func(brain): return where(brain).x < -0.3))
+
+
+func test_a_character_that_falls_through_a_level_with_no_colliders_is_warned_of_and_does_not_arrive():
+	var ground := slab()
+	bake()
+	ground.free()
+	var brain := walker(Vector3.ZERO)
+	brain.move_to(Vector3(5, 0, 0))
+	expect_warning("fell through the level")
+	await journeys([brain])
+	assert_ne(news[brain], ["arrived"])

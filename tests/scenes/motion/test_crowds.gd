@@ -199,3 +199,19 @@ func test_the_same_seed_moves_a_crowd_the_same_way():
 		for brain in brains:
 			brain.get_parent().free()
 	assert_eq(runs[0], runs[1])
+
+
+func test_a_corpse_is_not_pushed_about_and_blocks_no_door():
+	slab()
+	wall_with_door(1.6)
+	bake()
+	var corpse := avoider(Vector3.ZERO)
+	await seconds(0.5)
+	corpse.get_parent().get_child(0).disabled = true
+	await seconds(1)
+	var lay_at := where(corpse)
+	var brain := avoider(Vector3(-5, 0, 0))
+	brain.move_to(Vector3(5, 0, 0))
+	await journeys([brain], 7)
+	assert_arrived(brain, Vector3(5, 0, 0))
+	assert_eq(where(corpse), lay_at)

@@ -133,3 +133,32 @@ func test_when_nobody_listens_it_crosses_a_link_by_itself():
 	await journeys(brains, 8)
 	for brain in brains:
 		assert_arrived(brain, Vector3(8, 1, 0))
+
+
+func test_one_that_is_loaded_on_a_link_signals_again_unless_the_game_is_still_carrying_it():
+	var link := linked_banks()
+	link.name = "Link"
+	var brain := walker(Vector3(-8, 0, 0))
+	var reached := []
+	brain.link_reached.connect(func(node, from, to): reached.append([node, from, to]))
+	brain.move_to(Vector3(8, 1, 0), 4)
+	assert_true(await until(func(): return not reached.is_empty()))
+	var midway: Vector3 = reached[0][1].lerp(reached[0][2], 0.5)
+	brain.get_parent().position = midway
+	await frames(2)
+	var state := brain.save_state()
+	assert_eq(brain.load_state(state), OK)
+	await frames(2)
+	assert_eq(reached.size(), 1)
+	for round in [1, 2]:
+		brain.get_parent().position = reached[-1][2]
+		brain.finish_link()
+		await journeys([brain])
+		assert_arrived(brain, Vector3(8, 1, 0))
+		news[brain].clear()
+		brain.get_parent().position = midway
+		assert_eq(brain.load_state(state), OK)
+		await frames(2)
+		assert_eq(reached.size(), 1 + round)
+		assert_eq(reached[-1][0], link)
+		assert_near(reached[-1][1], midway, 0.01)

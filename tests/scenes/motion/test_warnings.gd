@@ -57,3 +57,14 @@ func test_a_level_that_has_changed_since_its_bake_is_reported_until_it_is_baked_
 	assert_true(await comes_to_warn(brain, "has changed"))
 	bake()
 	assert_false(await comes_to_warn(brain, "has changed", 1))
+
+
+func test_a_game_is_told_of_a_mesh_that_is_too_steep_or_narrow_for_a_body_made_in_code():
+	slab()
+	region.navigation_mesh.agent_max_slope = 65
+	region.navigation_mesh.agent_radius = 0.25
+	bake()
+	var brain := walker(Vector3.ZERO)
+	run_task(brain, {kind = "patrol"})
+	var warnings := "\n".join(brain.get_warnings())
+	assert_true("slopes of 65°" in warnings and "snag on corners" in warnings, warnings)

@@ -8,10 +8,12 @@ use super::give_way::Occupant;
 use super::map::Map;
 use super::mesh::Spot;
 use super::mover::{Crossing, Mover, News, REVIEW_INTERVAL};
-use super::order::Progress;
+use super::order::{Event, Progress};
+use super::path::Kind;
 use super::setup::{Action, Mode, Probe, Slid, Support};
 use super::stuck::{self, Hindrance, Verdict};
 use super::{flat, flat_distance};
+use crate::ids::NodeId;
 
 /// How fast the ground stops a push, and how fast a placed body falls, in metres a second squared.
 const FRICTION: f32 = 10.0;
@@ -273,10 +275,16 @@ impl Mover {
     }
 
     fn cross(&mut self, crossing: Crossing, map: &Map, delta: f32, news: &mut News) -> Action {
-        let Crossing::Walked { to } = crossing else {
+        let (Crossing::Awaited { to } | Crossing::Walked { to }) = crossing;
+        if let Crossing::Awaited { .. } = crossing {
+            if std::mem::take(&mut self.crosses_unheard) {
+                let link = if let Some(Kind::Link(link)) = self.journey.path.next_kind() { link } else { NodeId::NONE };
+                let (from, to) = (self.pose().position, to + Vec3::Y * self.build.lift);
+                news.events.push_back((self.agent, Event::LinkReached { link, from, to }));
+            }
             self.pace = Vec3::ZERO;
             return Action::Leave;
-        };
+        }
         let feet = self.feet.move_towards(to, self.journey.go.speed.max(1.0) * delta);
         self.pace = (feet - self.feet) / delta;
         self.wanted = self.pace;

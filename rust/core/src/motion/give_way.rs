@@ -140,7 +140,9 @@ impl Mover {
     /// Returns whether it avoids.
     #[inline]
     pub(super) fn join_crowd(&mut self, crowd: &mut Crowd) -> bool {
-        self.manners.place = self.navigation.avoidance.map(|avoidance| {
+        // A corpse neither steps aside nor blocks a door.
+        let is_corpse = self.build.limp && self.gaze.is_none() && matches!(self.legs, Legs::Idle | Legs::Done(..));
+        self.manners.place = self.navigation.avoidance.filter(|_| !is_corpse).map(|avoidance| {
             let stops = self.is_going() && self.journey.go.stop;
             // One who stands to face something holds its ground, and is walked round.
             let is_busy = self.gaze.is_some() && matches!(self.legs, Legs::Idle | Legs::Done(..));

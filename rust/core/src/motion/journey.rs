@@ -31,6 +31,8 @@ const BRAKING_TIME: f32 = 0.5;
 const CORNER_LEAD: f32 = 0.2;
 /// How many metres a goal may be under and over the mesh. The mesh floats, and goals are often at chest height.
 const GOAL_HEIGHTS: std::ops::RangeInclusive<f32> = -1.25..=1.75;
+/// A body this many metres under the end of its path has fallen off it.
+const FALLEN: f32 = 3.0;
 /// A path that falls short is followed by another only if it came this many metres nearer than the one before.
 const LEAST_GAIN: f32 = 0.5;
 
@@ -263,6 +265,7 @@ impl Journey {
         let within = self.go.within.max(2.0 * TOUCH);
         remaining <= within + GOAL_DRIFT
             && flat_distance(feet, self.go.goal) <= within
+            && feet.y > self.path.end.y - FALLEN - within
             && (self.ends_level_with_goal() || feet.distance(self.go.goal) <= within)
     }
 

@@ -94,6 +94,9 @@ pub(super) struct Mover {
     pub journey: Journey,
     pub gaze: Option<Gaze>,
     pub crossing: Option<Crossing>,
+    /// It was loaded on a link, and the game has yet to hear of that.
+    #[serde(skip)]
+    pub crosses_unheard: bool,
     /// What the order asks for.
     pub wanted: Vec3,
     /// What it is trying to do, after avoidance and acceleration.
@@ -133,6 +136,7 @@ impl Mover {
             journey: Journey::default(),
             gaze: None,
             crossing: None,
+            crosses_unheard: false,
             wanted: Vec3::ZERO,
             pace: Vec3::ZERO,
             acceleration: LEAST_ACCELERATION,

@@ -6,7 +6,7 @@ use slotmap::SecondaryMap;
 
 use super::journey::Plan;
 use super::map::{KnownPaths, Map};
-use super::mover::{Gaze, Legs, Mover};
+use super::mover::{Crossing, Gaze, Legs, Mover};
 use super::route::Route;
 use super::{Motion, Obstacle, is_place};
 use crate::ids::AgentId;
@@ -105,6 +105,8 @@ impl Mover {
         }
         let Self { agent, map, mode, paused, build, navigation, turn_rate, .. } = *self;
         let present = std::mem::replace(self, Self { agent, map, mode, paused, build, navigation, turn_rate, ..saved });
+        let is_awaited = |mover: &Self| matches!(mover.crossing, Some(Crossing::Awaited { .. }));
+        self.crosses_unheard = is_awaited(self) && (present.crossing != self.crossing || present.crosses_unheard);
         self.manners.interval = present.manners.interval;
         let count = present.route.waypoints.len();
         if self.route.waypoints.len() != count || self.route.next.is_some_and(|next| next >= count) {

@@ -33,11 +33,13 @@ pub struct Build {
     pub slides: bool,
     /// It never falls and never looks for the ground.
     pub floats: bool,
+    /// Its collider was switched off, as a corpse's is.
+    pub limp: bool,
 }
 
 impl Default for Build {
     fn default() -> Self {
-        Self { radius: 0.5, lift: 0.0, slides: false, floats: false }
+        Self { radius: 0.5, lift: 0.0, slides: false, floats: false, limp: false }
     }
 }
 

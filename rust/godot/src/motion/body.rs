@@ -16,6 +16,7 @@ use super::saved::Rows;
 use crate::convert::{id_of, to_core, to_godot};
 use crate::dimension::{Twin, either};
 use crate::direct::{Live, fetch_transform};
+use crate::report;
 
 /// Writing a global transform and reading it back changes it by rounding: this much, and this much for each metre.
 const ROUNDING: f32 = 1e-4;
@@ -35,6 +36,8 @@ pub struct Body {
     plain_parent: Option<NodeId>,
     /// Of its first two children that have a place, which the engine visits when it moves. Never read.
     child_addresses: [*const u8; 2],
+    /// It has stood on something, or has been warned that it never will.
+    has_landed: bool,
     /// Moving it sends a notification to its script at once.
     pub runs_script: bool,
 }
@@ -53,6 +56,7 @@ impl Body {
             velocity,
             plain_parent,
             child_addresses: [null(); 2],
+            has_landed: false,
             runs_script: false,
         };
         body.look();
@@ -166,6 +170,22 @@ impl Body {
         Some(Slid { position: to_core(self.transform.origin), velocity, on_floor, stepped_up })
     }
 
+    /// Warns once of a body that has been falling since it was added, with nothing below.
+    pub fn watch_fall(&mut self, slid: &Slid, probe: &mut impl Probe) {
+        /// Metres a second, after a second and a half of falling, and the metres that are searched.
+        const PLUNGE: f32 = 15.0;
+        const DEPTH: f32 = 4000.0;
+        if self.has_landed || !(slid.on_floor || slid.velocity.y < -PLUNGE) {
+            return;
+        }
+        self.has_landed = true;
+        if !slid.on_floor && probe.ground(slid.position, DEPTH).is_none() {
+            let message = "it fell through the level, since no collider on its collision_mask is under it. Give the \
+                           floor one, or set the brain's Movement to Glide.";
+            report::warning(report::node_name(&self.node()), message);
+        }
+    }
+
     /// The velocity that is left, whether it ended on the floor, and whether it took a step up.
     fn slide_with_gravity(
         &mut self,
@@ -261,7 +281,9 @@ impl Body {
         };
         let floats = self.character.as_ref().is_some_and(Character::flies);
         let slides = self.own_mask().is_some() && bounds.is_some();
-        (Build { radius, lift: -bottom, slides, floats }, collider)
+        let meets_nothing = |body: &Solid| either!(body, |it| it.get_collision_layer() | it.get_collision_mask() == 0);
+        let limp = size.is_some() && (bounds.is_none() || own.as_ref().is_some_and(meets_nothing));
+        (Build { radius, lift: -bottom, slides, floats, limp }, collider)
     }
 }
 

@@ -189,7 +189,8 @@ fn carry_out(agent: AgentId, action: Action, delta: f32, prober: &mut Prober) {
             None
         }
         Action::Slide { velocity, forward, support } => {
-            body.slide(Slide { velocity, forward, support, collider, delta }, &mut prober.of(&collider))
+            let slid = body.slide(Slide { velocity, forward, support, collider, delta }, &mut prober.of(&collider));
+            slid.inspect(|slid| body.watch_fall(slid, &mut prober.of(&collider)))
         }
     };
     with_actor(agent, |stage, place, motion| {

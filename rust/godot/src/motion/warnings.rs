@@ -9,9 +9,12 @@ use super::polygons::{Baked, RegionNode};
 use super::puppet::{Character, Puppet};
 use super::{GridChoice, bake};
 use crate::dimension::{Dimension, Twin, either};
+use crate::scheduler;
 
 /// Metres by which a collider may be wider than the bake without a word.
 const RADIUS_SLACK: f32 = 0.01;
+/// The same in degrees, for its slopes.
+const SLOPE_SLACK: f32 = 0.5;
 
 /// Each says what is wrong and how to mend it.
 pub fn warnings(body: &Gd<Node>, mode: Mode, grid: Option<&GridChoice>) -> Vec<String> {
@@ -41,18 +44,19 @@ pub fn warnings(body: &Gd<Node>, mode: Mode, grid: Option<&GridChoice>) -> Vec<S
     }
     if grid.is_none() {
         let layers = guide.map(|guide| either!(guide, |guide| guide.get_navigation_layers()));
-        check_level(body, dimension, layers, &mut found);
+        check_level(body, dimension, layers, mode != Mode::Glide, &mut found);
     }
     found
 }
 
 /// `layers` are those of the body's navigation agent, if it has one.
-fn check_level(body: &Gd<Node>, dimension: Dimension, layers: Option<u32>, found: &mut Vec<String>) {
+fn check_level(body: &Gd<Node>, dimension: Dimension, layers: Option<u32>, slides: bool, found: &mut Vec<String>) {
     // A character's own scene has no level in it, and that is no mistake.
-    let (level, d) = (scene_of(body), dimension.suffix());
-    if level == *body {
-        return;
-    }
+    let (scene, d) = (scene_of(body), dimension.suffix());
+    let is_placed = scene != *body;
+    // In a game, code may have added it to one.
+    let game = || scheduler::root().filter(|_| !scheduler::is_editor()).map(Gd::upcast);
+    let Some(level) = is_placed.then_some(scene).or_else(game) else { return };
     let regions = under(&level, &format!("NavigationRegion{d}")).filter_map(|node| RegionNode::of(&node));
     let enabled = regions.filter(|region| either!(region, |region| region.is_enabled()));
     let mut baked: Vec<_> = enabled.filter_map(|region| Some((region.baked()?, region))).collect();
@@ -60,7 +64,7 @@ fn check_level(body: &Gd<Node>, dimension: Dimension, layers: Option<u32>, found
     let tiles = tiles.fold(0, |all, layers| all | layers);
     let (has_any, wanted) = (!baked.is_empty() || tiles != 0, layers.unwrap_or(1));
     baked.retain(|(_, region)| either!(region, |region| region.get_navigation_layers()) & wanted != 0);
-    if layers.is_some() && baked.is_empty() && tiles & wanted == 0 {
+    if is_placed && layers.is_some() && baked.is_empty() && tiles & wanted == 0 {
         found.push(if has_any {
             format!("No baked NavigationRegion{d} is on the NavigationAgent{d}'s layers. Give them a navigation layer in common.")
         } else {
@@ -76,6 +80,16 @@ fn check_level(body: &Gd<Node>, dimension: Dimension, layers: Option<u32>, found
             && bake::is_stale(region, mesh, &on_news)
         {
             found.push(format!("The level has changed since {region_name} was baked. Select it, and bake it again."));
+        }
+        if let (Baked::Spatial(mesh), Some(Character::Spatial(character))) = (&mesh, Character::of(body))
+            && slides
+            && let (slope, limit) = (mesh.get_agent_max_slope(), character.get_floor_max_angle().to_degrees())
+            && slope > limit + SLOPE_SLACK
+        {
+            found.push(format!(
+                "{region_name} was baked for slopes of {slope:.0}°, but {name} climbs only {limit:.0}°, so it will get \
+                 stuck on them. Raise its Floor > Max Angle, or lower Agents > Max Slope and bake again."
+            ));
         }
         let baked_for = dimension.to_metres(match &mesh {
             // The bake rounds its radius up to whole cells.
