@@ -6,7 +6,7 @@ extends Node3D
 ## Put one anywhere in a scene, and turn [member Node3D.visible] on and off. It works in exported games too, and costs
 ## nothing while it is hidden.
 
-const Roster := preload("roster.gd")
+const _ROSTER := preload("roster.gd")
 
 ## Metres.
 const _LINE_WIDTH := 0.08
@@ -17,7 +17,7 @@ const _ABOVE_FLOOR := 0.06
 const _LABEL_PIXEL := 1.0 / 1500.0
 
 ## Only this many sensors and brains are drawn: those nearest to the camera.
-@export_range(1, 500) var most_agents := 40
+@export_range(1, 500) var max_agents := 40
 @export var show_cones := true
 @export var show_paths := true
 @export var show_states := true
@@ -28,16 +28,14 @@ var _mesh := ArrayMesh.new()
 var _corners := PackedVector3Array()
 var _tints := PackedColorArray()
 
-@onready var _sensors := Roster.new(get_tree(), "PerceptionSensor")
-@onready var _brains := Roster.new(get_tree(), "AIBrain")
-
-
-func _init() -> void:
-	# A paused game is a good moment to turn it on.
-	process_mode = Node.PROCESS_MODE_ALWAYS
+@onready var _sensors := _ROSTER.new(get_tree(), "PerceptionSensor")
+@onready var _brains := _ROSTER.new(get_tree(), "AIBrain")
 
 
 func _ready() -> void:
+	# A paused game is a good moment to turn it on.
+	if process_mode == Node.PROCESS_MODE_INHERIT:
+		process_mode = Node.PROCESS_MODE_ALWAYS
 	var material := StandardMaterial3D.new()
 	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 	material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
@@ -58,12 +56,12 @@ func _physics_process(_delta: float) -> void:
 		return
 	_corners.clear()
 	_tints.clear()
-	for sensor: PerceptionSensor in _sensors.nearest(most_agents, _distance_of):
+	for sensor: PerceptionSensor in _sensors.nearest(max_agents, _distance_of):
 		if show_cones and sensor.enabled:
 			_draw_cone(sensor)
 		if show_meters:
 			_draw_meter(sensor)
-	var brains := _brains.nearest(most_agents, _distance_of)
+	var brains := _brains.nearest(max_agents, _distance_of)
 	_label(brains if show_states else [])
 	if show_paths:
 		for brain: AIBrain in brains:
@@ -82,23 +80,23 @@ func _distance_of(node: Node) -> float:
 func _draw_cone(sensor: PerceptionSensor) -> void:
 	var eyes := sensor.global_position
 	var space := get_world_3d().direct_space_state
-	var reach := Roster.in_force(sensor, &"sight_range")
+	var reach := _ROSTER.in_force(sensor, &"sight_range")
 	var ray := PhysicsRayQueryParameters3D.create(eyes, eyes + Vector3.DOWN * reach, sensor.occlusion_mask)
-	var body := Roster.body_of(sensor) as CollisionObject3D
+	var body := _ROSTER.body_of(sensor) as CollisionObject3D
 	if body:
 		ray.exclude = [body.get_rid()]
 	var ground: Vector3 = space.intersect_ray(ray).get("position", eyes)
 	var drop := ground - eyes + Vector3.UP * _ABOVE_FLOOR
 	var ahead := (-sensor.global_basis.z).slide(Vector3.UP).normalized() * reach
-	var colour := Roster.COLOURS[sensor.get_level(null)]
+	var colour := _ROSTER.COLOURS[sensor.get_level(null)]
 	var previous := eyes
-	for angle in Roster.fan(Roster.in_force(sensor, &"field_of_view")):
+	for angle in _ROSTER.fan(_ROSTER.in_force(sensor, &"field_of_view")):
 		ray.to = eyes + ahead.rotated(Vector3.UP, angle)
 		var end: Vector3 = space.intersect_ray(ray).get("position", ray.to)
-		_add([eyes + drop, previous + drop, end + drop], Color(colour, Roster.CONE_OPACITY))
-		_add_line(previous + drop, end + drop, Color(colour, Roster.RIM_OPACITY))
+		_add([eyes + drop, previous + drop, end + drop], Color(colour, _ROSTER.CONE_OPACITY))
+		_add_line(previous + drop, end + drop, Color(colour, _ROSTER.RIM_OPACITY))
 		previous = end
-	_add_line(previous + drop, eyes + drop, Color(colour, Roster.RIM_OPACITY))
+	_add_line(previous + drop, eyes + drop, Color(colour, _ROSTER.RIM_OPACITY))
 
 
 func _draw_meter(sensor: PerceptionSensor) -> void:
@@ -108,14 +106,14 @@ func _draw_meter(sensor: PerceptionSensor) -> void:
 		var across := camera.global_basis.x * _METER_SIZE.x
 		var start := sensor.global_position + Vector3.UP * _METER_ABOVE_EYES - across / 2.0
 		var thickness := camera.global_basis.y * _METER_SIZE.y
-		_add_strip(start, start + across * filled, thickness, Roster.COLOURS[sensor.get_level(null)])
-		_add_strip(start + across * filled, start + across, thickness, Roster.EMPTY_METER_COLOUR)
+		_add_strip(start, start + across * filled, thickness, _ROSTER.COLOURS[sensor.get_level(null)])
+		_add_strip(start + across * filled, start + across, thickness, _ROSTER.EMPTY_METER_COLOUR)
 
 
 func _draw_path(brain: AIBrain) -> void:
 	var from := (brain.get_parent() as Node3D).global_position
 	for to: Vector3 in brain.get_path_points():
-		_add_line(from + Vector3.UP * _ABOVE_FLOOR, to + Vector3.UP * _ABOVE_FLOOR, Roster.PATH_COLOUR)
+		_add_line(from + Vector3.UP * _ABOVE_FLOOR, to + Vector3.UP * _ABOVE_FLOOR, _ROSTER.PATH_COLOUR)
 		from = to
 
 

@@ -6,16 +6,16 @@ extends Node2D
 ## Put one in a scene after what it is to cover, and turn [member CanvasItem.visible] on and off. It works in exported
 ## games too, and costs nothing while it is hidden.
 
-const Roster := preload("roster.gd")
+const _ROSTER := preload("roster.gd")
 
-## Pixels.
+## Pixels of the screen, whatever the camera's zoom.
 const _LINE_WIDTH := 2.0
 const _METER := Rect2(-20, -28, 40, 5)
 const _LABEL := Rect2(-100, 32, 200, 14)
 const _OUTLINE := 4
 
 ## Only this many sensors and brains are drawn: those nearest to the middle of the screen.
-@export_range(1, 500) var most_agents := 40
+@export_range(1, 500) var max_agents := 40
 @export var show_cones := true
 @export var show_paths := true
 @export var show_states := true
@@ -25,16 +25,14 @@ const _OUTLINE := 4
 var _strokes: Array[Callable] = []
 var _pixels_per_metre: float = ProjectSettings.get_setting("wits/2d/pixels_per_metre")
 
-@onready var _sensors := Roster.new(get_tree(), "WitsSensor2D")
-@onready var _brains := Roster.new(get_tree(), "AIBrain")
-
-
-func _init() -> void:
-	# A paused game is a good moment to turn it on.
-	process_mode = Node.PROCESS_MODE_ALWAYS
+@onready var _sensors := _ROSTER.new(get_tree(), "WitsSensor2D")
+@onready var _brains := _ROSTER.new(get_tree(), "AIBrain")
 
 
 func _ready() -> void:
+	# A paused game is a good moment to turn it on.
+	if process_mode == Node.PROCESS_MODE_INHERIT:
+		process_mode = Node.PROCESS_MODE_ALWAYS
 	# A dark level would otherwise darken the drawing.
 	if material == null:
 		var unlit := CanvasItemMaterial.new()
@@ -46,21 +44,25 @@ func _physics_process(_delta: float) -> void:
 	if not is_visible_in_tree():
 		return
 	_strokes.clear()
-	for sensor: WitsSensor2D in _sensors.nearest(most_agents, _distance_of):
+	_strokes.append(draw_set_transform_matrix.bind(global_transform.affine_inverse()))
+	var sensors := _sensors.nearest(max_agents, _distance_of)
+	var brains := _brains.nearest(max_agents, _distance_of)
+	for sensor: WitsSensor2D in sensors:
 		if show_cones and sensor.enabled:
 			_add_cone(sensor)
-		if show_meters:
-			_add_meter(sensor)
-	for brain: AIBrain in _brains.nearest(most_agents, _distance_of):
-		if show_paths:
+	if show_paths:
+		for brain: AIBrain in brains:
 			_add_path(brain)
-		if show_states:
+	if show_meters:
+		for sensor: WitsSensor2D in sensors:
+			_add_meter(sensor)
+	if show_states:
+		for brain: AIBrain in brains:
 			_add_label(brain)
 	queue_redraw()
 
 
 func _draw() -> void:
-	draw_set_transform_matrix(global_transform.affine_inverse())
 	for stroke in _strokes:
 		stroke.call()
 
@@ -76,42 +78,51 @@ func _add_cone(sensor: WitsSensor2D) -> void:
 	var eyes := sensor.global_position
 	var space := get_world_2d().direct_space_state
 	var ray := PhysicsRayQueryParameters2D.create(eyes, eyes, sensor.occlusion_mask)
-	var body := Roster.body_of(sensor) as CollisionObject2D
+	var body := _ROSTER.body_of(sensor) as CollisionObject2D
 	if body:
 		ray.exclude = [body.get_rid()]
-	var ahead := sensor.global_transform.x.normalized() * Roster.in_force(sensor, &"sight_range") * _pixels_per_metre
+	var ahead := sensor.global_transform.x.normalized() * _ROSTER.in_force(sensor, &"sight_range") * _pixels_per_metre
 	var points := PackedVector2Array([eyes])
 	var triangles := PackedInt32Array()
-	for angle in Roster.fan(Roster.in_force(sensor, &"field_of_view")):
+	for angle in _ROSTER.fan(_ROSTER.in_force(sensor, &"field_of_view")):
 		ray.to = eyes + ahead.rotated(angle)
 		var end: Vector2 = space.intersect_ray(ray).get("position", ray.to)
 		if points.size() > 1:
 			triangles.append_array([0, points.size() - 1, points.size()])
 		points.append(end)
-	var tint := PackedColorArray([Color(Roster.COLOURS[sensor.get_level(null)], Roster.CONE_OPACITY)])
+	var tint := PackedColorArray([Color(_ROSTER.COLOURS[sensor.get_level(null)], _ROSTER.CONE_OPACITY)])
 	_strokes.append(RenderingServer.canvas_item_add_triangle_array.bind(get_canvas_item(), triangles, points, tint))
 	var rim := points + PackedVector2Array([eyes])
-	_strokes.append(draw_polyline.bind(rim, Color(tint[0], Roster.RIM_OPACITY)))
+	_strokes.append(draw_polyline.bind(rim, Color(tint[0], _ROSTER.RIM_OPACITY)))
 
 
 func _add_meter(sensor: WitsSensor2D) -> void:
 	var filled := sensor.get_awareness(null) / 100.0
 	if filled > 0.0:
-		var meter := Rect2(sensor.global_position + _METER.position, _METER.size)
-		_strokes.append(draw_rect.bind(meter, Roster.EMPTY_METER_COLOUR))
+		_pin_to(sensor)
+		var meter := _METER
+		_strokes.append(draw_rect.bind(meter, _ROSTER.EMPTY_METER_COLOUR))
 		meter.size.x *= filled
-		_strokes.append(draw_rect.bind(meter, Roster.COLOURS[sensor.get_level(null)]))
+		_strokes.append(draw_rect.bind(meter, _ROSTER.COLOURS[sensor.get_level(null)]))
 
 
 func _add_path(brain: AIBrain) -> void:
 	var points: PackedVector2Array = brain.get_path_points()
 	if points:
+		var width := _LINE_WIDTH / get_canvas_transform().x.length()
 		points.insert(0, (brain.get_parent() as Node2D).global_position)
-		_strokes.append(draw_polyline.bind(points, Roster.PATH_COLOUR, _LINE_WIDTH))
+		_strokes.append(draw_polyline.bind(points, _ROSTER.PATH_COLOUR, width))
+
+
+## What is added next is in the screen's pixels from [param node], and upright.
+func _pin_to(node: Node2D) -> void:
+	var on_screen := Transform2D(0.0, node.get_global_transform_with_canvas().origin)
+	_strokes.append(draw_set_transform_matrix.bind(get_global_transform_with_canvas().affine_inverse() * on_screen))
 
 
 func _add_label(brain: AIBrain) -> void:
-	var at := (brain.get_parent() as Node2D).global_position + _LABEL.position
+	_pin_to(brain.get_parent() as Node2D)
+	var at := _LABEL.position
 	var text := [
 		ThemeDB.fallback_font, at, brain.get_state(), HORIZONTAL_ALIGNMENT_CENTER, _LABEL.size.x, _LABEL.size.y
 	]

@@ -61,7 +61,7 @@ func test_a_cone_has_the_range_that_a_profile_gives():
 
 
 func test_the_nearest_are_labelled_as_agents_come_and_go():
-	overlay.most_agents = 2
+	overlay.max_agents = 2
 	var brains := [30, 10, 20].map(func(x): return add_guard(Vector3(x, 0, 0)))
 	assert_eq(
 		(await labels()).map(func(label): return [label.text, label.position.x]), [["idle", 10.0], ["idle", 20.0]]
@@ -95,3 +95,22 @@ func test_the_2d_overlay_draws_a_cone_that_ends_at_a_wall():
 	await frames(3)
 	var rim := Array(flat._strokes.back().get_bound_arguments()[0])
 	assert_near(rim.map(func(point): return point.x).max(), 100.0, 0.1)
+
+
+func test_2d_labels_keep_their_size_and_stay_upright_whatever_the_camera_does():
+	var flat := WitsOverlay2D.new()
+	var camera := Camera2D.new()
+	camera.zoom = Vector2(3, 3)
+	camera.ignore_rotation = false
+	camera.rotation = 1.0
+	var body := Node2D.new()
+	body.position = Vector2(20, 10)
+	var brain := AIBrain.new()
+	brain.behavior = BehaviorTreeResource.from_json(IDLE)
+	body.add_child(brain)
+	for node in [camera, body, flat]:
+		add_child(node)
+	await frames(5)
+	var pins := flat._strokes.filter(func(stroke): return stroke.get_method() == &"draw_set_transform_matrix")
+	var drawn: Transform2D = flat.get_global_transform_with_canvas() * pins.back().get_bound_arguments()[0]
+	assert_true(drawn.is_equal_approx(Transform2D(0.0, body.get_global_transform_with_canvas().origin)), str(drawn))
