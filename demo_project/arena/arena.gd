@@ -46,11 +46,10 @@ func _physics_process(_delta: float) -> void:
 	_hud.show_health(_player.health)
 	if _sniper.is_alive():
 		soldiers.append(_sniper)
+	# The last few would be tedious to look for.
+	_hud.show_goal("Clear the arena: %d left" % soldiers.size(), soldiers[0] if soldiers.size() in [1, 2] else null)
 	if soldiers.is_empty():
 		_hud.win("The arena is yours")
-	else:
-		# The last few would be tedious to look for.
-		_hud.show_goal("Clear the arena: %d left" % soldiers.size(), soldiers[0] if soldiers.size() <= 2 else null)
 
 
 func _describe(squad: WitsSquad) -> String:

@@ -66,3 +66,25 @@ func test_taking_the_gem_to_the_exit_wins():
 		thief.position = level.get_node(place).position
 		await frames(4)
 	assert_true(verdict().begins_with("You got away"))
+
+
+func run_to(place: Vector2):
+	var grid := WitsGrid.new()
+	var tiles: TileMapLayer = level.get_node("Tiles")
+	grid.size = tiles.get_used_rect().size
+	for cell in tiles.get_used_cells():
+		grid.set_solid(cell, tiles.get_cell_atlas_coords(cell).x > 0)
+	for cell in grid.find_path(tiles.local_to_map(thief.position), tiles.local_to_map(place)):
+		while thief.position.distance_to(tiles.map_to_local(cell)) > 6.0 and not verdict():
+			var way := thief.position.direction_to(tiles.map_to_local(cell))
+			var strengths := {"move_right": way.x, "move_left": -way.x, "move_down": way.y, "move_up": -way.y}
+			for action in strengths:
+				Input.action_press(action, maxf(strengths[action], 0.0))
+			await frames(1)
+
+
+func test_a_thief_who_runs_there_and_back_can_win():
+	Input.action_press("run")
+	for place in [level.get_node("Gem").position, Vector2(240, 176), level.get_node("Exit").position]:
+		await run_to(place)
+	assert_eq(verdict(), "You got away with it")
