@@ -230,6 +230,20 @@ func test_grids_horde_closes_in():
 	assert_true(await until(func(): return swarm.horde[0].length() < 50.0, 4.0))
 
 
+func test_grids_door_holds_a_horde_back():
+	var grid := open_grid()
+	grid.fill_solid(Rect2i(5, 0, 1, 64))
+	var door = place(StaticBody2D.new(), sample("grids", "set_open"), {CollisionShape2D = CollisionShape2D.new()})
+	door.grid = grid
+	door.position = grid.cell_to_position(Vector2i(5, 5))
+	var field := grid.make_flow_field([Vector2i(9, 5)])
+	var horde := PackedVector2Array([Vector2(24, 88)])
+	for open in [true, false]:
+		door.set_open(open)
+		await frames(2)
+		assert_eq([door.get_child(0).disabled, field.move_points(horde, 4.0) != horde], [open, open])
+
+
 func test_grids_brain_walks_baked_tiles_to_an_exit():
 	var atlas := TileSetAtlasSource.new()
 	atlas.texture = ImageTexture.create_from_image(Image.create(16, 16, false, Image.FORMAT_L8))
