@@ -1,6 +1,7 @@
 extends SceneTree
 ## Runs the suites that `cargo xtask bench` names, and reports them. Marked lines become its standard output.
 
+const Plot := preload("res://bench/plot.gd")
 const Table := preload("res://bench/table.gd")
 
 const MARK := "@@wits "
@@ -25,6 +26,7 @@ func _initialize() -> void:
 			failures.append("%s: %s" % [suite_name, failure])
 		if not as_json:
 			_say(Table.text(suite_name, suite.rows))
+	FileAccess.open(OS.get_environment("WITS_BENCH_PLOT"), FileAccess.WRITE).store_string(Plot.new().draw(rows))
 	var machine := {
 		godot = Engine.get_version_info().string, processor = OS.get_processor_name(), cores = OS.get_processor_count()
 	}

@@ -41,6 +41,7 @@ pub fn run(args: &[&str]) -> Result<bool> {
     let project = stage("bench", "")?;
     let mut driver = project.godot()?;
     driver.env("WITS_BENCH_GAME_WITS", export::release(&project)?);
+    driver.env("WITS_BENCH_PLOT", files::target()?.join("performance.svg"));
     for rival in RIVALS {
         if let Some(copy) = files::addon_named_by(rival.variable, rival.addon)? {
             let project = stage(&format!("bench-{}", rival.addon), rival.settings)?;

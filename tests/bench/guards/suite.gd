@@ -15,6 +15,7 @@ func run() -> void:
 	_compare("1000 guards that collide with each other", 1000, "collide", 1.0)
 	_crowd_a_door()
 	_multiply_by_ten()
+	_record()
 
 
 func _compare(title: String, agents: int, move: String, frame_ratio: float) -> void:
@@ -65,6 +66,12 @@ func _multiply_by_ten() -> void:
 	at_most(12.0, FRAME, large.mean_ms, "1000 of them", small.mean_ms)
 	at_least(0.95, "ground covered (m/s)", large.speed, "1000 of them", small.speed)
 	report_work(large, THINK_RATE)
+
+
+func _record() -> void:
+	if section("1000 guards, recorded for the debugger"):
+		var recorded := median(3, "guards/recorded.gd", ["wits", 1000, "place", 1])
+		report(FRAME, recorded.mean_ms, "not recorded", _yard("wits", 1000, "place").mean_ms)
 
 
 func _yard(engine: String, agents: int, move: String) -> Dictionary:
