@@ -15,6 +15,7 @@ mod export;
 mod files;
 mod godot;
 mod library;
+mod notices;
 mod package;
 mod process;
 mod project;

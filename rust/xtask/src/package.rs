@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{archive, files, process};
+use crate::{archive, files, notices};
 
 const FOLDER: &str = "addons/wits";
 /// Keeps Godot from importing a folder.
@@ -29,7 +29,8 @@ pub fn pack() -> Result<PathBuf> {
         .chain(sources(&root.join("docs"), &root)?.into_iter().map(|name| (root.join(&name), name)))
         .chain([(root.join("LICENSE"), "LICENSE".to_owned())])
         .map(|(path, name)| Ok((name, fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?)));
-    let made = [("THIRD_PARTY.md".to_owned(), third_party()?.into_bytes()), (format!("docs/{IGNORE}"), Vec::new())];
+    let made =
+        [("THIRD_PARTY.md".to_owned(), notices::third_party()?.into_bytes()), (format!("docs/{IGNORE}"), Vec::new())];
     let entries = copied.chain(made.map(Ok));
     archive::pack(&zip, entries.map(|entry| entry.map(|(name, contents)| (format!("{FOLDER}/{name}"), contents))))?;
     Ok(zip)
@@ -53,17 +54,6 @@ fn sources(folder: &Path, base: &Path) -> Result<BTreeSet<String>> {
         }
     }
     Ok(names)
-}
-
-/// The engine's bindings are under the MPL, which has a binary say where their source is.
-fn third_party() -> Result<String> {
-    let mut cargo = process::cargo();
-    cargo.args(["tree", "--package", "wits", "--edges", "normal,no-proc-macro", "--prefix", "none", "--no-dedupe"]);
-    let tree = process::output(cargo.args(["--target", "all", "--format", "| {p} | {l} | {r} |"]))?;
-    let rows: BTreeSet<_> = tree.lines().filter(|row| !row.starts_with("| wits")).collect();
-    let head = "# Third-party code\n\nWits' libraries contain these Rust crates, unchanged.\n\n\
-                | crate | licence | source |\n|---|---|---|\n";
-    Ok(rows.iter().fold(head.to_owned(), |text, row| text + row + "\n"))
 }
 
 #[cfg(test)]
