@@ -7,6 +7,7 @@ pub mod animate;
 pub mod combat;
 pub mod debug;
 pub mod decide;
+mod floors;
 pub mod grid;
 pub mod ids;
 pub mod motion;

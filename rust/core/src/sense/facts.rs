@@ -4,10 +4,8 @@ use glam::Vec3;
 
 use super::{Contact, Name, Stimulus};
 use crate::decide::prelude::*;
+use crate::floors::gap;
 use crate::ids::NodeId;
-
-/// Metres. A smaller difference in height is a step, a jump or where a body's origin happens to be.
-const SAME_FLOOR: f32 = 2.0;
 
 const fn fact(name: &'static str, ty: Type, help: &'static str, read: fn(&Cx) -> Value) -> Fact {
     Fact { name, ty, help, read }
@@ -108,9 +106,8 @@ fn noise(cx: &Cx) -> Option<Stimulus> {
 /// Metres from the agent, as `target.distance` measures them.
 pub(crate) fn distance_to(cx: &Cx, point: Vec3) -> Option<f32> {
     let here = cx.world.motion.pose(cx.agent).map(|pose| pose.position);
-    let offset =
-        point - here.or_else(|| cx.host.position_of(cx.me().body)).or_else(|| cx.world.senses.eyes_of(cx.agent))?;
-    Some(if offset.y.abs() < SAME_FLOOR { offset.with_y(0.0) } else { offset }.length())
+    let here = here.or_else(|| cx.host.position_of(cx.me().body)).or_else(|| cx.world.senses.eyes_of(cx.agent))?;
+    Some(gap(here, point))
 }
 
 fn or_infinity(number: Option<f32>) -> Value {

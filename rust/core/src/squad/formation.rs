@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Order, Turn, flat};
+use crate::floors::gap;
 use crate::ids::AgentId;
 use crate::motion::mesh::{Mesh, Spot};
 
@@ -23,8 +24,6 @@ const WEDGE_STEP: f32 = 0.75;
 /// Metres a second below which the leader stands, and metres within which it has arrived.
 const STANDING: f32 = 0.3;
 const ARRIVED_WITHIN: f32 = 1.0;
-/// Metres of height that make another floor.
-const STOREY: f32 = 2.0;
 /// Seconds by which places run ahead, since they stand still between turns.
 const LEAD: f32 = 0.5;
 
@@ -194,8 +193,8 @@ impl Turn<'_> {
         self.keep(index, Order::Move, Some(destination.place));
         let duty = &mut self.state.members[index].duty;
         (duty.pace, duty.facing) = (destination.speed, None);
-        let is_there = |gap: Vec3| flat(gap).length() <= ARRIVED_WITHIN && gap.y.abs() < STOREY;
-        if !destination.reached && self.position(agent).is_some_and(|here| is_there(here - destination.place)) {
+        let is_there = |here| gap(here, destination.place) <= ARRIVED_WITHIN;
+        if !destination.reached && self.position(agent).is_some_and(is_there) {
             self.state.march.destination = Some(Destination { reached: true, ..destination });
             self.emit("arrived", []);
         }

@@ -1,4 +1,5 @@
 use super::*;
+pub(super) use crate::floors::gap;
 use crate::time::Time;
 
 pub const KIND: Kind = Kind {
@@ -49,12 +50,6 @@ impl Behavior for Follow {
     fn exit(&self, cx: &mut Cx, _outcome: Status) {
         self.approach.orders.release(cx);
     }
-}
-
-/// The distance along the ground, unless the two are on different floors.
-pub(super) fn gap(from: Vec3, to: Vec3) -> f32 {
-    const STOREY: f32 = 2.0;
-    if (to.y - from.y).abs() < STOREY { (to - from).with_y(0.0).length() } else { from.distance(to) }
 }
 
 /// The journeys of a task that goes on after each, however it ended.

@@ -1,0 +1,26 @@
+//! When a difference in height counts as distance.
+
+use glam::Vec3;
+
+/// Metres. A smaller difference in height is a step, a jump or where a body's origin happens to be.
+const STOREY: f32 = 2.0;
+
+/// The distance along the ground, unless the two are on different floors.
+#[inline]
+pub fn gap(from: Vec3, to: Vec3) -> f32 {
+    let offset = to - from;
+    if offset.y.abs() < STOREY { offset.with_y(0.0) } else { offset }.length()
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+
+    use super::*;
+
+    #[test]
+    fn height_counts_only_between_floors() {
+        assert_eq!(gap(Vec3::ZERO, vec3(3.0, 1.9, 0.0)), 3.0);
+        assert_eq!(gap(Vec3::ZERO, vec3(3.0, -4.0, 0.0)), 5.0);
+    }
+}
