@@ -103,7 +103,8 @@ func test_an_agent_that_leaves_the_scene_tree_gives_back_its_point_at_once():
 	var watcher := soldier(SOUTH * 2)
 	var brain := soldier(SOUTH, HIDE)
 	await hides(brain)
-	assert_eq(points_near(watcher, where(brain), 0.3)[0].holder, brain.get_parent())
+	var held := points_near(watcher, where(brain), 0.3).filter(func(cover): return cover.holder != null)
+	assert_eq(held.map(func(cover): return cover.holder), [brain.get_parent()])
 	brain.get_parent().free()
 	assert_true(watcher.get_cover_points().all(func(cover): return cover.holder == null))
 

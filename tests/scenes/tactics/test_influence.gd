@@ -79,3 +79,25 @@ func test_bad_input_gets_one_error_and_stamps_nothing():
 	expect_error("sum cannot weigh")
 	layer.sum = {fire = []}
 	assert_eq([layer.get_value(Vector3.ZERO), layer.half_life], [0.0, 10.0])
+
+
+func test_a_misspelt_layer_is_one_error_wherever_it_is_read():
+	await settle()
+	var sum: WitsInfluenceLayer = put(WitsInfluenceLayer.new(), {layer = &"danger", sum = {alies = 1}})
+	var brain := soldier(SOUTH, {kind = "check", condition = "influence('thraet', self.body) > 0"})
+	var search := query({}, [{test = "influence", layer = &"dangr", weight = 1}])
+	expect_error("no influence layer `thraet`, so it reads as 0. Did you mean `threat`?")
+	expect_error("no influence layer `dangr`, so it reads as 0. Did you mean `danger`?")
+	expect_error("no influence layer `alies`")
+	expect_error("no influence layer `smoke`")
+	for _again in 2:
+		brain.find_position(search)
+		assert_eq([sum.get_value(SOUTH), brain.get_influence(&"smoke", SOUTH)], [0.0, 0.0])
+		await seconds(0.3)
+
+
+func test_a_layer_that_a_tree_has_yet_to_stamp_or_whose_node_has_gone_is_no_error():
+	await settle()
+	var brain := soldier(SOUTH, {kind = "sequence", children = [WAIT, {kind = "stamp_influence", layer = "fire"}]})
+	put(WitsInfluenceLayer.new(), {layer = &"smoke"}).free()
+	assert_eq([brain.get_influence(&"fire", SOUTH), brain.get_influence(&"smoke", SOUTH)], [0.0, 0.0])

@@ -194,3 +194,12 @@ func test_a_2d_agent_reads_its_own_world_in_pixels():
 	layer.stamp(Vector2(64, 0), 4.0)
 	assert_near(brain.get_influence(&"noise", Vector2.ZERO), 0.5, 0.01)
 	assert_true(brain.find_position(query({})) is Vector2)
+
+
+func test_a_query_before_the_map_is_built_warns_once_and_a_later_one_works():
+	bake()
+	var brain := soldier(SOUTH)
+	expect_warning("find_position has no navigation mesh to go by")
+	assert_eq([brain.find_position(query({generator = "cover"})), brain.get_cover_points()], [Vector3.INF, []])
+	await frames(4)
+	assert_true(brain.find_position(query({})).is_finite())

@@ -49,9 +49,10 @@ impl Claims {
         Some(self.of(agent).last()?.points[0])
     }
 
-    /// Who has claimed a point at or beside `point`.
+    /// Who has claimed that very point to stand at. Those beside it are taken too, but held by nobody.
     pub fn holder(&self, space: SpaceId, point: Vec3) -> Option<AgentId> {
-        self.all(space).find(|(_, claim)| crowds(&claim.points, point)).map(|(agent, _)| agent)
+        const SAME_POINT: f32 = 0.15;
+        self.all(space).find(|(_, claim)| claim.points[0].distance(point) < SAME_POINT).map(|(agent, _)| agent)
     }
 
     pub fn user(&self, space: SpaceId, place: NodeId) -> Option<AgentId> {
@@ -63,9 +64,9 @@ impl Claims {
     }
 
     /// The points of others that could matter within `radius` of `centre`. Test against them with [`crowds`].
-    pub(super) fn near(&self, space: SpaceId, asker: AgentId, centre: Vec3, radius: f32) -> Vec<Vec3> {
-        let points = self.all(space).filter(|(agent, _)| *agent != asker).flat_map(|(_, claim)| claim.points);
-        points.filter(|point| point.distance(centre) <= radius + ELBOW_ROOM).collect()
+    pub(super) fn near(&self, space: SpaceId, asker: AgentId, centre: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
+        let points = self.all(space).filter(move |(agent, _)| *agent != asker).flat_map(|(_, claim)| claim.points);
+        points.filter(move |point| point.distance(centre) <= radius + ELBOW_ROOM)
     }
 
     fn all(&self, space: SpaceId) -> impl Iterator<Item = (AgentId, &Claim)> {
@@ -74,6 +75,7 @@ impl Claims {
     }
 }
 
+#[inline]
 pub(super) fn crowds(claimed: &[Vec3], point: Vec3) -> bool {
     claimed.iter().any(|claimed| claimed.distance_squared(point) < ELBOW_ROOM * ELBOW_ROOM)
 }

@@ -2,6 +2,7 @@
 //! what is there. They are found a column of the level at a time, when a query first reaches it.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use glam::{Affine3A, IVec2, Vec3, Vec3Swizzles};
 
@@ -38,6 +39,10 @@ const MARKER_ROOM: f32 = 0.75;
 const SLOPE: f32 = 0.7;
 /// The cosine of how far to its side cover still shelters: 70°.
 const SHELTER: f32 = 0.34;
+/// A point may be this much nearer to a wall than a body's radius, since a body need not arrive exactly.
+const SQUEEZE: f32 = 0.1;
+/// How far before a border a ray starts, since a wall may stand on the border itself.
+const RUN_UP: f32 = 0.05;
 const COLUMN_USEC: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -155,12 +160,13 @@ impl Ban {
     }
 }
 
-/// The cover for agents that share navigation layers and an occlusion mask.
+/// The cover for agents that share navigation layers, an occlusion mask and about the same radius.
 pub(super) struct CoverMap {
     edition: Edition,
     layers: u32,
     mask: u32,
-    columns: BTreeMap<[i32; 2], Box<[Cover]>>,
+    girth: f32,
+    columns: BTreeMap<(i32, i32), Rc<[Cover]>>,
 }
 
 impl CoverMap {
@@ -183,7 +189,7 @@ fn touches(column: IVec2, centre: Vec3, radius: f32) -> bool {
     centre.xz().max(low).min(low + COLUMN).distance_squared(centre.xz()) <= radius * radius
 }
 
-/// A visit to every cover point in a sphere, which can stop and go on later.
+/// A visit to every column that a sphere touches, which can stop and go on later.
 pub(super) struct Sweep {
     centre: Vec3,
     radius: f32,
@@ -197,14 +203,17 @@ impl Sweep {
     }
 
     /// True when it has visited them all.
-    pub fn advance(&mut self, field: &mut Field, slice: &mut Slice, mut visit: impl FnMut(&Cover)) -> bool {
-        let Field { ground, sight, tactics, .. } = field;
+    pub fn advance(&mut self, field: &mut Field, slice: &mut Slice, mut visit: impl FnMut(&Rc<[Cover]>)) -> bool {
+        let Field { ground, sight, tactics, radius, .. } = field;
+        let girth = girth_of(*radius);
         let Some(Site { marks, cover, .. }) = tactics.site(sight.space) else { return true };
         let (edition, layers, mask) = (ground.edition(), ground.layers, sight.mask);
         cover.retain(|map| map.edition.0 != edition.0 || map.edition == edition);
-        let known = cover.iter().position(|map| (map.edition, map.layers, map.mask) == (edition, layers, mask));
+        let known = cover
+            .iter()
+            .position(|map| (map.edition, map.layers, map.mask, map.girth) == (edition, layers, mask, girth));
         let index = known.unwrap_or_else(|| {
-            cover.push(CoverMap { edition, layers, mask, columns: BTreeMap::new() });
+            cover.push(CoverMap { edition, layers, mask, girth, columns: BTreeMap::new() });
             cover.len() - 1
         });
         let columns = &mut cover[index].columns;
@@ -212,14 +221,15 @@ impl Sweep {
         while self.next.x <= high.x {
             let column = self.next;
             if touches(column, self.centre, self.radius) {
-                let points = match columns.get(&column.to_array()) {
+                let points = match columns.get(&column.into()) {
                     Some(points) => points,
                     None if !sight.can_cast() => return true,
                     None if !slice.allows(sight.budget) => return false,
-                    None => columns.entry(column.to_array()).or_insert(generate(*ground, sight, marks, column)),
+                    None => {
+                        columns.entry(column.into()).or_insert(generate(*ground, sight, marks, column, girth).into())
+                    }
                 };
-                let is_inside = |point: &&Cover| point.position.distance_squared(self.centre) <= self.radius.powi(2);
-                points.iter().filter(is_inside).for_each(&mut visit);
+                visit(points);
             }
             self.next = if column.y < high.y { column + IVec2::Y } else { IVec2::new(column.x + 1, low.y) };
         }
@@ -231,18 +241,28 @@ impl Sweep {
 pub fn near(world: &mut World, host: &mut dyn Host, agent: AgentId, radius: f32) -> Vec<Cover> {
     let mut points = Vec::new();
     run::consult(world, host, agent, &Program::default(), |cx| {
-        let mut sweep = Sweep::new(Subject::me(cx)?.origin, radius);
-        Some(sweep.advance(&mut Field::of(cx)?, &mut Slice::whole(), |point| points.push(*point)))
+        let centre = Subject::me(cx)?.origin;
+        let is_inside = |point: &&Cover| point.position.distance_squared(centre) <= radius.powi(2);
+        let take = |column: &Rc<[Cover]>| points.extend(column.iter().filter(is_inside));
+        Some(Sweep::new(centre, radius).advance(&mut Field::of(cx)?, &mut Slice::whole(), take))
     });
     points
 }
 
+/// A body's radius, rounded so that similar bodies share their points.
+fn girth_of(radius: f32) -> f32 {
+    const WIDEST: f32 = 1.0;
+    ((radius / SQUEEZE).round() * SQUEEZE).min(WIDEST)
+}
+
+/// `girth` is the radius of the bodies that will hide there.
 pub(super) fn generate(
     ground: Ground,
     sight: &mut Sight,
     marks: &BTreeMap<NodeId, Mark>,
     column: IVec2,
-) -> Box<[Cover]> {
+    girth: f32,
+) -> Vec<Cover> {
     sight.budget.charge(Work::Other(COLUMN_USEC));
     let is_ruled_out = |point: Vec3| {
         marks.values().any(|mark| match mark {
@@ -258,7 +278,7 @@ pub(super) fn generate(
         let count = (border.from.distance(border.to) / SPACING) as u32 | 1;
         let samples = (0..count).map(|index| border.from.lerp(border.to, (index as f32 + 0.5) / count as f32));
         for sample in samples.filter(|&sample| column_of(sample) == column) {
-            let cover = ground.locate(sample).and_then(|spot| probe(ground, sight, spot, -border.normal));
+            let cover = ground.locate(sample).and_then(|spot| probe(ground, sight, spot, -border.normal, girth));
             let is_new = |new: &Cover| points.iter().all(|old| old.position.distance(new.position) > SHOULDER);
             points.extend(cover.filter(|cover| is_new(cover) && !is_ruled_out(cover.position)));
         }
@@ -270,36 +290,47 @@ pub(super) fn generate(
         {
             let position = spot.point - Vec3::Y * sight.float_at(spot.point);
             let shelter = Shelter { position, facing: heading(Vec3::ZERO, marker.facing), high: marker.high };
-            points.push(Cover { node, ..survey(ground, sight, spot, shelter) });
+            points.push(Cover { node, ..survey(ground, sight, spot, shelter, 0.0) });
         }
     }
-    points.into()
+    points
 }
 
 /// The cover at a point of a border, if something as wide as a body stands beyond it.
-fn probe(ground: Ground, sight: &mut Sight, mut spot: Spot, outward: Vec3) -> Option<Cover> {
+fn probe(ground: Ground, sight: &mut Sight, mut spot: Spot, outward: Vec3, girth: f32) -> Option<Cover> {
     let float = sight.float_at(spot.point);
     let mut wall = |from: Vec3, height: f32, direction: Vec3| {
         let from = from + Vec3::Y * (height - float);
-        let hit = sight.cast(from, from + direction * REACH, NodeId::NONE)?;
-        (hit.normal.y.abs() < SLOPE).then(|| heading(hit.normal, Vec3::ZERO))
+        let hit = sight.cast(from - direction * RUN_UP, from + direction * REACH, NodeId::NONE)?;
+        (hit.normal.y.abs() < SLOPE).then(|| (heading(hit.normal, Vec3::ZERO), (hit.position - from).dot(direction)))
     };
-    let facing = wall(spot.point, CROUCHING, outward)?;
+    let (facing, room) = wall(spot.point, CROUCHING, outward)?;
+    // A bake keeps bodies clear of walls. Polygons that were drawn, as a tile set's are, may run right up to them.
+    let is_tight = room < girth - SQUEEZE;
+    if is_tight {
+        spot = ground.mesh.slide(spot, -facing * (girth - room), ground.layers);
+    }
     let shoulders = [-SHOULDER, SHOULDER].map(|side| facing.cross(Vec3::Y) * side);
     if let Some(bare) = shoulders.into_iter().find(|&side| wall(spot.point + side, CROUCHING, facing).is_none()) {
         // It is at a corner, where the best cover is.
         spot = ground.mesh.slide(spot, -bare.normalize_or_zero() * CORNER_SHIFT, ground.layers);
         shoulders.into_iter().try_for_each(|side| wall(spot.point + side, CROUCHING, facing).map(drop))?;
     }
+    let is_wall_near = |way| wall(spot.point, CROUCHING, way).is_some_and(|(_, room)| room < girth - 2.0 * SQUEEZE);
+    if is_tight && [-facing, facing.cross(Vec3::Y), Vec3::Y.cross(facing)].into_iter().any(is_wall_near) {
+        return None;
+    }
     let high = wall(spot.point, STANDING, facing).is_some();
-    Some(survey(ground, sight, spot, Shelter { position: spot.point - Vec3::Y * float, facing, high }))
+    let shelter = Shelter { position: spot.point - Vec3::Y * float, facing, high };
+    Some(survey(ground, sight, spot, shelter, if is_tight { girth } else { 0.0 }))
 }
 
-/// Finds a point's peeks and ways out.
-fn survey(ground: Ground, sight: &mut Sight, spot: Spot, Shelter { position, facing, high }: Shelter) -> Cover {
+/// Finds a point's peeks and ways out. A peek stays `margin` from the mesh's border.
+fn survey(ground: Ground, sight: &mut Sight, spot: Spot, shelter: Shelter, margin: f32) -> Cover {
+    let Shelter { position, facing, high } = shelter;
     let right = facing.cross(Vec3::Y);
     let step_aside = |side: Vec3, length: f32| {
-        let step = ground.mesh.slide(spot, side * length, ground.layers).point - spot.point;
+        let step = ground.mesh.slide(spot, side * (length + margin), ground.layers).point - spot.point - side * margin;
         (step.dot(side) > length - PEEK_MARGIN / 2.0).then_some(position + step)
     };
     let sides = [-right, right].map(|side| {

@@ -1,6 +1,5 @@
 use glam::Vec3;
 
-use super::field::space_of;
 use super::{Stance, influence};
 use crate::decide::expr::functions::Function;
 use crate::decide::prelude::*;
@@ -48,13 +47,12 @@ pub const INFLUENCE: Function = Function {
     name: "influence",
     usage: "influence(layer, place)",
     help: "A layer of the influence map at a vector or a node, such as `influence(\"threat\", self.body)`. 0 when the \
-           layer or the place is unknown.",
+           place is unknown. A layer that nothing defines or stamps is 0 too, and an error.",
     takes: &[&[Type::Text], &[Type::Vector, Type::Node]],
     gives: Type::Number,
     call: |cx, [layer, place, _]| {
-        let (space, faction) = (space_of(cx), cx.world.senses.faction_of(cx.agent));
         let asked = layer.as_text().zip(cx.locate(place));
-        asked.map_or(0.0, |(layer, point)| influence::read(cx.world, space, layer, faction, point)).into()
+        asked.map_or(0.0, |(layer, point)| influence::read_for(cx, layer, point)).into()
     },
 };
 

@@ -58,7 +58,7 @@ pub struct Bare;
 impl Scenery for Bare {}
 
 /// Somebody or something that a point is measured against, as the agent believes it to be.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Subject {
     pub node: NodeId,
     pub origin: Vec3,
@@ -157,6 +157,13 @@ impl<'a> Sight<'a> {
     }
 }
 
+/// Where something that is dropped at `point` comes to rest on the level, passing `through` a node. `None` over an abyss,
+/// and in 2D.
+pub fn ground_under(cx: &mut Cx, point: Vec3, through: NodeId) -> Option<Vec3> {
+    const DEEPEST: f32 = 100.0;
+    Sight::of(cx).cast(point, point - Vec3::Y * DEEPEST, through).map(|hit| hit.position)
+}
+
 /// A mesh, and the layers of it that count.
 #[derive(Clone, Copy)]
 pub(super) struct Ground<'a> {
@@ -195,6 +202,8 @@ pub(super) type Edition = (MapId, u64);
 pub(super) struct Field<'a> {
     pub ground: Ground<'a>,
     pub here: Spot,
+    /// Of the agent.
+    pub radius: f32,
     pub sight: Sight<'a>,
     pub tactics: &'a mut Tactics,
 }
@@ -206,7 +215,8 @@ impl<'a> Field<'a> {
         let world = &mut *cx.world;
         let (ground, here) = Ground::under(&world.motion, cx.agent)?;
         let sight = Sight { host: cx.host, budget: &mut world.budget, space, mask, body };
-        Some(Self { ground, here, sight, tactics: &mut world.tactics })
+        let radius = world.motion.radius(cx.agent)?;
+        Some(Self { ground, here, radius, sight, tactics: &mut world.tactics })
     }
 }
 

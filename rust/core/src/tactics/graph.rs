@@ -48,7 +48,14 @@ impl Graphs {
         let index = self.0.iter().position(|graph| graph.key == key).unwrap_or_else(|| {
             self.0.retain(|graph| graph.key.0.0 != ground.map || graph.key.0 == key.0);
             self.0.drain(..self.0.len().saturating_sub(MOST_GRAPHS));
-            self.0.push(Graph { key, nodes: Vec::new(), edges: Vec::new(), cells: BTreeMap::new(), expansions: 0 });
+            self.0.push(Graph {
+                key,
+                nodes: Vec::new(),
+                edges: Vec::new(),
+                cells: BTreeMap::new(),
+                near: Vec::new(),
+                expansions: 0,
+            });
             self.0.len() - 1
         });
         &mut self.0[index]
@@ -61,6 +68,8 @@ pub(super) struct Graph {
     nodes: Vec<(Spot, Option<Range<usize>>)>,
     edges: Vec<(usize, f32)>,
     cells: BTreeMap<[i32; 3], Range<usize>>,
+    /// What [`Graph::around`] last found.
+    near: Vec<(usize, f32)>,
     expansions: u32,
 }
 
@@ -70,24 +79,25 @@ impl Graph {
     }
 
     /// The nodes that a short, straight walk from `spot` reaches, each with its distance.
-    pub fn around(&mut self, ground: Ground, spot: Spot) -> Vec<(usize, f32)> {
-        let (middle, mut found) = (self.cell_of(spot.point), Vec::new());
+    pub fn around(&mut self, ground: Ground, spot: Spot) -> &[(usize, f32)] {
+        let middle = self.cell_of(spot.point);
+        self.near.clear();
         for index in 0..27 {
             for node in self.fill(ground, middle + IVec3::new(index % 3, index / 3 % 3, index / 9) - 1) {
                 let distance = self.spot(node).point.distance(spot.point);
                 if distance <= LONGEST_EDGE * self.key.2.cell() && ground.reaches(spot, self.spot(node)) {
-                    found.push((node, distance));
+                    self.near.push((node, distance));
                 }
             }
         }
-        found
+        &self.near
     }
 
     /// A node that stands for `spot`, on the same side of any wall.
     pub fn beside(&mut self, ground: Ground, spot: Spot) -> Option<usize> {
         let mut own = self.fill(ground, self.cell_of(spot.point));
         own.find(|&node| ground.reaches(spot, self.spot(node)))
-            .or_else(|| self.around(ground, spot).into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|near| near.0))
+            .or_else(|| self.around(ground, spot).iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|near| near.0))
     }
 
     /// Which edges leave `node`. Read each with [`Graph::edge`].
@@ -96,8 +106,9 @@ impl Graph {
         budget.charge(Work::Other((self.expansions == 0).into()));
         self.nodes[node].1.clone().unwrap_or_else(|| {
             budget.charge(Work::Other(JOINING_USEC));
-            let (first, around) = (self.edges.len(), self.around(ground, self.spot(node)));
-            self.edges.extend(around.into_iter().filter(|edge| edge.0 != node));
+            let first = self.edges.len();
+            self.around(ground, self.spot(node));
+            self.edges.extend(self.near.iter().filter(|edge| edge.0 != node));
             self.nodes[node].1.insert(first..self.edges.len()).clone()
         })
     }
@@ -204,7 +215,7 @@ impl Flood {
     /// Starts a search by distance alone.
     pub fn pour(&mut self, graph: &mut Graph, ground: Ground, from: Spot) {
         self.clear();
-        for (node, length) in graph.around(ground, from) {
+        for &(node, length) in graph.around(ground, from) {
             self.offer(node, Way { cost: length, length, parent: None }, 0.0);
         }
     }

@@ -13,6 +13,7 @@ pub mod query;
 mod route;
 mod saved;
 mod slice;
+mod spares;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -26,10 +27,12 @@ use slotmap::SecondaryMap;
 pub use self::claims::Claims;
 use self::cover::{Ban, CoverMap, Hold, Marker};
 pub use self::facts::{FACTS, INFLUENCE};
-pub use self::field::{Bare, Scenery};
+pub use self::field::{Bare, Scenery, ground_under};
 use self::graph::Graphs;
 use self::influence::Influence;
-use self::query::Report;
+use self::query::{Job, Report};
+use self::route::Search;
+use self::spares::Spares;
 pub use self::tasks::KINDS;
 use crate::ids::{AgentId, NodeId, SpaceId};
 use crate::world::World;
@@ -40,6 +43,8 @@ pub struct Tactics {
     stances: SecondaryMap<AgentId, Stance>,
     sites: SecondaryMap<SpaceId, Site>,
     graphs: Graphs,
+    jobs: Spares<Job>,
+    searches: Spares<Search>,
     /// Of the agents that somebody watches.
     reports: SecondaryMap<AgentId, Report>,
     /// The point that an expression is being asked about.
@@ -62,6 +67,7 @@ struct Site {
     marks: BTreeMap<NodeId, Mark>,
     cover: Vec<CoverMap>,
     influence: Influence,
+    was_asked_without_mesh: bool,
 }
 
 /// What a designer has put into the level.
@@ -152,8 +158,17 @@ pub fn agent_left(world: &mut World, agent: AgentId, space: SpaceId) {
     if world.tactics.sites.contains_key(space) && agents_in(world, space).next().is_none() {
         let site = &mut world.tactics.sites[space];
         site.cover.clear();
-        site.influence.forget_undeclared();
+        site.was_asked_without_mesh = false;
+        site.influence.forget_level();
     }
+}
+
+/// True for the first of a level's questions that a body with no mesh asks.
+pub fn is_first_without_mesh(world: &mut World, agent: AgentId) -> bool {
+    let has_none = world.motion.mesh(agent).is_none() && world.motion.pose(agent).is_some();
+    let space = world.brains.agents.get(agent).and_then(|agent| agent.space).filter(|_| has_none);
+    let site = space.and_then(|space| world.tactics.site(space));
+    site.is_some_and(|site| !std::mem::replace(&mut site.was_asked_without_mesh, true))
 }
 
 /// The agents of a space.
@@ -173,5 +188,7 @@ fn ground_distance(from: Vec3, to: Vec3) -> f32 {
 /// 0 if either has no length.
 #[inline]
 fn degrees_between(first: Vec3, second: Vec3) -> f32 {
-    if first == Vec3::ZERO || second == Vec3::ZERO { 0.0 } else { first.angle_between(second).to_degrees() }
+    // Worked out either way, since a loop with no branch does several at once.
+    let degrees = first.angle_between(second).to_degrees();
+    if degrees.is_nan() { 0.0 } else { degrees }
 }

@@ -29,7 +29,7 @@ pub fn cover_of(region: Region, marks: Vec<Mark>, physics: &mut dyn Physics) -> 
     let mut sight = Sight { host, budget, space: Default::default(), mask: 1, body: NodeId::NONE };
     let marks = (1..).map(NodeId).zip(marks).collect();
     let columns = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| IVec2::new(x, y)));
-    columns.flat_map(|column| cover::generate(ground, &mut sight, &marks, column)).collect()
+    columns.flat_map(|column| cover::generate(ground, &mut sight, &marks, column, 0.0)).collect()
 }
 
 /// A level that has colliders, and no nodes or scripts.

@@ -21,7 +21,7 @@ const ANGLE_MARGIN: f32 = 6.0;
 const STRAIGHTENING: f32 = 0.3;
 
 /// Where a flanker may end, and what the way there may cost.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Brief {
     pub target: Subject,
     /// Where the line of fire starts.
@@ -56,6 +56,7 @@ impl Brief {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Search {
     brief: Brief,
     agent: AgentId,
@@ -64,22 +65,28 @@ pub(super) struct Search {
     flood: Flood,
     /// For each node: whether the target sees it, and the metres in sight on the best way there.
     exposure: Vec<Option<(bool, f32)>>,
+    /// The nodes beside the start.
+    entries: Vec<(usize, f32)>,
+    spots: Vec<Spot>,
+    /// Its corners, the goal last.
+    pub route: Vec<Vec3>,
 }
 
 impl Search {
-    pub fn new(agent: AgentId, brief: Brief) -> Self {
-        Self { brief, agent, start: None, flood: Flood::default(), exposure: Vec::new() }
+    pub fn reset(&mut self, agent: AgentId, brief: Brief) {
+        (self.agent, self.brief, self.start) = (agent, brief, None);
+        self.route.clear();
     }
 
-    /// The route's corners, the goal last, or `None` if there is no route.
-    pub fn advance(&mut self, field: &mut Field, slice: &mut Slice) -> Poll<Option<Vec<Vec3>>> {
+    /// When it is ready it has its `route`, which is empty if there is none.
+    pub fn advance(&mut self, field: &mut Field, slice: &mut Slice) -> Poll<()> {
         let ground = field.ground;
         let (_, start, float) = match self.start.filter(|start| start.0 == ground.edition()) {
             Some(start) => start,
             None => self.begin(field),
         };
         while slice.allows(field.sight.budget) {
-            let Some((node, way)) = self.flood.settle() else { return Poll::Ready(None) };
+            let Some((node, way)) = self.flood.settle() else { return Poll::Ready(()) };
             let graph = field.tactics.graphs.over(ground, Grain::Coarse);
             let (feet, (is_seen, exposed)) = (graph.spot(node).point - Vec3::Y * float, self.exposure_of(node));
             let edges = graph.expand(ground, node, field.sight.budget);
@@ -90,9 +97,11 @@ impl Search {
             {
                 let graph = field.tactics.graphs.over(ground, Grain::Coarse);
                 let nodes = std::iter::successors(Some(node), |&node| self.flood.way(node)?.parent);
-                let mut spots: Vec<Spot> = nodes.map(|node| graph.spot(node)).chain([start]).collect();
-                spots.reverse();
-                return Poll::Ready(Some(straighten(ground, &spots).map(|point| point - Vec3::Y * float).collect()));
+                self.spots.clear();
+                self.spots.extend(nodes.map(|node| graph.spot(node)).chain([start]));
+                self.spots.reverse();
+                self.route.extend(straighten(ground, &self.spots).map(|point| point - Vec3::Y * float));
+                return Poll::Ready(());
             }
             for edge in edges {
                 let (next, step) = field.tactics.graphs.over(ground, Grain::Coarse).edge(edge);
@@ -109,7 +118,9 @@ impl Search {
         self.exposure.clear();
         let start = *self.start.insert((ground.edition(), here, float));
         let is_seen = field.sight.sees(&self.brief.target, here.point + Vec3::Y * (STANDING - float));
-        for (node, step) in field.tactics.graphs.over(ground, Grain::Coarse).around(ground, here) {
+        field.tactics.graphs.over(ground, Grain::Coarse).around(ground, here).clone_into(&mut self.entries);
+        for entry in 0..self.entries.len() {
+            let (node, step) = self.entries[entry];
             self.relax(field, (Way { cost: 0.0, length: 0.0, parent: None }, is_seen, 0.0), node, step);
         }
         start

@@ -5,14 +5,14 @@ use godot::prelude::*;
 use wits_core::ids::{AgentId, NodeId};
 use wits_core::tactics::cover::{self, Cover, MOST_RADIUS};
 use wits_core::tactics::query::{Found, Verdict};
-use wits_core::tactics::{Scenery, Stance, influence};
+use wits_core::tactics::{Scenery, Stance, is_first_without_mesh};
 
 use super::AIBrain;
 use super::host::EngineHost;
 use crate::convert::object_of;
 use crate::runtime::{self, with_world};
 use crate::sense::spatial::point_of;
-use crate::tactics::{EngineScenery, WitsQuery, vectors_of};
+use crate::tactics::{EngineScenery, WitsQuery, read_influence, vectors_of};
 use crate::{motion, report};
 
 #[godot_api(secondary)]
@@ -22,7 +22,9 @@ impl AIBrain {
     #[func(gd_self)]
     fn find_position(this: Gd<Self>, query: Option<Gd<WitsQuery>>) -> Variant {
         let vector = vectors_of(body_of(&this));
-        vector(run(&this, "find_position", query, 1).first().map_or(Vec3::INFINITY, |found| found.position))
+        let mut best = Vec3::INFINITY;
+        run(&this, "find_position", query, 1, |found| best = found.position);
+        vector(best)
     }
 
     /// The `count` best points of `query`, the best first, as `find_position` finds them. Each has a `position`, a
@@ -33,7 +35,8 @@ impl AIBrain {
             return Array::new();
         }
         let vector = vectors_of(body_of(&this));
-        let found = run(&this, "find_positions", query, usize::try_from(count).unwrap_or(usize::MAX));
+        let mut found = Vec::new();
+        run(&this, "find_positions", query, usize::try_from(count).unwrap_or(usize::MAX), |it| found.push(it));
         found.iter().map(|it| point_entry(&vector(it.position), it.score, it.node)).collect()
     }
 
@@ -71,7 +74,7 @@ impl AIBrain {
     }
 
     /// A layer of the influence map at `position`: `&"threat"`, `&"allies"` or `&"searched"` as this agent's faction has
-    /// them, or one of the game's own. An unknown layer is 0 everywhere.
+    /// them, or one of the game's own. A layer that nothing defines or stamps is 0 everywhere, and an error.
     #[func(gd_self)]
     fn get_influence(this: Gd<Self>, layer: StringName, position: Variant) -> f32 {
         let Some(point) = point_of(&position) else {
@@ -79,11 +82,8 @@ impl AIBrain {
             return 0.0;
         };
         let Some(agent) = Self::agent(&this) else { return 0.0 };
-        motion::catch_up();
-        with_world(|world| {
-            let (space, faction) = (world.brains.agents[agent].space, world.senses.faction_of(agent));
-            space.map_or(0.0, |space| influence::read_now(world, space, &layer.to_string(), faction, point))
-        })
+        let (space, faction) = with_world(|world| (world.brains.agents[agent].space, world.senses.faction_of(agent)));
+        space.map_or(0.0, |space| read_influence(this.upcast_ref(), space, &layer.to_string(), faction, point))
     }
 
     /// The last query that ended while `record_reasons` was on, or an empty dictionary.
@@ -120,18 +120,17 @@ impl AIBrain {
 }
 
 /// It may free the brain.
-fn run(brain: &Gd<AIBrain>, method: &str, query: Option<Gd<WitsQuery>>, count: usize) -> Vec<Found> {
+fn run(brain: &Gd<AIBrain>, method: &str, query: Option<Gd<WitsQuery>>, count: usize, visit: impl FnMut(Found)) {
     if query.is_none() {
         complain(brain, format!("{method} cannot take null. Give it a WitsQuery."));
     }
-    let found = query.and_then(|query| {
-        let agent = surveyor(brain, method)?;
+    if let Some((query, agent)) = query.and_then(|query| Some((query, surveyor(brain, method)?))) {
         let tree = with_world(|world| world.brains.agents[agent].program().cloned());
-        let query = WitsQuery::compiled(&query, tree.as_ref())?;
-        Some(runtime::drive(|world| query.run(world, &mut EngineHost::default(), agent, count)))
-    });
+        if let Some(query) = WitsQuery::compiled(&query, tree.as_ref()) {
+            runtime::drive(|world| query.run(world, &mut EngineHost::default(), agent, count, visit));
+        }
+    }
     runtime::emit_signals_if_idle();
-    found.unwrap_or_default()
 }
 
 /// The brain's agent, with its body's present place, if it can look at the level now. Else one error.
@@ -142,11 +141,24 @@ fn surveyor(brain: &Gd<AIBrain>, method: &str) -> Option<AgentId> {
         complain(brain, format!("{method} casts rays, and physics has its own thread. Call it in _physics_process."));
     } else {
         return AIBrain::agent(brain).inspect(|&agent| {
-            motion::refresh(agent);
+            motion::refresh_place(agent);
             motion::catch_up();
+            if with_world(|world| is_first_without_mesh(world, agent)) && expects_mesh(brain) {
+                let cause = "has no navigation mesh to go by, so it finds nothing, or points that may be out of reach";
+                let fix = "The engine builds its map some frames after a level starts or a bake ends. Call it later, \
+                           or use the task find_position, which waits.";
+                report::warning(report::node_name(brain.upcast_ref()), format_args!("{method} {cause}. {fix}"));
+            }
         });
     }
     None
+}
+
+/// The server cannot say, since it hears of a region only in the next frame. A game with no mesh at all may use queries.
+fn expects_mesh(brain: &Gd<AIBrain>) -> bool {
+    let is_flat = brain.get_parent().is_some_and(|body| body.is_class("Node2D"));
+    let class = if is_flat { "NavigationRegion2D" } else { "NavigationRegion3D" };
+    brain.get_viewport().is_some_and(|level| !level.find_children_ex("*").type_(class).owned(false).done().is_empty())
 }
 
 fn complain(brain: &Gd<AIBrain>, message: String) {

@@ -3,7 +3,7 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wits_core::ids::SpaceId;
-use wits_core::tactics::influence::{self, DEFAULT_HALF_LIFE, MOST_RADIUS, STRONGEST, Stamp};
+use wits_core::tactics::influence::{DEFAULT_HALF_LIFE, MOST_RADIUS, STRONGEST, Stamp};
 
 use crate::runtime::with_world;
 use crate::sense::spatial::point_of;
@@ -78,11 +78,8 @@ impl WitsInfluenceLayer {
     #[func]
     fn get_value(&self, position: Variant, #[opt(default = "enemy")] faction: StringName) -> f32 {
         let Some((space, name, point)) = self.address("get_value", &position) else { return 0.0 };
-        crate::motion::catch_up();
-        with_world(|world| {
-            let faction = world.senses.names.intern(&faction.to_string());
-            influence::read_now(world, space, name, faction, point)
-        })
+        let faction = with_world(|world| world.senses.names.intern(&faction.to_string()));
+        super::read_influence(&self.base(), space, name, faction, point)
     }
 
     /// Removes all its stamps.

@@ -8,14 +8,15 @@ use glam::Vec3;
 use godot::classes::{Engine, PhysicsBody2D, PhysicsBody3D, ProjectSettings, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
 use wits_core::ids::{NodeId, SpaceId};
+use wits_core::sense::Name;
 use wits_core::tactics::{Scenery, influence};
 use wits_core::time::Time;
 
 pub use self::query::WitsQuery;
 use crate::convert::{id_of, object_of, to_godot};
 use crate::runtime::with_world;
-use crate::scheduler;
 use crate::sense::spatial::Spatial;
+use crate::{motion, report, scheduler};
 
 /// Spreads influence. Its time stands still while the game is paused.
 pub fn run(space: SpaceId, delta: Time) {
@@ -24,6 +25,16 @@ pub fn run(space: SpaceId, delta: Time) {
             influence::update(world, space, delta);
         }
     });
+}
+
+/// A layer's value with every stamp so far. A misspelt layer is an error of `asker`'s.
+pub fn read_influence(asker: &Node, space: SpaceId, layer: &str, faction: Name, point: Vec3) -> f32 {
+    motion::catch_up();
+    let (value, problem) = with_world(|world| {
+        (influence::read_now(world, space, layer, faction, point), influence::misspelling(world, space))
+    });
+    problem.into_iter().for_each(|problem| report::error(report::node_name(asker), problem));
+    value
 }
 
 fn scene_tree() -> Option<Gd<SceneTree>> {

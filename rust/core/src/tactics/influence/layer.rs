@@ -36,7 +36,8 @@ pub(super) struct Layer {
     /// For each node, a value and when it had that.
     pub values: Vec<(f32, Time)>,
     /// What is read while a layer is being stamped anew.
-    pub previous: Option<Vec<(f32, Time)>>,
+    previous: Vec<(f32, Time)>,
+    is_renewing: bool,
     /// Stamps in one place do not add up.
     pub saturates: bool,
     /// A node defines it. Any other lasts only as long as its stamps.
@@ -56,7 +57,8 @@ impl Layer {
             is_pouring: false,
             flood: Flood::default(),
             values: Vec::new(),
-            previous: None,
+            previous: Vec::new(),
+            is_renewing: false,
             saturates: false,
             is_declared: false,
             has_been_whole: false,
@@ -76,7 +78,8 @@ impl Layer {
     pub fn read(&self, probe: Probe, now: Time) -> f32 {
         match probe {
             Probe::Node(node) => {
-                self.previous.as_ref().unwrap_or(&self.values).get(node).map_or(0.0, |&held| self.faded(held, now))
+                let values = if self.is_renewing { &self.previous } else { &self.values };
+                values.get(node).map_or(0.0, |&held| self.faded(held, now))
             }
             Probe::Point(point) => self.stamps.iter().fold(0.0, |total, &(stamp, at)| {
                 self.combine(total, self.faded((stamp.at(stamp.position.distance(point)), at), now))
@@ -86,8 +89,16 @@ impl Layer {
     }
 
     pub fn start_over(&mut self) {
-        (self.spread, self.is_pouring, self.previous) = (0, false, None);
+        (self.spread, self.is_pouring, self.is_renewing) = (0, false, false);
         self.values.clear();
+    }
+
+    /// Drops its stamps. It reads as before until the next ones are spread.
+    pub fn renew(&mut self) {
+        std::mem::swap(&mut self.values, &mut self.previous);
+        (self.spread, self.is_renewing) = (0, true);
+        self.values.clear();
+        self.stamps.clear();
     }
 
     /// True when every stamp is spread.
@@ -120,7 +131,7 @@ impl Layer {
     }
 
     pub fn finish(&mut self, now: Time) {
-        (self.spread, self.previous, self.has_been_whole) = (self.stamps.len(), None, true);
+        (self.spread, self.is_renewing, self.has_been_whole) = (self.stamps.len(), false, true);
         let life = if self.half_life > 0.0 { f64::from(self.half_life * HALF_LIVES_KEPT) } else { f64::INFINITY };
         while self.stamps.front().is_some_and(|old| (now - old.1).seconds() > life) || self.spread > MOST_STAMPS {
             self.stamps.pop_front();

@@ -4,6 +4,7 @@
 //! when it is read, so a layer that nobody stamps costs nothing in a frame. After a new bake they are spread again.
 
 mod layer;
+mod spelling;
 
 use std::collections::BTreeMap;
 
@@ -11,10 +12,13 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use self::layer::{Layer, Probe};
-use super::field::{Edition, Ground};
+use self::spelling::Spelling;
+pub use self::spelling::misspelling;
+use super::field::{Edition, Ground, space_of};
 use super::graph::Grain;
 use super::slice::Slice;
 use super::{Tactics, agents_in};
+use crate::decide::run::Cx;
 use crate::ids::SpaceId;
 use crate::motion::{Motion, is_place};
 use crate::sense::{Contact, Name, Relation};
@@ -66,6 +70,8 @@ enum Kept {
 }
 
 impl Kept {
+    const ALL: [(&str, Self); 3] = [("threat", Self::Threat), ("allies", Self::Allies), ("searched", Self::Searched)];
+
     fn layer(self) -> Layer {
         let mut layer = Layer::new(if self == Self::Searched { SEARCHED_HALF_LIFE } else { 0.0 });
         layer.saturates = self == Self::Searched;
@@ -73,12 +79,7 @@ impl Kept {
     }
 
     fn named(name: &str) -> Option<Self> {
-        match name {
-            "threat" => Some(Self::Threat),
-            "allies" => Some(Self::Allies),
-            "searched" => Some(Self::Searched),
-            _ => None,
-        }
+        Self::ALL.into_iter().find(|kept| kept.0 == name).map(|kept| kept.1)
     }
 }
 
@@ -90,6 +91,9 @@ pub(super) struct Influence {
     kept: BTreeMap<(Kept, Name), Layer>,
     /// The mesh that the stamps are spread over. With none, walls block nothing.
     edition: Option<Edition>,
+    /// Room for the sources of `threat`.
+    hostiles: Vec<Contact>,
+    spelling: Spelling,
 }
 
 type Stamps = Vec<(Stamp, Time)>;
@@ -103,7 +107,14 @@ pub struct SavedInfluence {
 }
 
 impl Influence {
-    pub fn forget_undeclared(&mut self) {
+    /// For the next level.
+    pub fn forget_level(&mut self) {
+        self.forget_undeclared();
+        self.spelling = Spelling::default();
+        self.named.keys().for_each(|name| self.spelling.accept(name));
+    }
+
+    fn forget_undeclared(&mut self) {
         self.kept.clear();
         self.named.retain(|_, layer| layer.is_declared);
     }
@@ -144,7 +155,11 @@ impl Influence {
     }
 
     fn layer(&mut self, name: &str) -> &mut Layer {
-        self.named.entry(name.into()).or_insert_with(|| Layer::new(DEFAULT_HALF_LIFE))
+        if !self.named.contains_key(name) {
+            self.spelling.accept(name);
+            self.named.insert(name.into(), Layer::new(DEFAULT_HALF_LIFE));
+        }
+        self.named.get_mut(name).expect("it was just made")
     }
 
     /// Visits what adds up to the layer `name`, with each part's weight. It starts the keeping of those that Wits keeps.
@@ -153,6 +168,8 @@ impl Influence {
             let layer = self.kept.entry((kept, faction)).or_insert_with(|| kept.layer());
             layer.read_at = self.now;
             visit(layer, weight);
+        } else if !self.named.contains_key(name) {
+            self.spelling.doubt(name);
         }
         let Some(layer) = self.named.get_mut(name) else { return };
         visit(layer, weight);
@@ -217,8 +234,19 @@ pub fn read(world: &mut World, space: SpaceId, name: &str, faction: Name, point:
         node.map_or(Probe::OffMesh, Probe::Node)
     });
     let (now, mut total) = (influence.now, 0.0);
+    influence.spelling.start_reading();
     influence.parts(name, faction, 1.0, 0, &mut |layer, weight| total += weight * layer.read(probe, now));
     total
+}
+
+/// As [`read`], for an agent's tree or query. A name that no layer has is reported.
+pub(super) fn read_for(cx: &mut Cx, name: &str, point: Vec3) -> f32 {
+    let (space, faction) = (space_of(cx), cx.world.senses.faction_of(cx.agent));
+    let value = read(cx.world, space, name, faction, point);
+    if let Some(problem) = misspelling(cx.world, space) {
+        cx.host.report(cx.me().brain, &format!("{}: {problem}", cx.program.label));
+    }
+    value
 }
 
 /// As [`read`], but first spreads whatever waits, outside the budget.
@@ -252,10 +280,10 @@ pub(super) fn work(world: &mut World, space: SpaceId, slice: &mut Slice) {
         if now >= layer.refresh_at && layer.spread == layer.stamps.len() {
             layer.refresh_at = now + Time::from_seconds(REFRESH_SECONDS);
             if kept != Kept::Searched {
-                (layer.spread, layer.previous) = (0, Some(std::mem::take(&mut layer.values)));
-                layer.stamps.clear();
+                layer.renew();
             }
-            layer.stamps.extend(sources(world, space, kept, faction).into_iter().map(|stamp| (stamp, now)));
+            let add = |stamp| layer.stamps.push_back((stamp, now));
+            sources(world, space, (kept, faction), &mut influence.hostiles, add);
         }
     }
     let ground = influence.ground(&world.motion);
@@ -271,14 +299,21 @@ pub(super) fn work(world: &mut World, space: SpaceId, slice: &mut Slice) {
     world.tactics.sites[space].influence = influence;
 }
 
-fn sources(world: &World, space: SpaceId, kept: Kept, faction: Name) -> Vec<Stamp> {
+/// Visits the stamps of a layer that Wits keeps. `newest` is room to work in.
+fn sources(
+    world: &World,
+    space: SpaceId,
+    (kept, faction): (Kept, Name),
+    newest: &mut Vec<Contact>,
+    visit: impl FnMut(Stamp),
+) {
     let members = agents_in(world, space).filter(|&agent| world.senses.faction_of(agent) == faction);
     if kept != Kept::Threat {
         let radius = if kept == Kept::Allies { ALLY_RADIUS } else { SEARCHED_RADIUS };
         let poses = members.filter_map(|agent| world.motion.pose(agent));
-        return poses.map(|pose| Stamp { position: pose.position, radius, strength: 1.0 }).collect();
+        return poses.map(|pose| Stamp { position: pose.position, radius, strength: 1.0 }).for_each(visit);
     }
-    let mut newest: Vec<Contact> = Vec::new();
+    newest.clear();
     for agent in members {
         let is_hostile = |it: &Contact| world.senses.relation_to(agent, it.node) == Some(Relation::Hostile);
         for contact in world.senses.contacts_of(agent).filter(is_hostile) {
@@ -289,5 +324,8 @@ fn sources(world: &World, space: SpaceId, kept: Kept, faction: Name) -> Vec<Stam
             }
         }
     }
-    newest.iter().map(|it| Stamp { position: it.origin, radius: THREAT_RADIUS, strength: it.confidence }).collect()
+    newest
+        .iter()
+        .map(|it| Stamp { position: it.origin, radius: THREAT_RADIUS, strength: it.confidence })
+        .for_each(visit);
 }

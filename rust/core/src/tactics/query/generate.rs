@@ -4,13 +4,13 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 
-use super::{Candidate, Verdict};
+use super::points::Points;
 use crate::decide::prelude::*;
 use crate::ids::NodeId;
 use crate::motion::is_place;
 use crate::motion::mesh::Spot;
 use crate::schedule::Work;
-use crate::tactics::cover::{Cover, Sweep};
+use crate::tactics::cover::{MOST_RADIUS, Sweep};
 use crate::tactics::field::{Field, Subject, space_of};
 use crate::tactics::slice::Slice;
 use crate::tactics::{ground_distance, heading};
@@ -77,54 +77,58 @@ impl Generator {
         matches!(self.pattern, Pattern::Cover)
     }
 
-    /// `None` when a place that it needs is unknown.
-    pub fn start(&self, cx: &mut Cx) -> Option<Gathering> {
+    /// Fills `wishes` with the points that are yet to be put on the mesh. `None` when a place that it needs is unknown.
+    pub fn start(&self, cx: &mut Cx, wishes: &mut Vec<(Vec3, NodeId)>) -> Option<Gathering> {
         let around = Subject::of(cx, &self.around)?;
         let (centre, radius, inner) = (around.origin, self.radius.get(cx) as f32, self.inner_radius.get(cx) as f32);
         let spacing = self.spacing.get(cx) as f32;
         let wide_spacing = spacing.max(2.0 * radius / ((MOST_POINTS as f32).sqrt() - 1.0));
-        let plain = |offsets: Vec<Vec3>| offsets.into_iter().map(|offset| (centre + offset, NodeId::NONE)).collect();
-        let points: Vec<(Vec3, NodeId)> = match &self.pattern {
-            Pattern::Cover => Vec::new(),
+        let plain = |offset: Vec3| (centre + offset, NodeId::NONE);
+        wishes.clear();
+        match &self.pattern {
+            Pattern::Cover => {}
             Pattern::Ring if inner == 0.0 => {
-                plain(arcs(around.facing, TAU, radius, radius, spacing.max(TAU * radius / MOST_POINTS as f32)))
+                let spacing = spacing.max(TAU * radius / MOST_POINTS as f32);
+                wishes.extend(arcs(around.facing, TAU, radius, radius, spacing).map(plain));
             }
-            Pattern::Ring => plain(arcs(around.facing, TAU, inner, radius, wide_spacing)),
-            Pattern::Grid => plain(grid(inner, radius, wide_spacing)),
+            Pattern::Ring => wishes.extend(arcs(around.facing, TAU, inner, radius, wide_spacing).map(plain)),
+            Pattern::Grid => wishes.extend(grid(inner, radius, wide_spacing).map(plain)),
             Pattern::Cone => {
                 let toward = self.toward.as_ref().map(|toward| toward.place(cx));
                 let ahead = toward.map_or(Some(around.facing), |toward| Some(heading(centre, toward?)))?;
                 let (angle, first) = (self.angle.get(cx) as f32, inner.max(wide_spacing.min(radius)));
-                plain(arcs(ahead.normalize_or(around.facing), angle.to_radians(), first, radius, wide_spacing))
+                let ahead = ahead.normalize_or(around.facing);
+                wishes.extend(arcs(ahead, angle.to_radians(), first, radius, wide_spacing).map(plain));
             }
             Pattern::Group(name) => {
                 let nodes = cx.host.scenery().group(space_of(cx), name);
                 cx.world.budget.charge(Work::Other((nodes.len() / 4) as u32));
                 let others = nodes.into_iter().filter(|&node| node != cx.me().body);
                 let known = others.filter_map(|node| Some((cx.locate(&Value::Node(node))?, node)));
-                known.filter(|(at, _)| is_place(*at) && (inner..=radius).contains(&at.distance(centre))).collect()
+                wishes.extend(known.filter(|(at, _)| is_place(*at) && (inner..=radius).contains(&at.distance(centre))));
             }
-        };
+        }
         let sweep = self.gives_cover().then(|| Sweep::new(centre, radius));
-        Some(Gathering { centre, radius, inner, reachable: self.reachable, sweep, points, placed: 0, float: None })
+        Some(Gathering { centre, radius, inner, reachable: self.reachable, sweep, placed: 0, float: None })
     }
 }
 
 /// Arcs of `angle` radians about `ahead`, from the outermost in.
-fn arcs(ahead: Vec3, angle: f32, inner: f32, outer: f32, spacing: f32) -> Vec<Vec3> {
-    let radii = (0..).map(|index| outer - index as f32 * spacing).take_while(|&radius| radius >= inner - 1e-3);
-    let arc = |radius: f32| {
+fn arcs(ahead: Vec3, angle: f32, inner: f32, outer: f32, spacing: f32) -> impl Iterator<Item = Vec3> {
+    let radii =
+        (0..).map(move |index| outer - index as f32 * spacing).take_while(move |&radius| radius >= inner - 1e-3);
+    let arc = move |radius: f32| {
         let count = (angle * radius / spacing).round().max(1.0);
         let turn = move |index: u32| angle * ((index as f32 + 0.5) / count - 0.5);
         (0..count as u32).map(move |index| Quat::from_rotation_y(turn(index)) * ahead * radius)
     };
-    radii.flat_map(arc).collect()
+    radii.flat_map(arc)
 }
 
-fn grid(inner: f32, outer: f32, spacing: f32) -> Vec<Vec3> {
+fn grid(inner: f32, outer: f32, spacing: f32) -> impl Iterator<Item = Vec3> {
     let half = (outer / spacing) as i32;
-    let row = |x: i32| (-half..=half).map(move |z| Vec3::new(x as f32, 0.0, z as f32) * spacing);
-    (-half..=half).flat_map(row).filter(|offset| (inner..=outer).contains(&offset.length())).collect()
+    let row = move |x: i32| (-half..=half).map(move |z| Vec3::new(x as f32, 0.0, z as f32) * spacing);
+    (-half..=half).flat_map(row).filter(move |offset| (inner..=outer).contains(&offset.length()))
 }
 
 /// A generator at work.
@@ -134,40 +138,30 @@ pub(super) struct Gathering {
     inner: f32,
     reachable: bool,
     sweep: Option<Sweep>,
-    points: Vec<(Vec3, NodeId)>,
     placed: usize,
     float: Option<f32>,
 }
 
 impl Gathering {
     /// True when it has given all its points.
-    pub fn advance(
-        &mut self,
-        cx: &mut Cx,
-        slice: &mut Slice,
-        out: &mut Vec<Candidate>,
-        covers: &mut Vec<Cover>,
-    ) -> bool {
-        let open =
-            |position, node, spot| Candidate { position, node, score: 0.0, verdict: Verdict::Open, spot, cover: None };
+    pub fn advance(&mut self, cx: &mut Cx, slice: &mut Slice, wishes: &[(Vec3, NodeId)], out: &mut Points) -> bool {
         let Some(mut field) = Field::of(cx) else {
-            out.extend(self.points.drain(self.placed..).map(|(position, node)| open(position, node, None)));
+            wishes[self.placed..].iter().for_each(|&(position, node)| out.add(position, node, None));
             return true;
         };
         let ground = field.ground;
         let own = ground.mesh.component(field.here, ground.layers);
         if let Some(sweep) = &mut self.sweep {
-            return sweep.advance(&mut field, slice, |cover| {
-                let is_outside = cover.position.distance_squared(self.centre) >= self.inner * self.inner;
-                if is_outside && (cover.component == own || !self.reachable) {
-                    let index = Some(covers.len() as u32);
-                    out.push(Candidate { cover: index, ..open(cover.position, cover.node, Some(cover.spot)) });
-                    covers.push(*cover);
-                }
+            let (centre, reachable) = (self.centre, self.reachable);
+            let band = self.inner.powi(2)..=self.radius.min(MOST_RADIUS).powi(2);
+            return sweep.advance(&mut field, slice, |column| {
+                out.add_cover(column, |cover| {
+                    band.contains(&cover.position.distance_squared(centre)) && (cover.component == own || !reachable)
+                });
             });
         }
         let float = *self.float.get_or_insert_with(|| field.sight.float_at(field.here.point));
-        for batch in self.points[self.placed..].chunks(BATCH) {
+        for batch in wishes[self.placed..].chunks(BATCH) {
             if !slice.allows(field.sight.budget) {
                 return false;
             }
@@ -183,7 +177,7 @@ impl Gathering {
                 };
                 let on_ground = spot.filter(|_| !node.is_some()).map_or(position, |spot| spot.point - Vec3::Y * float);
                 if spot.is_some() || !self.reachable {
-                    out.push(open(on_ground, node, spot));
+                    out.add(on_ground, node, spot);
                 }
             }
         }

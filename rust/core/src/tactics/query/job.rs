@@ -3,16 +3,18 @@
 //! Cheap tests run on every point. Costly ones run on the most promising point first, and stop once no point that is
 //! left could win. So a search among hundreds of points casts a handful of rays, and gives what testing all would have.
 
-use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::task::{Poll, ready};
 
 use glam::Vec3;
 
 use super::generate::Gathering;
+use super::points::{Fate, Points};
 use super::test::{Measure, Scale, Test};
-use super::{Candidate, Found, Query, Report, Verdict};
+use super::{Found, Query, Report};
 use crate::decide::prelude::*;
+use crate::ids::NodeId;
+use crate::motion::mesh::Spot;
 use crate::schedule::Work;
 use crate::tactics::claims::crowds;
 use crate::tactics::cover::{self, Cover, Shelter};
@@ -24,12 +26,11 @@ use crate::tactics::{degrees_between, ground_distance, influence};
 /// How many points a cheap test takes in one step. Arithmetic is charged a microsecond for that, and the rest this many.
 const BATCH: usize = 64;
 const SLOW_BATCH_USEC: u32 = 16;
-const USUAL_POINTS: usize = 256;
 /// A longer walk, in metres, counts as no way at all.
 const LONGEST_PATH: f32 = 200.0;
 
 /// What a task asks of a query.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(in crate::tactics) struct Request {
     pub task: TaskId,
     /// How many of the best points it wants.
@@ -47,98 +48,131 @@ impl Request {
 }
 
 /// A test, with all that it measures against. That is fixed at the start, so slicing changes no result.
+#[derive(Default)]
 struct Trial {
     scale: Scale,
     subject: Subject,
     /// The allies, or the points that others have claimed.
     others: Vec<Vec3>,
-    /// Of path lengths from the subject.
-    flood: Option<(Edition, Flood)>,
+    /// Of path lengths from the subject, and the mesh that it was poured on.
+    flood: Flood,
+    poured_on: Option<Edition>,
+    /// The nodes beside the point whose path it measures.
+    entries: Vec<(usize, f32)>,
 }
 
+#[derive(Default)]
 enum Stage {
+    #[default]
+    Idle,
     Gathering(Gathering),
     Cheap {
         test: usize,
         point: usize,
     },
-    /// The points that wait, and the one under test with its next test.
-    Costly {
-        waiting: BinaryHeap<(i32, Reverse<u32>)>,
-        current: Option<(usize, usize)>,
-    },
+    /// With the point that is under test, and its next test.
+    Costly(Option<(usize, usize)>),
 }
 
+/// It is used again for query after query, so that one allocates nothing.
+#[derive(Default)]
 pub(in crate::tactics) struct Job {
     request: Request,
     stage: Stage,
+    /// One for each test, and any that an earlier query left.
     trials: Vec<Trial>,
-    points: Vec<Candidate>,
-    covers: Vec<Cover>,
-    /// Kept only while somebody watches.
-    scores: Option<Vec<f32>>,
+    wishes: Vec<(Vec3, NodeId)>,
+    points: Points,
+    /// The [`rank`]s of the points that wait for their costly tests.
+    waiting: BinaryHeap<u64>,
+    /// What each test added. Kept only while somebody watches.
+    gains: Option<Vec<f32>>,
     /// Those that passed, the best first.
     best: Vec<usize>,
 }
 
 impl Job {
     /// `None` when a place that the query needs is unknown, such as the target.
-    pub fn start(cx: &mut Cx, query: &Query, request: Request) -> Option<Self> {
-        let (me, gathering) = (Subject::me(cx)?, query.generator.start(cx)?);
-        let threat = request.threat.or_else(|| Subject::target(cx));
-        let mut trials = Vec::with_capacity(query.tests.len());
-        for test in &query.tests {
-            let default = if test.measure.concerns_threat() { threat } else { Some(me) };
-            let subject = if test.to.is_some() { Subject::of(cx, &test.to) } else { default }?;
-            let others = match test.measure {
-                Measure::Taken => {
-                    cx.world.tactics.claims.near(space_of(cx), cx.agent, gathering.centre, gathering.radius)
-                }
-                Measure::AllyDistance => allies(cx),
-                _ => Vec::new(),
-            };
-            trials.push(Trial { scale: test.scale(cx), subject, others, flood: None });
+    pub fn start(cx: &mut Cx, query: &Query, request: Request) -> Option<Box<Self>> {
+        let mut job = cx.world.tactics.jobs.take();
+        if job.prepare(cx, query, request).is_none() {
+            cx.explain(request.task, || "a place that its query needs is unknown".into());
+            job.end(cx);
+            return None;
         }
-        let covers = Vec::with_capacity(if query.generator.gives_cover() { USUAL_POINTS } else { 0 });
-        let points = Vec::with_capacity(USUAL_POINTS);
-        let (stage, scores) = (Stage::Gathering(gathering), cx.is_watched().then(Vec::new));
-        Some(Self { request, stage, trials, points, covers, scores, best: Vec::new() })
+        Some(job)
+    }
+
+    /// Leaves its memory to the next query.
+    pub fn end(mut self: Box<Self>, cx: &mut Cx) {
+        self.points.reset(Default::default());
+        cx.world.tactics.jobs.put(self);
+    }
+
+    fn prepare(&mut self, cx: &mut Cx, query: &Query, request: Request) -> Option<()> {
+        let (me, gathering) = (Subject::me(cx)?, query.generator.start(cx, &mut self.wishes)?);
+        let threat = request.threat.or_else(|| Subject::target(cx));
+        self.trials.resize_with(self.trials.len().max(query.tests.len()), Trial::default);
+        let mut named = None;
+        for (test, trial) in query.tests.iter().zip(&mut self.trials) {
+            trial.subject = match test.to.as_ref().map(|to| to.value(cx)) {
+                None if test.measure.concerns_threat() => threat?,
+                None => me,
+                // Tests mostly name the same place, and finding a node takes calls of the engine.
+                Some(place) => match &named {
+                    Some((known, subject)) if *known == place => *subject,
+                    _ => {
+                        let subject = Subject::at(cx, &place)?;
+                        named.insert((place, subject)).1
+                    }
+                },
+            };
+            trial.others.clear();
+            if test.measure == Measure::Taken {
+                let claims = &cx.world.tactics.claims;
+                trial.others.extend(claims.near(space_of(cx), cx.agent, gathering.centre, gathering.radius));
+                trial.others.dedup();
+            } else if test.measure == Measure::AllyDistance {
+                trial.others.extend(allies(cx));
+            }
+            (trial.scale, trial.poured_on) = (test.scale(cx), None);
+        }
+        self.points.reset(request.shunned);
+        self.best.clear();
+        (self.request, self.stage, self.gains) = (request, Stage::Gathering(gathering), cx.is_watched().then(Vec::new));
+        Some(())
+    }
+
+    /// When it is ready, [`Job::found`] has the answer.
+    pub fn advance(&mut self, cx: &mut Cx, query: &Query, slice: &mut Slice) -> Poll<()> {
+        ready!(self.gather(cx, query, slice));
+        ready!(self.run_cheap_tests(cx, query, slice));
+        ready!(self.run_costly_tests(cx, query, slice));
+        self.publish(cx, query);
+        Poll::Ready(())
     }
 
     /// The best points, the best first.
-    pub fn advance(&mut self, cx: &mut Cx, query: &Query, slice: &mut Slice) -> Poll<Vec<Found>> {
-        ready!(self.gather(cx, slice));
-        ready!(self.run_cheap_tests(cx, query, slice));
-        ready!(self.run_costly_tests(cx, query, slice));
-        let found = |point: &Candidate| {
-            let Candidate { position, node, score, .. } = *point;
-            Found { position, node, score, cover: point.cover.map(|index| self.covers[index as usize]) }
-        };
-        let found = self.best.iter().map(|&index| found(&self.points[index])).collect();
-        self.publish(cx, query);
-        Poll::Ready(found)
+    pub fn found(&self) -> impl Iterator<Item = Found> {
+        self.best.iter().map(|&point| self.points.found(point))
     }
 
-    fn gather(&mut self, cx: &mut Cx, slice: &mut Slice) -> Poll<()> {
+    fn gather(&mut self, cx: &mut Cx, query: &Query, slice: &mut Slice) -> Poll<()> {
         let Stage::Gathering(gathering) = &mut self.stage else { return Poll::Ready(()) };
-        if !gathering.advance(cx, slice, &mut self.points, &mut self.covers) {
+        if !gathering.advance(cx, slice, &self.wishes, &mut self.points) {
             return Poll::Pending;
         }
-        for (centre, radius) in self.request.shunned.into_iter().filter(|sphere| sphere.1 > 0.0) {
-            self.points.retain(|point| point.position.distance_squared(centre) >= radius * radius);
-        }
-        self.scores.iter_mut().for_each(|scores| scores.resize(self.points.len() * self.trials.len(), f32::NAN));
+        self.points.open();
+        self.gains.iter_mut().for_each(|gains| gains.resize(self.points.len() * query.tests.len(), f32::NAN));
         self.stage = Stage::Cheap { test: 0, point: 0 };
         Poll::Ready(())
     }
 
     fn run_cheap_tests(&mut self, cx: &mut Cx, query: &Query, slice: &mut Slice) -> Poll<()> {
+        let mut values = [0.0; BATCH];
         while let Stage::Cheap { test: index, point: first } = self.stage {
             let Some(test) = query.tests.get(index).filter(|test| !test.measure.is_costly()) else {
-                let open = (0..).zip(&self.points).filter(|(_, point)| point.verdict == Verdict::Open);
-                let ranked = |(order, point)| (rank(promise(query, &self.trials, point, index)), Reverse(order));
-                let waiting = open.map(ranked).collect();
-                self.stage = Stage::Costly { waiting, current: None };
+                self.line_up(query, index);
                 break;
             };
             // Arithmetic costs less than coming back for it in the next frame would.
@@ -148,86 +182,137 @@ impl Job {
             }
             cx.world.budget.charge(Work::Other(if is_slow { SLOW_BATCH_USEC } else { 1 }));
             let end = self.points.len().min(first + BATCH);
-            for point in first..end {
-                if self.points[point].verdict == Verdict::Open {
-                    let value = self.measure_cheaply(cx, test, &self.trials[index], &self.points[point]);
-                    self.mark(test, index, point, value);
-                }
-            }
+            let values = &mut values[..end - first];
+            self.measure_cheaply(cx, test, &self.trials[index], first, values);
+            self.mark(query, index, first, values);
             let (test, point) = if end < self.points.len() { (index, end) } else { (index + 1, 0) };
             self.stage = Stage::Cheap { test, point };
         }
         Poll::Ready(())
     }
 
+    /// Queues the open points by what they promise.
+    fn line_up(&mut self, query: &Query, first_costly: usize) {
+        let mut ranks = std::mem::take(&mut self.waiting).into_vec();
+        ranks.clear();
+        let mut promises = [0.0; BATCH];
+        for first in (0..self.points.len()).step_by(BATCH) {
+            let promises = &mut promises[..BATCH.min(self.points.len() - first)];
+            self.promise(query, first_costly, first, promises);
+            ranks.extend((first..).zip(promises).map(|(point, promise)| rank(*promise, point)));
+        }
+        if self.points.fates.iter().fold(false, |any, &fate| any | (fate != Fate::Open)) {
+            ranks.retain(|&rank| self.points.fates[point_of(rank)] == Fate::Open);
+        }
+        (self.waiting, self.stage) = (ranks.into(), Stage::Costly(None));
+    }
+
+    /// The most that each point from `first` on can score, once it has had the tests from `next_test` on.
+    #[inline]
+    fn promise(&self, query: &Query, next_test: usize, first: usize, promises: &mut [f32]) {
+        promises.copy_from_slice(&self.points.scores[first..][..promises.len()]);
+        for (test, Trial { scale, subject, .. }) in query.tests.iter().zip(&self.trials).skip(next_test) {
+            if test.measure == Measure::PathLength {
+                for (promise, &position) in promises.iter_mut().zip(&self.points.positions[first..]) {
+                    *promise += test.best_gain(scale, ground_distance(position, subject.origin));
+                }
+            } else {
+                let gain = test.best_gain(scale, 0.0);
+                promises.iter_mut().for_each(|promise| *promise += gain);
+            }
+        }
+    }
+
     fn run_costly_tests(&mut self, cx: &mut Cx, query: &Query, slice: &mut Slice) -> Poll<()> {
         let first_costly = query.tests.partition_point(|test| !test.measure.is_costly());
-        loop {
-            let Stage::Costly { waiting, current } = &mut self.stage else { return Poll::Ready(()) };
-            let next = current.or_else(|| Some((waiting.pop()?.1.0 as usize, first_costly)));
-            let Some((point, index)) = next else { return Poll::Ready(()) };
-            let Candidate { score, verdict, .. } = self.points[point];
-            let to_beat = self.best.get(self.request.count.saturating_sub(1)).map(|&last| self.points[last].score);
-            let is_hopeless = to_beat.is_some_and(|it| promise(query, &self.trials, &self.points[point], index) <= it);
-            *current = None;
-            if verdict != Verdict::Open || is_hopeless && index > first_costly {
+        while let Stage::Costly(current) = self.stage {
+            let Some((point, index)) = current.or_else(|| Some((point_of(self.waiting.pop()?), first_costly))) else {
+                break;
+            };
+            let is_hopeless = self.best.get(self.request.count.saturating_sub(1)).is_some_and(|&last| {
+                let mut promise = [0.0];
+                self.promise(query, index, point, &mut promise);
+                promise[0] <= self.points.scores[last]
+            });
+            self.stage = Stage::Costly(None);
+            if self.points.fates[point] != Fate::Open || is_hopeless && index > first_costly {
                 continue;
             } else if is_hopeless {
-                return Poll::Ready(());
+                break;
             }
             let Some(test) = query.tests.get(index) else {
-                self.points[point].verdict = Verdict::Passed;
-                self.best.insert(self.best.partition_point(|&other| self.points[other].score >= score), point);
+                let scores = &self.points.scores;
+                self.best.insert(self.best.partition_point(|&other| scores[other] >= scores[point]), point);
                 self.best.truncate(self.request.count);
+                self.points.fates[point] = Fate::Passed;
                 continue;
             };
-            *current = Some((point, index));
+            self.stage = Stage::Costly(Some((point, index)));
             let value = ready!(self.measure_dearly(cx, test, index, point, slice));
-            self.mark(test, index, point, value);
-            if let Stage::Costly { current, .. } = &mut self.stage {
-                *current = Some((point, index + 1));
-            }
+            self.mark(query, index, point, &mut [value]);
+            self.stage = Stage::Costly(Some((point, index + 1)));
         }
+        Poll::Ready(())
     }
 
+    /// Scores what test number `index` measured at the points from `first` on.
     #[inline]
-    fn mark(&mut self, test: &Test, index: usize, point: usize, value: f32) {
-        let gain = test.score(&self.trials[index].scale, value);
-        match gain {
-            Some(gain) => self.points[point].score += gain,
-            None => self.points[point].verdict = Verdict::Dropped(index as u8),
+    fn mark(&mut self, query: &Query, index: usize, first: usize, values: &mut [f32]) {
+        query.tests[index].score(&self.trials[index].scale, values);
+        if let Some(gains) = &mut self.gains {
+            let open = (first..).zip(&*values).filter(|(point, _)| self.points.fates[*point] == Fate::Open);
+            open.for_each(|(point, &gain)| gains[point * query.tests.len() + index] = gain);
         }
-        if let Some(scores) = &mut self.scores {
-            scores[point * self.trials.len() + index] = gain.unwrap_or(f32::NAN);
-        }
+        self.points.mark(first, values);
     }
 
-    fn cover_of(&self, point: &Candidate) -> Option<&Cover> {
-        point.cover.map(|index| &self.covers[index as usize])
-    }
-
-    #[inline]
-    fn measure_cheaply(&self, cx: &mut Cx, test: &Test, trial: &Trial, point: &Candidate) -> f32 {
-        let (position, subject) = (point.position, &trial.subject);
+    /// Arithmetic is done for dropped points too, since telling them apart would cost more.
+    fn measure_cheaply(&self, cx: &mut Cx, test: &Test, trial: &Trial, first: usize, values: &mut [f32]) {
+        let (points, Subject { origin, facing, .. }) = (&self.points, trial.subject);
+        let positions = &points.positions[first..];
+        let is_open = |point: usize| points.fates[point] == Fate::Open;
         match test.measure {
-            Measure::Distance => position.distance(subject.origin),
-            Measure::Height => position.y - subject.origin.y,
-            Measure::Angle => degrees_between(subject.facing, (position - subject.origin).with_y(0.0)),
-            Measure::Taken => crowds(&trial.others, position).into(),
-            Measure::AllyDistance => {
-                trial.others.iter().fold(f32::INFINITY, |least, it| least.min(it.distance(position)))
+            Measure::Distance => update(values, positions, |_, at| at.distance(origin)),
+            Measure::Height => update(values, positions, |_, at| at.y - origin.y),
+            Measure::Angle => update(values, positions, |_, at| degrees_between(facing, (at - origin).with_y(0.0))),
+            Measure::Taken => {
+                values.fill(0.0);
+                for &other in &trial.others {
+                    update(values, positions, |taken, at| if crowds(&[other], at) { 1.0 } else { taken });
+                }
             }
-            Measure::HighCover => self.cover_of(point).is_some_and(|cover| cover.high).into(),
-            Measure::Exits => f32::from(self.cover_of(point).map(|cover| cover.exits).unwrap_or_else(|| {
-                let place = Ground::under(&cx.world.motion, cx.agent).zip(point.spot);
-                place.map_or(0, |((ground, _), spot)| cover::exits(ground, spot, Vec3::NEG_Z))
-            })),
-            Measure::Influence => {
-                let (space, faction) = (space_of(cx), cx.world.senses.faction_of(cx.agent));
-                influence::read(cx.world, space, &test.name, faction, position)
+            Measure::AllyDistance => {
+                values.fill(f32::INFINITY);
+                for other in &trial.others {
+                    update(values, positions, |least, at| least.min(other.distance(at)));
+                }
+            }
+            Measure::HighCover => {
+                (first..)
+                    .zip(values)
+                    .for_each(|(point, it)| *it = points.cover(point).is_some_and(|it| it.high).into());
+            }
+            Measure::Exits if points.cover(first).is_some() => {
+                (first..).zip(values).for_each(|(point, it)| *it = points.cover(point).map_or(0, |it| it.exits).into());
             }
             _ => {
-                cx.world.tactics.candidate = Some((position, point.node));
+                for (point, value) in (first..).zip(values).filter(|(point, _)| is_open(*point)) {
+                    *value = self.measure_slowly(cx, test, point);
+                }
+            }
+        }
+    }
+
+    fn measure_slowly(&self, cx: &mut Cx, test: &Test, point: usize) -> f32 {
+        let position = self.points.positions[point];
+        match test.measure {
+            Measure::Exits => {
+                let place = Ground::under(&cx.world.motion, cx.agent).zip(self.points.spot(point));
+                place.map_or(0, |((ground, _), spot)| cover::exits(ground, spot, Vec3::NEG_Z)).into()
+            }
+            Measure::Influence => influence::read_for(cx, &test.name, position),
+            _ => {
+                cx.world.tactics.candidate = Some((position, self.points.node(point)));
                 let value = test.expression.as_ref().map(|expression| expression.value(cx));
                 cx.world.tactics.candidate = None;
                 match value {
@@ -239,28 +324,28 @@ impl Job {
     }
 
     fn measure_dearly(&mut self, cx: &mut Cx, test: &Test, index: usize, point: usize, slice: &mut Slice) -> Poll<f32> {
-        let (point, subject) = (self.points[point], self.trials[index].subject);
-        let open = Shelter { position: point.position, facing: Vec3::ZERO, high: true };
-        let shelter = self.cover_of(&point).map_or(open, Cover::shelter);
+        let (position, cover) = (self.points.positions[point], self.points.cover(point));
+        let subject = self.trials[index].subject;
+        let shelter = cover.map_or(Shelter { position, facing: Vec3::ZERO, high: true }, Cover::shelter);
         if test.measure == Measure::Hidden && !shelter.faces(&subject) {
             return Poll::Ready(0.0);
         } else if !slice.allows(&mut cx.world.budget) {
             return Poll::Pending;
         }
         let has_shot = |cx: &mut Cx, feet: Vec3| Sight::of(cx).has_shot(feet + Vec3::Y * STANDING, &subject);
-        Poll::Ready(match (test.measure, self.cover_of(&point)) {
+        Poll::Ready(match (test.measure, cover) {
             (Measure::Hidden, _) => shelter.hides(&mut Sight::of(cx), &subject).into(),
             (Measure::Peek, Some(cover)) => cover::peek_at(cx, cover.peeks(), &subject).is_some().into(),
-            (Measure::Sight | Measure::Peek, _) => has_shot(cx, point.position).into(),
+            (Measure::Sight | Measure::Peek, _) => has_shot(cx, position).into(),
             (Measure::PathLength, _) => {
                 // Its ends are put on the mesh, which could make it shorter than `promise` allows for.
-                let length = ready!(self.trials[index].path_length(cx, &point, slice));
-                length.clamp(ground_distance(point.position, subject.origin), f32::INFINITY)
+                let length = ready!(self.trials[index].path_length(cx, position, self.points.spot(point), slice));
+                length.clamp(ground_distance(position, subject.origin), f32::INFINITY)
             }
             _ if !cx.host.is_alive(cx.me().brain) => f32::NAN,
             _ => {
-                let (scenery, body) = (cx.host.scenery(), cx.me().body);
-                let answer = cx.script(|| Some(scenery.ask(body, &test.name, point.position, point.node)));
+                let (scenery, body, node) = (cx.host.scenery(), cx.me().body, self.points.node(point));
+                let answer = cx.script(|| Some(scenery.ask(body, &test.name, position, node)));
                 let report = |problem| cx.report(self.request.task, || problem);
                 answer.and_then(|answer| answer.map_err(report).ok()).unwrap_or(f32::NAN)
             }
@@ -268,15 +353,17 @@ impl Job {
     }
 
     fn publish(&mut self, cx: &mut Cx, query: &Query) {
-        let Some(scores) = self.scores.take() else {
+        let Some(scores) = self.gains.take() else {
             cx.world.tactics.reports.remove(cx.agent);
             return;
         };
+        let width = query.tests.len();
+        let candidate = |point: usize| self.points.candidate(point, &scores[point * width..][..width]);
         let report = Report {
             time: cx.now,
             path: cx.program.path(self.request.task).into(),
             tests: query.tests.iter().map(|test| test.measure.name()).collect(),
-            points: std::mem::take(&mut self.points),
+            points: (0..self.points.len()).map(candidate).collect(),
             scores,
             best: self.best.first().copied(),
         };
@@ -296,11 +383,11 @@ impl Job {
 
 impl Trial {
     /// NaN when there is no way.
-    fn path_length(&mut self, cx: &mut Cx, point: &Candidate, slice: &mut Slice) -> Poll<f32> {
+    fn path_length(&mut self, cx: &mut Cx, position: Vec3, spot: Option<Spot>, slice: &mut Slice) -> Poll<f32> {
         let Some(Field { ground, sight, tactics, .. }) = Field::of(cx) else {
-            return Poll::Ready(point.position.distance(self.subject.origin));
+            return Poll::Ready(position.distance(self.subject.origin));
         };
-        let to = point.spot.filter(|&spot| ground.mesh.holds(spot)).or_else(|| ground.locate(point.position));
+        let to = spot.filter(|&spot| ground.mesh.holds(spot)).or_else(|| ground.locate(position));
         let ends = ground.locate(self.subject.origin).zip(to);
         let Some((from, to)) = ends.filter(|&(from, to)| ground.mesh.connected(from, to, ground.layers)) else {
             return Poll::Ready(f32::NAN);
@@ -310,13 +397,13 @@ impl Trial {
             return Poll::Ready(from.point.distance(to.point));
         }
         let graph = tactics.graphs.over(ground, Grain::Coarse);
-        self.flood.take_if(|flood| flood.0 != ground.edition());
-        let (_, flood) = self.flood.get_or_insert_with(|| {
-            let mut flood = Flood::default();
+        let (flood, limit) = (&mut self.flood, self.scale.max.min(LONGEST_PATH));
+        if self.poured_on.replace(ground.edition()) != Some(ground.edition()) {
             flood.pour(graph, ground, from);
-            (ground.edition(), flood)
-        });
-        let (entries, limit) = (graph.around(ground, to), self.scale.max.min(LONGEST_PATH));
+        }
+        let entries = &mut self.entries;
+        entries.clear();
+        entries.extend(graph.around(ground, to));
         loop {
             let lengths = entries.iter().filter_map(|&(node, rest)| Some(flood.way(node)?.length + rest));
             let best = lengths.fold(f32::INFINITY, f32::min);
@@ -331,19 +418,17 @@ impl Trial {
     }
 }
 
-/// The most that a point can score once it has had the tests from `first` on.
+/// Gives each value anew, from the old one and its point's position.
 #[inline]
-fn promise(query: &Query, trials: &[Trial], point: &Candidate, first: usize) -> f32 {
-    query.tests[first..].iter().zip(&trials[first..]).fold(point.score, |score, (test, trial)| {
-        score + test.best_gain(&trial.scale, ground_distance(point.position, trial.subject.origin))
-    })
+fn update(values: &mut [f32], positions: &[Vec3], new: impl Fn(f32, Vec3) -> f32) {
+    values.iter_mut().zip(positions).for_each(|(value, &position)| *value = new(*value, position));
 }
 
 /// Where each ally is, or is going if it has claimed a point.
-fn allies(cx: &Cx) -> Vec<Vec3> {
+fn allies<'a>(cx: &'a Cx) -> impl Iterator<Item = Vec3> + 'a {
     let world = &*cx.world;
     let place = |agent| world.tactics.claims.point_of(agent).or_else(|| Some(world.motion.pose(agent)?.position));
-    world.senses.allies_of(cx.agent).map(|ally| ally.agent.and_then(place).unwrap_or(ally.position)).collect()
+    world.senses.allies_of(cx.agent).map(move |ally| ally.agent.and_then(place).unwrap_or(ally.position))
 }
 
 /// A layer that nobody has read before is stamped first.
@@ -358,8 +443,14 @@ fn is_layer_ready(cx: &mut Cx, test: &Test, slice: &mut Slice) -> bool {
     cx.world.tactics.is_layer_ready(space, &test.name, faction)
 }
 
-/// A whole number that sorts as the score does.
-fn rank(score: f32) -> i32 {
-    let bits = score.to_bits() as i32;
-    if bits < 0 { bits ^ i32::MAX } else { bits }
+/// A whole number that sorts as the promise does, and among equals puts the earlier point higher.
+#[inline]
+fn rank(promise: f32, point: usize) -> u64 {
+    let bits = promise.to_bits();
+    let ordered = if promise.is_sign_negative() { !bits } else { bits | 1 << 31 };
+    u64::from(ordered) << 32 | u64::from(!(point as u32))
+}
+
+fn point_of(rank: u64) -> usize {
+    !(rank as u32) as usize
 }

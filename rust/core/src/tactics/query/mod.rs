@@ -2,6 +2,7 @@
 
 mod generate;
 mod job;
+mod points;
 mod scripted;
 mod test;
 
@@ -20,7 +21,6 @@ use super::cover::{Cover, MOST_RADIUS};
 use crate::decide::json;
 use crate::decide::prelude::*;
 use crate::ids::NodeId;
-use crate::motion::mesh::Spot;
 use crate::time::Time;
 
 /// Of a stored query.
@@ -120,9 +120,6 @@ pub struct Candidate {
     /// The sum of the tests so far.
     pub score: f32,
     pub verdict: Verdict,
-    spot: Option<Spot>,
-    /// Its place among the job's cover points.
-    cover: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

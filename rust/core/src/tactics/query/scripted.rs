@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
-use std::task::Poll;
 
 use super::{Found, Job, Query, RESOURCE, Request};
 use crate::decide::catalog::Catalog;
@@ -63,18 +62,17 @@ impl Scripted {
         }
     }
 
-    /// The `count` best points, now. The agent must still have the tree that this was compiled against.
-    pub fn run(&self, world: &mut World, host: &mut dyn Host, agent: AgentId, count: usize) -> Vec<Found> {
+    /// Visits the `count` best points, the best first. The agent must still have the tree that this was compiled against.
+    pub fn run(&self, world: &mut World, host: &mut dyn Host, agent: AgentId, count: usize, visit: impl FnMut(Found)) {
         if world.motion.awaits_mesh(agent) {
-            return Vec::new();
+            return;
         }
-        let found = run::consult(world, host, agent, &self.program, |cx| {
-            let mut job = Job::start(cx, &self.query, Request::best(TaskId::ROOT, count))?;
-            match job.advance(cx, &self.query, &mut Slice::whole()) {
-                Poll::Ready(found) => Some(found),
-                Poll::Pending => None,
+        run::consult(world, host, agent, &self.program, |cx| {
+            let Some(mut job) = Job::start(cx, &self.query, Request::best(TaskId::ROOT, count)) else { return };
+            if job.advance(cx, &self.query, &mut Slice::whole()).is_ready() {
+                job.found().for_each(visit);
             }
+            job.end(cx);
         });
-        found.flatten().unwrap_or_default()
     }
 }

@@ -143,7 +143,7 @@ pub(super) struct Test {
 }
 
 /// A test's numbers, as they were when the query started.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Scale {
     min: f32,
     pub max: f32,
@@ -157,6 +157,14 @@ impl Scale {
     fn share(&self, value: f32) -> f32 {
         let share = (value - self.low) / (self.high - self.low);
         if share > 0.0 { share.min(1.0) } else { 0.0 }
+    }
+
+    #[inline]
+    fn weigh(self, values: &mut [f32], response: impl Fn(f32) -> f32) {
+        for value in values {
+            let gain = self.weight * response(*value);
+            *value = if (self.min <= *value) & (*value <= self.max) { gain } else { f32::NAN };
+        }
     }
 }
 
@@ -209,23 +217,22 @@ impl Test {
         Scale { min, max, weight, low, high }
     }
 
-    /// What a point gains for measuring `value`. `None` drops it, as a measure that is not a number does.
+    /// Turns measures into what their points gain. NaN drops a point, as a measure that is not a number does.
     #[inline]
-    pub fn score(&self, scale: &Scale, value: f32) -> Option<f32> {
-        if !(scale.min..=scale.max).contains(&value) {
-            return None;
-        }
-        let response = match &self.response {
-            Response::Value => value.clamp(-LARGEST, LARGEST),
-            Response::Linear => scale.share(value),
-            Response::Band => (scale.low.min(scale.high)..=scale.low.max(scale.high)).contains(&value).into(),
-            Response::Curve { heights, .. } => {
+    pub fn score(&self, scale: &Scale, values: &mut [f32]) {
+        match &self.response {
+            Response::Value => scale.weigh(values, |value| value.clamp(-LARGEST, LARGEST)),
+            Response::Linear => scale.weigh(values, |value| scale.share(value)),
+            Response::Band => {
+                let (low, high) = (scale.low.min(scale.high), scale.low.max(scale.high));
+                scale.weigh(values, |value| if (low <= value) & (value <= high) { 1.0 } else { 0.0 });
+            }
+            Response::Curve { heights, .. } => scale.weigh(values, |value| {
                 let place = scale.share(value) * (heights.len() - 1) as f32;
                 let (left, right) = (heights[place as usize], heights[place.ceil() as usize]);
                 left + (right - left) * place.fract()
-            }
-        };
-        Some(scale.weight * response)
+            }),
+        }
     }
 
     /// The most that a costly test can add to the score of a point that is `distance` from what it measures against.

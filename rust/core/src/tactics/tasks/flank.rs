@@ -76,29 +76,36 @@ impl Flank {
     /// Whether there is a route, once the search has ended.
     fn plan(&self, cx: &mut Cx, brief: Brief) -> Poll<bool> {
         let task = self.errand.task;
+        if cx.world.motion.awaits_mesh(cx.agent) {
+            return Poll::Pending;
+        }
         let mut search = cx.take_scratch::<Search>(task).unwrap_or_else(|| {
             cx.store(self.planned_for, brief.target.origin);
-            Box::new(Search::new(cx.agent, brief))
+            let mut search = cx.world.tactics.searches.take();
+            search.reset(cx.agent, brief);
+            search
         });
-        let (mut slice, awaits_mesh) = (Slice::of_think(&cx.world.budget), cx.world.motion.awaits_mesh(cx.agent));
-        let Some(mut field) = Field::of(cx) else {
-            return if awaits_mesh { Poll::Pending } else { Poll::Ready(false) };
-        };
-        let Poll::Ready(route) = search.advance(&mut field, &mut slice) else {
+        let mut slice = Slice::of_think(&cx.world.budget);
+        if Field::of(cx).is_some_and(|mut field| search.advance(&mut field, &mut slice).is_pending()) {
             cx.put_scratch(task, search);
             cx.wake_at(cx.now);
             return Poll::Pending;
-        };
-        let Some((route, goal)) = route.and_then(|route| route.last().copied().map(|goal| (route, goal))) else {
-            return Poll::Ready(false);
-        };
+        }
+        let has_route = self.follow(cx, brief, &search.route);
+        cx.world.tactics.searches.put(search);
+        Poll::Ready(has_route)
+    }
+
+    /// False for an empty route.
+    fn follow(&self, cx: &mut Cx, brief: Brief, route: &[Vec3]) -> bool {
+        let (task, Some(&goal)) = (self.errand.task, route.last()) else { return false };
         cx.explain(task, || format!("goes to {goal:.1}, {:.0}° off the line of fire", brief.angle_of(goal)));
-        self.corners.iter().zip(&route).for_each(|(&slot, &corner)| cx.store(slot, corner));
+        self.corners.iter().zip(route).for_each(|(&slot, &corner)| cx.store(slot, corner));
         cx.store(self.count, route.len());
         cx.store(self.next, 0);
         self.errand.claim(cx, [goal; 2], NodeId::NONE);
         self.errand.set_off(cx, route[0], WITHIN, route.len() == 1);
-        Poll::Ready(true)
+        true
     }
 
     fn plan_again(&self, cx: &mut Cx) -> Status {
@@ -161,7 +168,9 @@ impl Behavior for Flank {
     }
 
     fn exit(&self, cx: &mut Cx, _outcome: Status) {
-        cx.take_scratch::<Search>(self.errand.task);
+        if let Some(search) = cx.take_scratch::<Search>(self.errand.task) {
+            cx.world.tactics.searches.put(search);
+        }
         self.errand.release(cx);
     }
 }

@@ -10,6 +10,7 @@ use std::task::Poll;
 
 use glam::Vec3;
 
+pub(super) use self::stamp_influence::layer_stamped_by;
 use super::claims::Claim;
 use super::field::space_of;
 use super::query::{Found, Job, Query, Request};
@@ -100,17 +101,21 @@ fn ask(cx: &mut Cx, query: &Query, request: Request) -> Poll<Option<Found>> {
     if cx.world.motion.awaits_mesh(cx.agent) {
         return Poll::Pending;
     }
-    let job = cx.take_scratch::<Job>(request.task).or_else(|| Job::start(cx, query, request).map(Box::new));
+    let job = cx.take_scratch::<Job>(request.task).or_else(|| Job::start(cx, query, request));
     let Some(mut job) = job else { return Poll::Ready(None) };
     let mut slice = Slice::of_think(&cx.world.budget);
-    let found = job.advance(cx, query, &mut slice);
-    if found.is_pending() {
+    if job.advance(cx, query, &mut slice).is_pending() {
         cx.put_scratch(request.task, job);
         cx.wake_at(cx.now);
+        return Poll::Pending;
     }
-    found.map(|found| found.first().copied())
+    let found = job.found().next();
+    job.end(cx);
+    Poll::Ready(found)
 }
 
 fn forget_query(cx: &mut Cx, task: TaskId) {
-    cx.take_scratch::<Job>(task);
+    if let Some(job) = cx.take_scratch::<Job>(task) {
+        job.end(cx);
+    }
 }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::decide::TaskDef;
 use crate::tactics::influence::{MOST_RADIUS, STRONGEST, Stamp};
 
 pub const KIND: Kind = Kind {
@@ -17,6 +18,10 @@ pub const KIND: Kind = Kind {
     },
     ..TACTICS
 };
+
+pub fn layer_stamped_by(task: &TaskDef) -> Option<&str> {
+    task.params.get("layer").filter(|_| task.kind == KIND.name)?.as_text()
+}
 
 struct StampInfluence {
     layer: String,

@@ -3,7 +3,7 @@ use std::rc::Rc;
 use super::*;
 use crate::decide::run::{Argument, Event, Word};
 use crate::tactics::cover::{self, Hold};
-use crate::tactics::field::{Sight, Subject};
+use crate::tactics::field::{STANDING, Sight, Subject};
 use crate::tactics::query::{Measure, RADIUS, RESOURCE, TESTS};
 use crate::tactics::{Left, Stance, ground_distance};
 
@@ -19,6 +19,13 @@ const CHECK_INTERVAL: f64 = 1.0;
 const MOST_MISSES: usize = 3;
 
 const SIGNAL: &str = "cover_changed";
+
+thread_local! {
+    /// Shared, so that an event or a signal allocates nothing.
+    static FLANKED: Rc<String> = Rc::new("flanked".into());
+    static STANCES: [Rc<String>; 5] =
+        [Stance::None, Stance::Moving, Stance::Low, Stance::High, Stance::Peeking].map(|it| Rc::new(it.name().into()));
+}
 
 pub const KIND: Kind = Kind {
     name: "take_cover",
@@ -163,7 +170,7 @@ impl Behavior for TakeCover {
         let Some(threat) = Subject::of(cx, &self.from) else { return Status::Failure };
         if cx.load(self.phase) != Phase::Searching && self.is_flanked(cx, &threat) {
             cx.explain(self.errand.task, || "its cover no longer hides it".into());
-            cx.world.brains.send_event(cx.agent, Event { name: Rc::new("flanked".into()), data: Value::Null });
+            cx.world.brains.send_event(cx.agent, Event { name: FLANKED.with(Rc::clone), data: Value::Null });
             self.switch(cx, Phase::Searching);
         }
         for _ in 0..MOST_PHASES {
@@ -240,7 +247,9 @@ impl TakeCover {
             Phase::Hiding => {
                 let seconds = self.hide_seconds.time(cx);
                 cx.start(self.wait, seconds);
-                cx.store(self.misses, 0);
+                if !self.peeks_out {
+                    cx.store(self.misses, 0);
+                }
                 if cx.load(self.hold).shelter.high { Stance::High } else { Stance::Low }
             }
             Phase::SteppingOut => {
@@ -249,6 +258,7 @@ impl TakeCover {
             }
             Phase::Looking => {
                 let seconds = self.look_seconds.time(cx);
+                cx.store(self.misses, 0);
                 cx.start(self.wait, seconds);
                 cx.store(self.blind_peeks, cx.load(self.blind_peeks).saturating_add(1));
                 Stance::Peeking
@@ -349,9 +359,20 @@ impl TakeCover {
         self.errand.face(cx, Face::Point(threat.origin));
         match self.errand.walk(cx, cx.load(self.peek), WITHIN, true) {
             Poll::Pending => Step::Stay,
+            Poll::Ready(_) if self.has_stopped_short(cx, threat) => {
+                cx.explain(self.errand.task, || "it cannot get far enough out of its cover to see".into());
+                self.miss(cx)
+            }
             // One who is held up on the way looks from where it has got to.
             Poll::Ready(_) => Step::Next(Phase::Looking),
         }
+    }
+
+    /// Whether its peek would see the threat, and the place that it has got to does not.
+    fn has_stopped_short(&self, cx: &mut Cx, threat: &Subject) -> bool {
+        let (peek, Some(me)) = (cx.load(self.peek) + Vec3::Y * STANDING, Subject::me(cx)) else { return false };
+        let mut sight = Sight::of(cx);
+        !sight.has_shot(me.origin.with_y(peek.y), threat) && sight.has_shot(peek, threat)
     }
 
     fn look(&self, cx: &mut Cx, threat: &Subject) -> Step {
@@ -374,6 +395,6 @@ impl TakeCover {
 
 fn set_stance(cx: &mut Cx, stance: Stance) {
     if cx.world.tactics.stances.insert(cx.agent, stance).unwrap_or_default() != stance {
-        cx.emit(SIGNAL, [Argument::Name(Some(Rc::new(stance.name().into())))]);
+        cx.emit(SIGNAL, [Argument::Name(Some(STANCES.with(|names| names[stance as usize].clone())))]);
     }
 }

@@ -1,4 +1,7 @@
+use std::collections::BTreeSet;
+
 use super::*;
+use crate::decide::finding::suggest;
 use crate::decide::run::{Argument, Signal};
 use crate::tactics::field::{Ground, Subject};
 use crate::tactics::ground_distance;
@@ -75,7 +78,18 @@ impl UsePlace {
 
 impl Behavior for UsePlace {
     fn admits(&self, cx: &mut Cx) -> bool {
-        self.errand.is_rested(cx) && self.choose(cx).is_some()
+        let is_rested = self.errand.is_rested(cx);
+        let has_place = is_rested && self.choose(cx).is_some();
+        if is_rested && !has_place && cx.is_watched() {
+            let kinds = || cx.world.tactics.places(space_of(cx)).map(|(_, place)| place.kind.as_str());
+            let why = if kinds().any(|kind| kind == self.kind) {
+                format!("no `{}` is free, enabled and within its radius", self.kind)
+            } else {
+                format!("no place has the kind `{}`. {}", self.kind, suggest(&self.kind, BTreeSet::from_iter(kinds())))
+            };
+            cx.explain(self.errand.task, || why);
+        }
+        has_place
     }
 
     fn enter(&self, cx: &mut Cx) {

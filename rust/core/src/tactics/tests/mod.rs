@@ -1,3 +1,4 @@
+mod allocation;
 mod cover;
 mod influence;
 mod queries;

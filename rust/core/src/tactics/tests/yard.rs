@@ -35,6 +35,8 @@ pub struct Yard {
     pub space: SpaceId,
     /// Each `cover_changed` so far.
     pub stances: Vec<String>,
+    /// By thinking and by influence, so far.
+    pub allocations: u64,
     map: MapId,
     graphs: Graphs,
 }
@@ -55,8 +57,15 @@ impl Yard {
     pub fn new(blocks: &[Block], foe: Vec3) -> Self {
         let mut world = World::default();
         let (space, map) = (world.spaces.insert(()), world.motion.maps.insert(Map::default()));
-        let mut yard =
-            Self { world, host: StillHost::default(), space, stances: Vec::new(), map, graphs: Graphs::default() };
+        let mut yard = Self {
+            world,
+            host: StillHost::default(),
+            space,
+            stances: Vec::new(),
+            allocations: 0,
+            map,
+            graphs: Graphs::default(),
+        };
         yard.host.nodes.insert(FOE, foe);
         yard.bake(blocks);
         yard
@@ -122,7 +131,9 @@ impl Yard {
         let (fields, tree) = (crate::decide::json::read(&query.to_string()).unwrap(), &self.world.brains.agents[agent]);
         let tree = tree.program().map(|program| &**program);
         let query = Scripted::compile(fields, String::new(), tree, &mut Shelf::default()).unwrap();
-        query.run(&mut self.world, &mut self.host, agent, count)
+        let mut found = Vec::new();
+        query.run(&mut self.world, &mut self.host, agent, count, |point| found.push(point));
+        found
     }
 
     pub fn frame(&mut self) {
@@ -132,8 +143,11 @@ impl Yard {
         while let Some(agent) = self.world.motion.pop_woken() {
             self.world.brains.wake_in(agent, Time::ZERO);
         }
-        run::think_due(&mut self.world, &mut self.host, self.space, delta);
-        influence::update(&mut self.world, self.space, delta);
+        let work = || {
+            run::think_due(&mut self.world, &mut self.host, self.space, delta);
+            influence::update(&mut self.world, self.space, delta);
+        };
+        self.allocations += allocation_counter::measure(work).count_total;
         self.world.motion.intend(self.map, FRAME as f32);
         while let Some(request) = self.world.motion.next_request(self.map) {
             let path = self.path(&request);

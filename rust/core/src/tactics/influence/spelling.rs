@@ -1,0 +1,52 @@
+//! Tells a misspelt layer from one that nobody has stamped yet. Both read as 0.
+
+use std::collections::BTreeSet;
+
+use super::Kept;
+use crate::decide::finding::suggest;
+use crate::ids::SpaceId;
+use crate::tactics::agents_in;
+use crate::tactics::tasks::layer_stamped_by;
+use crate::world::World;
+
+#[derive(Default)]
+pub(super) struct Spelling {
+    /// The layers that this level has had, and the names that have been looked into.
+    settled: BTreeSet<String>,
+    /// The first other name that the last read came across.
+    doubted: Option<String>,
+}
+
+impl Spelling {
+    pub fn accept(&mut self, name: &str) {
+        if !self.settled.contains(name) {
+            self.settled.insert(name.into());
+        }
+    }
+
+    pub fn start_reading(&mut self) {
+        self.doubted = None;
+    }
+
+    pub fn doubt(&mut self, name: &str) {
+        if self.doubted.is_none() && !self.settled.contains(name) {
+            self.doubted = Some(name.into());
+        }
+    }
+}
+
+/// The cause and the fix, once for each name, if the last read asked for a layer that nothing defines or stamps.
+pub fn misspelling(world: &mut World, space: SpaceId) -> Option<String> {
+    let spelling = &mut world.tactics.sites.get_mut(space)?.influence.spelling;
+    let name = spelling.doubted.take()?;
+    spelling.accept(&name);
+    let programs = agents_in(world, space).filter_map(|agent| world.brains.agents[agent].program());
+    let stamped = programs.flat_map(|program| &program.tasks).filter_map(|task| layer_stamped_by(&task.def));
+    let defined = world.tactics.sites[space].influence.named.keys().map(String::as_str);
+    let known: BTreeSet<&str> = stamped.chain(defined).chain(Kept::ALL.map(|kept| kept.0)).collect();
+    (!known.contains(&*name)).then(|| {
+        let (fix, later) =
+            (suggest(&name, known), "For one that is stamped later, add a WitsInfluenceLayer of that name.");
+        format!("there is no influence layer `{name}`, so it reads as 0. {fix} {later}")
+    })
+}
