@@ -104,3 +104,71 @@ func test_each_mistake_is_reported_once_and_the_body_moves_on():
 	tree.free()
 	assert_near(await measure_speed(), 2.0, 0.1)
 	assert_eq(animator.animation_tree, null)
+
+
+## Strikes at a post once in 1.5 s, all within the state `attack`.
+func strike_again_and_again(beside = null):
+	var blow = {"kind": "attack", "at": "self.body", "windup": 0.5, "recovery": 1.0}
+	var blows = {"kind": "repeat", "name": "fight" if beside else "attack", "children": [blow]}
+	decide({"kind": "parallel", "children": [beside, blows]} if beside else blows)
+
+
+## How often, in four seconds, the position in a clip starts from the beginning.
+func count_starts(position: Callable):
+	var starts = 0
+	var before = INF
+	for frame in 240:
+		await frames(1)
+		var now = position.call()
+		starts += int(now < before and now < 0.2)
+		before = now
+	return starts
+
+
+func swings(playback):
+	return await count_starts(
+		func(): return playback.get_current_play_position() if playback.get_current_node() == &"attack" else INF
+	)
+
+
+func test_a_one_shot_plays_again_for_each_attack_whether_it_waits_at_its_end_or_has_moved_on():
+	var tree = add_tree()
+	add_animator({"state_parameter": &"parameters/playback"})
+	for mode in [0, AnimationNodeStateMachineTransition.ADVANCE_MODE_AUTO]:
+		tree.tree_root.get_transition(2).switch_mode = AnimationNodeStateMachineTransition.SWITCH_MODE_AT_END
+		tree.tree_root.get_transition(2).advance_mode = mode
+		strike_again_and_again()
+		assert_eq(await swings(tree.get(&"parameters/playback")), 3)
+
+
+func test_a_one_shot_plays_again_when_its_task_starts_again():
+	var playback = add_tree().get(&"parameters/playback")
+	add_animator({"state_parameter": &"parameters/playback"})
+	decide({"kind": "wait", "name": "attack", "seconds": 1.5})
+	assert_eq(await swings(playback), 3)
+
+
+func test_an_attack_in_another_branch_restarts_nothing():
+	var playback = add_tree().get(&"parameters/playback")
+	add_animator({"state_parameter": &"parameters/playback"})
+	strike_again_and_again({"kind": "wait", "name": "attack", "seconds": 1000})
+	assert_eq(await swings(playback), 1)
+
+
+func test_a_transition_replays_a_one_shot_but_not_a_loop():
+	for clip_and_starts in [[&"act/swing", 3], [&"idle", 1]]:
+		var blend = AnimationNodeBlendTree.new()
+		blend.add_node(&"mood", AnimationNodeTransition.new())
+		blend.get_node(&"mood").add_input("attack")
+		blend.add_node(&"clip", playing(clip_and_starts[0]))
+		blend.add_node(&"pace", AnimationNodeTimeScale.new())
+		for ends in [[&"output", &"mood"], [&"mood", &"pace"], [&"pace", &"clip"]]:
+			blend.connect_node(ends[0], 0, ends[1])
+		var tree = add_tree()
+		tree.tree_root = blend
+		tree.set(&"parameters/pace/scale", 0.2)
+		var animator = add_animator({"state_parameter": &"parameters/mood/transition_request"})
+		strike_again_and_again()
+		assert_eq(await count_starts(tree.get.bind(&"parameters/clip/current_position")), clip_and_starts[1])
+		animator.free()
+		tree.free()

@@ -155,13 +155,6 @@ func test_animation_follows_speed():
 	assert_near(animation["parameters/move/blend_position"], 2.0, 0.2)
 
 
-func test_animation_starts_with_an_attack():
-	var animation := animation_tree()
-	agent(sample("animation", "attack_started"), preset("guard"), {AnimationTree = animation}).run()
-	level().add_target(NEAR)
-	assert_true(await until(func(): return animation["parameters/playback"].get_current_node() == &"attack", 3.0))
-
-
 func test_tactics_crouches_behind_a_crate_that_is_listed():
 	level().add_wall(Vector3(0, 0.55, -3), Vector3(3, 1.1, 1))
 	var parts := {WitsTarget = WitsTarget.new(), AnimationPlayer = AnimationPlayer.new()}

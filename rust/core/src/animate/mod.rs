@@ -1,6 +1,7 @@
 //! Motion matching: finds the moment, in a set of clips, that best continues the present pose along the way ahead.
 
 mod clip;
+mod cues;
 mod database;
 mod intent;
 mod matcher;
@@ -8,6 +9,7 @@ mod matcher;
 mod tests;
 
 pub use self::clip::{Clip, Frame, Place};
+pub use self::cues::Cues;
 pub use self::database::{Database, Future, HORIZONS, Moment};
 pub use self::intent::{future_of, stride_of};
 pub use self::matcher::{Matcher, Tuning};

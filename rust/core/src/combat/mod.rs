@@ -21,6 +21,7 @@ pub use self::profile::{PROFILE_FACTS, Profile, Span, Stat, profile_value, set_d
 pub use self::tasks::KINDS;
 use self::tokens::release_all_tokens;
 pub use self::tokens::{Pool, has_token, release_token, take_token};
+use crate::decide::program::TaskId;
 use crate::ids::{AgentId, NodeId};
 use crate::sense::Contact;
 use crate::time::Time;
@@ -32,6 +33,8 @@ pub struct Combat {
     characters: SecondaryMap<AgentId, profile::Character>,
     /// Made when an agent first fights, since many never do.
     fighters: SecondaryMap<AgentId, Fighter>,
+    /// When each agent last began a windup, and in which task. Only its animation goes by this, so no save holds it.
+    windups: SecondaryMap<AgentId, (Time, TaskId)>,
     queues: tokens::Queues,
     difficulty: profile::Difficulty,
     said: Vec<barks::Utterance>,
@@ -50,6 +53,10 @@ struct Fighter {
 }
 
 impl Combat {
+    pub fn last_windup(&self, agent: AgentId) -> Option<(Time, TaskId)> {
+        self.windups.get(agent).copied()
+    }
+
     fn fighter(&mut self, agent: AgentId) -> &mut Fighter {
         if !self.fighters.contains_key(agent) {
             self.fighters.insert(agent, Fighter::default());

@@ -2,7 +2,7 @@
 
 use godot::classes::AnimationTree;
 use godot::prelude::*;
-use wits_core::animate::stride_of;
+use wits_core::animate::{Cues, stride_of};
 use wits_core::decide::prelude::TaskId;
 use wits_core::ids::{AgentId, NodeId};
 
@@ -35,7 +35,8 @@ pub struct WitsAnimator {
     #[export]
     velocity_parameter: StringName,
     /// A state machine's `playback` or a transition's `transition_request`. It is sent to the state that has the name
-    /// of the brain's state, or else of the nearest task around that.
+    /// of the brain's state, or else of the nearest task around that. A state whose clips do not loop
+    /// plays again with each attack in that task, and whenever the task starts again.
     #[export]
     state_parameter: StringName,
     /// Where `state_parameter` is sent when no state has such a name. When this is empty, it stays where it is.
@@ -50,6 +51,9 @@ pub struct WitsAnimator {
     /// What the last choice of state was made from.
     chosen_for: Option<Choice>,
     shown: String,
+    /// The task that `shown` is named after, if its clips play once.
+    one_shot: Option<TaskId>,
+    cues: Cues,
     base: Base<Node>,
 }
 
@@ -116,16 +120,28 @@ impl WitsAnimator {
 }
 
 impl WitsAnimator {
-    /// Travels only when the state to show changes, so that a task or a script may travel in between.
     fn show_state(&mut self, node: &Node, agent: AgentId, tree: &Gd<AnimationTree>) {
+        let has_travelled = self.follow_state(node, agent, tree);
+        let repeats = with_world(|world| self.cues.repeat(world, agent, self.one_shot));
+        if repeats
+            && !has_travelled
+            && let Some(mut states) = States::at(tree, &self.state_parameter.to_string())
+        {
+            states.replay(&self.shown);
+        }
+    }
+
+    /// Travels only when the state to show changes, so that a task or a script may travel in between. True if it did.
+    fn follow_state(&mut self, node: &Node, agent: AgentId, tree: &Gd<AnimationTree>) -> bool {
         let (task, name, program) = with_world(|world| {
             let agent = &world.brains.agents[agent];
             (agent.state_task, agent.state.clone(), agent.program().cloned())
         });
         let choice = Some(Choice { tree: id_of(tree), parameter: self.state_parameter.clone(), task, name });
         if self.chosen_for == choice {
-            return;
+            return false;
         }
+        self.one_shot = None;
         let old = std::mem::replace(&mut self.chosen_for, choice);
         if old.is_none_or(|old| old.tree != id_of(tree) || old.parameter != self.state_parameter) {
             self.shown.clear();
@@ -133,20 +149,25 @@ impl WitsAnimator {
         let (parameter, default) = (self.state_parameter.to_string(), self.default_state.to_string());
         let Some(mut states) = States::at(tree, &parameter) else {
             let fix = "Give the path of a `playback` or a `transition_request`.";
-            return self.link.complain(node, format!("{} has no states at `{parameter}`. {fix}", tree.get_name()));
+            self.link.complain(node, format!("{} has no states at `{parameter}`. {fix}", tree.get_name()));
+            return false;
         };
-        let lineage =
-            program.iter().zip(task).flat_map(|(program, task)| program.lineage(task).map(|task| &program[task]));
-        let mut names = lineage.filter_map(|task| Some(task.name.as_ref()?.as_str()));
-        let state = names.find(|name| states.has(name)).unwrap_or(&default);
+        let lineage = program
+            .iter()
+            .zip(task)
+            .flat_map(|(program, task)| program.lineage(task).map(move |it| (it, &program[it])));
+        let named =
+            lineage.filter_map(|(id, task)| Some((id, task.name.as_ref()?.as_str()))).find(|it| states.has(it.1));
+        self.one_shot = named.filter(|(_, name)| states.plays_once(tree, name)).map(|(task, _)| task);
+        let state = named.map_or(&*default, |(_, name)| name);
         if state.is_empty() || state == self.shown {
-            return;
-        }
-        if states.has(state) {
-            states.travel(state);
-            state.clone_into(&mut self.shown);
-        } else {
+            return false;
+        } else if !states.has(state) {
             self.link.complain(node, format!("`{parameter}` has no state `{state}`. Change default_state."));
+            return false;
         }
+        states.travel(state);
+        state.clone_into(&mut self.shown);
+        true
     }
 }

@@ -77,6 +77,7 @@ impl Blow {
         cx.store(self.falls, falls);
         cx.wake_at(falls);
         self.commit(cx, true);
+        cx.world.combat.windups.insert(cx.agent, (cx.now, self.id));
         self.announce(cx, "attack_started", victim, Argument::Value(seconds.into()));
         falls
     }

@@ -45,6 +45,8 @@ pub struct Agent {
     /// The name of its state, and that state's task while the same tree runs.
     pub state: Option<Rc<String>>,
     pub state_task: Option<TaskId>,
+    /// The outermost named task that was entered in the last think that entered any, and when.
+    pub entered: (Time, TaskId),
     pub(super) program: Option<Rc<Program>>,
     /// Values set under an earlier tree, which the present one has no key for.
     pub(super) carried: Vec<(String, Value)>,
@@ -109,6 +111,7 @@ impl Brains {
             trace: None,
             state: None,
             state_task: None,
+            entered: (Time::NEVER, TaskId::ROOT),
             program: None,
             carried: Vec::new(),
             group: None,

@@ -111,6 +111,8 @@ impl<'a> Cx<'a> {
         self.set_flags(id, Run::RUNNING | Run::FRESH);
         if self.program[id].name.is_some() {
             self.signals_before_state = self.world.brains.signals.len();
+            let entered = &mut self.world.brains.agents[self.agent].entered;
+            *entered = (self.now, if entered.0 == self.now { entered.1.min(id) } else { id });
         }
         if let Some(recorder) = &mut self.world.recorder {
             recorder.breaks.entered(self.world.brains.agents[self.agent].brain, self.program, id);
