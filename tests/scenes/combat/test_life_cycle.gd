@@ -109,3 +109,14 @@ func test_bad_arguments_are_each_reported_once():
 	assert_false(brain.bark("Hm", -1))
 	brain.get_profile_value(&"acuracy")
 	await reaches(brain, &"patrol", 0.2)
+
+
+func test_no_blow_falls_on_the_memory_of_a_target_that_has_teleported():
+	player.position = Vector3(0, 0, -1.5)
+	var brain := fighter_of({"kind": "attack"})
+	await next(brain, "blow")
+	player.position = FAR_AWAY
+	await seconds(5)
+	assert_eq(count(brain, "blow"), 1)
+	assert_eq(count(brain, "started"), 1 + count(brain, "cancelled"))
+	assert_between(count(brain, "cancelled"), 0, 1)

@@ -32,7 +32,7 @@ func test_every_preset_stands_down_when_its_target_dies():
 	for preset in ALL:
 		player.position = Vector3(0, 0, -8)
 		player.get_child(1).enabled = true
-		var brain := fighter(preset, Vector3.ZERO, {} if preset == "sniper" else {"search_time": 1})
+		var brain := fighter(preset, Vector3.ZERO, {} if preset == "sniper" else {"search_seconds": 1})
 		await next(brain, "started")
 		player.get_child(1).enabled = false
 		await reaches(brain, &"patrol", 25)
@@ -69,7 +69,7 @@ func test_no_preset_is_swayed_by_where_a_hidden_target_really_is():
 
 
 func test_the_stealth_guard_stares_before_it_chases_and_searches_before_it_returns():
-	var brain := fighter("stealth_guard", Vector3.ZERO, {"search_time": 4})
+	var brain := fighter("stealth_guard", Vector3.ZERO, {"search_seconds": 4})
 	await reaches(brain, &"patrol")
 	player.position = Vector3(0, 0, -8)
 	await reaches(brain, &"chase")

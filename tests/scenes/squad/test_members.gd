@@ -159,3 +159,12 @@ func test_a_saved_game_holds_the_roles_and_the_morale():
 	assert_ne(roles(squad), before[0])
 	assert_eq(Wits.load_state(saved), OK)
 	assert_eq([roles(squad), squad.morale], before)
+
+
+func test_a_squad_that_was_wiped_out_comes_back_with_full_morale():
+	var squad := squad_of(3)
+	await frames(3)
+	for health in [0, 100]:
+		squad.get_children().map(func(member): member.brain.set_value(&"health", health))
+		await seconds(0.5)
+	assert_eq([squad.get_members().size(), squad.morale], [3, 1.0])

@@ -95,3 +95,27 @@ func test_it_searches_for_a_lost_target_and_goes_back():
 	await reaches(trooper.brain, &"search", 20)
 	await reaches(trooper.brain, &"patrol", 20)
 	assert_true(await until(func(): return gap(trooper.brain, Vector3.ZERO) < 1.0, 20))
+
+
+func test_a_stagger_only_delays_a_dodge_and_it_stays_away_until_the_danger_is_over():
+	var trooper := soldier(Vector3.ZERO)
+	await frames(5)
+	trooper.brain.stagger(0.3)
+	trooper.brain.send_event(&"danger", Vector3.RIGHT)
+	await seconds(0.6)
+	trooper.brain.stagger(0.1)
+	await seconds(3.2)
+	assert_between(gap(trooper.brain, Vector3.RIGHT), 5, 8)
+	assert_true(await until(func(): return gap(trooper.brain, Vector3.ZERO) < 1.0, 8))
+
+
+func test_it_does_not_turn_while_it_is_staggered():
+	player.position = Vector3(0, 0, -8)
+	var trooper := soldier(Vector3.ZERO)
+	await seconds(2)
+	trooper.brain.stagger(3)
+	await seconds(0.5)
+	var before := trooper.rotation.y
+	player.position.x += 5
+	await seconds(1.5)
+	assert_near(trooper.rotation.y, before, 0.02)

@@ -23,6 +23,7 @@ func hide_the_player() -> void:
 func test_a_flanker_arrives_45_degrees_off_the_line_of_fire_under_covering_fire():
 	if not await takes_up(squad, &"flank"):
 		return
+	await until(func(): return not with_order(squad, &"suppress").is_empty(), 1)
 	var flanker: Trooper = with_order(squad, &"flank")[0]
 	var gunner: Trooper = with_order(squad, &"suppress")[0]
 	var others := squad.get_members().filter(func(member): return member != flanker)
@@ -34,9 +35,20 @@ func test_a_flanker_arrives_45_degrees_off_the_line_of_fire_under_covering_fire(
 	assert_true(said("I'll go round!") and said("Covering fire!"), names(lines))
 
 
+func test_nobody_calls_out_a_flank_that_finds_no_way():
+	for member in squad.get_children():
+		member.brain.set_value(&"flank_exposure", 0)
+	if not await takes_up(squad, &"flank"):
+		return
+	await takes_up(squad, &"engage", 2)
+	await seconds(1)
+	assert_false(said("I'll go round!") or said("Covering fire!"), names(lines))
+
+
 func test_some_advance_while_others_suppress():
 	if not await takes_up(squad, &"advance", 30):
 		return
+	await until(func(): return not with_order(squad, &"suppress").is_empty(), 1)
 	var movers := with_order(squad, &"advance")
 	var before := movers.map(func(mover): return gap(mover.brain, POST))
 	assert_eq([movers.size(), with_order(squad, &"suppress").size()], [2, 2])
@@ -58,6 +70,7 @@ func test_a_grenade_for_a_hidden_target_is_called_out_first():
 	var calls := lines.filter(func(line): return line[0] == "Grenade out!")
 	assert_between(throw[1] - calls[0][1], 1.0, 2.5)
 	assert_near(throw[3], player.position, 3.0)
+	assert_true(absf(throw[3].y) < 0.01, "%s is not on the ground" % throw[3])
 	assert_eq(throw[2].brain.get_value(&"grenades"), 0.0)
 
 
@@ -127,3 +140,20 @@ func test_it_fights_on_after_its_leader_is_freed_from_its_own_signal():
 	tactics.clear()
 	blows.clear()
 	assert_true(await until(func(): return blows.size() > 12 and tactics.size() > 1, 25), names(tactics))
+
+
+func test_a_fight_that_drags_on_ends_in_a_rush_and_then_they_take_cover_again():
+	squad.patience = INF
+	for member in squad.get_children():
+		member.brain.set_value(&"rush_after", 8)
+		member.brain.set_value(&"rush_seconds", 6)
+	var all_are = func(state): return squad.get_members().all(func(it): return it.brain.get_state() == state)
+	await seconds(7)
+	assert_true(all_are.call(&"cover"))
+	assert_true(await until(all_are.bind(&"rush"), 4))
+	assert_true(await until(func(): return not all_are.call(&"rush"), 7))
+	await seconds(1)
+	assert_true(said("Rush them!"), names(lines))
+	for member in squad.get_members():
+		assert_between(gap(member.brain, POST), 0, 16)
+		assert_true(member.brain.get_state() != &"rush")

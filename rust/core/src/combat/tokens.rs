@@ -3,7 +3,7 @@
 //! Nobody is handed a token. An agent asks, and gets one if those who hold one and those ahead of it in the queue leave
 //! room. The queue's order is who had a turn longest ago, so an agent keeps its place when it changes tasks.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ const ASKING_LASTS: f64 = 1.0;
 /// For this many seconds past the end of its turn, an agent may still pass a token from one of its tasks to the next.
 const HANDOVER_GRACE: f64 = 1.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pool {
     Melee,
     Ranged,
@@ -42,14 +42,28 @@ impl Pool {
 
 #[derive(Debug, Default)]
 pub(super) struct Queues {
-    by_target: BTreeMap<(NodeId, Pool), Queue>,
+    /// It is only looked up, so its order decides nothing.
+    by_target: HashMap<(NodeId, Pool), Queue>,
+    /// Queues that have emptied, kept for their memory.
+    spares: Vec<Queue>,
     pub last_rank: u64,
 }
 
 #[derive(Debug, Default)]
 struct Queue {
     holders: Vec<AgentId>,
-    waiting: BTreeSet<(u64, AgentId)>,
+    /// By rank.
+    waiting: Vec<(u64, AgentId)>,
+}
+
+impl Queue {
+    fn set_waiting(&mut self, entry: (u64, AgentId), waits: bool) {
+        match self.waiting.binary_search(&entry) {
+            Ok(place) if !waits => _ = self.waiting.remove(place),
+            Err(place) if waits => self.waiting.insert(place, entry),
+            _ => {}
+        }
+    }
 }
 
 /// Where one agent stands with one pool.
@@ -164,13 +178,12 @@ impl Request {
         let (now, granted) = (world.brains.agents[agent].now, self.would_be_granted(world));
         let since = self.handed_over(world).unwrap_or(now);
         let rank = ticket(world, agent, pool).rank.unwrap_or_else(|| world.combat.queues.draw_rank());
-        let queue = world.combat.queues.by_target.entry((target, pool)).or_default();
+        let queue = world.combat.queues.open((target, pool));
+        queue.set_waiting((rank, agent), !granted);
         let stand = if granted {
-            queue.waiting.remove(&(rank, agent));
             queue.holders.push(agent);
             Stand::Holding { since }
         } else {
-            queue.waiting.insert((rank, agent));
             Stand::Waiting { asked: now }
         };
         let ticket = &mut world.combat.fighter(agent).tickets[pool as usize];
@@ -186,14 +199,18 @@ impl Queues {
         self.last_rank
     }
 
+    fn open(&mut self, key: (NodeId, Pool)) -> &mut Queue {
+        self.by_target.entry(key).or_insert_with(|| self.spares.pop().unwrap_or_default())
+    }
+
     /// Takes the agent out of a queue, and gives who is then first in it.
     fn leave(&mut self, key: (NodeId, Pool), agent: AgentId, rank: Option<u64>) -> Option<AgentId> {
         let queue = self.by_target.get_mut(&key)?;
         queue.holders.retain(|&holder| holder != agent);
-        queue.waiting.remove(&(rank.unwrap_or_default(), agent));
+        queue.set_waiting((rank.unwrap_or_default(), agent), false);
         let next = queue.waiting.first().map(|entry| entry.1);
         if next.is_none() && queue.holders.is_empty() {
-            self.by_target.remove(&key);
+            self.spares.extend(self.by_target.remove(&key));
         }
         next
     }
@@ -233,10 +250,10 @@ pub(super) fn load_ticket(combat: &mut Combat, agent: AgentId, pool: Pool, saved
     }
     queues.last_rank = queues.last_rank.max(rank);
     if let Some(claim) = claim {
-        let queue = queues.by_target.entry((claim.target, pool)).or_default();
+        let queue = queues.open((claim.target, pool));
         match claim.stand {
             Stand::Holding { .. } => queue.holders.push(agent),
-            Stand::Waiting { .. } => _ = queue.waiting.insert((rank, agent)),
+            Stand::Waiting { .. } => queue.set_waiting((rank, agent), true),
         }
     }
 }

@@ -71,6 +71,8 @@ impl Default for Settings {
 pub struct Squads {
     squads: SlotMap<SquadId, Squad>,
     squad_of: SecondaryMap<AgentId, SquadId>,
+    /// Stands in for `squads` during their turns. Even an empty one allocates, so it is kept.
+    stand_in: Option<SlotMap<SquadId, Squad>>,
 }
 
 #[derive(Default)]
@@ -281,7 +283,8 @@ pub fn disband(world: &mut World, id: SquadId) {
 
 /// Gives the squads of `space` their turns. They cost too little to wait for the budget, but are charged to it.
 pub fn run(world: &mut World, physics: &mut dyn Physics, space: SpaceId, delta: Time) {
-    let mut squads = std::mem::take(&mut world.squads.squads);
+    let stand_in = world.squads.stand_in.take().unwrap_or_default();
+    let mut squads = std::mem::replace(&mut world.squads.squads, stand_in);
     for squad in squads.values_mut().filter(|squad| squad.space == Some(space) && !squad.paused) {
         let Squad { node, settings, state, .. } = squad;
         state.now += delta;
@@ -290,7 +293,7 @@ pub fn run(world: &mut World, physics: &mut dyn Physics, space: SpaceId, delta: 
             Turn { world, physics, node: *node, settings, state }.take();
         }
     }
-    world.squads.squads = squads;
+    world.squads.stand_in = Some(std::mem::replace(&mut world.squads.squads, squads));
 }
 
 /// One turn of one squad.

@@ -48,6 +48,8 @@ impl Turn<'_> {
             self.deal_roles();
         }
         if lost && living == 0 {
+            // Whoever comes next, from a pool or as a new wave, starts afresh.
+            (self.state.shock, self.state.full_strength) = (0.0, 0);
             self.emit("defeated", []);
         }
     }
@@ -65,7 +67,11 @@ impl Turn<'_> {
     }
 
     fn deal_roles(&mut self) {
-        let held: Vec<Option<Role>> = self.state.fit().map(|member| member.role).collect();
+        let mut held: Vec<Option<Role>> = self.state.fit().map(|member| member.role).collect();
+        // The first member takes the lead back when it returns, as a player who respawns must.
+        if self.state.members.first().is_some_and(|first| first.fitness == Fitness::Fit && first.role.is_none()) {
+            held[0] = Some(Role::Leader);
+        }
         self.state.plan.roles_dealt = held.len() as u32;
         let mut dealt = roles::deal(&held).into_iter();
         for index in 0..self.state.members.len() {

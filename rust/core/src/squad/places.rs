@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Quat, Vec3};
 
-use super::{Threat, Turn, centre, flat};
+use super::{Order, Threat, Turn, centre, flat};
 use crate::ids::AgentId;
 use crate::physics::Ray;
 use crate::schedule::Work;
@@ -60,23 +60,21 @@ impl Turn<'_> {
 
     /// One slice of the circle for each fit member. The first lies the way that the enemy went, and each goes to the
     /// nearest member that has none yet.
-    pub(super) fn sectors(&self, around: Vec3, heading: Vec3) -> Vec<(usize, Vec3)> {
-        let mut idle: Vec<usize> = (0..self.state.members.len()).filter(|&index| self.is_fit(index)).collect();
+    pub(super) fn deal_sectors(&mut self, around: Vec3, heading: Vec3) {
         let away = centre(self.world, self.state.fit()).map_or(Vec3::ZERO, |middle| around - middle);
         let first = flat(heading).try_normalize().unwrap_or(flat(away).normalize_or(Vec3::NEG_Z));
         // Somebody must look at the place itself.
-        let slices = idle.len().saturating_sub(1);
+        let slices = self.state.fit().count().saturating_sub(1);
         let middle = |slice: usize| Quat::from_rotation_y(TAU * slice as f32 / slices as f32) * first * SECTOR_MIDDLE;
-        let offsets = [Vec3::ZERO].into_iter().chain((0..slices).map(middle));
-        let deal = |offset: Vec3| {
-            let wish = around + offset * self.settings.search_radius as f32;
-            let gap =
-                |at: &usize| self.position(self.state.members[idle[*at]].agent).map_or(0.0, |it| it.distance(wish));
-            let nearest = (0..idle.len()).min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
-            let index = idle.remove(nearest);
-            Some((index, self.reachable(self.state.members[index].agent, wish)))
-        };
-        offsets.filter_map(deal).collect()
+        self.state.members.iter_mut().for_each(|member| member.duty.order = Order::None);
+        for offset in [Vec3::ZERO].into_iter().chain((0..slices).map(middle)) {
+            let (wish, members) = (around + offset * self.settings.search_radius as f32, &self.state.members);
+            let gap = |&index: &usize| self.position(members[index].agent).map_or(0.0, |it| it.distance(wish));
+            let idle =
+                (0..members.len()).filter(|&index| self.is_fit(index) && members[index].duty.order == Order::None);
+            let Some(index) = idle.min_by(|a, b| gap(a).total_cmp(&gap(b))) else { return };
+            self.give(index, Order::Search, Some(self.reachable(members[index].agent, wish)));
+        }
     }
 
     /// Where to rally.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Order, Role, Stage, Tactic, Threat, Turn, centre, flat};
+use super::{Member, Order, Role, Stage, Tactic, Threat, Turn, centre, flat};
 use crate::decide::run::Argument;
 use crate::sense::Name;
 use crate::time::Time;
@@ -74,7 +74,9 @@ impl Turn<'_> {
             Some(threat) if threat.age < LOST_AFTER && self.state.morale() < self.settings.retreat_below as f32 => {
                 self.retreat(threat);
             }
-            Some(_) if is_manoeuvre && goes_on && !(tactic == Tactic::Advance && self.is_pressed()) => {}
+            Some(threat) if is_manoeuvre && goes_on && !(tactic == Tactic::Advance && self.is_pressed()) => {
+                self.cover_the_movers(threat);
+            }
             Some(threat) if threat.age < LOST_AFTER => self.fight(threat),
             Some(threat) if is_manoeuvre || tactic == Tactic::Engage => self.search(threat.origin, threat.velocity),
             _ => self.keep_the_peace(tactic == Tactic::Search && goes_on),
@@ -136,17 +138,35 @@ impl Turn<'_> {
             && self.state.fit().count() > 1
             && !self.is_pressed();
         if !is_ripe {
-            self.order_the_rest(threat, |_| false, |_| false);
+            self.hold_the_rest(threat, |_| false);
         } else if !self.flush(threat) {
             self.push(threat);
         }
     }
 
-    /// Those for whom `is_busy` is false suppress, if their role is one that `covers`, or else hold.
-    fn order_the_rest(&mut self, threat: Threat, is_busy: impl Fn(Role) -> bool, covers: impl Fn(Role) -> bool) {
+    fn hold_the_rest(&mut self, threat: Threat, is_busy: impl Fn(Role) -> bool) {
         for index in 0..self.state.members.len() {
-            if let Some(role) = self.state.members[index].role.filter(|&role| !is_busy(role)) {
-                self.keep(index, if covers(role) { Order::Suppress } else { Order::Hold }, Some(threat.origin));
+            if self.state.members[index].role.is_some_and(|role| !is_busy(role)) {
+                self.keep(index, Order::Hold, Some(threat.origin));
+            }
+        }
+    }
+
+    /// Orders covering fire once somebody has set off. Until then the flank or the advance may yet find no way.
+    fn cover_the_movers(&mut self, threat: Threat) {
+        let has_set_off = |member: &Member| {
+            matches!((member.duty.order, member.duty.stage), (Order::Flank | Order::Advance, Stage::Underway))
+                && self.world.motion.is_going(member.agent)
+        };
+        if !self.state.fit().any(has_set_off) {
+            return;
+        }
+        let has_gunner = self.state.fit().any(|member| member.role == Some(Role::Suppress));
+        let all_cover = self.state.tactic() == Tactic::Advance || !has_gunner;
+        for index in 0..self.state.members.len() {
+            let Member { role, duty, .. } = self.state.members[index];
+            if duty.order == Order::Hold && (all_cover || matches!(role, Some(Role::Suppress | Role::Support))) {
+                self.give(index, Order::Suppress, Some(threat.origin));
             }
         }
     }
@@ -193,17 +213,13 @@ impl Turn<'_> {
                 false => {}
             }
         }
-        let has_gunner = self.state.fit().any(|member| member.role == Some(Role::Suppress));
-        let covers = |role| advances || !has_gunner || matches!(role, Role::Suppress | Role::Support);
-        self.order_the_rest(threat, goes, covers);
+        self.hold_the_rest(threat, goes);
     }
 
     fn search(&mut self, around: Vec3, heading: Vec3) {
         self.begin(Tactic::Search);
         self.state.plan.searched = around;
-        for (index, place) in self.sectors(around, heading) {
-            self.give(index, Order::Search, Some(place));
-        }
+        self.deal_sectors(around, heading);
     }
 
     fn retreat(&mut self, threat: Threat) {

@@ -21,7 +21,7 @@ impl Part for Squads {
     }
 
     fn load_shared(world: &mut World, states: Vec<State>) {
-        let Self { squads, squad_of } = &mut world.squads;
+        let Self { squads, squad_of, .. } = &mut world.squads;
         for mut state in states {
             let Some(id) = state.agents().find_map(|agent| squad_of.get(agent).copied()) else { continue };
             let Some(squad) = squads.get_mut(id) else { continue };

@@ -120,3 +120,13 @@ fn loaded_state_goes_on_as_the_saved_one_did() {
     camp.run(2.0);
     assert_eq!(*camp.state(), first);
 }
+
+#[test]
+fn the_first_member_takes_the_lead_back_when_it_returns() {
+    let mut camp = Camp::new(3);
+    camp.set_health(0, 0.0);
+    assert_eq!(camp.state().leader(), Some(camp.agents[2]));
+    camp.set_health(0, 100.0);
+    let roles = camp.agents.iter().map(|&agent| camp.state().role_of(agent));
+    assert!(roles.eq([Role::Leader, Role::Flank, Role::Suppress].map(Some)));
+}

@@ -8,6 +8,11 @@ use crate::ids::NodeId;
 use crate::motion::{Face, Owner};
 use crate::sense::Knowledge;
 
+/// Seconds since the target was sensed, within which a blow starts, and within which it lands. An older memory is of a
+/// place that it may have left.
+const FRESH_TO_START: f32 = 1.0;
+const FRESH_TO_LAND: f32 = 0.5;
+
 pub const KIND: Kind = Kind {
     name: "attack",
     help: "One blow: faces the target through a windup, strikes, recovers and succeeds. Fails at once with no target \
@@ -54,17 +59,20 @@ struct Mark {
     origin: Vec3,
     aim_point: Vec3,
     visible: bool,
+    /// Seconds since it was sensed there.
+    age: f32,
 }
 
 fn find(cx: &Cx, node: NodeId) -> Option<Mark> {
     match cx.world.senses.knowledge(cx.agent, node) {
         Knowledge::Known(contact) => {
             let contact = up_to_date(contact);
-            Some(Mark { node, origin: contact.origin, aim_point: contact.position, visible: contact.visible })
+            let age = if contact.visible { 0.0 } else { contact.age };
+            Some(Mark { node, origin: contact.origin, aim_point: contact.position, visible: contact.visible, age })
         }
         Knowledge::Unknown => None,
         Knowledge::NotPerceivable => {
-            cx.host.position_of(node).map(|origin| Mark { node, origin, aim_point: origin, visible: false })
+            cx.host.position_of(node).map(|origin| Mark { node, origin, aim_point: origin, visible: false, age: 0.0 })
         }
     }
 }
@@ -77,7 +85,7 @@ impl Attack {
             Some(Value::Node(node)) => node,
             Some(_) => return None,
         };
-        let mark = find(cx, node).filter(|_| !is_staggered(cx.world, cx.agent))?;
+        let mark = find(cx, node).filter(|mark| mark.age <= FRESH_TO_START && !is_staggered(cx.world, cx.agent))?;
         (f64::from(distance_to(cx, mark.origin)) <= self.range.get(cx)).then_some(mark)
     }
 
@@ -107,7 +115,7 @@ impl Attack {
             Windup::Spoilt => return Status::Failure,
             Windup::Over => {}
         }
-        let hidden = cx.load(self.was_visible) && !mark.visible;
+        let hidden = cx.load(self.was_visible) && !mark.visible || mark.age > FRESH_TO_LAND;
         if hidden || f64::from(distance_to(cx, mark.origin)) > cx.load(self.reach) {
             cx.explain(self.id, || "the target got away from the blow".into());
             return Status::Failure;

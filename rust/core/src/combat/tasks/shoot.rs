@@ -8,7 +8,8 @@ use crate::decide::prelude::*;
 use crate::ids::NodeId;
 use crate::motion::{Face, Owner, Progress};
 use crate::physics::Ray;
-use crate::sense::{Knowledge, Relation};
+use crate::sense::{Contact, Knowledge, Relation};
+use crate::tactics::ground_under;
 use crate::time::Time;
 
 /// Degrees by which the body may face away from the target when a windup starts, and when the shot falls.
@@ -48,6 +49,7 @@ pub const KIND: Kind = Kind {
         .within(0.0, 1e3),
         Param::number("tolerance", 5.0, "°", "The windup starts when the aim is this nearly on.").within(0.1, 180.0),
         Param::flag("blind", false, "Also fires at where a target that it does not see was last known."),
+        Param::flag("lob", false, "For a grenade: the `aim_point` of `attacked` is on the ground, under the aim."),
         blow::EVENT,
     ],
     build: |b| {
@@ -63,6 +65,7 @@ pub const KIND: Kind = Kind {
             sweep: b.number("sweep"),
             tolerance: b.number("tolerance"),
             blind: b.flag("blind"),
+            lob: b.flag("lob"),
             target: b.slot(),
             fired: b.slot(),
             left: b.slot(),
@@ -83,6 +86,7 @@ struct Shoot {
     sweep: Number,
     tolerance: Number,
     blind: bool,
+    lob: bool,
     target: Slot<NodeId>,
     /// Whether this burst has had a shot.
     fired: Slot<bool>,
@@ -181,6 +185,7 @@ impl Shoot {
         if self.is_ally_in_the_way(cx, sight, point) {
             return Status::Failure;
         }
+        let point = if self.lob { landing(cx, sight, point) } else { point };
         self.blow.land(cx, point);
         self.blow.start_recovery(cx);
         cx.world.combat.fighter(cx.agent).last_shot = Some((aim.target, cx.now));
@@ -206,6 +211,14 @@ impl Shoot {
     fn pause(&self, cx: &mut Cx) -> Status {
         if cx.expired(self.blow.rested) { Status::Success } else { Status::Running }
     }
+}
+
+/// The ground under an aim. Where that has none it is the target's own, and in 2D the target's height.
+fn landing(cx: &mut Cx, sight: &Sight, aim: Vec3) -> Vec3 {
+    let Contact { node, position, origin, .. } = sight.target;
+    // An aim that is scattered up or down may be over a roof or under the floor.
+    let mut starts = [aim.with_y(position.y), position].into_iter();
+    starts.find_map(|start| ground_under(cx, start, node)).unwrap_or(aim.with_y(origin.y))
 }
 
 /// Where the first shot at a target that was caught unawares goes: to one side, and behind one that moves.

@@ -72,6 +72,8 @@ pub struct Arena {
     pub player: PartId,
     pub heard: Vec<Heard>,
     pub time: f64,
+    /// By thinking and by squads, so far.
+    pub allocations: u64,
     space: SpaceId,
     map: MapId,
     agents: Vec<(AgentId, PartId, NodeId)>,
@@ -92,7 +94,7 @@ impl Arena {
         world.motion.maps[map].readiness = Readiness::Bare;
         let player = stage.bodies.insert(Pose { position: Vec3::ZERO, velocity: Vec3::ZERO, forward: Vec3::Z });
         let (host, heard, agents) = (StillHost::default(), Vec::new(), Vec::new());
-        let mut arena = Self { world, host, stage, player, heard, time: 0.0, space, map, agents };
+        let mut arena = Self { world, host, stage, player, heard, time: 0.0, allocations: 0, space, map, agents };
         arena.show(player, PLAYER, "player");
         arena
     }
@@ -165,7 +167,11 @@ impl Arena {
         while let Some(agent) = world.senses.pop_woken().map(|woken| woken.0).or_else(|| world.motion.pop_woken()) {
             world.brains.wake_in(agent, Time::ZERO);
         }
-        run::think_due(world, &mut self.host, self.space, delta);
+        let decide = || {
+            crate::squad::run(world, &mut self.stage.walls, self.space, delta);
+            run::think_due(world, &mut self.host, self.space, delta);
+        };
+        self.allocations += allocation_counter::measure(decide).count_total;
         world.motion.intend(self.map, FRAME as f32);
         while let Some(request) = world.motion.next_request(self.map) {
             world.motion.deliver(self.map, &request, &[]);
@@ -175,7 +181,9 @@ impl Arena {
             self.stage.bodies[part] = world.motion.pose(agent).unwrap();
         }
         for signal in world.brains.signals.drain(..) {
-            let agent = self.agents.iter().find(|agent| agent.2 == signal.node).unwrap().0;
+            // A squad's signal has no agent.
+            let agent =
+                self.agents.iter().find(|agent| agent.2 == signal.node).map_or_else(AgentId::default, |it| it.0);
             let arguments = signal.arguments.into_iter().flatten().collect();
             self.heard.push(Heard { time: self.time, agent, signal: signal.name, arguments });
         }

@@ -1,3 +1,4 @@
+mod allocation;
 mod arena;
 mod barks;
 mod melee;
