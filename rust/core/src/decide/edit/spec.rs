@@ -150,12 +150,27 @@ fn cell(text: &str) -> String {
     if text.contains('|') { encode(text, "&#") } else { code(text) }
 }
 
-/// Mermaid has character codes of its own, and reads markup even between quotes.
+/// Mermaid has character codes of its own, and reads markup even between quotes. It refuses an empty label, and
+/// takes any line that holds words such as "direction TB" for that statement.
 fn label(text: &str) -> String {
-    encode(text, "#")
+    if text.trim().is_empty() { "#32;".into() } else { encode(text, "#").replace("direction ", "direction#32;") }
 }
 
 fn encode(text: &str, prefix: &str) -> String {
-    let is_plain = |c: char| !c.is_ascii_punctuation() || ",+-/=".contains(c);
+    // Mermaid marks its codes with the last two while it parses.
+    let is_special = |c: char| c.is_ascii_punctuation() || c.is_whitespace() || "ﬂ¶".contains(c);
+    let is_plain = |c: char| !is_special(c) || " ,+-/=".contains(c);
     one_line(text).chars().map(|c| if is_plain(c) { c.to_string() } else { format!("{prefix}{};", c as u32) }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::label;
+
+    #[test]
+    fn a_label_is_never_empty_and_never_a_statement() {
+        assert_eq!(label(""), "#32;");
+        assert_eq!(label("in direction TB"), "in direction#32;TB");
+        assert_eq!(label("direction\u{a0}LR"), "direction#160;LR");
+    }
 }
