@@ -33,8 +33,8 @@ pub fn write(catalog: Catalog) -> String {
         parts.push(format!("## {family}\n"));
         parts.extend(kinds.iter().map(|kind| section(kind)));
     }
-    let facts = Catalog::facts().map(|fact| [code(fact.name), type_name(fact.ty).into(), fact.help.into()]);
-    let functions = FUNCTIONS.iter().map(|it| [code(it.usage), type_name(it.gives).into(), it.help.into()]);
+    let facts = Catalog::facts().map(|fact| [code(fact.name), fact.ty.name().into(), fact.help.into()]);
+    let functions = FUNCTIONS.iter().map(|it| [code(it.usage), it.gives.name().into(), it.help.into()]);
     let warnings = WARNINGS.iter().map(|warning| [code(warning.0), warning.1.into()]);
     parts.extend(["## Facts\n".into(), table(["fact", "type", "meaning"], facts)]);
     parts.extend(["## Functions\n".into(), table(["function", "gives", "meaning"], functions)]);
@@ -90,28 +90,16 @@ fn takes(shape: Shape) -> String {
             choices.iter().filter(|it| !it.is_empty()).map(|it| code(it)).collect::<Vec<_>>().join(", ")
         }
         Shape::Expression(Type::Any, _) => "expression".into(),
-        Shape::Expression(ty, _) => format!("{} expression", type_name(ty)),
+        Shape::Expression(ty, _) => format!("{} expression", ty.name()),
         Shape::Place(_) => "vector or node expression".into(),
         Shape::Key(Type::Any) => "key".into(),
-        Shape::Key(ty) => format!("{} key", type_name(ty)),
+        Shape::Key(ty) => format!("{} key", ty.name()),
         Shape::Value => "any value".into(),
         Shape::List => "list".into(),
         Shape::Map => "dictionary".into(),
         Shape::Records(_) => "list of dictionaries".into(),
         Shape::Actions => "list of instant tasks".into(),
         Shape::Resource(class) => format!("`{class}` or its path"),
-    }
-}
-
-fn type_name(ty: Type) -> &'static str {
-    match ty {
-        Type::Bool => "bool",
-        Type::Number => "number",
-        Type::Text => "string",
-        Type::Vector => "vector",
-        Type::Array => "array",
-        Type::Node => "node",
-        Type::Any => "any",
     }
 }
 

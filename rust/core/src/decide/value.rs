@@ -40,6 +40,19 @@ pub enum Type {
 }
 
 impl Type {
+    /// As the manual and the editor call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::Number => "number",
+            Self::Text => "string",
+            Self::Vector => "vector",
+            Self::Array => "array",
+            Self::Node => "node",
+            Self::Any => "any",
+        }
+    }
+
     pub fn accepts(self, other: Self) -> bool {
         self == other || self == Self::Any || other == Self::Any
     }

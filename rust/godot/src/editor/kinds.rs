@@ -2,7 +2,7 @@
 
 use wits_core::decide::edit::Role;
 use wits_core::decide::kind::{Children, Kind, Param, Shape, Timing};
-use wits_core::decide::value::{Type, Value};
+use wits_core::decide::value::Value;
 
 pub fn record<const N: usize>(fields: [(&str, Value); N]) -> Value {
     Value::Map(fields.into_iter().collect())
@@ -38,7 +38,7 @@ fn describe_param(list: &str, param: &Param) -> Value {
         (_, Shape::Texts) => ("texts", vec![]),
         (_, Shape::Choice(choices)) => ("choice", vec![("choices", texts(choices))]),
         (_, Shape::Expression(..) | Shape::Place(_)) => ("expression", vec![]),
-        (_, Shape::Key(ty)) => ("key", vec![("type", type_name(ty).into())]),
+        (_, Shape::Key(ty)) => ("key", vec![("type", ty.name().into())]),
         (_, Shape::Value) => ("value", vec![]),
         (_, Shape::List) => ("list", vec![]),
         (_, Shape::Map) => ("map", vec![]),
@@ -56,16 +56,4 @@ fn describe_param(list: &str, param: &Param) -> Value {
         ("default", param.default_value()),
     ];
     Value::Map(common.into_iter().chain(details).collect())
-}
-
-pub fn type_name(ty: Type) -> &'static str {
-    match ty {
-        Type::Bool => "bool",
-        Type::Number => "number",
-        Type::Text => "string",
-        Type::Vector => "vector",
-        Type::Array => "array",
-        Type::Node => "node",
-        Type::Any => "any",
-    }
 }
