@@ -22,7 +22,7 @@ func make_agent(body: Node, path: String) -> void:
 
 func test_one_action_makes_a_guard_with_its_own_copy_of_the_preset():
 	var body := await open_scene(CharacterBody3D.new())
-	var path := scratch_path("mine.tres")
+	var path := scratch_path("new_folder/mine.tres")
 	await make_agent(body, path)
 	var classes := body.get_children().map(func(child): return child.get_class())
 	assert_eq(classes, ["CollisionShape3D", "NavigationAgent3D", "PerceptionSensor", "AIBrain"])
@@ -33,6 +33,9 @@ func test_one_action_makes_a_guard_with_its_own_copy_of_the_preset():
 	assert_false("addons/wits" in FileAccess.get_file_as_string(path))
 	assert_eq(brain.get_warnings() + body.get_node("PerceptionSensor").get_warnings(), PackedStringArray())
 	assert_near(body.get_node("PerceptionSensor").position.y, 1.62)
+	assert_eq(EditorInterface.get_inspector().get_edited_object(), brain)
+	var is_listed := func(): return EditorInterface.get_resource_filesystem().get_file_type(path) != ""
+	assert_true(await until(is_listed, 30.0), "the FileSystem dock has the copy")
 	await press(COMMAND | KEY_Z)
 	assert_eq(body.get_child_count(), 0)
 
@@ -44,6 +47,7 @@ func test_a_tree_that_exists_is_not_overwritten_and_2d_gets_2d_nodes():
 	await act(body, "Make This a Target")
 	assert_eq(outline(from_disk(body.get_node("AIBrain").behavior).root), "wait")
 	assert_true(body.has_node("WitsSensor2D") and body.has_node("WitsTarget2D"))
+	assert_true(body.get_node("WitsNoiseEmitter2D").auto_footsteps)
 
 
 func test_a_spec_has_senses_tree_barks_tuning_and_warnings():
@@ -79,3 +83,13 @@ func test_every_public_class_has_an_icon():
 		if global.path.begins_with("res://addons/wits") and not ResourceLoader.exists(global.icon):
 			lacking.append(global["class"])
 	assert_eq(lacking, [], "list these under [icons] in wits.gdextension")
+
+
+func test_the_create_script_dialog_offers_the_template_and_leaves_the_project_as_it_was():
+	var dialog: ScriptCreateDialog = get_tree().root.find_children("*", "ScriptCreateDialog", true, false)[0]
+	dialog.config("WitsTask", scratch_path("task.gd"))
+	dialog.popup_centered()
+	await settle()
+	assert_true(controls("OptionButton", dialog).any(func(menu): return "Custom Task" in menu.text))
+	dialog.hide()
+	assert_eq(ProjectSettings.get_setting("editor/script/templates_search_path"), "res://script_templates")

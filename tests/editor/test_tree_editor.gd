@@ -168,7 +168,7 @@ func test_every_key_and_state_of_every_preset_can_be_renamed():
 		var change := func():
 			for key in tree.blackboard.keys():
 				for task in document.get_tasks():
-					WitsEditorRules.rename_key(task, tree.blackboard, key, key + "_x")
+					Rules.rename_key(task, tree.blackboard, key, key + "_x")
 				tree.blackboard[key + "_x"] = tree.blackboard[key]
 				tree.blackboard.erase(key)
 			tree.shared_keys = Array(tree.shared_keys).map(func(key): return key + "_x")
@@ -262,7 +262,7 @@ func test_a_tree_with_a_cycle_a_gap_and_nonsense_opens_and_is_mended():
 func test_every_kind_has_its_fields():
 	await open_json(WAIT)
 	var context = Fields.Context.new(screen.tabs.current, screen.tabs.current.tree.root)
-	for kind in WitsEditorRules.get_kinds():
+	for kind in Rules.get_kinds():
 		for param in kind.params:
 			var editor: Control = Fields.make(param, context)
 			add_child(editor)
@@ -271,3 +271,23 @@ func test_every_kind_has_its_fields():
 				editor.show_value(value)
 			assert_ne(editor.get_child_count(), 0)
 			editor.free()
+
+
+func test_a_renamed_key_is_followed_by_the_maps_on_both_sides_in_one_step():
+	var outer := await open_json({kind = "wait", seconds = "a"}, {a = 1.5})
+	var path := scratch_path("inner.tres")
+	Extract.extract(path, screen.tabs.current, slot(""))
+	screen.blackboard.rename_key("a", "outside")
+	assert_eq(outer.root.params.map, {"a": "outside"})
+	screen.tabs.save_all()
+	screen.tabs.close(screen.tabs.current)
+	var files := EditorInterface.get_resource_filesystem()
+	files.scan()
+	assert_true(await until(func(): return not files.is_scanning() and files.get_file_type(outer.resource_path), 30.0))
+	screen.tabs.open(load(path))
+	screen.blackboard.rename_key("a", "inside")
+	await settle()
+	assert_eq([outer.root.params.map, outer.validate()], [{"inside": "outside"}, []])
+	assert_true(screen.tabs.document_of(outer).is_unsaved)
+	history().undo()
+	assert_eq([outer.root.params.map, outer.validate()], [{"a": "outside"}, []])

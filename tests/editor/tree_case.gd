@@ -2,6 +2,7 @@
 extends "res://runner/editor_case.gd"
 ## What the tests of the tree editor share.
 
+const Rules := preload("res://addons/wits/editor/rules.gd")
 const COMMAND := KEY_MASK_CMD_OR_CTRL
 
 var screen

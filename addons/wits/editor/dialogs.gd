@@ -41,13 +41,18 @@ static func pop_up(dialog: AcceptDialog) -> void:
 
 ## Saves a resource as a file of its own, or says why it could not.
 static func save(resource: Resource, path: String) -> bool:
+	var is_new_folder := not DirAccess.dir_exists_absolute(path.get_base_dir())
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 	var error := ResourceSaver.save(resource, path, ResourceSaver.FLAG_REPLACE_SUBRESOURCE_PATHS)
 	if error != OK:
 		tell("%s could not be saved: %s." % [path, error_string(error)], EditorToaster.SEVERITY_ERROR)
-	elif resource.resource_path != path:
+		return false
+	if resource.resource_path != path:
 		resource.take_over_path(path)
-	return error == OK
+	# The editor notices a saved file only in a folder that it knows.
+	if is_new_folder:
+		EditorInterface.get_resource_filesystem().scan()
+	return true
 
 
 static func _adopt(dialog: AcceptDialog) -> void:

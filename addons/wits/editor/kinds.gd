@@ -3,6 +3,7 @@ extends RefCounted
 ## The table of task kinds, and what a task is called and looks like.
 
 const Look := preload("look.gd")
+const Rules := preload("rules.gd")
 const Statics := preload("statics.gd")
 
 const SCRIPT := "script"
@@ -83,5 +84,5 @@ static func create(source: Variant) -> WitsTask:
 
 static func _read() -> void:
 	if Statics.kinds.is_empty():
-		for kind: Dictionary in WitsEditorRules.get_kinds():
+		for kind: Dictionary in Rules.get_kinds():
 			Statics.kinds[kind.name] = kind

@@ -14,6 +14,7 @@ const PARTS: Array[Script] = [
 	preload("agents/agents.gd"),
 	preload("debugger/debugging.gd"),
 	preload("exporting.gd"),
+	preload("templating.gd"),
 ]
 
 var _trees: Trees

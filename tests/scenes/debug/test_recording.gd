@@ -1,5 +1,6 @@
 extends "res://runner/case.gd"
 
+const Rules := preload("res://addons/wits/editor/rules.gd")
 const Village := preload("village.gd")
 const FILE := "user://test_recording.witsrec"
 const SAMPLE := "res://samples/recording_1.witsrec"
@@ -16,24 +17,24 @@ func village() -> Village:
 	return made
 
 
-func reopened() -> WitsEditorRecording:
-	var recording := WitsEditorRecording.new()
+func reopened() -> RefCounted:
+	var recording := Rules.new_recording()
 	assert_eq(Wits.save_recording(FILE), OK)
 	assert_eq(recording.open(FILE), "")
 	return recording
 
 
-func agent(recording: WitsEditorRecording, title: String, time: float) -> Dictionary:
-	var found := recording.get_agents(time).filter(func(it): return it.name == title)
+func agent(recording: RefCounted, title: String, time: float) -> Dictionary:
+	var found = recording.get_agents(time).filter(func(it): return it.name == title)
 	return recording.get_agent(found[0].id, time) if found else {}
 
 
-func assert_tells_of_the_village(recording: WitsEditorRecording) -> void:
+func assert_tells_of_the_village(recording: RefCounted) -> void:
 	var id: int = agent(recording, "Guard", recording.get_end()).id
 	var chase: Dictionary = recording.get_states(id).filter(func(it): return it.name == "chase")[0]
 	assert_true("→ chase: target.visible" in chase.why, chase.why)
 	assert_ne(recording.get_agent(id, chase.time - 0.01).state, "chase")
-	var guard := recording.get_agent(id, chase.time + 0.3)
+	var guard = recording.get_agent(id, chase.time + 0.3)
 	assert_eq([guard.state, guard.target, guard.sees_target], ["chase", "Player", true])
 	assert_near(guard.memory[0].position.distance_to(Vector2(9, -12)), 0.0, 0.01)
 	assert_near(guard.cones[2], -PI / 2, 0.1)
@@ -42,7 +43,7 @@ func assert_tells_of_the_village(recording: WitsEditorRecording) -> void:
 	var tasks: Array = recording.get_tree(guard.tree).tasks
 	assert_eq(guard.statuses[tasks.find_custom(func(it): return it.name == "chase")], WitsTask.RUNNING)
 
-	var scenery := recording.get_scenery(guard.space, recording.get_end())
+	var scenery = recording.get_scenery(guard.space, recording.get_end())
 	assert_true(scenery.outline.size() >= 16, str(scenery.outline))
 	assert_eq(scenery.figures, [{name = "Player", position = Vector2(9, -12)}])
 	assert_eq(
@@ -65,7 +66,7 @@ func test_a_headless_run_saves_what_each_agent_did_and_why():
 
 
 func test_the_sample_of_format_1_still_opens():
-	var recording := WitsEditorRecording.new()
+	var recording := Rules.new_recording()
 	assert_eq(recording.open(SAMPLE), "")
 	assert_tells_of_the_village(recording)
 
@@ -93,7 +94,7 @@ func test_noises_and_signals_are_recorded_and_a_freed_agent_stays_in_the_past():
 	made.brains.Guard.get_parent().free()
 	await seconds(0.2)
 	var recording := reopened()
-	var guard := agent(recording, "Guard", recording.get_end() - 0.3)
+	var guard = agent(recording, "Guard", recording.get_end() - 0.3)
 	assert_true(recording.get_notes(guard.id).any(func(it): return it.text == "barked([b]halt)"))
 	assert_eq(recording.get_scenery(guard.space, recording.get_end()).sounds[0].position, Vector2(1, 2))
 	assert_eq(agent(recording, "Guard", recording.get_end()), {})
@@ -103,7 +104,7 @@ func test_only_the_last_seconds_are_kept_and_a_pause_takes_none_of_them():
 	Wits.start_recording(2.0)
 	village()
 	await seconds(5)
-	var end := reopened().get_end()
+	var end = reopened().get_end()
 	get_tree().paused = true
 	await seconds(3)
 	assert_near(reopened().get_end(), end, 0.05)
@@ -144,7 +145,7 @@ func test_a_minute_of_a_thousand_agents_is_kept():
 	await frames(125)
 	var recording := reopened()
 	assert_true(recording.get_end() - recording.get_start() > 60.0)
-	var agents := recording.get_agents(30.0)
+	var agents = recording.get_agents(30.0)
 	assert_eq(agents.size(), 1000)
 	assert_true(agents.all(func(it): return recording.get_states(it.id).size() > 20))
 
@@ -155,5 +156,5 @@ func test_bad_input_gets_one_error():
 	Wits.start_recording()
 	expect_error("user://no/such/folder.witsrec: the recording cannot be written")
 	assert_ne(Wits.save_recording("user://no/such/folder.witsrec"), OK)
-	assert_true("no such file" in WitsEditorRecording.new().open("user://missing.witsrec"))
-	assert_true("it is no recording" in WitsEditorRecording.new().open("res://samples/tree_1.json"))
+	assert_true("no such file" in Rules.new_recording().open("user://missing.witsrec"))
+	assert_true("it is no recording" in Rules.new_recording().open("res://samples/tree_1.json"))

@@ -33,13 +33,21 @@ static func make_agent(body: Node, tree: BehaviorTreeResource) -> void:
 	brain.behavior = tree
 	nodes.append(brain)
 	_add("Make Agent", body, nodes)
+	# What comes next is in its Inspector: the patrol route, and the button that opens the tree.
+	EditorInterface.get_selection().clear()
+	EditorInterface.edit_node(brain)
 
 
 static func make_target(body: Node) -> void:
+	var nodes: Array[Node]
 	if body is Node3D:
-		_add("Make Target", body, _missing(body, {"WitsTarget": CHEST, "NoiseEmitter": 0.0}))
+		nodes = _missing(body, {"WitsTarget": CHEST, "NoiseEmitter": 0.0})
 	else:
-		_add("Make Target", body, _missing(body, {"WitsTarget2D": 0.0, "WitsNoiseEmitter2D": 0.0}))
+		nodes = _missing(body, {"WitsTarget2D": 0.0, "WitsNoiseEmitter2D": 0.0})
+	for node in nodes:
+		if node is NoiseEmitter or node is WitsNoiseEmitter2D:
+			node.auto_footsteps = true
+	_add("Make Target", body, nodes)
 
 
 static func _has(node: Node, type: String) -> bool:

@@ -64,7 +64,7 @@ func _init(watch: Watch) -> void:
 	details.add_child(why)
 	details.add_child(tabs)
 	add_child(toolbar)
-	add_child(_split(list, _split(map, details, 0.58), 0.52))
+	add_child(_split(list, _split(map, details, 0.6), 0.5))
 	add_child(timeline)
 	watch.changed.connect(_on_changed)
 	visibility_changed.connect(watch.mark_stale)

@@ -82,7 +82,7 @@ func go_to_note(direction: int) -> void:
 
 func open(path: String) -> bool:
 	var file := Recorded.new()
-	var problem := file.recording.open(path)
+	var problem: String = file.recording.open(path)
 	if problem:
 		Dialogs.tell("%s cannot be opened: %s" % [path, problem], EditorToaster.SEVERITY_ERROR)
 		return false

@@ -4,6 +4,7 @@ extends RefCounted
 
 const Kinds := preload("../kinds.gd")
 const Document := preload("../tree/document.gd")
+const Rules := preload("../rules.gd")
 
 var task: WitsTask
 
@@ -25,7 +26,7 @@ func get_blackboard() -> Dictionary:
 
 func get_keys(type := "any") -> Array:
 	var blackboard := get_blackboard()
-	var fits := func(key: Variant) -> bool: return type in ["any", WitsEditorRules.get_key_type(blackboard[key])]
+	var fits := func(key: Variant) -> bool: return type in ["any", Rules.get_key_type(blackboard[key])]
 	return blackboard.keys().filter(fits).map(func(key: Variant) -> String: return str(key))
 
 

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Chooses the field for a parameter, as [method WitsEditorRules.get_kinds] describes it.
+## Chooses the field for a parameter, as [code]Rules.get_kinds[/code] describes it.
 
 const Kinds := preload("../kinds.gd")
 const Look := preload("../look.gd")

@@ -6,6 +6,7 @@ enum Column { KEY, DEFAULT }
 
 const Dialogs := preload("../dialogs.gd")
 const Look := preload("../look.gd")
+const Rules := preload("../rules.gd")
 const Document := preload("document.gd")
 const Keys := preload("edits/keys.gd")
 
@@ -81,7 +82,7 @@ func rename_key(key: String, text: String) -> void:
 
 ## [param typed] is a bool, or the text in the cell. The key keeps its type.
 func set_default(key: String, typed: Variant) -> void:
-	var type := WitsEditorRules.get_key_type(_document.tree.blackboard.get(key))
+	var type := Rules.get_key_type(_document.tree.blackboard.get(key))
 	var value: Variant = _parse(typed, type) if typed is String else typed
 	if value == null:
 		Dialogs.tell('"%s" is no %s. Write it like %s.' % [typed, type, TYPES[type][2]])
@@ -91,7 +92,7 @@ func set_default(key: String, typed: Variant) -> void:
 
 
 func _add_row(key: String, value: Variant) -> void:
-	var type := WitsEditorRules.get_key_type(value)
+	var type := Rules.get_key_type(value)
 	var row := list.create_item()
 	row.set_metadata(Column.KEY, key)
 	row.set_text(Column.KEY, key)

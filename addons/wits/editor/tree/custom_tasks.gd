@@ -3,6 +3,7 @@ extends RefCounted
 ## The project's scripts that extend [WitsTask].
 
 const Dialogs := preload("../dialogs.gd")
+const Files := preload("../files.gd")
 const Look := preload("../look.gd")
 
 const TEMPLATE := "editor/templates/WitsTask/custom_task.gd"
@@ -14,11 +15,7 @@ static func find() -> Array[Script]:
 	for global in ProjectSettings.get_global_class_list():
 		bases[String(global["class"])] = String(global.base)
 	var scripts: Array[Script] = []
-	var folders: Array[EditorFileSystemDirectory] = [EditorInterface.get_resource_filesystem().get_filesystem()]
-	while not folders.is_empty():
-		var folder: EditorFileSystemDirectory = folders.pop_back()
-		for index in folder.get_subdir_count():
-			folders.append(folder.get_subdir(index))
+	for folder in Files.get_folders():
 		for index in folder.get_file_count():
 			if _native_base(folder.get_file_script_class_extends(index), bases) == "WitsTask":
 				var script := load(folder.get_file_path(index)) as Script

@@ -5,9 +5,12 @@ extends RefCounted
 signal changed
 ## An edit has made or moved these tasks, and the view should select them.
 signal pointed_at(tasks: Array)
+## An edit is about to change this other tree too, which should be open so that the user sees it and saves it.
+signal reaching(other: BehaviorTreeResource)
 
 const Dialogs := preload("../dialogs.gd")
 const Kinds := preload("../kinds.gd")
+const Rules := preload("../rules.gd")
 const Slot := preload("slot.gd")
 const Snapshot := preload("snapshot.gd")
 
@@ -32,10 +35,13 @@ func _init(edited: BehaviorTreeResource) -> void:
 
 ## Makes whatever [param change] does to the tree and its tasks one step of the undo history.
 ## Edits that follow each other quickly with the same [param gesture], as in dragging a slider, are one step.
-func edit(title: String, change: Callable, gesture := []) -> void:
-	var before := _snapshot()
+## [param others] are the other trees that it changes.
+func edit(title: String, change: Callable, gesture := [], others: Array[BehaviorTreeResource] = []) -> void:
+	for other in others:
+		reaching.emit(other)
+	var before := _snapshot(others)
 	change.call()
-	var after := _snapshot()
+	var after := _snapshot(others)
 	var redo := after.without(before)
 	if not redo.states.is_empty():
 		var history := EditorInterface.get_editor_undo_redo()
@@ -45,8 +51,9 @@ func edit(title: String, change: Callable, gesture := []) -> void:
 		history.add_do_method(redo, &"restore")
 		history.add_undo_method(before.without(after), &"restore")
 		# A call on the tree marks it as edited, so the editor saves it even after its tab was closed.
-		history.add_do_method(tree, &"emit_changed")
-		history.add_undo_method(tree, &"emit_changed")
+		for edited: BehaviorTreeResource in [tree] + others:
+			history.add_do_method(edited, &"emit_changed")
+			history.add_undo_method(edited, &"emit_changed")
 		history.commit_action()
 	refresh()
 
@@ -94,7 +101,7 @@ func refresh() -> void:
 	slots = Slot.list(tree)
 	for task in get_tasks():
 		_adopt(task)
-	findings = WitsEditorRules.get_findings(tree)
+	findings = Rules.get_findings(tree)
 	is_unsaved = not tree.is_built_in() and not Snapshot.of(tree, slots).without(_saved).states.is_empty()
 	changed.emit()
 
@@ -104,8 +111,11 @@ func _refresh_if_stale() -> void:
 		refresh()
 
 
-func _snapshot() -> Snapshot:
-	return Snapshot.of(tree, Slot.list(tree))
+func _snapshot(others: Array[BehaviorTreeResource] = []) -> Snapshot:
+	var snapshot := Snapshot.of(tree, Slot.list(tree))
+	for other in others:
+		snapshot.states.merge(Snapshot.of(other, Slot.list(other)).states)
+	return snapshot
 
 
 ## The inspector files its undo steps by a resource's path, and would give those of a new task to the open scene.

@@ -14,7 +14,10 @@ signal menu_wanted(at: Vector2)
 const Look := preload("../look.gd")
 const Picture := preload("machine_picture.gd")
 
-const HINT := "Drag between states to wire them. Right-click an arrow to remove it. Double-click to add a state."
+## As many are shown as fit.
+const HINTS: PackedStringArray = [
+	"Drag between states to wire them.", "Double-click to add a state.", "Right-click an arrow to remove it."
+]
 
 var picture := Picture.new()
 
@@ -61,8 +64,16 @@ func _draw() -> void:
 		Picture.draw_arrow(self, [start, _pointer], Look.color(&"accent_color"))
 	var at := Vector2(0, size.y - Look.px(7))
 	draw_string(
-		picture.font, at, HINT, HORIZONTAL_ALIGNMENT_CENTER, size.x, picture.small_size(), Look.text_color(0.55)
+		picture.font, at, _get_hint(), HORIZONTAL_ALIGNMENT_CENTER, size.x, picture.small_size(), Look.text_color(0.55)
 	)
+
+
+func _get_hint() -> String:
+	for count in range(HINTS.size(), 0, -1):
+		var hint := " ".join(HINTS.slice(0, count))
+		if picture.font.get_string_size(hint, HORIZONTAL_ALIGNMENT_LEFT, -1, picture.small_size()).x < size.x:
+			return hint
+	return ""
 
 
 func _get_tooltip(at: Vector2) -> String:

@@ -4,12 +4,13 @@ extends RefCounted
 
 const Kinds := preload("../kinds.gd")
 const Look := preload("../look.gd")
+const Rules := preload("../rules.gd")
 
 const BOX_HEIGHT := 30
 const BOX_WIDTHS := Vector2(76, 150)
 const MARGIN := Vector2(92, 48)
 ## The room that each state adds to the least size.
-const ROOM := Vector2(56, 22)
+const ROOM := Vector2(40, 22)
 ## How far an arrow stands aside when another runs the opposite way.
 const LANE := 7
 const LOOP_RADIUS := 11
@@ -75,7 +76,7 @@ func arrange(machine: WitsTask, marked: WitsTask, size: Vector2) -> void:
 	var pairs := PackedInt32Array()
 	for arrow in arrows:
 		pairs.append_array([states.find(arrow.from), states.find(arrow.to)])
-	var points := WitsEditorRules.lay_out(states.size(), pairs)
+	var points := Rules.lay_out(states.size(), pairs)
 	var bounds := Rect2(points[0], Vector2.ZERO)
 	for point in points:
 		bounds = bounds.expand(point)
@@ -148,7 +149,7 @@ func _add_arrows(from: WitsTask, states: Array) -> void:
 			by_name[name].to = states[index]
 			arrows.append(by_name[name])
 		var arrow: Arrow = by_name[name]
-		arrow.triggers.append(WitsEditorRules.get_trigger(transition))
+		arrow.triggers.append(Rules.get_trigger(transition))
 
 
 func _route_arrows() -> void:

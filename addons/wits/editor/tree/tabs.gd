@@ -31,6 +31,7 @@ func _init() -> void:
 	bar.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	bar.tab_selected.connect(_on_tab_selected)
 	bar.tab_close_pressed.connect(func(index: int) -> void: ask_to_close(documents[index]))
+	bar.item_rect_changed.connect(queue_redraw)
 	add_child(bar)
 	theme_changed.connect(_update_bar)
 	# A custom task's exports change with no signal, and so may a subtree or a script.
@@ -40,10 +41,14 @@ func _init() -> void:
 	EditorInterface.get_resource_filesystem().resources_reload.connect(_on_resources_reload, CONNECT_DEFERRED)
 
 
+## Without the strip that the editor has behind its own tabs, those at the back would stand out.
+func _draw() -> void:
+	if documents:
+		draw_style_box(get_theme_stylebox(&"tabbar_background", &"TabContainer"), bar.get_rect())
+
+
 func open(tree: BehaviorTreeResource) -> void:
-	if not document_of(tree):
-		documents.append(Document.new(tree))
-		documents[-1].changed.connect(_on_document_changed.bind(tree))
+	_add(tree)
 	_switch_to(document_of(tree))
 
 
@@ -126,6 +131,13 @@ func note_saved(resource: Resource) -> void:
 		document_of(resource).note_saved()
 
 
+func _add(tree: BehaviorTreeResource) -> void:
+	if not document_of(tree):
+		documents.append(Document.new(tree))
+		documents[-1].changed.connect(_on_document_changed.bind(tree))
+		documents[-1].reaching.connect(_add)
+
+
 func _add_button(button: Button, icon: StringName, tooltip: String, action: Callable) -> void:
 	Look.dress(button, icon, tooltip).pressed.connect(action)
 	add_child(button)
@@ -161,6 +173,7 @@ func _update_bar() -> void:
 		if document == current:
 			bar.current_tab = index
 	bar.set_block_signals(false)
+	queue_redraw()
 	save_button.disabled = not current
 	_copy_button.disabled = not current
 

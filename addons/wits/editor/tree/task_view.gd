@@ -12,6 +12,7 @@ enum Column { TASK, DETAILS }
 
 const Kinds := preload("../kinds.gd")
 const Look := preload("../look.gd")
+const Rules := preload("../rules.gd")
 const Slot := preload("slot.gd")
 const Snapshot := preload("snapshot.gd")
 
@@ -22,6 +23,10 @@ const STATUS_LOOKS: Dictionary[int, Array] = {
 	WitsTask.RUNNING: [&"accent_color", &"Play"],
 }
 const STATUS_OPACITY := 0.18
+## Names get the width that they need, up to this share. Details get the rest.
+const MOST_FOR_NAMES := 0.68
+## For a row's arrow, icon, finding and margins.
+const ROW_EXTRAS := 76
 
 var _slots: Array[Slot] = []
 var _findings := []
@@ -29,6 +34,7 @@ var _statuses := {}
 var _rows: Dictionary[String, TreeItem] = {}
 var _folded: Dictionary[int, bool] = {}
 var _is_picking := false
+var _widest_name := 0.0
 
 
 func _init() -> void:
@@ -37,14 +43,14 @@ func _init() -> void:
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	size_flags_vertical = SIZE_EXPAND_FILL
 	accessibility_name = "Tasks"
-	set_column_expand_ratio(Column.TASK, 2)
-	set_column_expand_ratio(Column.DETAILS, 3)
+	set_column_expand(Column.TASK, false)
 	set_column_clip_content(Column.TASK, true)
 	set_column_clip_content(Column.DETAILS, true)
 	# A row is selected whole, so no cell is outlined.
 	add_theme_stylebox_override(&"cursor", StyleBoxEmpty.new())
 	add_theme_stylebox_override(&"cursor_unfocused", StyleBoxEmpty.new())
 	multi_selected.connect(_on_multi_selected.unbind(3))
+	resized.connect(_fit_columns)
 	item_collapsed.connect(_on_item_collapsed)
 	theme_changed.connect(_on_theme_changed, CONNECT_DEFERRED)
 
@@ -57,7 +63,7 @@ func show_tree(tree: BehaviorTreeResource) -> void:
 		show_slots([], [])
 
 
-## [param findings] are those of [method WitsEditorRules.get_findings]. The same tasks stay selected.
+## [param findings] are those of [code]Rules.get_findings[/code]. The same tasks stay selected.
 func show_slots(slots: Array[Slot], findings: Array) -> void:
 	_slots = slots
 	_findings = findings
@@ -134,6 +140,21 @@ func _rebuild() -> void:
 			row.select(Column.DETAILS)
 	set_block_signals(false)
 	_mark_findings()
+	_measure_names()
+
+
+func _measure_names() -> void:
+	var font := get_theme_font(&"bold", &"EditorFonts")
+	_widest_name = 0.0
+	for address in _rows:
+		var title := _rows[address].get_text(Column.TASK)
+		var text := font.get_string_size(title, HORIZONTAL_ALIGNMENT_LEFT, -1, get_theme_font_size(&"font_size"))
+		_widest_name = maxf(_widest_name, text.x + address.count("/") * get_theme_constant(&"item_margin"))
+	_fit_columns()
+
+
+func _fit_columns() -> void:
+	set_column_custom_minimum_width(Column.TASK, int(minf(_widest_name + Look.px(ROW_EXTRAS), size.x * MOST_FOR_NAMES)))
 
 
 func _fill(row: TreeItem, slot: Slot) -> void:
@@ -163,7 +184,7 @@ func _details_of(task: WitsTask) -> String:
 		parts.append(Kinds.file_title(Kinds.subtree_of(task)))
 	elif task.name and Kinds.named(kind).parents.is_empty():
 		parts.append(Kinds.script_title(Kinds.script_of(task)) if Kinds.script_of(task) else kind)
-	var summary := WitsEditorRules.get_summary(task)
+	var summary := Rules.get_summary(task)
 	if summary:
 		parts.append(summary)
 	for export in Snapshot.exports_of(task):

@@ -6,6 +6,7 @@ signal chosen(option: WitsTask)
 
 const Kinds := preload("../kinds.gd")
 const Look := preload("../look.gd")
+const Rules := preload("../rules.gd")
 
 const SAMPLES := 65
 const PLOT_SIZE := Vector2(200, 160)
@@ -82,7 +83,7 @@ func show_utility(utility: WitsTask, marked: WitsTask) -> void:
 			plot.option = option
 			plot.consideration = consideration
 			plot.is_marked = option == marked
-			plot.scores = WitsEditorRules.plot(consideration, SAMPLES)
+			plot.scores = Rules.plot(consideration, SAMPLES)
 			plot.custom_minimum_size = PLOT_SIZE * EditorInterface.get_editor_scale()
 			plot.tooltip_text = "%s: %s" % [Kinds.title_of(option), consideration.get("input", "")]
 			plot.pressed.connect(chosen.emit.bind(option))

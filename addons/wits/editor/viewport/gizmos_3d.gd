@@ -2,9 +2,11 @@
 extends EditorNode3DGizmoPlugin
 ## Draws the figures in the 3D viewport. A brain is no Node3D, so its route is a gizmo of its body.
 
+const Rules := preload("../rules.gd")
 const Figures := preload("figures.gd")
 
 const FILL_OPACITY := 0.1
+const PANE_OPACITY := 0.3
 ## Metres.
 const ROUTE_LIFT := Vector3(0, 0.1, 0)
 const ARROW := 0.35
@@ -42,7 +44,7 @@ func show_cover(regions: Array[Node]) -> void:
 		for region: NavigationRegion3D in regions:
 			if is_wanted:
 				var nodes := EditorInterface.get_edited_scene_root().find_children("*", "Node3D", true, false)
-				cover[region.get_instance_id()] = WitsEditorRules.find_cover(region, nodes)
+				cover[region.get_instance_id()] = Rules.find_cover(region, nodes)
 			region.update_gizmos()
 
 
@@ -80,6 +82,7 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	if points:
 		var shields := to_local * _shields(points)
 		gizmo.add_lines(shields, _material(Figures.COVER))
+		gizmo.add_mesh(_panes(points), _material(Color(Figures.COVER, PANE_OPACITY)), to_local)
 		if node is not NavigationRegion3D:
 			gizmo.add_collision_segments(shields)
 	for brain: AIBrain in node.find_children("*", "AIBrain", false, false):
@@ -158,17 +161,28 @@ func _zone(zone: Node3D) -> PackedVector3Array:
 	return Transform3D(Basis.from_scale(zone.get(&"size"))) * lines
 
 
-## A frame as tall as each point's cover, with a spur towards its obstacle.
+## A spur towards the point's obstacle, then the four corners of a frame as tall as its cover.
+func _shield(point: Dictionary) -> PackedVector3Array:
+	var ahead: Vector3 = point.facing.slide(Vector3.UP).normalized() * COVER_WIDTH / 2
+	var side := ahead.cross(Vector3.UP)
+	var up := Vector3.UP * (HIGH_COVER if point.high else LOW_COVER) - ROUTE_LIFT
+	var corners := PackedVector3Array([-side, ahead, side, -side, up - side, up + side, side])
+	return Transform3D(Basis.IDENTITY, point.position + ROUTE_LIFT) * corners
+
+
 func _shields(points: Array) -> PackedVector3Array:
 	var ends := PackedVector3Array()
 	for point: Dictionary in points:
-		var foot: Vector3 = point.position + ROUTE_LIFT
-		var ahead: Vector3 = point.facing.slide(Vector3.UP).normalized() * COVER_WIDTH / 2
-		var side := ahead.cross(Vector3.UP)
-		var up := Vector3.UP * (HIGH_COVER if point.high else LOW_COVER) - ROUTE_LIFT
-		var corners := [-side, ahead, side, -side, up - side, up + side, side]
-		ends.append_array(_segments(corners.map(func(corner: Vector3) -> Vector3: return foot + corner)))
+		ends.append_array(_segments(_shield(point)))
 	return ends
+
+
+func _panes(points: Array) -> Mesh:
+	var mesh := SurfaceTool.new()
+	mesh.begin(Mesh.PRIMITIVE_TRIANGLES)
+	for point: Dictionary in points:
+		mesh.add_triangle_fan(_shield(point).slice(-4))
+	return mesh.commit()
 
 
 ## A post at each waypoint, and an arrow on each leg.

@@ -14,6 +14,7 @@ mod surroundings;
 #[cfg(test)]
 mod tests;
 mod track;
+mod walls;
 pub mod wire;
 
 use std::time::Instant;
@@ -24,6 +25,7 @@ use glam::{Affine3A, Vec3};
 pub use recorder::Recorder;
 pub use recording::{Batch, Entry, Recording, Scenery, USUAL_SECONDS};
 pub use track::{Millis, Track};
+pub use walls::walls;
 
 use crate::decide::TaskDef;
 use crate::decide::run::Signal;

@@ -6,6 +6,7 @@ use slotmap::Key;
 use super::aspects::{Alert, Cone, Figure, Latest, Pose, Remembered, Sound, from_above};
 use super::{Entry, Millis, Stage};
 use crate::ids::{AgentId, SpaceId};
+use crate::motion::mesh::Mesh;
 use crate::world::World;
 
 const FIGURE_INTERVAL: Millis = 100;
@@ -79,7 +80,8 @@ pub(super) fn sample_memory(world: &World, id: AgentId, now: Millis, stage: &dyn
 /// What was last said of a space.
 #[derive(Default)]
 pub(super) struct Surroundings {
-    mesh_version: Option<u64>,
+    /// Of each mesh that an agent walks on. A grid has one for each width of body.
+    mesh_versions: Vec<u64>,
     next_outline: Millis,
     figures: Option<Vec<Figure>>,
     next_figures: Millis,
@@ -104,12 +106,20 @@ impl Surroundings {
         }
         if now >= self.next_outline {
             self.next_outline = now.saturating_add(OUTLINE_INTERVAL);
-            let mut members = world.brains.agents.iter().filter(|entry| entry.1.space == Some(space));
-            if let Some((mesh, ..)) = members.find_map(|(id, _)| world.motion.mesh(id))
-                && self.mesh_version.replace(mesh.version()) != Some(mesh.version())
-            {
+            let members = world.brains.agents.iter().filter(|entry| entry.1.space == Some(space));
+            let mut meshes: Vec<&Mesh> = Vec::new();
+            for (mesh, ..) in members.filter_map(|(id, _)| world.motion.mesh(id)) {
+                if !meshes.iter().any(|&known| std::ptr::eq(known, mesh)) {
+                    meshes.push(mesh);
+                }
+            }
+            let versions: Vec<u64> = meshes.iter().map(|mesh| mesh.version()).collect();
+            if !versions.is_empty() && versions != self.mesh_versions {
+                self.mesh_versions = versions;
                 let mut lines = Vec::new();
-                mesh.borders(u32::MAX, |border| lines.push([border.from, border.to].map(from_above)));
+                for mesh in meshes {
+                    mesh.borders(u32::MAX, |border| lines.push([border.from, border.to].map(from_above)));
+                }
                 out.push(Entry::Outline(key, lines));
             }
         }

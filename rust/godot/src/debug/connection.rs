@@ -1,4 +1,4 @@
-//! The game's end of the debugger's connection. The editor's is `editor/debugger/game.gd`.
+//! The game's end of the debugger's connection. The editor's is `editor/debugger/sources/game.gd`.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;

@@ -45,9 +45,9 @@ fn items<T>(track: &Track<Vec<T>>, time: Millis) -> &[T] {
     track.at(time).map_or(&[], Vec::as_slice)
 }
 
-/// For Wits' own editor scripts, and no part of its interface. It holds the recording that the Agents panel shows.
+/// The recording that the Agents panel shows. It is internal, so `editor/rules.gd` makes it.
 #[derive(GodotClass)]
-#[class(base = RefCounted, init, tool)]
+#[class(base = RefCounted, init, tool, internal)]
 struct WitsEditorRecording {
     #[init(val = Recording::new(USUAL_SECONDS))]
     recording: Recording,
@@ -56,6 +56,12 @@ struct WitsEditorRecording {
 
 #[godot_api]
 impl WitsEditorRecording {
+    /// An empty one.
+    #[func]
+    fn create() -> Gd<Self> {
+        Self::new_gd()
+    }
+
     /// Takes a message from the game. False when one was lost, and the game must describe everything anew.
     #[func]
     fn receive(&mut self, piece: PackedByteArray) -> bool {
@@ -134,7 +140,7 @@ impl WitsEditorRecording {
 
     /// A tree's label and tasks.
     #[func]
-    fn get_tree(&self, id: u32) -> VarDictionary {
+    fn get_tree(&self, id: i64) -> VarDictionary {
         let describe = |tree: &Tree| {
             let tasks = list(&tree.tasks, |task| {
                 let parent = task.parent.map_or(-1, i64::from);
@@ -142,7 +148,7 @@ impl WitsEditorRecording {
             });
             record! { label: tree.label, tasks: tasks }
         };
-        self.recording.trees.get(&id).map(describe).unwrap_or_default()
+        u32::try_from(id).ok().and_then(|id| self.recording.trees.get(&id)).map(describe).unwrap_or_default()
     }
 
     /// What a space holds besides agents.

@@ -1,5 +1,6 @@
 use godot::classes::NavigationRegion3D;
 use godot::prelude::*;
+use wits_core::debug::walls;
 use wits_core::decide::TaskDef;
 use wits_core::decide::edit::{self, complete, layout, plot, rename, words};
 use wits_core::decide::finding::Finding;
@@ -7,14 +8,15 @@ use wits_core::decide::value::Value;
 
 use super::cover;
 use super::kinds::{self, record};
+use crate::grid::WitsGrid;
 use crate::tasks::CATALOG;
 use crate::tree::{BehaviorTreeResource, Resources, WitsTask};
 use crate::values::{to_map, to_value, to_variant};
 
-/// For the addon's own editor scripts: the rules behind their views. It may change in any release, and an exported game
-/// lacks it.
+/// The rules behind the editor's views. It is internal, so it has no help page and no script can name it: the addon's
+/// own scripts reach it through `editor/rules.gd`.
 #[derive(GodotClass)]
-#[class(base = RefCounted, no_init)]
+#[class(base = RefCounted, no_init, internal)]
 struct WitsEditorRules;
 
 #[godot_api]
@@ -27,8 +29,8 @@ impl WitsEditorRules {
 
     /// Whether a task of the kind `parent`, with `others` children, can take a `child`. An empty `parent` is the tree.
     #[func]
-    fn can_hold(parent: String, others: u32, child: String) -> bool {
-        edit::can_hold(CATALOG, &parent, others as usize, &child)
+    fn can_hold(parent: String, others: i64, child: String) -> bool {
+        edit::can_hold(CATALOG, &parent, others.max(0) as usize, &child)
     }
 
     /// As `BehaviorTreeResource.validate`, with each task's `address`: its child indices, each after a slash. That is
@@ -55,14 +57,14 @@ impl WitsEditorRules {
 
     /// When a transition fires, in a few words.
     #[func]
-    fn get_trigger(transition: VarDictionary) -> String {
+    fn get_trigger(transition: AnyDictionary) -> String {
         words::trigger(&to_map(&transition))
     }
 
     /// The type of a key that has this default.
     #[func]
     fn get_key_type(value: Variant) -> String {
-        kinds::type_name(to_value(&value).type_of()).into()
+        to_value(&value).type_of().name().into()
     }
 
     /// Why a key cannot have this name, or an empty string.
@@ -73,13 +75,13 @@ impl WitsEditorRules {
 
     /// The keys that one task reads or writes.
     #[func]
-    fn get_keys_used(task: Gd<WitsTask>, blackboard: VarDictionary) -> PackedStringArray {
+    fn get_keys_used(task: Gd<WitsTask>, blackboard: AnyDictionary) -> PackedStringArray {
         rename::keys_used(&read(&task), CATALOG, &to_map(&blackboard)).iter().map(GString::from).collect()
     }
 
     /// Changes one task's uses of a key. `blackboard` still has it as `from`.
     #[func]
-    fn rename_key(task: Gd<WitsTask>, blackboard: VarDictionary, from: String, to: String) {
+    fn rename_key(task: Gd<WitsTask>, blackboard: AnyDictionary, from: String, to: String) {
         rewrite(task, |def| rename::key(def, CATALOG, &to_map(&blackboard), &from, &to));
     }
 
@@ -92,7 +94,7 @@ impl WitsEditorRules {
     /// What may complete `typed`, the part of an expression before the caret. Each has its `text`, the `word` that this
     /// replaces, its `source` and its `help`.
     #[func]
-    fn complete(typed: String, blackboard: VarDictionary) -> VarArray {
+    fn complete(typed: String, blackboard: AnyDictionary) -> VarArray {
         let Some(word) = complete::word_before(&typed) else { return VarArray::new() };
         list(complete::suggestions(word, &to_map(&blackboard)).into_iter().map(|it| {
             let source = Value::text(format!("{:?}", it.source));
@@ -107,9 +109,9 @@ impl WitsEditorRules {
 
     /// Where each of `count` states is drawn, on the unit circle. `arrows` holds pairs of indices, one after the other.
     #[func]
-    fn lay_out(count: u32, arrows: PackedInt32Array) -> PackedVector2Array {
+    fn lay_out(count: i64, arrows: PackedInt32Array) -> PackedVector2Array {
         let arrows: Vec<_> = arrows.as_slice().chunks_exact(2).map(|it| (it[0] as usize, it[1] as usize)).collect();
-        layout::ring(count as usize, &arrows).into_iter().map(|point| Vector2::new(point.x, point.y)).collect()
+        layout::ring(count.max(0) as usize, &arrows).into_iter().map(|point| Vector2::new(point.x, point.y)).collect()
     }
 
     /// The cover that agents would find on a baked region, among the `nodes` of its scene. Each point has its `position`,
@@ -122,10 +124,16 @@ impl WitsEditorRules {
         }))
     }
 
+    /// Pairs of corners, in cells: the lines between a grid's open and solid cells.
+    #[func]
+    fn find_walls(grid: Gd<WitsGrid>) -> PackedVector2Array {
+        walls(&grid.bind().grid).into_iter().flatten().map(|at| Vector2::new(at.x as f32, at.y as f32)).collect()
+    }
+
     /// A consideration's scores at `count` even steps across its input.
     #[func]
-    fn plot(consideration: VarDictionary, count: u16) -> PackedFloat32Array {
-        plot::response(&to_map(&consideration), &mut Resources::default(), count.into()).into_iter().collect()
+    fn plot(consideration: AnyDictionary, count: i64) -> PackedFloat32Array {
+        plot::response(&to_map(&consideration), &mut Resources::default(), count.max(0) as usize).into_iter().collect()
     }
 }
 
@@ -136,7 +144,7 @@ fn list(items: impl Iterator<Item = Value>) -> VarArray {
 /// One task, without its children.
 fn read(task: &Gd<WitsTask>) -> TaskDef {
     let [kind, condition] = ["kind", "condition"].map(|property| task.get(property).to_string());
-    TaskDef { kind, condition, params: to_map(&task.get("params").to()), ..TaskDef::default() }
+    TaskDef { kind, condition, params: to_map(&task.get("params").to::<AnyDictionary>()), ..TaskDef::default() }
 }
 
 /// Writes only what `change` changed, so that all else keeps its engine type.

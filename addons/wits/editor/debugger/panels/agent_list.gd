@@ -4,7 +4,7 @@ extends "table.gd"
 
 const Palette := preload("palette.gd")
 
-const GAME_TITLES: Dictionary[String, int] = {"Agent": 9, "State": 8, "Target": 6, "Aware": 5, "µs": 4}
+const GAME_TITLES: Dictionary[String, int] = {"Agent": 10, "State": 7, "Target": 5, "Aware": 0, "µs": 0}
 const SCENE_TITLES: Dictionary[String, int] = {"Agent": 1, "Set-up": 1}
 ## What each column sorts by. Numbers go from the highest down.
 const FIELDS: PackedStringArray = ["name", "state", "target", "awareness", "cost"]

@@ -12,7 +12,7 @@ const LEAST_ZOOM := 0.02
 const MOST_ZOOM := 400.0
 ## Metres around what is fitted into view.
 const MARGIN := 1.5
-const MARGIN_WITHOUT_OUTLINE := 10.0
+const MARGIN_WITHOUT_OUTLINE := 16.0
 const CLICK_RADIUS := 14.0
 
 var _watch: Watch

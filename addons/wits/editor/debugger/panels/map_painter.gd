@@ -8,6 +8,7 @@ const Palette := preload("palette.gd")
 ## With more agents in view than these, only the selected one has its cones and lines, or its name.
 const MOST_DETAILED := 60
 const MOST_NAMED := 12
+const DOT_METRES := 1.5
 const CONE_NUMBERS := 5
 const RADIANS_A_SEGMENT := 0.12
 
@@ -17,6 +18,8 @@ var _levels := Palette.levels()
 var _accent := Look.color(&"accent_color")
 var _backdrop := Palette.backdrop()
 var _unit := EditorInterface.get_editor_scale()
+var _labels: Array[Dictionary] = []
+var _taken: Array[Rect2] = []
 
 
 func _init(canvas: Control, view: Transform2D) -> void:
@@ -50,6 +53,7 @@ func paint(scenery: Dictionary, agents: Array[Dictionary], selected: Dictionary)
 		_canvas.draw_circle(_view * selected.position, 9.0 * _unit, _accent, false, 2.0 * _unit, true)
 		_paint_body(selected)
 		_label(selected.position, selected.name, 1.1)
+	_paint_labels()
 
 
 func caption(text: String) -> void:
@@ -61,9 +65,12 @@ func caption(text: String) -> void:
 
 func _paint_bodies(agents: Array) -> void:
 	var dot := Palette.dot()
+	# A crowd's dots shrink with the map, so that they do not hide it.
+	var dot_size := (_view.get_scale() * DOT_METRES).clamp(dot.get_size() / 3.0, dot.get_size())
 	for agent: Dictionary in agents:
 		if agents.size() > MOST_DETAILED:
-			_canvas.draw_texture(dot, _view * agent.position - dot.get_size() / 2.0, _levels[agent.level])
+			var corner: Vector2 = _view * agent.position - dot_size / 2.0
+			_canvas.draw_texture_rect(dot, Rect2(corner, dot_size), false, _levels[agent.level])
 			continue
 		_paint_body(agent)
 		if agents.size() < MOST_NAMED:
@@ -149,10 +156,32 @@ func _diamond(centre: Vector2, radius: float) -> PackedVector2Array:
 	return Transform2D(0.0, Vector2.ONE * radius * _unit, 0.0, centre) * corners
 
 
+## Names are drawn last, and keep clear of each other and of what they name.
 func _label(place: Vector2, text: String, strength: float) -> void:
+	if text and Rect2(Vector2.ZERO, _canvas.size).has_point(_view * place):
+		_labels.push_front({"at": _view * place, "text": text, "strength": strength})
+		_taken.append(Rect2(_view * place, Vector2.ZERO).grow(4.0 * _unit))
+
+
+func _paint_labels() -> void:
 	var font := _canvas.get_theme_default_font()
 	var font_size := roundi(_canvas.get_theme_default_font_size() * 0.8)
-	var width := font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size).x
-	var at := _view * place + Vector2(-width / 2.0, -12.0 * _unit)
-	_canvas.draw_string_outline(font, at, text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, roundi(4 * _unit), _backdrop)
-	_canvas.draw_string(font, at, text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, Look.text_color(strength))
+	for label in _labels:
+		var size := font.get_string_size(label.text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size)
+		var at := _find_room(label.at, size) + Vector2(0, font.get_ascent(font_size))
+		var rim := roundi(4 * _unit)
+		_canvas.draw_string_outline(font, at, label.text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, rim, _backdrop)
+		var ink := Look.text_color(label.strength)
+		_canvas.draw_string(font, at, label.text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, ink)
+
+
+## The corner of a free box beside [param mark]. With none free, that of the one above it.
+func _find_room(mark: Vector2, size: Vector2) -> Vector2:
+	var box := Rect2()
+	for side: Vector2 in [Vector2.UP, Vector2.DOWN, Vector2.RIGHT, Vector2.LEFT, Vector2.UP]:
+		var corner := mark + side * (size / 2.0 + Vector2.ONE * 10.0 * _unit) - size / 2.0
+		box = Rect2(corner.min(_canvas.size - size).max(Vector2.ZERO), size)
+		if not _taken.any(func(other: Rect2) -> bool: return other.intersects(box)):
+			break
+	_taken.append(box)
+	return box.position

@@ -5,11 +5,13 @@ extends Tree
 const Look := preload("../../look.gd")
 const Watch := preload("../watch.gd")
 
+const NUMBER_WIDTH := 36
+
 var _watch: Watch
 var _rows: Array[PackedStringArray] = []
 
 
-## [param ratios] maps each column's title to its share of the width.
+## [param ratios] maps each column's title to its share of the width. With 0 it has room for a short number.
 func _init(watch: Watch, title: String, ratios: Dictionary[String, int]) -> void:
 	_watch = watch
 	name = title
@@ -40,7 +42,9 @@ func _set_titles(ratios: Dictionary[String, int]) -> void:
 	for column in columns:
 		set_column_title(column, ratios.keys()[column])
 		set_column_title_alignment(column, HORIZONTAL_ALIGNMENT_LEFT)
-		set_column_expand_ratio(column, ratios.values()[column])
+		set_column_expand(column, ratios.values()[column] > 0)
+		set_column_expand_ratio(column, maxi(ratios.values()[column], 1))
+		set_column_custom_minimum_width(column, int(Look.px(NUMBER_WIDTH)))
 		set_column_clip_content(column, true)
 
 
@@ -50,6 +54,9 @@ func _show_rows(rows: Array[PackedStringArray]) -> Array[TreeItem]:
 		items.pop_back().free()
 	while items.size() < rows.size():
 		items.append(get_root().create_child())
+		for column in columns:
+			# Or in a narrow column "Guard12" would pass for "Guard1".
+			items[-1].set_text_overrun_behavior(column, TextServer.OVERRUN_TRIM_ELLIPSIS_FORCE)
 	for index in rows.size():
 		if index >= _rows.size() or rows[index] != _rows[index]:
 			for column in rows[index].size():

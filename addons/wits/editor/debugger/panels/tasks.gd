@@ -21,7 +21,6 @@ func _init(watch: Watch) -> void:
 	super()
 	_watch = watch
 	name = "Tree"
-	set_column_expand_ratio(Column.TASK, 4)
 	watch.changed.connect(_refresh)
 	button_clicked.connect(_on_button_clicked.unbind(3))
 

@@ -3,6 +3,7 @@ extends "source.gd"
 ## The scene that is being edited: its agents as they are set up.
 
 const Figures := preload("../../viewport/figures.gd")
+const Rules := preload("../../rules.gd")
 
 const KEY_PREFIX := "blackboard/"
 
@@ -35,6 +36,11 @@ func get_scenery(_space: int, _time: float) -> Dictionary:
 	var outline := PackedVector2Array()
 	for region in _find(root, ["NavigationRegion3D", "NavigationRegion2D"]):
 		outline.append_array(_borders_of(region))
+	var grids: Array[WitsGrid] = []
+	for brain: AIBrain in _find(root, ["AIBrain"]):
+		if brain.grid and brain.grid not in grids:
+			grids.append(brain.grid)
+			outline.append_array(_walls_of(brain.grid, brain.get_parent() is Node2D))
 	var figures: Array[Dictionary] = []
 	for target in _find(root, ["WitsTarget", "WitsTarget2D"]):
 		if _find(target.get_parent(), ["AIBrain"]).is_empty():
@@ -87,6 +93,11 @@ func _borders_of(region: Node) -> PackedVector2Array:
 		if edge.x >= 0 and edge.y < vertices.size():
 			lines.append_array([_from_above(vertices[edge.x]), _from_above(vertices[edge.y])])
 	return lines
+
+
+func _walls_of(grid: WitsGrid, is_2d: bool) -> PackedVector2Array:
+	var unit := _from_above(Vector2.ONE) if is_2d else Vector2.ONE
+	return Transform2D(0.0, grid.cell_size, 0.0, grid.origin).scaled(unit) * Rules.find_walls(grid)
 
 
 func _find(root: Node, classes: PackedStringArray) -> Array[Node]:

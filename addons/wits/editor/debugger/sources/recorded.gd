@@ -2,7 +2,9 @@
 extends "source.gd"
 ## A recording.
 
-var recording := WitsEditorRecording.new()
+const Rules := preload("../../rules.gd")
+
+var recording := Rules.new_recording()
 
 
 func get_start() -> float:

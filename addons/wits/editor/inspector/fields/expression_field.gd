@@ -2,6 +2,7 @@
 extends "text_field.gd"
 ## An expression, with completion of keys, facts and functions. The completion shortcut lists them all.
 
+const Rules := preload("../../rules.gd")
 const Context := preload("../context.gd")
 
 const MOST_ROWS := 8
@@ -27,7 +28,7 @@ func _init(default: Variant, context: Context) -> void:
 
 
 func _suggest(is_asked: bool) -> void:
-	var found := WitsEditorRules.complete(line.text.left(line.caret_column), _context.get_blackboard())
+	var found := Rules.complete(line.text.left(line.caret_column), _context.get_blackboard())
 	suggestions.clear()
 	suggestions.visible = not found.is_empty() and (is_asked or found[0].word not in ["", found[0].text])
 	if not suggestions.visible:

@@ -3,6 +3,9 @@ extends RefCounted
 ## Edits of the blackboard.
 
 const Dialogs := preload("../../dialogs.gd")
+const Files := preload("../../files.gd")
+const Kinds := preload("../../kinds.gd")
+const Rules := preload("../../rules.gd")
 const Document := preload("../document.gd")
 const Slot := preload("../slot.gd")
 
@@ -30,22 +33,35 @@ static func remove(document: Document, key: String) -> void:
 	document.edit("Remove Key", _erase.bind(document.tree, key))
 
 
-## Its uses in the tree follow it.
+## Its uses follow it: in the tree, and in the [code]map[/code] of each tree file that calls this one.
 static func rename(document: Document, key: String, new_name: String) -> void:
 	var tree := document.tree
-	var problem := WitsEditorRules.get_key_name_problem(new_name)
+	var problem := Rules.get_key_name_problem(new_name)
 	if new_name == key:
 		return
 	if problem or tree.blackboard.has(new_name):
 		Dialogs.tell(problem if problem else 'There is a key called "%s" already.' % new_name)
 		return
+	var callers := _callers_that_tie(tree, key)
 	var change := func() -> void:
+		for caller in callers:
+			var map := {}
+			for inner: Variant in caller.params.map:
+				map[new_name if inner == key else inner] = caller.params.map[inner]
+			caller.params = caller.params.merged({"map": map}, true)
 		for task in document.get_tasks():
-			WitsEditorRules.rename_key(task, tree.blackboard, key, new_name)
+			Rules.rename_key(task, tree.blackboard, key, new_name)
 		merge(tree, {new_name: tree.blackboard[key]}, true)
 		_share(tree, new_name, key in tree.shared_keys)
 		_erase(tree, key)
-	document.edit("Rename Key", change)
+	var others: Array[BehaviorTreeResource] = []
+	for other: BehaviorTreeResource in callers.values():
+		if other not in others:
+			others.append(other)
+	document.edit("Rename Key", change, [], others)
+	if others:
+		var titles := ", ".join(others.map(Kinds.file_title))
+		Dialogs.tell("Also renamed %s in the map of: %s." % [key, titles], EditorToaster.SEVERITY_INFO)
 
 
 ## The keys that the tasks at or under [param slots] use, with their defaults.
@@ -54,13 +70,35 @@ static func used_under(document: Document, slots: Array[Slot]) -> Dictionary:
 	var used := {}
 	for slot in slots:
 		for task in document.get_tasks(slot):
-			for key in WitsEditorRules.get_keys_used(task, blackboard):
+			for key in Rules.get_keys_used(task, blackboard):
 				used[key] = blackboard[key]
 	return used.duplicate(true)
 
 
 static func merge(tree: BehaviorTreeResource, keys: Dictionary, overwrite: bool) -> void:
 	tree.blackboard = tree.blackboard.merged(keys.duplicate(true), overwrite)
+
+
+## Each [code]subtree[/code] task that runs [param tree] and ties its [param key], with the tree that it is in.
+static func _callers_that_tie(tree: BehaviorTreeResource, key: String) -> Dictionary[WitsTask, BehaviorTreeResource]:
+	var callers: Dictionary[WitsTask, BehaviorTreeResource] = {}
+	for path in Files.get_trees():
+		var other := (load(path) if _may_call(path, tree.resource_path) else null) as BehaviorTreeResource
+		for slot: Slot in Slot.list(other) if other and other != tree else []:
+			var map: Variant = slot.task.params.get("map") if Kinds.subtree_of(slot.task) == tree else null
+			if map is Dictionary and map.has(key):
+				callers[slot.task] = other
+	return callers
+
+
+## Spares loading the trees that have nothing to do with it. One that is loaded may have changed since it was saved.
+static func _may_call(path: String, callee: String) -> bool:
+	if not FileAccess.file_exists(path):
+		return false
+	if ResourceLoader.has_cached(path) or callee in "\n".join(ResourceLoader.get_dependencies(path)):
+		return true
+	# A subtree that is given as a string is no dependency.
+	return path.get_extension() == "tres" and callee in FileAccess.get_file_as_string(path)
 
 
 static func _erase(tree: BehaviorTreeResource, key: String) -> void:

@@ -4,6 +4,7 @@ extends RefCounted
 
 const Dialogs := preload("../../dialogs.gd")
 const Kinds := preload("../../kinds.gd")
+const Rules := preload("../../rules.gd")
 const Document := preload("../document.gd")
 const Slot := preload("../slot.gd")
 const Structure := preload("structure.gd")
@@ -26,7 +27,7 @@ static func rename(document: Document, slot: Slot, new_name: String) -> void:
 		slot.task.name = new_name
 		if old_name and names.count(old_name) == 1:
 			for task: WitsTask in _family(slot.holder):
-				WitsEditorRules.rename_state(task, old_name, new_name)
+				Rules.rename_state(task, old_name, new_name)
 	document.edit("Rename Task", change)
 
 

@@ -4,6 +4,7 @@ extends RefCounted
 
 const Dialogs := preload("../../dialogs.gd")
 const Kinds := preload("../../kinds.gd")
+const Rules := preload("../../rules.gd")
 const Document := preload("../document.gd")
 const Slot := preload("../slot.gd")
 
@@ -16,7 +17,7 @@ static func fits(holder: Resource, kinds: Array, leaving: Array[Slot] = []) -> b
 	var parent := Kinds.kind_of(holder) if holder is WitsTask else ""
 	var others := Slot.children_of(holder).size() + kinds.size() - 1
 	others -= leaving.filter(func(slot: Slot) -> bool: return slot.holder == holder).size()
-	return kinds.all(func(kind: String) -> bool: return WitsEditorRules.can_hold(parent, maxi(others, 0), kind))
+	return kinds.all(func(kind: String) -> bool: return Rules.can_hold(parent, maxi(others, 0), kind))
 
 
 ## Adds [param tasks] inside [param near] if they fit there, and else after it or after the nearest task around it.
