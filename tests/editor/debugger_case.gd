@@ -5,8 +5,8 @@ extends "res://runner/editor_case.gd"
 const Debugging := preload("res://addons/wits/editor/debugger/debugging.gd")
 const PATIENCE := 25.0
 
-var watch: Debugging.Watch
-var dock: Debugging.Dock
+var watch: Debugging._Watch
+var dock: Debugging._Dock
 
 
 func before_each():

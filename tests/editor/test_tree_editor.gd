@@ -82,7 +82,7 @@ func test_tasks_are_dragged_from_the_palette_and_within_the_tree():
 	await drag(middle_of(list, list.get_selected()), middle_of(tasks, screen.tasks.get_row("/0/1")))
 	assert_eq(outline(tree.root), "parallel(sequence(wait, invert(wait)))")
 	assert_false(
-		screen.tasks.can_drop({type = "wits_tasks", slots = [slot("/0")] as Array[TaskView.Slot]}, slot("/0/1"), -1)
+		screen.tasks.can_drop({type = "wits_tasks", slots = [slot("/0")] as Array[TaskView._Slot]}, slot("/0/1"), -1)
 	)
 	assert_false(screen.tasks.can_drop({type = "wits_kind", source = "state"}, slot("/0"), 0))
 
@@ -163,7 +163,7 @@ func test_every_key_and_state_of_every_preset_can_be_renamed():
 		var tree := load("res://addons/wits/presets/" + file).duplicate(true) as BehaviorTreeResource
 		if not tree:
 			continue
-		var document = screen.Document.new(tree)
+		var document = screen._Document.new(tree)
 		var before := tree.to_json()
 		var change := func():
 			for key in tree.blackboard.keys():
@@ -261,7 +261,7 @@ func test_a_tree_with_a_cycle_a_gap_and_nonsense_opens_and_is_mended():
 
 func test_every_kind_has_its_fields():
 	await open_json(WAIT)
-	var context = Fields.Context.new(screen.tabs.current, screen.tabs.current.tree.root)
+	var context = Fields._Context.new(screen.tabs.current, screen.tabs.current.tree.root)
 	for kind in Rules.get_kinds():
 		for param in kind.params:
 			var editor: Control = Fields.make(param, context)

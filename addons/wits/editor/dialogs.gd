@@ -2,7 +2,7 @@
 extends RefCounted
 ## Questions to the user. Each dialog frees itself.
 
-const Look := preload("look.gd")
+const _Look := preload("look.gd")
 
 
 static func tell(text: String, severity := EditorToaster.SEVERITY_WARNING) -> void:
@@ -36,7 +36,7 @@ static func ask_for_text(title: String, text: String, then: Callable) -> void:
 
 static func pop_up(dialog: AcceptDialog) -> void:
 	_adopt(dialog)
-	dialog.popup_centered(Vector2i(int(Look.px(400)), 0))
+	dialog.popup_centered(Vector2i(int(_Look.px(400)), 0))
 
 
 ## Saves a resource as a file of its own, or says why it could not.

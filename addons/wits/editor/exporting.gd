@@ -2,10 +2,10 @@
 extends "part.gd"
 ## Keeps the editor's scripts and icons out of exported games, which lack the classes that they use.
 
-var _filter := Filter.new()
+var _filter := _Filter.new()
 
 
-class Filter:
+class _Filter:
 	extends EditorExportPlugin
 
 	var addon: String

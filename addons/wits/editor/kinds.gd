@@ -2,9 +2,9 @@
 extends RefCounted
 ## The table of task kinds, and what a task is called and looks like.
 
-const Look := preload("look.gd")
-const Rules := preload("rules.gd")
-const Statics := preload("statics.gd")
+const _Look := preload("look.gd")
+const _Rules := preload("rules.gd")
+const _Statics := preload("statics.gd")
 
 const SCRIPT := "script"
 const UNKNOWN := {"name": "", "family": "", "help": "", "params": [], "has_children": true, "parents": []}
@@ -12,12 +12,12 @@ const UNKNOWN := {"name": "", "family": "", "help": "", "params": [], "has_child
 
 static func all() -> Array[Dictionary]:
 	_read()
-	return Statics.kinds.values()
+	return _Statics.kinds.values()
 
 
 static func named(kind: String) -> Dictionary:
 	_read()
-	return Statics.kinds.get(kind, UNKNOWN)
+	return _Statics.kinds.get(kind, UNKNOWN)
 
 
 static func kind_of(task: WitsTask) -> String:
@@ -69,7 +69,7 @@ static func title_of(task: WitsTask) -> String:
 
 static func icon_of(kind: String) -> Texture2D:
 	var family: String = named(kind).family
-	return Look.task_icon(kind, family) if family else Look.icon(&"MissingNode")
+	return _Look.task_icon(kind, family) if family else _Look.icon(&"MissingNode")
 
 
 ## [param source] is the name of a kind, or a custom task's script.
@@ -83,6 +83,6 @@ static func create(source: Variant) -> WitsTask:
 
 
 static func _read() -> void:
-	if Statics.kinds.is_empty():
-		for kind: Dictionary in Rules.get_kinds():
-			Statics.kinds[kind.name] = kind
+	if _Statics.kinds.is_empty():
+		for kind: Dictionary in _Rules.get_kinds():
+			_Statics.kinds[kind.name] = kind

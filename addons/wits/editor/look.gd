@@ -2,7 +2,7 @@
 extends RefCounted
 ## Colours, icons and sizes that follow the editor's theme and scale.
 
-const Statics := preload("statics.gd")
+const _Statics := preload("statics.gd")
 
 ## The colour that the glyphs' files are drawn in.
 const INK := "#e0e0e0"
@@ -25,7 +25,7 @@ const TOOLTIP_WIDTH := 80
 
 ## A path inside the addon, wherever the user has put it.
 static func addon_path(path: String) -> String:
-	return (Statics as Script).resource_path.get_base_dir().get_base_dir().path_join(path)
+	return (_Statics as Script).resource_path.get_base_dir().get_base_dir().path_join(path)
 
 
 static func px(size: float) -> float:
@@ -64,13 +64,13 @@ static func task_icon(kind: String, family: String) -> Texture2D:
 ## Drawn from the file's text, so that it is there before the first import. Null if there is no such glyph.
 static func glyph(name: String, ink: Color) -> Texture2D:
 	var key := name + ink.to_html()
-	if not Statics.glyphs.has(key):
+	if not _Statics.glyphs.has(key):
 		var path := addon_path("icons/tasks/%s.svg" % name)
-		Statics.glyphs[key] = null
+		_Statics.glyphs[key] = null
 		if FileAccess.file_exists(path):
 			var svg := FileAccess.get_file_as_string(path).replace(INK, "#" + ink.to_html(false))
-			Statics.glyphs[key] = DPITexture.create_from_string(svg, EditorInterface.get_editor_scale())
-	return Statics.glyphs[key]
+			_Statics.glyphs[key] = DPITexture.create_from_string(svg, EditorInterface.get_editor_scale())
+	return _Statics.glyphs[key]
 
 
 ## Breaks a tooltip into lines, which the editor does not do.

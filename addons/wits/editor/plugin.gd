@@ -2,13 +2,13 @@
 extends EditorPlugin
 ## Where the editor's tools start. The extension attaches this script to its own plugin, so there is nothing to enable.
 
-const Part := preload("part.gd")
-const Look := preload("look.gd")
-const Trees := preload("tree/trees.gd")
+const _Part := preload("part.gd")
+const _Look := preload("look.gd")
+const _Trees := preload("tree/trees.gd")
 
 ## Each is a [code]part.gd[/code], and becomes a child of the plugin.
 const PARTS: Array[Script] = [
-	Trees,
+	_Trees,
 	preload("inspector/inspecting.gd"),
 	preload("viewport/gizmos.gd"),
 	preload("agents/agents.gd"),
@@ -17,12 +17,12 @@ const PARTS: Array[Script] = [
 	preload("templating.gd"),
 ]
 
-var _trees: Trees
+var _trees: _Trees
 
 
 func _enter_tree() -> void:
 	for script: GDScript in PARTS:
-		var part: Part = script.new()
+		var part: _Part = script.new()
 		part.plugin = self
 		part.name = script.resource_path.get_file().get_basename().to_pascal_case()
 		add_child(part)
@@ -35,11 +35,11 @@ func _exit_tree() -> void:
 
 
 func _get_plugin_name() -> String:
-	return Trees.TITLE
+	return _Trees.TITLE
 
 
 func _get_plugin_icon() -> Texture2D:
-	return Look.glyph("tree", Look.text_color())
+	return _Look.glyph("tree", _Look.text_color())
 
 
 func _has_main_screen() -> bool:

@@ -5,7 +5,7 @@ extends "part.gd"
 ## Godot reads a project's templates from one folder. Where the project has none, the setting names the addon's for as
 ## long as such a dialog is open, so the project's file does not change.
 
-const Look := preload("look.gd")
+const _Look := preload("look.gd")
 
 const SETTING := "editor/script/templates_search_path"
 
@@ -26,7 +26,7 @@ func _exit_tree() -> void:
 func _offer() -> void:
 	if _replaced == null and not DirAccess.dir_exists_absolute(ProjectSettings.get_setting(SETTING)):
 		_replaced = ProjectSettings.get_setting(SETTING)
-		ProjectSettings.set_setting(SETTING, Look.addon_path("editor/templates"))
+		ProjectSettings.set_setting(SETTING, _Look.addon_path("editor/templates"))
 
 
 func _withdraw() -> void:

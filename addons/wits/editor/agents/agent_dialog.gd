@@ -2,9 +2,9 @@
 extends ConfirmationDialog
 ## Asks which preset a new agent starts from, and where its copy goes.
 
-const Dialogs := preload("../dialogs.gd")
-const Look := preload("../look.gd")
-const Outfit := preload("outfit.gd")
+const _Dialogs := preload("../dialogs.gd")
+const _Look := preload("../look.gd")
+const _Outfit := preload("outfit.gd")
 
 const FIRST_CHOICE := "guard"
 const FOLDER := "res://ai"
@@ -32,8 +32,8 @@ func _init(body: Node) -> void:
 	box.add_child(grid)
 	box.add_child(_outcome)
 	add_child(box)
-	for file in DirAccess.get_files_at(Look.addon_path("presets")):
-		if file.get_extension() == "tres" and load(Look.addon_path("presets/" + file)) is BehaviorTreeResource:
+	for file in DirAccess.get_files_at(_Look.addon_path("presets")):
+		if file.get_extension() == "tres" and load(_Look.addon_path("presets/" + file)) is BehaviorTreeResource:
 			presets.add_item(file.get_basename().capitalize())
 			presets.set_item_metadata(-1, file)
 			if file.get_basename() == FIRST_CHOICE:
@@ -55,7 +55,7 @@ func _check_path() -> void:
 	var problem := ""
 	if not target.begins_with("res://") or target.get_extension() != "tres":
 		problem = "Give a path like res://ai/guard.tres."
-	elif target.begins_with(Look.addon_path("")):
+	elif target.begins_with(_Look.addon_path("")):
 		problem = "An upgrade would overwrite it there. Choose another folder."
 	elif FileAccess.file_exists(target) and load(target) is not BehaviorTreeResource:
 		problem = "That file is no tree. Choose another name."
@@ -63,15 +63,15 @@ func _check_path() -> void:
 		"That tree exists, and is used as it is." if FileAccess.file_exists(target) else "The copy is yours to edit."
 	)
 	_outcome.text = problem if problem else plan
-	_outcome.add_theme_color_override(&"font_color", Look.color(&"error_color") if problem else Look.text_color(0.75))
+	_outcome.add_theme_color_override(&"font_color", _Look.color(&"error_color") if problem else _Look.text_color(0.75))
 	get_ok_button().disabled = not problem.is_empty()
 
 
 func _make() -> void:
 	var target := path.text.simplify_path()
 	if not FileAccess.file_exists(target):
-		var preset: Resource = load(Look.addon_path("presets").path_join(presets.get_selected_metadata()))
+		var preset: Resource = load(_Look.addon_path("presets").path_join(presets.get_selected_metadata()))
 		# With its subtrees, so that nothing of the copy stays in the addon.
-		if not Dialogs.save(preset.duplicate_deep(Resource.DEEP_DUPLICATE_ALL), target):
+		if not _Dialogs.save(preset.duplicate_deep(Resource.DEEP_DUPLICATE_ALL), target):
 			return
-	Outfit.make_agent(_body, load(target))
+	_Outfit.make_agent(_body, load(target))

@@ -2,11 +2,11 @@
 extends "../part.gd"
 ## The Scene dock's actions for characters. The command palette has them too.
 
-const Dialogs := preload("../dialogs.gd")
-const Look := preload("../look.gd")
-const AgentDialog := preload("agent_dialog.gd")
-const Outfit := preload("outfit.gd")
-const Spec := preload("spec.gd")
+const _Dialogs := preload("../dialogs.gd")
+const _Look := preload("../look.gd")
+const _AgentDialog := preload("agent_dialog.gd")
+const _Outfit := preload("outfit.gd")
+const _Spec := preload("spec.gd")
 
 const MAKE_AGENT := "Make This an Agent..."
 const MAKE_TARGET := "Make This a Target"
@@ -15,10 +15,10 @@ const COMMANDS: Dictionary[String, String] = {
 	MAKE_AGENT: "wits/make_agent", MAKE_TARGET: "wits/make_target", EXPORT_SPEC: "wits/export_spec"
 }
 
-var _menu := Menu.new()
+var _menu := _Menu.new()
 
 
-class Menu:
+class _Menu:
 	extends EditorContextMenuPlugin
 
 	var get_actions: Callable
@@ -26,7 +26,7 @@ class Menu:
 	func _popup_menu(_paths: PackedStringArray) -> void:
 		var actions: Dictionary[String, Callable] = get_actions.call()
 		for title in actions:
-			add_context_menu_item(title, actions[title].unbind(1), Look.glyph("tree", Look.text_color()))
+			add_context_menu_item(title, actions[title].unbind(1), _Look.glyph("tree", _Look.text_color()))
 
 
 func _enter_tree() -> void:
@@ -49,13 +49,13 @@ func get_actions() -> Dictionary[String, Callable]:
 	if selected.size() != 1:
 		return actions
 	var node := selected[0]
-	var brain := node if node is AIBrain else Outfit.child_of(node, "AIBrain")
+	var brain := node if node is AIBrain else _Outfit.child_of(node, "AIBrain")
 	if brain:
-		actions[EXPORT_SPEC] = Spec.ask_to_export.bind(brain)
+		actions[EXPORT_SPEC] = _Spec.ask_to_export.bind(brain)
 	elif node is not Control:
-		actions[MAKE_AGENT] = func() -> void: Dialogs.pop_up(AgentDialog.new(node))
-	if (node is Node3D or node is Node2D) and not Outfit.is_target(node):
-		actions[MAKE_TARGET] = Outfit.make_target.bind(node)
+		actions[MAKE_AGENT] = func() -> void: _Dialogs.pop_up(_AgentDialog.new(node))
+	if (node is Node3D or node is Node2D) and not _Outfit.is_target(node):
+		actions[MAKE_TARGET] = _Outfit.make_target.bind(node)
 	return actions
 
 
@@ -64,4 +64,4 @@ func _run(title: String) -> void:
 	if actions.has(title):
 		actions[title].call()
 	else:
-		Dialogs.tell("Select one character in the Scene dock that this applies to.")
+		_Dialogs.tell("Select one character in the Scene dock that this applies to.")

@@ -2,15 +2,15 @@
 extends EditorDebuggerPlugin
 ## Passes each running game's messages to its source.
 
-signal game_started(game: Game)
+signal game_started(game: _Game)
 ## An agent's breakpoint or a step has stopped a game, and the editor has turned to its own debugger.
 signal game_halted
 
-const Game := preload("sources/game.gd")
+const _Game := preload("sources/game.gd")
 
 const PREFIX := "wits"
 
-var _games: Dictionary[int, Game] = {}
+var _games: Dictionary[int, _Game] = {}
 
 
 func _has_capture(capture: String) -> bool:
@@ -24,7 +24,7 @@ func _setup_session(session_id: int) -> void:
 
 func _capture(message: String, data: Array, session_id: int) -> bool:
 	if message == PREFIX + ":hello":
-		_games[session_id] = Game.new(get_session(session_id), session_id)
+		_games[session_id] = _Game.new(get_session(session_id), session_id)
 		game_started.emit(_games[session_id])
 	elif _games.has(session_id):
 		_games[session_id].receive(message.trim_prefix(PREFIX + ":"), data)

@@ -2,16 +2,16 @@
 extends "../part.gd"
 ## The Agents panel, and its connection to running games.
 
-const Connection := preload("connection.gd")
-const Dock := preload("dock.gd")
-const SavedTrees := preload("saved_trees.gd")
-const Watch := preload("watch.gd")
+const _Connection := preload("connection.gd")
+const _Dock := preload("dock.gd")
+const _SavedTrees := preload("saved_trees.gd")
+const _Watch := preload("watch.gd")
 
-var watch := Watch.new()
-var dock := Dock.new(watch)
+var watch := _Watch.new()
+var dock := _Dock.new(watch)
 
-var _connection := Connection.new()
-var _saved_trees := SavedTrees.new()
+var _connection := _Connection.new()
+var _saved_trees := _SavedTrees.new()
 
 
 func _enter_tree() -> void:
@@ -38,7 +38,7 @@ func open() -> void:
 	plugin.make_bottom_panel_item_visible(dock)
 
 
-func _on_game_started(game: Connection.Game) -> void:
+func _on_game_started(game: _Connection._Game) -> void:
 	if watch.get_running_games().is_empty():
 		_saved_trees.find_changed()
 	watch.add_game(game)

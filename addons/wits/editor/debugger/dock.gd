@@ -2,54 +2,54 @@
 extends VBoxContainer
 ## Lays the panels out, and refreshes them while it is visible.
 
-const AgentList := preload("panels/agent_list.gd")
-const Blackboard := preload("panels/blackboard.gd")
-const Choices := preload("panels/choices.gd")
-const Log := preload("panels/log.gd")
-const Look := preload("../look.gd")
-const Map := preload("panels/map.gd")
-const Memory := preload("panels/memory.gd")
-const Problems := preload("panels/problems.gd")
-const Tasks := preload("panels/tasks.gd")
-const Timeline := preload("panels/timeline.gd")
-const Toolbar := preload("panels/toolbar.gd")
-const Watch := preload("watch.gd")
+const _AgentList := preload("panels/agent_list.gd")
+const _Blackboard := preload("panels/blackboard.gd")
+const _Choices := preload("panels/choices.gd")
+const _Log := preload("panels/log.gd")
+const _Look := preload("../look.gd")
+const _Map := preload("panels/map.gd")
+const _Memory := preload("panels/memory.gd")
+const _Problems := preload("panels/problems.gd")
+const _Tasks := preload("panels/tasks.gd")
+const _Timeline := preload("panels/timeline.gd")
+const _Toolbar := preload("panels/toolbar.gd")
+const _Watch := preload("watch.gd")
 
 ## After a refresh it rests for this many times as long, so that a crowd slows the panel and not the editor.
 const REST := 4
 
-var toolbar: Toolbar
-var list: AgentList
-var map: Map
-var tasks: Tasks
+var toolbar: _Toolbar
+var list: _AgentList
+var map: _Map
+var tasks: _Tasks
 var tabs := TabContainer.new()
-var blackboard: Blackboard
-var memory: Memory
-var notes: Log
-var choices: Choices
-var problems: Problems
-var timeline: Timeline
+var blackboard: _Blackboard
+var memory: _Memory
+var notes: _Log
+var choices: _Choices
+var problems: _Problems
+var timeline: _Timeline
 var why := Label.new()
 
-var _watch: Watch
+var _watch: _Watch
 var _next_refresh := 0
 
 
-func _init(watch: Watch) -> void:
+func _init(watch: _Watch) -> void:
 	_watch = watch
 	name = "Agents"
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
-	custom_minimum_size.y = Look.px(260)
-	toolbar = Toolbar.new(watch)
-	list = AgentList.new(watch)
-	map = Map.new(watch)
-	tasks = Tasks.new(watch)
-	blackboard = Blackboard.new(watch)
-	memory = Memory.new(watch)
-	notes = Log.new(watch)
-	choices = Choices.new(watch)
-	problems = Problems.new(watch)
-	timeline = Timeline.new(watch)
+	custom_minimum_size.y = _Look.px(260)
+	toolbar = _Toolbar.new(watch)
+	list = _AgentList.new(watch)
+	map = _Map.new(watch)
+	tasks = _Tasks.new(watch)
+	blackboard = _Blackboard.new(watch)
+	memory = _Memory.new(watch)
+	notes = _Log.new(watch)
+	choices = _Choices.new(watch)
+	problems = _Problems.new(watch)
+	timeline = _Timeline.new(watch)
 	for tab: Control in [tasks, blackboard, memory, choices, notes, problems]:
 		tabs.add_child(tab)
 		tab.visibility_changed.connect(watch.mark_stale)
@@ -57,7 +57,7 @@ func _init(watch: Watch) -> void:
 	why.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	why.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	why.max_lines_visible = 2
-	why.custom_minimum_size.y = Look.px(44)
+	why.custom_minimum_size.y = _Look.px(44)
 	why.vertical_alignment = VERTICAL_ALIGNMENT_CENTER
 	why.mouse_filter = MOUSE_FILTER_PASS
 	var details := VBoxContainer.new()
@@ -102,4 +102,4 @@ func _on_changed() -> void:
 		why.text = (
 			"The selected agent is not there at this moment." if _watch.selected != 0 else "No agent is selected."
 		)
-	why.tooltip_text = Look.wrapped(why.text)
+	why.tooltip_text = _Look.wrapped(why.text)

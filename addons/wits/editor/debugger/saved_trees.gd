@@ -2,7 +2,7 @@
 extends RefCounted
 ## Finds the tree files that have changed, whatever wrote them.
 
-const Files := preload("../files.gd")
+const _Files := preload("../files.gd")
 
 var _sums: Dictionary[String, String] = {}
 
@@ -10,7 +10,7 @@ var _sums: Dictionary[String, String] = {}
 ## Those whose contents differ from what the last call saw.
 func find_changed() -> PackedStringArray:
 	var changed := PackedStringArray()
-	for path in Files.get_trees():
+	for path in _Files.get_trees():
 		var sum := FileAccess.get_md5(path)
 		if sum and _sums.get(path, sum) != sum:
 			changed.append(path)

@@ -4,17 +4,17 @@ extends RefCounted
 
 signal changed
 
-const Dialogs := preload("../dialogs.gd")
-const Game := preload("sources/game.gd")
-const OpenScene := preload("sources/open_scene.gd")
-const Recorded := preload("sources/recorded.gd")
-const Source := preload("sources/source.gd")
+const _Dialogs := preload("../dialogs.gd")
+const _Game := preload("sources/game.gd")
+const _OpenScene := preload("sources/open_scene.gd")
+const _Recorded := preload("sources/recorded.gd")
+const _Source := preload("sources/source.gd")
 
 const SECTION := "wits"
 
-var open_scene := OpenScene.new()
-var sources: Array[Source] = [open_scene]
-var source: Source = open_scene
+var open_scene := _OpenScene.new()
+var sources: Array[_Source] = [open_scene]
+var source: _Source = open_scene
 var time := 0.0
 ## Whether [member time] keeps up with the source's end.
 var is_following := true
@@ -54,7 +54,7 @@ func refresh() -> void:
 	changed.emit()
 
 
-func show_source(next: Source) -> void:
+func show_source(next: _Source) -> void:
 	source = next
 	selected = 0
 	go_to(INF)
@@ -81,26 +81,26 @@ func go_to_note(direction: int) -> void:
 
 
 func open(path: String) -> bool:
-	var file := Recorded.new()
+	var file := _Recorded.new()
 	var problem: String = file.recording.open(path)
 	if problem:
-		Dialogs.tell("%s cannot be opened: %s" % [path, problem], EditorToaster.SEVERITY_ERROR)
+		_Dialogs.tell("%s cannot be opened: %s" % [path, problem], EditorToaster.SEVERITY_ERROR)
 		return false
 	file.title = path.get_file()
-	sources = sources.filter(func(other: Source) -> bool: return other == open_scene or other is Game)
+	sources = sources.filter(func(other: _Source) -> bool: return other == open_scene or other is _Game)
 	sources.append(file)
 	show_source(file)
 	return true
 
 
 func save(path: String) -> void:
-	var problem: String = (source as Recorded).recording.save(path) if source is Recorded else ""
+	var problem: String = (source as _Recorded).recording.save(path) if source is _Recorded else ""
 	if problem:
-		Dialogs.tell("%s: %s" % [path, problem], EditorToaster.SEVERITY_ERROR)
+		_Dialogs.tell("%s: %s" % [path, problem], EditorToaster.SEVERITY_ERROR)
 
 
-func add_game(game: Game) -> void:
-	sources = sources.filter(func(other: Source) -> bool: return other is not Game or other.is_running())
+func add_game(game: _Game) -> void:
+	sources = sources.filter(func(other: _Source) -> bool: return other is not _Game or other.is_running())
 	sources.append(game)
 	game.changed.connect(_on_game_changed)
 	game.halted.connect(_on_game_halted.bind(weakref(game)))
@@ -113,13 +113,13 @@ func add_game(game: Game) -> void:
 
 
 ## The running game that is shown, if one is.
-func get_game() -> Game:
-	return source if source is Game and source.is_running() else null
+func get_game() -> _Game:
+	return source if source is _Game and source.is_running() else null
 
 
-func get_running_games() -> Array[Game]:
-	var games: Array[Game] = []
-	games.assign(sources.filter(func(other: Source) -> bool: return other is Game and other.is_running()))
+func get_running_games() -> Array[_Game]:
+	var games: Array[_Game] = []
+	games.assign(sources.filter(func(other: _Source) -> bool: return other is _Game and other.is_running()))
 	return games
 
 
@@ -178,7 +178,7 @@ func _has_word(other: Dictionary, word: String) -> bool:
 
 
 func _on_game_changed() -> void:
-	if source is Game:
+	if source is _Game:
 		mark_stale()
 
 
@@ -192,6 +192,6 @@ func _on_game_halted(id: int, game: WeakRef) -> void:
 
 ## Somebody who has scrubbed back is still reading.
 func _on_game_ended() -> void:
-	if source is Game and not get_game() and is_following:
+	if source is _Game and not get_game() and is_following:
 		show_source(open_scene)
 	mark_stale()

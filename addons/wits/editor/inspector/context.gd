@@ -2,16 +2,16 @@
 extends RefCounted
 ## The names that a task's fields can offer. A task whose tree is not open has none.
 
-const Kinds := preload("../kinds.gd")
-const Document := preload("../tree/document.gd")
-const Rules := preload("../rules.gd")
+const _Kinds := preload("../kinds.gd")
+const _Document := preload("../tree/document.gd")
+const _Rules := preload("../rules.gd")
 
 var task: WitsTask
 
-var _document: Document
+var _document: _Document
 
 
-func _init(document: Document, edited: WitsTask) -> void:
+func _init(document: _Document, edited: WitsTask) -> void:
 	_document = document
 	task = edited
 
@@ -26,12 +26,12 @@ func get_blackboard() -> Dictionary:
 
 func get_keys(type := "any") -> Array:
 	var blackboard := get_blackboard()
-	var fits := func(key: Variant) -> bool: return type in ["any", Rules.get_key_type(blackboard[key])]
+	var fits := func(key: Variant) -> bool: return type in ["any", _Rules.get_key_type(blackboard[key])]
 	return blackboard.keys().filter(fits).map(func(key: Variant) -> String: return str(key))
 
 
 func get_subtree_keys() -> Array:
-	var subtree := Kinds.subtree_of(task)
+	var subtree := _Kinds.subtree_of(task)
 	return subtree.blackboard.keys() if subtree else []
 
 
@@ -39,4 +39,4 @@ func get_subtree_keys() -> Array:
 func get_states() -> Array:
 	var slot := _document.slot_of(task) if _document else null
 	var machine := slot.holder as WitsTask if slot and task.kind != "machine" else task
-	return ([] + machine.children).filter(is_instance_valid).map(Kinds.title_of) if machine else []
+	return ([] + machine.children).filter(is_instance_valid).map(_Kinds.title_of) if machine else []

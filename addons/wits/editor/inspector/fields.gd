@@ -2,21 +2,21 @@
 extends RefCounted
 ## Chooses the field for a parameter, as [code]Rules.get_kinds[/code] describes it.
 
-const Kinds := preload("../kinds.gd")
-const Look := preload("../look.gd")
-const Context := preload("context.gd")
-const Field := preload("fields/field.gd")
-const ChoiceField := preload("fields/choice_field.gd")
-const ExpressionField := preload("fields/expression_field.gd")
-const FlagField := preload("fields/flag_field.gd")
-const ListField := preload("fields/list_field.gd")
-const LiteralField := preload("fields/literal_field.gd")
-const MapField := preload("fields/map_field.gd")
-const NumberField := preload("fields/number_field.gd")
-const ParagraphField := preload("fields/paragraph_field.gd")
-const RecordField := preload("fields/record_field.gd")
-const ResourceField := preload("fields/resource_field.gd")
-const TextField := preload("fields/text_field.gd")
+const _Kinds := preload("../kinds.gd")
+const _Look := preload("../look.gd")
+const _Context := preload("context.gd")
+const _Field := preload("fields/field.gd")
+const _ChoiceField := preload("fields/choice_field.gd")
+const _ExpressionField := preload("fields/expression_field.gd")
+const _FlagField := preload("fields/flag_field.gd")
+const _ListField := preload("fields/list_field.gd")
+const _LiteralField := preload("fields/literal_field.gd")
+const _MapField := preload("fields/map_field.gd")
+const _NumberField := preload("fields/number_field.gd")
+const _ParagraphField := preload("fields/paragraph_field.gd")
+const _RecordField := preload("fields/record_field.gd")
+const _ResourceField := preload("fields/resource_field.gd")
+const _TextField := preload("fields/text_field.gd")
 
 const WIDE: Array[String] = [
 	"expression", "paragraph", "texts", "numbers", "records", "actions", "effects", "key_map", "map"
@@ -30,74 +30,74 @@ static func is_wide(param: Dictionary) -> bool:
 	return param.shape in WIDE
 
 
-static func make(param: Dictionary, context: Context) -> Field:
+static func make(param: Dictionary, context: _Context) -> _Field:
 	var field := _collection(param, context)
 	if not field:
 		field = _single(param, context)
 		for control: Control in field.find_children("*", "Control", true, false):
 			if control.tooltip_text.is_empty():
-				control.tooltip_text = Look.wrapped(param.get("help", ""))
+				control.tooltip_text = _Look.wrapped(param.get("help", ""))
 	else:
-		field.tooltip_text = Look.wrapped(param.help)
+		field.tooltip_text = _Look.wrapped(param.help)
 	return field
 
 
-static func _single(param: Dictionary, context: Context) -> Field:
-	var field: Field
+static func _single(param: Dictionary, context: _Context) -> _Field:
+	var field: _Field
 	match param.shape:
 		"flag":
-			field = FlagField.new()
+			field = _FlagField.new()
 		"number":
-			field = NumberField.new(param, context)
+			field = _NumberField.new(param, context)
 		"expression":
-			field = ExpressionField.new(param.default, context)
+			field = _ExpressionField.new(param.default, context)
 		"choice":
-			field = ChoiceField.new(func() -> Array: return param.choices)
+			field = _ChoiceField.new(func() -> Array: return param.choices)
 		"key" when context.is_known():
-			field = ChoiceField.new(
+			field = _ChoiceField.new(
 				func() -> Array: return ([] if param.required else [""]) + context.get_keys(param.type)
 			)
 		"state" when context.is_known():
-			field = ChoiceField.new(func() -> Array: return context.get_states())
+			field = _ChoiceField.new(func() -> Array: return context.get_states())
 		"text", "key", "state":
-			field = TextField.new(param.default)
+			field = _TextField.new(param.default)
 		"paragraph":
-			field = ParagraphField.new()
+			field = _ParagraphField.new()
 		"resource":
-			field = ResourceField.new(param["class"])
+			field = _ResourceField.new(param["class"])
 		_:
-			field = LiteralField.new(param.default)
+			field = _LiteralField.new(param.default)
 	return field
 
 
 ## Null for a parameter that holds one thing.
-static func _collection(param: Dictionary, context: Context) -> Field:
-	var field: Field
-	var make_field := func(inner: Dictionary) -> Field: return make(inner, context)
+static func _collection(param: Dictionary, context: _Context) -> _Field:
+	var field: _Field
+	var make_field := func(inner: Dictionary) -> _Field: return make(inner, context)
 	var noun: String = param.get("name", "").trim_suffix("s").capitalize()
 	match param.shape:
 		"texts":
-			field = ListField.new("", "", func() -> Field: return TextField.new(""))
+			field = _ListField.new("", "", func() -> _Field: return _TextField.new(""))
 		"numbers":
-			field = ListField.new("", 1.0, func() -> Field: return NumberField.new(ANY_NUMBER, context))
+			field = _ListField.new("", 1.0, func() -> _Field: return _NumberField.new(ANY_NUMBER, context))
 		"records":
 			var fields_of := func(_record: Dictionary) -> Array: return param.fields
-			field = ListField.new(noun, {}, func() -> Field: return RecordField.new(fields_of, make_field, WIDE))
+			field = _ListField.new(noun, {}, func() -> _Field: return _RecordField.new(fields_of, make_field, WIDE))
 		"actions":
-			var make_item := func() -> Field: return RecordField.new(_action_fields, make_field, WIDE)
-			field = ListField.new("Action", {"kind": "set"}, make_item)
+			var make_item := func() -> _Field: return _RecordField.new(_action_fields, make_field, WIDE)
+			field = _ListField.new("Action", {"kind": "set"}, make_item)
 		"effects" when context.is_known():
 			var keys := func() -> Array: return context.get_keys()
-			field = MapField.new(keys, func() -> Field: return LiteralField.new(null))
+			field = _MapField.new(keys, func() -> _Field: return _LiteralField.new(null))
 		"key_map" when context.is_known():
 			var keys := func() -> Array: return context.get_keys()
 			var inner_keys := func() -> Array: return context.get_subtree_keys()
-			field = MapField.new(inner_keys, func() -> Field: return ChoiceField.new(keys))
+			field = _MapField.new(inner_keys, func() -> _Field: return _ChoiceField.new(keys))
 	return field
 
 
 static func _action_fields(action: Dictionary) -> Array:
-	var instant := Kinds.all().filter(func(kind: Dictionary) -> bool: return kind.instant)
+	var instant := _Kinds.all().filter(func(kind: Dictionary) -> bool: return kind.instant)
 	var names := instant.map(func(kind: Dictionary) -> String: return kind.name)
 	var kind := {"name": "kind", "shape": "choice", "choices": names, "default": "", "required": true}
-	return [kind] + Kinds.named(str(action.get("kind"))).params.slice(0, -1) + [CONDITION]
+	return [kind] + _Kinds.named(str(action.get("kind"))).params.slice(0, -1) + [CONDITION]

@@ -2,10 +2,10 @@
 extends "../part.gd"
 ## Gives the Inspector its fields for tasks, and its buttons for brains and trees.
 
-const TaskInspector := preload("task_inspector.gd")
-const TextField := preload("fields/text_field.gd")
+const _TaskInspector := preload("task_inspector.gd")
+const _TextField := preload("fields/text_field.gd")
 
-var _inspector := TaskInspector.new()
+var _inspector := _TaskInspector.new()
 
 
 func _enter_tree() -> void:
@@ -20,5 +20,5 @@ func _exit_tree() -> void:
 ## Takes a line that is still being typed, so that a save includes it.
 func apply_changes() -> void:
 	var focused := get_viewport().gui_get_focus_owner()
-	if focused and focused.get_parent() is TextField:
+	if focused and focused.get_parent() is _TextField:
 		focused.get_parent().submit()

@@ -2,14 +2,14 @@
 extends EditorInspectorPlugin
 ## Makes a task's fields from its kind's table.
 
-const Kinds := preload("../kinds.gd")
-const Look := preload("../look.gd")
-const Spec := preload("../agents/spec.gd")
-const Tabs := preload("../tree/tabs.gd")
-const States := preload("../tree/edits/states.gd")
-const Context := preload("context.gd")
-const Field := preload("fields/field.gd")
-const Fields := preload("fields.gd")
+const _Kinds := preload("../kinds.gd")
+const _Look := preload("../look.gd")
+const _Spec := preload("../agents/spec.gd")
+const _Tabs := preload("../tree/tabs.gd")
+const _States := preload("../tree/edits/states.gd")
+const _Context := preload("context.gd")
+const _Field := preload("fields/field.gd")
+const _Fields := preload("fields.gd")
 
 const PARAM_PREFIX := "params/"
 const CONDITION := {
@@ -23,15 +23,15 @@ const NAME := {"name": "name", "shape": "text", "default": "", "help": "A name m
 ## The Inspector's own editors suit these.
 const LEFT_ALONE: Array[String] = ["flag", "list", "resource"]
 
-var tabs: Tabs
+var tabs: _Tabs
 
 
-class Property:
+class _Property:
 	extends EditorProperty
 
-	var field: Field
+	var field: _Field
 
-	func _init(editor: Field, is_below: bool) -> void:
+	func _init(editor: _Field, is_below: bool) -> void:
 		field = editor
 		add_child(field)
 		if is_below:
@@ -54,16 +54,16 @@ func _can_handle(object: Object) -> bool:
 
 func _parse_begin(object: Object) -> void:
 	if object is WitsTask:
-		var help: String = Kinds.named(Kinds.kind_of(object)).help
+		var help: String = _Kinds.named(_Kinds.kind_of(object)).help
 		if help:
-			add_custom_control(Look.note(help.replace("`", "")))
+			add_custom_control(_Look.note(help.replace("`", "")))
 	elif object is BehaviorTreeResource:
 		if not (tabs.is_visible_in_tree() and tabs.current and tabs.current.tree == object):
 			add_custom_control(_button("Edit Tree", EditorInterface.edit_resource.bind(object)))
 	elif object.behavior:
 		var bar := HBoxContainer.new()
 		bar.add_child(_button("Edit Tree", EditorInterface.edit_resource.bind(object.behavior)))
-		bar.add_child(_button("Export Spec...", Spec.ask_to_export.bind(object)))
+		bar.add_child(_button("Export Spec...", _Spec.ask_to_export.bind(object)))
 		add_custom_control(bar)
 
 
@@ -74,31 +74,31 @@ func _parse_property(
 	if object is not WitsTask:
 		# The tree editor has a panel for each of these.
 		return document != null and tabs.is_visible_in_tree() and path in ["root", "blackboard", "shared_keys"]
-	var context := Context.new(document, object)
+	var context := _Context.new(document, object)
 	if path in ["condition", "comment"]:
 		_add(path, CONDITION if path == "condition" else COMMENT, context)
 		return true
 	if path == "name" and document:
-		var property := Property.new(Fields.make(NAME, context), false)
+		var property := _Property.new(_Fields.make(NAME, context), false)
 		property.field.edited.connect(_rename.bind(object, property))
 		add_property_editor(path, property)
 		return true
-	for param: Dictionary in Kinds.named(object.kind).params:
+	for param: Dictionary in _Kinds.named(object.kind).params:
 		if path == PARAM_PREFIX + param.name and param.shape not in LEFT_ALONE:
 			_add(path, param, context)
 			return true
 	return (path == "children" and document != null) or (path == "kind" and object.get_script() != null)
 
 
-func _add(path: String, param: Dictionary, context: Context) -> void:
+func _add(path: String, param: Dictionary, context: _Context) -> void:
 	var is_expression: bool = param.shape == "number" and context.task.get(path) is String
-	var property := Property.new(Fields.make(param, context), Fields.is_wide(param) or is_expression)
+	var property := _Property.new(_Fields.make(param, context), _Fields.is_wide(param) or is_expression)
 	property.field.edited.connect(_commit.bind(context.task, path, property))
 	add_property_editor(path, property)
 
 
 ## The Inspector's own history would merge quick edits of two tasks into one step, and lose the first on redo.
-func _commit(value: Variant, task: WitsTask, path: String, property: Property) -> void:
+func _commit(value: Variant, task: WitsTask, path: String, property: _Property) -> void:
 	var document := tabs.document_of(task)
 	if document:
 		document.edit("Set " + path.get_file().capitalize(), task.set.bind(path, value), [task, path])
@@ -106,10 +106,10 @@ func _commit(value: Variant, task: WitsTask, path: String, property: Property) -
 		property.emit_changed(path, value)
 
 
-func _rename(new_name: String, task: WitsTask, property: Property) -> void:
+func _rename(new_name: String, task: WitsTask, property: _Property) -> void:
 	var document := tabs.document_of(task)
 	if document:
-		States.rename(document, document.slot_of(task), new_name)
+		_States.rename(document, document.slot_of(task), new_name)
 	property.update_property()
 
 

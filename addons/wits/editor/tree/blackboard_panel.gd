@@ -2,13 +2,13 @@
 extends VBoxContainer
 ## The tree's keys, each with its default.
 
-enum Column { KEY, DEFAULT }
+enum _Column { KEY, DEFAULT }
 
-const Dialogs := preload("../dialogs.gd")
-const Look := preload("../look.gd")
-const Rules := preload("../rules.gd")
-const Document := preload("document.gd")
-const Keys := preload("edits/keys.gd")
+const _Dialogs := preload("../dialogs.gd")
+const _Look := preload("../look.gd")
+const _Rules := preload("../rules.gd")
+const _Document := preload("document.gd")
+const _Keys := preload("edits/keys.gd")
 
 ## For each type: the editor's icon, a new key's default, and how a value is typed.
 const TYPES: Dictionary[String, Array] = {
@@ -26,7 +26,7 @@ var add_button := MenuButton.new()
 var share_button := Button.new()
 var remove_button := Button.new()
 
-var _document: Document
+var _document: _Document
 var _selected := ""
 
 
@@ -39,32 +39,32 @@ func _init() -> void:
 	title.theme_type_variation = &"HeaderSmall"
 	title.size_flags_horizontal = SIZE_EXPAND_FILL
 	bar.add_child(title)
-	bar.add_child(Look.dress(share_button, &"Groups", SHARE_HELP))
+	bar.add_child(_Look.dress(share_button, &"Groups", SHARE_HELP))
 	share_button.toggle_mode = true
-	share_button.toggled.connect(func(is_on: bool) -> void: Keys.set_shared(_document, _selected, is_on))
-	bar.add_child(Look.dress(remove_button, &"Remove", "Remove the selected key."))
-	remove_button.pressed.connect(func() -> void: Keys.remove(_document, _selected))
-	bar.add_child(Look.dress(add_button, &"Add", "Add a key."))
+	share_button.toggled.connect(func(is_on: bool) -> void: _Keys.set_shared(_document, _selected, is_on))
+	bar.add_child(_Look.dress(remove_button, &"Remove", "Remove the selected key."))
+	remove_button.pressed.connect(func() -> void: _Keys.remove(_document, _selected))
+	bar.add_child(_Look.dress(add_button, &"Add", "Add a key."))
 	add_button.about_to_popup.connect(_fill_menu)
 	add_button.get_popup().index_pressed.connect(_add_key)
 
-	list.columns = Column.size()
+	list.columns = _Column.size()
 	list.hide_root = true
 	list.hide_folding = true
 	list.size_flags_vertical = SIZE_EXPAND_FILL
 	list.theme_type_variation = &"TreeSecondary"
 	list.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	list.accessibility_name = "Blackboard"
-	for column: int in Column.values():
+	for column: int in _Column.values():
 		list.set_column_clip_content(column, true)
-	list.set_column_expand_ratio(Column.KEY, 2)
-	list.set_column_expand_ratio(Column.DEFAULT, 1)
+	list.set_column_expand_ratio(_Column.KEY, 2)
+	list.set_column_expand_ratio(_Column.DEFAULT, 1)
 	list.item_edited.connect(_on_item_edited)
 	list.cell_selected.connect(_on_cell_selected)
 	add_child(list)
 
 
-func show_document(document: Document) -> void:
+func show_document(document: _Document) -> void:
 	_document = document
 	list.clear()
 	list.create_item()
@@ -76,39 +76,39 @@ func show_document(document: Document) -> void:
 
 
 func rename_key(key: String, text: String) -> void:
-	Keys.rename(_document, key, text.strip_edges())
+	_Keys.rename(_document, key, text.strip_edges())
 	_document.refresh_soon()
 
 
 ## [param typed] is a bool, or the text in the cell. The key keeps its type.
 func set_default(key: String, typed: Variant) -> void:
-	var type := Rules.get_key_type(_document.tree.blackboard.get(key))
+	var type := _Rules.get_key_type(_document.tree.blackboard.get(key))
 	var value: Variant = _parse(typed, type) if typed is String else typed
 	if value == null:
-		Dialogs.tell('"%s" is no %s. Write it like %s.' % [typed, type, TYPES[type][2]])
+		_Dialogs.tell('"%s" is no %s. Write it like %s.' % [typed, type, TYPES[type][2]])
 		_document.refresh_soon()
 	else:
-		Keys.set_default(_document, key, value)
+		_Keys.set_default(_document, key, value)
 
 
 func _add_row(key: String, value: Variant) -> void:
-	var type := Rules.get_key_type(value)
+	var type := _Rules.get_key_type(value)
 	var row := list.create_item()
-	row.set_metadata(Column.KEY, key)
-	row.set_text(Column.KEY, key)
-	row.set_icon(Column.KEY, Look.icon(TYPES[type][0] if TYPES.has(type) else &"StatusError"))
-	row.set_tooltip_text(Column.KEY, "%s: %s" % [key, type])
-	row.set_editable(Column.KEY, true)
+	row.set_metadata(_Column.KEY, key)
+	row.set_text(_Column.KEY, key)
+	row.set_icon(_Column.KEY, _Look.icon(TYPES[type][0] if TYPES.has(type) else &"StatusError"))
+	row.set_tooltip_text(_Column.KEY, "%s: %s" % [key, type])
+	row.set_editable(_Column.KEY, true)
 	if value is bool:
-		row.set_cell_mode(Column.DEFAULT, TreeItem.CELL_MODE_CHECK)
-		row.set_checked(Column.DEFAULT, value)
+		row.set_cell_mode(_Column.DEFAULT, TreeItem.CELL_MODE_CHECK)
+		row.set_checked(_Column.DEFAULT, value)
 	else:
-		row.set_text(Column.DEFAULT, _format(value))
-	row.set_editable(Column.DEFAULT, TYPES.has(type) and type != "node")
+		row.set_text(_Column.DEFAULT, _format(value))
+	row.set_editable(_Column.DEFAULT, TYPES.has(type) and type != "node")
 	if key in _document.tree.shared_keys:
-		row.add_button(Column.DEFAULT, Look.icon(&"Groups"), -1, false, "Shared within a group.")
+		row.add_button(_Column.DEFAULT, _Look.icon(&"Groups"), -1, false, "Shared within a group.")
 	if key == _selected:
-		row.select(Column.KEY)
+		row.select(_Column.KEY)
 
 
 func _format(value: Variant) -> String:
@@ -137,11 +137,11 @@ func _parse(text: String, type: String) -> Variant:
 func _fill_menu() -> void:
 	add_button.get_popup().clear()
 	for type in TYPES:
-		add_button.get_popup().add_icon_item(Look.icon(TYPES[type][0]), type.capitalize())
+		add_button.get_popup().add_icon_item(_Look.icon(TYPES[type][0]), type.capitalize())
 
 
 func _add_key(index: int) -> void:
-	_selected = Keys.add(_document, TYPES.values()[index][1])
+	_selected = _Keys.add(_document, TYPES.values()[index][1])
 	show_document(_document)
 	# The cell has no place until the list has been drawn.
 	await get_tree().process_frame
@@ -154,17 +154,17 @@ func _add_key(index: int) -> void:
 ## Edits are deferred here, since a Tree cannot be refilled during its own input.
 func _on_item_edited() -> void:
 	var row := list.get_edited()
-	var key: String = row.get_metadata(Column.KEY)
-	if list.get_edited_column() == Column.KEY:
-		rename_key.call_deferred(key, row.get_text(Column.KEY))
-	elif row.get_cell_mode(Column.DEFAULT) == TreeItem.CELL_MODE_CHECK:
-		set_default.call_deferred(key, row.is_checked(Column.DEFAULT))
+	var key: String = row.get_metadata(_Column.KEY)
+	if list.get_edited_column() == _Column.KEY:
+		rename_key.call_deferred(key, row.get_text(_Column.KEY))
+	elif row.get_cell_mode(_Column.DEFAULT) == TreeItem.CELL_MODE_CHECK:
+		set_default.call_deferred(key, row.is_checked(_Column.DEFAULT))
 	else:
-		set_default.call_deferred(key, row.get_text(Column.DEFAULT))
+		set_default.call_deferred(key, row.get_text(_Column.DEFAULT))
 
 
 func _on_cell_selected() -> void:
-	_selected = list.get_selected().get_metadata(Column.KEY)
+	_selected = list.get_selected().get_metadata(_Column.KEY)
 	_update_buttons()
 
 

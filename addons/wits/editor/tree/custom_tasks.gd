@@ -2,9 +2,9 @@
 extends RefCounted
 ## The project's scripts that extend [WitsTask].
 
-const Dialogs := preload("../dialogs.gd")
-const Files := preload("../files.gd")
-const Look := preload("../look.gd")
+const _Dialogs := preload("../dialogs.gd")
+const _Files := preload("../files.gd")
+const _Look := preload("../look.gd")
 
 const TEMPLATE := "editor/templates/WitsTask/custom_task.gd"
 
@@ -15,7 +15,7 @@ static func find() -> Array[Script]:
 	for global in ProjectSettings.get_global_class_list():
 		bases[String(global["class"])] = String(global.base)
 	var scripts: Array[Script] = []
-	for folder in Files.get_folders():
+	for folder in _Files.get_folders():
 		for index in folder.get_file_count():
 			if _native_base(folder.get_file_script_class_extends(index), bases) == "WitsTask":
 				var script := load(folder.get_file_path(index)) as Script
@@ -26,11 +26,11 @@ static func find() -> Array[Script]:
 
 ## Writes a new task from the template, and opens it.
 static func create(path: String) -> void:
-	var lines := Array(FileAccess.get_file_as_string(Look.addon_path(TEMPLATE)).split("\n"))
+	var lines := Array(FileAccess.get_file_as_string(_Look.addon_path(TEMPLATE)).split("\n"))
 	var script := GDScript.new()
 	script.source_code = "\n".join(lines.filter(func(line: String) -> bool: return not line.begins_with("# meta-")))
 	script.reload()
-	if Dialogs.save(script, path):
+	if _Dialogs.save(script, path):
 		EditorInterface.edit_resource(script)
 
 

@@ -8,21 +8,21 @@ signal pointed_at(tasks: Array)
 ## An edit is about to change this other tree too, which should be open so that the user sees it and saves it.
 signal reaching(other: BehaviorTreeResource)
 
-const Dialogs := preload("../dialogs.gd")
-const Kinds := preload("../kinds.gd")
-const Rules := preload("../rules.gd")
-const Slot := preload("slot.gd")
-const Snapshot := preload("snapshot.gd")
+const _Dialogs := preload("../dialogs.gd")
+const _Kinds := preload("../kinds.gd")
+const _Rules := preload("../rules.gd")
+const _Slot := preload("slot.gd")
+const _Snapshot := preload("snapshot.gd")
 
 var tree: BehaviorTreeResource
-var slots: Array[Slot] = []
+var slots: Array[_Slot] = []
 var findings: Array = []
 ## Always false for a tree that is saved as part of a scene.
 var is_unsaved := false
 ## The addresses that were selected, for when its tab is shown again.
 var selection := PackedStringArray()
 
-var _saved: Snapshot
+var _saved: _Snapshot
 var _is_stale := false
 var _gesture := []
 
@@ -61,14 +61,14 @@ func edit(title: String, change: Callable, gesture := [], others: Array[Behavior
 func save() -> bool:
 	if tree.is_built_in():
 		return EditorInterface.get_edited_scene_root() != null and EditorInterface.save_scene() == OK
-	if not Dialogs.save(tree, tree.resource_path):
+	if not _Dialogs.save(tree, tree.resource_path):
 		return false
 	note_saved()
 	return true
 
 
 func discard_changes() -> void:
-	edit("Discard Changes to %s" % Kinds.file_title(tree), _saved.restore)
+	edit("Discard Changes to %s" % _Kinds.file_title(tree), _saved.restore)
 
 
 func note_saved() -> void:
@@ -76,13 +76,13 @@ func note_saved() -> void:
 	refresh()
 
 
-func slot_of(task: WitsTask) -> Slot:
-	var index := slots.find_custom(func(slot: Slot) -> bool: return slot.task == task)
+func slot_of(task: WitsTask) -> _Slot:
+	var index := slots.find_custom(func(slot: _Slot) -> bool: return slot.task == task)
 	return slots[index] if index >= 0 else null
 
 
 ## Each task at or under [param top], once. With no top, all of the tree's.
-func get_tasks(top: Slot = null) -> Array[WitsTask]:
+func get_tasks(top: _Slot = null) -> Array[WitsTask]:
 	var tasks: Dictionary[WitsTask, bool] = {}
 	for slot in slots:
 		if slot.task and (not top or slot.address == top.address or slot.is_inside(top)):
@@ -98,11 +98,11 @@ func refresh_soon() -> void:
 
 func refresh() -> void:
 	_is_stale = false
-	slots = Slot.list(tree)
+	slots = _Slot.list(tree)
 	for task in get_tasks():
 		_adopt(task)
-	findings = Rules.get_findings(tree)
-	is_unsaved = not tree.is_built_in() and not Snapshot.of(tree, slots).without(_saved).states.is_empty()
+	findings = _Rules.get_findings(tree)
+	is_unsaved = not tree.is_built_in() and not _Snapshot.of(tree, slots).without(_saved).states.is_empty()
 	changed.emit()
 
 
@@ -111,10 +111,10 @@ func _refresh_if_stale() -> void:
 		refresh()
 
 
-func _snapshot(others: Array[BehaviorTreeResource] = []) -> Snapshot:
-	var snapshot := Snapshot.of(tree, Slot.list(tree))
+func _snapshot(others: Array[BehaviorTreeResource] = []) -> _Snapshot:
+	var snapshot := _Snapshot.of(tree, _Slot.list(tree))
 	for other in others:
-		snapshot.states.merge(Snapshot.of(other, Slot.list(other)).states)
+		snapshot.states.merge(_Snapshot.of(other, _Slot.list(other)).states)
 	return snapshot
 
 

@@ -4,7 +4,7 @@ extends Tree
 
 signal chosen(address: String)
 
-const Look := preload("../look.gd")
+const _Look := preload("../look.gd")
 
 const HEIGHT := 96
 
@@ -16,7 +16,7 @@ func _init() -> void:
 	theme_type_variation = &"TreeSecondary"
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	accessibility_name = "Findings"
-	custom_minimum_size.y = Look.px(HEIGHT)
+	custom_minimum_size.y = _Look.px(HEIGHT)
 	item_selected.connect(_on_item_selected)
 
 
@@ -29,7 +29,7 @@ func show_findings(findings: Array) -> void:
 			if finding.is_error == is_error:
 				var row := create_item()
 				row.set_text(0, "%s: %s" % [finding.path, finding.message])
-				row.set_icon(0, Look.icon(&"StatusError" if is_error else &"NodeWarning"))
+				row.set_icon(0, _Look.icon(&"StatusError" if is_error else &"NodeWarning"))
 				row.set_autowrap_mode(0, TextServer.AUTOWRAP_WORD_SMART)
 				row.set_tooltip_text(0, "Selects the task." if finding.address != null else "")
 				row.set_metadata(0, finding.address)

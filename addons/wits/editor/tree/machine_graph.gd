@@ -11,15 +11,15 @@ signal state_wanted(machine: WitsTask)
 ## A right click on a state, at this place on the screen.
 signal menu_wanted(at: Vector2)
 
-const Look := preload("../look.gd")
-const Picture := preload("machine_picture.gd")
+const _Look := preload("../look.gd")
+const _Picture := preload("machine_picture.gd")
 
 ## As many are shown as fit.
 const HINTS: PackedStringArray = [
 	"Drag between states to wire them.", "Double-click to add a state.", "Right-click an arrow to remove it."
 ]
 
-var picture := Picture.new()
+var picture := _Picture.new()
 
 var _machine: WitsTask
 var _marked: WitsTask
@@ -60,11 +60,11 @@ func _draw() -> void:
 		return
 	picture.draw(self)
 	if _dragged and picture.boxes.has(_dragged) and not picture.boxes[_dragged].has_point(_pointer):
-		var start := Picture.leave(picture.boxes[_dragged], picture.boxes[_dragged].get_center(), _pointer)
-		Picture.draw_arrow(self, [start, _pointer], Look.color(&"accent_color"))
-	var at := Vector2(0, size.y - Look.px(7))
+		var start := _Picture.leave(picture.boxes[_dragged], picture.boxes[_dragged].get_center(), _pointer)
+		_Picture.draw_arrow(self, [start, _pointer], _Look.color(&"accent_color"))
+	var at := Vector2(0, size.y - _Look.px(7))
 	draw_string(
-		picture.font, at, _get_hint(), HORIZONTAL_ALIGNMENT_CENTER, size.x, picture.small_size(), Look.text_color(0.55)
+		picture.font, at, _get_hint(), HORIZONTAL_ALIGNMENT_CENTER, size.x, picture.small_size(), _Look.text_color(0.55)
 	)
 
 
@@ -80,7 +80,7 @@ func _get_tooltip(at: Vector2) -> String:
 	var state := picture.state_at(at)
 	var arrow := picture.arrow_at(at)
 	if state:
-		return Look.wrapped(state.comment)
+		return _Look.wrapped(state.comment)
 	return "%s\n%s" % [_describe(arrow), "\n".join(arrow.triggers)] if arrow else ""
 
 
@@ -119,14 +119,14 @@ func _release_on(state: WitsTask) -> void:
 		wired.emit(from, state)
 
 
-func _offer_to_remove(arrow: Picture.Arrow) -> void:
+func _offer_to_remove(arrow: _Picture._Arrow) -> void:
 	_arrow_menu.clear()
-	_arrow_menu.add_icon_item(Look.icon(&"Remove"), "Remove " + _describe(arrow))
+	_arrow_menu.add_icon_item(_Look.icon(&"Remove"), "Remove " + _describe(arrow))
 	_arrow_menu.set_item_metadata(0, func() -> void: unwired.emit(arrow.from, arrow.to))
 	_arrow_menu.reset_size()
 	_arrow_menu.position = Vector2i(get_screen_position() + _pointer)
 	_arrow_menu.popup()
 
 
-func _describe(arrow: Picture.Arrow) -> String:
+func _describe(arrow: _Picture._Arrow) -> String:
 	return "%s → %s" % [picture.title_of(arrow.from), picture.title_of(arrow.to)]

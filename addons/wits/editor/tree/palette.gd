@@ -5,11 +5,11 @@ extends VBoxContainer
 ## [param source] is the name of a kind, or a custom task's script.
 signal chosen(source: Variant)
 
-const Dialogs := preload("../dialogs.gd")
-const Kinds := preload("../kinds.gd")
-const Look := preload("../look.gd")
-const CustomTasks := preload("custom_tasks.gd")
-const TaskTree := preload("task_tree.gd")
+const _Dialogs := preload("../dialogs.gd")
+const _Kinds := preload("../kinds.gd")
+const _Look := preload("../look.gd")
+const _CustomTasks := preload("custom_tasks.gd")
+const _TaskTree := preload("task_tree.gd")
 
 const OWN_FAMILY := "Your tasks"
 
@@ -31,8 +31,8 @@ func _init() -> void:
 	search.text_submitted.connect(_choose.unbind(1))
 	search.gui_input.connect(_on_search_input)
 	bar.add_child(search)
-	var create := Look.dress(Button.new(), &"ScriptCreate", "Write a new custom task.")
-	create.pressed.connect(Dialogs.ask_where_to_save.bind("New Custom Task", "res://new_task.gd", CustomTasks.create))
+	var create := _Look.dress(Button.new(), &"ScriptCreate", "Write a new custom task.")
+	create.pressed.connect(_Dialogs.ask_where_to_save.bind("New Custom Task", "res://new_task.gd", _CustomTasks.create))
 	bar.add_child(create)
 
 	list.hide_root = true
@@ -53,8 +53,8 @@ func _init() -> void:
 
 func _refresh() -> void:
 	if is_visible_in_tree():
-		_scripts = CustomTasks.find()
-		search.right_icon = Look.icon(&"Search")
+		_scripts = _CustomTasks.find()
+		search.right_icon = _Look.icon(&"Search")
 		_fill()
 
 
@@ -74,7 +74,7 @@ func _fill() -> void:
 		var row := list.create_item(families[entry.family])
 		row.set_text(0, entry.name)
 		row.set_icon(0, entry.icon)
-		row.set_tooltip_text(0, Look.wrapped(entry.help))
+		row.set_tooltip_text(0, _Look.wrapped(entry.help))
 		row.set_metadata(0, entry.source)
 		if wanted and score > best_score:
 			best = row
@@ -87,10 +87,10 @@ func _fill() -> void:
 func _entries() -> Array[Dictionary]:
 	var entries: Array[Dictionary] = []
 	for script in _scripts:
-		var entry := {"name": Kinds.script_title(script), "family": OWN_FAMILY, "help": script.resource_path}
-		entries.append(entry.merged({"source": script, "icon": Kinds.icon_of(Kinds.SCRIPT)}))
-	for kind in Kinds.all():
-		entries.append(kind.merged({"source": kind.name, "icon": Kinds.icon_of(kind.name)}))
+		var entry := {"name": _Kinds.script_title(script), "family": OWN_FAMILY, "help": script.resource_path}
+		entries.append(entry.merged({"source": script, "icon": _Kinds.icon_of(_Kinds.SCRIPT)}))
+	for kind in _Kinds.all():
+		entries.append(kind.merged({"source": kind.name, "icon": _Kinds.icon_of(kind.name)}))
 	return entries
 
 
@@ -127,7 +127,7 @@ func _drag_from_list(at: Vector2) -> Variant:
 	preview.text = row.get_text(0)
 	preview.icon = row.get_icon(0)
 	set_drag_preview(preview)
-	return {"type": TaskTree.CREATE, "source": row.get_metadata(0)}
+	return {"type": _TaskTree.CREATE, "source": row.get_metadata(0)}
 
 
 func _on_item_collapsed(row: TreeItem) -> void:

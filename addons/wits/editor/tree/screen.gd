@@ -2,36 +2,36 @@
 extends VBoxContainer
 ## Lays out the tree editor's panels, and passes the selection and the edits between them.
 
-const Kinds := preload("../kinds.gd")
-const Look := preload("../look.gd")
-const BlackboardPanel := preload("blackboard_panel.gd")
-const Document := preload("document.gd")
-const FindingsPanel := preload("findings_panel.gd")
-const MachineGraph := preload("machine_graph.gd")
-const Palette := preload("palette.gd")
-const Slot := preload("slot.gd")
-const Tabs := preload("tabs.gd")
-const TaskMenu := preload("task_menu.gd")
-const TaskTree := preload("task_tree.gd")
-const UtilityPlots := preload("utility_plots.gd")
-const States := preload("edits/states.gd")
-const Structure := preload("edits/structure.gd")
+const _Kinds := preload("../kinds.gd")
+const _Look := preload("../look.gd")
+const _BlackboardPanel := preload("blackboard_panel.gd")
+const _Document := preload("document.gd")
+const _FindingsPanel := preload("findings_panel.gd")
+const _MachineGraph := preload("machine_graph.gd")
+const _Palette := preload("palette.gd")
+const _Slot := preload("slot.gd")
+const _Tabs := preload("tabs.gd")
+const _TaskMenu := preload("task_menu.gd")
+const _TaskTree := preload("task_tree.gd")
+const _UtilityPlots := preload("utility_plots.gd")
+const _States := preload("edits/states.gd")
+const _Structure := preload("edits/structure.gd")
 
 const SIDE_WIDTH := 260
 const WELCOME := """Double-click a tree in the FileSystem dock, or make a new one with the first button above.
 To start from a preset, right-click a character in the Scene dock and choose Make This an Agent."""
 const PRESET_NOTICE := "This is a preset, which an upgrade of Wits overwrites. Edit a copy of it."
 
-var tabs := Tabs.new()
-var palette := Palette.new()
-var blackboard := BlackboardPanel.new()
-var tasks := TaskTree.new()
-var menu := TaskMenu.new(tasks)
-var graph := MachineGraph.new()
-var plots := UtilityPlots.new()
-var findings := FindingsPanel.new()
+var tabs := _Tabs.new()
+var palette := _Palette.new()
+var blackboard := _BlackboardPanel.new()
+var tasks := _TaskTree.new()
+var menu := _TaskMenu.new(tasks)
+var graph := _MachineGraph.new()
+var plots := _UtilityPlots.new()
+var findings := _FindingsPanel.new()
 
-var _welcome := Look.note(WELCOME)
+var _welcome := _Look.note(WELCOME)
 var _notice := HBoxContainer.new()
 var _panels := HSplitContainer.new()
 var _graph_scroll := ScrollContainer.new()
@@ -51,14 +51,16 @@ func _init() -> void:
 	graph.chosen.connect(func(state: WitsTask) -> void: _point_at([state]))
 	graph.menu_wanted.connect(menu.open, CONNECT_DEFERRED)
 	graph.state_wanted.connect(_add_state)
-	graph.wired.connect(func(from: WitsTask, to: WitsTask) -> void: States.add_transition(tabs.current, from, to))
-	graph.unwired.connect(func(from: WitsTask, to: WitsTask) -> void: States.remove_transitions(tabs.current, from, to))
+	graph.wired.connect(func(from: WitsTask, to: WitsTask) -> void: _States.add_transition(tabs.current, from, to))
+	graph.unwired.connect(
+		func(from: WitsTask, to: WitsTask) -> void: _States.remove_transitions(tabs.current, from, to)
+	)
 	_show_document()
 
 
 func _lay_out() -> void:
 	var side := VSplitContainer.new()
-	side.custom_minimum_size.x = Look.px(SIDE_WIDTH)
+	side.custom_minimum_size.x = _Look.px(SIDE_WIDTH)
 	palette.size_flags_stretch_ratio = 1.6
 	_fill(side, [palette, blackboard])
 	_graph_scroll.size_flags_vertical = SIZE_EXPAND_FILL
@@ -73,7 +75,7 @@ func _lay_out() -> void:
 	_fill(_panels, [side, _fill(middle, [views, findings])])
 	_panels.size_flags_vertical = SIZE_EXPAND_FILL
 
-	var warning := Look.note(PRESET_NOTICE)
+	var warning := _Look.note(PRESET_NOTICE)
 	warning.size_flags_horizontal = SIZE_EXPAND_FILL
 	var copy := Button.new()
 	copy.text = "Save a Copy..."
@@ -104,7 +106,7 @@ func _show_document() -> void:
 	var document := tabs.current
 	_welcome.visible = not document
 	_panels.visible = document != null
-	_notice.visible = document != null and document.tree.resource_path.begins_with(Look.addon_path("presets/"))
+	_notice.visible = document != null and document.tree.resource_path.begins_with(_Look.addon_path("presets/"))
 	if not document:
 		tasks.show_slots([], [])
 		return
@@ -123,7 +125,7 @@ func _show_details() -> void:
 	var inner: WitsTask
 	if not slot and not tabs.current.slots.is_empty():
 		slot = tabs.current.slots[0]
-	while slot and Kinds.kind_of(slot.task) not in ["machine", "utility"]:
+	while slot and _Kinds.kind_of(slot.task) not in ["machine", "utility"]:
 		inner = slot.task
 		slot = slot.above
 	_graph_scroll.get_parent().visible = slot != null
@@ -133,7 +135,7 @@ func _show_details() -> void:
 	plots.show_utility(slot.task if plots.visible else null, inner)
 
 
-func _last_picked() -> Slot:
+func _last_picked() -> _Slot:
 	return tasks.get_picked().pop_back()
 
 
@@ -141,7 +143,7 @@ func _on_picked() -> void:
 	var document := tabs.current
 	if not document:
 		return
-	document.selection = PackedStringArray(tasks.get_picked().map(func(slot: Slot) -> String: return slot.address))
+	document.selection = PackedStringArray(tasks.get_picked().map(func(slot: _Slot) -> String: return slot.address))
 	_show_details()
 	var slot := _last_picked()
 	if is_visible_in_tree():
@@ -150,12 +152,12 @@ func _on_picked() -> void:
 
 func _point_at(wanted: Array) -> void:
 	var slots := wanted.map(tabs.current.slot_of).filter(is_instance_valid)
-	tasks.pick(slots.map(func(slot: Slot) -> String: return slot.address))
+	tasks.pick(slots.map(func(slot: _Slot) -> String: return slot.address))
 
 
 func _add(source: Variant) -> void:
-	Structure.add(tabs.current, [Kinds.create(source)], _last_picked())
+	_Structure.add(tabs.current, [_Kinds.create(source)], _last_picked())
 
 
 func _add_state(machine: WitsTask) -> void:
-	Structure.insert(tabs.current, [Kinds.create("state")], machine, machine.children.size(), "Add State")
+	_Structure.insert(tabs.current, [_Kinds.create("state")], machine, machine.children.size(), "Add State")

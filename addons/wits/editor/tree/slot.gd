@@ -2,8 +2,8 @@
 extends RefCounted
 ## A task in its place. One task may stand in several places, and a place may be empty.
 
-const Slot := preload("slot.gd")
-const Kinds := preload("../kinds.gd")
+const _Slot := preload("slot.gd")
+const _Kinds := preload("../kinds.gd")
 
 ## Twice what a tree may have, so that one that is too large can still be cut down.
 const MOST_SLOTS := 20_000
@@ -13,21 +13,21 @@ var task: WitsTask
 ## The parent task, or the tree for its root.
 var holder: Resource
 var index := 0
-var above: Slot
+var above: _Slot
 ## The child indices from the root, each after a slash. The root's is empty.
 var address := ""
 var depth := 0
 
 
 ## Every place of [param tree], parents first. With [param into_subtrees] a subtree's root is its child 0.
-static func list(tree: BehaviorTreeResource, into_subtrees := false) -> Array[Slot]:
-	var slots: Array[Slot] = []
-	var waiting: Array[Slot] = _under(tree, null)
+static func list(tree: BehaviorTreeResource, into_subtrees := false) -> Array[_Slot]:
+	var slots: Array[_Slot] = []
+	var waiting: Array[_Slot] = _under(tree, null)
 	while not waiting.is_empty() and slots.size() < MOST_SLOTS:
-		var slot: Slot = waiting.pop_back()
+		var slot: _Slot = waiting.pop_back()
 		slots.append(slot)
 		if slot.task and slot.depth < MOST_DEPTH and not slot.closes_a_cycle():
-			var subtree := Kinds.subtree_of(slot.task) if into_subtrees else null
+			var subtree := _Kinds.subtree_of(slot.task) if into_subtrees else null
 			waiting.append_array(_under(subtree if subtree else slot.task as Resource, slot))
 	return slots
 
@@ -46,14 +46,14 @@ func closes_a_cycle() -> bool:
 	return outer != null
 
 
-func is_inside(other: Slot) -> bool:
+func is_inside(other: _Slot) -> bool:
 	return address.begins_with(other.address + "/")
 
 
-static func _under(parent: Resource, outer: Slot) -> Array[Slot]:
-	var slots: Array[Slot] = []
+static func _under(parent: Resource, outer: _Slot) -> Array[_Slot]:
+	var slots: Array[_Slot] = []
 	for child: WitsTask in children_of(parent):
-		var slot := Slot.new()
+		var slot := _Slot.new()
 		slot.task = child
 		slot.holder = parent
 		slot.index = slots.size()

@@ -2,8 +2,8 @@
 extends RefCounted
 ## What a tree and its tasks hold at one moment. Undo puts one back, so no edit needs an inverse of its own.
 
-const Snapshot := preload("snapshot.gd")
-const Slot := preload("slot.gd")
+const _Snapshot := preload("snapshot.gd")
+const _Slot := preload("slot.gd")
 
 const TREE_PROPERTIES: Array[StringName] = [&"blackboard", &"shared_keys", &"root"]
 const TASK_PROPERTIES: Array[StringName] = [&"kind", &"name", &"comment", &"condition", &"params", &"children"]
@@ -12,8 +12,8 @@ const EXPORTED := PROPERTY_USAGE_SCRIPT_VARIABLE | PROPERTY_USAGE_STORAGE
 var states: Dictionary[Resource, Dictionary] = {}
 
 
-static func of(tree: BehaviorTreeResource, slots: Array[Slot]) -> Snapshot:
-	var snapshot := Snapshot.new()
+static func of(tree: BehaviorTreeResource, slots: Array[_Slot]) -> _Snapshot:
+	var snapshot := _Snapshot.new()
 	snapshot._note(tree, TREE_PROPERTIES)
 	for slot in slots:
 		if slot.task:
@@ -31,8 +31,8 @@ static func exports_of(task: WitsTask) -> Array[StringName]:
 
 
 ## Only the resources that [param other] lacks, or has in another state.
-func without(other: Snapshot) -> Snapshot:
-	var rest := Snapshot.new()
+func without(other: _Snapshot) -> _Snapshot:
+	var rest := _Snapshot.new()
 	for resource in states:
 		if states[resource] != other.states.get(resource, {}):
 			rest.states[resource] = states[resource]

@@ -7,13 +7,13 @@ signal switched
 ## The tree in front has changed.
 signal edited
 
-const Dialogs := preload("../dialogs.gd")
-const Kinds := preload("../kinds.gd")
-const Look := preload("../look.gd")
-const Document := preload("document.gd")
+const _Dialogs := preload("../dialogs.gd")
+const _Kinds := preload("../kinds.gd")
+const _Look := preload("../look.gd")
+const _Document := preload("document.gd")
 
-var documents: Array[Document] = []
-var current: Document
+var documents: Array[_Document] = []
+var current: _Document
 var bar := TabBar.new()
 var save_button := Button.new()
 
@@ -53,7 +53,7 @@ func open(tree: BehaviorTreeResource) -> void:
 
 
 ## The open document of a tree or of one of its tasks, or null.
-func document_of(resource: Resource) -> Document:
+func document_of(resource: Resource) -> _Document:
 	for document in documents:
 		if document.tree == resource or (resource is WitsTask and document.slot_of(resource)):
 			return document
@@ -61,8 +61,8 @@ func document_of(resource: Resource) -> Document:
 
 
 func get_files() -> Array:
-	var files := documents.filter(func(document: Document) -> bool: return not document.tree.is_built_in())
-	return files.map(func(document: Document) -> String: return document.tree.resource_path)
+	var files := documents.filter(func(document: _Document) -> bool: return not document.tree.is_built_in())
+	return files.map(func(document: _Document) -> String: return document.tree.resource_path)
 
 
 func create(path: String) -> void:
@@ -70,7 +70,7 @@ func create(path: String) -> void:
 
 
 func ask_for_new() -> void:
-	Dialogs.ask_where_to_save("New Tree", "res://new_tree.tres", create)
+	_Dialogs.ask_where_to_save("New Tree", "res://new_tree.tres", create)
 
 
 func ask_to_open() -> void:
@@ -82,10 +82,10 @@ func ask_to_open() -> void:
 
 func ask_for_copy() -> void:
 	var then := func(path: String) -> void: _save_and_open(current.tree.duplicate(true), path)
-	Dialogs.ask_where_to_save("Save a Copy", "res://%s.tres" % Kinds.file_title(current.tree), then)
+	_Dialogs.ask_where_to_save("Save a Copy", "res://%s.tres" % _Kinds.file_title(current.tree), then)
 
 
-func ask_to_close(document: Document) -> void:
+func ask_to_close(document: _Document) -> void:
 	if not document.is_unsaved:
 		close(document)
 		return
@@ -101,10 +101,10 @@ func ask_to_close(document: Document) -> void:
 		dialog.hide()
 	dialog.confirmed.connect(save)
 	dialog.add_button("Discard").pressed.connect(discard)
-	Dialogs.pop_up(dialog)
+	_Dialogs.pop_up(dialog)
 
 
-func close(document: Document) -> void:
+func close(document: _Document) -> void:
 	var index := documents.find(document)
 	documents.remove_at(index)
 	document.changed.disconnect(_on_document_changed)
@@ -121,8 +121,8 @@ func save_all() -> void:
 
 ## The editor's question on quitting, or an empty string.
 func describe_unsaved() -> String:
-	var unsaved := documents.filter(func(document: Document) -> bool: return document.is_unsaved)
-	var paths := unsaved.map(func(document: Document) -> String: return document.tree.resource_path)
+	var unsaved := documents.filter(func(document: _Document) -> bool: return document.is_unsaved)
+	var paths := unsaved.map(func(document: _Document) -> String: return document.tree.resource_path)
 	return "Save the changes to these trees?\n" + "\n".join(paths) if paths else ""
 
 
@@ -133,13 +133,13 @@ func note_saved(resource: Resource) -> void:
 
 func _add(tree: BehaviorTreeResource) -> void:
 	if not document_of(tree):
-		documents.append(Document.new(tree))
+		documents.append(_Document.new(tree))
 		documents[-1].changed.connect(_on_document_changed.bind(tree))
 		documents[-1].reaching.connect(_add)
 
 
 func _add_button(button: Button, icon: StringName, tooltip: String, action: Callable) -> void:
-	Look.dress(button, icon, tooltip).pressed.connect(action)
+	_Look.dress(button, icon, tooltip).pressed.connect(action)
 	add_child(button)
 
 
@@ -149,13 +149,13 @@ func _save_current() -> void:
 
 func _save_and_open(tree: BehaviorTreeResource, path: String) -> void:
 	var replaced := document_of(ResourceLoader.get_cached_ref(path))
-	if Dialogs.save(tree, path):
+	if _Dialogs.save(tree, path):
 		if replaced:
 			close(replaced)
 		EditorInterface.edit_resource(tree)
 
 
-func _switch_to(document: Document) -> void:
+func _switch_to(document: _Document) -> void:
 	if document != current:
 		current = document
 		_update_bar()
@@ -167,9 +167,9 @@ func _update_bar() -> void:
 	bar.tab_count = documents.size()
 	for index in documents.size():
 		var document := documents[index]
-		bar.set_tab_title(index, Kinds.file_title(document.tree) + ("(*)" if document.is_unsaved else ""))
+		bar.set_tab_title(index, _Kinds.file_title(document.tree) + ("(*)" if document.is_unsaved else ""))
 		bar.set_tab_tooltip(index, document.tree.resource_path)
-		bar.set_tab_icon(index, Look.glyph("tree", Look.text_color()))
+		bar.set_tab_icon(index, _Look.glyph("tree", _Look.text_color()))
 		if document == current:
 			bar.current_tab = index
 	bar.set_block_signals(false)

@@ -2,23 +2,23 @@
 extends PopupMenu
 ## What can be done with the selected tasks, as a context menu and as shortcuts.
 
-const Dialogs := preload("../dialogs.gd")
-const Kinds := preload("../kinds.gd")
-const Look := preload("../look.gd")
-const Document := preload("document.gd")
-const Slot := preload("slot.gd")
-const TaskTree := preload("task_tree.gd")
-const Clipboard := preload("edits/clipboard.gd")
-const Extract := preload("edits/extract.gd")
-const States := preload("edits/states.gd")
-const Structure := preload("edits/structure.gd")
+const _Dialogs := preload("../dialogs.gd")
+const _Kinds := preload("../kinds.gd")
+const _Look := preload("../look.gd")
+const _Document := preload("document.gd")
+const _Slot := preload("slot.gd")
+const _TaskTree := preload("task_tree.gd")
+const _Clipboard := preload("edits/clipboard.gd")
+const _Extract := preload("edits/extract.gd")
+const _States := preload("edits/states.gd")
+const _Structure := preload("edits/structure.gd")
 
 const COMMAND := KEY_MASK_CMD_OR_CTRL
 
-var _view: TaskTree
+var _view: _TaskTree
 
 
-class Command:
+class _Command:
 	var title: String
 	var icon: StringName
 	var keys: int
@@ -33,7 +33,7 @@ class Command:
 		run = action
 
 
-func _init(view: TaskTree) -> void:
+func _init(view: _TaskTree) -> void:
 	_view = view
 	view.gui_input.connect(_on_view_input)
 	view.item_activated.connect(_activate, CONNECT_DEFERRED)
@@ -47,17 +47,17 @@ func open(at: Vector2) -> void:
 	var slots := _view.get_picked()
 	if slots.size() == 1 and slots[0].task:
 		var slot := slots[0]
-		var wraps := func(kind: String) -> bool: return Structure.can_wrap(slot, Kinds.create(kind))
-		var wrap := func(kind: String) -> void: Structure.wrap_in(document, slot, Kinds.create(kind))
-		var change := func(kind: String) -> void: Structure.change_kind(document, slot.task, kind)
+		var wraps := func(kind: String) -> bool: return _Structure.can_wrap(slot, _Kinds.create(kind))
+		var wrap := func(kind: String) -> void: _Structure.wrap_in(document, slot, _Kinds.create(kind))
+		var change := func(kind: String) -> void: _Structure.change_kind(document, slot.task, kind)
 		_add_kinds("Wrap In", wraps, wrap)
 		if not slot.task.get_script():
-			_add_kinds("Change Kind", func(kind: String) -> bool: return Structure.can_change_kind(slot, kind), change)
+			_add_kinds("Change Kind", func(kind: String) -> bool: return _Structure.can_change_kind(slot, kind), change)
 	for group: Array in _commands(document, slots):
 		if item_count > 0:
 			add_separator()
-		for command: Command in group:
-			add_icon_item(Look.icon(command.icon), command.title, -1, command.keys as Key)
+		for command: _Command in group:
+			add_icon_item(_Look.icon(command.icon), command.title, -1, command.keys as Key)
 			set_item_metadata(-1, command.run)
 			set_item_disabled(-1, not command.is_enabled)
 	reset_size()
@@ -65,30 +65,30 @@ func open(at: Vector2) -> void:
 	popup()
 
 
-func _commands(document: Document, slots: Array[Slot]) -> Array[Array]:
-	var tasks := Structure.tasks_in(slots)
+func _commands(document: _Document, slots: Array[_Slot]) -> Array[Array]:
+	var tasks := _Structure.tasks_in(slots)
 	var any := not tasks.is_empty()
 	var one := any and slots.size() == 1
-	var last: Slot = null if slots.is_empty() else slots[-1]
-	var has_room := any and Structure.fits(last.holder, tasks.map(Kinds.kind_of))
-	var unwraps := one and Structure.can_unwrap(last)
-	var extracts := one and Extract.can_extract(last)
+	var last: _Slot = null if slots.is_empty() else slots[-1]
+	var has_room := any and _Structure.fits(last.holder, tasks.map(_Kinds.kind_of))
+	var unwraps := one and _Structure.can_unwrap(last)
+	var extracts := one and _Extract.can_extract(last)
 	var clipboard := [
-		Command.new("Cut", &"ActionCut", COMMAND | KEY_X, any, Clipboard.cut.bind(document, slots)),
-		Command.new("Copy", &"ActionCopy", COMMAND | KEY_C, any, Clipboard.copy.bind(document, slots)),
-		Command.new(
-			"Paste", &"ActionPaste", COMMAND | KEY_V, not Clipboard.is_empty(), Clipboard.paste.bind(document, last)
+		_Command.new("Cut", &"ActionCut", COMMAND | KEY_X, any, _Clipboard.cut.bind(document, slots)),
+		_Command.new("Copy", &"ActionCopy", COMMAND | KEY_C, any, _Clipboard.copy.bind(document, slots)),
+		_Command.new(
+			"Paste", &"ActionPaste", COMMAND | KEY_V, not _Clipboard.is_empty(), _Clipboard.paste.bind(document, last)
 		),
-		Command.new("Duplicate", &"Duplicate", COMMAND | KEY_D, has_room, Clipboard.repeat.bind(document, slots)),
+		_Command.new("Duplicate", &"Duplicate", COMMAND | KEY_D, has_room, _Clipboard.repeat.bind(document, slots)),
 	]
 	var arranging := [
-		Command.new("Rename...", &"Rename", KEY_F2, one, _rename.bind(document, last)),
-		Command.new("Move Up", &"MoveUp", COMMAND | KEY_UP, one, Structure.shift.bind(document, last, -1)),
-		Command.new("Move Down", &"MoveDown", COMMAND | KEY_DOWN, one, Structure.shift.bind(document, last, 1)),
-		Command.new("Unwrap", &"Reparent", KEY_NONE, unwraps, Structure.unwrap.bind(document, last)),
-		Command.new("Extract to Subtree...", &"CreateNewSceneFrom", KEY_NONE, extracts, _extract.bind(document, last)),
+		_Command.new("Rename...", &"Rename", KEY_F2, one, _rename.bind(document, last)),
+		_Command.new("Move Up", &"MoveUp", COMMAND | KEY_UP, one, _Structure.shift.bind(document, last, -1)),
+		_Command.new("Move Down", &"MoveDown", COMMAND | KEY_DOWN, one, _Structure.shift.bind(document, last, 1)),
+		_Command.new("Unwrap", &"Reparent", KEY_NONE, unwraps, _Structure.unwrap.bind(document, last)),
+		_Command.new("Extract to Subtree...", &"CreateNewSceneFrom", KEY_NONE, extracts, _extract.bind(document, last)),
 	]
-	var delete := Command.new("Delete", &"Remove", KEY_DELETE, last != null, States.delete.bind(document, slots))
+	var delete := _Command.new("Delete", &"Remove", KEY_DELETE, last != null, _States.delete.bind(document, slots))
 	return [clipboard, arranging, [delete]]
 
 
@@ -96,14 +96,14 @@ func _commands(document: Document, slots: Array[Slot]) -> Array[Array]:
 func _add_kinds(title: String, fits: Callable, choose: Callable) -> void:
 	var families: Dictionary[String, PopupMenu] = {}
 	var menu := PopupMenu.new()
-	for kind in Kinds.all():
+	for kind in _Kinds.all():
 		if fits.call(kind.name):
 			if not families.has(kind.family):
 				var family := PopupMenu.new()
 				family.index_pressed.connect(func(index: int) -> void: choose.call(family.get_item_text(index)))
 				menu.add_submenu_node_item(kind.family, family)
 				families[kind.family] = family
-			families[kind.family].add_icon_item(Kinds.icon_of(kind.name), kind.name)
+			families[kind.family].add_icon_item(_Kinds.icon_of(kind.name), kind.name)
 	add_submenu_node_item(title, menu)
 	set_item_disabled(-1, families.is_empty())
 
@@ -117,7 +117,7 @@ func _on_view_input(event: InputEvent) -> void:
 	elif key and key.pressed and not (key.shift_pressed or key.alt_pressed):
 		var keys: int = key.keycode | (COMMAND if key.is_command_or_control_pressed() else 0)
 		for group: Array in _commands(_view.document, _view.get_picked()):
-			for command: Command in group:
+			for command: _Command in group:
 				if command.keys == keys and keys != KEY_NONE:
 					# Even when disabled: the scene dock would take it, and act on a node.
 					_view.accept_event()
@@ -130,19 +130,21 @@ func _activate() -> void:
 	var slot := _view.slot_in(_view.get_selected())
 	if not slot or not slot.task:
 		return
-	if Kinds.script_of(slot.task):
-		EditorInterface.edit_resource(Kinds.script_of(slot.task))
-	elif Kinds.subtree_of(slot.task):
-		EditorInterface.edit_resource(Kinds.subtree_of(slot.task))
+	if _Kinds.script_of(slot.task):
+		EditorInterface.edit_resource(_Kinds.script_of(slot.task))
+	elif _Kinds.subtree_of(slot.task):
+		EditorInterface.edit_resource(_Kinds.subtree_of(slot.task))
 	else:
 		_rename(_view.document, slot)
 
 
-func _rename(document: Document, slot: Slot) -> void:
-	Dialogs.ask_for_text("Rename Task", slot.task.name, func(text: String) -> void: States.rename(document, slot, text))
+func _rename(document: _Document, slot: _Slot) -> void:
+	_Dialogs.ask_for_text(
+		"Rename Task", slot.task.name, func(text: String) -> void: _States.rename(document, slot, text)
+	)
 
 
-func _extract(document: Document, slot: Slot) -> void:
+func _extract(document: _Document, slot: _Slot) -> void:
 	var folder := document.tree.resource_path.get_base_dir() if document.tree.resource_path else "res://"
-	var path := folder.path_join(Kinds.title_of(slot.task).validate_filename() + ".tres")
-	Dialogs.ask_where_to_save("Extract to Subtree", path, Extract.extract.bind(document, slot))
+	var path := folder.path_join(_Kinds.title_of(slot.task).validate_filename() + ".tres")
+	_Dialogs.ask_where_to_save("Extract to Subtree", path, _Extract.extract.bind(document, slot))

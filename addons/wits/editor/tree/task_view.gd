@@ -8,13 +8,13 @@ extends Tree
 ## The user has changed the selection.
 signal picked
 
-enum Column { TASK, DETAILS }
+enum _Column { TASK, DETAILS }
 
-const Kinds := preload("../kinds.gd")
-const Look := preload("../look.gd")
-const Rules := preload("../rules.gd")
-const Slot := preload("slot.gd")
-const Snapshot := preload("snapshot.gd")
+const _Kinds := preload("../kinds.gd")
+const _Look := preload("../look.gd")
+const _Rules := preload("../rules.gd")
+const _Slot := preload("slot.gd")
+const _Snapshot := preload("snapshot.gd")
 
 ## The editor's colour and icon for each status.
 const STATUS_LOOKS: Dictionary[int, Array] = {
@@ -28,7 +28,7 @@ const MOST_FOR_NAMES := 0.68
 ## For a row's arrow, icon, finding and margins.
 const ROW_EXTRAS := 76
 
-var _slots: Array[Slot] = []
+var _slots: Array[_Slot] = []
 var _findings := []
 var _statuses := {}
 var _rows: Dictionary[String, TreeItem] = {}
@@ -38,14 +38,14 @@ var _widest_name := 0.0
 
 
 func _init() -> void:
-	columns = Column.size()
+	columns = _Column.size()
 	select_mode = SELECT_MULTI
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	size_flags_vertical = SIZE_EXPAND_FILL
 	accessibility_name = "Tasks"
-	set_column_expand(Column.TASK, false)
-	set_column_clip_content(Column.TASK, true)
-	set_column_clip_content(Column.DETAILS, true)
+	set_column_expand(_Column.TASK, false)
+	set_column_clip_content(_Column.TASK, true)
+	set_column_clip_content(_Column.DETAILS, true)
 	# A row is selected whole, so no cell is outlined.
 	add_theme_stylebox_override(&"cursor", StyleBoxEmpty.new())
 	add_theme_stylebox_override(&"cursor_unfocused", StyleBoxEmpty.new())
@@ -58,13 +58,13 @@ func _init() -> void:
 ## Shows [param tree] with its subtrees opened, as it runs: a subtree's root is its child 0.
 func show_tree(tree: BehaviorTreeResource) -> void:
 	if tree:
-		show_slots(Slot.list(tree, true), [])
+		show_slots(_Slot.list(tree, true), [])
 	else:
 		show_slots([], [])
 
 
 ## [param findings] are those of [code]Rules.get_findings[/code]. The same tasks stay selected.
-func show_slots(slots: Array[Slot], findings: Array) -> void:
+func show_slots(slots: Array[_Slot], findings: Array) -> void:
 	_slots = slots
 	_findings = findings
 	_rebuild()
@@ -84,8 +84,8 @@ func get_row(address: String) -> TreeItem:
 
 
 ## The selected places from the top down, but for those inside another.
-func get_picked() -> Array[Slot]:
-	var slots: Array[Slot] = []
+func get_picked() -> Array[_Slot]:
+	var slots: Array[_Slot] = []
 	var row := get_next_selected(null)
 	while row:
 		if slots.is_empty() or not slot_in(row).is_inside(slots[-1]):
@@ -99,17 +99,17 @@ func pick(addresses: PackedStringArray) -> void:
 	deselect_all()
 	var rows := Array(addresses).map(get_row).filter(is_instance_valid)
 	if rows:
-		set_selected(rows[-1], Column.TASK)
+		set_selected(rows[-1], _Column.TASK)
 	for row: TreeItem in rows:
 		if row.get_parent():
 			row.get_parent().uncollapse_tree()
-		row.select(Column.TASK)
+		row.select(_Column.TASK)
 		scroll_to_item(row)
 	_on_multi_selected()
 
 
-func slot_in(row: TreeItem) -> Slot:
-	return row.get_metadata(Column.TASK) if row else null
+func slot_in(row: TreeItem) -> _Slot:
+	return row.get_metadata(_Column.TASK) if row else null
 
 
 func _on_theme_changed() -> void:
@@ -135,9 +135,9 @@ func _rebuild() -> void:
 		_paint_status(row, _statuses.get(slot.address, 0))
 		if was_picked.erase(slot.task):
 			if not get_selected():
-				set_selected(row, Column.TASK)
-			row.select(Column.TASK)
-			row.select(Column.DETAILS)
+				set_selected(row, _Column.TASK)
+			row.select(_Column.TASK)
+			row.select(_Column.DETAILS)
 	set_block_signals(false)
 	_mark_findings()
 	_measure_names()
@@ -147,47 +147,51 @@ func _measure_names() -> void:
 	var font := get_theme_font(&"bold", &"EditorFonts")
 	_widest_name = 0.0
 	for address in _rows:
-		var title := _rows[address].get_text(Column.TASK)
+		var title := _rows[address].get_text(_Column.TASK)
 		var text := font.get_string_size(title, HORIZONTAL_ALIGNMENT_LEFT, -1, get_theme_font_size(&"font_size"))
 		_widest_name = maxf(_widest_name, text.x + address.count("/") * get_theme_constant(&"item_margin"))
 	_fit_columns()
 
 
 func _fit_columns() -> void:
-	set_column_custom_minimum_width(Column.TASK, int(minf(_widest_name + Look.px(ROW_EXTRAS), size.x * MOST_FOR_NAMES)))
+	set_column_custom_minimum_width(
+		_Column.TASK, int(minf(_widest_name + _Look.px(ROW_EXTRAS), size.x * MOST_FOR_NAMES))
+	)
 
 
-func _fill(row: TreeItem, slot: Slot) -> void:
+func _fill(row: TreeItem, slot: _Slot) -> void:
 	var task := slot.task
-	var kind := Kinds.kind_of(task)
-	row.set_metadata(Column.TASK, slot)
-	row.set_text(Column.TASK, Kinds.title_of(task))
-	row.set_icon(Column.TASK, Kinds.icon_of(kind))
+	var kind := _Kinds.kind_of(task)
+	row.set_metadata(_Column.TASK, slot)
+	row.set_text(_Column.TASK, _Kinds.title_of(task))
+	row.set_icon(_Column.TASK, _Kinds.icon_of(kind))
 	if not task:
 		return
 	var details := _details_of(task)
 	row.collapsed = _folded.get(task.get_instance_id(), false)
-	row.set_text(Column.DETAILS, details)
-	row.set_custom_color(Column.DETAILS, Look.text_color(0.7))
-	row.set_tooltip_text(Column.TASK, Look.wrapped("%s: %s" % [kind, Kinds.named(kind).help]))
-	row.set_tooltip_text(Column.DETAILS, Look.wrapped(details))
+	row.set_text(_Column.DETAILS, details)
+	row.set_custom_color(_Column.DETAILS, _Look.text_color(0.7))
+	row.set_tooltip_text(_Column.TASK, _Look.wrapped("%s: %s" % [kind, _Kinds.named(kind).help]))
+	row.set_tooltip_text(_Column.DETAILS, _Look.wrapped(details))
 	if task.name:
-		row.set_custom_font(Column.TASK, get_theme_font(&"bold", &"EditorFonts"))
+		row.set_custom_font(_Column.TASK, get_theme_font(&"bold", &"EditorFonts"))
 	if task.comment:
-		row.add_button(Column.DETAILS, Look.glyph("bark", Look.text_color(0.6)), -1, false, Look.wrapped(task.comment))
+		row.add_button(
+			_Column.DETAILS, _Look.glyph("bark", _Look.text_color(0.6)), -1, false, _Look.wrapped(task.comment)
+		)
 
 
 func _details_of(task: WitsTask) -> String:
 	var parts := PackedStringArray()
-	var kind := Kinds.kind_of(task)
-	if Kinds.subtree_of(task):
-		parts.append(Kinds.file_title(Kinds.subtree_of(task)))
-	elif task.name and Kinds.named(kind).parents.is_empty():
-		parts.append(Kinds.script_title(Kinds.script_of(task)) if Kinds.script_of(task) else kind)
-	var summary := Rules.get_summary(task)
+	var kind := _Kinds.kind_of(task)
+	if _Kinds.subtree_of(task):
+		parts.append(_Kinds.file_title(_Kinds.subtree_of(task)))
+	elif task.name and _Kinds.named(kind).parents.is_empty():
+		parts.append(_Kinds.script_title(_Kinds.script_of(task)) if _Kinds.script_of(task) else kind)
+	var summary := _Rules.get_summary(task)
 	if summary:
 		parts.append(summary)
-	for export in Snapshot.exports_of(task):
+	for export in _Snapshot.exports_of(task):
 		parts.append("%s: %s" % [export, task.get(export)])
 	return "  ·  ".join(parts)
 
@@ -200,18 +204,18 @@ func _mark_findings() -> void:
 	for address: String in by_address:
 		var found: Array = by_address[address]
 		var is_error := found.any(func(finding: Dictionary) -> bool: return finding.is_error)
-		var messages := found.map(func(finding: Dictionary) -> String: return Look.wrapped(finding.message))
-		var icon := Look.icon(&"StatusError" if is_error else &"NodeWarning")
-		_rows[address].add_button(Column.TASK, icon, -1, false, "\n\n".join(messages))
-		_rows[address].set_custom_color(Column.TASK, Look.color(&"error_color" if is_error else &"warning_color"))
+		var messages := found.map(func(finding: Dictionary) -> String: return _Look.wrapped(finding.message))
+		var icon := _Look.icon(&"StatusError" if is_error else &"NodeWarning")
+		_rows[address].add_button(_Column.TASK, icon, -1, false, "\n\n".join(messages))
+		_rows[address].set_custom_color(_Column.TASK, _Look.color(&"error_color" if is_error else &"warning_color"))
 
 
 func _paint_status(row: TreeItem, status: int) -> void:
 	var look: Array = STATUS_LOOKS.get(status, [])
-	row.set_icon(Column.DETAILS, Look.icon(look[1]) if look else null)
+	row.set_icon(_Column.DETAILS, _Look.icon(look[1]) if look else null)
 	for column in columns:
 		if look:
-			row.set_custom_bg_color(column, Color(Look.color(look[0]), STATUS_OPACITY))
+			row.set_custom_bg_color(column, Color(_Look.color(look[0]), STATUS_OPACITY))
 		else:
 			row.clear_custom_bg_color(column)
 

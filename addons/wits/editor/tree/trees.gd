@@ -2,12 +2,12 @@
 extends "../part.gd"
 ## The tree editor, as one of the editor's main screens.
 
-const Screen := preload("screen.gd")
+const _Screen := preload("screen.gd")
 
 const TITLE := "Wits"
 const OPEN_TREES := "open_trees"
 
-var screen := Screen.new()
+var screen := _Screen.new()
 
 
 func _enter_tree() -> void:

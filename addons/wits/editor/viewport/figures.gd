@@ -37,7 +37,7 @@ const CLASSES: Array[String] = [
 const INPUTS: Array[StringName] = [&"global_transform", &"close_range", &"size", &"shape", &"high"]
 
 
-class Outline:
+class _Outline:
 	## The last point is the first.
 	var points := PackedVector2Array()
 	var color: Color
@@ -71,8 +71,8 @@ static func state_of(node: Node) -> Array:
 	return [handles_of(node), INPUTS.map(node.get)]
 
 
-static func outlines_of(node: Node) -> Array[Outline]:
-	var outlines: Array[Outline] = []
+static func outlines_of(node: Node) -> Array[_Outline]:
+	var outlines: Array[_Outline] = []
 	if is_sensor(node):
 		outlines.append(_sector(node.sight_range, node.field_of_view, SIGHT, true))
 		outlines.append(_sector(node.peripheral_range, node.peripheral_field_of_view, Color(SIGHT, FAINT)))
@@ -80,7 +80,7 @@ static func outlines_of(node: Node) -> Array[Outline]:
 	elif is_emitter(node):
 		outlines.append(_sector(node.radius, 360, NOISE))
 		outlines.append(_sector(node.run_radius if node.auto_footsteps else 0.0, 360, Color(NOISE, FAINT)))
-	return outlines.filter(func(outline: Outline) -> bool: return not outline.points.is_empty())
+	return outlines.filter(func(outline: _Outline) -> bool: return not outline.points.is_empty())
 
 
 ## Where each handle is, by the property that it sets.
@@ -130,8 +130,8 @@ static func waypoints_of(brain: AIBrain) -> Array:
 	return markers.map(func(marker: Node) -> Variant: return marker.global_position)
 
 
-static func _sector(radius: float, degrees: float, color: Color, is_filled := false) -> Outline:
-	var outline := Outline.new()
+static func _sector(radius: float, degrees: float, color: Color, is_filled := false) -> _Outline:
+	var outline := _Outline.new()
 	outline.color = color
 	outline.is_filled = is_filled
 	if radius <= 0 or degrees <= 0:

@@ -2,12 +2,12 @@
 extends "../part.gd"
 ## Sight cones, noise radii, zones, patrol routes and cover in the 3D and 2D viewports.
 
-const Figures := preload("figures.gd")
-const Gizmos2D := preload("gizmos_2d.gd")
-const Gizmos3D := preload("gizmos_3d.gd")
+const _Figures := preload("figures.gd")
+const _Gizmos2D := preload("gizmos_2d.gd")
+const _Gizmos3D := preload("gizmos_3d.gd")
 
-var in_3d := Gizmos3D.new()
-var in_2d := Gizmos2D.new()
+var in_3d := _Gizmos3D.new()
+var in_2d := _Gizmos2D.new()
 
 var _is_stale := false
 ## The nodes that have figures, by their ids, each with what its figure was last drawn from.
@@ -45,7 +45,7 @@ func _redraw_soon() -> void:
 
 
 func _on_node_added(node: Node) -> void:
-	if Figures.CLASSES.has(node.get_class()):
+	if _Figures.CLASSES.has(node.get_class()):
 		_drawn[node.get_instance_id()] = []
 		_redraw_soon()
 
@@ -59,7 +59,7 @@ func _redraw() -> void:
 			_drawn.erase(id)
 			continue
 		nodes.append(node)
-		var state := Figures.state_of(node)
+		var state := _Figures.state_of(node)
 		if state != _drawn[id]:
 			_drawn[id] = state
 			in_3d.refresh(node)

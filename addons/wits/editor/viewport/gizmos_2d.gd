@@ -6,8 +6,8 @@ extends Control
 
 signal dragged
 
-const Look := preload("../look.gd")
-const Figures := preload("figures.gd")
+const _Look := preload("../look.gd")
+const _Figures := preload("figures.gd")
 
 const FILL_OPACITY := 0.1
 const REACH := 8
@@ -41,10 +41,12 @@ func draw_over(overlay: Control) -> void:
 			continue
 		if node is AIBrain:
 			_draw_route(overlay, node, shown.get_viewport_transform())
-		elif Figures.is_zone(node):
+		elif _Figures.is_zone(node):
 			_draw_zone(overlay, node)
 		elif node.is_class("WitsCoverPoint2D"):
-			overlay.draw_polyline(_plane_of(node) * SHIELD, Figures.COVER, Look.px(2 if node.get(&"high") else 1), true)
+			overlay.draw_polyline(
+				_plane_of(node) * SHIELD, _Figures.COVER, _Look.px(2 if node.get(&"high") else 1), true
+			)
 		else:
 			_draw_figure(overlay, node, node in selected)
 
@@ -56,20 +58,20 @@ func _has_point(point: Vector2) -> bool:
 func _gui_input(event: InputEvent) -> void:
 	var click := event as InputEventMouseButton
 	if event is InputEventMouseMotion and _held:
-		Figures.drag_handle(_held.node, _held.property, _plane_of(_held.node).affine_inverse() * event.position)
+		_Figures.drag_handle(_held.node, _held.property, _plane_of(_held.node).affine_inverse() * event.position)
 		dragged.emit()
 	elif click and click.button_index == MOUSE_BUTTON_LEFT and click.pressed:
 		_held = _handle_at(click.position)
 		if _held:
 			_held.before = _held.node.get(_held.property)
 	elif click and click.button_index == MOUSE_BUTTON_LEFT and _held:
-		Figures.commit_handle(_held.node, _held.property, _held.before)
+		_Figures.commit_handle(_held.node, _held.property, _held.before)
 		_held = {}
 
 
 func _handle_at(point: Vector2) -> Dictionary:
 	for handle in handles:
-		if point.distance_to(handle.at) < Look.px(REACH):
+		if point.distance_to(handle.at) < _Look.px(REACH):
 			return handle
 	return {}
 
@@ -82,42 +84,42 @@ func _plane_of(node: Node2D) -> Transform2D:
 
 func _draw_figure(overlay: Control, node: Node2D, is_selected: bool) -> void:
 	var plane := _plane_of(node)
-	for outline in Figures.outlines_of(node):
+	for outline in _Figures.outlines_of(node):
 		var points := plane * outline.points
-		overlay.draw_polyline(points, outline.color, Look.px(1), true)
+		overlay.draw_polyline(points, outline.color, _Look.px(1), true)
 		for index in points.size() - 1 if outline.is_filled else 0:
 			overlay.draw_primitive(
 				[plane.origin, points[index], points[index + 1]], [Color(outline.color, FILL_OPACITY)], []
 			)
 	if is_selected:
-		var places := Figures.handles_of(node)
-		var icon := Look.icon(&"EditorHandle")
+		var places := _Figures.handles_of(node)
+		var icon := _Look.icon(&"EditorHandle")
 		for property in places:
 			handles.append({"node": node, "property": property, "at": plane * places[property]})
 			overlay.draw_texture(icon, handles[-1].at - icon.get_size() / 2)
 
 
 func _draw_zone(overlay: Control, zone: Node2D) -> void:
-	var corners := 48 if Figures.is_round(zone) else 4
+	var corners := 48 if _Figures.is_round(zone) else 4
 	var points := PackedVector2Array()
 	for step in corners + 1:
 		var direction := Vector2.from_angle(TAU * (step + 0.5) / corners)
-		points.append((direction if Figures.is_round(zone) else direction.sign()) * zone.get(&"size") / 2)
+		points.append((direction if _Figures.is_round(zone) else direction.sign()) * zone.get(&"size") / 2)
 	overlay.draw_polyline(
-		zone.get_viewport_transform() * zone.global_transform * points, Figures.color_of(zone), Look.px(1), true
+		zone.get_viewport_transform() * zone.global_transform * points, _Figures.color_of(zone), _Look.px(1), true
 	)
 
 
 func _draw_route(overlay: Control, brain: AIBrain, to_overlay: Transform2D) -> void:
-	var waypoints := Figures.waypoints_of(brain).filter(func(point: Variant) -> bool: return point is Vector2)
+	var waypoints := _Figures.waypoints_of(brain).filter(func(point: Variant) -> bool: return point is Vector2)
 	var points := to_overlay * PackedVector2Array(waypoints)
 	for index in points.size():
 		var from := points[index]
 		var to := points[(index + 1) % points.size()]
 		var tip := (from + to) / 2
-		var back := to.direction_to(from) * Look.px(ARROW)
+		var back := to.direction_to(from) * _Look.px(ARROW)
 		var side := back.orthogonal() / 2
 		overlay.draw_multiline(
-			[from, to, tip, tip + back + side, tip, tip + back - side], Figures.ROUTE, Look.px(1), true
+			[from, to, tip, tip + back + side, tip, tip + back - side], _Figures.ROUTE, _Look.px(1), true
 		)
-		overlay.draw_circle(from, Look.px(3), Figures.ROUTE, true, -1, true)
+		overlay.draw_circle(from, _Look.px(3), _Figures.ROUTE, true, -1, true)

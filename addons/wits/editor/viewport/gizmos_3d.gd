@@ -2,8 +2,8 @@
 extends EditorNode3DGizmoPlugin
 ## Draws the figures in the 3D viewport. A brain is no Node3D, so its route is a gizmo of its body.
 
-const Rules := preload("../rules.gd")
-const Figures := preload("figures.gd")
+const _Rules := preload("../rules.gd")
+const _Figures := preload("figures.gd")
 
 const FILL_OPACITY := 0.1
 const PANE_OPACITY := 0.3
@@ -44,7 +44,7 @@ func show_cover(regions: Array[Node]) -> void:
 		for region: NavigationRegion3D in regions:
 			if is_wanted:
 				var nodes := EditorInterface.get_edited_scene_root().find_children("*", "Node3D", true, false)
-				cover[region.get_instance_id()] = Rules.find_cover(region, nodes)
+				cover[region.get_instance_id()] = _Rules.find_cover(region, nodes)
 			region.update_gizmos()
 
 
@@ -54,7 +54,7 @@ func _get_gizmo_name() -> String:
 
 func _has_gizmo(node: Node3D) -> bool:
 	return (
-		node.get_class() in Figures.CLASSES
+		node.get_class() in _Figures.CLASSES
 		or node.get_children().any(func(child: Node) -> bool: return child is AIBrain)
 	)
 
@@ -66,29 +66,29 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 		return
 	var to_local := node.global_transform.affine_inverse()
 	var plane := to_local * _plane_of(node)
-	for outline in Figures.outlines_of(node):
+	for outline in _Figures.outlines_of(node):
 		var rim := plane * _lifted(outline.points)
 		gizmo.add_lines(_segments(rim), _material(outline.color))
 		if outline.is_filled:
 			gizmo.add_mesh(_fan(rim), _material(Color(outline.color, FILL_OPACITY)))
-	var handles := Figures.handles_of(node)
+	var handles := _Figures.handles_of(node)
 	if handles:
 		gizmo.add_handles(plane * _lifted(handles.values()), get_material("handles", gizmo), [])
-	if Figures.is_zone(node):
-		gizmo.add_lines(_zone(node), _material(Figures.color_of(node)))
+	if _Figures.is_zone(node):
+		gizmo.add_lines(_zone(node), _material(_Figures.color_of(node)))
 	var points: Array = cover.get(node.get_instance_id(), [])
 	if node.is_class("WitsCoverPoint"):
 		points = [{"position": node.global_position, "facing": -node.global_basis.z, "high": node.get(&"high")}]
 	if points:
 		var shields := to_local * _shields(points)
-		gizmo.add_lines(shields, _material(Figures.COVER))
-		gizmo.add_mesh(_panes(points), _material(Color(Figures.COVER, PANE_OPACITY)), to_local)
+		gizmo.add_lines(shields, _material(_Figures.COVER))
+		gizmo.add_mesh(_panes(points), _material(Color(_Figures.COVER, PANE_OPACITY)), to_local)
 		if node is not NavigationRegion3D:
 			gizmo.add_collision_segments(shields)
 	for brain: AIBrain in node.find_children("*", "AIBrain", false, false):
-		var route := _route(Figures.waypoints_of(brain).filter(func(point: Variant) -> bool: return point is Vector3))
+		var route := _route(_Figures.waypoints_of(brain).filter(func(point: Variant) -> bool: return point is Vector3))
 		if route:
-			gizmo.add_lines(to_local * route, _material(Figures.ROUTE))
+			gizmo.add_lines(to_local * route, _material(_Figures.ROUTE))
 
 
 func _get_handle_name(gizmo: EditorNode3DGizmo, id: int, _secondary: bool) -> String:
@@ -107,11 +107,11 @@ func _set_handle(gizmo: EditorNode3DGizmo, id: int, _secondary: bool, camera: Ca
 	var property := _property(gizmo, id)
 	# A range follows the nearest point of its axis, which also works from the side.
 	var on: Plane = (
-		Plane.PLANE_XY if Figures.SENSOR_HANDLES.get(property) else Plane(sight.slide(Vector3.RIGHT).normalized())
+		Plane.PLANE_XY if _Figures.SENSOR_HANDLES.get(property) else Plane(sight.slide(Vector3.RIGHT).normalized())
 	)
 	var hit: Variant = on.intersects_ray(eye, sight)
 	if hit != null:
-		Figures.drag_handle(node, property, Vector2(hit.x, hit.y))
+		_Figures.drag_handle(node, property, Vector2(hit.x, hit.y))
 		node.update_gizmos()
 
 
@@ -120,12 +120,12 @@ func _commit_handle(gizmo: EditorNode3DGizmo, id: int, _secondary: bool, before:
 		gizmo.get_node_3d().set(_property(gizmo, id), before)
 		gizmo.get_node_3d().update_gizmos()
 	else:
-		Figures.commit_handle(gizmo.get_node_3d(), _property(gizmo, id), before)
+		_Figures.commit_handle(gizmo.get_node_3d(), _property(gizmo, id), before)
 
 
 ## By a fixed list, since a handle can vanish while it is dragged.
 func _property(gizmo: EditorNode3DGizmo, id: int) -> String:
-	return (Figures.SENSOR_HANDLES.keys() if gizmo.get_node_3d() is PerceptionSensor else ["radius", "run_radius"])[id]
+	return (_Figures.SENSOR_HANDLES.keys() if gizmo.get_node_3d() is PerceptionSensor else ["radius", "run_radius"])[id]
 
 
 ## From a figure's plane to the world. Ahead is the node's -Z.
@@ -156,7 +156,7 @@ func _fan(points: PackedVector3Array) -> Mesh:
 
 
 func _zone(zone: Node3D) -> PackedVector3Array:
-	var unit: Shape3D = SphereShape3D.new() if Figures.is_round(zone) else BoxShape3D.new()
+	var unit: Shape3D = SphereShape3D.new() if _Figures.is_round(zone) else BoxShape3D.new()
 	var lines: PackedVector3Array = unit.get_debug_mesh().surface_get_arrays(0)[Mesh.ARRAY_VERTEX]
 	return Transform3D(Basis.from_scale(zone.get(&"size"))) * lines
 

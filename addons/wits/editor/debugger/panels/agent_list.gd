@@ -2,7 +2,7 @@
 extends "table.gd"
 ## The agents, one to a row. A click on a title sorts them.
 
-const Palette := preload("palette.gd")
+const _Palette := preload("palette.gd")
 
 const GAME_TITLES: Dictionary[String, int] = {"Agent": 10, "State": 7, "Target": 5, "Aware": 0, "µs": 0}
 const SCENE_TITLES: Dictionary[String, int] = {"Agent": 1, "Set-up": 1}
@@ -14,7 +14,7 @@ var _ids: Array = []
 var _highlighted := 0
 
 
-func _init(watch: Watch) -> void:
+func _init(watch: _Watch) -> void:
 	super(watch, "Agents", SCENE_TITLES)
 	for margin: StringName in [&"inner_item_margin_left", &"inner_item_margin_right", &"item_margin"]:
 		add_theme_constant_override(margin, 0)
@@ -36,11 +36,11 @@ func _refresh() -> void:
 	var rows: Array[PackedStringArray] = []
 	rows.assign(agents.map(_scene_row if is_scene else _game_row))
 	var items := _show_rows(rows)
-	var colors := Palette.levels()
-	var dot := Palette.dot()
+	var colors := _Palette.levels()
+	var dot := _Palette.dot()
 	for index in items.size():
 		var agent: Dictionary = agents[index]
-		items[index].set_icon(0, Look.icon(&"NodeWarning") if agent.get("problems") else dot)
+		items[index].set_icon(0, _Look.icon(&"NodeWarning") if agent.get("problems") else dot)
 		items[index].set_icon_modulate(0, Color.WHITE if agent.get("problems") else colors[agent.level])
 		items[index].set_tooltip_text(0, agent.path)
 	_ids = agents.map(func(agent: Dictionary) -> int: return agent.id)

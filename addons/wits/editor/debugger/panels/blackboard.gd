@@ -2,14 +2,14 @@
 extends "table.gd"
 ## The selected agent's values. In a running game, editing one sets it.
 
-const Dialogs := preload("../../dialogs.gd")
+const _Dialogs := preload("../../dialogs.gd")
 
 const VALUE := 1
 
 var _values: Array = []
 
 
-func _init(watch: Watch) -> void:
+func _init(watch: _Watch) -> void:
 	super(watch, "Blackboard", {"Key": 1, "Value": 1})
 	select_mode = SELECT_SINGLE
 	item_edited.connect(_on_item_edited)
@@ -30,7 +30,7 @@ func _refresh() -> void:
 		item.set_text(VALUE, rows[index][VALUE])
 		item.set_checked(VALUE, value is bool and value)
 		item.set_editable(VALUE, _values[index].is_editable and _watch.is_live())
-		item.set_custom_color(VALUE, Look.text_color(1.0 if item.is_editable(VALUE) else 0.75))
+		item.set_custom_color(VALUE, _Look.text_color(1.0 if item.is_editable(VALUE) else 0.75))
 
 
 func _text_of(value: Variant) -> String:
@@ -61,7 +61,7 @@ func _on_item_edited() -> void:
 	var value: Variant = item.is_checked(VALUE) if entry.value is bool else _parse(item.get_text(VALUE), entry.value)
 	if value == null:
 		var wanted := "three numbers, such as 1, 0, 2" if entry.value is Vector3 else "a number"
-		Dialogs.tell("%s cannot be %s. Give it %s." % [entry.key, item.get_text(VALUE), wanted])
+		_Dialogs.tell("%s cannot be %s. Give it %s." % [entry.key, item.get_text(VALUE), wanted])
 		_watch.mark_stale()
 	elif _watch.is_live():
 		_watch.get_game().send("set_value", [_watch.selected, entry.key, value])

@@ -6,7 +6,7 @@ const BAR := 1
 const BAR_OPACITY := 0.55
 
 
-func _init(watch: Watch) -> void:
+func _init(watch: _Watch) -> void:
 	super(watch, "Choices", {"": 1, " ": 1})
 	column_titles_visible = false
 
@@ -46,7 +46,7 @@ func _dress(item: TreeItem, text: String, share: float) -> void:
 	item.set_metadata(BAR, share)
 	item.set_custom_font(0, get_theme_font(&"bold", &"EditorFonts") if is_nan(share) else null)
 	for column in columns:
-		item.set_custom_bg_color(column, Color(Look.text_color(), 0.08 if is_nan(share) else 0.0))
+		item.set_custom_bg_color(column, Color(_Look.text_color(), 0.08 if is_nan(share) else 0.0))
 	queue_redraw()
 
 
@@ -54,6 +54,6 @@ func _dress(item: TreeItem, text: String, share: float) -> void:
 func _draw_bar(item: TreeItem, cell: Rect2) -> void:
 	var share: float = item.get_metadata(BAR)
 	if absf(share) > 0.0:
-		var bar := cell.grow_individual(-Look.px(48), -Look.px(6), -Look.px(6), -Look.px(6))
+		var bar := cell.grow_individual(-_Look.px(48), -_Look.px(6), -_Look.px(6), -_Look.px(6))
 		bar.size.x = maxf(bar.size.x, 0.0) * absf(share)
-		draw_rect(bar, Color(Look.color(&"accent_color" if share > 0.0 else &"error_color"), BAR_OPACITY))
+		draw_rect(bar, Color(_Look.color(&"accent_color" if share > 0.0 else &"error_color"), BAR_OPACITY))

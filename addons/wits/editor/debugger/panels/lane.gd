@@ -2,9 +2,9 @@
 extends Control
 ## The selected agent's states and notes along the recorded time. Dragging scrubs, and the wheel zooms.
 
-const Look := preload("../../look.gd")
-const Palette := preload("palette.gd")
-const Watch := preload("../watch.gd")
+const _Look := preload("../../look.gd")
+const _Palette := preload("palette.gd")
+const _Watch := preload("../watch.gd")
 
 ## Seconds.
 const SHORTEST_VIEW := 2.0
@@ -14,7 +14,7 @@ const ZOOM_STEP := 1.3
 ## The share of the height that the states take. The ruler has the rest.
 const BAND := 0.6
 
-var _watch: Watch
+var _watch: _Watch
 var _states: Array[Dictionary] = []
 var _notes: Array[Dictionary] = []
 ## Each state's name, in the order of first appearance, so that it keeps its colour.
@@ -26,11 +26,11 @@ var _zoomed_length := INF
 var _is_dragging := false
 
 
-func _init(watch: Watch) -> void:
+func _init(watch: _Watch) -> void:
 	_watch = watch
 	accessibility_name = "Timeline"
 	size_flags_horizontal = SIZE_EXPAND_FILL
-	custom_minimum_size.y = Look.px(42)
+	custom_minimum_size.y = _Look.px(42)
 	focus_mode = FOCUS_ALL
 	clip_contents = true
 	mouse_default_cursor_shape = CURSOR_HSIZE
@@ -58,15 +58,15 @@ func _gui_input(event: InputEvent) -> void:
 
 func _get_tooltip(at: Vector2) -> String:
 	var index := _states.rfind_custom(func(state: Dictionary) -> bool: return state.time <= _time_at(at.x))
-	return Look.wrapped("%.2f s: %s" % [_states[index].time, _states[index].why]) if index >= 0 else ""
+	return _Look.wrapped("%.2f s: %s" % [_states[index].time, _states[index].why]) if index >= 0 else ""
 
 
 func _draw() -> void:
 	var font := get_theme_default_font()
 	var font_size := roundi(get_theme_default_font_size() * 0.85)
 	var band := roundf(size.y * BAND)
-	var margin := Look.px(4)
-	draw_rect(Rect2(0, 0, size.x, band), Palette.backdrop())
+	var margin := _Look.px(4)
+	draw_rect(Rect2(0, 0, size.x, band), _Palette.backdrop())
 	for index in _states.size():
 		var state := _states[index]
 		var left := maxf(_x_of(state.time), 0.0)
@@ -74,25 +74,25 @@ func _draw() -> void:
 			_x_of(_states[index + 1].time if index + 1 < _states.size() else _watch.source.get_end()), size.x
 		)
 		if right > left and state.name:
-			draw_rect(Rect2(left, 0, maxf(right - left - 1.0, 1.0), band), Palette.state(_names[state.name]))
+			draw_rect(Rect2(left, 0, maxf(right - left - 1.0, 1.0), band), _Palette.state(_names[state.name]))
 			if font.get_string_size(state.name, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size).x < right - left - 2 * margin:
 				var at := Vector2(left + margin, (band + font_size * 0.7) / 2.0)
-				draw_string(font, at, state.name, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, Look.text_color(1.1))
+				draw_string(font, at, state.name, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, _Look.text_color(1.1))
 	for note in _notes:
 		if note.kind != 0:
-			draw_rect(Rect2(_x_of(note.time), band - margin, Look.px(2), margin), Look.text_color())
-	var fitting := RULER_STEPS.filter(func(step: float) -> bool: return step / _length * size.x > Look.px(60))
+			draw_rect(Rect2(_x_of(note.time), band - margin, _Look.px(2), margin), _Look.text_color())
+	var fitting := RULER_STEPS.filter(func(step: float) -> bool: return step / _length * size.x > _Look.px(60))
 	var interval: float = fitting[0] if fitting else _length
 	for tick in range(ceili(_from / interval), floori((_from + _length) / interval) + 1):
 		var x := _x_of(tick * interval)
 		var label := String.num(tick * interval).trim_suffix(".0") + " s"
-		var faint := Look.text_color(0.65)
+		var faint := _Look.text_color(0.65)
 		draw_line(Vector2(x, band), Vector2(x, band + margin), faint)
 		draw_string(
 			font, Vector2(x + margin, size.y - margin / 2.0), label, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, faint
 		)
 	var cursor := clampf(_x_of(_watch.time), 1.0, size.x - 1.0)
-	draw_line(Vector2(cursor, 0), Vector2(cursor, size.y), Look.color(&"accent_color"), Look.px(2))
+	draw_line(Vector2(cursor, 0), Vector2(cursor, size.y), _Look.color(&"accent_color"), _Look.px(2))
 
 
 func _refresh() -> void:

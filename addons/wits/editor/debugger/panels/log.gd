@@ -9,7 +9,7 @@ const ICONS: Array[StringName] = [&"ArrowRight", &"Info", &"Signal"]
 var _notes: Array[Dictionary] = []
 
 
-func _init(watch: Watch) -> void:
+func _init(watch: _Watch) -> void:
 	super(watch, "Log", {"Time": 1, "What happened": 5})
 	allow_reselect = true
 	item_selected.connect(func() -> void: _watch.go_to(_notes[get_selected().get_index()].time))
@@ -26,8 +26,8 @@ func _refresh() -> void:
 		rows.append(PackedStringArray(["%.2f" % note.time, note.text]))
 	var items := _show_rows(rows)
 	for index in items.size():
-		items[index].set_icon(1, Look.icon(ICONS[_notes[index].kind]))
+		items[index].set_icon(1, _Look.icon(ICONS[_notes[index].kind]))
 		for column in columns:
-			items[index].set_custom_color(column, Look.text_color(1.0 if _notes[index].time <= _watch.time else 0.45))
+			items[index].set_custom_color(column, _Look.text_color(1.0 if _notes[index].time <= _watch.time else 0.45))
 	if get_selected() and _notes[get_selected().get_index()].time != _watch.time:
 		deselect_all()

@@ -2,9 +2,9 @@
 extends Control
 ## The selected agent's space from above. A click selects, a drag pans and the wheel zooms.
 
-const Look := preload("../../look.gd")
-const Painter := preload("map_painter.gd")
-const Watch := preload("../watch.gd")
+const _Look := preload("../../look.gd")
+const _Painter := preload("map_painter.gd")
+const _Watch := preload("../watch.gd")
 
 const ZOOM_STEP := 1.2
 ## Pixels for a metre.
@@ -15,7 +15,7 @@ const MARGIN := 1.5
 const MARGIN_WITHOUT_OUTLINE := 16.0
 const CLICK_RADIUS := 14.0
 
-var _watch: Watch
+var _watch: _Watch
 var _agents: Array[Dictionary] = []
 var _scenery := {}
 var _fit := Button.new()
@@ -27,12 +27,12 @@ var _view := Transform2D()
 var _dragged := 0.0
 
 
-func _init(watch: Watch) -> void:
+func _init(watch: _Watch) -> void:
 	_watch = watch
 	accessibility_name = "Map"
 	clip_contents = true
-	custom_minimum_size.x = Look.px(120)
-	add_child(Look.dress(_fit, &"CenterView", "Show the whole level."))
+	custom_minimum_size.x = _Look.px(120)
+	add_child(_Look.dress(_fit, &"CenterView", "Show the whole level."))
 	_fit.hide()
 	_fit.pressed.connect(_fit.hide)
 	_fit.pressed.connect(queue_redraw)
@@ -75,7 +75,7 @@ func _draw() -> void:
 		var fitting := size / _bounds.size
 		var zoom := clampf(minf(fitting.x, fitting.y), LEAST_ZOOM, MOST_ZOOM)
 		_view = Transform2D(0.0, Vector2(zoom, zoom), 0.0, size / 2.0 - _bounds.get_center() * zoom)
-	var painter := Painter.new(self, _view)
+	var painter := _Painter.new(self, _view)
 	painter.paint(_scenery, _agents, _watch.agent)
 	if _watch.agent_count == 0:
 		var is_scene := _watch.source == _watch.open_scene
@@ -88,12 +88,12 @@ func _gui_input(event: InputEvent) -> void:
 		_zoom(ZOOM_STEP if button.button_index == MOUSE_BUTTON_WHEEL_UP else 1.0 / ZOOM_STEP, button.position)
 	elif button and button.button_index == MOUSE_BUTTON_LEFT:
 		var agent := _nearest(_agents, button.position)
-		if agent and not button.pressed and _dragged < Look.px(4):
+		if agent and not button.pressed and _dragged < _Look.px(4):
 			_watch.select(agent.id)
 		_dragged = 0.0
 	elif event is InputEventMouseMotion and event.button_mask != 0:
 		_dragged += event.relative.length()
-		if _dragged >= Look.px(4):
+		if _dragged >= _Look.px(4):
 			_move_to(_view.translated(event.relative))
 	elif event is InputEventMagnifyGesture:
 		_zoom(event.factor, event.position)
@@ -118,7 +118,7 @@ func _get_tooltip(at: Vector2) -> String:
 
 func _nearest(things: Array, at: Vector2) -> Dictionary:
 	var nearest := {}
-	var least := Look.px(CLICK_RADIUS)
+	var least := _Look.px(CLICK_RADIUS)
 	for thing: Dictionary in things:
 		var distance := at.distance_to(to_pixels(thing.position))
 		if distance < least:

@@ -2,8 +2,8 @@
 extends RefCounted
 ## One drawing of the map.
 
-const Look := preload("../../look.gd")
-const Palette := preload("palette.gd")
+const _Look := preload("../../look.gd")
+const _Palette := preload("palette.gd")
 
 ## With more agents in view than these, only the selected one has its cones and lines, or its name.
 const MOST_DETAILED := 60
@@ -14,9 +14,9 @@ const RADIANS_A_SEGMENT := 0.12
 
 var _canvas: Control
 var _view: Transform2D
-var _levels := Palette.levels()
-var _accent := Look.color(&"accent_color")
-var _backdrop := Palette.backdrop()
+var _levels := _Palette.levels()
+var _accent := _Look.color(&"accent_color")
+var _backdrop := _Palette.backdrop()
 var _unit := EditorInterface.get_editor_scale()
 var _labels: Array[Dictionary] = []
 var _taken: Array[Rect2] = []
@@ -33,7 +33,7 @@ func paint(scenery: Dictionary, agents: Array[Dictionary], selected: Dictionary)
 	var others := in_view.filter(func(agent: Dictionary) -> bool: return agent.id != selected.get("id"))
 	_canvas.draw_rect(frame, _backdrop)
 	if scenery.get("outline"):
-		_canvas.draw_multiline(_view * (scenery.outline as PackedVector2Array), Look.text_color(0.5))
+		_canvas.draw_multiline(_view * (scenery.outline as PackedVector2Array), _Look.text_color(0.5))
 	for agent: Dictionary in others if others.size() <= MOST_DETAILED else []:
 		_paint_senses(agent, 0.45)
 	var has_selected: bool = selected.get("position", Vector2.INF).is_finite()
@@ -46,7 +46,7 @@ func paint(scenery: Dictionary, agents: Array[Dictionary], selected: Dictionary)
 		_canvas.draw_circle(_view * sound.position, sound.radius * _view.x.x, color, false, _unit, true)
 	for figure: Dictionary in scenery.get("figures", []):
 		if figure.position.is_finite():
-			_canvas.draw_colored_polygon(_diamond(_view * figure.position, 6.0).slice(1), Look.text_color(1.1))
+			_canvas.draw_colored_polygon(_diamond(_view * figure.position, 6.0).slice(1), _Look.text_color(1.1))
 			_label(figure.position, figure.name if scenery.figures.size() <= MOST_NAMED else "", 0.8)
 	_paint_bodies(others)
 	if has_selected:
@@ -60,11 +60,11 @@ func caption(text: String) -> void:
 	var at := Vector2(0, _canvas.size.y / 2.0)
 	var font_size := _canvas.get_theme_default_font_size()
 	var font := _canvas.get_theme_default_font()
-	_canvas.draw_string(font, at, text, HORIZONTAL_ALIGNMENT_CENTER, _canvas.size.x, font_size, Look.text_color(0.7))
+	_canvas.draw_string(font, at, text, HORIZONTAL_ALIGNMENT_CENTER, _canvas.size.x, font_size, _Look.text_color(0.7))
 
 
 func _paint_bodies(agents: Array) -> void:
-	var dot := Palette.dot()
+	var dot := _Palette.dot()
 	# A crowd's dots shrink with the map, so that they do not hide it.
 	var dot_size := (_view.get_scale() * DOT_METRES).clamp(dot.get_size() / 3.0, dot.get_size())
 	for agent: Dictionary in agents:
@@ -79,7 +79,7 @@ func _paint_bodies(agents: Array) -> void:
 
 func _paint_body(agent: Dictionary) -> void:
 	var at: Vector2 = _view * agent.position
-	var color: Color = Look.color(&"warning_color") if agent.get("problems") else _levels[agent.level]
+	var color: Color = _Look.color(&"warning_color") if agent.get("problems") else _levels[agent.level]
 	_canvas.draw_circle(at, 4.5 * _unit, color, true, -1.0, true)
 	_canvas.draw_line(at, at + Vector2.from_angle(agent.heading) * 9.0 * _unit, color, 2.0 * _unit, true)
 
@@ -142,7 +142,7 @@ func _paint_query(query: Dictionary) -> void:
 		var point: Dictionary = points[index]
 		var at: Vector2 = _view * point.position
 		if point.dropped_by:
-			_canvas.draw_circle(at, 1.5 * _unit, Look.text_color(0.45))
+			_canvas.draw_circle(at, 1.5 * _unit, _Look.text_color(0.45))
 		else:
 			var merit: float = (point.score - worst) / spread if spread > 0.0 else 1.0
 			_canvas.draw_circle(at, (2.0 + 1.5 * merit) * _unit, _levels[2].lerp(_levels[0], merit), true, -1.0, true)
@@ -171,7 +171,7 @@ func _paint_labels() -> void:
 		var at := _find_room(label.at, size) + Vector2(0, font.get_ascent(font_size))
 		var rim := roundi(4 * _unit)
 		_canvas.draw_string_outline(font, at, label.text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, rim, _backdrop)
-		var ink := Look.text_color(label.strength)
+		var ink := _Look.text_color(label.strength)
 		_canvas.draw_string(font, at, label.text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, ink)
 
 

@@ -3,7 +3,7 @@ extends "table.gd"
 ## What the selected agent remembers: targets, and the last thing that was worth a look.
 
 
-func _init(watch: Watch) -> void:
+func _init(watch: _Watch) -> void:
 	super(watch, "Memory", {"Who": 4, "By": 4, "When": 4, "Where": 5, "Aware": 3})
 
 

@@ -5,7 +5,7 @@ extends "table.gd"
 var _ids: Array[int] = []
 
 
-func _init(watch: Watch) -> void:
+func _init(watch: _Watch) -> void:
 	super(watch, "Problems", {"Agent": 1, "Problem": 3})
 	item_selected.connect(func() -> void: _watch.select(_ids[get_selected().get_index()]))
 

@@ -2,17 +2,17 @@
 extends Tree
 ## Rows of plain text that change often. Rows are kept, and with them the scroll position and an edit in progress.
 
-const Look := preload("../../look.gd")
-const Watch := preload("../watch.gd")
+const _Look := preload("../../look.gd")
+const _Watch := preload("../watch.gd")
 
 const NUMBER_WIDTH := 36
 
-var _watch: Watch
+var _watch: _Watch
 var _rows: Array[PackedStringArray] = []
 
 
 ## [param ratios] maps each column's title to its share of the width. With 0 it has room for a short number.
-func _init(watch: Watch, title: String, ratios: Dictionary[String, int]) -> void:
+func _init(watch: _Watch, title: String, ratios: Dictionary[String, int]) -> void:
 	_watch = watch
 	name = title
 	accessibility_name = title
@@ -44,7 +44,7 @@ func _set_titles(ratios: Dictionary[String, int]) -> void:
 		set_column_title_alignment(column, HORIZONTAL_ALIGNMENT_LEFT)
 		set_column_expand(column, ratios.values()[column] > 0)
 		set_column_expand_ratio(column, maxi(ratios.values()[column], 1))
-		set_column_custom_minimum_width(column, int(Look.px(NUMBER_WIDTH)))
+		set_column_custom_minimum_width(column, int(_Look.px(NUMBER_WIDTH)))
 		set_column_clip_content(column, true)
 
 

@@ -2,13 +2,13 @@
 extends "../../tree/task_view.gd"
 ## The selected agent's tree as it ran, with a breakpoint to click on each row.
 
-const Palette := preload("palette.gd")
-const Watch := preload("../watch.gd")
+const _Palette := preload("palette.gd")
+const _Watch := preload("../watch.gd")
 
 const DETAILS := &"recorded_details"
 const BREAK_HELP := "Stop the game when this task is entered."
 
-var _watch: Watch
+var _watch: _Watch
 ## The source's instance id and the tree's number in it.
 var _shown := []
 ## For each recorded task.
@@ -17,7 +17,7 @@ var _points: Array[PackedStringArray] = []
 var _running := ""
 
 
-func _init(watch: Watch) -> void:
+func _init(watch: _Watch) -> void:
 	super()
 	_watch = watch
 	name = "Tree"
@@ -57,13 +57,13 @@ func _refresh() -> void:
 
 
 func _show_recorded(tree: Dictionary) -> void:
-	var slots: Array[Slot] = []
+	var slots: Array[_Slot] = []
 	_addresses.clear()
 	_points.clear()
 	for task: Dictionary in tree.tasks:
-		var slot := Slot.new()
+		var slot := _Slot.new()
 		var path: String = task.step
-		slot.task = Kinds.create(task.kind)
+		slot.task = _Kinds.create(task.kind)
 		slot.task.name = task.name
 		slot.task.set_meta(DETAILS, task.details)
 		if task.parent >= 0:
@@ -82,10 +82,10 @@ func _details_of(task: WitsTask) -> String:
 
 func _paint_breakpoint(index: int) -> void:
 	var row := get_row(_addresses[index])
-	if row.get_button_count(Column.DETAILS) == 0:
-		row.add_button(Column.DETAILS, Palette.dot(), -1, false, BREAK_HELP)
+	if row.get_button_count(_Column.DETAILS) == 0:
+		row.add_button(_Column.DETAILS, _Palette.dot(), -1, false, BREAK_HELP)
 	var is_set := _points[index] in _watch.breakpoints
-	row.set_button_color(Column.DETAILS, 0, Look.color(&"error_color") if is_set else Color(Look.text_color(), 0.2))
+	row.set_button_color(_Column.DETAILS, 0, _Look.color(&"error_color") if is_set else Color(_Look.text_color(), 0.2))
 
 
 func _on_button_clicked(row: TreeItem) -> void:

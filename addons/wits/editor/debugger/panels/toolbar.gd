@@ -2,8 +2,8 @@
 extends HBoxContainer
 ## The filter, the choice of source, and the buttons that control a game and open and save recordings.
 
-const Look := preload("../../look.gd")
-const Watch := preload("../watch.gd")
+const _Look := preload("../../look.gd")
+const _Watch := preload("../watch.gd")
 
 const EXTENSION := "witsrec"
 
@@ -15,7 +15,7 @@ var resume := Button.new()
 var step := Button.new()
 var status := Label.new()
 
-var _watch: Watch
+var _watch: _Watch
 var _for_all := CheckBox.new()
 var _clear := Button.new()
 var _save := Button.new()
@@ -23,12 +23,12 @@ var _files: EditorFileDialog
 var _titles := []
 
 
-func _init(watch: Watch) -> void:
+func _init(watch: _Watch) -> void:
 	_watch = watch
 	filter.placeholder_text = "Filter Agents"
 	filter.tooltip_text = "Keep the agents whose name, state or target holds each word."
 	filter.clear_button_enabled = true
-	filter.custom_minimum_size.x = Look.px(150)
+	filter.custom_minimum_size.x = _Look.px(150)
 	filter.text_changed.connect(_on_filter_changed)
 	sources.fit_to_longest_item = false
 	sources.tooltip_text = "What the panel shows."
@@ -57,12 +57,12 @@ func _init(watch: Watch) -> void:
 
 
 func _add_button(button: Button, icon: StringName, tooltip: String, action: Callable) -> void:
-	add_child(Look.dress(button, icon, tooltip))
+	add_child(_Look.dress(button, icon, tooltip))
 	button.pressed.connect(action)
 
 
 func _refresh() -> void:
-	var titles := _watch.sources.map(func(source: Watch.Source) -> String: return source.title)
+	var titles := _watch.sources.map(func(source: _Watch._Source) -> String: return source.title)
 	if titles != _titles:
 		_titles = titles
 		sources.clear()
@@ -76,13 +76,15 @@ func _refresh() -> void:
 	step.disabled = not game or not _watch.records or _watch.selected == 0
 	_clear.visible = not _watch.breakpoints.is_empty()
 	_for_all.visible = _clear.visible
-	_save.disabled = _watch.source is not Watch.Recorded
-	filter.right_icon = Look.icon(&"Search")
+	_save.disabled = _watch.source is not _Watch._Recorded
+	filter.right_icon = _Look.icon(&"Search")
 	status.text = _describe(game)
-	status.add_theme_color_override(&"font_color", Look.color(&"warning_color") if is_halted else Look.text_color(0.8))
+	status.add_theme_color_override(
+		&"font_color", _Look.color(&"warning_color") if is_halted else _Look.text_color(0.8)
+	)
 
 
-func _describe(game: Watch.Game) -> String:
+func _describe(game: _Watch._Game) -> String:
 	if game and game.is_halted:
 		return "Stopped: %s %s" % [_watch.agent.get("name", ""), game.why_halted] if game.why_halted else "Stopped"
 	if game and not _watch.records:

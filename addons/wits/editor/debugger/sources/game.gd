@@ -7,7 +7,7 @@ signal changed
 signal halted(id: int)
 signal ended
 
-const Dialogs := preload("../../dialogs.gd")
+const _Dialogs := preload("../../dialogs.gd")
 
 ## After a loss, messages that are already on their way are useless too.
 const MSEC_BETWEEN_REQUESTS := 1000
@@ -65,7 +65,7 @@ func receive(message: String, data: Array) -> void:
 
 func _tell_of_reload(path: String, agents: int, problem: String) -> void:
 	if problem:
-		Dialogs.tell("The game keeps its old %s. %s" % [path.get_file(), problem])
+		_Dialogs.tell("The game keeps its old %s. %s" % [path.get_file(), problem])
 	elif agents > 0:
 		var who := "1 agent" if agents == 1 else "%d agents" % agents
-		Dialogs.tell("Restarted %s with the new %s." % [who, path.get_file()], EditorToaster.SEVERITY_INFO)
+		_Dialogs.tell("Restarted %s with the new %s." % [who, path.get_file()], EditorToaster.SEVERITY_INFO)

@@ -2,8 +2,8 @@
 extends "source.gd"
 ## The scene that is being edited: its agents as they are set up.
 
-const Figures := preload("../../viewport/figures.gd")
-const Rules := preload("../../rules.gd")
+const _Figures := preload("../../viewport/figures.gd")
+const _Rules := preload("../../rules.gd")
 
 const KEY_PREFIX := "blackboard/"
 
@@ -70,7 +70,7 @@ func _describe(brain: AIBrain) -> Dictionary:
 		"position": _place_of(body),
 		"heading": _heading_of(body),
 		"cones": cones,
-		"route": PackedVector2Array(Figures.waypoints_of(brain).map(_from_above)),
+		"route": PackedVector2Array(_Figures.waypoints_of(brain).map(_from_above)),
 		"target_position": Vector2.INF,
 		"sees_target": false,
 		"problems": problems,
@@ -97,7 +97,7 @@ func _borders_of(region: Node) -> PackedVector2Array:
 
 func _walls_of(grid: WitsGrid, is_2d: bool) -> PackedVector2Array:
 	var unit := _from_above(Vector2.ONE) if is_2d else Vector2.ONE
-	return Transform2D(0.0, grid.cell_size, 0.0, grid.origin).scaled(unit) * Rules.find_walls(grid)
+	return Transform2D(0.0, grid.cell_size, 0.0, grid.origin).scaled(unit) * _Rules.find_walls(grid)
 
 
 func _find(root: Node, classes: PackedStringArray) -> Array[Node]:

@@ -2,9 +2,9 @@
 extends "source.gd"
 ## A recording.
 
-const Rules := preload("../../rules.gd")
+const _Rules := preload("../../rules.gd")
 
-var recording := Rules.new_recording()
+var recording := _Rules.new_recording()
 
 
 func get_start() -> float:

@@ -2,8 +2,8 @@
 extends "text_field.gd"
 ## An expression, with completion of keys, facts and functions. The completion shortcut lists them all.
 
-const Rules := preload("../../rules.gd")
-const Context := preload("../context.gd")
+const _Rules := preload("../../rules.gd")
+const _Context := preload("../context.gd")
 
 const MOST_ROWS := 8
 const ICONS := {"Key": &"MemberProperty", "Fact": &"MemberConstant", "Function": &"MemberMethod", "Word": &"Keyword"}
@@ -11,10 +11,10 @@ const ICONS := {"Key": &"MemberProperty", "Fact": &"MemberConstant", "Function":
 ## It floats over the Inspector. A popup window would take the keyboard from the line.
 var suggestions := ItemList.new()
 
-var _context: Context
+var _context: _Context
 
 
-func _init(default: Variant, context: Context) -> void:
+func _init(default: Variant, context: _Context) -> void:
 	super(default)
 	_context = context
 	suggestions.top_level = true
@@ -28,26 +28,26 @@ func _init(default: Variant, context: Context) -> void:
 
 
 func _suggest(is_asked: bool) -> void:
-	var found := Rules.complete(line.text.left(line.caret_column), _context.get_blackboard())
+	var found := _Rules.complete(line.text.left(line.caret_column), _context.get_blackboard())
 	suggestions.clear()
 	suggestions.visible = not found.is_empty() and (is_asked or found[0].word not in ["", found[0].text])
 	if not suggestions.visible:
 		return
 	for suggestion: Dictionary in found:
-		var index := suggestions.add_item(suggestion.text, Look.icon(ICONS[suggestion.source]))
+		var index := suggestions.add_item(suggestion.text, _Look.icon(ICONS[suggestion.source]))
 		suggestions.set_item_metadata(index, suggestion)
-		suggestions.set_item_tooltip(index, Look.wrapped(suggestion.help))
+		suggestions.set_item_tooltip(index, _Look.wrapped(suggestion.help))
 	suggestions.select(0)
 	var style := StyleBoxFlat.new()
-	style.bg_color = Look.color(&"base_color")
-	style.border_color = Look.text_color(0.4)
-	style.set_border_width_all(int(Look.px(1)))
-	style.set_content_margin_all(Look.px(3))
+	style.bg_color = _Look.color(&"base_color")
+	style.border_color = _Look.text_color(0.4)
+	style.set_border_width_all(int(_Look.px(1)))
+	style.set_content_margin_all(_Look.px(3))
 	suggestions.add_theme_stylebox_override(&"panel", style)
 	suggestions.force_update_list_size()
-	var height := suggestions.get_item_rect(0).size.y * mini(found.size(), MOST_ROWS) + Look.px(8)
+	var height := suggestions.get_item_rect(0).size.y * mini(found.size(), MOST_ROWS) + _Look.px(8)
 	var box := line.get_global_rect()
-	suggestions.size = Vector2(maxf(box.size.x, Look.px(200)), height)
+	suggestions.size = Vector2(maxf(box.size.x, _Look.px(200)), height)
 	var fits_below := box.end.y + height < get_viewport_rect().size.y
 	suggestions.position = Vector2(box.end.x - suggestions.size.x, box.end.y if fits_below else box.position.y - height)
 

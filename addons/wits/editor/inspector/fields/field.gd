@@ -5,7 +5,7 @@ extends BoxContainer
 @warning_ignore("unused_signal")
 signal edited(value: Variant)
 
-const Look := preload("../../look.gd")
+const _Look := preload("../../look.gd")
 
 
 func _init() -> void:

@@ -2,9 +2,9 @@
 extends "field.gd"
 ## A dictionary whose names come from a list, such as an action's effects on keys.
 
-const Field := preload("field.gd")
+const _Field := preload("field.gd")
 
-var fields: Dictionary[String, Field] = {}
+var fields: Dictionary[String, _Field] = {}
 var add_button := MenuButton.new()
 
 var _map := {}
@@ -23,7 +23,7 @@ func _init(get_names: Callable, make_field: Callable) -> void:
 	add_button.flat = false
 	add_button.theme_type_variation = &"Button"
 	add_button.size_flags_horizontal = SIZE_SHRINK_CENTER
-	add_button.theme_changed.connect(func() -> void: add_button.icon = Look.icon(&"Add"))
+	add_button.theme_changed.connect(func() -> void: add_button.icon = _Look.icon(&"Add"))
 	add_button.about_to_popup.connect(_offer_names)
 	var menu := add_button.get_popup()
 	menu.index_pressed.connect(func(index: int) -> void: _put(null, menu.get_item_text(index)))
@@ -51,7 +51,7 @@ func _add_row(key: String) -> void:
 	fields[key] = _make_field.call()
 	fields[key].edited.connect(_put.bind(key))
 	row.add_child(fields[key])
-	var remove := Look.dress(Button.new(), &"Remove", "Remove it.")
+	var remove := _Look.dress(Button.new(), &"Remove", "Remove it.")
 	remove.pressed.connect(_erase.bind(key))
 	row.add_child(remove)
 	_rows.add_child(row)

@@ -2,21 +2,21 @@
 extends "field.gd"
 ## A number, with a button that switches it to an expression and back.
 
-const Context := preload("../context.gd")
-const ExpressionField := preload("expression_field.gd")
+const _Context := preload("../context.gd")
+const _ExpressionField := preload("expression_field.gd")
 
 const STEP := 0.001
 ## A range wider than this gets no slider, and no limits of the field's own.
 const WIDEST_RANGE := 1000.0
 
 var spin := EditorSpinSlider.new()
-var expression: ExpressionField
+var expression: _ExpressionField
 var switch := Button.new()
 
 var _param: Dictionary
 
 
-func _init(param: Dictionary, context: Context) -> void:
+func _init(param: Dictionary, context: _Context) -> void:
 	super()
 	_param = param
 	spin.step = STEP
@@ -28,14 +28,14 @@ func _init(param: Dictionary, context: Context) -> void:
 	spin.suffix = param.unit
 	spin.value_changed.connect(_on_spun)
 	_add_filling(spin)
-	expression = ExpressionField.new(param.default, context)
+	expression = _ExpressionField.new(param.default, context)
 	expression.edited.connect(_on_typed)
 	if param.default == null:
 		expression.line.placeholder_text = "none"
 	add_child(expression)
 	switch.toggle_mode = true
 	switch.toggled.connect(_on_switched)
-	add_child(Look.dress(switch, &"MemberMethod", "Switch between a number and an expression."))
+	add_child(_Look.dress(switch, &"MemberMethod", "Switch between a number and an expression."))
 
 
 func show_value(value: Variant) -> void:

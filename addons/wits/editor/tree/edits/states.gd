@@ -2,61 +2,61 @@
 extends RefCounted
 ## Edits that concern a task's name, and the transitions that lead to it.
 
-const Dialogs := preload("../../dialogs.gd")
-const Kinds := preload("../../kinds.gd")
-const Rules := preload("../../rules.gd")
-const Document := preload("../document.gd")
-const Slot := preload("../slot.gd")
-const Structure := preload("structure.gd")
+const _Dialogs := preload("../../dialogs.gd")
+const _Kinds := preload("../../kinds.gd")
+const _Rules := preload("../../rules.gd")
+const _Document := preload("../document.gd")
+const _Slot := preload("../slot.gd")
+const _Structure := preload("structure.gd")
 
 const TRANSITIONS := "transitions"
 
 
 ## The transitions to a state, and the steps that name an action, follow it.
-static func rename(document: Document, slot: Slot, new_name: String) -> void:
+static func rename(document: _Document, slot: _Slot, new_name: String) -> void:
 	var old_name := slot.task.name
-	var is_part: bool = slot.holder is WitsTask and not Kinds.named(slot.task.kind).parents.is_empty()
+	var is_part: bool = slot.holder is WitsTask and not _Kinds.named(slot.task.kind).parents.is_empty()
 	var names := _family(slot.holder).slice(1).map(func(task: WitsTask) -> String: return task.name) if is_part else []
 	if new_name != old_name and new_name and new_name in names:
-		Dialogs.tell('There is a %s called "%s" already.' % [slot.task.kind, new_name])
+		_Dialogs.tell('There is a %s called "%s" already.' % [slot.task.kind, new_name])
 		return
 	if new_name.is_empty() and old_name and is_part:
-		Dialogs.tell("A %s needs a name." % slot.task.kind)
+		_Dialogs.tell("A %s needs a name." % slot.task.kind)
 		return
 	var change := func() -> void:
 		slot.task.name = new_name
 		if old_name and names.count(old_name) == 1:
 			for task: WitsTask in _family(slot.holder):
-				Rules.rename_state(task, old_name, new_name)
+				_Rules.rename_state(task, old_name, new_name)
 	document.edit("Rename Task", change)
 
 
 ## The transitions to a state go with it.
-static func delete(document: Document, slots: Array[Slot]) -> void:
+static func delete(document: _Document, slots: Array[_Slot]) -> void:
 	var change := func() -> void:
-		Structure.splice(slots, null, 0, [])
+		_Structure.splice(slots, null, 0, [])
 		for slot in slots:
-			if Kinds.kind_of(slot.task) == "state" and slot.holder is WitsTask:
+			if _Kinds.kind_of(slot.task) == "state" and slot.holder is WitsTask:
 				var family := _family(slot.holder)
-				if slot.task.name not in family.slice(1).map(Kinds.title_of):
+				if slot.task.name not in family.slice(1).map(_Kinds.title_of):
 					for task: WitsTask in family:
 						_drop(task, slot.task.name)
 	document.edit("Delete Tasks", change)
 
 
 ## [param from] is a state, or the machine for a transition from any state.
-static func add_transition(document: Document, from: WitsTask, to: WitsTask) -> void:
-	var transitions := Kinds.records_of(from, TRANSITIONS) + [{"to": to.name}]
+static func add_transition(document: _Document, from: WitsTask, to: WitsTask) -> void:
+	var transitions := _Kinds.records_of(from, TRANSITIONS) + [{"to": to.name}]
 	document.edit("Add Transition", from.set.bind("params/" + TRANSITIONS, transitions))
 	document.pointed_at.emit([from])
 
 
-static func remove_transitions(document: Document, from: WitsTask, to: WitsTask) -> void:
+static func remove_transitions(document: _Document, from: WitsTask, to: WitsTask) -> void:
 	document.edit("Remove Transition", _drop.bind(from, to.name))
 
 
 static func _drop(from: WitsTask, to: String) -> void:
-	var transitions := Kinds.records_of(from, TRANSITIONS)
+	var transitions := _Kinds.records_of(from, TRANSITIONS)
 	var kept := transitions.filter(func(transition: Dictionary) -> bool: return str(transition.get("to")) != to)
 	if kept.size() < transitions.size():
 		from.set("params/" + TRANSITIONS, kept)
@@ -64,4 +64,4 @@ static func _drop(from: WitsTask, to: String) -> void:
 
 ## A task, and then its children.
 static func _family(parent: WitsTask) -> Array:
-	return [parent] + Slot.children_of(parent).filter(is_instance_valid)
+	return [parent] + _Slot.children_of(parent).filter(is_instance_valid)
