@@ -16,11 +16,17 @@ const _SIGNALS: Dictionary[StringName, int] = {
 }
 
 ## How many times a second the body's pose is sent.
-@export_range(1.0, 60.0, 0.1, "suffix:Hz") var send_rate := 15.0
+@export_range(1.0, 60.0, 0.1, "suffix:Hz") var send_rate := 15.0:
+	set(value):
+		send_rate = value if _accepts("send_rate", value, 0.1, 1000.0) else send_rate
 ## How far behind the authority the body is shown. Keep it above the time between two poses.
-@export_range(0.0, 1.0, 0.01, "suffix:s") var delay := 0.1
+@export_range(0.0, 1.0, 0.01, "suffix:s") var delay := 0.1:
+	set(value):
+		delay = value if _accepts("delay", value, 0.0, 10.0) else delay
 ## When poses stop coming, the body goes on at its last velocity for this long.
-@export_range(0.0, 1.0, 0.01, "suffix:s") var prediction := 0.25
+@export_range(0.0, 1.0, 0.01, "suffix:s") var prediction := 0.25:
+	set(value):
+		prediction = value if _accepts("prediction", value, 0.0, 10.0) else prediction
 
 var _brain: AIBrain
 ## The peers that have this node too, and have asked to be told.
@@ -28,6 +34,9 @@ var _listeners: Array[int] = []
 ## The peer that this one last saw as the authority, and whether that has answered.
 var _authority := 0
 var _is_caught_up := false
+## The instance id of the [MultiplayerPeer] while that is connected, and whether a hand-over has come through it.
+var _connection := 0
+var _was_handed_over := false
 var _due_in := 0.0
 var _clock := 0.0
 var _poses := MotionBuffer.new()
@@ -54,9 +63,8 @@ func _ready() -> void:
 func _physics_process(delta: float) -> void:
 	_clock += delta
 	_due_in -= delta
-	if not _is_connected():
-		_authority = 0
-		_drop_windup()
+	_follow_connection()
+	if not _connection:
 		return
 	_follow_authority()
 	if _is_authority():
@@ -89,6 +97,14 @@ func hand_over(peer: int) -> void:
 	_brain.set_block_signals(false)
 
 
+func _accepts(property: String, value: float, least: float, most: float) -> bool:
+	if value >= least and value <= most:
+		return true
+	var subject := str(get_path()) if is_inside_tree() else "WitsReplicator"
+	push_error("Wits: %s: %s cannot be %s. Give it a number from %s to %s." % [subject, property, value, least, most])
+	return false
+
+
 func _is_connected() -> bool:
 	var peer := multiplayer.multiplayer_peer
 	return peer and peer.get_connection_status() == MultiplayerPeer.CONNECTION_CONNECTED
@@ -103,8 +119,22 @@ func _is_from_authority() -> bool:
 
 
 func _set_authority(peer: int) -> void:
+	_was_handed_over = peer != _SERVER
 	get_parent().set_multiplayer_authority(peer)
 	_follow_authority()
+
+
+## Peers' ids mean nothing on the next connection, so all that was known of them goes with this one.
+func _follow_connection() -> void:
+	var connection := multiplayer.multiplayer_peer.get_instance_id() if _is_connected() else 0
+	if _connection and connection != _connection:
+		_drop_windup()
+		_listeners.clear()
+		_authority = 0
+		if _was_handed_over:
+			_was_handed_over = false
+			get_parent().set_multiplayer_authority(_SERVER)
+	_connection = connection
 
 
 ## Notices that authority has moved, also when the game moved it itself.
