@@ -27,15 +27,27 @@ var time := 0.0
 
 var _region := NavigationRegion3D.new()
 var _histories: Dictionary[int, PackedStringArray] = {}
+var _map_was_async := false
 
 
 ## Makes a square floor of [param size] metres, centred on the origin. With 0 there is none, for a level of your own.
 func _init(size := 60.0) -> void:
 	_region.navigation_mesh = NavigationMesh.new()
 	_region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
+	NavigationServer3D.region_set_use_async_iterations(_region.get_rid(), false)
 	add_child(_region)
 	if size > 0.0:
 		add_wall(Vector3.DOWN * 0.5, Vector3(size, 1.0, size))
+
+
+# Game time can pass much faster than a thread gets its turn, so the mesh would arrive in any frame.
+func _enter_tree() -> void:
+	_map_was_async = NavigationServer3D.map_get_use_async_iterations(get_world_3d().navigation_map)
+	NavigationServer3D.map_set_use_async_iterations(get_world_3d().navigation_map, false)
+
+
+func _exit_tree() -> void:
+	NavigationServer3D.map_set_use_async_iterations(get_world_3d().navigation_map, _map_was_async)
 
 
 func _ready() -> void:
@@ -102,7 +114,11 @@ func until(condition: Callable, within: float) -> bool:
 		if within <= delta / 2.0 or delta <= 0.0:
 			return false
 		within -= delta
-		await get_tree().physics_frame
+		# In a SceneTree's _initialize, not even the root is in the tree yet.
+		await (Engine.get_main_loop() as SceneTree).physics_frame
+		if not is_inside_tree():
+			push_error("Wits: WitsScenario: it is not in the scene tree, so no time passes. Add it with add_child().")
+			return false
 	return true
 
 

@@ -21,6 +21,13 @@ func test_a_state_that_does_not_come_is_an_error_with_the_recent_history():
 		assert_true(history.contains(line), history)
 
 
+func test_a_scenario_outside_the_scene_tree_says_so():
+	var stray := WitsScenario.new()
+	expect_error("it is not in the scene tree")
+	await stray.step(1.0)
+	stray.free()
+
+
 func test_an_agent_that_is_freed_meanwhile_fails_the_expectation():
 	var brain := guard()
 	brain.get_parent().queue_free()
