@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use serde_value::Value as Data;
 
 use super::{Directory, FORMAT_VERSION, Refusal, checksum, damaged, handles};
@@ -19,11 +19,13 @@ const HEX: &str = "#x";
 pub fn write(state: &impl Serialize, directory: Rc<dyn Directory>) -> Json {
     let data = handles::using(directory, || serde_value::to_value(state)).expect("state is plain data");
     let state = to_json(data);
-    json!({ VERSION_KEY: FORMAT_VERSION, "checksum": sum_of(&state), "state": state })
+    // `json!` would copy the state.
+    Json::from_iter([(VERSION_KEY, FORMAT_VERSION.into()), ("checksum", sum_of(&state).into()), ("state", state)])
 }
 
 /// Numbers in `save` must be integers, as [`write`] made them.
-pub fn read<T: DeserializeOwned>(save: &Json, directory: Rc<dyn Directory>) -> Result<T, Refusal> {
+pub fn read<T: DeserializeOwned>(mut save: Json, directory: Rc<dyn Directory>) -> Result<T, Refusal> {
+    save.sort_all_objects();
     match save[VERSION_KEY].as_u64() {
         None | Some(0) => return Err(Refusal::NotState),
         Some(version) if version > FORMAT_VERSION.into() => return Err(Refusal::TooNew(version)),
@@ -34,10 +36,9 @@ pub fn read<T: DeserializeOwned>(save: &Json, directory: Rc<dyn Directory>) -> R
     handles::using(directory, || data.deserialize_into()).map_err(damaged)
 }
 
+/// The keys must be sorted, as [`to_json`] leaves them.
 fn sum_of(state: &Json) -> String {
-    let mut sorted = state.clone();
-    sorted.sort_all_objects();
-    format!("{:016x}", checksum(sorted.to_string().as_bytes()))
+    format!("{:016x}", checksum(&serde_json::to_vec(state).expect("JSON can be written")))
 }
 
 fn to_json(data: Data) -> Json {
@@ -56,8 +57,9 @@ fn to_json(data: Data) -> Json {
         Data::I64(number) => whole(number.into()),
         Data::F32(number) => {
             // It is read as 64 bits and then rounded, which for a very few numbers needs more than the shortest digits.
-            let short = format!("{number:?}").parse::<f64>().ok().filter(|&short| short as f32 == number);
-            to_json(Data::F64(short.unwrap_or(number.into())))
+            let short = format!("{NUMBER}{number:?}");
+            let is_enough = short[1..].parse::<f64>().is_ok_and(|read| read as f32 == number);
+            if is_enough { short.into() } else { to_json(Data::F64(number.into())) }
         }
         Data::F64(number) => format!("{NUMBER}{number:?}").into(),
         Data::Char(letter) => guarded(letter.into()).into(),
@@ -83,7 +85,7 @@ fn to_data(json: &Json) -> Option<Data> {
     Some(match json {
         Json::Null => Data::Unit,
         Json::Bool(flag) => Data::Bool(*flag),
-        Json::Number(number) => integer(&number.to_string())?,
+        Json::Number(number) => number.as_u64().map(Data::U64).or_else(|| number.as_i64().map(Data::I64))?,
         Json::String(text) => read_text(text)?,
         Json::Array(items) => Data::Seq(items.iter().map(to_data).collect::<Option<_>>()?),
         Json::Object(fields) => {

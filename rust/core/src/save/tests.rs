@@ -56,7 +56,7 @@ impl Directory for Nameless {
 }
 
 fn through_a_save<T: Serialize + DeserializeOwned>(data: &T) -> T {
-    plain::read(&plain::write(data, Rc::new(Nameless)), Rc::new(Nameless)).unwrap()
+    plain::read(plain::write(data, Rc::new(Nameless)), Rc::new(Nameless)).unwrap()
 }
 
 /// A new agent with the tree `root`, which has loaded the state of `old`; and how many running tasks it dropped.

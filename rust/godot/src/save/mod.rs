@@ -75,11 +75,9 @@ pub fn save_state(only: Option<AgentId>, subject: &str) -> VarDictionary {
 }
 
 pub fn load_state(only: Option<AgentId>, subject: &str, state: &AnyDictionary) -> Error {
-    let state = state.to_variant();
-    let state = &crate::values::as_untyped_dictionary(&state).unwrap_or_else(|| state.to());
     let names = Names::for_save(only);
     load(only, subject, &names, || {
-        save::plain::read(&plain::to_json(&state.to_variant()).ok_or(Refusal::NotState)?, names.clone())
+        save::plain::read(plain::to_json(&state.to_variant()).ok_or(Refusal::NotState)?, names.clone())
     })
 }
 

@@ -1,5 +1,7 @@
 //! Between a save and the dictionary that a game is given.
 
+use std::collections::HashMap;
+
 use godot::prelude::*;
 use serde_json::Value as Json;
 
@@ -8,18 +10,32 @@ const MOST_DEPTH: u32 = 160;
 const MOST_VALUES: u32 = 30_000_000;
 
 pub fn to_variant(json: &Json) -> Variant {
+    write(json, &mut HashMap::new())
+}
+
+/// Every agent has the same field names and many of the same values, and making a string is most of the cost.
+fn write<'a>(json: &'a Json, texts: &mut HashMap<&'a str, Variant>) -> Variant {
     match json {
         Json::Null => Variant::nil(),
         Json::Bool(flag) => flag.to_variant(),
         Json::Number(number) => number.as_i64().unwrap_or_default().to_variant(),
-        Json::String(text) => text.as_str().to_variant(),
-        Json::Array(items) => items.iter().map(to_variant).collect::<VarArray>().to_variant(),
+        Json::String(text) => shared(text, texts).clone(),
+        Json::Array(items) => {
+            VarArray::from(&items.iter().map(|item| write(item, texts)).collect::<Vec<_>>()[..]).to_variant()
+        }
         Json::Object(fields) => {
             let mut dictionary = VarDictionary::new();
-            fields.iter().for_each(|(name, value)| dictionary.set(name.as_str(), &to_variant(value)));
+            for (name, value) in fields {
+                let value = write(value, texts);
+                dictionary.set(shared(name, texts), &value);
+            }
             dictionary.to_variant()
         }
     }
+}
+
+fn shared<'a, 't>(text: &'a str, texts: &'t mut HashMap<&'a str, Variant>) -> &'t Variant {
+    texts.entry(text).or_insert_with(|| text.to_variant())
 }
 
 /// `None` when `variant` holds anything that a save does not.
