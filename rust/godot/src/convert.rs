@@ -39,6 +39,11 @@ pub fn to_godot(vector: Vec3) -> Vector3 {
     Vector3::new(vector.x, vector.y, vector.z)
 }
 
+/// The low 32 bits, as the engine's own masks take them, so that −1 is every layer.
+pub fn to_layers(mask: i64) -> u32 {
+    mask as u32
+}
+
 pub fn id_of<T: GodotClass>(object: &Gd<T>) -> NodeId {
     NodeId(object.instance_id_unchecked().to_i64() as u64)
 }

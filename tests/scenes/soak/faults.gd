@@ -7,6 +7,8 @@ const MOST_KEPT := 20
 
 ## If set, other messages count as faults only when they contain this.
 var only := ""
+## What is being done, for the report.
+var context := ""
 var complaints := 0
 var faults := []
 
@@ -16,4 +18,6 @@ func _log_error(_function, file, line, code, rationale, _notify, _type, _backtra
 	if message.begins_with("Wits: "):
 		complaints += 1
 	elif faults.size() < MOST_KEPT and Verdict.BUSY_MACHINE not in message and (only.is_empty() or only in message):
-		faults.append("frame %d: %s (%s:%d)" % [Engine.get_physics_frames(), message, file.get_file(), line])
+		faults.append(
+			"frame %d %s: %s (%s:%d)" % [Engine.get_physics_frames(), context, message, file.get_file(), line]
+		)

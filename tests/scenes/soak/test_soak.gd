@@ -26,3 +26,33 @@ func test_a_task_may_free_its_body_while_a_new_tree_is_set():
 	body.on_exit.old = func(_task): body.free()
 	brain.behavior = tree_of(probe("new"))
 	assert_eq([news(), is_instance_valid(brain)], ["!old", false])
+
+
+func test_no_method_or_property_minds_typed_containers_or_odd_numbers():
+	var result := result_of("sweep.gd", [])
+	assert_eq(result.faults, [])
+	assert_true(result.classes.size() > 20 and result.calls > 2000, str(result))
+
+
+func test_typed_and_untyped_containers_and_a_mask_of_minus_one_are_taken_as_meant():
+	var keys: Dictionary[String, float] = {"health": 5.0}
+	var leaves: Array[Resource] = [WitsTask.new()]
+	var tree := BehaviorTreeResource.new()
+	tree.set_blackboard(keys)
+	tree.root = WitsTask.new()
+	tree.root.call(&"set_children", leaves)
+	expect_error("children[1] is no WitsTask")
+	tree.root.set(&"children", [WitsTask.new(), 3])
+	assert_eq([tree.blackboard, tree.root.children], [{"health": 5.0}, leaves])
+	var eyes: PerceptionSensor = Yard.named(PerceptionSensor.new(), "Eyes", self)
+	eyes.occlusion_mask = -1
+	assert_eq(eyes.occlusion_mask, 0xFFFFFFFF)
+
+
+func test_a_handler_may_free_the_body_when_a_key_is_set_as_a_property():
+	var brain := spawn(tree_of({kind = "wait"}, {health = 1}))
+	var body := brain.get_parent()
+	brain.value_changed.connect(func(_key, _value): body.free())
+	expect_error("while a signal is being emitted")
+	brain.set(&"blackboard/health", 0)
+	assert_false(is_instance_valid(body))

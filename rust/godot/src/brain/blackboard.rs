@@ -38,7 +38,7 @@ fn key_of_subtree(world: &World, agent: AgentId, name: &str) -> Option<(Rc<Progr
 impl AIBrain {
     /// Sets a key of the blackboard. The value must be of the key's type. It may be set before there is a tree.
     #[func(gd_self)]
-    fn set_value(mut this: Gd<Self>, key: StringName, value: Variant) {
+    pub(super) fn set_value(mut this: Gd<Self>, key: StringName, value: Variant) {
         let Some(agent) = this.bind().agent else {
             return this.bind_mut().set_override(key.to_string(), value);
         };
@@ -98,10 +98,7 @@ impl AIBrain {
         self.behavior.as_ref()?.bind().defaults().get(key).as_ref().map(|default| self.as_stored(default))
     }
 
-    pub(super) fn set_override(&mut self, key: String, value: Variant) {
-        if self.agent.is_some() {
-            return self.unbound(|this| Self::set_value(this.clone(), StringName::from(&key), value));
-        }
+    fn set_override(&mut self, key: String, value: Variant) {
         let is_reverted = scheduler::is_editor() && value == self.default_of(&key).unwrap_or_default();
         self.overrides.retain(|entry| entry.0 != key);
         self.overrides.extend((!is_reverted).then_some((key, value)));

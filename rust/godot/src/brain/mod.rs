@@ -32,6 +32,7 @@ use crate::grid::{WitsFlowField, WitsGrid};
 use crate::motion::GridChoice;
 use crate::runtime::with_world;
 use crate::tree::BehaviorTreeResource;
+use crate::values::Entries;
 use crate::{motion, report, scheduler};
 
 const MODES: [Mode; 4] = [Mode::Auto, Mode::Slide, Mode::Glide, Mode::Manual];
@@ -109,14 +110,14 @@ pub struct AIBrain {
     /// change of the key writes it.
     #[export]
     #[var(get, set)]
-    bindings: PhantomVar<VarDictionary>,
+    bindings: PhantomVar<Entries>,
     /// Keeps the reasons for its latest choices, for `get_reasons`. It costs nothing while it is off.
     #[var(get = is_recording_reasons, set)]
     record_reasons: bool,
 
     route: NodeId,
     /// Made when it is first wanted, since most brains have none.
-    bound: Option<VarDictionary>,
+    bound: Option<Entries>,
     /// This agent's own defaults: those from the inspector, and those set before it had an agent.
     overrides: Vec<(String, Variant)>,
     agent: Option<AgentId>,
@@ -270,12 +271,12 @@ impl AIBrain {
     }
 
     #[func]
-    fn get_bindings(&self) -> VarDictionary {
+    fn get_bindings(&self) -> Entries {
         self.bound.clone().unwrap_or_default()
     }
 
     #[func]
-    fn set_bindings(&mut self, bindings: VarDictionary) {
+    fn set_bindings(&mut self, bindings: Entries) {
         self.bound = Some(bindings);
         self.bind_keys();
     }
@@ -363,12 +364,9 @@ impl INode for AIBrain {
         Some(self.read(&blackboard::key_of(&property)?).unwrap_or_default())
     }
 
-    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        if let Some(bindings) = crate::values::as_untyped_dictionary(&value).filter(|_| property == "bindings") {
-            self.set_bindings(bindings);
-            return true;
-        }
-        blackboard::key_of(&property).map(|key| self.set_override(key, value)).is_some()
+    #[func(gd_self)]
+    fn on_set(this: Gd<Self>, property: StringName, value: Variant) -> bool {
+        blackboard::key_of(&property).map(|key| Self::set_value(this, StringName::from(&key), value)).is_some()
     }
 
     fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {

@@ -2,6 +2,7 @@ use godot::prelude::*;
 use wits_core::combat::{Profile, Span, Stat};
 
 use crate::report;
+use crate::values::Entries;
 
 const FORMAT_VERSION: i64 = 1;
 
@@ -21,7 +22,7 @@ macro_rules! profile {
             /// Audio for barks: each line's `AudioStream`. A key may hold `{bearing}`, or one direction in its place.
             /// It is played by the body's child named `Voice`, which is made if there is none.
             #[export]
-            voice: VarDictionary,
+            voice: Entries,
             /// For the file only.
             #[var(
                 rename = _format_version,
@@ -130,7 +131,7 @@ impl WitsProfile {
     }
 
     pub fn lines(&self) -> VarDictionary {
-        self.voice.clone()
+        self.voice.0.clone()
     }
 
     /// Takes `value` into `values`, or reports why not.

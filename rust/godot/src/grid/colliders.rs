@@ -12,10 +12,11 @@ use wits_core::grid::Grid;
 use super::resource::WitsGrid;
 use super::tiles::Baked;
 use super::{Planar, Refusal, check_length};
+use crate::convert::to_layers;
 
 /// The share of a cell that a collider may overlap at its edge, so that a wall on a cell's border spares its neighbour.
 const SKIN: f32 = 0.02;
-const ALL_LAYERS: u32 = u32::MAX;
+const ALL_LAYERS: i64 = u32::MAX as i64;
 const NO_SPACE: &str = "the physics space cannot be read now. Bake from _physics_process().";
 
 #[godot_api(secondary)]
@@ -29,9 +30,9 @@ impl WitsGrid {
         &mut self,
         node: Option<Gd<Node>>,
         #[opt(default = 0.0)] agent_radius: f32,
-        #[opt(default = ALL_LAYERS)] collision_mask: u32,
+        #[opt(default = ALL_LAYERS)] collision_mask: i64,
     ) -> Error {
-        let baked = probe_2d(node, collision_mask).and_then(|probe| self.probed(probe));
+        let baked = probe_2d(node, to_layers(collision_mask)).and_then(|probe| self.probed(probe));
         self.take_bake(agent_radius, baked)
     }
 
@@ -42,12 +43,12 @@ impl WitsGrid {
         &mut self,
         node: Option<Gd<Node>>,
         #[opt(default = 0.0)] agent_radius: f32,
-        #[opt(default = ALL_LAYERS)] collision_mask: u32,
+        #[opt(default = ALL_LAYERS)] collision_mask: i64,
         #[opt(default = 1.75)] agent_height: f32,
         #[opt(default = 0.25)] step_height: f32,
     ) -> Error {
         let ground = self.elevation;
-        let probe = probe_3d(node, collision_mask, ground, [step_height, agent_height]);
+        let probe = probe_3d(node, to_layers(collision_mask), ground, [step_height, agent_height]);
         let baked = probe.and_then(|probe| self.probed(probe));
         self.take_bake(agent_radius, baked)
     }

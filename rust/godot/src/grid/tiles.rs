@@ -74,11 +74,13 @@ impl WitsGrid {
         &mut self,
         map: Option<Gd<GridMap>>,
         floors: AnyDictionary,
-        #[opt(default = 0)] level: i32,
+        #[opt(default = 0)] level: i64,
         #[opt(default = 0.0)] agent_radius: f32,
         #[opt(default = false)] empty_is_solid: bool,
     ) -> Error {
-        self.take_bake(agent_radius, read_grid_map(map, level, &floors, empty_is_solid))
+        let level = i16::try_from(level)
+            .map_err(|_| format!("level cannot be {level}. Give it the y coordinate of a cell of the GridMap.").into());
+        self.take_bake(agent_radius, level.and_then(|level| read_grid_map(map, level.into(), &floors, empty_is_solid)))
     }
 }
 

@@ -7,6 +7,7 @@ use wits_core::sense::{Level, Tuning};
 use super::sensor_link::{Properties, SensorLink};
 use super::spatial::Point;
 use super::{HUGE, setup};
+use crate::convert::to_layers;
 use crate::report;
 
 /// One of core's defaults as it was written: 0.3, not 0.30000001.
@@ -114,7 +115,7 @@ macro_rules! sensor_class {
             #[var(set)]
             #[export($layers)]
             #[init(val = 1)]
-            occlusion_mask: u32,
+            occlusion_mask: i64,
             $(
                 $(#[$($attribute)*])*
                 #[var(set = $setter)]
@@ -288,8 +289,8 @@ macro_rules! sensor_class {
             }
 
             #[func]
-            fn set_occlusion_mask(&mut self, mask: u32) {
-                self.occlusion_mask = mask;
+            fn set_occlusion_mask(&mut self, mask: i64) {
+                self.occlusion_mask = to_layers(mask).into();
                 self.changed();
             }
 
@@ -312,7 +313,7 @@ macro_rules! sensor_class {
             fn properties(&self) -> Properties<'_> {
                 let tuning = Tuning { $($number: self.$number as f32,)* };
                 let Self { ref faction, occlusion_mask, enabled, .. } = *self;
-                Properties { faction, occlusion_mask, enabled, tuning }
+                Properties { faction, occlusion_mask: to_layers(occlusion_mask), enabled, tuning }
             }
 
             fn changed(&mut self) {

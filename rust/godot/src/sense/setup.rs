@@ -1,7 +1,9 @@
 //! What the editor warns about.
 
-use godot::classes::{CollisionShape3D, Engine, PhysicsBody3D};
+use godot::classes::{CollisionShape3D, PhysicsBody3D};
 use godot::prelude::*;
+
+use crate::scheduler;
 
 /// Metres. Lower than this, a ray grazes the ground.
 const LOWEST_POINT: f32 = 0.1;
@@ -27,7 +29,7 @@ pub fn has_sensor_of_other_faction(part: &Gd<Node>, faction: &StringName) -> boo
 
 /// Makes the editor look at a node's warnings again whenever it is moved.
 pub fn warn_again_when_moved(part: &Gd<Node>) {
-    if Engine::singleton().is_editor_hint()
+    if scheduler::is_editor()
         && let Ok(mut part) = part.clone().try_cast::<Node3D>()
     {
         part.set_notify_local_transform(true);

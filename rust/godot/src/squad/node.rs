@@ -127,13 +127,13 @@ impl WitsSquad {
     /// The bodies of the members that are alive and in the scene tree, in the order in which they joined.
     #[func]
     fn get_members(&self) -> Array<Gd<Node>> {
-        self.read(|state| state.living().collect::<Vec<_>>()).into_iter().filter_map(body_of).collect()
+        self.read(|state| state.living().collect::<Vec<_>>()).into_iter().filter_map(present_body).collect()
     }
 
     /// The leader's body, or null.
     #[func]
     fn get_leader(&self) -> Option<Gd<Node>> {
-        body_of(self.read(State::leader)?)
+        present_body(self.read(State::leader)?)
     }
 
     /// `&"leader"`, `&"assault"`, `&"suppress"`, `&"flank"` or `&"support"`. Empty for the dead, and for a stranger.
@@ -344,6 +344,7 @@ impl WitsSquad {
     }
 }
 
-fn body_of(agent: AgentId) -> Option<Gd<Node>> {
+/// `None` while the member is outside the scene tree.
+fn present_body(agent: AgentId) -> Option<Gd<Node>> {
     object_of(with_world(|world| world.brains.agents.get(agent).filter(|it| it.space.is_some()).map(|it| it.body))?)
 }

@@ -7,6 +7,7 @@ use wits_core::tactics::influence::{DEFAULT_HALF_LIFE, MOST_RADIUS, STRONGEST, S
 
 use crate::runtime::with_world;
 use crate::sense::spatial::point_of;
+use crate::values::Entries;
 use crate::{report, scheduler};
 
 /// Seconds.
@@ -37,7 +38,7 @@ pub struct WitsInfluenceLayer {
     /// whole dictionary to change it.
     #[var(set)]
     #[export]
-    sum: VarDictionary,
+    sum: Entries,
     /// Where the layer is defined, and under which name.
     defined: Option<(SpaceId, String)>,
     base: Base<Node>,
@@ -45,10 +46,6 @@ pub struct WitsInfluenceLayer {
 
 #[godot_api]
 impl INode for WitsInfluenceLayer {
-    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        property == "sum" && crate::values::as_untyped_dictionary(&value).map(|sum| self.set_sum(sum)).is_some()
-    }
-
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE => self.start(),
@@ -107,7 +104,7 @@ impl WitsInfluenceLayer {
     }
 
     #[func]
-    fn set_sum(&mut self, sum: VarDictionary) {
+    fn set_sum(&mut self, sum: Entries) {
         self.sum = sum;
         self.define();
     }

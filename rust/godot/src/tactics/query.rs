@@ -11,7 +11,7 @@ use wits_core::tactics::query::{FORMAT_VERSION, Scripted};
 
 use crate::report;
 use crate::tree::{Resources, Revision, Sources};
-use crate::values::to_value;
+use crate::values::{ListOf, to_value};
 
 /// A resource whose properties are fields of core's tables, under the same names. Core checks their values.
 macro_rules! fields {
@@ -111,7 +111,7 @@ fields! {
         /// Each drops points, adds to their scores, or both. Their order does not matter: the cheap ones run first.
         #[export]
         #[var(get, set)]
-        tests: Array<Option<Gd<WitsQueryTest>>>,
+        tests: ListOf<WitsQueryTest>,
         /// For the file only.
         #[var(rename = _format_version, get = _get_format_version, set = _set_format_version, usage_flags = [STORAGE, INTERNAL])]
         format_version: i64,
@@ -125,15 +125,17 @@ fields! {
         }
 
         #[func]
-        fn get_tests(&self) -> Array<Option<Gd<WitsQueryTest>>> {
+        fn get_tests(&self) -> ListOf<WitsQueryTest> {
             self.revision.bump();
             self.tests.clone()
         }
 
         #[func]
-        fn set_tests(&mut self, tests: Array<Option<Gd<WitsQueryTest>>>) {
-            self.tests = tests;
-            self.edited();
+        fn set_tests(&mut self, tests: ListOf<WitsQueryTest>) {
+            if tests.is_accepted(self.label(), "tests") {
+                self.tests = tests;
+                self.edited();
+            }
         }
 
         /// A file omits what a new resource has too, so one with no tests has no version.
@@ -282,12 +284,5 @@ impl WitsQuery {
     fn label(&self) -> String {
         let path = self.base().get_path();
         if path.is_empty() { "an unsaved WitsQuery".into() } else { path.to_string() }
-    }
-}
-
-#[godot_api]
-impl IResource for WitsQuery {
-    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        property == "tests" && crate::values::as_typed_array(&value).map(|tests| self.set_tests(tests)).is_some()
     }
 }

@@ -1,7 +1,6 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use godot::classes::Engine;
 use godot::prelude::*;
 use wits_core::decide::Program;
 use wits_core::decide::compile::compile;
@@ -10,8 +9,9 @@ use wits_core::decide::finding::{Finding, Severity};
 
 use super::library::{Resources, Sources};
 use super::{Revision, WitsTask, text};
-use crate::report;
 use crate::tasks::CATALOG;
+use crate::values::Entries;
+use crate::{report, scheduler};
 
 /// One report lists this many findings. `validate()` has them all.
 const MOST_REPORTED: usize = 10;
@@ -28,7 +28,7 @@ pub struct BehaviorTreeResource {
     /// Each key's default, which fixes its type: a bool, number, string, vector or array, or `null` for a node.
     #[export]
     #[var(get, set)]
-    pub(super) blackboard: VarDictionary,
+    pub(super) blackboard: Entries,
     /// The keys that all brains with the same `AIBrain.group` hold in common.
     #[export]
     #[var(set)]
@@ -92,13 +92,13 @@ impl BehaviorTreeResource {
     }
 
     #[func]
-    fn get_blackboard(&self) -> VarDictionary {
+    fn get_blackboard(&self) -> Entries {
         self.revision.bump();
         self.blackboard.clone()
     }
 
     #[func]
-    fn set_blackboard(&mut self, blackboard: VarDictionary) {
+    fn set_blackboard(&mut self, blackboard: Entries) {
         self.blackboard = blackboard;
         self.edited();
     }
@@ -175,7 +175,7 @@ impl BehaviorTreeResource {
 
     /// Warnings are advice to the tree's author, so only the editor shows them.
     fn report(this: &Gd<Self>, program: &Program) {
-        let shown = |finding: &&Finding| finding.is_error() || Engine::singleton().is_editor_hint();
+        let shown = |finding: &&Finding| finding.is_error() || scheduler::is_editor();
         let findings: Vec<Finding> = program.findings.iter().filter(shown).cloned().collect();
         let old = std::mem::replace(&mut this.bind().compiled.borrow_mut().reported, findings.clone());
         if findings.is_empty() || findings == old {
@@ -193,14 +193,6 @@ impl BehaviorTreeResource {
     fn edited(&mut self) {
         self.revision.bump();
         self.base_mut().emit_changed();
-    }
-}
-
-#[godot_api]
-impl IResource for BehaviorTreeResource {
-    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        let blackboard = crate::values::as_untyped_dictionary(&value).filter(|_| property == "blackboard");
-        blackboard.map(|blackboard| self.set_blackboard(blackboard)).is_some()
     }
 }
 

@@ -8,7 +8,7 @@ use super::{Revision, inspector};
 use crate::brain::AIBrain;
 use crate::convert::object_of;
 use crate::tasks::{CATALOG, SCRIPT_KIND};
-use crate::values;
+use crate::values::{self, Entries, ListOf};
 
 const PARAM_PREFIX: &str = "params/";
 
@@ -49,10 +49,10 @@ pub struct WitsTask {
     /// The tasks under this one, in order.
     #[export]
     #[var(get, set)]
-    pub(super) children: Array<Option<Gd<WitsTask>>>,
+    pub(super) children: ListOf<WitsTask>,
     /// The kind's parameters, by name. One that is left out has its default.
     #[var(get, set, usage_flags = [STORAGE])]
-    pub(super) params: VarDictionary,
+    pub(super) params: Entries,
     /// In a custom task, the brain that runs it.
     #[var(get, no_set, usage_flags = [NONE])]
     brain: PhantomVar<Option<Gd<AIBrain>>>,
@@ -142,25 +142,30 @@ impl WitsTask {
     }
 
     #[func]
-    fn get_children(&self) -> Array<Option<Gd<WitsTask>>> {
+    fn get_children(&self) -> ListOf<WitsTask> {
         self.revision.bump();
         self.children.clone()
     }
 
     #[func]
-    fn set_children(&mut self, children: Array<Option<Gd<WitsTask>>>) {
-        self.children = children;
-        self.edited();
+    fn set_children(&mut self, children: ListOf<WitsTask>) {
+        if children.is_accepted(
+            format_args!("the task `{}`", if self.name.is_empty() { &self.kind } else { &self.name }),
+            "children",
+        ) {
+            self.children = children;
+            self.edited();
+        }
     }
 
     #[func]
-    fn get_params(&self) -> VarDictionary {
+    fn get_params(&self) -> Entries {
         self.revision.bump();
         self.params.clone()
     }
 
     #[func]
-    fn set_params(&mut self, params: VarDictionary) {
+    fn set_params(&mut self, params: Entries) {
         self.params = params;
         self.edited();
     }
@@ -221,15 +226,10 @@ impl IResource for WitsTask {
     }
 
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        if property == "children" {
-            return values::as_typed_array(&value).map(|children| self.set_children(children)).is_some();
-        } else if property == "params" {
-            return values::as_untyped_dictionary(&value).map(|params| self.set_params(params)).is_some();
-        }
         let Some(name) = param_name(&property) else { return false };
         let retyped = self.on_get(property).is_none_or(|old| old.get_type() != value.get_type());
         // A duplicate shares the dictionary, and a constant's is read-only.
-        self.params = self.params.duplicate_shallow();
+        self.params = Entries(self.params.duplicate_shallow());
         if value == self.default_of(&name).unwrap_or_default() {
             self.params.remove(name.as_str());
         } else {

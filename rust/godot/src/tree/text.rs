@@ -16,7 +16,7 @@ use super::library::{Resources, load};
 use super::resource::EXTRA_FIELDS;
 use super::{BehaviorTreeResource, WitsTask};
 use crate::tasks::CATALOG;
-use crate::values::{assign, foreign_object, to_dictionary, to_value, to_variant};
+use crate::values::{Entries, assign, foreign_object, to_dictionary, to_value, to_variant};
 
 const ENGINE_FIELD: &str = "godot";
 /// Of resources with no file, one inside the other.
@@ -143,7 +143,7 @@ fn build_tree(value: &Value) -> Result<Gd<BehaviorTreeResource>, String> {
     let def = TreeDef::from_value(&native(&references::visit_tree(value, CATALOG, &mut Loader)))?;
     let mut resource = BehaviorTreeResource::new_gd();
     let mut tree = resource.bind_mut();
-    tree.blackboard = to_dictionary(&def.blackboard);
+    tree.blackboard = Entries(to_dictionary(&def.blackboard));
     tree.shared_keys = def.shared_keys.iter().map(GString::from).collect();
     tree.root = def.root.as_deref().map(build_task);
     drop(tree);
@@ -158,8 +158,8 @@ fn build_task(def: &TaskDef) -> Gd<WitsTask> {
     let mut task = resource.bind_mut();
     [task.kind, task.name, task.comment, task.condition] =
         [&def.kind, &def.name, &def.comment, &def.condition].map(GString::from);
-    task.params = to_dictionary(&def.params);
-    task.children = def.children.iter().map(|child| Some(build_task(child))).collect();
+    task.params = Entries(to_dictionary(&def.params));
+    task.children = def.children.iter().map(|child| Some(build_task(child))).collect::<Array<_>>().into();
     drop(task);
     resource
 }

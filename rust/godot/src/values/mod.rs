@@ -1,9 +1,12 @@
 //! Between the engine's variants and core's values.
 
+mod containers;
+
 use godot::prelude::*;
 use wits_core::decide::value::{Foreign, Map, Value};
 use wits_core::ids::NodeId;
 
+pub use self::containers::{Entries, ListOf};
 use crate::convert::{id_of, object_of, to_core, to_core_2d};
 use crate::dimension::Dimension;
 
@@ -53,22 +56,6 @@ fn dictionary_for(body: NodeId, map: &Map) -> VarDictionary {
     let mut dictionary = VarDictionary::new();
     map.iter().for_each(|(name, value)| dictionary.set(name, &to_variant_for(body, value)));
     dictionary
-}
-
-/// gdext's setters take only a container of exactly their type, and abort the game on a typed dictionary. The engine's own
-/// classes convert, so `on_set` does too, with these. Each is `None` when there is nothing to convert.
-pub fn as_untyped_dictionary(value: &Variant) -> Option<VarDictionary> {
-    (value.get_type() == VariantType::DICTIONARY && value.call("is_typed", &[]).booleanize()).then(|| {
-        let mut untyped = VarDictionary::new();
-        value.to::<AnyDictionary>().iter_shared().for_each(|(name, value)| untyped.set(&name, &value));
-        untyped
-    })
-}
-
-pub fn as_typed_array<T: GodotClass>(value: &Variant) -> Option<Array<Option<Gd<T>>>> {
-    let is_untyped = value.get_type() == VariantType::ARRAY && !value.call("is_typed", &[]).booleanize();
-    is_untyped
-        .then(|| value.to::<AnyArray>().iter_shared().map(|item| item.try_to::<Option<Gd<T>>>().ok()).collect())?
 }
 
 /// The object that `value` carries, if it is a `T`.
