@@ -7,8 +7,8 @@ extends SceneTree
 static func files() -> Dictionary:
 	var root := ProjectSettings.globalize_path("res://").path_join("..").simplify_path()
 	return {
-		root.path_join("addons/wits/tree.schema.json"): WitsReference.get_schema(),
-		root.path_join("docs/tasks.md"): WitsReference.get_manual(),
+		root.path_join("addons/wits/tree.schema.json"): ClassDB.class_call_static(&"WitsReference", &"get_schema"),
+		root.path_join("docs/tasks.md"): ClassDB.class_call_static(&"WitsReference", &"get_manual"),
 	}
 
 

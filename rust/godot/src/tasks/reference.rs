@@ -5,7 +5,7 @@ use super::CATALOG;
 
 /// For the developers of Wits: the files that are made from its table of task kinds. An exported game lacks this class.
 #[derive(GodotClass)]
-#[class(base = RefCounted, no_init)]
+#[class(base = RefCounted, no_init, internal)]
 struct WitsReference;
 
 #[godot_api]
