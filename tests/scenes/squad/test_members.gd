@@ -40,6 +40,17 @@ func test_a_squad_marches_on_after_its_leader_is_freed():
 		assert_between(gap(member.brain, Vector3(0, 0, -10)), 0.0, 3.5)
 
 
+func test_a_squad_that_leaves_the_scene_tree_is_not_defeated():
+	var squad := squad_of(2)
+	var calls := []
+	squad.defeated.connect(func(): calls.append("defeated"))
+	await frames(3)
+	squad.get_parent().remove_child(squad)
+	await seconds(1)
+	assert_eq(calls, [])
+	squad.free()
+
+
 func test_defeated_fires_once_and_its_handler_may_free_the_squad():
 	var squad := squad_of(2)
 	var calls := []

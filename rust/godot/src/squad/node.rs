@@ -72,6 +72,8 @@ impl INode for WitsSquad {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE => self.enter(),
+            // Its members leave with it, which is no defeat.
+            NodeNotification::EXIT_TREE => self.set_paused(true),
             NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.set_paused(!self.base().can_process()),
             NodeNotification::PREDELETE => self.disband(),
             _ => {}
