@@ -7,10 +7,10 @@ use std::cell::RefCell;
 use std::time::Instant;
 
 use godot::classes::navigation_mesh::ParsedGeometryType;
-use godot::classes::{
-    Engine, NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationRegion3D, NavigationServer3D,
-};
+use godot::classes::{NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
+
+use crate::scheduler;
 
 /// Reading a level takes at most one part in this many of the time, however often warnings are asked for.
 const DUTY: u32 = 20;
@@ -32,8 +32,7 @@ thread_local! {
 /// False while that is not known yet. `on_news` is called when the answer may have changed.
 pub fn is_stale(region: &Gd<NavigationRegion3D>, mesh: &Gd<NavigationMesh>, on_news: &[Callable]) -> bool {
     // A running game is warned against reading meshes back from the graphics card.
-    if !Engine::singleton().is_editor_hint() && mesh.get_parsed_geometry_type() != ParsedGeometryType::STATIC_COLLIDERS
-    {
+    if !scheduler::is_editor() && mesh.get_parsed_geometry_type() != ParsedGeometryType::STATIC_COLLIDERS {
         return false;
     }
     let known = CHECKS.with_borrow_mut(|checks| {
