@@ -43,6 +43,7 @@ pub struct Wits {
     #[var(get, set)]
     seed: PhantomVar<i64>,
     /// Spends the budget in counted work instead of wall time, so that a slow machine decides as a fast one does.
+    /// Searches for cover and positions are then done whole, so that a loaded game goes on alike.
     #[var(get = is_deterministic, set)]
     deterministic: PhantomVar<bool>,
     /// How light the world is, from 0 (night) to 1 (day), wherever no `WitsSightZone` says otherwise. In the dark a

@@ -23,7 +23,7 @@ func resume(job: Dictionary) -> Array:
 	for save in job.saves:
 		Wits.seed = 999
 		Wits.budget_usec = job.budget
-		var yard := await _new_yard(2, job.with_soldiers)
+		var yard := await _new_yard(2)
 		await _frames(3 + runs.size())
 		yard.put_back(save.places)
 		var error := Wits.load_state(save.wits)
@@ -71,10 +71,10 @@ func restore(job: Dictionary) -> int:
 	return error
 
 
-func _new_yard(rounds: int, with_soldiers := true) -> Yard:
+func _new_yard(rounds: int) -> Yard:
 	var yard := Yard.new()
 	root.add_child(yard)
-	yard.populate(rounds, with_soldiers)
+	yard.populate(rounds)
 	await physics_frame
 	return yard
 

@@ -3,25 +3,20 @@ extends "res://scenes/save/save_case.gd"
 const FRAMES_AFTER := 240
 
 
-## With a budget, a search for cover may span frames, and a load starts it again.
-func before_each():
-	Wits.budget_usec = 0
-
-
 func test_a_run_loaded_in_a_new_process_goes_on_as_the_unbroken_run_does():
-	await _compare_with_another_process(true)
+	await _compare_with_another_process()
 
 
 func test_a_run_whose_turns_are_late_goes_on_alike_too():
 	Wits.budget_usec = 15
-	await _compare_with_another_process(false)
+	await _compare_with_another_process()
 
 
-func _compare_with_another_process(with_soldiers: bool) -> void:
+func _compare_with_another_process() -> void:
 	Wits.seed = 5
 	var yard := Yard.new()
 	get_tree().root.add_child(yard)
-	yard.populate(2, with_soldiers)
+	yard.populate()
 	var random := RandomNumberGenerator.new()
 	random.seed = 1
 	var saves := []
@@ -29,7 +24,7 @@ func _compare_with_another_process(with_soldiers: bool) -> void:
 		await frames(random.randi_range(60, 400))
 		saves.append({places = yard.places(), wits = Wits.save_state()})
 	await frames(FRAMES_AFTER)
-	var job := {saves = saves, frames = FRAMES_AFTER, budget = Wits.budget_usec, with_soldiers = with_soldiers}
+	var job := {saves = saves, frames = FRAMES_AFTER, budget = Wits.budget_usec}
 	var runs: Array = elsewhere("resume", job)
 	for index in saves.size():
 		var start: int = saves[index].places.frame

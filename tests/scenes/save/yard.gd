@@ -78,13 +78,13 @@ func _physics_process(_delta: float) -> void:
 
 
 ## One agent of each preset, and as many again on the other kind of body; and a squad.
-func populate(rounds := 2, with_soldiers := true) -> void:
+func populate(rounds := 2) -> void:
 	for turn in rounds:
-		for preset in presets().filter(func(it): return with_soldiers or it != "soldier"):
+		for preset in presets():
 			var at := Vector3(15 + turn * 2, 0, 0).rotated(Vector3.UP, brains.size() * 2.4)
 			add_agent(preset, "%s_%d" % [preset, turn], at, (brains.size() + turn) % 2 == 0)
 			brains[-1].detail_distance = 6.0 * turn
-	for index in 3 if rounds > 0 and with_soldiers else 0:
+	for index in 3 if rounds > 0 else 0:
 		$Squad.add_member(add_agent("soldier", "mate_%d" % index, Vector3(index * 2, 0, -19)).get_parent())
 
 

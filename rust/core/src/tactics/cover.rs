@@ -7,7 +7,7 @@ use std::rc::Rc;
 use glam::{Affine3A, IVec2, Vec3, Vec3Swizzles};
 
 use super::field::{CROUCHING, Edition, Field, Ground, STANDING, Sight, Subject, space_of};
-use super::slice::Slice;
+use super::slice::{Slice, caching};
 use super::{Mark, Site, heading};
 use crate::decide::Program;
 use crate::decide::run::{self, Cx, Host, Word};
@@ -226,7 +226,10 @@ impl Sweep {
                     None if !sight.can_cast() => return true,
                     None if !slice.allows(sight.budget) => return false,
                     None => {
-                        columns.entry(column.into()).or_insert(generate(*ground, sight, marks, column, girth).into())
+                        let found = caching(sight.budget, |budget| {
+                            generate(*ground, &mut Sight { host: sight.host, budget, ..*sight }, marks, column, girth)
+                        });
+                        columns.entry(column.into()).or_insert(found.into())
                     }
                 };
                 visit(points);

@@ -12,6 +12,7 @@ use glam::{IVec3, Vec3};
 
 use super::field::{Edition, Ground};
 use super::ground_distance;
+use super::slice::caching;
 use crate::motion::mesh::Spot;
 use crate::schedule::{Budget, Work};
 
@@ -103,9 +104,9 @@ impl Graph {
     /// Which edges leave `node`. Read each with [`Graph::edge`].
     pub fn expand(&mut self, ground: Ground, node: usize, budget: &mut Budget) -> Range<usize> {
         self.expansions = (self.expansions + 1) % EXPANSIONS_PER_USEC;
-        budget.charge(Work::Other((self.expansions == 0).into()));
+        caching(budget, |budget| budget.charge(Work::Other((self.expansions == 0).into())));
         self.nodes[node].1.clone().unwrap_or_else(|| {
-            budget.charge(Work::Other(JOINING_USEC));
+            caching(budget, |budget| budget.charge(Work::Other(JOINING_USEC)));
             let first = self.edges.len();
             self.around(ground, self.spot(node));
             self.edges.extend(self.near.iter().filter(|edge| edge.0 != node));

@@ -1,10 +1,11 @@
 //! Tactics as a saved game holds it. Cover and the spread of influence are found again from the level, and a query that
-//! was under way starts again.
+//! was under way starts again. A deterministic game has none under way.
 
 use serde::{Deserialize, Serialize};
 
 use super::claims::Claim;
-use super::influence::SavedInfluence;
+use super::influence::{self, SavedInfluence};
+use super::slice::Slice;
 use super::{Stance, Tactics};
 use crate::decide::program::TaskId;
 use crate::ids::{AgentId, NodeId, SpaceId};
@@ -44,10 +45,14 @@ impl Part for Tactics {
         used.map(|(space, site)| (space, site.influence.save())).collect()
     }
 
-    fn load_shared(world: &mut World, state: Self::Shared) {
+    fn load_shared(world: &mut World, mut state: Self::Shared) {
         world.tactics.sites.values_mut().for_each(|site| site.influence.forget_stamps());
-        for (space, saved) in state.into_iter().filter(|(space, _)| world.spaces.contains_key(*space)) {
+        state.retain(|(space, _)| world.spaces.contains_key(*space));
+        for (space, saved) in state {
             world.tactics.site(space).into_iter().zip([saved]).for_each(|(site, saved)| site.influence.load(saved));
+            if world.budget.deterministic {
+                influence::work(world, space, &mut Slice::whole());
+            }
         }
     }
 }

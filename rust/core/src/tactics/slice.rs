@@ -1,4 +1,7 @@
 //! The share of a long job that is done in one go.
+//!
+//! A save holds no job that is under way, and no cache. So that a deterministic game goes on alike after a load, its jobs
+//! are done whole, and what a cache may spare is not counted.
 
 use crate::schedule::Budget;
 
@@ -7,6 +10,19 @@ const LEAST_STEPS: u32 = 2;
 /// In a think it stops after this many even with budget left, so that other agents think too.
 const MOST_STEPS: u32 = 512;
 const MOST_RAYS: u64 = 128;
+
+/// Runs work whose cost depends on what has been asked before.
+#[inline]
+pub(super) fn caching<R>(budget: &mut Budget, work: impl FnOnce(&mut Budget) -> R) -> R {
+    if !budget.deterministic {
+        return work(budget);
+    }
+    let mut uncounted = Budget::default();
+    uncounted.totals = budget.totals;
+    let result = work(&mut uncounted);
+    budget.totals = uncounted.totals;
+    result
+}
 
 pub(super) struct Slice {
     limit: Limit,
@@ -34,7 +50,7 @@ impl Slice {
     }
 
     fn new(budget: &Budget, limit: Limit) -> Self {
-        if budget.usec == 0 { Self::whole() } else { Self { limit, steps: 0 } }
+        if budget.usec == 0 || budget.deterministic { Self::whole() } else { Self { limit, steps: 0 } }
     }
 
     pub fn is_whole(&self) -> bool {

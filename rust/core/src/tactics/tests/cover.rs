@@ -23,7 +23,7 @@ fn peek_twice() -> Json {
 fn agents_hide_at_points_of_their_own_on_any_level_and_budget() {
     for seed in 0..4 {
         let mut yard = Yard::random(seed);
-        (yard.world.budget.usec, yard.world.budget.deterministic) = (seed as u32 * 100, true);
+        yard.world.budget.usec = seed as u32 * 100;
         let agents = [-1.0, 0.0, 1.0, 2.0].map(|x| yard.add(vec3(x, 0.0, 4.0), hide()));
         yard.until(|yard| agents.iter().all(|&it| matches!(yard.world.tactics.stance(it), Stance::Low | Stance::High)));
         for agent in agents {

@@ -37,7 +37,7 @@ fn a_wall_blocks_a_stamp_until_a_new_bake_takes_it_away() {
 fn a_stamp_halves_in_each_half_life_however_late_it_is_spread() {
     for usec in [0, 100] {
         let mut yard = stamped(&[], 2.0);
-        (yard.world.budget.usec, yard.world.budget.deterministic) = (usec, true);
+        yard.world.budget.usec = usec;
         yard.frame();
         assert_eq!(read(&mut yard, "fire", OPEN) == 0.0, usec > 0);
         yard.run(4.0);

@@ -56,7 +56,7 @@ fn skipping_hopeless_points_saves_rays_and_changes_no_winner() {
 fn a_small_budget_and_a_watcher_change_no_result() {
     let run = |usec, watched: bool| {
         let mut yard = Yard::random(1);
-        (yard.world.budget.usec, yard.world.budget.deterministic) = (usec, true);
+        yard.world.budget.usec = usec;
         let agent = yard.add_once(START, as_task(mixed()));
         yard.world.brains.agents[agent].trace = watched.then(Default::default);
         let (mut rays, mut most_rays) = (0, 0);

@@ -138,7 +138,10 @@ impl Yard {
 
     pub fn frame(&mut self) {
         let delta = Time::from_seconds(FRAME);
+        // The frame counts its work and reads no clock, yet its jobs are sliced as in an ordinary game.
+        self.world.budget.deterministic = true;
         self.world.budget.start_frame();
+        self.world.budget.deterministic = false;
         self.world.budget.allow_up_to(1.0);
         while let Some(agent) = self.world.motion.pop_woken() {
             self.world.brains.wake_in(agent, Time::ZERO);
