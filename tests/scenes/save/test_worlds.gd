@@ -151,3 +151,20 @@ func test_a_snapshot_that_is_damaged_or_from_another_process_is_refused():
 	Engine.print_error_messages = true
 	assert_eq([accepted, brain.get_value(&"count")], [0, 1.0])
 	assert_eq([Wits.restore_snapshot(snapshot), brain.get_value(&"count")], [OK, 0.0])
+
+
+func test_a_body_that_is_disabled_is_neither_snapped_to_the_floor_nor_slid():
+	var brain := new_yard(0).add_agent("guard", "frozen", Vector3(0, 0, 18))
+	var body: CharacterBody3D = brain.get_parent()
+	brain.movement = AIBrain.MOVEMENT_SLIDE
+	await frames(30)
+	var place := body.transform
+	var state := brain.save_state()
+	brain.push(Vector3.UP * 8.0)
+	await frames(5)
+	body.transform = place
+	body.process_mode = Node.PROCESS_MODE_DISABLED
+	assert_eq([body.is_on_floor(), brain.load_state(state)], [false, OK])
+	brain.process_mode = Node.PROCESS_MODE_ALWAYS
+	await frames(5)
+	assert_eq(body.transform, place)
