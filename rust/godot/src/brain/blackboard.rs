@@ -39,6 +39,11 @@ impl AIBrain {
     /// Sets a key of the blackboard. The value must be of the key's type. It may be set before there is a tree.
     #[func(gd_self)]
     pub(super) fn set_value(mut this: Gd<Self>, key: StringName, value: Variant) {
+        let value = match value.get_type() {
+            VariantType::VECTOR2I => value.to::<Vector2i>().to_vector2().to_variant(),
+            VariantType::VECTOR3I => value.to::<Vector3i>().to_vector3().to_variant(),
+            _ => value,
+        };
         let Some(agent) = this.bind().agent else {
             return this.bind_mut().set_override(key.to_string(), value);
         };

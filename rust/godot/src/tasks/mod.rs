@@ -1,5 +1,6 @@
 //! The task kinds that call the engine.
 
+mod exports;
 mod nodes;
 #[cfg(feature = "editor-docs")]
 mod reference;

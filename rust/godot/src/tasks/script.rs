@@ -9,6 +9,7 @@ use wits_core::decide::finding::suggest;
 use wits_core::decide::prelude::*;
 use wits_core::ids::AgentId;
 
+use super::exports::Wanted;
 use crate::tree::{self, WitsTask};
 use crate::{brain, values};
 
@@ -75,31 +76,21 @@ fn source(b: &mut Builder) -> Result<Option<(Gd<Script>, Source)>, String> {
     let is_stored = |info: &VarDictionary| info.at("usage").to::<i64>() as u64 & PropertyUsageFlags::STORAGE.ord() != 0;
     let exported: Vec<VarDictionary> = script.get_script_property_list().iter_shared().filter(is_stored).collect();
     let names: Vec<String> = exported.iter().map(|info| info.at("name").to_string()).collect();
-    for (name, value) in exports.iter() {
-        match names.iter().position(|known| known == name) {
-            None => {
-                let fix = suggest(name, names.iter().map(String::as_str));
-                b.error(format!("{} exports no `{name}`. {fix}", script.get_path()));
-            }
-            Some(index) if !fits(value, VariantType::from_ord(exported[index].at("type").to())) => {
-                b.error(format!("the export `{name}` cannot hold {}. Give it a value of its type.", value.describe()));
-            }
-            Some(_) => {}
+    let fitted = exports.iter().filter_map(|(name, value)| {
+        let Some(index) = names.iter().position(|known| known == name) else {
+            let fix = suggest(name, names.iter().map(String::as_str));
+            b.error(format!("{} exports no `{name}`. {fix}", script.get_path()));
+            return None;
+        };
+        let wanted = Wanted::of(&exported[index]);
+        let fitted = wanted.fit(value);
+        if fitted.is_none() {
+            b.error(format!("the export `{name}` cannot hold {}. Give it {}.", value.describe(), wanted.advice()));
         }
-    }
-    Ok(Some((script, Source::Exports(exports))))
-}
-
-/// Judges only what is sure: the engine converts between many of its other types.
-fn fits(value: &Value, wanted: VariantType) -> bool {
-    match wanted {
-        VariantType::BOOL => value.type_of() == Type::Bool,
-        VariantType::INT | VariantType::FLOAT => value.type_of() == Type::Number,
-        VariantType::STRING | VariantType::STRING_NAME => value.type_of() == Type::Text,
-        VariantType::ARRAY => value.type_of() == Type::Array,
-        VariantType::VECTOR3 => value.type_of() == Type::Vector,
-        _ => true,
-    }
+        Some((name, fitted?))
+    });
+    let fitted = fitted.collect();
+    Ok(Some((script, Source::Exports(fitted))))
 }
 
 /// Whether `source` calls `function`, outside comments. A name with no dot is the global function.
