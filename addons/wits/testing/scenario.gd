@@ -59,11 +59,11 @@ func _physics_process(delta: float) -> void:
 
 
 ## Adds a solid box, and bakes the navigation mesh again.
-func add_wall(centre: Vector3, size: Vector3) -> StaticBody3D:
+func add_wall(center: Vector3, size: Vector3) -> StaticBody3D:
 	var box := BoxShape3D.new()
 	box.size = size
 	var wall := StaticBody3D.new()
-	wall.position = centre
+	wall.position = center
 	wall.add_child(_collider(box, 0.0))
 	_region.add_child(wall)
 	_bake()

@@ -129,7 +129,7 @@ static func _reference() -> Array:
 	var sections := []
 	var owner := ""
 	var rest := {"## Facts": "fact", "## Functions": "function", "## Warnings": "warning"}
-	for line in WitsReference.get_manual().split("\n"):
+	for line in ClassDB.class_call_static(&"WitsReference", &"get_manual").split("\n"):
 		if line.begins_with("### ") or line in rest:
 			owner = rest.get(line, "kind " + line.trim_prefix("### "))
 			sections.append([] if line in rest else [owner])

@@ -32,8 +32,8 @@ func test_a_duplicate_is_edited_apart():
 func test_data_of_a_newer_format_is_reported_and_kept():
 	var grid := WitsGrid.new()
 	expect_error("saved in format 2")
-	grid.data = PackedByteArray([2, 7, 7])
+	grid._data = PackedByteArray([2, 7, 7])
 	grid.diagonals = false
-	assert_eq(grid.data, PackedByteArray([2, 7, 7]))
+	assert_eq(grid._data, PackedByteArray([2, 7, 7]))
 	expect_error("damaged")
-	grid.data = drawn(ROWS).data.slice(0, 9)
+	grid._data = drawn(ROWS)._data.slice(0, 9)

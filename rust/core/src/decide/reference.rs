@@ -77,7 +77,7 @@ fn takes(shape: Shape) -> String {
         Shape::Flag(_) => "bool".into(),
         Shape::Number { unit, min, max, .. } => {
             let unit = if unit.is_empty() { "number".into() } else { format!("number ({unit})") };
-            match (min.is_finite(), max.is_finite()) {
+            match (min > f64::MIN, max < f64::MAX) {
                 (true, true) => format!("{unit}, {min} to {max}"),
                 (true, false) => format!("{unit}, ≥ {min}"),
                 (false, true) => format!("{unit}, ≤ {max}"),

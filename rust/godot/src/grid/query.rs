@@ -8,6 +8,8 @@ use wits_core::grid::{MAX_WEIGHT, Query};
 use super::{check_agent_size, resource_name};
 use crate::report;
 
+const FORMAT_VERSION: i64 = 1;
+
 /// Options for `WitsGrid.query_path()`. One query can serve any number of searches and grids.
 ///
 /// As it starts, it asks for every cell of a cheapest path.
@@ -42,6 +44,9 @@ pub struct WitsGridQuery {
     /// may be a little dearer than the cheapest.
     #[export]
     hierarchical: bool,
+    /// For the file only.
+    #[var(rename = _format_version, get = _get_format_version, set = _set_format_version, usage_flags = [STORAGE, INTERNAL])]
+    format_version: i64,
     base: Base<Resource>,
 }
 
@@ -66,6 +71,26 @@ impl WitsGridQuery {
 
 #[godot_api]
 impl WitsGridQuery {
+    /// A file omits what a new resource has too, so one with no options has no version.
+    #[func]
+    fn _get_format_version(&self) -> i64 {
+        let has_options = (self.weight, self.max_nodes, self.agent_size) != (1.0, 0, 1)
+            || self.nearest
+            || self.smooth
+            || self.hierarchical;
+        if has_options { self.format_version.max(FORMAT_VERSION) } else { self.format_version }
+    }
+
+    #[func]
+    fn _set_format_version(&mut self, version: i64) {
+        self.format_version = version;
+        if version > FORMAT_VERSION {
+            self.refuse(format_args!(
+                "a newer Wits saved it, in format {version}, so options may be lost. Update Wits."
+            ));
+        }
+    }
+
     #[func]
     fn set_weight(&mut self, weight: f64) {
         if !(1.0..=f64::from(MAX_WEIGHT)).contains(&weight) {

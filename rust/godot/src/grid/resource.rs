@@ -38,7 +38,7 @@ pub struct WitsGrid {
     #[var(set)]
     pub(crate) elevation: f32,
     /// The cells and their costs, as they are saved. The first byte is the format's version.
-    #[var(get, set, usage_flags = [STORAGE])]
+    #[var(rename = _data, get = _get_data, set = _set_data, usage_flags = [STORAGE])]
     data: PhantomVar<PackedByteArray>,
     pub(crate) grid: Grid,
     /// In the game's own units.
@@ -142,7 +142,7 @@ impl WitsGrid {
     /// The inspector calls this, so that undoing a smaller `size` brings back the cells that it cut off.
     #[func]
     fn _get_linked_undo_properties(&self, property: GString, _value: Variant) -> PackedStringArray {
-        (property == "size").then(|| GString::from("data")).into_iter().collect()
+        (property == "size").then(|| GString::from("_data")).into_iter().collect()
     }
 
     #[func]
@@ -200,12 +200,12 @@ impl WitsGrid {
     }
 
     #[func]
-    fn get_data(&self) -> PackedByteArray {
+    fn _get_data(&self) -> PackedByteArray {
         self.unread.clone().unwrap_or_else(|| self.grid.to_bytes().into())
     }
 
     #[func]
-    fn set_data(&mut self, data: PackedByteArray) {
+    fn _set_data(&mut self, data: PackedByteArray) {
         if !self.edit(|this| Ok(Grid::from_bytes(data.as_slice()).map(|grid| this.grid.replace(grid))?)) {
             self.unread = Some(data);
         }

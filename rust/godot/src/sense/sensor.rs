@@ -24,69 +24,69 @@ macro_rules! sensor {
             /// How far it sees by day, in metres.
             #[export_group(name = "Sight")]
             #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
-            sight_range, set_sight_range, HUGE;
+            sight_range: f64, set_sight_range, HUGE;
             /// The whole angle of the cone that it sees in, in degrees.
             #[export(range = (0.0, 360.0, 0.1, degrees))]
-            field_of_view, set_field_of_view, 360.0;
+            field_of_view: f64, set_field_of_view, 360.0;
             /// How long a target must stay in view before it is `seen`, in seconds.
             #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
-            reaction_time, set_reaction_time, HUGE;
+            reaction_time: f64, set_reaction_time, HUGE;
             /// How many metres beyond its range a seen target stays in sight, so that it does not flicker there.
             #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
-            sight_margin, set_sight_margin, HUGE;
+            sight_margin: f64, set_sight_margin, HUGE;
             /// The whole angle from the lowest to the highest that it sees, in degrees. 180 is no limit.
             #[export(range = (0.0, 180.0, 0.1, degrees))]
-            vertical_field_of_view, set_vertical_field_of_view, 180.0;
+            vertical_field_of_view: f64, set_vertical_field_of_view, 180.0;
             /// The whole angle of a second, wider cone, in which it reacts and grows aware at half the pace. 0 is none.
             #[export(range = (0.0, 360.0, 0.1, degrees))]
-            peripheral_field_of_view, set_peripheral_field_of_view, 360.0;
+            peripheral_field_of_view: f64, set_peripheral_field_of_view, 360.0;
             /// How far the second cone reaches, in metres.
             #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
-            peripheral_range, set_peripheral_range, HUGE;
+            peripheral_range: f64, set_peripheral_range, HUGE;
             /// The part of its range at which it sees a target that stands in the dark. 1 ignores light.
             #[export(range = (0.0, 1.0, 0.01))]
-            night_vision, set_night_vision, 1.0;
+            night_vision: f64, set_night_vision, 1.0;
             /// Within this many metres it feels a target on any side, at once and in any light, unless a wall is
             /// between them. 0 is never.
             #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
-            close_range, set_close_range, HUGE;
+            close_range: f64, set_close_range, HUGE;
             /// How many targets it watches at once: those that it already sees, then the nearest.
             #[export(range = (0.0, 64.0, 1.0, or_greater))]
-            max_targets, set_max_targets, HUGE;
+            max_targets: i64, set_max_targets, HUGE;
 
             /// Scales each noise's radius. 0 is deaf.
             #[export_group(name = "Hearing")]
             #[export(range = (0.0, 4.0, 0.01, or_greater))]
-            hearing, set_hearing, HUGE;
+            hearing: f64, set_hearing, HUGE;
             /// The part of a noise's radius that is lost when a wall is in the way.
             #[export(range = (0.0, 1.0, 0.01))]
-            wall_muffling, set_wall_muffling, 1.0;
+            wall_muffling: f64, set_wall_muffling, 1.0;
             /// How many metres off it may place the faintest noise. Within three quarters of its reach a noise is
             /// placed exactly.
             #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-            hearing_error, set_hearing_error, HUGE;
+            hearing_error: f64, set_hearing_error, HUGE;
 
             /// Awareness a second from a near target in plain view. It is half as much at the edge of the range.
             #[export_group(name = "Memory")]
             #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "/s"))]
-            sight_gain, set_sight_gain, HUGE;
+            sight_gain: f64, set_sight_gain, HUGE;
             /// Awareness a second, for one second after each near noise of a target that is out of view.
             #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "/s"))]
-            hearing_gain, set_hearing_gain, HUGE;
+            hearing_gain: f64, set_hearing_gain, HUGE;
             /// Awareness that is lost in each second without sight or sound of a target.
             #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "/s"))]
-            awareness_decay, set_awareness_decay, HUGE;
+            awareness_decay: f64, set_awareness_decay, HUGE;
             /// How long a target is remembered after it was last sensed, in seconds.
             #[export(range = (0.0, 120.0, 0.1, or_greater, suffix = "s"))]
-            memory_time, set_memory_time, HUGE;
+            memory_time: f64, set_memory_time, HUGE;
 
             /// Friendly sensors within this many metres are told where its target is, while it sees it. 0 tells nobody.
             #[export_group(name = "Reports")]
             #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
-            report_range, set_report_range, HUGE;
+            report_range: f64, set_report_range, HUGE;
             /// How long a report takes, in seconds. None is sent if the sensor is disabled or gone by then.
             #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
-            report_delay, set_report_delay, HUGE;
+            report_delay: f64, set_report_delay, HUGE;
         }
     };
 }
@@ -95,7 +95,7 @@ macro_rules! sensor_class {
     (
         $(#[doc = $doc:tt])*
         $class:ident: $base:ident, $interface:ident, $notification:ident, $vector:ident, $layers:ident;
-        $($(#[$($attribute:tt)*])* $number:ident, $setter:ident, $most:expr;)*
+        $($(#[$($attribute:tt)*])* $number:ident: $type:ident, $setter:ident, $most:expr;)*
     ) => {
         $(#[doc = $doc])*
         #[derive(GodotClass)]
@@ -119,8 +119,8 @@ macro_rules! sensor_class {
             $(
                 $(#[$($attribute)*])*
                 #[var(set = $setter)]
-                #[init(val = as_written(Tuning::DEFAULT.$number))]
-                $number: f64,
+                #[init(val = as_written(Tuning::DEFAULT.$number) as _)]
+                $number: $type,
             )*
             link: SensorLink,
             base: Base<$base>,
@@ -296,8 +296,8 @@ macro_rules! sensor_class {
 
             $(
                 #[func]
-                fn $setter(&mut self, value: f64) {
-                    if report::accepts(&self.node(), stringify!($number), value, 0.0..=$most) {
+                fn $setter(&mut self, value: $type) {
+                    if report::accepts(&self.node(), stringify!($number), value as f64, 0.0..=$most) {
                         self.$number = value;
                         self.changed();
                     }
