@@ -6,7 +6,7 @@ extends Node
 ## Put it beside an [AIBrain], under the same body. On the other peers that brain then has the same state and
 ## target, and emits the same state, attack and bark signals, and the body follows smoothly.
 
-const _MOTION_BUFFER := preload("motion_buffer.gd")
+const _MotionBuffer := preload("motion_buffer.gd")
 
 const _SERVER := 1
 const _SECONDS_BETWEEN_REQUESTS := 1.0
@@ -39,7 +39,7 @@ var _connection := 0
 var _was_handed_over := false
 var _due_in := 0.0
 var _clock := 0.0
-var _poses := _MOTION_BUFFER.new()
+var _poses := _MotionBuffer.new()
 var _sent_state := &""
 var _sent_target := NodePath()
 var _sent_at := 0.0
