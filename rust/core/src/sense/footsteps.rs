@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Name, Noise, PartId, Scene, Senses};
 use crate::ids::{NodeId, SpaceId};
+use crate::schedule::fetch::AHEAD;
 use crate::time::Time;
 
 /// Seconds between footsteps, and between looks at where a walker is.
@@ -88,8 +89,11 @@ impl Senses {
 
     pub(super) fn make_footsteps(&mut self, space: SpaceId, delta: Time, scene: &impl Scene) {
         let mut walkers = std::mem::take(&mut self.spaces[space].walkers);
-        for walker in &mut walkers {
-            if let Some(noise) = walker.advance(delta.seconds() as f32, scene) {
+        let delta = delta.seconds() as f32;
+        for place in 0..walkers.len() {
+            let coming = walkers.get(place + AHEAD * PHASES).filter(|it| it.steps.waited + delta >= SAMPLE_INTERVAL);
+            coming.inspect(|walker| scene.fetch(walker.part));
+            if let Some(noise) = walkers[place].advance(delta, scene) {
                 self.make_noise(space, noise);
             }
         }

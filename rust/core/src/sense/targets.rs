@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::index::Index;
 use super::{Name, ObserverId, PartId, Scene, Senses, filed_under};
 use crate::ids::{NodeId, SpaceId};
+use crate::schedule::fetch::AHEAD;
 
 /// Up to this many targets are all read in each frame. Of more, a share is, so that each comes round in so many frames.
 const ALWAYS_READ: usize = 128;
@@ -52,6 +53,7 @@ impl Targets {
         let count = self.parts.len();
         for _ in 0..count.div_ceil(FRAMES_TO_READ_ALL).max(ALWAYS_READ).min(count) {
             let place = self.next_to_read % count;
+            self.parts.get(place + AHEAD).filter(|_| self.lags()).inspect(|&&part| scene.fetch(part));
             (self.positions[place], self.next_to_read) = (scene.position(self.parts[place]), place + 1);
         }
         self.index.rebuild(self.positions.iter().copied());

@@ -165,6 +165,9 @@ impl Senses {
             fetch(&self.sensors[part]);
             scene.fetch(part);
         }
+        for record in observers().flat_map(|observer| &observer.memory.records) {
+            self.targets.get(record.part).map(fetch);
+        }
     }
 
     /// For a think that is about to come.
