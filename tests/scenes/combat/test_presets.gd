@@ -94,6 +94,25 @@ func test_the_stealth_guard_shrugs_off_a_brief_sight_and_searches_after_a_noise(
 	assert_true(await until(func(): return gap(brain, Vector3(6, 0, 3)) < 2))
 
 
+func test_the_stealth_guard_chases_a_hidden_target_that_the_game_keeps_revealing():
+	player.position = Vector3(0, 0, 12)
+	var brain := fighter("stealth_guard")
+	for report in 8:
+		eyes(brain).reveal(player)
+		await seconds(0.5)
+	assert_true("chase" in names(states[brain]), names(states[brain]))
+
+
+func test_the_stealth_guard_keeps_a_wait_that_is_longer_than_its_patrol_between_rests():
+	var brain := guard(Vector3.ZERO, [Vector3.ZERO, Vector3(4, 0, 0)])
+	brain.behavior = load(PRESETS + "stealth_guard.tres")
+	brain.set_value(&"patrol_seconds", 6)
+	brain.patrol_route.get_child(1).set_meta("wait", 15)
+	assert_true(await until(func(): return gap(brain, Vector3(4, 0, 0)) < 0.4, 15))
+	await seconds(14)
+	assert_true(gap(brain, Vector3(4, 0, 0)) < 0.4)
+
+
 func test_the_stealth_guard_flees_below_thirty_health_until_it_is_safe():
 	player.position = Vector3(0, 0, -2.5)
 	var brain := fighter("stealth_guard", Vector3.ZERO, {"health": 30})
