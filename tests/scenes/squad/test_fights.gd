@@ -12,6 +12,15 @@ func test_a_tactical_squad_beats_an_equal_squad_that_charges():
 	assert_between(tally.won, FIGHTS * 0.7, FIGHTS, str(tally))
 
 
+## They are made from the soldier's tree, and without its gun they would be no test.
+func test_chargers_shoot():
+	var charger := Tournament.Charger.tree(load(Tournament.Fight.Trooper.SOLDIER))
+	var fight := Tournament.Fight.new(0, [charger, charger])
+	add_child(fight)
+	var has_fired := func(trooper): return trooper.brain.get_value(&"ammo") < 12
+	assert_true(await until(func(): return fight.teams[0].any(has_fired), 10))
+
+
 func test_chargers_beat_chargers_about_half_the_time():
 	var tally := await Tournament.play(self, ["charger", "charger"], FIGHTS)
 	# So few even fights scatter widely. The benchmark holds all 100 to between 40 and 60.
