@@ -35,6 +35,9 @@ pub struct Bounds {
     pub top: f32,
 }
 
+/// A scale's last digit depends on how the body is turned. Its size must not, or a loaded game would drift.
+pub const SCALE_STEP: f32 = 1.0 / 65536.0;
+
 impl Default for Bounds {
     fn default() -> Self {
         Self { radius: 0.5, bottom: 0.0, top: 1.8 }
@@ -52,7 +55,8 @@ impl Bounds {
             Solid::Spatial(body) => body,
             Solid::Flat(body) => return flat_radius(body, disabled).map(|radius| Self { radius, ..Self::default() }),
         };
-        let scale = Transform3D::IDENTITY.scaled(body.get_global_basis().get_scale().abs());
+        let scale =
+            Transform3D::IDENTITY.scaled(body.get_global_basis().get_scale().abs().snapped(Vector3::splat(SCALE_STEP)));
         let children = (0..body.get_child_count()).filter_map(|index| body.get_child(index));
         let owners = children.filter_map(|child| child.try_cast::<CollisionShape3D>().ok());
         let each = owners.filter(|owner| owner.is_disabled() == disabled);

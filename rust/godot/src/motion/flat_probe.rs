@@ -8,13 +8,13 @@ use godot::classes::{
 use godot::prelude::*;
 use wits_core::motion::Ground;
 
-use super::collider::{Collider, Filter};
+use super::collider::{Collider, Filter, SCALE_STEP};
 use crate::convert::{pixels_per_metre, to_godot_2d};
 
 /// The radius in metres of a circle about the body's origin that holds its shapes: those that are `disabled`, or else
 /// those that are not.
 pub fn flat_radius(body: &Gd<CollisionObject2D>, disabled: bool) -> Option<f32> {
-    let scale = Transform2D::IDENTITY.scaled(body.get_global_scale().abs());
+    let scale = Transform2D::IDENTITY.scaled(body.get_global_scale().abs().snapped(Vector2::splat(SCALE_STEP)));
     let reach = |child: Gd<Node>| {
         let at = scale * child.clone().try_cast::<Node2D>().ok()?.get_transform();
         // Each shape is some points, and a margin round them.
