@@ -168,3 +168,16 @@ func test_a_body_that_is_disabled_is_neither_snapped_to_the_floor_nor_slid():
 	brain.process_mode = Node.PROCESS_MODE_ALWAYS
 	await frames(5)
 	assert_eq(body.transform, place)
+
+
+func test_a_tree_reads_the_same_influence_in_the_first_think_after_a_restore():
+	var yard := new_yard(0)
+	var brain := yard.add_agent("guard", "reader", Vector3(0, 0, 18))
+	brain.behavior = tree_of({kind = "set", key = "near", expression = "influence('allies', self.body)"}, {near = 0.0})
+	brain.think_rate = 0.0
+	await frames(40)
+	var near: float = brain.get_value(&"near")
+	assert_eq(Wits.restore_snapshot(Wits.take_snapshot()), OK)
+	await frames(1)
+	assert_true(near > 0.5)
+	assert_eq(brain.get_value(&"near"), near)
