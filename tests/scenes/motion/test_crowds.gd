@@ -215,3 +215,13 @@ func test_a_corpse_is_not_pushed_about_and_blocks_no_door():
 	await journeys([brain], 7)
 	assert_arrived(brain, Vector3(5, 0, 0))
 	assert_eq(where(corpse), lay_at)
+
+
+func test_the_engine_stops_avoiding_for_an_agent_as_soon_as_its_brain_starts():
+	slab()
+	bake()
+	await frames(5)
+	var brains := range(40).map(func(index): return avoider(Vector3(index - 20, 0, 0)))
+	await frames(3)
+	for brain in brains:
+		assert_false(NavigationServer3D.agent_get_avoidance_enabled(brain.get_parent().get_node("Agent").get_rid()))

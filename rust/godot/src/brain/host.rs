@@ -17,6 +17,7 @@ use wits_core::world::World;
 
 use crate::convert::object_of;
 use crate::dimension::position_of;
+use crate::direct::Live;
 use crate::physics::Rays;
 use crate::tactics::EngineScenery;
 use crate::{report, runtime, values};
@@ -74,7 +75,7 @@ pub struct EngineHost {
 
 impl Host for EngineHost {
     fn is_alive(&self, node: NodeId) -> bool {
-        InstanceId::try_from_i64(node.0 as i64).is_some_and(InstanceId::lookup_validity)
+        Live::with_id(node).is_some()
     }
 
     fn position_of(&self, node: NodeId) -> Option<Vec3> {

@@ -9,6 +9,7 @@ use wits_core::tactics::{Scenery, Stance, is_first_without_mesh};
 
 use super::AIBrain;
 use super::host::EngineHost;
+use crate::convert::id_of;
 use crate::convert::object_of;
 use crate::runtime::{self, with_world};
 use crate::sense::spatial::point_of;
@@ -21,7 +22,7 @@ impl AIBrain {
     /// now, outside the budget, and reserves nothing. The task `find_position` spreads the same work over frames.
     #[func(gd_self)]
     fn find_position(this: Gd<Self>, query: Option<Gd<WitsQuery>>) -> Variant {
-        let vector = vectors_of(this.bind().body());
+        let vector = vectors_for(&this);
         let mut best = Vec3::INFINITY;
         run(&this, "find_position", query, 1, |found| best = found.position);
         vector(best)
@@ -34,7 +35,7 @@ impl AIBrain {
         if !report::accepts(this.upcast_ref(), "find_positions' count", count as f64, 1.0..=i64::MAX as f64) {
             return Array::new();
         }
-        let vector = vectors_of(this.bind().body());
+        let vector = vectors_for(&this);
         let mut found = Vec::new();
         run(&this, "find_positions", query, usize::try_from(count).unwrap_or(usize::MAX), |it| found.push(it));
         found.iter().map(|it| point_entry(&vector(it.position), it.score, it.node)).collect()
@@ -47,7 +48,7 @@ impl AIBrain {
     fn get_cover_points(this: Gd<Self>, #[opt(default = 15.0)] radius: f64) -> Array<VarDictionary> {
         let is_sound = report::accepts(this.upcast_ref(), "get_cover_points' radius", radius, 0.0..=MOST_RADIUS.into());
         let Some(agent) = is_sound.then(|| surveyor(&this, "get_cover_points")).flatten() else { return Array::new() };
-        let vector = vectors_of(this.bind().body());
+        let vector = vectors_for(&this);
         runtime::drive(|world| {
             let points = cover::near(world, &mut EngineHost::default(), agent, radius as f32);
             let space = world.brains.agents.get(agent).and_then(|agent| agent.space).unwrap_or_default();
@@ -97,7 +98,7 @@ impl AIBrain {
         let agent = this.bind().agent;
         let report = agent.and_then(|agent| with_world(|world| world.tactics.report(agent).cloned()));
         let Some(report) = report else { return VarDictionary::new() };
-        let vector = vectors_of(this.bind().body());
+        let vector = vectors_for(&this);
         let points = report.points.iter().enumerate().map(|(index, point)| {
             let mut entry = point_entry(&vector(point.position), point.score, point.node);
             let verdict = match point.verdict {
@@ -159,6 +160,11 @@ fn expects_mesh(brain: &Gd<AIBrain>) -> bool {
     let is_flat = brain.get_parent().is_some_and(|body| body.is_class("Node2D"));
     let class = if is_flat { "NavigationRegion2D" } else { "NavigationRegion3D" };
     brain.get_viewport().is_some_and(|level| !level.find_children_ex("*").type_(class).owned(false).done().is_empty())
+}
+
+/// It spares a `bind`, which costs a system call.
+fn vectors_for(brain: &Gd<AIBrain>) -> impl Fn(Vec3) -> Variant + use<> {
+    vectors_of(brain.upcast_ref::<Node>().get_parent().as_ref().map_or(NodeId::NONE, id_of))
 }
 
 fn complain(brain: &Gd<AIBrain>, message: String) {

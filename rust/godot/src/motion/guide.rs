@@ -47,7 +47,8 @@ impl Guide {
         either!(&mut self.node, |node| if node.is_physics_processing_internal() {
             node.set_physics_process_internal(false);
         });
-        either!(server, |server| if server.agent_get_avoidance_enabled(self.rid) {
+        // The server queues its orders, so it cannot say whether the node has just switched its avoidance on.
+        either!(server, |server| if either!(&self.node, |node| node.get_avoidance_enabled()) {
             server.agent_set_avoidance_enabled(self.rid, false);
         });
     }

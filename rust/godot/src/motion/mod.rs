@@ -114,7 +114,7 @@ pub fn set_mode(agent: AgentId, mode: Mode) {
 pub fn set_route(agent: AgentId, route: Option<Gd<Node>>) {
     with_actor(agent, |stage, place, _| {
         stage.details[agent].route = route.as_ref().map_or(NodeId::NONE, id_of);
-        stage.actors[place].route_is_new = true;
+        (stage.actors[place].route_is_new, stage.has_news) = (true, true);
     });
 }
 

@@ -77,6 +77,7 @@ pub fn catch_up() {
 /// May run scripts.
 pub fn load_actor(agent: AgentId, saved: &SavedActor) {
     let body = with_actor(agent, |stage, place, _| {
+        stage.has_news |= saved.is_new || saved.route_is_new;
         let actor = &mut stage.actors[place];
         let is_there = actor.body.resume(&saved.body);
         (actor.is_new, actor.route_is_new) = (saved.is_new, saved.route_is_new);

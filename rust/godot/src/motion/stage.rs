@@ -67,6 +67,8 @@ pub struct Stage {
     /// The route that was read last.
     waypoints: Vec<Waypoint>,
     pub(super) frame: usize,
+    /// Some actor, or its route, may be new.
+    pub(super) has_news: bool,
     pub(super) people: Vec<Person>,
     pub(super) had_crowd: bool,
     pub(super) traffic: Traffic,
@@ -90,6 +92,7 @@ impl Stage {
             server,
             waypoints: Vec::new(),
             frame: 0,
+            has_news: false,
             people: Vec::new(),
             had_crowd: false,
             traffic: Traffic::default(),
@@ -105,7 +108,7 @@ impl Stage {
     pub fn add(&mut self, agent: AgentId, brain: NodeId, body: Body, mode: Mode) {
         let (place, settings) = (self.actors.len(), QuerySettings::default());
         self.details.insert(agent, Details { place, brain, route: NodeId::NONE, guide: None, settings, grid: None });
-        self.own = None;
+        (self.own, self.has_news) = (None, true);
         self.actors.push(Actor {
             agent,
             body,
@@ -133,7 +136,7 @@ impl Stage {
         if self.actors.is_empty() {
             return self.close_empty_atlases(motion);
         }
-        self.frame += 1;
+        (self.frame, self.has_news) = (self.frame + 1, false);
         for place in 0..self.actors.len() {
             let actor = &mut self.actors[place];
             if actor.is_new || actor.route_is_new {
@@ -209,7 +212,7 @@ impl Stage {
 
     /// Sets up the agents that are new, and reads the maps that have changed, between two frames.
     pub fn catch_up(&mut self, motion: &mut Motion) {
-        for place in 0..self.actors.len() {
+        for place in 0..if self.has_news { self.actors.len() } else { 0 } {
             if self.actors[place].is_new || self.actors[place].route_is_new {
                 self.refresh(motion, place);
             }

@@ -34,6 +34,8 @@ enum Tool {
 pub struct Caster {
     space: SpaceId,
     tool: Tool,
+    /// It is the node, which was found in its world in this frame.
+    is_checked: bool,
     mask: Option<u32>,
     excluded: Vec<Rid>,
     /// The last answer of `intersect_ray`, and the keys to read it with.
@@ -50,6 +52,10 @@ pub fn add_ray_node(space: SpaceId, parent: &mut Node) {
     Caster::new(space, Tool::Node(node)).put_back();
 }
 
+pub fn start_frame() {
+    SPARES.with_borrow_mut(|spares| spares.iter_mut().for_each(|spare| spare.is_checked = false));
+}
+
 pub fn close_space(space: SpaceId) {
     SPARES.with_borrow_mut(|spares| spares.retain(|spare| spare.space != space));
 }
@@ -61,16 +67,27 @@ pub fn shut_down() {
 impl Caster {
     fn new(space: SpaceId, tool: Tool) -> Box<Self> {
         let keys = ["position", "normal", "collider_id", "rid"].map(Variant::from);
-        Box::new(Self { space, tool, mask: None, excluded: Vec::new(), hit: VarDictionary::new(), keys })
+        Box::new(Self {
+            space,
+            tool,
+            is_checked: false,
+            mask: None,
+            excluded: Vec::new(),
+            hit: VarDictionary::new(),
+            keys,
+        })
     }
 
     /// `None` outside the physics tick, if physics has its own thread. Give it back with [`Self::put_back`].
     pub fn take(space: SpaceId) -> Option<Box<Self>> {
-        let spare = |fits: &dyn Fn(&Tool) -> bool| {
+        let spare = |fits: &dyn Fn(&Self) -> bool| {
             SPARES.with_borrow_mut(|spares| {
-                Some(spares.swap_remove(spares.iter().position(|spare| spare.space == space && fits(&spare.tool))?))
+                Some(spares.swap_remove(spares.iter().position(|spare| spare.space == space && fits(spare))?))
             })
         };
+        if let Some(node) = spare(&|spare| spare.is_checked) {
+            return Some(node);
+        }
         let Some(world) = scheduler::world_of(space) else {
             let state = scheduler::world_2d_of(space)?.get_direct_space_state()?;
             return spare(&|_| true).or_else(|| Some(Self::new(space, Tool::Flat(state, Gd::default()))));
@@ -79,8 +96,12 @@ impl Caster {
         let is_there = |node: &Gd<RayCast3D>| {
             node.is_instance_valid() && node.is_inside_tree() && node.get_world_3d().as_ref() == Some(&world)
         };
-        spare(&|tool| matches!(tool, Tool::Node(node) if is_there(node)))
-            .or_else(|| spare(&|tool| matches!(tool, Tool::Spatial(..))))
+        spare(&|spare| matches!(&spare.tool, Tool::Node(node) if is_there(node)))
+            .map(|mut node| {
+                node.is_checked = true;
+                node
+            })
+            .or_else(|| spare(&|spare| matches!(spare.tool, Tool::Spatial(..))))
             .or_else(|| Some(Self::new(space, Tool::Spatial(state, Gd::default()))))
     }
 

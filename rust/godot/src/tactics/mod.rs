@@ -13,7 +13,8 @@ use wits_core::tactics::{Scenery, influence};
 use wits_core::time::Time;
 
 pub use self::query::WitsQuery;
-use crate::convert::{id_of, object_of, to_godot};
+use crate::convert::{id_of, object_of};
+use crate::dimension::{Dimension, either};
 use crate::runtime::with_world;
 use crate::sense::spatial::Spatial;
 use crate::{motion, report, scheduler};
@@ -42,7 +43,7 @@ fn scene_tree() -> Option<Gd<SceneTree>> {
 }
 
 fn spatial_of(node: NodeId) -> Option<Spatial> {
-    Spatial::of(&object_of::<Node>(node).filter(|node| node.is_inside_tree())?)
+    Spatial::with_id(node).filter(|node| either!(node, |node| node.is_inside_tree()))
 }
 
 /// The way that a node faces, as core has it.
@@ -52,8 +53,8 @@ fn forward_of(node: &Spatial) -> Vec3 {
 
 /// Makes points into the type and units of `body`.
 pub fn vectors_of(body: NodeId) -> impl Fn(Vec3) -> Variant {
-    let body = spatial_of(body);
-    move |point| body.as_ref().map_or_else(|| to_godot(point).to_variant(), |body| body.vector(point))
+    let dimension = Dimension::of(body);
+    move |point| dimension.vector(point)
 }
 
 pub struct EngineScenery;

@@ -153,10 +153,11 @@ impl Gathering {
         let own = ground.mesh.component(field.here, ground.layers);
         if let Some(sweep) = &mut self.sweep {
             let (centre, reachable) = (self.centre, self.reachable);
-            let band = self.inner.powi(2)..=self.radius.min(MOST_RADIUS).powi(2);
+            let (inner, outer) = (self.inner.powi(2), self.radius.min(MOST_RADIUS).powi(2));
             return sweep.advance(&mut field, slice, |column| {
                 out.add_cover(column, |cover| {
-                    band.contains(&cover.position.distance_squared(centre)) && (cover.component == own || !reachable)
+                    let squared = cover.position.distance_squared(centre);
+                    (squared >= inner) & (squared <= outer) & ((cover.component == own) | !reachable)
                 });
             });
         }

@@ -61,12 +61,16 @@ impl Points {
     #[inline]
     pub fn add_cover(&mut self, column: &Rc<[Cover]>, is_wanted: impl Fn(&Cover) -> bool) {
         let (number, before) = (self.columns.len() as u32, self.len());
+        // Writing each and counting only the wanted takes no branch, which would often be mispredicted.
+        self.positions.resize(before + column.len(), Vec3::ZERO);
+        self.covers.resize(before + column.len(), (0, 0));
+        let mut count = before;
         for (index, cover) in (0..).zip(column.iter()) {
-            if is_wanted(cover) && !self.is_shunned(cover.position) {
-                self.positions.push(cover.position);
-                self.covers.push((number, index));
-            }
+            (self.positions[count], self.covers[count]) = (cover.position, (number, index));
+            count += usize::from(is_wanted(cover) & !self.is_shunned(cover.position));
         }
+        self.positions.truncate(count);
+        self.covers.truncate(count);
         if self.len() > before {
             self.columns.push(column.clone());
         }
