@@ -166,7 +166,7 @@ pub(super) struct CoverMap {
     layers: u32,
     mask: u32,
     girth: f32,
-    columns: BTreeMap<(i32, i32), Rc<[Cover]>>,
+    columns: BTreeMap<i64, Rc<[Cover]>>,
 }
 
 impl CoverMap {
@@ -176,12 +176,18 @@ impl CoverMap {
             Mark::Ban(ban) => (ban.pose.translation.into(), (ban.pose.matrix3.abs() * ban.size).length() / 2.0),
             Mark::Place(_) => return,
         };
-        self.columns.retain(|&column, _| !touches(column.into(), centre, radius + CORNER_SHIFT));
+        let column_at = |key: i64| IVec2::new((key >> 32) as i32, key as i32);
+        self.columns.retain(|&key, _| !touches(column_at(key), centre, radius + CORNER_SHIFT));
     }
 }
 
 pub(super) fn column_of(point: Vec3) -> IVec2 {
     (point.xz() / COLUMN).floor().as_ivec2()
+}
+
+/// One number compares faster than a pair.
+fn key_of(column: IVec2) -> i64 {
+    i64::from(column.x) << 32 | i64::from(column.y.cast_unsigned())
 }
 
 fn touches(column: IVec2, centre: Vec3, radius: f32) -> bool {
@@ -221,7 +227,7 @@ impl Sweep {
         while self.next.x <= high.x {
             let column = self.next;
             if touches(column, self.centre, self.radius) {
-                let points = match columns.get(&column.into()) {
+                let points = match columns.get(&key_of(column)) {
                     Some(points) => points,
                     None if !sight.can_cast() => return true,
                     None if !slice.allows(sight.budget) => return false,
@@ -229,7 +235,7 @@ impl Sweep {
                         let found = caching(sight.budget, |budget| {
                             generate(*ground, &mut Sight { host: sight.host, budget, ..*sight }, marks, column, girth)
                         });
-                        columns.entry(column.into()).or_insert(found.into())
+                        columns.entry(key_of(column)).or_insert(found.into())
                     }
                 };
                 visit(points);

@@ -14,7 +14,7 @@ use wits_core::time::Time;
 
 pub use self::query::WitsQuery;
 use crate::convert::{id_of, object_of};
-use crate::dimension::{Dimension, either};
+use crate::dimension::{Dimension, Twin, either};
 use crate::runtime::with_world;
 use crate::sense::spatial::Spatial;
 use crate::{motion, report, scheduler};
@@ -67,11 +67,8 @@ impl Scenery for EngineScenery {
     }
 
     fn moves(&self, collider: NodeId) -> bool {
-        let Some(Err(other)) = object_of::<Object>(collider).map(Gd::try_cast::<StaticBody3D>) else { return false };
-        match other.try_cast::<PhysicsBody3D>().map_err(Gd::try_cast::<PhysicsBody2D>) {
-            Ok(_) => true,
-            Err(flat) => flat.is_ok_and(|body| body.try_cast::<StaticBody2D>().is_err()),
-        }
+        Twin::<StaticBody3D, StaticBody2D>::with_id(collider).is_none()
+            && Twin::<PhysicsBody3D, PhysicsBody2D>::with_id(collider).is_some()
     }
 
     fn forward(&self, node: NodeId) -> Option<Vec3> {

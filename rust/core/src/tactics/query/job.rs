@@ -199,9 +199,9 @@ impl Job {
         for first in (0..self.points.len()).step_by(BATCH) {
             let promises = &mut promises[..BATCH.min(self.points.len() - first)];
             self.promise(query, first_costly, first, promises);
-            ranks.extend((first..).zip(promises).map(|(point, promise)| rank(*promise, point)));
+            ranks.extend(promises.iter().enumerate().map(|(offset, &promise)| rank(promise, first + offset)));
         }
-        if self.points.fates.iter().fold(false, |any, &fate| any | (fate != Fate::Open)) {
+        if self.points.has_dropped {
             ranks.retain(|&rank| self.points.fates[point_of(rank)] == Fate::Open);
         }
         (self.waiting, self.stage) = (ranks.into(), Stage::Costly(None));
@@ -293,7 +293,7 @@ impl Job {
                     .for_each(|(point, it)| *it = points.cover(point).is_some_and(|it| it.high).into());
             }
             Measure::Exits if points.cover(first).is_some() => {
-                (first..).zip(values).for_each(|(point, it)| *it = points.cover(point).map_or(0, |it| it.exits).into());
+                values.iter_mut().zip(points.covers_from(first)).for_each(|(value, it)| *value = it.exits.into());
             }
             _ => {
                 for (point, value) in (first..).zip(values).filter(|(point, _)| is_open(*point)) {

@@ -22,6 +22,7 @@ pub(super) struct Points {
     pub positions: Vec<Vec3>,
     pub scores: Vec<f32>,
     pub fates: Vec<Fate>,
+    pub has_dropped: bool,
     /// Spheres in which it takes no point.
     shunned: [(Vec3, f32); 2],
     /// For cover: each point's column, and its place in that. Sharing a column keeps it through a new bake.
@@ -33,7 +34,7 @@ pub(super) struct Points {
 
 impl Points {
     pub fn reset(&mut self, shunned: [(Vec3, f32); 2]) {
-        self.shunned = shunned;
+        (self.shunned, self.has_dropped) = (shunned, false);
         self.positions.clear();
         self.scores.clear();
         self.fates.clear();
@@ -61,16 +62,18 @@ impl Points {
     #[inline]
     pub fn add_cover(&mut self, column: &Rc<[Cover]>, is_wanted: impl Fn(&Cover) -> bool) {
         let (number, before) = (self.columns.len() as u32, self.len());
-        // Writing each and counting only the wanted takes no branch, which would often be mispredicted.
-        self.positions.resize(before + column.len(), Vec3::ZERO);
-        self.covers.resize(before + column.len(), (0, 0));
-        let mut count = before;
-        for (index, cover) in (0..).zip(column.iter()) {
-            (self.positions[count], self.covers[count]) = (cover.position, (number, index));
-            count += usize::from(is_wanted(cover) & !self.is_shunned(cover.position));
+        let shuns = self.shunned.iter().any(|sphere| sphere.1 > 0.0);
+        if !shuns && column.iter().all(&is_wanted) {
+            self.positions.extend(column.iter().map(|cover| cover.position));
+            self.covers.extend((0..column.len() as u32).map(|index| (number, index)));
+        } else {
+            for (index, cover) in column.iter().enumerate() {
+                if is_wanted(cover) && !(shuns && self.is_shunned(cover.position)) {
+                    self.positions.push(cover.position);
+                    self.covers.push((number, index as u32));
+                }
+            }
         }
-        self.positions.truncate(count);
-        self.covers.truncate(count);
         if self.len() > before {
             self.columns.push(column.clone());
         }
@@ -85,12 +88,23 @@ impl Points {
     /// Adds a gain to each open point from `first` on. NaN drops the point.
     #[inline]
     pub fn mark(&mut self, first: usize, gains: &[f32]) {
+        self.has_dropped |= gains.iter().fold(false, |any, gain| any | gain.is_nan());
+        if !self.has_dropped {
+            return self.scores[first..].iter_mut().zip(gains).for_each(|(score, gain)| *score += gain);
+        }
         for ((score, fate), &gain) in self.scores[first..].iter_mut().zip(&mut self.fates[first..]).zip(gains) {
             // With no branch, the compiler does several points at once.
             let is_open = *fate == Fate::Open;
             *score += if is_open & !gain.is_nan() { gain } else { 0.0 };
             *fate = if is_open & gain.is_nan() { Fate::Dropped } else { *fate };
         }
+    }
+
+    /// From `first` on. Empty unless the points are cover.
+    #[inline]
+    pub fn covers_from(&self, first: usize) -> impl Iterator<Item = &Cover> {
+        let places = self.covers.get(first..).unwrap_or_default();
+        places.iter().map(|&(column, index)| &self.columns[column as usize][index as usize])
     }
 
     #[inline]
