@@ -87,7 +87,10 @@ impl Body {
     #[inline]
     pub fn fetch(&self) {
         fetch_transform(self.node.address());
+    }
 
+    #[inline]
+    pub fn fetch_children(&self) {
         self.child_addresses.into_iter().filter(|child| !child.is_null()).for_each(fetch_transform);
     }
 

@@ -324,12 +324,10 @@ impl Stage {
         }
         let mut parents = Parents::default();
         for place in 0..self.actors.len() {
-            if let Some(far) = self.actors.get(place + AHEAD) {
-                far.body.fetch();
-                motion.fetch(far.agent);
-                motion.fetch_ground(self.actors[place + AHEAD / 2].agent);
-            }
-            let actor = &mut self.actors[place];
+            // The hints are spread through a step, since the processor can wait for only so many at once.
+            let Some((actor, later_actors)) = self.actors[place..].split_first_mut() else { break };
+            let coming = later_actors.get(AHEAD);
+            coming.inspect(|it| it.body.fetch());
             actor.was_placed = false;
             if actor.paused || actor.is_new {
                 continue;
@@ -338,10 +336,14 @@ impl Stage {
             if was_moved {
                 actor.report(motion, 0.0);
             }
+            coming.inspect(|it| motion.fetch(it.agent));
             if self.traffic.threatens(actor.body.pose().position, actor.collider.mask) {
                 motion.beware(actor.agent);
             }
-            match motion.step(actor.agent, delta, &mut prober.of(&actor.collider)) {
+            let action = motion.step(actor.agent, delta, &mut prober.of(&actor.collider));
+            coming.inspect(|it| it.body.fetch_children());
+            later_actors.get(AHEAD / 2).inspect(|it| motion.fetch_ground(it.agent));
+            match action {
                 Action::Leave => {}
                 Action::Place(pose) if !actor.body.runs_script => {
                     actor.body.place_held(pose, held);
