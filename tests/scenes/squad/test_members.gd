@@ -24,6 +24,14 @@ func test_roles_are_dealt_again_when_a_member_dies():
 	assert_near(squad.morale, 0.75, 0.03)
 
 
+func test_a_misspelt_health_key_is_reported_once():
+	expect_warning("health_key is `helth`, which no member's tree has, so none counts as dead. Did you mean `health`?")
+	var squad := squad_of(2)
+	squad.health_key = &"helth"
+	await seconds(1)
+	assert_eq(roles(squad), ["leader", "flank"])
+
+
 func test_a_squad_marches_on_after_its_leader_is_freed():
 	var squad := squad_of(4, Vector3(0, 0, 20))
 	var arrivals := []

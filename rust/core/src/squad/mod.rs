@@ -73,6 +73,8 @@ pub struct Squads {
     squad_of: SecondaryMap<AgentId, SquadId>,
     /// Stands in for `squads` during their turns. Even an empty one allocates, so it is kept.
     stand_in: Option<SlotMap<SquadId, Squad>>,
+    /// Each with the squad's node, for the game to be shown.
+    pub warnings: Vec<(NodeId, String)>,
 }
 
 #[derive(Default)]
@@ -85,6 +87,8 @@ pub struct Squad {
     pub paused: bool,
     pub settings: Settings,
     pub state: State,
+    /// The last `health_key` that was sought in the members' trees.
+    checked_key: String,
 }
 
 /// All that changes as a squad runs. Its moments are on the squad's own clock.
@@ -286,6 +290,7 @@ pub fn run(world: &mut World, physics: &mut dyn Physics, space: SpaceId, delta: 
     let stand_in = world.squads.stand_in.take().unwrap_or_default();
     let mut squads = std::mem::replace(&mut world.squads.squads, stand_in);
     for squad in squads.values_mut().filter(|squad| squad.space == Some(space) && !squad.paused) {
+        squad.check_health_key(world);
         let Squad { node, settings, state, .. } = squad;
         state.now += delta;
         if std::mem::take(&mut state.is_due) || state.now.reached(state.last_turn + Time::from_seconds(INTERVAL)) {

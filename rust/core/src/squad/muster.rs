@@ -1,10 +1,14 @@
 //! What a squad learns in each turn: who is left, what they know, and how that feels.
 
-use super::{Duty, Fitness, Order, Role, Tactic, Threat, Turn, centre, flat, roles};
+use std::collections::BTreeSet;
+
+use super::{Duty, Fitness, Order, Role, Settings, Squad, Tactic, Threat, Turn, centre, flat, roles};
+use crate::decide::finding::suggest;
 use crate::decide::run::Argument;
 use crate::decide::value::Value;
 use crate::ids::AgentId;
 use crate::sense::{Contact, Knowledge};
+use crate::world::World;
 
 /// Morale. A loss costs that member's share of the squad, and the leader's this much more.
 const LEADER_SHOCK: f32 = 0.25;
@@ -17,6 +21,24 @@ const WORTH_TELLING: f32 = 0.4;
 const LOYALTY: f32 = 5.0;
 /// Metres within which an enemy counts as staying where it is.
 const STAYS_WITHIN: f32 = 3.5;
+
+impl Squad {
+    /// Warns once of a key that the game has named, and that no member's tree has.
+    pub(super) fn check_health_key(&mut self, world: &mut World) {
+        let name = &self.settings.health_key;
+        let programs = || self.state.agents().filter_map(|agent| world.brains.agents.get(agent)?.program());
+        if *name == self.checked_key || programs().next().is_none() {
+            return;
+        }
+        self.checked_key.clone_from(name);
+        let keys = || programs().flat_map(|program| &program.keys[..program.public_keys]).map(|key| key.name.as_str());
+        if !name.is_empty() && *name != Settings::default().health_key && keys().all(|key| key != name) {
+            let fix = suggest(name, keys().collect::<BTreeSet<_>>());
+            let warning = format!("health_key is `{name}`, which no member's tree has, so none counts as dead. {fix}");
+            world.squads.warnings.push((self.node, warning));
+        }
+    }
+}
 
 impl Turn<'_> {
     pub(super) fn muster(&mut self) {
