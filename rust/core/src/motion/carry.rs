@@ -116,11 +116,13 @@ impl Mover {
             return;
         }
         let is_slow = self.journey.watch.stalled() > 0.0;
+        let occupant = if is_slow && self.manners.in_crush { self.goal_occupant(map) } else { Occupant::Nobody };
         let hindrance = Hindrance {
             blocked: self.carriage.blocked,
             crowded: self.manners.in_crush,
             speed: flat(self.velocity).length(),
-            occupant: if is_slow && self.manners.in_crush { self.goal_occupant(map) } else { Occupant::Nobody },
+            occupant,
+            gathered: if occupant == Occupant::Person { self.gathered_at_goal(map) } else { 0 },
             radius: self.navigation.radius,
             girth: self.build.radius,
         };

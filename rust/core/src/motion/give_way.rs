@@ -193,6 +193,22 @@ impl Mover {
         self.strayed |= self.manners.dodge.is_some();
     }
 
+    /// How many stand still nearer to its goal than it is, if it has come up against them.
+    pub(super) fn gathered_at_goal(&self, map: &Map) -> u32 {
+        /// In metres.
+        const WIDEST_GATHERING: f32 = 30.0;
+        let (end, mut count, mut has_met) = (self.journey.path.end.with_y(self.feet.y), 0, false);
+        let distance = flat_distance(self.feet, end);
+        let Some(place) = self.manners.place.filter(|_| distance < WIDEST_GATHERING) else { return 0 };
+        map.crowd.others_near(place, end, distance, |_, other| {
+            if other.wanted == Vec3::ZERO {
+                count += 1;
+                has_met |= flat_distance(other.position, self.feet) < GROUP_DISTANCE;
+            }
+        });
+        if has_met { count } else { 0 }
+    }
+
     pub(super) fn goal_occupant(&self, map: &Map) -> Occupant {
         let mut found = Occupant::Nobody;
         let Some(place) = self.manners.place else { return found };

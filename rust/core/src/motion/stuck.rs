@@ -21,7 +21,9 @@ const MOST_TRIES: u8 = 5;
 /// Seconds without progress, this many radii from a goal that others stand on, after which it is as near as it gets.
 const TAKEN_GOAL_PATIENCE: f32 = 1.5;
 const TAKEN_GOAL_RADII: f32 = 8.0;
-/// The same in seconds, for one who walks briskly round them in search of a gap.
+/// The least part of a circle round a goal that a gathering covers. One that comes from one side is far from round.
+const LEAST_PACKING: f32 = 0.2;
+/// Seconds without progress, for one who walks briskly round them in search of a gap.
 const CIRCLING_PATIENCE: f32 = 5.0;
 /// A round body comes within this many of its radii of the point of a corner.
 const CORNER_GIRTHS: f32 = 1.5;
@@ -68,6 +70,8 @@ pub(super) struct Hindrance {
     /// Others press on it.
     pub crowded: bool,
     pub occupant: Occupant,
+    /// How many stand between it and a goal that a person is on.
+    pub gathered: u32,
     /// How fast it really moves, in metres a second.
     pub speed: f32,
     /// The room that it takes in a crowd, in metres.
@@ -99,7 +103,8 @@ pub(super) fn check(
         return Verdict::GoOn;
     }
     watch.stalled += elapsed;
-    let is_near = remaining < journey.go.within + hindrance.radius * TAKEN_GOAL_RADII;
+    let near_radii = TAKEN_GOAL_RADII.max((hindrance.gathered as f32 / LEAST_PACKING).sqrt());
+    let is_near = remaining < journey.go.within + hindrance.radius * near_radii;
     if is_near && hindrance.occupant != Occupant::Nobody && watch.stalled > TAKEN_GOAL_PATIENCE {
         let is_circling = hindrance.occupant == Occupant::Person && hindrance.speed > journey.go.speed / 2.0;
         if is_circling && watch.stalled < CIRCLING_PATIENCE {

@@ -77,6 +77,29 @@ impl Yard {
     fn position(&self) -> Vec3 {
         self.motion.pose(self.agent).unwrap().position
     }
+
+    /// 400 who avoid each other, in a square round the origin. `goal` is given each one's place.
+    fn crowd(&mut self, goal: impl Fn(Vec3) -> Vec3) -> Vec<AgentId> {
+        let mut ids = SlotMap::<AgentId, ()>::with_key();
+        let avoidance = Some(Avoidance { layers: 1, mask: 1, priority: 1.0, horizon: 1.0, max_speed: 2.0 });
+        let agents: Vec<_> = (0..400).map(|_| ids.insert(())).collect();
+        for (seed, &agent) in (0..).zip(&agents) {
+            let position = Vec3::new((seed % 20) as f32 - 9.5, 0.0, (seed / 20) as f32 - 9.5);
+            let pose = Pose { position, velocity: Vec3::ZERO, forward: Vec3::NEG_Z };
+            self.motion.attach(agent, self.map, Mode::Glide, pose, seed);
+            self.motion.set_navigation(agent, self.map, Navigation { radius: RADIUS, avoidance, ..Default::default() });
+            self.motion.go(agent, FIRST, Go { goal: goal(position), speed: 2.0, within: 0.1, stop: true });
+        }
+        agents
+    }
+
+    fn run_crowd(&mut self, agents: &[AgentId], frames: u32) {
+        for _ in 0..frames {
+            self.motion.intend(self.map, self.delta);
+            agents.iter().for_each(|&agent| _ = self.motion.step(agent, self.delta, &mut self.floor));
+        }
+        crate::schedule::workers::shut_down();
+    }
 }
 
 #[test]
@@ -187,25 +210,25 @@ fn senseless_orders_leave_the_body_in_a_real_place() {
 fn a_dense_crowd_moves_the_same_on_one_thread_as_on_four() {
     let run = |threads: usize| {
         crate::schedule::workers::use_threads(threads);
-        let (mut yard, mut ids) = (Yard::new(false), SlotMap::<AgentId, ()>::with_key());
-        let avoidance = Some(Avoidance { layers: 1, mask: 1, priority: 1.0, horizon: 1.0, max_speed: 2.0 });
-        let agents: Vec<_> = (0..400).map(|_| ids.insert(())).collect();
-        for (seed, &agent) in (0..).zip(&agents) {
-            let position = Vec3::new((seed % 20) as f32 - 9.5, 0.0, (seed / 20) as f32 - 9.5);
-            let pose = Pose { position, velocity: Vec3::ZERO, forward: Vec3::NEG_Z };
-            yard.motion.attach(agent, yard.map, Mode::Glide, pose, seed);
-            yard.motion.set_navigation(agent, yard.map, Navigation { radius: RADIUS, avoidance, ..Default::default() });
-            yard.motion.go(agent, FIRST, Go { goal: -position, speed: 2.0, within: 0.1, stop: true });
-        }
-        for _ in 0..60 {
-            yard.motion.intend(yard.map, yard.delta);
-            agents.iter().for_each(|&agent| _ = yard.motion.step(agent, yard.delta, &mut yard.floor));
-        }
-        crate::schedule::workers::shut_down();
+        let mut yard = Yard::new(false);
+        let agents = yard.crowd(|position| -position);
+        yard.run_crowd(&agents, 60);
         let crushed = yard.motion.movers.values().filter(|mover| mover.manners.in_crush).count();
         assert!(crushed > 200, "{crushed} in a crush are too little work to share");
         agents.iter().map(|&agent| yard.motion.pose(agent).unwrap().position).collect::<Vec<_>>()
     };
     let [alone, shared] = [1, 4].map(|threads| std::thread::spawn(move || run(threads)).join().unwrap());
     assert_eq!(alone, shared);
+}
+
+#[test]
+fn a_large_crowd_gathers_round_one_goal() {
+    let (mut yard, goal) = (Yard::new(false), Vec3::X * 20.0);
+    let agents = yard.crowd(|_| goal);
+    yard.run_crowd(&agents, 60 * 60);
+    let arrived = agents.iter().filter(|&&agent| yard.motion.progress(agent, FIRST) == Progress::Arrived).count();
+    let distances = agents.iter().map(|&agent| yard.motion.pose(agent).unwrap().position.distance(goal));
+    let farthest = distances.fold(0.0, f32::max);
+    // The last of them start 31 m away.
+    assert!(arrived == agents.len() && farthest < 18.0, "{arrived} arrived, and the farthest is at {farthest} m");
 }
