@@ -105,6 +105,42 @@ func test_a_paste_into_another_tab_brings_the_keys_and_shortcuts_arrange_it():
 	assert_eq(outline(tree.root), "random_sequence(nap, wait)")
 
 
+func test_shortcuts_act_on_tasks_and_keys_wherever_the_screen_was_clicked():
+	var scene := Node.new()
+	scene.add_child(Node.new(), true)
+	scene = await open_scene(scene)
+	EditorInterface.get_selection().add_node(scene.get_child(0))
+	var lone := {kind = "state", ignore_warnings = ["no_way_out", "unreachable"]}
+	var states := ["a", "b", "c"].map(func(title): return lone.merged({name = title}))
+	var tree := await open_json({kind = "machine", children = states}, {spare = 1})
+	EditorInterface.get_file_system_dock().find_children("*", "Tree", true, false)[0].grab_focus()
+	var state: Vector2 = screen.graph.global_position + screen.graph.picture.boxes[tree.root.children[1]].get_center()
+	await drag(state, state)
+	await press(COMMAND | KEY_X)
+	assert_eq(outline(tree.root), "machine(a, c)")
+
+	await pick("/1")
+	screen.tasks.release_focus()
+	await press(KEY_DELETE)
+	assert_eq(outline(tree.root), "machine(a)")
+
+	await pick("/0")
+	var key := middle_of(screen.blackboard.list, screen.blackboard.list.get_root().get_child(0))
+	await drag(key, key)
+	await press(COMMAND | KEY_D)
+	await press(KEY_DELETE)
+	assert_eq([outline(tree.root), tree.blackboard, scene.get_child_count()], ["machine(a)", {}, 1])
+
+
+func test_completion_offers_the_words_of_the_language():
+	await open_json({kind = "check"})
+	await pick("")
+	await click(field("condition").line)
+	await type("no")
+	var suggestions: ItemList = field("condition").suggestions
+	assert_true("not" in range(suggestions.item_count).map(suggestions.get_item_text))
+
+
 func test_saving_the_scene_saves_the_trees():
 	await open_scene(Node.new())
 	var tree := await open_json({kind = "sequence", children = [WAIT]})

@@ -51,6 +51,8 @@ func _init() -> void:
 	list.columns = _Column.size()
 	list.hide_root = true
 	list.hide_folding = true
+	# Or the click that selects a cell would also edit it.
+	list.allow_reselect = true
 	list.size_flags_vertical = SIZE_EXPAND_FILL
 	list.theme_type_variation = &"TreeSecondary"
 	list.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
@@ -73,6 +75,15 @@ func show_document(document: _Document) -> void:
 	for key: Variant in keys:
 		_add_row(str(key), document.tree.blackboard[key])
 	_update_buttons()
+
+
+## Delete removes the selected key, and F2 edits the selected cell. False for any other key.
+func take_key(event: InputEventKey) -> bool:
+	if event.keycode == KEY_DELETE and list.get_selected():
+		_Keys.remove(_document, _selected)
+	elif event.keycode == KEY_F2 and list.get_selected():
+		list.edit_selected()
+	return event.keycode in [KEY_DELETE, KEY_F2]
 
 
 func rename_key(key: String, text: String) -> void:

@@ -58,6 +58,21 @@ func _init() -> void:
 	_show_document()
 
 
+## The scene dock would take any shortcut that is left, and act on a node.
+func _input(event: InputEvent) -> void:
+	if not tabs.current or not is_visible_in_tree() or not event.is_pressed():
+		return
+	var focus := get_viewport().gui_get_focus_owner()
+	if event is InputEventMouseButton and event.button_index in [MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT]:
+		var clicked := get_viewport().gui_get_hovered_control()
+		if clicked and is_ancestor_of(clicked) and clicked.focus_mode != FOCUS_ALL:
+			tasks.grab_focus()
+	elif event is InputEventKey and (not focus or is_ancestor_of(focus) and focus is not LineEdit):
+		var is_on_keys := focus == blackboard.list
+		if is_on_keys and blackboard.take_key(event) or menu.take_key(event, not is_on_keys):
+			get_viewport().set_input_as_handled()
+
+
 func _lay_out() -> void:
 	var side := VSplitContainer.new()
 	side.custom_minimum_size.x = _Look.px(SIDE_WIDTH)

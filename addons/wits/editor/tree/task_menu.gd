@@ -65,6 +65,20 @@ func open(at: Vector2) -> void:
 	popup()
 
 
+## Whether [param key] is one of the shortcuts. With [param runs], its command is run if it is enabled.
+func take_key(key: InputEventKey, runs: bool) -> bool:
+	var keys: int = key.keycode | (COMMAND if key.is_command_or_control_pressed() else 0)
+	if keys == KEY_NONE or key.shift_pressed or key.alt_pressed:
+		return false
+	for group: Array in _commands(_view.document, _view.get_picked()):
+		for command: _Command in group:
+			if command.keys == keys:
+				if runs and command.is_enabled:
+					command.run.call()
+				return true
+	return false
+
+
 func _commands(document: _Document, slots: Array[_Slot]) -> Array[Array]:
 	var tasks := _Structure.tasks_in(slots)
 	var any := not tasks.is_empty()
@@ -110,19 +124,9 @@ func _add_kinds(title: String, fits: Callable, choose: Callable) -> void:
 
 func _on_view_input(event: InputEvent) -> void:
 	var click := event as InputEventMouseButton
-	var key := event as InputEventKey
 	if click and click.pressed and click.button_index == MOUSE_BUTTON_RIGHT:
 		# The view selects the row only after this signal.
 		open.call_deferred(_view.get_screen_position() + click.position)
-	elif key and key.pressed and not (key.shift_pressed or key.alt_pressed):
-		var keys: int = key.keycode | (COMMAND if key.is_command_or_control_pressed() else 0)
-		for group: Array in _commands(_view.document, _view.get_picked()):
-			for command: _Command in group:
-				if command.keys == keys and keys != KEY_NONE:
-					# Even when disabled: the scene dock would take it, and act on a node.
-					_view.accept_event()
-					if command.is_enabled:
-						command.run.call()
 
 
 ## A double click opens a task's script or subtree, and renames any other.

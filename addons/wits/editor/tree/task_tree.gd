@@ -19,6 +19,8 @@ func _init() -> void:
 	allow_rmb_select = true
 	allow_search = false
 	draw.connect(_draw_hint)
+	# An edit can bring up the graph or the findings, which take room from the rows.
+	resized.connect(ensure_cursor_is_visible, CONNECT_DEFERRED)
 
 
 ## [param section] is -1 above [param slot], 0 on it and 1 below it. With no slot, it is the end of the root.

@@ -6,7 +6,9 @@ const _Rules := preload("../../rules.gd")
 const _Context := preload("../context.gd")
 
 const MOST_ROWS := 8
-const ICONS := {"Key": &"MemberProperty", "Fact": &"MemberConstant", "Function": &"MemberMethod", "Word": &"Keyword"}
+const ICONS := {
+	"Key": &"MemberProperty", "Fact": &"MemberConstant", "Function": &"MemberMethod", "Word": &"CodeHighlighter"
+}
 
 ## It floats over the Inspector. A popup window would take the keyboard from the line.
 var suggestions := ItemList.new()
