@@ -54,6 +54,8 @@ impl Trees {
 #[derive(Default)]
 pub(super) struct Mind {
     tree: Option<Rc<u32>>,
+    /// Outlasts `tree`, whose number changes with each new listener.
+    program: Option<Weak<Program>>,
     values: Vec<Value>,
     state: State,
     choices: Vec<Choice>,
@@ -95,7 +97,11 @@ impl Mind {
             self.queried_at = Some(report.time);
             latest.query(Some(query(report)));
         }
-        let reasons = self.read_reasons(agent, latest);
+        let mut reasons = self.read_reasons(agent, latest);
+        let before = std::mem::replace(&mut self.program, agent.program().map(Rc::downgrade));
+        if before.zip(agent.program()).is_some_and(|(before, now)| before.as_ptr() != Rc::as_ptr(now)) {
+            reasons.insert(0, "it restarts with a new tree".into());
+        }
         let name = agent.state.as_deref().map_or("", String::as_str);
         let has_new_state = name != self.state.name;
         let mut note = |kind, text| latest.changes.push(Change::Note(Note { kind, text }));

@@ -3,7 +3,7 @@ use serde_json::json;
 use super::wire::{self, Receiver, Sender};
 use super::*;
 use crate::decide::run::Change as Request;
-use crate::decide::testing::Rig;
+use crate::decide::testing::{self, Rig};
 use crate::decide::value::Value;
 use crate::random::Random;
 use crate::time::Time;
@@ -100,6 +100,16 @@ fn each_moment_has_its_state_its_values_and_the_reason_for_the_last_change() {
     );
     assert_eq!(history.statuses.at(1000).unwrap(), &[3, 3, 0, 0]);
     assert_eq!(history.statuses.at(2000).unwrap(), &[3, 0, 3, 1]);
+}
+
+#[test]
+fn a_new_tree_is_given_as_the_reason_for_its_first_state() {
+    let mut studio = Studio::sentry(60.0);
+    studio.record(2);
+    let program = testing::program(json!({}), json!({ "kind": "wait", "name": "nap", "seconds": 9 }));
+    studio.rig.change(Request::Swap(Some(program.into())));
+    studio.record(1);
+    assert_eq!(studio.history().state.at(300).unwrap().why, "calm → nap: it restarts with a new tree");
 }
 
 #[test]
