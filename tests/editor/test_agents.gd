@@ -65,8 +65,9 @@ func test_a_spec_has_senses_tree_barks_tuning_and_warnings():
 	var text := FileAccess.get_file_as_string(path)
 	for wanted in ["| `sight_range` | `23.0` |", "| `walk_speed` | `1.25` |", "```mermaid", "- In `", "on the floor"]:
 		assert_true(wanted in text, wanted)
+	assert_true("| `movement` | `Auto` |" in text and "- `on_enter[0]`: `bark line: Who's there?`" in text)
 	assert_true("**`<b>\\n# x`**" in text and "#60;b#62;" in text and "\n# x" not in text)
-	expect_error("the spec cannot be written")
+	expect_error("Wits: /Scene/AIBrain: the spec cannot be written")
 	assert_ne(EditorInterface.get_edited_scene_root().get_node("AIBrain").export_spec("res://no/folder/x.md"), OK)
 
 

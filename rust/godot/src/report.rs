@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use godot::global::{push_error, push_warning};
 use godot::prelude::*;
 
+use crate::scheduler::is_editor;
+
 /// `message` gives the cause and the fix.
 pub fn error(subject: impl Display, message: impl Display) {
     push_error(&[format!("Wits: {subject}: {message}").to_variant()]);
@@ -21,6 +23,8 @@ pub fn node_name(node: &Node) -> String {
     if node.is_inside_tree() {
         // `get_path` would keep a copy in the node for good, and every brain asks this for its seed.
         let above = std::iter::successors(node.get_parent(), |node| node.get_parent());
+        // Above an edited scene are the editor's own nodes.
+        let above = above.take_while(|node| !(is_editor() && node.is_class("Viewport")));
         let names: Vec<StringName> =
             std::iter::once(node.get_name()).chain(above.map(|node| node.get_name())).collect();
         names.iter().rev().fold(String::with_capacity(USUAL_PATH), |mut path, name| {

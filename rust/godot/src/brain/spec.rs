@@ -4,7 +4,7 @@ use godot::classes::file_access::ModeFlags;
 use godot::classes::{ClassDb, FileAccess};
 use godot::global::Error;
 use godot::prelude::*;
-use godot::register::info::PropertyUsageFlags;
+use godot::register::info::{PropertyHint, PropertyUsageFlags};
 use wits_core::decide::edit::spec::{Spec, Table};
 
 use super::AIBrain;
@@ -78,6 +78,11 @@ fn table(title: String, object: &Gd<Object>) -> Table {
         let value = object.get(&name);
         let text = match value.get_type() {
             VariantType::NIL | VariantType::OBJECT | VariantType::DICTIONARY => String::new(),
+            VariantType::INT if info.at("hint") == PropertyHint::ENUM.ord().to_variant() => {
+                let names = info.at("hint_string").to_string();
+                let entry = names.split(',').nth(value.to::<i64>() as usize).unwrap_or_default();
+                entry.split(':').next().unwrap_or_default().into()
+            }
             _ => value.to_string(),
         };
         (!text.is_empty()).then_some((name, text))

@@ -66,7 +66,7 @@ fn outline(program: &Program, catalog: Catalog) -> String {
     for (task, depth) in walk(program) {
         let (def, indent) = (&program[task].def, "  ".repeat(depth));
         let mut plain = (**def).clone();
-        plain.params = def.params.without(&["transitions"]);
+        plain.params = def.params.without(&["transitions", "on_enter", "on_exit"]);
         let summary = words::summary(&plain, catalog);
         let parts = [
             (!def.name.is_empty()).then(|| format!("**{}**", code(&def.name))),
@@ -75,6 +75,11 @@ fn outline(program: &Program, catalog: Catalog) -> String {
             (!def.comment.is_empty()).then(|| format!("— {}", prose(&def.comment))),
         ];
         text += &format!("{indent}- {}\n", parts.into_iter().flatten().collect::<Vec<_>>().join(" "));
+        let is_action = |&it: &TaskId| program[it].parent == Some(task) && !program[task].children.contains(&it);
+        for action in program.task_ids().filter(is_action).map(|action| &program[action]) {
+            let words = format!("{} {}", action.def.kind, words::summary(&action.def, catalog));
+            text += &format!("{indent}  - {}: {}\n", code(&action.step), code(words.trim_end()));
+        }
         for (to, transition) in words::transitions(def) {
             text += &format!("{indent}  - → {}: {}\n", code(to), code(&words::trigger(transition)));
         }
