@@ -292,19 +292,34 @@ func test_saving_a_game_with_a_custom_task():
 	assert_eq(game.load_game(), OK)
 	assert_near(body.position.x, 0.0)
 	assert_eq(brain_of(body).save_state(), before)
+	body.position.x = 5.0
+	var text := FileAccess.get_file_as_string("user://game.json")
+	FileAccess.open("user://game.json", FileAccess.WRITE).store_string(text.left(text.length() >> 1))
+	assert_eq(game.load_game(), ERR_FILE_CORRUPT)
+	var foreign := JSON.stringify(JSON.parse_string(text).merged({wits = {}}, true))
+	FileAccess.open("user://game.json", FileAccess.WRITE).store_string(foreign)
+	expect_error("Wits")
+	assert_eq([game.load_game(), body.position.x], [ERR_INVALID_DATA, 5.0])
 	DirAccess.remove_absolute("user://game.json")
 
 
 func test_saving_rewinds():
 	InputMap.add_action(&"rewind")
-	var body = agent(null, tree({kind = "move_to", to = "Vector3(15, 0, 0)"}))
+	var legs := [2, 15].map(func(x): return {kind = "move_to", to = "Vector3(%d, 0, 0)" % x})
+	var body = agent(null, tree({kind = "sequence", children = legs}))
+	var arrivals := []
+	brain_of(body).arrived.connect(func(): arrivals.append(true))
 	place(Node.new(), sample("saving", "take_snapshot", "Node", "var bodies := []\n")).bodies = [body]
-	await seconds(1.0)
+	await seconds(0.5)
 	var earlier: float = body.position.x
-	await seconds(1.0)
+	await seconds(1.5)
 	Input.action_press(&"rewind")
-	await seconds(1.0)
+	await seconds(1.5)
 	assert_near(body.position.x, earlier, 0.2)
+	assert_eq(arrivals.size(), 1)
+	Input.action_release(&"rewind")
+	await seconds(1.5)
+	assert_eq(arrivals.size(), 2)
 
 
 func test_multiplayer_hands_over():
