@@ -83,8 +83,12 @@ func _physics_process(delta: float) -> void:
 ## authority. When that peer leaves, the server takes over.
 func hand_over(peer: int) -> void:
 	if not _is_authority() or peer not in _listeners:
-		var why := "peer %d is not listening yet" % peer if _is_authority() else "this peer is not the authority"
-		push_error("Wits: %s: cannot hand over, because %s. Call it there, or later." % [get_path(), why])
+		var why := "peer %d does not have this agent yet. Call it later" % peer
+		if not _is_authority():
+			why = "this peer is not the authority. Call it there"
+		elif peer not in multiplayer.get_peers():
+			why = "no other peer has the id %d. Choose from multiplayer.get_peers()" % peer
+		push_error("Wits: %s: cannot hand over, because %s." % [get_path(), why])
 		return
 	_send_mind()
 	var state: Dictionary = _brain.save_state()

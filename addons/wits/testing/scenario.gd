@@ -32,6 +32,7 @@ var _map_was_async := false
 
 ## Makes a square floor of [param size] metres, centred on the origin. With 0 there is none, for a level of your own.
 func _init(size := 60.0) -> void:
+	name = "WitsScenario"
 	_region.navigation_mesh = NavigationMesh.new()
 	_region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
 	NavigationServer3D.region_set_use_async_iterations(_region.get_rid(), false)
@@ -132,6 +133,8 @@ func expect_state(brain: AIBrain, state: StringName, within: float) -> bool:
 	if await until(is_there, within):
 		return true
 	var history := get_history(brain) if is_instance_id_valid(id) else "\n".join(_histories[id]) + "\nIt was freed."
+	if is_instance_id_valid(id) and brain.behavior and not _may_have_state(brain.behavior, state):
+		history += "\nIts tree has no task of that name."
 	push_error("Wits: %s: expected the state `%s` within %s s.\n%s" % [label, state, within, history])
 	return false
 
@@ -144,6 +147,16 @@ func get_history(brain: AIBrain) -> String:
 	lines.sort()
 	lines.append("%7.2f s  is in `%s`" % [time, brain.get_state()])
 	return "\n".join(lines)
+
+
+func _may_have_state(tree: BehaviorTreeResource, state: StringName) -> bool:
+	var tasks: Array[WitsTask] = [tree.root]
+	for task in tasks:
+		if task and (task.name == state or task.kind == "subtree"):
+			return true
+		if task:
+			tasks.append_array(task.children.filter(func(child: WitsTask) -> bool: return child not in tasks))
+	return false
 
 
 func _remember(...arguments: Array) -> void:

@@ -21,6 +21,11 @@ func test_a_state_that_does_not_come_is_an_error_with_the_recent_history():
 		assert_true(history.contains(line), history)
 
 
+func test_a_misspelt_state_is_pointed_out():
+	expect_error("Its tree has no task of that name")
+	assert_false(await scenario.expect_state(guard(), &"atack", 0.1))
+
+
 func test_a_scenario_outside_the_scene_tree_says_so():
 	var stray := WitsScenario.new()
 	expect_error("it is not in the scene tree")
