@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::index::Index;
+use super::index::{Entry, Index};
 use super::memory::{Fix, Grasp, Level, View};
 use super::sight::Eyes;
 use super::turn::{Sensing, closeness};
@@ -128,13 +128,13 @@ impl Senses {
     fn faction_of_body(&self, body: NodeId) -> Option<Name> {
         let sensor = &self.sensors[filed_under(&self.sensors_by_ancestor, body).next()?];
         let observer = &self.observers[sensor.observer];
-        [observer.body, sensor.setup.solid, sensor.ancestors[0]].contains(&body).then_some(observer.faction)
+        [observer.body, sensor.setup.solid, sensor.parent].contains(&body).then_some(observer.faction)
     }
 }
 
 impl<S: Scene> Sensing<'_, S> {
     /// Reads the board through one sensor. `audible` is scratch space.
-    pub(super) fn listen(&mut self, ears: &Eyes, audible: &mut Vec<u32>) {
+    pub(super) fn listen(&mut self, ears: &Eyes, audible: &mut Vec<Entry>) {
         let (board, hearing) = (&self.space.board, ears.sensor.tuning.hearing);
         if self.observer.unheard >= board.readable_until() {
             return;
@@ -144,19 +144,18 @@ impl<S: Scene> Sensing<'_, S> {
             let scale = if matches!(broadcast.message, Message::Noise { .. }) { hearing } else { 1.0 };
             broadcast.position.distance(ears.position) / (broadcast.radius * scale)
         };
-        audible.clear();
-        board.index.near(ears.position, board.widest * hearing.max(1.0), |place, _| {
-            let unheard = board.first_serial + u64::from(place) >= self.observer.unheard;
-            if unheard && faintness(place) <= 1.0 && self.cares_for(ears, &board.broadcasts[place as usize]) {
-                audible.push(place);
-            }
-        });
+        let first_unheard = self.observer.unheard.saturating_sub(board.first_serial);
+        board
+            .index
+            .near(ears.position, board.widest * hearing.max(1.0), audible, |it| u64::from(it.1) >= first_unheard);
+        audible
+            .retain(|&(_, place)| faintness(place) <= 1.0 && self.cares_for(ears, &board.broadcasts[place as usize]));
         if audible.len() > MOST_HEARD {
-            audible.sort_unstable_by(|a, b| faintness(*a).total_cmp(&faintness(*b)).then(a.cmp(b)));
+            audible.sort_unstable_by(|a, b| faintness(a.1).total_cmp(&faintness(b.1)).then(a.1.cmp(&b.1)));
             audible.truncate(MOST_HEARD);
         }
-        audible.sort_unstable();
-        for &place in audible.iter() {
+        audible.sort_unstable_by_key(|entry| entry.1);
+        for &(_, place) in audible.iter() {
             let serial = board.first_serial + u64::from(place);
             let broadcast = &board.broadcasts[place as usize];
             let received = !self.received.contains(&serial)

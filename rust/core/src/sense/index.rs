@@ -9,6 +9,9 @@ const CELL_SIZE: f32 = 8.0;
 /// Up to this many points are faster to scan than to sort.
 const FEW: usize = 16;
 
+/// A point, with its place in the list that it came from.
+pub(super) type Entry = (Vec3, u32);
+
 /// A grid on the ground that wraps round, so it needs no bounds and its size follows the number of points.
 #[derive(Debug, Default)]
 pub(super) struct Index {
@@ -16,8 +19,8 @@ pub(super) struct Index {
     side: i32,
     /// Where each cell's points start, and one more for the end.
     starts: Vec<u32>,
-    /// Each point with its place in the list that it came from, cell after cell.
-    points: Vec<(Vec3, u32)>,
+    /// Cell after cell.
+    points: Vec<Entry>,
 }
 
 impl Index {
@@ -43,29 +46,33 @@ impl Index {
         }
     }
 
-    /// Calls `visit` with the place of each point within `radius`, and the point.
+    /// Fills `found` with the points within `radius` that `wanted` accepts. It is asked of farther ones too, so that
+    /// there is no branch to mispredict.
     #[inline]
-    pub fn near(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(u32, Vec3)) {
-        let mut scan = |points: &[(Vec3, u32)]| {
-            for &(point, place) in points {
-                if point.distance_squared(centre) <= radius * radius {
-                    visit(place, point);
-                }
-            }
-        };
-        if self.side <= 1 {
-            return scan(&self.points);
-        }
+    pub fn near(&self, centre: Vec3, radius: f32, found: &mut Vec<Entry>, wanted: impl Fn(Entry) -> bool) {
         let span = |middle: f32| {
             let first = line_of(middle - radius);
             (first & (self.side - 1), line_of(middle + radius).saturating_sub(first).clamp(0, self.side - 1) + 1)
         };
+        found.clear();
+        if self.points.is_empty() {
+            return;
+        }
         let ((column, columns), (first_row, rows)) = (span(centre.x), span(centre.z));
         for row in first_row..first_row + rows {
             let start = |column: i32| self.starts[((row & (self.side - 1)) * self.side + column) as usize] as usize;
-            scan(&self.points[start(column)..start((column + columns).min(self.side))]);
-            scan(&self.points[start(0)..start((column + columns - self.side).max(0))]);
+            found.extend_from_slice(&self.points[start(column)..start((column + columns).min(self.side))]);
+            if column + columns > self.side {
+                found.extend_from_slice(&self.points[start(0)..start(column + columns - self.side)]);
+            }
         }
+        let mut kept = 0;
+        for index in 0..found.len() {
+            let entry = found[index];
+            found[kept] = entry;
+            kept += usize::from((entry.0.distance_squared(centre) <= radius * radius) & wanted(entry));
+        }
+        found.truncate(kept);
     }
 
     fn cell_of(&self, point: Vec3) -> usize {
@@ -93,7 +100,8 @@ mod tests {
             index.rebuild(points.iter().copied());
             for radius in [0.0, 3.0, 15.0, 15.0, 40.0, 90.0, 1e6, 1e15] {
                 let (centre, mut found) = (point(), Vec::new());
-                index.near(centre, radius, |place, _| found.push(place as usize));
+                index.near(centre, radius, &mut found, |_| true);
+                let mut found: Vec<_> = found.iter().map(|entry| entry.1 as usize).collect();
                 found.sort_unstable();
                 let near = |place: &usize| points[*place].distance_squared(centre) <= radius * radius;
                 assert_eq!(found, (0..points.len()).filter(near).collect::<Vec<_>>());

@@ -126,7 +126,7 @@ pub struct Senses {
     signals: VecDeque<(NodeId, Signal)>,
     woken: VecDeque<(AgentId, Reason)>,
     candidates: Vec<sight::Candidate>,
-    within_earshot: Vec<u32>,
+    nearby: Vec<index::Entry>,
 }
 
 impl Senses {

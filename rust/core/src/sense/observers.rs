@@ -36,6 +36,7 @@ pub(super) struct Sensor {
     pub tuning: Tuning,
     pub cones: Cones,
     pub observer: ObserverId,
+    pub parent: NodeId,
     /// Its parent first.
     pub ancestors: Vec<NodeId>,
     /// For when it works alone.
@@ -91,7 +92,8 @@ impl Senses {
     pub fn add_sensor(&mut self, part: PartId, setup: SensorSetup, ancestors: Vec<NodeId>, seed: u64) {
         self.sensors_by_ancestor.extend(ancestors.iter().map(|&ancestor| (ancestor, part)));
         let (tuning, observer) = (setup.tuning, ObserverId::default());
-        self.sensors.insert(part, Sensor { setup, tuning, cones: Cones::new(&tuning), observer, ancestors, seed });
+        let (cones, parent) = (Cones::new(&tuning), ancestors.first().copied().unwrap_or(NodeId::NONE));
+        self.sensors.insert(part, Sensor { setup, tuning, cones, observer, parent, ancestors, seed });
         self.rehome(part);
     }
 

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, FloatExt, Vec3};
 
+use super::index::Entry;
 use super::memory::{Fix, Grasp, Level, Record, View, since};
 use super::observers::Sensor;
 use super::targets::TargetSetup;
@@ -69,12 +70,14 @@ impl<'a> Eyes<'a> {
         Self { sensor, position: pose.translation.into(), forward, up }
     }
 
-    /// Whether nothing at a point can be seen or felt, whatever it is.
-    fn rules_out(&self, point: Vec3) -> bool {
-        let (cones, offset) = (&self.sensor.cones, point - self.position);
-        let distance = offset.length();
-        distance > ARMS_LENGTH.max(self.sensor.tuning.close_range)
-            && offset.dot(self.forward) / distance < cones.focus_cos.min(cones.peripheral_cos) - CONE_SLACK
+    /// Tests whether something at a point might be seen or felt, whatever it is.
+    fn rough_cone(&self) -> impl Fn(Vec3) -> bool {
+        let (cones, close) = (&self.sensor.cones, ARMS_LENGTH.max(self.sensor.tuning.close_range));
+        let least_cos = cones.focus_cos.min(cones.peripheral_cos) - CONE_SLACK;
+        move |point| {
+            let distance = point.distance(self.position);
+            (distance <= close) | ((point - self.position).dot(self.forward) >= least_cos * distance)
+        }
     }
 
     /// `clarity` scales the ranges. A target that is `held` in sight already is harder to lose than it was to find.
@@ -110,14 +113,19 @@ pub(super) struct Candidate {
 }
 
 impl<S: Scene> Sensing<'_, S> {
-    pub(super) fn look(&mut self, eyes: &Eyes, candidates: &mut Vec<Candidate>) {
+    /// The vectors are scratch space.
+    pub(super) fn look(&mut self, eyes: &Eyes, nearby: &mut Vec<Entry>, candidates: &mut Vec<Candidate>) {
         let (sensor, targets) = (eyes.sensor, &self.space.targets);
+        // Most neighbours are outside the cone, and in a large level reading a target misses the cache.
+        let (in_cone, has_extra_points) = (eyes.rough_cone(), targets.spread > 0.0);
+        let reach = sensor.cones.reach + targets.spread;
+        targets.index.near(eyes.position, reach, nearby, |(point, _)| has_extra_points | in_cone(point));
         candidates.clear();
-        targets.index.near(eyes.position, sensor.cones.reach + targets.spread, |place, position| {
-            candidates.extend(self.consider(eyes, targets.parts[place as usize], position));
-        });
-        // All are fetched before any is read, so that the waits overlap.
+        let parts = nearby.iter().map(|&(point, place)| (targets.parts[place as usize], point));
+        candidates.extend(parts.filter_map(|(part, point)| self.consider(eyes, part, point)));
         if targets.lags() {
+            self.add_followed(eyes, candidates);
+            // All are fetched before any is read, so that the waits overlap.
             candidates.retain_mut(|candidate| {
                 let now = self.frame_target(eyes, candidate.part, self.scene.position(candidate.part), candidate.held);
                 now.map(|now| *candidate = now).is_some()
@@ -140,12 +148,7 @@ impl<S: Scene> Sensing<'_, S> {
 
     /// `indexed` is where the index has the target. If that lags, the candidate has yet to be framed where it truly is.
     fn consider(&self, eyes: &Eyes, part: PartId, indexed: Vec3) -> Option<Candidate> {
-        // Most neighbours are outside the cone, and in a large level reading a target misses the cache.
         let (targets, memory) = (&self.space.targets, &self.observer.memory);
-        let followed = || memory.records.iter().any(|record| record.part == part && record.view != View::Hidden);
-        if targets.spread == 0.0 && eyes.rules_out(indexed) && !(targets.lags() && followed()) {
-            return None;
-        }
         let setup = &self.targets[part].setup;
         let ignored = match setup.interest {
             Name::NONE => self.factions.relation(self.observer.faction, setup.faction) == Relation::Friendly,
@@ -161,10 +164,20 @@ impl<S: Scene> Sensing<'_, S> {
         }
         if view == View::Hidden {
             at(indexed)?;
+            self.scene.fetch(part);
         }
-
-        self.scene.fetch(part);
         Some(Candidate { part, position: indexed, distance: 0.0, clarity: 0.0, held: view == View::Seen })
+    }
+
+    /// Adds those that were in view at the last look, wherever an index that lags has them.
+    fn add_followed(&self, eyes: &Eyes, candidates: &mut Vec<Candidate>) {
+        for record in self.observer.memory.records.iter().filter(|record| record.view != View::Hidden) {
+            if candidates.iter().all(|candidate| candidate.part != record.part)
+                && self.targets.get(record.part).is_some_and(|target| target.setup.space == self.observer.space)
+            {
+                candidates.extend(self.consider(eyes, record.part, record.fix.position));
+            }
+        }
     }
 
     fn frame_target(&self, eyes: &Eyes, part: PartId, position: Vec3, held: bool) -> Option<Candidate> {

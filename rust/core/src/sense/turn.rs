@@ -63,8 +63,8 @@ impl<S: Scene> Sensing<'_, S> {
     }
 
     pub fn is_own(&self, sensor: &Sensor, node: NodeId) -> bool {
-        node.is_some() && [self.observer.body, sensor.setup.solid].contains(&node)
-            || sensor.ancestors.first() == Some(&node) && self.observer.body == NodeId::NONE
+        let body = if self.observer.body.is_some() { self.observer.body } else { sensor.parent };
+        node.is_some() && [body, sensor.setup.solid].contains(&node)
     }
 
     pub fn relation_to(&self, part: PartId) -> Option<Relation> {
@@ -166,7 +166,9 @@ impl Senses {
             scene.fetch(part);
         }
         for record in observers().flat_map(|observer| &observer.memory.records) {
-            self.targets.get(record.part).map(fetch);
+            if self.targets.get(record.part).map(fetch).is_some() && record.view != View::Hidden {
+                scene.fetch(record.part);
+            }
         }
     }
 
@@ -209,8 +211,8 @@ impl Senses {
                 sensing.observer.position = Some(eyes.position);
                 sensed = true;
                 sensing.budget.charge(Work::Look);
-                sensing.look(&eyes, &mut self.candidates);
-                sensing.listen(&eyes, &mut self.within_earshot);
+                sensing.look(&eyes, &mut self.nearby, &mut self.candidates);
+                sensing.listen(&eyes, &mut self.nearby);
             }
         }
         if !sensed {
