@@ -4,11 +4,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use glam::{Affine3A, IVec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, IVec2, Vec3};
 
-use super::field::{CROUCHING, Edition, Field, Ground, STANDING, Sight, Subject, space_of};
-use super::slice::{Slice, caching};
-use super::{Mark, Site, heading};
+use super::columns::{COLUMN, Column, Sweep, column_of};
+use super::field::{CROUCHING, Field, Ground, STANDING, Sight, Subject, space_of};
+use super::slice::Slice;
+use super::{Mark, heading};
 use crate::decide::Program;
 use crate::decide::run::{self, Cx, Host, Word};
 use crate::ids::{AgentId, NodeId};
@@ -19,28 +20,27 @@ use crate::world::World;
 
 /// The furthest that a query looks, in metres.
 pub const MOST_RADIUS: f32 = 200.0;
-/// All in metres: the side of a column, and the distance between points along a border.
-const COLUMN: f32 = 5.0;
+/// All in metres: the distance between points along a border.
 const SPACING: f32 = 1.0;
 /// How far from the mesh's border an obstacle may stand. A bake keeps an agent's radius clear, and rounds that up.
 const REACH: f32 = 1.5;
 /// Half the width of a body that must be hidden.
 const SHOULDER: f32 = 0.3;
 /// How far a point that leaves a shoulder bare is moved along the wall.
-const CORNER_SHIFT: f32 = 0.45;
+pub(super) const CORNER_SHIFT: f32 = 0.45;
 /// The side steps at which it looks for the end of a wall, and how much further than that it steps to peek.
 const SIDE_STEPS: [f32; 3] = [0.7, 1.3, 1.9];
 const PEEK_MARGIN: f32 = 0.4;
 /// How much room a way out needs.
 const EXIT_LENGTH: f32 = 2.0;
 /// A designer's point replaces generated ones this near.
-const MARKER_ROOM: f32 = 0.75;
+pub(super) const MARKER_ROOM: f32 = 0.75;
 /// A surface whose normal is more upright than this is a slope, not a wall.
 const SLOPE: f32 = 0.7;
 /// The cosine of how far to its side cover still shelters: 70°.
 const SHELTER: f32 = 0.34;
 /// A point may be this much nearer to a wall than a body's radius, since a body need not arrive exactly.
-const SQUEEZE: f32 = 0.1;
+pub(super) const SQUEEZE: f32 = 0.1;
 /// How far before a border a ray starts, since a wall may stand on the border itself.
 const RUN_UP: f32 = 0.05;
 const COLUMN_USEC: u32 = 4;
@@ -160,108 +160,16 @@ impl Ban {
     }
 }
 
-/// The cover for agents that share navigation layers, an occlusion mask and about the same radius.
-pub(super) struct CoverMap {
-    edition: Edition,
-    layers: u32,
-    mask: u32,
-    girth: f32,
-    columns: BTreeMap<i64, Rc<[Cover]>>,
-}
-
-impl CoverMap {
-    pub fn forget_near(&mut self, mark: &Mark) {
-        let (centre, radius) = match mark {
-            Mark::Cover(marker) => (marker.position, MARKER_ROOM),
-            Mark::Ban(ban) => (ban.pose.translation.into(), (ban.pose.matrix3.abs() * ban.size).length() / 2.0),
-            Mark::Place(_) => return,
-        };
-        let column_at = |key: i64| IVec2::new((key >> 32) as i32, key as i32);
-        self.columns.retain(|&key, _| !touches(column_at(key), centre, radius + CORNER_SHIFT));
-    }
-}
-
-pub(super) fn column_of(point: Vec3) -> IVec2 {
-    (point.xz() / COLUMN).floor().as_ivec2()
-}
-
-/// One number compares faster than a pair.
-fn key_of(column: IVec2) -> i64 {
-    i64::from(column.x) << 32 | i64::from(column.y.cast_unsigned())
-}
-
-fn touches(column: IVec2, centre: Vec3, radius: f32) -> bool {
-    let low = column.as_vec2() * COLUMN;
-    centre.xz().max(low).min(low + COLUMN).distance_squared(centre.xz()) <= radius * radius
-}
-
-/// A visit to every column that a sphere touches, which can stop and go on later.
-pub(super) struct Sweep {
-    centre: Vec3,
-    radius: f32,
-    next: IVec2,
-}
-
-impl Sweep {
-    pub fn new(centre: Vec3, radius: f32) -> Self {
-        let radius = radius.min(MOST_RADIUS);
-        Self { centre, radius, next: column_of(centre - radius) }
-    }
-
-    /// True when it has visited them all.
-    pub fn advance(&mut self, field: &mut Field, slice: &mut Slice, mut visit: impl FnMut(&Rc<[Cover]>)) -> bool {
-        let Field { ground, sight, tactics, radius, .. } = field;
-        let girth = girth_of(*radius);
-        let Some(Site { marks, cover, .. }) = tactics.site(sight.space) else { return true };
-        let (edition, layers, mask) = (ground.edition(), ground.layers, sight.mask);
-        cover.retain(|map| map.edition.0 != edition.0 || map.edition == edition);
-        let known = cover
-            .iter()
-            .position(|map| (map.edition, map.layers, map.mask, map.girth) == (edition, layers, mask, girth));
-        let index = known.unwrap_or_else(|| {
-            cover.push(CoverMap { edition, layers, mask, girth, columns: BTreeMap::new() });
-            cover.len() - 1
-        });
-        let columns = &mut cover[index].columns;
-        let (low, high) = (column_of(self.centre - self.radius), column_of(self.centre + self.radius));
-        while self.next.x <= high.x {
-            let column = self.next;
-            if touches(column, self.centre, self.radius) {
-                let points = match columns.get(&key_of(column)) {
-                    Some(points) => points,
-                    None if !sight.can_cast() => return true,
-                    None if !slice.allows(sight.budget) => return false,
-                    None => {
-                        let found = caching(sight.budget, |budget| {
-                            generate(*ground, &mut Sight { host: sight.host, budget, ..*sight }, marks, column, girth)
-                        });
-                        columns.entry(key_of(column)).or_insert(found.into())
-                    }
-                };
-                visit(points);
-            }
-            self.next = if column.y < high.y { column + IVec2::Y } else { IVec2::new(column.x + 1, low.y) };
-        }
-        true
-    }
-}
-
 /// Every cover point near an agent, for drawing. What is not yet known is generated now, whatever the budget.
 pub fn near(world: &mut World, host: &mut dyn Host, agent: AgentId, radius: f32) -> Vec<Cover> {
     let mut points = Vec::new();
     run::consult(world, host, agent, &Program::default(), |cx| {
         let centre = Subject::me(cx)?.origin;
         let is_inside = |point: &&Cover| point.position.distance_squared(centre) <= radius.powi(2);
-        let take = |column: &Rc<[Cover]>| points.extend(column.iter().filter(is_inside));
+        let take = |column: &Rc<Column>| points.extend(column.covers.iter().filter(is_inside));
         Some(Sweep::new(centre, radius).advance(&mut Field::of(cx)?, &mut Slice::whole(), take))
     });
     points
-}
-
-/// A body's radius, rounded so that similar bodies share their points.
-fn girth_of(radius: f32) -> f32 {
-    const WIDEST: f32 = 1.0;
-    ((radius / SQUEEZE).round() * SQUEEZE).min(WIDEST)
 }
 
 /// `girth` is the radius of the bodies that will hide there.

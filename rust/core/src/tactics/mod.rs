@@ -3,6 +3,7 @@
 //! Nothing here is worked out until an agent asks for it, and then only near that agent.
 
 mod claims;
+mod columns;
 pub mod cover;
 mod facts;
 mod field;
@@ -25,7 +26,8 @@ use serde::{Deserialize, Serialize};
 use slotmap::SecondaryMap;
 
 pub use self::claims::Claims;
-use self::cover::{Ban, CoverMap, Hold, Marker};
+use self::columns::CoverMap;
+use self::cover::{Ban, Hold, Marker};
 pub use self::facts::{FACTS, INFLUENCE};
 pub use self::field::{Bare, Scenery, ground_under};
 use self::graph::Graphs;

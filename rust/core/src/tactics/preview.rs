@@ -18,7 +18,7 @@ pub fn cover_of(region: Region, marks: Vec<Mark>, physics: &mut dyn Physics) -> 
     let corners = || region.vertices.iter().copied().filter(|corner| corner.is_finite());
     let Some((low, high)) = corners().reduce(Vec3::min).zip(corners().reduce(Vec3::max)) else { return Vec::new() };
     let (middle, reach) = (low.midpoint(high), ((high - low) / 2.0).min(Vec3::splat(MOST_RADIUS)));
-    let [low, high] = [middle - reach, middle + reach].map(cover::column_of);
+    let [low, high] = [middle - reach, middle + reach].map(super::columns::column_of);
 
     let mut mesh = Mesh::default();
     let layers = region.layers;

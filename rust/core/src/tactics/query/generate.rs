@@ -10,7 +10,8 @@ use crate::ids::NodeId;
 use crate::motion::is_place;
 use crate::motion::mesh::Spot;
 use crate::schedule::Work;
-use crate::tactics::cover::{MOST_RADIUS, Sweep};
+use crate::tactics::columns::{Shell, Sweep};
+use crate::tactics::cover::MOST_RADIUS;
 use crate::tactics::field::{Field, Subject, space_of};
 use crate::tactics::slice::Slice;
 use crate::tactics::{ground_distance, heading};
@@ -152,14 +153,9 @@ impl Gathering {
         let ground = field.ground;
         let own = ground.mesh.component(field.here, ground.layers);
         if let Some(sweep) = &mut self.sweep {
-            let (centre, reachable) = (self.centre, self.reachable);
             let (inner, outer) = (self.inner.powi(2), self.radius.min(MOST_RADIUS).powi(2));
-            return sweep.advance(&mut field, slice, |column| {
-                out.add_cover(column, |cover| {
-                    let squared = cover.position.distance_squared(centre);
-                    (squared >= inner) & (squared <= outer) & ((cover.component == own) | !reachable)
-                });
-            });
+            let shell = Shell { centre: self.centre, inner, outer, component: self.reachable.then_some(own) };
+            return sweep.advance(&mut field, slice, |column| out.add_cover(column, &shell));
         }
         let float = *self.float.get_or_insert_with(|| field.sight.float_at(field.here.point));
         for batch in wishes[self.placed..].chunks(BATCH) {

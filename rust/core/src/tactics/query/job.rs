@@ -293,7 +293,7 @@ impl Job {
                     .for_each(|(point, it)| *it = points.cover(point).is_some_and(|it| it.high).into());
             }
             Measure::Exits if points.cover(first).is_some() => {
-                values.iter_mut().zip(points.covers_from(first)).for_each(|(value, it)| *value = it.exits.into());
+                values.iter_mut().zip(&points.exits[first..]).for_each(|(value, &exits)| *value = exits.into());
             }
             _ => {
                 for (point, value) in (first..).zip(values).filter(|(point, _)| is_open(*point)) {

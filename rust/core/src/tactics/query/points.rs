@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::{Candidate, Found, Verdict};
 use crate::ids::NodeId;
 use crate::motion::mesh::Spot;
+use crate::tactics::columns::{Column, Shell};
 use crate::tactics::cover::Cover;
 
 /// A [`Verdict`] in one byte.
@@ -23,11 +24,13 @@ pub(super) struct Points {
     pub scores: Vec<f32>,
     pub fates: Vec<Fate>,
     pub has_dropped: bool,
+    /// Empty unless the points are cover.
+    pub exits: Vec<u8>,
     /// Spheres in which it takes no point.
     shunned: [(Vec3, f32); 2],
     /// For cover: each point's column, and its place in that. Sharing a column keeps it through a new bake.
     covers: Vec<(u32, u32)>,
-    columns: Vec<Rc<[Cover]>>,
+    columns: Vec<Rc<Column>>,
     /// For other points.
     places: Vec<(NodeId, Option<Spot>)>,
 }
@@ -38,6 +41,7 @@ impl Points {
         self.positions.clear();
         self.scores.clear();
         self.fates.clear();
+        self.exits.clear();
         self.covers.clear();
         self.columns.clear();
         self.places.clear();
@@ -60,16 +64,18 @@ impl Points {
     }
 
     #[inline]
-    pub fn add_cover(&mut self, column: &Rc<[Cover]>, is_wanted: impl Fn(&Cover) -> bool) {
+    pub fn add_cover(&mut self, column: &Rc<Column>, shell: &Shell) {
         let (number, before) = (self.columns.len() as u32, self.len());
         let shuns = self.shunned.iter().any(|sphere| sphere.1 > 0.0);
-        if !shuns && column.iter().all(&is_wanted) {
-            self.positions.extend(column.iter().map(|cover| cover.position));
-            self.covers.extend((0..column.len() as u32).map(|index| (number, index)));
+        if !shuns && shell.surely_holds(column) {
+            self.positions.extend_from_slice(&column.positions);
+            self.exits.extend_from_slice(&column.exits);
+            self.covers.extend((0..column.covers.len() as u32).map(|index| (number, index)));
         } else {
-            for (index, cover) in column.iter().enumerate() {
-                if is_wanted(cover) && !(shuns && self.is_shunned(cover.position)) {
-                    self.positions.push(cover.position);
+            for (index, &position) in column.positions.iter().enumerate() {
+                if shell.holds(column, index) && !(shuns && self.is_shunned(position)) {
+                    self.positions.push(position);
+                    self.exits.push(column.exits[index]);
                     self.covers.push((number, index as u32));
                 }
             }
@@ -100,16 +106,9 @@ impl Points {
         }
     }
 
-    /// From `first` on. Empty unless the points are cover.
-    #[inline]
-    pub fn covers_from(&self, first: usize) -> impl Iterator<Item = &Cover> {
-        let places = self.covers.get(first..).unwrap_or_default();
-        places.iter().map(|&(column, index)| &self.columns[column as usize][index as usize])
-    }
-
     #[inline]
     pub fn cover(&self, point: usize) -> Option<&Cover> {
-        self.covers.get(point).map(|&(column, index)| &self.columns[column as usize][index as usize])
+        self.covers.get(point).map(|&(column, index)| &self.columns[column as usize].covers[index as usize])
     }
 
     pub fn node(&self, point: usize) -> NodeId {

@@ -1,0 +1,149 @@
+//! The cover that has been found so far, kept by columns of the level.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use glam::{IVec2, Vec3, Vec3Swizzles};
+
+use super::cover::{CORNER_SHIFT, Cover, MARKER_ROOM, MOST_RADIUS, SQUEEZE, generate};
+use super::field::{Edition, Field, Sight};
+use super::slice::{Slice, caching};
+use super::{Mark, Site};
+
+/// The side of a column, in metres.
+pub(super) const COLUMN: f32 = 5.0;
+
+/// The cover of one column, with what lets a query take it whole.
+pub(super) struct Column {
+    pub covers: Vec<Cover>,
+    pub positions: Vec<Vec3>,
+    pub exits: Vec<u8>,
+    /// The corners of a box round the points.
+    low: Vec3,
+    high: Vec3,
+    /// The part of the mesh that they are all on, if there is one.
+    component: Option<Option<u32>>,
+}
+
+impl Column {
+    fn new(covers: Vec<Cover>) -> Self {
+        let (positions, exits): (Vec<_>, _) = covers.iter().map(|cover| (cover.position, cover.exits)).unzip();
+        let (low, high) = positions.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let first = covers.first().map(|cover| cover.component);
+        let component = first.filter(|&first| covers.iter().all(|cover| cover.component == first));
+        Self { covers, positions, exits, low, high, component }
+    }
+}
+
+/// The cover points that a query takes.
+#[derive(Clone, Copy)]
+pub(super) struct Shell {
+    pub centre: Vec3,
+    /// The squares of the least and the greatest distance.
+    pub inner: f32,
+    pub outer: f32,
+    /// The part of the mesh that they must be on, if any.
+    pub component: Option<Option<u32>>,
+}
+
+impl Shell {
+    #[inline]
+    pub fn holds(&self, column: &Column, index: usize) -> bool {
+        (self.inner..=self.outer).contains(&column.positions[index].distance_squared(self.centre))
+            && self.component.is_none_or(|own| column.component == Some(own) || column.covers[index].component == own)
+    }
+
+    #[inline]
+    pub fn surely_holds(&self, column: &Column) -> bool {
+        let (low, high) = (column.low - self.centre, column.high - self.centre);
+        low.abs().max(high.abs()).length_squared() <= self.outer
+            && low.max(-high).max(Vec3::ZERO).length_squared() >= self.inner
+            && (self.component.is_none() || self.component == column.component)
+    }
+}
+
+/// The cover for agents that share navigation layers, an occlusion mask and about the same radius.
+pub(super) struct CoverMap {
+    edition: Edition,
+    layers: u32,
+    mask: u32,
+    girth: f32,
+    columns: HashMap<IVec2, Rc<Column>>,
+}
+
+impl CoverMap {
+    pub fn forget_near(&mut self, mark: &Mark) {
+        let (centre, radius) = match mark {
+            Mark::Cover(marker) => (marker.position, MARKER_ROOM),
+            Mark::Ban(ban) => (ban.pose.translation.into(), (ban.pose.matrix3.abs() * ban.size).length() / 2.0),
+            Mark::Place(_) => return,
+        };
+        self.columns.retain(|&column, _| !touches(column, centre, radius + CORNER_SHIFT));
+    }
+}
+
+pub(super) fn column_of(point: Vec3) -> IVec2 {
+    (point.xz() / COLUMN).floor().as_ivec2()
+}
+
+fn touches(column: IVec2, centre: Vec3, radius: f32) -> bool {
+    let low = column.as_vec2() * COLUMN;
+    centre.xz().max(low).min(low + COLUMN).distance_squared(centre.xz()) <= radius * radius
+}
+
+/// A visit to every column that a sphere touches, which can stop and go on later.
+pub(super) struct Sweep {
+    centre: Vec3,
+    radius: f32,
+    next: IVec2,
+}
+
+impl Sweep {
+    pub fn new(centre: Vec3, radius: f32) -> Self {
+        let radius = radius.min(MOST_RADIUS);
+        Self { centre, radius, next: column_of(centre - radius) }
+    }
+
+    /// True when it has visited them all.
+    pub fn advance(&mut self, field: &mut Field, slice: &mut Slice, mut visit: impl FnMut(&Rc<Column>)) -> bool {
+        let Field { ground, sight, tactics, radius, .. } = field;
+        let girth = girth_of(*radius);
+        let Some(Site { marks, cover, .. }) = tactics.site(sight.space) else { return true };
+        let (edition, layers, mask) = (ground.edition(), ground.layers, sight.mask);
+        cover.retain(|map| map.edition.0 != edition.0 || map.edition == edition);
+        let known = cover
+            .iter()
+            .position(|map| (map.edition, map.layers, map.mask, map.girth) == (edition, layers, mask, girth));
+        let index = known.unwrap_or_else(|| {
+            cover.push(CoverMap { edition, layers, mask, girth, columns: HashMap::default() });
+            cover.len() - 1
+        });
+        let columns = &mut cover[index].columns;
+        let (low, high) = (column_of(self.centre - self.radius), column_of(self.centre + self.radius));
+        while self.next.x <= high.x {
+            let column = self.next;
+            if touches(column, self.centre, self.radius) {
+                let points = match columns.get(&column) {
+                    Some(points) => points,
+                    None if !sight.can_cast() => return true,
+                    None if !slice.allows(sight.budget) => return false,
+                    None => {
+                        let found = caching(sight.budget, |budget| {
+                            generate(*ground, &mut Sight { host: sight.host, budget, ..*sight }, marks, column, girth)
+                        });
+                        columns.entry(column).or_insert(Column::new(found).into())
+                    }
+                };
+                visit(points);
+            }
+            self.next = if column.y < high.y { column + IVec2::Y } else { IVec2::new(column.x + 1, low.y) };
+        }
+        true
+    }
+}
+
+/// A body's radius, rounded so that similar bodies share their points.
+fn girth_of(radius: f32) -> f32 {
+    const WIDEST: f32 = 1.0;
+    ((radius / SQUEEZE).round() * SQUEEZE).min(WIDEST)
+}
