@@ -47,11 +47,17 @@ func measure(script: String, args: Array, rival := "") -> Dictionary:
 
 ## Like `measure`, for short runs: each number is the median of `rounds`.
 func median(rounds: int, script: String, args: Array, rival := "") -> Dictionary:
-	var results := range(rounds).map(func(_round): return measure(script, args, rival))
-	for key in results[0]:
-		var values := results.map(func(result): return result[key])
-		values.sort()
-		results[0][key] = values[rounds >> 1]
+	return medians(rounds, script, [args], rival)[0]
+
+
+## A `median` for each of `cases`. They take turns, so that a machine whose speed drifts treats them alike.
+func medians(rounds: int, script: String, cases: Array, rival := "") -> Array:
+	var results := range(rounds).map(func(_round): return cases.map(func(args): return measure(script, args, rival)))
+	for index in cases.size():
+		for key in results[0][index]:
+			var values := results.map(func(result): return result[index][key])
+			values.sort()
+			results[0][index][key] = values[rounds >> 1]
 	return results[0]
 
 

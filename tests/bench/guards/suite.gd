@@ -61,9 +61,12 @@ func _crowd_a_door() -> void:
 func _multiply_by_ten() -> void:
 	if not section("10000 guards that are only nodes"):
 		return
-	var large := _yard("wits", 10000, "place")
-	var small := _yard("wits", 1000, "place")
+	var cases := [["wits", 10000], ["wits", 1000], ["floor", 10000], ["floor", 1000]]
+	var results := medians(3, "guards/yard.gd", cases.map(func(args): return args + ["place", 1]))
+	var large: Dictionary = results[0]
+	var small: Dictionary = results[1]
 	at_most(12.0, FRAME, large.mean_ms, "1000 of them", small.mean_ms)
+	report("with no AI (ms)", results[2].mean_ms, "1000 of them", results[3].mean_ms)
 	at_least(0.95, "ground covered (m/s)", large.speed, "1000 of them", small.speed)
 	report_work(large, THINK_RATE)
 

@@ -48,6 +48,9 @@ func _add_level() -> void:
 	var region := NavigationRegion3D.new()
 	region.navigation_mesh = NavigationMesh.new()
 	region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
+	# These frames pass faster than a thread would build the map.
+	NavigationServer3D.region_set_use_async_iterations(region.get_rid(), false)
+	NavigationServer3D.map_set_use_async_iterations(get_world_3d().navigation_map, false)
 	add_child(region)
 	_add_box(region, Vector3(0.0, -0.5, 0.0), Vector3(60.0, 1.0, 60.0), 0.0)
 	var random := RandomNumberGenerator.new()
