@@ -47,18 +47,31 @@ func measure(script: String, args: Array, rival := "") -> Dictionary:
 
 ## Like `measure`, for short runs: each number is the median of `rounds`.
 func median(rounds: int, script: String, args: Array, rival := "") -> Dictionary:
-	return medians(rounds, script, [args], rival)[0]
+	return median_of(in_turns(rounds, script, [args], rival)[0])
 
 
-## A `median` for each of `cases`. They take turns, so that a machine whose speed drifts treats them alike.
-func medians(rounds: int, script: String, cases: Array, rival := "") -> Array:
-	var results := range(rounds).map(func(_round): return cases.map(func(args): return measure(script, args, rival)))
-	for index in cases.size():
-		for key in results[0][index]:
-			var values := results.map(func(result): return result[index][key])
-			values.sort()
-			results[0][index][key] = values[rounds >> 1]
-	return results[0]
+## The results of `rounds` runs for each of `cases`. They take turns, so that a drift in the machine's speed meets all.
+func in_turns(rounds: int, script: String, cases: Array, rival := "") -> Array:
+	var results := cases.map(func(_args): return [])
+	for _round in rounds:
+		for index in cases.size():
+			results[index].append(measure(script, cases[index], rival))
+	return results
+
+
+func median_of(results: Array) -> Dictionary:
+	var middle := {}
+	for key in results[0]:
+		var values := results.map(func(result): return result[key])
+		values.sort()
+		middle[key] = values[values.size() >> 1]
+	return middle
+
+
+## For comparing runs of unlike length. On a shared machine most short runs escape the slow spells that every long run
+## meets, so a median favours them.
+func mean_of(results: Array, key: String) -> float:
+	return results.reduce(func(sum, result): return sum + result[key], 0.0) / results.size()
 
 
 ## Whether a copy of `"limboai"` or `"beehave"` was given.

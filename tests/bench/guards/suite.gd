@@ -62,11 +62,12 @@ func _multiply_by_ten() -> void:
 	if not section("10000 guards that are only nodes"):
 		return
 	var cases := [["wits", 10000], ["wits", 1000], ["floor", 10000], ["floor", 1000]]
-	var results := medians(3, "guards/yard.gd", cases.map(func(args): return args + ["place", 1]))
-	var large: Dictionary = results[0]
-	var small: Dictionary = results[1]
-	at_most(12.0, FRAME, large.mean_ms, "1000 of them", small.mean_ms)
-	report("with no AI (ms)", results[2].mean_ms, "1000 of them", results[3].mean_ms)
+	var runs := in_turns(3, "guards/yard.gd", cases.map(func(args): return args + ["place", 1]))
+	var means := runs.map(mean_of.bind("mean_ms"))
+	var large := median_of(runs[0])
+	var small := median_of(runs[1])
+	at_most(12.0, FRAME, means[0], "1000 of them", means[1])
+	report("with no AI (ms)", means[2], "1000 of them", means[3])
 	at_least(0.95, "ground covered (m/s)", large.speed, "1000 of them", small.speed)
 	report_work(large, THINK_RATE)
 

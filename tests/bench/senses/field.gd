@@ -84,6 +84,7 @@ func _add_pillars(side: int) -> void:
 func _finish() -> void:
 	var result := _work.rates(_posts.size())
 	_times.sort()
-	result.merge({frame_us = _times[FRAMES >> 1], sightings = float(_seen) / _posts.size()})
+	var total: float = Array(_times).reduce(func(sum, time): return sum + time, 0.0)
+	result.merge({mean_us = total / FRAMES, median_us = _times[FRAMES >> 1], sightings = float(_seen) / _posts.size()})
 	print("RESULT ", JSON.stringify(result))
 	get_tree().quit()

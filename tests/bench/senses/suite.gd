@@ -1,19 +1,21 @@
 extends "res://bench/suite.gd"
-## How the cost of sensing grows with the level. Figures are the median frame, beyond the same scene with no senses.
+## How the cost of sensing grows with the level. Times are counted beyond the same scene with no senses.
 
-const ROUNDS := 9
+const ROUNDS := 21
 const LOOK_RATE := 8.0
 
 
 func run() -> void:
 	if not section("1000 sensors and 1000 targets"):
 		return
-	var results := medians(ROUNDS, "senses/field.gd", [["wits", 100], ["wits", 1000], ["none", 100], ["none", 1000]])
-	var small: Dictionary = results[0]
-	var large: Dictionary = results[1]
-	small.frame_us -= results[2].frame_us
-	large.frame_us -= results[3].frame_us
-	at_most(12.0, "frame (µs)", large.frame_us, "100 and 100", small.frame_us)
+	var runs := in_turns(ROUNDS, "senses/field.gd", [["wits", 100], ["wits", 1000], ["none", 100], ["none", 1000]])
+	var means := runs.map(mean_of.bind("mean_us"))
+	var medians := runs.map(median_of)
+	var small: Dictionary = medians[0]
+	var large: Dictionary = medians[1]
+	at_most(12.0, "mean frame (µs)", means[1] - means[3], "100 and 100", means[0] - means[2])
+	var usual := medians.map(func(result): return result.median_us)
+	report("median frame (µs)", usual[1] - usual[3], "100 and 100", usual[0] - usual[2])
 	report("rays per sensor and second", large.rays, "100 and 100", small.rays)
 	report("sightings per sensor", large.sightings, "100 and 100", small.sightings)
 	for result: Dictionary in [small, large]:
