@@ -51,12 +51,13 @@ func median(rounds: int, script: String, args: Array, rival := "") -> Dictionary
 
 
 ## The results of `rounds` runs for each of `cases`. They take turns, so that a drift in the machine's speed meets all.
+## Empty once a measurement broke, so that the suite stops.
 func in_turns(rounds: int, script: String, cases: Array, rival := "") -> Array:
 	var results := cases.map(func(_args): return [])
 	for _round in rounds:
 		for index in cases.size():
 			results[index].append(measure(script, cases[index], rival))
-	return results
+	return [] if _broken else results
 
 
 func median_of(results: Array) -> Dictionary:
