@@ -74,6 +74,8 @@ func _play_server():
 	await brain.attacked
 	_mark("handed_over")
 	await _wait_for("late.json")
+	# When two clients leave in one frame, the engine tells the second about the first, and logs that it cannot.
+	await scenario.until(func(): return get_multiplayer().get_peers().size() == 1, 30.0)
 	saw.thinks_without_authority = Wits.get_stats().thinks - thinks
 	_mark("leave")
 	await scenario.until(brain.is_multiplayer_authority, 30.0)
