@@ -28,6 +28,7 @@ type Method = GDExtensionMethodBindPtr;
 
 struct Methods {
     emit_signal: Method,
+    has_connections: Method,
     get_parent: Method,
     get_global_transform: Method,
     set_global_transform: Method,
@@ -61,6 +62,7 @@ static METHODS: LazyLock<Methods> = LazyLock::new(|| {
     };
     Methods {
         emit_signal: find("Object", "emit_signal", 4_047_867_050),
+        has_connections: find("Object", "has_connections", 2_619_796_661),
         get_parent: find("Node", "get_parent", 3_160_264_692),
         get_global_transform: find("Node3D", "get_global_transform", 3_229_777_777),
         set_global_transform: find("Node3D", "set_global_transform", 2_952_846_383),
@@ -147,6 +149,14 @@ impl Live<Object> {
         // SAFETY: it is a `Node`, and so is its parent, which comes as a plain pointer.
         let parent = |node: &Self| Self::at(unsafe { node.get(METHODS.get_parent, null_mut()) });
         std::iter::successors(node, parent).skip(1).map(|node| node.id())
+    }
+
+    pub fn has_connections(&self, signal: &StringName) -> bool {
+        let (arguments, mut result) = ([signal.string_sys().cast()], 0_u8);
+        let call = interface_fn!(object_method_bind_ptrcall);
+        // SAFETY: the object is alive, the hash fixes the signature, and the engine writes a `bool` as one byte.
+        unsafe { call(METHODS.has_connections, self.0, arguments.as_ptr(), (&raw mut result).cast()) };
+        result != 0
     }
 
     /// `name` is a `StringName`. A handler may free the object, so this uses it up.

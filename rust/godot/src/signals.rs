@@ -13,6 +13,8 @@ const MOST_NAMES: usize = 4096;
 
 thread_local! {
     static NAMES: RefCell<HashMap<Box<str>, Variant>> = RefCell::default();
+    /// The few that [`is_awaited`] is asked about.
+    static FIXED: RefCell<Vec<(&'static str, StringName)>> = RefCell::default();
 }
 
 /// `text` as a `StringName`. The engine takes a global lock to make one.
@@ -27,6 +29,17 @@ pub fn name(text: &str) -> Variant {
     })
 }
 
+/// Whether the object is alive and anything is connected to its `signal`. Making the arguments costs far more.
+pub fn is_awaited(object: NodeId, signal: &'static str) -> bool {
+    FIXED.with_borrow_mut(|names| {
+        let place = names.iter().position(|known| known.0 == signal).unwrap_or_else(|| {
+            names.push((signal, signal.into()));
+            names.len() - 1
+        });
+        Live::with_id(object).is_some_and(|object| object.has_connections(&names[place].1))
+    })
+}
+
 /// Does nothing if the object was freed. A handler may do anything, so hold no borrow.
 pub fn emit(object: NodeId, signal: &str, arguments: &[Variant]) {
     if let Some(object) = Live::with_id(object) {
@@ -36,4 +49,5 @@ pub fn emit(object: NodeId, signal: &str, arguments: &[Variant]) {
 
 pub fn shut_down() {
     NAMES.take();
+    FIXED.take();
 }

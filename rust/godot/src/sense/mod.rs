@@ -93,27 +93,34 @@ pub fn run(space: SpaceId, delta: Time) {
 /// Emits the oldest queued signal, if there is one.
 pub fn emit_next() -> bool {
     let Some((sensor, signal)) = with_world(|world| world.senses.pop_signal()) else { return false };
+    let name = match signal {
+        Signal::Seen(_) => "seen",
+        Signal::Lost(_) => "lost",
+        Signal::Forgot(_) => "forgot",
+        Signal::LevelChanged { .. } => "level_changed",
+        Signal::Heard { .. } => "heard",
+        Signal::Noticed { .. } => "noticed",
+    };
     // Handlers expect to be in the scene tree.
-    if let Some(sensor) = object_of::<Node>(sensor).filter(|sensor| sensor.is_inside_tree()) {
-        emit(sensor, signal);
+    if signals::is_awaited(sensor, name)
+        && let Some(sensor) = object_of::<Node>(sensor).filter(|sensor| sensor.is_inside_tree())
+    {
+        emit(sensor, name, signal);
     }
     true
 }
 
-fn emit(sensor: Gd<Node>, signal: Signal) {
+fn emit(sensor: Gd<Node>, name: &str, signal: Signal) {
     let node = |id| object_of::<Node>(id).to_variant();
-    let (name, arguments): (_, &[Variant]) = match signal {
-        Signal::Seen(target) => ("seen", &[node(target)]),
-        Signal::Lost(target) => ("lost", &[node(target)]),
-        Signal::Forgot(target) => ("forgot", &[node(target)]),
-        Signal::LevelChanged { target, level } => ("level_changed", &[node(target), (level as i64).to_variant()]),
+    let arguments: &[Variant] = match signal {
+        Signal::Seen(target) | Signal::Lost(target) | Signal::Forgot(target) => &[node(target)],
+        Signal::LevelChanged { target, level } => &[node(target), (level as i64).to_variant()],
         Signal::Heard { position, source } => {
             let Some(sensor) = Spatial::of(&sensor) else { return };
-            ("heard", &[sensor.vector(position), node(source)])
+            &[sensor.vector(position), node(source)]
         }
         Signal::Noticed { thing, interest } => {
-            let interest = with_world(|world| signals::name(world.senses.names.text(interest)));
-            ("noticed", &[node(thing), interest])
+            &[node(thing), with_world(|world| signals::name(world.senses.names.text(interest)))]
         }
     };
     signals::emit(id_of(&sensor), name, arguments);
