@@ -86,7 +86,7 @@ impl Wits {
             );
         };
         let (faction, other) = (sense::name_of(&faction), sense::name_of(&other));
-        with_world(|world| world.senses.factions.set(faction, other, relation));
+        with_world(|world| world.senses.set_relation(faction, other, relation));
     }
 
     /// How two factions stand to each other: one of the `RELATION_` constants.

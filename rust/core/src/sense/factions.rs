@@ -74,8 +74,7 @@ pub struct Factions {
 }
 
 impl Factions {
-    /// Relations are mutual.
-    pub fn set(&mut self, a: Name, b: Name, relation: Relation) {
+    pub(super) fn set(&mut self, a: Name, b: Name, relation: Relation) {
         self.table.insert((a.min(b), a.max(b)), relation);
     }
 

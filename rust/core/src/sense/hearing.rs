@@ -173,7 +173,7 @@ impl<S: Scene> Sensing<'_, S> {
     }
 
     fn cares_for(&self, ears: &Eyes, broadcast: &Broadcast) -> bool {
-        let relation = broadcast.faction.map(|faction| self.factions.relation(self.observer.faction, faction));
+        let relation = broadcast.faction.map(|faction| self.sides.factions.relation(self.observer.faction, faction));
         let from_friend = relation == Some(Relation::Friendly);
         match broadcast.message {
             Message::Report(_) => from_friend,

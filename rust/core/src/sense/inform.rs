@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use super::memory::{FULL_AWARENESS, Fix, Grasp, Level, Record, View};
-use super::turn::relation_to;
 use super::{Contact, Damage, Knower, Name, ObserverId, PartId, Reason, Relation, Scene, Senses};
 use crate::ids::{AgentId, NodeId};
 use crate::time::Time;
@@ -75,8 +74,8 @@ impl Senses {
     /// plain sight is there.
     fn inform(&mut self, id: ObserverId, node: NodeId, fix: Fix, change: impl FnOnce(&mut Record)) {
         let (now, part) = (self.now_of(&self.observers[id]), self.target_part(node));
+        let relation = part.and_then(|part| self.sides().relation(self.observers[id].faction, part));
         let observer = &mut self.observers[id];
-        let relation = part.and_then(|part| relation_to(observer.faction, part, &self.targets, &self.factions));
         let worth_a_look = match part.zip(relation) {
             None => true,
             Some((_, Relation::Friendly)) => false,

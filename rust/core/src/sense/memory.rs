@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::standing::Standing;
 use super::{Name, PartId, Reason, Signal, Tuning};
 use crate::ids::NodeId;
 use crate::time::Time;
@@ -126,6 +127,8 @@ pub(super) struct Record {
     pub node: NodeId,
     #[serde(skip)]
     pub part: PartId,
+    #[serde(skip)]
+    pub standing: Standing,
     pub grasp: Grasp,
     pub view: View,
     pub fix: Fix,
@@ -266,6 +269,7 @@ impl Memory {
             self.records.push(Record {
                 node,
                 part,
+                standing: Standing::Unjudged,
                 grasp: Grasp::Glimpsed,
                 view: View::Hidden,
                 fix: Fix::still(Vec3::ZERO, Vec3::ZERO, Name::NONE, NEVER),

@@ -16,6 +16,7 @@ mod queries;
 mod saved;
 mod search;
 mod sight;
+mod standing;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -117,6 +118,7 @@ pub struct Senses {
     observers: SlotMap<ObserverId, observers::Observer>,
     sensors: SecondaryMap<PartId, observers::Sensor>,
     targets: SecondaryMap<PartId, targets::Target>,
+    sides_revision: u64,
     brains: SecondaryMap<AgentId, observers::Brain>,
     brains_by_body: BTreeSet<(NodeId, AgentId)>,
     sensors_by_ancestor: BTreeSet<(NodeId, PartId)>,

@@ -85,6 +85,8 @@ pub(super) struct Observer {
     /// What it is about to tell its allies, and when.
     pub report: Option<(Report, Time)>,
     pub memory: Memory,
+    /// The revision of the sides, and its own faction, when it last judged its records.
+    pub judged_on: (u64, Name),
 }
 
 impl Senses {
@@ -199,6 +201,7 @@ impl Senses {
             unheard,
             report: None,
             memory: Memory::default(),
+            judged_on: (0, Name::NONE),
         })
     }
 

@@ -113,6 +113,7 @@ impl Part for Senses {
         for (a, b, relation) in state.relations {
             senses.factions.set(a, b, relation);
         }
+        senses.sides_changed();
         let alone = senses.sensors.values().filter(|sensor| !senses.observers[sensor.observer].body.is_some());
         let lone: BTreeMap<NodeId, ObserverId> = alone.map(|sensor| (sensor.setup.node, sensor.observer)).collect();
         for (node, saved) in state.lone_sensors {

@@ -134,7 +134,7 @@ impl<S: Scene> Sensing<'_, S> {
         // Those in sight come first, so that a crowd does not make them flicker.
         candidates.sort_by(|a, b| b.held.cmp(&a.held).then(a.distance.total_cmp(&b.distance)));
         for candidate in candidates.iter().take(sensor.tuning.max_targets as usize) {
-            let target = &self.targets[candidate.part].setup;
+            let target = &self.sides.targets[candidate.part].setup;
             let sighting = self.find_point(eyes, candidate, target);
             if let Some(sighting) = sighting {
                 self.see(sensor, candidate.part, target, sighting);
@@ -149,9 +149,9 @@ impl<S: Scene> Sensing<'_, S> {
     /// `indexed` is where the index has the target. If that lags, the candidate has yet to be framed where it truly is.
     fn consider(&self, eyes: &Eyes, part: PartId, indexed: Vec3) -> Option<Candidate> {
         let (targets, memory) = (&self.space.targets, &self.observer.memory);
-        let setup = &self.targets[part].setup;
+        let setup = &self.sides.targets[part].setup;
         let ignored = match setup.interest {
-            Name::NONE => self.factions.relation(self.observer.faction, setup.faction) == Relation::Friendly,
+            Name::NONE => self.sides.factions.relation(self.observer.faction, setup.faction) == Relation::Friendly,
             _ => memory.noticed.contains(&part),
         };
         if ignored || self.is_own(eyes.sensor, setup.node) {
@@ -173,7 +173,7 @@ impl<S: Scene> Sensing<'_, S> {
     fn add_followed(&self, eyes: &Eyes, candidates: &mut Vec<Candidate>) {
         for record in self.observer.memory.records.iter().filter(|record| record.view != View::Hidden) {
             if candidates.iter().all(|candidate| candidate.part != record.part)
-                && self.targets.get(record.part).is_some_and(|target| target.setup.space == self.observer.space)
+                && self.sides.targets.get(record.part).is_some_and(|target| target.setup.space == self.observer.space)
             {
                 candidates.extend(self.consider(eyes, record.part, record.fix.position));
             }
@@ -181,7 +181,7 @@ impl<S: Scene> Sensing<'_, S> {
     }
 
     fn frame_target(&self, eyes: &Eyes, part: PartId, position: Vec3, held: bool) -> Option<Candidate> {
-        let (setup, tuning) = (&self.targets[part].setup, &eyes.sensor.tuning);
+        let (setup, tuning) = (&self.sides.targets[part].setup, &eyes.sensor.tuning);
         let light = self.space.zones.light_at(position).unwrap_or(self.light);
         let clarity = setup.visibility * tuning.night_vision.lerp(1.0, light);
         let distance = position.distance(eyes.position);

@@ -88,7 +88,13 @@ impl Senses {
         let spread = &mut self.open_space(setup.space).targets.spread;
         *spread = setup.extra_points.iter().map(|point| point.length()).fold(*spread, f32::max);
         match self.targets.get_mut(part) {
-            Some(target) if target.setup.interest == setup.interest => target.setup = setup,
+            Some(target) if target.setup.interest == setup.interest => {
+                let side = (setup.faction, setup.threat);
+                let before = std::mem::replace(&mut target.setup, setup);
+                if (before.faction, before.threat) != side {
+                    self.sides_changed();
+                }
+            }
             _ => {
                 // An enemy that has become a corpse is another thing.
                 self.remove_target(part);

@@ -164,6 +164,32 @@ fn an_attacker_takes_the_place_of_a_nearer_target() {
 }
 
 #[test]
+fn a_change_of_threat_faction_or_relation_reaches_what_is_remembered_already() {
+    let mut yard = Yard::new();
+    let sensor = yard.add_sensor(&[BODY], Vec3::ZERO);
+    yard.add_target(PLAYER, Vec3::NEG_Z * 4.0);
+    let (rival, far) = (NodeId(9), yard.add_target(NodeId(9), Vec3::NEG_Z * 9.0));
+    let [player, civilian] = ["player", "civilian"].map(|name| yard.senses().names.intern(name));
+    yard.senses().set_relation(Name::ENEMY, civilian, Relation::Neutral);
+    let mut chosen_after = |change: &dyn Fn(&mut Senses)| {
+        change(yard.senses());
+        yard.run(90);
+        yard.target_of().map(|target| target.node)
+    };
+    let retarget = |senses: &mut Senses, faction, threat| {
+        senses.set_target(far, TargetSetup { faction, threat, ..senses.targets[far].setup.clone() });
+    };
+    let enlist = |senses: &mut Senses| {
+        senses.set_sensor(sensor, SensorSetup { faction: civilian, ..senses.sensors[sensor].setup });
+    };
+    assert_eq!(chosen_after(&|_| {}), Some(PLAYER));
+    assert_eq!(chosen_after(&|senses| retarget(senses, player, 9.0)), Some(rival));
+    assert_eq!(chosen_after(&|senses| retarget(senses, civilian, 9.0)), Some(PLAYER));
+    assert_eq!(chosen_after(&|senses| senses.set_relation(civilian, Name::ENEMY, Relation::Hostile)), Some(rival));
+    assert_eq!(chosen_after(&enlist), Some(PLAYER));
+}
+
+#[test]
 fn the_sensors_of_one_body_share_one_memory_and_hear_a_noise_once() {
     let mut yard = Yard::new();
     let (space, bone) = (yard.space, NodeId(9));

@@ -1,14 +1,13 @@
 //! One frame of sensing, and one observer's turn in it.
 
 use glam::{FloatExt, Vec3};
-use slotmap::SecondaryMap;
 
 use super::hearing::{Broadcast, Message, Report};
 use super::memory::{Fix, Grasp, News, Record, View, since};
 use super::observers::{Observer, Sensor};
 use super::sight::Eyes;
-use super::targets::Target;
-use super::{Factions, Name, ObserverId, PartId, Reason, Relation, Scene, Senses, Space, filed_under};
+use super::standing::{Sides, Standing};
+use super::{Name, ObserverId, PartId, Reason, Relation, Scene, Senses, Space, filed_under};
 use crate::ids::{AgentId, NodeId, SpaceId};
 use crate::physics::Ray;
 use crate::schedule::fetch::fetch;
@@ -41,8 +40,7 @@ pub(super) struct Sensing<'a, S> {
     pub now: Time,
     pub news: &'a mut News,
     pub space: &'a Space,
-    pub targets: &'a SecondaryMap<PartId, Target>,
-    pub factions: &'a Factions,
+    pub sides: Sides<'a>,
     pub light: f32,
     pub scene: &'a mut S,
     pub budget: &'a mut Budget,
@@ -68,7 +66,7 @@ impl<S: Scene> Sensing<'_, S> {
     }
 
     pub fn relation_to(&self, part: PartId) -> Option<Relation> {
-        relation_to(self.observer.faction, part, self.targets, self.factions)
+        self.sides.relation(self.observer.faction, part)
     }
 
     /// For causes that last over many turns, which should not wake the brain in each.
@@ -81,7 +79,8 @@ impl<S: Scene> Sensing<'_, S> {
 
     /// Moves the meters, and drops what has faded or become a friend.
     fn remember(&mut self, delta: f32) {
-        let Observer { memory, tuning, faction, .. } = &mut *self.observer;
+        self.observer.judge(self.sides);
+        let Observer { memory, tuning, .. } = &mut *self.observer;
         for record in &mut memory.records {
             if record.sight_rate.is_none() {
                 record.lose_sight(self.news);
@@ -94,8 +93,7 @@ impl<S: Scene> Sensing<'_, S> {
                 Grasp::Glimpsed => record.awareness <= 0.0,
                 _ => since(record.fix.at, self.now) > tuning.memory_time,
             };
-            faded && record.view == View::Hidden
-                || relation_to(*faction, record.part, self.targets, self.factions) == Some(Relation::Friendly)
+            faded && record.view == View::Hidden || record.standing == Standing::Friend
         });
     }
 
@@ -117,17 +115,6 @@ impl<S: Scene> Sensing<'_, S> {
         let message = Message::Report(Report { node, part, fix });
         Some(Broadcast { position: (*position)?, radius: tuning.report_range, faction: Some(*faction), message })
     }
-}
-
-/// `None` for a thing of interest, and for a target that is gone.
-pub(super) fn relation_to(
-    faction: Name,
-    part: PartId,
-    targets: &SecondaryMap<PartId, Target>,
-    factions: &Factions,
-) -> Option<Relation> {
-    let setup = &targets.get(part)?.setup;
-    (setup.interest == Name::NONE).then(|| factions.relation(faction, setup.faction))
 }
 
 impl Senses {
@@ -166,7 +153,7 @@ impl Senses {
             scene.fetch(part);
         }
         for record in observers().flat_map(|observer| &observer.memory.records) {
-            if self.targets.get(record.part).map(fetch).is_some() && record.view != View::Hidden {
+            if record.view != View::Hidden && self.targets.get(record.part).map(fetch).is_some() {
                 scene.fetch(record.part);
             }
         }
@@ -193,8 +180,7 @@ impl Senses {
             now,
             news: &mut self.news,
             space: &self.spaces[space],
-            targets: &self.targets,
-            factions: &self.factions,
+            sides: Sides { targets: &self.targets, factions: &self.factions, revision: self.sides_revision },
             light: 1.0 - self.darkness as f32,
             scene,
             budget,
@@ -220,7 +206,7 @@ impl Senses {
         }
         sensing.observer.unheard = sensing.space.board.readable_until();
         sensing.remember(elapsed.seconds() as f32);
-        sensing.observer.review(now, sensing.targets, sensing.factions, sensing.news);
+        sensing.observer.review(now, sensing.news);
         let (report, look_again_in) = (sensing.report(), sensing.look_again_in);
         let space = &mut self.spaces[space];
         if let Some(report) = report {
@@ -235,7 +221,9 @@ impl Senses {
     /// Ends a change to a memory that was made outside its turn.
     pub(super) fn settle(&mut self, id: ObserverId) {
         let now = self.now_of(&self.observers[id]);
-        self.observers[id].review(now, &self.targets, &self.factions, &mut self.news);
+        let sides = Sides { targets: &self.targets, factions: &self.factions, revision: self.sides_revision };
+        self.observers[id].judge(sides);
+        self.observers[id].review(now, &mut self.news);
         self.publish(id);
     }
 
@@ -251,13 +239,12 @@ impl Senses {
 }
 
 impl Observer {
-    /// Brings the levels up to date, and chooses the greatest threat as the target.
-    fn review(&mut self, now: Time, targets: &SecondaryMap<PartId, Target>, factions: &Factions, news: &mut News) {
+    /// Brings the levels up to date, and chooses the greatest threat as the target. The records must be judged.
+    fn review(&mut self, now: Time, news: &mut News) {
         self.memory.records.iter_mut().for_each(|record| record.update_level(news));
-        let threat = |record: &Record| {
-            let hostile = relation_to(self.faction, record.part, targets, factions) == Some(Relation::Hostile);
-            (hostile && record.grasp == Grasp::Identified)
-                .then(|| self.threat_of(record, now) * targets[record.part].setup.threat)
+        let threat = |record: &Record| match (record.standing, record.grasp) {
+            (Standing::Enemy { threat }, Grasp::Identified) => Some(self.threat_of(record, now) * threat),
+            _ => None,
         };
         let threats = self.memory.records.iter().enumerate().filter_map(|(place, it)| Some((place, threat(it)?)));
         let greatest = threats.reduce(|best, next| if next.1 > best.1 { next } else { best });

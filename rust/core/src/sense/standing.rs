@@ -1,0 +1,75 @@
+//! What a target is to an observer.
+//!
+//! Each record keeps the answer. In a large level, asking every remembered target in every turn misses the cache.
+
+use slotmap::SecondaryMap;
+
+use super::observers::Observer;
+use super::targets::Target;
+use super::{Factions, Name, PartId, Relation, Senses};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Standing {
+    /// The record is new, or was just loaded.
+    #[default]
+    Unjudged,
+    Friend,
+    /// A neutral, or a thing of interest.
+    Bystander,
+    Enemy {
+        threat: f32,
+    },
+}
+
+/// All that a [`Standing`] follows from, besides the observer's own faction.
+#[derive(Clone, Copy)]
+pub(super) struct Sides<'a> {
+    pub targets: &'a SecondaryMap<PartId, Target>,
+    pub factions: &'a Factions,
+    /// [`Senses::sides_changed`] counts it up.
+    pub revision: u64,
+}
+
+impl Sides<'_> {
+    /// `None` for a thing of interest, and for a target that is gone.
+    pub fn relation(self, faction: Name, part: PartId) -> Option<Relation> {
+        let setup = &self.targets.get(part)?.setup;
+        (setup.interest == Name::NONE).then(|| self.factions.relation(faction, setup.faction))
+    }
+
+    fn standing(self, faction: Name, part: PartId) -> Standing {
+        match self.relation(faction, part) {
+            Some(Relation::Friendly) => Standing::Friend,
+            Some(Relation::Hostile) => Standing::Enemy { threat: self.targets[part].setup.threat },
+            Some(Relation::Neutral) | None => Standing::Bystander,
+        }
+    }
+}
+
+impl Observer {
+    /// Brings the standing in each record up to date.
+    pub(super) fn judge(&mut self, sides: Sides) {
+        let grounds = (sides.revision, self.faction);
+        let outdated = std::mem::replace(&mut self.judged_on, grounds) != grounds;
+        for record in self.memory.records.iter_mut().filter(|it| outdated || it.standing == Standing::Unjudged) {
+            record.standing = sides.standing(self.faction, record.part);
+        }
+    }
+}
+
+impl Senses {
+    /// Relations are mutual.
+    pub fn set_relation(&mut self, a: Name, b: Name, relation: Relation) {
+        self.factions.set(a, b, relation);
+        self.sides_changed();
+    }
+
+    pub(super) fn sides(&self) -> Sides<'_> {
+        Sides { targets: &self.targets, factions: &self.factions, revision: self.sides_revision }
+    }
+
+    /// For a change to a relation, or to a target's faction or threat.
+    pub(super) fn sides_changed(&mut self) {
+        self.sides_revision += 1;
+    }
+}
