@@ -26,6 +26,8 @@ pub struct TreeDef {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TaskDef {
     pub kind: String,
+    /// Identifies the task in saved games, through moves and renames. Empty when it has none.
+    pub uid: String,
     pub name: String,
     pub comment: String,
     pub condition: String,
@@ -34,7 +36,7 @@ pub struct TaskDef {
 }
 
 /// What a task holds besides its parameters.
-pub const TASK_FIELDS: [&str; 5] = ["kind", "name", "comment", "condition", "children"];
+pub const TASK_FIELDS: [&str; 6] = ["kind", "uid", "name", "comment", "condition", "children"];
 const TREE_FIELDS: [&str; 4] = ["wits", "blackboard", "shared_keys", "root"];
 
 impl TreeDef {
@@ -90,6 +92,7 @@ impl TaskDef {
         let child = |(index, child)| Self::from_value(child, &format!("{path}.children[{index}]")).map(Rc::new);
         Ok(Self {
             kind: text("kind")?,
+            uid: text("uid")?,
             name: text("name")?,
             comment: text("comment")?,
             condition: text("condition")?,
@@ -100,7 +103,7 @@ impl TaskDef {
 
     pub fn to_value(&self) -> Value {
         let mut fields = vec![("kind", Value::text(&self.kind))];
-        let texts = [("name", &self.name), ("comment", &self.comment), ("condition", &self.condition)];
+        let texts = [("uid", &self.uid), ("name", &self.name), ("comment", &self.comment), ("condition", &self.condition)];
         fields.extend(texts.iter().filter(|text| !text.1.is_empty()).map(|text| (text.0, Value::text(text.1))));
         let params = self.params.without(&TASK_FIELDS);
         fields.extend(params.iter().map(|(name, value)| (name, value.clone())));

@@ -88,6 +88,7 @@ fn task(kind: &Kind, catalog: Catalog) -> Json {
     task["description"] = kind.help.into();
     let fields = &mut task["properties"];
     fields["kind"] = json!({ "const": kind.name, "description": kind.help });
+    fields["uid"] = json!({ "type": "string", "description": "What a saved game knows the task by." });
     fields["name"] = json!({ "type": "string", "description": "A name makes the task a state." });
     fields["comment"] = json!({ "type": "string" });
     fields["condition"] =

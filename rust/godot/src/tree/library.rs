@@ -119,6 +119,7 @@ impl Walk<'_> {
         self.resources.note(&task.revision);
         let mut def = TaskDef {
             kind: task.kind.to_string(),
+            uid: task.task_uid.to_string(),
             name: task.name.to_string(),
             comment: task.comment.to_string(),
             condition: task.condition.to_string(),

@@ -34,6 +34,10 @@ pub struct WitsTask {
     #[export]
     #[var(set)]
     pub(super) kind: GString,
+    /// What a saved game knows this task by, wherever it is moved and whatever it is named. The tree editor gives one
+    /// to each task. Without one, a task is recognized by its kind, name, parameters and children.
+    #[var(set, usage_flags = [STORAGE])]
+    pub(super) task_uid: GString,
     /// A name makes the task a state: see `AIBrain.get_state`.
     #[export]
     #[var(get = get_task_name, set = set_task_name)]
@@ -116,6 +120,12 @@ impl WitsTask {
         self.kind = kind;
         self.edited();
         self.base_mut().notify_property_list_changed();
+    }
+
+    #[func]
+    fn set_task_uid(&mut self, uid: GString) {
+        self.task_uid = uid;
+        self.edited();
     }
 
     #[func]

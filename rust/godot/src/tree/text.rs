@@ -156,8 +156,8 @@ fn build_tree(value: &Value) -> Result<Gd<BehaviorTreeResource>, String> {
 fn build_task(def: &TaskDef) -> Gd<WitsTask> {
     let mut resource = WitsTask::new_gd();
     let mut task = resource.bind_mut();
-    [task.kind, task.name, task.comment, task.condition] =
-        [&def.kind, &def.name, &def.comment, &def.condition].map(GString::from);
+    [task.kind, task.task_uid, task.name, task.comment, task.condition] =
+        [&def.kind, &def.uid, &def.name, &def.comment, &def.condition].map(GString::from);
     task.params = Entries(to_dictionary(&def.params));
     task.children = def.children.iter().map(|child| Some(build_task(child))).collect::<Array<_>>().into();
     drop(task);
