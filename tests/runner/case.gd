@@ -60,12 +60,12 @@ func fail(note) -> void:
 
 ## Demands exactly one error that contains `text`, at any time in this test. Call it twice for two.
 func expect_error(text: String) -> void:
-	case_verdict.expect("error", text)
+	case_verdict.expect("error", [text])
 
 
-## Demands exactly one warning that contains `text`, at any time in this test.
-func expect_warning(text: String) -> void:
-	case_verdict.expect("warning", text)
+## Demands exactly one warning that contains `text` and each of `more`, at any time in this test.
+func expect_warning(text: String, ...more: Array) -> void:
+	case_verdict.expect("warning", [text] + more)
 
 
 ## Lets `count` physics frames run. Like the test itself, it resumes just before a frame's `_physics_process`.

@@ -32,9 +32,9 @@ func check(holds: bool, pattern: String, values: Array, note) -> bool:
 	return holds
 
 
-func expect(kind: String, text: String) -> void:
+func expect(kind: String, texts: Array) -> void:
 	_assertions += 1
-	_expected.append({kind = kind, text = text, where = _caller()})
+	_expected.append({kind = kind, texts = texts, where = _caller()})
 
 
 func add_failure(text: String) -> void:
@@ -45,9 +45,9 @@ func add_failure(text: String) -> void:
 ## Why the test failed. Empty when it passed. Call it once, when this logger has been removed.
 func conclude() -> Array[String]:
 	for wanted in _expected:
-		var found := _logged.find_custom(func(entry): return entry.kind == wanted.kind and wanted.text in entry.text)
+		var found := _logged.find_custom(_is_wanted.bind(wanted))
 		if found < 0:
-			add_failure('{where}no {kind} contained "{text}"'.format(wanted))
+			add_failure('%sno %s contained "%s"' % [wanted.where, wanted.kind, '" and "'.join(wanted.texts)])
 		else:
 			_logged.remove_at(found)
 	for entry in _logged:
@@ -73,6 +73,10 @@ func _log_error(
 	var kind := "warning" if error_type == ERROR_TYPE_WARNING else "error"
 	_logged.append({kind = kind, text = (rationale + " " + code).strip_edges()})
 	_lock.unlock()
+
+
+func _is_wanted(entry: Dictionary, wanted: Dictionary) -> bool:
+	return entry.kind == wanted.kind and wanted.texts.all(func(text): return text in entry.text)
 
 
 func _caller() -> String:

@@ -1,0 +1,14 @@
+extends WitsTask
+## Saves its brain's `kept`, and loads it as its brain's `loaded`.
+
+
+func _tick(_delta):
+	return RUNNING
+
+
+func _save():
+	return brain.get_meta(&"kept")
+
+
+func _load(data):
+	brain.set_meta(&"loaded", data)
