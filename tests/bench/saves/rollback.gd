@@ -31,16 +31,6 @@ func figures() -> Dictionary:
 	var found := super()
 	found.merge({take_ms = _mean_ms(taking), restore_ms = _mean_ms(restoring), bytes = history[-1][0].size()})
 	found.merge({restored = restoring.size(), refused = refused})
-	# The bench's nodes have no names.
-	Engine.print_error_messages = false
-	var start := Time.get_ticks_usec()
-	var state := Wits.save_state()
-	found.save_ms = (Time.get_ticks_usec() - start) / 1000.0
-	start = Time.get_ticks_usec()
-	found.refused += int(Wits.load_state(state) != OK)
-	found.load_ms = (Time.get_ticks_usec() - start) / 1000.0
-	Engine.print_error_messages = true
-	found.json_bytes = JSON.stringify(state).length()
 	return found
 
 
