@@ -9,6 +9,9 @@ extends Node
 ##
 ## A file may define `const BOTH_PHYSICS_ENGINES := true` to run on Godot Physics as well as on Jolt, and
 ## `const TIMEOUT_SECONDS := 300` for tests that need more than two minutes of game time.
+##
+## Tests run on the engine's and Wits' default settings. `const DETERMINISTIC := true` turns `Wits.deterministic` on
+## and the navigation threads off for a file. A list of tests' names in place of `true` does so for those alone.
 
 const Verdict := preload("res://runner/verdict.gd")
 

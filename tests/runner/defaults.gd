@@ -5,6 +5,7 @@ extends RefCounted
 const ENGINE_PROPERTIES: Array[StringName] = [
 	&"time_scale", &"physics_ticks_per_second", &"max_physics_steps_per_frame"
 ]
+const SETTLING_FRAMES := 3
 
 var _tree: SceneTree
 var _root_children: Array[Node]
@@ -32,7 +33,19 @@ func restore() -> void:
 	for node in _tree.root.get_children():
 		if node not in _root_children:
 			node.queue_free()
-	NavigationServer3D.map_set_use_async_iterations(_tree.root.world_3d.navigation_map, false)
+
+
+## Switches between the settings that a repeatable run needs, and those that a game has by default.
+func set_deterministic(on: bool) -> void:
+	# A map that is being built when its thread is turned off never changes again.
+	if on and NavigationServer3D.map_get_use_async_iterations(_tree.root.world_3d.navigation_map):
+		for frame in SETTLING_FRAMES:
+			await _tree.physics_frame
+	Engine.get_singleton(&"Wits").deterministic = on
+	ProjectSettings.set_setting("navigation/world/map_use_async_iterations", not on)
+	ProjectSettings.set_setting("navigation/world/region_use_async_iterations", not on)
+	NavigationServer3D.map_set_use_async_iterations(_tree.root.world_3d.navigation_map, not on)
+	NavigationServer2D.map_set_use_async_iterations(_tree.root.world_2d.navigation_map, not on)
 
 
 func _keep(object: Object, property: StringName) -> void:

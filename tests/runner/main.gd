@@ -1,6 +1,7 @@
 extends SceneTree
 ## Where a headless test run starts. Use `cargo xtask test`, which lists the tests and reads the results.
 
+const Pacer := preload("res://runner/pacer.gd")
 const Suite := preload("res://runner/suite.gd")
 
 
@@ -8,7 +9,8 @@ func _initialize() -> void:
 	await physics_frame
 	if OS.has_feature("godot_physics") and "Jolt" in root.world_3d.direct_space_state.get_class():
 		push_error('Add 3d/physics_engine.godot_physics="GodotPhysics3D" under [physics] in project.godot.')
-	_ignore_the_machines_speed()
+	root.add_child(Pacer.new())
+	await _wait_for_the_first_maps()
 	var suite := Suite.new()
 	suite.name = "Suite"
 	root.add_child(suite)
@@ -16,10 +18,10 @@ func _initialize() -> void:
 	quit()
 
 
-## Frames run as fast as they can, so work that is measured in wall time would take any number of them.
-func _ignore_the_machines_speed() -> void:
-	Engine.get_singleton(&"Wits").deterministic = true
-	ProjectSettings.set_setting("navigation/world/map_use_async_iterations", false)
-	ProjectSettings.set_setting("navigation/world/region_use_async_iterations", false)
-	NavigationServer3D.map_set_use_async_iterations(root.world_3d.navigation_map, false)
-	NavigationServer2D.map_set_use_async_iterations(root.world_2d.navigation_map, false)
+## A map that is being built when its thread is turned off never changes again, and a test may turn it off at once.
+func _wait_for_the_first_maps() -> void:
+	while (
+		NavigationServer3D.map_get_iteration_id(root.world_3d.navigation_map) == 0
+		or NavigationServer2D.map_get_iteration_id(root.world_2d.navigation_map) == 0
+	):
+		await physics_frame

@@ -18,7 +18,7 @@ func run() -> void:
 		var verdict := Verdict.new()
 		var orphans := get_orphan_node_ids()
 		OS.add_logger(verdict)
-		await _run_test(test.get_slice("::", 0), test.get_slice("::", 1), verdict)
+		await _run_test(test.get_slice("::", 0), test.get_slice("::", 1), verdict, defaults)
 		defaults.restore()
 		# Queued frees and deferred calls still belong to this test.
 		for i in 2:
@@ -30,12 +30,15 @@ func run() -> void:
 		print(MARK, "end")
 
 
-func _run_test(path: String, method: String, verdict: Verdict) -> void:
+func _run_test(path: String, method: String, verdict: Verdict, defaults: Defaults) -> void:
 	var script: GDScript = load(path)
 	var case = script.new() if script and script.can_instantiate() else null
 	if case is not Case:
 		verdict.add_failure("%s does not parse, extend res://runner/case.gd or, for the editor, have @tool" % path)
 		return
+	if not Engine.is_editor_hint():
+		var asked = case.get("DETERMINISTIC")
+		await defaults.set_deterministic(method in asked if asked is Array else asked == true)
 	case.case_verdict = verdict
 	case.name = "Test"
 	add_child(case)

@@ -4,6 +4,7 @@ extends "res://scenes/combat/combat_case.gd"
 const LANES := 6
 const LANE_WIDTH := 100.0
 const TARGET_RADIUS := 0.4
+const DETERMINISTIC := ["test_a_duel_repeats_from_its_seeds"]
 
 
 ## For each shot, the metres by which it passes the target's chest.

@@ -4,6 +4,7 @@ const Rules := preload("res://addons/wits/editor/rules.gd")
 const Village := preload("village.gd")
 const FILE := "user://test_recording.witsrec"
 const SAMPLE := "res://samples/recording_1.witsrec"
+const DETERMINISTIC := ["test_recording_changes_nothing_that_agents_do"]
 
 
 func after_each():

@@ -3,6 +3,7 @@ extends "res://scenes/flat/flat_case.gd"
 const WEST := Vector3(-8, 0, 0)
 const EAST := Vector3(8, 0, 0)
 const MAZE := ["...#......", "...#.####.", "...#.#..#.", "...#.#.##.", ".....#...."]
+const DETERMINISTIC := ["test_a_saved_state_replays_a_walk_exactly"]
 
 
 func test_each_kind_of_body_walks_round_a_wall_and_looks_along_its_x():

@@ -4,6 +4,7 @@ extends "res://scenes/flat/flat_case.gd"
 const WEST := Vector3(2.5, 0, 2.5)
 const EAST := Vector3(17.5, 0, 2.5)
 const DOOR := Vector2i(10, 12)
+const DETERMINISTIC := ["test_a_saved_state_replays_a_walk_exactly"]
 
 var grid := WitsGrid.new()
 

@@ -6,7 +6,6 @@ var _grid: WitsGrid
 
 
 func before_each():
-	Wits.deterministic = false
 	_grid = open(FAR + Vector2i.ONE)
 	_grid.fill_cost(Rect2i(50, 50, 100, 100), 3.0)
 

@@ -60,7 +60,6 @@ func test_a_noise_damage_an_event_or_a_new_value_wakes_a_sleeper_for_a_while():
 
 
 func test_off_screen_costs_a_level_and_on_screen_never_sleeps():
-	Wits.deterministic = false
 	var camera := Camera3D.new()
 	add_child(camera)
 	var levels := []

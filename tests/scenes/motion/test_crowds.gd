@@ -4,6 +4,7 @@ extends "res://scenes/motion/motion_case.gd"
 const BOTH_PHYSICS_ENGINES := true
 ## Two agents nearer than this stand in each other.
 const OVERLAP := 2 * RADIUS - 0.12
+const DETERMINISTIC := ["test_the_same_seed_moves_a_crowd_the_same_way"]
 
 var closest := INF
 var farthest_off_mesh := 0.0

@@ -151,7 +151,6 @@ func test_on_a_large_map_paths_come_from_a_thread():
 		for z in range(-60, 61, 6):
 			wall(x, z, 1.5, 1.5)
 	bake()
-	Wits.deterministic = false
 	var brains := range(8).map(func(i): return walker(Vector3(-3, 0, i * 6), AIBrain.MOVEMENT_AUTO, Node3D.new()))
 	await frames(3)
 	for brain in brains:
@@ -209,17 +208,13 @@ func test_a_body_may_be_freed_from_its_own_arrival():
 
 
 func test_it_waits_for_a_map_that_is_built_on_a_thread():
-	var map := region.get_navigation_map()
-	NavigationServer3D.map_set_use_async_iterations(map, true)
-	NavigationServer3D.region_set_use_async_iterations(region.get_rid(), true)
 	slab()
 	wall(0, 0, 1, 6)
 	bake()
 	var brain := walker(Vector3(-3, 0, 0))
 	brain.move_to(Vector3(3, 0, 0), 5)
-	await journeys([brain], 20, func(_brain): OS.delay_usec(500))
+	await journeys([brain], 20)
 	assert_arrived(brain, Vector3(3, 0, 0))
-	NavigationServer3D.map_set_use_async_iterations(map, false)
 
 
 func test_a_bodys_script_may_call_its_brain_while_it_is_being_moved():

@@ -38,6 +38,12 @@ func test_what_an_earlier_test_changed_is_back_to_its_default():
 	assert_false(get_tree().paused)
 
 
+func test_a_test_runs_on_the_settings_that_a_game_has_by_default():
+	assert_false(Wits.deterministic)
+	assert_true(NavigationServer3D.map_get_use_async_iterations(get_viewport().world_3d.navigation_map))
+	assert_true(NavigationServer2D.map_get_use_async_iterations(get_viewport().world_2d.navigation_map))
+
+
 func test_until_says_whether_the_condition_came_true():
 	var start = Engine.get_physics_frames()
 	assert_true(await until(func(): return Engine.get_physics_frames() == start + 5, 1.0))

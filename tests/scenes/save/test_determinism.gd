@@ -1,5 +1,7 @@
 extends "res://scenes/save/save_case.gd"
 
+const DETERMINISTIC := true
+
 
 func test_two_processes_give_the_same_hash_for_every_preset_under_different_loads():
 	# The budget is too small for the yard, so that turns are late.

@@ -1,5 +1,7 @@
 extends "res://scenes/flat/flat_case.gd"
 
+const DETERMINISTIC := true
+
 
 ## A body's size is measured now and then, and the engine's rounding of its scale depends on how it is turned.
 func test_a_body_that_has_turned_since_the_save_goes_on_exactly():

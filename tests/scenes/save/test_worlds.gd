@@ -1,6 +1,13 @@
 extends "res://scenes/save/save_case.gd"
 
 const FRAMES_AFTER := 240
+const DETERMINISTIC := [
+	"test_a_run_loaded_in_a_new_process_goes_on_as_the_unbroken_run_does",
+	"test_a_run_whose_turns_are_late_goes_on_alike_too",
+	"test_a_run_goes_the_same_way_again_from_a_snapshot",
+	"test_saving_changes_nothing_and_loading_gives_the_same_save",
+	"test_a_tree_reads_the_same_influence_in_the_first_think_after_a_restore"
+]
 
 
 func test_a_run_loaded_in_a_new_process_goes_on_as_the_unbroken_run_does():

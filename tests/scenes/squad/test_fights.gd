@@ -5,6 +5,7 @@ const Tournament := preload("res://bench/soldiers/tournament.gd")
 
 const TIMEOUT_SECONDS := 1000
 const FIGHTS := 30
+const DETERMINISTIC := true
 
 
 func test_a_tactical_squad_beats_an_equal_squad_that_charges():

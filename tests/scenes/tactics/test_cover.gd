@@ -38,7 +38,6 @@ func test_a_level_whose_agents_want_no_cover_casts_no_rays_for_it():
 func test_generating_is_spread_over_frames_within_the_budget():
 	await generate(1)
 	Wits.budget_usec = 200
-	Wits.deterministic = false
 	var brain := soldier(Vector3.ZERO, HIDE)
 	var rays := []
 	while brain.get_cover_stance() == &"none" and rays.size() < 120:
