@@ -13,6 +13,7 @@ pub mod ids;
 pub mod motion;
 pub mod physics;
 pub mod random;
+pub mod records;
 pub mod save;
 pub mod schedule;
 pub mod sense;

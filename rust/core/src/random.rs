@@ -2,6 +2,7 @@
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -10,6 +11,15 @@ pub struct Random(Pcg32);
 impl Random {
     pub fn new(seed: u64) -> Self {
         Self(Pcg32::seed_from_u64(seed))
+    }
+
+    /// The generator's state and increment. It shows them only to serde.
+    pub fn to_words(&self) -> [u64; 2] {
+        recast(&self.0)
+    }
+
+    pub fn from_words(words: [u64; 2]) -> Self {
+        Self(recast(&words))
     }
 
     /// From 0 up to, but not including, 1.
@@ -25,6 +35,13 @@ impl Random {
     pub fn below(&mut self, count: usize) -> usize {
         (self.unit() * count as f64) as usize
     }
+}
+
+fn recast<T: DeserializeOwned>(two_words: &impl Serialize) -> T {
+    let mut buffer = [0; 20];
+    postcard::to_slice(two_words, &mut buffer)
+        .and_then(|bytes| postcard::from_bytes(bytes))
+        .expect("both are two words")
 }
 
 /// Mixes a name into a seed (FNV-1a), the same on every platform and in every release.

@@ -7,6 +7,7 @@ use crate::debug::Recorder;
 use crate::decide::run::Brains;
 use crate::ids::SpaceId;
 use crate::motion::Motion;
+use crate::save::Departures;
 use crate::schedule::Budget;
 use crate::schedule::detail::Detail;
 use crate::sense::Senses;
@@ -27,6 +28,7 @@ pub struct World {
     pub combat: Combat,
     pub tactics: Tactics,
     pub squads: Squads,
+    pub departures: Departures,
     /// `Some` while the debugger or the game records.
     pub recorder: Option<Box<Recorder>>,
 }

@@ -13,6 +13,7 @@ mod dimension;
 mod direct;
 #[cfg(feature = "editor-docs")]
 mod editor;
+mod exits;
 mod grid;
 mod motion;
 mod physics;

@@ -124,6 +124,7 @@ impl INode for WitsScheduler {
 }
 
 fn run_frame(space: SpaceId, delta: Time) {
+    crate::exits::finish_all();
     physics::start_frame();
     brain::start_new();
     brain::poll_authority();

@@ -90,7 +90,7 @@ func test_a_save_hook_may_free_its_own_agent():
 	body.set_meta(&"on_save", func(): body.remove_child(brain))
 	var state := Wits.save_state()
 	brain.free()
-	assert_eq([news(), state.wits_save], ["+count !count", 1])
+	assert_eq([news(), state.wits_save], ["+count !count", 2])
 
 
 func test_a_signal_that_was_awaited_is_still_awaited():
@@ -123,7 +123,6 @@ func test_after_an_edit_a_running_task_that_still_fits_goes_on():
 	old.think(0.0)
 	old.think(3.0)
 	var brain := spawn(sequence([probe("new"), WAIT, AFTER], {added = 5, kept = 0, tuned = 7}), false)
-	expect_warning("Every task that was running goes on")
 	assert_eq(brain.load_state(old.save_state()), OK)
 	assert_eq([&"added", &"kept", &"tuned"].map(brain.get_value), [5.0, 2.0, 7.0])
 	assert_eq([step(brain, 0.9), brain.get_state()], ["", &"waiting"])
@@ -136,7 +135,7 @@ func test_after_an_edit_what_no_longer_fits_restarts_and_gives_up_its_orders():
 	await frames(20)
 	assert_true(old.is_travelling())
 	var brain := spawn(sequence([probe("new"), AFTER]), false)
-	expect_warning("start afresh: 2")
+	expect_warning("`sequence/walk` was running")
 	assert_eq(brain.load_state(old.save_state()), OK)
 	assert_eq([step(brain), brain.is_travelling()], ["+new", false])
 
@@ -149,7 +148,7 @@ func test_state_that_is_damaged_or_foreign_is_refused_and_changes_nothing():
 	brain.think(0.5)
 	var before := brain.save_state()
 	var tampered := good.duplicate(true)
-	tampered.state.core.agents[0].run.flags[0] = 1
+	tampered.state = good.state.replace("waiting", "waitinG")
 	var endless := good.duplicate()
 	endless.state = endless
 	var stranger := spawn(tree_of(probe("other")), false)
@@ -157,8 +156,9 @@ func test_state_that_is_damaged_or_foreign_is_refused_and_changes_nothing():
 	var cases := [
 		[{}, "no state that Wits saved"],
 		[endless, "no state that Wits saved"],
+		[endless.merged({wits_save = 1}, true), "no state that Wits saved"],
 		[tampered, "checksum"],
-		[good.merged({wits_save = 2}, true), "Update the addon"],
+		[good.merged({wits_save = 3}, true), "Update the addon"],
 		[Wits.save_state(), "Give it to Wits"],
 		[stranger.save_state(), "of another tree"],
 	]

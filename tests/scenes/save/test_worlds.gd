@@ -64,7 +64,7 @@ func test_saving_changes_nothing_and_loading_gives_the_same_save():
 			if saves:
 				var state := Wits.save_state()
 				assert_eq(Wits.load_state(bytes_to_var(var_to_bytes(state))), OK)
-				assert_eq(Wits.save_state().state.core.agents, state.state.core.agents)
+				assert_eq(JSON.parse_string(Wits.save_state().state).agents, JSON.parse_string(state.state).agents)
 		runs.append(yard.lines)
 		yard.free()
 		await frames(2)

@@ -24,10 +24,10 @@ const WIDEST_SCATTER: f32 = 60.0;
 pub(super) struct Aim {
     pub target: NodeId,
     /// The smoothed point, as of `at`.
-    point: Vec3,
-    at: Time,
+    pub point: Vec3,
+    pub at: Time,
     /// Seconds that a shot takes for each metre.
-    slowness: f32,
+    pub slowness: f32,
     pub shot: Option<Shot>,
     /// A task is aiming now.
     pub raised: bool,

@@ -39,7 +39,7 @@ impl Bark {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Topic(u64);
+pub struct Topic(pub(super) u64);
 
 impl Topic {
     pub fn of(line: &str) -> Self {
@@ -51,11 +51,11 @@ impl Topic {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Utterance {
     pub speaker: AgentId,
-    place: Vec3,
-    topic: Topic,
-    priority: f64,
-    ends: Time,
-    cools: Time,
+    pub place: Vec3,
+    pub topic: Topic,
+    pub priority: f64,
+    pub ends: Time,
+    pub cools: Time,
 }
 
 /// Emits `barked`, unless the topic is cooling down or an ally is saying something that matters as much.

@@ -1,12 +1,10 @@
 //! Eases the game for a player who struggles, and tightens it for one who does not.
 
-use serde::{Deserialize, Serialize};
-
 /// How many steps there are from no pressure to full. Each step reaches every agent, so they are kept few.
 const STEPS: f64 = 50.0;
 
 /// Pressure runs from −1, the easiest, to 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Director {
     pub lowest: f64,
     pub highest: f64,
@@ -48,9 +46,14 @@ impl Director {
         (self.pressure, self.goal) = (pressure, pressure);
     }
 
+    /// Where the reports so far would have the pressure.
+    pub fn goal(&self) -> f64 {
+        self.goal
+    }
+
     /// Goes on from a saved director, within this one's bounds.
-    pub fn resume(&mut self, saved: Self) {
-        (self.pressure, self.goal) = (self.bounded(saved.pressure), self.bounded(saved.goal));
+    pub fn resume(&mut self, pressure: f64, goal: f64) {
+        (self.pressure, self.goal) = (self.bounded(pressure), self.bounded(goal));
     }
 
     /// The pressure that agents are given.

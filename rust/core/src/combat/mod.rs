@@ -6,6 +6,7 @@ mod director;
 mod facts;
 mod profile;
 mod saved;
+mod snapshot;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ pub use self::barks::{BEARING, BEARINGS, Bark, Topic, bark};
 pub use self::director::Director;
 pub use self::facts::FACTS;
 pub use self::profile::{PROFILE_FACTS, Profile, Span, Stat, profile_value, set_difficulty, set_pressure, set_profile};
+pub use self::saved::restore;
 pub use self::tasks::KINDS;
 use self::tokens::release_all_tokens;
 pub use self::tokens::{Pool, has_token, release_token, take_token};

@@ -1,70 +1,94 @@
-//! The fight as a saved game holds it. The queues for tokens follow from each agent's tickets.
+//! An agent's part in a fight, to and from the record of a save. The queues for tokens follow from the agents' tickets.
 
-use serde::{Deserialize, Serialize};
+use glam::Vec2;
 
-use super::aim::Aim;
-use super::barks::Utterance;
+use super::aim::{Aim, Shot};
+use super::barks::{Topic, Utterance};
 use super::tokens::{self, Ticket};
-use super::{Combat, Pool, profile};
-use crate::ids::{AgentId, NodeId};
-use crate::save::{Fit, Part};
-use crate::time::Time;
+use super::{Combat, Fighter, Pool, profile};
+use crate::ids::AgentId;
+use crate::motion::Owners;
+use crate::records::{self, Hex, Point, Real, Seconds};
 use crate::world::World;
 
-#[derive(Serialize, Deserialize)]
-pub struct SavedFighter {
-    /// What its profile's ranges are rolled from.
-    seed: u64,
-    tickets: [Ticket; Pool::ALL.len()],
-    attacks: u32,
-    staggered_until: Time,
-    aim: Option<Aim>,
-    last_shot: Option<(NodeId, Time)>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct SavedCombat {
-    last_rank: u64,
-    said: Vec<Utterance>,
-    pressure: f32,
-}
-
-impl Part for Combat {
-    type Agent = SavedFighter;
-    type Shared = SavedCombat;
-
-    fn save_agent(world: &World, agent: AgentId) -> Option<SavedFighter> {
-        let seed = world.combat.characters.get(agent).map_or(0, |character| character.seed);
-        let fighter = world.combat.fighters.get(agent).cloned().unwrap_or_default();
-        let super::Fighter { tickets, attacks, staggered_until, aim, last_shot } = fighter;
-        Some(SavedFighter { seed, tickets, attacks, staggered_until, aim, last_shot })
+impl Combat {
+    /// What the agent's profile is rolled from.
+    pub fn seed(&self, agent: AgentId) -> u64 {
+        self.characters.get(agent).map_or(0, |character| character.seed)
     }
 
-    fn load_agent(world: &mut World, agent: AgentId, state: SavedFighter, fit: &Fit) {
-        for (pool, ticket) in Pool::ALL.into_iter().zip(state.tickets) {
-            tokens::load_ticket(&mut world.combat, agent, pool, ticket, fit);
+    pub fn pressure(&self) -> f32 {
+        self.difficulty.pressure
+    }
+
+    pub fn record(&self, agent: AgentId) -> records::Combat {
+        let Fighter { tickets, staggered_until, aim, last_shot, .. } =
+            self.fighters.get(agent).cloned().unwrap_or_default();
+        let bark = |said: &Utterance| records::Bark {
+            topic: Hex(said.topic.0),
+            place: Point(said.place),
+            priority: Real(said.priority as f32),
+            ends: Seconds(said.ends),
+            cools: Seconds(said.cools),
+        };
+        let (shot_target, shot_at) = last_shot.unwrap_or_default();
+        records::Combat {
+            melee: tickets[Pool::Melee as usize].record(),
+            ranged: tickets[Pool::Ranged as usize].record(),
+            staggered_until: Seconds(staggered_until),
+            aim: aim.map(record_aim),
+            shot_target,
+            shot_at: Seconds(shot_at),
+            barks: self.said.iter().filter(|said| said.speaker == agent).map(bark).collect(),
         }
-        // Its clock has jumped, so what it said since would hold the others up for too long.
-        world.combat.said.retain(|utterance| utterance.speaker != agent);
-        let fighter = world.combat.fighter(agent);
-        (fighter.staggered_until, fighter.last_shot) = (state.staggered_until, state.last_shot);
-        // A task that was dropped with its tree's edit will never end its attack, nor lower its weapon.
-        fighter.attacks = if fit.is_whole() { state.attacks } else { 0 };
-        fighter.aim = state.aim.filter(|aim| fit.is_whole() && aim.is_sound());
-        profile::reseed(world, agent, state.seed);
     }
+}
 
-    fn save_shared(world: &World) -> SavedCombat {
-        let Self { queues, said, difficulty, .. } = &world.combat;
-        SavedCombat { last_rank: queues.last_rank, said: said.clone(), pressure: difficulty.pressure }
+/// The agent's tasks count their attacks and raise its aim when they resume.
+pub fn restore(world: &mut World, agent: AgentId, seed: u64, saved: &records::Combat, owners: Owners) {
+    let combat = &mut world.combat;
+    if *saved != records::Combat::default() || combat.fighters.contains_key(agent) {
+        for (pool, token) in [(Pool::Melee, &saved.melee), (Pool::Ranged, &saved.ranged)] {
+            tokens::load_ticket(combat, agent, pool, Ticket::from_record(token, owners));
+        }
+        let fighter = combat.fighter(agent);
+        (fighter.attacks, fighter.staggered_until) = (0, saved.staggered_until.0);
+        fighter.aim = saved.aim.as_ref().map(restore_aim).filter(Aim::is_sound);
+        fighter.last_shot = saved.shot_target.is_some().then_some((saved.shot_target, saved.shot_at.0));
     }
+    combat.said.retain(|said| said.speaker != agent);
+    combat.said.extend(saved.barks.iter().map(|bark| Utterance {
+        speaker: agent,
+        place: bark.place.0,
+        topic: Topic(bark.topic.0),
+        priority: bark.priority.0.into(),
+        ends: bark.ends.0,
+        cools: bark.cools.0,
+    }));
+    profile::reseed(world, agent, seed);
+}
 
-    fn load_shared(world: &mut World, state: SavedCombat) {
-        let combat = &mut world.combat;
-        // An agent that came after the save keeps its rank, and no later one may draw the same.
-        let ranks = combat.fighters.values().flat_map(|fighter| fighter.tickets).filter_map(|ticket| ticket.rank);
-        combat.queues.last_rank = ranks.fold(state.last_rank, u64::max);
-        combat.said = state.said;
-        profile::set_pressure(world, state.pressure);
-    }
+fn record_aim(aim: Aim) -> records::Aim {
+    let shot = aim.shot.map(|shot| records::Shot {
+        starts: Seconds(shot.starts),
+        falls: Seconds(shot.falls),
+        first_offset: shot.first_offset.to_array().map(Real),
+        last_offset: shot.last_offset.to_array().map(Real),
+        warning: shot.is_warning,
+    });
+    let (point, at) = (Point(aim.point), Seconds(aim.at));
+    records::Aim { target: aim.target, point, at, seconds_per_metre: Real(aim.slowness), shot }
+}
+
+fn restore_aim(saved: &records::Aim) -> Aim {
+    let offset = |parts: [Real; 2]| Vec2::from_array(parts.map(|part| part.0));
+    let shot = saved.shot.as_ref().map(|shot| Shot {
+        starts: shot.starts.0,
+        falls: shot.falls.0,
+        first_offset: offset(shot.first_offset),
+        last_offset: offset(shot.last_offset),
+        is_warning: shot.warning,
+    });
+    let (point, at, slowness) = (saved.point.0, saved.at.0, saved.seconds_per_metre.0);
+    Aim { target: saved.target, point, at, slowness, shot, raised: false }
 }

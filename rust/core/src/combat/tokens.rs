@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Combat, Stat, is_in_play, is_staggered, target_node};
 use crate::ids::{AgentId, NodeId};
-use crate::motion::Owner;
-use crate::save::Fit;
+use crate::motion::{Owner, Owners};
+use crate::records::{self, Seconds};
 use crate::time::Time;
 use crate::world::World;
 
@@ -239,10 +239,28 @@ fn give_back(world: &mut World, agent: AgentId, pool: Pool) {
     }
 }
 
+impl Ticket {
+    pub fn record(&self) -> records::Token {
+        let idle = records::Token { rank: self.rank, ..Default::default() };
+        let Some(claim @ Claim { target, owner, stand }) = self.claim else { return idle };
+        let (Stand::Holding { since } | Stand::Waiting { asked: since }) = stand;
+        records::Token { target, held: claim.is_held(), since: Seconds(since), by: owner.task(), ..idle }
+    }
+
+    pub fn from_record(saved: &records::Token, owners: Owners) -> Self {
+        let since = saved.since.0;
+        let stand = if saved.held { Stand::Holding { since } } else { Stand::Waiting { asked: since } };
+        Self {
+            rank: saved.rank,
+            claim: owners(saved.by).map(|owner| Claim { target: saved.target, owner, stand }),
+            lapsed: None,
+        }
+    }
+}
+
 /// Puts a saved ticket in place of the agent's own, and wakes nobody.
-pub(super) fn load_ticket(combat: &mut Combat, agent: AgentId, pool: Pool, saved: Ticket, fit: &Fit) {
+pub(super) fn load_ticket(combat: &mut Combat, agent: AgentId, pool: Pool, saved: Ticket) {
     let claim = saved.claim.filter(|claim| claim.target.is_some() && saved.rank.is_some());
-    let claim = claim.and_then(|claim| Some(Claim { owner: fit.owner(claim.owner)?, ..claim }));
     let old = std::mem::replace(&mut combat.fighter(agent).tickets[pool as usize], Ticket { claim, ..saved });
     let (queues, rank) = (&mut combat.queues, saved.rank.unwrap_or_default());
     if let Some(claim) = old.claim {

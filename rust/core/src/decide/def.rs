@@ -103,7 +103,8 @@ impl TaskDef {
 
     pub fn to_value(&self) -> Value {
         let mut fields = vec![("kind", Value::text(&self.kind))];
-        let texts = [("uid", &self.uid), ("name", &self.name), ("comment", &self.comment), ("condition", &self.condition)];
+        let texts =
+            [("uid", &self.uid), ("name", &self.name), ("comment", &self.comment), ("condition", &self.condition)];
         fields.extend(texts.iter().filter(|text| !text.1.is_empty()).map(|text| (text.0, Value::text(text.1))));
         let params = self.params.without(&TASK_FIELDS);
         fields.extend(params.iter().map(|(name, value)| (name, value.clone())));

@@ -13,6 +13,7 @@ pub struct Kind {
     pub params: &'static [Param],
     pub children: Children,
     pub timing: Timing,
+    pub carries: Carries,
     /// The only kinds that it may be a child of, which compile it with [`Builder::parts`]. Empty for any.
     pub parents: &'static [&'static str],
     /// It runs a game's code or reaches into its nodes, so a tree from a mod may not use it.
@@ -29,6 +30,7 @@ impl Kind {
         params: &[],
         children: Children::None,
         timing: Timing::Bounded,
+        carries: Carries::OwnChild,
         parents: &[],
         trusted_only: false,
         build: |_| Box::new(super::program::Pass),
@@ -69,6 +71,16 @@ impl Children {
             Self::AtLeastOne => "at least one child",
         }
     }
+}
+
+/// Which running children a task can go on with, when a save is loaded into a tree that was edited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Carries {
+    /// One, and only if it was running a child itself. It has something to do first, such as reaching cover.
+    OwnChild,
+    /// Any one, even if the task is new.
+    AnyChild,
+    AllChildren,
 }
 
 /// How long a task may run, apart from its children.

@@ -10,6 +10,8 @@ pub mod finding;
 pub mod json;
 pub mod kind;
 pub mod lint;
+pub mod matching;
+pub mod outline;
 pub mod program;
 pub mod reference;
 pub mod references;
@@ -24,7 +26,7 @@ pub mod prelude {
     pub use super::compile::Builder;
     pub use super::expr::{Expression, Number};
     pub use super::facts::Fact;
-    pub use super::kind::{Children, Kind, Param, Shape, Timing};
+    pub use super::kind::{Carries, Children, Kind, Param, Shape, Timing};
     pub use super::program::{Behavior, KeyId, Status, TaskId};
     pub use super::run::{Cx, Run, Slot, Timer};
     pub use super::value::{Map, Type, Value};

@@ -9,8 +9,8 @@ use super::def::TaskDef;
 use super::expr::Expression;
 use super::finding::Finding;
 use super::kind::Kind;
-use super::run::{Cx, Run};
-use super::value::{Type, Value};
+use super::run::{Cx, Field, Run};
+use super::value::{Map, Type, Value};
 
 /// A task's place in its program. A parent comes before its children, and the root is first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,6 +68,25 @@ pub trait Behavior {
         Vec::new()
     }
 
+    /// How many of its first children have ended since it was entered, for a save. Marked children count anyway.
+    fn children_passed(&self, _run: &Run) -> usize {
+        0
+    }
+
+    /// Starts it around a child that a load found running, in a tree that was edited. It must run no task.
+    fn adopt(&self, cx: &mut Cx) {
+        self.enter(cx);
+    }
+
+    /// Called on each running task after a save was loaded, to work out what the save does not hold. Its children may be
+    /// other ones than when it was saved. It must run no task.
+    fn resume(&self, _cx: &mut Cx) {}
+
+    /// A custom task's script and its exports, by which a save recognizes it.
+    fn script(&self) -> Option<(String, Map)> {
+        None
+    }
+
     /// What a saved game keeps of its scratch. It is asked only while it has some. With `None`, loading drops the scratch.
     fn save(&self, _cx: &mut Cx) -> Option<Value> {
         None
@@ -99,6 +118,8 @@ pub struct Task {
     /// With a subtree's root, and without a state's actions.
     pub children: Vec<TaskId>,
     pub parent: Option<TaskId>,
+    /// What a save holds of its state.
+    pub fields: Vec<Field>,
     /// `None` for a task that could not be compiled.
     pub kind: Option<&'static Kind>,
     pub def: Rc<TaskDef>,
@@ -166,6 +187,11 @@ impl Program {
     /// `task`, its parent, and so on up to the root.
     pub fn lineage(&self, task: TaskId) -> impl Iterator<Item = TaskId> + '_ {
         std::iter::successors(Some(task), |&task| self[task].parent)
+    }
+
+    /// The tasks under `task`, with its actions.
+    pub fn descendants(&self, task: TaskId) -> impl Iterator<Item = TaskId> + '_ {
+        self.task_ids().skip(task.0 as usize + 1).take_while(move |&other| self[other].parent >= Some(task))
     }
 
     pub fn path(&self, task: TaskId) -> String {

@@ -183,7 +183,7 @@ const PROBE: Kind = Kind {
     ],
     build: |b| {
         let name = b.def().name.clone();
-        Box::new(Probe { name, ticks: b.number("ticks"), succeeds: b.expression("succeeds"), left: b.slot() })
+        Box::new(Probe { name, ticks: b.number("ticks"), succeeds: b.expression("succeeds"), left: b.slot("left") })
     },
     ..Kind::LEAF
 };

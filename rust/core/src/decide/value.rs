@@ -2,9 +2,11 @@
 
 use std::any::Any;
 use std::fmt;
+use std::ops::Deref;
 use std::rc::Rc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::ids::NodeId;
 
@@ -19,7 +21,7 @@ pub enum Value {
     Int(i64),
     Text(Rc<String>),
     Vector(Vec3),
-    Array(Rc<Vec<Value>>),
+    Array(Rc<List<Value>>),
     Map(Map),
     Node(NodeId),
     Foreign(Foreign),
@@ -78,7 +80,11 @@ impl Value {
     }
 
     pub fn array(items: impl IntoIterator<Item = Self>) -> Self {
-        Self::Array(Rc::new(items.into_iter().collect()))
+        Self::array_in(items.into_iter().collect(), None)
+    }
+
+    pub fn array_in(items: Vec<Self>, form: Option<Form>) -> Self {
+        Self::Array(Rc::new(List { items, form: form.map(Box::new) }))
     }
 
     pub fn node(node: NodeId) -> Self {
@@ -210,11 +216,55 @@ impl fmt::Display for Value {
     }
 }
 
+/// The items of an array or a dictionary. Its form has no bearing on equality.
+#[derive(Clone, Debug, Default)]
+pub struct List<T> {
+    items: Vec<T>,
+    form: Option<Box<Form>>,
+}
+
+/// How the engine's container differed from a plain one, so that a game gets back what it gave.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Form {
+    /// An empty container of the same type, if it was typed or packed.
+    pub empty: Value,
+    /// The places of the texts that were `StringName`s, in order. A dictionary counts each key and each value.
+    pub names: Vec<u32>,
+}
+
+impl<T> List<T> {
+    pub fn form(&self) -> Option<&Form> {
+        self.form.as_deref()
+    }
+}
+
+impl<T> Deref for List<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T: PartialEq> PartialEq for List<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.items == other.items
+    }
+}
+
 /// Named values, in the order in which they were written.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Map(Rc<Vec<(String, Value)>>);
+pub struct Map(Rc<List<(String, Value)>>);
 
 impl Map {
+    pub fn in_form(items: Vec<(String, Value)>, form: Option<Form>) -> Self {
+        Self(Rc::new(List { items, form: form.map(Box::new) }))
+    }
+
+    pub fn form(&self) -> Option<&Form> {
+        self.0.form()
+    }
+
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
     }
@@ -239,7 +289,7 @@ impl Map {
 
 impl<Name: Into<String>> FromIterator<(Name, Value)> for Map {
     fn from_iter<Entries: IntoIterator<Item = (Name, Value)>>(entries: Entries) -> Self {
-        Self(Rc::new(entries.into_iter().map(|(name, value)| (name.into(), value)).collect()))
+        Self::in_form(entries.into_iter().map(|(name, value)| (name.into(), value)).collect(), None)
     }
 }
 

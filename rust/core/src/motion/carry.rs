@@ -9,11 +9,9 @@ use super::map::Map;
 use super::mesh::Spot;
 use super::mover::{Crossing, Mover, News, REVIEW_INTERVAL};
 use super::order::{Event, Progress};
-use super::path::Kind;
 use super::setup::{Action, Mode, Probe, Slid, Support};
 use super::stuck::{self, Hindrance, Verdict};
 use super::{flat, flat_distance};
-use crate::ids::NodeId;
 
 /// How fast the ground stops a push, and how fast a placed body falls, in metres a second squared.
 const FRICTION: f32 = 10.0;
@@ -34,9 +32,9 @@ const LONGEST_STEP: f32 = 0.4;
 pub(super) struct Carriage {
     pub footing: Footing,
     /// What is left of pushes, along the ground.
-    knock: Vec3,
+    pub knock: Vec3,
     /// Upward speed, while it is in the air.
-    rise: f32,
+    pub rise: f32,
     pub airborne: bool,
     /// The last order was to fly.
     pub flying: bool,
@@ -277,10 +275,9 @@ impl Mover {
     }
 
     fn cross(&mut self, crossing: Crossing, map: &Map, delta: f32, news: &mut News) -> Action {
-        let (Crossing::Awaited { to } | Crossing::Walked { to }) = crossing;
-        if let Crossing::Awaited { .. } = crossing {
+        let (Crossing::Awaited { to, .. } | Crossing::Walked { to }) = crossing;
+        if let Crossing::Awaited { link, .. } = crossing {
             if std::mem::take(&mut self.crosses_unheard) {
-                let link = if let Some(Kind::Link(link)) = self.journey.path.next_kind() { link } else { NodeId::NONE };
                 let (from, to) = (self.pose().position, to + Vec3::Y * self.build.lift);
                 news.events.push_back((self.agent, Event::LinkReached { link, from, to }));
             }
@@ -306,7 +303,7 @@ impl Mover {
 
     /// Goes on from wherever the body is now.
     pub(super) fn finish_link(&mut self, map: &Map) {
-        let Some(Crossing::Awaited { to } | Crossing::Walked { to }) = self.crossing.take() else { return };
+        let Some(Crossing::Awaited { to, .. } | Crossing::Walked { to }) = self.crossing.take() else { return };
         let pace = flat(self.pace);
         self.land(map, self.feet);
         self.pace = pace;

@@ -216,7 +216,7 @@ impl Motion {
     /// Lets an agent that waits at a link cross it by itself, in a straight line.
     pub fn walk_link(&mut self, agent: AgentId) {
         if let Some(mover) = self.movers.get_mut(agent)
-            && let Some(Crossing::Awaited { to }) = mover.crossing
+            && let Some(Crossing::Awaited { to, .. }) = mover.crossing
         {
             mover.crossing = Some(Crossing::Walked { to });
         }

@@ -13,7 +13,7 @@ use super::path::Walker;
 use super::route::{Post, Route};
 use super::setup::{Build, Mode, Navigation, Pose};
 use super::{FARTHEST, TRAJECTORY_INTERVAL, TRAJECTORY_POINTS, flat, flat_distance};
-use crate::ids::AgentId;
+use crate::ids::{AgentId, NodeId};
 
 /// Seconds between two looks at the path and at progress along it.
 pub(super) const REVIEW_INTERVAL: f32 = 0.1;
@@ -52,6 +52,7 @@ pub(super) struct Gaze {
 pub(super) enum Crossing {
     /// The game has the body.
     Awaited {
+        link: NodeId,
         to: Vec3,
     },
     Walked {
@@ -242,7 +243,7 @@ impl Mover {
             Outcome::Wait => {}
             Outcome::Link { link, from, to } => {
                 let float = Vec3::Y * (from.y - self.feet.y - self.build.lift);
-                self.crossing = Some(Crossing::Awaited { to: to - Vec3::Y * (from.y - self.feet.y) });
+                self.crossing = Some(Crossing::Awaited { link, to: to - Vec3::Y * (from.y - self.feet.y) });
                 news.events.push_back((self.agent, Event::LinkReached { link, from: from - float, to: to - float }));
                 return Some(Vec3::ZERO);
             }

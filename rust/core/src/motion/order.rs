@@ -6,12 +6,21 @@ use serde::{Deserialize, Serialize};
 use crate::ids::NodeId;
 
 /// Who gave an order: a task, by its place in its tree, or the game's script.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Owner(pub u32);
 
 impl Owner {
     pub const SCRIPT: Self = Self(u32::MAX);
+
+    /// As a save holds it.
+    pub fn task(self) -> Option<u32> {
+        (self != Self::SCRIPT).then_some(self.0)
+    }
 }
+
+/// Finds the present owner of what a saved task, or with `None` the script, had ordered. What has none is dropped, since
+/// nobody would give it back.
+pub type Owners<'a> = &'a dyn Fn(Option<u32>) -> Option<Owner>;
 
 /// Walk to a place, round whatever is in the way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

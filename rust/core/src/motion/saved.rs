@@ -1,131 +1,102 @@
-//! Movers and their maps, as a saved game holds them.
+//! A mover, to and from the record of a save.
 
-use glam::Vec3;
-use serde::{Deserialize, Serialize};
-use slotmap::SecondaryMap;
-
-use super::journey::Plan;
-use super::map::{KnownPaths, Map};
-use super::mover::{Crossing, Gaze, Legs, Mover};
-use super::route::Route;
-use super::{Motion, Obstacle, is_place};
+use super::mover::{Crossing, Legs, brisk};
+use super::{Drive, FASTEST, Face, Failure, Go, Motion, Owners, Post, Progress, is_place};
 use crate::ids::AgentId;
-use crate::save::{Fit, Part};
-use crate::world::World;
+use crate::records::{self, Facing, Order, Point, Real, same_words};
 
-#[derive(Serialize, Deserialize)]
-pub struct SavedMover {
-    mover: Mover,
-    /// Its point on the mesh, and the number of that point's triangle in its region.
-    spot: Option<(Vec3, u32)>,
-    /// The fingerprint of the mesh that its path is good for.
-    path_fits: Option<u64>,
-}
+same_words!(records::Failure, Failure: Unreachable, Stuck, NoMesh, NoTarget);
 
-#[derive(Serialize, Deserialize)]
-pub struct SavedMotion {
-    maps: Vec<SavedMap>,
-    woken: Vec<AgentId>,
-}
+/// Metres from where it was saved, within which a body keeps its momentum.
+const SAME_PLACE: f32 = 0.5;
 
-/// A map is known by its members.
-#[derive(Serialize, Deserialize)]
-struct SavedMap {
-    members: Vec<AgentId>,
-    queue: Vec<AgentId>,
-    obstacles: Vec<Obstacle>,
-    has_crowd: bool,
-    /// With their mesh's fingerprint. They are many, and only a deterministic game could tell that they were lost.
-    known: Option<(u64, KnownPaths)>,
-}
-
-impl Part for Motion {
-    type Agent = SavedMover;
-    type Shared = SavedMotion;
-
-    fn save_agent(world: &World, agent: AgentId) -> Option<SavedMover> {
-        let mover = world.motion.movers.get(agent)?;
-        let map = &world.motion.maps[mover.map];
-        Some(SavedMover {
-            mover: mover.clone(),
-            spot: mover.spot.filter(|&spot| map.mesh.holds(spot)).map(|spot| (spot.point, spot.triangle_number())),
-            path_fits: (mover.journey.version == map.version).then(|| map.mesh.fingerprint()),
+impl Motion {
+    pub fn record(&self, agent: AgentId) -> Option<records::Movement> {
+        let mover = self.movers.get(agent)?;
+        let Go { goal, speed, within, stop } = mover.journey.go;
+        let order = match mover.legs {
+            Legs::Idle => None,
+            Legs::Going(by) => {
+                Some((by, Order::Go { goal: Point(goal), speed: Real(speed), within: Real(within), stop }))
+            }
+            Legs::Driving(by, Drive { velocity, acceleration, .. }) => {
+                Some((by, Order::Drive { velocity: Point(velocity), acceleration: acceleration.map(Real) }))
+            }
+            Legs::Done(by, Progress::Failed(failure)) => Some((by, Order::Failed(failure.into()))),
+            Legs::Done(by, _) => Some((by, Order::Arrived)),
+        };
+        Some(records::Movement {
+            feet: Point(mover.feet),
+            velocity: Point(mover.pace),
+            push: Point(mover.carriage.knock),
+            rise: mover.carriage.airborne.then_some(Real(mover.carriage.rise)),
+            flying: mover.carriage.flying,
+            order_by: order.as_ref().and_then(|order| order.0.task()),
+            order: order.map(|order| order.1),
+            facing: mover.gaze.map(|gaze| match gaze.face {
+                Face::Point(point) => Facing::Point(Point(point)),
+                Face::Direction(direction) => Facing::Direction(Point(direction)),
+            }),
+            facing_by: mover.gaze.and_then(|gaze| gaze.owner.task()),
+            link: mover.crossing.map(|crossing| match crossing {
+                Crossing::Awaited { link, to } => records::Link { to: Point(to), by_game: true, node: link },
+                Crossing::Walked { to } => records::Link { to: Point(to), ..Default::default() },
+            }),
+            post: Point(mover.post.position),
+            post_facing: Point(mover.post.forward),
+            waypoint: mover.route.next.map(|next| next as u32),
+            backwards: mover.route.backwards,
         })
     }
 
-    fn load_agent(world: &mut World, agent: AgentId, state: SavedMover, fit: &Fit) {
-        let Self { movers, maps, news, .. } = &mut world.motion;
-        let Some(mover) = movers.get_mut(agent) else { return };
-        let map = &mut maps[mover.map];
-        mover.resume(state.mover, fit);
-        mover.spot = state.spot.and_then(|(point, number)| map.mesh.find_again(point, number, mover.navigation.layers));
-        mover.journey.version = map.version.wrapping_sub((state.path_fits != Some(map.mesh.fingerprint())).into());
-        if mover.journey.plan == Plan::Asked && !map.queue.contains(&agent) {
-            map.queue.push_back(agent);
+    /// The mover must know where its body is now.
+    pub fn restore(&mut self, agent: AgentId, saved: &records::Movement, owners: Owners) {
+        self.stop(agent);
+        self.restore_orders(agent, saved, owners);
+        self.news.events.retain(|event| event.0 != agent);
+        let Some(mover) = self.movers.get_mut(agent) else { return };
+        mover.carriage.flying = saved.flying;
+        mover.land(&self.maps[mover.map], mover.feet);
+        let rise = saved.rise.map(|rise| rise.0).filter(|rise| rise.abs() <= FASTEST);
+        if mover.feet.distance(saved.feet.0) < SAME_PLACE && is_place(saved.velocity.0) && is_place(saved.push.0) {
+            (mover.pace, mover.velocity, mover.carriage.knock) = (saved.velocity.0, saved.velocity.0, saved.push.0);
+            (mover.carriage.airborne, mover.carriage.rise) = (rise.is_some(), rise.unwrap_or_default());
+            mover.acceleration = brisk(mover.pace.length());
         }
-        news.events.retain(|event| event.0 != agent);
+        let crossing = saved.link.as_ref().filter(|link| is_place(link.to.0)).map(|link| match link.by_game {
+            true => Crossing::Awaited { link: link.node, to: link.to.0 },
+            false => Crossing::Walked { to: link.to.0 },
+        });
+        let is_awaited = matches!(crossing, Some(Crossing::Awaited { .. }));
+        mover.crosses_unheard = is_awaited && (mover.crossing != crossing || mover.crosses_unheard);
+        mover.crossing = crossing;
+        if is_place(saved.post.0) && saved.post_facing.0.is_normalized() {
+            mover.post = Post { position: saved.post.0, forward: saved.post_facing.0 };
+        }
+        mover.route.next = saved.waypoint.map(|next| next as usize).filter(|&it| it < mover.route.waypoints.len());
+        mover.route.backwards = saved.backwards;
     }
 
-    fn save_shared(world: &World) -> SavedMotion {
-        let saved = |map: &Map| SavedMap {
-            members: map.members.clone(),
-            queue: map.queue.iter().copied().collect(),
-            obstacles: map.obstacles.clone(),
-            has_crowd: map.has_crowd,
-            known: world.budget.deterministic.then(|| (map.mesh.fingerprint(), map.known_paths())),
-        };
-        let maps = world.motion.maps.values().filter(|map| !map.members.is_empty());
-        SavedMotion { maps: maps.map(saved).collect(), woken: world.motion.news.woken.clone() }
-    }
-
-    fn load_shared(world: &mut World, state: SavedMotion) {
-        let Self { movers, maps, news, flocks, looks: _ } = &mut world.motion;
-        for saved in state.maps {
-            let Some(id) = saved.members.iter().find_map(|&agent| Some(movers.get(agent)?.map)) else { continue };
-            let map = &mut maps[id];
-            put_first(&mut map.members, &saved.members);
-            map.queue.retain(|&agent| movers.get(agent).is_some_and(|mover| mover.journey.plan == Plan::Asked));
-            put_first(map.queue.make_contiguous(), &saved.queue);
-            (map.obstacles, map.has_crowd) = (saved.obstacles, saved.has_crowd);
-            if let Some((_, known)) = saved.known.filter(|known| known.0 == map.mesh.fingerprint()) {
-                map.set_known_paths(known);
-            }
-            flocks.expire(id);
-        }
-        news.events.clear();
-        news.woken = state.woken;
-    }
-}
-
-impl Mover {
-    /// Becomes `saved`, but for what the game and the engine have set up.
-    fn resume(&mut self, saved: Self, fit: &Fit) {
-        if ![saved.feet, saved.velocity, saved.pace, saved.wanted, saved.forward].into_iter().all(is_place) {
-            return self.halt(Legs::Idle);
-        }
-        let Self { agent, map, mode, paused, build, navigation, turn_rate, .. } = *self;
-        let present = std::mem::replace(self, Self { agent, map, mode, paused, build, navigation, turn_rate, ..saved });
-        let is_awaited = |mover: &Self| matches!(mover.crossing, Some(Crossing::Awaited { .. }));
-        self.crosses_unheard = is_awaited(self) && (present.crossing != self.crossing || present.crosses_unheard);
-        self.manners.interval = present.manners.interval;
-        let count = present.route.waypoints.len();
-        if self.route.waypoints.len() != count || self.route.next.is_some_and(|next| next >= count) {
-            self.route = Route { next: None, backwards: false, ..present.route };
-        }
-        self.gaze = self.gaze.and_then(|gaze| Some(Gaze { owner: fit.owner(gaze.owner)?, ..gaze }));
-        if let Legs::Going(owner) | Legs::Driving(owner, _) | Legs::Done(owner, _) = &mut self.legs {
-            match fit.owner(*owner) {
-                Some(present) => *owner = present,
-                None => self.halt(Legs::Idle),
+    fn restore_orders(&mut self, agent: AgentId, saved: &records::Movement, owners: Owners) {
+        if let Some((order, by)) = saved.order.as_ref().zip(owners(saved.order_by)) {
+            let mut end =
+                |progress| self.movers.get_mut(agent).into_iter().for_each(|it| it.legs = Legs::Done(by, progress));
+            match *order {
+                Order::Arrived => end(Progress::Arrived),
+                Order::Failed(failure) => end(Progress::Failed(failure.into())),
+                Order::Go { goal, speed, within, stop } => {
+                    self.go(agent, by, Go { goal: goal.0, speed: speed.0, within: within.0, stop });
+                }
+                Order::Drive { velocity, acceleration } => {
+                    let acceleration = acceleration.map(|acceleration| acceleration.0);
+                    self.drive(agent, by, Drive { velocity: velocity.0, acceleration, flying: saved.flying });
+                }
             }
         }
-    }
-}
-
-/// Puts those that `order` names first, in that order.
-fn put_first(agents: &mut [AgentId], order: &[AgentId]) {
-    if agents != order {
-        let ranks: SecondaryMap<AgentId, usize> = order.iter().copied().zip(0..).collect();
-        agents.sort_by_key(|&agent| ranks.get(agent).copied().unwrap_or(usize::MAX));
+        match saved.facing.as_ref().zip(owners(saved.facing_by)) {
+            Some((Facing::Point(point), by)) => self.face(agent, by, Face::Point(point.0)),
+            Some((Facing::Direction(direction), by)) => self.face(agent, by, Face::Direction(direction.0)),
+            None => {}
+        }
     }
 }

@@ -1,9 +1,11 @@
+use std::rc::Rc;
+
 use crate::decide::prelude::*;
 
 /// A number parameter that is needed in every think. An expression is evaluated on entry, and kept.
 pub(super) enum Setting {
     Fixed(f32),
-    Varying(Number, Slot<f64>),
+    Varying(Rc<Number>, Slot<f64>),
 }
 
 impl Setting {
@@ -16,7 +18,11 @@ impl Setting {
         let Some(number) = b.optional_number(name) else { return Self::Fixed(absent) };
         match number.as_constant() {
             Some(fixed) => Self::Fixed(fixed as f32),
-            None => Self::Varying(number, b.slot()),
+            None => {
+                let number = Rc::new(number);
+                let slot = b.parameter_slot(name, &number);
+                Self::Varying(number, slot)
+            }
         }
     }
 

@@ -1,57 +1,33 @@
-//! Saved games and snapshots: the running state of agents as plain data, and its two formats.
+//! Saved games and snapshots.
 //!
-//! A save names nodes and agents, describes itself, and loads in any process and any later version. A snapshot is the
-//! same data as compact bytes with raw handles, for the process that made it.
+//! A save is the plain [`crate::records`] as JSON text. It names nodes and agents, describes their trees, and loads in
+//! any process, into edited trees, and in any later version. A [`snapshot`] is the raw state, for one run.
 //!
-//! Loading has three steps, and only the last changes anything: a format decodes a [`State`], [`State::check`] matches it
-//! to the agents and their trees, and the [`Loading`] that this gives is applied.
+//! A load has three steps, and only the last changes anything: [`text::read`] or [`format1`] decodes the records,
+//! [`Loading::check`] matches them to the agents and their trees, and the [`Loading`] is applied.
 
-mod fit;
-mod handles;
-mod layout;
-mod parts;
-pub mod plain;
+mod capture;
+pub mod format1;
+mod loading;
 pub mod snapshot;
-mod state;
 #[cfg(test)]
 mod tests;
-mod values;
+pub mod text;
 
 use std::fmt;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-pub use self::fit::Fit;
-pub(crate) use self::fit::Kept;
-pub use self::handles::Directory;
-pub(crate) use self::layout::Layout;
-pub use self::state::{Loading, Scope, State};
+pub use self::capture::{Departures, capture, depart};
+pub use self::loading::{Fits, Loading, Restart};
+pub use self::snapshot::Part;
 use crate::ids::AgentId;
-use crate::world::World;
 
-/// The version of both formats.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
-/// A part of Wits that has running state. Each is listed in `parts.rs`.
-///
-/// Set-up, such as a sensor's range, is not state: the game restores that. Loading wakes nobody and queues no signal. It
-/// cannot fail, so any values must be safe to load, and a handle may be stale or null. A field that is added to saved
-/// data needs `#[serde(default)]`, or older saves will not load.
-pub trait Part {
-    type Agent: Serialize + DeserializeOwned;
-    /// What belongs to no one agent, such as the order of their turns.
-    type Shared: Serialize + DeserializeOwned;
-
-    fn save_agent(world: &World, agent: AgentId) -> Option<Self::Agent>;
-
-    /// Replaces what the agent holds. It may be all that is loaded.
-    fn load_agent(world: &mut World, agent: AgentId, state: Self::Agent, fit: &Fit);
-
-    fn save_shared(world: &World) -> Self::Shared;
-
-    /// Comes after every [`Part::load_agent`], and drops the signals that were queued.
-    fn load_shared(world: &mut World, state: Self::Shared);
+/// Whose state it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Brain,
+    World,
 }
 
 /// Why state was not loaded. It shows as the cause and the fix.

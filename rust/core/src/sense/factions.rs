@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// A word in [`Names`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Name(u32);
+pub struct Name(pub u32);
 
 const BUILT_IN: [&str; 10] =
     ["", "enemy", "sight", "hearing", "touch", "damage", "report", "reveal", "footstep", "glimpse"];

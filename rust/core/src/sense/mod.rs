@@ -16,6 +16,7 @@ mod queries;
 mod saved;
 mod search;
 mod sight;
+mod snapshot;
 mod standing;
 mod targets;
 #[cfg(test)]
@@ -83,6 +84,17 @@ pub enum Reason {
     Target,
     /// The level of awareness of something changed.
     Level,
+}
+
+impl Reason {
+    /// The event that a tree gets for it, if any.
+    pub fn event(self) -> Option<&'static str> {
+        match self {
+            Self::Noise => Some("noise"),
+            Self::Damaged => Some("damaged"),
+            _ => None,
+        }
+    }
 }
 
 /// What a sensor tells the game.

@@ -5,7 +5,8 @@ use crate::decide::testing::Rig;
 use crate::decide::value::Value;
 use crate::physics::Boxes;
 use crate::random::Random;
-use crate::save::{Scope, State};
+use crate::save::Scope;
+use crate::save::snapshot::State;
 
 const BODY: NodeId = NodeId(2);
 const PLAYER: NodeId = NodeId(3);
@@ -350,8 +351,8 @@ fn loaded_senses_go_on_exactly_as_the_saved_ones_do() {
         let ((mut first, player), (mut second, same_player)) = (watched_walk(0), watched_walk(3));
         walk(&mut first, player, 0..saved_at);
         walk(&mut second, same_player, 300..350);
-        let state = State::of(&first.rig.world, Scope::World, vec![(first.rig.agent, Default::default())]);
-        state.check(&second.rig.world).unwrap().apply(&mut second.rig.world);
+        let state = State::of(&first.rig.world, Scope::World, &[first.rig.agent]);
+        state.apply(&mut second.rig.world);
         let rest = saved_at..saved_at + 200;
         assert_eq!(walk(&mut second, same_player, rest.clone()), walk(&mut first, player, rest));
     }

@@ -56,24 +56,24 @@ impl Formation {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct March {
-    destination: Option<Destination>,
+    pub destination: Option<Destination>,
     /// Where the leader has been, the newest first.
-    trail: VecDeque<Footprint>,
-    leader: Option<AgentId>,
+    pub trail: VecDeque<Footprint>,
+    pub leader: Option<AgentId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Destination {
-    place: Vec3,
-    speed: f32,
-    reached: bool,
+pub(super) struct Destination {
+    pub place: Vec3,
+    pub speed: f32,
+    pub reached: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Footprint {
-    place: Vec3,
-    heading: Vec3,
-    narrow: bool,
+pub(super) struct Footprint {
+    pub place: Vec3,
+    pub heading: Vec3,
+    pub narrow: bool,
 }
 
 impl March {

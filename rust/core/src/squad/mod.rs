@@ -10,6 +10,7 @@ mod places;
 mod plan;
 mod roles;
 mod saved;
+mod snapshot;
 mod tasks;
 #[cfg(test)]
 mod tests;

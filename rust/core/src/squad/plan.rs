@@ -32,15 +32,15 @@ const RALLY: f32 = 0.25;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Plan {
     pub tactic: Tactic,
-    began: Time,
+    pub began: Time,
     /// How many members had a role at the last deal.
     pub roles_dealt: u32,
     /// How many flanks and advances, how many advances, and how many grenades it has tried. Each takes turns by these.
-    pushes: u32,
-    bounds: u32,
-    throws: u32,
-    next_grenade: Time,
-    searched: Vec3,
+    pub pushes: u32,
+    pub bounds: u32,
+    pub throws: u32,
+    pub next_grenade: Time,
+    pub searched: Vec3,
 }
 
 impl Tactic {

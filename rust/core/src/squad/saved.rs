@@ -1,39 +1,130 @@
-//! Squads in saved games. Who belongs to which is set-up, so a squad is known by its members.
+//! Squads, to and from the records of a save. Who belongs to which is set-up, so a squad is known by its members.
 
-use super::{Fitness, Member, Squads, State};
-use crate::ids::AgentId;
-use crate::save::{Fit, Part};
-use crate::world::World;
+use super::formation::{Destination, Footprint, March};
+use super::plan::Plan;
+use super::{Duty, Fitness, Member, Order, Role, Squads, Stage, State, Tactic, Threat};
+use crate::records::{self, Point, Real, Seconds, same_words};
 
-impl Part for Squads {
-    /// Orders make sense only together, so an agent that is loaded alone keeps its present one.
-    type Agent = ();
-    type Shared = Vec<State>;
+same_words!(records::Fitness, Fitness: Fit, Resting, Down);
+same_words!(records::OrderProgress, Stage: Given, Underway, Ended);
 
-    fn save_agent(_world: &World, _agent: AgentId) -> Option<()> {
-        None
+impl Squads {
+    pub fn record(&self) -> Vec<records::Squad> {
+        self.squads.values().map(|squad| &squad.state).filter(|state| !state.members.is_empty()).map(record).collect()
     }
 
-    fn load_agent(_world: &mut World, _agent: AgentId, _state: (), _fit: &Fit) {}
-
-    fn save_shared(world: &World) -> Vec<State> {
-        world.squads.squads.values().map(|squad| squad.state.clone()).collect()
+    pub fn restore(&mut self, saved: &[records::Squad]) {
+        saved.iter().for_each(|saved| self.resume(restore(saved)));
     }
 
-    fn load_shared(world: &mut World, states: Vec<State>) {
-        let Self { squads, squad_of, .. } = &mut world.squads;
-        for mut state in states {
-            let Some(id) = state.agents().find_map(|agent| squad_of.get(agent).copied()) else { continue };
-            let Some(squad) = squads.get_mut(id) else { continue };
-            let mut unsaved = std::mem::take(&mut squad.state.members);
-            state.members.retain(|saved| {
-                let present = unsaved.iter().position(|member| member.agent == saved.agent);
-                present.map(|index| unsaved.remove(index)).is_some()
-            });
-            let newcomers = unsaved.into_iter().map(|member| Member { fitness: Fitness::Down, role: None, ..member });
-            state.members.extend(newcomers);
-            state.shock = if state.shock > 0.0 { state.shock.min(1.0) } else { 0.0 };
-            squad.state = state;
-        }
+    /// Gives `state` to the squad that its members are in now. Members that have joined since start with no role.
+    pub(super) fn resume(&mut self, mut state: State) {
+        let Some(id) = state.agents().find_map(|agent| self.id_of(agent)) else { return };
+        let Some(squad) = self.squads.get_mut(id) else { return };
+        let mut unsaved = std::mem::take(&mut squad.state.members);
+        state.members.retain(|saved| {
+            let present = unsaved.iter().position(|member| member.agent == saved.agent);
+            present.map(|index| unsaved.remove(index)).is_some()
+        });
+        state.members.extend(unsaved.into_iter().map(|member| Member { fitness: Fitness::Down, role: None, ..member }));
+        state.shock = if state.shock > 0.0 { state.shock.min(1.0) } else { 0.0 };
+        squad.state = state;
+    }
+}
+
+fn record(state: &State) -> records::Squad {
+    let member = |Member { agent, fitness, role, duty }: &Member| records::Member {
+        brain: *agent,
+        fitness: (*fitness).into(),
+        role: role.map_or("", Role::name).into(),
+        order: duty.order.name().into(),
+        order_number: duty.number,
+        progress: duty.stage.into(),
+        place: duty.place.map(Point),
+        speed: Real(duty.pace),
+        facing: duty.facing.map(Point),
+    };
+    let threat = |threat: Threat| records::Threat {
+        node: threat.node,
+        origin: Point(threat.origin),
+        velocity: Point(threat.velocity),
+        age: Real(threat.age),
+        anchor: Point(threat.anchor),
+        anchored_at: Seconds(threat.anchored_at),
+    };
+    let destination =
+        |it: Destination| records::Destination { place: Point(it.place), speed: Real(it.speed), reached: it.reached };
+    let footprint =
+        |it: &Footprint| records::Footprint { place: Point(it.place), heading: Point(it.heading), narrow: it.narrow };
+    let State { plan, march, .. } = state;
+    records::Squad {
+        clock: Seconds(state.now),
+        last_turn: Seconds(state.last_turn),
+        members: state.members.iter().map(member).collect(),
+        full_strength: state.full_strength,
+        roles_dealt: plan.roles_dealt,
+        shock: Real(state.shock),
+        threat: state.threat.map(threat),
+        tactic: plan.tactic.name().into(),
+        tactic_began: Seconds(plan.began),
+        pushes: plan.pushes,
+        advances: plan.bounds,
+        throws: plan.throws,
+        next_grenade: Seconds(plan.next_grenade),
+        searched: Point(plan.searched),
+        destination: march.destination.map(destination),
+        trail_leader: march.leader.unwrap_or_default(),
+        trail: march.trail.iter().map(footprint).collect(),
+    }
+}
+
+fn restore(saved: &records::Squad) -> State {
+    let member = |saved: &records::Member| Member {
+        agent: saved.brain,
+        fitness: saved.fitness.into(),
+        role: Role::named(&saved.role),
+        duty: Duty {
+            order: Order::named(&saved.order).unwrap_or_default(),
+            number: saved.order_number,
+            place: saved.place.map(|place| place.0),
+            pace: saved.speed.0,
+            facing: saved.facing.map(|facing| facing.0),
+            stage: saved.progress.into(),
+        },
+    };
+    let threat = |saved: &records::Threat| Threat {
+        node: saved.node,
+        origin: saved.origin.0,
+        velocity: saved.velocity.0,
+        age: saved.age.0,
+        anchor: saved.anchor.0,
+        anchored_at: saved.anchored_at.0,
+    };
+    let destination =
+        |it: &records::Destination| Destination { place: it.place.0, speed: it.speed.0, reached: it.reached };
+    let footprint = |it: &records::Footprint| Footprint { place: it.place.0, heading: it.heading.0, narrow: it.narrow };
+    State {
+        now: saved.clock.0,
+        last_turn: saved.last_turn.0,
+        is_due: false,
+        members: saved.members.iter().map(member).collect(),
+        full_strength: saved.full_strength,
+        shock: saved.shock.0,
+        threat: saved.threat.as_ref().map(threat),
+        plan: Plan {
+            tactic: Tactic::named(&saved.tactic).unwrap_or_default(),
+            began: saved.tactic_began.0,
+            roles_dealt: saved.roles_dealt,
+            pushes: saved.pushes,
+            bounds: saved.advances,
+            throws: saved.throws,
+            next_grenade: saved.next_grenade.0,
+            searched: saved.searched.0,
+        },
+        march: March {
+            destination: saved.destination.as_ref().map(destination),
+            trail: saved.trail.iter().map(footprint).collect(),
+            leader: Some(saved.trail_leader),
+        },
     }
 }

@@ -16,7 +16,7 @@ pub const KINDS: &[Kind] = &[
         children: Children::One,
         build: |b| {
             let order = Order::named(&b.text("order")).unwrap_or(Order::Move);
-            Box::new(Obey { order, child: b.child(), number: b.slot() })
+            Box::new(Obey { order, child: b.child(), number: b.slot("number") })
         },
         ..SQUAD
     },
@@ -27,7 +27,9 @@ pub const KINDS: &[Kind] = &[
         params: &[
             Param::number("speed", 4.0, "m/s", "The fastest that it moves, to catch up.").within(0.0, FASTEST as f64)
         ],
-        build: |b| Box::new(KeepFormation { owner: Owner(b.id().0), speed: b.number("speed"), rest: b.timer() }),
+        build: |b| {
+            Box::new(KeepFormation { owner: Owner(b.id().0), speed: b.number("speed"), rest: b.lasting_timer("rest") })
+        },
         ..SQUAD
     },
 ];

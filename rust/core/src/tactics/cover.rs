@@ -11,7 +11,7 @@ use super::field::{CROUCHING, Field, Ground, STANDING, Sight, Subject, space_of}
 use super::slice::Slice;
 use super::{Mark, heading};
 use crate::decide::Program;
-use crate::decide::run::{self, Cx, Host, Word};
+use crate::decide::run::{self, Cx, Format, Host, Word};
 use crate::ids::{AgentId, NodeId};
 use crate::motion::FARTHEST;
 use crate::motion::mesh::Spot;
@@ -94,6 +94,13 @@ impl Hold {
 
 impl Word for Hold {
     const WORDS: usize = 4 * Vec3::WORDS + 1;
+    const PARTS: &[(&str, Format)] = &[
+        ("_high", Format::Flag),
+        ("_position", Format::Point),
+        ("_facing", Format::Point),
+        ("_left", Format::Point),
+        ("_right", Format::Point),
+    ];
 
     fn load(words: &[u64]) -> Self {
         let [position, facing, left, right] =

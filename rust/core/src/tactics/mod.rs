@@ -14,6 +14,7 @@ pub mod query;
 mod route;
 mod saved;
 mod slice;
+mod snapshot;
 mod spares;
 mod tasks;
 #[cfg(test)]

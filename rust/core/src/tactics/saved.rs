@@ -1,58 +1,49 @@
-//! Tactics as a saved game holds it. Cover and the spread of influence are found again from the level, and a query that
-//! was under way starts again. A deterministic game has none under way.
-
-use serde::{Deserialize, Serialize};
+//! Claims and influence, to and from the records of a save. Cover is found again from the level, and a query that was
+//! under way starts again.
 
 use super::claims::Claim;
-use super::influence::{self, SavedInfluence};
-use super::slice::Slice;
 use super::{Stance, Tactics};
 use crate::decide::program::TaskId;
-use crate::ids::{AgentId, NodeId, SpaceId};
-use crate::save::{Fit, Part};
-use crate::world::World;
+use crate::ids::{AgentId, SpaceId};
+use crate::motion::Owners;
+use crate::records::{self, Point, same_words};
+use crate::sense::Names;
 
-#[derive(Serialize, Deserialize)]
-pub struct SavedTactician {
-    /// Each with its task, its two points and its place.
-    claims: Vec<(u32, [glam::Vec3; 2], NodeId)>,
-    stance: Stance,
-}
+same_words!(records::Stance, Stance: None, Moving, Low, High, Peeking);
 
-impl Part for Tactics {
-    type Agent = SavedTactician;
-    type Shared = Vec<(SpaceId, SavedInfluence)>;
-
-    fn save_agent(world: &World, agent: AgentId) -> Option<SavedTactician> {
-        let claims = world.tactics.claims.of(agent).iter().map(|it| (it.task.0, it.points, it.node)).collect();
-        Some(SavedTactician { claims, stance: world.tactics.stance(agent) })
+impl Tactics {
+    pub fn record(&self, agent: AgentId) -> records::Tactics {
+        let claim = |claim: &Claim| {
+            let [stand, peek] = claim.points.map(Point);
+            records::Claim { task: claim.task.0, stand, peek, place: claim.node }
+        };
+        records::Tactics {
+            claims: self.claims.of(agent).iter().map(claim).collect(),
+            stance: self.stance(agent).into(),
+        }
     }
 
-    fn load_agent(world: &mut World, agent: AgentId, state: SavedTactician, fit: &Fit) {
-        let (tactics, space) = (&mut world.tactics, world.brains.agents.get(agent).and_then(|agent| agent.space));
-        tactics.claims.release_all(agent);
-        for (task, points, node) in state.claims {
-            if let Some((task, space)) = fit.task(TaskId(task)).zip(space) {
-                tactics.claims.take(agent, Claim { task, space, points, node });
+    pub fn restore(&mut self, agent: AgentId, space: Option<SpaceId>, saved: &records::Tactics, owners: Owners) {
+        self.claims.release_all(agent);
+        for claim in &saved.claims {
+            if let Some((owner, space)) = owners(Some(claim.task)).zip(space) {
+                let (task, points) = (TaskId(owner.0), [claim.stand.0, claim.peek.0]);
+                self.claims.take(agent, Claim { task, space, points, node: claim.place });
             }
         }
-        let holds_any = !tactics.claims.of(agent).is_empty();
-        tactics.stances.insert(agent, if holds_any { state.stance } else { Stance::None });
+        let holds_any = !self.claims.of(agent).is_empty();
+        self.stances.insert(agent, if holds_any { saved.stance.into() } else { Stance::None });
     }
 
-    fn save_shared(world: &World) -> Self::Shared {
-        let used = world.tactics.sites.iter().filter(|(space, _)| world.tactics.has_influence(*space));
-        used.map(|(space, site)| (space, site.influence.save())).collect()
+    pub fn record_influence(&self, names: &Names) -> Vec<records::Layer> {
+        self.sites.iter().flat_map(|(space, site)| site.influence.record(space, names)).collect()
     }
 
-    fn load_shared(world: &mut World, mut state: Self::Shared) {
-        world.tactics.sites.values_mut().for_each(|site| site.influence.forget_stamps());
-        state.retain(|(space, _)| world.spaces.contains_key(*space));
-        for (space, saved) in state {
-            world.tactics.site(space).into_iter().zip([saved]).for_each(|(site, saved)| site.influence.load(saved));
-            if world.budget.deterministic {
-                influence::work(world, space, &mut Slice::whole());
-            }
+    /// The stamps are spread again, within the budget.
+    pub fn restore_influence(&mut self, saved: &[records::Layer], names: &mut Names) {
+        self.sites.values_mut().for_each(|site| site.influence.forget_stamps());
+        for layer in saved {
+            self.site(layer.space).into_iter().for_each(|site| site.influence.restore(layer, names));
         }
     }
 }

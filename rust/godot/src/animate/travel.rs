@@ -29,7 +29,15 @@ pub const KIND: Kind = Kind {
             _ => Until::Finished,
         };
         let (state, tree, playback) = (b.text("state"), b.text("tree"), b.text("playback"));
-        Box::new(Travel { id: b.id(), state, tree, playback, until, heard: b.timer(), position: b.slot() })
+        Box::new(Travel {
+            id: b.id(),
+            state,
+            tree,
+            playback,
+            until,
+            heard: b.timer("heard"),
+            position: b.slot("position"),
+        })
     },
     ..super::ANIMATION
 };

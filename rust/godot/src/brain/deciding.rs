@@ -90,6 +90,7 @@ impl AIBrain {
         }
         motion::refresh(agent);
         runtime::drive(|world| {
+            world.departures.forget(agent);
             frame::wake(world);
             run::think(world, &mut EngineHost::default(), agent, Time::from_seconds(delta));
         });

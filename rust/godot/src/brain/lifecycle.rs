@@ -14,13 +14,14 @@ use wits_core::random::{Random, derive_seed};
 use wits_core::schedule::Turn;
 use wits_core::schedule::detail::Level;
 use wits_core::world::World;
+use wits_core::{save, tactics};
 
 use super::host::{self, EngineHost};
 use super::{AIBrain, frame};
 use crate::convert::{id_of, object_of};
 use crate::runtime::{self, with_world};
 use crate::tree::BehaviorTreeResource;
-use crate::{motion, report, scheduler, sense, values};
+use crate::{exits, motion, report, scheduler, sense, values};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Presence {
@@ -38,7 +39,10 @@ pub fn give_back(world: &mut World, agent: AgentId, task: TaskId) {
 
 /// May run scripts.
 pub(super) fn change(agent: AgentId, change: Change) {
-    runtime::drive(|world| run::change(world, &mut EngineHost::default(), agent, change));
+    runtime::drive(|world| {
+        world.departures.forget(agent);
+        run::change(world, &mut EngineHost::default(), agent, change);
+    });
 }
 
 impl AIBrain {
@@ -101,6 +105,7 @@ impl AIBrain {
         let Some(space) = scheduler::space_of(body.as_deref().unwrap_or(&self.base())) else { return };
         let Some(agent) = self.make_agent() else { return };
         with_world(|world| {
+            world.departures.forget(agent);
             let agent = &mut world.brains.agents[agent];
             (agent.space, agent.body) = (Some(space), body.as_ref().map_or(NodeId::NONE, id_of));
         });
@@ -180,29 +185,36 @@ impl AIBrain {
     /// The tasks exit while they still have their senses and their body.
     pub(super) fn leave(this: &Gd<Self>) {
         let Some(agent) = this.bind().agent else { return };
-        change(agent, Change::Abort);
+        runtime::drive(|world| save::depart(world, &mut EngineHost::default(), agent));
+        Self::take_out(this, agent);
+    }
+
+    fn take_out(this: &Gd<Self>, agent: AgentId) {
         this.clone().bind_mut().presence = Presence::Outside;
         sense::detach(agent);
         motion::detach(agent);
-        with_world(|world| {
+        let space = with_world(|world| {
             combat::leave(world, agent);
             world.detail.leave(agent);
             world.brains.schedule(agent, None);
-            if let Some(space) = world.brains.agents[agent].space.take() {
-                wits_core::tactics::agent_left(world, agent, space);
-            }
+            world.brains.agents[agent].space.take()
         });
+        if let Some(space) = space {
+            exits::once_out(this, move || with_world(|world| tactics::agent_left(world, agent, space)));
+        }
         runtime::emit_signals_if_idle();
     }
 
     /// The engine tells a node that it will be deleted before it takes that node out of the tree.
     pub(super) fn retire(&mut self) {
         let Some(agent) = self.agent else { return };
-        if self.presence == Presence::Outside {
-            self.unbound(|_| change(agent, Change::Abort));
-        } else {
-            self.unbound(Self::leave);
-        }
+        let is_inside = self.presence != Presence::Outside;
+        self.unbound(|this| {
+            change(agent, Change::Abort);
+            if is_inside {
+                Self::take_out(this, agent);
+            }
+        });
         self.agent = None;
         self.behavior = None;
         host::set_bindings(agent, None);

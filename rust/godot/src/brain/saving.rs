@@ -20,7 +20,8 @@ impl AIBrain {
     }
 
     /// Puts back what `save_state` gave, from this brain or another with the same tree. Restore the body first. It enters
-    /// no task and emits no signal. State that is damaged or of another tree gives an error, and changes nothing.
+    /// no task and emits no signal. State that is damaged, or has nothing in common with this tree,
+    /// gives an error, and changes nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, state: AnyDictionary) -> Error {
         let Some(agent) = Self::agent(&this) else { return Error::ERR_UNAVAILABLE };
@@ -51,10 +52,6 @@ impl AIBrain {
     /// Empty when the node's path stands in for it.
     pub fn own_id(&self) -> String {
         self.id.to_string()
-    }
-
-    pub fn seed_in_use(&self) -> Option<u64> {
-        self.own_seed
     }
 
     /// The streams that came from the seed are loaded by themselves.

@@ -5,8 +5,8 @@ use wits_core::combat::{self, Director};
 
 use super::saved::DIRECTORS;
 use crate::convert::id_of;
-use crate::report;
 use crate::runtime::with_world;
+use crate::{exits, report};
 
 const PRESSURES: RangeInclusive<f64> = -1.0..=1.0;
 const NOT_NEGATIVE: RangeInclusive<f64> = 0.0..=1e9;
@@ -62,8 +62,11 @@ impl INode for WitsDirector {
     }
 
     fn exit_tree(&mut self) {
-        DIRECTORS.with_borrow_mut(|directors| directors.retain(|&node| node != id_of(&self.base())));
-        with_world(|world| combat::set_pressure(world, 0.0));
+        let own = id_of(&self.base());
+        exits::once_out(&self.base(), move || {
+            DIRECTORS.with_borrow_mut(|directors| directors.retain(|&node| node != own));
+            with_world(|world| combat::set_pressure(world, 0.0));
+        });
     }
 }
 
@@ -146,7 +149,7 @@ impl WitsDirector {
     }
 
     /// Takes the pressure and the reports from a saved game. Its properties stay.
-    pub fn resume(&mut self, saved: Director) {
-        self.director.resume(saved);
+    pub fn resume(&mut self, pressure: f64, goal: f64) {
+        self.director.resume(pressure, goal);
     }
 }

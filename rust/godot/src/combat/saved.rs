@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
-use wits_core::combat::{self, Director};
+use wits_core::combat;
 use wits_core::ids::NodeId;
+use wits_core::records::Director;
 
 use super::director::WitsDirector;
 use crate::convert::object_of;
@@ -14,14 +15,19 @@ thread_local! {
     pub(super) static DIRECTORS: RefCell<Vec<NodeId>> = const { RefCell::new(Vec::new()) };
 }
 
-pub fn save_directors() -> Vec<(NodeId, Director)> {
-    let state = |&node: &NodeId| Some((node, object_of::<WitsDirector>(node)?.bind().state()));
-    DIRECTORS.with_borrow(|directors| directors.iter().filter_map(state).collect())
+pub fn save_directors() -> Vec<Director> {
+    let record = |&node: &NodeId| {
+        let state = object_of::<WitsDirector>(node)?.bind().state();
+        Some(Director { node, pressure: state.pressure(), goal: state.goal() })
+    };
+    DIRECTORS.with_borrow(|directors| directors.iter().filter_map(record).collect())
 }
 
-pub fn load_directors(saved: Vec<(NodeId, Director)>) {
-    for (node, state) in saved {
-        object_of::<WitsDirector>(node).into_iter().for_each(|mut director| director.bind_mut().resume(state));
+pub fn load_directors(saved: &[Director]) {
+    for saved in saved {
+        object_of::<WitsDirector>(saved.node)
+            .into_iter()
+            .for_each(|mut it| it.bind_mut().resume(saved.pressure, saved.goal));
     }
     // Nothing else would ever take the saved pressure away.
     if DIRECTORS.with_borrow(Vec::is_empty) {

@@ -33,7 +33,9 @@ use self::body::{Body, Slide};
 use self::collider::Prober;
 pub use self::on_grid::GridChoice;
 use self::paths::Worker;
-pub use self::saved::{SavedActor, SavedStage, catch_up, load_actor, load_stages, save_actor, save_stages};
+pub use self::saved::{
+    SavedActor, SavedStage, catch_up, load_actor, load_stages, place_if_new, save_actor, save_stages, start_from_here,
+};
 use self::stage::Stage;
 pub use self::warnings::warnings;
 use crate::convert::{id_of, object_of};

@@ -74,6 +74,22 @@ pub fn catch_up() {
     });
 }
 
+/// Reads the first place of a body that has not had a frame yet.
+pub fn place_if_new(agent: AgentId) {
+    with_actor(agent, |stage, place, motion| stage.actors[place].is_new.then(|| stage.refresh(motion, place)));
+}
+
+/// For a load: takes the body as the game has put it. `has_post` says that its first place is about to be restored.
+pub fn start_from_here(agent: AgentId, has_post: bool) {
+    let body = with_actor(agent, |stage, place, motion| {
+        stage.refresh_place(motion, place);
+        let actor = &mut stage.actors[place];
+        (actor.is_new, actor.was_placed, actor.was_moved) = (actor.is_new && !has_post, false, false);
+        actor.body.node()
+    });
+    body.as_ref().and_then(Twin::of).into_iter().for_each(bring_collider);
+}
+
 /// May run scripts.
 pub fn load_actor(agent: AgentId, saved: &SavedActor) {
     let body = with_actor(agent, |stage, place, _| {

@@ -1,103 +1,103 @@
-//! Core's state together with the engine's side of it: the steps of a save and of a load.
+//! The steps of a save and of a load, with the engine's share of each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-use godot::obj::Gd;
-use serde::{Deserialize, Serialize};
-use wits_core::combat::Director;
-use wits_core::decide::run;
-use wits_core::ids::{AgentId, NodeId};
-use wits_core::save::{Refusal, Scope, State};
+use godot::prelude::*;
+use wits_core::ids::AgentId;
+use wits_core::records::Save;
+use wits_core::save::{self, Fits, Loading, Refusal, Restart, Scope, snapshot};
 
+use super::names::Names;
+use super::raw::{self, Raw};
 use crate::brain::{self, AIBrain, EngineHost};
-use crate::combat;
 use crate::convert::object_of;
-use crate::motion::{self, SavedActor, SavedStage};
-use crate::report;
 use crate::runtime::{self, with_world};
+use crate::{combat, exits, motion, report};
 
-#[derive(Serialize, Deserialize)]
-pub struct Game {
-    core: State,
-    actors: Vec<(AgentId, SavedActor)>,
-    /// What each agent's profile is rolled from. A snapshot has none, since they do not change in a run.
-    seeds: Vec<(AgentId, u64)>,
-    stages: Vec<SavedStage>,
-    directors: Vec<(NodeId, Director)>,
-}
+const BUILD: &str = env!("WITS_BUILD");
 
 pub fn brain_of(agent: AgentId) -> Option<Gd<AIBrain>> {
     object_of(with_world(|world| Some(world.brains.agents.get(agent)?.brain))?)
 }
 
-impl Game {
-    /// The state of `only`, or else of all agents in the scene tree. May run scripts.
-    pub fn capture(only: Option<AgentId>, outlasts_the_run: bool) -> Self {
-        let scope = if only.is_some() { Scope::Brain } else { Scope::World };
-        let present = || {
-            with_world(|world| world.brains.agents.iter().filter(|it| it.1.space.is_some()).map(|it| it.0).collect())
-        };
-        let agents: Vec<AgentId> = only.map_or_else(present, |agent| vec![agent]);
-        let core = runtime::drive(|world| {
-            let notes = agents.iter().map(|&agent| (agent, run::take_notes(world, &mut EngineHost::default(), agent)));
-            let notes = notes.collect();
-            let state = State::of(world, scope, notes);
-            if outlasts_the_run { state.with_trees(world) } else { state }
-        });
-        let seeded = agents.iter().filter(|_| outlasts_the_run);
-        Self {
-            core,
-            actors: agents.iter().filter_map(|&agent| Some((agent, motion::save_actor(agent)?))).collect(),
-            seeds: seeded.filter_map(|&agent| Some((agent, brain_of(agent)?.bind().seed_in_use()?))).collect(),
-            stages: if scope == Scope::World { motion::save_stages() } else { Vec::new() },
-            directors: if scope == Scope::World { combat::save_directors() } else { Vec::new() },
-        }
-    }
-
-    /// Loads into `only`, or else into all agents. Nothing changes unless every check passes. May run scripts.
-    pub fn load(self, only: Option<AgentId>) -> Result<(), Refusal> {
-        let loading = with_world(|world| match only {
-            Some(agent) => self.core.check_for(world, agent),
-            None => self.core.check(world),
-        })?;
-        if loading.agents().len() == 0 && !self.seeds.is_empty() {
-            return Err(Refusal::NobodyFound);
-        }
-        warn_of_edits(loading.edited().collect());
-        for (agent, seed) in self.seeds {
-            brain_of(agent).into_iter().for_each(|mut brain| brain.bind_mut().resume_seed(seed));
-        }
-        motion::catch_up();
-        with_world(|world| loading.apply_detail(world));
-        brain::follow_detail();
-        // The values that are replaced may be the last references to a game's objects.
-        let notes = runtime::drive(|world| loading.apply(world));
-        if only.is_none() {
-            combat::load_directors(self.directors);
-            motion::load_stages(self.stages);
-        }
-        self.actors.iter().for_each(|(agent, actor)| motion::load_actor(*agent, actor));
-        runtime::drive(|world| {
-            for (agent, notes) in notes {
-                run::give_notes(world, &mut EngineHost::default(), agent, notes);
-            }
-        });
-        Ok(())
-    }
+/// The agents that are in the scene tree, or are being taken out of it.
+pub fn agents_in_scene() -> Vec<AgentId> {
+    with_world(|world| {
+        let is_leaving = |id, brain| world.departures.holds(id) && object_of(brain).is_some_and(exits::is_attached);
+        let agents =
+            world.brains.agents.iter().filter(|(id, agent)| agent.space.is_some() || is_leaving(*id, agent.brain));
+        agents.map(|agent| agent.0).collect()
+    })
 }
 
-/// One warning for each tree, however many agents run it.
-fn warn_of_edits(edited: Vec<(AgentId, usize)>) {
-    let mut trees = BTreeMap::<String, usize>::new();
-    for (agent, restarted) in edited {
-        let label = with_world(|world| world.brains.agents[agent].program().map(|program| program.label.clone()));
-        *trees.entry(label.unwrap_or_default()).or_default() += restarted;
+/// The records of `only`, or else of all agents. May run scripts.
+pub fn capture(only: Option<AgentId>, names: &Rc<Names>) -> Save {
+    let scope = if only.is_some() { Scope::Brain } else { Scope::World };
+    let agents = only.map_or_else(agents_in_scene, |agent| vec![agent]);
+    agents.iter().for_each(|&agent| motion::place_if_new(agent));
+    let mut save = runtime::drive(|world| save::capture(world, &mut EngineHost::default(), scope, &agents));
+    save.world.iter_mut().for_each(|shared| shared.directors = combat::save_directors());
+    if with_world(|world| world.budget.deterministic && !agents.iter().any(|&agent| world.departures.holds(agent))) {
+        save.exact = Some(snapshot::write_exact(&Raw::capture(scope, &agents), BUILD, names.clone()));
     }
-    for (tree, restarted) in trees {
-        let outcome = match restarted {
-            0 => "Every task that was running goes on.".into(),
-            _ => format!("Running tasks that no longer fit start afresh: {restarted}."),
+    save
+}
+
+/// Loads into `only`, or else into all agents. Nothing changes unless every check passes. May run scripts.
+pub fn load(mut save: Save, fits: Fits, only: Option<AgentId>, names: &Rc<Names>) -> Result<(), Refusal> {
+    let exact = save.exact.take();
+    let loading = with_world(|world| Loading::check(world, save, fits, only))?;
+    let raw =
+        exact.filter(|_| loading.is_unedited()).and_then(|it| snapshot::read_exact::<Raw>(&it, BUILD, names.clone()));
+    let raw = raw.and_then(|raw| raw.check(only).ok());
+    for saved in loading.agents() {
+        brain_of(saved.brain).into_iter().for_each(|mut brain| brain.bind_mut().resume_seed(saved.seed.0));
+    }
+    // The values that are replaced may be the last references to a game's objects.
+    let notes = runtime::drive(|world| loading.apply_keys(world));
+    match raw {
+        Some(raw) => drop(raw.apply()),
+        None => apply_records(&loading),
+    }
+    loading.shared().inspect(|shared| combat::load_directors(&shared.directors));
+    raw::give_notes(notes);
+    Ok(())
+}
+
+fn apply_records(loading: &Loading) {
+    motion::catch_up();
+    with_world(|world| loading.apply_detail(world));
+    brain::follow_detail();
+    loading.agents().for_each(|saved| motion::start_from_here(saved.brain, saved.movement.is_some()));
+    warn_of(runtime::drive(|world| loading.apply_rest(world, &mut EngineHost::default())));
+}
+
+/// One warning for each task, however many agents ran it.
+fn warn_of(restarts: Vec<(AgentId, Restart)>) {
+    let mut agents = BTreeMap::<(String, Restart), BTreeSet<String>>::new();
+    for (agent, restart) in restarts {
+        let Some(brain) = brain_of(agent) else { continue };
+        let tree = with_world(|world| world.brains.agents[agent].program().map(|program| program.label.clone()));
+        let (path, id) = (report::node_name(brain.upcast_ref()), brain.bind().own_id());
+        let name = if id.is_empty() { path } else { format!("`{id}` at {path}") };
+        agents.entry((tree.unwrap_or_else(|| "no tree".into()), restart)).or_default().insert(name);
+    }
+    for ((tree, restart), agents) in agents {
+        let problem = match restart {
+            Restart::Tree(saved) => format!(
+                "it was saved with another tree ({saved}) than it has now ({tree}). It keeps its keys and starts afresh. \
+                 To go on with its tasks, set `behavior` to the saved tree before loading."
+            ),
+            Restart::Task(path) => format!(
+                "the task `{path}` was running when the game was saved, and cannot go on in today's tree ({tree}). The \
+                 task around it goes on without its progress."
+            ),
+            Restart::Ambiguous(path) => format!(
+                "a save of Wits 1.0 cannot tell the task `{path}` from others like it in today's tree ({tree}), so it \
+                 starts afresh."
+            ),
         };
-        report::warning(tree, format_args!("the tree was edited after the game was saved. {outcome}"));
+        report::warning(super::first_few(&agents), problem);
     }
 }

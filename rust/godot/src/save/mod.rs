@@ -4,6 +4,7 @@ mod foreign;
 mod game;
 mod names;
 mod plain;
+mod raw;
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
@@ -14,9 +15,10 @@ use godot::prelude::*;
 use wits_core::ids::AgentId;
 use wits_core::save::{self, Refusal};
 
-use self::game::{Game, brain_of};
+use self::game::brain_of;
 pub use self::names::AUTOMATIC;
 use self::names::Names;
+use self::raw::Snapshot;
 use crate::runtime::{self, with_world};
 use crate::singleton::Wits;
 use crate::{brain, report};
@@ -34,7 +36,7 @@ impl Wits {
     }
 
     /// Puts back what `save_state` gave. Restore the scene and its bodies first. It enters no task and emits no signal.
-    /// State that is damaged or of another game gives an error, and changes nothing.
+    /// Trees may have been edited since. State that is damaged or of another game gives an error, and changes nothing.
     #[func(gd_self)]
     fn load_state(_this: Gd<Self>, state: AnyDictionary) -> Error {
         load_state(None, "Wits.load_state", &state)
@@ -47,8 +49,8 @@ impl Wits {
         if !is_between_thinks(None, "Wits.take_snapshot") {
             return PackedByteArray::new();
         }
-        let (game, names) = (Game::capture(None, false), Names::for_snapshot());
-        let bytes = save::snapshot::write(&game, *PROCESS, names.clone());
+        let names = Names::for_snapshot();
+        let bytes = save::snapshot::write(&Snapshot::take(), *PROCESS, names.clone());
         finish("Wits.take_snapshot", &names);
         bytes.as_slice().into()
     }
@@ -58,7 +60,7 @@ impl Wits {
     fn restore_snapshot(_this: Gd<Self>, snapshot: PackedByteArray) -> Error {
         let names = Names::for_snapshot();
         load(None, "Wits.restore_snapshot", &names, || {
-            save::snapshot::read(snapshot.as_slice(), *PROCESS, names.clone())
+            save::snapshot::read::<Snapshot>(snapshot.as_slice(), *PROCESS, names.clone())?.restore()
         })
     }
 }
@@ -68,24 +70,24 @@ pub fn save_state(only: Option<AgentId>, subject: &str) -> VarDictionary {
     if !is_between_thinks(only, subject) {
         return VarDictionary::new();
     }
-    let (game, names) = (Game::capture(only, true), Names::for_save(only));
-    let state = plain::to_variant(&save::plain::write(&game, names.clone()));
+    let names = Names::for_save(only);
+    let state = plain::write(&game::capture(only, &names), &names);
     finish(subject, &names);
-    state.to()
+    state
 }
 
 pub fn load_state(only: Option<AgentId>, subject: &str, state: &AnyDictionary) -> Error {
-    let names = Names::for_save(only);
+    let names = Names::for_load(only);
     load(only, subject, &names, || {
-        save::plain::read(plain::to_json(&state.to_variant()).ok_or(Refusal::NotState)?, names.clone())
+        plain::read(state, only, &names).and_then(|(save, fits)| game::load(save, fits, only, &names))
     })
 }
 
-fn load(only: Option<AgentId>, subject: &str, names: &Names, read: impl FnOnce() -> Result<Game, Refusal>) -> Error {
+fn load(only: Option<AgentId>, subject: &str, names: &Names, apply: impl FnOnce() -> Result<(), Refusal>) -> Error {
     if !is_between_thinks(only, subject) {
         return Error::ERR_BUSY;
     }
-    let Err(refusal) = read().and_then(|game| game.load(only)) else {
+    let Err(refusal) = apply() else {
         finish(subject, names);
         return Error::OK;
     };
@@ -112,17 +114,18 @@ fn is_between_thinks(only: Option<AgentId>, subject: &str) -> bool {
     !thinks
 }
 
+fn first_few(names: &BTreeSet<String>) -> String {
+    const MOST_SHOWN: usize = 3;
+    let shown: Vec<&str> = names.iter().take(MOST_SHOWN).map(String::as_str).collect();
+    let more = (names.len() > MOST_SHOWN).then(|| format!(" and {} more", names.len() - MOST_SHOWN));
+    shown.join(", ") + &more.unwrap_or_default()
+}
+
 fn finish(subject: &str, names: &Names) {
     let doubts = names.doubts.take();
     let warn = |found: &BTreeSet<String>, problem: &str, fix: &str| {
-        const MOST_SHOWN: usize = 3;
-        let shown: Vec<&str> = found.iter().take(MOST_SHOWN).map(String::as_str).collect();
-        let more = (found.len() > MOST_SHOWN).then(|| format!(" and {} more", found.len() - MOST_SHOWN));
         if !found.is_empty() {
-            report::warning(
-                subject,
-                format_args!("{problem}: {}{}. {fix}", shown.join(", "), more.unwrap_or_default()),
-            );
+            report::warning(subject, format_args!("{problem}: {}. {fix}", first_few(found)));
         }
     };
     warn(

@@ -4,14 +4,14 @@
 //! An anchor is a brain with an `id`, its body, or the parent of a target with an `id`.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use godot::classes::Viewport;
 use godot::prelude::*;
 use wits_core::decide::value::{Foreign, Value};
 use wits_core::ids::{AgentId, NodeId, SpaceId};
-use wits_core::save::Directory;
+use wits_core::records::handles::Directory;
 use wits_core::sense::Name;
 
 use super::foreign;
@@ -40,44 +40,47 @@ pub struct Names {
     own: Option<AgentId>,
     /// The state stays in this process, so any object can be named by its instance id.
     is_snapshot: bool,
+    is_loading: bool,
     anchors: OnceCell<Anchors>,
-    known: RefCell<BTreeMap<NodeId, Option<String>>>,
+    known: RefCell<HashMap<NodeId, Option<String>>>,
+    found: RefCell<HashMap<String, Option<Gd<Node>>>>,
     pub doubts: RefCell<Doubts>,
 }
 
 #[derive(Default)]
 struct Anchors {
-    names: BTreeMap<NodeId, String>,
-    nodes: BTreeMap<String, NodeId>,
+    names: HashMap<NodeId, String>,
+    nodes: HashMap<String, NodeId>,
     /// The nodes whose `id` another has too, with that id.
-    namesakes: BTreeMap<NodeId, String>,
+    namesakes: HashMap<NodeId, String>,
 }
 
 impl Anchors {
-    fn find(own: Option<AgentId>) -> Self {
+    /// A game that reloads a level may have the old one beside the new until the frame ends. So nodes that are about to
+    /// be freed are no anchors for a load, and for a save only where no other has their `id`.
+    fn find(own: Option<AgentId>, is_loading: bool) -> Self {
+        let nodes_of = |id: AgentId| with_world(|world| world.brains.agents.get(id).map(|it| (it.brain, it.body)));
         let mut anchors = Self::default();
-        let agents: Vec<_> = with_world(|world| {
-            let agents = world.brains.agents.iter().filter(|(id, agent)| agent.space.is_some() || own == Some(*id));
-            agents.map(|(id, agent)| (id, agent.brain, agent.body)).collect()
-        });
-        for &(_, brain, body) in agents.iter().filter(|agent| Some(agent.0) == own) {
+        if let Some((brain, body)) = own.and_then(nodes_of) {
             anchors.add(brain, "own", "brain");
             anchors.add(body, "own", "body");
         }
-        for (_, brain, body) in agents {
-            let Some(node) = object_of::<AIBrain>(brain).filter(|brain| !is_doomed(brain.upcast_ref())) else {
-                continue;
-            };
+        let mut candidates = Vec::new();
+        for (brain, body) in super::game::agents_in_scene().into_iter().filter_map(nodes_of) {
+            let Some(node) = object_of::<AIBrain>(brain) else { continue };
             let id = node.bind().own_id();
-            anchors.add(brain, "brain", &id);
-            anchors.add(body, "body", &id);
+            let is_doomed = !id.is_empty() && is_doomed(node.upcast_ref());
+            candidates.extend([(is_doomed, brain, "brain", id.clone()), (is_doomed, body, "body", id)]);
         }
-        for target in sense::part_nodes().into_iter().filter(|node| is_target(node) && !is_doomed(node)) {
-            anchors.add(
-                target.get_parent().as_ref().map_or(NodeId::NONE, id_of),
-                "target",
-                &target.get("id").to_string(),
-            );
+        for target in sense::part_nodes().into_iter().filter(|node| is_target(node)) {
+            let parent = target.get_parent().as_ref().map_or(NodeId::NONE, id_of);
+            candidates.push((is_doomed(&target), parent, "target", target.get("id").to_string()));
+        }
+        candidates.sort_by_key(|candidate| candidate.0);
+        for (is_doomed, node, kind, id) in candidates {
+            if !is_doomed || !is_loading && !anchors.nodes.contains_key(&format!("{kind}:{id}")) {
+                anchors.add(node, kind, &id);
+            }
         }
         anchors
     }
@@ -99,7 +102,6 @@ fn is_target(node: &Node) -> bool {
     node.is_class("WitsTarget") || node.is_class("WitsTarget2D")
 }
 
-/// A game that reloads a level may have the old one beside the new until the frame ends.
 fn is_doomed(node: &Node) -> bool {
     node.is_queued_for_deletion() || node.get_parent().is_some_and(|parent| is_doomed(&parent))
 }
@@ -113,12 +115,16 @@ impl Names {
         Rc::new(Self { own, ..Self::default() })
     }
 
+    pub fn for_load(own: Option<AgentId>) -> Rc<Self> {
+        Rc::new(Self { own, is_loading: true, ..Self::default() })
+    }
+
     pub fn for_snapshot() -> Rc<Self> {
         Rc::new(Self { is_snapshot: true, ..Self::default() })
     }
 
     fn anchors(&self) -> &Anchors {
-        self.anchors.get_or_init(|| Anchors::find(self.own))
+        self.anchors.get_or_init(|| Anchors::find(self.own, self.is_loading))
     }
 
     fn spell(&self, mut node: Gd<Node>) -> Option<String> {
@@ -151,6 +157,15 @@ impl Names {
     }
 
     fn find(&self, name: &str) -> Option<Gd<Node>> {
+        if let Some(found) = self.found.borrow().get(name) {
+            return found.clone();
+        }
+        let node = self.search(name);
+        self.found.borrow_mut().insert(name.into(), node.clone());
+        node
+    }
+
+    fn search(&self, name: &str) -> Option<Gd<Node>> {
         let (path, start) = match name.split_once(':') {
             Some((path, anchor)) => (path, object_of(*self.anchors().nodes.get(anchor)?)?),
             None => (name, root()?.upcast()),
@@ -179,6 +194,10 @@ impl Names {
 }
 
 impl Directory for Names {
+    fn outlasts_the_run(&self) -> bool {
+        !self.is_snapshot
+    }
+
     fn node_name(&self, node: NodeId) -> Option<String> {
         self.known.borrow_mut().entry(node).or_insert_with(|| self.spell(object_of(node)?)).clone()
     }
@@ -213,22 +232,23 @@ impl Directory for Names {
         scheduler::space_in(&*self.find(viewport)?, dimensions == "2D")
     }
 
-    fn word(&self, name: Name) -> Rc<String> {
-        with_world(|world| world.senses.names.text(name).clone())
+    fn word(&self, number: u32) -> Rc<String> {
+        with_world(|world| world.senses.names.text(Name(number)).clone())
     }
 
-    fn intern(&self, word: &str) -> Name {
-        with_world(|world| world.senses.names.intern(word))
+    fn intern(&self, word: &str) -> u32 {
+        with_world(|world| world.senses.names.intern(word)).0
     }
 
-    fn pack(&self, value: &Foreign) -> String {
-        foreign::pack(value, self.is_snapshot).unwrap_or_else(|what| {
-            self.doubts.borrow_mut().lost.insert(what);
-            String::new()
-        })
+    fn pack(&self, value: &Foreign) -> Value {
+        foreign::pack(value, self.is_snapshot).map_err(|what| self.lose(&what)).unwrap_or_default()
     }
 
-    fn unpack(&self, text: &str) -> Value {
-        foreign::unpack(text, self.is_snapshot)
+    fn unpack(&self, description: &Value) -> Value {
+        foreign::unpack(description, self.is_snapshot)
+    }
+
+    fn lose(&self, what: &str) {
+        self.doubts.borrow_mut().lost.insert(what.into());
     }
 }

@@ -1,51 +1,54 @@
 //! Between a save and the dictionary that a game is given.
 
-use std::collections::HashMap;
+use std::rc::Rc;
 
 use godot::prelude::*;
 use serde_json::Value as Json;
+use wits_core::decide::matching::Evidence;
+use wits_core::ids::AgentId;
+use wits_core::records::Save;
+use wits_core::save::text::{self, Text};
+use wits_core::save::{FORMAT_VERSION, Fits, Refusal, format1};
 
-/// Deeper than any save, and larger: a dictionary can contain itself, or one array many times over.
-const MOST_DEPTH: u32 = 160;
-const MOST_VALUES: u32 = 30_000_000;
+use super::names::Names;
+use crate::runtime::with_world;
 
-pub fn to_variant(json: &Json) -> Variant {
-    write(json, &mut HashMap::new())
+const VERSION: &str = "wits_save";
+const CHECKSUM: &str = "checksum";
+const STATE: &str = "state";
+
+pub fn write(save: &Save, names: &Rc<Names>) -> VarDictionary {
+    let Text { checksum, json } = text::write(save, names.clone());
+    vdict! { VERSION => FORMAT_VERSION, CHECKSUM => checksum.as_str(), STATE => json.as_str() }
 }
 
-/// Every agent has the same field names and many of the same values, and making a string is most of the cost.
-fn write<'a>(json: &'a Json, texts: &mut HashMap<&'a str, Variant>) -> Variant {
-    match json {
-        Json::Null => Variant::nil(),
-        Json::Bool(flag) => flag.to_variant(),
-        Json::Number(number) => number.as_i64().unwrap_or_default().to_variant(),
-        Json::String(text) => shared(text, texts).clone(),
-        Json::Array(items) => {
-            VarArray::from(&items.iter().map(|item| write(item, texts)).collect::<Vec<_>>()[..]).to_variant()
+/// The records of a save of any version, and its trees. One brain's save is for `only`.
+pub fn read(state: &AnyDictionary, only: Option<AgentId>, names: &Rc<Names>) -> Result<(Save, Fits), Refusal> {
+    let field = |name: &str| state.get(name).ok_or(Refusal::NotState);
+    let text = |name: &str| field(name)?.try_to::<String>().map_err(|_| Refusal::NotState);
+    match field(VERSION)?.try_to_relaxed::<f64>().map_or(0, |version| version as u64) {
+        0 => Err(Refusal::NotState),
+        1 => {
+            let json = to_json(&state.to_variant(), MOST_DEPTH, &mut { MOST_VALUES }).ok_or(Refusal::NotState)?;
+            let old = format1::read(json, names.clone())?;
+            with_world(|world| old.migrate(world, only))
         }
-        Json::Object(fields) => {
-            let mut dictionary = VarDictionary::new();
-            for (name, value) in fields {
-                let value = write(value, texts);
-                dictionary.set(shared(name, texts), &value);
-            }
-            dictionary.to_variant()
+        2 => {
+            let mut save = text::read(&Text { checksum: text(CHECKSUM)?, json: text(STATE)? }, names.clone())?;
+            Fits::new(std::mem::take(&mut save.trees), Evidence::Full).map(|fits| (save, fits))
         }
+        later => Err(Refusal::TooNew(later)),
     }
 }
 
-fn shared<'a, 't>(text: &'a str, texts: &'t mut HashMap<&'a str, Variant>) -> &'t Variant {
-    texts.entry(text).or_insert_with(|| text.to_variant())
-}
+/// Deeper than any save of format 1, and larger: a dictionary can contain itself, or one array many times over.
+const MOST_DEPTH: u32 = 160;
+const MOST_VALUES: u32 = 30_000_000;
 
-/// `None` when `variant` holds anything that a save does not.
-pub fn to_json(variant: &Variant) -> Option<Json> {
-    read(variant, MOST_DEPTH, &mut { MOST_VALUES })
-}
-
-fn read(variant: &Variant, depth_left: u32, values_left: &mut u32) -> Option<Json> {
+/// `None` when `variant` holds anything that format 1 does not.
+fn to_json(variant: &Variant, depth_left: u32, values_left: &mut u32) -> Option<Json> {
     *values_left = values_left.checked_sub(1)?;
-    let mut inner = |item: Variant| read(&item, depth_left.checked_sub(1)?, values_left);
+    let mut inner = |item: Variant| to_json(&item, depth_left.checked_sub(1)?, values_left);
     let text = |text: &Variant| {
         matches!(text.get_type(), VariantType::STRING | VariantType::STRING_NAME).then(|| text.to_string())
     };

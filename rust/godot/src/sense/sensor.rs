@@ -135,7 +135,10 @@ macro_rules! sensor_class {
                         setup::warn_again_when_moved(&self.node());
                         self.link = SensorLink::enter(&self.node(), &self.properties());
                     }
-                    $notification::EXIT_TREE => std::mem::take(&mut self.link).leave(),
+                    $notification::EXIT_TREE => {
+                        let link = std::mem::take(&mut self.link);
+                        crate::exits::once_out(&self.node(), move || link.leave());
+                    }
                     $notification::PAUSED
                     | $notification::UNPAUSED
                     | $notification::DISABLED

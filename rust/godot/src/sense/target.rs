@@ -64,8 +64,10 @@ macro_rules! target {
                     }
                     $notification::EXIT_TREE => {
                         if let Some(part) = self.part.take() {
-                            with_world(|world| world.senses.remove_target(part.id));
-                            part.leave();
+                            crate::exits::once_out(&self.node(), move || {
+                                with_world(|world| world.senses.remove_target(part.id));
+                                part.leave();
+                            });
                         }
                     }
                     $notification::DISABLED | $notification::ENABLED => self.changed(),

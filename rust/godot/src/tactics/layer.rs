@@ -49,7 +49,10 @@ impl INode for WitsInfluenceLayer {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE => self.start(),
-            NodeNotification::EXIT_TREE => self.stop(),
+            NodeNotification::EXIT_TREE => {
+                let defined = self.defined.take();
+                crate::exits::once_out(&self.base(), move || remove(defined));
+            }
             _ => {}
         }
     }
@@ -119,9 +122,7 @@ impl WitsInfluenceLayer {
     }
 
     fn stop(&mut self) {
-        if let Some((space, name)) = self.defined.take() {
-            with_world(|world| world.tactics.remove_layer(space, &name));
-        }
+        remove(self.defined.take());
     }
 
     fn define(&self) {
@@ -149,4 +150,8 @@ impl WitsInfluenceLayer {
         report::error(report::node_name(&self.base()), problem);
         None
     }
+}
+
+fn remove(defined: Option<(SpaceId, String)>) {
+    defined.inspect(|(space, name)| with_world(|world| world.tactics.remove_layer(*space, name)));
 }

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 use wits_core::decide::finding::suggest;
 use wits_core::decide::prelude::*;
-use wits_core::ids::AgentId;
+use wits_core::ids::{AgentId, NodeId};
 
 use super::exports::Wanted;
 use crate::tree::{self, WitsTask};
@@ -61,6 +61,10 @@ enum Source {
     Exports(Map),
 }
 
+fn is_stored(property: &VarDictionary) -> bool {
+    property.at("usage").to::<i64>() as u64 & PropertyUsageFlags::STORAGE.ord() != 0
+}
+
 fn source(b: &mut Builder) -> Result<Option<(Gd<Script>, Source)>, String> {
     let Some(path) = b.given("path") else { return Ok(None) };
     if let Some(template) = values::foreign_object::<WitsTask>(path) {
@@ -73,7 +77,6 @@ fn source(b: &mut Builder) -> Result<Option<(Gd<Script>, Source)>, String> {
             script.get_path()
         ));
     }
-    let is_stored = |info: &VarDictionary| info.at("usage").to::<i64>() as u64 & PropertyUsageFlags::STORAGE.ord() != 0;
     let exported: Vec<VarDictionary> = script.get_script_property_list().iter_shared().filter(is_stored).collect();
     let names: Vec<String> = exported.iter().map(|info| info.at("name").to_string()).collect();
     let fitted = exports.iter().filter_map(|(name, value)| {
@@ -229,12 +232,28 @@ impl Behavior for Custom {
 
     /// An array of what `_save` returned, which is empty for a script that has none.
     fn save(&self, cx: &mut Cx) -> Option<Value> {
-        Some(Value::array(self.save.iter().map(|save| values::to_value(&self.call(cx, save, &[])))))
+        let data: VarArray = self.save.iter().map(|save| self.call(cx, save, &[])).collect();
+        Some(values::to_value_for(NodeId::NONE, &data.to_variant()))
     }
 
     fn load(&self, cx: &mut Cx, saved: Value) {
-        if let Some((load, data)) = self.load.as_ref().zip(saved.items().first()) {
-            self.call(cx, load, &[values::to_variant(data)]);
+        let data = values::to_variant(&saved).try_to::<VarArray>().ok().and_then(|data| data.front());
+        if let Some((load, data)) = self.load.as_ref().zip(data) {
+            self.call(cx, load, &[data]);
         }
+    }
+
+    /// A script with no file is known by its source.
+    fn script(&self) -> Option<(String, Map)> {
+        let exports = match &self.source {
+            Source::Exports(exports) => exports.clone(),
+            Source::Template(template) => {
+                let names = self.script.get_script_property_list().iter_shared().filter(is_stored).collect::<Vec<_>>();
+                let names = names.iter().map(|info| info.at("name").to_string());
+                names.map(|name| (name.clone(), values::to_value(&template.get(&name)))).collect()
+            }
+        };
+        let path = Some(self.script.get_path().to_string()).filter(|path| !path.is_empty());
+        Some((path.unwrap_or_else(|| self.script.get_source_code().md5_text().to_string()), exports))
     }
 }

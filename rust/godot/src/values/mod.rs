@@ -1,6 +1,7 @@
 //! Between the engine's variants and core's values.
 
 mod containers;
+pub mod form;
 
 use godot::prelude::*;
 use wits_core::decide::value::{Foreign, Map, Value};
@@ -14,13 +15,15 @@ use crate::dimension::Dimension;
 const MOST_DEPTH: u32 = 32;
 const MOST_CONTAINERS: u32 = 100_000;
 
+/// A part of a tree's definition. Its containers become plain ones.
 pub fn to_value(variant: &Variant) -> Value {
-    to_value_for(NodeId::NONE, variant)
+    Reader { body: NodeId::NONE, containers_left: MOST_CONTAINERS, keeps_form: false }.read(variant, MOST_DEPTH)
 }
 
 /// A value that a game gives to the brain of `body`. If that is 2D, a `Vector2` in pixels becomes a vector in metres.
+/// [`to_variant_for`] gives its containers back as they were: typed or packed, and with their `StringName`s.
 pub fn to_value_for(body: NodeId, variant: &Variant) -> Value {
-    Reader { body, containers_left: MOST_CONTAINERS }.read(variant, MOST_DEPTH)
+    Reader { body, containers_left: MOST_CONTAINERS, keeps_form: true }.read(variant, MOST_DEPTH)
 }
 
 /// A key that is no string is taken by its text.
@@ -41,8 +44,11 @@ pub fn to_variant_for(body: NodeId, value: &Value) -> Variant {
         Value::Int(whole) => whole.to_variant(),
         Value::Text(text) => text.as_str().to_variant(),
         Value::Vector(vector) => Dimension::of(body).vector(*vector),
-        Value::Array(items) => items.iter().map(|item| to_variant_for(body, item)).collect::<VarArray>().to_variant(),
-        Value::Map(map) => dictionary_for(body, map).to_variant(),
+        Value::Array(items) => {
+            let item = |(place, item)| form::item(items.form(), place, to_variant_for(body, item));
+            form::container(items.form(), (0..).zip(items.iter()).map(item).collect::<VarArray>().to_variant())
+        }
+        Value::Map(map) => form::container(map.form(), dictionary_for(body, map).to_variant()),
         Value::Node(node) => object_of::<Node>(*node).to_variant(),
         Value::Foreign(foreign) => foreign.get::<Variant>().cloned().unwrap_or_default(),
     }
@@ -54,7 +60,10 @@ pub fn to_dictionary(map: &Map) -> VarDictionary {
 
 fn dictionary_for(body: NodeId, map: &Map) -> VarDictionary {
     let mut dictionary = VarDictionary::new();
-    map.iter().for_each(|(name, value)| dictionary.set(name, &to_variant_for(body, value)));
+    for (place, (name, value)) in (0..).step_by(2).zip(map.iter()) {
+        let value = form::item(map.form(), place + 1, to_variant_for(body, value));
+        dictionary.set(&form::item(map.form(), place, name.to_variant()), &value);
+    }
     dictionary
 }
 
@@ -117,6 +126,7 @@ unsafe impl godot::meta::GodotImmutable for Optional {}
 struct Reader {
     body: NodeId,
     containers_left: u32,
+    keeps_form: bool,
 }
 
 impl Reader {
@@ -151,14 +161,21 @@ impl Reader {
             | VariantType::PACKED_VECTOR2_ARRAY
             | VariantType::PACKED_VECTOR3_ARRAY => variant.try_to_relaxed::<VarArray>().ok()?.iter_shared().collect(),
             VariantType::DICTIONARY => {
-                let entry = |(name, value): (Variant, Variant)| {
+                let entries: Vec<(Variant, Variant)> = variant.to::<AnyDictionary>().iter_shared().collect();
+                let entry = |(name, value): &(Variant, Variant)| {
                     let is_text = matches!(name.get_type(), VariantType::STRING | VariantType::STRING_NAME);
-                    is_text.then(|| (name.to_string(), self.read(&value, depth_left)))
+                    is_text.then(|| (name.to_string(), self.read(value, depth_left)))
                 };
-                return variant.to::<AnyDictionary>().iter_shared().map(entry).collect::<Option<_>>().map(Value::Map);
+                let read = entries.iter().map(entry).collect::<Option<_>>()?;
+                let parts = entries.iter().flat_map(|(name, value)| [name, value]);
+                return Some(Value::Map(Map::in_form(
+                    read,
+                    self.keeps_form.then(|| form::of(variant, parts)).flatten(),
+                )));
             }
             _ => return None,
         };
-        Some(Value::array(items.iter().map(|item| self.read(item, depth_left))))
+        let form = self.keeps_form.then(|| form::of(variant, items.iter())).flatten();
+        Some(Value::array_in(items.iter().map(|item| self.read(item, depth_left)).collect(), form))
     }
 }

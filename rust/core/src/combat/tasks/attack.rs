@@ -34,9 +34,9 @@ pub const KIND: Kind = Kind {
             range: b.number("range"),
             lunge: b.number("lunge"),
             at: b.expression("at"),
-            reach: b.slot(),
-            was_visible: b.slot(),
-            landed: b.slot(),
+            reach: b.slot("reach"),
+            was_visible: b.slot("was_visible"),
+            landed: b.slot("landed"),
         })
     },
     ..super::FIGHT
@@ -151,5 +151,9 @@ impl Behavior for Attack {
     fn exit(&self, cx: &mut Cx, _outcome: Status) {
         self.blow.finish(cx);
         cx.world.motion.release(cx.agent, Owner(self.id.0));
+    }
+
+    fn resume(&self, cx: &mut Cx) {
+        self.blow.resume(cx);
     }
 }

@@ -53,10 +53,10 @@ impl Blow {
             windup,
             recovery: b.number("recovery"),
             event,
-            victim: b.slot(),
-            committed: b.slot(),
-            falls: b.slot(),
-            rested: b.timer(),
+            victim: b.slot("victim"),
+            committed: b.slot("committed"),
+            falls: b.slot("falls"),
+            rested: b.lasting_timer("rested"),
         }
     }
 
@@ -118,6 +118,11 @@ impl Blow {
             cx.emit("attack_cancelled", [Argument::Value(Value::node(victim)), self.label()]);
         }
         self.commit(cx, false);
+    }
+
+    /// Counts a loaded attack among the agent's.
+    pub fn resume(&self, cx: &mut Cx) {
+        cx.world.combat.fighter(cx.agent).attacks += u32::from(cx.load(self.committed));
     }
 
     fn commit(&self, cx: &mut Cx, committed: bool) {

@@ -23,7 +23,7 @@ pub const KIND: Kind = Kind {
             owner: Owner(b.id().0),
             speed: b.number("speed"),
             beyond: b.number("beyond"),
-            near: b.slot(),
+            near: b.slot("near"),
         })
     },
     ..super::FIGHT

@@ -66,9 +66,9 @@ pub const KIND: Kind = Kind {
             tolerance: b.number("tolerance"),
             blind: b.flag("blind"),
             lob: b.flag("lob"),
-            target: b.slot(),
-            fired: b.slot(),
-            left: b.slot(),
+            target: b.slot("target"),
+            fired: b.slot("fired"),
+            left: b.slot("left"),
         })
     },
     ..super::FIGHT
@@ -272,5 +272,10 @@ impl Behavior for Shoot {
             (aim.raised, aim.shot) = (false, None);
         }
         cx.world.motion.release(cx.agent, Owner(self.id.0));
+    }
+
+    fn resume(&self, cx: &mut Cx) {
+        self.blow.resume(cx);
+        cx.world.combat.fighter(cx.agent).aim.iter_mut().for_each(|aim| aim.raised = true);
     }
 }

@@ -26,6 +26,7 @@ pub const KIND: Kind = Kind {
         Param::optional_number("within", "m", "Farther than this from the target, the first child needs no token."),
     ],
     children: Children::AtLeastOne,
+    carries: Carries::AnyChild,
     build: |b| {
         let (children, waits) = (b.children(), b.flag("wait"));
         if children.len() > 2 {
@@ -42,7 +43,7 @@ pub const KIND: Kind = Kind {
             limit: b.optional_number("limit"),
             turn: b.number("turn"),
             within: b.optional_number("within"),
-            terms: Terms { limit: b.slot(), turn: b.slot(), within: b.slot() },
+            terms: Terms { limit: b.slot("limit"), turn: b.slot("turn"), within: b.slot("within") },
         })
     },
     ..super::FIGHT

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::arena::{Arena, PLAYER, profile};
 use crate::combat::{self, Combat, Stat};
 use crate::ids::AgentId;
-use crate::save::{Fit, Part};
+use crate::save::Part;
 use crate::time::Time;
 
 fn through_bytes<T: Serialize + DeserializeOwned>(state: T) -> T {
@@ -34,7 +34,7 @@ fn a_firefight_goes_on_alike_from_its_saved_state() {
         let shared = through_bytes(Combat::save_shared(world));
         world.combat = Combat::default();
         combat::set_difficulty(world, profile(&[(Stat::Accuracy, 0.2, 0.8)]));
-        agents.iter().zip(fighters).for_each(|(&it, state)| Combat::load_agent(world, it, state, &Fit::default()));
+        agents.iter().zip(fighters).for_each(|(&it, state)| Combat::load_agent(world, it, state));
         Combat::load_shared(world, shared);
         [&mut unbroken, &mut loaded].into_iter().for_each(|arena| arena.run(10.0));
         assert!(unbroken.all("attacked").len() > 20);
@@ -49,7 +49,7 @@ fn loading_an_agent_replaces_the_token_that_it_holds() {
     arena.run(2.0);
     assert_eq!(arena.world.combat.queues.holders(PLAYER), 2);
     for (agent, state) in agents.into_iter().zip(idle) {
-        Combat::load_agent(&mut arena.world, agent, state, &Fit::default());
+        Combat::load_agent(&mut arena.world, agent, state);
     }
     assert!(arena.world.combat.queues.is_empty());
 }

@@ -2,6 +2,7 @@
 
 mod keys;
 mod params;
+mod slots;
 mod tasks;
 
 use std::rc::Rc;
@@ -11,7 +12,6 @@ use super::def::TreeDef;
 use super::finding::{Finding, Severity};
 use super::kind::IGNORE_WARNINGS;
 use super::program::{Program, TaskId};
-use super::run::{Slot, Timer, Word};
 use super::value::{Map, Value};
 use keys::Scope;
 use params::Fields;
@@ -93,18 +93,6 @@ impl Builder<'_> {
     /// The program so far. A task's `behavior` and `is_test` are there once it has been built.
     pub fn program(&self) -> &Program {
         &self.program
-    }
-
-    /// Reserves state in every agent. It starts as zero, and outlasts the task's exit until the brain restarts.
-    pub fn slot<T: Word>(&mut self) -> Slot<T> {
-        let (first, task) = (self.program.word_owners.len(), self.id());
-        self.program.word_owners.resize(first + T::WORDS, task);
-        self.program.node_words.extend(T::IS_NODE.then_some(first as u32));
-        Slot::at(first)
-    }
-
-    pub fn timer(&mut self) -> Timer {
-        Timer(self.slot())
     }
 
     /// `message` gives the cause and the fix.

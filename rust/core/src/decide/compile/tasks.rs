@@ -147,6 +147,7 @@ impl Builder<'_> {
             name: (!def.name.is_empty()).then(|| Rc::new(def.name.clone())),
             is_test: false,
             children: Vec::new(),
+            fields: Vec::new(),
             parent,
             kind,
             def: def.clone(),

@@ -74,7 +74,7 @@ fn room_after(value: &Value, room: usize, depth: usize) -> Option<usize> {
 /// An expression has no whole numbers, so `[1]` must equal an array that a game filled with either kind.
 fn equal(a: &Value, b: &Value) -> bool {
     match (a, b) {
-        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(&**b).all(|(a, b)| equal(a, b)),
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| equal(a, b)),
         _ => a.equals(b),
     }
 }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use super::brains::Brains;
 use super::signal::{Argument, Signal};
 use crate::decide::expr::unknown_key;
@@ -12,10 +14,39 @@ use crate::ids::AgentId;
 #[derive(Default)]
 pub struct Blackboard {
     pub values: Box<[Value]>,
-    /// Which keys were ever set. Those values go along to the next tree.
-    pub written: Box<[bool]>,
+    /// Who set each key last. Values that were set go along to the next tree.
+    pub(super) writers: Box<[Writer]>,
     /// Values that were set before the tree that they are meant for.
     pub early: Vec<(String, Value)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Writer {
+    Nobody,
+    /// The inspector, a binding, or a script that is no task.
+    Game,
+    Task,
+    Save,
+}
+
+impl Blackboard {
+    pub fn is_set(&self, key: KeyId) -> bool {
+        self.writers[key.0 as usize] != Writer::Nobody
+    }
+
+    /// These three tell nobody.
+    pub(super) fn put(&mut self, key: KeyId, value: Value, writer: Writer) {
+        (self.values[key.0 as usize], self.writers[key.0 as usize]) = (value, writer);
+    }
+
+    pub(super) fn unset(&mut self, program: &Program, key: KeyId) {
+        self.put(key, program[key].default.clone(), Writer::Nobody);
+    }
+
+    /// False when the value is not of the key's type.
+    pub(super) fn try_put(&mut self, program: &Program, key: KeyId, value: &Value, writer: Writer) -> bool {
+        value.clone().fit(program[key].ty).map(|value| self.put(key, value, writer)).is_ok()
+    }
 }
 
 /// The brains that hold their shared keys in common.
@@ -25,7 +56,7 @@ pub(super) struct Group {
     pub values: Vec<(String, Value)>,
 }
 
-fn put(entries: &mut Vec<(String, Value)>, name: &str, value: Value) {
+pub(super) fn put(entries: &mut Vec<(String, Value)>, name: &str, value: Value) {
     match entries.iter_mut().find(|entry| entry.0 == name) {
         Some(entry) => entry.1 = value,
         None => entries.push((name.into(), value)),
@@ -71,6 +102,9 @@ impl Brains {
         };
         let key = program.public_key(name)?;
         let value = program.fit(key, value)?;
+        if !agent.has_begun {
+            put(&mut agent.initial, name, value.clone());
+        }
         self.write(id, key, value);
         Ok(Some(key))
     }
@@ -78,19 +112,20 @@ impl Brains {
     /// Stores a value of the key's type, for the whole group if the key is shared. True if that changed it.
     pub fn write(&mut self, id: AgentId, key: KeyId, value: Value) -> bool {
         let agent = &self.agents[id];
+        let writer = if agent.busy { Writer::Task } else { Writer::Game };
         if let (Some(program), Some(group)) = (&agent.program, &agent.group)
             && program[key].shared
         {
             let changed = agent.board.values[key.0 as usize] != value;
-            self.share(&group.clone(), &program[key].name.clone(), &value);
+            self.share(&group.clone(), &program[key].name.clone(), &value, writer);
             return changed;
         }
-        self.write_own(id, key, value)
+        self.write_own(id, key, value, writer)
     }
 
-    fn write_own(&mut self, id: AgentId, key: KeyId, value: Value) -> bool {
+    fn write_own(&mut self, id: AgentId, key: KeyId, value: Value, writer: Writer) -> bool {
         let (agent, index) = (&mut self.agents[id], key.0 as usize);
-        agent.board.written[index] = true;
+        agent.board.writers[index] = writer;
         let is_nan = |value: &Value| value.as_number().is_some_and(f64::is_nan);
         if agent.board.values[index] == value || (is_nan(&value) && is_nan(&agent.board.values[index])) {
             return false;
@@ -104,7 +139,7 @@ impl Brains {
     }
 
     /// Sets a key for every member of `group` whose tree shares it, and for those who join later.
-    pub fn share(&mut self, group: &str, name: &str, value: &Value) {
+    fn share(&mut self, group: &str, name: &str, value: &Value, writer: Writer) {
         let Some(held) = self.groups.get_mut(group) else { return };
         put(&mut held.values, name, value.clone());
         let members = std::mem::take(&mut held.members);
@@ -113,7 +148,7 @@ impl Brains {
             for key in
                 shared_keys(&program).filter(|&key| *program[key].name == name && program[key].ty == value.type_of())
             {
-                self.write_own(member, key, value.clone());
+                self.write_own(member, key, value.clone(), writer);
             }
         }
         self.groups.get_mut(group).into_iter().for_each(|held| held.members.clone_from(&members));
@@ -138,21 +173,6 @@ impl Brains {
         }
     }
 
-    /// Makes `values` all that the group has, and all that its members have in their shared keys.
-    pub(super) fn reset_group(&mut self, name: &str, values: Vec<(String, Value)>) {
-        let Some(group) = self.groups.get_mut(name) else { return };
-        group.values = values;
-        for member in group.members.clone() {
-            let agent = &mut self.agents[member];
-            let Some(program) = &agent.program else { continue };
-            for key in shared_keys(program) {
-                agent.board.values[key.0 as usize] = program[key].default.clone();
-                agent.board.written[key.0 as usize] = false;
-            }
-            self.meet_group(member);
-        }
-    }
-
     /// Takes the values that the group has, and gives it those that only this agent has set.
     pub(super) fn meet_group(&mut self, id: AgentId) {
         let agent = &self.agents[id];
@@ -160,8 +180,13 @@ impl Brains {
         for key in shared_keys(&program) {
             let (name, index, board) = (&program[key].name, key.0 as usize, &self.agents[id].board);
             match self.groups[&*group].values.iter().find(|entry| entry.0 == **name) {
-                Some((_, value)) if value.type_of() == program[key].ty => _ = self.write_own(id, key, value.clone()),
-                None if board.written[index] => self.share(&group, name, &board.values[index].clone()),
+                Some((_, value)) if value.type_of() == program[key].ty => {
+                    let is_own = board.is_set(key) && board.values[index] == *value;
+                    self.write_own(id, key, value.clone(), if is_own { board.writers[index] } else { Writer::Task });
+                }
+                None if board.is_set(key) => {
+                    self.share(&group, name, &board.values[index].clone(), board.writers[index]);
+                }
                 _ => {}
             }
         }
@@ -172,29 +197,32 @@ impl Brains {
         let agent = &mut self.agents[id];
         let keys = next.as_ref().map_or(&[][..], |program| &program.keys);
         let values = keys.iter().map(|key| key.default.clone()).collect();
-        let fresh = Blackboard { values, written: vec![false; keys.len()].into(), early: Vec::new() };
+        let fresh = Blackboard { values, writers: vec![Writer::Nobody; keys.len()].into(), early: Vec::new() };
         let mut old = std::mem::replace(&mut agent.board, fresh);
         if let Some(program) = std::mem::replace(&mut agent.program, next.clone()) {
-            let set = program.key_ids(0..program.public_keys).filter(|key| old.written[key.0 as usize]);
+            let set = program.key_ids(0..program.public_keys).filter(|key| old.is_set(*key));
             set.for_each(|key| put(&mut agent.carried, &program[key].name, old.values[key.0 as usize].clone()));
         }
         let Some(program) = next else {
             agent.board.early = std::mem::take(&mut old.early);
             return Vec::new();
         };
-        let mut store = |name: &str, value: &Value| {
+        let mut store = |name: &str, value: &Value, writer: Writer| {
             let key = program.public_key(name)?;
-            agent.board.values[key.0 as usize] = program.fit(key, value.clone())?;
-            agent.board.written[key.0 as usize] = true;
+            agent.board.put(key, program.fit(key, value.clone())?, writer);
             Ok::<(), String>(())
         };
-        agent.carried.retain(|(name, value)| store(name, value).is_err());
-        let problems = old.early.iter().filter_map(|(name, value)| store(name, value).err()).collect();
+        agent.carried.retain(|(name, value)| store(name, value, Writer::Task).is_err());
+        let problems = old.early.iter().filter_map(|(name, value)| store(name, value, Writer::Game).err()).collect();
+        if !agent.has_begun {
+            agent.initial.retain(|initial| old.early.iter().all(|early| early.0 != initial.0));
+            agent.initial.append(&mut old.early);
+        }
         self.meet_group(id);
         problems
     }
 }
 
-fn shared_keys(program: &Program) -> impl Iterator<Item = KeyId> + '_ {
+pub(super) fn shared_keys(program: &Program) -> impl Iterator<Item = KeyId> + '_ {
     program.key_ids(0..program.keys.len()).filter(|&key| program[key].shared)
 }

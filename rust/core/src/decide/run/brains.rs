@@ -50,6 +50,9 @@ pub struct Agent {
     pub(super) program: Option<Rc<Program>>,
     /// Values set under an earlier tree, which the present one has no key for.
     pub(super) carried: Vec<(String, Value)>,
+    /// What the game set before the agent began: before its first think, save or load. A load falls back on these.
+    pub(super) initial: Vec<(String, Value)>,
+    pub(super) has_begun: bool,
     pub(super) group: Option<Rc<str>>,
     /// Its tasks are being ticked or aborted, further up the stack.
     pub(super) busy: bool,
@@ -114,6 +117,8 @@ impl Brains {
             entered: (Time::NEVER, TaskId::ROOT),
             program: None,
             carried: Vec::new(),
+            initial: Vec::new(),
+            has_begun: false,
             group: None,
             busy: false,
             requests: Requests::default(),

@@ -76,7 +76,12 @@ impl<'a> Cx<'a> {
         if self.halted {
             return Status::Running;
         }
-        let (task, running) = (&self.program[id], self.is_running(id));
+        let (task, flags) = (&self.program[id], self.run.flags[id.0 as usize]);
+        if flags & Run::DONE != 0 {
+            self.set_flags(id, Run::SUCCEEDED);
+            return Status::Success;
+        }
+        let running = flags & Run::RUNNING != 0;
         if let Some(condition) = task.condition.as_ref().filter(|condition| !condition.test(self)) {
             if running {
                 self.explain(id, || format!("{} was aborted: not ({condition})", task.def.label()));
@@ -131,6 +136,9 @@ impl<'a> Cx<'a> {
     fn leave(&mut self, id: TaskId, outcome: Status) {
         let task = &self.program[id];
         task.children.iter().for_each(|&child| self.abort(child));
+        if self.run.has(id, Run::ABOVE_DONE) {
+            self.forget_done(id);
+        }
         let flags = match outcome {
             Status::Success => Run::SUCCEEDED,
             Status::Failure => Run::FAILED,
@@ -139,6 +147,25 @@ impl<'a> Cx<'a> {
         self.set_flags(id, flags);
         self.reshaped = true;
         task.behavior.exit(self, outcome);
+    }
+
+    #[cold]
+    fn forget_done(&mut self, id: TaskId) {
+        for task in self.program.descendants(id).chain([id]) {
+            self.run.flags[task.0 as usize] &= !(Run::DONE | Run::ABOVE_DONE);
+        }
+    }
+
+    /// For [`crate::decide::program::Behavior::resume`]: where to go on among steps that run in order. That is at the one
+    /// that runs, or else at the last that had begun, since a finished one succeeds at once.
+    pub fn step_to_resume(&self, steps: &[TaskId]) -> usize {
+        let begun = || steps.iter().rposition(|&step| self.run.has(step, Run::DONE | Run::ABOVE_DONE));
+        self.running_place(steps).or_else(begun).unwrap_or(0)
+    }
+
+    /// The index of the first of `tasks` that runs.
+    pub fn running_place(&self, tasks: &[TaskId]) -> Option<usize> {
+        tasks.iter().position(|&task| self.is_running(task))
     }
 
     /// Runs one of [`crate::decide::compile::Builder::actions`], even while the tree is being aborted.
@@ -194,6 +221,6 @@ impl<'a> Cx<'a> {
     #[inline]
     fn set_flags(&mut self, task: TaskId, new: u8) {
         let flags = &mut self.run.flags[task.0 as usize];
-        *flags = *flags & Run::MARKED | new;
+        *flags = *flags & (Run::MARKED | Run::ABOVE_DONE) | new;
     }
 }

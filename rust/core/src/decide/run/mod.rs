@@ -2,22 +2,29 @@
 
 mod blackboard;
 mod brains;
+mod fields;
 mod host;
 mod interpreter;
+mod notes;
+mod resume;
 mod saved;
 mod services;
 mod signal;
+mod snapshot;
 mod state;
 mod think;
 mod trace;
 
 pub use blackboard::Blackboard;
 pub use brains::{Agent, Brains, Event, MOST_EVENTS};
+pub use fields::{Field, Format};
 pub use host::Host;
 pub use interpreter::Cx;
-pub(crate) use saved::SavedRun;
-pub use saved::{Notes, give_notes, take_notes};
+pub use notes::{Notes, give_notes, resume, take_notes};
+pub use resume::{Fit, Resumption};
+pub(crate) use saved::{own_keys, set_keys};
 pub use signal::{Argument, Signal};
+pub(crate) use snapshot::{RawRun, RawValues};
 pub use state::{Run, Slot, Timer, Word};
 pub use think::{Change, change, consult, think, think_due};
 pub use trace::{Reason, Trace};

@@ -1,220 +1,177 @@
-//! An agent's running tasks, blackboard, clock and turns, as a saved game holds them.
+//! An agent's tasks, blackboard and clock, to and from the records of a save.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-
+use super::blackboard::{Writer, put, shared_keys};
 use super::brains::{Agent, Brains, Event, MOST_EVENTS};
-use super::host::Host;
-use super::interpreter::Cx;
+use super::notes::Notes;
+use super::resume::{Fit, Resumption, lay_out};
 use super::state::Run;
-use super::think::settle;
 use crate::decide::program::{KeyId, Program, TaskId};
 use crate::decide::value::Value;
-use crate::ids::{AgentId, NodeId, SpaceId};
-use crate::random::Random;
-use crate::save::{Fit, Kept, Part};
-use crate::schedule::{Order, Turn};
+use crate::ids::AgentId;
+use crate::records::{self, Data, Named, Seconds, Status};
 use crate::time::Time;
-use crate::world::World;
 
-/// What tasks say of their scratch, through [`crate::decide::program::Behavior::save`].
-#[derive(Default, Serialize, Deserialize)]
-pub struct Notes(Vec<(u32, Value)>);
+use super::fields::Format;
 
-/// All of an agent that is laid out by its tree.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct SavedRun {
-    flags: Box<[u8]>,
-    /// Those that hold a node are zero here.
-    words: Box<[u64]>,
-    nodes: Vec<(u32, NodeId)>,
-    notes: Notes,
-    /// The keys that were set. The others follow their defaults.
-    values: Vec<(u32, Value)>,
-    state: Option<Rc<String>>,
-    state_task: Option<u32>,
-}
-
-impl SavedRun {
-    pub fn of(agent: &Agent, notes: Notes) -> Self {
-        let mut words = agent.run.words.clone();
-        let node_words = agent.program.iter().flat_map(|program| &program.node_words);
-        let nodes = node_words.filter_map(|&word| Some((word, NodeId(std::mem::take(words.get_mut(word as usize)?)))));
-        let values = (0..).zip(&agent.board.values).filter(|(key, _)| agent.board.written[*key as usize]);
-        Self {
-            flags: agent.run.flags.clone(),
-            nodes: nodes.filter(|(_, node)| node.is_some()).collect(),
-            words,
-            notes,
-            values: values.map(|(key, value)| (key, value.clone())).collect(),
-            state: agent.state.clone(),
+impl Brains {
+    /// `notes` are what [`super::take_notes`] gave. The agent must not be thinking.
+    pub fn record(&self, id: AgentId, notes: Notes) -> records::Mind {
+        let agent = &self.agents[id];
+        let mut keys = [&agent.carried[..], &agent.board.early].concat();
+        for (name, value) in agent.program.iter().flat_map(|program| set_keys(agent, program)) {
+            put(&mut keys, name, value.clone());
+        }
+        let event = |event: &Event| records::Event { name: event.name.to_string(), data: Data(event.data.clone()) };
+        records::Mind {
+            clock: Seconds(agent.now),
+            since_think: Seconds(self.turn(id).map_or(Time::ZERO, |turn| turn.since_last)),
+            random: (&agent.random).into(),
+            state: agent.state.as_deref().cloned().unwrap_or_default(),
             state_task: agent.state_task.map(|task| task.0),
+            keys: Named(keys),
+            events: agent.events.iter().map(event).collect(),
+            tasks: agent.program.as_ref().map_or_else(Vec::new, |program| record_tasks(agent, program, notes)),
         }
     }
 
-    /// How many tasks and words its tree had.
-    pub fn size(&self) -> (usize, usize) {
-        (self.flags.len(), self.words.len())
-    }
-
-    pub fn is_running(&self, task: usize) -> bool {
-        self.flags[task] & Run::RUNNING != 0
-    }
-
-    pub fn load(mut self, brains: &mut Brains, id: AgentId, fit: &Fit) -> Notes {
-        let agent = &mut brains.agents[id];
-        agent.state = self.state.take();
-        let Some(program) = agent.program.clone() else { return Notes::default() };
-        for &(word, node) in &self.nodes {
-            self.words.get_mut(word as usize).into_iter().for_each(|word| *word = node.0);
+    /// Loads the tasks and the clock. The agent thinks on its next frame, in which its timers ask for their turns again.
+    pub fn restore_tasks(&mut self, id: AgentId, mind: &records::Mind, fit: &Fit) -> Resumption {
+        self.set_clock(id, mind.clock.0);
+        self.edit_turn(id, |turn| (turn.since_last, turn.wake_in) = (mind.since_think.0.max(Time::ZERO), Time::ZERO));
+        let agent = &mut self.agents[id];
+        let event = |event: &records::Event| Event { name: Rc::new(event.name.clone()), data: event.data.0.clone() };
+        (agent.random, agent.events) = (mind.random.into(), mind.events.iter().take(MOST_EVENTS).map(event).collect());
+        agent.state = (!mind.state.is_empty()).then(|| Rc::new(mind.state.clone()));
+        agent.state_task = None;
+        let Some(program) = &agent.program else { return Resumption::default() };
+        let (run, resumption) = lay_out(program, fit, &mind.tasks);
+        (agent.run.flags, agent.run.words) = (run.flags, run.words);
+        if let Some(task) = mind.state_task.and_then(|task| fit.twin(task)).filter(|&it| program[it].name.is_some()) {
+            (agent.state, agent.state_task) = (program[task].name.clone(), Some(task));
         }
-        let present = |task: u32| fit.task(TaskId(task)).filter(|task| (task.0 as usize) < program.tasks.len());
-        agent.state_task = self.state_task.and_then(present);
-        (agent.run.flags, agent.run.words) = match &fit.edit {
-            None => (self.flags, self.words),
-            Some(edit) => self.rearranged(&program, &edit.tasks),
+        resumption
+    }
+
+    /// Loads the blackboard, and gives the custom tasks' data. Follow it with [`Brains::restore_groups`].
+    ///
+    /// A key that was never set goes back to what the agent was set up with. One that the saved tree did not have also
+    /// keeps what the game has given it since.
+    pub fn restore_keys(&mut self, id: AgentId, mind: &records::Mind, fit: &Fit) -> Notes {
+        let agent = &mut self.agents[id];
+        agent.has_begun = true;
+        let Some(program) = agent.program.clone() else {
+            let waiting = if fit.tree.tasks.is_empty() { &mut agent.board.early } else { &mut agent.carried };
+            mind.keys.0.iter().for_each(|(name, value)| put(waiting, name, value.clone()));
+            return Notes::default();
         };
-        let key_of = |key: u32| fit.edit.as_ref().map_or(Some(key as usize), |edit| *edit.keys.get(key as usize)?);
-        let values = self.values.into_iter().filter_map(|(key, value)| Some((key_of(key)?, value)));
-        load_values(brains, id, &program, values);
-        Notes(self.notes.0.into_iter().filter_map(|(task, note)| Some((present(task)?.0, note))).collect())
-    }
-
-    fn rearranged(&self, program: &Program, tasks: &[Option<Kept>]) -> (Box<[u8]>, Box<[u64]>) {
-        let Run { mut flags, mut words, .. } = Run::new(program);
-        for (saved, kept) in tasks.iter().enumerate().filter_map(|(saved, kept)| Some((saved, kept.as_ref()?))) {
-            flags[kept.task.0 as usize] = self.flags[saved];
-            kept.words.iter().for_each(|&(old, new)| words[new] = self.words[old]);
-            if let Some((place, &(_, first))) = kept.new_place.zip(kept.words.first()) {
-                words[first] = place as u64;
+        for key in program.key_ids(0..program.keys.len()) {
+            let (name, is_public) = (&*program[key].name, (key.0 as usize) < program.public_keys);
+            let saved = mind.keys.0.iter().find(|saved| saved.0 == *name);
+            let is_new = !fit.tree.keys.contains(name) || saved.is_some_and(|it| it.1.type_of() != program[key].ty);
+            if !(is_public && is_new && agent.board.writers[key.0 as usize] == Writer::Game) {
+                agent.board.unset(&program, key);
+                let initial = agent.initial.iter().find(|initial| is_public && initial.0 == *name);
+                initial.map(|initial| agent.board.try_put(&program, key, &initial.1, Writer::Game));
             }
         }
-        (flags, words)
-    }
-}
-
-fn load_values(brains: &mut Brains, id: AgentId, program: &Program, values: impl Iterator<Item = (usize, Value)>) {
-    let (queued, board) = (brains.signals.len(), &mut brains.agents[id].board);
-    board.written.fill(false);
-    board.values.iter_mut().zip(&program.keys).for_each(|(value, key)| value.clone_from(&key.default));
-    for (key, value) in values {
-        if let Some(value) = program.keys.get(key).and_then(|key| value.fit(key.ty).ok()) {
-            brains.write(id, KeyId(key as u32), value);
+        let mut fits = |(name, value): &(String, Value)| {
+            program.key_named(name).is_some_and(|key| agent.board.try_put(&program, key, value, Writer::Save))
+        };
+        agent.carried = mind.keys.0.iter().filter(|saved| !fits(saved)).cloned().collect();
+        let mut notes = Notes::default();
+        for (saved, task) in mind.tasks.iter().filter_map(|saved| Some((saved, fit.twin(saved.task)?))) {
+            notes.0.extend(saved.data.as_ref().map(|data| (task.0, data.0.clone())));
+            for (name, value) in &saved.keys.0 {
+                let key = own_keys(&program, task).find(|&key| *program[key].name == *name);
+                key.map(|key| agent.board.try_put(&program, key, value, Writer::Save));
+            }
         }
+        notes
     }
-    brains.meet_group(id);
-    brains.signals.truncate(queued);
-}
 
-/// Asks the agent's tasks for what they keep outside its words. May run scripts. The agent must not be thinking.
-pub fn take_notes(world: &mut World, host: &mut dyn Host, id: AgentId) -> Notes {
-    let scratch = world.brains.agents.get(id).into_iter().flat_map(|agent| &agent.run.scratch);
-    let mut tasks: Vec<TaskId> = scratch.map(|entry| entry.0).collect();
-    tasks.sort_unstable();
-    let mut notes = Notes::default();
-    visit(world, host, id, tasks.into_iter().map(|task| (task, ())), |cx, task, ()| {
-        notes.0.extend(cx.program[task].behavior.save(cx).map(|note| (task.0, note)));
-    });
-    let is_void = world.brains.agents.get(id).is_none_or(|agent| agent.run.scratch.is_empty());
-    if is_void { Notes::default() } else { notes }
-}
-
-/// Drops the scratch of the tasks that have no note, and gives the others theirs. May run scripts.
-pub fn give_notes(world: &mut World, host: &mut dyn Host, id: AgentId, Notes(notes): Notes) {
-    let Some(agent) = world.brains.agents.get_mut(id) else { return };
-    let has_note = |task: TaskId| notes.iter().any(|note| note.0 == task.0);
-    let mut stale: Vec<_> = agent.run.scratch.extract_if(.., |entry| !has_note(entry.0)).collect();
-    visit(world, host, id, notes.into_iter().map(|(task, note)| (TaskId(task), note)), |cx, task, note| {
-        cx.program[task].behavior.load(cx, note);
-    });
-    if !stale.is_empty() {
-        // A script is told when it is freed.
-        host.lend(world, &mut || stale.clear());
+    pub fn record_groups(&self) -> Vec<records::Group> {
+        let groups = self.groups.iter();
+        groups.map(|(name, group)| records::Group { name: name.clone(), keys: Named(group.values.clone()) }).collect()
     }
-}
 
-/// Calls `each` as a think would call a task, until a script asks for a change of tree.
-fn visit<T>(
-    world: &mut World,
-    host: &mut dyn Host,
-    id: AgentId,
-    tasks: impl ExactSizeIterator<Item = (TaskId, T)>,
-    mut each: impl FnMut(&mut Cx, TaskId, T),
-) {
-    let agent = world.brains.agents.get(id).filter(|agent| tasks.len() > 0 && !agent.busy);
-    let Some(program) = agent.and_then(|agent| agent.program.clone()) else { return };
-    let mut cx = Cx::open(world, host, id, &program);
-    for (task, given) in tasks {
-        if !cx.halted && (task.0 as usize) < program.tasks.len() {
-            each(&mut cx, task, given);
+    /// Makes the groups agree with the `loaded` agents. With `saved`, from a save of the world, what a group has gained
+    /// since is undone. A loaded value of a key that has become shared goes to its group.
+    pub fn restore_groups(&mut self, loaded: &[AgentId], saved: Option<&[records::Group]>) {
+        let (queued, mut loaded) = (self.signals.len(), loaded.to_vec());
+        loaded.sort_unstable();
+        for (name, group) in &mut self.groups {
+            let saved = saved.and_then(|saved| saved.iter().find(|saved| saved.name == *name));
+            saved.inspect(|saved| group.values.clone_from(&saved.keys.0));
+            for member in group.members.iter().rev() {
+                let (is_loaded, agent) = (loaded.binary_search(member).is_ok(), &mut self.agents[*member]);
+                let Some(program) = &agent.program else { continue };
+                for key in shared_keys(program) {
+                    let (name, index) = (&*program[key].name, key.0 as usize);
+                    let was_shared = saved.is_some_and(|saved| saved.keys.0.iter().any(|it| it.0 == *name));
+                    if is_loaded && agent.board.writers[index] == Writer::Save && !was_shared {
+                        put(&mut group.values, name, agent.board.values[index].clone());
+                    } else if !is_loaded && saved.is_some() {
+                        agent.board.unset(program, key);
+                    }
+                }
+            }
         }
-    }
-    let halted = cx.halted;
-    drop(cx);
-    if halted {
-        settle(world, host, id);
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct SavedBrain {
-    now: Time,
-    random: Random,
-    turn: Turn,
-    events: VecDeque<Event>,
-    early: Vec<(String, Value)>,
-    carried: Vec<(String, Value)>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct SavedBrains {
-    rotas: Vec<(SpaceId, Order<AgentId>)>,
-    groups: Vec<(String, Vec<(String, Value)>)>,
-}
-
-impl Part for Brains {
-    type Agent = SavedBrain;
-    type Shared = SavedBrains;
-
-    fn save_agent(world: &World, id: AgentId) -> Option<SavedBrain> {
-        let Agent { now, random, events, board, carried, .. } = world.brains.agents.get(id)?;
-        let (early, carried, turn) = (board.early.clone(), carried.clone(), world.brains.turn(id)?);
-        Some(SavedBrain { now: *now, random: random.clone(), turn, events: events.clone(), early, carried })
+        let members: Vec<AgentId> = self.groups.values().flat_map(|group| &group.members).copied().collect();
+        members.into_iter().for_each(|member| self.meet_group(member));
+        self.signals.truncate(queued);
     }
 
-    fn load_agent(world: &mut World, id: AgentId, state: SavedBrain, _fit: &Fit) {
-        let agent = &mut world.brains.agents[id];
-        (agent.now, agent.random, agent.events) = (state.now, state.random, state.events);
-        (agent.board.early, agent.carried) = (state.early, state.carried);
-        agent.events.truncate(MOST_EVENTS);
-        agent.trace.iter_mut().for_each(|trace| trace.reasons.retain(|reason| reason.time <= state.now));
+    /// For a load: what was recorded or queued after `now` never happened.
+    pub(super) fn set_clock(&mut self, id: AgentId, now: Time) {
+        let agent = &mut self.agents[id];
+        agent.now = now;
+        agent.trace.iter_mut().for_each(|trace| trace.reasons.retain(|reason| reason.time <= now));
         let brain = agent.brain;
-        world.brains.signals.retain(|signal| signal.node != brain);
-        world.brains.edit_turn(id, |turn| *turn = turn.resumed(state.turn));
+        self.signals.retain(|signal| signal.node != brain);
     }
+}
 
-    fn save_shared(world: &World) -> SavedBrains {
-        let Self { rotas, groups, .. } = &world.brains;
-        SavedBrains {
-            rotas: rotas
-                .iter()
-                .filter(|(_, rota)| !rota.is_empty())
-                .map(|(space, rota)| (space, rota.order()))
-                .collect(),
-            groups: groups.iter().map(|(name, group)| (name.clone(), group.values.clone())).collect(),
-        }
-    }
+/// The tree's own keys that were set.
+pub(crate) fn set_keys<'a>(agent: &'a Agent, program: &'a Program) -> impl Iterator<Item = (&'a str, &'a Value)> {
+    let set = program.key_ids(0..program.public_keys).filter(|key| agent.board.is_set(*key));
+    set.map(|key| (program[key].name.as_str(), &agent.board.values[key.0 as usize]))
+}
 
-    fn load_shared(world: &mut World, state: SavedBrains) {
-        let brains = &mut world.brains;
-        for (space, order) in state.rotas {
-            if let Some(rota) = brains.rotas.get_mut(space) {
-                rota.set_order(order);
-            }
-        }
-        state.groups.into_iter().for_each(|(name, values)| brains.reset_group(&name, values));
-        brains.signals.clear();
-    }
+/// The keys that a `subtree` task keeps to itself.
+pub(crate) fn own_keys(program: &Program, task: TaskId) -> impl Iterator<Item = KeyId> + '_ {
+    let is_outer = move |key: KeyId| {
+        let mut around = program.lineage(task).skip(1).filter_map(|outer| program.scopes.get(&outer));
+        (key.0 as usize) < program.public_keys || around.any(|scope| scope.values().any(|outer| outer.0 == key))
+    };
+    program.scopes.get(&task).into_iter().flatten().map(|key| key.1.0).filter(move |&key| !is_outer(key))
+}
+
+fn record_tasks(agent: &Agent, program: &Program, mut notes: Notes) -> Vec<records::Task> {
+    let run = &agent.run;
+    let record = |id: TaskId| {
+        let (task, is_running) = (&program[id], run.has(id, Run::RUNNING));
+        let parent = task.parent.filter(|&parent| run.has(parent, Run::RUNNING));
+        let passed = parent.is_some() && run.has(id, Run::MARKED);
+        let is_behind = parent.zip(task.place).is_some_and(|it| it.1 < program[it.0].behavior.children_passed(run));
+        let status = match () {
+            () if is_running => Status::Running,
+            () if run.has(id, Run::DONE) || (passed || is_behind) && run.has(id, Run::SUCCEEDED) => Status::Succeeded,
+            () if (passed || is_behind) && run.has(id, Run::FAILED) => Status::Failed,
+            () => Status::Idle,
+        };
+        let fields = task.fields.iter().filter(|field| {
+            let has_expired = || field.format == Format::Time && run.words[field.word] as i64 <= agent.now.0;
+            is_running || field.is_lasting && !has_expired()
+        });
+        let fields = fields.filter_map(|it| it.save(&run.words, &task.children).map(|value| (it.name.clone(), value)));
+        let keys = own_keys(program, id).filter(|&key| agent.board.is_set(key));
+        let keys = keys.map(|key| (program[key].name.to_string(), agent.board.values[key.0 as usize].clone()));
+        let data = notes.0.extract_if(.., |note| note.0 == id.0).next().map(|note| Data(note.1));
+        let (fields, keys) = (Named(fields.collect()), Named(keys.collect()));
+        let record = records::Task { task: id.0, status, passed, fields, keys, data };
+        (record != records::Task { task: id.0, ..Default::default() }).then_some(record)
+    };
+    program.task_ids().filter_map(record).collect()
 }

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use glam::Vec3;
 
+use super::fields::Format;
 use crate::decide::program::{Program, Status, TaskId};
 use crate::ids::NodeId;
 use crate::time::Time;
@@ -27,6 +28,10 @@ impl Run {
     pub(super) const MARKED: u8 = 16;
     /// It failed because its condition turned false while it ran.
     pub(super) const CUT_SHORT: u8 = 32;
+    /// It had succeeded before the game was loaded, so its next tick succeeds without running it.
+    pub(super) const DONE: u8 = 64;
+    /// A task under it is [`Run::DONE`]. That lapses when this one exits.
+    pub(super) const ABOVE_DONE: u8 = 128;
 
     pub fn new(program: &Program) -> Self {
         Self {
@@ -83,16 +88,18 @@ pub struct Timer(pub Slot<Time>);
 /// Plain data that fits into 64-bit words. Any bits must give some value, since they may come from a saved game.
 pub trait Word: Copy {
     const WORDS: usize = 1;
-    /// Whether the word is a [`NodeId`], which a saved game must turn into a name.
-    const IS_NODE: bool = false;
+    /// What its words mean, in order. Each part's name is added to the slot's.
+    const PARTS: &[(&str, Format)];
 
     fn load(words: &[u64]) -> Self;
     fn store(self, words: &mut [u64]);
 }
 
 macro_rules! words {
-    ($($ty:ty: |$bits:ident| $load:expr, |$value:ident| $store:expr;)*) => {$(
+    ($($ty:ty, $format:ident: |$bits:ident| $load:expr, |$value:ident| $store:expr;)*) => {$(
         impl Word for $ty {
+            const PARTS: &[(&str, Format)] = &[("", Format::$format)];
+
             #[inline]
             fn load(words: &[u64]) -> Self {
                 let $bits = words[0];
@@ -109,28 +116,18 @@ macro_rules! words {
 }
 
 words! {
-    u64: |bits| bits, |value| value;
-    usize: |bits| bits as usize, |value| value as u64;
-    Option<usize>: |bits| (bits as usize).checked_sub(1), |value| value.map_or(0, |index| index as u64 + 1);
-    bool: |bits| bits != 0, |value| value.into();
-    f64: |bits| f64::from_bits(bits), |value| value.to_bits();
-    Time: |bits| Time::bounded(bits as i64), |value| value.0 as u64;
-}
-
-impl Word for NodeId {
-    const IS_NODE: bool = true;
-
-    fn load(words: &[u64]) -> Self {
-        Self(words[0])
-    }
-
-    fn store(self, words: &mut [u64]) {
-        words[0] = self.0;
-    }
+    u64, Count: |bits| bits, |value| value;
+    usize, Count: |bits| bits as usize, |value| value as u64;
+    Option<usize>, OptionalCount: |bits| (bits as usize).checked_sub(1), |value| value.map_or(0, |index| index as u64 + 1);
+    bool, Flag: |bits| bits != 0, |value| value.into();
+    f64, Real: |bits| f64::from_bits(bits), |value| value.to_bits();
+    Time, Time: |bits| Time::bounded(bits as i64), |value| value.0 as u64;
+    NodeId, Node: |bits| NodeId(bits), |value| value.0;
 }
 
 impl Word for Vec3 {
     const WORDS: usize = 2;
+    const PARTS: &[(&str, Format)] = &[("", Format::Point)];
 
     fn load(words: &[u64]) -> Self {
         Self::from_array([words[0], words[0] >> 32, words[1]].map(|bits| f32::from_bits(bits as u32)))

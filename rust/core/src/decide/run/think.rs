@@ -80,6 +80,7 @@ pub fn think(world: &mut World, host: &mut dyn Host, id: AgentId, delta: Time) {
     let Some(agent) = world.brains.agents.get_mut(id).filter(|agent| !agent.busy) else { return };
     agent.now += delta;
     let Some(program) = agent.program.clone().filter(|program| program.runs) else { return };
+    agent.has_begun = true;
     let (event, bound) = (agent.events.pop_front(), agent.bound);
     world.budget.charge(Work::Think);
     let started = debug::start_think(world, id);

@@ -10,7 +10,7 @@ pub struct Steps {
 
 impl Steps {
     pub fn build(b: &mut Builder) -> Self {
-        Self { children: b.children(), done: b.slot() }
+        Self { children: b.children(), done: b.cache() }
     }
 
     /// Asks the leading checks, and the first child that does something.
@@ -21,6 +21,14 @@ impl Steps {
 
     pub fn rewind(&self, cx: &mut Cx) {
         cx.store(self.done, 0);
+    }
+
+    pub fn passed(&self, run: &Run) -> usize {
+        run.load(self.done)
+    }
+
+    pub fn resume(&self, cx: &mut Cx) {
+        cx.store(self.done, cx.step_to_resume(&self.children));
     }
 
     pub fn tick(&self, cx: &mut Cx) -> Status {

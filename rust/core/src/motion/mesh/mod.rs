@@ -6,8 +6,8 @@
 mod borders;
 mod bounds;
 mod patch;
-mod saved;
 mod seams;
+mod snapshot;
 #[cfg(test)]
 pub(crate) mod tests;
 mod triangle;

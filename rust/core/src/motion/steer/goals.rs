@@ -86,7 +86,11 @@ impl Goal {
         } else {
             Aim::Towards { within: Setting::or(b, "within", f32::NEG_INFINITY), slows }
         };
-        let tracker = predicts.then(|| Tracker { lead: Setting::new(b, "lead"), last: b.slot(), velocity: b.slot() });
+        let tracker = predicts.then(|| Tracker {
+            lead: Setting::new(b, "lead"),
+            last: b.slot("last"),
+            velocity: b.slot("velocity"),
+        });
         Self { place: b.expression(if away { "from" } else { "to" }), aim, tracker }
     }
 }

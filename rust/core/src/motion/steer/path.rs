@@ -35,7 +35,7 @@ pub(super) struct FollowPath {
 impl FollowPath {
     pub fn new(b: &mut Builder) -> Self {
         let (look_ahead, within) = (Setting::new(b, "look_ahead"), Setting::new(b, "within"));
-        Self { points: b.expression("points"), loops: b.flag("loop"), look_ahead, within, leg: b.slot() }
+        Self { points: b.expression("points"), loops: b.flag("loop"), look_ahead, within, leg: b.slot("leg") }
     }
 }
 

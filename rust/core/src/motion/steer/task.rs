@@ -23,6 +23,7 @@ pub const KIND: Kind = Kind {
         Param::flag("flying", false, "Steers in height too, free of the ground and of gravity."),
     ],
     children: Children::AtLeastOne,
+    carries: Carries::AllChildren,
     build: |b| {
         Box::new(Steer {
             id: b.id(),

@@ -31,7 +31,7 @@ pub(super) struct Wander {
 impl Wander {
     pub fn new(b: &mut Builder) -> Self {
         let (jitter, range) = (Setting::new(b, "jitter"), Setting::or(b, "range", f32::INFINITY));
-        Self { jitter, range, home: b.slot(), course: b.slot() }
+        Self { jitter, range, home: b.slot("home"), course: b.slot("course") }
     }
 }
 

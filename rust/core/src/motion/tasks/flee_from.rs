@@ -16,7 +16,7 @@ pub const KIND: Kind = Kind {
     build: |b| {
         let (distance, speed) = (Setting::new(b, "distance"), Setting::new(b, "speed"));
         let (from, orders) = (b.expression("from"), Orders::of(b));
-        Box::new(FleeFrom { orders, from, distance, speed, goal: b.slot(), rethink: b.timer() })
+        Box::new(FleeFrom { orders, from, distance, speed, goal: b.slot("goal"), rethink: b.timer("rethink") })
     },
     ..MOVEMENT
 };

@@ -60,7 +60,7 @@ pub(super) struct Approach {
 
 impl Approach {
     pub fn new(b: &mut Builder) -> Self {
-        Self { orders: Orders::of(b), rest: b.timer() }
+        Self { orders: Orders::of(b), rest: b.lasting_timer("rest") }
     }
 
     /// Keeps a journey up to date, or starts one if `is_called_for`. Returns whether one is under way.

@@ -19,7 +19,16 @@ pub const KIND: Kind = Kind {
             b.error("`min` is more than `max`. Swap them.");
         }
         let (from, face, approach) = (b.expression("from"), b.flag("face"), Approach::new(b));
-        Box::new(KeepDistance { from, min, max, speed, face, approach, is_backing: b.slot(), refuge: b.slot() })
+        Box::new(KeepDistance {
+            from,
+            min,
+            max,
+            speed,
+            face,
+            approach,
+            is_backing: b.slot("is_backing"),
+            refuge: b.slot("refuge"),
+        })
     },
     ..MOVEMENT
 };

@@ -16,10 +16,10 @@ pub const KIND: Kind = Kind {
             orders: Orders::of(b),
             seconds: b.number("seconds"),
             angle: Setting::new(b, "angle"),
-            start: b.slot(),
-            end: b.timer(),
-            ahead: b.slot(),
-            is_mirrored: b.slot(),
+            start: b.slot("start"),
+            end: b.timer("end"),
+            ahead: b.slot("ahead"),
+            is_mirrored: b.slot("is_mirrored"),
         })
     },
     ..MOVEMENT

@@ -20,7 +20,7 @@ pub const KIND: Kind = Kind {
             speed,
             within,
             stop: b.flag("stop"),
-            is_new: b.slot(),
+            is_new: b.slot("is_new"),
         })
     },
     ..MOVEMENT

@@ -28,8 +28,8 @@ pub const KIND: Kind = Kind {
             speed: Setting::new(b, "speed"),
             tour,
             wait: b.number("wait"),
-            stay: b.slot(),
-            leave: b.timer(),
+            stay: b.slot("stay"),
+            leave: b.timer("leave"),
         })
     },
     ..MOVEMENT

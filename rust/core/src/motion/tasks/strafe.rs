@@ -20,10 +20,10 @@ pub const KIND: Kind = Kind {
             seconds: b.number("seconds"),
             starts_left: (side != "random").then_some(side == "left"),
             speed: Setting::new(b, "speed"),
-            end: b.timer(),
-            may_turn_back: b.timer(),
-            goes_left: b.slot(),
-            radius: b.slot(),
+            end: b.timer("end"),
+            may_turn_back: b.timer("may_turn_back"),
+            goes_left: b.slot("goes_left"),
+            radius: b.slot("radius"),
         })
     },
     ..MOVEMENT

@@ -16,7 +16,7 @@ pub const KIND: Kind = Kind {
     build: |b| {
         let (radius, speed) = (Setting::new(b, "radius"), Setting::new(b, "speed"));
         let (orders, around, wait) = (Orders::of(b), b.expression("around"), b.number("wait"));
-        Box::new(Wander { orders, around, radius, speed, wait, rest: b.timer() })
+        Box::new(Wander { orders, around, radius, speed, wait, rest: b.timer("rest") })
     },
     ..MOVEMENT
 };

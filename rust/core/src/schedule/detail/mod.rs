@@ -1,6 +1,7 @@
 //! Level of detail: agents that nobody is near think, sense and avoid less often.
 
 mod saved;
+mod snapshot;
 
 use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};

@@ -1,66 +1,26 @@
-//! Levels of detail, as a saved game holds them.
-
-use serde::{Deserialize, Serialize};
+//! An agent's level of detail, to and from the record of a save.
 
 use super::{Detail, Level};
-use crate::ids::{AgentId, SpaceId};
-use crate::save::{Fit, Part};
-use crate::schedule::{Order, Turn};
+use crate::ids::AgentId;
+use crate::records::{self, Seconds, same_words};
 use crate::time::Time;
-use crate::world::World;
 
-#[derive(Serialize, Deserialize)]
-pub struct SavedDetail {
-    level: Level,
-    awake_until: Time,
-    turn: Turn,
-}
+same_words!(records::DetailLevel, Level: Full, Half, Quarter, Asleep);
 
-impl SavedDetail {
+impl Detail {
+    pub fn record(&self, agent: AgentId) -> records::Detail {
+        let member = self.members.get(agent);
+        member
+            .map(|it| records::Detail { level: it.level.into(), awake_until: Seconds(it.awake_until) })
+            .unwrap_or_default()
+    }
+
     /// The level sets the rates of the agent's other turns, so it is put back before they are.
-    pub(crate) fn load_level(&self, detail: &mut Detail, agent: AgentId) {
-        if detail.members.contains_key(agent) {
-            detail.set_level(agent, self.level);
-        }
-    }
-}
-
-impl Part for Detail {
-    type Agent = SavedDetail;
-    type Shared = Vec<(SpaceId, Order<AgentId>)>;
-
-    fn save_agent(world: &World, agent: AgentId) -> Option<SavedDetail> {
-        let member = world.detail.members.get(agent)?;
-        let turn = world.detail.rotas.get(member.space)?.turn(agent)?;
-        Some(SavedDetail { level: member.level, awake_until: member.awake_until, turn })
-    }
-
-    fn load_agent(world: &mut World, agent: AgentId, state: SavedDetail, _fit: &Fit) {
-        let Self { members, rotas, .. } = &mut world.detail;
-        if let Some(member) = members.get_mut(agent)
-            && let Some(rota) = rotas.get_mut(member.space)
-            && let Some(turn) = rota.turn(agent)
-        {
-            member.awake_until = state.awake_until;
-            rota.join(agent, turn.resumed(state.turn));
-        }
-    }
-
-    fn save_shared(world: &World) -> Self::Shared {
-        world
-            .detail
-            .rotas
-            .iter()
-            .filter(|(_, rota)| !rota.is_empty())
-            .map(|(space, rota)| (space, rota.order()))
-            .collect()
-    }
-
-    fn load_shared(world: &mut World, orders: Self::Shared) {
-        for (space, order) in orders {
-            if let Some(rota) = world.detail.rotas.get_mut(space) {
-                rota.set_order(order);
-            }
+    pub fn restore(&mut self, agent: AgentId, saved: &records::Detail) {
+        if let Some(member) = self.members.get_mut(agent) {
+            // An agent thinks once before it may sleep.
+            member.awake_until = saved.awake_until.0.max(Time(1));
+            self.set_level(agent, saved.level.into());
         }
     }
 }

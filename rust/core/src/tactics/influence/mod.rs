@@ -4,6 +4,7 @@
 //! when it is read, so a layer that nobody stamps costs nothing in a frame. After a new bake they are spread again.
 
 mod layer;
+mod saved;
 mod spelling;
 
 use std::collections::BTreeMap;
@@ -99,7 +100,7 @@ pub(super) struct Influence {
 type Stamps = Vec<(Stamp, Time)>;
 
 #[derive(Serialize, Deserialize)]
-pub struct SavedInfluence {
+pub struct RawInfluence {
     now: Time,
     named: Vec<(String, Stamps)>,
     /// Each with the time until it is stamped again.
@@ -127,10 +128,10 @@ impl Influence {
         }
     }
 
-    pub fn save(&self) -> SavedInfluence {
+    pub fn save(&self) -> RawInfluence {
         let stamps = |layer: &Layer| layer.stamps.iter().copied().collect();
         let kept = |(&(kept, faction), layer): (_, &Layer)| (kept, faction, layer.refresh_at - self.now, stamps(layer));
-        SavedInfluence {
+        RawInfluence {
             now: self.now,
             named: self.named.iter().map(|(name, layer)| (name.clone(), stamps(layer))).collect(),
             kept: self.kept.iter().map(kept).collect(),
@@ -138,7 +139,7 @@ impl Influence {
     }
 
     /// Comes after [`Influence::forget_stamps`].
-    pub fn load(&mut self, saved: SavedInfluence) {
+    pub fn load(&mut self, saved: RawInfluence) {
         let now = saved.now.clamp(Time::ZERO, Time::NEVER);
         let sound = |stamps: Stamps| stamps.into_iter().filter(|it| it.0.is_sound() && it.1 <= now).collect();
         self.now = now;

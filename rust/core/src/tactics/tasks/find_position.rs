@@ -22,7 +22,14 @@ pub const KIND: Kind = Kind {
             query.require(crate::tactics::query::Measure::Taken, 0.0);
         }
         let (store, store_node) = (b.key("store"), b.key("store_node"));
-        Box::new(FindPosition { errand: Errand::new(b), query, store, store_node, child, has_point: b.slot() })
+        Box::new(FindPosition {
+            errand: Errand::new(b),
+            query,
+            store,
+            store_node,
+            child,
+            has_point: b.slot("has_point"),
+        })
     },
     ..TACTICS
 };

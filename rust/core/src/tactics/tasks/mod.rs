@@ -39,7 +39,7 @@ struct Errand {
 
 impl Errand {
     fn new(b: &mut Builder) -> Self {
-        Self { task: b.id(), speed: b.slot(), rested: b.timer() }
+        Self { task: b.id(), speed: b.slot("speed"), rested: b.lasting_timer("rested") }
     }
 
     fn owner(self) -> Owner {

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use super::*;
-use crate::decide::run::{Argument, Event, Word};
+use crate::decide::run::{Argument, Event, Format, Word};
 use crate::tactics::cover::{self, Hold};
 use crate::tactics::field::{STANDING, Sight, Subject};
 use crate::tactics::query::{Measure, RADIUS, RESOURCE, TESTS};
@@ -74,17 +74,17 @@ pub const KIND: Kind = Kind {
             look_seconds: b.number("look_seconds"),
             most_blind_peeks: b.number("blind_peeks"),
             keeps: b.flag("keep"),
-            phase: b.slot(),
-            hold: b.slot(),
-            peek: b.slot(),
-            checked_for: b.slot(),
-            shunned: b.slot(),
-            nearest: b.slot(),
-            peeks_left: b.slot(),
-            blind_peeks: b.slot(),
-            misses: b.slot(),
-            check: b.timer(),
-            wait: b.timer(),
+            phase: b.choice_slot("phase", Phase::NAMES.map(String::from).into()),
+            hold: b.slot("cover"),
+            peek: b.slot("peek"),
+            checked_for: b.slot("checked_for"),
+            shunned: b.slot("shunned"),
+            nearest: b.slot("nearest"),
+            peeks_left: b.slot("peeks_left"),
+            blind_peeks: b.slot("blind_peeks"),
+            misses: b.slot("misses"),
+            check: b.timer("check"),
+            wait: b.timer("wait"),
         })
     },
     ..TACTICS
@@ -101,14 +101,20 @@ enum Phase {
     Acting,
 }
 
+impl Phase {
+    const NAMES: [&str; 6] = ["searching", "going", "hiding", "stepping_out", "looking", "acting"];
+}
+
 impl Word for Phase {
+    const PARTS: &[(&str, Format)] = &[("", Format::Choice)];
+
     fn load(words: &[u64]) -> Self {
         let all = [Self::Searching, Self::Going, Self::Hiding, Self::SteppingOut, Self::Looking, Self::Acting];
-        all.get(words[0] as usize).copied().unwrap_or(Self::Searching)
+        Option::<usize>::load(words).and_then(|index| all.get(index).copied()).unwrap_or(Self::Searching)
     }
 
     fn store(self, words: &mut [u64]) {
-        words[0] = self as u64;
+        Some(self as usize).store(words);
     }
 }
 

@@ -28,9 +28,9 @@ pub const KIND: Kind = Kind {
             radius: b.number("radius"),
             speed: b.number("speed"),
             store: b.key("store"),
-            node: b.slot(),
-            goal: b.slot(),
-            is_using: b.slot(),
+            node: b.slot("node"),
+            goal: b.slot("goal"),
+            is_using: b.slot("is_using"),
             child: b.children().first().copied(),
         })
     },

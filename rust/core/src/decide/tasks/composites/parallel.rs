@@ -7,6 +7,7 @@ pub const KIND: Kind = Kind {
            A child that has ended stays ended.",
     params: &[Param::new("succeed", Shape::Choice(&["all", "any"]), "Which of its children must succeed.")],
     children: Children::AtLeastOne,
+    carries: Carries::AllChildren,
     build: |b| Box::new(Parallel { children: b.children(), needs_all: b.text("succeed") == "all" }),
     ..Kind::LEAF
 };

@@ -17,6 +17,7 @@ pub const SELECTOR: Kind = Kind {
     help: "Tries its children in a random order. Succeeds when one succeeds, and fails when all have failed.",
     params: &[WEIGHTS, AVOID_REPEAT],
     children: Children::AtLeastOne,
+    carries: Carries::AnyChild,
     build: |b| build(b, Status::Failure),
     ..Kind::LEAF
 };
@@ -46,7 +47,13 @@ fn build(b: &mut Builder, goes_on: Status) -> Box<dyn Behavior> {
     }
     let weigh = |(index, child)| (child, given.items().get(index).map_or(Number::constant(1.0), |it| weight(b, it)));
     let children = children.into_iter().enumerate().map(weigh).collect();
-    Box::new(Shuffle { children, goes_on, avoid_repeat: b.flag(AVOID_REPEAT.name), current: b.slot(), last: b.slot() })
+    Box::new(Shuffle {
+        children,
+        goes_on,
+        avoid_repeat: b.flag(AVOID_REPEAT.name),
+        current: b.cache(),
+        last: b.child_slot("last"),
+    })
 }
 
 fn weight(b: &mut Builder, given: &Value) -> Number {
@@ -108,6 +115,13 @@ impl Behavior for Shuffle {
             }
             cx.set_mark(child, true);
             self.advance(cx);
+        }
+    }
+
+    fn resume(&self, cx: &mut Cx) {
+        match self.children.iter().position(|child| cx.is_running(child.0)) {
+            None => self.advance(cx),
+            running => cx.store(self.current, running),
         }
     }
 }

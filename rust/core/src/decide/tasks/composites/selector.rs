@@ -6,6 +6,7 @@ pub const KIND: Kind = Kind {
     help: "Tries its children in order. Succeeds when one succeeds, and fails when all have failed.",
     params: &[Param::flag("reactive", false, "An earlier child that could start aborts the one that runs.")],
     children: Children::AtLeastOne,
+    carries: Carries::AnyChild,
     build: |b| {
         let children = b.children();
         let is_test = children.iter().all(|&child| b.program()[child].is_test);
@@ -13,7 +14,7 @@ pub const KIND: Kind = Kind {
         let interrupts: Vec<bool> =
             children.iter().map(|&child| reactive || b.program()[child].def.kind == "interrupt").collect();
         let reactive = interrupts.contains(&true);
-        Box::new(Selector { children, is_test, reactive, interrupts, current: b.slot() })
+        Box::new(Selector { children, is_test, reactive, interrupts, current: b.cache() })
     },
     ..Kind::LEAF
 };
@@ -80,5 +81,16 @@ impl Behavior for Selector {
             }
         }
         Status::Failure
+    }
+
+    fn children_passed(&self, run: &Run) -> usize {
+        run.load(self.current)
+    }
+
+    /// Without its running child it tries the one after the last that failed, or else all again.
+    fn resume(&self, cx: &mut Cx) {
+        let failed = self.children.iter().rposition(|&child| cx.status(child) == Some(Status::Failure));
+        let untried = failed.map(|failed| failed + 1).filter(|&next| next < self.children.len());
+        cx.store(self.current, cx.running_place(&self.children).or(untried).unwrap_or(0));
     }
 }

@@ -10,10 +10,11 @@ pub const KIND: Kind = Kind {
         "Tests its earlier checks again on every think, and fails when one fails.",
     )],
     children: Children::AtLeastOne,
+    carries: Carries::AnyChild,
     build: |b| {
         let children = b.children();
         let checks = children.iter().take_while(|&&child| b.program()[child].is_test).count();
-        Box::new(Sequence { children, checks, reactive: b.flag("reactive"), current: b.slot() })
+        Box::new(Sequence { children, checks, reactive: b.flag("reactive"), current: b.cache() })
     },
     ..Kind::LEAF
 };
@@ -55,5 +56,13 @@ impl Behavior for Sequence {
             }
         }
         Status::Success
+    }
+
+    fn children_passed(&self, run: &Run) -> usize {
+        run.load(self.current)
+    }
+
+    fn resume(&self, cx: &mut Cx) {
+        cx.store(self.current, cx.step_to_resume(&self.children));
     }
 }

@@ -4,7 +4,7 @@ pub const KIND: Kind = Kind {
     name: "chance",
     help: "Draws once on entry, and either runs its child and gives its result, or fails.",
     params: &[Param::number("probability", 0.5, "", "How likely it is to run the child.").within(0.0, 1.0)],
-    build: |b| Box::new(Chance { child: b.child(), probability: b.number("probability"), won: b.slot() }),
+    build: |b| Box::new(Chance { child: b.child(), probability: b.number("probability"), won: b.slot("won") }),
     ..super::DECORATOR
 };
 
@@ -26,5 +26,9 @@ impl Behavior for Chance {
 
     fn tick(&self, cx: &mut Cx) -> Status {
         if cx.load(self.won) { cx.tick(self.child) } else { Status::Failure }
+    }
+
+    fn adopt(&self, cx: &mut Cx) {
+        cx.store(self.won, true);
     }
 }

@@ -7,7 +7,12 @@ pub const KIND: Kind = Kind {
            The cooldown goes on when the root starts again.",
     params: &[Param::number("seconds", 1.0, "s", "How long it fails for.")],
     build: |b| {
-        Box::new(Cooldown { child: b.child(), seconds: b.number("seconds"), duration: b.slot(), ready: b.timer() })
+        Box::new(Cooldown {
+            child: b.child(),
+            seconds: b.number("seconds"),
+            duration: b.slot("duration"),
+            ready: b.lasting_timer("ready"),
+        })
     },
     ..super::DECORATOR
 };

@@ -4,7 +4,7 @@ pub const KIND: Kind = Kind {
     name: "delay",
     help: "Waits, then runs its child and gives its result.",
     params: &[Param::number("seconds", 1.0, "s", "How long it waits first.")],
-    build: |b| Box::new(Delay { child: b.child(), seconds: b.number("seconds"), start: b.timer() }),
+    build: |b| Box::new(Delay { child: b.child(), seconds: b.number("seconds"), start: b.timer("start") }),
     ..super::DECORATOR
 };
 
@@ -27,4 +27,6 @@ impl Behavior for Delay {
     fn tick(&self, cx: &mut Cx) -> Status {
         if cx.expired(self.start) { cx.tick(self.child) } else { Status::Running }
     }
+
+    fn adopt(&self, _cx: &mut Cx) {}
 }

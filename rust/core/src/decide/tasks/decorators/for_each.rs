@@ -11,7 +11,7 @@ pub const KIND: Kind = Kind {
     ],
     build: |b| {
         let (array, key) = (b.expression("array"), b.key("key").unwrap_or_default());
-        Box::new(ForEach { id: b.id(), child: b.child(), array, key, index: b.slot() })
+        Box::new(ForEach { id: b.id(), child: b.child(), array, key, index: b.slot("index") })
     },
     ..super::DECORATOR
 };

@@ -10,9 +10,10 @@ mod run_limit;
 mod subtree;
 mod timeout;
 
-use crate::decide::kind::{Children, Kind};
+use crate::decide::prelude::*;
 
-const DECORATOR: Kind = Kind { family: "Decorators", children: Children::One, ..Kind::LEAF };
+const DECORATOR: Kind =
+    Kind { family: "Decorators", children: Children::One, carries: Carries::AnyChild, ..Kind::LEAF };
 
 pub const KINDS: &[Kind] = &[
     invert::KIND,

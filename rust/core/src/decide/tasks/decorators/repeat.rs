@@ -49,7 +49,7 @@ struct Rounds {
 }
 
 fn build(b: &mut Builder, times: Number, again_on: Status, otherwise: Status) -> Box<dyn Behavior> {
-    Box::new(Rounds { child: b.child(), times, again_on, otherwise, left: b.slot() })
+    Box::new(Rounds { child: b.child(), times, again_on, otherwise, left: b.slot("left") })
 }
 
 impl Behavior for Rounds {

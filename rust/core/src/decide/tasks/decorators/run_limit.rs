@@ -9,7 +9,7 @@ pub const KIND: Kind = Kind {
     ],
     build: |b| {
         let counts_starts = b.text("count") == "starts";
-        Box::new(RunLimit { child: b.child(), times: b.number("times"), counts_starts, used: b.slot() })
+        Box::new(RunLimit { child: b.child(), times: b.number("times"), counts_starts, used: b.lasting_slot("used") })
     },
     ..super::DECORATOR
 };

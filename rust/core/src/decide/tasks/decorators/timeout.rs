@@ -4,7 +4,9 @@ pub const KIND: Kind = Kind {
     name: "timeout",
     help: "Gives its child's result, or aborts the child and fails when that takes too long.",
     params: &[Param::number("seconds", 5.0, "s", "How long the child may run.")],
-    build: |b| Box::new(Timeout { id: b.id(), child: b.child(), seconds: b.number("seconds"), limit: b.timer() }),
+    build: |b| {
+        Box::new(Timeout { id: b.id(), child: b.child(), seconds: b.number("seconds"), limit: b.timer("limit") })
+    },
     ..super::DECORATOR
 };
 

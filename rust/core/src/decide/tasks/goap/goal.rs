@@ -65,7 +65,7 @@ impl Goal {
         }
         let is_discrete = |key: &KeyId| matches!(b.program()[*key].ty, Type::Bool | Type::Text | Type::Node);
         let discrete_keys = keys.into_iter().filter(is_discrete).collect();
-        let (rest, hopeless_at) = (b.timer(), b.slot());
+        let (rest, hopeless_at) = (Timer(b.cache()), b.cache());
         Some(Self { name, wants, priority, needs, actions, planned_keys, discrete_keys, rest, hopeless_at })
     }
 

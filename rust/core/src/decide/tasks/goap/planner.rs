@@ -20,18 +20,21 @@ pub const KIND: Kind = Kind {
         Param::number("max_nodes", 1000.0, "", "How many states one search may hold.").within(2.0, 50_000.0),
     ],
     children: Children::AtLeastOne,
+    carries: Carries::AnyChild,
     build: |b| {
         let repertoire = Repertoire::build(b, check_travel);
+        let goals = Goal::build_all(b, &repertoire);
+        let names = goals.iter().map(|goal| goal.name.clone()).collect();
         Box::new(Goap {
             id: b.id(),
-            goals: Goal::build_all(b, &repertoire),
+            goals,
             repertoire,
             max_nodes: b.number("max_nodes"),
-            pursued: b.slot(),
-            sought: b.slot(),
-            sought_since: b.slot(),
-            trials: b.slot(),
-            searched: b.slot(),
+            pursued: b.choice_slot("goal", names),
+            sought: b.cache(),
+            sought_since: b.cache(),
+            trials: b.cache(),
+            searched: b.cache(),
         })
     },
     ..Kind::LEAF

@@ -16,10 +16,13 @@ pub const KIND: Kind = Kind {
             .within(1.0, 128.0),
     ],
     children: Children::AtLeastOne,
+    carries: Carries::AnyChild,
     build: |b| {
         let repertoire = Repertoire::build(b, |_| {});
         let (tasks, max_depth) = (network::build(b, &repertoire), b.number("max_depth"));
-        Box::new(Htn { id: b.id(), tasks, repertoire, max_depth, reactive: b.flag("reactive"), method: b.slot() })
+        let methods = tasks.iter().take(1).flat_map(|task| &task.methods).map(|method| method.label.clone());
+        let method = b.choice_slot("method", methods.collect());
+        Box::new(Htn { id: b.id(), tasks, repertoire, max_depth, reactive: b.flag("reactive"), method })
     },
     ..Kind::LEAF
 };
@@ -31,7 +34,7 @@ struct Htn {
     max_depth: Number,
     reactive: bool,
     /// The first task's method that the plan comes from.
-    method: Slot<usize>,
+    method: Slot<Option<usize>>,
 }
 
 impl Htn {
@@ -55,7 +58,7 @@ impl Htn {
         let (plan, work) = self.plan(cx, first_methods, attempts);
         if let Some(plan) = plan {
             self.repertoire.adopt(cx, plan, attempts);
-            cx.store(self.method, work.first_method());
+            cx.store(self.method, Some(work.first_method()));
             if cx.is_watched() {
                 let text = format!("{}: {}", work.describe(), self.repertoire.describe(cx, &plan));
                 cx.explain(self.id, || text);
@@ -83,7 +86,7 @@ impl Behavior for Htn {
         loop {
             self.repertoire.review(cx, None);
             if self.repertoire.has_plan(cx) {
-                let earlier = cx.load(self.method);
+                let earlier = cx.load(self.method).unwrap_or(0);
                 if self.reactive && earlier > 0 && attempts.may_plan() {
                     self.replan(cx, earlier, &mut attempts);
                 }

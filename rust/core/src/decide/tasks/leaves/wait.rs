@@ -4,7 +4,7 @@ pub const KIND: Kind = Kind {
     name: "wait",
     help: "Succeeds after a while.",
     params: &[Param::number("seconds", 1.0, "s", "How long it runs for.")],
-    build: |b| Box::new(Wait { seconds: b.number("seconds"), end: b.timer() }),
+    build: |b| Box::new(Wait { seconds: b.number("seconds"), end: b.timer("end") }),
     ..super::LEAF
 };
 

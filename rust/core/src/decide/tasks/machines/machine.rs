@@ -13,6 +13,7 @@ pub const KIND: Kind = Kind {
         Param::flag("history", false, "After it was interrupted, it starts in the state that it was in."),
     ],
     children: Children::AtLeastOne,
+    carries: Carries::AnyChild,
     build: |b| {
         let def = b.def();
         let names: Vec<&str> = def.children.iter().map(|state| state.name.as_str()).collect();
@@ -23,7 +24,14 @@ pub const KIND: Kind = Kind {
             lint::machine(b, &transitions, &states);
         }
         let history = b.flag("history");
-        Box::new(Machine { id: b.id(), transitions, states, history, current: b.slot(), dwell: b.timer() })
+        Box::new(Machine {
+            id: b.id(),
+            transitions,
+            states,
+            history,
+            current: b.child_slot("state"),
+            dwell: b.timer("dwell"),
+        })
     },
     ..Kind::LEAF
 };
@@ -33,18 +41,18 @@ struct Machine {
     transitions: Vec<Transition>,
     states: Vec<Entry>,
     history: bool,
-    current: Slot<usize>,
+    current: Slot<Option<usize>>,
     dwell: Timer,
 }
 
 impl Machine {
     fn current(&self, cx: &Cx) -> usize {
-        cx.load(self.current).min(self.states.len() - 1)
+        cx.load(self.current).unwrap_or(0).min(self.states.len() - 1)
     }
 
     fn switch_to(&self, cx: &mut Cx, index: usize) {
         let state = &self.states[index];
-        cx.store(self.current, index);
+        cx.store(self.current, Some(index));
         let dwell = state.min_seconds.time(cx);
         cx.start(self.dwell, dwell);
         self.transitions.iter().chain(&state.transitions).for_each(|transition| transition.arm(cx));
@@ -92,7 +100,18 @@ impl Behavior for Machine {
 
     fn exit(&self, cx: &mut Cx, outcome: Status) {
         if !(self.history && outcome == Status::Running) {
-            cx.store(self.current, 0);
+            cx.store(self.current, None);
         }
+    }
+
+    /// A timer that the save lacks counts from when the state was entered, as if its transition had been there.
+    fn resume(&self, cx: &mut Cx) {
+        let saved = cx.load(self.current);
+        let running = self.states.iter().position(|state| cx.is_running(state.task));
+        let Some(state) = saved.filter(|_| running.is_none() || running == saved).map(|it| &self.states[it]) else {
+            return self.switch_to(cx, running.unwrap_or(0));
+        };
+        let entered = (cx.load(self.dwell.0) - state.min_seconds.time(cx)).min(cx.now);
+        self.transitions.iter().chain(&state.transitions).for_each(|transition| transition.resume(cx, entered));
     }
 }

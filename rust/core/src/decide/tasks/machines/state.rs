@@ -13,6 +13,7 @@ pub const KIND: Kind = Kind {
         Param::new("on_exit", Shape::Actions, "Tasks that take no time, run after the child has exited."),
     ],
     children: Children::AtMostOne,
+    carries: Carries::AnyChild,
     parents: &["machine"],
     ..Kind::LEAF
 };
@@ -95,4 +96,6 @@ impl Behavior for State {
     fn exit(&self, cx: &mut Cx, _outcome: Status) {
         self.on_exit.iter().for_each(|&action| cx.act(action));
     }
+
+    fn adopt(&self, _cx: &mut Cx) {}
 }

@@ -1,5 +1,8 @@
+use std::collections::HashMap;
+
 use crate::decide::finding::suggest;
 use crate::decide::prelude::*;
+use crate::time::Time;
 
 const FIELDS: &[Param] = &[
     Param::text("to", "The name of a state of the same machine.").required(),
@@ -33,7 +36,9 @@ pub enum Done {
 
 /// Reads the present task's transitions. `states` are the names in its machine.
 pub fn build(b: &mut Builder, states: &[&str]) -> Vec<Transition> {
+    let mut timers = timer_names(&b.value("transitions")).into_iter();
     b.records("transitions", |b| {
+        let timer = timers.next().unwrap_or_default();
         let name = b.text("to");
         let to = states.iter().position(|state| *state == name);
         if to.is_none() && b.given("to").is_some() {
@@ -43,7 +48,7 @@ pub fn build(b: &mut Builder, states: &[&str]) -> Vec<Transition> {
             to: to.unwrap_or_default(),
             condition: b.expression("condition"),
             event: b.given("event").map(Value::to_string),
-            after: b.optional_number("after").map(|after| (after, b.timer())),
+            after: b.optional_number("after").map(|after| (after, b.timer(&timer))),
             done: match b.text("done").as_str() {
                 "" => None,
                 "any" => Some(Done::Any),
@@ -53,7 +58,35 @@ pub fn build(b: &mut Builder, states: &[&str]) -> Vec<Transition> {
     })
 }
 
+/// What a save calls each transition's timer: all that the transition says, but for its duration unless that is all
+/// that tells it from another.
+fn timer_names(transitions: &Value) -> Vec<String> {
+    let describe = |transition: &Map, fields: &[&str]| {
+        let said = fields.iter().filter_map(|&field| Some(format!("{field} {}", transition.get(field)?)));
+        said.collect::<Vec<_>>().join(", ")
+    };
+    const SAID: [&str; 5] = ["to", "event", "done", "condition", "after"];
+    let transitions = || transitions.items().iter().filter_map(Value::as_map);
+    let mut counts = HashMap::<String, usize>::new();
+    for timed in transitions().filter(|transition| transition.get("after").is_some()) {
+        *counts.entry(describe(timed, &SAID[..4])).or_default() += 1;
+    }
+    let name = |transition| {
+        let short = describe(transition, &SAID[..4]);
+        if counts.get(&short) > Some(&1) { describe(transition, &SAID) } else { short }
+    };
+    transitions().map(name).collect()
+}
+
 impl Transition {
+    /// Starts a timer that a save did not hold, from when the state was entered.
+    pub fn resume(&self, cx: &mut Cx, entered: Time) {
+        if let Some((after, timer)) = self.after.as_ref().filter(|after| cx.load(after.1.0) == Time::ZERO) {
+            let deadline = entered + after.time(cx);
+            cx.store(timer.0, deadline);
+        }
+    }
+
     /// Call this when a state that it leads from is entered.
     pub fn arm(&self, cx: &mut Cx) {
         if let Some((after, timer)) = &self.after {

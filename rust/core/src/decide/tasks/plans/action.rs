@@ -21,6 +21,7 @@ pub const KIND: Kind = Kind {
         Param::number("cost", 1.0, "", "A `goap` finds the plan of the least cost."),
     ],
     children: Children::AtLeastOne,
+    carries: Carries::AnyChild,
     parents: &["goap", "htn"],
     ..Kind::LEAF
 };
@@ -57,7 +58,7 @@ pub fn build(b: &mut Builder) -> (Box<dyn Behavior>, Action) {
         number => Some(Expression::constant(number)),
     };
     let cost = cost.unwrap_or_else(|| Expression::constant(Value::Null));
-    let action = Action { task: b.id(), effects: effects.into(), cost, rest: b.timer() };
+    let action = Action { task: b.id(), effects: effects.into(), cost, rest: b.lasting_timer("rest") };
     (Box::new(Performance { id: b.id(), effects: action.effects.clone(), written, steps: Steps::build(b) }), action)
 }
 
@@ -75,5 +76,13 @@ impl Behavior for Performance {
             Status::Success => Status::succeed_if(realise(cx, self.id, &self.effects[..self.written])),
             status => status,
         }
+    }
+
+    fn children_passed(&self, run: &Run) -> usize {
+        self.steps.passed(run)
+    }
+
+    fn resume(&self, cx: &mut Cx) {
+        self.steps.resume(cx);
     }
 }

@@ -1,4 +1,4 @@
-use crate::decide::run::Word;
+use crate::decide::run::{Format, Word};
 
 pub const MOST_STEPS: usize = 64;
 
@@ -39,6 +39,7 @@ impl FromIterator<usize> for Plan {
 
 impl Word for Plan {
     const WORDS: usize = MOST_STEPS / size_of::<u64>();
+    const PARTS: &[(&str, Format)] = &[("", Format::Children(Self::WORDS))];
 
     fn load(words: &[u64]) -> Self {
         let mut plan = Self::EMPTY;

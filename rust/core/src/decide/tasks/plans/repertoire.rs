@@ -63,7 +63,7 @@ impl Repertoire {
             b.error(format!("a planner takes at most {MOST_ACTIONS} actions. Split it into several."));
             actions.truncate(MOST_ACTIONS);
         }
-        Self { planner: b.id(), actions, retry: b.number("retry"), plan: b.slot() }
+        Self { planner: b.id(), actions, retry: b.number("retry"), plan: b.slot("plan") }
     }
 
     pub fn members(&self, set: ActionSet) -> impl Iterator<Item = (usize, &Action)> {

@@ -13,6 +13,7 @@ pub const KIND: Kind = Kind {
             .within(0.0, 1.0),
     ],
     children: Children::AtLeastOne,
+    carries: Carries::AnyChild,
     build: |b| {
         let (inertia, spread) = (b.number("inertia"), b.number("spread"));
         Box::new(Utility { id: b.id(), inertia, spread, options: b.parts(option::build) })

@@ -13,6 +13,7 @@ pub const KIND: Kind = Kind {
         Param::number("cooldown", 0.0, "s", "How long it scores 0 after it ended or was aborted."),
     ],
     children: Children::AtLeastOne,
+    carries: Carries::AnyChild,
     parents: &["utility"],
     ..Kind::LEAF
 };
@@ -35,7 +36,13 @@ struct Choice {
 
 pub fn build(b: &mut Builder) -> (Box<dyn Behavior>, Entry) {
     let considerations = b.records("considerations", Consideration::build).into_iter().flatten().collect();
-    let entry = Entry { task: b.id(), score: b.slot(), weight: b.number("weight"), considerations, ready: b.timer() };
+    let entry = Entry {
+        task: b.id(),
+        score: b.cache(),
+        weight: b.number("weight"),
+        considerations,
+        ready: b.lasting_timer("ready"),
+    };
     (Box::new(Choice { cooldown: b.number("cooldown"), ready: entry.ready, steps: Steps::build(b) }), entry)
 }
 
@@ -71,5 +78,13 @@ impl Behavior for Choice {
     fn exit(&self, cx: &mut Cx, _outcome: Status) {
         let cooldown = self.cooldown.time(cx);
         cx.start(self.ready, cooldown);
+    }
+
+    fn children_passed(&self, run: &Run) -> usize {
+        self.steps.passed(run)
+    }
+
+    fn resume(&self, cx: &mut Cx) {
+        self.steps.resume(cx);
     }
 }

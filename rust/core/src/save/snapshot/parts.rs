@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fit, Part};
+use super::Part;
 use crate::ids::AgentId;
 use crate::world::World;
 
 macro_rules! parts {
     ($($name:ident: $part:ty,)*) => {
-        /// A save from before a part existed lacks its field, and leaves that part as it is.
         #[derive(Serialize, Deserialize)]
         pub(super) struct AgentParts {
             $($name: Option<<$part as Part>::Agent>,)*
@@ -16,7 +15,7 @@ macro_rules! parts {
 
         #[derive(Serialize, Deserialize)]
         pub(super) struct SharedParts {
-            $($name: Option<<$part as Part>::Shared>,)*
+            $($name: <$part as Part>::Shared,)*
         }
 
         impl AgentParts {
@@ -24,18 +23,18 @@ macro_rules! parts {
                 Self { $($name: <$part>::save_agent(world, agent),)* }
             }
 
-            pub fn load(self, world: &mut World, agent: AgentId, fit: &Fit) {
-                $(self.$name.into_iter().for_each(|state| <$part>::load_agent(world, agent, state, fit));)*
+            pub fn load(self, world: &mut World, agent: AgentId) {
+                $(self.$name.into_iter().for_each(|state| <$part>::load_agent(world, agent, state));)*
             }
         }
 
         impl SharedParts {
             pub fn save(world: &World) -> Self {
-                Self { $($name: Some(<$part>::save_shared(world)),)* }
+                Self { $($name: <$part>::save_shared(world),)* }
             }
 
             pub fn load(self, world: &mut World) {
-                $(self.$name.into_iter().for_each(|state| <$part>::load_shared(world, state));)*
+                $(<$part>::load_shared(world, self.$name);)*
             }
         }
     };

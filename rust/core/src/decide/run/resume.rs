@@ -1,0 +1,158 @@
+//! Lays a saved agent's tasks out in its present tree, which may have been edited since.
+//!
+//! Whatever was running and can still be reached goes on, and a step that had finished does not run again.
+
+use super::interpreter::Cx;
+use super::state::Run;
+use crate::decide::kind::Carries;
+use crate::decide::program::{Program, TaskId};
+use crate::decide::value::Value;
+use crate::records::{self, Status};
+
+/// A saved tree, and where each of its tasks is in the present one.
+pub struct Fit {
+    pub tree: records::Tree,
+    pub twins: Vec<Option<TaskId>>,
+}
+
+impl Fit {
+    pub fn twin(&self, saved: u32) -> Option<TaskId> {
+        *self.twins.get(saved as usize)?
+    }
+
+    fn parent(&self, saved: u32) -> Option<u32> {
+        self.tree.tasks.get(saved as usize)?.parent
+    }
+}
+
+/// What remains to be done once an agent's other systems are loaded too.
+#[derive(Default)]
+pub struct Resumption {
+    /// The tasks that run, parents first.
+    running: Vec<TaskId>,
+    /// Those of them that were not running when the game was saved.
+    adopting: Vec<TaskId>,
+    /// The fields, by task and index, that must be evaluated.
+    unset: Vec<(TaskId, usize)>,
+    /// The innermost saved tasks that were running, and do not go on.
+    pub lost: Vec<u32>,
+}
+
+impl Resumption {
+    pub fn is_running(&self, task: TaskId) -> bool {
+        self.running.binary_search(&task).is_ok()
+    }
+
+    pub(super) fn finish(&self, cx: &mut Cx) {
+        let program = cx.program;
+        for field in self.unset.iter().map(|&(task, index)| &program[task].fields[index]) {
+            let value = field.source.as_ref().map_or(0.0, |source| source.get(cx));
+            cx.run.words[field.word] = value.to_bits();
+        }
+        self.adopting.iter().for_each(|&task| program[task].behavior.adopt(cx));
+        self.running.iter().for_each(|&task| program[task].behavior.resume(cx));
+    }
+}
+
+/// What is known of one task of the present tree.
+#[derive(Clone, Copy, Default)]
+struct Past {
+    was_running: bool,
+    had_running_child: bool,
+    /// It, or a task around it, had succeeded.
+    was_done: bool,
+    /// It would go on if its parent did.
+    could_run: bool,
+    /// An innermost running task would then go on too.
+    leads_to_leaf: bool,
+}
+
+pub(super) fn lay_out(program: &Program, fit: &Fit, saved: &[records::Task]) -> (Run, Resumption) {
+    let (mut run, mut resumption, pasts) = (Run::new(program), Resumption::default(), pasts(program, fit, saved));
+    let past = |task: TaskId| pasts[task.0 as usize];
+    for id in program.task_ids() {
+        let parent = program[id].parent;
+        if past(id).could_run
+            && parent.is_none_or(|parent| run.has(parent, Run::RUNNING) && carries(program, &pasts, parent, id))
+        {
+            run.flags[id.0 as usize] = Run::RUNNING;
+            resumption.running.push(id);
+            resumption.adopting.extend((!past(id).was_running).then_some(id));
+        } else if past(id).was_done
+            && !parent.is_some_and(|parent| past(parent).was_done && !run.has(parent, Run::RUNNING))
+        {
+            run.flags[id.0 as usize] = Run::DONE | Run::SUCCEEDED;
+            program.lineage(id).skip(1).for_each(|outer| run.flags[outer.0 as usize] |= Run::ABOVE_DONE);
+        }
+    }
+    for task in saved {
+        let twin = fit.twin(task.task);
+        let goes_on = twin.is_some_and(|twin| run.has(twin, Run::RUNNING));
+        let is_running_child =
+            |child: &records::Task| child.status == Status::Running && fit.parent(child.task) == Some(task.task);
+        if task.status == Status::Running && !goes_on && !saved.iter().any(is_running_child) {
+            resumption.lost.push(task.task);
+        }
+        let Some(twin) = twin else { continue };
+        // How a child stands with its parent means nothing to another.
+        if !goes_on && fit.parent(task.task).and_then(|parent| fit.twin(parent)) == program[twin].parent {
+            let failed = if task.status == Status::Failed { Run::FAILED } else { 0 };
+            run.flags[twin.0 as usize] |= failed | if task.passed { Run::MARKED } else { 0 };
+        }
+        let place_of = |child: &Value| {
+            let child = fit.twin(child.as_number()? as u32)?;
+            program[twin].children.iter().position(|&present| present == child)
+        };
+        for (index, field) in program[twin].fields.iter().enumerate().filter(|it| goes_on || it.1.is_lasting) {
+            match task.fields.0.iter().find(|saved| saved.0 == field.name) {
+                Some((_, value)) => field.load(value, &mut run.words, place_of),
+                None => resumption.unset.extend(field.source.is_some().then_some((twin, index))),
+            }
+        }
+    }
+    for &task in &resumption.adopting {
+        let sourced = program[task].fields.iter().enumerate().filter(|field| field.1.source.is_some());
+        resumption.unset.extend(sourced.map(|field| (task, field.0)));
+    }
+    (run, resumption)
+}
+
+fn pasts(program: &Program, fit: &Fit, saved: &[records::Task]) -> Vec<Past> {
+    let (mut pasts, mut done) = (vec![Past::default(); program.tasks.len()], vec![false; fit.twins.len()]);
+    for task in saved.iter().filter(|task| (task.task as usize) < done.len()).collect::<Vec<_>>() {
+        done[task.task as usize] = task.status == Status::Succeeded;
+        if task.status == Status::Running {
+            fit.twin(task.task).inspect(|twin| pasts[twin.0 as usize].was_running = true);
+            let parent = fit.parent(task.task).and_then(|parent| fit.twin(parent));
+            parent.inspect(|parent| pasts[parent.0 as usize].had_running_child = true);
+        }
+    }
+    for index in 0..done.len() {
+        done[index] |= fit.parent(index as u32).is_some_and(|parent| done[parent as usize]);
+        fit.twins[index].inspect(|twin| pasts[twin.0 as usize].was_done = done[index]);
+    }
+    for (index, task) in program.tasks.iter().enumerate().rev() {
+        let mut past = pasts[index];
+        let takes_child = task.kind.is_some_and(|kind| kind.carries != Carries::OwnChild) || past.had_running_child;
+        let children = || task.children.iter().filter(|_| takes_child).map(|child| pasts[child.0 as usize]);
+        past.could_run = past.was_running || children().any(|child| child.could_run);
+        past.leads_to_leaf = past.was_running && !past.had_running_child || children().any(|child| child.leads_to_leaf);
+        pasts[index] = past;
+    }
+    pasts
+}
+
+/// Whether a running `parent` goes on with `child`. Among several it keeps the state, option or action that it was in,
+/// or else the branch that an innermost running task has moved to.
+fn carries(program: &Program, pasts: &[Past], parent: TaskId, child: TaskId) -> bool {
+    let claim = |task: &&TaskId| {
+        let (past, is_part) = (pasts[task.0 as usize], program[**task].kind.is_some_and(|it| !it.parents.is_empty()));
+        (past.could_run, past.was_running && is_part, past.leads_to_leaf, past.was_running)
+    };
+    let children = &program[parent].children;
+    match program[parent].kind.map_or(Carries::OwnChild, |kind| kind.carries) {
+        Carries::AllChildren => children.contains(&child),
+        Carries::OwnChild if !pasts[parent.0 as usize].had_running_child => false,
+        _ => children.iter().rev().max_by_key(claim) == Some(&child),
+    }
+}

@@ -1,0 +1,129 @@
+//! An agent's running tasks, blackboard, clock and turns, as a snapshot holds them.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::blackboard::Writer;
+use super::brains::{Agent, Brains, Event, MOST_EVENTS};
+use super::notes::Notes;
+use crate::decide::program::{KeyId, TaskId};
+use crate::decide::value::Value;
+use crate::ids::{AgentId, NodeId, SpaceId};
+use crate::random::Random;
+use crate::save::Part;
+use crate::schedule::{Order, Turn};
+use crate::time::Time;
+use crate::world::World;
+
+/// The state of an agent's tasks, as its tree lays it out.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RawRun {
+    flags: Box<[u8]>,
+    /// Those that hold a node are zero here.
+    words: Box<[u64]>,
+    nodes: Vec<(u32, NodeId)>,
+    state: Option<Rc<String>>,
+    state_task: Option<u32>,
+}
+
+impl RawRun {
+    pub fn of(agent: &Agent) -> Self {
+        let mut words = agent.run.words.clone();
+        let node_words = agent.program.iter().flat_map(|program| &program.node_words);
+        let nodes = node_words.filter_map(|&word| Some((word, NodeId(std::mem::take(words.get_mut(word as usize)?)))));
+        Self {
+            flags: agent.run.flags.clone(),
+            nodes: nodes.filter(|(_, node)| node.is_some()).collect(),
+            words,
+            state: agent.state.clone(),
+            state_task: agent.state_task.map(|task| task.0),
+        }
+    }
+
+    /// How many tasks and words its tree had.
+    pub fn size(&self) -> (usize, usize) {
+        (self.flags.len(), self.words.len())
+    }
+
+    /// The agent's tree must be of that size.
+    pub fn load(mut self, agent: &mut Agent) {
+        for &(word, node) in &self.nodes {
+            self.words.get_mut(word as usize).into_iter().for_each(|word| *word = node.0);
+        }
+        agent.state = self.state;
+        agent.state_task = self.state_task.filter(|&task| (task as usize) < self.flags.len()).map(TaskId);
+        (agent.run.flags, agent.run.words) = (self.flags, self.words);
+    }
+}
+
+/// The game's own values in one agent.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RawValues {
+    /// The keys that were set. The others have their defaults.
+    keys: Vec<(u32, Writer, Value)>,
+    early: Vec<(String, Value)>,
+    carried: Vec<(String, Value)>,
+    notes: Notes,
+}
+
+impl RawValues {
+    pub fn of(agent: &Agent, notes: Notes) -> Self {
+        let keys = (0..).zip(agent.board.writers.iter().zip(&agent.board.values));
+        let keys = keys.filter(|it| *it.1.0 != Writer::Nobody).map(|(key, (&by, value))| (key, by, value.clone()));
+        Self { keys: keys.collect(), early: agent.board.early.clone(), carried: agent.carried.clone(), notes }
+    }
+
+    pub fn load(self, brains: &mut Brains, id: AgentId) -> Notes {
+        let agent = &mut brains.agents[id];
+        (agent.board.early, agent.carried) = (self.early, self.carried);
+        let Some(program) = agent.program.clone() else { return Notes::default() };
+        program.key_ids(0..program.keys.len()).for_each(|key| agent.board.unset(&program, key));
+        for (key, writer, value) in self.keys {
+            if let Some(value) = program.keys.get(key as usize).and_then(|key| value.fit(key.ty).ok()) {
+                agent.board.put(KeyId(key), value, writer);
+            }
+        }
+        self.notes
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RawBrain {
+    now: Time,
+    random: Random,
+    turn: Turn,
+    events: VecDeque<Event>,
+}
+
+impl Part for Brains {
+    type Agent = RawBrain;
+    type Shared = Vec<(SpaceId, Order<AgentId>)>;
+
+    fn save_agent(world: &World, id: AgentId) -> Option<RawBrain> {
+        let Agent { now, random, events, .. } = world.brains.agents.get(id)?;
+        Some(RawBrain { now: *now, random: random.clone(), turn: world.brains.turn(id)?, events: events.clone() })
+    }
+
+    fn load_agent(world: &mut World, id: AgentId, state: RawBrain) {
+        let agent = &mut world.brains.agents[id];
+        (agent.random, agent.events) = (state.random, state.events);
+        agent.events.truncate(MOST_EVENTS);
+        world.brains.set_clock(id, state.now);
+        world.brains.edit_turn(id, |turn| *turn = turn.resumed(state.turn));
+    }
+
+    fn save_shared(world: &World) -> Self::Shared {
+        let used = world.brains.rotas.iter().filter(|(_, rota)| !rota.is_empty());
+        used.map(|(space, rota)| (space, rota.order())).collect()
+    }
+
+    fn load_shared(world: &mut World, orders: Self::Shared) {
+        for (space, order) in orders {
+            if let Some(rota) = world.brains.rotas.get_mut(space) {
+                rota.set_order(order);
+            }
+        }
+    }
+}

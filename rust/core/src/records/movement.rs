@@ -1,0 +1,67 @@
+//! Where an agent is going. Its path is found again.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Point, Real};
+use crate::ids::NodeId;
+
+records! {
+    Movement {
+        /// Where its feet were. A body that is elsewhere at the load starts from rest.
+        feet: Point,
+        velocity: Point,
+        /// What is left of pushes.
+        push: Point,
+        /// Its upward speed, while it is in the air.
+        rise: Option<Real>,
+        flying: bool,
+        order: Option<Order>,
+        /// The task that gave the order. Absent for the game's script.
+        order_by: Option<u32>,
+        facing: Option<Facing>,
+        facing_by: Option<u32>,
+        link: Option<Link>,
+        post: Point,
+        post_facing: Point,
+        /// The index of the waypoint that its patrol goes to next.
+        waypoint: Option<u32>,
+        backwards: bool,
+    }
+
+    /// A navigation link that it is crossing.
+    Link {
+        to: Point,
+        /// The game has the body, and the link's node.
+        by_game: bool,
+        node: NodeId,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    Go {
+        goal: Point,
+        speed: Real,
+        within: Real,
+        stop: bool,
+    },
+    Drive {
+        velocity: Point,
+        acceleration: Option<Real>,
+    },
+    /// The last two have ended, and the task has yet to learn of it.
+    Arrived,
+    Failed(Failure),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Facing {
+    Point(Point),
+    Direction(Point),
+}
+
+words! {
+    Failure { Unreachable, Stuck, NoMesh, NoTarget }
+}

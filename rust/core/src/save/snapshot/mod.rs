@@ -1,0 +1,76 @@
+//! Snapshots: the raw running state, as `postcard` writes it. No other build of Wits ever reads one.
+
+mod parts;
+mod state;
+
+use std::rc::Rc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use self::state::State;
+use super::{Refusal, checksum, damaged};
+use crate::ids::AgentId;
+use crate::records::Exact;
+use crate::records::handles::{self, Directory};
+use crate::world::World;
+
+const MAGIC: [u8; 8] = *b"WITS\x01\0\0\0";
+/// The magic, the process, and the checksum of the rest.
+const HEADER: usize = 3 * size_of::<u64>();
+
+/// A part of Wits that has running state. Each is listed in `parts.rs`.
+///
+/// Set-up, such as a sensor's range, is not state: the game restores that. Loading wakes nobody and queues no signal. It
+/// cannot fail, so any values must be safe to load, and a handle may be stale or null.
+pub trait Part {
+    type Agent: Serialize + DeserializeOwned;
+    /// What belongs to no one agent, such as the order of their turns.
+    type Shared: Serialize + DeserializeOwned;
+
+    fn save_agent(world: &World, agent: AgentId) -> Option<Self::Agent>;
+
+    /// Replaces what the agent holds. It may be all that is loaded.
+    fn load_agent(world: &mut World, agent: AgentId, state: Self::Agent);
+
+    fn save_shared(world: &World) -> Self::Shared;
+
+    /// Comes after every [`Part::load_agent`], and drops the signals that were queued.
+    fn load_shared(world: &mut World, state: Self::Shared);
+}
+
+/// `process` tells this run of the game from others, to which the handles would mean something else.
+pub fn write(state: &impl Serialize, process: u64, directory: Rc<dyn Directory>) -> Vec<u8> {
+    let mut bytes = encode(state, [MAGIC, process.to_le_bytes(), [0; 8]].concat(), directory);
+    let (header, body) = bytes.split_at_mut(HEADER);
+    header[HEADER - size_of::<u64>()..].copy_from_slice(&checksum(body).to_le_bytes());
+    bytes
+}
+
+pub fn read<T: DeserializeOwned>(bytes: &[u8], process: u64, directory: Rc<dyn Directory>) -> Result<T, Refusal> {
+    let (header, body) =
+        bytes.split_at_checked(HEADER).filter(|_| bytes.starts_with(&MAGIC)).ok_or(Refusal::NotState)?;
+    let [_, made_by, sum] = std::array::from_fn(|index| u64::from_le_bytes(header.as_chunks().0[index]));
+    if made_by != process {
+        return Err(Refusal::OtherProcess);
+    } else if sum != checksum(body) {
+        return Err(damaged("its checksum is wrong"));
+    }
+    handles::using(directory, || postcard::from_bytes(body)).map_err(damaged)
+}
+
+/// The opaque part of a deterministic game's save. `build` tells this build of Wits from any other.
+pub fn write_exact(state: &impl Serialize, build: &str, directory: Rc<dyn Directory>) -> Exact {
+    Exact { build: build.into(), bytes: BASE64_STANDARD.encode(encode(state, Vec::new(), directory)) }
+}
+
+/// `None` when another build wrote it.
+pub fn read_exact<T: DeserializeOwned>(exact: &Exact, build: &str, directory: Rc<dyn Directory>) -> Option<T> {
+    let bytes = BASE64_STANDARD.decode(Some(&exact.bytes).filter(|_| exact.build == build)?).ok()?;
+    handles::using(directory, || postcard::from_bytes(&bytes)).ok()
+}
+
+fn encode(state: &impl Serialize, start: Vec<u8>, directory: Rc<dyn Directory>) -> Vec<u8> {
+    handles::using(directory, || postcard::to_extend(state, start)).expect("state is plain data")
+}

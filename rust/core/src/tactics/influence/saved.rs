@@ -1,0 +1,41 @@
+//! A space's influence layers, to and from the records of a save.
+
+use super::layer::Layer;
+use super::{Influence, Kept, Stamp};
+use crate::ids::SpaceId;
+use crate::records::{self, Point, Real, Seconds};
+use crate::sense::Names;
+use crate::time::Time;
+
+impl Influence {
+    /// Leaves out `threat` and `allies`, which are stamped anew from the agents whenever they are read.
+    pub fn record(&self, space: SpaceId, names: &Names) -> Vec<records::Layer> {
+        let record = |name: &str, faction: Option<String>, layer: &Layer| {
+            let stamps = layer.stamps.iter().map(|(stamp, at)| records::Stamp {
+                position: Point(stamp.position),
+                radius: Real(stamp.radius),
+                strength: Real(stamp.strength),
+                age: Seconds(self.now - *at),
+            });
+            records::Layer { space, name: name.into(), faction, stamps: stamps.collect() }
+        };
+        let searched = self.kept.iter().filter(|kept| kept.0.0 == Kept::Searched);
+        let searched = searched.map(|(key, layer)| record("searched", Some(names.text(key.1).to_string()), layer));
+        self.named.iter().map(|(name, layer)| record(name, None, layer)).chain(searched).collect()
+    }
+
+    /// Comes after [`Influence::forget_stamps`].
+    pub fn restore(&mut self, saved: &records::Layer, names: &mut Names) {
+        let now = self.now;
+        let layer = match saved.faction.as_ref().map(|faction| (Kept::named(&saved.name), names.intern(faction))) {
+            None => self.layer(&saved.name),
+            Some((Some(kept), faction)) => self.kept.entry((kept, faction)).or_insert_with(|| kept.layer()),
+            Some((None, _)) => return,
+        };
+        let stamps = saved.stamps.iter().map(|saved| {
+            let stamp = Stamp { position: saved.position.0, radius: saved.radius.0, strength: saved.strength.0 };
+            (stamp, now - saved.age.0.max(Time::ZERO))
+        });
+        (layer.stamps, layer.read_at) = (stamps.filter(|stamp| stamp.0.is_sound()).collect(), now);
+    }
+}

@@ -1,0 +1,91 @@
+//! Core's raw state together with the engine's side of it: a snapshot, or the opaque part of a save.
+
+use serde::{Deserialize, Serialize};
+use wits_core::decide::run::{self, Notes};
+use wits_core::ids::{AgentId, NodeId};
+use wits_core::records::Director;
+use wits_core::save::snapshot::State;
+use wits_core::save::{Refusal, Scope};
+
+use crate::brain::{self, EngineHost};
+use crate::combat;
+use crate::motion::{self, SavedActor, SavedStage};
+use crate::runtime::{self, with_world};
+
+#[derive(Serialize, Deserialize)]
+pub struct Raw {
+    core: State,
+    actors: Vec<(AgentId, SavedActor)>,
+    stages: Vec<SavedStage>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Snapshot {
+    raw: Raw,
+    /// Each with its pressure and its goal.
+    directors: Vec<(NodeId, f64, f64)>,
+}
+
+impl Raw {
+    pub fn capture(scope: Scope, agents: &[AgentId]) -> Self {
+        Self::around(with_world(|world| State::of(world, scope, agents)), scope, agents)
+    }
+
+    fn around(core: State, scope: Scope, agents: &[AgentId]) -> Self {
+        Self {
+            core,
+            actors: agents.iter().filter_map(|&agent| Some((agent, motion::save_actor(agent)?))).collect(),
+            stages: if scope == Scope::World { motion::save_stages() } else { Vec::new() },
+        }
+    }
+
+    pub fn check(mut self, only: Option<AgentId>) -> Result<Self, Refusal> {
+        self.actors.iter_mut().zip(only).for_each(|(actor, agent)| actor.0 = agent);
+        with_world(|world| self.core.check(world, only)).map(|()| self)
+    }
+
+    /// It must have passed [`Raw::check`]. May run scripts.
+    pub fn apply(self) -> Vec<(AgentId, Notes)> {
+        motion::catch_up();
+        with_world(|world| self.core.apply_detail(world));
+        brain::follow_detail();
+        // The values that are replaced may be the last references to a game's objects.
+        let notes = runtime::drive(|world| self.core.apply(world));
+        motion::load_stages(self.stages);
+        self.actors.iter().for_each(|(agent, actor)| motion::load_actor(*agent, actor));
+        notes
+    }
+}
+
+impl Snapshot {
+    /// May run scripts.
+    pub fn take() -> Self {
+        let agents: Vec<AgentId> =
+            with_world(|world| world.brains.agents.iter().filter(|it| it.1.space.is_some()).map(|it| it.0).collect());
+        let core = runtime::drive(|world| {
+            let notes = agents.iter().map(|&agent| (agent, run::take_notes(world, &mut EngineHost::default(), agent)));
+            let notes = notes.collect();
+            State::with_values(world, notes)
+        });
+        let directors = combat::save_directors().into_iter().map(|it| (it.node, it.pressure, it.goal)).collect();
+        Self { raw: Raw::around(core, Scope::World, &agents), directors }
+    }
+
+    /// Nothing changes unless every check passes. May run scripts.
+    pub fn restore(self) -> Result<(), Refusal> {
+        let notes = self.raw.check(None)?.apply();
+        let directors = self.directors.into_iter().map(|(node, pressure, goal)| Director { node, pressure, goal });
+        combat::load_directors(&directors.collect::<Vec<_>>());
+        give_notes(notes);
+        Ok(())
+    }
+}
+
+/// Runs the custom tasks' `_load`.
+pub fn give_notes(notes: Vec<(AgentId, Notes)>) {
+    runtime::drive(|world| {
+        for (agent, notes) in notes {
+            run::give_notes(world, &mut EngineHost::default(), agent, notes);
+        }
+    });
+}
