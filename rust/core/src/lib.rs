@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod animate;
+pub mod base;
 pub mod combat;
 pub mod debug;
 pub mod decide;

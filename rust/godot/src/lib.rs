@@ -56,7 +56,7 @@ unsafe impl ExtensionLibrary for Extension {
             physics::shut_down();
             signals::shut_down();
             runtime::shut_down();
-            wits_core::schedule::workers::shut_down();
+            wits_core::base::thread_pool::shut_down();
         }
     }
 }

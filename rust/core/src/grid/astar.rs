@@ -2,14 +2,14 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::frontier::Frontier;
 use super::layer::Terrain;
 use super::step::{self, STEPS};
 use super::{Cell, Outcome, Path, Query};
+use crate::base::open_list::OpenList;
 
 /// Fills `path`, entering only cells that are `allowed`. The ends must be open.
 pub fn search(
-    frontier: &mut Frontier,
+    frontier: &mut OpenList<u32>,
     terrain: Terrain,
     [from, to]: [Cell; 2],
     query: &Query,
@@ -42,7 +42,7 @@ pub fn search(
             let (next, next_cell) = (cells.neighbour(index, direction), cell + STEPS[direction]);
             if allowed(next_cell) {
                 let cost = cost + step::length(direction) * terrain.cost(next);
-                frontier.offer(next, index, cost, || scale * terrain.moves.distance(to - next_cell));
+                frontier.offer_step(next, index, cost, || scale * terrain.moves.distance(to - next_cell));
             }
         }
     };

@@ -11,10 +11,10 @@ use std::sync::{Arc, OnceLock};
 
 use glam::IVec2;
 
-use super::frontier::Frontier;
 use super::layer::Terrain;
 use super::step::{self, Directions, STEPS};
 use super::{Cell, Outcome, Path, Query, astar, cells_in};
+use crate::base::open_list::OpenList;
 
 /// Cells along a cluster's side.
 const SIDE: i32 = 16;
@@ -40,7 +40,7 @@ struct Cluster {
 /// Working memory.
 #[derive(Default)]
 pub struct Scratch {
-    flood: Frontier,
+    flood: OpenList<u32>,
     /// For each portal of the goal's cluster, the cost to the goal.
     to_goal: Vec<f64>,
     /// By cluster.
@@ -77,14 +77,14 @@ impl Hierarchy {
         (cell.y / SIDE * self.size.x + cell.x / SIDE) as usize
     }
 
-    fn cluster(&self, terrain: Terrain, cell: Cell, flood: &mut Frontier) -> &Cluster {
+    fn cluster(&self, terrain: Terrain, cell: Cell, flood: &mut OpenList<u32>) -> &Cluster {
         self.clusters[self.slot(cell)].get_or_init(|| Arc::new(Cluster::new(terrain, cell / SIDE * SIDE, flood)))
     }
 
     /// Fills `path`. The ends must be open, and in different clusters.
     pub fn search(
         &self,
-        (frontier, scratch): (&mut Frontier, &mut Scratch),
+        (frontier, scratch): (&mut OpenList<u32>, &mut Scratch),
         terrain: Terrain,
         [from, to]: [Cell; 2],
         query: &Query,
@@ -95,9 +95,9 @@ impl Hierarchy {
         let cells = terrain.cells;
         let (start, goal) = (cells.index(from), cells.index(to));
         let scale = terrain.lowest_cost() * f64::from(query.weight);
-        let offer = |frontier: &mut Frontier, cell: Cell, parent: usize, cost: f64| {
+        let offer = |frontier: &mut OpenList<u32>, cell: Cell, parent: usize, cost: f64| {
             if cost.is_finite() {
-                frontier.offer(cells.index(cell), parent, cost, || scale * terrain.moves.distance(to - cell));
+                frontier.offer_step(cells.index(cell), parent, cost, || scale * terrain.moves.distance(to - cell));
             }
         };
 
@@ -144,7 +144,7 @@ impl Hierarchy {
 }
 
 impl Cluster {
-    fn new(terrain: Terrain, corner: Cell, flood: &mut Frontier) -> Self {
+    fn new(terrain: Terrain, corner: Cell, flood: &mut OpenList<u32>) -> Self {
         let mut portals: Vec<(Cell, Directions)> = Vec::new();
         for (direction, &out) in STEPS[..4].iter().enumerate() {
             for cell in crossings(terrain, corner + out.max(IVec2::ZERO) * (SIDE - 1), out) {
@@ -193,7 +193,7 @@ fn local(cell: Cell) -> usize {
 }
 
 /// Leaves in `flood` the cost between `source` and each cell of its cluster.
-fn flood_cluster(terrain: Terrain, source: Cell, flow: Flow, flood: &mut Frontier) {
+fn flood_cluster(terrain: Terrain, source: Cell, flow: Flow, flood: &mut OpenList<u32>) {
     let corner = source / SIDE * SIDE;
     flood.restart((SIDE * SIDE) as usize, local(source));
     while let Some((node, cost)) = flood.pop() {
@@ -203,7 +203,7 @@ fn flood_cluster(terrain: Terrain, source: Cell, flow: Flow, flood: &mut Frontie
             let next = offset + STEPS[direction];
             if next.min_element() >= 0 && next.max_element() < SIDE {
                 let entered = if flow == Flow::Outward { terrain.cells.neighbour(index, direction) } else { index };
-                flood.offer(local(next), node, cost + step::length(direction) * terrain.cost(entered), || 0.0);
+                flood.offer_step(local(next), node, cost + step::length(direction) * terrain.cost(entered), || 0.0);
             }
         }
     }

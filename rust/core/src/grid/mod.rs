@@ -13,7 +13,6 @@ mod cells;
 mod components;
 mod costs;
 mod flow;
-mod frontier;
 mod hierarchy;
 mod horde;
 mod jump;

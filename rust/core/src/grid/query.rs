@@ -3,9 +3,9 @@
 use std::num::NonZeroU32;
 use std::sync::atomic::AtomicBool;
 
-use super::frontier::Frontier;
 use super::jump::Jump;
 use super::{Cell, Grid, MAX_WEIGHT, astar, hierarchy, line};
+use crate::base::open_list::OpenList;
 
 /// The default asks for every cell of a cheapest path.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +56,7 @@ pub struct Path {
 #[derive(Default)]
 pub struct Search {
     jump: Jump,
-    frontier: Frontier,
+    frontier: OpenList<u32>,
     hierarchy: hierarchy::Scratch,
     totals: Vec<f64>,
 }

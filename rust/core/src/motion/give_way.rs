@@ -10,8 +10,8 @@ use super::map::Map;
 use super::mesh::Mesh;
 use super::mover::{Legs, Mover};
 use super::{flat, flat_distance};
+use crate::base::thread_pool;
 use crate::ids::AgentId;
-use crate::schedule::workers;
 
 /// Seconds between two looks round, for an agent with nobody near.
 const USUAL_INTERVAL: f32 = 0.1;
@@ -119,7 +119,7 @@ impl Map {
     pub(super) fn answer(&mut self, looks: &mut [Look], delta: f32) {
         self.crowd.index();
         let (crowd, mesh) = (&self.crowd, &self.mesh);
-        workers::share(looks, looks.iter().map(|look| u64::from(look.nanoseconds())).sum(), |looks| {
+        thread_pool::share(looks, looks.iter().map(|look| u64::from(look.nanoseconds())).sum(), |looks| {
             SCRATCH.with_borrow_mut(|scratch| looks.iter_mut().for_each(|look| look.take(crowd, mesh, delta, scratch)));
         });
     }

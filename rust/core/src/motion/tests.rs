@@ -98,7 +98,7 @@ impl Yard {
             self.motion.intend(self.map, self.delta);
             agents.iter().for_each(|&agent| _ = self.motion.step(agent, self.delta, &mut self.floor));
         }
-        crate::schedule::workers::shut_down();
+        crate::base::thread_pool::shut_down();
     }
 }
 
@@ -209,7 +209,7 @@ fn senseless_orders_leave_the_body_in_a_real_place() {
 #[test]
 fn a_dense_crowd_moves_the_same_on_one_thread_as_on_four() {
     let run = |threads: usize| {
-        crate::schedule::workers::use_threads(threads);
+        crate::base::thread_pool::use_cores(threads);
         let mut yard = Yard::new(false);
         let agents = yard.crowd(|position| -position);
         yard.run_crowd(&agents, 60);

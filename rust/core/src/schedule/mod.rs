@@ -4,7 +4,6 @@ mod budget;
 pub mod detail;
 pub mod fetch;
 mod rota;
-pub mod workers;
 
 pub use budget::{Budget, Totals, Work};
 pub use rota::{Batch, Order, Rota, Turn};

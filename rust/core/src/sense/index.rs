@@ -1,71 +1,33 @@
-//! Which points are near a place.
+//! The spatial hash as the senses use it: for points in 3D, and searches as wide as a sensor's range.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
-use crate::motion::avoid::grid;
+use crate::base::spatial_hash::SpatialHash;
 
 /// Metres. About half of a usual sight range.
 const CELL_SIZE: f32 = 8.0;
-/// Up to this many points are faster to scan than to sort.
+/// Up to this many points share one bucket, since scanning them all is quicker than visiting cells.
 const FEW: usize = 16;
 
-/// A point, with its place in the list that it came from.
+/// A point, with its index in the list that it came from.
 pub(super) type Entry = (Vec3, u32);
 
-/// A grid on the ground that wraps round, so it needs no bounds and its size follows the number of points.
+/// The positions of targets or of noises, for finding those within a sphere.
 #[derive(Debug, Default)]
-pub(super) struct Index {
-    /// Cells along each side: a power of two.
-    side: i32,
-    /// Where each cell's points start, and one more for the end.
-    starts: Vec<u32>,
-    /// Cell after cell.
-    points: Vec<Entry>,
-}
+pub(super) struct Index(SpatialHash<Entry>);
 
 impl Index {
     pub fn rebuild(&mut self, points: impl ExactSizeIterator<Item = Vec3> + Clone) {
-        let count = points.len();
-        self.side = if count <= FEW { 1 } else { (count.isqrt() + 1).next_power_of_two() as i32 };
-        self.starts.clear();
-        self.starts.resize((self.side * self.side) as usize + 1, 0);
-        for point in points.clone() {
-            let cell = self.cell_of(point);
-            self.starts[cell] += 1;
-        }
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
-        }
-        self.points.resize(count, (Vec3::ZERO, 0));
-        for (place, point) in points.enumerate() {
-            let cell = self.cell_of(point);
-            self.starts[cell] -= 1;
-            self.points[self.starts[cell] as usize] = (point, place as u32);
-        }
+        let buckets = if points.len() <= FEW { 1 } else { points.len() + 1 };
+        self.0.fill(points.enumerate().map(|(index, point)| (point.xz(), (point, index as u32))), CELL_SIZE, buckets);
     }
 
-    /// Fills `found` with the points within `radius` that `wanted` accepts. It is asked of farther ones too, so that
-    /// there is no branch to mispredict.
+    /// Fills `found` with the points within `radius` that `wanted` accepts. `wanted` is called for some farther points
+    /// too, which leaves the loop without a branch to mispredict.
     #[inline]
     pub fn near(&self, centre: Vec3, radius: f32, found: &mut Vec<Entry>, wanted: impl Fn(Entry) -> bool) {
-        let span = |middle: f32| {
-            let first = line_of(middle - radius);
-            (first & (self.side - 1), line_of(middle + radius).saturating_sub(first).clamp(0, self.side - 1) + 1)
-        };
         found.clear();
-        if self.points.is_empty() {
-            return;
-        }
-        let ((column, columns), (first_row, rows)) = (span(centre.x), span(centre.z));
-        for row in first_row..first_row + rows {
-            let start = |column: i32| self.starts[((row & (self.side - 1)) * self.side + column) as usize] as usize;
-            found.extend_from_slice(&self.points[start(column)..start((column + columns).min(self.side))]);
-            if column + columns > self.side {
-                found.extend_from_slice(&self.points[start(0)..start(column + columns - self.side)]);
-            }
-        }
+        self.0.slices_around(centre.xz(), radius, |slice| found.extend_from_slice(slice));
         let mut kept = 0;
         for index in 0..found.len() {
             let entry = found[index];
@@ -74,15 +36,6 @@ impl Index {
         }
         found.truncate(kept);
     }
-
-    fn cell_of(&self, point: Vec3) -> usize {
-        let wrap = self.side - 1;
-        ((line_of(point.z) & wrap) * self.side + (line_of(point.x) & wrap)) as usize
-    }
-}
-
-fn line_of(metres: f32) -> i32 {
-    grid::line_of(metres / CELL_SIZE)
 }
 
 #[cfg(test)]

@@ -4,8 +4,7 @@
 //! step, reaches many goals at once, and can stop and go on in the next frame. There is a node in the middle of each
 //! cell, and more along the borders, so that no door is too narrow. Cells are filled in when a search first needs them.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::{IVec3, Vec3};
@@ -13,6 +12,7 @@ use glam::{IVec3, Vec3};
 use super::field::{Edition, Ground};
 use super::ground_distance;
 use super::slice::caching;
+use crate::base::open_list::{OpenList, Priority};
 use crate::motion::mesh::Spot;
 use crate::schedule::{Budget, Work};
 
@@ -148,7 +148,7 @@ impl Graph {
 }
 
 /// The best known way to a node.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Way {
     pub cost: f32,
     pub length: f32,
@@ -158,59 +158,44 @@ pub(super) struct Way {
 /// Dijkstra's search, or A* when it is given estimates. The caller weighs the edges.
 #[derive(Default)]
 pub(super) struct Flood {
-    /// With whether the way is final.
-    ways: Vec<Option<(Way, bool)>>,
-    touched: Vec<usize>,
-    /// Ties go by the order of the offers. The numbers of nodes depend on who searched before, so they may not decide.
-    open: BinaryHeap<Reverse<(u32, u32, usize)>>,
+    open: OpenList<Way>,
+    /// Counts the offers, whose order breaks ties. Nodes are numbered as earlier searches met them, so breaking ties by
+    /// node would make a result depend on who searched before.
     offers: u32,
 }
 
 impl Flood {
     pub fn clear(&mut self) {
-        self.touched.drain(..).for_each(|node| self.ways[node] = None);
         self.open.clear();
         self.offers = 0;
     }
 
     pub fn way(&self, node: usize) -> Option<Way> {
-        Some((*self.ways.get(node)?)?.0)
+        self.open.way(node)
     }
 
     pub fn improves(&self, node: usize, cost: f32) -> bool {
-        self.ways.get(node).copied().flatten().is_none_or(|(way, is_final)| !is_final && cost < way.cost)
+        self.open.improves(node, cost.into())
     }
 
     /// `estimate` is the least cost that is still to come.
     pub fn offer(&mut self, node: usize, way: Way, estimate: f32) {
-        if !self.improves(node, way.cost) {
-            return;
-        }
-        if node >= self.ways.len() {
-            self.ways.resize(node + 1, None);
-        }
-        if self.ways[node].replace((way, false)).is_none() {
-            self.touched.push(node);
-        }
-        self.offers += 1;
-        // The bits of floats that are not negative sort as the floats do.
-        self.open.push(Reverse(((way.cost + estimate).to_bits(), self.offers, node)));
+        self.open.grow(node + 1);
+        self.open.offer(node, way.cost.into(), way, || {
+            self.offers += 1;
+            Priority { total: (way.cost + estimate).into(), tie_break: self.offers }
+        });
     }
 
     /// No way that is not yet final costs less than this.
     pub fn frontier(&self) -> f32 {
-        self.open.peek().map_or(f32::INFINITY, |Reverse(next)| f32::from_bits(next.0))
+        self.open.least_total() as f32
     }
 
     /// The next node whose way is final.
     pub fn settle(&mut self) -> Option<(usize, Way)> {
-        loop {
-            let Reverse((_, _, node)) = self.open.pop()?;
-            if let Some((way, is_final @ false)) = &mut self.ways[node] {
-                *is_final = true;
-                return Some((node, *way));
-            }
-        }
+        let (node, _) = self.open.pop()?;
+        Some((node, self.open.way(node)?))
     }
 
     /// Starts a search by distance alone.

@@ -1,11 +1,12 @@
-//! Searches on the engine's worker threads. A worker sees a clone of the grid and no engine object.
+//! Searches on the thread pool. A worker sees a clone of the grid and no engine object.
 
 use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use godot::classes::{Engine, WorkerThreadPool};
+use godot::classes::Engine;
 use godot::prelude::*;
+use wits_core::base::thread_pool;
 use wits_core::grid::{self, Grid, Outcome, Path, Query, Search};
 
 use super::Refusal;
@@ -23,10 +24,9 @@ thread_local! {
 }
 
 struct Job {
-    task: i64,
+    search: thread_pool::Job<Path>,
     asker: InstanceId,
     cancelled: Arc<AtomicBool>,
-    found: Arc<Mutex<Path>>,
     result: Gd<WitsGridPath>,
 }
 
@@ -51,10 +51,6 @@ pub(super) fn listen() -> Result<(), Refusal> {
     let mut tree = tree.ok_or("query_path_async() needs a running scene tree. Until then, call query_path().")?;
     if LISTENED_TO.replace(Some(tree.instance_id())) != Some(tree.instance_id()) {
         tree.connect("physics_frame", &Callable::from_fn("deliver_wits_grid_paths", |_| deliver()));
-        // On quitting, the engine waits for its workers before it tells extensions, and hangs if tasks are queued.
-        if let Some(mut root) = tree.get_root() {
-            root.connect("tree_exited", &Callable::from_fn("stop_wits_grid_searches", |_| shut_down()));
-        }
     }
     Ok(())
 }
@@ -67,16 +63,17 @@ pub(super) fn start(
     query: Query,
     result: Gd<WitsGridPath>,
 ) {
-    let (cancelled, found) = (result.bind().cancelled.clone(), Arc::<Mutex<Path>>::default());
+    let cancelled = result.bind().cancelled.clone();
+    let stop = cancelled.clone();
     // The worker drops the clone as soon as it is done, since each edit must copy what a clone still shares.
-    let mut work = Some((grid, cancelled.clone(), found.clone()));
-    let action = Callable::from_sync_fn("wits_grid_search", move |_| {
-        if let Some(((grid, cancelled, found), ends)) = work.take().zip(ends) {
-            with_search(|search| grid.find_unless(&cancelled, search, ends, &query, &mut lock(&found)));
+    let search = thread_pool::spawn(move || {
+        let mut path = Path::default();
+        if let Some(ends) = ends {
+            with_search(|search| grid.find_unless(&stop, search, ends, &query, &mut path));
         }
+        path
     });
-    let task = WorkerThreadPool::singleton().add_task(&action);
-    JOBS.with_borrow_mut(|jobs| jobs.push(Job { task, asker, cancelled, found, result }));
+    JOBS.with_borrow_mut(|jobs| jobs.push(Job { search, asker, cancelled, result }));
 }
 
 fn deliver() {
@@ -85,20 +82,19 @@ fn deliver() {
     }
     // A replay must get each path on the same frame, however slow the machine.
     let waits = with_world(|world| world.budget.deterministic);
-    let mut pool = WorkerThreadPool::singleton();
     let is_due = |job: &mut Job| {
         if !job.asker.lookup_validity() {
             job.cancelled.store(true, Ordering::Relaxed);
         }
-        waits || pool.is_task_completed(job.task)
+        waits || job.search.is_done()
     };
     let due: Vec<Job> = JOBS.with_borrow_mut(|jobs| jobs.extract_if(.., is_due).collect());
     for mut job in due {
-        pool.wait_for_task_completion(job.task);
+        let found = job.search.wait().unwrap_or_default();
         // An earlier handler may have freed this asker, or cancelled its search.
         let is_wanted = job.asker.lookup_validity();
         job.result.bind_mut().path = Some(if is_wanted && !job.cancelled.load(Ordering::Relaxed) {
-            std::mem::take(&mut lock(&job.found))
+            found
         } else {
             Path { outcome: Outcome::Cancelled, ..Path::default() }
         });
@@ -115,7 +111,7 @@ pub fn shut_down() {
         job.cancelled.store(true, Ordering::Relaxed);
     }
     for job in jobs {
-        WorkerThreadPool::singleton().wait_for_task_completion(job.task);
+        job.search.wait();
     }
     lock(&SPARE_SEARCHES).clear();
 }

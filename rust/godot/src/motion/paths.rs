@@ -1,7 +1,6 @@
 //! Asking the engine for paths, at once or on a thread.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::JoinHandle;
+use std::collections::VecDeque;
 
 use godot::classes::navigation_path_query_parameters_3d::{PathMetadataFlags, PathPostProcessing};
 use godot::classes::navigation_path_query_result_3d::PathSegmentType;
@@ -11,6 +10,7 @@ use godot::classes::{
 };
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
+use wits_core::base::thread_pool::{self, Job};
 use wits_core::ids::NodeId;
 use wits_core::motion::{MapId, PathPoint, Request};
 
@@ -107,55 +107,36 @@ fn points_of(path: &[impl Point], types: &PackedInt32Array, owners: &PackedInt64
     points.collect()
 }
 
-/// A thread that runs queries in the order that they were sent.
+/// The queries that the thread pool is running. They are answered in the order that they were sent.
 pub struct Worker {
-    queries: Option<Sender<Query>>,
-    answers: Receiver<(Query, Vec<PathPoint>)>,
-    thread: Option<JoinHandle<()>>,
-    /// The world of each query under way. A world owns its map, which must outlive the query.
-    worlds: std::collections::VecDeque<EngineWorld>,
+    /// Each with its world, which owns the map and so must outlive the query.
+    under_way: VecDeque<(Query, Job<Vec<PathPoint>>, EngineWorld)>,
 }
 
 impl Worker {
-    /// `None` on a platform without threads.
+    /// `None` where there are no threads.
     pub fn start() -> Option<Self> {
-        let ((queries, inbox), (outbox, answers)) = (channel::<Query>(), channel());
-        let work = move || {
-            for query in inbox {
-                if outbox.send((query, query.run())).is_err() {
-                    break;
-                }
-            }
-        };
-        let thread = std::thread::Builder::new().name("wits paths".into()).spawn(work).ok()?;
-        Some(Self { queries: Some(queries), answers, thread: Some(thread), worlds: Default::default() })
+        thread_pool::has_workers().then(|| Self { under_way: VecDeque::new() })
     }
 
     pub fn is_full(&self) -> bool {
-        self.worlds.len() >= MOST_IN_FLIGHT
+        self.under_way.len() >= MOST_IN_FLIGHT
     }
 
-    /// False if the thread has died.
-    pub fn send(&mut self, query: Query, world: &EngineWorld) -> bool {
-        let is_sent = self.queries.as_ref().is_some_and(|queries| queries.send(query).is_ok());
-        self.worlds.extend(is_sent.then(|| world.clone()));
-        is_sent
+    pub fn send(&mut self, query: Query, world: &EngineWorld) {
+        self.under_way.push_back((query, thread_pool::spawn(move || query.run()), world.clone()));
     }
 
     pub fn receive(&mut self) -> Option<(Query, Vec<PathPoint>)> {
-        self.worlds.front()?;
-        let answer = self.answers.try_recv().ok()?;
-        self.worlds.pop_front();
-        Some(answer)
+        let (query, job, _world) = self.under_way.pop_front_if(|(_, job, _)| job.is_done())?;
+        Some((query, job.wait().unwrap_or_default()))
     }
 }
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.queries = None;
-        if let Some(thread) = self.thread.take() {
-            // A panic on the thread has been printed already.
-            let _ = thread.join();
+        for (_, job, _world) in self.under_way.drain(..) {
+            job.wait();
         }
     }
 }

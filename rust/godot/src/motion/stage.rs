@@ -382,8 +382,9 @@ impl Stage {
                     let query =
                         Query { map: atlas.id, rid: atlas.rid, dimension: self.server.dimension(), request, settings };
                     budget.charge(Work::Path);
-                    if !worker.as_mut().is_some_and(|worker| worker.send(query, engine_world)) {
-                        motion.deliver(atlas.id, &request, &query.run());
+                    match &mut worker {
+                        Some(worker) => worker.send(query, engine_world),
+                        None => motion.deliver(atlas.id, &request, &query.run()),
                     }
                 }
                 if !budget.has_room() {

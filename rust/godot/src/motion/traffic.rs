@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 use godot::classes::{AnimatableBody2D, AnimatableBody3D, PhysicsBody2D, PhysicsBody3D, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
+use wits_core::base::spatial_hash::{BUCKETS_PER_ENTRY, SpatialHash};
 use wits_core::ids::NodeId;
 
 use super::collider::{Bounds, Solid};
@@ -22,9 +23,8 @@ const NOTICE: f32 = 0.1;
 const MARGIN: f32 = 1.0;
 /// A body at rest is looked at on one frame in this many.
 const RESTING_FRAMES: usize = 4;
-/// The side of a cell of the coarse filter, in metres, and the cells after which it repeats.
+/// The side of a cell of the spatial hash, in metres.
 const CELL: f32 = 4.0;
-const CELLS: i32 = 64;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Watched {
@@ -37,18 +37,21 @@ struct Watched {
     bounds: Option<Bounds>,
 }
 
+#[derive(Clone, Copy, Default)]
 struct Alert {
     centre: Vec3,
     radius: f32,
     layers: u32,
 }
 
+#[derive(Default)]
 pub struct Traffic {
     listener: Option<Listener>,
     watched: Vec<Watched>,
     alerts: Vec<Alert>,
-    /// A bit for each cell that an alert touches.
-    rows: [u64; CELLS as usize],
+    alerts_by_place: SpatialHash<Alert>,
+    /// The greatest radius of an alert.
+    widest: f32,
     frame: usize,
 }
 
@@ -56,12 +59,6 @@ pub struct Traffic {
 pub struct SavedTraffic {
     watched: Vec<Watched>,
     frame: usize,
-}
-
-impl Default for Traffic {
-    fn default() -> Self {
-        Self { listener: None, watched: Vec::new(), alerts: Vec::new(), rows: [0; CELLS as usize], frame: 0 }
-    }
 }
 
 impl Traffic {
@@ -73,10 +70,7 @@ impl Traffic {
                 self.watched.push(Watched { node, transform: Transform3D::IDENTITY, age: -1.0, bounds: None });
             }
         }
-        if !self.alerts.is_empty() {
-            self.alerts.clear();
-            self.rows.fill(0);
-        }
+        self.alerts.clear();
         self.frame += 1;
         let mut turn = self.frame;
         self.watched.retain_mut(|watched| {
@@ -91,11 +85,9 @@ impl Traffic {
             self.alerts.extend(body.as_ref().and_then(|body| watched.look(body)));
             body.is_some()
         });
-        for alert in &self.alerts {
-            let (low, high) = (cell_of(alert.centre - alert.radius), cell_of(alert.centre + alert.radius));
-            let bits = (low.x..=high.x).take(CELLS as usize).fold(0, |bits, x| bits | 1 << x.rem_euclid(CELLS));
-            (low.y..=high.y).take(CELLS as usize).for_each(|z| self.rows[z.rem_euclid(CELLS) as usize] |= bits);
-        }
+        let alerts = self.alerts.iter().map(|alert| (alert.centre.xz(), *alert));
+        self.alerts_by_place.fill(alerts, CELL, self.alerts.len() * BUCKETS_PER_ENTRY);
+        self.widest = self.alerts.iter().map(|alert| alert.radius).fold(0.0, f32::max);
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = NodeId> + '_ {
@@ -126,11 +118,11 @@ impl Traffic {
     #[inline]
     pub fn threatens(&self, position: Vec3, mask: u32) -> bool {
         let is_near = |alert: &Alert| alert.centre.distance_squared(position) < alert.radius * alert.radius;
-        !self.alerts.is_empty() && {
-            let cell = cell_of(position).rem_euclid(IVec2::splat(CELLS));
-            self.rows[cell.y as usize] & 1 << cell.x != 0
-                && self.alerts.iter().any(|alert| alert.layers & mask != 0 && is_near(alert))
-        }
+        let mut is_threatened = false;
+        self.alerts_by_place.around(position.xz(), self.widest, |alert| {
+            is_threatened |= alert.layers & mask != 0 && is_near(alert);
+        });
+        is_threatened
     }
 }
 
@@ -155,10 +147,6 @@ impl Watched {
             layers: either!(body, |body| body.get_collision_layer()),
         })
     }
-}
-
-fn cell_of(point: Vec3) -> IVec2 {
-    (point.xz() / CELL).floor().as_ivec2()
 }
 
 /// Hears of each body that can move as it enters the scene tree.

@@ -5,7 +5,6 @@
 //! unseeded random number, and needs walls as whole outlines in another version of `glam`.
 
 mod detour;
-pub(crate) mod grid;
 mod pairs;
 mod solve;
 #[cfg(test)]
@@ -15,11 +14,11 @@ mod walls;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use self::detour::Detour;
-use self::grid::{Entry, Grid};
 use self::pairs::{COMFORT, Pair};
 use self::solve::{Limit, solve};
 use self::walls::{Outline, WALL_HORIZON};
 use super::mesh::Mesh;
+use crate::base::spatial_hash::{BUCKETS_PER_ENTRY, SpatialHash};
 
 /// Only the nearest few matter: they hide the rest.
 const MOST_NEIGHBOURS: usize = 8;
@@ -114,6 +113,16 @@ impl Mover {
     }
 }
 
+/// What a search for neighbours needs to know of a mover.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    position: Vec2,
+    radius: f32,
+    /// How far from its position the mover matters.
+    reach: f32,
+    index: u32,
+}
+
 /// All that moves in one space. Each frame: [`clear`](Self::clear), [`add`](Self::add), [`index`](Self::index), then
 /// [`avoid`](Self::avoid). Only buffers outlast a frame, and no answer depends on the order of asking.
 #[derive(Default)]
@@ -124,7 +133,7 @@ pub struct Crowd {
     /// Entries number the movers, then the outlines. The grid holds the usual ones.
     usual: Vec<Entry>,
     unusual: Vec<Entry>,
-    grid: Grid,
+    grid: SpatialHash<Entry>,
     longest_usual_reach: f32,
 }
 
@@ -231,7 +240,9 @@ impl Crowd {
             self.unusual.extend(self.usual.extract_if(.., |entry| entry.reach > bound));
             self.longest_usual_reach = reaches(&self.usual).1;
         }
-        self.grid.fill(&self.usual, (mean + self.longest_usual_reach).max(SMALLEST_CELL));
+        let cell_size = (mean + self.longest_usual_reach).max(SMALLEST_CELL);
+        let entries = self.usual.iter().map(|entry| (entry.position, *entry));
+        self.grid.fill(entries, cell_size, self.usual.len() * BUCKETS_PER_ENTRY);
     }
 
     /// The velocity for one mover to keep for the next `delta` seconds: exactly the wanted one if nothing is in its

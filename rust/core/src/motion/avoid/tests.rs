@@ -287,22 +287,6 @@ fn agents_spawned_on_one_point_or_inside_an_outline_come_apart() {
 }
 
 #[test]
-fn the_hash_finds_each_entry_in_range_once() {
-    let (mut random, mut grid) = (Random::new(5), Grid::default());
-    for count in [0, 1, 3, 40, 500] {
-        let mut point = || Vec2::from_array([(); 2].map(|()| random.between(-90.0, 90.0) as f32));
-        let entries: Vec<_> = (0..count).map(|index| Entry { position: point(), index, ..Entry::default() }).collect();
-        grid.fill(&entries, 2.0);
-        for range in [0.5, 7.0, 30.0, f32::INFINITY] {
-            let (centre, mut visits) = (point(), vec![0; entries.len()]);
-            grid.around(centre, range, |entry| visits[entry.index as usize] += 1);
-            let least = entries.iter().map(|entry| i32::from(entry.position.distance(centre) <= range));
-            assert!(least.zip(visits).all(|(least, visits)| (least..=1).contains(&visits)));
-        }
-    }
-}
-
-#[test]
 fn the_solver_matches_a_search_of_all_velocities() {
     let mut random = Random::new(9);
     for _ in 0..200 {

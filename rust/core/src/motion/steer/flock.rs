@@ -6,9 +6,9 @@ use glam::{Vec3, Vec3Swizzles};
 use slotmap::SecondaryMap;
 
 use super::{Setting, URGE, Urge, Vehicle, Wish, weight};
+use crate::base::spatial_hash::{BUCKETS_PER_ENTRY, SpatialHash};
 use crate::decide::prelude::*;
 use crate::ids::AgentId;
-use crate::motion::avoid::grid::{Entry, Grid};
 use crate::motion::{MapId, Pose};
 
 const AMONG: Param = Param::new(
@@ -55,8 +55,8 @@ pub struct Flocks(SecondaryMap<MapId, Index>);
 struct Index {
     is_current: bool,
     agents: Vec<(AgentId, Pose)>,
-    entries: Vec<Entry>,
-    grid: Grid,
+    /// Holds indices into `agents`.
+    grid: SpatialHash<u32>,
 }
 
 impl Flocks {
@@ -101,15 +101,13 @@ impl Flocking {
         if !std::mem::replace(&mut index.is_current, true) {
             index.agents.clear();
             index.agents.extend(motion.maps[map].members().iter().map(|&agent| (agent, motion.movers[agent].pose())));
-            index.entries.clear();
-            let positions = (0..).zip(index.agents.iter().map(|agent| agent.1.position.xz()));
-            index.entries.extend(positions.map(|(index, position)| Entry { position, index, ..Entry::default() }));
-            index.grid.fill(&index.entries, CELL_SIZE);
+            let positions = index.agents.iter().map(|agent| agent.1.position.xz());
+            index.grid.fill(positions.zip(0..), CELL_SIZE, index.agents.len() * BUCKETS_PER_ENTRY);
         }
         let tree_of = |agent: AgentId| agents.get(agent).and_then(|agent| agent.program()).map(Rc::as_ptr);
         let own_tree = tree_of(cx.agent);
-        index.grid.around(me.position.xz(), radius, |entry| {
-            let (agent, pose) = index.agents[entry.index as usize];
+        index.grid.around(me.position.xz(), radius, |&neighbour| {
+            let (agent, pose) = index.agents[neighbour as usize];
             let is_near = pose.position.distance_squared(me.position) < radius * radius;
             if is_near && agent != cx.agent && (!self.same_tree || tree_of(agent) == own_tree) {
                 visit(me.offset_to(pose.position), me.in_reach(pose.velocity));

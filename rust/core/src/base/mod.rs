@@ -1,0 +1,5 @@
+//! Building blocks that every system may use. Nothing here imports the rest of the crate.
+
+pub(crate) mod open_list;
+pub mod spatial_hash;
+pub mod thread_pool;
