@@ -82,8 +82,16 @@ impl<T: Copy + Default> SpatialHash<T> {
         }
     }
 
+    /// The entries of one cell, and of the far cells that share its bucket. The hash must have been filled.
     #[inline]
-    fn cell(&self, position: Vec2) -> IVec2 {
+    pub fn entries_in(&self, cell: IVec2) -> &[T] {
+        let bucket = self.bucket(cell);
+        &self.entries[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
+    }
+
+    /// The cell that holds `position`. Cell (0, 0) is centred on the origin.
+    #[inline]
+    pub fn cell(&self, position: Vec2) -> IVec2 {
         IVec2::new(round(position.x * self.cells_per_metre), round(position.y * self.cells_per_metre))
     }
 

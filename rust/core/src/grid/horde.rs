@@ -3,6 +3,7 @@
 use glam::{IVec2, Vec2};
 
 use super::{FlowField, Layout};
+use crate::base::spatial_hash::SpatialHash;
 
 /// Members of one bin that each point looks at. It bounds the work when a whole horde stands on one spot.
 const MOST_PER_BIN: usize = 16;
@@ -21,10 +22,10 @@ const PARTING_TURN: f32 = 2.399_963;
 /// Working memory. Once it has grown, a move allocates nothing.
 #[derive(Default)]
 pub struct Horde {
-    /// Where each bin begins in `sorted`. Bins are squares of the plane, wrapped around a table.
-    starts: Vec<u32>,
-    sorted: Vec<(Vec2, u32)>,
-    side: i32,
+    /// Each point with its index. A bin is twice the spacing across, so four hold all of a point's neighbours.
+    bins: SpatialHash<(Vec2, u32)>,
+    /// The centre of bin (0, 0).
+    origin: Vec2,
 }
 
 impl Horde {
@@ -35,16 +36,15 @@ impl Horde {
         let longest = cells.cell_size.min_element() * LONGEST_MOVE;
         let moves = ((distance / longest).ceil() as u32).clamp(1, MOST_MOVES);
         let stride = (distance / moves as f32).min(longest);
-        let bins = Layout { origin: layout.origin, cell_size: Vec2::splat(2.0 * spacing) };
         if spacing > 0.0 {
-            self.sort(&bins, positions);
+            self.index(layout, positions, spacing);
         }
         for (id, position) in positions.iter_mut().enumerate().filter(|(_, position)| position.is_finite()) {
             let (mut push, mut pace) = (Vec2::ZERO, 1.0);
             let mut heading = field.direction(layout, *position);
             if spacing > 0.0 {
                 let mut blocked = 0.0_f32;
-                self.each_overlap(&bins, id as u32, *position, spacing, |overlap| {
+                self.each_overlap(id as u32, *position, spacing, |overlap| {
                     push += overlap;
                     blocked += if heading == Vec2::ZERO { overlap.length() } else { (-overlap.dot(heading)).max(0.0) };
                 });
@@ -72,36 +72,18 @@ impl Horde {
         }
     }
 
-    fn bin(&self, square: IVec2) -> usize {
-        ((square.y & (self.side - 1)) * self.side + (square.x & (self.side - 1))) as usize
-    }
-
-    /// A counting sort.
-    fn sort(&mut self, bins: &Layout, positions: &[Vec2]) {
-        self.side = (2 * positions.len()).isqrt().next_power_of_two().max(2) as i32;
-        self.starts.clear();
-        self.starts.resize((self.side * self.side) as usize + 1, 0);
-        for &position in positions {
-            let bin = self.bin(bins.cell_at(position));
-            self.starts[bin] += 1;
-        }
-        for bin in 1..self.starts.len() {
-            self.starts[bin] += self.starts[bin - 1];
-        }
-        self.sorted.resize(positions.len(), (Vec2::ZERO, 0));
-        for (id, &position) in positions.iter().enumerate() {
-            let bin = self.bin(bins.cell_at(position));
-            self.starts[bin] -= 1;
-            self.sorted[self.starts[bin] as usize] = (position, id as u32);
-        }
+    fn index(&mut self, layout: &Layout, positions: &[Vec2], spacing: f32) {
+        self.origin = layout.origin + spacing;
+        let entries = positions.iter().zip(0..).map(|(&position, id)| (position - self.origin, (position, id)));
+        let side = (2 * positions.len()).isqrt().max(2);
+        self.bins.fill(entries, 2.0 * spacing, side * side);
     }
 
     /// For each point too near, gives the direction away from it times the share of `spacing` that is missing.
-    fn each_overlap(&self, bins: &Layout, id: u32, position: Vec2, spacing: f32, mut visit: impl FnMut(Vec2)) {
-        let first = bins.cell_at(position - spacing);
+    fn each_overlap(&self, id: u32, position: Vec2, spacing: f32, mut visit: impl FnMut(Vec2)) {
+        let first = self.bins.cell(position - spacing - self.origin);
         for offset in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
-            let bin = self.bin(first.wrapping_add(offset));
-            let members = &self.sorted[self.starts[bin] as usize..self.starts[bin + 1] as usize];
+            let members = self.bins.entries_in(first + offset);
             // Each point of a packed bin looks at a different part of it.
             let skipped =
                 if members.len() > MOST_PER_BIN { id as usize % (members.len() - MOST_PER_BIN + 1) } else { 0 };
