@@ -72,6 +72,12 @@ func test_the_sample_of_format_1_still_opens():
 	assert_tells_of_the_village(recording)
 
 
+func test_the_sample_of_format_2_opens():
+	var recording := Rules.new_recording()
+	assert_eq(recording.open("res://samples/recording_2.witsrec"), "")
+	assert_tells_of_the_village(recording)
+
+
 func test_recording_changes_nothing_that_agents_do():
 	var outcomes := []
 	for records in [false, true]:

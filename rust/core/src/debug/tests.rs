@@ -196,6 +196,19 @@ fn a_file_reads_back_and_any_damage_is_refused() {
 }
 
 #[test]
+fn the_samples_of_both_versions_open_and_each_needs_its_own_checksum() {
+    let first: &[u8] = include_bytes!("../../../../tests/samples/recording_1.witsrec");
+    let second: &[u8] = include_bytes!("../../../../tests/samples/recording_2.witsrec");
+    let [old, new] = [first, second].map(|sample| file::read(sample).unwrap());
+    assert!(!old.agents.is_empty() && old.agents == new.agents);
+    assert_eq!([first[8], second[8], file::write(&old)[8]], [1, 2, file::FORMAT_VERSION as u8]);
+    for (sample, other_version) in [(first, 2), (second, 1)] {
+        let relabelled = [&sample[..8], &[other_version], &sample[9..]].concat();
+        assert!(file::read(&relabelled).unwrap_err().contains("damaged"));
+    }
+}
+
+#[test]
 fn a_breakpoint_catches_a_task_that_ends_at_once_and_a_step_the_next_think() {
     let mut studio = Studio::sentry(60.0);
     let program = studio.rig.world.brains.agents[studio.rig.agent].program().unwrap().clone();
