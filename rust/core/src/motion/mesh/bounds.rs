@@ -1,4 +1,8 @@
 //! A tree of boxes. Unlike a grid it needs no cell size, and copes with huge triangles, stacked floors and far queries.
+//!
+//! The crates for this are slower at the box queries that avoidance makes for each agent. Counted in instructions on
+//! 10,000 triangles, `bvh` 0.13 takes 1.6 times as many for a box query and 2.5 times to build (0.8 times for the
+//! nearest item), and `rstar` 0.14 takes 6.8 and 9 times as many (5.5 times).
 
 use glam::Vec3;
 
