@@ -216,12 +216,6 @@ impl Motion {
         self.movers.get(agent).is_some_and(|mover| self.maps[mover.map].readiness == Readiness::Coming)
     }
 
-    /// The other agents on the same map.
-    pub fn companions(&self, agent: AgentId) -> impl Iterator<Item = (AgentId, Pose)> + '_ {
-        let members = self.movers.get(agent).map_or(&[][..], |mover| self.maps[mover.map].members());
-        members.iter().filter(move |&&other| other != agent).map(|&other| (other, self.movers[other].pose()))
-    }
-
     /// Whether a journey is under way, whoever ordered it.
     pub fn is_going(&self, agent: AgentId) -> bool {
         self.movers.get(agent).is_some_and(Mover::is_going)

@@ -321,12 +321,6 @@ impl Crowd {
         self.unusual.iter().for_each(consider);
     }
 
-    pub fn has_company(&self, index: usize, distance: f32) -> bool {
-        let mut found = false;
-        self.others_near(index, self.movers[index].position, distance, |_, _| found = true);
-        found
-    }
-
     fn look_around(&self, index: usize, scratch: &mut Scratch) -> Nearest {
         let me = &self.movers[index];
         let (position, reach) = (me.position.xz(), me.reach());

@@ -234,7 +234,12 @@ fn other_floors_and_other_layers_are_ignored() {
         crowd.add(other);
         crowd.index();
         let answer = crowd.avoid(0, 0.1, None, &mut Scratch::default());
-        assert_eq!([crowd.has_company(0, 1.1), crowd.has_company(0, 1.3)], [false, answer != me.wanted]);
+        let has_company = |distance| {
+            let mut found = false;
+            crowd.others_near(0, me.position, distance, |_, _| found = true);
+            found
+        };
+        assert_eq!([1.1, 1.3].map(has_company), [false, answer != me.wanted]);
         answer
     };
     assert_ne!(answer(ahead), me.wanted);

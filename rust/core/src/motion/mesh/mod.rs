@@ -176,10 +176,6 @@ impl Mesh {
         self.patch_of(spot).inspect(|patch| fetch(&patch.triangles[spot.triangle as usize]));
     }
 
-    pub fn region_of(&self, spot: Spot) -> Option<u64> {
-        self.patch_of(spot).map(|patch| patch.region)
-    }
-
     #[inline]
     fn patch_of(&self, spot: Spot) -> Option<&Patch> {
         let patch = self.patches.get(spot.patch as usize)?;

@@ -285,7 +285,7 @@ fn a_door_follows_its_layers_and_every_change_to_its_region() {
         |mesh: &Mesh, layers| (mesh.reaches(a, b, layers), mesh.connected(a, b, layers), border_length(mesh, layers));
     let (open, shut) = ((true, true, 14.0), (false, false, 16.0));
     assert_eq!([passes(&mesh, 3), passes(&mesh, 1)], [open, shut]);
-    assert_eq!(mesh.region_of(mesh.nearest(a.point, 2).unwrap()), Some(1));
+    assert_eq!(mesh.patch_of(mesh.nearest(a.point, 2).unwrap()).map(|patch| patch.region), Some(1));
     mesh.set_region(1, door.clone());
     mesh.commit();
     assert_eq!(mesh.version(), 1);
