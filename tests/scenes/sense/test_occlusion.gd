@@ -84,6 +84,25 @@ func test_a_target_close_behind_is_felt_unless_a_wall_is_between():
 	assert_false(sensor.can_see(target))
 
 
+func test_heat_is_sensed_through_a_wall_only_within_heat_range():
+	var sensor := add_sensor()
+	add_wall(ahead(2))
+	var target := add_target(ahead(4))
+	for heat_range in [sensor.heat_range, 3.5]:
+		sensor.heat_range = heat_range
+		await seconds(NOTICE)
+		assert_eq(sensor.get_record(target), {})
+	sensor.heat_range = 5
+	sensor.heat_gain = 100
+	await seconds(NOTICE)
+	assert_eq(sensor.get_record(target).sense, &"heat")
+	assert_near(sensor.get_last_known_position(target), ahead(4) + HEIGHT)
+	assert_eq(sensor.get_target(), null)
+	await seconds(1.5)
+	assert_eq(sensor.get_target(), target)
+	assert_false(sensor.can_see(target))
+
+
 func test_a_wall_muffles_a_noise_and_the_floor_does_not():
 	add_wall(Vector3.DOWN, Vector3(40, 1, 40))
 	add_wall(ahead(2))

@@ -65,6 +65,9 @@ impl<T: Copy + Default> SpatialHash<T> {
         if self.entries.is_empty() {
             return;
         }
+        if self.bits == 0 {
+            return visit(&self.entries);
+        }
         let (side, low) = (1 << self.bits, self.cell(position - range));
         let count = self.cell(position + range).saturating_sub(low).clamp(IVec2::ZERO, IVec2::splat(side - 1)) + 1;
         let first = low.x & (side - 1);

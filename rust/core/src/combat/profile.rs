@@ -9,7 +9,6 @@ use crate::sense::{Overrides, Tuning};
 use crate::world::World;
 
 const ANY: f32 = f32::MAX;
-const SENSOR: Tuning = Tuning::DEFAULT;
 
 struct Row {
     name: &'static str,
@@ -43,17 +42,37 @@ macro_rules! stats {
     };
 }
 
-stats! {
-    SightRange sight_range = SENSOR.sight_range, up to ANY, tightens by 1.0, "How far it sees, in metres.";
-    FieldOfView field_of_view = SENSOR.field_of_view, up to 360.0, tightens by 1.0,
-        "The whole angle that it sees, in degrees.";
-    ReactionTime reaction_time = SENSOR.reaction_time, up to ANY, tightens by 0.6,
-        "Seconds that a target is in view before it is seen.";
-    Hearing hearing = SENSOR.hearing, up to ANY, tightens by 1.0, "Scales the radius of each noise.";
-    SightGain sight_gain = SENSOR.sight_gain, up to ANY, tightens by 1.5,
-        "Awareness a second, from a near target in plain view.";
-    MemoryTime memory_time = SENSOR.memory_time, up to ANY, tightens by 1.0,
-        "Seconds that it remembers a target that it no longer senses.";
+/// Adds to the other stats one for each sensor setting that a profile may override, with that setting's default and limit.
+macro_rules! sensor_and_other_stats {
+    (sensor { $($stat:ident $name:ident, tightens by $tightening:expr, $help:literal;)* } $($others:tt)*) => {
+        stats! {
+            $($stat $name = Tuning::DEFAULT.$name, up to Tuning::MOST.$name, tightens by $tightening, $help;)*
+            $($others)*
+        }
+
+        /// `None` for a stat that is not a sensor's.
+        fn sensor_value(sensor: &Tuning, stat: Stat) -> Option<f32> {
+            match stat {
+                $(Stat::$stat => Some(sensor.$name),)*
+                _ => None,
+            }
+        }
+
+        fn sensor_overrides(value: impl Fn(Stat) -> Option<f32>) -> Overrides {
+            Overrides { $($name: value(Stat::$stat),)* ..Overrides::default() }
+        }
+    };
+}
+
+sensor_and_other_stats! {
+    sensor {
+        SightRange sight_range, tightens by 1.0, "How far it sees, in metres.";
+        FieldOfView field_of_view, tightens by 1.0, "The whole angle that it sees, in degrees.";
+        ReactionTime reaction_time, tightens by 0.6, "Seconds that a target is in view before it is seen.";
+        Hearing hearing, tightens by 1.0, "Scales the radius of each noise.";
+        SightGain sight_gain, tightens by 1.5, "Awareness a second, from a near target in plain view.";
+        MemoryTime memory_time, tightens by 1.0, "Seconds that it remembers a target that it no longer senses.";
+    }
     TurnRate turn_rate = 360.0, up to ANY, tightens by 1.0, "The fastest that it turns, in degrees a second.";
     Accuracy accuracy = 0.65, up to 1.0, tightens by 1.25,
         "From 0, which scatters shots over the weapon's whole spread, to 1, which does not scatter them.";
@@ -153,15 +172,7 @@ impl Combat {
 
 /// The value in force for the agent. Where no profile overrides a sensor, that is the sensor's own.
 pub fn profile_value(world: &World, agent: AgentId, stat: Stat) -> f64 {
-    let of_sensor = world.senses.tuning_of_agent(agent).and_then(|sensor| match stat {
-        Stat::SightRange => Some(sensor.sight_range),
-        Stat::FieldOfView => Some(sensor.field_of_view),
-        Stat::ReactionTime => Some(sensor.reaction_time),
-        Stat::Hearing => Some(sensor.hearing),
-        Stat::SightGain => Some(sensor.sight_gain),
-        Stat::MemoryTime => Some(sensor.memory_time),
-        _ => None,
-    });
+    let of_sensor = world.senses.tuning_of_agent(agent).and_then(|sensor| sensor_value(sensor, stat));
     of_sensor.map_or_else(|| world.combat.stat(agent, stat), f64::from)
 }
 
@@ -215,16 +226,7 @@ fn roll(world: &mut World, agent: AgentId) {
         (value * (1.0 + (factor - 1.0) * difficulty.pressure.abs())).min(row.most)
     });
     character.values = (values != Stat::ALL.map(|stat| stat.row().default)).then(|| Box::new(values));
-    let set = |stat| world.combat.overridden(agent, stat);
-    let overrides = Overrides {
-        sight_range: set(Stat::SightRange),
-        field_of_view: set(Stat::FieldOfView),
-        reaction_time: set(Stat::ReactionTime),
-        hearing: set(Stat::Hearing),
-        sight_gain: set(Stat::SightGain),
-        memory_time: set(Stat::MemoryTime),
-        ..Overrides::default()
-    };
+    let overrides = sensor_overrides(|stat| world.combat.overridden(agent, stat));
     let has_overrides = overrides != Overrides::default();
     if std::mem::replace(&mut world.combat.characters[agent].has_overrides, has_overrides) || has_overrides {
         world.senses.set_overrides(agent, overrides);

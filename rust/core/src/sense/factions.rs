@@ -5,24 +5,35 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::kinds;
+
 /// A word in [`Names`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Name(pub u32);
 
-const BUILT_IN: [&str; 10] =
-    ["", "enemy", "sight", "hearing", "touch", "damage", "report", "reveal", "footstep", "glimpse"];
+/// The words that core uses besides those of the senses. The first names are these, and then the senses'.
+const BUILT_IN: &[&str] = &["", "enemy", "damage", "report", "reveal", "footstep", "glimpse"];
 
 impl Name {
     pub const NONE: Self = Self(0);
-    pub const ENEMY: Self = Self(1);
-    pub const SIGHT: Self = Self(2);
-    pub const HEARING: Self = Self(3);
-    pub const TOUCH: Self = Self(4);
-    pub const DAMAGE: Self = Self(5);
-    pub const REPORT: Self = Self(6);
-    pub const REVEAL: Self = Self(7);
-    pub const FOOTSTEP: Self = Self(8);
-    pub const GLIMPSE: Self = Self(9);
+    pub const ENEMY: Self = Self::built_in("enemy");
+    pub const DAMAGE: Self = Self::built_in("damage");
+    pub const REPORT: Self = Self::built_in("report");
+    pub const REVEAL: Self = Self::built_in("reveal");
+    pub const FOOTSTEP: Self = Self::built_in("footstep");
+    pub const GLIMPSE: Self = Self::built_in("glimpse");
+
+    /// The name of a word in [`BUILT_IN`] or in the table of senses. For any other word, a constant does not compile.
+    pub(super) const fn built_in(word: &str) -> Self {
+        let mut index = 0;
+        loop {
+            let known = if index < BUILT_IN.len() { BUILT_IN[index] } else { kinds::WORDS[index - BUILT_IN.len()] };
+            if known.eq_ignore_ascii_case(word) {
+                return Self(index as u32);
+            }
+            index += 1;
+        }
+    }
 }
 
 /// Turns words into numbers once, so that no turn compares text.
@@ -35,7 +46,7 @@ pub struct Names {
 impl Default for Names {
     fn default() -> Self {
         let mut names = Self { texts: Vec::new(), by_text: BTreeMap::new() };
-        for word in BUILT_IN {
+        for word in BUILT_IN.iter().chain(kinds::WORDS) {
             names.intern(word);
         }
         names

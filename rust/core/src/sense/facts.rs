@@ -46,7 +46,7 @@ pub const FACTS: &[Fact] = &[
     fact(
         "target.sense",
         Type::Text,
-        "What placed the target last: sight, hearing, touch, damage, report, reveal or a sense of the game's own.",
+        "What placed the target last: sight, hearing, touch, heat, damage, report, reveal or a sense of the game's own.",
         |cx| word(cx, target(cx).map(|it| it.sense)),
     ),
     fact("target.awareness", Type::Number, "The meter for the target, from 0 to 100.", |cx| {
@@ -67,7 +67,7 @@ pub const FACTS: &[Fact] = &[
     fact(
         "noise.kind",
         Type::Text,
-        "A noise's kind, a thing's interest, or glimpse, touch, damage, report, reveal or a sense of the game's own.",
+        "A noise's kind, a thing's interest, or glimpse, touch, heat, damage, report, reveal or a sense of the game's own.",
         |cx| word(cx, noise(cx).map(|it| it.kind)),
     ),
     fact("noise.source", Type::Node, "What made the noise, or the thing that was noticed, or null.", |cx| {

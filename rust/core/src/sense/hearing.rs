@@ -7,8 +7,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::index::{Entry, Index};
-use super::memory::{Fix, Grasp, Level, View};
-use super::sight::Eyes;
+use super::kinds::{Eyes, Scratch, Sense};
+use super::memory::{Fix, Grasp, Level, RINGS_FOR};
 use super::turn::{Sensing, closeness};
 use super::{Name, PartId, Relation, Scene, Senses, Signal, filed_under};
 use crate::ids::{NodeId, SpaceId};
@@ -16,8 +16,6 @@ use crate::time::Time;
 
 /// Beyond this part of its reach a noise is faint, and placed ever more roughly.
 const FAINT: f32 = 0.75;
-/// Seconds for which one noise raises awareness.
-const RINGS_FOR: f32 = 1.0;
 /// Metres. The ray stops short, or the floor that a noise was made on would muffle it.
 const SURFACE_CLEARANCE: f32 = 0.25;
 /// Seconds between sweeps of what everybody has heard.
@@ -26,6 +24,16 @@ const SWEEP_INTERVAL: f64 = 0.25;
 const MOST_BROADCASTS: usize = 16_384;
 /// The most noises that one sensor attends to in a turn: the loudest.
 const MOST_HEARD: usize = 16;
+
+pub(super) struct Hearing;
+
+impl Sense for Hearing {
+    const WORD: &'static str = "hearing";
+
+    fn sense(turn: &mut Sensing<impl Scene>, ears: &Eyes, scratch: &mut Scratch) {
+        turn.listen(ears, &mut scratch.nearby);
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Noise {
@@ -134,7 +142,7 @@ impl Senses {
 
 impl<S: Scene> Sensing<'_, S> {
     /// Reads the board through one sensor. `audible` is scratch space.
-    pub(super) fn listen(&mut self, ears: &Eyes, audible: &mut Vec<Entry>) {
+    fn listen(&mut self, ears: &Eyes, audible: &mut Vec<Entry>) {
         let (board, hearing) = (&self.space.board, ears.sensor.tuning.hearing);
         if self.observer.unheard >= board.readable_until() {
             return;
@@ -201,10 +209,10 @@ impl<S: Scene> Sensing<'_, S> {
         if let Some(part) = part.filter(|&part| self.relation_to(part).is_some_and(|it| it != Relation::Friendly)) {
             let record = self.observer.memory.entry(noise.source, part);
             record.ringing = (tuning.hearing_gain * closeness(faintness), RINGS_FOR);
-            if record.view == View::Seen && record.sight_rate.is_some() {
+            if record.is_seen_in_this_turn() {
                 return true;
             }
-            record.place(Fix::still(position, position, Name::HEARING, self.now), Grasp::Placed);
+            record.place(Fix::still(position, position, Hearing::NAME, self.now), Grasp::Placed);
         }
         self.observer.memory.stimulate(position, noise.kind, noise.source, self.now, self.news);
         true

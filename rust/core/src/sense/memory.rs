@@ -9,6 +9,8 @@ use crate::ids::NodeId;
 use crate::time::Time;
 
 pub(super) const FULL_AWARENESS: f32 = 100.0;
+/// Seconds for which a noise, or another sense than sight, goes on raising awareness.
+pub(super) const RINGS_FOR: f32 = 1.0;
 /// How far below its threshold the meter must fall before a level is left.
 const HYSTERESIS: f32 = 10.0;
 /// The moment of what has not happened.
@@ -155,6 +157,18 @@ impl Record {
             self.fix = fix;
         }
         self.grasp = self.grasp.max(grasp);
+    }
+
+    /// Raises awareness by `rate` a second for the next second, unless something is raising it faster already.
+    pub fn raise_awareness(&mut self, rate: f32) {
+        if self.ringing.1 <= 0.0 || self.ringing.0 <= rate {
+            self.ringing = (rate, RINGS_FOR);
+        }
+    }
+
+    /// Whether any of the observer's sensors has seen it in the turn that is under way. No sense knows better then.
+    pub fn is_seen_in_this_turn(&self) -> bool {
+        self.view == View::Seen && self.sight_rate.is_some()
     }
 
     pub fn contact(&self, now: Time, tuning: &Tuning) -> Contact {

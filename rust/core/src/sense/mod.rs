@@ -1,15 +1,17 @@
-//! Sight, hearing and memory.
+//! Perception: the senses, and the memory that they feed. `kinds.rs` lists the senses, each of which is one file.
 //!
 //! An *observer* is one memory with the sensors that feed it: all those under a brain's body, or one that works alone.
-//! Observers take turns within the budget. A turn looks, listens, ages the memory and chooses a target. Nothing else
+//! Observers take turns within the budget. A turn runs each sense, ages the memory and chooses a target. Nothing else
 //! reads a target's true position, so an agent knows only what it sensed.
 
 mod factions;
 mod facts;
 mod footsteps;
 mod hearing;
+mod heat;
 mod index;
 mod inform;
+mod kinds;
 mod memory;
 mod observers;
 mod queries;
@@ -21,6 +23,7 @@ mod standing;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod touch;
 mod tuning;
 mod turn;
 mod watching;
@@ -139,8 +142,7 @@ pub struct Senses {
     news: memory::News,
     signals: VecDeque<(NodeId, Signal)>,
     woken: VecDeque<(AgentId, Reason)>,
-    candidates: Vec<sight::Candidate>,
-    nearby: Vec<index::Entry>,
+    scratch: kinds::Scratch,
 }
 
 impl Senses {

@@ -114,11 +114,6 @@ impl Senses {
         Some(self.observer(who)?.memory.find(node)?.facing)
     }
 
-    /// A sensor's numbers, with its profile's overrides.
-    pub fn tuning_of(&self, sensor: PartId) -> Option<Tuning> {
-        Some(self.sensors.get(sensor)?.tuning)
-    }
-
     /// The bodies of a space's targets, for agents to keep clear of. Things of interest are left out.
     pub fn target_bodies(&self, space: SpaceId) -> impl Iterator<Item = NodeId> {
         let parts = self.spaces.get(space).into_iter().flat_map(|space| &space.targets.parts);

@@ -1,8 +1,8 @@
-//! Sight and the close-range sense: distance, then cone, then ray.
+//! Sight. A target is tested by distance, then against the view cones, and only then with a line-of-sight ray.
 
 use glam::{Affine3A, FloatExt, Vec3};
 
-use super::index::Entry;
+use super::kinds::{Eyes, Scratch, Sense};
 use super::memory::{Fix, Grasp, Level, Record, View, since};
 use super::observers::Sensor;
 use super::targets::TargetSetup;
@@ -18,13 +18,23 @@ const CONE_SLACK: f32 = 1e-4;
 /// Seconds. Rounding must not cost a reaction a whole frame.
 const REACTION_SLACK: f32 = 1e-4;
 
-/// A sensor's angles, as a look needs them.
+pub(super) struct Sight;
+
+impl Sense for Sight {
+    const WORD: &'static str = "sight";
+
+    fn sense(turn: &mut Sensing<impl Scene>, eyes: &Eyes, scratch: &mut Scratch) {
+        turn.look(eyes, scratch);
+    }
+}
+
+/// A sensor's view cones, as sines and cosines that are worked out when its settings change.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cones {
     focus_cos: f32,
     peripheral_cos: f32,
     vertical_sin: f32,
-    /// The farthest that anything is seen or felt.
+    /// The farthest that anything is seen.
     reach: f32,
 }
 
@@ -42,17 +52,9 @@ impl Cones {
             focus_cos: cos_of_half(tuning.field_of_view),
             peripheral_cos: cos_of_half(tuning.peripheral_field_of_view),
             vertical_sin: if vertical < 180.0 { (vertical / 2.0).to_radians().sin() } else { f32::INFINITY },
-            reach: (tuning.sight_range.max(peripheral_range) + tuning.sight_margin).max(tuning.close_range),
+            reach: tuning.sight_range.max(peripheral_range) + tuning.sight_margin,
         }
     }
-}
-
-/// A sensor in its place.
-pub(super) struct Eyes<'a> {
-    pub sensor: &'a Sensor,
-    pub position: Vec3,
-    forward: Vec3,
-    up: Vec3,
 }
 
 /// How well a point is seen, if nothing is in the way.
@@ -64,19 +66,14 @@ struct Sighting {
     closeness: f32,
 }
 
-impl<'a> Eyes<'a> {
-    pub fn new(sensor: &'a Sensor, pose: Affine3A) -> Self {
-        let (forward, up) = (-Vec3::from(pose.z_axis).normalize_or_zero(), Vec3::from(pose.y_axis).normalize_or_zero());
-        Self { sensor, position: pose.translation.into(), forward, up }
-    }
-
-    /// Tests whether something at a point might be seen or felt, whatever it is.
+impl Eyes<'_> {
+    /// Tests whether something at a point might be seen, whatever it is.
     fn rough_cone(&self) -> impl Fn(Vec3) -> bool {
-        let (cones, close) = (&self.sensor.cones, ARMS_LENGTH.max(self.sensor.tuning.close_range));
+        let cones = &self.sensor.cones;
         let least_cos = cones.focus_cos.min(cones.peripheral_cos) - CONE_SLACK;
         move |point| {
             let distance = point.distance(self.position);
-            (distance <= close) | ((point - self.position).dot(self.forward) >= least_cos * distance)
+            (distance <= ARMS_LENGTH) | ((point - self.position).dot(self.forward) >= least_cos * distance)
         }
     }
 
@@ -113,14 +110,14 @@ pub(super) struct Candidate {
 }
 
 impl<S: Scene> Sensing<'_, S> {
-    /// The vectors are scratch space.
-    pub(super) fn look(&mut self, eyes: &Eyes, nearby: &mut Vec<Entry>, candidates: &mut Vec<Candidate>) {
+    fn look(&mut self, eyes: &Eyes, Scratch { nearby, candidates, in_view, .. }: &mut Scratch) {
         let (sensor, targets) = (eyes.sensor, &self.space.targets);
         // Most neighbours are outside the cone, and in a large level reading a target misses the cache.
         let (in_cone, has_extra_points) = (eyes.rough_cone(), targets.spread > 0.0);
         let reach = sensor.cones.reach + targets.spread;
         targets.index.near(eyes.position, reach, nearby, |(point, _)| has_extra_points | in_cone(point));
         candidates.clear();
+        in_view.clear();
         let parts = nearby.iter().map(|&(point, place)| (targets.parts[place as usize], point));
         candidates.extend(parts.filter_map(|(part, point)| self.consider(eyes, part, point)));
         if targets.lags() {
@@ -135,13 +132,9 @@ impl<S: Scene> Sensing<'_, S> {
         candidates.sort_by(|a, b| b.held.cmp(&a.held).then(a.distance.total_cmp(&b.distance)));
         for candidate in candidates.iter().take(sensor.tuning.max_targets as usize) {
             let target = &self.sides.targets[candidate.part].setup;
-            let sighting = self.find_point(eyes, candidate, target);
-            if let Some(sighting) = sighting {
+            if let Some(sighting) = self.find_point(eyes, candidate, target) {
                 self.see(sensor, candidate.part, target, sighting);
-            }
-            let near = candidate.distance < sensor.tuning.close_range && target.interest == Name::NONE;
-            if near && sighting.is_none() && self.is_clear(eyes, candidate.position, target.solid) {
-                self.feel(candidate, target);
+                in_view.push(candidate.part);
             }
         }
     }
@@ -185,8 +178,7 @@ impl<S: Scene> Sensing<'_, S> {
         let light = self.space.zones.light_at(position).unwrap_or(self.light);
         let clarity = setup.visibility * tuning.night_vision.lerp(1.0, light);
         let distance = position.distance(eyes.position);
-        let worth_a_ray = distance < tuning.close_range
-            || eyes.frame(position, clarity, held).is_some()
+        let worth_a_ray = eyes.frame(position, clarity, held).is_some()
             || self.extra_points(part, setup).any(|point| eyes.frame(point, clarity, held).is_some());
         worth_a_ray.then_some(Candidate { part, position, distance, clarity, held })
     }
@@ -225,7 +217,7 @@ impl<S: Scene> Sensing<'_, S> {
         let rate = if elapsed > 0.0 && target.interest == Name::NONE { rate } else { 0.0 };
         record.sight_rate = Some(record.sight_rate.map_or(rate, |other| other.max(rate)));
         let velocity = if first_in_turn { velocity } else { record.fix.velocity };
-        let fix = Fix { position: sighting.point, origin, velocity, sense: Name::SIGHT, at: now };
+        let fix = Fix { position: sighting.point, origin, velocity, sense: Sight::NAME, at: now };
         match (record.view, target.interest) {
             (View::Seen, Name::NONE) => {
                 record.place(fix, Grasp::Identified);
@@ -250,15 +242,6 @@ impl<S: Scene> Sensing<'_, S> {
             }
             _ => {}
         }
-    }
-
-    fn feel(&mut self, candidate: &Candidate, target: &TargetSetup) {
-        let part = candidate.part;
-        let origin = self.scene.parent_pose(part).translation.into();
-        let record = self.observer.memory.entry(target.node, part);
-        record.place(Fix::still(candidate.position, origin, Name::TOUCH, self.now), Grasp::Identified);
-        record.awareness = record.awareness.max(Level::Hostile.threshold());
-        self.draw_attention(origin, Name::TOUCH, target.node);
     }
 }
 

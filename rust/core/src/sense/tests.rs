@@ -213,9 +213,9 @@ fn a_profile_overrides_only_what_it_sets() {
     let overrides = Overrides { sight_range: Some(40.0), hearing: Some(f32::NAN), ..Overrides::default() };
     yard.senses().set_overrides(agent, overrides);
     let sensor = yard.add_sensor(&[BODY], Vec3::ZERO);
-    assert_eq!(yard.senses().tuning_of(sensor), Some(Tuning { sight_range: 40.0, ..Tuning::DEFAULT }));
+    assert_eq!(yard.senses().sensors[sensor].tuning, Tuning { sight_range: 40.0, ..Tuning::DEFAULT });
     yard.senses().detach(agent);
-    assert_eq!(yard.senses().tuning_of(sensor), Some(Tuning::DEFAULT));
+    assert_eq!(yard.senses().sensors[sensor].tuning, Tuning::DEFAULT);
 }
 
 #[test]
@@ -356,4 +356,49 @@ fn loaded_senses_go_on_exactly_as_the_saved_ones_do() {
         let rest = saved_at..saved_at + 200;
         assert_eq!(walk(&mut second, same_player, rest.clone()), walk(&mut first, player, rest));
     }
+}
+
+/// A sensor at the origin, and a player 3 m behind it with a wall between.
+fn walled_off(tuning: Tuning) -> (Yard, PartId) {
+    let mut yard = Yard::reading("noise.kind, target.sense, target.visible");
+    let (sensor, setup) = (yard.stage.places.insert(Vec3::ZERO), SensorSetup { tuning, ..yard.sensor_setup() });
+    yard.senses().add_sensor(sensor, setup, vec![BODY], 1);
+    yard.stage.boxes.add(Vec3::Z * 1.5, Vec3::new(9.0, 9.0, 0.2));
+    let player = yard.add_target(PLAYER, Vec3::Z * 3.0);
+    (yard, player)
+}
+
+#[test]
+fn heat_draws_attention_through_a_wall_and_in_time_gives_a_target() {
+    let (mut yard, player) = walled_off(Tuning { heat_range: 6.0, ..Tuning::DEFAULT });
+    yard.run(120);
+    assert_eq!(yard.read(), ["heat".into(), "".into(), false.into()]);
+    let awareness = yard.rig.world.senses.awareness_of(yard.rig.agent, None).0;
+    assert!((27.0..33.0).contains(&awareness), "half way to the edge it gains 15 a second, not {awareness} in two");
+    yard.run(240);
+    assert_eq!(yard.read(), ["heat".into(), "heat".into(), false.into()]);
+    yard.stage.places[player].z = 7.0;
+    yard.run(30);
+    assert_eq!(yard.target_of().unwrap().origin, Vec3::Z * 3.0, "beyond the range it learns nothing");
+}
+
+#[test]
+fn heat_is_off_by_default_and_ignores_friends() {
+    for (tuning, relation) in
+        [(Tuning::DEFAULT, Relation::Hostile), (Tuning { heat_range: 6.0, ..Tuning::DEFAULT }, Relation::Friendly)]
+    {
+        let (mut yard, _) = walled_off(tuning);
+        let players = yard.senses().names.intern("player");
+        yard.senses().set_relation(Name::ENEMY, players, relation);
+        yard.run(120);
+        assert_eq!(yard.read(), ["".into(), "".into(), false.into()]);
+    }
+}
+
+#[test]
+fn a_target_in_view_is_left_to_sight() {
+    let (mut yard, player) = walled_off(Tuning { heat_range: 6.0, close_range: 6.0, ..Tuning::DEFAULT });
+    yard.stage.places[player].z = -3.0;
+    yard.run(60);
+    assert_eq!(yard.read(), ["".into(), "sight".into(), true.into()]);
 }

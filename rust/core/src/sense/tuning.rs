@@ -1,7 +1,7 @@
-//! The numbers of a sensor.
+//! The one table of a sensor's settings, with their defaults and limits. Profiles take theirs from it.
 
 macro_rules! tuning {
-    ($($(#[$doc:meta])* $name:ident = $default:expr,)*) => {
+    ($($(#[$doc:meta])* $name:ident = $default:expr $(, up to $most:expr)?;)*) => {
         /// A sensor's numbers, in metres, seconds and degrees. Angles are whole, not half.
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct Tuning {
@@ -10,6 +10,8 @@ macro_rules! tuning {
 
         impl Tuning {
             pub const DEFAULT: Self = Self { $($name: $default,)* };
+            /// The highest value of each setting that makes sense. None is below zero.
+            pub const MOST: Self = Self { $($name: f32::MAX$(.min($most))?,)* };
         }
 
         /// The numbers that a profile sets for all of an agent's sensors.
@@ -29,35 +31,39 @@ macro_rules! tuning {
 }
 
 tuning! {
-    sight_range = 15.0,
-    field_of_view = 90.0,
+    sight_range = 15.0;
+    field_of_view = 90.0, up to 360.0;
     /// How long a target must stay in view before it is seen.
-    reaction_time = 0.3,
+    reaction_time = 0.3;
     /// How much farther a target is kept in sight than found.
-    sight_margin = 0.5,
-    vertical_field_of_view = 180.0,
+    sight_margin = 0.5;
+    vertical_field_of_view = 180.0, up to 180.0;
     /// A second, slower cone. It adds nothing unless it is wider than the first.
-    peripheral_field_of_view = 0.0,
-    peripheral_range = 6.0,
+    peripheral_field_of_view = 0.0, up to 360.0;
+    peripheral_range = 6.0;
     /// The part of the range that is left in the dark: 14 m of 25.
-    night_vision = 0.56,
+    night_vision = 0.56, up to 1.0;
     /// Within this distance a target is felt on any side.
-    close_range = 0.0,
+    close_range = 0.0;
     /// How many targets one look casts rays at.
-    max_targets = 32.0,
+    max_targets = 32.0;
     /// Scales each noise's radius.
-    hearing = 1.0,
+    hearing = 1.0;
     /// The part of a noise's radius that a wall takes away.
-    wall_muffling = 0.3,
+    wall_muffling = 0.3, up to 1.0;
     /// How far off the faintest noise may be placed.
-    hearing_error = 1.0,
+    hearing_error = 1.0;
+    /// Within this distance a target's heat is sensed through anything.
+    heat_range = 0.0;
+    /// Awareness a second, from the heat of a near target.
+    heat_gain = 20.0;
     /// Awareness a second, from a near and fully visible target.
-    sight_gain = 30.0,
-    hearing_gain = 15.0,
-    awareness_decay = 5.0,
+    sight_gain = 30.0;
+    hearing_gain = 15.0;
+    awareness_decay = 5.0;
     /// How long a target is remembered after it was last sensed.
-    memory_time = 30.0,
+    memory_time = 30.0;
     /// How far allies are told of a seen enemy. 0 tells nobody.
-    report_range = 0.0,
-    report_delay = 1.0,
+    report_range = 0.0;
+    report_delay = 1.0;
 }

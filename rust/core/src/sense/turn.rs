@@ -3,9 +3,9 @@
 use glam::{FloatExt, Vec3};
 
 use super::hearing::{Broadcast, Message, Report};
+use super::kinds::{self, Eyes};
 use super::memory::{Fix, Grasp, News, Record, View, since};
 use super::observers::{Observer, Sensor};
-use super::sight::Eyes;
 use super::standing::{Sides, Standing};
 use super::{Name, ObserverId, PartId, Reason, Relation, Scene, Senses, Space, filed_under};
 use crate::ids::{AgentId, NodeId, SpaceId};
@@ -197,8 +197,7 @@ impl Senses {
                 sensing.observer.position = Some(eyes.position);
                 sensed = true;
                 sensing.budget.charge(Work::Look);
-                sensing.look(&eyes, &mut self.nearby, &mut self.candidates);
-                sensing.listen(&eyes, &mut self.nearby);
+                kinds::run_all(&mut sensing, &eyes, &mut self.scratch);
             }
         }
         if !sensed {

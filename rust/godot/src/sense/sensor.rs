@@ -66,6 +66,14 @@ macro_rules! sensor {
             #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
             hearing_error: f64, set_hearing_error, HUGE;
 
+            /// Within this many metres it senses a target's heat on any side, through walls, smoke and darkness. 0 is never.
+            #[export_group(name = "Heat")]
+            #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
+            heat_range: f64, set_heat_range, HUGE;
+            /// Awareness a second from the heat of a near target. It is half as much at the edge of the range.
+            #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "/s"))]
+            heat_gain: f64, set_heat_gain, HUGE;
+
             /// Awareness a second from a near target in plain view. It is half as much at the edge of the range.
             #[export_group(name = "Memory")]
             #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "/s"))]

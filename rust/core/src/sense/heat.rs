@@ -1,0 +1,29 @@
+//! Heat: a target within `heat_range` is sensed through walls, smoke and darkness, and awareness of it rises slowly.
+
+use super::kinds::{Eyes, Scratch, Sense};
+use super::memory::{Fix, Grasp};
+use super::turn::{Sensing, closeness};
+use super::{Scene, Tuning};
+
+pub(super) struct Heat;
+
+impl Sense for Heat {
+    const WORD: &'static str = "heat";
+
+    fn sense(turn: &mut Sensing<impl Scene>, eyes: &Eyes, scratch: &mut Scratch) {
+        let Tuning { heat_range, heat_gain, .. } = eyes.sensor.tuning;
+        if heat_range == 0.0 {
+            return;
+        }
+        for near in turn.unseen_within(eyes, heat_range, scratch) {
+            let node = turn.sides.targets[near.part].setup.node;
+            let origin = turn.scene.parent_pose(near.part).translation.into();
+            let record = turn.observer.memory.entry(node, near.part);
+            if !record.is_seen_in_this_turn() {
+                record.place(Fix::still(near.position, origin, Self::NAME, turn.now), Grasp::Placed);
+                record.raise_awareness(heat_gain * closeness(near.distance / heat_range));
+                turn.draw_attention(origin, Self::NAME, node);
+            }
+        }
+    }
+}
