@@ -11,7 +11,7 @@ pub struct Place {
 }
 
 impl Place {
-    /// `other` in this place's own frame, in which this one is at the origin and heads along `x`.
+    /// `other` relative to this place, which is taken as the origin with its heading along `x`.
     pub fn sees(self, other: Self) -> Self {
         let back = Vec2::new(self.heading.x, -self.heading.y);
         Self { position: back.rotate(other.position - self.position), heading: back.rotate(other.heading) }
@@ -26,13 +26,15 @@ impl Place {
     }
 }
 
+/// One sample of a clip: the root's place and the pose.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     pub root: Place,
-    /// A few telling bones, relative to the root. Every frame of every clip has the same ones.
+    /// The positions of the bones that are matched, relative to the root. Every frame of every clip has the same ones.
     pub joints: Vec<Vec3>,
 }
 
+/// An animation, sampled at even times for motion matching.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clip {
     pub seconds: f32,

@@ -5,7 +5,8 @@ use crate::ids::AgentId;
 use crate::time::Time;
 use crate::world::World;
 
-/// What an agent had begun when it was last looked at.
+/// The latest state entry and attack that an animator has seen of its agent, so that it can tell when there is a new
+/// one.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Cues {
     entered: Option<(Time, TaskId)>,

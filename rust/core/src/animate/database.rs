@@ -14,13 +14,14 @@ const POSITIONS: usize = 2 * HORIZONS.len();
 pub(super) const TRAJECTORY: usize = 2 * POSITIONS;
 /// Frames that share a bounding box. Neighbouring frames are alike, so most boxes are refused whole.
 const BLOCK: usize = 16;
-/// The least spread of a group of features. It keeps one in which all clips agree from magnifying noise.
+/// The least spread that a group of features is divided by. Without it, noise would be magnified where all clips agree.
 const LEAST_SPREAD: f32 = 0.25;
 /// Headings count for less than positions, since the body turns whatever the clip does.
 const HEADING_WEIGHT: f32 = 0.5;
 /// Seconds. A shorter clip is a still pose.
 const SHORTEST_CLIP: f32 = 0.01;
 
+/// A time in one of the database's clips.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moment {
     /// An index into the clips that the database was made from.
@@ -28,12 +29,14 @@ pub struct Moment {
     pub seconds: f32,
 }
 
+/// The rows of one clip.
 pub(super) struct Span {
     rows: Range<usize>,
     pub seconds: f32,
     pub loops: bool,
 }
 
+/// A bounding box round the features of some consecutive frames, which lets a search skip them all at once.
 struct Block {
     clip: usize,
     rows: Range<usize>,
@@ -41,6 +44,7 @@ struct Block {
     high: Vec<f32>,
 }
 
+/// The features that a search looks for: the wanted trajectory and the present pose.
 pub(super) struct Query<'a> {
     pub trajectory: [f32; TRAJECTORY],
     /// Empty when nothing is playing.
@@ -59,7 +63,7 @@ impl Query<'_> {
     }
 }
 
-/// Immutable, and shared by all characters with the same clips.
+/// The motion matching features of a set of clips. It is immutable, and shared by all characters with the same clips.
 pub struct Database {
     pub(super) spans: Vec<Span>,
     width: usize,

@@ -26,8 +26,8 @@ pub fn future_of(motion: &Motion, agent: AgentId) -> Option<Future> {
     Some(HORIZONS.map(|seconds| places[(seconds / TRAJECTORY_INTERVAL).round() as usize - 1]))
 }
 
-/// A velocity along the ground as the agent feels it: `x` to its right and `y` ahead. With `intended`, it is the one
-/// that the agent is trying for, and otherwise the one that it has.
+/// The agent's ground velocity in its own frame: `x` to its right and `y` ahead. With `intended` it is the wanted
+/// velocity, and otherwise the actual one.
 pub fn stride_of(motion: &Motion, agent: AgentId, intended: bool) -> Option<Vec2> {
     let pose = motion.pose(agent)?;
     let velocity = if intended { motion.desired_velocity(agent) } else { pose.velocity };

@@ -6,8 +6,8 @@ use super::database::{Database, Future, Moment};
 
 /// Seconds between searches.
 const SEARCH_INTERVAL: f32 = 0.1;
-/// Seconds after which a better match must still be better. The trajectory is a stop for the frame or two in which
-/// an agent waits for a path, and that must not show.
+/// Seconds until a better match is checked again, before jumping to it. An agent that waits a frame or two for a path
+/// seems to stop, and that must not start a stop animation.
 const SECOND_LOOK: f32 = 0.04;
 /// Seconds that a clip plays, at the least, once its blend has ended.
 const LEAST_PLAY: f32 = 0.1;
@@ -23,6 +23,7 @@ const JUMP_COST: f32 = 0.01;
 /// Seconds. A shorter jump within a clip would only be a stutter.
 const SHORTEST_JUMP: f32 = 0.5;
 
+/// The settings of motion matching.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tuning {
     /// Seconds that a jump takes to fade in.
@@ -37,6 +38,7 @@ impl Default for Tuning {
     }
 }
 
+/// One character's motion matching state: when it searches next, and what it found last.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Matcher {
     search_in: f32,

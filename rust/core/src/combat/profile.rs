@@ -42,7 +42,8 @@ macro_rules! stats {
     };
 }
 
-/// Adds to the other stats one for each sensor setting that a profile may override, with that setting's default and limit.
+/// Adds to the other stats one for each sensor setting that a profile may override, with that setting's default and
+/// limit.
 macro_rules! sensor_and_other_stats {
     (sensor { $($stat:ident $name:ident, tightens by $tightening:expr, $help:literal;)* } $($others:tt)*) => {
         stats! {

@@ -12,6 +12,7 @@ const MOST_NOTES: usize = 4096;
 
 macro_rules! aspects {
     ($($(#[$doc:meta])* $variant:ident $field:ident: $ty:ty,)*) => {
+        /// A new value for one aspect of an agent.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         pub enum Change {
             /// A key of the blackboard, by its index.
@@ -47,7 +48,7 @@ macro_rules! aspects {
             }
         }
 
-        /// What was last said of one agent, and the changes that have yet to be handed on.
+        /// The last recorded value of each aspect of one agent, and the changes that are not in a batch yet.
         #[derive(Default)]
         pub(super) struct Latest {
             pub changes: Vec<Change>,
@@ -86,6 +87,7 @@ aspects! {
     Query query: Option<Query>,
 }
 
+/// Which node an agent is, and which space it is in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
     pub name: String,
@@ -93,6 +95,7 @@ pub struct Identity {
     pub space: u64,
 }
 
+/// An agent's position and heading, seen from above.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     pub position: Vec2,
@@ -110,12 +113,14 @@ pub struct Cone {
     pub angle: f32,
 }
 
+/// The state that an agent is in, and why it entered it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub name: String,
     pub why: String,
 }
 
+/// An agent's target, and its awareness.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Alert {
     pub target: String,
@@ -146,6 +151,7 @@ pub enum Shown {
     Described(String),
 }
 
+/// What a [`Note`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NoteKind {
     State,
@@ -153,6 +159,7 @@ pub enum NoteKind {
     Signal,
 }
 
+/// One line of an agent's log.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Note {
     pub kind: NoteKind,
@@ -167,6 +174,7 @@ pub struct Choice {
     pub scores: Vec<(String, f32)>,
 }
 
+/// The result of a position query.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Query {
     pub path: String,
@@ -175,6 +183,7 @@ pub struct Query {
     pub best: Option<u32>,
 }
 
+/// One candidate of a [`Query`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     pub position: Vec2,
@@ -201,6 +210,7 @@ impl Tree {
     }
 }
 
+/// One task of a recorded [`Tree`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Task {
     pub parent: Option<u32>,
@@ -211,13 +221,14 @@ pub struct Task {
     pub details: String,
 }
 
-/// Where a perceivable node with no brain really is.
+/// The true position of a target that has no brain, such as the player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
     pub name: String,
     pub position: Vec2,
 }
 
+/// A noise that was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sound {
     pub position: Vec2,

@@ -1,21 +1,24 @@
-//! When the game should stop for a look.
+//! Breakpoints on tasks, and stepping.
 
 use crate::decide::program::{Program, TaskId};
 use crate::ids::NodeId;
 
-/// It goes by names, so it outlasts an edit of its tree and a new run of the game.
+/// A task at which the game stops. It holds names and not ids, so it outlasts an edit of its tree and a new run of the
+/// game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Breakpoint {
     pub tree: String,
     pub path: String,
 }
 
+/// A request to stop the game: which brain caused it, and why.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Halt {
     pub brain: NodeId,
     pub why: String,
 }
 
+/// The debugger's breakpoints and its request to step.
 #[derive(Default)]
 pub struct Breaks {
     pub points: Vec<Breakpoint>,
@@ -23,7 +26,7 @@ pub struct Breaks {
     pub only: Option<NodeId>,
     /// The brain after whose next think to stop.
     pub step: Option<NodeId>,
-    /// The engine stops when the frame ends, where no think is half done.
+    /// Set when a breakpoint is hit. The engine stops at the end of the frame, so that no think is half done.
     pub halt: Option<Halt>,
 }
 

@@ -22,7 +22,8 @@ pub(super) fn seal(body: &[u8]) -> Vec<u8> {
     [MARK, &FORMAT_VERSION.to_le_bytes(), &checksum(body).to_le_bytes(), body].concat()
 }
 
-/// Opens a file of any version up to [`FORMAT_VERSION`]. An error is a message for the user, with the cause and the fix.
+/// Opens a file of any version up to [`FORMAT_VERSION`]. An error is a message for the user, with the cause and the
+/// fix.
 pub fn read(bytes: &[u8]) -> Result<Recording, String> {
     let rest = bytes.strip_prefix(MARK).ok_or("it is no recording. Choose a file that Wits saved as .witsrec.")?;
     let (version, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;

@@ -15,7 +15,7 @@ use crate::world::World;
 /// Of a longer text, array or dictionary, only the start is recorded.
 const MOST_BYTES: usize = 400;
 
-/// The programs that listeners have been told of.
+/// The compiled trees that have been recorded, with their numbers in the recording.
 #[derive(Default)]
 pub(super) struct Trees {
     /// A recording drops a tree that nobody has run for a while, so these last only as long as some agent runs them.
@@ -51,6 +51,7 @@ impl Trees {
     }
 }
 
+/// What was last recorded of one agent's decisions, to compare the next think with.
 #[derive(Default)]
 pub(super) struct Mind {
     tree: Option<Rc<u32>>,
@@ -129,7 +130,7 @@ impl Mind {
         }
     }
 
-    /// Records the scores among the new reasons, and gives the words that are news.
+    /// Records the scores among the agent's new reasons, and returns the texts that the last think did not give too.
     fn read_reasons(&mut self, agent: &Agent, latest: &mut Latest) -> Vec<String> {
         let (mut news, mut standing, mut has_chosen) = (Vec::new(), Vec::new(), false);
         for reason in agent.trace.iter().flat_map(|trace| trace.since(&mut self.unread)) {

@@ -1,8 +1,8 @@
 //! Recording what agents do, to look at later.
 //!
-//! A [`Recorder`] compares each agent with what it last said of it, and gives the changes in [`Batch`]es. A [`Recording`]
-//! files those in one track for each aspect of each agent, so any moment is a few binary searches away. Batches cross
-//! the debugger's connection through [`wire`], and a recording is saved by [`mod@file`].
+//! A [`Recorder`] compares each agent with what it last recorded of it, and gives the changes in [`Batch`]es. A
+//! [`Recording`] stores those in one track for each aspect of each agent, so any moment is a few binary searches away.
+//! Batches cross the debugger's connection through [`wire`], and a recording is saved by [`mod@file`].
 
 mod aspects;
 mod breaks;
@@ -34,7 +34,7 @@ use crate::ids::{AgentId, NodeId, SpaceId};
 use crate::sense::PartId;
 use crate::world::World;
 
-/// What recording asks of the engine. It must run no script.
+/// The engine, as the recorder needs it: the names and positions of nodes. It must run no script.
 pub trait Stage {
     fn name(&self, node: NodeId) -> Option<String>;
     fn path(&self, node: NodeId) -> String;

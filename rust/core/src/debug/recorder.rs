@@ -14,14 +14,15 @@ use crate::ids::{AgentId, NodeId, SpaceId};
 use crate::time::Time;
 use crate::world::World;
 
-/// Between looks at an agent's body and memory. Decisions are noted in the frame of each think.
+/// The time between samples of an agent's body and memory. Decisions are recorded in the frame of each think.
 const INTERVAL: Millis = 100;
 /// With more agents than this, the interval doubles.
 const CROWD: usize = 250;
 const COST_INTERVAL: Millis = 1000;
-/// Signals that tracks already tell of.
+/// Signals that are left out of the log, because a track holds the same change.
 const UNLOGGED: [&str; 2] = ["state_changed", "value_changed"];
 
+/// The recorder's state for one agent.
 #[derive(Default)]
 struct Watch {
     brain: NodeId,
@@ -35,6 +36,7 @@ struct Watch {
     counted_from: Millis,
 }
 
+/// Samples the agents and spaces, and collects what has changed into a [`Batch`].
 #[derive(Default)]
 pub struct Recorder {
     pub breaks: Breaks,

@@ -1,4 +1,4 @@
-//! The last while of a game, as tracks.
+//! A recording: the last seconds of a game, as tracks of values over time.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -23,6 +23,7 @@ pub struct Batch {
     pub entries: Vec<Entry>,
 }
 
+/// One change in a [`Batch`].
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Entry {
     /// The moment of the entries that follow.
@@ -44,6 +45,7 @@ pub struct Scenery {
     pub sounds: Track<Sound>,
 }
 
+/// The history of every agent and space over a sliding window of time.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recording {
     /// The first and last moments. `None` while it is empty.

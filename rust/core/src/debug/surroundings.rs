@@ -14,7 +14,8 @@ const OUTLINE_INTERVAL: Millis = 250;
 const MOST_FIGURES: usize = 256;
 const MOST_SOUNDS_IN_A_FRAME: usize = 16;
 const MOST_REMEMBERED: usize = 16;
-/// Tenths of a second. Ages and the recording's clock round differently, and that is no change.
+/// Tenths of a second by which a remembered time may shift without being recorded as a change. Ages and the recording's
+/// clock round differently.
 const CLOCK_JITTER: u32 = 1;
 
 fn degrees(direction: Vec2) -> i16 {
@@ -77,7 +78,7 @@ pub(super) fn sample_memory(world: &World, id: AgentId, now: Millis, stage: &dyn
     latest.memory(memory);
 }
 
-/// What was last said of a space.
+/// What was last recorded of a space, to compare the next sample with.
 #[derive(Default)]
 pub(super) struct Surroundings {
     /// Of each mesh that an agent walks on. A grid has one for each width of body.

@@ -1,3 +1,5 @@
+//! A value that changes over time.
+
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};

@@ -13,6 +13,7 @@ pub fn encode(batch: &Batch) -> Vec<u8> {
 /// The format's version, the piece's number, and whether it is the first and the last of its batch.
 type Header = (u16, u32, bool, bool);
 
+/// Splits batches into numbered messages.
 #[derive(Default)]
 pub struct Sender {
     next: u32,
@@ -30,6 +31,7 @@ impl Sender {
     }
 }
 
+/// Joins messages into batches, and notices when one is missing.
 #[derive(Default)]
 pub struct Receiver {
     last: u32,

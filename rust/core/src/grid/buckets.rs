@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 /// Levels this close to the current one cost a push onto a stack. Those further off wait in a heap.
 const NEAR: u64 = u64::BITS as u64;
 
+/// A bucket queue: push and pop take constant time while priorities (levels) stay near the last that was popped.
 pub struct Buckets {
     level: u64,
     near: [Vec<u32>; NEAR as usize],

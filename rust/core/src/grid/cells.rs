@@ -13,7 +13,7 @@ const WINDOW: usize = 56;
 /// Solid bits before and after each copy, so that a window never reads beyond the array.
 const MARGIN: usize = 128;
 
-/// Where one turned copy keeps each cell.
+/// How one of the four rotated copies maps a cell to a bit.
 #[derive(Clone, Copy, Default)]
 struct View {
     origin: i32,
@@ -23,6 +23,7 @@ struct View {
     row_bytes: usize,
 }
 
+/// A bitmap of the open cells, stored once for each straight direction.
 #[derive(Clone)]
 pub struct Cells {
     size: IVec2,
@@ -89,7 +90,7 @@ impl Cells {
         index.wrapping_add_signed(self.offsets[direction])
     }
 
-    /// The cell's bit in the copy that runs in a straight direction.
+    /// The cell's bit index in the copy whose rows run in `direction`, which must be straight.
     #[inline]
     pub fn turned_index(&self, cell: Cell, direction: usize) -> usize {
         let view = &self.views[direction];
@@ -140,7 +141,8 @@ impl Cells {
         (above & 7 | (here & 7) << 3 | (below & 7) << 6) as usize
     }
 
-    /// How many cells from `index` eastward are as open, or as solid, as it is. It stops counting at `most`.
+    /// The length of the run of open cells, or of solid ones, that starts at `index` and goes east. It stops counting
+    /// at `most`.
     pub fn run(&self, index: usize, most: usize) -> usize {
         let flip = if self.is_open_at(index) { u64::MAX } else { 0 };
         let mut length = 0;

@@ -8,6 +8,7 @@ use super::step::STEPS;
 const DETOUR_REACH: i32 = 24;
 const DETOUR_SIDE: usize = 2 * DETOUR_REACH as usize + 1;
 
+/// The connected components of the open cells, which answer whether a path exists without a search.
 #[derive(Clone)]
 pub struct Components {
     /// By cell index. It means nothing for a solid cell.
@@ -53,7 +54,8 @@ impl Components {
         label
     }
 
-    /// Takes in a cell that has opened. False when edits have left so many dead labels that it is time to start anew.
+    /// Adds a cell that has opened. False when edits have left so many unused labels that the components should be
+    /// rebuilt.
     pub fn join(&mut self, cells: &Cells, cell: Cell) -> bool {
         let index = cells.index(cell);
         let around = [0, 1, 2, 3].map(|direction| cells.neighbour(index, direction));
@@ -62,7 +64,7 @@ impl Components {
         self.parents.len() < self.labels.len()
     }
 
-    /// Makes one component of the labels, or a new one of none.
+    /// Merges the labels into one component and returns it. With no labels it makes a new component.
     fn merge(&mut self, labels: impl Iterator<Item = u32>) -> u32 {
         let mut merged = None;
         for mut label in labels {

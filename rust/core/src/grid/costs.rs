@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::cells::Cells;
 use super::{Cell, cells_in};
 
+/// The cost of entering each cell.
 #[derive(Clone, Default)]
 pub struct Costs {
     /// By cell index. Empty while every cell has always cost 1.
@@ -34,7 +35,7 @@ impl Costs {
         }
     }
 
-    /// What scales a distance into an estimate that is never too high.
+    /// The lowest cost of any cell. A distance times this is an admissible estimate for A*.
     pub fn lowest(&self, cells: &Cells) -> f64 {
         self.tally(cells).0.into()
     }

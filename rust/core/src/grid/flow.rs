@@ -16,7 +16,8 @@ const NARROWEST_BUCKET: f64 = 1.0 / 1024.0;
 /// The cosine of the widest angle between a cell's step and a slope that may stand in for it.
 const SLOPE_AGREES: f32 = 0.9;
 
-/// Reading it allocates nothing and needs no grid.
+/// For each cell, the cost to the nearest goal and the first step towards it. Reading it allocates nothing and needs no
+/// grid.
 #[derive(Default)]
 pub struct FlowField {
     goals: Vec<Cell>,
@@ -24,7 +25,7 @@ pub struct FlowField {
     /// The grid's revision when the field was built. `None` once the goals have changed.
     built: Option<u64>,
     size: IVec2,
-    /// The index of cell (0, 0), and of the one below less that.
+    /// The index of cell (0, 0), and the stride from one row to the next.
     indexing: (usize, usize),
     costs: Vec<f64>,
     steps: Vec<u8>,
@@ -136,8 +137,8 @@ impl FlowField {
         self.next(layout.cell_at(position)).map(|next| layout.centre(next))
     }
 
-    /// The unit vector down the slope of the costs, where there is no wall beside the cell and the slope agrees with its
-    /// step. Those who follow it keep abreast, where the eight steps would gather them into lanes.
+    /// The unit vector down the gradient of the costs, if no wall is beside the cell and the gradient agrees with the
+    /// cell's step. A crowd that follows it stays spread out, where the eight steps would gather it into lanes.
     #[inline]
     fn slope(&self, cell: Cell, step: IVec2) -> Option<Vec2> {
         let index = self.index(cell)?;

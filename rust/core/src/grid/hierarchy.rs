@@ -23,13 +23,15 @@ const PORTAL_WIDTH: i32 = 8;
 /// Ends closer than this many cells are searched directly: it is as quick, and a detour would show most there.
 pub const SHORTEST_SPAN: i32 = 2 * SIDE;
 
+/// The clusters of a grid, each built when a search first needs it.
 #[derive(Clone)]
 pub struct Hierarchy {
-    /// In clusters.
+    /// How many clusters there are along each side.
     size: IVec2,
     clusters: Vec<OnceLock<Arc<Cluster>>>,
 }
 
+/// A square of cells, with its portals and the costs between them.
 struct Cluster {
     /// Each cell by which a path may leave, with the steps that lead out.
     portals: Vec<(Cell, Directions)>,
@@ -37,13 +39,13 @@ struct Cluster {
     costs: Vec<f32>,
 }
 
-/// Working memory.
+/// Working memory of a hierarchical search.
 #[derive(Default)]
 pub struct Scratch {
     flood: OpenList<u32>,
     /// For each portal of the goal's cluster, the cost to the goal.
     to_goal: Vec<f64>,
-    /// By cluster.
+    /// For each cluster, whether the final A* may enter it.
     corridor: Vec<bool>,
 }
 
@@ -53,7 +55,8 @@ impl Hierarchy {
         Self { size, clusters: vec![OnceLock::new(); size.element_product() as usize] }
     }
 
-    /// A cell on a border also decides the portals of the cluster across it.
+    /// Drops the cluster of a changed cell. For a cell on a border it drops the cluster across it too, whose portals
+    /// depend on the cell.
     pub fn forget(&mut self, cell: Cell) {
         for step in &STEPS[..4] {
             let slot = self.slot((cell + *step).clamp(Cell::ZERO, self.size * SIDE - 1));
@@ -180,7 +183,8 @@ fn crossings(terrain: Terrain, first: Cell, out: IVec2) -> impl Iterator<Item = 
     })
 }
 
-/// A step costs what the cell that it enters does, so the way there and the way back differ.
+/// Whether costs are measured from a cell or to it. They differ, because a step costs what the cell that it enters
+/// does.
 #[derive(Clone, Copy, PartialEq)]
 enum Flow {
     Outward,

@@ -19,7 +19,7 @@ const MOST_MOVES: u32 = 256;
 /// Turns by the golden angle, to give points on the very same spot different ways to part.
 const PARTING_TURN: f32 = 2.399_963;
 
-/// Working memory. Once it has grown, a move allocates nothing.
+/// Moves a crowd of plain points. It holds only working memory, and once that has grown a move allocates nothing.
 #[derive(Default)]
 pub struct Horde {
     /// Each point with its index. A bin is twice the spacing across, so four hold all of a point's neighbours.

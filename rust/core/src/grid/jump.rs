@@ -26,7 +26,7 @@ const EPOCH: u64 = 1 << 44;
 /// Weights are in 256ths.
 const WEIGHT_SHIFT: u32 = 8;
 
-/// The directions in which to go on, by the direction of arrival and the block of cells around.
+/// For each direction of arrival and each 3 × 3 block of open cells, the directions in which the search goes on.
 type Onward = [[u8; 512]; 8];
 static ONWARD_FOUR: Onward = onward(Moves::Four);
 static ONWARD_EIGHT: Onward = onward(Moves::Eight);
@@ -43,7 +43,8 @@ const fn onward(moves: Moves) -> Onward {
         } else if matches!(moves, Moves::Four) && arrival % 2 == 1 {
             wanted |= 1 << left | 1 << right;
         } else {
-            // A run turns only around the end of a wall. Elsewhere a sweep would have got there as soon.
+            // A run turns only around the end of a wall (a forced neighbour). Any other turn is no shorter than a
+            // sweep.
             if !step::is_open(block, 4 + right) {
                 wanted |= 1 << right | 1 << (4 + arrival);
             }
@@ -57,6 +58,7 @@ const fn onward(moves: Moves) -> Onward {
     table
 }
 
+/// A jump point that the search has reached.
 #[derive(Clone, Copy)]
 struct Node {
     length: u64,
@@ -65,6 +67,7 @@ struct Node {
     onward: Directions,
 }
 
+/// Working memory of jump point search.
 #[derive(Default)]
 pub struct Jump {
     /// By cell index: `epoch` less the shortest length to it. Each search raises `epoch`, so nothing needs clearing.
@@ -97,7 +100,7 @@ impl Jump {
     }
 }
 
-/// One search.
+/// One search under way. `EIGHT` says whether diagonal steps are allowed.
 struct Pass<'a, const EIGHT: bool> {
     cells: &'a Cells,
     scores: &'a mut [u64],
@@ -232,7 +235,8 @@ impl<'a, const EIGHT: bool> Pass<'a, EIGHT> {
         }
     }
 
-    /// Between a node and the next lies a sweep and then a run, so their ends tell every cell.
+    /// Fills in every cell of the path. Between two nodes lies one sweep and then one run, so their positions are
+    /// enough.
     fn trace(&self, path: &mut Path) {
         let (mut cell, mut id) = (self.goal, self.best.1);
         let mut length = 0.0;

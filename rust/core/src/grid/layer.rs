@@ -9,7 +9,7 @@ use super::hierarchy::Hierarchy;
 use super::step::{Directions, Moves};
 use super::{Cell, cells_in};
 
-/// All that a search reads.
+/// What a search reads: the open cells for one size of agent, their costs and the allowed moves.
 #[derive(Clone, Copy)]
 pub struct Terrain<'a> {
     pub cells: &'a Cells,
@@ -33,6 +33,7 @@ impl Terrain<'_> {
     }
 }
 
+/// The cells on which an agent of one size fits, with the components and clusters that are built from them on demand.
 #[derive(Clone)]
 pub struct Layer {
     pub cells: Cells,

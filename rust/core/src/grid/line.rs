@@ -44,7 +44,8 @@ pub fn cost(terrain: Terrain, from: Cell, to: Cell) -> Option<f64> {
 /// Drops the cells that a straight line can skip at no more cost, where the caller `allows` that line.
 /// `totals` is working memory.
 pub fn pull(terrain: Terrain, path: &mut Vec<Cell>, totals: &mut Vec<f64>, allows: impl Fn(Cell, Cell) -> bool) {
-    // Sight comes and goes along a path, so halving can stop early. The second pass drops the corners that this left.
+    // Line of sight can be lost and regained along a path, so the binary search may stop early. A second pass drops the
+    // corners that this left.
     for _ in 0..2 {
         totals.clear();
         totals.push(0.0);

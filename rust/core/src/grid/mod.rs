@@ -52,7 +52,7 @@ pub const MAX_COST: f32 = 1_000_000.0;
 pub const MAX_AGENT_SIZE: u8 = 16;
 pub const MAX_WEIGHT: f32 = 10.0;
 
-/// Each says its cause and its fix.
+/// Why a grid refused a value. Its message gives the cause and the fix.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GridError {
     Size(IVec2),
@@ -88,6 +88,7 @@ impl fmt::Display for GridError {
 
 impl std::error::Error for GridError {}
 
+/// A rectangle of open and solid cells with costs, on which paths and flow fields are found. Cloning it is cheap.
 #[derive(Clone)]
 pub struct Grid {
     /// For agents of one cell.

@@ -7,7 +7,7 @@ use super::jump::Jump;
 use super::{Cell, Grid, MAX_WEIGHT, astar, hierarchy, line};
 use crate::base::open_list::OpenList;
 
-/// The default asks for every cell of a cheapest path.
+/// The options of a path search. The default asks for every cell of a cheapest path.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Query {
     /// From 1 to [`MAX_WEIGHT`]. Searches less, for a path that costs at most this many times the cheapest.
@@ -29,6 +29,7 @@ impl Default for Query {
     }
 }
 
+/// How a path search ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Outcome {
     Found,
@@ -41,6 +42,7 @@ pub enum Outcome {
     Cancelled,
 }
 
+/// The result of a path search.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
     pub outcome: Outcome,
@@ -114,7 +116,7 @@ impl Grid {
         }
     }
 
-    /// Ends that a path is sure to join.
+    /// The start and goal to search between, moved if the query allows it. `None` if no path can join them.
     fn usable_ends(&self, [from, to]: [Cell; 2], query: &Query) -> Option<[Cell; 2]> {
         if !query.nearest {
             return self.connects(from, to, query.agent_size).then_some([from, to]);

@@ -51,6 +51,7 @@ pub fn opposite(direction: usize) -> usize {
     direction ^ 2
 }
 
+/// Whether a path may step diagonally.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moves {
     Four,

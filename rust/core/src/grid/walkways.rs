@@ -16,7 +16,7 @@ const RADIUS_STEP: f32 = 0.05;
 /// The least and the most of a cell that is kept clear beside a wall. No strip may be without width.
 const INSETS: [f32; 2] = [0.05, 0.48];
 
-/// Where the grid lies, in metres.
+/// Where the grid lies in the world, in metres.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Footprint {
     pub layout: Layout,
@@ -33,6 +33,7 @@ pub struct Walkways {
     path: Path,
 }
 
+/// The mesh for bodies of one radius.
 struct Gauge {
     /// In steps of [`RADIUS_STEP`].
     radius: u32,
@@ -44,7 +45,7 @@ struct Gauge {
 #[derive(Clone, Copy)]
 struct Fit {
     size: u8,
-    /// The agent's own: its centre is in a cell that it fits on.
+    /// The grid's layout for this size of agent, whose centre is then in a cell that it fits on.
     layout: Layout,
     /// How far its centre stays from the cells that it does not fit on.
     inset: Vec2,
@@ -186,7 +187,8 @@ impl Fit {
             if end - start == 4 {
                 region.polygons.push((start..end).collect());
             } else {
-                // A fan from a corner would have triangles with no area.
+                // The fan starts from the rectangle's middle, because one from a corner would have triangles with no
+                // area.
                 region.vertices.push(self.corner(2 * first + low).midpoint(self.corner(2 * first + high)));
                 region.polygons.push([end].into_iter().chain(start..end).chain([start]).collect());
             }

@@ -321,8 +321,8 @@ impl Mover {
             return false;
         }
         // Most frames of a turn are its slow end, where two terms of each series are exact enough. This runs for each
-        // turning agent in each frame, and takes about 140 instructions; it takes 235 with `std`'s functions alone, and 210
-        // with `libm`'s.
+        // turning agent in each frame, and takes about 140 instructions; it takes 235 with `std`'s functions alone, and
+        // 210 with `libm`'s.
         let angle =
             if cosine > 1.0 - SMALL * SMALL / 2.0 { sine + sine * sine * sine / 6.0 } else { sine.atan2(cosine) };
         let most = self.turn_rate * delta;

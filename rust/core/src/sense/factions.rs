@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::kinds;
 
-/// A word in [`Names`].
+/// An interned word, such as a faction, a sense or a kind of noise. [`Names`] has its text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Name(pub u32);
 
@@ -68,6 +68,7 @@ impl Names {
     }
 }
 
+/// How two factions treat each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Relation {
     /// Sensed, and chosen as a target.

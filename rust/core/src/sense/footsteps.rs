@@ -36,6 +36,7 @@ impl Gait {
     }
 }
 
+/// An emitter that makes footsteps from its own movement.
 #[derive(Debug)]
 pub(super) struct Walker {
     part: PartId,
@@ -62,7 +63,8 @@ impl Walker {
         let (position, seconds) = (scene.position(self.part), std::mem::take(&mut self.steps.waited));
         let step = self.steps.last.replace(position)?.xz().distance(position.xz());
         let walks = step > 0.0 && step <= FASTEST_RUN * seconds;
-        // It set off at some time in the first interval, whose speed would come out too low.
+        // The first interval of a walk is not counted: the body set off part of the way through it, so its speed would
+        // come out too low.
         let longer = |(covered, took)| (covered + step, took + seconds);
         self.steps.stride = walks.then(|| self.steps.stride.map_or((0.0, 0.0), longer));
         let (covered, took) = std::mem::take(self.steps.stride.as_mut().filter(|(_, took)| *took >= STRIDE)?);

@@ -1,4 +1,5 @@
-//! Noises and allies' reports. Both are posted on a board, which each observer reads in its own turn.
+//! Hearing, of noises and of allies' reports. Both are posted to a queue, the [`Board`], which each observer reads in
+//! its own turn.
 
 use std::collections::VecDeque;
 use std::f64::consts::TAU;
@@ -35,6 +36,7 @@ impl Sense for Hearing {
     }
 }
 
+/// A sound that sensors within `radius` metres can hear.
 #[derive(Clone, Copy, Debug)]
 pub struct Noise {
     pub position: Vec3,
@@ -52,19 +54,21 @@ pub(super) struct Report {
     pub fix: Fix,
 }
 
+/// What a [`Broadcast`] carries.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Message {
-    /// `part` makes the source perceivable.
+    /// `part` is the source's target, if it has one.
     Noise {
         kind: Name,
         source: NodeId,
         #[serde(skip)]
         part: Option<PartId>,
     },
-    /// The fix's time is on the space's clock, since each observer has its own.
+    /// The sighting's time is on the space's clock, because each observer has a clock of its own.
     Report(Report),
 }
 
+/// A noise or a report, with where it comes from and how far it carries.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Broadcast {
     pub position: Vec3,
@@ -73,11 +77,11 @@ pub(super) struct Broadcast {
     pub message: Message,
 }
 
-/// The broadcasts of one space that somebody has yet to listen to.
+/// The queue of one space's broadcasts. Each has a serial number, and stays until every observer has read it.
 #[derive(Debug, Default)]
 pub(super) struct Board {
     pub broadcasts: VecDeque<Broadcast>,
-    /// Posted in this frame, and readable from the next gathering.
+    /// Posted in this frame. They become readable at the next [`Board::gather`].
     pub fresh: VecDeque<Broadcast>,
     pub first_serial: u64,
     index: Index,
@@ -132,7 +136,8 @@ impl Senses {
         }
     }
 
-    /// The faction of the sensors that `body` carries. A level with guards in it has none.
+    /// The faction of the sensors that `body` carries. `None` if it is only a distant ancestor of theirs, such as the
+    /// level.
     fn faction_of_body(&self, body: NodeId) -> Option<Name> {
         let sensor = &self.sensors[filed_under(&self.sensors_by_ancestor, body).next()?];
         let observer = &self.observers[sensor.observer];

@@ -1,4 +1,4 @@
-//! What the game, a squad or a game's own sense puts into a memory.
+//! Knowledge that is put into a memory from outside a turn: damage, reveals, a squad's sharing and a game's own senses.
 
 use glam::Vec3;
 
@@ -70,8 +70,8 @@ impl Senses {
         Some((id, self.now_of(&self.observers[id])))
     }
 
-    /// Places `node` and lets `change` edit its record. The place is worth a look, unless a friend or something in
-    /// plain sight is there.
+    /// Sets the last known position of `node`, and lets `change` edit its record. The position also becomes the agent's
+    /// latest `noise`, unless the node is a friend or in plain sight.
     fn inform(&mut self, id: ObserverId, node: NodeId, fix: Fix, change: impl FnOnce(&mut Record)) {
         let (now, part) = (self.now_of(&self.observers[id]), self.target_part(node));
         let relation = part.and_then(|part| self.sides().relation(self.observers[id].faction, part));

@@ -13,9 +13,10 @@ pub(super) const FULL_AWARENESS: f32 = 100.0;
 pub(super) const RINGS_FOR: f32 = 1.0;
 /// How far below its threshold the meter must fall before a level is left.
 const HYSTERESIS: f32 = 10.0;
-/// The moment of what has not happened.
+/// The time of an event that has never happened.
 pub(super) const NEVER: Time = Time(-Time::NEVER.0);
 
+/// How alarmed an observer is by one target: its awareness, in steps with hysteresis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Level {
     #[default]
@@ -89,17 +90,18 @@ pub struct Damage {
     pub age: f32,
 }
 
-/// How well a target is known.
+/// How much an observer knows of a target, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Grasp {
-    /// It only moves the meter.
+    /// It raises awareness, but has no known position yet.
     Glimpsed,
-    /// Something is there.
+    /// It has a known position, but cannot be chosen as the target yet.
     Placed,
     /// It can be chosen as the target.
     Identified,
 }
 
+/// Whether a target is in sight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum View {
     Hidden,
@@ -108,7 +110,7 @@ pub(super) enum View {
     Seen,
 }
 
-/// Where a sense puts a target.
+/// A last known position: where a target was sensed, by which sense and when.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Fix {
     pub position: Vec3,
@@ -124,6 +126,7 @@ impl Fix {
     }
 }
 
+/// An observer's memory of one target. Games and trees read it as a [`Contact`].
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Record {
     pub node: NodeId,
@@ -146,12 +149,12 @@ pub(super) struct Record {
     pub level: Level,
     /// Awareness a second that sight gives in this turn.
     pub sight_rate: Option<f32>,
-    /// Awareness a second that the last noise gives, and the seconds for which it still does.
+    /// Awareness a second from the last noise or other sense than sight, and the seconds for which that still lasts.
     pub ringing: (f32, f32),
 }
 
 impl Record {
-    /// Takes a fix, unless a later one is known.
+    /// Updates the last known position, unless a later one is known.
     pub fn place(&mut self, fix: Fix, grasp: Grasp) {
         if fix.at >= self.fix.at {
             self.fix = fix;
@@ -195,7 +198,7 @@ impl Record {
         }
     }
 
-    /// Moves the meter by `delta` seconds of sight, else of hearing, else of neither.
+    /// Advances awareness by `delta` seconds. Sight raises it, or else another sense does, or else it decays.
     pub fn integrate(&mut self, delta: f32, decay: f32) {
         let (hearing_rate, rings_for) = self.ringing;
         let rang = rings_for.min(delta);
@@ -220,7 +223,7 @@ impl Record {
         }
     }
 
-    /// Tells the game of everything that ends with this record.
+    /// Emits the signals for a record that is being forgotten: lost, level changed and forgot.
     pub fn close(mut self, news: &mut News) {
         self.lose_sight(news);
         self.awareness = 0.0;
@@ -236,7 +239,7 @@ pub(super) fn since(then: Time, now: Time) -> f32 {
     if then == NEVER { f32::INFINITY } else { (now - then).seconds() as f32 }
 }
 
-/// What an observer has to tell its sensors' listeners and its brain.
+/// The signals that an observer's sensors must emit, and the reasons to wake its brain.
 #[derive(Debug, Default)]
 pub(super) struct News {
     pub signals: Vec<Signal>,
@@ -256,7 +259,7 @@ impl News {
     }
 }
 
-/// Its moments are on the observer's own clock, which stands still while it is paused.
+/// All that one observer remembers. Its times are on the observer's own clock, which stands still while it is paused.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Memory {
     pub records: Vec<Record>,
@@ -317,7 +320,7 @@ impl Memory {
         self.forget(news, |record| record.part == part);
     }
 
-    /// Drops the records that are `over`, and any wish to look where their targets were.
+    /// Drops the records that are `over`, and the latest stimulus if it came from one of their targets.
     pub fn forget(&mut self, news: &mut News, over: impl Fn(&Record) -> bool) {
         for place in (0..self.records.len()).rev() {
             if !over(&self.records[place]) {

@@ -54,7 +54,7 @@ use crate::schedule::Rota;
 use crate::time::Time;
 
 slotmap::new_key_type! {
-    /// A sensor, target, emitter or zone. The [`Scene`] hands these out, and knows where each is.
+    /// The id of a sensor, target, emitter or zone node. The [`Scene`] hands these out, and knows where each is.
     pub struct PartId;
     struct ObserverId;
 }
@@ -100,7 +100,7 @@ impl Reason {
     }
 }
 
-/// What a sensor tells the game.
+/// A signal that a sensor node emits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Signal {
     Seen(NodeId),
@@ -111,7 +111,7 @@ pub enum Signal {
     Forgot(NodeId),
 }
 
-/// What the senses keep for each space.
+/// The perception state of one 2D or 3D world: its clock, its observers' turns, its targets and its noises.
 #[derive(Default)]
 struct Space {
     now: Time,
@@ -138,7 +138,8 @@ pub struct Senses {
     brains_by_body: BTreeSet<(NodeId, AgentId)>,
     sensors_by_ancestor: BTreeSet<(NodeId, PartId)>,
     targets_by_node: BTreeSet<(NodeId, PartId)>,
-    /// What the observer that is being served has to tell, until [`Senses::publish`] addresses it.
+    /// The signals and wake-ups of the observer whose turn it is, until [`Senses::publish`] queues them for its sensors
+    /// and brains.
     news: memory::News,
     signals: VecDeque<(NodeId, Signal)>,
     woken: VecDeque<(AgentId, Reason)>,
@@ -169,7 +170,7 @@ impl Senses {
     }
 }
 
-/// The keys that `set` files under `node`.
+/// The keys that are paired with `node` in `set`.
 fn filed_under<K: slotmap::Key>(set: &BTreeSet<(NodeId, K)>, node: NodeId) -> impl Iterator<Item = K> + '_ {
     let lowest = K::from(slotmap::KeyData::from_ffi(0));
     set.range((node, lowest)..).take_while(move |entry| entry.0 == node).map(|entry| entry.1)

@@ -14,6 +14,7 @@ use crate::time::Time;
 /// Turns a second, unless a brain sets another rate.
 const DEFAULT_RATE: f64 = 8.0;
 
+/// A sensor node's properties, as the extension gives them to core.
 #[derive(Clone, Copy, Debug)]
 pub struct SensorSetup {
     pub space: SpaceId,
@@ -29,17 +30,18 @@ pub struct SensorSetup {
     pub paused: bool,
 }
 
+/// A registered sensor, with the settings that are in force for it.
 #[derive(Debug)]
 pub(super) struct Sensor {
     pub setup: SensorSetup,
-    /// With its brain's overrides.
+    /// Its own settings, with the overrides of its brain's profile.
     pub tuning: Tuning,
     pub cones: Cones,
     pub observer: ObserverId,
     pub parent: NodeId,
-    /// Its parent first.
+    /// The nodes above it in the scene tree, its parent first.
     pub ancestors: Vec<NodeId>,
-    /// For when it works alone.
+    /// Seeds its observer's random numbers when it has no brain.
     seed: u64,
 }
 
@@ -55,6 +57,7 @@ pub(super) struct Brain {
     overrides: Option<Box<Overrides>>,
 }
 
+/// An observer's own clock, which stops while the observer is paused.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Clock {
     /// It is this far behind its space's.
@@ -67,13 +70,14 @@ pub(super) enum Clock {
     },
 }
 
+/// One memory and the sensors that feed it: all those under a brain's body, or one sensor that has no brain.
 #[derive(Debug)]
 pub(super) struct Observer {
     pub space: SpaceId,
     /// The brain's body; [`NodeId::NONE`] for a sensor that works alone.
     pub body: NodeId,
     pub sensors: Vec<PartId>,
-    /// These two are its first sensor's.
+    /// The faction and settings of its first sensor.
     pub faction: Name,
     pub tuning: Tuning,
     /// Where its first sensor was at its last turn.
@@ -85,7 +89,8 @@ pub(super) struct Observer {
     /// What it is about to tell its allies, and when.
     pub report: Option<(Report, Time)>,
     pub memory: Memory,
-    /// The revision of the sides, and its own faction, when it last judged its records.
+    /// [`Sides::revision`](super::standing::Sides::revision) and its own faction when it last updated its records'
+    /// standings.
     pub judged_on: (u64, Name),
 }
 
@@ -239,7 +244,8 @@ impl Senses {
         self.refresh(id);
     }
 
-    /// A brain starts a frame after its sensor, and must not miss what that was told or could hear meanwhile.
+    /// Gives a lone sensor's observer to a brain, memory included. A brain starts a frame after its sensor, and must
+    /// not miss what the sensor heard or was told in that frame.
     fn adopt(&mut self, agent: AgentId, id: ObserverId) {
         self.stop(id);
         let Brain { body, seed, rate, .. } = self.brains[agent];
@@ -303,7 +309,7 @@ impl Senses {
     }
 }
 
-/// A random stream, and a first turn that it has staggered.
+/// An observer's random numbers, and a first turn at a random phase so that observers are staggered.
 fn start_from(seed: u64, rate: f64) -> (Random, Turn) {
     let mut random = Random::new(seed);
     let turn = Turn::new(rate, random.unit());

@@ -10,7 +10,7 @@ use crate::ids::{AgentId, NodeId, SpaceId};
 /// The cosine of how far to its side a target with no sensors is taken to see: 60°.
 const ASSUMED_VIEW_COS: f32 = 0.5;
 
-/// Whose memory is meant.
+/// Selects a memory, by its agent or by one of its sensors.
 #[derive(Clone, Copy, Debug)]
 pub enum Knower {
     Agent(AgentId),
@@ -29,9 +29,10 @@ impl From<PartId> for Knower {
     }
 }
 
+/// What an observer knows of a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Knowledge {
-    /// The node is no target, so where it is is no secret.
+    /// The node is not a target, so trees may read its true position.
     NotPerceivable,
     Unknown,
     Known(Contact),

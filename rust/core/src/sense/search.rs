@@ -59,13 +59,14 @@ const NEW_CLUE_BEYOND: f32 = 2.0;
 /// Radians to each side.
 const GLANCE: f32 = 1.4;
 
-/// What speaks for a place: that it is round a corner from the centre, and lies the way that the target was going.
+/// What adds to a place's score: being round a corner from the centre, and lying the way that the target was going.
 const HIDDEN_WEIGHT: f32 = 2.0;
 const HEADING_WEIGHT: f32 = 1.0;
-/// What speaks against it: the walk there, in radii, and that it is in plain view of a place that was searched.
+/// What takes from its score: the walk there, in radii, and being in plain view of a place that was searched.
 const WALK_WEIGHT: f32 = 0.5;
 const SEARCHED_WEIGHT: f32 = 3.0;
 
+/// The `search` task: visits likely hiding places around the last known position.
 struct Search {
     owner: Owner,
     around: Option<Expression>,

@@ -9,13 +9,14 @@ use super::targets::TargetSetup;
 use super::turn::{Sensing, closeness};
 use super::{Name, PartId, Reason, Relation, Scene, Signal, TELEPORT_SPEED, Tuning};
 
-/// How much slower the corner of the eye reacts and grows aware.
+/// The speed of reaction and of awareness in the peripheral cone, compared with the main one.
 const PERIPHERAL_PACE: f32 = 0.5;
-/// Metres. A seen target that comes this near fills the view, however far its point is below the eyes.
+/// Metres. A target that is already seen and this near is tested as if at eye height, so that it does not drop out of
+/// the bottom of the cone.
 const ARMS_LENGTH: f32 = 2.0;
-/// Keeps the rough test of a cone from deciding what rounding leaves to the exact one.
+/// Widens the quick cone test a little, so that rounding never rejects a point that the exact test would accept.
 const CONE_SLACK: f32 = 1e-4;
-/// Seconds. Rounding must not cost a reaction a whole frame.
+/// Seconds. A reaction this near to its end counts as over, or rounding could delay it by a whole frame.
 const REACTION_SLACK: f32 = 1e-4;
 
 pub(super) struct Sight;
@@ -57,11 +58,11 @@ impl Cones {
     }
 }
 
-/// How well a point is seen, if nothing is in the way.
+/// A point that is inside a view cone, and how well it is seen if nothing is in the way.
 #[derive(Clone, Copy, Debug)]
 struct Sighting {
     point: Vec3,
-    /// 1 in the focus.
+    /// Scales how fast the observer reacts and grows aware: 1 in the main cone, less in the peripheral one.
     pace: f32,
     closeness: f32,
 }
@@ -77,7 +78,8 @@ impl Eyes<'_> {
         }
     }
 
-    /// `clarity` scales the ranges. A target that is `held` in sight already is harder to lose than it was to find.
+    /// Tests a point against the view cones. `clarity` scales their ranges. A target that is `held`, which is to say
+    /// already seen, gets the extra `sight_margin`.
     fn frame(&self, point: Vec3, clarity: f32, held: bool) -> Option<Sighting> {
         let (tuning, cones) = (&self.sensor.tuning, &self.sensor.cones);
         let mut offset = point - self.position;
@@ -99,7 +101,7 @@ impl Eyes<'_> {
     }
 }
 
-/// A target that is worth a ray.
+/// A target that is inside a view cone, and so needs a line-of-sight ray.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Candidate {
     part: PartId,
@@ -122,7 +124,7 @@ impl<S: Scene> Sensing<'_, S> {
         candidates.extend(parts.filter_map(|(part, point)| self.consider(eyes, part, point)));
         if targets.lags() {
             self.add_followed(eyes, candidates);
-            // All are fetched before any is read, so that the waits overlap.
+            // `consider` prefetched each position. They are read only now, so that the cache misses overlap.
             candidates.retain_mut(|candidate| {
                 let now = self.frame_target(eyes, candidate.part, self.scene.position(candidate.part), candidate.held);
                 now.map(|now| *candidate = now).is_some()
@@ -139,7 +141,8 @@ impl<S: Scene> Sensing<'_, S> {
         }
     }
 
-    /// `indexed` is where the index has the target. If that lags, the candidate has yet to be framed where it truly is.
+    /// Makes a candidate of a target, unless it is ignored or outside the cones. `indexed` is its position in the
+    /// spatial index. If the index lags, the caller must test the cones again with the true position.
     fn consider(&self, eyes: &Eyes, part: PartId, indexed: Vec3) -> Option<Candidate> {
         let (targets, memory) = (&self.space.targets, &self.observer.memory);
         let setup = &self.sides.targets[part].setup;
@@ -162,7 +165,7 @@ impl<S: Scene> Sensing<'_, S> {
         Some(Candidate { part, position: indexed, distance: 0.0, clarity: 0.0, held: view == View::Seen })
     }
 
-    /// Adds those that were in view at the last look, wherever an index that lags has them.
+    /// Adds the targets that were in view in the last turn, which a lagging index may have missed.
     fn add_followed(&self, eyes: &Eyes, candidates: &mut Vec<Candidate>) {
         for record in self.observer.memory.records.iter().filter(|record| record.view != View::Hidden) {
             if candidates.iter().all(|candidate| candidate.part != record.part)
@@ -213,7 +216,7 @@ impl<S: Scene> Sensing<'_, S> {
         let first_in_turn = record.sight_rate.is_none();
         (record.sighted_origin, record.sighted_at, record.facing) = (origin, now, -Vec3::from(pose.z_axis));
         let rate = sensor.tuning.sight_gain * sighting.pace * sighting.closeness * target.visibility;
-        // It came into view at some time since the last turn, and gets the benefit of the doubt.
+        // A target gains no awareness in its first turn in view, since it may have appeared only just now.
         let rate = if elapsed > 0.0 && target.interest == Name::NONE { rate } else { 0.0 };
         record.sight_rate = Some(record.sight_rate.map_or(rate, |other| other.max(rate)));
         let velocity = if first_in_turn { velocity } else { record.fix.velocity };

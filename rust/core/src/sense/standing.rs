@@ -1,6 +1,7 @@
-//! What a target is to an observer.
+//! Whether a target is a friend, an enemy or neither to an observer.
 //!
-//! Each record keeps the answer. In a large level, asking every remembered target in every turn misses the cache.
+//! Each memory record caches the answer, because looking up every remembered target in every turn misses the
+//! processor's cache in a large level.
 
 use slotmap::SecondaryMap;
 
@@ -8,6 +9,7 @@ use super::observers::Observer;
 use super::targets::Target;
 use super::{Factions, Name, PartId, Relation, Senses};
 
+/// The cached relation of an observer to one target.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Standing {
     /// The record is new, or was just loaded.
@@ -21,12 +23,12 @@ pub(super) enum Standing {
     },
 }
 
-/// All that a [`Standing`] follows from, besides the observer's own faction.
+/// The factions and targets from which a [`Standing`] is worked out.
 #[derive(Clone, Copy)]
 pub(super) struct Sides<'a> {
     pub targets: &'a SecondaryMap<PartId, Target>,
     pub factions: &'a Factions,
-    /// [`Senses::sides_changed`] counts it up.
+    /// Rises with each call of [`Senses::sides_changed`].
     pub revision: u64,
 }
 
@@ -68,7 +70,7 @@ impl Senses {
         Sides { targets: &self.targets, factions: &self.factions, revision: self.sides_revision }
     }
 
-    /// For a change to a relation, or to a target's faction or threat.
+    /// Marks every cached standing as out of date. Call it when a relation, or a target's faction or threat, changes.
     pub(super) fn sides_changed(&mut self) {
         self.sides_revision += 1;
     }

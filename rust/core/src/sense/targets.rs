@@ -7,16 +7,18 @@ use super::{Name, ObserverId, PartId, Scene, Senses, filed_under};
 use crate::ids::{NodeId, SpaceId};
 use crate::schedule::fetch::AHEAD;
 
-/// Up to this many targets are all read in each frame. Of more, a share is, so that each comes round in so many frames.
+/// Up to this many targets have their positions read in every frame. With more, a share is read in each frame, so that
+/// all are read within `FRAMES_TO_READ_ALL`.
 const ALWAYS_READ: usize = 128;
 const FRAMES_TO_READ_ALL: usize = 8;
 
+/// A target node's properties, as the extension gives them to core.
 #[derive(Clone, Debug)]
 pub struct TargetSetup {
     pub space: SpaceId,
     /// What is perceived: the part's parent.
     pub node: NodeId,
-    /// The body that hides nothing of it.
+    /// The collider that rays to it ignore.
     pub solid: NodeId,
     pub faction: Name,
     /// From 0 to 1. Scales the range at which it is seen, and how fast awareness of it rises.
@@ -29,6 +31,7 @@ pub struct TargetSetup {
     pub extra_points: Vec<Vec3>,
 }
 
+/// A registered target.
 #[derive(Debug)]
 pub(super) struct Target {
     pub setup: TargetSetup,
@@ -59,7 +62,8 @@ impl Targets {
         self.index.rebuild(self.positions.iter().copied());
     }
 
-    /// Whether the index may be a few frames behind. It then only says whom to look for.
+    /// Whether positions in the index may be a few frames old. A sense then uses it only to find candidates, and reads
+    /// their true positions.
     pub fn lags(&self) -> bool {
         self.parts.len() > ALWAYS_READ
     }
@@ -96,7 +100,8 @@ impl Senses {
                 }
             }
             _ => {
-                // An enemy that has become a corpse is another thing.
+                // When `interest` changes, as when an enemy becomes a corpse, observers must forget it and find it
+                // anew.
                 self.remove_target(part);
                 let Targets { parts, positions, .. } = &mut self.open_space(setup.space).targets;
                 let place = parts.len();
@@ -108,7 +113,7 @@ impl Senses {
         }
     }
 
-    /// Everybody forgets it at once.
+    /// Removes a target. Every observer forgets it at once.
     pub fn remove_target(&mut self, part: PartId) {
         let Some(Target { setup, place }) = self.targets.remove(part) else { return };
         self.targets_by_node.remove(&(setup.node, part));

@@ -34,7 +34,7 @@ pub(super) fn closeness(part_of_reach: f32) -> f32 {
     1.0.lerp(GAIN_AT_EDGE, part_of_reach.min(1.0))
 }
 
-/// An observer in its turn, with all that it may consult.
+/// The context of one observer's turn: its memory, and everything that a sense may read.
 pub(super) struct Sensing<'a, S> {
     pub observer: &'a mut Observer,
     pub now: Time,
@@ -44,7 +44,7 @@ pub(super) struct Sensing<'a, S> {
     pub light: f32,
     pub scene: &'a mut S,
     pub budget: &'a mut Budget,
-    /// Seconds until a reaction is due.
+    /// Seconds until the observer needs an extra turn, because a reaction time or a report's delay ends then.
     pub look_again_in: f32,
     /// The broadcasts that one of several sensors has picked up in this turn.
     pub received: Vec<u64>,
@@ -69,7 +69,8 @@ impl<S: Scene> Sensing<'_, S> {
         self.sides.relation(self.observer.faction, part)
     }
 
-    /// For causes that last over many turns, which should not wake the brain in each.
+    /// Makes `position` the agent's latest `noise`. A cause that lasts for many turns wakes the brain only now and
+    /// then.
     pub fn draw_attention(&mut self, position: Vec3, kind: Name, source: NodeId) {
         let memory = &mut self.observer.memory;
         if !memory.stimulus.is_some_and(|(last, at)| last.kind == kind && since(at, self.now) < REMINDER_INTERVAL) {
@@ -77,7 +78,7 @@ impl<S: Scene> Sensing<'_, S> {
         }
     }
 
-    /// Moves the meters, and drops what has faded or become a friend.
+    /// Updates awareness of each target, and forgets those that have faded or become friends.
     fn remember(&mut self, delta: f32) {
         self.observer.judge(self.sides);
         let Observer { memory, tuning, .. } = &mut *self.observer;
@@ -140,7 +141,8 @@ impl Senses {
         }
     }
 
-    /// Each loop needs what the last one fetched.
+    /// Prefetches what a batch of turns will read. Each loop follows pointers in the memory that the loop before
+    /// fetched.
     fn fetch_turns(&self, batch: &Batch<ObserverId>, scene: &impl Scene) {
         let observers = || batch.keys().filter_map(|id| self.observers.get(id));
         observers().for_each(fetch);
@@ -159,7 +161,7 @@ impl Senses {
         }
     }
 
-    /// For a think that is about to come.
+    /// Prefetches the memory of an agent that is about to think.
     pub fn fetch_memory(&self, agent: AgentId) {
         if let Some(observer) = self.brains.get(agent).and_then(|brain| self.observers.get(brain.observer?)) {
             fetch(observer);
@@ -188,7 +190,7 @@ impl Senses {
             received: Vec::new(),
         };
         let mut sensed = false;
-        // Backwards, so that the first sensor has the last word on where the observer is.
+        // In reverse, so that the observer's position ends up as that of its first sensor.
         for place in (0..sensing.observer.sensors.len()).rev() {
             let part = sensing.observer.sensors[place];
             let sensor = &self.sensors[part];
@@ -217,7 +219,7 @@ impl Senses {
         self.publish(id);
     }
 
-    /// Ends a change to a memory that was made outside its turn.
+    /// Updates levels and the target, and queues signals, after a memory was changed outside its turn.
     pub(super) fn settle(&mut self, id: ObserverId) {
         let now = self.now_of(&self.observers[id]);
         let sides = Sides { targets: &self.targets, factions: &self.factions, revision: self.sides_revision };
@@ -238,7 +240,7 @@ impl Senses {
 }
 
 impl Observer {
-    /// Brings the levels up to date, and chooses the greatest threat as the target. The records must be judged.
+    /// Updates awareness levels, and chooses the greatest threat as the target. Call [`Observer::judge`] first.
     fn review(&mut self, now: Time, news: &mut News) {
         self.memory.records.iter_mut().for_each(|record| record.update_level(news));
         let threat = |record: &Record| match (record.standing, record.grasp) {

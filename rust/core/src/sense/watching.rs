@@ -1,4 +1,4 @@
-//! What a recorder may see, and no agent may.
+//! Queries for the debugger's recorder. They give the true state of the world, which agents must not read.
 
 use glam::Vec3;
 

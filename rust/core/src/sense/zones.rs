@@ -1,4 +1,4 @@
-//! Places that are lit otherwise than the world, and smoke.
+//! Zones that change sight: those with a light level of their own, and smoke.
 
 use glam::{Affine3A, Vec3};
 
@@ -9,12 +9,14 @@ use crate::physics::enter_box;
 /// Metres. Smoke hides nothing that is this near.
 const SEEN_THROUGH_SMOKE: f32 = 1.5;
 
+/// The shape of a [`Zone`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
     Ellipsoid,
     Box,
 }
 
+/// What a [`Zone`] does to sight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
     /// From 0 (night) to 1 (day).
@@ -22,6 +24,7 @@ pub enum Effect {
     Smoke,
 }
 
+/// A volume that has its own light level, or is filled with smoke.
 #[derive(Clone, Copy, Debug)]
 pub struct Zone {
     pub shape: Shape,
@@ -29,13 +32,14 @@ pub struct Zone {
     pub effect: Effect,
 }
 
+/// A zone with its transform in this frame.
 #[derive(Debug)]
 struct Placed {
     part: PartId,
     zone: Zone,
     /// From the world to where the shape reaches 1 along each axis.
     to_unit: Affine3A,
-    /// In proportion to the true one. A zone with none has no effect.
+    /// Proportional to the zone's volume, for finding the smallest. A zone with no volume has no effect.
     volume: f32,
 }
 
@@ -53,6 +57,7 @@ impl Placed {
     }
 }
 
+/// The zones of one space.
 #[derive(Debug, Default)]
 pub(super) struct Zones(Vec<Placed>);
 

@@ -24,9 +24,10 @@ const WEDGE_STEP: f32 = 0.75;
 /// Metres a second below which the leader stands, and metres within which it has arrived.
 const STANDING: f32 = 0.3;
 const ARRIVED_WITHIN: f32 = 1.0;
-/// Seconds by which places run ahead, since they stand still between turns.
+/// Seconds by which formation slots are placed ahead of the leader, because they are updated only in the squad's turns.
 const LEAD: f32 = 0.5;
 
+/// The shape in which followers march round their leader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Formation {
     Line,
@@ -54,6 +55,7 @@ impl Formation {
     }
 }
 
+/// The state of a march: the destination, and the leader's trail.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct March {
     pub destination: Option<Destination>,
@@ -62,6 +64,7 @@ pub(super) struct March {
     pub leader: Option<AgentId>,
 }
 
+/// Where the game has sent the squad, and how fast.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Destination {
     pub place: Vec3,
@@ -69,6 +72,7 @@ pub(super) struct Destination {
     pub reached: bool,
 }
 
+/// A point of the leader's trail.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Footprint {
     pub place: Vec3,

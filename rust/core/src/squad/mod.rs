@@ -33,13 +33,14 @@ use crate::time::Time;
 use crate::world::World;
 
 slotmap::new_key_type! {
+    /// The id of a [`Squad`].
     pub struct SquadId;
 }
 
 /// Seconds between a squad's turns.
 const INTERVAL: f64 = 0.25;
 
-/// What a game tunes.
+/// A squad node's properties.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub formation: Formation,
@@ -68,19 +69,21 @@ impl Default for Settings {
     }
 }
 
+/// Every squad, and which one each agent is in.
 #[derive(Default)]
 pub struct Squads {
     squads: SlotMap<SquadId, Squad>,
     squad_of: SecondaryMap<AgentId, SquadId>,
-    /// Stands in for `squads` during their turns. Even an empty one allocates, so it is kept.
+    /// An empty map that is swapped with `squads` while they take their turns. It is kept because making one allocates.
     stand_in: Option<SlotMap<SquadId, Squad>>,
-    /// Each with the squad's node, for the game to be shown.
+    /// Warnings that have yet to be shown, each with its squad's node.
     pub warnings: Vec<(NodeId, String)>,
 }
 
+/// A group of agents with one plan.
 #[derive(Default)]
 pub struct Squad {
-    /// Who emits its signals.
+    /// The node that emits its signals.
     pub node: NodeId,
     /// The space in which it gets turns: that of the last member to arrive.
     space: Option<SpaceId>,
@@ -109,15 +112,17 @@ pub struct State {
     march: formation::March,
 }
 
+/// One agent of a squad, with its role and its order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Member {
     agent: AgentId,
     fitness: Fitness,
-    /// Only the fit have one.
+    /// `None` unless the member is [`Fitness::Fit`].
     role: Option<Role>,
     duty: Duty,
 }
 
+/// Whether a member can take orders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Fitness {
     Fit,
@@ -140,6 +145,7 @@ struct Duty {
     stage: Stage,
 }
 
+/// How far a member has got with its order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 enum Stage {
     #[default]
@@ -302,7 +308,7 @@ pub fn run(world: &mut World, physics: &mut dyn Physics, space: SpaceId, delta: 
     world.squads.stand_in = Some(std::mem::replace(&mut world.squads.squads, squads));
 }
 
-/// One turn of one squad.
+/// The context of one squad's update.
 struct Turn<'a> {
     world: &'a mut World,
     physics: &'a mut dyn Physics,
@@ -327,7 +333,7 @@ impl Turn<'_> {
         let member = &mut self.state.members[index];
         member.duty = Duty { order, number: member.duty.number.wrapping_add(1), place, ..Duty::default() };
         let event = Event { name: words::order_event(), data: Value::Text(order.word()) };
-        // A brain that does not think would collect them.
+        // Drops the event of an earlier order, or these would pile up in a brain that is not thinking.
         self.world.brains.agents[member.agent].events.retain(|waiting| waiting.name != event.name);
         self.world.brains.send_event(member.agent, event);
     }

@@ -1,4 +1,4 @@
-//! What a squad learns in each turn: who is left, what they know, and how that feels.
+//! The first part of a squad's turn: counting its members, sharing their targets and updating morale.
 
 use std::collections::BTreeSet;
 
@@ -10,12 +10,12 @@ use crate::ids::AgentId;
 use crate::sense::{Contact, Knowledge};
 use crate::world::World;
 
-/// Morale. A loss costs that member's share of the squad, and the leader's this much more.
+/// The morale that losing the leader costs, beyond the share of the squad that any loss costs.
 const LEADER_SHOCK: f32 = 0.25;
 const KILL_CHEER: f32 = 0.15;
-/// Morale a second, out of a fight.
+/// The morale that is regained in each second out of a fight.
 const RECOVERY: f32 = 0.05;
-/// Seconds by which news must be fresher than a member's own. Telling wakes its brain.
+/// Seconds by which a sighting must be newer than a member's own before it is shared. Sharing wakes the member's brain.
 const WORTH_TELLING: f32 = 0.4;
 /// Seconds by which the news of another enemy must be fresher, for the plan to turn to that one.
 const LOYALTY: f32 = 5.0;
@@ -65,7 +65,7 @@ impl Turn<'_> {
         let living = self.state.living().count() as u32;
         let is_at_peace = self.state.shock == 0.0 && self.state.threat.is_none();
         self.state.full_strength = if is_at_peace { living } else { living.max(self.state.full_strength) };
-        // A member that was taken out has left no trace but its vacant role.
+        // A member that left is no longer listed, so only the count of roles shows that they must be dealt again.
         if changed || self.state.fit().count() != self.state.plan.roles_dealt as usize {
             self.deal_roles();
         }

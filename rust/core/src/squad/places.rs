@@ -10,7 +10,7 @@ use crate::ids::AgentId;
 use crate::physics::Ray;
 use crate::schedule::Work;
 
-/// Metres that one advance gains, and that it leaves to the enemy.
+/// Metres that one advance covers, and the least distance that it keeps from the enemy.
 const BOUND: f32 = 7.0;
 const STAND_OFF: f32 = 8.0;
 /// Metres. Nobody throws a grenade that would land this near to a member.
@@ -19,7 +19,8 @@ const THROW: RangeInclusive<f32> = BLAST_MARGIN..=22.0;
 /// Metres above the ground at which a grenade starts and passes the enemy's cover, and its arc's height for each metre.
 const SHOULDER: f32 = 1.6;
 const LOFT: f32 = 0.25;
-/// Metres, and the directions that it compares, in radians from straight away.
+/// How far a retreat goes, in metres, and the directions that it compares, in radians from straight away from the
+/// enemy.
 const RETREAT: f32 = 18.0;
 const WAYS_BACK: [f32; 5] = [0.0, 0.6, -0.6, 1.2, -1.2];
 /// How far out the middle of a sector lies, as a share of the search's radius.
@@ -58,8 +59,8 @@ impl Turn<'_> {
         })
     }
 
-    /// One slice of the circle for each fit member. The first lies the way that the enemy went, and each goes to the
-    /// nearest member that has none yet.
+    /// Gives each fit member a place to search: one the centre, and the others a sector each. The first sector lies the
+    /// way that the enemy went, and each goes to the nearest member that has none yet.
     pub(super) fn deal_sectors(&mut self, around: Vec3, heading: Vec3) {
         let away = centre(self.world, self.state.fit()).map_or(Vec3::ZERO, |middle| around - middle);
         let first = flat(heading).try_normalize().unwrap_or(flat(away).normalize_or(Vec3::NEG_Z));
@@ -77,7 +78,7 @@ impl Turn<'_> {
         }
     }
 
-    /// Where to rally.
+    /// The place to retreat to.
     pub(super) fn refuge(&self, threat: Threat) -> Option<Vec3> {
         let (leader, middle) = self.state.leader().zip(centre(self.world, self.state.fit()))?;
         let away = flat(middle - threat.origin).normalize_or(Vec3::Z) * RETREAT;

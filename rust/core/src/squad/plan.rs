@@ -26,16 +26,18 @@ const CLOSE_QUARTERS: f32 = 7.0;
 const ADVANCE_BEYOND: f32 = 12.0;
 /// Seconds for which a noise is news.
 const FRESH_NOISE: f32 = 1.0;
-/// How far above its breaking point a retreat brings morale.
+/// How far above `retreat_below` a retreat brings morale.
 const RALLY: f32 = 0.25;
 
+/// The squad's present tactic, and the history that the choice of the next depends on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Plan {
     pub tactic: Tactic,
     pub began: Time,
     /// How many members had a role at the last deal.
     pub roles_dealt: u32,
-    /// How many flanks and advances, how many advances, and how many grenades it has tried. Each takes turns by these.
+    /// Counts of flanks and advances together, of advances, and of grenades. They rotate the tactic, the half that
+    /// moves and the thrower.
     pub pushes: u32,
     pub bounds: u32,
     pub throws: u32,
@@ -44,7 +46,7 @@ pub(super) struct Plan {
 }
 
 impl Tactic {
-    /// The order whose end is the end of the tactic, and the most seconds that it may take.
+    /// The order that ends this tactic when it is done, and the tactic's time limit in seconds.
     fn hinge(self) -> Option<(Order, f32)> {
         match self {
             Self::Patrol | Self::Move | Self::Engage => None,
@@ -189,7 +191,7 @@ impl Turn<'_> {
         true
     }
 
-    /// Flanks and advances take turns. In an advance, so do the two halves of the squad.
+    /// Orders a flank or an advance, alternately. Advances alternate between the two halves of the squad.
     fn push(&mut self, threat: Threat) {
         let Some(middle) = centre(self.world, self.state.fit()) else { return };
         let plan = &mut self.state.plan;

@@ -39,10 +39,11 @@ fn duty(cx: &Cx, order: Order) -> Option<Duty> {
     Some(cx.world.squads.member(cx.agent)?.duty).filter(|duty| duty.order == order)
 }
 
+/// The `obey` task: runs its child while the squad gives this agent a certain order.
 struct Obey {
     order: Order,
     child: TaskId,
-    /// That of the order that the child works on.
+    /// The number of the order that the child is carrying out.
     number: Slot<u64>,
 }
 
@@ -85,6 +86,7 @@ const SLOWEST: f32 = 1.0;
 /// Seconds that it waits after a journey that fell short, so that it does not ask for a path in every think.
 const REST: f64 = 1.0;
 
+/// The `keep_formation` task: moves the agent to its slot in the formation.
 struct KeepFormation {
     owner: Owner,
     speed: Number,

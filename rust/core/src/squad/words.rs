@@ -23,7 +23,7 @@ macro_rules! words {
                 Self::WORDS[self as usize]
             }
 
-            /// Its name, for a fact or a signal, which may not allocate.
+            /// Its name as a shared string, so that a fact or a signal allocates nothing.
             pub fn word(self) -> Rc<String> {
                 thread_local! {
                     static SHARED: Vec<Rc<String>> = vec![$(Rc::new($word.into())),*];

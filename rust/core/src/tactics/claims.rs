@@ -9,6 +9,7 @@ use crate::ids::{AgentId, NodeId, SpaceId};
 /// Metres around a claimed point in which nobody else may claim one.
 const ELBOW_ROOM: f32 = 1.2;
 
+/// A task's reservation of a position, which keeps other agents from choosing it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Claim {
     pub task: TaskId,
@@ -19,6 +20,7 @@ pub(super) struct Claim {
     pub node: NodeId,
 }
 
+/// Every agent's reservations.
 #[derive(Clone, Debug, Default)]
 pub struct Claims(SecondaryMap<AgentId, Vec<Claim>>);
 
@@ -49,7 +51,7 @@ impl Claims {
         Some(self.of(agent).last()?.points[0])
     }
 
-    /// Who has claimed that very point to stand at. Those beside it are taken too, but held by nobody.
+    /// The agent that has claimed exactly this point. A point near a claim is unavailable too, but has no holder.
     pub fn holder(&self, space: SpaceId, point: Vec3) -> Option<AgentId> {
         const SAME_POINT: f32 = 0.15;
         self.all(space).find(|(_, claim)| claim.points[0].distance(point) < SAME_POINT).map(|(agent, _)| agent)

@@ -1,4 +1,5 @@
-//! The cover that has been found so far, kept by columns of the level.
+//! The cache of cover points. The level is cut into square columns, and each is generated when a query first reaches
+//! it.
 
 use std::rc::Rc;
 
@@ -13,7 +14,7 @@ use super::{Mark, Site};
 /// The side of a column, in metres.
 pub(super) const COLUMN: f32 = 5.0;
 
-/// The cover of one column, with what lets a query take it whole.
+/// The cover points of one column, with bounds that let a query accept them all at once.
 pub(super) struct Column {
     pub covers: Vec<Cover>,
     pub positions: Vec<Vec3>,
@@ -21,7 +22,7 @@ pub(super) struct Column {
     /// The corners of a box round the points.
     low: Vec3,
     high: Vec3,
-    /// The part of the mesh that they are all on, if there is one.
+    /// The connected component of the navmesh, if all the points share one.
     component: Option<Option<u32>>,
 }
 
@@ -35,7 +36,7 @@ impl Column {
     }
 }
 
-/// The cover points that a query takes.
+/// A query's filter for cover points: a range of distances from a centre, and a part of the navmesh.
 #[derive(Clone, Copy)]
 pub(super) struct Shell {
     pub centre: Vec3,
@@ -91,7 +92,7 @@ fn touches(column: IVec2, centre: Vec3, radius: f32) -> bool {
     centre.xz().max(low).min(low + COLUMN).distance_squared(centre.xz()) <= radius * radius
 }
 
-/// A visit to every column that a sphere touches, which can stop and go on later.
+/// A resumable visit to every column that a sphere touches. It generates those that are not cached yet.
 pub(super) struct Sweep {
     centre: Vec3,
     radius: f32,

@@ -26,7 +26,7 @@ const SPACING: f32 = 1.0;
 const REACH: f32 = 1.5;
 /// Half the width of a body that must be hidden.
 const SHOULDER: f32 = 0.3;
-/// How far a point that leaves a shoulder bare is moved along the wall.
+/// How far a point is moved along the wall when a shoulder would stick out past a corner.
 pub(super) const CORNER_SHIFT: f32 = 0.45;
 /// The side steps at which it looks for the end of a wall, and how much further than that it steps to peek.
 const SIDE_STEPS: [f32; 3] = [0.7, 1.3, 1.9];
@@ -45,6 +45,7 @@ pub(super) const SQUEEZE: f32 = 0.1;
 const RUN_UP: f32 = 0.05;
 const COLUMN_USEC: u32 = 4;
 
+/// A point at which an agent can hide behind an obstacle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cover {
     /// On the ground.
@@ -77,7 +78,7 @@ impl Cover {
     }
 }
 
-/// What an agent keeps of its cover point. It outlasts a new bake.
+/// The cover point that an agent is using. It holds only positions, so it stays valid when the navmesh is baked again.
 #[derive(Clone, Copy)]
 pub(super) struct Hold {
     pub shelter: Shelter,
@@ -115,7 +116,7 @@ impl Word for Hold {
     }
 }
 
-/// What decides whether a point hides an agent.
+/// The position, direction and height of cover: all that is needed to test it against a threat.
 #[derive(Clone, Copy)]
 pub(super) struct Shelter {
     pub position: Vec3,
@@ -198,7 +199,7 @@ pub(super) fn generate(
     let middle = (column.as_vec2() + 0.5) * COLUMN;
     let mut points: Vec<Cover> = Vec::new();
     ground.mesh.borders_near(Vec3::new(middle.x, 0.0, middle.y), COLUMN, FARTHEST, ground.layers, |border| {
-        // An odd number puts one behind the middle of a crate.
+        // The count is odd, so that one point lies behind the middle of a short obstacle such as a crate.
         let count = (border.from.distance(border.to) / SPACING) as u32 | 1;
         let samples = (0..count).map(|index| border.from.lerp(border.to, (index as f32 + 0.5) / count as f32));
         for sample in samples.filter(|&sample| column_of(sample) == column) {
@@ -236,7 +237,7 @@ fn probe(ground: Ground, sight: &mut Sight, mut spot: Spot, outward: Vec3, girth
     }
     let shoulders = [-SHOULDER, SHOULDER].map(|side| facing.cross(Vec3::Y) * side);
     if let Some(bare) = shoulders.into_iter().find(|&side| wall(spot.point + side, CROUCHING, facing).is_none()) {
-        // It is at a corner, where the best cover is.
+        // A shoulder sticks out past a corner. Corners are the best cover, so the point is moved in and not dropped.
         spot = ground.mesh.slide(spot, -bare.normalize_or_zero() * CORNER_SHIFT, ground.layers);
         shoulders.into_iter().try_for_each(|side| wall(spot.point + side, CROUCHING, facing).map(drop))?;
     }

@@ -1,4 +1,4 @@
-//! The level as a tactician reads it: the mesh, lines of sight, and the people that they run between.
+//! What tactical queries read of a level: the navmesh, lines of sight, and the characters that they measure against.
 
 use glam::Vec3;
 
@@ -30,8 +30,8 @@ pub trait Scenery {
         true
     }
 
-    /// Whether a collider is a character or a loose object. Those are no cover, and a ray that stopped at one would
-    /// tell an agent of what it has not sensed.
+    /// Whether a collider is a character or a loose object. Rays pass through those: they are not cover, and hitting
+    /// one would reveal something that the agent has not sensed.
     fn moves(&self, _collider: NodeId) -> bool {
         false
     }
@@ -104,7 +104,7 @@ impl Subject {
     }
 }
 
-/// Rays that only the level stops.
+/// Casts line-of-sight rays that only static level geometry stops.
 pub(super) struct Sight<'a> {
     pub host: &'a mut dyn Host,
     pub budget: &'a mut Budget,
@@ -157,14 +157,14 @@ impl<'a> Sight<'a> {
     }
 }
 
-/// Where something that is dropped at `point` comes to rest on the level, passing `through` a node. `None` over an abyss,
-/// and in 2D.
+/// Where something that is dropped at `point` comes to rest on the level, passing `through` a node. `None` over an
+/// abyss, and in 2D.
 pub fn ground_under(cx: &mut Cx, point: Vec3, through: NodeId) -> Option<Vec3> {
     const DEEPEST: f32 = 100.0;
     Sight::of(cx).cast(point, point - Vec3::Y * DEEPEST, through).map(|hit| hit.position)
 }
 
-/// A mesh, and the layers of it that count.
+/// A navmesh, and the navigation layers of it that an agent may use.
 #[derive(Clone, Copy)]
 pub(super) struct Ground<'a> {
     pub mesh: &'a Mesh,
@@ -196,13 +196,14 @@ impl<'a> Ground<'a> {
     }
 }
 
+/// A map and the version of its navmesh. Caches compare it to notice a new bake.
 pub(super) type Edition = (MapId, u64);
 
-/// The parts of a think that are needed together.
+/// What a tactical query borrows from an agent's think: its navmesh, rays and the tactical caches.
 pub(super) struct Field<'a> {
     pub ground: Ground<'a>,
     pub here: Spot,
-    /// Of the agent.
+    /// The agent's radius, in metres.
     pub radius: f32,
     pub sight: Sight<'a>,
     pub tactics: &'a mut Tactics,

@@ -22,6 +22,7 @@ const LONGEST_EDGE: f32 = 1.5;
 const JOINING_USEC: u32 = 8;
 const EXPANSIONS_PER_USEC: u32 = 4;
 
+/// The spacing of a [`Graph`]'s nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Grain {
     Coarse,
@@ -38,6 +39,7 @@ impl Grain {
     }
 }
 
+/// The cached graphs: one for each navmesh, set of navigation layers and spacing.
 #[derive(Default)]
 pub(super) struct Graphs(Vec<Graph>);
 
@@ -63,6 +65,7 @@ impl Graphs {
     }
 }
 
+/// A waypoint graph over a navmesh, built lazily around the places that are searched.
 pub(super) struct Graph {
     key: (Edition, u32, Grain),
     /// Each with its edges, once they are known.

@@ -40,6 +40,7 @@ pub use self::tasks::KINDS;
 use crate::ids::{AgentId, NodeId, SpaceId};
 use crate::world::World;
 
+/// The tactical state of the world: claims, stances, what is cached of each level, and queries' working memory.
 #[derive(Default)]
 pub struct Tactics {
     pub claims: Claims,
@@ -48,7 +49,7 @@ pub struct Tactics {
     graphs: Graphs,
     jobs: Spares<Job>,
     searches: Spares<Search>,
-    /// Of the agents that somebody watches.
+    /// The last query of each agent that is being debugged.
     reports: SecondaryMap<AgentId, Report>,
     /// The point that an expression is being asked about.
     candidate: Option<(Vec3, NodeId)>,
@@ -64,7 +65,7 @@ struct Left {
     stance: Stance,
 }
 
-/// What one space holds.
+/// The tactical data of one space: designers' marks, cached cover and influence maps.
 #[derive(Default)]
 struct Site {
     marks: BTreeMap<NodeId, Mark>,
@@ -73,7 +74,7 @@ struct Site {
     was_asked_without_mesh: bool,
 }
 
-/// What a designer has put into the level.
+/// A node that a designer has placed: a cover point, a box with no cover, or a place to use.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
     Cover(Marker),
@@ -104,7 +105,7 @@ pub enum Stance {
 }
 
 impl Stance {
-    /// As games see it.
+    /// The name that scripts and expressions read.
     pub fn name(self) -> &'static str {
         match self {
             Self::None => "none",
@@ -121,7 +122,7 @@ impl Tactics {
         self.stances.get(agent).copied().unwrap_or_default()
     }
 
-    /// The agent's last query, if somebody watched it then.
+    /// The agent's last query, if the agent was being debugged when it ran.
     pub fn report(&self, agent: AgentId) -> Option<&Report> {
         self.reports.get(agent)
     }
@@ -154,8 +155,8 @@ impl Tactics {
     }
 }
 
-/// Call this when an agent has left `space`. What was learnt of a level goes with its last agent, so that the next scene
-/// starts clean.
+/// Call this when an agent has left `space`. What was learnt of a level goes with its last agent, so that the next
+/// scene starts clean.
 pub fn agent_left(world: &mut World, agent: AgentId, space: SpaceId) {
     world.tactics.reports.remove(agent);
     if world.tactics.sites.contains_key(space) && agents_in(world, space).next().is_none() {
@@ -166,7 +167,7 @@ pub fn agent_left(world: &mut World, agent: AgentId, space: SpaceId) {
     }
 }
 
-/// True for the first of a level's questions that a body with no mesh asks.
+/// True only the first time in a level that an agent with no navmesh asks, so that the warning comes once.
 pub fn is_first_without_mesh(world: &mut World, agent: AgentId) -> bool {
     let has_none = world.motion.mesh(agent).is_none() && world.motion.pose(agent).is_some();
     let space = world.brains.agents.get(agent).and_then(|agent| agent.space).filter(|_| has_none);
@@ -191,7 +192,7 @@ fn ground_distance(from: Vec3, to: Vec3) -> f32 {
 /// 0 if either has no length.
 #[inline]
 fn degrees_between(first: Vec3, second: Vec3) -> f32 {
-    // Worked out either way, since a loop with no branch does several at once.
+    // Computed even for a zero vector, so that a caller's loop has no branch and can be vectorised.
     let degrees = first.angle_between(second).to_degrees();
     if degrees.is_nan() { 0.0 } else { degrees }
 }

@@ -20,7 +20,7 @@ const ANGLE_MARGIN: f32 = 6.0;
 /// Metres by which a straightened route may leave the one that was found.
 const STRAIGHTENING: f32 = 0.3;
 
-/// Where a flanker may end, and what the way there may cost.
+/// The goal and the cost settings of a flanking route.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Brief {
     pub target: Subject,
@@ -56,6 +56,7 @@ impl Brief {
     }
 }
 
+/// A resumable A* search for a flanking route, in which steps in the target's sight cost more.
 #[derive(Default)]
 pub(super) struct Search {
     brief: Brief,

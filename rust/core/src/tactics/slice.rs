@@ -1,7 +1,7 @@
-//! The share of a long job that is done in one go.
+//! Time slicing: how much of a long job is done in one go.
 //!
-//! A save holds no job that is under way, and no cache. So that a deterministic game goes on alike after a load, its jobs
-//! are done whole, and what a cache may spare is not counted.
+//! Saves hold neither unfinished jobs nor caches. A deterministic game must go on alike after a load, so there each job
+//! runs to its end at once, and work that a cache could have spared is not charged to the budget.
 
 use crate::schedule::Budget;
 
@@ -11,7 +11,7 @@ const LEAST_STEPS: u32 = 2;
 const MOST_STEPS: u32 = 512;
 const MOST_RAYS: u64 = 128;
 
-/// Runs work whose cost depends on what has been asked before.
+/// Runs work that a cache may spare. In a deterministic game it is not charged to the budget.
 #[inline]
 pub(super) fn caching<R>(budget: &mut Budget, work: impl FnOnce(&mut Budget) -> R) -> R {
     if !budget.deterministic {
@@ -24,11 +24,13 @@ pub(super) fn caching<R>(budget: &mut Budget, work: impl FnOnce(&mut Budget) -> 
     result
 }
 
+/// The allowance of steps for one go at a resumable job.
 pub(super) struct Slice {
     limit: Limit,
     steps: u32,
 }
 
+/// What ends a [`Slice`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Limit {
     None,

@@ -1,13 +1,14 @@
-//! Work that has ended, kept for the memory that it holds.
+//! An object pool.
 
-/// More are under way at once only in a crowd's first frames.
+/// The size of the pool. More objects than this are in use at once only in a crowd's first frames.
 const MOST_KEPT: usize = 32;
 
+/// Finished jobs, kept so that the next ones reuse their memory.
 #[derive(Default)]
 pub(super) struct Spares<T>(Vec<Box<T>>);
 
 impl<T: Default> Spares<T> {
-    /// It is as its last user left it.
+    /// An object from the pool, or a new one. It is not reset.
     pub fn take(&mut self) -> Box<T> {
         self.0.pop().unwrap_or_default()
     }

@@ -66,7 +66,8 @@ macro_rules! sensor {
             #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
             hearing_error: f64, set_hearing_error, HUGE;
 
-            /// Within this many metres it senses a target's heat on any side, through walls, smoke and darkness. 0 is never.
+            /// Within this many metres it senses a target's heat on any side, through walls, smoke and darkness. 0 is
+            /// never.
             #[export_group(name = "Heat")]
             #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
             heat_range: f64, set_heat_range, HUGE;

@@ -1,8 +1,8 @@
 //! The one thread pool. It shares a frame's work among cores ([`share`]), and runs jobs that outlast a frame
 //! ([`spawn`]).
 //!
-//! The pool belongs to the thread that uses it, and starts when it is first needed. Without the cargo feature `threads`,
-//! or where the system gives no threads, all work runs on the calling thread.
+//! The pool belongs to the thread that uses it, and starts when it is first needed. Without the cargo feature
+//! `threads`, or where the system gives no threads, all work runs on the calling thread.
 
 #[cfg(feature = "threads")]
 mod workers;

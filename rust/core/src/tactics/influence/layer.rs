@@ -15,7 +15,7 @@ use crate::time::Time;
 const HALF_LIVES_KEPT: f32 = 10.0;
 const MOST_STAMPS: usize = 4096;
 
-/// Where layers are read.
+/// Where a layer is read.
 #[derive(Clone, Copy)]
 pub(super) enum Probe {
     Node(usize),
@@ -24,23 +24,24 @@ pub(super) enum Probe {
     OffMesh,
 }
 
+/// One influence map: its stamps, and the values that they have spread over the graph's nodes.
 pub(super) struct Layer {
     /// Seconds; 0 never fades.
     pub half_life: f32,
     pub sum: Vec<(String, f32)>,
     pub stamps: VecDeque<(Stamp, Time)>,
-    /// How many of the stamps are spread, and whether the flood is in the middle of the next.
+    /// How many stamps have been spread. `is_pouring` says that `flood` is part of the way through the next.
     pub spread: usize,
     is_pouring: bool,
     flood: Flood,
     /// For each node, a value and when it had that.
     pub values: Vec<(f32, Time)>,
-    /// What is read while a layer is being stamped anew.
+    /// The old values, which are read until all the new stamps have been spread.
     previous: Vec<(f32, Time)>,
     is_renewing: bool,
     /// Stamps in one place do not add up.
     pub saturates: bool,
-    /// A node defines it. Any other lasts only as long as its stamps.
+    /// Whether a node in the scene defines this layer. Any other layer is dropped when its stamps have faded.
     pub is_declared: bool,
     pub has_been_whole: bool,
     pub read_at: Time,

@@ -29,19 +29,21 @@ use crate::world::World;
 /// In seconds.
 pub const DEFAULT_HALF_LIFE: f32 = 10.0;
 const SEARCHED_HALF_LIFE: f32 = 20.0;
-/// How often the layers that Wits keeps are stamped, and how long `threat` and `allies` are kept when nobody reads them.
+/// How often the layers that Wits keeps are stamped, and how long `threat` and `allies` are kept when nobody reads
+/// them.
 const REFRESH_SECONDS: f64 = 0.5;
 const IDLE_SECONDS: f64 = 10.0;
-/// Of a stamp, and of a weight in a sum.
+/// The greatest strength of a stamp, and the greatest weight in a sum of layers.
 pub const STRONGEST: f64 = 1e6;
 /// In metres.
 pub const MOST_RADIUS: f32 = 100.0;
 const THREAT_RADIUS: f32 = 12.0;
 const ALLY_RADIUS: f32 = 6.0;
 const SEARCHED_RADIUS: f32 = 5.0;
-/// Of sums within sums.
+/// How deeply sums of layers may nest.
 const MOST_DEPTH: u32 = 4;
 
+/// A source of influence, whose strength falls off with walking distance.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
     pub position: Vec3,
@@ -62,7 +64,7 @@ impl Stamp {
     }
 }
 
-/// What Wits keeps for each faction.
+/// The built-in layers, which Wits stamps by itself for each faction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Kept {
     Threat,
@@ -84,6 +86,7 @@ impl Kept {
     }
 }
 
+/// The influence maps of one space.
 #[derive(Default)]
 pub(super) struct Influence {
     now: Time,
@@ -92,13 +95,14 @@ pub(super) struct Influence {
     kept: BTreeMap<(Kept, Name), Layer>,
     /// The mesh that the stamps are spread over. With none, walls block nothing.
     edition: Option<Edition>,
-    /// Room for the sources of `threat`.
+    /// Working memory for the sources of `threat`.
     hostiles: Vec<Contact>,
     spelling: Spelling,
 }
 
 type Stamps = Vec<(Stamp, Time)>;
 
+/// The stamps of one space in a saved game.
 #[derive(Serialize, Deserialize)]
 pub struct RawInfluence {
     now: Time,
@@ -108,7 +112,7 @@ pub struct RawInfluence {
 }
 
 impl Influence {
-    /// For the next level.
+    /// Forgets what belongs to the level that has ended.
     pub fn forget_level(&mut self) {
         self.forget_undeclared();
         self.spelling = Spelling::default();
@@ -163,7 +167,8 @@ impl Influence {
         self.named.get_mut(name).expect("it was just made")
     }
 
-    /// Visits what adds up to the layer `name`, with each part's weight. It starts the keeping of those that Wits keeps.
+    /// Visits each layer that adds up to the layer `name`, with its weight. A built-in layer starts being stamped once
+    /// it is visited.
     fn parts(&mut self, name: &str, faction: Name, weight: f32, depth: u32, visit: &mut impl FnMut(&Layer, f32)) {
         if let Some(kept) = Kept::named(name) {
             let layer = self.kept.entry((kept, faction)).or_insert_with(|| kept.layer());
@@ -175,7 +180,7 @@ impl Influence {
         let Some(layer) = self.named.get_mut(name) else { return };
         visit(layer, weight);
         if depth < MOST_DEPTH && !layer.sum.is_empty() {
-            // While its list is out, a sum that contains itself adds only its own stamps again.
+            // The list is taken out while it is visited, so that a sum that contains itself does not recurse again.
             let sum = std::mem::take(&mut layer.sum);
             sum.iter().for_each(|(part, share)| self.parts(part, faction, weight * share, depth + 1, visit));
             self.named.get_mut(name).into_iter().zip([sum]).for_each(|(layer, sum)| layer.sum = sum);
@@ -300,7 +305,7 @@ pub(super) fn work(world: &mut World, space: SpaceId, slice: &mut Slice) {
     world.tactics.sites[space].influence = influence;
 }
 
-/// Visits the stamps of a layer that Wits keeps. `newest` is room to work in.
+/// Visits the stamps of a built-in layer. `newest` is working memory.
 fn sources(
     world: &World,
     space: SpaceId,

@@ -9,6 +9,7 @@ use crate::tactics::agents_in;
 use crate::tactics::tasks::layer_stamped_by;
 use crate::world::World;
 
+/// Tracks the layer names that are read, to warn once of each that nothing defines or stamps.
 #[derive(Default)]
 pub(super) struct Spelling {
     /// The layers that this level has had, and the names that have been looked into.
@@ -35,7 +36,7 @@ impl Spelling {
     }
 }
 
-/// The cause and the fix, once for each name, if the last read asked for a layer that nothing defines or stamps.
+/// A warning, once for each name, if the last read asked for a layer that nothing defines or stamps.
 pub fn misspelling(world: &mut World, space: SpaceId) -> Option<String> {
     let spelling = &mut world.tactics.sites.get_mut(space)?.influence.spelling;
     let name = spelling.doubted.take()?;

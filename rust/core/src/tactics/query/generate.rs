@@ -27,6 +27,7 @@ const MOST_SHIFT: f32 = 0.5;
 /// The heights, in metres, at which a point looks for ground, until it finds some.
 const LIFTS: [f32; 5] = [0.0, 2.0, -2.0, 4.0, -4.0];
 
+/// Where a query's candidate points come from.
 enum Pattern {
     Ring,
     Grid,
@@ -35,6 +36,7 @@ enum Pattern {
     Group(String),
 }
 
+/// The compiled part of a query that makes its candidate points.
 pub(super) struct Generator {
     pattern: Pattern,
     around: Option<Expression>,
@@ -132,7 +134,7 @@ fn grid(inner: f32, outer: f32, spacing: f32) -> impl Iterator<Item = Vec3> {
     (-half..=half).flat_map(row).filter(move |offset| (inner..=outer).contains(&offset.length()))
 }
 
-/// A generator at work.
+/// The progress of a [`Generator`], which may take several thinks.
 pub(super) struct Gathering {
     pub centre: Vec3,
     pub radius: f32,

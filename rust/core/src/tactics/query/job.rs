@@ -23,7 +23,8 @@ use crate::tactics::graph::{Flood, Grain};
 use crate::tactics::slice::Slice;
 use crate::tactics::{degrees_between, ground_distance, influence};
 
-/// How many points a cheap test takes in one step. Arithmetic is charged a microsecond for that, and the rest this many.
+/// How many points a cheap test takes in one step. Arithmetic is charged a microsecond for that, and the rest this
+/// many.
 const BATCH: usize = 64;
 const SLOW_BATCH_USEC: u32 = 16;
 /// A longer walk, in metres, counts as no way at all.
@@ -47,20 +48,22 @@ impl Request {
     }
 }
 
-/// A test, with all that it measures against. That is fixed at the start, so slicing changes no result.
+/// One test in one run of a query. What it measures against is fixed at the start, so spreading the run over frames
+/// changes no result.
 #[derive(Default)]
 struct Trial {
     scale: Scale,
     subject: Subject,
     /// The allies, or the points that others have claimed.
     others: Vec<Vec3>,
-    /// Of path lengths from the subject, and the mesh that it was poured on.
+    /// The search that gives path lengths from the subject, and the navmesh version that it started on.
     flood: Flood,
     poured_on: Option<Edition>,
     /// The nodes beside the point whose path it measures.
     entries: Vec<(usize, f32)>,
 }
 
+/// How far a [`Job`] has got.
 #[derive(Default)]
 enum Stage {
     #[default]
@@ -74,7 +77,7 @@ enum Stage {
     Costly(Option<(usize, usize)>),
 }
 
-/// It is used again for query after query, so that one allocates nothing.
+/// One resumable run of a query. Jobs are pooled, so a query allocates nothing.
 #[derive(Default)]
 pub(in crate::tactics) struct Job {
     request: Request,
@@ -85,7 +88,7 @@ pub(in crate::tactics) struct Job {
     points: Points,
     /// The [`rank`]s of the points that wait for their costly tests.
     waiting: BinaryHeap<u64>,
-    /// What each test added. Kept only while somebody watches.
+    /// What each test added to each score. Kept only while the agent is being debugged.
     gains: Option<Vec<f32>>,
     /// Those that passed, the best first.
     best: Vec<usize>,
@@ -103,7 +106,7 @@ impl Job {
         Some(job)
     }
 
-    /// Leaves its memory to the next query.
+    /// Returns the job to the pool.
     pub fn end(mut self: Box<Self>, cx: &mut Cx) {
         self.points.reset(Default::default());
         cx.world.tactics.jobs.put(self);
@@ -175,7 +178,7 @@ impl Job {
                 self.line_up(query, index);
                 break;
             };
-            // Arithmetic costs less than coming back for it in the next frame would.
+            // Plain arithmetic runs to its end, since that costs less than resuming it in the next frame.
             let is_slow = matches!(test.measure, Measure::Influence | Measure::Expression);
             if is_slow && !slice.allows(&mut cx.world.budget) || !is_layer_ready(cx, test, slice) {
                 return Poll::Pending;
@@ -191,7 +194,7 @@ impl Job {
         Poll::Ready(())
     }
 
-    /// Queues the open points by what they promise.
+    /// Queues the open points by the highest score that each could still reach.
     fn line_up(&mut self, query: &Query, first_costly: usize) {
         let mut ranks = std::mem::take(&mut self.waiting).into_vec();
         ranks.clear();
@@ -266,7 +269,8 @@ impl Job {
         self.points.mark(first, values);
     }
 
-    /// Arithmetic is done for dropped points too, since telling them apart would cost more.
+    /// Runs a cheap test on a batch of points. Arithmetic runs on dropped points too, since skipping them would cost
+    /// more.
     fn measure_cheaply(&self, cx: &mut Cx, test: &Test, trial: &Trial, first: usize, values: &mut [f32]) {
         let (points, Subject { origin, facing, .. }) = (&self.points, trial.subject);
         let positions = &points.positions[first..];
@@ -418,7 +422,7 @@ impl Trial {
     }
 }
 
-/// Gives each value anew, from the old one and its point's position.
+/// Replaces each value with a function of it and of its point's position.
 #[inline]
 fn update(values: &mut [f32], positions: &[Vec3], new: impl Fn(f32, Vec3) -> f32) {
     values.iter_mut().zip(positions).for_each(|(value, &position)| *value = new(*value, position));
@@ -431,7 +435,7 @@ fn allies<'a>(cx: &'a Cx) -> impl Iterator<Item = Vec3> + 'a {
     world.senses.allies_of(cx.agent).map(move |ally| ally.agent.and_then(place).unwrap_or(ally.position))
 }
 
-/// A layer that nobody has read before is stamped first.
+/// Whether a test's influence layer can be read yet. A built-in layer must be stamped before its first read.
 fn is_layer_ready(cx: &mut Cx, test: &Test, slice: &mut Slice) -> bool {
     if test.measure != Measure::Influence {
         return true;
@@ -443,7 +447,7 @@ fn is_layer_ready(cx: &mut Cx, test: &Test, slice: &mut Slice) -> bool {
     cx.world.tactics.is_layer_ready(space, &test.name, faction)
 }
 
-/// A whole number that sorts as the promise does, and among equals puts the earlier point higher.
+/// A heap key that sorts by `promise`, the highest possible score, and then puts the earlier point higher.
 #[inline]
 fn rank(promise: f32, point: usize) -> u64 {
     let bits = promise.to_bits();

@@ -23,7 +23,7 @@ use crate::decide::prelude::*;
 use crate::ids::NodeId;
 use crate::time::Time;
 
-/// Of a stored query.
+/// The version of the format in which a query resource is stored.
 pub const FORMAT_VERSION: i64 = 1;
 pub const CLASS: &str = "WitsQuery";
 const MOST_TESTS: usize = 64;
@@ -51,6 +51,7 @@ pub const FIELDS: [Param; 10] = [
     TESTS,
 ];
 
+/// A compiled position query: a generator of points, and the tests that filter and score them.
 pub(super) struct Query {
     generator: Generator,
     /// The cheapest first.
@@ -86,7 +87,8 @@ impl Query {
         Some(b.record(&FIELDS, &fields, "query: ", |b| Self::read(b, true)))
     }
 
-    /// Only a resource `may_call` the game, since a tree from a stranger can hold none.
+    /// `may_call` allows tests that call the game's scripts. Only a resource gets it, so that an untrusted JSON tree
+    /// cannot run code.
     fn read(b: &mut Builder, may_call: bool) -> Self {
         Self { generator: Generator::read(b), tests: read_tests(b, may_call) }
     }
@@ -122,6 +124,7 @@ pub struct Candidate {
     pub verdict: Verdict,
 }
 
+/// What became of a candidate point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// It has not had every test. In a query that has ended, it could not have won.
@@ -140,7 +143,7 @@ pub struct Found {
     pub cover: Option<Cover>,
 }
 
-/// A whole query, for whoever watches its agent.
+/// Every candidate and score of one query, for the debugger.
 #[derive(Clone, Debug)]
 pub struct Report {
     /// On the agent's clock.

@@ -18,6 +18,7 @@ pub(super) enum Fate {
     Passed,
 }
 
+/// The candidate points of a query, as a structure of arrays.
 #[derive(Default)]
 pub(super) struct Points {
     pub positions: Vec<Vec3>,

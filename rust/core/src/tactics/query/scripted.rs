@@ -14,7 +14,7 @@ use crate::tactics::slice::Slice;
 use crate::world::World;
 
 thread_local! {
-    /// Carries the query out of the compiler.
+    /// Passes the compiled query from a task kind's `build` function, which can return only a behavior, to its caller.
     static BUILT: Cell<Option<Query>> = const { Cell::new(None) };
 }
 
@@ -51,7 +51,8 @@ impl Scripted {
         let mut program = compile(&def, Catalog { engine_kinds: &[&[HOLDER]] }, library);
         match BUILT.take().filter(|_| program.runs) {
             Some(query) => {
-                // The resource keeps this, so this may not keep the resource.
+                // The query resource owns this program, so the program must drop its reference to the resource or both
+                // would leak.
                 program.tasks[0].def = Rc::default();
                 Ok(Self { program, query })
             }
@@ -62,7 +63,8 @@ impl Scripted {
         }
     }
 
-    /// Visits the `count` best points, the best first. The agent must still have the tree that this was compiled against.
+    /// Visits the `count` best points, the best first. The agent must still have the tree that this was compiled
+    /// against.
     pub fn run(&self, world: &mut World, host: &mut dyn Host, agent: AgentId, count: usize, visit: impl FnMut(Found)) {
         if world.motion.awaits_mesh(agent) {
             return;

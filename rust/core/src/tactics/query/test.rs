@@ -65,7 +65,7 @@ impl Measure {
         MEASURES[self as usize]
     }
 
-    /// Tests run in the order of this.
+    /// How expensive the test is, as a rank. The cheapest run first.
     pub fn price(self) -> u8 {
         match self {
             Self::Distance | Self::Height | Self::HighCover => 0,
@@ -118,6 +118,7 @@ pub const FIELDS: &[Param] = &[
     Param::text("method", "The body's method that a `callback` calls. Only a `WitsQuery` resource may have one."),
 ];
 
+/// How a measured value is mapped to a score.
 enum Response {
     Value,
     Linear,
@@ -129,6 +130,7 @@ enum Response {
     },
 }
 
+/// One compiled test of a query: what it measures, which values pass, and how they score.
 pub(super) struct Test {
     pub measure: Measure,
     pub to: Option<Expression>,

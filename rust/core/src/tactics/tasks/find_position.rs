@@ -34,6 +34,7 @@ pub const KIND: Kind = Kind {
     ..TACTICS
 };
 
+/// The `find_position` task: runs a query, and claims and stores the best point.
 struct FindPosition {
     errand: Errand,
     query: Query,

@@ -48,6 +48,7 @@ pub const KIND: Kind = Kind {
     ..TACTICS
 };
 
+/// The `flank` task: finds a hidden route to the target's side, and walks it.
 struct Flank {
     errand: Errand,
     target: Option<Expression>,

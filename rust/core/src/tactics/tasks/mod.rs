@@ -29,7 +29,7 @@ const SPEED: Param = Param::number("speed", 4.0, "m/s", "How fast it moves.").wi
 /// Seconds for which a task that found nothing fails at once, so that a tree does not search again in every think.
 const REST: f64 = 1.0;
 
-/// A task's hold on the body and on a point.
+/// What the tactical tasks share: moving and turning the body, and claiming a point.
 #[derive(Clone, Copy)]
 struct Errand {
     task: TaskId,
@@ -78,7 +78,7 @@ impl Errand {
         Poll::Pending
     }
 
-    /// Leaves a child's order to face alone.
+    /// Turns the body, unless a child task has ordered it to face something.
     fn face(self, cx: &mut Cx, face: Face) {
         if cx.world.motion.face_progress(cx.agent, self.owner()) != Progress::Taken {
             cx.world.motion.face(cx.agent, self.owner(), face);

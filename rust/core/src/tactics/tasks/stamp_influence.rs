@@ -23,6 +23,7 @@ pub fn layer_stamped_by(task: &TaskDef) -> Option<&str> {
     task.params.get("layer").filter(|_| task.kind == KIND.name)?.as_text()
 }
 
+/// The `stamp_influence` task: adds one stamp to a layer.
 struct StampInfluence {
     layer: String,
     at: Option<Expression>,

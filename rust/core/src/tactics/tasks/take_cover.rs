@@ -90,6 +90,7 @@ pub const KIND: Kind = Kind {
     ..TACTICS
 };
 
+/// The states of [`TakeCover`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
     Searching,
@@ -118,13 +119,14 @@ impl Word for Phase {
     }
 }
 
-/// What one phase came to.
+/// The result of ticking one [`Phase`].
 enum Step {
     Stay,
     Next(Phase),
     End(Status),
 }
 
+/// The `take_cover` task: finds cover, goes there, and then hides and peeks in turn.
 struct TakeCover {
     errand: Errand,
     from: Option<Expression>,
@@ -171,7 +173,8 @@ impl Behavior for TakeCover {
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
-        /// Phases that end at once chain, but a whole round of them takes more than one think.
+        /// The most phases in one think. A phase that ends at once leads straight to the next, but this stops an
+        /// endless loop.
         const MOST_PHASES: usize = 4;
         let Some(threat) = Subject::of(cx, &self.from) else { return Status::Failure };
         if cx.load(self.phase) != Phase::Searching && self.is_flanked(cx, &threat) {
@@ -209,7 +212,7 @@ impl Behavior for TakeCover {
 }
 
 impl TakeCover {
-    /// Goes on from where another `take_cover` has just left off, and takes back the news that it did.
+    /// Takes over the cover that another `take_cover` gave up in this think, and cancels the signal that it was left.
     fn take_over(&self, cx: &mut Cx) {
         let this_think = (cx.agent, cx.world.budget.totals.thinks);
         let left = cx.world.tactics.left.take().filter(|left| self.keeps && (left.agent, left.think) == this_think);
@@ -295,7 +298,8 @@ impl TakeCover {
             return Step::End(self.errand.give_up(cx, "there is no free cover from the threat"));
         };
         cx.store(self.hold, cover.hold());
-        // A query that took several frames answers for where everybody was at its start.
+        // A query that took several frames used the threat's position at its start, so its result must be checked
+        // again.
         cx.store(self.checked_for, if is_fresh { threat.origin } else { Vec3::INFINITY });
         cx.start(self.check, Time::from_seconds(CHECK_INTERVAL));
         if cx.world.tactics.claims.is_taken(space_of(cx), cx.agent, cover.position) || !self.claim(cx, &threat) {

@@ -37,6 +37,7 @@ pub const KIND: Kind = Kind {
     ..TACTICS
 };
 
+/// The `use_place` task: claims the nearest free place of a kind, walks there and runs its child.
 struct UsePlace {
     errand: Errand,
     kind: String,
