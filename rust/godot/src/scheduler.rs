@@ -104,6 +104,12 @@ struct WitsScheduler {
 
 #[godot_api]
 impl WitsScheduler {
+    /// For the fuzzer, which mends the checksum of what it has damaged.
+    #[func]
+    fn checksum(bytes: PackedByteArray) -> i64 {
+        wits_core::base::checksum(bytes.as_slice()) as i64
+    }
+
     /// For tests and benchmarks.
     #[func]
     fn count_allocations() -> i64 {

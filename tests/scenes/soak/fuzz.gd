@@ -6,8 +6,14 @@ const Yard := preload("res://scenes/save/yard.gd")
 const Faults := preload("res://scenes/soak/faults.gd")
 
 const HEADER := 24
-const NUMBERS := ["#NaN", "#inf", "#-inf", "#1e38", "#-1e38", "#-1.0", "#0.0", "#1e-40", "#1e9"]
-const WHOLES := [0, 1, 2, 7, 200, 255, -1, "#4294967295", "#9223372036854775807", "#18446744073709551615"]
+## Each keeps the type of what it replaces, or few saves would get past the decoder.
+const REPLACEMENTS := {
+	"(?<=[:,\[])-?\d+\.[\de-]+": ['"NaN"', '"inf"', "1e38", "-1e38", "1e300", "-1.0", "0.0", "1e-40", "1e9"],
+	"(?<=[:,\[])\d+(?=[,}\]])": ["0", "1", "2", "7", "30", "200", "4294967295"],
+	'":(brain|body|target):\w+"': ["null", '"Yard"', '":target:player"', '":brain:guard_0"'],
+	'"(running|succeeded|failed)"': ['"running"', '"succeeded"', '"failed"', '"idle"'],
+	'(?<="kind":)"\w+"': ['"sequence"', '"wait"', '"state"'],
+}
 
 var random := RandomNumberGenerator.new()
 
@@ -31,7 +37,10 @@ func _initialize() -> void:
 			Wits.restore_snapshot(good.snapshot)
 		if turn % 20 == 0:
 			await _frames(120)
+			# A deterministic game's save would be loaded from its opaque part, which is a snapshot.
+			Wits.deterministic = false
 			good = {places = yard.places(), save = Wits.save_state(), snapshot = Wits.take_snapshot()}
+			Wits.deterministic = true
 		var error := (
 			Wits.load_state(_spoil_save(good.save)) if turn % 2 else Wits.restore_snapshot(_spoil(good.snapshot))
 		)
@@ -56,45 +65,16 @@ func _spoil(snapshot: PackedByteArray) -> PackedByteArray:
 
 
 func _spoil_save(save: Dictionary) -> Dictionary:
-	var spoilt := save.duplicate(true)
+	var text: String = save.state
 	for change in 6:
-		_spoil_a_leaf(spoilt.state.core.agents if change % 2 else spoilt.state)
-	if random.randi() % 4 == 0:
-		# So that it is loaded as an edited tree.
-		var tree: Dictionary = spoilt.state.core.trees[random.randi() % spoilt.state.core.trees.size()]
-		for agent in spoilt.state.core.agents.filter(func(agent): return is_same(agent.tree, tree.fingerprint)):
-			agent.tree = 1
-		tree.fingerprint = 1
-		_spoil_a_leaf(tree)
-	var sum := _checksum(JSON.stringify(spoilt.state).to_utf8_buffer())
-	spoilt.checksum = String.num_uint64(sum, 16).lpad(16, "0")
-	return spoilt
-
-
-## Keeps the value's type, or few saves would get past the decoder.
-func _spoil_a_leaf(holder) -> void:
-	if holder.is_empty():
-		return
-	var key = holder.keys()[random.randi() % holder.size()] if holder is Dictionary else random.randi() % holder.size()
-	var value = holder[key]
-	if value is Array and value.size() > 4 and random.randi() % 40 == 0:
-		value[random.randi() % value.size()] = value[0]
-	elif value is Array or value is Dictionary:
-		_spoil_a_leaf(value)
-	elif value is bool:
-		holder[key] = not value
-	elif value is String and value.begins_with("#") and "." in value:
-		holder[key] = NUMBERS[random.randi() % NUMBERS.size()]
-	elif value is int or value is String and value.begins_with("#"):
-		holder[key] = WHOLES[random.randi() % (WHOLES.size() if random.randi() % 8 == 0 else 6)]
-	elif value is String and ":" in value:
-		holder[key] = [null, "Yard", ":target:player", ":brain:guard_0"][random.randi() % 4]
+		var pattern: String = REPLACEMENTS.keys()[random.randi() % REPLACEMENTS.size()]
+		var found := RegEx.create_from_string(pattern).search(text, random.randi() % text.length())
+		if found:
+			var choices: Array = REPLACEMENTS[pattern]
+			text = text.left(found.get_start()) + choices[random.randi() % choices.size()] + text.substr(found.get_end())
+	var checksum := String.num_uint64(_checksum(text.to_utf8_buffer()), 16).lpad(16, "0")
+	return save.merged({state = text, checksum = checksum}, true)
 
 
 func _checksum(bytes: PackedByteArray) -> int:
-	var sum := bytes.size()
-	bytes.resize((sum / 8 + 1) * 8)
-	for word in bytes.to_int64_array():
-		sum = (sum ^ word) * -0x61c8864680b583eb
-		sum = sum << 29 | (sum >> 35) & 0x1fffffff
-	return sum
+	return ClassDB.class_call_static("WitsScheduler", "checksum", bytes)

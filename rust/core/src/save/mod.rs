@@ -73,13 +73,3 @@ impl fmt::Display for Refusal {
 fn damaged(how: impl fmt::Display) -> Refusal {
     Refusal::Damaged(how.to_string())
 }
-
-/// Finds accidents, not forgeries. Each step is a bijection, so a change within eight bytes always shows.
-pub(crate) fn checksum(bytes: &[u8]) -> u64 {
-    let mix =
-        |sum: u64, word: [u8; 8]| (sum ^ u64::from_le_bytes(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
-    let (words, rest) = bytes.as_chunks();
-    let mut last = [0; 8];
-    last[..rest.len()].copy_from_slice(rest);
-    words.iter().copied().chain([last]).fold(bytes.len() as u64, mix)
-}

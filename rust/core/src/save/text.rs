@@ -3,7 +3,8 @@
 
 use std::rc::Rc;
 
-use super::{Refusal, checksum, damaged};
+use super::{Refusal, damaged};
+use crate::base::checksum;
 use crate::records::Save;
 use crate::records::handles::{self, Directory};
 

@@ -14,7 +14,8 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use self::schema::Game;
-use super::{Fits, Refusal, checksum, damaged};
+use super::{Fits, Refusal, damaged};
+use crate::base::checksum_v1;
 use crate::decide::matching::Evidence;
 use crate::ids::AgentId;
 use crate::records::handles::{self, Directory};
@@ -27,7 +28,7 @@ pub struct OldSave(Game);
 /// Numbers in `save` must be integers, as 1.0 wrote them.
 pub fn read(mut save: Json, directory: Rc<dyn Directory>) -> Result<OldSave, Refusal> {
     save.sort_all_objects();
-    let sum = checksum(&serde_json::to_vec(&save["state"]).expect("JSON can be written"));
+    let sum = checksum_v1(&serde_json::to_vec(&save["state"]).expect("JSON can be written"));
     if save["checksum"] != format!("{sum:016x}") {
         return Err(damaged("its checksum is wrong"));
     }

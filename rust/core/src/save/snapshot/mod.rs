@@ -10,7 +10,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::state::State;
-use super::{Refusal, checksum, damaged};
+use super::{Refusal, damaged};
+use crate::base::checksum;
 use crate::ids::AgentId;
 use crate::records::Exact;
 use crate::records::handles::{self, Directory};
