@@ -63,6 +63,11 @@ pub fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// Whether both files are there, with the same contents.
+pub fn are_alike(one: &Path, other: &Path) -> bool {
+    matches!((fs::read(one), fs::read(other)), (Ok(one), Ok(other)) if one == other)
+}
+
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     make_parent(path)?;
     fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))

@@ -19,6 +19,7 @@ mod notices;
 mod package;
 mod process;
 mod project;
+mod sources;
 mod test;
 
 const USAGE: &str = "\
@@ -49,7 +50,7 @@ fn main() -> ExitCode {
 /// False when the command ran, and has itself said what failed.
 fn run(args: &[&str]) -> Result<bool> {
     match args {
-        ["demo", "--", args @ ..] | ["demo", args @ ..] => return play(&Project::demo(), args),
+        ["demo", "--", args @ ..] | ["demo", args @ ..] => return play(&Project::demo(), Library::Editor, args),
         ["test", filters @ ..] => return test::run(filters),
         ["build"] => library::build_all()?,
         ["package", options @ ..] if matches!(options, [] | ["--no-build"]) => {
@@ -60,16 +61,16 @@ fn run(args: &[&str]) -> Result<bool> {
         }
         ["bench", args @ ..] => return bench::run(args),
         ["godot"] => println!("{}", Godot::get()?.path.display()),
-        ["godot", "--", args @ ..] => return play(&Project::tests(), args),
+        ["godot", "--", args @ ..] => return play(&Project::tests(), Library::Draft, args),
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => bail!("`{}` is not a command.\n\n{USAGE}", args.join(" ")),
     }
     Ok(true)
 }
 
-fn play(project: &Project, args: &[&str]) -> Result<bool> {
+fn play(project: &Project, library: Library, args: &[&str]) -> Result<bool> {
     let mut godot = project.godot()?;
-    Library::Editor.build()?;
+    library.build()?;
     // The editor is where a broken project gets mended, so an import's errors stop nothing.
     if let Err(error) = project.prepare() {
         eprintln!("warning: {error:#}");

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{archive, files, notices};
+use crate::{archive, files, library, notices};
 
 const FOLDER: &str = "addons/wits";
 /// Keeps Godot from importing a folder.
@@ -19,6 +19,7 @@ pub fn pack() -> Result<PathBuf> {
     let (root, addon) = (files::root(), files::addon());
     let (built, missing): (Vec<_>, Vec<_>) = libraries(&addon)?.into_iter().partition(|name| addon.join(name).exists());
     ensure!(!built.is_empty(), "addons/wits/bin has no libraries. Run `cargo xtask build`");
+    library::ensure_no_draft()?;
 
     let zip = files::target()?.join("package").join("wits.zip");
     eprintln!("Packing {}", zip.display());

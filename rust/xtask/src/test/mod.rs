@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::godot::Godot;
-use crate::library::Library;
+use crate::library::{self, Library};
 use crate::project::Project;
 
 mod cases;
@@ -39,9 +39,10 @@ fn in_godot(filter: &Filter, tally: &Tally) -> Result<()> {
 
     Godot::get()?;
     if package {
-        Library::Template.build()?;
+        library::build_all()?;
+    } else {
+        Library::Draft.build()?;
     }
-    Library::Editor.build()?;
     for (project, cases) in [(Project::tests(), scenes), (Project::demo(), demo)] {
         if !cases.is_empty() {
             tally.record_error("import", project.prepare());
