@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 use super::{Filter, Tally};
+use crate::files;
 use crate::process::{self, Watched};
 
 const PATIENCE: Duration = Duration::from_secs(1200);
@@ -15,6 +16,10 @@ pub fn run(filter: &Filter, tally: &Tally) -> Result<()> {
         eprintln!("Testing {package}");
         let mut command = process::cargo();
         command.args(["test", "--no-fail-fast", "--package", package, "--"]).args(texts);
+        // The one ignored test needs these maps.
+        if files::named_by("WITS_GRID_MAPS").is_some() {
+            command.arg("--include-ignored");
+        }
         let mut cargo = Watched::start(command, PATIENCE)?;
         let mut named_a_failure = false;
         for line in cargo.by_ref() {
@@ -23,6 +28,9 @@ pub fn run(filter: &Filter, tally: &Tally) -> Result<()> {
                 Some((name, "FAILED")) => {
                     named_a_failure = true;
                     tally.record(&format!("{group}::{name}"), Err(anyhow!("see below")));
+                }
+                Some((name, result)) if result.starts_with("ignored") => {
+                    tally.skip(&format!("{group}::{name}"), result.trim_start_matches("ignored, "));
                 }
                 _ if line.is_empty() || line.starts_with("running ") || line.starts_with("test result:") => {}
                 _ => println!("{line}"),

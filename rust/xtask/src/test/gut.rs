@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(600);
 
 pub fn run(cases: &[Case], tally: &Tally) -> Result<()> {
     let Some(gut) = files::addon_named_by("GUT_DIR", "gut")? else {
-        println!("skip  tests/gut (GUT_DIR does not name a copy of GUT)");
+        cases.iter().for_each(|case| tally.skip(&case.name, "GUT_DIR does not name a copy of GUT"));
         return Ok(());
     };
     let project = Project::scratch("gut", "")?;

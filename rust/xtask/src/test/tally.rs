@@ -10,6 +10,7 @@ pub struct Tally(Mutex<Counts>);
 #[derive(Default)]
 struct Counts {
     passed: usize,
+    skipped: usize,
     failed: Vec<String>,
 }
 
@@ -28,6 +29,12 @@ impl Tally {
         }
     }
 
+    /// For a test that lacks something it needs.
+    pub fn skip(&self, name: &str, reason: &str) {
+        println!("skip  {name} ({reason})");
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).skipped += 1;
+    }
+
     /// For a step that is no test, and so counts only when it fails.
     pub fn record_error(&self, name: &str, result: Result<()>) {
         if result.is_err() {
@@ -43,7 +50,7 @@ impl Tally {
         let counts = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         println!();
         counts.failed.iter().for_each(|name| println!("failed: {name}"));
-        println!("{} passed, {} failed", counts.passed, counts.failed.len());
+        println!("{} passed, {} failed, {} skipped", counts.passed, counts.failed.len(), counts.skipped);
         counts.failed.is_empty()
     }
 }

@@ -1,14 +1,14 @@
-//! The Moving AI benchmark problems, from the folder that `WITS_GRID_MAPS` names.
+//! The Moving AI benchmark problems, from the folder that `WITS_GRID_MAPS` names. `cargo xtask test` runs this
+//! when that is set.
 
 use std::fs;
 
 use super::*;
 
 #[test]
+#[ignore = "WITS_GRID_MAPS names no folder of .map and .map.scen files"]
 fn every_published_problem_gets_its_optimal_length() {
-    let Some(folder) = std::env::var_os("WITS_GRID_MAPS") else {
-        return println!("skipped: WITS_GRID_MAPS names no folder of .map and .map.scen files");
-    };
+    let folder = std::env::var_os("WITS_GRID_MAPS").expect("WITS_GRID_MAPS is not set");
     let (mut search, mut path, mut total) = (Search::default(), Path::default(), 0);
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "map")) {
