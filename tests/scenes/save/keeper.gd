@@ -7,7 +7,7 @@ func _tick(_delta):
 
 
 func _save():
-	return brain.get_meta(&"kept")
+	return brain.get_meta(&"kept", 0)
 
 
 func _load(data):

@@ -8,11 +8,11 @@ const Faults := preload("res://scenes/soak/faults.gd")
 const HEADER := 24
 ## Each keeps the type of what it replaces, or few saves would get past the decoder.
 const REPLACEMENTS := {
-	"(?<=[:,\[])-?\d+\.[\de-]+": ['"NaN"', '"inf"', "1e38", "-1e38", "1e300", "-1.0", "0.0", "1e-40", "1e9"],
-	"(?<=[:,\[])\d+(?=[,}\]])": ["0", "1", "2", "7", "30", "200", "4294967295"],
-	'":(brain|body|target):\w+"': ["null", '"Yard"', '":target:player"', '":brain:guard_0"'],
+	r"(?<=[:,\[])-?\d+\.[\de-]+": ['"NaN"', '"inf"', "1e38", "-1e38", "1e300", "-1.0", "0.0", "1e-40", "1e9"],
+	r"(?<=[:,\[])\d+(?=[,}\]])": ["0", "1", "2", "7", "30", "200", "4294967295"],
+	r'":(brain|body|target):\w+"': ["null", '"Yard"', '":target:player"', '":brain:guard_0"'],
 	'"(running|succeeded|failed)"': ['"running"', '"succeeded"', '"failed"', '"idle"'],
-	'(?<="kind":)"\w+"': ['"sequence"', '"wait"', '"state"'],
+	r'(?<="kind":)"\w+"': ['"sequence"', '"wait"', '"state"'],
 }
 
 var random := RandomNumberGenerator.new()

@@ -58,7 +58,12 @@ fn compare(saved: Tree, mut present: Tree, evidence: Evidence) -> Comparison {
     let parents: BTreeSet<u32> = saved.tasks.iter().filter_map(|task| task.parent).collect();
     let is_related = saved.tasks == present.tasks
         || saved.label == present.label && saved.label.contains("://")
-        || (0..).zip(&twins).any(|(task, twin)| twin.is_some() && !parents.contains(&task));
+        || (0..).zip(&twins).any(|(task, twin)| {
+            let (was, is) = (&saved.tasks[task as usize], twin.map(|twin| &present.tasks[twin]));
+            let is_surely_same =
+                |is: &TaskOutline| twins[0].is_some() || (&was.name, &was.params) == (&is.name, &is.params);
+            !parents.contains(&task) && is.is_some_and(is_surely_same)
+        });
     if !is_related {
         twins.fill(None);
     }

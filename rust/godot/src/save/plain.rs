@@ -12,6 +12,7 @@ use wits_core::save::{FORMAT_VERSION, Fits, Refusal, format1};
 
 use super::names::Names;
 use crate::runtime::with_world;
+use crate::values::Entries;
 
 const VERSION: &str = "wits_save";
 const CHECKSUM: &str = "checksum";
@@ -24,7 +25,8 @@ pub fn write(save: &Save, names: &Rc<Names>) -> VarDictionary {
 
 /// The records of a save of any version, and its trees. One brain's save is for `only`.
 pub fn read(state: &AnyDictionary, only: Option<AgentId>, names: &Rc<Names>) -> Result<(Save, Fits), Refusal> {
-    let field = |name: &str| state.get(name).ok_or(Refusal::NotState);
+    let fields = Entries::from_godot(state.clone());
+    let field = |name: &str| fields.get(name).ok_or(Refusal::NotState);
     let text = |name: &str| field(name)?.try_to::<String>().map_err(|_| Refusal::NotState);
     match field(VERSION)?.try_to_relaxed::<f64>().map_or(0, |version| version as u64) {
         0 => Err(Refusal::NotState),

@@ -211,7 +211,7 @@ impl Diff<'_> {
     }
 
     /// From 0 to 1, or `None` when one cannot be the other edited. A parent is known by what is under it. A leaf is the
-    /// same one while it keeps either its name or its parameters.
+    /// same one while it keeps either its name or its parameters, unless it has no name and several that all changed.
     fn likeness(&self, old: usize, new: usize) -> Option<f32> {
         if !self.may_pair(old, new) {
             return None;
@@ -222,7 +222,8 @@ impl Diff<'_> {
             let has_params = !(was.numbers.is_empty() && was.params.is_empty());
             let is_renamed = (&was.numbers, &was.params) == (&is.numbers, &is.params)
                 && (has_params || was.name.is_empty() || is.name.is_empty());
-            was.name == is.name || is_renamed
+            let is_rewritten = was.params.len() > 1 && was.params.iter().all(|it| is.params.get(it.0) != Some(it.1));
+            was.name == is.name && !(was.name.is_empty() && is_rewritten) || is_renamed
         } else {
             let skeletons = |tree: &Version, task: usize| {
                 hash(Vec::from_iter(tree.children[task].iter().map(|&it| tree.skeleton[it])))

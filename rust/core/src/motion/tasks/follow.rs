@@ -42,7 +42,7 @@ impl Behavior for Follow {
         let Some(goal) = place(&self.to, cx) else { return self.approach.orders.fail(cx, Failure::NoTarget) };
         let (speed, within) = (self.speed.get(cx), self.within.get(cx));
         let gap = gap(pose(cx).position, goal) - within;
-        let speed = (gap / CATCH_UP).clamp(speed * SLOWEST, speed);
+        let speed = (gap / CATCH_UP).max(speed * SLOWEST).min(speed);
         self.approach.tick(cx, Go { goal, speed, within, stop: true }, gap > SLACK);
         Status::Running
     }
