@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wits_core::ids::NodeId;
 
-use crate::{direct, report, settings};
+pub use crate::direct::{id_of, object_of};
+use crate::{report, settings};
 
 /// From the project's settings. The first call adds it to them.
 pub fn pixels_per_metre() -> f32 {
@@ -42,13 +42,4 @@ pub fn to_godot(vector: Vec3) -> Vector3 {
 /// The low 32 bits, as the engine's own masks take them, so that −1 is every layer.
 pub fn to_layers(mask: i64) -> u32 {
     mask as u32
-}
-
-pub fn id_of<T: GodotClass>(object: &Gd<T>) -> NodeId {
-    NodeId(object.instance_id_unchecked().to_i64() as u64)
-}
-
-/// The object, unless it was freed or is of another class.
-pub fn object_of<T: GodotClass>(id: NodeId) -> Option<Gd<T>> {
-    direct::object(InstanceId::try_from_i64(id.0 as i64)?)
 }

@@ -1,32 +1,32 @@
 //! The engine calls that are made for every body, ray and signal, made without gdext's wrapper.
 //!
 //! The wrapper checks twice for each call that the object is alive, and each check takes a global lock to prepare an
-//! error message. That costs more than the call. It also allocates for each signal. A [`Live`] is checked once.
+//! error message. That costs more than the call. It also allocates for each signal. The functions here check once.
+//!
+//! Like gdext, they rely on the engine's rule that no thread frees a node while another uses it.
 
 use std::any::TypeId;
-use std::cell::RefCell;
-use std::ffi::c_void;
 use std::marker::PhantomData;
-use std::ops::Range;
-use std::ptr::{from_mut, from_ref, null_mut};
-use std::sync::LazyLock;
+use std::ptr::{from_mut, from_ref, null, null_mut};
+use std::sync::{LazyLock, OnceLock};
 
-use godot::classes::{CharacterBody3D, RayCast3D};
+use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
+use godot::classes::{CharacterBody3D, RayCast3D, World3D};
 use godot::meta::GodotType;
-use godot::obj::bounds::DeclEngine;
 use godot::prelude::*;
 use godot::sys::{self, GDExtensionMethodBindPtr, GDExtensionObjectPtr, GodotFfi, interface_fn};
 use wits_core::ids::NodeId;
-use wits_core::schedule::fetch::fetch_bytes;
-
-use crate::convert::id_of;
 
 /// The most arguments that a signal of Wits has.
-pub const MOST_ARGUMENTS: usize = 3;
+const MOST_ARGUMENTS: usize = 3;
+/// How many classes' names [`object_of`] keeps. A cast to any further class makes the name anew.
+const MOST_CLASSES: usize = 64;
 
 type Method = GDExtensionMethodBindPtr;
 
+/// The engine's method binds.
 struct Methods {
+    is_class: Method,
     emit_signal: Method,
     has_connections: Method,
     get_parent: Method,
@@ -45,9 +45,9 @@ struct Methods {
     get_collision_normal: Method,
 }
 
-// SAFETY: a method bind never changes once its class is registered.
+// SAFETY: a method bind belongs to no thread, and lives until the engine shuts down.
 unsafe impl Send for Methods {}
-// SAFETY: as above.
+// SAFETY: a method bind never changes once its class is registered.
 unsafe impl Sync for Methods {}
 
 /// The hashes stand for the signatures of Godot 4.5, which later versions keep serving.
@@ -61,6 +61,7 @@ static METHODS: LazyLock<Methods> = LazyLock::new(|| {
         bind
     };
     Methods {
+        is_class: find("Object", "is_class", 3_927_539_163),
         emit_signal: find("Object", "emit_signal", 4_047_867_050),
         has_connections: find("Object", "has_connections", 2_619_796_661),
         get_parent: find("Node", "get_parent", 3_160_264_692),
@@ -80,174 +81,252 @@ static METHODS: LazyLock<Methods> = LazyLock::new(|| {
     }
 });
 
-/// An object of class `T` that was alive a moment ago. Keep it only while no script can run, since one may free it.
-pub struct Live<T>(GDExtensionObjectPtr, PhantomData<T>);
+/// The name of a class, as `Object.is_class` takes it.
+struct ClassName(GString);
 
-impl<T: GodotClass> Live<T> {
+// SAFETY: the string is never changed, and the engine counts the references to its text atomically.
+unsafe impl Sync for ClassName {}
+
+/// `None` when the table is full. gdext takes a global lock each time that it is asked for a class's name.
+fn class_name<T: GodotClass>() -> Option<&'static GString> {
+    static NAMES: [OnceLock<(TypeId, ClassName)>; MOST_CLASSES] = [const { OnceLock::new() }; MOST_CLASSES];
+    let entry = || (TypeId::of::<T>(), ClassName(T::class_id().to_gstring()));
+    NAMES.iter().map(|slot| slot.get_or_init(entry)).find(|it| it.0 == TypeId::of::<T>()).map(|it| &it.1.0)
+}
+
+pub fn id_of<T: GodotClass>(object: &Gd<T>) -> NodeId {
+    NodeId(object.instance_id_unchecked().to_i64() as u64)
+}
+
+/// The object, unless it was freed or is of another class.
+pub fn object_of<T: GodotClass>(id: NodeId) -> Option<Gd<T>> {
+    let instance = InstanceId::try_from_i64(id.0 as i64)?;
+    let Some(class) = class_name::<T>().filter(|_| !instance.is_ref_counted()) else {
+        return Gd::try_from_instance_id(instance).ok();
+    };
+    // SAFETY: asking for a class runs no script.
+    let scope = unsafe { NoFreeing::promise() };
+    let live = Live::with_id(&scope, id).filter(|live| live.is_class(class))?;
+    // SAFETY: it is a live `T`, and has no count of references to keep.
+    Gd::try_from_ffi(unsafe { GodotFfi::new_from_sys(live.object.cast_const().cast()) }).ok()
+}
+
+#[inline]
+pub fn is_alive(id: NodeId) -> bool {
+    !address_of(id).is_null()
+}
+
+/// Null if the object was freed.
+#[inline]
+fn address_of(id: NodeId) -> GDExtensionObjectPtr {
+    // SAFETY: the engine takes any number, and checks it against its table of objects.
+    unsafe { interface_fn!(object_get_instance_from_id)(id.0) }
+}
+
+/// The promise that no object is freed while this exists. A [`Live`] borrows it, and so cannot outlast it.
+pub struct NoFreeing(PhantomData<*const ()>);
+
+impl NoFreeing {
+    /// # Safety
+    /// From the making of each [`Live`] that borrows this to its last use, nothing frees an object or runs a script.
+    #[inline]
+    pub unsafe fn promise() -> Self {
+        Self(PhantomData)
+    }
+}
+
+/// An object of class `T` that is alive for `'a`, so that calls on it need no check.
+///
+/// A method that may run a script takes `self`, and so is the last use.
+pub struct Live<'a, T> {
+    object: GDExtensionObjectPtr,
+    class: PhantomData<(&'a NoFreeing, T)>,
+}
+
+impl<'a, T: GodotClass> Live<'a, T> {
     /// `None` if it was freed.
     #[inline]
-    pub fn of(object: &Gd<T>) -> Option<Self> {
-        Live::with_id(id_of(object)).map(|live| Self(live.0, PhantomData))
+    pub fn of(scope: &'a NoFreeing, object: &Gd<T>) -> Option<Self> {
+        // SAFETY: an id is never reused, so the engine gives null or the object that the `Gd<T>` was made from.
+        unsafe { Self::at(scope, address_of(id_of(object))) }
+    }
+
+    /// # Safety
+    /// `object` is null, or a `T` that is alive now.
+    #[inline]
+    unsafe fn at(_scope: &'a NoFreeing, object: GDExtensionObjectPtr) -> Option<Self> {
+        (!object.is_null()).then_some(Self { object, class: PhantomData })
     }
 
     fn id(&self) -> NodeId {
         // SAFETY: the object is alive.
-        NodeId(unsafe { interface_fn!(object_get_instance_id)(self.0) })
+        NodeId(unsafe { interface_fn!(object_get_instance_id)(self.object) })
     }
 
+    /// Calls `method`, and gives `result` as the engine has left it.
+    ///
     /// # Safety
-    /// `method` is one of `T`'s, takes nothing, and returns what has the layout of `R`.
+    /// `method` is one of the object's. `argument` is null if it takes nothing, and otherwise points to its one
+    /// argument. It returns nothing, or what has the layout of `R`. The engine's maths types are `repr(C)`, its `bool`
+    /// is a `u8`, its `RID` a `u64`, and an object that is not reference-counted a plain pointer.
     #[inline]
-    unsafe fn get<R>(&self, method: Method, mut result: R) -> R {
-        // SAFETY: the object is alive, and the caller vouches for the rest.
-        unsafe { interface_fn!(object_method_bind_ptrcall)(method, self.0, null_mut(), from_mut(&mut result).cast()) };
+    unsafe fn call<R>(&self, method: Method, argument: sys::GDExtensionConstTypePtr, mut result: R) -> R {
+        let call = interface_fn!(object_method_bind_ptrcall);
+        // SAFETY: the object is alive, and the caller vouches for the signature, which the method's hash fixes.
+        unsafe { call(method, self.object, &raw const argument, from_mut(&mut result).cast()) };
         result
     }
+}
 
-    /// # Safety
-    /// `method` is one of `T`'s, takes what has the layout of `A`, and returns nothing.
+impl<'a> Live<'a, Object> {
     #[inline]
-    unsafe fn set<A>(&self, method: Method, argument: &A) {
-        let arguments = [from_ref(argument).cast()];
-        // SAFETY: the object is alive, and the caller vouches for the rest.
-        unsafe { interface_fn!(object_method_bind_ptrcall)(method, self.0, arguments.as_ptr(), null_mut()) };
+    fn with_id(scope: &'a NoFreeing, id: NodeId) -> Option<Self> {
+        // SAFETY: the engine gives null or a live object.
+        unsafe { Self::at(scope, address_of(id)) }
+    }
+
+    fn is_class(&self, class: &GString) -> bool {
+        // SAFETY: `Object.is_class` takes a `String` and returns a `bool`.
+        unsafe { self.call(METHODS.is_class, class.sys(), 0_u8) != 0 }
     }
 }
 
-impl Live<Object> {
-    #[inline]
-    pub fn with_id(id: NodeId) -> Option<Self> {
-        // SAFETY: the engine takes any number.
-        Self::at(unsafe { interface_fn!(object_get_instance_from_id)(id.0) })
-    }
-
-    fn at(object: GDExtensionObjectPtr) -> Option<Self> {
-        (!object.is_null()).then_some(Self(object, PhantomData))
-    }
-
-    /// Right only for the engine's own classes: an extension's class has the tag of its base.
-    fn is<T: GodotClass>(&self) -> bool {
-        thread_local! {
-            static TAGS: RefCell<Vec<(TypeId, *mut c_void)>> = const { RefCell::new(Vec::new()) };
-        }
-        let tag = TAGS.with_borrow_mut(|tags| {
-            tags.iter().find(|known| known.0 == TypeId::of::<T>()).map(|known| known.1).unwrap_or_else(|| {
-                let name = T::class_id().to_string_name();
-                // SAFETY: the name outlives the call.
-                let tag = unsafe { interface_fn!(classdb_get_class_tag)(name.string_sys()) };
-                tags.push((TypeId::of::<T>(), tag));
-                tag
-            })
-        });
-        // SAFETY: the object is alive, and the tag is the engine's.
-        !unsafe { interface_fn!(object_cast_to)(self.0, tag) }.is_null()
-    }
-
-    /// The ids of the nodes above it, the parent first.
-    pub fn ancestors(self) -> impl Iterator<Item = NodeId> {
-        let node = self.is::<Node>().then_some(self);
-        // SAFETY: it is a `Node`, and so is its parent, which comes as a plain pointer.
-        let parent = |node: &Self| Self::at(unsafe { node.get(METHODS.get_parent, null_mut()) });
-        std::iter::successors(node, parent).skip(1).map(|node| node.id())
-    }
-
-    pub fn has_connections(&self, signal: &StringName) -> bool {
-        let (arguments, mut result) = ([signal.string_sys().cast()], 0_u8);
-        let call = interface_fn!(object_method_bind_ptrcall);
-        // SAFETY: the object is alive, the hash fixes the signature, and the engine writes a `bool` as one byte.
-        unsafe { call(METHODS.has_connections, self.0, arguments.as_ptr(), (&raw mut result).cast()) };
-        result != 0
-    }
-
-    /// `name` is a `StringName`. A handler may free the object, so this uses it up.
-    pub fn emit(self, name: &Variant, arguments: &[Variant]) {
-        let mut all = [name.var_sys(); 1 + MOST_ARGUMENTS];
-        all[1..=arguments.len()].iter_mut().zip(arguments).for_each(|(slot, argument)| *slot = argument.var_sys());
-        let (mut result, mut error) = (Variant::nil(), sys::default_call_error());
-        let (call, count) = (interface_fn!(object_method_bind_call), 1 + arguments.len() as i64);
-        // SAFETY: the object is alive, `all` points to `count` variants, and nil may be written over.
-        unsafe { call(METHODS.emit_signal, self.0, all.as_ptr(), count, result.var_sys_mut().cast(), &raw mut error) };
-    }
-}
-
-/// A hint that the node's transform will soon be read or written. It may have been freed, since nothing is read.
-#[inline]
-pub fn fetch_transform(node: *const u8) {
-    /// Where a `Node3D` of Godot 4.6 keeps what that takes. In another build the hint is merely wasted.
-    const FIELDS: [Range<usize>; 3] = [0x1b8..0x1c0, 0x2d8..0x2e0, 0x348..0x430];
-    FIELDS.into_iter().for_each(|fields| fetch_bytes(node, fields));
-}
-
-/// The object, unless it was freed or is of another class. The wrapper's casts compare the names of classes.
-pub fn object<T: GodotClass>(id: InstanceId) -> Option<Gd<T>> {
-    if id.is_ref_counted() || TypeId::of::<T::Declarer>() != TypeId::of::<DeclEngine>() {
-        return Gd::try_from_instance_id(id).ok();
-    }
-    let live = Live::with_id(NodeId(id.to_i64() as u64)).filter(Live::is::<T>)?;
-    // SAFETY: it is a live `T`, with no count of references to keep.
-    Gd::try_from_ffi(unsafe { GodotFfi::new_from_sys(live.0.cast_const().cast()) }).ok()
-}
-
-impl Live<Node3D> {
+impl Live<'_, Node3D> {
     #[inline]
     pub fn transform(&self) -> Transform3D {
-        // SAFETY: as in `global_transform`.
-        unsafe { self.get(METHODS.get_transform, Transform3D::IDENTITY) }
+        // SAFETY: `Node3D.get_transform` takes nothing and returns a `Transform3D`.
+        unsafe { self.call(METHODS.get_transform, null(), Transform3D::IDENTITY) }
     }
 
-    /// May run the node's script, so this uses it up.
+    /// May run the node's script.
     #[inline]
     pub fn set_transform(self, transform: &Transform3D) {
-        // SAFETY: as in `global_transform`.
-        unsafe { self.set(METHODS.set_transform, transform) }
-    }
-
-    #[inline]
-    pub fn global_transform(&self) -> Transform3D {
-        // SAFETY: the hash fixes the signature, and the engine's maths types are `repr(C)`.
-        unsafe { self.get(METHODS.get_global_transform, Transform3D::IDENTITY) }
-    }
-
-    /// May run the node's script, so this uses it up.
-    #[inline]
-    pub fn set_global_transform(self, transform: &Transform3D) {
-        // SAFETY: as in `global_transform`.
-        unsafe { self.set(METHODS.set_global_transform, transform) }
+        // SAFETY: `Node3D.set_transform` takes a `Transform3D` and returns nothing.
+        unsafe { self.call(METHODS.set_transform, from_ref(transform).cast(), ()) }
     }
 }
 
-impl Live<CharacterBody3D> {
-    #[inline]
-    pub fn set_velocity(&self, velocity: Vector3) {
-        // SAFETY: as in `global_transform`.
-        unsafe { self.set(METHODS.set_velocity, &velocity) }
+/// The nearest node above `node` that is one of `candidates`.
+pub fn ancestor_among(node: NodeId, candidates: &[NodeId]) -> Option<NodeId> {
+    // SAFETY: reading parents runs no script.
+    let scope = unsafe { NoFreeing::promise() };
+    let node = Live::of(&scope, &object_of::<Node>(node)?);
+    // SAFETY: `Node.get_parent` takes nothing, and returns null or a live `Node`.
+    let parent = |node: &Live<Node>| unsafe { Live::at(&scope, node.call(METHODS.get_parent, null(), null_mut())) };
+    std::iter::successors(node, parent).skip(1).map(|node| node.id()).find(|above| candidates.contains(above))
+}
+
+/// False if the object was freed.
+pub fn has_connections(object: NodeId, signal: &StringName) -> bool {
+    // SAFETY: the one call follows the check at once.
+    let scope = unsafe { NoFreeing::promise() };
+    // SAFETY: `Object.has_connections` takes a `StringName` and returns a `bool`.
+    Live::with_id(&scope, object).is_some_and(|it| unsafe { it.call(METHODS.has_connections, signal.sys(), 0_u8) != 0 })
+}
+
+/// Emits the signal `name`, a `StringName`, unless the object was freed.
+pub fn emit(object: NodeId, name: &Variant, arguments: &[Variant]) {
+    let mut all = [name.var_sys(); 1 + MOST_ARGUMENTS];
+    all[1..=arguments.len()].iter_mut().zip(arguments).for_each(|(slot, argument)| *slot = argument.var_sys());
+    let (mut result, mut error) = (Variant::nil(), sys::default_call_error());
+    let (call, count, object) =
+        (interface_fn!(object_method_bind_call), 1 + arguments.len() as i64, address_of(object));
+    if !object.is_null() {
+        // SAFETY: the object is alive and is not used afterwards, `all` points to `count` variants, and the result may
+        // be written over nil.
+        unsafe { call(METHODS.emit_signal, object, all.as_ptr(), count, result.var_sys_mut().cast(), &raw mut error) };
     }
 }
 
-impl Live<RayCast3D> {
-    /// Whether the ray hits anything. The node must be unturned, with no `Node3D` for a parent.
+/// `None` if the node was freed.
+#[inline]
+pub fn global_transform(node: &Gd<Node3D>) -> Option<Transform3D> {
+    // SAFETY: the one call follows the check at once.
+    let scope = unsafe { NoFreeing::promise() };
+    // SAFETY: `Node3D.get_global_transform` takes nothing and returns a `Transform3D`.
+    Live::of(&scope, node).map(|it| unsafe { it.call(METHODS.get_global_transform, null(), Transform3D::IDENTITY) })
+}
+
+/// Does nothing to a node that was freed. May run the node's script.
+#[inline]
+pub fn set_global_transform(node: &Gd<Node3D>, transform: &Transform3D) {
+    // SAFETY: the one call follows the check at once.
+    let scope = unsafe { NoFreeing::promise() };
+    if let Some(node) = Live::of(&scope, node) {
+        // SAFETY: `Node3D.set_global_transform` takes a `Transform3D` and returns nothing.
+        unsafe { node.call(METHODS.set_global_transform, from_ref(transform).cast(), ()) }
+    }
+}
+
+/// Does nothing to a body that was freed.
+#[inline]
+pub fn set_velocity(body: &Gd<CharacterBody3D>, velocity: Vector3) {
+    // SAFETY: the one call follows the check at once.
+    let scope = unsafe { NoFreeing::promise() };
+    if let Some(body) = Live::of(&scope, body) {
+        // SAFETY: `CharacterBody3D.set_velocity` takes a `Vector3` and returns nothing.
+        unsafe { body.call(METHODS.set_velocity, from_ref(&velocity).cast(), ()) }
+    }
+}
+
+/// A `RayCast3D` of Wits' own, which has no script. It casts in global space while no `Node3D` is its parent.
+pub struct RayNode(Gd<RayCast3D>);
+
+impl RayNode {
+    pub fn under(parent: &mut Node) -> Self {
+        let mut node = RayCast3D::new_alloc();
+        node.set_enabled(false);
+        node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+        parent.add_child_ex(&node).internal(InternalMode::FRONT).done();
+        Self(node)
+    }
+
+    /// `None` if it was freed.
+    pub fn node(&mut self) -> Option<&mut Gd<RayCast3D>> {
+        self.0.is_instance_valid().then_some(&mut self.0)
+    }
+
+    pub fn is_in(&self, world: &Gd<World3D>) -> bool {
+        self.0.is_instance_valid() && self.0.is_inside_tree() && self.0.get_world_3d().as_ref() == Some(world)
+    }
+
+    /// Whether the ray from `from` to `from + step` hits anything.
     pub fn cast(&self, from: Vector3, step: Vector3) -> bool {
-        // SAFETY: as in `global_transform`. The engine writes a `bool` as one byte, and ignores the result of an update.
+        // SAFETY: the node has no script and no children to tell that it moves, and a ray runs no script.
+        let scope = unsafe { NoFreeing::promise() };
+        let Some(node) = Live::of(&scope, &self.0) else { return false };
+        // SAFETY: the setters take a `Vector3`, the update takes and returns nothing, and the last returns a `bool`.
         unsafe {
-            self.set(METHODS.set_position, &from);
-            self.set(METHODS.set_target_position, &step);
-            self.get(METHODS.force_raycast_update, ());
-            self.get(METHODS.is_colliding, 0_u8) != 0
+            node.call(METHODS.set_position, from_ref(&from).cast(), ());
+            node.call(METHODS.set_target_position, from_ref(&step).cast(), ());
+            node.call(METHODS.force_raycast_update, null(), ());
+            node.call(METHODS.is_colliding, null(), 0_u8) != 0
         }
     }
 
-    pub fn point_and_normal(&self) -> [Vector3; 2] {
-        // SAFETY: as in `global_transform`.
-        [METHODS.get_collision_point, METHODS.get_collision_normal].map(|get| unsafe { self.get(get, Vector3::ZERO) })
+    /// Of the last hit.
+    pub fn point_and_normal(&self) -> Option<[Vector3; 2]> {
+        // SAFETY: these getters run no script.
+        let scope = unsafe { NoFreeing::promise() };
+        let (node, getters) = (Live::of(&scope, &self.0)?, [METHODS.get_collision_point, METHODS.get_collision_normal]);
+        // SAFETY: both take nothing and return a `Vector3`.
+        Some(getters.map(|getter| unsafe { node.call(getter, null(), Vector3::ZERO) }))
     }
 
-    pub fn rid(&self) -> Rid {
-        // SAFETY: the engine's `RID` is one 64-bit number.
-        Rid::new(unsafe { self.get(METHODS.get_collider_rid, 0_u64) })
+    /// Of the last hit.
+    pub fn collider_rid(&self) -> Option<Rid> {
+        // SAFETY: the one call follows the check at once.
+        let scope = unsafe { NoFreeing::promise() };
+        // SAFETY: `RayCast3D.get_collider_rid` takes nothing and returns a `RID`.
+        Live::of(&scope, &self.0).map(|node| Rid::new(unsafe { node.call(METHODS.get_collider_rid, null(), 0_u64) }))
     }
 
-    pub fn collider(&self) -> NodeId {
-        // SAFETY: an `Object` comes as a plain pointer, which is null if it was freed.
-        Live::<Object>::at(unsafe { self.get(METHODS.get_collider, null_mut()) }).map_or(NodeId::NONE, |it| it.id())
+    /// Of the last hit.
+    pub fn collider(&self) -> Option<NodeId> {
+        // SAFETY: these getters run no script.
+        let scope = unsafe { NoFreeing::promise() };
+        let node = Live::of(&scope, &self.0)?;
+        // SAFETY: `RayCast3D.get_collider` takes nothing, and returns null or a live `Object`.
+        unsafe { Live::<Object>::at(&scope, node.call(METHODS.get_collider, null(), null_mut())) }.map(|it| it.id())
     }
 }

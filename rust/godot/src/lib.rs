@@ -1,8 +1,11 @@
 //! The Wits GDExtension: thin nodes and resources around `wits-core`, and the engine's side of the scheduler.
 
+#![warn(clippy::undocumented_unsafe_blocks)]
+
 use godot::init::InitStage;
 use godot::prelude::*;
 
+#[cfg(feature = "count-allocations")]
 mod allocations;
 mod animate;
 mod brain;

@@ -10,7 +10,7 @@ use wits_core::ids::SpaceId;
 use wits_core::time::Time;
 
 use crate::runtime::{self, with_world};
-use crate::{allocations, brain, debug, motion, physics, sense, tactics};
+use crate::{brain, debug, motion, physics, sense, tactics};
 
 /// The part of the frame's budget that may be used up when each stage ends.
 const SENSES_SHARE: f32 = 0.4;
@@ -102,6 +102,7 @@ struct WitsScheduler {
     base: Base<Node>,
 }
 
+#[cfg(feature = "count-allocations")]
 #[godot_api]
 impl WitsScheduler {
     /// For the fuzzer, which mends the checksum of what it has damaged.
@@ -113,7 +114,7 @@ impl WitsScheduler {
     /// For tests and benchmarks.
     #[func]
     fn count_allocations() -> i64 {
-        allocations::count() as i64
+        crate::allocations::count() as i64
     }
 }
 

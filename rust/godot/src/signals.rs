@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use godot::prelude::*;
 use wits_core::ids::NodeId;
 
-use crate::direct::Live;
+use crate::direct;
 
 /// A game that makes up names as it runs must not fill the memory with them.
 const MOST_NAMES: usize = 4096;
@@ -36,15 +36,13 @@ pub fn is_awaited(object: NodeId, signal: &'static str) -> bool {
             names.push((signal, signal.into()));
             names.len() - 1
         });
-        Live::with_id(object).is_some_and(|object| object.has_connections(&names[place].1))
+        direct::has_connections(object, &names[place].1)
     })
 }
 
 /// Does nothing if the object was freed. A handler may do anything, so hold no borrow.
 pub fn emit(object: NodeId, signal: &str, arguments: &[Variant]) {
-    if let Some(object) = Live::with_id(object) {
-        object.emit(&name(signal), arguments);
-    }
+    direct::emit(object, &name(signal), arguments);
 }
 
 pub fn shut_down() {

@@ -17,10 +17,9 @@ use wits_core::world::World;
 
 use crate::convert::object_of;
 use crate::dimension::position_of;
-use crate::direct::Live;
 use crate::physics::Rays;
 use crate::tactics::EngineScenery;
-use crate::{report, runtime, values};
+use crate::{direct, report, runtime, values};
 
 /// The keys of one program that stand for properties of the body.
 pub struct Bindings {
@@ -75,7 +74,7 @@ pub struct EngineHost {
 
 impl Host for EngineHost {
     fn is_alive(&self, node: NodeId) -> bool {
-        Live::with_id(node).is_some()
+        direct::is_alive(node)
     }
 
     fn position_of(&self, node: NodeId) -> Option<Vec3> {

@@ -1,7 +1,5 @@
 //! The node that a brain moves. A 2D one is held as a 3D one on level ground.
 
-use std::ptr::null;
-
 use glam::Vec3;
 use godot::builtin::math::ApproxEq;
 use godot::classes::{CharacterBody3D, PhysicsBody2D, PhysicsBody3D};
@@ -15,7 +13,7 @@ use super::puppet::{Character, Parents, Puppet, is_plain, slide_flat};
 use super::saved::Rows;
 use crate::convert::{id_of, to_core, to_godot};
 use crate::dimension::{Twin, either};
-use crate::direct::{Live, fetch_transform};
+use crate::direct::{Live, NoFreeing};
 use crate::report;
 
 /// Writing a global transform and reading it back changes it by rounding: this much, and this much for each metre.
@@ -34,8 +32,6 @@ pub struct Body {
     velocity: Vec3,
     /// Its parent, if it is a 3D body and that was [plain](Parents) when it was last measured.
     plain_parent: Option<NodeId>,
-    /// Of its first two children that have a place, which the engine visits when it moves. Never read.
-    child_addresses: [*const u8; 2],
     /// It has stood on something, or has been warned that it never will.
     has_landed: bool,
     /// Moving it sends a notification to its script at once.
@@ -55,7 +51,6 @@ impl Body {
             lean,
             velocity,
             plain_parent,
-            child_addresses: [null(); 2],
             has_landed: false,
             runs_script: false,
         };
@@ -83,23 +78,12 @@ impl Body {
         self.node.transform().is_some_and(|now| now != self.transform && self.take_in(now))
     }
 
-    /// A hint that it will soon be placed.
-    #[inline]
-    pub fn fetch(&self) {
-        fetch_transform(self.node.address());
-    }
-
-    #[inline]
-    pub fn fetch_children(&self) {
-        self.child_addresses.into_iter().filter(|child| !child.is_null()).for_each(fetch_transform);
-    }
-
     /// As [`Self::look`], for a body that is about to be placed. Give the handle to [`Self::place_held`].
     #[inline]
-    pub fn hold(&mut self, parents: &mut Parents) -> (bool, Option<Live<Node3D>>) {
+    pub fn hold<'a>(&mut self, scope: &'a NoFreeing, parents: &mut Parents) -> (bool, Option<Live<'a, Node3D>>) {
         match (&self.node, self.plain_parent) {
             (Puppet::Spatial(node), Some(parent)) if parents.is_plain(parent) => {
-                let held = Live::of(node);
+                let held = Live::of(scope, node);
                 let now = held.as_ref().map(Live::transform);
                 (now.is_some_and(|now| now != self.transform && self.take_in(now)), held)
             }
@@ -263,8 +247,6 @@ impl Body {
         self.runs_script = either!(&self.node, |node| node.is_local_transform_notification_enabled());
         let node = self.node();
         let own = Solid::of(&node);
-        let mut children = Puppet::children_of(&node);
-        self.child_addresses = std::array::from_fn(|_| children.next().map_or(null(), |child| child.address()));
         self.plain_parent = node.get_parent().as_ref().map(id_of).filter(|&parent| is_plain(parent));
         let solid =
             own.clone().or_else(|| Solid::of(&Twin::<PhysicsBody3D, PhysicsBody2D>::children_of(&node).next()?.node()));

@@ -8,24 +8,18 @@ use godot::prelude::*;
 use wits_core::ids::NodeId;
 
 use crate::convert::{object_of, to_core_2d, to_godot, to_godot_2d};
-use crate::dimension::{Placement, Twin, either, to_flat};
-use crate::direct::Live;
+use crate::dimension::{Placement, Twin, to_flat};
+use crate::direct;
 
 pub type Puppet = Twin<Node3D, Node2D>;
 pub type Character = Twin<CharacterBody3D, CharacterBody2D>;
 
 impl Puppet {
-    /// For [`crate::direct::fetch_transform`].
-    #[inline]
-    pub fn address(&self) -> *const u8 {
-        either!(self, |node| node.obj_sys().cast_const().cast())
-    }
-
     /// `None` if it was freed.
     #[inline]
     pub fn transform(&self) -> Option<Transform3D> {
         match self {
-            Self::Spatial(node) => Live::of(node).map(|node| node.global_transform()),
+            Self::Spatial(node) => direct::global_transform(node),
             Self::Flat(node) => node.is_instance_valid().then(|| node.get_global_transform().to_spatial()),
         }
     }
@@ -34,7 +28,7 @@ impl Puppet {
     #[inline]
     pub fn set_transform(&mut self, transform: &Transform3D) {
         match self {
-            Self::Spatial(node) => Live::of(node).into_iter().for_each(|node| node.set_global_transform(transform)),
+            Self::Spatial(node) => direct::set_global_transform(node, transform),
             Self::Flat(node) if node.is_instance_valid() => node.set_global_transform(to_flat(transform)),
             Self::Flat(_) => {}
         }
@@ -59,8 +53,8 @@ impl Parents {
 }
 
 pub fn is_plain(parent: NodeId) -> bool {
-    let parent = object_of::<Node3D>(parent).as_ref().and_then(Live::of);
-    parent.is_none_or(|parent| parent.global_transform() == Transform3D::IDENTITY)
+    let parent = object_of::<Node3D>(parent).as_ref().and_then(direct::global_transform);
+    parent.is_none_or(|transform| transform == Transform3D::IDENTITY)
 }
 
 impl Character {
@@ -68,7 +62,7 @@ impl Character {
     #[inline]
     pub fn set_velocity(&mut self, velocity: Vec3) {
         match self {
-            Self::Spatial(node) => Live::of(node).into_iter().for_each(|node| node.set_velocity(to_godot(velocity))),
+            Self::Spatial(node) => direct::set_velocity(node, to_godot(velocity)),
             Self::Flat(node) if node.is_instance_valid() => node.set_velocity(to_godot_2d(velocity)),
             Self::Flat(_) => {}
         }

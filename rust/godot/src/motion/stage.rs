@@ -23,6 +23,7 @@ use super::route;
 use super::traffic::Traffic;
 use crate::convert::{id_of, object_of};
 use crate::dimension::{Dimension, either};
+use crate::direct::NoFreeing;
 use crate::grid::WitsGrid;
 
 /// Nodes do not say when their settings change, so each agent's are read again after this many frames.
@@ -324,24 +325,22 @@ impl Stage {
         }
         let mut parents = Parents::default();
         for place in 0..self.actors.len() {
-            // The hints are spread through a step, since the processor can wait for only so many at once.
             let Some((actor, later_actors)) = self.actors[place..].split_first_mut() else { break };
-            let coming = later_actors.get(AHEAD);
-            coming.inspect(|it| it.body.fetch());
             actor.was_placed = false;
             if actor.paused || actor.is_new {
                 continue;
             }
-            let (was_moved, held) = if actor.is_manual { (false, None) } else { actor.body.hold(&mut parents) };
+            // SAFETY: until the body is placed, only core's rules and physics queries run, and they free nothing.
+            let scope = unsafe { NoFreeing::promise() };
+            let (was_moved, held) = if actor.is_manual { (false, None) } else { actor.body.hold(&scope, &mut parents) };
             if was_moved {
                 actor.report(motion, 0.0);
             }
-            coming.inspect(|it| motion.fetch(it.agent));
+            later_actors.get(AHEAD).inspect(|it| motion.fetch(it.agent));
             if self.traffic.threatens(actor.body.pose().position, actor.collider.mask) {
                 motion.beware(actor.agent);
             }
             let action = motion.step(actor.agent, delta, &mut prober.of(&actor.collider));
-            coming.inspect(|it| it.body.fetch_children());
             later_actors.get(AHEAD / 2).inspect(|it| motion.fetch_ground(it.agent));
             match action {
                 Action::Leave => {}

@@ -6,16 +6,15 @@
 use std::cell::RefCell;
 
 use glam::Vec3;
-use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
 use godot::classes::{
     CollisionObject2D, CollisionObject3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D,
-    PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D, RayCast3D,
+    PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D,
 };
 use godot::prelude::*;
 use wits_core::ids::{NodeId, SpaceId};
 
 use crate::convert::{object_of, to_core, to_core_2d, to_godot, to_godot_2d};
-use crate::direct::Live;
+use crate::direct::RayNode;
 use crate::scheduler;
 
 thread_local! {
@@ -25,7 +24,7 @@ thread_local! {
 }
 
 enum Tool {
-    Node(Gd<RayCast3D>),
+    Node(RayNode),
     Spatial(Gd<PhysicsDirectSpaceState3D>, Gd<PhysicsRayQueryParameters3D>),
     Flat(Gd<PhysicsDirectSpaceState2D>, Gd<PhysicsRayQueryParameters2D>),
 }
@@ -45,11 +44,7 @@ pub struct Caster {
 
 /// Gives a 3D space its `RayCast3D`, under `parent`, which is not in the scene tree yet.
 pub fn add_ray_node(space: SpaceId, parent: &mut Node) {
-    let mut node = RayCast3D::new_alloc();
-    node.set_enabled(false);
-    node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-    parent.add_child_ex(&node).internal(InternalMode::FRONT).done();
-    Caster::new(space, Tool::Node(node)).put_back();
+    Caster::new(space, Tool::Node(RayNode::under(parent))).put_back();
 }
 
 pub fn start_frame() {
@@ -93,10 +88,7 @@ impl Caster {
             return spare(&|_| true).or_else(|| Some(Self::new(space, Tool::Flat(state, Gd::default()))));
         };
         let state = world.get_direct_space_state()?;
-        let is_there = |node: &Gd<RayCast3D>| {
-            node.is_instance_valid() && node.is_inside_tree() && node.get_world_3d().as_ref() == Some(&world)
-        };
-        spare(&|spare| matches!(&spare.tool, Tool::Node(node) if is_there(node)))
+        spare(&|spare| matches!(&spare.tool, Tool::Node(node) if node.is_in(&world)))
             .map(|mut node| {
                 node.is_checked = true;
                 node
@@ -124,7 +116,7 @@ impl Caster {
         }
         let step = to - from;
         self.hit = match &mut self.tool {
-            Tool::Node(node) => return Live::of(node).is_some_and(|node| node.cast(to_godot(from), to_godot(step))),
+            Tool::Node(node) => return node.cast(to_godot(from), to_godot(step)),
             Tool::Spatial(state, parameters) => {
                 parameters.set_from(to_godot(from));
                 // Rounds as the node does, so that it does not matter which of them was free.
@@ -149,12 +141,12 @@ impl Caster {
             array
         };
         match &mut self.tool {
-            Tool::Node(node) if node.is_instance_valid() => {
+            Tool::Node(ray) => {
+                let Some(node) = ray.node() else { return };
                 node.set_collision_mask(mask);
                 node.clear_exceptions();
                 excluded.iter().for_each(|&rid| node.add_exception_rid(rid));
             }
-            Tool::Node(_) => {}
             Tool::Spatial(_, parameters) => {
                 parameters.set_collision_mask(mask);
                 parameters.set_exclude(&array());
@@ -169,7 +161,7 @@ impl Caster {
     /// Where the last ray hit, and the normal there. A 2D hit is at the height `level`.
     pub fn point_and_normal(&self, level: f32) -> Option<[Vec3; 2]> {
         Some(match &self.tool {
-            Tool::Node(node) => Live::of(node)?.point_and_normal().map(to_core),
+            Tool::Node(node) => node.point_and_normal()?.map(to_core),
             Tool::Spatial(..) => [self.entry(0)?, self.entry(1)?].map(to_core),
             Tool::Flat(..) => {
                 let Vector2 { x, y } = self.entry(1)?;
@@ -180,14 +172,14 @@ impl Caster {
 
     pub fn collider(&self) -> NodeId {
         match &self.tool {
-            Tool::Node(node) => Live::of(node).map_or(NodeId::NONE, |node| node.collider()),
+            Tool::Node(node) => node.collider().unwrap_or(NodeId::NONE),
             _ => NodeId(self.entry::<i64>(2).unwrap_or(0) as u64),
         }
     }
 
     pub fn rid(&self) -> Option<Rid> {
         match &self.tool {
-            Tool::Node(node) => Live::of(node).map(|node| node.rid()),
+            Tool::Node(node) => node.collider_rid(),
             _ => self.entry(3),
         }
     }

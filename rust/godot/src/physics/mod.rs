@@ -9,7 +9,7 @@ use wits_core::physics::{Hit, Physics, Ray};
 use self::caster::Caster;
 pub use self::caster::{add_ray_node, close_space, shut_down, start_frame};
 use crate::convert::{id_of, object_of};
-use crate::direct::Live;
+use crate::direct::{ancestor_among, is_alive};
 
 /// How many colliders of the ignored bodies one ray passes through before it counts as stopped.
 const MOST_COLLIDERS_PASSED: usize = 16;
@@ -91,6 +91,15 @@ fn is_ignored(collider: NodeId, bodies: [NodeId; 2]) -> bool {
                     == Some(id_of(&body))
         })
     };
-    let Some(object) = Live::with_id(collider) else { return false };
-    bodies.contains(&collider) || object.ancestors().any(|above| bodies.contains(&above) && !is_level(above))
+    if bodies.contains(&collider) {
+        return is_alive(collider);
+    }
+    let mut node = collider;
+    while let Some(body) = ancestor_among(node, &bodies) {
+        if !is_level(body) {
+            return true;
+        }
+        node = body;
+    }
+    false
 }

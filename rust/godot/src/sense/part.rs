@@ -12,7 +12,6 @@ use wits_core::world::World;
 
 use super::id_or_none;
 use super::spatial::Spatial;
-use crate::direct::fetch_transform;
 use crate::physics::Rays;
 use crate::runtime::with_world;
 use crate::scheduler;
@@ -69,12 +68,6 @@ impl Scene for EngineScene<'_> {
 
     fn parent_pose(&self, part: PartId) -> Affine3A {
         self.parts[part].parent.pose()
-    }
-
-    fn fetch(&self, part: PartId) {
-        let Nodes { own, parent } = &self.parts[part];
-
-        [own, parent].into_iter().for_each(|node| fetch_transform(node.address()));
     }
 
     fn physics(&mut self) -> &mut dyn Physics {
