@@ -5,7 +5,6 @@ use godot::prelude::*;
 use wits_core::ids::NodeId;
 
 use crate::convert::{id_of, object_of, pixels_per_metre, to_core, to_core_2d, to_godot, to_godot_2d};
-use crate::sense::Point;
 
 /// Decides the type and the units of the vectors that a game gives and gets.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -115,10 +114,54 @@ impl<S: Inherits<Node>, F: Inherits<Node>> Twin<S, F> {
     }
 }
 
-/// In metres. `None` for a node that has no place in the scene tree.
-pub fn position_of(node: NodeId) -> Option<Vec3> {
-    let node = Twin::<Node3D, Node2D>::with_id(node)?;
-    either!(node, |node| node.is_inside_tree().then(|| node.get_global_position().to_metres()))
+/// The engine's type for a point.
+pub trait Point: Copy {
+    fn from_metres(point: Vec3) -> Self;
+    fn to_metres(self) -> Vec3;
+
+    /// For a point that is relative to a node: along that node's axes as core has them.
+    fn to_local(self) -> Vec3 {
+        self.to_metres()
+    }
+
+    fn to_size(self) -> Vec3 {
+        self.to_local()
+    }
+}
+
+impl Point for Vector3 {
+    fn from_metres(point: Vec3) -> Self {
+        to_godot(point)
+    }
+
+    fn to_metres(self) -> Vec3 {
+        to_core(self)
+    }
+}
+
+impl Point for Vector2 {
+    fn from_metres(point: Vec3) -> Self {
+        to_godot_2d(point)
+    }
+
+    fn to_metres(self) -> Vec3 {
+        to_core_2d(self)
+    }
+
+    fn to_local(self) -> Vec3 {
+        to_core_2d(Self::new(self.y, -self.x))
+    }
+
+    /// Any height will do, since everything is on the ground.
+    fn to_size(self) -> Vec3 {
+        self.to_local().abs().with_y(1.0)
+    }
+}
+
+/// The point, if `value` is a finite one.
+pub fn point_of(value: &Variant) -> Option<Vec3> {
+    let point = value.try_to_relaxed().map(to_core).or_else(|_| value.try_to_relaxed().map(to_core_2d));
+    point.ok().filter(|point| point.is_finite())
 }
 
 /// A node's transform, as core would have it: in metres, with a 2D node's +X as −Z, which is ahead.

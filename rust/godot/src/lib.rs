@@ -28,6 +28,7 @@ mod sense;
 mod settings;
 mod signals;
 mod singleton;
+mod spatial;
 mod squad;
 mod tactics;
 mod tasks;

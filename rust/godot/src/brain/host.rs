@@ -16,8 +16,8 @@ use wits_core::tactics::Scenery;
 use wits_core::world::World;
 
 use crate::convert::object_of;
-use crate::dimension::position_of;
 use crate::physics::Rays;
+use crate::spatial::position_of;
 use crate::tactics::EngineScenery;
 use crate::{direct, report, runtime, values};
 

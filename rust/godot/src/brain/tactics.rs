@@ -9,10 +9,9 @@ use wits_core::tactics::{Scenery, Stance, is_first_without_mesh};
 
 use super::AIBrain;
 use super::host::EngineHost;
-use crate::convert::id_of;
-use crate::convert::object_of;
+use crate::convert::{id_of, object_of};
+use crate::dimension::point_of;
 use crate::runtime::{self, with_world};
-use crate::sense::spatial::point_of;
 use crate::tactics::{EngineScenery, WitsQuery, read_influence, vectors_of};
 use crate::{motion, report};
 

@@ -2,12 +2,24 @@ use godot::prelude::*;
 use wits_core::combat::{Profile, Span, Stat};
 
 use crate::report;
+use crate::sense::settings::with_sensor_settings;
 use crate::values::Entries;
 
 const FORMAT_VERSION: i64 = 1;
 
-/// Declares the class with one property for each [`Stat`], since each needs its own field and setter.
+/// Puts the sensor's settings that a profile can override before its own values.
 macro_rules! profile {
+    (
+        $(#[doc = $about:tt])* {$($own:tt)*}
+        $($(#[$($_attribute:tt)*])* $name:ident: $_type:ident, $setter:ident, $_most:expr
+            $(, $(#[doc = $doc:tt])* profile: $stat:ident)?;)*
+    ) => {
+        profile_class! { $(#[doc = $about])* { $($($(#[doc = $doc])* $name, $setter: $stat;)?)* $($own)* } }
+    };
+}
+
+/// Declares the class with one property for each [`Stat`], since each needs its own field and setter.
+macro_rules! profile_class {
     ($(#[doc = $about:tt])* {$($(#[doc = $doc:tt])* $name:ident, $setter:ident: $stat:ident;)*}) => {
         $(#[doc = $about])*
         #[derive(GodotClass)]
@@ -66,7 +78,7 @@ macro_rules! profile {
     };
 }
 
-profile! {
+with_sensor_settings!(profile! {
     /// A personality or a difficulty: how well agents see, aim and fight.
     ///
     /// Give one to `AIBrain.profile`, or to `Wits.difficulty` for all agents. Each value is `null`, which overrides
@@ -80,18 +92,6 @@ profile! {
     /// $AIBrain.profile = recruit
     /// ```
     {
-        /// Overrides its sensors' `sight_range`, in metres.
-        sight_range, set_sight_range: SightRange;
-        /// Overrides its sensors' `field_of_view`, in degrees.
-        field_of_view, set_field_of_view: FieldOfView;
-        /// Overrides its sensors' `reaction_time`, in seconds.
-        reaction_time, set_reaction_time: ReactionTime;
-        /// Overrides its sensors' `hearing`.
-        hearing, set_hearing: Hearing;
-        /// Overrides its sensors' `sight_gain`, in awareness a second.
-        sight_gain, set_sight_gain: SightGain;
-        /// Overrides its sensors' `memory_time`, in seconds.
-        memory_time, set_memory_time: MemoryTime;
         /// The fastest that the body turns, in degrees a second; 360 if no profile sets it. At 0 Wits never turns it.
         turn_rate, set_turn_rate: TurnRate;
         /// From 0, which scatters shots over the weapon's whole `spread`, to 1, which does not scatter them; 0.65 if no
@@ -123,7 +123,7 @@ profile! {
         /// From 0, which takes a wide `detour` on the way to a target, to 1, which takes none; 1 if no profile sets it.
         directness, set_directness: Directness;
     }
-}
+});
 
 impl WitsProfile {
     pub fn values(&self) -> Profile {

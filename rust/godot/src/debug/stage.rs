@@ -9,7 +9,8 @@ use wits_core::sense::{PartId, Scene};
 
 use crate::convert::object_of;
 use crate::report;
-use crate::sense::{Spatial, with_scene};
+use crate::sense::with_scene;
+use crate::spatial::SpatialNode;
 use crate::tasks::CATALOG;
 
 pub fn sample(space: SpaceId) {
@@ -28,7 +29,7 @@ impl Stage for EngineStage<'_> {
     }
 
     fn position(&self, node: NodeId) -> Option<Vec3> {
-        Some(Spatial::of(&object_of::<Node>(node).filter(|node| node.is_inside_tree())?)?.position())
+        Some(SpatialNode::of(&object_of::<Node>(node).filter(|node| node.is_inside_tree())?)?.position())
     }
 
     fn sensor_pose(&self, sensor: PartId) -> Affine3A {

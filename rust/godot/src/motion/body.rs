@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use wits_core::ids::NodeId;
 use wits_core::motion::{Build, Pose, Probe, STEP_HEIGHT, Slid, Support, is_place};
 
+use super::character::{Character, slide_flat};
 use super::collider::{Bounds, Collider, Solid};
-use super::puppet::{Character, Parents, Puppet, is_plain, slide_flat};
 use super::saved::Rows;
 use crate::convert::{id_of, to_core, to_godot};
 use crate::dimension::{Twin, either};
 use crate::direct::{Live, NoFreeing};
 use crate::report;
+use crate::spatial::{Parents, SpatialNode, is_plain};
 
 /// Writing a global transform and reading it back changes it by rounding: this much, and this much for each metre.
 const ROUNDING: f32 = 1e-4;
@@ -22,7 +23,7 @@ const ROUNDING_PER_METRE: f32 = 1e-6;
 
 #[derive(Clone)]
 pub struct Body {
-    node: Puppet,
+    node: SpatialNode,
     character: Option<Character>,
     /// As Wits last saw or left it. Any other value is the game's doing.
     transform: Transform3D,
@@ -40,7 +41,7 @@ pub struct Body {
 
 impl Body {
     pub fn of(node: &Gd<Node>) -> Option<Self> {
-        let (node, character) = (Puppet::of(node)?, Character::of(node));
+        let (node, character) = (SpatialNode::of(node)?, Character::of(node));
         let (transform, forward, velocity) = (Transform3D::IDENTITY, Vec3::NEG_Z, Vec3::ZERO);
         let (lean, plain_parent) = (None, None);
         let mut body = Self {
@@ -82,7 +83,7 @@ impl Body {
     #[inline]
     pub fn hold<'a>(&mut self, scope: &'a NoFreeing, parents: &mut Parents) -> (bool, Option<Live<'a, Node3D>>) {
         match (&self.node, self.plain_parent) {
-            (Puppet::Spatial(node), Some(parent)) if parents.is_plain(parent) => {
+            (SpatialNode::Spatial(node), Some(parent)) if parents.is_plain(parent) => {
                 let held = Live::of(scope, node);
                 let now = held.as_ref().map(Live::transform);
                 (now.is_some_and(|now| now != self.transform && self.take_in(now)), held)

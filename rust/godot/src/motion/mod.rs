@@ -4,6 +4,7 @@
 
 mod bake;
 mod body;
+mod character;
 mod collider;
 mod flat_probe;
 mod guide;
@@ -11,7 +12,6 @@ mod obstacles;
 mod on_grid;
 mod paths;
 mod polygons;
-mod puppet;
 mod regions;
 mod route;
 mod saved;

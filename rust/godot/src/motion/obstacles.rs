@@ -7,8 +7,8 @@ use wits_core::motion::Obstacle;
 
 use super::collider::{Bounds, Solid};
 use super::polygons::Server;
-use crate::dimension::{either, position_of};
-use crate::sense::Point;
+use crate::dimension::{Point, either};
+use crate::spatial::position_of;
 
 /// What seems to move faster than this, in metres a second, was teleported.
 const TELEPORT_SPEED: f32 = 30.0;

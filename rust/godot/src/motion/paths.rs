@@ -15,8 +15,7 @@ use wits_core::ids::NodeId;
 use wits_core::motion::{MapId, PathPoint, Request};
 
 use super::EngineWorld;
-use crate::dimension::{Dimension, Twin, either};
-use crate::sense::Point;
+use crate::dimension::{Dimension, Point, Twin, either};
 
 /// The rest wait in their map's queue, where one answer may serve several of them.
 const MOST_IN_FLIGHT: usize = 32;

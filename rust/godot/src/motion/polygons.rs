@@ -9,8 +9,7 @@ use wits_core::ids::NodeId;
 use wits_core::motion::mesh::Region;
 
 use crate::convert::{object_of, to_core, to_godot, to_godot_2d};
-use crate::dimension::{Placement, Twin, either};
-use crate::sense::Point;
+use crate::dimension::{Placement, Point, Twin, either};
 
 pub type Server = Twin<NavigationServer3D, NavigationServer2D>;
 pub type RegionNode = Twin<NavigationRegion3D, NavigationRegion2D>;

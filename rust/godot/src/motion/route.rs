@@ -5,10 +5,9 @@ use godot::classes::{Path2D, Path3D};
 use godot::prelude::*;
 use wits_core::motion::{Halt, Waypoint, is_place};
 
-use super::puppet::Puppet;
 use crate::convert::{to_core, to_godot};
-use crate::dimension::{Placement, Twin, either};
-use crate::sense::Point;
+use crate::dimension::{Placement, Point, Twin, either};
+use crate::spatial::SpatialNode;
 use crate::{report, signals};
 
 /// The metadata that makes a patrol wait at a waypoint, in seconds.
@@ -24,14 +23,14 @@ pub fn read(route: &Gd<Node>, complains: bool, waypoints: &mut Vec<Waypoint>) {
         Some(path) => _ = along_curve(&path, waypoints),
         None => {
             let wait = signals::name(WAIT).to();
-            waypoints.extend(Puppet::children_of(route).map(|child| at_node(&child, &wait, complains)));
+            waypoints.extend(SpatialNode::children_of(route).map(|child| at_node(&child, &wait, complains)));
         }
     }
     waypoints.retain(|waypoint| is_place(waypoint.point));
 }
 
 fn along_curve(path: &Twin<Path3D, Path2D>, waypoints: &mut Vec<Waypoint>) -> Option<()> {
-    let transform = transform_of(&Puppet::of(&path.node())?);
+    let transform = transform_of(&SpatialNode::of(&path.node())?);
     either!(path, |path| {
         let curve = path.get_curve()?;
         let all = curve.tessellate_ex().max_stages(CURVE_STAGES).tolerance_degrees(CURVE_TOLERANCE).done();
@@ -49,7 +48,7 @@ fn along_curve(path: &Twin<Path3D, Path2D>, waypoints: &mut Vec<Waypoint>) -> Op
     Some(())
 }
 
-fn at_node(node: &Puppet, wait: &StringName, complains: bool) -> Waypoint {
+fn at_node(node: &SpatialNode, wait: &StringName, complains: bool) -> Waypoint {
     let (transform, node) = (transform_of(node), &node.node());
     let wait = node.has_meta(wait).then(|| node.get_meta(wait));
     let halt = match wait.map(|wait| (wait.try_to_relaxed::<f32>(), wait)) {
@@ -69,7 +68,7 @@ fn at_node(node: &Puppet, wait: &StringName, complains: bool) -> Waypoint {
 }
 
 /// A route that is in no scene is taken to be in world space.
-fn transform_of(node: &Puppet) -> Transform3D {
+fn transform_of(node: &SpatialNode) -> Transform3D {
     either!(node, |node| if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }
         .to_spatial())
 }

@@ -17,7 +17,6 @@ use super::obstacles::{Person, Sources};
 use super::on_grid::{GridChoice, Tiling};
 use super::paths::{Query, QuerySettings, Worker};
 use super::polygons::Server;
-use super::puppet::Parents;
 use super::regions::Atlas;
 use super::route;
 use super::traffic::Traffic;
@@ -25,6 +24,7 @@ use crate::convert::{id_of, object_of};
 use crate::dimension::{Dimension, either};
 use crate::direct::NoFreeing;
 use crate::grid::WitsGrid;
+use crate::spatial::Parents;
 
 /// Nodes do not say when their settings change, so each agent's are read again after this many frames.
 const SETTINGS_FRAMES: usize = 30;

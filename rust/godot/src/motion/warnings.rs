@@ -4,12 +4,13 @@ use godot::classes::{NavigationAgent2D, NavigationAgent3D, RigidBody2D, RigidBod
 use godot::prelude::*;
 use wits_core::motion::Mode;
 
+use super::character::Character;
 use super::collider::{Bounds, Solid};
 use super::polygons::{Baked, RegionNode};
-use super::puppet::{Character, Puppet};
 use super::{GridChoice, bake};
 use crate::dimension::{Dimension, Twin, either};
 use crate::scheduler;
+use crate::spatial::SpatialNode;
 
 /// Metres by which a collider may be wider than the bake without a word.
 const RADIUS_SLACK: f32 = 0.01;
@@ -19,7 +20,7 @@ const SLOPE_SLACK: f32 = 0.5;
 /// Each says what is wrong and how to mend it.
 pub fn warnings(body: &Gd<Node>, mode: Mode, grid: Option<&GridChoice>) -> Vec<String> {
     let mut found = Vec::new();
-    let Some(dimension) = Puppet::of(body).filter(|_| body.is_inside_tree()).map(|it| it.dimension()) else {
+    let Some(dimension) = SpatialNode::of(body).filter(|_| body.is_inside_tree()).map(|it| it.dimension()) else {
         return found;
     };
     let (name, d) = (body.get_name(), dimension.suffix());

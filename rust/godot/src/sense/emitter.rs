@@ -5,10 +5,10 @@ use godot::prelude::*;
 use wits_core::sense::Gait;
 
 use super::part::Part;
-use super::spatial::Spatial;
 use super::{HUGE, post_noise};
 use crate::report;
 use crate::runtime::with_world;
+use crate::spatial::SpatialNode;
 
 macro_rules! emitter {
     ($($class:tt)*) => {
@@ -81,7 +81,7 @@ macro_rules! emitter_class {
             #[func]
             fn make_noise(&self) {
                 let node = self.node();
-                if let Some((part, here)) = self.part.zip(Spatial::of(&node)) {
+                if let Some((part, here)) = self.part.zip(SpatialNode::of(&node)) {
                     post_noise(part.space, here.position(), self.radius, &self.kind, part.parent);
                 } else if !node.is_inside_tree() {
                     let message = "make_noise() does nothing outside the scene tree. Add the emitter first.";

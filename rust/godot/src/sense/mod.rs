@@ -6,8 +6,8 @@ mod emitter;
 mod part;
 mod sensor;
 mod sensor_link;
+pub mod settings;
 mod setup;
-pub mod spatial;
 mod target;
 mod zone;
 
@@ -19,9 +19,10 @@ use wits_core::sense::{Name, Noise, Signal};
 use wits_core::time::Time;
 
 pub use self::part::{part_nodes, with_scene};
-pub use self::spatial::{Point, Spatial};
 use crate::convert::{id_of, object_of};
+use crate::dimension::point_of;
 use crate::runtime::with_world;
+use crate::spatial::SpatialNode;
 use crate::{report, scheduler, signals};
 
 /// The most that a length, time or rate may be. Squares and sums of it stay finite.
@@ -48,7 +49,7 @@ pub fn set_rate(agent: AgentId, rate: f64) {
 
 /// Tells an attached brain of a hit. It queues signals, and emits none.
 pub fn report_damage(agent: AgentId, amount: f32, source: Option<Gd<Node>>) {
-    let position = source.as_ref().filter(|source| source.is_inside_tree()).and_then(Spatial::of);
+    let position = source.as_ref().filter(|source| source.is_inside_tree()).and_then(SpatialNode::of);
     let position = position.map(|source| source.position()).filter(|position| position.is_finite());
     with_world(|world| world.senses.report_damage(agent, amount, id_or_none(source.as_ref()), position));
 }
@@ -56,7 +57,7 @@ pub fn report_damage(agent: AgentId, amount: f32, source: Option<Gd<Node>>) {
 /// `Wits.make_noise`.
 pub fn make_noise(position: &Variant, radius: f64, kind: &StringName) {
     const SUBJECT: &str = "Wits.make_noise";
-    let Some(point) = spatial::point_of(position) else {
+    let Some(point) = point_of(position) else {
         return report::error(SUBJECT, format_args!("{position} is no position. Give it a finite vector."));
     };
     if !(0.0..=HUGE).contains(&radius) {
@@ -116,7 +117,7 @@ fn emit(sensor: Gd<Node>, name: &str, signal: Signal) {
         Signal::Seen(target) | Signal::Lost(target) | Signal::Forgot(target) => &[node(target)],
         Signal::LevelChanged { target, level } => &[node(target), (level as i64).to_variant()],
         Signal::Heard { position, source } => {
-            let Some(sensor) = Spatial::of(&sensor) else { return };
+            let Some(sensor) = SpatialNode::of(&sensor) else { return };
             &[sensor.vector(position), node(source)]
         }
         Signal::Noticed { thing, interest } => {

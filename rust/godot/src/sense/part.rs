@@ -11,15 +11,15 @@ use wits_core::sense::{PartId, Scene};
 use wits_core::world::World;
 
 use super::id_or_none;
-use super::spatial::Spatial;
 use crate::physics::Rays;
 use crate::runtime::with_world;
 use crate::scheduler;
+use crate::spatial::SpatialNode;
 
 struct Nodes {
-    own: Spatial,
+    own: SpatialNode,
     /// The parent, or the node itself when the parent has no place.
-    parent: Spatial,
+    parent: SpatialNode,
 }
 
 thread_local! {
@@ -37,8 +37,8 @@ pub struct Part {
 impl Part {
     /// `None` in the editor.
     pub fn enter(node: &Gd<Node>) -> Option<Self> {
-        let (space, own, parent) = (scheduler::space_of(node)?, Spatial::of(node)?, node.get_parent());
-        let nodes = Nodes { parent: parent.as_ref().and_then(Spatial::of).unwrap_or_else(|| own.clone()), own };
+        let (space, own, parent) = (scheduler::space_of(node)?, SpatialNode::of(node)?, node.get_parent());
+        let nodes = Nodes { parent: parent.as_ref().and_then(SpatialNode::of).unwrap_or_else(|| own.clone()), own };
         Some(Self {
             id: PARTS.with_borrow_mut(|parts| parts.insert(nodes)),
             space,

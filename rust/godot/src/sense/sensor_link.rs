@@ -7,10 +7,10 @@ use wits_core::random::derive_seed;
 use wits_core::sense::{Contact, Knowledge, Level, SensorSetup, Tuning};
 
 use super::part::{Part, with_scene};
-use super::{id_or_none, name_of, spatial};
+use super::{id_or_none, name_of};
 use crate::convert::{id_of, object_of};
-use crate::report;
 use crate::runtime::{emit_signals_if_idle, with_world};
+use crate::{report, spatial};
 
 /// A sensor's properties.
 pub struct Properties<'a> {

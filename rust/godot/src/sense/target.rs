@@ -5,11 +5,11 @@ use godot::prelude::*;
 use wits_core::sense::TargetSetup;
 
 use super::part::Part;
-use super::spatial::{self, Point};
 use super::{HUGE, name_of, setup};
 use crate::convert::id_of;
-use crate::report;
+use crate::dimension::Point;
 use crate::runtime::with_world;
+use crate::{report, spatial};
 
 macro_rules! target {
     ($(#[doc = $doc:tt])* $class:ident: $base:ident, $interface:ident, $notification:ident, $points:ident;) => {

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use wits_core::sense::{Effect, Shape, Zone};
 
 use super::part::Part;
-use super::spatial::Point;
+use crate::dimension::Point;
 use crate::report;
 use crate::runtime::with_world;
 

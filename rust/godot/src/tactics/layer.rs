@@ -5,8 +5,8 @@ use godot::prelude::*;
 use wits_core::ids::SpaceId;
 use wits_core::tactics::influence::{DEFAULT_HALF_LIFE, MOST_RADIUS, STRONGEST, Stamp};
 
+use crate::dimension::point_of;
 use crate::runtime::with_world;
-use crate::sense::spatial::point_of;
 use crate::values::Entries;
 use crate::{report, scheduler};
 

@@ -9,8 +9,9 @@ use wits_core::tactics::{Mark, Place};
 
 use super::forward_of;
 use crate::convert::{id_of, object_of};
+use crate::dimension::Point;
 use crate::runtime::with_world;
-use crate::sense::spatial::{Point, Spatial};
+use crate::spatial::SpatialNode;
 use crate::{report, scheduler};
 
 /// A node that keeps core told of its `mark` while it is in the scene tree.
@@ -70,7 +71,7 @@ macro_rules! marking {
         impl $class {
             fn changed(&self) {
                 if self.space.is_some() {
-                    let node = Spatial::of(&self.to_gd().upcast()).filter(|node| is_place(node.position()));
+                    let node = SpatialNode::of(&self.to_gd().upcast()).filter(|node| is_place(node.position()));
                     tell(self.space, id_of(&self.to_gd()), node.and_then(|node| self.mark(&node)));
                 }
             }
@@ -112,7 +113,7 @@ macro_rules! cover_point {
         }
 
         impl $class {
-            fn mark(&self, node: &Spatial) -> Option<Mark> {
+            fn mark(&self, node: &SpatialNode) -> Option<Mark> {
                 let marker = Marker { position: node.position(), facing: forward_of(node), high: self.high };
                 self.enabled.then_some(Mark::Cover(marker))
             }
@@ -161,7 +162,7 @@ macro_rules! no_cover {
         }
 
         impl $class {
-            fn mark(&self, node: &Spatial) -> Option<Mark> {
+            fn mark(&self, node: &SpatialNode) -> Option<Mark> {
                 self.enabled.then(|| Mark::Ban(Ban { pose: node.pose(), size: self.size.to_size() }))
             }
         }
@@ -220,7 +221,7 @@ macro_rules! place {
         }
 
         impl $class {
-            fn mark(&self, node: &Spatial) -> Option<Mark> {
+            fn mark(&self, node: &SpatialNode) -> Option<Mark> {
                 let (position, forward) = (node.position(), forward_of(node));
                 Some(Mark::Place(Place { kind: self.kind.to_string(), position, forward, enabled: self.enabled }))
             }

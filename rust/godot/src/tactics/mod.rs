@@ -16,7 +16,7 @@ pub use self::query::WitsQuery;
 use crate::convert::{id_of, object_of};
 use crate::dimension::{Dimension, Twin, either};
 use crate::runtime::with_world;
-use crate::sense::spatial::Spatial;
+use crate::spatial::SpatialNode;
 use crate::{motion, report, scheduler};
 
 /// Spreads influence. Its time stands still while the game is paused.
@@ -42,12 +42,12 @@ fn scene_tree() -> Option<Gd<SceneTree>> {
     Engine::singleton().get_main_loop()?.try_cast().ok()
 }
 
-fn spatial_of(node: NodeId) -> Option<Spatial> {
-    Spatial::with_id(node).filter(|node| either!(node, |node| node.is_inside_tree()))
+fn spatial_of(node: NodeId) -> Option<SpatialNode> {
+    SpatialNode::with_id(node).filter(|node| either!(node, |node| node.is_inside_tree()))
 }
 
 /// The way that a node faces, as core has it.
-fn forward_of(node: &Spatial) -> Vec3 {
+fn forward_of(node: &SpatialNode) -> Vec3 {
     Vec3::from(-node.pose().z_axis).with_y(0.0).normalize_or(Vec3::NEG_Z)
 }
 
@@ -77,7 +77,7 @@ impl Scenery for EngineScenery {
 
     fn group(&self, space: SpaceId, name: &str) -> Vec<NodeId> {
         let Some(tree) = scene_tree() else { return Vec::new() };
-        let is_here = |node: &Gd<Node>| Spatial::of(node).is_some() && scheduler::space_of(node) == Some(space);
+        let is_here = |node: &Gd<Node>| SpatialNode::of(node).is_some() && scheduler::space_of(node) == Some(space);
         tree.get_nodes_in_group(name).iter_shared().filter(is_here).map(|node| id_of(&node)).collect()
     }
 

@@ -1,61 +1,17 @@
-//! The engine's calls on a body, 3D or 2D, in metres.
+//! The engine's calls on a character body, 3D or 2D, in metres.
 
 use glam::Vec3;
 use godot::classes::{
     CharacterBody2D, CharacterBody3D, PhysicsServer2D, PhysicsServer3D, character_body_2d, character_body_3d,
 };
 use godot::prelude::*;
-use wits_core::ids::NodeId;
 
-use crate::convert::{object_of, to_core_2d, to_godot, to_godot_2d};
-use crate::dimension::{Placement, Twin, to_flat};
+use crate::convert::{to_core_2d, to_godot, to_godot_2d};
+use crate::dimension::Twin;
 use crate::direct;
 
-pub type Puppet = Twin<Node3D, Node2D>;
+/// A body that can `move_and_slide`.
 pub type Character = Twin<CharacterBody3D, CharacterBody2D>;
-
-impl Puppet {
-    /// `None` if it was freed.
-    #[inline]
-    pub fn transform(&self) -> Option<Transform3D> {
-        match self {
-            Self::Spatial(node) => direct::global_transform(node),
-            Self::Flat(node) => node.is_instance_valid().then(|| node.get_global_transform().to_spatial()),
-        }
-    }
-
-    /// Does nothing to a node that was freed.
-    #[inline]
-    pub fn set_transform(&mut self, transform: &Transform3D) {
-        match self {
-            Self::Spatial(node) => direct::set_global_transform(node, transform),
-            Self::Flat(node) if node.is_instance_valid() => node.set_global_transform(to_flat(transform)),
-            Self::Flat(_) => {}
-        }
-    }
-}
-
-/// Knows whether a body's parent stands unturned at the world's origin, as a level usually does. The body's own
-/// transform is then its global one, and much cheaper to read and write. Keep it only while no script can run.
-#[derive(Default)]
-pub struct Parents {
-    last: Option<(NodeId, bool)>,
-}
-
-impl Parents {
-    #[inline]
-    pub fn is_plain(&mut self, parent: NodeId) -> bool {
-        match self.last {
-            Some((last, is_plain)) if last == parent => is_plain,
-            _ => self.last.insert((parent, is_plain(parent))).1,
-        }
-    }
-}
-
-pub fn is_plain(parent: NodeId) -> bool {
-    let parent = object_of::<Node3D>(parent).as_ref().and_then(direct::global_transform);
-    parent.is_none_or(|transform| transform == Transform3D::IDENTITY)
-}
 
 impl Character {
     /// Does nothing to a node that was freed.
