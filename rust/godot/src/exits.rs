@@ -3,7 +3,6 @@
 //! The engine takes a branch out from its leaves up, and a streamed level saves last, from its root's `tree_exiting`. So
 //! targets, sensors and the like stay known to Wits until `tree_exited`, which comes before `remove_child` returns.
 
-use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use godot::classes::object::ConnectFlags;
@@ -11,12 +10,11 @@ use godot::prelude::*;
 use wits_core::ids::NodeId;
 
 use crate::convert::id_of;
+use crate::runtime::Slot;
 
 type Work = Box<dyn FnOnce()>;
 
-thread_local! {
-    static WAITING: RefCell<VecDeque<(NodeId, Work)>> = RefCell::default();
-}
+static WAITING: Slot<VecDeque<(NodeId, Work)>> = Slot::new();
 
 /// For a node that is leaving the scene tree. `work` must not need that node, which may be freed by then.
 pub fn once_out<T: Inherits<Node>>(node: &Gd<T>, work: impl FnOnce() + 'static) {

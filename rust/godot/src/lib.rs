@@ -42,6 +42,7 @@ struct Extension;
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
+            runtime::threads::claim_main_thread();
             singleton::register();
         } else if stage == InitStage::MainLoop {
             scheduler::open_main_spaces();
@@ -51,14 +52,8 @@ unsafe impl ExtensionLibrary for Extension {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             singleton::unregister();
-            // Engine objects must be dropped while the engine still runs, not when the thread ends.
             debug::shut_down();
             grid::shut_down();
-            brain::shut_down();
-            sense::shut_down();
-            motion::shut_down();
-            physics::shut_down();
-            signals::shut_down();
             runtime::shut_down();
             wits_core::base::thread_pool::shut_down();
         }

@@ -1,6 +1,5 @@
 //! The one `_physics_process` of each world: gather, think, act, signal.
 
-use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use godot::classes::node::{InternalMode, ProcessMode};
@@ -9,7 +8,7 @@ use godot::prelude::*;
 use wits_core::ids::SpaceId;
 use wits_core::time::Time;
 
-use crate::runtime::{self, with_world};
+use crate::runtime::{self, Slot, threads, with_world};
 use crate::{brain, debug, motion, physics, sense, tactics};
 
 /// The part of the frame's budget that may be used up when each stage ends.
@@ -17,10 +16,8 @@ const SENSES_SHARE: f32 = 0.4;
 const BRAINS_SHARE: f32 = 0.7;
 const PATHS_SHARE: f32 = 1.0;
 
-thread_local! {
-    /// Each space with its `World3D` or `World2D`.
-    static SPACES: RefCell<Vec<(SpaceId, InstanceId)>> = const { RefCell::new(Vec::new()) };
-}
+/// Each space with its `World3D` or `World2D`.
+static SPACES: Slot<Vec<(SpaceId, InstanceId)>> = Slot::new();
 
 pub fn is_editor() -> bool {
     static IS_EDITOR: LazyLock<bool> = LazyLock::new(|| Engine::singleton().is_editor_hint());
@@ -120,7 +117,12 @@ impl WitsScheduler {
 
 #[godot_api]
 impl INode for WitsScheduler {
+    fn process(&mut self, _delta: f64) {
+        threads::run_deferred();
+    }
+
     fn physics_process(&mut self, delta: f64) {
+        threads::run_deferred();
         if resource_of::<Resource>(self.space).is_some() {
             run_frame(self.space, Time::from_seconds(delta));
         } else {

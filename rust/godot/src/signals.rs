@@ -1,21 +1,19 @@
 //! Emitting signals without making their names anew.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 
 use godot::prelude::*;
 use wits_core::ids::NodeId;
 
 use crate::direct;
+use crate::runtime::Slot;
 
 /// A game that makes up names as it runs must not fill the memory with them.
 const MOST_NAMES: usize = 4096;
 
-thread_local! {
-    static NAMES: RefCell<HashMap<Box<str>, Variant>> = RefCell::default();
-    /// The few that [`is_awaited`] is asked about.
-    static FIXED: RefCell<Vec<(&'static str, StringName)>> = RefCell::default();
-}
+static NAMES: Slot<HashMap<Box<str>, Variant>> = Slot::new();
+/// The few that [`is_awaited`] is asked about.
+static FIXED: Slot<Vec<(&'static str, StringName)>> = Slot::new();
 
 /// `text` as a `StringName`. The engine takes a global lock to make one.
 pub fn name(text: &str) -> Variant {
@@ -43,9 +41,4 @@ pub fn is_awaited(object: NodeId, signal: &'static str) -> bool {
 /// Does nothing if the object was freed. A handler may do anything, so hold no borrow.
 pub fn emit(object: NodeId, signal: &str, arguments: &[Variant]) {
     direct::emit(object, &name(signal), arguments);
-}
-
-pub fn shut_down() {
-    NAMES.take();
-    FIXED.take();
 }

@@ -4,11 +4,11 @@ use godot::prelude::*;
 use wits_core::sense::Relation;
 
 use crate::combat::{self, WitsProfile};
-use crate::runtime::with_world;
+use crate::runtime::{threads, view, with_world};
 use crate::{convert, report, sense, settings};
 
 const NAME: &str = "Wits";
-const SUBJECT: &str = "the singleton";
+pub const SUBJECT: &str = "the singleton";
 const DEFAULT_BUDGET_USEC: u32 = 2000;
 
 pub fn register() {
@@ -72,12 +72,18 @@ impl Wits {
     /// and sounds in the main viewport's world: for a source or another world, use a `NoiseEmitter`.
     #[func]
     fn make_noise(&self, position: Variant, radius: f64, #[opt(default = "noise")] kind: StringName) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "make_noise", vslice![position, radius, kind]);
+        }
         sense::make_noise(&position, radius, &kind);
     }
 
     /// Sets how two factions stand to each other, both ways: one of the `RELATION_` constants.
     #[func]
     fn set_relation(&self, faction: StringName, other: StringName, relation: i64) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "set_relation", vslice![faction, other, relation]);
+        }
         let all = [Relation::Hostile, Relation::Neutral, Relation::Friendly];
         let Some(relation) = all.into_iter().find(|known| *known as i64 == relation) else {
             return report::error(
@@ -92,8 +98,7 @@ impl Wits {
     /// How two factions stand to each other: one of the `RELATION_` constants.
     #[func]
     fn get_relation(&self, faction: StringName, other: StringName) -> i64 {
-        let (faction, other) = (sense::name_of(&faction), sense::name_of(&other));
-        with_world(|world| world.senses.factions.relation(faction, other) as i64)
+        view(|world| world.relation(&faction.to_string(), &other.to_string()) as i64)
     }
 
     #[func]
@@ -105,16 +110,22 @@ impl Wits {
 
     #[func]
     fn _apply_difficulty(&self) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "_apply_difficulty", &[]);
+        }
         combat::apply_difficulty(self.difficulty.as_ref());
     }
 
     #[func]
     fn get_light(&self) -> f64 {
-        with_world(|world| 1.0 - world.senses.darkness)
+        view(|world| 1.0 - world.darkness())
     }
 
     #[func]
     fn set_light(&mut self, light: f64) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "set_light", vslice![light]);
+        }
         if !(0.0..=1.0).contains(&light) {
             return report::error(SUBJECT, format_args!("light cannot be {light}. Give it a number from 0 to 1."));
         }
@@ -124,7 +135,7 @@ impl Wits {
     /// Running totals since the game started: `thinks`, `looks` (turns of sensors), `rays` and `paths`.
     #[func]
     fn get_stats(&self) -> VarDictionary {
-        let totals = with_world(|world| world.budget.totals);
+        let totals = view(|world| world.budget().totals);
         vdict! {
             "thinks" => totals.thinks as i64,
             "looks" => totals.looks as i64,
@@ -135,11 +146,14 @@ impl Wits {
 
     #[func]
     fn get_budget_usec(&self) -> i64 {
-        with_world(|world| world.budget.usec.into())
+        view(|world| world.budget().usec.into())
     }
 
     #[func]
     fn set_budget_usec(&mut self, usec: i64) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "set_budget_usec", vslice![usec]);
+        }
         if usec < 0 {
             return report::error(SUBJECT, format_args!("budget_usec cannot be {usec}. Use 0 for no limit."));
         }
@@ -148,21 +162,27 @@ impl Wits {
 
     #[func]
     fn get_seed(&self) -> i64 {
-        with_world(|world| world.seed as i64)
+        view(|world| world.seed() as i64)
     }
 
     #[func]
     fn set_seed(&mut self, seed: i64) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "set_seed", vslice![seed]);
+        }
         with_world(|world| world.seed = seed as u64);
     }
 
     #[func]
     fn is_deterministic(&self) -> bool {
-        with_world(|world| world.budget.deterministic)
+        view(|world| world.budget().deterministic)
     }
 
     #[func]
     fn set_deterministic(&mut self, deterministic: bool) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "set_deterministic", vslice![deterministic]);
+        }
         with_world(|world| world.budget.deterministic = deterministic);
     }
 }

@@ -9,7 +9,7 @@ use wits_core::ids::{AgentId, NodeId};
 use super::graph::States;
 use super::link::Link;
 use crate::convert::{id_of, object_of};
-use crate::runtime::with_world;
+use crate::runtime::{threads, with_world};
 
 /// Metres a second. Below this there is no direction.
 const STANDING: f32 = 0.05;
@@ -68,6 +68,34 @@ struct Choice {
 #[godot_api]
 impl INode for WitsAnimator {
     fn physics_process(&mut self, _delta: f64) {
+        self.update();
+    }
+
+    fn exit_tree(&mut self) {
+        self.link.reset();
+        self.chosen_for = None;
+    }
+}
+
+#[godot_api]
+impl WitsAnimator {
+    #[func]
+    fn get_animation_tree(&self) -> Option<Gd<AnimationTree>> {
+        object_of(self.link.given)
+    }
+
+    #[func]
+    fn set_animation_tree(&mut self, tree: Option<Gd<AnimationTree>>) {
+        self.link.given = tree.as_ref().map_or(NodeId::NONE, id_of);
+        self.link.reset();
+    }
+}
+
+impl WitsAnimator {
+    fn update(&mut self) {
+        if threads::defers(self, Self::update) || !self.base().is_inside_tree() {
+            return;
+        }
         let node = self.to_gd().upcast::<Node>();
         let Some((agent, mut tree)) = self.link.resolve::<AnimationTree>(&node, "animation_tree") else { return };
         let stride = with_world(|world| stride_of(&world.motion, agent, self.root_motion)).unwrap_or_default();
@@ -99,27 +127,6 @@ impl INode for WitsAnimator {
         }
     }
 
-    fn exit_tree(&mut self) {
-        self.link.reset();
-        self.chosen_for = None;
-    }
-}
-
-#[godot_api]
-impl WitsAnimator {
-    #[func]
-    fn get_animation_tree(&self) -> Option<Gd<AnimationTree>> {
-        object_of(self.link.given)
-    }
-
-    #[func]
-    fn set_animation_tree(&mut self, tree: Option<Gd<AnimationTree>>) {
-        self.link.given = tree.as_ref().map_or(NodeId::NONE, id_of);
-        self.link.reset();
-    }
-}
-
-impl WitsAnimator {
     fn show_state(&mut self, node: &Node, agent: AgentId, tree: &Gd<AnimationTree>) {
         let has_travelled = self.follow_state(node, agent, tree);
         let repeats = with_world(|world| self.cues.repeat(world, agent, self.one_shot));

@@ -8,7 +8,7 @@ use wits_core::ids::{AgentId, NodeId};
 use crate::brain::AIBrain;
 use crate::convert::{id_of, object_of};
 use crate::report;
-use crate::runtime::with_world;
+use crate::runtime::{threads, with_world};
 
 /// Nodes are kept by id, since a game may free them at any time.
 #[derive(Default)]
@@ -80,7 +80,7 @@ impl Link {
 
     pub fn release(&mut self) {
         if let Some(agent) = self.driven.take() {
-            with_world(|world| world.motion.set_root_speed(agent, None));
+            threads::run_or_defer(move || with_world(|world| world.motion.set_root_speed(agent, None)));
         }
     }
 }

@@ -9,7 +9,8 @@ use super::link::Link;
 use super::sample::{self, Index};
 use crate::convert::{id_of, object_of};
 use crate::report;
-use crate::runtime::with_world;
+use crate::runtime::threads::MainThreadOnly;
+use crate::runtime::{threads, with_world};
 
 const LONGEST_BLEND: f64 = 2.0;
 const HEAVIEST_POSE: f64 = 100.0;
@@ -64,21 +65,15 @@ enum Clips {
     /// To be read again, and not taken from another character.
     Changed,
     /// From this player. `None` after an error.
-    Read(NodeId, Option<std::rc::Rc<Index>>),
+    Read(NodeId, Option<MainThreadOnly<std::rc::Rc<Index>>>),
 }
 
 #[godot_api]
 impl INode for WitsMotionMatcher {
-    // The player's signals run the game's code, so this node is not held while a clip starts.
     #[func(gd_self)]
-    fn physics_process(mut this: Gd<Self>, delta: f64) {
-        let jump = this.bind_mut().update(delta as f32);
-        if let Some(Jump { mut player, clip, seconds, blend_time }) = jump {
-            player.play_ex().name(&clip).custom_blend(blend_time).done();
-            if player.is_instance_valid() && player.get_current_animation() == clip.as_str() {
-                player.seek(seconds.into());
-            }
-        }
+    fn physics_process(this: Gd<Self>, delta: f64) {
+        let node = id_of(&this);
+        threads::run_or_defer(move || object_of(node).into_iter().for_each(|this| Self::advance(this, delta)));
     }
 
     fn exit_tree(&mut self) {
@@ -138,6 +133,20 @@ struct Jump {
 }
 
 impl WitsMotionMatcher {
+    /// The player's signals run the game's code, so this node is not held while a clip starts.
+    fn advance(mut this: Gd<Self>, delta: f64) {
+        if !this.is_inside_tree() {
+            return;
+        }
+        let jump = this.bind_mut().update(delta as f32);
+        if let Some(Jump { mut player, clip, seconds, blend_time }) = jump {
+            player.play_ex().name(&clip).custom_blend(blend_time).done();
+            if player.is_instance_valid() && player.get_current_animation() == clip.as_str() {
+                player.seek(seconds.into());
+            }
+        }
+    }
+
     fn update(&mut self, delta: f32) -> Option<Jump> {
         let node = self.to_gd().upcast::<Node>();
         let (agent, player) = self.link.resolve::<AnimationPlayer>(&node, "animation_player")?;
@@ -146,7 +155,10 @@ impl WitsMotionMatcher {
             let body = body.ok_or_else(|| "its parent is not a Node3D. Put it under the body.".to_owned());
             let afresh = matches!(self.clips, Clips::Changed);
             let index = body.and_then(|body| sample::index(&player, &body, &self.library, &self.pose_bones, afresh));
-            self.clips = Clips::Read(id_of(&player), index.map_err(|fault| self.link.complain(&node, fault)).ok());
+            self.clips = Clips::Read(
+                id_of(&player),
+                index.map_err(|fault| self.link.complain(&node, fault)).ok().map(MainThreadOnly::new),
+            );
         }
         let Clips::Read(_, Some(index)) = &self.clips else {
             self.link.release();

@@ -1,6 +1,5 @@
 //! Reading an `AnimationLibrary` into the clips that core matches.
 
-use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use glam::Vec2;
@@ -12,6 +11,7 @@ use wits_core::ids::NodeId;
 
 use super::link::{root_node, root_space};
 use crate::convert::{id_of, to_core};
+use crate::runtime::Slot;
 
 const FRAMES_PER_SECOND: f32 = 30.0;
 /// Seconds. A longer clip is taken for a mistake, and left out.
@@ -19,9 +19,7 @@ const LONGEST_CLIP: f32 = 3600.0;
 /// How many bones make the pose, unless the user names them.
 const FEET: usize = 2;
 
-thread_local! {
-    static INDEXES: RefCell<Vec<Weak<Index>>> = const { RefCell::new(Vec::new()) };
-}
+static INDEXES: Slot<Vec<Weak<Index>>> = Slot::new();
 
 /// A library's clips, ready to search. Characters that would make the same one share it.
 pub struct Index {

@@ -1,6 +1,5 @@
 //! A brain thinks only on the peer that has authority over it. Elsewhere it shows what a `WitsReplicator` tells it.
 
-use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -11,12 +10,10 @@ use wits_core::ids::NodeId;
 
 use super::{AIBrain, lifecycle};
 use crate::convert::{id_of, object_of};
-use crate::runtime::{self, with_world};
+use crate::runtime::{self, Slot, threads, with_world};
 
-thread_local! {
-    /// The engine tells nobody when authority moves, so the brains are asked in turn, one in each frame.
-    static TO_ASK: RefCell<VecDeque<NodeId>> = const { RefCell::new(VecDeque::new()) };
-}
+/// The engine tells nobody when authority moves, so the brains are asked in turn, one in each frame.
+static TO_ASK: Slot<VecDeque<NodeId>> = Slot::new();
 
 pub fn poll_authority() {
     let next = TO_ASK.with_borrow_mut(|to_ask| {
@@ -32,6 +29,9 @@ pub fn poll_authority() {
 impl AIBrain {
     #[func(gd_self)]
     fn _follow_authority(mut this: Gd<Self>) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "_follow_authority", &[]);
+        }
         let brain = this.bind();
         let (Some(agent), was_remote) = (brain.started(), brain.mirrored_target.is_some()) else { return };
         let is_remote = brain.is_remote().unwrap_or(was_remote);
@@ -53,6 +53,9 @@ impl AIBrain {
 
     #[func(gd_self)]
     fn _mirror(mut this: Gd<Self>, state: StringName, target: Option<Gd<Node>>) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "_mirror", vslice![state, target]);
+        }
         let Some(agent) = Self::agent(&this).filter(|_| this.bind().mirrored_target.is_some()) else { return };
         this.bind_mut().mirrored_target = Some(target.as_ref().map_or(NodeId::NONE, id_of));
         with_world(|world| {

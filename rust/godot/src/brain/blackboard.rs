@@ -1,6 +1,8 @@
 //! The blackboard as games and the inspector see it.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::{MutexGuard, PoisonError};
 
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
@@ -14,8 +16,9 @@ use wits_core::world::World;
 
 use super::host::{self, Bindings, EngineHost};
 use super::{AIBrain, body_of};
+use crate::convert::{id_of, object_of};
 use crate::dimension::Dimension;
-use crate::runtime::{self, with_world};
+use crate::runtime::{self, threads, view, with_world};
 use crate::tasks::running_script;
 use crate::tree::{BehaviorTreeResource, inspector};
 use crate::{report, scheduler, values};
@@ -44,10 +47,33 @@ impl AIBrain {
             VariantType::VECTOR3I => value.to::<Vector3i>().to_vector3().to_variant(),
             _ => value,
         };
-        let Some(agent) = this.bind().agent else {
+        let brain = this.bind();
+        let Some(agent) = brain.agent else {
+            drop(brain);
             return this.bind_mut().set_override(key.to_string(), value);
         };
-        let (key, value) = (key.to_string(), values::to_value_for(body_of(agent), &value));
+        if !threads::is_main_thread() {
+            return brain.defer_value(key, &value);
+        }
+        brain.deferred_values().retain(|older| older.0 != key);
+        drop(brain);
+        Self::write(agent, &key, &value);
+    }
+
+    /// The value of a key of the blackboard. A number is a `float`, a freed node is `null`, and an array is a copy.
+    #[func(gd_self)]
+    fn get_value(this: Gd<Self>, key: StringName) -> Variant {
+        let bound = this.bind().agent.filter(|_| this.bind().bound.is_some() && threads::is_main_thread());
+        bound.inspect(|&agent| runtime::drive(|world| EngineHost::default().pull_bindings(world, agent)));
+        let value = this.bind().read(&key.to_string());
+        value.map_err(|problem| report::error(report::node_name(&this.upcast::<Node>()), problem)).unwrap_or_default()
+    }
+}
+
+impl AIBrain {
+    /// May run scripts.
+    fn write(agent: AgentId, key: &StringName, value: &Variant) {
+        let (key, value) = (key.to_string(), values::to_value_for(body_of(agent), value));
         runtime::drive(|world| {
             let news = world.brains.signals.len();
             let written = match key_of_subtree(world, agent, &key) {
@@ -70,24 +96,35 @@ impl AIBrain {
         runtime::emit_signals_if_idle();
     }
 
-    /// The value of a key of the blackboard. A number is a `float`, a freed node is `null`, and an array is a copy.
-    #[func(gd_self)]
-    fn get_value(this: Gd<Self>, key: StringName) -> Variant {
-        let bound = this.bind().agent.filter(|_| this.bind().bound.is_some());
-        bound.inspect(|&agent| runtime::drive(|world| EngineHost::default().pull_bindings(world, agent)));
-        let value = this.bind().read(&key.to_string());
-        value.map_err(|problem| report::error(report::node_name(&this.upcast::<Node>()), problem)).unwrap_or_default()
+    fn deferred_values(&self) -> MutexGuard<'_, VecDeque<(StringName, Variant)>> {
+        self.deferred_values.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
 
-impl AIBrain {
+    /// Leaves a write for the main thread. Until then `read` gives the value from here.
+    fn defer_value(&self, key: StringName, value: &Variant) {
+        self.deferred_values().push_back((key, threads::copy_of(value)));
+        let brain = id_of(&self.base());
+        threads::defer(move || {
+            let oldest = object_of::<Self>(brain).and_then(|brain| {
+                let brain = brain.bind();
+                brain.agent.zip(brain.deferred_values().pop_front())
+            });
+            oldest.inspect(|(agent, (key, value))| Self::write(*agent, key, value));
+        });
+    }
+
     pub(super) fn read(&self, key: &str) -> Result<Variant, String> {
         if let Some(agent) = self.agent {
-            let value = with_world(|world| match key_of_subtree(world, agent, key) {
-                Some((_, key)) => Ok(Some(world.brains.agents[agent].board.values[key.0 as usize].clone())),
-                None => world.brains.value(agent, key),
-            })?;
-            return Ok(value.as_ref().map(|value| values::to_variant_for(self.body(), value)).unwrap_or_default());
+            if let Some((_, value)) = self.deferred_values().iter().rfind(|newer| newer.0 == key) {
+                return Ok(self.as_stored(value));
+            }
+            let of_subtree = running_script(agent).and_then(|_| {
+                with_world(|world| {
+                    let (_, key) = key_of_subtree(world, agent, key)?;
+                    Some(values::to_variant_for(self.body(), &world.brains.agents[agent].board.values[key.0 as usize]))
+                })
+            });
+            return of_subtree.map_or_else(|| view(|world| world.value(agent, key, self.body())), Ok);
         }
         let own = self.overrides.iter().find(|entry| entry.0 == key).map(|entry| self.as_stored(&entry.1));
         match (own.or_else(|| self.default_of(key)), &self.behavior) {
@@ -130,6 +167,9 @@ impl AIBrain {
     /// Resolves `bindings` for the present `behavior`.
     pub(super) fn bind_keys(&self) {
         let (Some(agent), Some(bound)) = (self.agent, &self.bound) else { return };
+        if threads::defers(self, |brain| brain.bind_keys()) {
+            return;
+        }
         let program = self.behavior.as_ref().filter(|_| !bound.is_empty()).map(BehaviorTreeResource::program);
         let bindings = program.map(|program| {
             let resolve = |(key, property): (Variant, Variant)| {

@@ -13,7 +13,7 @@ use wits_core::time::Time;
 use super::AIBrain;
 use crate::combat::{WitsProfile, follow_edits, voice};
 use crate::dimension::Dimension;
-use crate::runtime::{self, with_world};
+use crate::runtime::{self, threads, view, with_world};
 use crate::{report, tasks};
 
 /// Seconds.
@@ -30,13 +30,16 @@ impl AIBrain {
             report::error(report::node_name(&this.upcast::<Node>()), format_args!("a profile has no `{name}`. {fix}"));
             return 0.0;
         };
-        Self::agent(&this).map_or(0.0, |agent| with_world(|world| combat::profile_value(world, agent, stat)))
+        Self::agent(&this).map_or(0.0, |agent| view(|world| world.profile_value(agent, stat)))
     }
 
     /// Cancels its attack, takes its tokens, and keeps it from attacking for `seconds`. Meanwhile `self.staggered` is
     /// true, which the combat presets put before any other state.
     #[func(gd_self)]
     fn stagger(this: Gd<Self>, #[opt(default = 0.5)] seconds: f64) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "stagger", vslice![seconds]);
+        }
         if report::accepts(&this.clone().upcast::<Node>(), "stagger's seconds", seconds, 0.0..=LONGEST)
             && let Some(agent) = Self::agent(&this)
         {
@@ -48,7 +51,7 @@ impl AIBrain {
     /// it closes in on where the shot will go, so a game can draw a laser to it.
     #[func]
     fn get_aim_point(&self) -> Variant {
-        let point = self.started().and_then(|agent| with_world(|world| combat::aim_point(world, agent)));
+        let point = self.started().and_then(|agent| view(|world| world.aim_point(agent)));
         Dimension::of(self.body()).vector(point.unwrap_or(Vec3::INFINITY))
     }
 
@@ -62,6 +65,9 @@ impl AIBrain {
         #[opt(default = 0.0)] priority: f64,
         #[opt(default = Bark::USUAL_COOLDOWN)] cooldown: f64,
     ) -> bool {
+        if threads::refuses(this.upcast_ref(), "bark") {
+            return false;
+        }
         let node = this.clone().upcast::<Node>();
         let is_sound = report::accepts(&node, "bark's priority", priority, 0.0..=LONGEST)
             && report::accepts(&node, "bark's cooldown", cooldown, 0.0..=LONGEST);
@@ -78,6 +84,9 @@ impl AIBrain {
     /// back when it exits; any other code calls `release_token`.
     #[func(gd_self)]
     fn take_token(this: Gd<Self>, #[opt(default = "melee")] pool: StringName) -> bool {
+        if threads::refuses(this.upcast_ref(), "take_token") {
+            return false;
+        }
         let Some((agent, pool)) = Self::token_pool(&this, &pool) else { return false };
         let owner = tasks::running_script(agent).map_or(Owner::SCRIPT, |task| Owner(task.0));
         with_world(|world| combat::take_token(world, agent, owner, pool))
@@ -86,12 +95,15 @@ impl AIBrain {
     /// Whether it holds a token of that pool for its target.
     #[func(gd_self)]
     fn has_token(this: Gd<Self>, #[opt(default = "melee")] pool: StringName) -> bool {
-        Self::token_pool(&this, &pool).is_some_and(|(agent, pool)| with_world(|it| combat::has_token(it, agent, pool)))
+        Self::token_pool(&this, &pool).is_some_and(|(agent, pool)| view(|world| world.has_token(agent, pool)))
     }
 
     /// Gives back its token of that pool, or its place in the queue.
     #[func(gd_self)]
     fn release_token(this: Gd<Self>, #[opt(default = "melee")] pool: StringName) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "release_token", vslice![pool]);
+        }
         if let Some((agent, pool)) = Self::token_pool(&this, &pool) {
             with_world(|world| combat::release_token(world, agent, None, pool));
         }
@@ -101,7 +113,7 @@ impl AIBrain {
     pub(super) fn _apply_profile(&self) {
         let (Some(agent), Some(seed)) = (self.agent, self.own_seed) else { return };
         let values = self.profile.as_ref().map(|profile| profile.bind().values());
-        with_world(|world| combat::set_profile(world, agent, seed, values));
+        view(|world| world.set_profile(agent, seed, values));
     }
 
     #[func(gd_self)]

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
-use wits_core::decide::run::{self, Agent, Event, MOST_EVENTS, Reason};
+use wits_core::decide::run::{self, Event, MOST_EVENTS, Reason};
 use wits_core::schedule::detail::rouse;
 use wits_core::time::Time;
 
 use super::host::EngineHost;
 use super::{AIBrain, body_of, frame};
 use crate::convert::object_of;
-use crate::runtime::{self, with_world};
+use crate::runtime::{self, threads, view, with_world};
 use crate::values::Optional;
 use crate::{motion, report, sense, values};
 
@@ -20,26 +20,29 @@ impl AIBrain {
     /// branch. It keeps its value while none runs.
     #[func]
     fn get_state(&self) -> StringName {
-        self.inspect(|agent| agent.state.as_deref().map(StringName::from)).unwrap_or_default()
+        self.agent.and_then(|agent| view(|world| world.state(agent).map(StringName::from))).unwrap_or_default()
     }
 
     /// Whether the state, a task around it, or a task in another branch of a `parallel` has this name.
     #[func]
     fn is_in_state(&self, name: StringName) -> bool {
-        self.inspect(|agent| agent.is_in_state(&name.to_string()))
+        self.agent.is_some_and(|agent| view(|world| world.is_in_state(agent, &name.to_string())))
     }
 
     /// The hostile that it has chosen, for as long as it remembers it.
     #[func]
     fn get_target(&self) -> Option<Gd<Node>> {
         let agent = self.started()?;
-        object_of(self.mirrored_target.or_else(|| Some(with_world(|world| world.senses.target_of(agent))?.node))?)
+        object_of(self.mirrored_target.or_else(|| view(|world| world.target(agent)))?)
     }
 
     /// Tells the agent that it was hurt, and by whom. This is a sense: it changes no key. The tree gets the event
     /// `damaged`.
     #[func(gd_self)]
     fn report_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "report_damage", vslice![amount, source]);
+        }
         if report::accepts(&this.clone().upcast::<Node>(), "report_damage's amount", amount, 0.0..=f32::MAX.into())
             && let Some(agent) = Self::agent(&this)
         {
@@ -53,6 +56,9 @@ impl AIBrain {
     /// event to all who listen, then drops it. Expressions read `data` as `event.data`.
     #[func(gd_self)]
     fn send_event(this: Gd<Self>, name: StringName, #[opt(default = Optional::null())] data: Optional) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "send_event", vslice![name, data.0]);
+        }
         let Some(agent) = this.clone().bind_mut().make_agent() else { return };
         let event = Event { name: Rc::new(name.to_string()), data: values::to_value_for(body_of(agent), &data.0) };
         let fitted = runtime::drive(|world| {
@@ -72,6 +78,9 @@ impl AIBrain {
     /// stays. The tree, with any edits, starts afresh in the next think.
     #[func(gd_self)]
     fn restart(this: Gd<Self>) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "restart", &[]);
+        }
         this.bind().started().inspect(|&agent| with_world(|world| world.motion.stop(agent)));
         Self::load_tree(&this);
     }
@@ -80,6 +89,9 @@ impl AIBrain {
     /// before it returns, and neither senses nor moves. With `active` off, this steps a turn-based game or a test.
     #[func(gd_self)]
     fn think(this: Gd<Self>, delta: f64) {
+        if threads::refuses(this.upcast_ref(), "think") {
+            return;
+        }
         let node: &Node = this.upcast_ref();
         if !report::accepts(node, "think's delta", delta, 0.0..=Time::NEVER.seconds()) {
             return;
@@ -100,7 +112,7 @@ impl AIBrain {
     /// A number from `from` up to `to`, from the agent's own stream, so that a run can be repeated from its seed.
     #[func(gd_self)]
     fn random_float(this: Gd<Self>, #[opt(default = 0.0)] from: f64, #[opt(default = 1.0)] to: f64) -> f64 {
-        Self::agent(&this).map_or(from, |agent| with_world(|world| world.brains.agents[agent].random.between(from, to)))
+        Self::agent(&this).map_or(from, |agent| view(|world| world.random(agent).between(from, to)))
     }
 
     /// A whole number from `from` to `to`, both included, from the agent's own stream.
@@ -114,18 +126,18 @@ impl AIBrain {
     /// clock, the `path` of the task, a `text`, and the `scores` of what it chose among, by name.
     #[func]
     fn get_reasons(&self) -> Array<VarDictionary> {
+        if threads::refuses(&self.base(), "get_reasons") {
+            return Array::new();
+        }
         let entry = |reason: &Reason| -> VarDictionary {
             let mut scores = VarDictionary::new();
             reason.scores.iter().for_each(|(name, score)| scores.set(name.as_str(), *score));
             let (path, text) = (reason.path.as_str(), reason.text.as_str());
             vdict! { "time" => reason.time.seconds(), "path" => path, "text" => text, "scores" => &scores }
         };
-        self.inspect(|agent| agent.trace.iter().flat_map(|trace| &trace.reasons).map(entry).collect())
-    }
-}
-
-impl AIBrain {
-    fn inspect<R: Default>(&self, look: impl FnOnce(&Agent) -> R) -> R {
-        with_world(|world| world.brains.agents.get(self.agent?).map(look)).unwrap_or_default()
+        with_world(|world| {
+            let trace = self.agent.and_then(|agent| world.brains.agents.get(agent)?.trace.as_ref());
+            trace.iter().flat_map(|trace| &trace.reasons).map(entry).collect()
+        })
     }
 }

@@ -10,14 +10,14 @@ use wits_core::world::World;
 
 use super::AIBrain;
 use crate::convert::{object_of, to_core, to_core_2d};
-use crate::runtime::with_world;
+use crate::runtime::{threads, view, with_world};
 
 #[godot_api(secondary)]
 impl AIBrain {
     /// Its level of detail: 0 is full, 1 half, 2 a quarter and 3 asleep. See `detail_distance`.
     #[func]
     fn get_detail_level(&self) -> i64 {
-        self.started().map_or(0, |agent| with_world(|world| world.detail.level(agent)) as i64)
+        self.started().map_or(0, |agent| view(|world| world.detail_level(agent)) as i64)
     }
 }
 
@@ -25,6 +25,9 @@ impl AIBrain {
     /// Takes part in the reviews of detail, if `detail_distance` asks for that.
     pub(super) fn join_detail(&self) {
         let Some(agent) = self.started() else { return };
+        if threads::defers(self, |brain| brain.join_detail()) {
+            return;
+        }
         with_world(|world| match world.brains.agents[agent].space.filter(|_| self.detail_distance > 0.0) {
             Some(space) => world.detail.join(agent, space, self.detail_distance as f32, self.phase()),
             None => world.detail.leave(agent),

@@ -1,6 +1,5 @@
 //! The brains' part of a frame.
 
-use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -14,17 +13,25 @@ use wits_core::time::Time;
 use wits_core::world::World;
 
 use super::AIBrain;
-use super::host::{self, EngineHost};
+use super::host::EngineHost;
 use crate::convert::{id_of, object_of};
 use crate::dimension::Dimension;
-use crate::runtime::{self, with_world};
+use crate::runtime::{self, Slot, with_world};
 use crate::{signals, values};
 
-thread_local! {
-    static ARRIVED: RefCell<VecDeque<NodeId>> = const { RefCell::new(VecDeque::new()) };
-    /// The events that the senses send to trees.
-    static NOISE: Rc<String> = Rc::new("noise".into());
-    static DAMAGED: Rc<String> = Rc::new("damaged".into());
+static ARRIVED: Slot<VecDeque<NodeId>> = Slot::new();
+static SENSE_EVENTS: Slot<SenseEvents> = Slot::new();
+
+/// The names of the events that the senses send to trees, made once.
+struct SenseEvents {
+    noise: Rc<String>,
+    damaged: Rc<String>,
+}
+
+impl Default for SenseEvents {
+    fn default() -> Self {
+        Self { noise: Rc::new("noise".into()), damaged: Rc::new("damaged".into()) }
+    }
 }
 
 pub(super) fn start_later(brain: NodeId) {
@@ -52,8 +59,8 @@ pub(super) fn wake(world: &mut World) {
             rouse(world, agent);
         }
         match reason {
-            Reason::Noise => NOISE.with(|event| world.brains.notify(agent, event)),
-            Reason::Damaged => DAMAGED.with(|event| world.brains.notify(agent, event)),
+            Reason::Noise => SENSE_EVENTS.with_borrow(|events| world.brains.notify(agent, &events.noise)),
+            Reason::Damaged => SENSE_EVENTS.with_borrow(|events| world.brains.notify(agent, &events.damaged)),
             _ => world.brains.wake_in(agent, Time::ZERO),
         }
     }
@@ -79,8 +86,4 @@ pub fn emit_next() -> bool {
     });
     signals::emit(signal.node, signal.name, &arguments[..count]);
     true
-}
-
-pub fn shut_down() {
-    host::shut_down();
 }

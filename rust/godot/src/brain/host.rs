@@ -1,6 +1,6 @@
 //! The engine, as a think sees it.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -17,6 +17,7 @@ use wits_core::world::World;
 
 use crate::convert::object_of;
 use crate::physics::Rays;
+use crate::runtime::Slot;
 use crate::spatial::position_of;
 use crate::tactics::EngineScenery;
 use crate::{direct, report, runtime, values};
@@ -44,9 +45,7 @@ impl Bindings {
     }
 }
 
-thread_local! {
-    static BINDINGS: RefCell<SparseSecondaryMap<AgentId, Rc<Bindings>>> = RefCell::default();
-}
+static BINDINGS: Slot<SparseSecondaryMap<AgentId, Rc<Bindings>>> = Slot::new();
 
 pub fn set_bindings(agent: AgentId, bindings: Option<Bindings>) {
     let bound = bindings.is_some();
@@ -55,10 +54,6 @@ pub fn set_bindings(agent: AgentId, bindings: Option<Bindings>) {
         None => all.remove(agent),
     });
     runtime::with_world(|world| world.brains.agents.get_mut(agent).into_iter().for_each(|agent| agent.bound = bound));
-}
-
-pub fn shut_down() {
-    BINDINGS.take();
 }
 
 /// The agent's bindings and its body, unless they are in use or a change of tree is under way.

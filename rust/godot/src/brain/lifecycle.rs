@@ -19,7 +19,7 @@ use wits_core::{save, tactics};
 use super::host::{self, EngineHost};
 use super::{AIBrain, frame};
 use crate::convert::{id_of, object_of};
-use crate::runtime::{self, with_world};
+use crate::runtime::{self, threads, view, with_world};
 use crate::tree::BehaviorTreeResource;
 use crate::{exits, motion, report, scheduler, sense, values};
 
@@ -45,6 +45,13 @@ pub(super) fn change(agent: AgentId, change: Change) {
     });
 }
 
+/// May run scripts.
+fn remove(agent: AgentId) {
+    host::set_bindings(agent, None);
+    change(agent, Change::Remove);
+    with_world(|world| combat::remove(world, agent));
+}
+
 impl AIBrain {
     /// Its agent, started if the brain is in the scene tree. `None` in the editor, where nothing runs.
     pub fn agent(this: &Gd<Self>) -> Option<AgentId> {
@@ -54,9 +61,26 @@ impl AIBrain {
             return brain.agent;
         }
         drop(brain);
+        if !threads::is_main_thread() {
+            return Self::seeded_agent(this);
+        }
         let mut held = this.clone();
         let mut brain = held.bind_mut();
         brain.make_agent().inspect(|&agent| brain.start(agent))
+    }
+
+    /// Only the main thread can start an agent. Another may need its random numbers and its profile before that.
+    fn seeded_agent(this: &Gd<Self>) -> Option<AgentId> {
+        let (agent, is_seeded) = (this.bind().agent, this.bind().own_seed.is_some());
+        if agent.is_none() && !scheduler::is_editor() {
+            let problem = "it has never been in the scene tree, so only the main thread can use it. Add it first.";
+            report::error(report::node_name(this.upcast_ref()), problem);
+        }
+        if let Some(agent) = agent.filter(|_| !is_seeded) {
+            this.clone().bind_mut().take_seed(agent);
+            this.bind()._apply_profile();
+        }
+        agent
     }
 
     pub fn has_group(&self) -> bool {
@@ -93,6 +117,10 @@ impl AIBrain {
     pub(super) fn load_tree(this: &Gd<Self>) {
         let brain = this.bind();
         let Some(agent) = brain.agent else { return };
+        if !threads::is_main_thread() {
+            let brain = id_of(this);
+            return threads::defer(move || object_of(brain).iter().for_each(Self::load_tree));
+        }
         let program = brain.behavior.as_ref().map(BehaviorTreeResource::program);
         brain.bind_keys();
         drop(brain);
@@ -134,13 +162,14 @@ impl AIBrain {
 
     fn take_seed(&mut self, agent: AgentId) -> u64 {
         let id = || if self.id.is_empty() { report::node_name(&self.base()) } else { self.id.to_string() };
-        let seed = if self.seed == 0 { derive_seed(with_world(|world| world.seed), &id()) } else { self.seed as u64 };
+        let seed = if self.seed == 0 { derive_seed(view(|world| world.seed()), &id()) } else { self.seed as u64 };
         self.own_seed = Some(seed);
-        self.doubt_automatic_seed();
-        let Turn { period, regular_in, .. } = Turn::new(self.think_rate, self.phase());
-        with_world(|world| {
-            world.brains.agents[agent].random = Random::new(seed);
-            world.brains.edit_turn(agent, |turn| (turn.period, turn.regular_in) = (period, regular_in));
+        if !threads::defers(self, |brain| brain.doubt_automatic_seed()) {
+            self.doubt_automatic_seed();
+        }
+        view(|world| {
+            *world.random(agent) = Random::new(seed);
+            world.set_regular_turn(agent, Turn::new(self.think_rate, self.phase()));
         });
         seed
     }
@@ -148,7 +177,7 @@ impl AIBrain {
     pub(super) fn reseed(&mut self) {
         if let (Some(agent), Some(_)) = (self.agent, self.own_seed) {
             self.take_seed(agent);
-            self.follow_profile(None);
+            self._apply_profile();
         }
     }
 
@@ -160,6 +189,9 @@ impl AIBrain {
     /// Sets whether and how often it senses, thinks and avoids.
     pub(super) fn follow_pace(&self) {
         let Some(agent) = self.started() else { return };
+        if threads::defers(self, |brain| brain.follow_pace()) {
+            return;
+        }
         let level = with_world(|world| world.detail.level(agent));
         let rate = level.slowed(self.think_rate);
         let is_on = self.active && self.mirrored_target.is_none() && self.base().can_process();
@@ -176,6 +208,9 @@ impl AIBrain {
 
     pub fn follow_recording(&self) {
         let Some(agent) = self.agent else { return };
+        if threads::defers(self, |brain| brain.follow_recording()) {
+            return;
+        }
         with_world(|world| {
             let trace = &mut world.brains.agents[agent].trace;
             *trace = self.record_reasons.then(|| trace.take().unwrap_or_default());
@@ -208,6 +243,10 @@ impl AIBrain {
     /// The engine tells a node that it will be deleted before it takes that node out of the tree.
     pub(super) fn retire(&mut self) {
         let Some(agent) = self.agent else { return };
+        if !threads::is_main_thread() {
+            self.agent = None;
+            return threads::defer(move || remove(agent));
+        }
         let is_inside = self.presence != Presence::Outside;
         self.unbound(|this| {
             change(agent, Change::Abort);
@@ -217,8 +256,6 @@ impl AIBrain {
         });
         self.agent = None;
         self.behavior = None;
-        host::set_bindings(agent, None);
-        self.unbound(|_| change(agent, Change::Remove));
-        with_world(|world| combat::remove(world, agent));
+        self.unbound(|_| remove(agent));
     }
 }

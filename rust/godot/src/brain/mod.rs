@@ -14,9 +14,12 @@ mod spec;
 mod tactics;
 mod warnings;
 
+use std::collections::VecDeque;
+use std::sync::Mutex;
+
 pub use authority::poll_authority;
 pub use detail::{follow_detail, review_detail};
-pub use frame::{emit_next, shut_down, start_new, think_due};
+pub use frame::{emit_next, start_new, think_due};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
@@ -30,7 +33,7 @@ use crate::combat::WitsProfile;
 use crate::convert::{id_of, object_of};
 use crate::grid::{WitsFlowField, WitsGrid};
 use crate::motion::GridChoice;
-use crate::runtime::with_world;
+use crate::runtime::{threads, with_world};
 use crate::tree::BehaviorTreeResource;
 use crate::values::Entries;
 use crate::{motion, report, scheduler};
@@ -120,6 +123,8 @@ pub struct AIBrain {
     bound: Option<Entries>,
     /// This agent's own defaults: those from the inspector, and those set before it had an agent.
     overrides: Vec<(String, Variant)>,
+    /// What other threads have set, and the main thread has not yet written. The oldest comes first.
+    deferred_values: Mutex<VecDeque<(StringName, Variant)>>,
     agent: Option<AgentId>,
     presence: Presence,
     /// The seed in use, once it has started.
@@ -193,7 +198,7 @@ impl AIBrain {
     #[func]
     fn set_patrol_route(&mut self, route: Option<Gd<Node>>) {
         self.route = route.as_ref().map_or(NodeId::NONE, id_of);
-        self.started().inspect(|&agent| motion::set_route(agent, route));
+        self.follow_route();
         self.base_mut().update_configuration_warnings();
     }
 
@@ -241,13 +246,16 @@ impl AIBrain {
     fn set_movement(&mut self, movement: i64) {
         if report::accepts(&self.base(), "movement", movement as f64, 0.0..=Self::MOVEMENT_MANUAL as f64) {
             self.movement = movement;
-            self.started().inspect(|&agent| motion::set_mode(agent, self.mode()));
+            self.follow_mode();
             self.base_mut().update_configuration_warnings();
         }
     }
 
     #[func]
     fn set_profile(&mut self, profile: Option<Gd<WitsProfile>>) {
+        if self.agent.is_some() && !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "set_profile", vslice![profile]);
+        }
         let old = std::mem::replace(&mut self.profile, profile);
         self.follow_profile(old);
     }
@@ -266,8 +274,8 @@ impl AIBrain {
 
     #[func]
     fn set_group(&mut self, group: StringName) {
-        self.agent.inspect(|&agent| with_world(|world| world.brains.set_group(agent, &group.to_string())));
         self.group = group;
+        self.follow_group();
     }
 
     #[func]
@@ -323,8 +331,36 @@ impl AIBrain {
     }
 
     fn follow_grid(&mut self) {
-        self.started().inspect(|&agent| motion::set_grid(agent, self.grid_choice()));
+        if let Some(agent) = self.started()
+            && !threads::defers(self, Self::follow_grid)
+        {
+            motion::set_grid(agent, self.grid_choice());
+        }
         self.base_mut().update_configuration_warnings();
+    }
+
+    fn follow_route(&mut self) {
+        if let Some(agent) = self.started()
+            && !threads::defers(self, Self::follow_route)
+        {
+            motion::set_route(agent, object_of(self.route));
+        }
+    }
+
+    fn follow_mode(&mut self) {
+        if let Some(agent) = self.started()
+            && !threads::defers(self, Self::follow_mode)
+        {
+            motion::set_mode(agent, self.mode());
+        }
+    }
+
+    fn follow_group(&mut self) {
+        if let Some(agent) = self.agent
+            && !threads::defers(self, Self::follow_group)
+        {
+            with_world(|world| world.brains.set_group(agent, &self.group.to_string()));
+        }
     }
 
     /// Runs `work`, in which scripts may call this brain.

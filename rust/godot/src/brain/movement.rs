@@ -1,14 +1,17 @@
 //! A brain's methods for moving its body from a script.
 
 use glam::Vec3;
+use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 use wits_core::ids::AgentId;
-use wits_core::motion::{FARTHEST, FASTEST, Face, Go, Motion, Owner, Progress, USUAL_WITHIN, WALKING_SPEED, is_place};
+use wits_core::motion::{
+    FARTHEST, FASTEST, Face, Go, Mode, Motion, Owner, Progress, USUAL_WITHIN, WALKING_SPEED, is_place,
+};
 
 use super::AIBrain;
-use crate::convert::id_of;
+use crate::convert::{id_of, object_of};
 use crate::dimension::Dimension;
-use crate::runtime::with_world;
+use crate::runtime::{threads, view, with_world};
 use crate::{motion, report, tasks};
 
 #[godot_api(secondary)]
@@ -25,6 +28,9 @@ impl AIBrain {
         #[opt(default = WALKING_SPEED)] speed: f64,
         #[opt(default = USUAL_WITHIN)] within: f64,
     ) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "move_to", vslice![position, speed, within]);
+        }
         let node = this.clone().upcast::<Node>();
         let Some(goal) = vector_of(&this, "move_to", &position) else { return };
         if !report::accepts(&node, "move_to's speed", speed, 0.0..=FASTEST.into())
@@ -44,6 +50,9 @@ impl AIBrain {
     /// newer `face`, the start of another journey, or the exit of the custom task that called it.
     #[func(gd_self)]
     fn face(this: Gd<Self>, position: Variant) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "face", vslice![position]);
+        }
         if let Some(point) = vector_of(&this, "face", &position)
             && let Some((agent, owner)) = Self::orderer(&this, "face")
         {
@@ -54,12 +63,18 @@ impl AIBrain {
     /// Drops every order to move or face, with no signal. A task that still runs gives its order again in its next think.
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
-        Self::with_motion(&this, Motion::stop);
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "stop", &[]);
+        }
+        Self::agent(&this).inspect(|&agent| with_world(|world| world.motion.stop(agent)));
     }
 
     /// Knocks the body with a `velocity` that the ground then slows. An upward part throws it into the air.
     #[func(gd_self)]
     fn push(this: Gd<Self>, velocity: Variant) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "push", vslice![velocity]);
+        }
         if let Some(velocity) = vector_of(&this, "push", &velocity)
             && let Some((agent, _)) = Self::orderer(&this, "push")
         {
@@ -72,6 +87,9 @@ impl AIBrain {
     /// Says that the game has taken the body across the link of `link_reached`. It goes on from where it is now.
     #[func(gd_self)]
     fn finish_link(this: Gd<Self>) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "finish_link", &[]);
+        }
         if let Some(agent) = Self::agent(&this) {
             motion::refresh(agent);
             with_world(|world| world.motion.finish_link(agent));
@@ -88,7 +106,12 @@ impl AIBrain {
     #[func(gd_self)]
     fn is_grounded(this: Gd<Self>) -> bool {
         let Some(agent) = Self::agent(&this) else { return false };
-        motion::is_on_floor_by_hand(agent).unwrap_or_else(|| with_world(|world| world.motion.is_grounded(agent)))
+        let brain = this.bind();
+        let is_manual = brain.mode() == Mode::Manual && brain.started().is_some();
+        match is_manual.then(|| object_of::<CharacterBody3D>(brain.body())).flatten() {
+            Some(body) => body.is_on_floor(),
+            None => view(|world| world.motion().is_grounded(agent)),
+        }
     }
 
     /// The velocity that it wants, after avoidance and acceleration, and with what is left of a `push`. It has no
@@ -123,8 +146,8 @@ impl AIBrain {
 }
 
 impl AIBrain {
-    fn with_motion<R: Default>(this: &Gd<Self>, work: impl FnOnce(&mut Motion, AgentId) -> R) -> R {
-        Self::agent(this).map(|agent| with_world(|world| work(&mut world.motion, agent))).unwrap_or_default()
+    fn with_motion<R: Default>(this: &Gd<Self>, work: impl FnOnce(&Motion, AgentId) -> R) -> R {
+        Self::agent(this).map(|agent| view(|world| work(world.motion(), agent))).unwrap_or_default()
     }
 
     /// The agent, and who is giving it an order. `None`, and reported, when it has no body to move.

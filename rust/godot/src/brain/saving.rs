@@ -1,12 +1,10 @@
 //! Saving and loading one brain.
 
-use std::cell::Cell;
-
 use godot::global::Error;
 use godot::prelude::*;
 
 use super::AIBrain;
-use crate::runtime::with_world;
+use crate::runtime::{Slot, threads, with_world};
 use crate::{report, save};
 
 #[godot_api(secondary)]
@@ -15,6 +13,9 @@ impl AIBrain {
     /// and `var_to_bytes`. It is empty, with an error, when called from one of its own tasks.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> VarDictionary {
+        if threads::refuses(this.upcast_ref(), "save_state") {
+            return VarDictionary::new();
+        }
         let Some(agent) = Self::agent(&this) else { return VarDictionary::new() };
         save::save_state(Some(agent), &report::node_name(this.upcast_ref()))
     }
@@ -24,15 +25,16 @@ impl AIBrain {
     /// gives an error, and changes nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, state: AnyDictionary) -> Error {
+        if threads::refuses(this.upcast_ref(), "load_state") {
+            return Error::ERR_UNAVAILABLE;
+        }
         let Some(agent) = Self::agent(&this) else { return Error::ERR_UNAVAILABLE };
         save::load_state(Some(agent), &report::node_name(this.upcast_ref()), &state)
     }
 }
 
-thread_local! {
-    /// The world's seed when an automatic name was last warned of. One warning for each run is enough.
-    static WARNED_FOR: Cell<Option<u64>> = const { Cell::new(None) };
-}
+/// The world's seed when an automatic name was last warned of. One warning for each run is enough.
+static WARNED_FOR: Slot<Option<u64>> = Slot::new();
 
 impl AIBrain {
     /// Warns a game that has asked for a repeatable run, if this brain's seed comes from a name that the engine made up.

@@ -9,6 +9,7 @@ use wits_core::decide::edit::spec::{Spec, Table};
 
 use super::AIBrain;
 use crate::report;
+use crate::runtime::threads;
 use crate::tasks::CATALOG;
 use crate::tree::BehaviorTreeResource;
 
@@ -21,6 +22,9 @@ impl AIBrain {
     #[func(gd_self)]
     fn export_spec(this: Gd<Self>, #[opt(default = "res://ENEMY-AI-SPEC.md")] path: GString
     ) -> Error {
+        if threads::refuses(this.upcast_ref(), "export_spec") {
+            return Error::ERR_UNAVAILABLE;
+        }
         let text = Self::spec(&this);
         let result = match FileAccess::open(&path, ModeFlags::WRITE) {
             Some(mut file) => {

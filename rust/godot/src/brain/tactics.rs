@@ -11,7 +11,7 @@ use super::AIBrain;
 use super::host::EngineHost;
 use crate::convert::{id_of, object_of};
 use crate::dimension::point_of;
-use crate::runtime::{self, with_world};
+use crate::runtime::{self, threads, view, with_world};
 use crate::tactics::{EngineScenery, WitsQuery, read_influence, vectors_of};
 use crate::{motion, report};
 
@@ -70,13 +70,16 @@ impl AIBrain {
     /// What it is doing with its cover, as `cover_changed` names it.
     #[func]
     fn get_cover_stance(&self) -> StringName {
-        self.agent.map_or(Stance::None, |agent| with_world(|world| world.tactics.stance(agent))).name().into()
+        self.agent.map_or(Stance::None, |agent| view(|world| world.stance(agent))).name().into()
     }
 
     /// A layer of the influence map at `position`: `&"threat"`, `&"allies"` or `&"searched"` as this agent's faction has
     /// them, or one of the game's own. A layer that nothing defines or stamps is 0 everywhere, and an error.
     #[func(gd_self)]
     fn get_influence(this: Gd<Self>, layer: StringName, position: Variant) -> f32 {
+        if threads::refuses(this.upcast_ref(), "get_influence") {
+            return 0.0;
+        }
         let Some(point) = point_of(&position) else {
             complain(&this, format!("get_influence cannot take {position}. Give it a finite position."));
             return 0.0;
@@ -94,6 +97,9 @@ impl AIBrain {
     /// `verdict`: `"passed"`, `"dropped"`, or `"outscored"` when it could not have won and so had no costly tests.
     #[func(gd_self)]
     fn get_last_query(this: Gd<Self>) -> VarDictionary {
+        if threads::refuses(this.upcast_ref(), "get_last_query") {
+            return VarDictionary::new();
+        }
         let agent = this.bind().agent;
         let report = agent.and_then(|agent| with_world(|world| world.tactics.report(agent).cloned()));
         let Some(report) = report else { return VarDictionary::new() };
@@ -121,6 +127,9 @@ impl AIBrain {
 
 /// It may free the brain.
 fn run(brain: &Gd<AIBrain>, method: &str, query: Option<Gd<WitsQuery>>, count: usize, visit: impl FnMut(Found)) {
+    if threads::refuses(brain.upcast_ref(), method) {
+        return;
+    }
     if query.is_none() {
         complain(brain, format!("{method} cannot take null. Give it a WitsQuery."));
     }
@@ -135,6 +144,9 @@ fn run(brain: &Gd<AIBrain>, method: &str, query: Option<Gd<WitsQuery>>, count: u
 
 /// The brain's agent, with its body's present place, if it can look at the level now. Else one error.
 fn surveyor(brain: &Gd<AIBrain>, method: &str) -> Option<AgentId> {
+    if threads::refuses(brain.upcast_ref(), method) {
+        return None;
+    }
     if !brain.is_inside_tree() {
         complain(brain, format!("{method} needs the brain in the scene tree. Add it first."));
     } else if !EngineScenery.can_cast() {

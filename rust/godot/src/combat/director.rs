@@ -5,7 +5,7 @@ use wits_core::combat::{self, Director};
 
 use super::saved::DIRECTORS;
 use crate::convert::id_of;
-use crate::runtime::with_world;
+use crate::runtime::{threads, with_world};
 use crate::{exits, report};
 
 const PRESSURES: RangeInclusive<f64> = -1.0..=1.0;
@@ -54,7 +54,8 @@ pub struct WitsDirector {
 impl INode for WitsDirector {
     fn physics_process(&mut self, delta: f64) {
         self.director.advance(delta);
-        with_world(|world| combat::set_pressure(world, self.director.stepped()));
+        let pressure = self.director.stepped();
+        threads::run_or_defer(move || with_world(|world| combat::set_pressure(world, pressure)));
     }
 
     fn enter_tree(&mut self) {

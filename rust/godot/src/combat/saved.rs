@@ -1,19 +1,15 @@
 //! The directors, as a saved game holds them.
 
-use std::cell::RefCell;
-
 use wits_core::combat;
 use wits_core::ids::NodeId;
 use wits_core::records::Director;
 
 use super::director::WitsDirector;
 use crate::convert::object_of;
-use crate::runtime::with_world;
+use crate::runtime::{Slot, with_world};
 
-thread_local! {
-    /// Those that are in the scene tree.
-    pub(super) static DIRECTORS: RefCell<Vec<NodeId>> = const { RefCell::new(Vec::new()) };
-}
+/// Those that are in the scene tree.
+pub(super) static DIRECTORS: Slot<Vec<NodeId>> = Slot::new();
 
 pub fn save_directors() -> Vec<Director> {
     let record = |&node: &NodeId| {

@@ -1,6 +1,5 @@
 //! The game's end of the debugger's connection. The editor's is `editor/debugger/sources/game.gd`.
 
-use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use godot::classes::{Engine, EngineDebugger};
@@ -11,13 +10,14 @@ use wits_core::ids::NodeId;
 use super::{listen, reload, show_all};
 use crate::brain::AIBrain;
 use crate::convert::object_of;
-use crate::runtime::with_world;
+use crate::runtime::{Slot, with_world};
 
 const PREFIX: &str = "wits";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Link {
     /// Until the game has an agent.
+    #[default]
     Untried,
     /// The game was not started by an editor.
     Absent,
@@ -25,11 +25,9 @@ enum Link {
     Halted,
 }
 
-thread_local! {
-    static LINK: Cell<Link> = const { Cell::new(Link::Untried) };
-    /// Godot delivers messages between any two lines of a script, so they wait here for the end of the frame.
-    static COMMANDS: RefCell<VecDeque<(String, VarArray)>> = const { RefCell::new(VecDeque::new()) };
-}
+static LINK: Slot<Link> = Slot::new();
+/// Godot delivers messages between any two lines of a script, so they wait here for the end of the frame.
+static COMMANDS: Slot<VecDeque<(String, VarArray)>> = Slot::new();
 
 pub fn poll() {
     match LINK.get() {
@@ -57,7 +55,6 @@ pub fn close() {
     if matches!(LINK.replace(Link::Absent), Link::Running | Link::Halted) {
         EngineDebugger::singleton().unregister_message_capture(PREFIX);
     }
-    COMMANDS.take();
 }
 
 fn receive(message: &[&Variant]) -> bool {

@@ -6,8 +6,6 @@ mod stage;
 #[cfg(feature = "editor-docs")]
 mod view;
 
-use std::cell::RefCell;
-
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{Engine, FileAccess};
 use godot::global::{Error, error_string};
@@ -16,10 +14,11 @@ use wits_core::debug::{Recording, file, wire};
 use wits_core::ids::{AgentId, NodeId, SpaceId};
 use wits_core::time::Time;
 
+pub use self::connection::close as shut_down;
 use crate::brain::AIBrain;
 use crate::convert::object_of;
-use crate::runtime::with_world;
-use crate::singleton::Wits;
+use crate::runtime::{Slot, threads, with_world};
+use crate::singleton::{self, Wits};
 use crate::{report, scheduler};
 
 /// Physics frames in a batch.
@@ -37,9 +36,7 @@ struct Listeners {
     last_frame: u64,
 }
 
-thread_local! {
-    static LISTENERS: RefCell<Listeners> = RefCell::default();
-}
+static LISTENERS: Slot<Listeners> = Slot::new();
 
 #[godot_api(secondary)]
 impl Wits {
@@ -47,6 +44,9 @@ impl Wits {
     /// records by itself: this is for tests, servers and exported games.
     #[func]
     fn start_recording(&self, #[opt(default = 120.0)] seconds: f64) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "start_recording", vslice![seconds]);
+        }
         if !(1.0..=LONGEST_SECONDS).contains(&seconds) {
             let message = format_args!("seconds cannot be {seconds}. Give it a number from 1 to {LONGEST_SECONDS}.");
             return report::error("Wits.start_recording", message);
@@ -57,6 +57,9 @@ impl Wits {
     /// Stops recording. What was recorded can still be saved.
     #[func]
     fn stop_recording(&self) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "stop_recording", &[]);
+        }
         listen(|listeners| listeners.game_records = false);
     }
 
@@ -64,6 +67,9 @@ impl Wits {
     /// `*.witsrec`.
     #[func]
     fn save_recording(&self, path: GString) -> Error {
+        if threads::refuses_for(singleton::SUBJECT, "save_recording") {
+            return Error::ERR_UNAVAILABLE;
+        }
         flush();
         let saved = LISTENERS.with_borrow(|listeners| listeners.recording.as_ref().map(|it| save(it, &path)));
         let none = || Err((Error::ERR_UNCONFIGURED, "nothing was recorded. Call Wits.start_recording() first.".into()));
@@ -148,9 +154,4 @@ fn flush() {
             recording.add(batch, encoded.len());
         }
     });
-}
-
-pub fn shut_down() {
-    connection::close();
-    LISTENERS.take();
 }

@@ -3,13 +3,13 @@
 //! A mesh keeps no record of its sources. So the level is baked again, into a copy and on the engine's threads, and
 //! the two are compared. That happens once for each state of the level.
 
-use std::cell::RefCell;
 use std::time::Instant;
 
 use godot::classes::navigation_mesh::ParsedGeometryType;
 use godot::classes::{NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
 
+use crate::runtime::{Slot, threads};
 use crate::scheduler;
 
 /// Reading a level takes at most one part in this many of the time, however often warnings are asked for.
@@ -25,14 +25,15 @@ struct Check {
     trusted_until: Instant,
 }
 
-thread_local! {
-    static CHECKS: RefCell<Vec<Check>> = const { RefCell::new(Vec::new()) };
-}
+static CHECKS: Slot<Vec<Check>> = Slot::new();
 
 /// False while that is not known yet. `on_news` is called when the answer may have changed.
 pub fn is_stale(region: &Gd<NavigationRegion3D>, mesh: &Gd<NavigationMesh>, on_news: &[Callable]) -> bool {
     // A running game is warned against reading meshes back from the graphics card.
     if !scheduler::is_editor() && mesh.get_parsed_geometry_type() != ParsedGeometryType::STATIC_COLLIDERS {
+        return false;
+    }
+    if !threads::is_main_thread() {
         return false;
     }
     let known = CHECKS.with_borrow_mut(|checks| {
@@ -91,8 +92,4 @@ fn differ(one: &Gd<NavigationMesh>, other: &Gd<NavigationMesh>) -> bool {
     let (ours, theirs) = (one.get_vertices(), other.get_vertices());
     ours.len() != theirs.len()
         || ours.as_slice().iter().zip(theirs.as_slice()).any(|(a, b)| a.distance_to(*b) > ROUNDING)
-}
-
-pub fn shut_down() {
-    CHECKS.take();
 }

@@ -19,8 +19,6 @@ mod stage;
 mod traffic;
 mod warnings;
 
-use std::cell::RefCell;
-
 use glam::Vec3;
 use godot::classes::{World2D, World3D};
 use godot::prelude::*;
@@ -40,7 +38,7 @@ use self::stage::Stage;
 pub use self::warnings::warnings;
 use crate::convert::{id_of, object_of};
 use crate::dimension::Twin;
-use crate::runtime::with_world;
+use crate::runtime::{Slot, with_world};
 use crate::{scheduler, signals};
 
 #[derive(Default)]
@@ -52,9 +50,7 @@ struct State {
     later: Vec<(AgentId, Action)>,
 }
 
-thread_local! {
-    static STATE: RefCell<State> = RefCell::default();
-}
+static STATE: Slot<State> = Slot::new();
 
 type EngineWorld = Twin<World3D, World2D>;
 
@@ -136,14 +132,6 @@ pub fn refresh(agent: AgentId) {
 /// Reads where a body is, and which mesh it walks on.
 pub fn refresh_place(agent: AgentId) {
     with_actor(agent, |stage, place, motion| stage.refresh_place(motion, place));
-}
-
-/// What the engine says of a character that the game moves itself. `None` for any other body.
-pub fn is_on_floor_by_hand(agent: AgentId) -> Option<bool> {
-    with_actor(agent, |stage, place, _| {
-        let actor = &stage.actors[place];
-        actor.body.is_on_floor().filter(|_| actor.is_manual)
-    })?
 }
 
 /// Reads where the bodies are.
@@ -232,9 +220,4 @@ pub fn close_space(space: SpaceId) {
     if let Some(stage) = STATE.with_borrow_mut(|state| state.stages.remove(space)) {
         with_world(|world| stage.atlases.iter().for_each(|atlas| world.motion.close_map(atlas.id)));
     }
-}
-
-pub fn shut_down() {
-    STATE.take();
-    bake::shut_down();
 }

@@ -3,8 +3,6 @@
 //! `intersect_ray` answers a hit with a new dictionary, which costs more than the ray. A `RayCast3D` does not, so the
 //! main 3D world has a hidden one. Other worlds, and a second caster at the same time, make do with the dictionary.
 
-use std::cell::RefCell;
-
 use glam::Vec3;
 use godot::classes::{
     CollisionObject2D, CollisionObject3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D,
@@ -15,13 +13,12 @@ use wits_core::ids::{NodeId, SpaceId};
 
 use crate::convert::{object_of, to_core, to_core_2d, to_godot, to_godot_2d};
 use crate::direct::RayNode;
+use crate::runtime::Slot;
 use crate::scheduler;
 
-thread_local! {
-    /// The casters that nobody is using.
-    #[allow(clippy::vec_box, reason = "they are moved in and out often")]
-    static SPARES: RefCell<Vec<Box<Caster>>> = const { RefCell::new(Vec::new()) };
-}
+/// The casters that nobody is using.
+#[allow(clippy::vec_box, reason = "they are moved in and out often")]
+static IDLE_CASTERS: Slot<Vec<Box<Caster>>> = Slot::new();
 
 enum Tool {
     Node(RayNode),
@@ -48,15 +45,11 @@ pub fn add_ray_node(space: SpaceId, parent: &mut Node) {
 }
 
 pub fn start_frame() {
-    SPARES.with_borrow_mut(|spares| spares.iter_mut().for_each(|spare| spare.is_checked = false));
+    IDLE_CASTERS.with_borrow_mut(|spares| spares.iter_mut().for_each(|spare| spare.is_checked = false));
 }
 
 pub fn close_space(space: SpaceId) {
-    SPARES.with_borrow_mut(|spares| spares.retain(|spare| spare.space != space));
-}
-
-pub fn shut_down() {
-    SPARES.take();
+    IDLE_CASTERS.with_borrow_mut(|spares| spares.retain(|spare| spare.space != space));
 }
 
 impl Caster {
@@ -76,7 +69,7 @@ impl Caster {
     /// `None` outside the physics tick, if physics has its own thread. Give it back with [`Self::put_back`].
     pub fn take(space: SpaceId) -> Option<Box<Self>> {
         let spare = |fits: &dyn Fn(&Self) -> bool| {
-            SPARES.with_borrow_mut(|spares| {
+            IDLE_CASTERS.with_borrow_mut(|spares| {
                 Some(spares.swap_remove(spares.iter().position(|spare| spare.space == space && fits(spare))?))
             })
         };
@@ -98,7 +91,7 @@ impl Caster {
     }
 
     pub fn put_back(self: Box<Self>) {
-        SPARES.with_borrow_mut(|spares| spares.push(self));
+        IDLE_CASTERS.with_borrow_mut(|spares| spares.push(self));
     }
 
     /// The collider that `body` is, if it is one of this space's kind.

@@ -19,8 +19,8 @@ use self::game::brain_of;
 pub use self::names::AUTOMATIC;
 use self::names::Names;
 use self::raw::Snapshot;
-use crate::runtime::{self, with_world};
-use crate::singleton::Wits;
+use crate::runtime::{self, threads, with_world};
+use crate::singleton::{self, Wits};
 use crate::{brain, report};
 
 /// Tells this run's snapshots from those of any other.
@@ -32,6 +32,9 @@ impl Wits {
     /// `var_to_bytes`. Agents and targets are named by their `id`s. It is empty, with an error, when called from a task.
     #[func(gd_self)]
     fn save_state(_this: Gd<Self>) -> VarDictionary {
+        if threads::refuses_for(singleton::SUBJECT, "save_state") {
+            return VarDictionary::new();
+        }
         save_state(None, "Wits.save_state")
     }
 
@@ -39,6 +42,9 @@ impl Wits {
     /// Trees may have been edited since. State that is damaged or of another game gives an error, and changes nothing.
     #[func(gd_self)]
     fn load_state(_this: Gd<Self>, state: AnyDictionary) -> Error {
+        if threads::refuses_for(singleton::SUBJECT, "load_state") {
+            return Error::ERR_UNAVAILABLE;
+        }
         load_state(None, "Wits.load_state", &state)
     }
 
@@ -46,6 +52,9 @@ impl Wits {
     /// run of the game, for the same nodes and trees.
     #[func(gd_self)]
     fn take_snapshot(_this: Gd<Self>) -> PackedByteArray {
+        if threads::refuses_for(singleton::SUBJECT, "take_snapshot") {
+            return PackedByteArray::new();
+        }
         if !is_between_thinks(None, "Wits.take_snapshot") {
             return PackedByteArray::new();
         }
@@ -58,6 +67,9 @@ impl Wits {
     /// Goes back to what `take_snapshot` gave, as `load_state` does. Put the bodies back first.
     #[func(gd_self)]
     fn restore_snapshot(_this: Gd<Self>, snapshot: PackedByteArray) -> Error {
+        if threads::refuses_for(singleton::SUBJECT, "restore_snapshot") {
+            return Error::ERR_UNAVAILABLE;
+        }
         let names = Names::for_snapshot();
         load(None, "Wits.restore_snapshot", &names, || {
             save::snapshot::read::<Snapshot>(snapshot.as_slice(), *PROCESS, names.clone())?.restore()

@@ -7,7 +7,7 @@ use wits_core::sense::Gait;
 use super::part::Part;
 use super::{HUGE, post_noise};
 use crate::report;
-use crate::runtime::with_world;
+use crate::runtime::{threads, with_world};
 use crate::spatial::SpatialNode;
 
 macro_rules! emitter {
@@ -80,6 +80,9 @@ macro_rules! emitter_class {
             /// Makes one noise here. Each sensor that it reaches hears it in its next turn.
             #[func]
             fn make_noise(&self) {
+                if !threads::is_main_thread() {
+                    return threads::defer_call(&self.to_gd(), "make_noise", &[]);
+                }
                 let node = self.node();
                 if let Some((part, here)) = self.part.zip(SpatialNode::of(&node)) {
                     post_noise(part.space, here.position(), self.radius, &self.kind, part.parent);
@@ -112,6 +115,9 @@ macro_rules! emitter_class {
             }
 
             fn changed(&self) {
+                if self.part.is_some() && threads::defers(self, |node| node.changed()) {
+                    return;
+                }
                 let Some(part) = self.part else { return };
                 let gait = Gait { source: part.parent, $($number: self.$number as f32,)* };
                 with_world(|world| world.senses.set_gait(part.space, part.id, self.auto_footsteps.then_some(gait)));

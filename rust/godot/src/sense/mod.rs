@@ -130,7 +130,3 @@ fn emit(sensor: Gd<Node>, name: &str, signal: Signal) {
 pub fn close_space(space: SpaceId) {
     with_world(|world| world.senses.close_space(space));
 }
-
-pub fn shut_down() {
-    part::shut_down();
-}

@@ -1,7 +1,5 @@
 //! The sensors, targets, emitters and zones that are in the scene tree, as core sees them.
 
-use std::cell::RefCell;
-
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 use slotmap::SlotMap;
@@ -12,7 +10,7 @@ use wits_core::world::World;
 
 use super::id_or_none;
 use crate::physics::Rays;
-use crate::runtime::with_world;
+use crate::runtime::{Slot, with_world};
 use crate::scheduler;
 use crate::spatial::SpatialNode;
 
@@ -22,9 +20,7 @@ struct Nodes {
     parent: SpatialNode,
 }
 
-thread_local! {
-    static PARTS: RefCell<SlotMap<PartId, Nodes>> = RefCell::default();
-}
+static PARTS: Slot<SlotMap<PartId, Nodes>> = Slot::new();
 
 /// A node's membership of a space, from when it enters the scene tree until it must [`Part::leave`].
 #[derive(Clone, Copy)]
@@ -82,8 +78,4 @@ pub fn with_scene<R>(space: SpaceId, work: impl FnOnce(&mut World, &mut EngineSc
 
 pub fn part_nodes() -> Vec<Gd<Node>> {
     PARTS.with_borrow(|parts| parts.values().map(|nodes| nodes.own.node()).collect())
-}
-
-pub fn shut_down() {
-    PARTS.take();
 }

@@ -10,6 +10,7 @@ use super::{HUGE, setup};
 use crate::convert::to_layers;
 use crate::dimension::Point;
 use crate::report;
+use crate::runtime::threads;
 
 /// One of core's defaults as it was written: 0.3, not 0.30000001.
 fn as_written(default: f32) -> f64 {
@@ -164,6 +165,9 @@ macro_rules! sensor {
             /// Tells it where `node` is now, and fills the meter. It learns nothing of where the node goes next.
             #[func(gd_self)]
             fn reveal(this: Gd<Self>, node: Option<Gd<Node>>) {
+                if !threads::is_main_thread() {
+                    return threads::defer_call(&this, "reveal", vslice![node]);
+                }
                 let link = this.bind().link;
                 link.reveal(this.upcast_ref(), node);
             }
@@ -172,6 +176,9 @@ macro_rules! sensor {
             /// `node` may be null. Trees read `sense` as `noise.kind` and `target.sense`.
             #[func(gd_self)]
             fn perceive(this: Gd<Self>, node: Option<Gd<Node>>, position: $vector, sense: StringName, awareness: f32) {
+                if !threads::is_main_thread() {
+                    return threads::defer_call(&this, "perceive", vslice![node, position, sense, awareness]);
+                }
                 let link = this.bind().link;
                 link.perceive(this.upcast_ref(), node, position.to_metres(), &sense, awareness);
             }
@@ -179,6 +186,9 @@ macro_rules! sensor {
             /// Drops all that it knows of `node`. A thing of interest can then be noticed again.
             #[func(gd_self)]
             fn forget(this: Gd<Self>, node: Option<Gd<Node>>) {
+                if !threads::is_main_thread() {
+                    return threads::defer_call(&this, "forget", vslice![node]);
+                }
                 let link = this.bind().link;
                 link.forget(node);
             }
@@ -246,6 +256,9 @@ macro_rules! sensor {
             }
 
             fn changed(&mut self) {
+                if self.link.is_in_world() && threads::defers(self, Self::changed) {
+                    return;
+                }
                 self.link.update(&self.node(), &self.properties());
                 self.base_mut().update_configuration_warnings();
             }

@@ -4,12 +4,12 @@ use glam::Vec3;
 use godot::prelude::*;
 use wits_core::ids::NodeId;
 use wits_core::random::derive_seed;
-use wits_core::sense::{Contact, Knowledge, Level, SensorSetup, Tuning};
+use wits_core::sense::{Contact, Level, SensorSetup, Tuning};
 
 use super::part::{Part, with_scene};
 use super::{id_or_none, name_of};
 use crate::convert::{id_of, object_of};
-use crate::runtime::{emit_signals_if_idle, with_world};
+use crate::runtime::{emit_signals_if_idle, view, with_world};
 use crate::{report, spatial};
 
 /// A sensor's properties.
@@ -38,6 +38,10 @@ impl SensorLink {
         link
     }
 
+    pub fn is_in_world(self) -> bool {
+        self.part.is_some()
+    }
+
     pub fn update(self, sensor: &Gd<Node>, properties: &Properties) {
         if let Some(part) = self.part {
             let setup = self.setup(part, sensor, properties);
@@ -61,30 +65,28 @@ impl SensorLink {
 
     pub fn contact(self, node: Option<Gd<Node>>) -> Option<Contact> {
         let (part, node) = (self.part?, id_of(&node?));
-        match with_world(|world| world.senses.knowledge(part.id, node)) {
-            Knowledge::Known(contact) => Some(contact),
-            Knowledge::Unknown | Knowledge::NotPerceivable => None,
-        }
+        view(|world| world.contacts(part.id).find(|contact| contact.node == node))
     }
 
     pub fn awareness(self, node: Option<Gd<Node>>) -> (f32, Level) {
         let node = node.as_ref().map(id_of);
-        self.part.map_or_else(Default::default, |part| with_world(|world| world.senses.awareness_of(part.id, node)))
+        self.part.map_or_else(Default::default, |part| view(|world| world.awareness(part.id, node)))
     }
 
     pub fn known_targets(self) -> Array<Gd<Node>> {
         let Some(part) = self.part else { return Array::new() };
-        with_world(|world| world.senses.contacts_of(part.id).filter_map(|contact| object_of(contact.node)).collect())
+        view(|world| world.contacts(part.id).filter_map(|contact| object_of(contact.node)).collect())
     }
 
     pub fn target(self) -> Option<Gd<Node>> {
-        object_of(with_world(|world| world.senses.target_of(self.part?.id))?.node)
+        let part = self.part?;
+        object_of(view(|world| world.target(part.id))?)
     }
 
     /// The record of `node`, with vectors in the sensor's own type. Empty when there is none.
     pub fn record(self, node: Option<Gd<Node>>, vector: impl Fn(Vec3) -> Variant) -> VarDictionary {
         let Some(contact) = self.contact(node) else { return VarDictionary::new() };
-        let sense = with_world(|world| StringName::from(world.senses.names.text(contact.sense).as_str()));
+        let sense = view(|world| StringName::from(world.text_of(contact.sense)));
         vdict! {
             "position" => &vector(contact.position),
             "velocity" => &vector(contact.velocity),

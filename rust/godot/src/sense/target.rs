@@ -8,7 +8,7 @@ use super::part::Part;
 use super::{HUGE, name_of, setup};
 use crate::convert::id_of;
 use crate::dimension::Point;
-use crate::runtime::with_world;
+use crate::runtime::{threads, with_world};
 use crate::{report, spatial};
 
 macro_rules! target {
@@ -153,6 +153,9 @@ macro_rules! target {
             }
 
             fn changed(&mut self) {
+                if self.part.is_some() && threads::defers(self, Self::changed) {
+                    return;
+                }
                 self.base_mut().update_configuration_warnings();
                 let Some(part) = self.part else { return };
                 if !self.enabled || spatial::is_disabled(&self.node()) {

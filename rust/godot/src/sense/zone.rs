@@ -7,7 +7,7 @@ use wits_core::sense::{Effect, Shape, Zone};
 use super::part::Part;
 use crate::dimension::Point;
 use crate::report;
-use crate::runtime::with_world;
+use crate::runtime::{threads, with_world};
 
 const SHAPES: [Shape; 2] = [Shape::Box, Shape::Ellipsoid];
 
@@ -116,6 +116,9 @@ macro_rules! zone {
 
         impl $class {
             fn changed(&self) {
+                if self.part.is_some() && threads::defers(self, |node| node.changed()) {
+                    return;
+                }
                 let Some(part) = self.part else { return };
                 let effect = if self.smoke { Effect::Smoke } else { Effect::Light(self.light as f32) };
                 let zone = Zone { shape: SHAPES[self.shape as usize], size: self.size.to_size(), effect };

@@ -9,7 +9,7 @@ use wits_core::squad::{self, Formation, Role, Settings, SquadId, State, Tactic};
 use crate::brain::AIBrain;
 use crate::convert::{id_of, object_of, to_core, to_core_2d};
 use crate::report;
-use crate::runtime::with_world;
+use crate::runtime::{threads, view, with_world};
 
 const SHARE: RangeInclusive<f64> = 0.0..=1.0;
 const METRES: RangeInclusive<f64> = 0.1..=1000.0;
@@ -112,6 +112,9 @@ impl WitsSquad {
     /// Adds an agent that is not under the squad, and takes it out of any other. `member` is a body or its `AIBrain`.
     #[func]
     fn add_member(&mut self, member: Option<Gd<Node>>) {
+        if self.id.is_some() && !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "add_member", vslice![member]);
+        }
         let Some(brain) = self.brain_of("add_member", member) else { return };
         self.invited.retain(|&other| other != id_of(&brain) && object_of::<AIBrain>(other).is_some());
         self.invited.push(id_of(&brain));
@@ -121,6 +124,9 @@ impl WitsSquad {
     /// Lets a member go on alone, at no cost to morale.
     #[func]
     fn remove_member(&mut self, member: Option<Gd<Node>>) {
+        if self.id.is_some() && !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "remove_member", vslice![member]);
+        }
         let Some(brain) = self.brain_of("remove_member", member) else { return };
         self.invited.retain(|&other| other != id_of(&brain));
         self.agent_of(&brain).inspect(|&agent| self.dismiss(agent));
@@ -168,14 +174,14 @@ impl WitsSquad {
             return report::error(report::node_name(&self.base()), problem);
         };
         if report::accepts(&self.base(), "move_to's speed", speed, 0.0..=FASTEST.into()) {
-            self.write(|state| state.set_destination(Some((place, speed as f32))));
+            self.write(move |state| state.set_destination(Some((place, speed as f32))));
         }
     }
 
     /// Ends a `move_to`. The leader goes back to its own tree, such as its patrol, and the others follow.
     #[func]
     fn stop(&mut self) {
-        self.write(|state| state.set_destination(None));
+        self.write(move |state| state.set_destination(None));
     }
 
     #[func]
@@ -248,7 +254,7 @@ impl WitsSquad {
     #[func]
     fn set_morale(&mut self, morale: f64) {
         if report::accepts(&self.base(), "morale", morale, SHARE) {
-            self.write(|state| state.set_morale(morale as f32));
+            self.write(move |state| state.set_morale(morale as f32));
         }
     }
 }
@@ -271,8 +277,11 @@ impl WitsSquad {
 
     fn disband(&mut self) {
         let Some(id) = self.id else { return };
-        self.read(|state| state.agents().collect::<Vec<_>>()).into_iter().for_each(|agent| self.dismiss(agent));
-        with_world(|world| squad::disband(world, id));
+        let (members, group) = (self.read(|state| state.agents().collect::<Vec<_>>()), self.group.clone());
+        threads::run_or_defer(move || {
+            members.into_iter().for_each(|agent| dismiss(agent, &group));
+            with_world(|world| squad::disband(world, id));
+        });
     }
 
     pub(super) fn has_invited(&self, brain: NodeId) -> bool {
@@ -295,12 +304,7 @@ impl WitsSquad {
     }
 
     pub(super) fn dismiss(&self, agent: AgentId) {
-        with_world(|world| {
-            squad::leave(world, agent);
-            if world.brains.agents.get(agent).is_some_and(|it| it.group() == Some(&self.group)) {
-                world.brains.set_group(agent, "");
-            }
-        });
+        dismiss(agent, &self.group);
     }
 
     fn brain_of(&self, method: &str, member: Option<Gd<Node>>) -> Option<Gd<AIBrain>> {
@@ -317,20 +321,17 @@ impl WitsSquad {
     /// The brain's agent, if it is a member.
     fn agent_of(&self, brain: &Gd<AIBrain>) -> Option<AgentId> {
         let id = self.id?;
-        with_world(|world| {
-            let is_its = |&agent: &AgentId| world.brains.agents.get(agent).is_some_and(|it| it.brain == id_of(brain));
-            world.squads.get(id)?.state.agents().find(is_its)
-        })
+        view(|world| world.squad(id)?.agents().find(|&agent| world.brain_of(agent) == Some(id_of(brain))))
     }
 
     fn read<R>(&self, read: impl FnOnce(&State) -> R) -> R {
         let Some(id) = self.id else { return read(&self.early) };
-        with_world(|world| read(world.squads.get(id).map_or(&self.early, |squad| &squad.state)))
+        view(|world| read(world.squad(id).unwrap_or(&self.early)))
     }
 
-    fn write(&mut self, write: impl FnOnce(&mut State)) {
+    fn write(&mut self, write: impl FnOnce(&mut State) + Send + 'static) {
         let Some(id) = self.id else { return write(&mut self.early) };
-        with_world(|world| write(world.squads.get_mut(id).map_or(&mut self.early, |squad| &mut squad.state)));
+        threads::run_or_defer(move || with_world(|world| _ = world.squads.get_mut(id).map(|it| write(&mut it.state))));
     }
 
     fn tune(&mut self, property: &str, value: f64, range: RangeInclusive<f64>, set: impl FnOnce(&mut Settings)) {
@@ -342,11 +343,23 @@ impl WitsSquad {
 
     fn pass_settings(&self) {
         let Some(id) = self.id else { return };
-        with_world(|world| world.squads.get_mut(id).into_iter().for_each(|it| it.settings = self.settings.clone()));
+        let settings = self.settings.clone();
+        threads::run_or_defer(move || {
+            with_world(|world| _ = world.squads.get_mut(id).map(|it| it.settings = settings))
+        });
     }
 }
 
 /// `None` while the member is outside the scene tree.
 fn present_body(agent: AgentId) -> Option<Gd<Node>> {
-    object_of(with_world(|world| world.brains.agents.get(agent).filter(|it| it.space.is_some()).map(|it| it.body))?)
+    object_of(view(|world| world.present_body_of(agent))?)
+}
+
+fn dismiss(agent: AgentId, group: &str) {
+    with_world(|world| {
+        squad::leave(world, agent);
+        if world.brains.agents.get(agent).is_some_and(|it| it.group().is_some_and(|own| own == group)) {
+            world.brains.set_group(agent, "");
+        }
+    });
 }

@@ -6,7 +6,7 @@ use wits_core::ids::SpaceId;
 use wits_core::tactics::influence::{DEFAULT_HALF_LIFE, MOST_RADIUS, STRONGEST, Stamp};
 
 use crate::dimension::point_of;
-use crate::runtime::with_world;
+use crate::runtime::{threads, with_world};
 use crate::values::Entries;
 use crate::{report, scheduler};
 
@@ -64,6 +64,9 @@ impl WitsInfluenceLayer {
     /// budget, so trees see it a frame or more later.
     #[func]
     fn stamp(&self, position: Variant, #[opt(default = 5.0)] radius: f64, #[opt(default = 1.0)] strength: f64) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "stamp", vslice![position, radius, strength]);
+        }
         if let Some((space, name, position)) = self.address("stamp", &position)
             && report::accepts(&self.base(), "stamp's radius", radius, 0.0..=MOST_RADIUS.into())
             && report::accepts(&self.base(), "stamp's strength", strength, -STRONGEST..=STRONGEST)
@@ -77,6 +80,9 @@ impl WitsInfluenceLayer {
     /// a `sum` means.
     #[func]
     fn get_value(&self, position: Variant, #[opt(default = "enemy")] faction: StringName) -> f32 {
+        if threads::refuses(&self.base(), "get_value") {
+            return 0.0;
+        }
         let Some((space, name, point)) = self.address("get_value", &position) else { return 0.0 };
         let faction = with_world(|world| world.senses.names.intern(&faction.to_string()));
         super::read_influence(&self.base(), space, name, faction, point)
@@ -85,7 +91,7 @@ impl WitsInfluenceLayer {
     /// Removes all its stamps.
     #[func]
     fn clear(&mut self) {
-        if self.defined.is_some() {
+        if self.defined.is_some() && !threads::defers(self, Self::clear) {
             self.stop();
             self.start();
         }
@@ -127,6 +133,9 @@ impl WitsInfluenceLayer {
 
     fn define(&self) {
         let Some((space, name)) = &self.defined else { return };
+        if threads::defers(self, |layer| layer.define()) {
+            return;
+        }
         let part = |(layer, given): (Variant, Variant)| {
             let weight = given.try_to_relaxed::<f64>().ok().filter(|weight| weight.abs() <= STRONGEST);
             if weight.is_none() {

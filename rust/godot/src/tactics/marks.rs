@@ -10,7 +10,7 @@ use wits_core::tactics::{Mark, Place};
 use super::forward_of;
 use crate::convert::{id_of, object_of};
 use crate::dimension::Point;
-use crate::runtime::with_world;
+use crate::runtime::{threads, view, with_world};
 use crate::spatial::SpatialNode;
 use crate::{report, scheduler};
 
@@ -70,7 +70,7 @@ macro_rules! marking {
 
         impl $class {
             fn changed(&self) {
-                if self.space.is_some() {
+                if self.space.is_some() && !threads::defers(self, |node| node.changed()) {
                     let node = SpatialNode::of(&self.to_gd().upcast()).filter(|node| is_place(node.position()));
                     tell(self.space, id_of(&self.to_gd()), node.and_then(|node| self.mark(&node)));
                 }
@@ -207,9 +207,7 @@ macro_rules! place {
                 #[func]
                 fn get_user(&self) -> Option<Gd<Node>> {
                     let (space, node) = (self.space?, id_of(&self.to_gd()));
-                    object_of(with_world(|world| {
-                        Some(world.brains.agents.get(world.tactics.claims.user(space, node)?)?.body)
-                    })?)
+                    object_of(view(|world| world.user_of(space, node))?)
                 }
 
                 #[func]

@@ -10,6 +10,7 @@ use wits_core::decide::value::{Map, Value};
 use wits_core::tactics::query::{FORMAT_VERSION, Scripted};
 
 use crate::report;
+use crate::runtime::threads::MainThreadOnly;
 use crate::tree::{Resources, Revision, Sources};
 use crate::values::{ListOf, to_value};
 
@@ -116,7 +117,7 @@ fields! {
         #[var(rename = _format_version, get = _get_format_version, set = _set_format_version, usage_flags = [STORAGE, INTERNAL])]
         format_version: i64,
         /// One for each tree whose brains have run it from a script.
-        compiled: RefCell<Vec<Compiled>>,
+        compiled: RefCell<Vec<MainThreadOnly<Compiled>>>,
     }
     {
         #[func]
@@ -273,11 +274,11 @@ impl WitsQuery {
         let (label, mut resources) = (query.label(), Resources::default());
         let made = Scripted::compile(to_value(&this.to_variant()), label.clone(), tree.map(|it| &**it), &mut resources);
         let result = made.map(Rc::new);
-        compiled.push(Compiled {
+        compiled.push(MainThreadOnly::new(Compiled {
             tree: tree.map(Rc::downgrade),
             sources: resources.sources,
             query: result.clone().ok(),
-        });
+        }));
         result.map_err(|problems| report::error(label, problems.join("\n"))).ok()
     }
 

@@ -1,7 +1,5 @@
 //! Custom tasks: scripts that extend `WitsTask`.
 
-use std::cell::Cell;
-
 use godot::classes::Script;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
@@ -10,6 +8,7 @@ use wits_core::decide::prelude::*;
 use wits_core::ids::{AgentId, NodeId};
 
 use super::exports::Wanted;
+use crate::runtime::{Slot, threads};
 use crate::tree::{self, WitsTask};
 use crate::{brain, values};
 
@@ -45,13 +44,11 @@ const UNREPEATABLE: [(&[&str], &str, &str); 2] = [
     ),
 ];
 
-thread_local! {
-    static RUNNING: Cell<Option<(AgentId, TaskId)>> = const { Cell::new(None) };
-}
+static RUNNING: Slot<Option<(AgentId, TaskId)>> = Slot::new();
 
 /// The custom task of `agent` whose code is running now. It owns whatever that code takes through the brain.
 pub fn running_script(agent: AgentId) -> Option<TaskId> {
-    RUNNING.get().filter(|running| running.0 == agent).map(|running| running.1)
+    threads::is_main_thread().then(|| RUNNING.get())?.filter(|running| running.0 == agent).map(|running| running.1)
 }
 
 /// What an agent's copy is made from.

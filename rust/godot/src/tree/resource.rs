@@ -9,6 +9,7 @@ use wits_core::decide::finding::{Finding, Severity};
 
 use super::library::{Resources, Sources};
 use super::{Revision, WitsTask, text};
+use crate::runtime::threads::MainThreadOnly;
 use crate::tasks::CATALOG;
 use crate::values::Entries;
 use crate::{report, scheduler};
@@ -48,9 +49,9 @@ pub struct BehaviorTreeResource {
 
 #[derive(Default)]
 struct Compiled {
-    program: Weak<Program>,
+    program: Option<MainThreadOnly<Weak<Program>>>,
     /// Only a program that runs is kept for later: one with a cycle holds its own resource.
-    _kept: Option<Rc<Program>>,
+    _kept: Option<MainThreadOnly<Rc<Program>>>,
     sources: Sources,
     reported: Vec<Finding>,
 }
@@ -148,8 +149,8 @@ impl BehaviorTreeResource {
         Self::report(this, &program);
         let (program, tree) = (Rc::new(program), this.bind());
         let mut compiled = tree.compiled.borrow_mut();
-        compiled.program = Rc::downgrade(&program);
-        (compiled._kept, compiled.sources) = (program.runs.then(|| program.clone()), sources);
+        compiled.program = Some(MainThreadOnly::new(Rc::downgrade(&program)));
+        (compiled._kept, compiled.sources) = (program.runs.then(|| MainThreadOnly::new(program.clone())), sources);
         program
     }
 
@@ -198,6 +199,6 @@ impl BehaviorTreeResource {
 
 impl Compiled {
     fn current(&self) -> Option<Rc<Program>> {
-        self.program.upgrade().filter(|_| self.sources.are_unchanged())
+        self.program.as_ref()?.upgrade().filter(|_| self.sources.are_unchanged())
     }
 }

@@ -82,14 +82,19 @@ impl Program {
 impl Brains {
     /// A value as a game reads it. It is `None` while there is no tree to give a default.
     pub fn value(&self, id: AgentId, name: &str) -> Result<Option<Value>, String> {
+        self.value_ref(id, name).map(Option::<&Value>::cloned)
+    }
+
+    /// As [`Self::value`]. It touches no count of references, so any thread that has the world to itself may call it.
+    pub fn value_ref(&self, id: AgentId, name: &str) -> Result<Option<&Value>, String> {
         let Some(agent) = self.agents.get(id) else { return Ok(None) };
         if let Some(early) = agent.board.early.iter().find(|entry| entry.0 == name) {
-            return Ok(Some(early.1.clone()));
+            return Ok(Some(&early.1));
         }
         let present = agent.program.as_ref().map(|program| program.public_key(name)).transpose();
         match (&agent.requests.program, present) {
-            (Some(Some(next)), Err(_) | Ok(None)) => Ok(Some(next[next.public_key(name)?].default.clone())),
-            (_, present) => Ok(present?.map(|key| agent.board.values[key.0 as usize].clone())),
+            (Some(Some(next)), Err(_) | Ok(None)) => Ok(Some(&next[next.public_key(name)?].default)),
+            (_, present) => Ok(present?.map(|key| &agent.board.values[key.0 as usize])),
         }
     }
 

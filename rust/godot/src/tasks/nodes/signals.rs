@@ -6,7 +6,7 @@ use wits_core::decide::prelude::*;
 use wits_core::time::Time;
 
 use super::{ARGS, NODE, OF, Subject, arguments};
-use crate::runtime::with_world;
+use crate::runtime::{threads, with_world};
 use crate::values;
 
 const SIGNAL: Param = Param::text("signal", "The signal's name.").required();
@@ -90,7 +90,7 @@ impl Wait {
         let (mut source, agent) = (self.signal.source(cx)?, cx.agent);
         let heard = Rc::new(RefCell::new(None));
         let (note, body) = (heard.clone(), cx.me().body);
-        let callable = Callable::from_fn("wait_signal", move |arguments| {
+        let callable = threads::main_thread_callable("wait_signal", move |arguments| {
             note.borrow_mut()
                 .get_or_insert_with(|| arguments.first().map_or(Value::Null, |it| values::to_value_for(body, it)));
             with_world(|world| world.brains.wake_in(agent, Time::ZERO));

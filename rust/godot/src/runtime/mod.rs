@@ -1,0 +1,210 @@
+//! The owner of all of Wits' state: core's [`World`], the engine's side of it, and the calls that wait for the main
+//! thread.
+//!
+//! A script may call back into Wits from any signal, task or property. So no borrow may be held while one runs:
+//! [`with_world`] is for work that runs no script, and [`drive`] with [`lend`] for work that must stop for one.
+//!
+//! Those three and every [`Slot`] are for the main thread, and panic on any other. Other threads read through [`view`]
+//! and write through [`threads`]. Nodes keep their own properties until they enter the scene tree, so scenes can be
+//! loaded and instantiated on any thread.
+
+mod slot;
+pub mod threads;
+mod view;
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
+
+use wits_core::world::World;
+
+pub use self::slot::Slot;
+use self::threads::{MainThreadOnly, is_main_thread};
+pub use self::view::View;
+use crate::{brain, motion, sense};
+
+/// Handlers that answer each signal with another would never let a frame end. The rest waits for the next.
+const MOST_SIGNALS_AT_ONCE: usize = 200_000;
+
+static RUNTIME: Runtime = Runtime {
+    shared: LazyLock::new(Mutex::default),
+    world_returned: Condvar::new(),
+    deferred: Mutex::new(VecDeque::new()),
+    main: LazyLock::new(|| MainThreadOnly::new(MainState::default())),
+};
+
+struct Runtime {
+    shared: LazyLock<Mutex<SharedState>>,
+    world_returned: Condvar,
+    /// What other threads have left for the main one, the oldest first.
+    deferred: Mutex<VecDeque<Box<dyn FnOnce() + Send>>>,
+    main: LazyLock<MainThreadOnly<MainState>>,
+}
+
+/// What every thread reaches, under one lock.
+#[derive(Default)]
+struct SharedState {
+    /// The world, or an empty placeholder while [`drive`] has it.
+    world: Box<World>,
+    /// How many calls of [`drive`] have taken `world` and not lent it back.
+    times_taken: u32,
+    /// How many threads wait for that to be 0.
+    waiting: u32,
+}
+
+// SAFETY: a `World` is not `Send` because of its `Rc`s and the engine's objects in its tasks. Other threads reach it only
+// as a `View`, under the lock, and a `View` neither clones nor drops an `Rc` nor calls a task.
+unsafe impl Send for SharedState {}
+
+/// What only the main thread reaches.
+#[derive(Default)]
+struct MainState {
+    /// The value of each [`Slot`] that is in use.
+    slots: RefCell<Vec<Option<Rc<dyn Any>>>>,
+    #[allow(clippy::vec_box, reason = "`drive` swaps the boxes, not the large worlds in them")]
+    placeholders: RefCell<Vec<Box<World>>>,
+    /// Borrowed while this thread holds the lock, so that taking it twice is a panic and not a deadlock.
+    lock_in_use: RefCell<()>,
+    /// How many calls of [`drive`] and [`emit_signals`] are under way.
+    depth: Cell<u32>,
+}
+
+#[inline]
+fn main_state() -> &'static MainState {
+    threads::assert_main_thread();
+    &RUNTIME.main
+}
+
+/// A panic is reported by the engine, and the game goes on, so a poisoned lock is taken as it is.
+#[inline]
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[inline]
+fn with_shared<R>(work: impl FnOnce(&mut SharedState) -> R) -> R {
+    let _in_use = main_state().lock_in_use.borrow_mut();
+    work(&mut lock(&RUNTIME.shared))
+}
+
+impl SharedState {
+    fn note_return(&mut self) {
+        self.times_taken -= 1;
+        // Notifying costs a system call even when nobody waits.
+        if self.waiting > 0 {
+            RUNTIME.world_returned.notify_all();
+        }
+    }
+}
+
+/// Runs `work` on the world. It must run no script and emit no signal.
+pub fn with_world<R>(work: impl FnOnce(&mut World) -> R) -> R {
+    with_shared(|shared| work(&mut shared.world))
+}
+
+/// Runs `work` on the part of the world that any thread may use. It must run no script and emit no signal.
+///
+/// Another thread waits here while the main one thinks.
+pub fn view<R>(work: impl FnOnce(&mut View) -> R) -> R {
+    if is_main_thread() {
+        return with_world(|world| work(&mut View::of(world)));
+    }
+    let mut shared = lock(&RUNTIME.shared);
+    shared.waiting += 1;
+    let returned = RUNTIME.world_returned.wait_while(shared, |shared| shared.times_taken > 0);
+    shared = returned.unwrap_or_else(PoisonError::into_inner);
+    shared.waiting -= 1;
+    work(&mut View::of(&mut shared.world))
+}
+
+/// Runs `work` on the world, which it may [`lend`] to scripts.
+pub fn drive<R>(work: impl FnOnce(&mut World) -> R) -> R {
+    /// Puts the world back, even after a panic.
+    struct Taken(Option<Box<World>>);
+
+    impl Drop for Taken {
+        fn drop(&mut self) {
+            let Some(world) = self.0.take() else { return };
+            let placeholder = with_shared(|shared| {
+                shared.note_return();
+                std::mem::replace(&mut shared.world, world)
+            });
+            main_state().placeholders.borrow_mut().push(placeholder);
+        }
+    }
+
+    let _nested = Nested::enter();
+    let placeholder = main_state().placeholders.borrow_mut().pop().unwrap_or_default();
+    let mut taken = Taken(None);
+    work(taken.0.insert(with_shared(|shared| {
+        shared.times_taken += 1;
+        std::mem::replace(&mut shared.world, placeholder)
+    })))
+}
+
+/// From within [`drive`]: makes the world available again while `script` runs.
+pub fn lend<R>(world: &mut World, script: impl FnOnce() -> R) -> R {
+    /// Takes the world back, even after a panic.
+    struct Lent<'a>(&'a mut World);
+
+    impl Drop for Lent<'_> {
+        fn drop(&mut self) {
+            with_shared(|shared| {
+                shared.times_taken += 1;
+                std::mem::swap(&mut *shared.world, self.0);
+            });
+        }
+    }
+
+    with_shared(|shared| {
+        shared.note_return();
+        std::mem::swap(&mut *shared.world, world);
+    });
+    let _lent = Lent(world);
+    script()
+}
+
+/// Emits every queued signal. The caller must hold no `bind` on any node.
+pub fn emit_signals() {
+    let _nested = Nested::enter();
+    for _ in 0..MOST_SIGNALS_AT_ONCE {
+        if !(sense::emit_next() || brain::emit_next() || motion::emit_next()) {
+            break;
+        }
+    }
+}
+
+/// For methods that games call: emits what they queued, unless a frame or a think further up will.
+pub fn emit_signals_if_idle() {
+    if main_state().depth.get() == 0 {
+        emit_signals();
+    }
+}
+
+/// Drops all state, since the engine's objects in it must go while the engine still runs.
+pub fn shut_down() {
+    let deferred = std::mem::take(&mut *lock(&RUNTIME.deferred));
+    drop(deferred);
+    drop(main_state().slots.take());
+    drop(with_world(std::mem::take));
+    drop(main_state().placeholders.take());
+    // Dropping the world can put something into a slot again.
+    drop(main_state().slots.take());
+}
+
+struct Nested;
+
+impl Nested {
+    fn enter() -> Self {
+        main_state().depth.update(|depth| depth + 1);
+        Self
+    }
+}
+
+impl Drop for Nested {
+    fn drop(&mut self) {
+        main_state().depth.update(|depth| depth - 1);
+    }
+}
