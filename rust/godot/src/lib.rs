@@ -7,7 +7,8 @@ use godot::prelude::*;
 
 #[cfg(feature = "count-allocations")]
 mod allocations;
-mod animate;
+mod animation;
+mod animators;
 mod brain;
 mod combat;
 mod convert;
@@ -17,6 +18,8 @@ mod direct;
 #[cfg(feature = "editor-docs")]
 mod editor;
 mod exits;
+mod engine;
+mod events;
 mod grid;
 mod motion;
 mod physics;
@@ -28,6 +31,7 @@ mod sense;
 mod settings;
 mod signals;
 mod singleton;
+mod spaces;
 mod spatial;
 mod squad;
 mod tactics;
@@ -43,9 +47,10 @@ unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             runtime::threads::claim_main_thread();
+            spaces::set_scheduler_factory(scheduler::add);
             singleton::register();
         } else if stage == InitStage::MainLoop {
-            scheduler::open_main_spaces();
+            spaces::open_main_spaces();
         }
     }
 

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use godot::global::{push_error, push_warning};
 use godot::prelude::*;
 
-use crate::scheduler::is_editor;
+use crate::engine::is_editor;
 
 /// `message` gives the cause and the fix.
 pub fn error(subject: impl Display, message: impl Display) {

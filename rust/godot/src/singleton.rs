@@ -1,3 +1,5 @@
+//! The `Wits` singleton. Saves and the debugger add their methods to it in their own modules.
+
 use godot::classes::Engine;
 use godot::prelude::*;
 

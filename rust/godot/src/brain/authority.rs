@@ -10,7 +10,8 @@ use wits_core::ids::NodeId;
 
 use super::{AIBrain, lifecycle};
 use crate::convert::{id_of, object_of};
-use crate::runtime::{self, Slot, threads, with_world};
+use crate::events;
+use crate::runtime::{Slot, threads, with_world};
 
 /// The engine tells nobody when authority moves, so the brains are asked in turn, one in each frame.
 static TO_ASK: Slot<VecDeque<NodeId>> = Slot::new();
@@ -41,7 +42,7 @@ impl AIBrain {
             this.bind().follow_pace();
             if is_remote {
                 lifecycle::change(agent, Change::Abort);
-                runtime::emit_signals_if_idle();
+                events::emit_signals_if_idle();
             }
         }
     }

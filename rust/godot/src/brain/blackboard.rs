@@ -21,7 +21,7 @@ use crate::dimension::Dimension;
 use crate::runtime::{self, threads, view, with_world};
 use crate::tasks::running_script;
 use crate::tree::{BehaviorTreeResource, inspector};
-use crate::{report, scheduler, values};
+use crate::{engine, events, report, values};
 
 /// Each key is also a property, so that the inspector, a scene and an animation can set it.
 const KEY_PREFIX: &str = "blackboard/";
@@ -93,7 +93,7 @@ impl AIBrain {
                 Err(problem) => EngineHost::default().report(world.brains.agents[agent].brain, &problem),
             }
         });
-        runtime::emit_signals_if_idle();
+        events::emit_signals_if_idle();
     }
 
     fn deferred_values(&self) -> MutexGuard<'_, VecDeque<(StringName, Variant)>> {
@@ -141,7 +141,7 @@ impl AIBrain {
     }
 
     fn set_override(&mut self, key: String, value: Variant) {
-        let is_reverted = scheduler::is_editor() && value == self.default_of(&key).unwrap_or_default();
+        let is_reverted = engine::is_editor() && value == self.default_of(&key).unwrap_or_default();
         self.overrides.retain(|entry| entry.0 != key);
         self.overrides.extend((!is_reverted).then_some((key, value)));
     }

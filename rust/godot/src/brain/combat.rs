@@ -13,8 +13,8 @@ use wits_core::time::Time;
 use super::AIBrain;
 use crate::combat::{WitsProfile, follow_edits, voice};
 use crate::dimension::Dimension;
-use crate::runtime::{self, threads, view, with_world};
-use crate::{report, tasks};
+use crate::runtime::{threads, view, with_world};
+use crate::{events, report, tasks};
 
 /// Seconds.
 const LONGEST: f64 = 1e9;
@@ -75,7 +75,7 @@ impl AIBrain {
         let (line, [duration, cooldown]) = (line.to_string(), [Bark::USUAL_DURATION, cooldown].map(Time::from_seconds));
         let bark = Bark { topic: Topic::of(&line), line: Rc::new(line), priority, duration, cooldown };
         let spoke = with_world(|world| combat::bark(world, agent, &bark));
-        runtime::emit_signals_if_idle();
+        events::emit_signals_if_idle();
         spoke
     }
 

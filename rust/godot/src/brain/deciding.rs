@@ -12,7 +12,7 @@ use super::{AIBrain, body_of, frame};
 use crate::convert::object_of;
 use crate::runtime::{self, threads, view, with_world};
 use crate::values::Optional;
-use crate::{motion, report, sense, values};
+use crate::{events, motion, report, sense, values};
 
 #[godot_api(secondary)]
 impl AIBrain {
@@ -48,7 +48,7 @@ impl AIBrain {
         {
             sense::report_damage(agent, amount as f32, source);
             with_world(frame::wake);
-            runtime::emit_signals_if_idle();
+            events::emit_signals_if_idle();
         }
     }
 
@@ -106,7 +106,7 @@ impl AIBrain {
             frame::wake(world);
             run::think(world, &mut EngineHost::default(), agent, Time::from_seconds(delta));
         });
-        runtime::emit_signals();
+        events::emit_signals();
     }
 
     /// A number from `from` up to `to`, from the agent's own stream, so that a run can be repeated from its seed.

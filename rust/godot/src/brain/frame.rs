@@ -3,9 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use godot::prelude::*;
-use wits_core::decide::run::{self, Argument};
-use wits_core::decide::value::Value;
+use wits_core::decide::run;
 use wits_core::ids::{NodeId, SpaceId};
 use wits_core::schedule::detail::rouse;
 use wits_core::sense::Reason;
@@ -14,10 +12,8 @@ use wits_core::world::World;
 
 use super::AIBrain;
 use super::host::EngineHost;
-use crate::convert::{id_of, object_of};
-use crate::dimension::Dimension;
-use crate::runtime::{self, Slot, with_world};
-use crate::{signals, values};
+use crate::convert::object_of;
+use crate::runtime::{self, Slot};
 
 static ARRIVED: Slot<VecDeque<NodeId>> = Slot::new();
 static SENSE_EVENTS: Slot<SenseEvents> = Slot::new();
@@ -67,23 +63,4 @@ pub(super) fn wake(world: &mut World) {
     while let Some(agent) = world.motion.pop_woken() {
         world.brains.wake_in(agent, Time::ZERO);
     }
-}
-
-/// Emits the oldest queued signal, if there is one.
-pub fn emit_next() -> bool {
-    let Some(signal) = with_world(wits_core::debug::pop_signal) else { return false };
-    let signal = crate::combat::spare_the_freed(signal);
-    let count = signal.arguments.iter().flatten().count();
-    let body = || object_of::<Node>(signal.node).and_then(|it| it.get_parent()).as_ref().map_or(NodeId::NONE, id_of);
-    let arguments = signal.arguments.map(|argument| match argument {
-        None => Variant::nil(),
-        Some(Argument::Name(name)) => signals::name(name.as_deref().map_or("", String::as_str)),
-        Some(Argument::Position(position)) => Dimension::of(body()).vector(position),
-        Some(Argument::Value(value @ (Value::Vector(_) | Value::Array(_) | Value::Map(_)))) => {
-            values::to_variant_for(body(), &value)
-        }
-        Some(Argument::Value(value)) => values::to_variant(&value),
-    });
-    signals::emit(signal.node, signal.name, &arguments[..count]);
-    true
 }

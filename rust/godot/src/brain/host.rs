@@ -62,6 +62,7 @@ fn bindings_of(world: &World, id: AgentId) -> Option<(Rc<Bindings>, NodeId)> {
     (Rc::ptr_eq(agent.program()?, &bindings.program) && !bindings.in_use.get()).then_some((bindings, agent.body))
 }
 
+/// What core calls during a think for rays, nodes, errors and scripts.
 #[derive(Default)]
 pub struct EngineHost {
     rays: Option<(SpaceId, Rays)>,

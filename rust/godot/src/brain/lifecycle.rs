@@ -17,17 +17,20 @@ use wits_core::world::World;
 use wits_core::{save, tactics};
 
 use super::host::{self, EngineHost};
-use super::{AIBrain, frame};
+use super::{AIBrain, frame, squads};
 use crate::convert::{id_of, object_of};
 use crate::runtime::{self, threads, view, with_world};
 use crate::tree::BehaviorTreeResource;
-use crate::{exits, motion, report, scheduler, sense, values};
+use crate::{engine, events, exits, motion, report, sense, spaces, values};
 
+/// How far a brain has come on its way into the scene tree.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Presence {
     #[default]
     Outside,
+    /// In the tree, and waiting for its first frame or its first use.
     Arrived,
+    /// It has its seed, its sensors and its body.
     Started,
 }
 
@@ -72,7 +75,7 @@ impl AIBrain {
     /// Only the main thread can start an agent. Another may need its random numbers and its profile before that.
     fn seeded_agent(this: &Gd<Self>) -> Option<AgentId> {
         let (agent, is_seeded) = (this.bind().agent, this.bind().own_seed.is_some());
-        if agent.is_none() && !scheduler::is_editor() {
+        if agent.is_none() && !engine::is_editor() {
             let problem = "it has never been in the scene tree, so only the main thread can use it. Add it first.";
             report::error(report::node_name(this.upcast_ref()), problem);
         }
@@ -94,7 +97,7 @@ impl AIBrain {
 
     /// A new agent has no running task, so this runs no script.
     pub fn make_agent(&mut self) -> Option<AgentId> {
-        if self.agent.is_some() || scheduler::is_editor() {
+        if self.agent.is_some() || engine::is_editor() {
             return self.agent;
         }
         let (brain, program) = (id_of(&self.base()), self.behavior.as_ref().map(BehaviorTreeResource::program));
@@ -125,12 +128,12 @@ impl AIBrain {
         brain.bind_keys();
         drop(brain);
         change(agent, Change::Swap(program));
-        runtime::emit_signals_if_idle();
+        events::emit_signals_if_idle();
     }
 
     pub(super) fn arrive(&mut self) {
         let body = self.base().get_parent();
-        let Some(space) = scheduler::space_of(body.as_deref().unwrap_or(&self.base())) else { return };
+        let Some(space) = spaces::space_of(body.as_deref().unwrap_or(&self.base())) else { return };
         let Some(agent) = self.make_agent() else { return };
         with_world(|world| {
             world.departures.forget(agent);
@@ -139,7 +142,7 @@ impl AIBrain {
         });
         self.presence = Presence::Arrived;
         frame::start_later(id_of(&self.base()));
-        crate::squad::arrive(agent, body, self.has_group());
+        squads::arrive(agent, body, self.has_group());
     }
 
     fn start(&mut self, agent: AgentId) {
@@ -237,7 +240,7 @@ impl AIBrain {
         if let Some(space) = space {
             exits::once_out(this, move || with_world(|world| tactics::agent_left(world, agent, space)));
         }
-        runtime::emit_signals_if_idle();
+        events::emit_signals_if_idle();
     }
 
     /// The engine tells a node that it will be deleted before it takes that node out of the tree.

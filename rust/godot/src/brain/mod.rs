@@ -11,6 +11,7 @@ mod lifecycle;
 mod movement;
 mod saving;
 mod spec;
+pub mod squads;
 mod tactics;
 mod warnings;
 
@@ -19,7 +20,7 @@ use std::sync::Mutex;
 
 pub use authority::poll_authority;
 pub use detail::{follow_detail, review_detail};
-pub use frame::{emit_next, start_new, think_due};
+pub use frame::{start_new, think_due};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
@@ -36,7 +37,7 @@ use crate::motion::GridChoice;
 use crate::runtime::{threads, with_world};
 use crate::tree::BehaviorTreeResource;
 use crate::values::Entries;
-use crate::{motion, report, scheduler};
+use crate::{engine, motion, report};
 
 const MODES: [Mode; 4] = [Mode::Auto, Mode::Slide, Mode::Glide, Mode::Manual];
 const HIGHEST_THINK_RATE: f64 = 1000.0;
@@ -129,9 +130,9 @@ pub struct AIBrain {
     presence: Presence,
     /// The seed in use, once it has started.
     own_seed: Option<u64>,
-    /// Its last event was dropped, and the game was told.
+    /// The event queue was full at the last `send_event`, and the warning was given.
     flooded: bool,
-    /// `Some` while another peer has authority.
+    /// The authority's target, while another peer has authority.
     mirrored_target: Option<NodeId>,
     base: Base<Node>,
 }
@@ -311,7 +312,7 @@ impl __godot_AIBrain_Funcs {
 impl AIBrain {
     fn store_behavior(&mut self, behavior: Option<Gd<BehaviorTreeResource>>) {
         self.behavior = behavior;
-        if scheduler::is_editor() {
+        if engine::is_editor() {
             self.base_mut().notify_property_list_changed();
             self.base_mut().update_configuration_warnings();
         }
@@ -363,7 +364,7 @@ impl AIBrain {
         }
     }
 
-    /// Runs `work`, in which scripts may call this brain.
+    /// Runs `work` with this brain's `bind_mut` released, so that scripts may call the brain.
     fn unbound<R>(&mut self, work: impl FnOnce(&Gd<Self>) -> R) -> R {
         let this = self.to_gd();
         let _unbound = self.base_mut();

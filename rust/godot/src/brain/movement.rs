@@ -38,7 +38,7 @@ impl AIBrain {
         {
             return;
         }
-        let Some((agent, owner)) = Self::orderer(&this, "move_to") else { return };
+        let Some((agent, owner)) = Self::agent_and_owner(&this, "move_to") else { return };
         if with_world(|world| world.motion.progress(agent, owner)) != Progress::Moving {
             motion::refresh(agent);
         }
@@ -54,7 +54,7 @@ impl AIBrain {
             return threads::defer_call(&this, "face", vslice![position]);
         }
         if let Some(point) = vector_of(&this, "face", &position)
-            && let Some((agent, owner)) = Self::orderer(&this, "face")
+            && let Some((agent, owner)) = Self::agent_and_owner(&this, "face")
         {
             with_world(|world| world.motion.face(agent, owner, Face::Point(point)));
         }
@@ -76,7 +76,7 @@ impl AIBrain {
             return threads::defer_call(&this, "push", vslice![velocity]);
         }
         if let Some(velocity) = vector_of(&this, "push", &velocity)
-            && let Some((agent, _)) = Self::orderer(&this, "push")
+            && let Some((agent, _)) = Self::agent_and_owner(&this, "push")
         {
             // A teleport that was noticed only afterwards would cancel the push.
             motion::refresh(agent);
@@ -151,7 +151,7 @@ impl AIBrain {
     }
 
     /// The agent, and who is giving it an order. `None`, and reported, when it has no body to move.
-    fn orderer(this: &Gd<Self>, method: &str) -> Option<(AgentId, Owner)> {
+    fn agent_and_owner(this: &Gd<Self>, method: &str) -> Option<(AgentId, Owner)> {
         let agent = Self::agent(this)?;
         if with_world(|world| world.motion.pose(agent)).is_none() {
             let message = format_args!("{method} has no body to move. Put the brain under one, in the scene tree.");

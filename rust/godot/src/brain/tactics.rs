@@ -13,7 +13,7 @@ use crate::convert::{id_of, object_of};
 use crate::dimension::point_of;
 use crate::runtime::{self, threads, view, with_world};
 use crate::tactics::{EngineScenery, WitsQuery, read_influence, vectors_of};
-use crate::{motion, report};
+use crate::{events, motion, report};
 
 #[godot_api(secondary)]
 impl AIBrain {
@@ -46,7 +46,9 @@ impl AIBrain {
     #[func(gd_self)]
     fn get_cover_points(this: Gd<Self>, #[opt(default = 15.0)] radius: f64) -> Array<VarDictionary> {
         let is_sound = report::accepts(this.upcast_ref(), "get_cover_points' radius", radius, 0.0..=MOST_RADIUS.into());
-        let Some(agent) = is_sound.then(|| surveyor(&this, "get_cover_points")).flatten() else { return Array::new() };
+        let Some(agent) = is_sound.then(|| agent_for_query(&this, "get_cover_points")).flatten() else {
+            return Array::new();
+        };
         let vector = vectors_for(&this);
         runtime::drive(|world| {
             let points = cover::near(world, &mut EngineHost::default(), agent, radius as f32);
@@ -125,7 +127,7 @@ impl AIBrain {
     }
 }
 
-/// It may free the brain.
+/// Runs `query` to its end, and gives `visit` the `count` best points. A callback in the query may free the brain.
 fn run(brain: &Gd<AIBrain>, method: &str, query: Option<Gd<WitsQuery>>, count: usize, visit: impl FnMut(Found)) {
     if threads::refuses(brain.upcast_ref(), method) {
         return;
@@ -133,17 +135,17 @@ fn run(brain: &Gd<AIBrain>, method: &str, query: Option<Gd<WitsQuery>>, count: u
     if query.is_none() {
         complain(brain, format!("{method} cannot take null. Give it a WitsQuery."));
     }
-    if let Some((query, agent)) = query.and_then(|query| Some((query, surveyor(brain, method)?))) {
+    if let Some((query, agent)) = query.and_then(|query| Some((query, agent_for_query(brain, method)?))) {
         let tree = with_world(|world| world.brains.agents[agent].program().cloned());
         if let Some(query) = WitsQuery::compiled(&query, tree.as_ref()) {
             runtime::drive(|world| query.run(world, &mut EngineHost::default(), agent, count, visit));
         }
     }
-    runtime::emit_signals_if_idle();
+    events::emit_signals_if_idle();
 }
 
 /// The brain's agent, with its body's present place, if it can look at the level now. Else one error.
-fn surveyor(brain: &Gd<AIBrain>, method: &str) -> Option<AgentId> {
+fn agent_for_query(brain: &Gd<AIBrain>, method: &str) -> Option<AgentId> {
     if threads::refuses(brain.upcast_ref(), method) {
         return None;
     }
@@ -166,14 +168,15 @@ fn surveyor(brain: &Gd<AIBrain>, method: &str) -> Option<AgentId> {
     None
 }
 
-/// The server cannot say, since it hears of a region only in the next frame. A game with no mesh at all may use queries.
+/// Whether the level has a navigation region. A game with none may use queries without a warning. The nodes are
+/// searched because the navigation server hears of a region only in the next frame.
 fn expects_mesh(brain: &Gd<AIBrain>) -> bool {
     let is_flat = brain.get_parent().is_some_and(|body| body.is_class("Node2D"));
     let class = if is_flat { "NavigationRegion2D" } else { "NavigationRegion3D" };
     brain.get_viewport().is_some_and(|level| !level.find_children_ex("*").type_(class).owned(false).done().is_empty())
 }
 
-/// It spares a `bind`, which costs a system call.
+/// Converts points to the body's vector type. It goes by the parent, since a `bind` costs a system call.
 fn vectors_for(brain: &Gd<AIBrain>) -> impl Fn(Vec3) -> Variant + use<> {
     vectors_of(brain.upcast_ref::<Node>().get_parent().as_ref().map_or(NodeId::NONE, id_of))
 }

@@ -7,30 +7,15 @@ pub mod voice;
 
 use godot::prelude::*;
 use wits_core::combat;
-use wits_core::decide::run::{Argument, Signal};
-use wits_core::decide::value::Value;
 
 pub use self::profile::WitsProfile;
 pub use self::saved::{load_directors, save_directors};
-use crate::convert::object_of;
 use crate::runtime::with_world;
 
 /// Makes `profile` the one under every agent's own.
 pub fn apply_difficulty(profile: Option<&Gd<WitsProfile>>) {
     let values = profile.map(|profile| profile.bind().values()).unwrap_or_default();
     with_world(|world| combat::set_difficulty(world, values));
-}
-
-/// Turns a blow into a cancellation if an earlier handler freed its target, so that `attacked` never gives null.
-pub fn spare_the_freed(signal: Signal) -> Signal {
-    match (signal.name, &signal.arguments) {
-        ("attacked", [Some(target @ Argument::Value(Value::Node(node))), Some(attack), _])
-            if object_of::<Object>(*node).is_none() =>
-        {
-            Signal::new(signal.node, "attack_cancelled", [target.clone(), attack.clone()])
-        }
-        _ => signal,
-    }
 }
 
 /// Moves `listener` from the `changed` signal of one profile to that of another.

@@ -14,6 +14,7 @@ use crate::runtime::{Slot, with_world};
 
 const PREFIX: &str = "wits";
 
+/// The state of the connection to the editor's debugger.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Link {
     /// Until the game has an agent.

@@ -2,7 +2,7 @@
 
 mod connection;
 mod reload;
-mod stage;
+mod scene;
 #[cfg(feature = "editor-docs")]
 mod view;
 
@@ -19,7 +19,7 @@ use crate::brain::AIBrain;
 use crate::convert::object_of;
 use crate::runtime::{Slot, threads, with_world};
 use crate::singleton::{self, Wits};
-use crate::{report, scheduler};
+use crate::{engine, report};
 
 /// Physics frames in a batch.
 const BATCH_FRAMES: u64 = 6;
@@ -125,23 +125,23 @@ pub fn end_frame(space: SpaceId, delta: Time) {
             flush();
         }
         // A game that waits in its pause menu keeps what led up to that.
-        if scheduler::root().is_some_and(|root| !root.get_tree().is_paused()) {
+        if engine::root().is_some_and(|root| !root.get_tree().is_paused()) {
             with_world(|world| world.recorder.iter_mut().for_each(|recorder| recorder.advance(delta)));
         }
     }
-    stage::sample(space);
+    scene::sample(space);
     if let Some(halt) = with_world(|world| world.recorder.as_mut()?.breaks.halt.take()) {
         connection::halt(&halt);
     }
 }
 
-/// Hands on this very moment, of every agent.
+/// Samples every agent now, and sends the batch without waiting for its last frame.
 fn show_all() {
     let spaces: Vec<SpaceId> = with_world(|world| {
         world.recorder.iter_mut().for_each(|recorder| recorder.look_at_all());
         world.spaces.keys().collect()
     });
-    spaces.into_iter().for_each(stage::sample);
+    spaces.into_iter().for_each(scene::sample);
     flush();
 }
 

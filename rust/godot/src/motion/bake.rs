@@ -9,8 +9,8 @@ use godot::classes::navigation_mesh::ParsedGeometryType;
 use godot::classes::{NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
 
+use crate::engine;
 use crate::runtime::{Slot, threads};
-use crate::scheduler;
 
 /// Reading a level takes at most one part in this many of the time, however often warnings are asked for.
 const DUTY: u32 = 20;
@@ -30,7 +30,7 @@ static CHECKS: Slot<Vec<Check>> = Slot::new();
 /// False while that is not known yet. `on_news` is called when the answer may have changed.
 pub fn is_stale(region: &Gd<NavigationRegion3D>, mesh: &Gd<NavigationMesh>, on_news: &[Callable]) -> bool {
     // A running game is warned against reading meshes back from the graphics card.
-    if !scheduler::is_editor() && mesh.get_parsed_geometry_type() != ParsedGeometryType::STATIC_COLLIDERS {
+    if !engine::is_editor() && mesh.get_parsed_geometry_type() != ParsedGeometryType::STATIC_COLLIDERS {
         return false;
     }
     if !threads::is_main_thread() {

@@ -39,7 +39,7 @@ pub use self::warnings::warnings;
 use crate::convert::{id_of, object_of};
 use crate::dimension::Twin;
 use crate::runtime::{Slot, with_world};
-use crate::{scheduler, signals};
+use crate::{signals, spaces};
 
 #[derive(Default)]
 struct State {
@@ -55,7 +55,7 @@ static STATE: Slot<State> = Slot::new();
 type EngineWorld = Twin<World3D, World2D>;
 
 fn world_of(space: SpaceId) -> Option<EngineWorld> {
-    scheduler::world_of(space).map(Twin::Spatial).or_else(|| scheduler::world_2d_of(space).map(Twin::Flat))
+    spaces::world_of(space).map(Twin::Spatial).or_else(|| spaces::world_2d_of(space).map(Twin::Flat))
 }
 
 /// Runs `work` on an agent's stage, with its place there, if it has a body.
@@ -70,7 +70,7 @@ fn with_actor<R>(agent: AgentId, work: impl FnOnce(&mut Stage, usize, &mut Motio
 /// Gives a brain's agent its body, which must be in the scene tree. Detach it before the body leaves.
 pub fn attach(agent: AgentId, brain: NodeId, body: &Gd<Node>, mode: Mode, seed: u64) {
     let Some(own) = Body::of(body) else { return };
-    let Some(space) = scheduler::space_of(body) else { return };
+    let Some(space) = spaces::space_of(body) else { return };
     let Some(engine_world) = world_of(space) else { return };
     detach(agent);
     STATE.with_borrow_mut(|state| {

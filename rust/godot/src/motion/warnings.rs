@@ -9,7 +9,7 @@ use super::collider::{Bounds, Solid};
 use super::polygons::{Baked, RegionNode};
 use super::{GridChoice, bake};
 use crate::dimension::{Dimension, Twin, either};
-use crate::scheduler;
+use crate::engine;
 use crate::spatial::SpatialNode;
 
 /// Metres by which a collider may be wider than the bake without a word.
@@ -56,7 +56,7 @@ fn check_level(body: &Gd<Node>, dimension: Dimension, layers: Option<u32>, slide
     let (scene, d) = (scene_of(body), dimension.suffix());
     let is_placed = scene != *body;
     // In a game, code may have added it to one.
-    let game = || scheduler::root().filter(|_| !scheduler::is_editor()).map(Gd::upcast);
+    let game = || engine::root().filter(|_| !engine::is_editor()).map(Gd::upcast);
     let Some(level) = is_placed.then_some(scene).or_else(game) else { return };
     let regions = under(&level, &format!("NavigationRegion{d}")).filter_map(|node| RegionNode::of(&node));
     let enabled = regions.filter(|region| either!(region, |region| region.is_enabled()));

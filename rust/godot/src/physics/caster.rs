@@ -14,23 +14,24 @@ use wits_core::ids::{NodeId, SpaceId};
 use crate::convert::{object_of, to_core, to_core_2d, to_godot, to_godot_2d};
 use crate::direct::RayNode;
 use crate::runtime::Slot;
-use crate::scheduler;
+use crate::spaces;
 
 /// The casters that nobody is using.
 #[allow(clippy::vec_box, reason = "they are moved in and out often")]
 static IDLE_CASTERS: Slot<Vec<Box<Caster>>> = Slot::new();
 
-enum Tool {
+/// What the engine is asked through.
+enum Backend {
     Node(RayNode),
     Spatial(Gd<PhysicsDirectSpaceState3D>, Gd<PhysicsRayQueryParameters3D>),
     Flat(Gd<PhysicsDirectSpaceState2D>, Gd<PhysicsRayQueryParameters2D>),
 }
 
-/// It remembers how it is set, since setting it costs a good part of a ray.
+/// Casts rays in one space. It keeps its mask and exclusions between rays, since setting them costs a good part of one.
 pub struct Caster {
     space: SpaceId,
-    tool: Tool,
-    /// It is the node, which was found in its world in this frame.
+    backend: Backend,
+    /// The backend is the `RayCast3D`, and it was checked in this frame to be in the space's world.
     is_checked: bool,
     mask: Option<u32>,
     excluded: Vec<Rid>,
@@ -41,23 +42,23 @@ pub struct Caster {
 
 /// Gives a 3D space its `RayCast3D`, under `parent`, which is not in the scene tree yet.
 pub fn add_ray_node(space: SpaceId, parent: &mut Node) {
-    Caster::new(space, Tool::Node(RayNode::under(parent))).put_back();
+    Caster::new(space, Backend::Node(RayNode::under(parent))).put_back();
 }
 
 pub fn start_frame() {
-    IDLE_CASTERS.with_borrow_mut(|spares| spares.iter_mut().for_each(|spare| spare.is_checked = false));
+    IDLE_CASTERS.with_borrow_mut(|casters| casters.iter_mut().for_each(|caster| caster.is_checked = false));
 }
 
 pub fn close_space(space: SpaceId) {
-    IDLE_CASTERS.with_borrow_mut(|spares| spares.retain(|spare| spare.space != space));
+    IDLE_CASTERS.with_borrow_mut(|casters| casters.retain(|caster| caster.space != space));
 }
 
 impl Caster {
-    fn new(space: SpaceId, tool: Tool) -> Box<Self> {
+    fn new(space: SpaceId, backend: Backend) -> Box<Self> {
         let keys = ["position", "normal", "collider_id", "rid"].map(Variant::from);
         Box::new(Self {
             space,
-            tool,
+            backend,
             is_checked: false,
             mask: None,
             excluded: Vec::new(),
@@ -68,36 +69,36 @@ impl Caster {
 
     /// `None` outside the physics tick, if physics has its own thread. Give it back with [`Self::put_back`].
     pub fn take(space: SpaceId) -> Option<Box<Self>> {
-        let spare = |fits: &dyn Fn(&Self) -> bool| {
-            IDLE_CASTERS.with_borrow_mut(|spares| {
-                Some(spares.swap_remove(spares.iter().position(|spare| spare.space == space && fits(spare))?))
+        let idle = |fits: &dyn Fn(&Self) -> bool| {
+            IDLE_CASTERS.with_borrow_mut(|casters| {
+                Some(casters.swap_remove(casters.iter().position(|caster| caster.space == space && fits(caster))?))
             })
         };
-        if let Some(node) = spare(&|spare| spare.is_checked) {
+        if let Some(node) = idle(&|caster| caster.is_checked) {
             return Some(node);
         }
-        let Some(world) = scheduler::world_of(space) else {
-            let state = scheduler::world_2d_of(space)?.get_direct_space_state()?;
-            return spare(&|_| true).or_else(|| Some(Self::new(space, Tool::Flat(state, Gd::default()))));
+        let Some(world) = spaces::world_of(space) else {
+            let state = spaces::world_2d_of(space)?.get_direct_space_state()?;
+            return idle(&|_| true).or_else(|| Some(Self::new(space, Backend::Flat(state, Gd::default()))));
         };
         let state = world.get_direct_space_state()?;
-        spare(&|spare| matches!(&spare.tool, Tool::Node(node) if node.is_in(&world)))
+        idle(&|caster| matches!(&caster.backend, Backend::Node(node) if node.is_in(&world)))
             .map(|mut node| {
                 node.is_checked = true;
                 node
             })
-            .or_else(|| spare(&|spare| matches!(spare.tool, Tool::Spatial(..))))
-            .or_else(|| Some(Self::new(space, Tool::Spatial(state, Gd::default()))))
+            .or_else(|| idle(&|caster| matches!(caster.backend, Backend::Spatial(..))))
+            .or_else(|| Some(Self::new(space, Backend::Spatial(state, Gd::default()))))
     }
 
     pub fn put_back(self: Box<Self>) {
-        IDLE_CASTERS.with_borrow_mut(|spares| spares.push(self));
+        IDLE_CASTERS.with_borrow_mut(|casters| casters.push(self));
     }
 
     /// The collider that `body` is, if it is one of this space's kind.
     pub fn rid_of(&self, body: NodeId) -> Option<Rid> {
-        match self.tool {
-            Tool::Flat(..) => object_of::<CollisionObject2D>(body).map(|body| body.get_rid()),
+        match self.backend {
+            Backend::Flat(..) => object_of::<CollisionObject2D>(body).map(|body| body.get_rid()),
             _ => object_of::<CollisionObject3D>(body).map(|body| body.get_rid()),
         }
     }
@@ -108,15 +109,15 @@ impl Caster {
             self.filter(mask, excluded);
         }
         let step = to - from;
-        self.hit = match &mut self.tool {
-            Tool::Node(node) => return node.cast(to_godot(from), to_godot(step)),
-            Tool::Spatial(state, parameters) => {
+        self.hit = match &mut self.backend {
+            Backend::Node(node) => return node.cast(to_godot(from), to_godot(step)),
+            Backend::Spatial(state, parameters) => {
                 parameters.set_from(to_godot(from));
                 // Rounds as the node does, so that it does not matter which of them was free.
                 parameters.set_to(to_godot(from + step));
                 state.intersect_ray(&*parameters)
             }
-            Tool::Flat(state, parameters) => {
+            Backend::Flat(state, parameters) => {
                 parameters.set_from(to_godot_2d(from));
                 parameters.set_to(to_godot_2d(to));
                 state.intersect_ray(&*parameters)
@@ -133,18 +134,18 @@ impl Caster {
             excluded.iter().for_each(|&rid| array.push(rid));
             array
         };
-        match &mut self.tool {
-            Tool::Node(ray) => {
+        match &mut self.backend {
+            Backend::Node(ray) => {
                 let Some(node) = ray.node() else { return };
                 node.set_collision_mask(mask);
                 node.clear_exceptions();
                 excluded.iter().for_each(|&rid| node.add_exception_rid(rid));
             }
-            Tool::Spatial(_, parameters) => {
+            Backend::Spatial(_, parameters) => {
                 parameters.set_collision_mask(mask);
                 parameters.set_exclude(&array());
             }
-            Tool::Flat(_, parameters) => {
+            Backend::Flat(_, parameters) => {
                 parameters.set_collision_mask(mask);
                 parameters.set_exclude(&array());
             }
@@ -153,10 +154,10 @@ impl Caster {
 
     /// Where the last ray hit, and the normal there. A 2D hit is at the height `level`.
     pub fn point_and_normal(&self, level: f32) -> Option<[Vec3; 2]> {
-        Some(match &self.tool {
-            Tool::Node(node) => node.point_and_normal()?.map(to_core),
-            Tool::Spatial(..) => [self.entry(0)?, self.entry(1)?].map(to_core),
-            Tool::Flat(..) => {
+        Some(match &self.backend {
+            Backend::Node(node) => node.point_and_normal()?.map(to_core),
+            Backend::Spatial(..) => [self.entry(0)?, self.entry(1)?].map(to_core),
+            Backend::Flat(..) => {
                 let Vector2 { x, y } = self.entry(1)?;
                 [to_core_2d(self.entry(0)?).with_y(level), Vec3::new(x, 0.0, y)]
             }
@@ -164,15 +165,15 @@ impl Caster {
     }
 
     pub fn collider(&self) -> NodeId {
-        match &self.tool {
-            Tool::Node(node) => node.collider().unwrap_or(NodeId::NONE),
+        match &self.backend {
+            Backend::Node(node) => node.collider().unwrap_or(NodeId::NONE),
             _ => NodeId(self.entry::<i64>(2).unwrap_or(0) as u64),
         }
     }
 
     pub fn rid(&self) -> Option<Rid> {
-        match &self.tool {
-            Tool::Node(node) => node.collider_rid(),
+        match &self.backend {
+            Backend::Node(node) => node.collider_rid(),
             _ => self.entry(3),
         }
     }

@@ -23,10 +23,6 @@ use wits_core::world::World;
 pub use self::slot::Slot;
 use self::threads::{MainThreadOnly, is_main_thread};
 pub use self::view::View;
-use crate::{brain, motion, sense};
-
-/// Handlers that answer each signal with another would never let a frame end. The rest waits for the next.
-const MOST_SIGNALS_AT_ONCE: usize = 200_000;
 
 static RUNTIME: Runtime = Runtime {
     shared: LazyLock::new(Mutex::default),
@@ -67,7 +63,7 @@ struct MainState {
     placeholders: RefCell<Vec<Box<World>>>,
     /// Borrowed while this thread holds the lock, so that taking it twice is a panic and not a deadlock.
     lock_in_use: RefCell<()>,
-    /// How many calls of [`drive`] and [`emit_signals`] are under way.
+    /// How many [`Busy`] guards there are.
     depth: Cell<u32>,
 }
 
@@ -135,7 +131,7 @@ pub fn drive<R>(work: impl FnOnce(&mut World) -> R) -> R {
         }
     }
 
-    let _nested = Nested::enter();
+    let _busy = Busy::enter();
     let placeholder = main_state().placeholders.borrow_mut().pop().unwrap_or_default();
     let mut taken = Taken(None);
     work(taken.0.insert(with_shared(|shared| {
@@ -166,21 +162,9 @@ pub fn lend<R>(world: &mut World, script: impl FnOnce() -> R) -> R {
     script()
 }
 
-/// Emits every queued signal. The caller must hold no `bind` on any node.
-pub fn emit_signals() {
-    let _nested = Nested::enter();
-    for _ in 0..MOST_SIGNALS_AT_ONCE {
-        if !(sense::emit_next() || brain::emit_next() || motion::emit_next()) {
-            break;
-        }
-    }
-}
-
-/// For methods that games call: emits what they queued, unless a frame or a think further up will.
-pub fn emit_signals_if_idle() {
-    if main_state().depth.get() == 0 {
-        emit_signals();
-    }
+/// Whether no think is under way, and no signals are being emitted.
+pub fn is_idle() -> bool {
+    main_state().depth.get() == 0
 }
 
 /// Drops all state, since the engine's objects in it must go while the engine still runs.
@@ -194,16 +178,17 @@ pub fn shut_down() {
     drop(main_state().slots.take());
 }
 
-struct Nested;
+/// While one exists, the runtime is not [idle](is_idle).
+pub struct Busy(());
 
-impl Nested {
-    fn enter() -> Self {
+impl Busy {
+    pub fn enter() -> Self {
         main_state().depth.update(|depth| depth + 1);
-        Self
+        Self(())
     }
 }
 
-impl Drop for Nested {
+impl Drop for Busy {
     fn drop(&mut self) {
         main_state().depth.update(|depth| depth - 1);
     }

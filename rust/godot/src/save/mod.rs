@@ -19,9 +19,9 @@ use self::game::brain_of;
 pub use self::names::AUTOMATIC;
 use self::names::Names;
 use self::raw::Snapshot;
-use crate::runtime::{self, threads, with_world};
+use crate::runtime::{threads, with_world};
 use crate::singleton::{self, Wits};
-use crate::{brain, report};
+use crate::{brain, events, report};
 
 /// Tells this run's snapshots from those of any other.
 static PROCESS: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()));
@@ -148,5 +148,5 @@ fn finish(subject: &str, names: &Names) {
     warn(&doubts.shared_ids, "several nodes share these ids, so their paths are saved", "Give each its own `id`.");
     warn(&doubts.lost, "values of these types are saved as null", "Keep plain data, nodes and resources with files.");
     warn(&doubts.missing, "these were saved, but are not in the scene tree", "Add them before loading.");
-    runtime::emit_signals_if_idle();
+    events::emit_signals_if_idle();
 }

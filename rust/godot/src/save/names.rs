@@ -18,7 +18,7 @@ use super::foreign;
 use crate::brain::AIBrain;
 use crate::convert::{id_of, object_of};
 use crate::runtime::with_world;
-use crate::{scheduler, sense};
+use crate::{engine, sense, spaces};
 
 /// Starts the name that the engine gives a node that has none, or has its sibling's.
 pub const AUTOMATIC: char = '@';
@@ -107,7 +107,7 @@ fn is_doomed(node: &Node) -> bool {
 }
 
 fn root() -> Option<Gd<Viewport>> {
-    scheduler::root().map(Gd::upcast)
+    engine::root().map(Gd::upcast)
 }
 
 impl Names {
@@ -216,7 +216,7 @@ impl Directory for Names {
     }
 
     fn space_name(&self, space: SpaceId) -> Option<String> {
-        let (solid, flat, root) = (scheduler::world_of(space), scheduler::world_2d_of(space), root()?);
+        let (solid, flat, root) = (spaces::world_of(space), spaces::world_2d_of(space), root()?);
         let inner = || root.find_children_ex("*").type_("Viewport").owned(false).done();
         let inner = std::iter::once_with(inner).flat_map(|all| all.iter_shared().collect::<Vec<_>>());
         let mut viewports = std::iter::once(root.clone()).chain(inner.filter_map(|node| node.try_cast().ok()));
@@ -229,7 +229,7 @@ impl Directory for Names {
 
     fn space_named(&self, name: &str) -> Option<SpaceId> {
         let (dimensions, viewport) = name.split_once(' ')?;
-        scheduler::space_in(&*self.find(viewport)?, dimensions == "2D")
+        spaces::space_in(&*self.find(viewport)?, dimensions == "2D")
     }
 
     fn word(&self, number: u32) -> Rc<String> {

@@ -12,18 +12,17 @@ mod target;
 mod zone;
 
 use glam::Vec3;
-use godot::classes::Engine;
 use godot::prelude::*;
 use wits_core::ids::{AgentId, NodeId, SpaceId};
-use wits_core::sense::{Name, Noise, Signal};
+use wits_core::sense::{Name, Noise};
 use wits_core::time::Time;
 
 pub use self::part::{part_nodes, with_scene};
-use crate::convert::{id_of, object_of};
+use crate::convert::id_of;
 use crate::dimension::point_of;
 use crate::runtime::with_world;
 use crate::spatial::SpatialNode;
-use crate::{report, scheduler, signals};
+use crate::{engine, report, spaces};
 
 /// The most that a length, time or rate may be. Squares and sums of it stay finite.
 const HUGE: f64 = 1e9;
@@ -47,7 +46,7 @@ pub fn set_rate(agent: AgentId, rate: f64) {
     with_world(|world| world.senses.set_rate(agent, rate));
 }
 
-/// Tells an attached brain of a hit. It queues signals, and emits none.
+/// Tells an attached brain of a hit. It queues and emits none.
 pub fn report_damage(agent: AgentId, amount: f32, source: Option<Gd<Node>>) {
     let position = source.as_ref().filter(|source| source.is_inside_tree()).and_then(SpatialNode::of);
     let position = position.map(|source| source.position()).filter(|position| position.is_finite());
@@ -66,9 +65,8 @@ pub fn make_noise(position: &Variant, radius: f64, kind: &StringName) {
             format_args!("radius cannot be {radius}. Give it a number of metres from 0 up."),
         );
     }
-    let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
     let flat = matches!(position.get_type(), VariantType::VECTOR2 | VariantType::VECTOR2I);
-    if let Some(space) = tree.and_then(|tree| scheduler::space_in(tree.get_root()?.upcast_ref::<Node>(), flat)) {
+    if let Some(space) = engine::root().and_then(|root| spaces::space_in(root.upcast_ref::<Node>(), flat)) {
         post_noise(space, point, radius, kind, NodeId::NONE);
     }
 }
@@ -89,42 +87,6 @@ fn id_or_none(node: Option<&Gd<Node>>) -> NodeId {
 /// Gives the sensors that are due their turn, within the budget.
 pub fn run(space: SpaceId, delta: Time) {
     part::with_scene(space, |world, scene| world.senses.run(space, delta, &mut world.budget, scene));
-}
-
-/// Emits the oldest queued signal, if there is one.
-pub fn emit_next() -> bool {
-    let Some((sensor, signal)) = with_world(|world| world.senses.pop_signal()) else { return false };
-    let name = match signal {
-        Signal::Seen(_) => "seen",
-        Signal::Lost(_) => "lost",
-        Signal::Forgot(_) => "forgot",
-        Signal::LevelChanged { .. } => "level_changed",
-        Signal::Heard { .. } => "heard",
-        Signal::Noticed { .. } => "noticed",
-    };
-    // Handlers expect to be in the scene tree.
-    if signals::is_awaited(sensor, name)
-        && let Some(sensor) = object_of::<Node>(sensor).filter(|sensor| sensor.is_inside_tree())
-    {
-        emit(sensor, name, signal);
-    }
-    true
-}
-
-fn emit(sensor: Gd<Node>, name: &str, signal: Signal) {
-    let node = |id| object_of::<Node>(id).to_variant();
-    let arguments: &[Variant] = match signal {
-        Signal::Seen(target) | Signal::Lost(target) | Signal::Forgot(target) => &[node(target)],
-        Signal::LevelChanged { target, level } => &[node(target), (level as i64).to_variant()],
-        Signal::Heard { position, source } => {
-            let Some(sensor) = SpatialNode::of(&sensor) else { return };
-            &[sensor.vector(position), node(source)]
-        }
-        Signal::Noticed { thing, interest } => {
-            &[node(thing), with_world(|world| signals::name(world.senses.names.text(interest)))]
-        }
-    };
-    signals::emit(id_of(&sensor), name, arguments);
 }
 
 pub fn close_space(space: SpaceId) {

@@ -11,9 +11,10 @@ use wits_core::world::World;
 use super::id_or_none;
 use crate::physics::Rays;
 use crate::runtime::{Slot, with_world};
-use crate::scheduler;
+use crate::spaces;
 use crate::spatial::SpatialNode;
 
+/// The nodes whose transforms core reads for one part.
 struct Nodes {
     own: SpatialNode,
     /// The parent, or the node itself when the parent has no place.
@@ -33,7 +34,7 @@ pub struct Part {
 impl Part {
     /// `None` in the editor.
     pub fn enter(node: &Gd<Node>) -> Option<Self> {
-        let (space, own, parent) = (scheduler::space_of(node)?, SpatialNode::of(node)?, node.get_parent());
+        let (space, own, parent) = (spaces::space_of(node)?, SpatialNode::of(node)?, node.get_parent());
         let nodes = Nodes { parent: parent.as_ref().and_then(SpatialNode::of).unwrap_or_else(|| own.clone()), own };
         Some(Self {
             id: PARTS.with_borrow_mut(|parts| parts.insert(nodes)),
@@ -48,6 +49,7 @@ impl Part {
     }
 }
 
+/// What the senses call for the parts' transforms and for rays.
 pub struct EngineScene<'a> {
     parts: &'a SlotMap<PartId, Nodes>,
     rays: Rays,

@@ -1,4 +1,4 @@
-//! A sensor node's line to core.
+//! What the 3D and 2D sensor classes share: their calls on core.
 
 use glam::Vec3;
 use godot::prelude::*;
@@ -9,7 +9,8 @@ use wits_core::sense::{Contact, Level, SensorSetup, Tuning};
 use super::part::{Part, with_scene};
 use super::{id_or_none, name_of};
 use crate::convert::{id_of, object_of};
-use crate::runtime::{emit_signals_if_idle, view, with_world};
+use crate::events::emit_signals_if_idle;
+use crate::runtime::{view, with_world};
 use crate::{report, spatial};
 
 /// A sensor's properties.
@@ -20,7 +21,7 @@ pub struct Properties<'a> {
     pub tuning: Tuning,
 }
 
-/// Outside the scene tree a sensor knows nothing, and learns nothing.
+/// A sensor node's handle to its sensor in core. Outside the scene tree it is empty: reads find nothing.
 #[derive(Clone, Copy, Default)]
 pub struct SensorLink {
     part: Option<Part>,

@@ -3,7 +3,7 @@
 use godot::classes::{CollisionShape3D, PhysicsBody3D};
 use godot::prelude::*;
 
-use crate::scheduler;
+use crate::engine;
 
 /// Metres. Lower than this, a ray grazes the ground.
 const LOWEST_POINT: f32 = 0.1;
@@ -29,7 +29,7 @@ pub fn has_sensor_of_other_faction(part: &Gd<Node>, faction: &StringName) -> boo
 
 /// Makes the editor look at a node's warnings again whenever it is moved.
 pub fn warn_again_when_moved(part: &Gd<Node>) {
-    if scheduler::is_editor()
+    if engine::is_editor()
         && let Ok(mut part) = part.clone().try_cast::<Node3D>()
     {
         part.set_notify_local_transform(true);

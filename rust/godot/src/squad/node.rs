@@ -4,9 +4,10 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wits_core::ids::{AgentId, NodeId};
 use wits_core::motion::{FASTEST, is_place};
-use wits_core::squad::{self, Formation, Role, Settings, SquadId, State, Tactic};
+use wits_core::squad::{Formation, Role, Settings, SquadId, State, Tactic};
 
 use crate::brain::AIBrain;
+use crate::brain::squads::{self, Roster};
 use crate::convert::{id_of, object_of, to_core, to_core_2d};
 use crate::report;
 use crate::runtime::{threads, view, with_world};
@@ -118,6 +119,7 @@ impl WitsSquad {
         let Some(brain) = self.brain_of("add_member", member) else { return };
         self.invited.retain(|&other| other != id_of(&brain) && object_of::<AIBrain>(other).is_some());
         self.invited.push(id_of(&brain));
+        self.publish();
         self.enlist_brain(brain);
     }
 
@@ -129,7 +131,8 @@ impl WitsSquad {
         }
         let Some(brain) = self.brain_of("remove_member", member) else { return };
         self.invited.retain(|&other| other != id_of(&brain));
-        self.agent_of(&brain).inspect(|&agent| self.dismiss(agent));
+        self.publish();
+        self.id.zip(self.agent_of(&brain)).inspect(|&(id, agent)| squads::dismiss(id, agent));
     }
 
     /// The bodies of the members that are alive and in the scene tree, in the order in which they joined.
@@ -265,6 +268,7 @@ impl WitsSquad {
             self.group = report::node_name(&self.base());
             let (node, settings) = (id_of(&self.to_gd()), self.settings.clone());
             self.id = Some(with_world(|world| world.squads.add(node, settings, std::mem::take(&mut self.early))));
+            self.publish();
             self.invited.iter().filter_map(|&brain| object_of(brain)).for_each(|brain| self.enlist_brain(brain));
         }
         self.set_paused(!self.base().can_process());
@@ -277,34 +281,22 @@ impl WitsSquad {
 
     fn disband(&mut self) {
         let Some(id) = self.id else { return };
-        let (members, group) = (self.read(|state| state.agents().collect::<Vec<_>>()), self.group.clone());
-        threads::run_or_defer(move || {
-            members.into_iter().for_each(|agent| dismiss(agent, &group));
-            with_world(|world| squad::disband(world, id));
-        });
+        threads::run_or_defer(move || squads::disband(id));
     }
 
-    pub(super) fn has_invited(&self, brain: NodeId) -> bool {
-        self.invited.contains(&brain)
+    fn publish(&self) {
+        let Some(id) = self.id else { return };
+        let (node, group, invited) = (id_of(&self.to_gd()), self.group.clone(), self.invited.clone());
+        squads::publish(Roster { id, node, group, invited });
     }
 
     fn enlist_brain(&self, mut brain: Gd<AIBrain>) {
         let mut brain = brain.bind_mut();
-        self.id.and_then(|_| brain.make_agent()).inspect(|&agent| self.enlist(agent, brain.has_group()));
-    }
-
-    pub(super) fn enlist(&self, agent: AgentId, has_own_group: bool) {
-        let Some(id) = self.id else { return };
-        with_world(|world| {
-            squad::join(world, id, agent);
-            if !has_own_group {
-                world.brains.set_group(agent, &self.group);
-            }
-        });
-    }
-
-    pub(super) fn dismiss(&self, agent: AgentId) {
-        dismiss(agent, &self.group);
+        if let Some(id) = self.id
+            && let Some(agent) = brain.make_agent()
+        {
+            squads::enlist(id, agent, brain.has_group());
+        }
     }
 
     fn brain_of(&self, method: &str, member: Option<Gd<Node>>) -> Option<Gd<AIBrain>> {
@@ -353,13 +345,4 @@ impl WitsSquad {
 /// `None` while the member is outside the scene tree.
 fn present_body(agent: AgentId) -> Option<Gd<Node>> {
     object_of(view(|world| world.present_body_of(agent))?)
-}
-
-fn dismiss(agent: AgentId, group: &str) {
-    with_world(|world| {
-        squad::leave(world, agent);
-        if world.brains.agents.get(agent).is_some_and(|it| it.group().is_some_and(|own| own == group)) {
-            world.brains.set_group(agent, "");
-        }
-    });
 }

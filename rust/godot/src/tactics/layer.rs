@@ -8,7 +8,7 @@ use wits_core::tactics::influence::{DEFAULT_HALF_LIFE, MOST_RADIUS, STRONGEST, S
 use crate::dimension::point_of;
 use crate::runtime::{threads, with_world};
 use crate::values::Entries;
-use crate::{report, scheduler};
+use crate::{report, spaces};
 
 /// Seconds.
 const LONGEST_HALF_LIFE: f64 = 1e6;
@@ -122,7 +122,7 @@ impl WitsInfluenceLayer {
 impl WitsInfluenceLayer {
     fn start(&mut self) {
         let name = if self.layer.is_empty() { self.base().get_name() } else { self.layer.clone() };
-        let space = self.base().get_parent().and_then(|parent| scheduler::space_of(&parent));
+        let space = self.base().get_parent().and_then(|parent| spaces::space_of(&parent));
         self.defined = space.map(|space| (space, name.to_string()));
         self.define();
     }

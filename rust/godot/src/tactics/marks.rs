@@ -12,7 +12,7 @@ use crate::convert::{id_of, object_of};
 use crate::dimension::Point;
 use crate::runtime::{threads, view, with_world};
 use crate::spatial::SpatialNode;
-use crate::{report, scheduler};
+use crate::{report, spaces};
 
 /// A node that keeps core told of its `mark` while it is in the scene tree.
 macro_rules! marking {
@@ -41,7 +41,7 @@ macro_rules! marking {
         impl $interface for $class {
             fn on_notification(&mut self, what: $notification) {
                 if what == $notification::ENTER_TREE {
-                    self.space = scheduler::space_of(self.base().upcast_ref());
+                    self.space = spaces::space_of(self.base().upcast_ref());
                     self.to_gd().upcast::<$base>().set_notify_transform(true);
                     self.changed();
                 } else if what == $notification::TRANSFORM_CHANGED {

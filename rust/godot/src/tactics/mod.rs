@@ -15,9 +15,10 @@ use wits_core::time::Time;
 pub use self::query::WitsQuery;
 use crate::convert::{id_of, object_of};
 use crate::dimension::{Dimension, Twin, either};
+use crate::engine::scene_tree;
 use crate::runtime::with_world;
 use crate::spatial::SpatialNode;
-use crate::{motion, report, scheduler};
+use crate::{motion, report, spaces};
 
 /// Spreads influence. Its time stands still while the game is paused.
 pub fn run(space: SpaceId, delta: Time) {
@@ -38,10 +39,6 @@ pub fn read_influence(asker: &Node, space: SpaceId, layer: &str, faction: Name, 
     value
 }
 
-fn scene_tree() -> Option<Gd<SceneTree>> {
-    Engine::singleton().get_main_loop()?.try_cast().ok()
-}
-
 fn spatial_of(node: NodeId) -> Option<SpatialNode> {
     SpatialNode::with_id(node).filter(|node| either!(node, |node| node.is_inside_tree()))
 }
@@ -57,6 +54,7 @@ pub fn vectors_of(body: NodeId) -> impl Fn(Vec3) -> Variant {
     move |point| dimension.vector(point)
 }
 
+/// What position queries call to learn about the level's nodes.
 pub struct EngineScenery;
 
 impl Scenery for EngineScenery {
@@ -77,7 +75,7 @@ impl Scenery for EngineScenery {
 
     fn group(&self, space: SpaceId, name: &str) -> Vec<NodeId> {
         let Some(tree) = scene_tree() else { return Vec::new() };
-        let is_here = |node: &Gd<Node>| SpatialNode::of(node).is_some() && scheduler::space_of(node) == Some(space);
+        let is_here = |node: &Gd<Node>| SpatialNode::of(node).is_some() && spaces::space_of(node) == Some(space);
         tree.get_nodes_in_group(name).iter_shared().filter(is_here).map(|node| id_of(&node)).collect()
     }
 

@@ -12,7 +12,7 @@ use wits_core::decide::catalog::Catalog;
 pub const CATALOG: Catalog = Catalog {
     engine_kinds: &[
         // One line for each part.
-        crate::animate::KINDS,
+        crate::animation::KINDS,
         &[script::KIND],
         nodes::KINDS,
     ],

@@ -12,7 +12,7 @@ use super::{Revision, WitsTask, text};
 use crate::runtime::threads::MainThreadOnly;
 use crate::tasks::CATALOG;
 use crate::values::Entries;
-use crate::{report, scheduler};
+use crate::{engine, report};
 
 /// One report lists this many findings. `validate()` has them all.
 const MOST_REPORTED: usize = 10;
@@ -176,7 +176,7 @@ impl BehaviorTreeResource {
 
     /// Warnings are advice to the tree's author, so only the editor shows them.
     fn report(this: &Gd<Self>, program: &Program) {
-        let shown = |finding: &&Finding| finding.is_error() || scheduler::is_editor();
+        let shown = |finding: &&Finding| finding.is_error() || engine::is_editor();
         let findings: Vec<Finding> = program.findings.iter().filter(shown).cloned().collect();
         let old = std::mem::replace(&mut this.bind().compiled.borrow_mut().reported, findings.clone());
         if findings.is_empty() || findings == old {

@@ -1,3 +1,5 @@
+//! The scene, as the recorder samples it.
+
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 use wits_core::debug::{self, Stage};
@@ -14,12 +16,12 @@ use crate::spatial::SpatialNode;
 use crate::tasks::CATALOG;
 
 pub fn sample(space: SpaceId) {
-    with_scene(space, |world, scene| debug::sample(world, space, &EngineStage(scene)));
+    with_scene(space, |world, scene| debug::sample(world, space, &RecordedScene(scene)));
 }
 
-struct EngineStage<'a>(&'a dyn Scene);
+struct RecordedScene<'a>(&'a dyn Scene);
 
-impl Stage for EngineStage<'_> {
+impl Stage for RecordedScene<'_> {
     fn name(&self, node: NodeId) -> Option<String> {
         Some(object_of::<Node>(node)?.get_name().to_string())
     }

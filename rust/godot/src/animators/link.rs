@@ -5,12 +5,13 @@ use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::prelude::*;
 use wits_core::ids::{AgentId, NodeId};
 
+use crate::animation::first_under;
 use crate::brain::AIBrain;
 use crate::convert::{id_of, object_of};
 use crate::report;
 use crate::runtime::{threads, with_world};
 
-/// Nodes are kept by id, since a game may free them at any time.
+/// An animator node's brain and mixer. They are kept by id, since a game may free them at any time.
 #[derive(Default)]
 pub struct Link {
     /// The mixer that the user chose.
@@ -47,7 +48,7 @@ impl Link {
         };
         self.brain = id_of(&brain);
         let known = object_of::<T>(self.given).or_else(|| object_of(self.found));
-        let Some(mixer) = known.or_else(|| super::first_under(&node.get_parent()?)) else {
+        let Some(mixer) = known.or_else(|| first_under(&node.get_parent()?)) else {
             self.release();
             self.complain(node, format!("there is no {} under its parent. Add one, or set {property}.", T::class_id()));
             return None;

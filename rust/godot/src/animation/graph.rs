@@ -11,6 +11,7 @@ use godot::prelude::*;
 /// Of nodes within nodes. A file can hold a cycle.
 const MOST_DEPTH: u32 = 16;
 
+/// A state machine or a transition node, with what it takes to switch its state.
 pub enum States {
     Machine(Gd<AnimationNodeStateMachine>, Gd<AnimationNodeStateMachinePlayback>),
     Transition(Gd<AnimationNodeTransition>, Gd<AnimationTree>, StringName),

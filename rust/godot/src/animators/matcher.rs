@@ -58,6 +58,7 @@ pub struct WitsMotionMatcher {
     base: Base<Node>,
 }
 
+/// Whether the library has been read into an index.
 #[derive(Default)]
 enum Clips {
     #[default]
@@ -125,6 +126,7 @@ impl WitsMotionMatcher {
     }
 }
 
+/// The clip and the moment that the matcher has chosen to play from.
 struct Jump {
     player: Gd<AnimationPlayer>,
     clip: String,

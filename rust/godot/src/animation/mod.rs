@@ -1,11 +1,7 @@
-//! Animation: nodes that show what a brain does, and tasks that wait for what is shown.
+//! The task kinds that play animations, and what they share with the animator nodes.
 
-mod animator;
-mod graph;
-mod link;
-mod matcher;
+pub mod graph;
 mod play;
-mod sample;
 mod travel;
 
 use godot::prelude::*;
@@ -19,7 +15,7 @@ pub const KINDS: &[Kind] = &[play::KIND, travel::KIND];
 const ANIMATION: Kind = Kind { family: "Animation", trusted_only: true, ..Kind::LEAF };
 
 /// The shallowest node of a class under `body`.
-fn first_under<T: Inherits<Node>>(body: &Gd<Node>) -> Option<Gd<T>> {
+pub fn first_under<T: Inherits<Node>>(body: &Gd<Node>) -> Option<Gd<T>> {
     let mut level = vec![body.clone()];
     while !level.is_empty() {
         level = level.iter().flat_map(|node| node.get_children().iter_shared().collect::<Vec<_>>()).collect();

@@ -6,8 +6,8 @@ use wits_core::animate::{Cues, stride_of};
 use wits_core::decide::prelude::TaskId;
 use wits_core::ids::{AgentId, NodeId};
 
-use super::graph::States;
 use super::link::Link;
+use crate::animation::graph::States;
 use crate::convert::{id_of, object_of};
 use crate::runtime::{threads, with_world};
 

@@ -1,0 +1,100 @@
+//! Turning what core has queued into the engine's signals.
+
+use godot::prelude::*;
+use wits_core::decide::run::{Argument, Signal};
+use wits_core::decide::value::Value;
+use wits_core::ids::NodeId;
+use wits_core::sense;
+
+use crate::convert::{id_of, object_of};
+use crate::dimension::Dimension;
+use crate::runtime::{self, Busy, with_world};
+use crate::spatial::SpatialNode;
+use crate::{motion, signals, values};
+
+/// Handlers that answer each signal with another would never let a frame end. The rest waits for the next.
+const MOST_SIGNALS_AT_ONCE: usize = 200_000;
+
+/// Emits every queued signal. The caller must hold no `bind` on any node.
+pub fn emit_signals() {
+    let _busy = Busy::enter();
+    for _ in 0..MOST_SIGNALS_AT_ONCE {
+        if !(emit_next_of_sensors() || emit_next_of_brains() || motion::emit_next()) {
+            break;
+        }
+    }
+}
+
+/// For methods that games call: emits what they queued, unless a frame or a think further up will.
+pub fn emit_signals_if_idle() {
+    if runtime::is_idle() {
+        emit_signals();
+    }
+}
+
+/// Emits the oldest queued signal of a sensor, if there is one.
+fn emit_next_of_sensors() -> bool {
+    let Some((sensor, signal)) = with_world(|world| world.senses.pop_signal()) else { return false };
+    let name = match signal {
+        sense::Signal::Seen(_) => "seen",
+        sense::Signal::Lost(_) => "lost",
+        sense::Signal::Forgot(_) => "forgot",
+        sense::Signal::LevelChanged { .. } => "level_changed",
+        sense::Signal::Heard { .. } => "heard",
+        sense::Signal::Noticed { .. } => "noticed",
+    };
+    // Handlers expect to be in the scene tree.
+    if signals::is_awaited(sensor, name)
+        && let Some(sensor) = object_of::<Node>(sensor).filter(|sensor| sensor.is_inside_tree())
+    {
+        emit_from_sensor(sensor, name, signal);
+    }
+    true
+}
+
+fn emit_from_sensor(sensor: Gd<Node>, name: &str, signal: sense::Signal) {
+    let node = |id| object_of::<Node>(id).to_variant();
+    let arguments: &[Variant] = match signal {
+        sense::Signal::Seen(target) | sense::Signal::Lost(target) | sense::Signal::Forgot(target) => &[node(target)],
+        sense::Signal::LevelChanged { target, level } => &[node(target), (level as i64).to_variant()],
+        sense::Signal::Heard { position, source } => {
+            let Some(sensor) = SpatialNode::of(&sensor) else { return };
+            &[sensor.vector(position), node(source)]
+        }
+        sense::Signal::Noticed { thing, interest } => {
+            &[node(thing), with_world(|world| signals::name(world.senses.names.text(interest)))]
+        }
+    };
+    signals::emit(id_of(&sensor), name, arguments);
+}
+
+/// Emits the oldest queued signal of a brain, if there is one.
+fn emit_next_of_brains() -> bool {
+    let Some(signal) = with_world(wits_core::debug::pop_signal) else { return false };
+    let signal = cancel_attack_on_freed(signal);
+    let count = signal.arguments.iter().flatten().count();
+    let body = || object_of::<Node>(signal.node).and_then(|it| it.get_parent()).as_ref().map_or(NodeId::NONE, id_of);
+    let arguments = signal.arguments.map(|argument| match argument {
+        None => Variant::nil(),
+        Some(Argument::Name(name)) => signals::name(name.as_deref().map_or("", String::as_str)),
+        Some(Argument::Position(position)) => Dimension::of(body()).vector(position),
+        Some(Argument::Value(value @ (Value::Vector(_) | Value::Array(_) | Value::Map(_)))) => {
+            values::to_variant_for(body(), &value)
+        }
+        Some(Argument::Value(value)) => values::to_variant(&value),
+    });
+    signals::emit(signal.node, signal.name, &arguments[..count]);
+    true
+}
+
+/// Turns a blow into a cancellation if an earlier handler freed its target, so that `attacked` never gives null.
+fn cancel_attack_on_freed(signal: Signal) -> Signal {
+    match (signal.name, &signal.arguments) {
+        ("attacked", [Some(target @ Argument::Value(Value::Node(node))), Some(attack), _])
+            if object_of::<Object>(*node).is_none() =>
+        {
+            Signal::new(signal.node, "attack_cancelled", [target.clone(), attack.clone()])
+        }
+        _ => signal,
+    }
+}
