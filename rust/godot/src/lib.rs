@@ -5,39 +5,48 @@
 use godot::init::InitStage;
 use godot::prelude::*;
 
-#[cfg(feature = "count-allocations")]
-mod allocations;
-mod animation;
-mod animators;
-mod brain;
-mod combat;
+// The layers, the lowest first. No module imports from a later layer, and no imports form a cycle.
+
+// The engine: calls, conversions and messages.
 mod convert;
-mod debug;
 mod dimension;
 mod direct;
-#[cfg(feature = "editor-docs")]
-mod editor;
-mod exits;
 mod engine;
+mod report;
+mod settings;
+mod spatial;
+mod values;
+
+// The state, and access to it.
+mod exits;
+mod runtime;
+mod signals;
+mod spaces;
+
+// The engine's side of each system, with the nodes and resources that need no brain.
+mod animation;
+mod combat;
 mod events;
 mod grid;
 mod motion;
 mod physics;
-mod report;
-mod runtime;
-mod save;
-mod scheduler;
 mod sense;
-mod settings;
-mod signals;
-mod singleton;
-mod spaces;
-mod spatial;
-mod squad;
 mod tactics;
-mod tasks;
-mod tree;
-mod values;
+
+// The brain, and the classes that use it.
+mod animators;
+mod brain;
+mod debug;
+#[cfg(feature = "editor-docs")]
+mod editor;
+mod save;
+mod singleton;
+mod squad;
+
+// The frame.
+#[cfg(feature = "count-allocations")]
+mod allocations;
+mod scheduler;
 
 struct Extension;
 

@@ -8,6 +8,9 @@ use godot::prelude::*;
 
 use crate::engine::is_editor;
 
+/// Starts the name that the engine gives a node that has none, or has its sibling's.
+pub const AUTOMATIC: char = '@';
+
 /// `message` gives the cause and the fix.
 pub fn error(subject: impl Display, message: impl Display) {
     push_error(&[format!("Wits: {subject}: {message}").to_variant()]);

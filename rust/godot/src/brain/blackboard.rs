@@ -15,12 +15,12 @@ use wits_core::schedule::detail::rouse;
 use wits_core::world::World;
 
 use super::host::{self, Bindings, EngineHost};
+use super::tasks::running_script;
+use super::tree::{BehaviorTreeResource, inspector};
 use super::{AIBrain, body_of};
 use crate::convert::{id_of, object_of};
 use crate::dimension::Dimension;
 use crate::runtime::{self, threads, view, with_world};
-use crate::tasks::running_script;
-use crate::tree::{BehaviorTreeResource, inspector};
 use crate::{engine, events, report, values};
 
 /// Each key is also a property, so that the inspector, a scene and an animation can set it.

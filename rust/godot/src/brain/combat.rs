@@ -11,10 +11,11 @@ use wits_core::motion::Owner;
 use wits_core::time::Time;
 
 use super::AIBrain;
+use super::tasks;
 use crate::combat::{WitsProfile, follow_edits, voice};
 use crate::dimension::Dimension;
 use crate::runtime::{threads, view, with_world};
-use crate::{events, report, tasks};
+use crate::{events, report};
 
 /// Seconds.
 const LONGEST: f64 = 1e9;

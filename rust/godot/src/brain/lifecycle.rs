@@ -17,10 +17,10 @@ use wits_core::world::World;
 use wits_core::{save, tactics};
 
 use super::host::{self, EngineHost};
+use super::tree::BehaviorTreeResource;
 use super::{AIBrain, frame, squads};
 use crate::convert::{id_of, object_of};
 use crate::runtime::{self, threads, view, with_world};
-use crate::tree::BehaviorTreeResource;
 use crate::{engine, events, exits, motion, report, sense, spaces, values};
 
 /// How far a brain has come on its way into the scene tree.

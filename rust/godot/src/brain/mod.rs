@@ -1,4 +1,6 @@
 //! `AIBrain`. This file has its properties and signals, and each part of Wits adds its methods in a file of its own.
+//!
+//! A brain has a tree, a tree has tasks, and a custom task has its `brain`. So `tree` and `tasks` are in this module.
 
 mod authority;
 mod blackboard;
@@ -13,6 +15,8 @@ mod saving;
 mod spec;
 pub mod squads;
 mod tactics;
+pub mod tasks;
+pub mod tree;
 mod warnings;
 
 use std::collections::VecDeque;
@@ -30,12 +34,12 @@ pub use lifecycle::give_back;
 use wits_core::ids::{AgentId, NodeId};
 use wits_core::motion::Mode;
 
+use self::tree::BehaviorTreeResource;
 use crate::combat::WitsProfile;
 use crate::convert::{id_of, object_of};
 use crate::grid::{WitsFlowField, WitsGrid};
 use crate::motion::GridChoice;
 use crate::runtime::{threads, with_world};
-use crate::tree::BehaviorTreeResource;
 use crate::values::Entries;
 use crate::{engine, motion, report};
 

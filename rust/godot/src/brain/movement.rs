@@ -9,10 +9,11 @@ use wits_core::motion::{
 };
 
 use super::AIBrain;
+use super::tasks;
 use crate::convert::{id_of, object_of};
 use crate::dimension::Dimension;
 use crate::runtime::{threads, view, with_world};
-use crate::{motion, report, tasks};
+use crate::{motion, report};
 
 #[godot_api(secondary)]
 impl AIBrain {

@@ -8,10 +8,10 @@ use godot::register::info::{PropertyHint, PropertyUsageFlags};
 use wits_core::decide::edit::spec::{Spec, Table};
 
 use super::AIBrain;
+use super::tasks::CATALOG;
+use super::tree::BehaviorTreeResource;
 use crate::report;
 use crate::runtime::threads;
-use crate::tasks::CATALOG;
-use crate::tree::BehaviorTreeResource;
 
 const SENSOR_CLASSES: [&str; 2] = ["PerceptionSensor", "WitsSensor2D"];
 

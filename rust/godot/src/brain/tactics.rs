@@ -9,10 +9,11 @@ use wits_core::tactics::{Scenery, Stance, is_first_without_mesh};
 
 use super::AIBrain;
 use super::host::EngineHost;
+use super::tree::WitsQuery;
 use crate::convert::{id_of, object_of};
 use crate::dimension::point_of;
 use crate::runtime::{self, threads, view, with_world};
-use crate::tactics::{EngineScenery, WitsQuery, read_influence, vectors_of};
+use crate::tactics::{EngineScenery, read_influence, vectors_of};
 use crate::{events, motion, report};
 
 #[godot_api(secondary)]

@@ -6,8 +6,8 @@ use wits_core::decide::Program;
 use wits_core::decide::kind::Timing;
 
 use super::AIBrain;
+use super::tree::BehaviorTreeResource;
 use crate::dimension::{Dimension, Twin, either};
-use crate::tree::BehaviorTreeResource;
 use crate::{motion, values};
 
 #[godot_api(secondary)]

@@ -6,7 +6,7 @@ use godot::classes::ResourceLoader;
 use godot::classes::resource_loader::CacheMode;
 use godot::prelude::*;
 
-use crate::tree::BehaviorTreeResource;
+use crate::brain::tree::BehaviorTreeResource;
 
 const PROPERTIES: [&str; 3] = ["blackboard", "shared_keys", "root"];
 

@@ -9,11 +9,11 @@ use wits_core::decide::value::Foreign;
 use wits_core::ids::{NodeId, SpaceId};
 use wits_core::sense::{PartId, Scene};
 
+use crate::brain::tasks::CATALOG;
 use crate::convert::object_of;
 use crate::report;
 use crate::sense::with_scene;
 use crate::spatial::SpatialNode;
-use crate::tasks::CATALOG;
 
 pub fn sample(space: SpaceId) {
     with_scene(space, |world, scene| debug::sample(world, space, &RecordedScene(scene)));

@@ -8,9 +8,9 @@ use wits_core::decide::value::Value;
 
 use super::cover;
 use super::kinds::{self, record};
+use crate::brain::tasks::CATALOG;
+use crate::brain::tree::{BehaviorTreeResource, Resources, WitsTask};
 use crate::grid::WitsGrid;
-use crate::tasks::CATALOG;
-use crate::tree::{BehaviorTreeResource, Resources, WitsTask};
 use crate::values::{to_map, to_value, to_variant};
 
 /// The rules behind the editor's views. It is internal, so it has no help page and no script can name it: the addon's

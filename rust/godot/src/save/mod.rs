@@ -1,5 +1,6 @@
 //! Saved games and snapshots, as games ask for them. The formats and the rules are core's.
 
+mod brain;
 mod foreign;
 mod game;
 mod names;
@@ -16,12 +17,12 @@ use wits_core::ids::AgentId;
 use wits_core::save::{self, Refusal};
 
 use self::game::brain_of;
-pub use self::names::AUTOMATIC;
 use self::names::Names;
 use self::raw::Snapshot;
+use crate::brain::start_new;
 use crate::runtime::{threads, with_world};
 use crate::singleton::{self, Wits};
-use crate::{brain, events, report};
+use crate::{events, report};
 
 /// Tells this run's snapshots from those of any other.
 static PROCESS: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()));
@@ -78,7 +79,7 @@ impl Wits {
 }
 
 /// The state of `only`, or else of the world. `subject` names the caller in messages. May run scripts.
-pub fn save_state(only: Option<AgentId>, subject: &str) -> VarDictionary {
+fn save_state(only: Option<AgentId>, subject: &str) -> VarDictionary {
     if !is_between_thinks(only, subject) {
         return VarDictionary::new();
     }
@@ -88,7 +89,7 @@ pub fn save_state(only: Option<AgentId>, subject: &str) -> VarDictionary {
     state
 }
 
-pub fn load_state(only: Option<AgentId>, subject: &str, state: &AnyDictionary) -> Error {
+fn load_state(only: Option<AgentId>, subject: &str, state: &AnyDictionary) -> Error {
     let names = Names::for_load(only);
     load(only, subject, &names, || {
         plain::read(state, only, &names).and_then(|(save, fits)| game::load(save, fits, only, &names))
@@ -121,7 +122,7 @@ fn is_between_thinks(only: Option<AgentId>, subject: &str) -> bool {
     if thinks {
         report::error(subject, "state cannot be saved or loaded from inside a task. Use call_deferred, or a signal.");
     } else if only.is_none() {
-        brain::start_new();
+        start_new();
     }
     !thinks
 }

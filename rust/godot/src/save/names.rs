@@ -17,11 +17,9 @@ use wits_core::sense::Name;
 use super::foreign;
 use crate::brain::AIBrain;
 use crate::convert::{id_of, object_of};
+use crate::report::AUTOMATIC;
 use crate::runtime::with_world;
 use crate::{engine, sense, spaces};
-
-/// Starts the name that the engine gives a node that has none, or has its sibling's.
-pub const AUTOMATIC: char = '@';
 
 /// What a game should be told of a save or a load.
 #[derive(Default)]

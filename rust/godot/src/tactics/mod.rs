@@ -1,8 +1,7 @@
-//! The nodes and resources of tactics, and what core asks about the level's nodes.
+//! The nodes of tactics, and what core asks about the level's nodes.
 
 mod layer;
 mod marks;
-mod query;
 
 use glam::Vec3;
 use godot::classes::{Engine, PhysicsBody2D, PhysicsBody3D, ProjectSettings, StaticBody2D, StaticBody3D};
@@ -12,7 +11,6 @@ use wits_core::sense::Name;
 use wits_core::tactics::{Scenery, influence};
 use wits_core::time::Time;
 
-pub use self::query::WitsQuery;
 use crate::convert::{id_of, object_of};
 use crate::dimension::{Dimension, Twin, either};
 use crate::engine::scene_tree;

@@ -12,9 +12,8 @@ use wits_core::decide::value::{Foreign, Map, Value};
 use wits_core::decide::{TaskDef, TreeDef};
 
 use super::resource::EXTRA_FIELDS;
-use super::{BehaviorTreeResource, Revision, WitsTask};
-use crate::tactics::WitsQuery;
-use crate::tasks::SCRIPT_KIND;
+use super::{BehaviorTreeResource, Revision, WitsQuery, WitsTask};
+use crate::brain::tasks::SCRIPT_KIND;
 use crate::values::{foreign_object, to_map};
 
 /// The resource that a parameter holds, or names by its path. An error is the cause and the fix.

@@ -15,7 +15,7 @@ use wits_core::decide::{TaskDef, TreeDef, json};
 use super::library::{Resources, load};
 use super::resource::EXTRA_FIELDS;
 use super::{BehaviorTreeResource, WitsTask};
-use crate::tasks::CATALOG;
+use crate::brain::tasks::CATALOG;
 use crate::values::{Entries, assign, foreign_object, to_dictionary, to_value, to_variant};
 
 const ENGINE_FIELD: &str = "godot";

@@ -8,8 +8,8 @@ use wits_core::decide::prelude::*;
 use wits_core::ids::{AgentId, NodeId};
 
 use super::exports::Wanted;
+use crate::brain::tree::{self, WitsTask};
 use crate::runtime::{Slot, threads};
-use crate::tree::{self, WitsTask};
 use crate::{brain, values};
 
 pub const KIND_NAME: &str = "script";

@@ -1,7 +1,8 @@
-//! The resources that hold a tree.
+//! The resources that hold a tree and its position queries.
 
 pub mod inspector;
 mod library;
+mod query;
 mod resource;
 mod task;
 mod text;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 pub use library::{Resources, Sources, load};
+pub use query::WitsQuery;
 pub use resource::BehaviorTreeResource;
 pub use task::WitsTask;
 

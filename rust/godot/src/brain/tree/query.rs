@@ -9,9 +9,9 @@ use wits_core::decide::Program;
 use wits_core::decide::value::{Map, Value};
 use wits_core::tactics::query::{FORMAT_VERSION, Scripted};
 
+use super::{Resources, Revision, Sources};
 use crate::report;
 use crate::runtime::threads::MainThreadOnly;
-use crate::tree::{Resources, Revision, Sources};
 use crate::values::{ListOf, to_value};
 
 /// A resource whose properties are fields of core's tables, under the same names. Core checks their values.

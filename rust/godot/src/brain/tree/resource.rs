@@ -9,8 +9,8 @@ use wits_core::decide::finding::{Finding, Severity};
 
 use super::library::{Resources, Sources};
 use super::{Revision, WitsTask, text};
+use crate::brain::tasks::CATALOG;
 use crate::runtime::threads::MainThreadOnly;
-use crate::tasks::CATALOG;
 use crate::values::Entries;
 use crate::{engine, report};
 

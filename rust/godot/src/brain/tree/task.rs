@@ -6,8 +6,8 @@ use wits_core::ids::NodeId;
 
 use super::{Revision, inspector};
 use crate::brain::AIBrain;
+use crate::brain::tasks::{CATALOG, SCRIPT_KIND};
 use crate::convert::object_of;
-use crate::tasks::{CATALOG, SCRIPT_KIND};
 use crate::values::{self, Entries, ListOf};
 
 const PARAM_PREFIX: &str = "params/";
