@@ -172,3 +172,11 @@ func test_a_transition_replays_a_one_shot_but_not_a_loop():
 		assert_eq(await count_starts(tree.get.bind(&"parameters/clip/current_position")), clip_and_starts[1])
 		animator.free()
 		tree.free()
+
+
+func test_an_animator_in_a_thread_group_still_writes_the_speed():
+	var tree = add_tree()
+	add_animator({"speed_parameter": SPEED, "process_thread_group": Node.PROCESS_THREAD_GROUP_SUB_THREAD})
+	decide_once(move_to(Vector3(8, 0, 0), 2.0))
+	await seconds(1.5)
+	assert_near(tree.get(SPEED), 2.0, 0.05)

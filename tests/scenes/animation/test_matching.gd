@@ -107,3 +107,11 @@ func test_each_mistake_is_reported_once():
 	player.root_motion_track = ""
 	await frames(3)
 	assert_eq([played, matcher.blend_time], [[], 0.2])
+
+
+func test_a_matcher_in_a_thread_group_still_chooses_clips():
+	matcher.process_thread_group = Node.PROCESS_THREAD_GROUP_SUB_THREAD
+	await seconds(1.0)
+	decide_once(move_to(Vector3(0, 0, -1000), 1.5))
+	await seconds(3.0)
+	assert_eq(played, ["idle", "walk"])

@@ -68,7 +68,14 @@ struct Choice {
 #[godot_api]
 impl INode for WitsAnimator {
     fn physics_process(&mut self, _delta: f64) {
-        self.update();
+        let later = |this: &mut Self| {
+            if this.base().is_inside_tree() {
+                this.update();
+            }
+        };
+        if !threads::defers(self, later) {
+            self.update();
+        }
     }
 
     fn exit_tree(&mut self) {
@@ -93,9 +100,6 @@ impl WitsAnimator {
 
 impl WitsAnimator {
     fn update(&mut self) {
-        if threads::defers(self, Self::update) || !self.base().is_inside_tree() {
-            return;
-        }
         let node = self.to_gd().upcast::<Node>();
         let Some((agent, mut tree)) = self.link.resolve::<AnimationTree>(&node, "animation_tree") else { return };
         let stride = with_world(|world| stride_of(&world.motion, agent, self.root_motion)).unwrap_or_default();

@@ -73,8 +73,16 @@ enum Clips {
 impl INode for WitsMotionMatcher {
     #[func(gd_self)]
     fn physics_process(this: Gd<Self>, delta: f64) {
+        if threads::is_main_thread() {
+            return Self::advance(this, delta);
+        }
         let node = id_of(&this);
-        threads::run_or_defer(move || object_of(node).into_iter().for_each(|this| Self::advance(this, delta)));
+        threads::defer(move || {
+            object_of::<Self>(node)
+                .filter(|this| this.is_inside_tree())
+                .into_iter()
+                .for_each(|this| Self::advance(this, delta));
+        });
     }
 
     fn exit_tree(&mut self) {
@@ -137,9 +145,6 @@ struct Jump {
 impl WitsMotionMatcher {
     /// The player's signals run the game's code, so this node is not held while a clip starts.
     fn advance(mut this: Gd<Self>, delta: f64) {
-        if !this.is_inside_tree() {
-            return;
-        }
         let jump = this.bind_mut().update(delta as f32);
         if let Some(Jump { mut player, clip, seconds, blend_time }) = jump {
             player.play_ex().name(&clip).custom_blend(blend_time).done();

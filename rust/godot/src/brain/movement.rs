@@ -106,10 +106,11 @@ impl AIBrain {
     /// Whether the body stands on something. Use it instead of `is_on_floor`, which gliding does not update.
     #[func(gd_self)]
     fn is_grounded(this: Gd<Self>) -> bool {
-        let Some(agent) = Self::agent(&this) else { return false };
         let brain = this.bind();
-        let is_manual = brain.mode() == Mode::Manual && brain.started().is_some();
-        match is_manual.then(|| object_of::<CharacterBody3D>(brain.body())).flatten() {
+        let (started, manual_body) = (brain.started(), (brain.mode() == Mode::Manual).then(|| brain.body()));
+        drop(brain);
+        let Some(agent) = started.or_else(|| Self::agent(&this)) else { return false };
+        match manual_body.and_then(object_of::<CharacterBody3D>) {
             Some(body) => body.is_on_floor(),
             None => view(|world| world.motion().is_grounded(agent)),
         }

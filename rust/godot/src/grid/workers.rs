@@ -1,6 +1,5 @@
 //! Searches on the thread pool. A worker sees a clone of the grid and no engine object.
 
-use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -11,17 +10,15 @@ use wits_core::grid::{self, Grid, Outcome, Path, Query, Search};
 
 use super::Refusal;
 use super::path::WitsGridPath;
-use crate::runtime::with_world;
+use crate::runtime::{Slot, with_world};
 
 /// Working memory that no thread is using. There are only as many as have ever searched at once.
 static SPARE_SEARCHES: Mutex<Vec<Search>> = Mutex::new(Vec::new());
 
-thread_local! {
-    /// In the order in which they were asked.
-    static JOBS: RefCell<Vec<Job>> = const { RefCell::new(Vec::new()) };
-    /// The scene tree whose frames deliver the results.
-    static LISTENED_TO: Cell<Option<InstanceId>> = const { Cell::new(None) };
-}
+/// In the order in which they were asked.
+static JOBS: Slot<Vec<Job>> = Slot::new();
+/// The scene tree whose frames deliver the results.
+static LISTENED_TO: Slot<Option<InstanceId>> = Slot::new();
 
 struct Job {
     search: thread_pool::Job<Path>,

@@ -63,6 +63,10 @@ impl<T: Default + 'static> Slot<T> {
         self.replace(value);
     }
 
+    pub fn take(&self) -> T {
+        self.cell().take()
+    }
+
     pub fn replace(&self, value: T) -> T {
         self.cell().replace(value)
     }
