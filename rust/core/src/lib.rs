@@ -3,22 +3,33 @@
 
 #![forbid(unsafe_code)]
 
-pub mod animate;
+// The layers, the lowest first, with a blank line after each. `tests/layers.rs` reads this list: no module may import
+// from a later layer, and no imports may form a cycle.
+
 pub mod base;
-pub mod combat;
-pub mod debug;
-pub mod decide;
-mod floors;
-pub mod grid;
-pub mod ids;
-pub mod motion;
-pub mod physics;
-pub mod random;
+
 pub mod records;
-pub mod save;
-pub mod schedule;
-pub mod sense;
+
+pub mod decide;
+
+pub mod navigation;
+
+pub mod crowd;
+
+pub mod locomotion;
+pub mod perception;
+
+pub mod animation;
+pub mod combat;
+pub mod level_of_detail;
 pub mod squad;
 pub mod tactics;
-pub mod time;
+
+pub mod recorder;
+
+pub mod tasks;
+
 pub mod world;
+
+pub mod save;
+pub mod testing;

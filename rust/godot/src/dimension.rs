@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wits_core::ids::NodeId;
+use wits_core::base::ids::NodeId;
 
 use crate::convert::{id_of, object_of, pixels_per_metre, to_core, to_core_2d, to_godot, to_godot_2d};
 

@@ -15,7 +15,7 @@ use godot::classes::{CharacterBody3D, RayCast3D, World3D};
 use godot::meta::GodotType;
 use godot::prelude::*;
 use godot::sys::{self, GDExtensionMethodBindPtr, GDExtensionObjectPtr, GodotFfi, interface_fn};
-use wits_core::ids::NodeId;
+use wits_core::base::ids::NodeId;
 
 /// The most arguments that a signal of Wits has.
 const MOST_ARGUMENTS: usize = 3;

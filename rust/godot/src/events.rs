@@ -1,10 +1,10 @@
 //! Turning what core has queued into the engine's signals.
 
 use godot::prelude::*;
+use wits_core::base::ids::NodeId;
+use wits_core::base::value::Value;
 use wits_core::decide::run::{Argument, Signal};
-use wits_core::decide::value::Value;
-use wits_core::ids::NodeId;
-use wits_core::sense;
+use wits_core::perception;
 
 use crate::convert::{id_of, object_of};
 use crate::dimension::Dimension;
@@ -34,14 +34,14 @@ pub fn emit_signals_if_idle() {
 
 /// Emits the oldest queued signal of a sensor, if there is one.
 fn emit_next_of_sensors() -> bool {
-    let Some((sensor, signal)) = with_world(|world| world.senses.pop_signal()) else { return false };
+    let Some((sensor, signal)) = with_world(|world| world.systems.senses.pop_signal()) else { return false };
     let name = match signal {
-        sense::Signal::Seen(_) => "seen",
-        sense::Signal::Lost(_) => "lost",
-        sense::Signal::Forgot(_) => "forgot",
-        sense::Signal::LevelChanged { .. } => "level_changed",
-        sense::Signal::Heard { .. } => "heard",
-        sense::Signal::Noticed { .. } => "noticed",
+        perception::Signal::Seen(_) => "seen",
+        perception::Signal::Lost(_) => "lost",
+        perception::Signal::Forgot(_) => "forgot",
+        perception::Signal::LevelChanged { .. } => "level_changed",
+        perception::Signal::Heard { .. } => "heard",
+        perception::Signal::Noticed { .. } => "noticed",
     };
     // Handlers expect to be in the scene tree.
     if signals::is_awaited(sensor, name)
@@ -52,17 +52,19 @@ fn emit_next_of_sensors() -> bool {
     true
 }
 
-fn emit_from_sensor(sensor: Gd<Node>, name: &str, signal: sense::Signal) {
+fn emit_from_sensor(sensor: Gd<Node>, name: &str, signal: perception::Signal) {
     let node = |id| object_of::<Node>(id).to_variant();
     let arguments: &[Variant] = match signal {
-        sense::Signal::Seen(target) | sense::Signal::Lost(target) | sense::Signal::Forgot(target) => &[node(target)],
-        sense::Signal::LevelChanged { target, level } => &[node(target), (level as i64).to_variant()],
-        sense::Signal::Heard { position, source } => {
+        perception::Signal::Seen(target) | perception::Signal::Lost(target) | perception::Signal::Forgot(target) => {
+            &[node(target)]
+        }
+        perception::Signal::LevelChanged { target, level } => &[node(target), (level as i64).to_variant()],
+        perception::Signal::Heard { position, source } => {
             let Some(sensor) = SpatialNode::of(&sensor) else { return };
             &[sensor.vector(position), node(source)]
         }
-        sense::Signal::Noticed { thing, interest } => {
-            &[node(thing), with_world(|world| signals::name(world.senses.names.text(interest)))]
+        perception::Signal::Noticed { thing, interest } => {
+            &[node(thing), with_world(|world| signals::name(world.systems.senses.names.text(interest)))]
         }
     };
     signals::emit(id_of(&sensor), name, arguments);
@@ -70,7 +72,7 @@ fn emit_from_sensor(sensor: Gd<Node>, name: &str, signal: sense::Signal) {
 
 /// Emits the oldest queued signal of a brain, if there is one.
 fn emit_next_of_brains() -> bool {
-    let Some(signal) = with_world(wits_core::debug::pop_signal) else { return false };
+    let Some(signal) = with_world(|world| world.pop_signal()) else { return false };
     let signal = cancel_attack_on_freed(signal);
     let count = signal.arguments.iter().flatten().count();
     let body = || object_of::<Node>(signal.node).and_then(|it| it.get_parent()).as_ref().map_or(NodeId::NONE, id_of);

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use wits_core::ids::NodeId;
+use wits_core::base::ids::NodeId;
 
 use crate::convert::id_of;
 use crate::runtime::Slot;

@@ -5,7 +5,8 @@
 use godot::init::InitStage;
 use godot::prelude::*;
 
-// The layers, the lowest first. No module imports from a later layer, and no imports form a cycle.
+// The layers, the lowest first, with a blank line after each. Core's `tests/layers.rs` reads this list: no module may
+// import from a later layer, and no imports may form a cycle.
 
 // The engine: calls, conversions and messages.
 mod convert;
@@ -46,6 +47,7 @@ mod squad;
 // The frame.
 #[cfg(feature = "count-allocations")]
 mod allocations;
+mod frame;
 mod scheduler;
 
 struct Extension;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use godot::prelude::*;
-use wits_core::ids::NodeId;
+use wits_core::base::ids::NodeId;
 
 use crate::direct;
 use crate::runtime::Slot;

@@ -2,8 +2,7 @@
 
 use godot::classes::Engine;
 use godot::prelude::*;
-
-use wits_core::sense::Relation;
+use wits_core::perception::Relation;
 
 use crate::combat::{self, WitsProfile};
 use crate::runtime::{threads, view, with_world};
@@ -19,7 +18,7 @@ pub fn register() {
     let deterministic = settings::define("wits/deterministic", false, "");
     convert::pixels_per_metre();
     with_world(|world| {
-        (world.budget.usec, world.budget.deterministic, world.seed) = (budget, deterministic, seed as u64);
+        (world.budget.usec, world.budget.deterministic, world.brains.seed) = (budget, deterministic, seed as u64);
     });
     Engine::singleton().register_singleton(NAME, &Wits::new_alloc());
 }
@@ -94,7 +93,7 @@ impl Wits {
             );
         };
         let (faction, other) = (sense::name_of(&faction), sense::name_of(&other));
-        with_world(|world| world.senses.set_relation(faction, other, relation));
+        with_world(|world| world.systems.senses.set_relation(faction, other, relation));
     }
 
     /// How two factions stand to each other: one of the `RELATION_` constants.
@@ -131,7 +130,7 @@ impl Wits {
         if !(0.0..=1.0).contains(&light) {
             return report::error(SUBJECT, format_args!("light cannot be {light}. Give it a number from 0 to 1."));
         }
-        with_world(|world| world.senses.darkness = 1.0 - light);
+        with_world(|world| world.systems.senses.darkness = 1.0 - light);
     }
 
     /// Running totals since the game started: `thinks`, `looks` (turns of sensors), `rays` and `paths`.
@@ -172,7 +171,7 @@ impl Wits {
         if !threads::is_main_thread() {
             return threads::defer_call(&self.to_gd(), "set_seed", vslice![seed]);
         }
-        with_world(|world| world.seed = seed as u64);
+        with_world(|world| world.brains.seed = seed as u64);
     }
 
     #[func]

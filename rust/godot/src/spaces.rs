@@ -2,7 +2,7 @@
 
 use godot::classes::{World2D, World3D};
 use godot::prelude::*;
-use wits_core::ids::SpaceId;
+use wits_core::base::ids::SpaceId;
 
 use crate::engine::{is_editor, root};
 use crate::runtime::{Slot, with_world};
@@ -65,7 +65,7 @@ pub fn open_main_spaces() {
 }
 
 fn register_space(world: InstanceId) -> SpaceId {
-    let space = with_world(|world| world.spaces.insert(()));
+    let space = with_world(|world| world.systems.spaces.insert(()));
     SPACES.with_borrow_mut(|spaces| spaces.push((space, world)));
     space
 }
@@ -77,8 +77,8 @@ fn open_space(world: InstanceId) -> SpaceId {
     space
 }
 
-/// Every system must have dropped its part of the space first.
+/// The engine's side of every system must have dropped its part of the space first.
 pub fn close(space: SpaceId) {
     SPACES.with_borrow_mut(|spaces| spaces.retain(|entry| entry.0 != space));
-    with_world(|world| world.spaces.remove(space));
+    with_world(|world| world.close_space(space));
 }

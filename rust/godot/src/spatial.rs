@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 use godot::classes::node::ProcessMode;
 use godot::classes::{PhysicsBody2D, PhysicsBody3D, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
-use wits_core::ids::NodeId;
+use wits_core::base::ids::NodeId;
 
 use crate::convert::{id_of, object_of, to_core};
 use crate::dimension::{Placement, Point, Twin, either, to_flat};

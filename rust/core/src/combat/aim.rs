@@ -6,12 +6,11 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Stat, clock, up_to_date};
-use crate::ids::{AgentId, NodeId};
-use crate::random::Random;
-use crate::sense::{Contact, Knowledge};
-use crate::time::Time;
-use crate::world::World;
+use super::{Stat, View, clock, up_to_date};
+use crate::base::ids::{AgentId, NodeId};
+use crate::base::random::Random;
+use crate::base::time::Time;
+use crate::perception::{Contact, Knowledge};
 
 /// Seconds. An aim that was not kept up for longer starts again from straight ahead.
 const KEPT_FOR: f64 = 0.5;
@@ -21,7 +20,7 @@ const LONGEST_LEAD: f32 = 2.0;
 const WIDEST_SCATTER: f32 = 60.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Aim {
+pub(crate) struct Aim {
     pub target: NodeId,
     /// The smoothed point, as of `at`.
     pub point: Vec3,
@@ -35,7 +34,7 @@ pub(super) struct Aim {
 
 /// A shot that is being wound up. Its offsets are metres to the right of the line of fire, and above it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Shot {
+pub(crate) struct Shot {
     pub starts: Time,
     pub falls: Time,
     /// The aim closes in from the first to the second.
@@ -47,7 +46,7 @@ pub(super) struct Shot {
 
 /// What an aim goes by, at one moment.
 #[derive(Clone, Copy)]
-pub(super) struct Sight {
+pub(crate) struct Sight {
     pub eyes: Vec3,
     pub target: Contact,
     pub now: Time,
@@ -56,12 +55,12 @@ pub(super) struct Sight {
 }
 
 impl Sight {
-    pub fn new(world: &World, agent: AgentId, target: Contact, now: Time) -> Self {
-        let body = || world.motion.pose(agent).map(|pose| pose.position);
-        let [smoothing, lead] = [Stat::AimSmoothing, Stat::AimLead].map(|stat| world.combat.stat(agent, stat) as f32);
+    pub fn new(view: View, agent: AgentId, target: Contact, now: Time) -> Self {
+        let body = || view.motion.pose(agent).map(|pose| pose.position);
+        let [smoothing, lead] = [Stat::AimSmoothing, Stat::AimLead].map(|stat| view.combat.stat(agent, stat) as f32);
         let velocity = if target.visible { target.velocity } else { Vec3::ZERO };
         let target = Contact { velocity, ..up_to_date(target) };
-        Self { eyes: world.senses.eyes_of(agent).or_else(body).unwrap_or_default(), target, now, smoothing, lead }
+        Self { eyes: view.senses.eyes_of(agent).or_else(body).unwrap_or_default(), target, now, smoothing, lead }
     }
 
     pub fn distance(&self) -> f32 {
@@ -136,9 +135,9 @@ impl Aim {
 }
 
 /// Where the agent's weapon points in this frame, while a `shoot` task runs.
-pub fn aim_point(world: &World, agent: AgentId) -> Option<Vec3> {
-    let aim = world.combat.fighters.get(agent)?.aim.filter(|aim| aim.raised)?;
-    let Knowledge::Known(target) = world.senses.knowledge(agent, aim.target) else { return None };
-    let sight = Sight::new(world, agent, target, clock(world, agent));
+pub fn aim_point(view: View, agent: AgentId) -> Option<Vec3> {
+    let aim = view.combat.fighters.get(agent)?.aim.filter(|aim| aim.raised)?;
+    let Knowledge::Known(target) = view.senses.knowledge(agent, aim.target) else { return None };
+    let sight = Sight::new(view, agent, target, clock(view, agent));
     Some(aim.follow(&sight).point(&sight))
 }

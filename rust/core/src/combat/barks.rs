@@ -5,14 +5,13 @@ use std::rc::Rc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::clock;
+use super::{Context, View, clock};
+use crate::base::ids::AgentId;
+use crate::base::random::derive_seed;
+use crate::base::time::Time;
+use crate::base::value::Value;
 use crate::decide::run::{Argument, Signal};
-use crate::decide::value::Value;
-use crate::ids::AgentId;
-use crate::random::derive_seed;
-use crate::sense::Relation;
-use crate::time::Time;
-use crate::world::World;
+use crate::perception::Relation;
 
 /// Stands in a line for the compass direction of the speaker's target.
 pub const BEARING: &str = "{bearing}";
@@ -59,47 +58,49 @@ pub(super) struct Utterance {
 }
 
 /// Emits `barked`, unless the topic is cooling down or an ally is saying something that matters as much.
-pub fn bark(world: &mut World, agent: AgentId, bark: &Bark) -> bool {
-    let Some(me) = world.brains.agents.get(agent) else { return false };
-    let (brain, now) = (me.brain, clock(world, agent));
-    let place = world.motion.pose(agent).map(|pose| pose.position).or_else(|| world.senses.eyes_of(agent));
+pub fn bark(context: &mut Context, agent: AgentId, bark: &Bark) -> bool {
+    let Some(me) = context.brains.agents.get(agent) else { return false };
+    let (brain, now) = (me.brain, clock(context.view(), agent));
+    let place = context.motion.pose(agent).map(|pose| pose.position).or_else(|| context.senses.eyes_of(agent));
     let place = place.unwrap_or_default();
 
-    let mut said = std::mem::take(&mut world.combat.said);
-    said.retain(|it| world.brains.agents.get(it.speaker).is_some_and(|speaker| speaker.now < it.ends.max(it.cools)));
+    let mut said = std::mem::take(&mut context.combat.said);
+    said.retain(|it| context.brains.agents.get(it.speaker).is_some_and(|speaker| speaker.now < it.ends.max(it.cools)));
     let is_in_the_way = |it: &Utterance| {
-        (it.speaker == agent || it.place.distance(place) <= EARSHOT && are_allies(world, agent, it.speaker)) && {
-            let then = clock(world, it.speaker);
-            it.topic == bark.topic && !then.reached(it.cools) || it.priority >= bark.priority && !then.reached(it.ends)
-        }
+        (it.speaker == agent || it.place.distance(place) <= EARSHOT && are_allies(context.view(), agent, it.speaker))
+            && {
+                let then = clock(context.view(), it.speaker);
+                it.topic == bark.topic && !then.reached(it.cools)
+                    || it.priority >= bark.priority && !then.reached(it.ends)
+            }
     };
     let may_speak = !said.iter().any(is_in_the_way);
     if may_speak {
         let (topic, priority) = (bark.topic, bark.priority);
         let (ends, cools) = (now + bark.duration, now + bark.cooldown);
         said.push(Utterance { speaker: agent, place, topic, priority, ends, cools });
-        let line = Value::Text(with_bearing(world, agent, place, &bark.line));
-        world.brains.signals.push_back(Signal::new(brain, "barked", [Argument::Value(line)]));
+        let line = Value::Text(with_bearing(context.view(), agent, place, &bark.line));
+        context.brains.signals.push_back(Signal::new(brain, "barked", [Argument::Value(line)]));
     }
-    world.combat.said = said;
+    context.combat.said = said;
     may_speak
 }
 
-fn are_allies(world: &World, agent: AgentId, other: AgentId) -> bool {
-    let factions = [agent, other].map(|who| world.senses.faction_of(who));
-    world.brains.agents[agent].space == world.brains.agents[other].space
-        && super::is_in_play(world, other, agent)
-        && world.senses.factions.relation(factions[0], factions[1]) == Relation::Friendly
+fn are_allies(view: View, agent: AgentId, other: AgentId) -> bool {
+    let factions = [agent, other].map(|who| view.senses.faction_of(who));
+    view.brains.agents[agent].space == view.brains.agents[other].space
+        && super::is_in_play(view, other, agent)
+        && view.senses.factions.relation(factions[0], factions[1]) == Relation::Friendly
 }
 
 /// With no target, the bearing is that of the last noise, or else straight ahead.
-fn with_bearing(world: &World, agent: AgentId, place: Vec3, line: &Rc<String>) -> Rc<String> {
+fn with_bearing(view: View, agent: AgentId, place: Vec3, line: &Rc<String>) -> Rc<String> {
     if !line.contains(BEARING) {
         return line.clone();
     }
-    let subject = world.senses.target_of(agent).map(|target| target.origin);
-    let subject = subject.or_else(|| world.senses.noise_of(agent).map(|noise| noise.position));
-    let ahead = || world.motion.pose(agent).map_or(Vec3::NEG_Z, |pose| pose.forward);
+    let subject = view.senses.target_of(agent).map(|target| target.origin);
+    let subject = subject.or_else(|| view.senses.noise_of(agent).map(|noise| noise.position));
+    let ahead = || view.motion.pose(agent).map_or(Vec3::NEG_Z, |pose| pose.forward);
     let way = subject.map_or_else(ahead, |subject| subject - place);
     let step = (way.x.atan2(-way.z) / std::f32::consts::TAU * BEARINGS.len() as f32).round() as i32;
     Rc::new(line.replace(BEARING, BEARINGS[step.rem_euclid(BEARINGS.len() as i32) as usize]))

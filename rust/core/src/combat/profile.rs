@@ -1,12 +1,9 @@
 //! Personality and difficulty: numbers that a profile may set, each rolled once for each agent.
 
-use super::Combat;
-use crate::decide::facts::Fact;
-use crate::decide::value::Type;
-use crate::ids::AgentId;
-use crate::random::{Random, derive_seed};
-use crate::sense::{Overrides, Tuning};
-use crate::world::World;
+use super::{Combat, Context, View};
+use crate::base::ids::AgentId;
+use crate::base::random::{Random, derive_seed};
+use crate::perception::{Overrides, Tuning};
 
 const ANY: f32 = f32::MAX;
 
@@ -31,14 +28,15 @@ macro_rules! stats {
 
         impl Stat {
             pub const ALL: [Self; ROWS.len()] = [$(Self::$stat,)*];
+            /// What expressions call each, and its help.
+            pub const FACTS: [(&str, &str); ROWS.len()] = [$((concat!("profile.", stringify!($name)), $help),)*];
         }
 
-        pub const PROFILE_FACTS: &[Fact] = &[$(Fact {
-            name: concat!("profile.", stringify!($name)),
-            ty: Type::Number,
-            help: $help,
-            read: |cx| profile_value(cx.world, cx.agent, Stat::$stat).into(),
-        },)*];
+        /// Has `$facts` make something of every stat.
+        macro_rules! with_stats {
+            ($facts:ident) => { $facts! { $($stat)* } };
+        }
+        pub(crate) use with_stats;
     };
 }
 
@@ -158,7 +156,7 @@ pub(super) struct Character {
 impl Combat {
     /// The agent's own value, or else the difficulty's, or else the default; with the director's pressure.
     #[inline]
-    pub(super) fn stat(&self, agent: AgentId, stat: Stat) -> f64 {
+    pub(crate) fn stat(&self, agent: AgentId, stat: Stat) -> f64 {
         let values = self.characters.get(agent).and_then(|character| character.values.as_ref());
         values.map_or(stat.row().default, |values| values[stat as usize]).into()
     }
@@ -172,49 +170,51 @@ impl Combat {
 }
 
 /// The value in force for the agent. Where no profile overrides a sensor, that is the sensor's own.
-pub fn profile_value(world: &World, agent: AgentId, stat: Stat) -> f64 {
-    let of_sensor = world.senses.tuning_of_agent(agent).and_then(|sensor| sensor_value(sensor, stat));
-    of_sensor.map_or_else(|| world.combat.stat(agent, stat), f64::from)
+pub fn profile_value(view: View, agent: AgentId, stat: Stat) -> f64 {
+    let of_sensor = view.senses.tuning_of_agent(agent).and_then(|sensor| sensor_value(sensor, stat));
+    of_sensor.map_or_else(|| view.combat.stat(agent, stat), f64::from)
 }
 
 /// Call this again whenever the agent's seed changes, or its senses or body are attached anew.
-pub fn set_profile(world: &mut World, agent: AgentId, seed: u64, profile: Option<Profile>) {
-    if let Some(character) = world.combat.characters.entry(agent).filter(|_| world.brains.agents.contains_key(agent)) {
+pub fn set_profile(context: &mut Context, agent: AgentId, seed: u64, profile: Option<Profile>) {
+    if let Some(character) =
+        context.combat.characters.entry(agent).filter(|_| context.brains.agents.contains_key(agent))
+    {
         let character = character.or_default();
         (character.seed, character.own) = (seed, profile.map(Box::new));
-        roll(world, agent);
+        roll(context, agent);
     }
 }
 
-pub(super) fn reseed(world: &mut World, agent: AgentId, seed: u64) {
-    let character = world.combat.characters.entry(agent).map(|entry| entry.or_default());
+pub fn reseed(context: &mut Context, agent: AgentId, seed: u64) {
+    let character = context.combat.characters.entry(agent).map(|entry| entry.or_default());
     if character.is_some_and(|character| std::mem::replace(&mut character.seed, seed) != seed) {
-        roll(world, agent);
+        roll(context, agent);
     }
 }
 
 /// Sets the profile that lies under every agent's own.
-pub fn set_difficulty(world: &mut World, profile: Profile) {
-    world.combat.difficulty.profile = profile;
-    roll_all(world);
+pub fn set_difficulty(context: &mut Context, profile: Profile) {
+    context.combat.difficulty.profile = profile;
+    roll_all(context);
 }
 
 /// From −1, which eases every agent, to 1, which tightens.
-pub fn set_pressure(world: &mut World, pressure: f32) {
-    if world.combat.difficulty.pressure != pressure && (-1.0..=1.0).contains(&pressure) {
-        world.combat.difficulty.pressure = pressure;
-        roll_all(world);
+pub fn set_pressure(context: &mut Context, pressure: f32) {
+    if context.combat.difficulty.pressure != pressure && (-1.0..=1.0).contains(&pressure) {
+        context.combat.difficulty.pressure = pressure;
+        roll_all(context);
     }
 }
 
-fn roll_all(world: &mut World) {
-    let agents: Vec<AgentId> = world.combat.characters.keys().collect();
-    agents.into_iter().for_each(|agent| roll(world, agent));
+fn roll_all(context: &mut Context) {
+    let agents: Vec<AgentId> = context.combat.characters.keys().collect();
+    agents.into_iter().for_each(|agent| roll(context, agent));
 }
 
 /// Each stat has a stream of its own, so an agent keeps its place in a range whatever else a profile sets.
-fn roll(world: &mut World, agent: AgentId) {
-    let Combat { characters, difficulty, .. } = &mut world.combat;
+fn roll(context: &mut Context, agent: AgentId) {
+    let Combat { characters, difficulty, .. } = &mut *context.combat;
     let character = &mut characters[agent];
     let profile = character.own.as_ref().map_or(difficulty.profile, |own| own.over(&difficulty.profile));
     let values = Stat::ALL.map(|stat| {
@@ -227,10 +227,10 @@ fn roll(world: &mut World, agent: AgentId) {
         (value * (1.0 + (factor - 1.0) * difficulty.pressure.abs())).min(row.most)
     });
     character.values = (values != Stat::ALL.map(|stat| stat.row().default)).then(|| Box::new(values));
-    let overrides = sensor_overrides(|stat| world.combat.overridden(agent, stat));
+    let overrides = sensor_overrides(|stat| context.combat.overridden(agent, stat));
     let has_overrides = overrides != Overrides::default();
-    if std::mem::replace(&mut world.combat.characters[agent].has_overrides, has_overrides) || has_overrides {
-        world.senses.set_overrides(agent, overrides);
+    if std::mem::replace(&mut context.combat.characters[agent].has_overrides, has_overrides) || has_overrides {
+        context.senses.set_overrides(agent, overrides);
     }
-    world.motion.set_turn_rate(agent, world.combat.stat(agent, Stat::TurnRate) as f32);
+    context.motion.set_turn_rate(agent, context.combat.stat(agent, Stat::TurnRate) as f32);
 }

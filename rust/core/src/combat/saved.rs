@@ -5,11 +5,10 @@ use glam::Vec2;
 use super::aim::{Aim, Shot};
 use super::barks::{Topic, Utterance};
 use super::tokens::{self, Ticket};
-use super::{Combat, Fighter, Pool, profile};
-use crate::ids::AgentId;
-use crate::motion::Owners;
+use super::{Combat, Context, Fighter, Pool, profile};
+use crate::base::ids::AgentId;
+use crate::locomotion::Owners;
 use crate::records::{self, Hex, Point, Real, Seconds};
-use crate::world::World;
 
 impl Combat {
     /// What the agent's profile is rolled from.
@@ -45,8 +44,8 @@ impl Combat {
 }
 
 /// The agent's tasks count their attacks and raise its aim when they resume.
-pub fn restore(world: &mut World, agent: AgentId, seed: u64, saved: &records::Combat, owners: Owners) {
-    let combat = &mut world.combat;
+pub fn restore(context: &mut Context, agent: AgentId, seed: u64, saved: &records::Combat, owners: Owners) {
+    let combat = &mut *context.combat;
     if *saved != records::Combat::default() || combat.fighters.contains_key(agent) {
         for (pool, token) in [(Pool::Melee, &saved.melee), (Pool::Ranged, &saved.ranged)] {
             tokens::load_ticket(combat, agent, pool, Ticket::from_record(token, owners));
@@ -65,7 +64,7 @@ pub fn restore(world: &mut World, agent: AgentId, seed: u64, saved: &records::Co
         ends: bark.ends.0,
         cools: bark.cools.0,
     }));
-    profile::reseed(world, agent, seed);
+    profile::reseed(context, agent, seed);
 }
 
 fn record_aim(aim: Aim) -> records::Aim {

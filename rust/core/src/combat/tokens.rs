@@ -7,12 +7,11 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Combat, Stat, is_in_play, is_staggered, target_node};
-use crate::ids::{AgentId, NodeId};
-use crate::motion::{Owner, Owners};
+use super::{Combat, Context, Stat, View, is_in_play, is_staggered, target_node};
+use crate::base::ids::{AgentId, NodeId};
+use crate::base::time::Time;
+use crate::locomotion::{Owner, Owners};
 use crate::records::{self, Seconds};
-use crate::time::Time;
-use crate::world::World;
 
 /// An agent that has not asked again for this many seconds is passed over.
 const ASKING_LASTS: f64 = 1.0;
@@ -34,14 +33,14 @@ impl Pool {
     }
 
     /// How many tokens the agent's profile gives each target.
-    pub(super) fn limit(self, world: &World, agent: AgentId) -> usize {
+    pub(crate) fn limit(self, view: View, agent: AgentId) -> usize {
         let stat = if self == Self::Melee { Stat::MeleeTokens } else { Stat::RangedTokens };
-        world.combat.stat(agent, stat).round() as usize
+        view.combat.stat(agent, stat).round() as usize
     }
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Queues {
+pub(crate) struct Queues {
     /// It is only looked up, so its order decides nothing.
     by_target: HashMap<(NodeId, Pool), Queue>,
     /// Queues that have emptied, kept for their memory.
@@ -77,7 +76,7 @@ pub(super) struct Ticket {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Claim {
+pub(crate) struct Claim {
     target: NodeId,
     owner: Owner,
     stand: Stand,
@@ -96,7 +95,7 @@ enum Stand {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Request {
+pub(crate) struct Request {
     pub agent: AgentId,
     pub target: NodeId,
     pub pool: Pool,
@@ -105,80 +104,82 @@ pub(super) struct Request {
     pub turn: Time,
 }
 
-fn ticket(world: &World, agent: AgentId, pool: Pool) -> Ticket {
-    world.combat.fighters.get(agent).map(|fighter| fighter.tickets[pool as usize]).unwrap_or_default()
+fn ticket(view: View, agent: AgentId, pool: Pool) -> Ticket {
+    view.combat.fighters.get(agent).map(|fighter| fighter.tickets[pool as usize]).unwrap_or_default()
 }
 
-pub(super) fn claim(world: &World, agent: AgentId, pool: Pool) -> Option<Claim> {
-    world.combat.fighters.get(agent)?.tickets[pool as usize].claim
+pub(crate) fn claim(view: View, agent: AgentId, pool: Pool) -> Option<Claim> {
+    view.combat.fighters.get(agent)?.tickets[pool as usize].claim
 }
 
 impl Request {
     /// When its turn began, if it holds the token.
-    pub fn held_since(self, world: &World) -> Option<Time> {
-        match claim(world, self.agent, self.pool) {
+    pub fn held_since(self, view: View) -> Option<Time> {
+        match claim(view, self.agent, self.pool) {
             Some(Claim { target, stand: Stand::Holding { since }, .. }) if target == self.target => Some(since),
             _ => None,
         }
     }
 
     /// When the turn began that another of the agent's tasks gave up in this think.
-    fn handed_over(self, world: &World) -> Option<Time> {
-        let (Claim { target, stand: Stand::Holding { since }, .. }, at) = ticket(world, self.agent, self.pool).lapsed?
+    fn handed_over(self, view: View) -> Option<Time> {
+        let (Claim { target, stand: Stand::Holding { since }, .. }, at) = ticket(view, self.agent, self.pool).lapsed?
         else {
             return None;
         };
-        let (me, limit) = (&world.brains.agents[self.agent], since + self.turn + Time::from_seconds(HANDOVER_GRACE));
+        let (me, limit) = (&view.brains.agents[self.agent], since + self.turn + Time::from_seconds(HANDOVER_GRACE));
         (target == self.target && me.is_busy() && at == me.now && me.now < limit).then_some(since)
     }
 
-    fn competes_with(self, world: &World, other: AgentId) -> bool {
-        let is_fresh = |now: Time| match claim(world, other, self.pool).map(|claim| claim.stand) {
+    fn competes_with(self, view: View, other: AgentId) -> bool {
+        let is_fresh = |now: Time| match claim(view, other, self.pool).map(|claim| claim.stand) {
             Some(Stand::Waiting { asked }) => now <= asked + Time::from_seconds(ASKING_LASTS),
             stand => stand.is_some(),
         };
         other != self.agent
-            && world.brains.agents.get(other).is_some_and(|other| is_fresh(other.now))
-            && is_in_play(world, other, self.agent)
+            && view.brains.agents.get(other).is_some_and(|other| is_fresh(other.now))
+            && is_in_play(view, other, self.agent)
     }
 
     /// Whether there is room beside the holders and those who wait with a rank below `rank`.
-    fn has_room(self, world: &World, rank: u64) -> bool {
-        let Some(queue) = world.combat.queues.by_target.get(&(self.target, self.pool)) else { return self.limit > 0 };
+    fn has_room(self, view: View, rank: u64) -> bool {
+        let Some(queue) = view.combat.queues.by_target.get(&(self.target, self.pool)) else { return self.limit > 0 };
         let ahead = queue.waiting.iter().take_while(|entry| entry.0 < rank).map(|entry| &entry.1);
-        let rivals = queue.holders.iter().chain(ahead).filter(|&&other| self.competes_with(world, other));
+        let rivals = queue.holders.iter().chain(ahead).filter(|&&other| self.competes_with(view, other));
         rivals.take(self.limit).count() < self.limit
     }
 
-    pub fn would_be_granted(self, world: &World) -> bool {
-        let rank = match self.handed_over(world) {
+    pub fn would_be_granted(self, view: View) -> bool {
+        let rank = match self.handed_over(view) {
             Some(_) => 0,
-            None => ticket(world, self.agent, self.pool).rank.unwrap_or(u64::MAX),
+            None => ticket(view, self.agent, self.pool).rank.unwrap_or(u64::MAX),
         };
-        self.held_since(world).is_some() || !is_staggered(world, self.agent) && self.has_room(world, rank)
+        self.held_since(view).is_some() || !is_staggered(view, self.agent) && self.has_room(view, rank)
     }
 
     /// Whether somebody goes without because this agent holds a token.
-    pub fn is_contested(self, world: &World) -> bool {
-        !self.has_room(world, u64::MAX)
+    pub fn is_contested(self, view: View) -> bool {
+        !self.has_room(view, u64::MAX)
     }
 
     /// Takes a token, or else a place in the queue. A claim on another target is given back first.
-    pub fn ask(self, world: &mut World, owner: Owner) -> bool {
+    pub fn ask(self, context: &mut Context, owner: Owner) -> bool {
         let Self { agent, target, pool, .. } = self;
-        if self.held_since(world).is_some() {
+        if self.held_since(context.view()).is_some() {
             return true;
         }
-        if claim(world, agent, pool).is_some_and(|claim| claim.target != target) || is_staggered(world, agent) {
-            give_back(world, agent, pool);
+        if claim(context.view(), agent, pool).is_some_and(|claim| claim.target != target)
+            || is_staggered(context.view(), agent)
+        {
+            give_back(context, agent, pool);
         }
-        if is_staggered(world, agent) {
+        if is_staggered(context.view(), agent) {
             return false;
         }
-        let (now, granted) = (world.brains.agents[agent].now, self.would_be_granted(world));
-        let since = self.handed_over(world).unwrap_or(now);
-        let rank = ticket(world, agent, pool).rank.unwrap_or_else(|| world.combat.queues.draw_rank());
-        let queue = world.combat.queues.open((target, pool));
+        let (now, granted) = (context.brains.agents[agent].now, self.would_be_granted(context.view()));
+        let since = self.handed_over(context.view()).unwrap_or(now);
+        let rank = ticket(context.view(), agent, pool).rank.unwrap_or_else(|| context.combat.queues.draw_rank());
+        let queue = context.combat.queues.open((target, pool));
         queue.set_waiting((rank, agent), !granted);
         let stand = if granted {
             queue.holders.push(agent);
@@ -186,7 +187,7 @@ impl Request {
         } else {
             Stand::Waiting { asked: now }
         };
-        let ticket = &mut world.combat.fighter(agent).tickets[pool as usize];
+        let ticket = &mut context.combat.fighter(agent).tickets[pool as usize];
         let owner = ticket.claim.map_or(owner, |claim| claim.owner);
         (ticket.rank, ticket.claim) = (Some(rank), Some(Claim { target, owner, stand }));
         granted
@@ -226,16 +227,16 @@ impl Queues {
 }
 
 /// Gives up the agent's token or its place in the queue, whoever took it, and wakes the next in line.
-fn give_back(world: &mut World, agent: AgentId, pool: Pool) {
-    let Some(ticket) = world.combat.fighters.get_mut(agent).map(|it| &mut it.tickets[pool as usize]) else { return };
+fn give_back(context: &mut Context, agent: AgentId, pool: Pool) {
+    let Some(ticket) = context.combat.fighters.get_mut(agent).map(|it| &mut it.tickets[pool as usize]) else { return };
     let Some(claim) = ticket.claim.take() else { return };
-    let queues = &mut world.combat.queues;
+    let queues = &mut context.combat.queues;
     if let Some(next) = queues.leave((claim.target, pool), agent, ticket.rank) {
-        world.brains.wake_in(next, Time::ZERO);
+        context.brains.wake_in(next, Time::ZERO);
     }
     if claim.is_held() {
         ticket.rank = Some(queues.draw_rank());
-        ticket.lapsed = world.brains.agents.get(agent).map(|me| (claim, me.now));
+        ticket.lapsed = context.brains.agents.get(agent).map(|me| (claim, me.now));
     }
 }
 
@@ -277,34 +278,32 @@ pub(super) fn load_ticket(combat: &mut Combat, agent: AgentId, pool: Pool, saved
 }
 
 /// Gives the token back for good: no other task of the agent's can take over this turn.
-pub(super) fn end_turn(world: &mut World, agent: AgentId, pool: Pool) {
-    give_back(world, agent, pool);
-    world.combat.fighter(agent).tickets[pool as usize].lapsed = None;
+pub(crate) fn end_turn(context: &mut Context, agent: AgentId, pool: Pool) {
+    give_back(context, agent, pool);
+    context.combat.fighter(agent).tickets[pool as usize].lapsed = None;
 }
 
 /// Asks for a token for the agent's target, which it holds until it is released. If there is none, the agent queues.
-pub fn take_token(world: &mut World, agent: AgentId, owner: Owner, pool: Pool) -> bool {
-    let Some(target) = target_node(world, agent).filter(|_| world.brains.agents.contains_key(agent)) else {
-        release_token(world, agent, Some(owner), pool);
+pub fn take_token(context: &mut Context, agent: AgentId, owner: Owner, pool: Pool) -> bool {
+    let Some(target) = target_node(context.view(), agent).filter(|_| context.brains.agents.contains_key(agent)) else {
+        release_token(context, agent, Some(owner), pool);
         return false;
     };
-    Request { agent, target, pool, limit: pool.limit(world, agent), turn: Time::ZERO }.ask(world, owner)
+    Request { agent, target, pool, limit: pool.limit(context.view(), agent), turn: Time::ZERO }.ask(context, owner)
 }
 
 /// Whether the agent holds a token for its present target.
-pub fn has_token(world: &World, agent: AgentId, pool: Pool) -> bool {
-    claim(world, agent, pool)
-        .filter(Claim::is_held)
-        .is_some_and(|claim| Some(claim.target) == target_node(world, agent))
+pub fn has_token(view: View, agent: AgentId, pool: Pool) -> bool {
+    claim(view, agent, pool).filter(Claim::is_held).is_some_and(|claim| Some(claim.target) == target_node(view, agent))
 }
 
 /// Gives back what `owner` took from `pool`, or with `None` what anybody took.
-pub fn release_token(world: &mut World, agent: AgentId, owner: Option<Owner>, pool: Pool) {
-    if claim(world, agent, pool).is_some_and(|claim| owner.is_none_or(|owner| owner == claim.owner)) {
-        give_back(world, agent, pool);
+pub fn release_token(context: &mut Context, agent: AgentId, owner: Option<Owner>, pool: Pool) {
+    if claim(context.view(), agent, pool).is_some_and(|claim| owner.is_none_or(|owner| owner == claim.owner)) {
+        give_back(context, agent, pool);
     }
 }
 
-pub(super) fn release_all_tokens(world: &mut World, agent: AgentId) {
-    Pool::ALL.into_iter().for_each(|pool| give_back(world, agent, pool));
+pub(super) fn release_all_tokens(context: &mut Context, agent: AgentId) {
+    Pool::ALL.into_iter().for_each(|pool| give_back(context, agent, pool));
 }

@@ -1,56 +1,33 @@
-//! Every task kind and every fact. Each part of Wits lists its own here.
+//! The task kinds, facts and functions that a tree may use.
 
-use super::facts::{self, Fact};
+use super::expr::Function;
+use super::facts::Fact;
 use super::kind::Kind;
-use super::tasks;
 
-const KINDS: &[&[Kind]] = &[
-    // One line for each part.
-    tasks::composites::KINDS,
-    tasks::decorators::KINDS,
-    tasks::leaves::KINDS,
-    tasks::machines::KINDS,
-    crate::motion::steer::KINDS,
-    tasks::utility::KINDS,
-    tasks::fuzzy::KINDS,
-    tasks::goap::KINDS,
-    tasks::htn::KINDS,
-    tasks::plans::KINDS,
-    crate::sense::KINDS,
-    crate::combat::KINDS,
-    crate::motion::KINDS,
-    crate::tactics::KINDS,
-    crate::squad::KINDS,
-];
-
-const FACTS: &[&[Fact]] = &[
-    // One line for each part.
-    facts::FACTS,
-    crate::schedule::detail::FACTS,
-    crate::sense::FACTS,
-    crate::combat::FACTS,
-    crate::combat::PROFILE_FACTS,
-    crate::motion::FACTS,
-    crate::tactics::FACTS,
-    crate::squad::FACTS,
-];
-
-/// Core's kinds and facts, with the kinds that only the engine's side can run.
-#[derive(Clone, Copy, Default)]
+/// Lists of kinds, facts and functions. The layers above supply most of them.
+#[derive(Clone, Copy)]
 pub struct Catalog {
+    pub kinds: &'static [&'static [Kind]],
+    /// The kinds that only the engine's side can run.
     pub engine_kinds: &'static [&'static [Kind]],
+    pub facts: &'static [&'static [Fact]],
+    pub functions: &'static [&'static [Function]],
 }
 
 impl Catalog {
     pub fn kinds(self) -> impl Iterator<Item = &'static Kind> {
-        KINDS.iter().chain(self.engine_kinds).copied().flatten()
+        self.kinds.iter().chain(self.engine_kinds).copied().flatten()
     }
 
     pub fn kind(self, name: &str) -> Option<&'static Kind> {
         self.kinds().find(|kind| kind.name == name)
     }
 
-    pub fn facts() -> impl Iterator<Item = &'static Fact> {
-        FACTS.iter().copied().flatten()
+    pub fn facts(self) -> impl Iterator<Item = &'static Fact> {
+        self.facts.iter().copied().flatten()
+    }
+
+    pub fn functions(self) -> impl Iterator<Item = &'static Function> {
+        self.functions.iter().copied().flatten()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::value::{Map, Value};
+use crate::base::value::{Map, Value};
 
 /// The version of the `.tres` and JSON formats.
 pub const FORMAT_VERSION: i64 = 1;

@@ -1,7 +1,7 @@
 //! Facts are what expressions read besides keys: `target.visible`, `self.time`.
 
 use super::run::Cx;
-use super::value::{Type, Value};
+use crate::base::value::{Type, Value};
 
 /// No key may have one of these names.
 pub const ROOTS: [&str; 6] = ["target", "self", "noise", "event", "profile", "squad"];

@@ -10,7 +10,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::{Value as Json, json};
 
 use super::def::{MOST_DEPTH, TreeDef};
-use super::value::{Map, Value};
+use crate::base::value::{Map, Value};
 
 /// Each level of tasks is an object and a list. The rest is room for parameters.
 pub const MOST_NESTING: usize = 3 * MOST_DEPTH;

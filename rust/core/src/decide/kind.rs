@@ -2,7 +2,7 @@
 
 use super::compile::Builder;
 use super::program::Behavior;
-use super::value::{Type, Value};
+use crate::base::value::{Type, Value};
 
 pub struct Kind {
     pub name: &'static str,

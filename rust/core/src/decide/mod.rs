@@ -17,9 +17,7 @@ pub mod reference;
 pub mod references;
 pub mod run;
 pub mod schema;
-mod tasks;
-pub mod testing;
-pub mod value;
+pub(crate) mod tasks;
 
 /// All that a task kind's file needs.
 pub mod prelude {
@@ -29,7 +27,7 @@ pub mod prelude {
     pub use super::kind::{Carries, Children, Kind, Param, Shape, Timing};
     pub use super::program::{Behavior, KeyId, Status, TaskId};
     pub use super::run::{Cx, Run, Slot, Timer};
-    pub use super::value::{Map, Type, Value};
+    pub use crate::base::value::{Map, Type, Value};
 }
 
 pub use def::{TaskDef, TreeDef};

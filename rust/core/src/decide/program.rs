@@ -10,7 +10,7 @@ use super::expr::Expression;
 use super::finding::Finding;
 use super::kind::Kind;
 use super::run::{Cx, Field, Run};
-use super::value::{Map, Type, Value};
+use crate::base::value::{Map, Type, Value};
 
 /// A task's place in its program. A parent comes before its children, and the root is first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,11 +1,10 @@
 //! The manual's page of kinds, facts, functions and warnings, made from their tables.
 
 use super::catalog::Catalog;
-use super::expr::functions::FUNCTIONS;
 use super::kind::{Kind, Param, Shape, Timing};
 use super::lint::WARNINGS;
 use super::schema::stated_default;
-use super::value::Type;
+use crate::base::value::Type;
 
 const OPENING: &str = "\
 # Task reference
@@ -33,8 +32,8 @@ pub fn write(catalog: Catalog) -> String {
         parts.push(format!("## {family}\n"));
         parts.extend(kinds.iter().map(|kind| section(kind)));
     }
-    let facts = Catalog::facts().map(|fact| [code(fact.name), fact.ty.name().into(), fact.help.into()]);
-    let functions = FUNCTIONS.iter().map(|it| [code(it.usage), it.gives.name().into(), it.help.into()]);
+    let facts = catalog.facts().map(|fact| [code(fact.name), fact.ty.name().into(), fact.help.into()]);
+    let functions = catalog.functions().map(|it| [code(it.usage), it.gives.name().into(), it.help.into()]);
     let warnings = WARNINGS.iter().map(|warning| [code(warning.0), warning.1.into()]);
     parts.extend(["## Facts\n".into(), table(["fact", "type", "meaning"], facts)]);
     parts.extend(["## Functions\n".into(), table(["function", "gives", "meaning"], functions)]);

@@ -2,7 +2,7 @@
 
 use super::catalog::Catalog;
 use super::kind::{Kind, Param, Shape};
-use super::value::{Map, Value};
+use crate::base::value::{Map, Value};
 
 pub const TREE_CLASS: &str = "BehaviorTreeResource";
 /// The one field of the object that stands for a resource where no parameter expects one.

@@ -7,7 +7,7 @@ use super::def::FORMAT_VERSION;
 use super::json::to_json;
 use super::kind::{Children, Kind, Param, Shape, Timing};
 use super::references::TREE_CLASS;
-use super::value::{Type, Value};
+use crate::base::value::{Type, Value};
 
 /// In draft 7, which editors support best. It checks shapes; names and expressions are left to the compiler.
 pub fn write(catalog: Catalog) -> String {

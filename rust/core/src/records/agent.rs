@@ -1,7 +1,7 @@
 //! One agent: its blackboard and its tasks, and its part in each system.
 
 use super::{Combat, Data, Hex, Movement, Named, Point, Seconds, Senses, Stream};
-use crate::ids::{AgentId, NodeId};
+use crate::base::ids::{AgentId, NodeId};
 
 records! {
     Agent {

@@ -1,7 +1,7 @@
 //! An agent's part in a fight. Moments are on its own clock.
 
 use super::{Hex, Point, Real, Seconds};
-use crate::ids::NodeId;
+use crate::base::ids::NodeId;
 
 records! {
     Combat {

@@ -8,8 +8,8 @@ use std::rc::Rc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use slotmap::{Key, KeyData};
 
-use crate::decide::value::{Foreign, Value};
-use crate::ids::{AgentId, NodeId, SpaceId};
+use crate::base::ids::{AgentId, NodeId, SpaceId};
+use crate::base::value::{Foreign, Value};
 
 /// What things are called. A thing that is gone has no name, and a name that nothing has gives `None`.
 pub trait Directory {

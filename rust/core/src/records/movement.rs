@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Point, Real};
-use crate::ids::NodeId;
+use crate::base::ids::NodeId;
 
 records! {
     Movement {

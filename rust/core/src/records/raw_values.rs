@@ -6,8 +6,8 @@ use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::handles::{deeper, directory};
-use crate::decide::value::{Form, Map, Value};
-use crate::ids::NodeId;
+use crate::base::ids::NodeId;
+use crate::base::value::{Form, Map, Value};
 
 /// Deeper than any value that a game can hand over. It keeps damaged bytes from overflowing the stack.
 const MOST_DEPTH: u32 = 200;

@@ -5,8 +5,8 @@ use std::fmt;
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::random::Random;
-use crate::time::Time;
+use crate::base::random::Random;
+use crate::base::time::Time;
 
 /// A number, or the text `inf`, `-inf` or `NaN`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,7 +1,7 @@
 //! What an agent, or a sensor that works alone, remembers. An `age` is the seconds since something happened.
 
 use super::{Point, Real, Seconds, Stream};
-use crate::ids::NodeId;
+use crate::base::ids::NodeId;
 
 records! {
     Senses {

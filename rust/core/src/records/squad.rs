@@ -1,7 +1,7 @@
 //! A squad, which is known by its members. Roles, orders and tactics are the words that trees use.
 
 use super::{Point, Real, Seconds};
-use crate::ids::{AgentId, NodeId};
+use crate::base::ids::{AgentId, NodeId};
 
 records! {
     Squad {

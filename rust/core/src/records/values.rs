@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Value as Json, json};
 
 use super::handles::directory;
-use crate::decide::value::{Form, Map, Value};
+use crate::base::value::{Form, Map, Value};
 
 /// Of JSON arrays and objects in one value. With the records around it, that is within what the parser reads.
 const MOST_DEPTH: u32 = 110;

@@ -1,7 +1,7 @@
 //! What belongs to no one agent.
 
 use super::{Hex, Named, Point, Real, Seconds, Senses, Sound, Squad};
-use crate::ids::{NodeId, SpaceId};
+use crate::base::ids::{NodeId, SpaceId};
 
 records! {
     World {

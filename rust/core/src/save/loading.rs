@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::{Refusal, Scope, damaged};
+use crate::base::ids::AgentId;
 use crate::combat;
 use crate::decide::matching::{self, Evidence};
 use crate::decide::program::TaskId;
 use crate::decide::run::{self, Fit, Host, Notes};
 use crate::decide::{Program, outline};
-use crate::ids::AgentId;
-use crate::motion::Owner;
+use crate::locomotion::Owner;
 use crate::records::{self, Save, Status, TaskOutline, Tree};
+use crate::tactics::influence;
 use crate::world::World;
 
 /// A saved tree beside a present one.
@@ -140,7 +141,6 @@ impl Loading {
     pub fn apply_keys(&self, world: &mut World) -> Vec<(AgentId, Notes)> {
         let mut notes = Vec::with_capacity(self.agents.len());
         for (saved, comparison) in &self.agents {
-            world.departures.forget(saved.brain);
             notes.push((saved.brain, world.brains.restore_keys(saved.brain, &saved.mind, &comparison.fit)));
         }
         let loaded: Vec<AgentId> = self.agents().map(|agent| agent.brain).collect();
@@ -150,23 +150,26 @@ impl Loading {
 
     /// The second. After it, the engine's side sets the rates of the agents whose level of detail changed.
     pub fn apply_detail(&self, world: &mut World) {
-        self.agents().for_each(|saved| world.detail.restore(saved.brain, &saved.detail));
+        self.agents().for_each(|saved| world.systems.detail.restore(saved.brain, &saved.detail));
     }
 
     /// The third: all else. The movers must know where their bodies are. It runs no script.
     pub fn apply_rest(&self, world: &mut World, host: &mut dyn Host) -> Vec<(AgentId, Restart)> {
         if let Some(shared) = &self.shared {
-            world.seed = shared.seed.0;
+            world.brains.seed = shared.seed.0;
             world.brains.signals.clear();
-            world.senses.restore_shared(shared);
-            world.squads.restore(&shared.squads);
-            world.tactics.restore_influence(&shared.influence, &mut world.senses.names);
-            combat::set_pressure(world, shared.pressure.0);
+            world.systems.senses.restore_shared(shared);
+            world.systems.squads.restore(&shared.squads);
+            world.systems.tactics.restore_influence(&shared.influence, &mut world.systems.senses.names);
+            combat::set_pressure(&mut world.combat(), shared.pressure.0);
         }
         let mut restarts = Vec::new();
         for (saved, comparison) in &self.agents {
             let lost = self.restore_agent(world, host, saved, &comparison.fit);
             restarts.extend(self.restarts(saved, comparison, &lost).into_iter().map(|it| (saved.brain, it)));
+        }
+        for layer in self.shared.iter().flat_map(|shared| &shared.influence) {
+            influence::spread_all(&mut world.tactics(), layer.space);
         }
         restarts
     }
@@ -180,14 +183,14 @@ impl Loading {
             None => Some(Owner::SCRIPT),
             Some(task) => fit.twin(task).filter(|&twin| resumption.is_running(twin)).map(|twin| Owner(twin.0)),
         };
-        world.senses.restore(id, saved.senses.as_ref(), self.shared.is_some());
+        world.systems.senses.restore(id, saved.senses.as_ref(), self.shared.is_some());
         match &saved.movement {
-            Some(movement) => world.motion.restore(id, movement, &owners),
-            None => world.motion.stop(id),
+            Some(movement) => world.systems.motion.restore(id, movement, &owners),
+            None => world.systems.motion.stop(id),
         }
-        combat::restore(world, id, saved.seed.0, &saved.combat, &owners);
-        world.tactics.restore(id, space, &saved.tactics, &owners);
-        run::resume(world, host, id, &resumption);
+        combat::restore(&mut world.combat(), id, saved.seed.0, &saved.combat, &owners);
+        world.systems.tactics.restore(id, space, &saved.tactics, &owners);
+        run::resume(&mut world.access(), host, id, &resumption);
         resumption.lost
     }
 

@@ -16,10 +16,9 @@ pub mod text;
 
 use std::fmt;
 
-pub use self::capture::{Departures, capture, depart};
+pub use self::capture::{capture, depart};
 pub use self::loading::{Fits, Loading, Restart};
-pub use self::snapshot::Part;
-use crate::ids::AgentId;
+use crate::base::ids::AgentId;
 
 pub const FORMAT_VERSION: u32 = 2;
 

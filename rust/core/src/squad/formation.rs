@@ -7,9 +7,9 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Order, Turn, flat};
-use crate::floors::gap;
-use crate::ids::AgentId;
-use crate::motion::mesh::{Mesh, Spot};
+use crate::base::geometry::gap;
+use crate::base::ids::AgentId;
+use crate::navigation::navmesh::{Mesh, Spot};
 
 /// Metres between the points of the trail. A door's frame, with the mesh's margins, is deeper than this.
 const STRIDE: f32 = 0.6;
@@ -158,16 +158,16 @@ impl Ground<'_> {
 impl Turn<'_> {
     pub(super) fn march(&mut self) {
         let Some(leader) = self.state.leader() else { return };
-        let (pose, spacing) = (self.world.motion.pose(leader), self.settings.spacing as f32);
+        let (pose, spacing) = (self.context.motion.pose(leader), self.settings.spacing as f32);
         let followers = self.state.fit().count() - 1;
         let mut formation = self.settings.formation;
         if let Some(pose) = pose {
-            let ground = Ground { mesh: self.world.motion.mesh(leader), spacing };
+            let ground = Ground { mesh: self.context.motion.mesh(leader), spacing };
             let march = &mut self.state.march;
             march.extend(&ground, leader, pose.position, pose.forward, spacing * followers as f32);
             // The trail is as long as a column, so the formation opens when the last member is through.
             if march.trail.iter().any(|footprint| footprint.narrow)
-                || followers > 0 && ground.narrows_along(pose.position, self.world.motion.path_points(leader))
+                || followers > 0 && ground.narrows_along(pose.position, self.context.motion.path_points(leader))
             {
                 formation = Formation::Column;
             }
@@ -179,7 +179,7 @@ impl Turn<'_> {
             } else if let Some(pose) = pose.filter(|_| self.is_fit(index)) {
                 let offset = formation.offset(ranks.next().unwrap_or_default(), followers) * spacing;
                 let pace = Some(flat(pose.velocity).length()).filter(|&pace| pace > STANDING).unwrap_or_default();
-                let ground = Ground { mesh: self.world.motion.mesh(leader), spacing };
+                let ground = Ground { mesh: self.context.motion.mesh(leader), spacing };
                 let (place, heading) = self.state.march.place(&ground, pose.position, offset - Vec2::Y * pace * LEAD);
                 let outwards = flat(place - pose.position).try_normalize().filter(|_| formation == Formation::Circle);
                 self.keep(index, Order::Move, Some(place));

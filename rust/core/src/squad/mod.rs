@@ -3,34 +3,31 @@
 //! A squad moves nobody. A few times a second it counts its members, shares their targets, picks a [`Tactic`] and gives
 //! each member an [`Order`], which that member's own tree carries out or refuses.
 
-mod facts;
 mod formation;
-mod muster;
+mod members;
+mod orders;
 mod places;
 mod plan;
 mod roles;
 mod saved;
 mod snapshot;
-mod tasks;
 #[cfg(test)]
 mod tests;
-mod words;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use slotmap::{SecondaryMap, SlotMap};
 
-pub use self::facts::FACTS;
 pub use self::formation::Formation;
-pub use self::tasks::KINDS;
-pub use self::words::{Order, Role, Tactic};
-use crate::decide::run::{Argument, Event, Signal};
-use crate::decide::value::Value;
-use crate::ids::{AgentId, NodeId, SpaceId};
-use crate::physics::Physics;
-use crate::schedule::Work;
-use crate::time::Time;
-use crate::world::World;
+pub use self::orders::{Order, Role, Tactic};
+use crate::base::budget::{Budget, Work};
+use crate::base::ids::{AgentId, NodeId, SpaceId};
+use crate::base::physics::Physics;
+use crate::base::time::Time;
+use crate::base::value::Value;
+use crate::decide::run::{Argument, Brains, Event, Signal};
+use crate::locomotion::Motion;
+use crate::perception::Senses;
 
 slotmap::new_key_type! {
     /// The id of a [`Squad`].
@@ -74,8 +71,6 @@ impl Default for Settings {
 pub struct Squads {
     squads: SlotMap<SquadId, Squad>,
     squad_of: SecondaryMap<AgentId, SquadId>,
-    /// An empty map that is swapped with `squads` while they take their turns. It is kept because making one allocates.
-    stand_in: Option<SlotMap<SquadId, Squad>>,
     /// Warnings that have yet to be shown, each with its squad's node.
     pub warnings: Vec<(NodeId, String)>,
 }
@@ -114,12 +109,12 @@ pub struct State {
 
 /// One agent of a squad, with its role and its order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Member {
+pub(crate) struct Member {
     agent: AgentId,
     fitness: Fitness,
     /// `None` unless the member is [`Fitness::Fit`].
     role: Option<Role>,
-    duty: Duty,
+    pub(crate) duty: Duty,
 }
 
 /// Whether a member can take orders.
@@ -134,20 +129,20 @@ enum Fitness {
 
 /// A member's order, and how far it has got with it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Duty {
-    order: Order,
+pub(crate) struct Duty {
+    pub(crate) order: Order,
     /// Tells an order from an earlier one of the same kind.
-    number: u32,
-    place: Option<Vec3>,
+    pub(crate) number: u32,
+    pub(crate) place: Option<Vec3>,
     /// For [`Order::Move`]: how fast the place moves, and where to look from it.
-    pace: f32,
-    facing: Option<Vec3>,
-    stage: Stage,
+    pub(crate) pace: f32,
+    pub(crate) facing: Option<Vec3>,
+    pub(crate) stage: Stage,
 }
 
 /// How far a member has got with its order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-enum Stage {
+pub(crate) enum Stage {
     #[default]
     Given,
     Underway,
@@ -194,11 +189,11 @@ impl Squads {
     }
 
     #[inline]
-    fn member(&self, agent: AgentId) -> Option<&Member> {
+    pub(crate) fn member(&self, agent: AgentId) -> Option<&Member> {
         self.of(agent)?.member(agent)
     }
 
-    fn set_stage(&mut self, agent: AgentId, number: u32, stage: Stage) {
+    pub(crate) fn set_stage(&mut self, agent: AgentId, number: u32, stage: Stage) {
         let Some(squad) = self.id_of(agent).and_then(|id| self.squads.get_mut(id)) else { return };
         let member = squad.state.members.iter_mut().find(|it| it.agent == agent && it.duty.number == number);
         member.into_iter().for_each(|member| member.duty.stage = stage);
@@ -251,7 +246,7 @@ impl State {
         self.members.iter().find(|member| member.agent == agent)
     }
 
-    fn fit(&self) -> impl Iterator<Item = &Member> + Clone {
+    pub(crate) fn fit(&self) -> impl Iterator<Item = &Member> + Clone {
         self.members.iter().filter(|member| member.fitness == Fitness::Fit)
     }
 
@@ -261,56 +256,62 @@ impl State {
 }
 
 /// Makes the agent a member, and takes it out of any other squad. Call it again when a member enters a space.
-pub fn join(world: &mut World, id: SquadId, agent: AgentId) {
-    if !world.squads.squads.contains_key(id) || !world.brains.agents.contains_key(agent) {
+pub fn join(squads: &mut Squads, brains: &mut Brains, id: SquadId, agent: AgentId) {
+    if !squads.squads.contains_key(id) || !brains.agents.contains_key(agent) {
         return;
     }
-    let space = world.brains.agents[agent].space;
-    if world.squads.id_of(agent) != Some(id) {
-        leave(world, agent);
-        world.squads.squad_of.insert(agent, id);
+    let space = brains.agents[agent].space;
+    if squads.id_of(agent) != Some(id) {
+        leave(squads, brains, agent);
+        squads.squad_of.insert(agent, id);
         let fitness = if space.is_some() { Fitness::Resting } else { Fitness::Down };
-        world.squads.squads[id].state.members.push(Member { agent, fitness, role: None, duty: Duty::default() });
+        squads.squads[id].state.members.push(Member { agent, fitness, role: None, duty: Duty::default() });
     }
-    let squad = &mut world.squads.squads[id];
+    let squad = &mut squads.squads[id];
     (squad.space, squad.state.is_due) = (space.or(squad.space), true);
 }
 
 /// Takes the agent out of its squad, at no cost to morale.
-pub fn leave(world: &mut World, agent: AgentId) {
-    let Some(id) = world.squads.squad_of.remove(agent) else { return };
-    if let Some(squad) = world.squads.squads.get_mut(id) {
+pub fn leave(squads: &mut Squads, brains: &mut Brains, agent: AgentId) {
+    let Some(id) = squads.squad_of.remove(agent) else { return };
+    if let Some(squad) = squads.squads.get_mut(id) {
         squad.state.members.retain(|member| member.agent != agent);
         squad.state.is_due = true;
     }
-    world.brains.wake_in(agent, Time::ZERO);
+    brains.wake_in(agent, Time::ZERO);
 }
 
 /// Its members go on alone.
-pub fn disband(world: &mut World, id: SquadId) {
-    let Some(squad) = world.squads.squads.remove(id) else { return };
-    squad.state.agents().for_each(|agent| leave(world, agent));
+pub fn disband(squads: &mut Squads, brains: &mut Brains, id: SquadId) {
+    let Some(squad) = squads.squads.remove(id) else { return };
+    squad.state.agents().for_each(|agent| leave(squads, brains, agent));
 }
 
 /// Gives the squads of `space` their turns. They cost too little to wait for the budget, but are charged to it.
-pub fn run(world: &mut World, physics: &mut dyn Physics, space: SpaceId, delta: Time) {
-    let stand_in = world.squads.stand_in.take().unwrap_or_default();
-    let mut squads = std::mem::replace(&mut world.squads.squads, stand_in);
-    for squad in squads.values_mut().filter(|squad| squad.space == Some(space) && !squad.paused) {
-        squad.check_health_key(world);
+pub fn run(squads: &mut Squads, context: &mut Context, physics: &mut dyn Physics, space: SpaceId, delta: Time) {
+    for squad in squads.squads.values_mut().filter(|squad| squad.space == Some(space) && !squad.paused) {
+        squad.check_health_key(context.brains, &mut squads.warnings);
         let Squad { node, settings, state, .. } = squad;
         state.now += delta;
         if std::mem::take(&mut state.is_due) || state.now.reached(state.last_turn + Time::from_seconds(INTERVAL)) {
-            world.budget.charge(Work::Other(state.members.len() as u32));
-            Turn { world, physics, node: *node, settings, state }.take();
+            context.budget.charge(Work::Other(state.members.len() as u32));
+            let Context { brains, senses, motion, budget } = context;
+            Turn { context: Context { brains, senses, motion, budget }, physics, node: *node, settings, state }.take();
         }
     }
-    world.squads.stand_in = Some(std::mem::replace(&mut world.squads.squads, squads));
 }
 
-/// The context of one squad's update.
+/// What a squad's turn reads and acts on.
+pub struct Context<'a> {
+    pub brains: &'a mut Brains,
+    pub senses: &'a mut Senses,
+    pub motion: &'a Motion,
+    pub budget: &'a mut Budget,
+}
+
+/// One squad's update.
 struct Turn<'a> {
-    world: &'a mut World,
+    context: Context<'a>,
     physics: &'a mut dyn Physics,
     node: NodeId,
     settings: &'a Settings,
@@ -332,10 +333,10 @@ impl Turn<'_> {
     fn give(&mut self, index: usize, order: Order, place: Option<Vec3>) {
         let member = &mut self.state.members[index];
         member.duty = Duty { order, number: member.duty.number.wrapping_add(1), place, ..Duty::default() };
-        let event = Event { name: words::order_event(), data: Value::Text(order.word()) };
+        let event = Event { name: orders::order_event(), data: Value::Text(order.word()) };
         // Drops the event of an earlier order, or these would pile up in a brain that is not thinking.
-        self.world.brains.agents[member.agent].events.retain(|waiting| waiting.name != event.name);
-        self.world.brains.send_event(member.agent, event);
+        self.context.brains.agents[member.agent].events.retain(|waiting| waiting.name != event.name);
+        self.context.brains.send_event(member.agent, event);
     }
 
     /// As [`Turn::give`], but a member that has this order already just gets the new place.
@@ -351,25 +352,25 @@ impl Turn<'_> {
     }
 
     fn position(&self, agent: AgentId) -> Option<Vec3> {
-        position(self.world, agent)
+        position(self.context.motion, self.context.senses, agent)
     }
 
     fn emit<const COUNT: usize>(&mut self, name: &'static str, arguments: [Argument; COUNT]) {
-        self.world.brains.signals.push_back(Signal::new(self.node, name, arguments));
+        self.context.brains.signals.push_back(Signal::new(self.node, name, arguments));
     }
 }
 
-fn position(world: &World, agent: AgentId) -> Option<Vec3> {
-    world.motion.pose(agent).map(|pose| pose.position).or_else(|| world.senses.eyes_of(agent))
+fn position(motion: &Motion, senses: &Senses, agent: AgentId) -> Option<Vec3> {
+    motion.pose(agent).map(|pose| pose.position).or_else(|| senses.eyes_of(agent))
 }
 
 /// The mean of the members' positions.
-fn centre<'a>(world: &World, members: impl Iterator<Item = &'a Member>) -> Option<Vec3> {
-    let places = members.filter_map(|member| position(world, member.agent));
+pub(crate) fn centre<'a>(motion: &Motion, senses: &Senses, members: impl Iterator<Item = &'a Member>) -> Option<Vec3> {
+    let places = members.filter_map(|member| position(motion, senses, member.agent));
     let (sum, count) = places.fold((Vec3::ZERO, 0.0), |(sum, count), place| (sum + place, count + 1.0));
     (count > 0.0).then(|| sum / count)
 }
 
-fn flat(vector: Vec3) -> Vec3 {
+pub(crate) fn flat(vector: Vec3) -> Vec3 {
     vector.with_y(0.0)
 }

@@ -6,9 +6,9 @@ use std::ops::RangeInclusive;
 use glam::{Quat, Vec3};
 
 use super::{Order, Threat, Turn, centre, flat};
-use crate::ids::AgentId;
-use crate::physics::Ray;
-use crate::schedule::Work;
+use crate::base::budget::Work;
+use crate::base::ids::AgentId;
+use crate::base::physics::Ray;
 
 /// Metres that one advance covers, and the least distance that it keeps from the enemy.
 const BOUND: f32 = 7.0;
@@ -29,7 +29,7 @@ const SECTOR_MIDDLE: f32 = 0.55;
 impl Turn<'_> {
     /// The nearest place that the agent can walk to, or with no mesh `wish` itself.
     fn reachable(&self, agent: AgentId, wish: Vec3) -> Vec3 {
-        let Some((mesh, here, layers)) = self.world.motion.mesh(agent) else { return wish };
+        let Some((mesh, here, layers)) = self.context.motion.mesh(agent) else { return wish };
         let nearest = mesh.nearest(wish, layers).filter(|&spot| mesh.connected(here, spot, layers));
         nearest.unwrap_or_else(|| mesh.walk(here, wish, layers).end).point
     }
@@ -44,7 +44,7 @@ impl Turn<'_> {
     pub(super) fn can_throw(&mut self, index: usize, threat: Threat) -> bool {
         let agent = self.state.members[index].agent;
         // It throws at its own target, which need not be the squad's.
-        let is_its_target = self.world.senses.target_of(agent).is_some_and(|target| target.node == threat.node);
+        let is_its_target = self.context.senses.target_of(agent).is_some_and(|target| target.node == threat.node);
         let Some(here) = self.position(agent).filter(|_| is_its_target) else { return false };
         let distance = here.distance(threat.origin);
         let is_endangered = |place: Vec3| place.distance(threat.origin) < BLAST_MARGIN;
@@ -52,9 +52,9 @@ impl Turn<'_> {
             return false;
         }
         let [from, to] = [here, threat.origin].map(|end| end + Vec3::Y * SHOULDER);
-        let (top, body) = (from.midpoint(to) + Vec3::Y * distance * LOFT, self.world.brains.agents[agent].body);
+        let (top, body) = (from.midpoint(to) + Vec3::Y * distance * LOFT, self.context.brains.agents[agent].body);
         [from, to].into_iter().all(|end| {
-            self.world.budget.charge(Work::Ray);
+            self.context.budget.charge(Work::Ray);
             self.physics.is_clear(&Ray::new(end, top, u32::MAX).ignoring(body, threat.node))
         })
     }
@@ -62,7 +62,8 @@ impl Turn<'_> {
     /// Gives each fit member a place to search: one the centre, and the others a sector each. The first sector lies the
     /// way that the enemy went, and each goes to the nearest member that has none yet.
     pub(super) fn deal_sectors(&mut self, around: Vec3, heading: Vec3) {
-        let away = centre(self.world, self.state.fit()).map_or(Vec3::ZERO, |middle| around - middle);
+        let away = centre(self.context.motion, self.context.senses, self.state.fit())
+            .map_or(Vec3::ZERO, |middle| around - middle);
         let first = flat(heading).try_normalize().unwrap_or(flat(away).normalize_or(Vec3::NEG_Z));
         // Somebody must look at the place itself.
         let slices = self.state.fit().count().saturating_sub(1);
@@ -80,7 +81,8 @@ impl Turn<'_> {
 
     /// The place to retreat to.
     pub(super) fn refuge(&self, threat: Threat) -> Option<Vec3> {
-        let (leader, middle) = self.state.leader().zip(centre(self.world, self.state.fit()))?;
+        let (leader, middle) =
+            self.state.leader().zip(centre(self.context.motion, self.context.senses, self.state.fit()))?;
         let away = flat(middle - threat.origin).normalize_or(Vec3::Z) * RETREAT;
         let places = WAYS_BACK.map(|angle| self.reachable(leader, middle + Quat::from_rotation_y(angle) * away));
         places.into_iter().max_by(|a, b| a.distance(threat.origin).total_cmp(&b.distance(threat.origin)))

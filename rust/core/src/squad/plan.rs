@@ -4,9 +4,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Member, Order, Role, Stage, Tactic, Threat, Turn, centre, flat};
+use crate::base::time::Time;
 use crate::decide::run::Argument;
-use crate::sense::Name;
-use crate::time::Time;
+use crate::perception::Name;
 
 /// Seconds with no news of the enemy, after which the fight has become a search.
 const LOST_AFTER: f32 = 8.0;
@@ -95,7 +95,7 @@ impl Turn<'_> {
 
     fn is_pressed(&self) -> bool {
         self.state.fit().any(|member| {
-            let sighting = self.world.senses.target_of(member.agent).filter(|target| target.visible);
+            let sighting = self.context.senses.target_of(member.agent).filter(|target| target.visible);
             sighting.zip(self.position(member.agent)).is_some_and(|(it, own)| it.origin.distance(own) < CLOSE_QUARTERS)
         })
     }
@@ -126,7 +126,7 @@ impl Turn<'_> {
     }
 
     fn fresh_noise(&self) -> Option<Vec3> {
-        let mut noises = self.state.fit().filter_map(|member| self.world.senses.noise_of(member.agent));
+        let mut noises = self.state.fit().filter_map(|member| self.context.senses.noise_of(member.agent));
         noises.find(|noise| noise.age < FRESH_NOISE && noise.kind != Name::REPORT).map(|noise| noise.position)
     }
 
@@ -158,7 +158,7 @@ impl Turn<'_> {
     fn cover_the_movers(&mut self, threat: Threat) {
         let has_set_off = |member: &Member| {
             matches!((member.duty.order, member.duty.stage), (Order::Flank | Order::Advance, Stage::Underway))
-                && self.world.motion.is_going(member.agent)
+                && self.context.motion.is_going(member.agent)
         };
         if !self.state.fit().any(has_set_off) {
             return;
@@ -193,7 +193,7 @@ impl Turn<'_> {
 
     /// Orders a flank or an advance, alternately. Advances alternate between the two halves of the squad.
     fn push(&mut self, threat: Threat) {
-        let Some(middle) = centre(self.world, self.state.fit()) else { return };
+        let Some(middle) = centre(self.context.motion, self.context.senses, self.state.fit()) else { return };
         let plan = &mut self.state.plan;
         let advances = plan.pushes % 2 == 1 && flat(threat.origin - middle).length() > ADVANCE_BEYOND;
         let has_assault = self.state.members.iter().any(|member| member.role == Some(Role::Assault));
@@ -207,7 +207,11 @@ impl Turn<'_> {
             _ => is_van(role) == van_goes,
         };
         self.begin(if advances { Tactic::Advance } else { Tactic::Flank });
-        let line_of_fire = centre(self.world, self.state.fit().filter(|member| !member.role.is_some_and(goes)));
+        let line_of_fire = centre(
+            self.context.motion,
+            self.context.senses,
+            self.state.fit().filter(|member| !member.role.is_some_and(goes)),
+        );
         for index in 0..self.state.members.len() {
             match self.state.members[index].role.is_some_and(goes) {
                 true if advances => self.give(index, Order::Advance, self.bound(index, threat)),

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use serde_json::json;
 
 use super::*;
+use crate::base::round_robin::Turn as Schedule;
 use crate::decide::run::{self, Change};
-use crate::decide::testing::{StillHost, program};
-use crate::save::Part;
-use crate::schedule::Turn as Schedule;
+use crate::records::Part;
+use crate::testing::{self, NoParts, StillHost, program};
+use crate::world::World;
 
 struct Camp {
     world: World,
@@ -22,15 +23,15 @@ impl Camp {
     fn new(size: u64) -> Self {
         let (mut world, mut host) = (World::default(), StillHost::default());
         world.budget.usec = 0;
-        let space = world.spaces.insert(());
-        let squad = world.squads.add(NodeId(1), Settings::default(), State::default());
+        let space = world.systems.spaces.insert(());
+        let squad = world.systems.squads.add(NodeId(1), Settings::default(), State::default());
         let tree = Rc::new(program(json!({ "health": 100 }), json!({ "kind": "wait", "seconds": "INF" })));
         let enlist = |number: u64| {
             let agent = world.brains.add(NodeId(100 + number), NodeId(200 + number), number, Schedule::new(8.0, 0.0));
             world.brains.agents[agent].space = Some(space);
             world.brains.schedule(agent, Some(space));
-            run::change(&mut world, &mut host, agent, Change::Swap(Some(tree.clone())));
-            join(&mut world, squad, agent);
+            run::change(&mut world.access(), &mut host, agent, Change::Swap(Some(tree.clone())));
+            join(&mut world.systems.squads, &mut world.brains, squad, agent);
             agent
         };
         let agents = (0..size).map(enlist).collect();
@@ -40,16 +41,19 @@ impl Camp {
     }
 
     fn run(&mut self, seconds: f64) {
-        let delta = Time::from_seconds(1.0 / 60.0);
         for _ in 0..(seconds * 60.0) as usize {
-            self.world.budget.start_frame();
-            super::run(&mut self.world, &mut self.host.boxes, self.space, delta);
-            run::think_due(&mut self.world, &mut self.host, self.space, delta);
+            testing::step(
+                &mut self.world,
+                (&mut self.host, &mut NoParts::default()),
+                self.space,
+                1.0 / 60.0,
+                |_, _| {},
+            );
         }
     }
 
     fn state(&self) -> &State {
-        &self.world.squads.get(self.squad).unwrap().state
+        &self.world.systems.squads.get(self.squad).unwrap().state
     }
 
     fn set_health(&mut self, member: usize, health: f64) {
@@ -100,10 +104,10 @@ fn a_revived_member_gets_a_role_and_the_squad_can_be_defeated_again() {
 #[test]
 fn swapping_the_leader_for_a_recruit_within_one_turn_leaves_a_leader() {
     let mut camp = Camp::new(3);
-    leave(&mut camp.world, camp.agents[2]);
+    leave(&mut camp.world.systems.squads, &mut camp.world.brains, camp.agents[2]);
     camp.run(0.1);
-    leave(&mut camp.world, camp.agents[0]);
-    join(&mut camp.world, camp.squad, camp.agents[2]);
+    leave(&mut camp.world.systems.squads, &mut camp.world.brains, camp.agents[0]);
+    join(&mut camp.world.systems.squads, &mut camp.world.brains, camp.squad, camp.agents[2]);
     camp.run(0.1);
     assert_eq!(camp.state().leader(), Some(camp.agents[2]));
 }
@@ -112,10 +116,10 @@ fn swapping_the_leader_for_a_recruit_within_one_turn_leaves_a_leader() {
 fn loaded_state_goes_on_as_the_saved_one_did() {
     let mut camp = Camp::new(4);
     camp.set_health(0, 0.0);
-    let saved = Squads::save_shared(&camp.world);
+    let saved = camp.world.systems.squads.save_shared(true);
     camp.run(2.0);
     let first = camp.state().clone();
-    Squads::load_shared(&mut camp.world, saved);
+    camp.world.systems.squads.load_shared(saved);
     assert_ne!(*camp.state(), first);
     camp.run(2.0);
     assert_eq!(*camp.state(), first);

@@ -3,15 +3,15 @@
 use glam::Vec3;
 use slotmap::SecondaryMap;
 
+use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::decide::program::TaskId;
-use crate::ids::{AgentId, NodeId, SpaceId};
 
 /// Metres around a claimed point in which nobody else may claim one.
 const ELBOW_ROOM: f32 = 1.2;
 
 /// A task's reservation of a position, which keeps other agents from choosing it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Claim {
+pub(crate) struct Claim {
     pub task: TaskId,
     pub space: SpaceId,
     /// Where it stands, and where it peeks from.
@@ -26,13 +26,13 @@ pub struct Claims(SecondaryMap<AgentId, Vec<Claim>>);
 
 impl Claims {
     /// Replaces that task's earlier claim.
-    pub(super) fn take(&mut self, agent: AgentId, claim: Claim) {
+    pub(crate) fn take(&mut self, agent: AgentId, claim: Claim) {
         let Some(own) = self.0.entry(agent).map(|entry| entry.or_default()) else { return };
         own.retain(|old| old.task != claim.task);
         own.push(claim);
     }
 
-    pub(super) fn release(&mut self, agent: AgentId, task: TaskId) {
+    pub(crate) fn release(&mut self, agent: AgentId, task: TaskId) {
         if let Some(own) = self.0.get_mut(agent) {
             own.retain(|claim| claim.task != task);
         }
@@ -61,12 +61,12 @@ impl Claims {
         self.all(space).find(|(_, claim)| claim.node == place).map(|(agent, _)| agent)
     }
 
-    pub(super) fn is_taken(&self, space: SpaceId, asker: AgentId, point: Vec3) -> bool {
+    pub(crate) fn is_taken(&self, space: SpaceId, asker: AgentId, point: Vec3) -> bool {
         self.all(space).any(|(agent, claim)| agent != asker && crowds(&claim.points, point))
     }
 
     /// The points of others that could matter within `radius` of `centre`. Test against them with [`crowds`].
-    pub(super) fn near(&self, space: SpaceId, asker: AgentId, centre: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
+    pub(crate) fn near(&self, space: SpaceId, asker: AgentId, centre: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
         let points = self.all(space).filter(move |(agent, _)| *agent != asker).flat_map(|(_, claim)| claim.points);
         points.filter(move |point| point.distance(centre) <= radius + ELBOW_ROOM)
     }
@@ -78,6 +78,6 @@ impl Claims {
 }
 
 #[inline]
-pub(super) fn crowds(claimed: &[Vec3], point: Vec3) -> bool {
+pub(crate) fn crowds(claimed: &[Vec3], point: Vec3) -> bool {
     claimed.iter().any(|claimed| claimed.distance_squared(point) < ELBOW_ROOM * ELBOW_ROOM)
 }

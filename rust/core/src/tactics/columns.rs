@@ -15,7 +15,7 @@ use super::{Mark, Site};
 pub(super) const COLUMN: f32 = 5.0;
 
 /// The cover points of one column, with bounds that let a query accept them all at once.
-pub(super) struct Column {
+pub(crate) struct Column {
     pub covers: Vec<Cover>,
     pub positions: Vec<Vec3>,
     pub exits: Vec<u8>,
@@ -38,7 +38,7 @@ impl Column {
 
 /// A query's filter for cover points: a range of distances from a centre, and a part of the navmesh.
 #[derive(Clone, Copy)]
-pub(super) struct Shell {
+pub(crate) struct Shell {
     pub centre: Vec3,
     /// The squares of the least and the greatest distance.
     pub inner: f32,
@@ -93,7 +93,7 @@ fn touches(column: IVec2, centre: Vec3, radius: f32) -> bool {
 }
 
 /// A resumable visit to every column that a sphere touches. It generates those that are not cached yet.
-pub(super) struct Sweep {
+pub(crate) struct Sweep {
     centre: Vec3,
     radius: f32,
     next: IVec2,

@@ -2,21 +2,17 @@
 //! what is there. They are found a column of the level at a time, when a query first reaches it.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use glam::{Affine3A, IVec2, Vec3};
 
-use super::columns::{COLUMN, Column, Sweep, column_of};
-use super::field::{CROUCHING, Field, Ground, STANDING, Sight, Subject, space_of};
-use super::slice::Slice;
+use super::columns::{COLUMN, column_of};
+use super::field::{CROUCHING, Ground, STANDING, Sight, Subject};
 use super::{Mark, heading};
-use crate::decide::Program;
-use crate::decide::run::{self, Cx, Format, Host, Word};
-use crate::ids::{AgentId, NodeId};
-use crate::motion::FARTHEST;
-use crate::motion::mesh::Spot;
-use crate::schedule::Work;
-use crate::world::World;
+use crate::base::budget::Work;
+use crate::base::ids::NodeId;
+use crate::decide::run::{Format, Word};
+use crate::locomotion::FARTHEST;
+use crate::navigation::navmesh::Spot;
 
 /// The furthest that a query looks, in metres.
 pub const MOST_RADIUS: f32 = 200.0;
@@ -59,7 +55,7 @@ pub struct Cover {
     pub exits: u8,
     /// The designer's node, for a point that was not generated.
     pub node: NodeId,
-    pub(super) spot: Spot,
+    pub(crate) spot: Spot,
     pub(super) component: Option<u32>,
 }
 
@@ -69,18 +65,18 @@ impl Cover {
         self.hold().peeks()
     }
 
-    pub(super) fn hold(&self) -> Hold {
+    pub(crate) fn hold(&self) -> Hold {
         Hold { shelter: self.shelter(), sides: self.sides.map(|side| side.unwrap_or(Vec3::INFINITY)) }
     }
 
-    pub(super) fn shelter(&self) -> Shelter {
+    pub(crate) fn shelter(&self) -> Shelter {
         Shelter { position: self.position, facing: self.facing, high: self.high }
     }
 }
 
 /// The cover point that an agent is using. It holds only positions, so it stays valid when the navmesh is baked again.
 #[derive(Clone, Copy)]
-pub(super) struct Hold {
+pub(crate) struct Hold {
     pub shelter: Shelter,
     /// Infinite for a side with no peek.
     sides: [Vec3; 2],
@@ -118,7 +114,7 @@ impl Word for Hold {
 
 /// The position, direction and height of cover: all that is needed to test it against a threat.
 #[derive(Clone, Copy)]
-pub(super) struct Shelter {
+pub(crate) struct Shelter {
     pub position: Vec3,
     /// Zero for a point that is not cover.
     pub facing: Vec3,
@@ -137,14 +133,6 @@ impl Shelter {
         let shoulder = heading(self.position, threat.origin).cross(Vec3::Y) * SHOULDER;
         self.faces(threat) && [head + shoulder, head - shoulder, head].iter().all(|&point| !sight.sees(threat, point))
     }
-}
-
-/// The first of `peeks` that nobody else has claimed, and from which the threat is in sight.
-pub(super) fn peek_at(cx: &mut Cx, mut peeks: impl Iterator<Item = Vec3>, threat: &Subject) -> Option<Vec3> {
-    peeks.find(|&peek| {
-        !cx.world.tactics.claims.is_taken(space_of(cx), cx.agent, peek)
-            && Sight::of(cx).has_shot(peek + Vec3::Y * STANDING, threat)
-    })
 }
 
 /// A cover point that a designer adds.
@@ -166,18 +154,6 @@ impl Ban {
     fn holds(&self, point: Vec3) -> bool {
         self.pose.inverse().transform_point3(point).abs().cmple(self.size / 2.0).all()
     }
-}
-
-/// Every cover point near an agent, for drawing. What is not yet known is generated now, whatever the budget.
-pub fn near(world: &mut World, host: &mut dyn Host, agent: AgentId, radius: f32) -> Vec<Cover> {
-    let mut points = Vec::new();
-    run::consult(world, host, agent, &Program::default(), |cx| {
-        let centre = Subject::me(cx)?.origin;
-        let is_inside = |point: &&Cover| point.position.distance_squared(centre) <= radius.powi(2);
-        let take = |column: &Rc<Column>| points.extend(column.covers.iter().filter(is_inside));
-        Some(Sweep::new(centre, radius).advance(&mut Field::of(cx)?, &mut Slice::whole(), take))
-    });
-    points
 }
 
 /// `girth` is the radius of the bodies that will hide there.
@@ -271,7 +247,7 @@ fn survey(ground: Ground, sight: &mut Sight, spot: Spot, shelter: Shelter, margi
 }
 
 /// In how many of four directions an agent can walk away.
-pub(super) fn exits(ground: Ground, spot: Spot, facing: Vec3) -> u8 {
+pub(crate) fn exits(ground: Ground, spot: Spot, facing: Vec3) -> u8 {
     let right = facing.cross(Vec3::Y);
     let is_open = |&way: &Vec3| {
         let end = ground.mesh.slide(spot, way * EXIT_LENGTH, ground.layers).point;

@@ -12,9 +12,9 @@ use glam::{IVec3, Vec3};
 use super::field::{Edition, Ground};
 use super::ground_distance;
 use super::slice::caching;
+use crate::base::budget::{Budget, Work};
 use crate::base::open_list::{OpenList, Priority};
-use crate::motion::mesh::Spot;
-use crate::schedule::{Budget, Work};
+use crate::navigation::navmesh::Spot;
 
 /// The longest edge, in cells: a little over a diagonal.
 const LONGEST_EDGE: f32 = 1.5;
@@ -24,7 +24,7 @@ const EXPANSIONS_PER_USEC: u32 = 4;
 
 /// The spacing of a [`Graph`]'s nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Grain {
+pub(crate) enum Grain {
     Coarse,
     Fine,
 }
@@ -41,7 +41,7 @@ impl Grain {
 
 /// The cached graphs: one for each navmesh, set of navigation layers and spacing.
 #[derive(Default)]
-pub(super) struct Graphs(Vec<Graph>);
+pub(crate) struct Graphs(Vec<Graph>);
 
 impl Graphs {
     pub fn over(&mut self, ground: Ground, grain: Grain) -> &mut Graph {
@@ -66,7 +66,7 @@ impl Graphs {
 }
 
 /// A waypoint graph over a navmesh, built lazily around the places that are searched.
-pub(super) struct Graph {
+pub(crate) struct Graph {
     key: (Edition, u32, Grain),
     /// Each with its edges, once they are known.
     nodes: Vec<(Spot, Option<Range<usize>>)>,
@@ -152,7 +152,7 @@ impl Graph {
 
 /// The best known way to a node.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Way {
+pub(crate) struct Way {
     pub cost: f32,
     pub length: f32,
     pub parent: Option<usize>,
@@ -160,7 +160,7 @@ pub(super) struct Way {
 
 /// Dijkstra's search, or A* when it is given estimates. The caller weighs the edges.
 #[derive(Default)]
-pub(super) struct Flood {
+pub(crate) struct Flood {
     open: OpenList<Way>,
     /// Counts the offers, whose order breaks ties. Nodes are numbered as earlier searches met them, so breaking ties by
     /// node would make a result depend on who searched before.

@@ -2,21 +2,18 @@
 //!
 //! Nothing here is worked out until an agent asks for it, and then only near that agent.
 
-mod claims;
-mod columns;
+pub(crate) mod claims;
+pub(crate) mod columns;
 pub mod cover;
-mod facts;
-mod field;
-mod graph;
+pub(crate) mod field;
+pub(crate) mod graph;
 pub mod influence;
 pub mod preview;
-pub mod query;
-mod route;
+pub mod report;
+pub(crate) mod route;
 mod saved;
-mod slice;
+pub(crate) mod slice;
 mod snapshot;
-mod spares;
-mod tasks;
 #[cfg(test)]
 mod tests;
 
@@ -29,40 +26,48 @@ use slotmap::SecondaryMap;
 pub use self::claims::Claims;
 use self::columns::CoverMap;
 use self::cover::{Ban, Hold, Marker};
-pub use self::facts::{FACTS, INFLUENCE};
-pub use self::field::{Bare, Scenery, ground_under};
 use self::graph::Graphs;
 use self::influence::Influence;
-use self::query::{Job, Report};
+use self::report::Report;
 use self::route::Search;
-use self::spares::Spares;
-pub use self::tasks::KINDS;
-use crate::ids::{AgentId, NodeId, SpaceId};
-use crate::world::World;
+use crate::base::budget::Budget;
+use crate::base::free_list::Spares;
+use crate::base::ids::{AgentId, NodeId, SpaceId};
+use crate::decide::run::Brains;
+use crate::locomotion::Motion;
+use crate::perception::Senses;
 
 /// The tactical state of the world: claims, stances, what is cached of each level, and queries' working memory.
 #[derive(Default)]
 pub struct Tactics {
     pub claims: Claims,
-    stances: SecondaryMap<AgentId, Stance>,
+    pub(crate) stances: SecondaryMap<AgentId, Stance>,
     sites: SecondaryMap<SpaceId, Site>,
-    graphs: Graphs,
-    jobs: Spares<Job>,
-    searches: Spares<Search>,
+    pub(crate) graphs: Graphs,
+    pub(crate) searches: Spares<Search>,
     /// The last query of each agent that is being debugged.
-    reports: SecondaryMap<AgentId, Report>,
+    pub(crate) reports: SecondaryMap<AgentId, Report>,
     /// The point that an expression is being asked about.
-    candidate: Option<(Vec3, NodeId)>,
-    left: Option<Left>,
+    pub(crate) candidate: Option<(Vec3, NodeId)>,
+    pub(crate) left: Option<Left>,
+}
+
+/// Tactics, with what it reads and the budget that its work is charged to.
+pub struct Context<'a> {
+    pub tactics: &'a mut Tactics,
+    pub budget: &'a mut Budget,
+    pub brains: &'a Brains,
+    pub senses: &'a Senses,
+    pub motion: &'a Motion,
 }
 
 /// The cover that a task has just given up, which the next may take over in the same think.
 #[derive(Clone, Copy)]
-struct Left {
-    agent: AgentId,
-    think: u64,
-    hold: Hold,
-    stance: Stance,
+pub(crate) struct Left {
+    pub(crate) agent: AgentId,
+    pub(crate) think: u64,
+    pub(crate) hold: Hold,
+    pub(crate) stance: Stance,
 }
 
 /// The tactical data of one space: designers' marks, cached cover and influence maps.
@@ -145,22 +150,22 @@ impl Tactics {
         Some(self.sites.entry(space)?.or_default())
     }
 
-    fn places(&self, space: SpaceId) -> impl Iterator<Item = (NodeId, &Place)> {
+    pub(crate) fn places(&self, space: SpaceId) -> impl Iterator<Item = (NodeId, &Place)> {
         let marks = self.sites.get(space).into_iter().flat_map(|site| &site.marks);
         marks.filter_map(|(&node, mark)| if let Mark::Place(place) = mark { Some((node, place)) } else { None })
     }
 
-    fn place(&self, space: SpaceId, node: NodeId) -> Option<&Place> {
+    pub(crate) fn place(&self, space: SpaceId, node: NodeId) -> Option<&Place> {
         if let Mark::Place(place) = self.sites.get(space)?.marks.get(&node)? { Some(place) } else { None }
     }
 }
 
 /// Call this when an agent has left `space`. What was learnt of a level goes with its last agent, so that the next
 /// scene starts clean.
-pub fn agent_left(world: &mut World, agent: AgentId, space: SpaceId) {
-    world.tactics.reports.remove(agent);
-    if world.tactics.sites.contains_key(space) && agents_in(world, space).next().is_none() {
-        let site = &mut world.tactics.sites[space];
+pub fn agent_left(context: &mut Context, agent: AgentId, space: SpaceId) {
+    context.tactics.reports.remove(agent);
+    if context.tactics.sites.contains_key(space) && agents_in(context.brains, space).next().is_none() {
+        let site = &mut context.tactics.sites[space];
         site.cover.clear();
         site.was_asked_without_mesh = false;
         site.influence.forget_level();
@@ -168,30 +173,30 @@ pub fn agent_left(world: &mut World, agent: AgentId, space: SpaceId) {
 }
 
 /// True only the first time in a level that an agent with no navmesh asks, so that the warning comes once.
-pub fn is_first_without_mesh(world: &mut World, agent: AgentId) -> bool {
-    let has_none = world.motion.mesh(agent).is_none() && world.motion.pose(agent).is_some();
-    let space = world.brains.agents.get(agent).and_then(|agent| agent.space).filter(|_| has_none);
-    let site = space.and_then(|space| world.tactics.site(space));
+pub fn is_first_without_mesh(context: &mut Context, agent: AgentId) -> bool {
+    let has_none = context.motion.mesh(agent).is_none() && context.motion.pose(agent).is_some();
+    let space = context.brains.agents.get(agent).and_then(|agent| agent.space).filter(|_| has_none);
+    let site = space.and_then(|space| context.tactics.site(space));
     site.is_some_and(|site| !std::mem::replace(&mut site.was_asked_without_mesh, true))
 }
 
 /// The agents of a space.
-fn agents_in(world: &World, space: SpaceId) -> impl Iterator<Item = AgentId> {
-    world.brains.agents.iter().filter(move |(_, agent)| agent.space == Some(space)).map(|(id, _)| id)
+fn agents_in(brains: &Brains, space: SpaceId) -> impl Iterator<Item = AgentId> {
+    brains.agents.iter().filter(move |(_, agent)| agent.space == Some(space)).map(|(id, _)| id)
 }
 
 /// The level direction from one point to another, of length 1 or 0.
-fn heading(from: Vec3, to: Vec3) -> Vec3 {
+pub(crate) fn heading(from: Vec3, to: Vec3) -> Vec3 {
     (to - from).with_y(0.0).normalize_or_zero()
 }
 
-fn ground_distance(from: Vec3, to: Vec3) -> f32 {
+pub(crate) fn ground_distance(from: Vec3, to: Vec3) -> f32 {
     (to - from).with_y(0.0).length()
 }
 
 /// 0 if either has no length.
 #[inline]
-fn degrees_between(first: Vec3, second: Vec3) -> f32 {
+pub(crate) fn degrees_between(first: Vec3, second: Vec3) -> f32 {
     // Computed even for a zero vector, so that a caller's loop has no branch and can be vectorised.
     let degrees = first.angle_between(second).to_degrees();
     if degrees.is_nan() { 0.0 } else { degrees }

@@ -5,12 +5,11 @@ use glam::{IVec2, Vec3};
 use super::Mark;
 use super::cover::{self, Cover, MOST_RADIUS};
 use super::field::{Ground, Sight};
+use crate::base::ids::{AgentId, NodeId, SpaceId};
+use crate::base::physics::Physics;
 use crate::decide::program::KeyId;
-use crate::decide::run::Host;
-use crate::ids::{AgentId, NodeId, SpaceId};
-use crate::motion::mesh::{Mesh, Region};
-use crate::physics::Physics;
-use crate::world::World;
+use crate::decide::run::{Access, Host};
+use crate::navigation::navmesh::{Mesh, Region};
 
 /// What agents with the default occlusion mask would find on `region`, within [`MOST_RADIUS`] of its middle.
 /// `physics` must hit only what stands still.
@@ -50,9 +49,9 @@ impl Host for Colliders<'_> {
 
     fn report(&self, _brain: NodeId, _message: &str) {}
 
-    fn lend(&mut self, _world: &mut World, _script: &mut dyn FnMut()) {}
+    fn lend(&mut self, _access: &mut Access, _script: &mut dyn FnMut()) {}
 
-    fn pull_bindings(&mut self, _world: &mut World, _agent: AgentId) {}
+    fn pull_bindings(&mut self, _access: &mut Access, _agent: AgentId) {}
 
-    fn push_binding(&mut self, _world: &mut World, _agent: AgentId, _key: KeyId) {}
+    fn push_binding(&mut self, _access: &mut Access, _agent: AgentId, _key: KeyId) {}
 }

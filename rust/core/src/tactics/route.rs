@@ -8,8 +8,8 @@ use super::field::{Edition, Field, Ground, STANDING, Subject};
 use super::graph::{Flood, Grain, Way};
 use super::slice::Slice;
 use super::{degrees_between, ground_distance, heading};
-use crate::ids::AgentId;
-use crate::motion::mesh::{Spot, share_along};
+use crate::base::ids::AgentId;
+use crate::navigation::navmesh::{Spot, share_along};
 
 /// How many hidden metres it would walk to save one in sight.
 const EXPOSURE_COST: f32 = 12.0;
@@ -22,7 +22,7 @@ const STRAIGHTENING: f32 = 0.3;
 
 /// The goal and the cost settings of a flanking route.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Brief {
+pub(crate) struct Brief {
     pub target: Subject,
     /// Where the line of fire starts.
     pub from: Vec3,
@@ -58,7 +58,7 @@ impl Brief {
 
 /// A resumable A* search for a flanking route, in which steps in the target's sight cost more.
 #[derive(Default)]
-pub(super) struct Search {
+pub(crate) struct Search {
     brief: Brief,
     agent: AgentId,
     /// The mesh that it started on, where, and how far that floats over the ground.

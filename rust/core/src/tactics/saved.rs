@@ -3,11 +3,11 @@
 
 use super::claims::Claim;
 use super::{Stance, Tactics};
+use crate::base::ids::{AgentId, SpaceId};
 use crate::decide::program::TaskId;
-use crate::ids::{AgentId, SpaceId};
-use crate::motion::Owners;
+use crate::locomotion::Owners;
+use crate::perception::Names;
 use crate::records::{self, Point, same_words};
-use crate::sense::Names;
 
 same_words!(records::Stance, Stance: None, Moving, Low, High, Peeking);
 
@@ -39,7 +39,7 @@ impl Tactics {
         self.sites.iter().flat_map(|(space, site)| site.influence.record(space, names)).collect()
     }
 
-    /// The stamps are spread again, within the budget.
+    /// The stamps must then be spread again.
     pub fn restore_influence(&mut self, saved: &[records::Layer], names: &mut Names) {
         self.sites.values_mut().for_each(|site| site.influence.forget_stamps());
         for layer in saved {

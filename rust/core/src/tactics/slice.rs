@@ -3,7 +3,7 @@
 //! Saves hold neither unfinished jobs nor caches. A deterministic game must go on alike after a load, so there each job
 //! runs to its end at once, and work that a cache could have spared is not charged to the budget.
 
-use crate::schedule::Budget;
+use crate::base::budget::Budget;
 
 /// A job takes this many steps even with no budget left, so that none starves.
 const LEAST_STEPS: u32 = 2;
@@ -25,7 +25,7 @@ pub(super) fn caching<R>(budget: &mut Budget, work: impl FnOnce(&mut Budget) -> 
 }
 
 /// The allowance of steps for one go at a resumable job.
-pub(super) struct Slice {
+pub(crate) struct Slice {
     limit: Limit,
     steps: u32,
 }

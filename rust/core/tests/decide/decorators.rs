@@ -1,6 +1,6 @@
 use wits_core::decide::prelude::Status::{self, Failure, Running, Success};
 use wits_core::decide::run::Change;
-use wits_core::decide::testing::Shelf;
+use wits_core::testing::Shelf;
 
 use super::*;
 

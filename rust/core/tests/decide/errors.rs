@@ -1,4 +1,4 @@
-use wits_core::decide::testing::Shelf;
+use wits_core::testing::Shelf;
 
 use super::*;
 

@@ -1,7 +1,7 @@
+use wits_core::base::ids::NodeId;
+use wits_core::base::round_robin::Turn;
 use wits_core::decide::prelude::{Status, Value};
 use wits_core::decide::run::MOST_EVENTS;
-use wits_core::ids::NodeId;
-use wits_core::schedule::Turn;
 
 use super::*;
 

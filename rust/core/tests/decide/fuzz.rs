@@ -2,13 +2,12 @@
 
 use std::rc::Rc;
 
-use wits_core::decide::catalog::Catalog;
+use wits_core::base::random::Random;
 use wits_core::decide::expr::functions::FUNCTIONS;
 use wits_core::decide::json::{read_tree, write_tree};
 use wits_core::decide::prelude::{Param, Shape};
 use wits_core::decide::run::Change;
-use wits_core::decide::testing::Shelf;
-use wits_core::random::Random;
+use wits_core::testing::Shelf;
 
 use super::properties::random_task;
 use super::*;
@@ -64,7 +63,7 @@ fn expression(random: &mut Random, depth: usize) -> String {
     let inner = |random: &mut Random| expression(random, depth - 1);
     match if depth == 0 { 0 } else { random.below(9) } {
         0 | 1 => pick(random, &atoms).to_string(),
-        2 => pick(random, &Catalog::facts().collect::<Vec<_>>()).name.into(),
+        2 => pick(random, &wits_core::tasks::CATALOG.facts().collect::<Vec<_>>()).name.into(),
         3 | 4 => format!("({} {} {})", inner(random), pick(random, &signs), inner(random)),
         5 => format!("{}{}{}", pick(random, &["-", "not ", "", ""]), inner(random), pick(random, &["", ".x"])),
         6 => format!("[{}, {}][{}]", inner(random), inner(random), inner(random)),
@@ -129,7 +128,7 @@ fn any_fields(random: &mut Random, params: &[Param], depth: usize) -> Json {
 
 /// A task of any kind in the catalogue, so that each new kind is fuzzed too.
 fn any_task(random: &mut Random, parent: Option<&str>, depth: usize) -> Json {
-    let kinds = || Catalog::default().kinds();
+    let kinds = || wits_core::tasks::CATALOG.kinds();
     let mut fitting: Vec<_> = kinds().filter(|kind| parent.is_some_and(|it| kind.parents.contains(&it))).collect();
     if fitting.is_empty() || random.below(20) == 0 {
         fitting = kinds().filter(|kind| depth > 0 || kind.children.allows(0)).collect();

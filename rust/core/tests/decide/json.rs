@@ -1,5 +1,5 @@
 use wits_core::decide::json::{read_tree, write_tree};
-use wits_core::decide::testing::Shelf;
+use wits_core::testing::Shelf;
 
 use super::*;
 

@@ -4,7 +4,7 @@ use wits_core::decide::def::{MOST_DEPTH, MOST_TASKS};
 use wits_core::decide::json::{read_tree, write_tree};
 use wits_core::decide::prelude::Status;
 use wits_core::decide::run::Change;
-use wits_core::decide::testing::Shelf;
+use wits_core::testing::Shelf;
 
 use super::*;
 

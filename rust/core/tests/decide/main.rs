@@ -14,7 +14,7 @@ mod runtime;
 mod warnings;
 
 use serde_json::{Value as Json, json};
-use wits_core::decide::testing::{Rig, program};
+use wits_core::testing::{Rig, program};
 
 /// A probe that runs until it is aborted.
 fn endless(name: &str) -> Json {
@@ -69,6 +69,6 @@ fn cases(usual: u64) -> std::ops::Range<u64> {
     0..usual * std::env::var("WITS_FUZZ").map_or(1, |factor| factor.parse().expect("WITS_FUZZ is a whole number"))
 }
 
-fn pick<'a, T>(random: &mut wits_core::random::Random, choices: &'a [T]) -> &'a T {
+fn pick<'a, T>(random: &mut wits_core::base::random::Random, choices: &'a [T]) -> &'a T {
     &choices[random.below(choices.len())]
 }

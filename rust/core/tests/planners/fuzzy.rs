@@ -1,7 +1,7 @@
 use serde_json::{Value as Json, json};
+use wits_core::base::random::Random;
 use wits_core::decide::prelude::Status;
-use wits_core::decide::testing::Rig;
-use wits_core::random::Random;
+use wits_core::testing::Rig;
 
 use crate::{assert_finds, scores};
 

@@ -1,7 +1,7 @@
 use serde_json::{Value as Json, json};
 use wits_core::decide::prelude::{Status, Value};
 use wits_core::decide::run::Run;
-use wits_core::decide::testing::Rig;
+use wits_core::testing::Rig;
 
 use crate::{FOR_EVER, action, assert_finds, entered, findings, run_of, scores};
 

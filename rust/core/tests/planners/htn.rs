@@ -1,6 +1,6 @@
 use serde_json::{Value as Json, json};
 use wits_core::decide::prelude::Status;
-use wits_core::decide::testing::Rig;
+use wits_core::testing::Rig;
 
 use crate::{FOR_EVER, action, assert_finds, entered};
 

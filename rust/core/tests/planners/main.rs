@@ -9,7 +9,7 @@ mod utility;
 
 use serde_json::{Value as Json, json};
 use wits_core::decide::run::Run;
-use wits_core::decide::testing::{Rig, program};
+use wits_core::testing::{Rig, program};
 
 const FOR_EVER: u32 = 1_000_000;
 

@@ -1,9 +1,9 @@
 //! GOAP against brute force, on problems small enough to list every state.
 
 use serde_json::{Value as Json, json};
+use wits_core::base::random::Random;
 use wits_core::decide::prelude::Status;
-use wits_core::decide::testing::{Rig, program};
-use wits_core::random::Random;
+use wits_core::testing::{Rig, program};
 
 use crate::{action, entered};
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
+use wits_core::base::random::Random;
 use wits_core::decide::def::MOST_DEPTH;
 use wits_core::decide::run::{self, Change};
-use wits_core::decide::testing::{Rig, StillHost, program};
-use wits_core::random::Random;
+use wits_core::testing::{Rig, StillHost, program};
 
 use crate::run_of;
 
@@ -115,7 +115,9 @@ fn count_paired_entries(log: &str, seed: u64) -> usize {
 fn each_entry_has_one_exit_even_when_scripts_abort_the_tree() {
     let abort_soon = |rig: &mut Rig, random: &mut Random| {
         if random.below(8) == 0 {
-            rig.host.scripts.push(|world, agent| run::change(world, &mut StillHost::default(), agent, Change::Abort));
+            rig.host
+                .scripts
+                .push(|world, agent| run::change(&mut world.access(), &mut StillHost::default(), agent, Change::Abort));
         }
     };
     let entries: usize = (0..300).map(|seed| count_paired_entries(&life(grown(seed), seed, abort_soon), seed)).sum();

@@ -1,6 +1,6 @@
 use serde_json::{Value as Json, json};
 use wits_core::decide::prelude::Status;
-use wits_core::decide::testing::{Rig, program};
+use wits_core::testing::{Rig, program};
 
 use crate::{FOR_EVER, assert_finds, entered, part, scores};
 

@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::classes::AnimationPlayer;
 use godot::classes::animation::LoopMode;
 use godot::prelude::*;
+use wits_core::base::ids::NodeId;
+use wits_core::base::time::Time;
 use wits_core::decide::prelude::*;
-use wits_core::ids::NodeId;
-use wits_core::time::Time;
 
 use super::task_node;
 use crate::convert::{id_of, object_of};

@@ -1,8 +1,8 @@
 use godot::classes::{AnimationNodeStateMachinePlayback, AnimationTree};
 use godot::prelude::*;
+use wits_core::base::ids::NodeId;
+use wits_core::base::time::Time;
 use wits_core::decide::prelude::*;
-use wits_core::ids::NodeId;
-use wits_core::time::Time;
 
 use super::graph::States;
 use super::task_node;

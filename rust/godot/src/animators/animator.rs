@@ -2,9 +2,9 @@
 
 use godot::classes::AnimationTree;
 use godot::prelude::*;
-use wits_core::animate::{Cues, stride_of};
+use wits_core::animation::{Cues, stride_of};
+use wits_core::base::ids::{AgentId, NodeId};
 use wits_core::decide::prelude::TaskId;
-use wits_core::ids::{AgentId, NodeId};
 
 use super::link::Link;
 use crate::animation::graph::States;
@@ -102,7 +102,7 @@ impl WitsAnimator {
     fn update(&mut self) {
         let node = self.to_gd().upcast::<Node>();
         let Some((agent, mut tree)) = self.link.resolve::<AnimationTree>(&node, "animation_tree") else { return };
-        let stride = with_world(|world| stride_of(&world.motion, agent, self.root_motion)).unwrap_or_default();
+        let stride = with_world(|world| stride_of(&world.systems.motion, agent, self.root_motion)).unwrap_or_default();
         let (velocity, speed) = (Vector2::new(stride.x, stride.y), stride.length());
         let direction = if speed > STANDING { velocity / speed } else { Vector2::ZERO };
         for (parameter, value, what) in [
@@ -133,7 +133,7 @@ impl WitsAnimator {
 
     fn show_state(&mut self, node: &Node, agent: AgentId, tree: &Gd<AnimationTree>) {
         let has_travelled = self.follow_state(node, agent, tree);
-        let repeats = with_world(|world| self.cues.repeat(world, agent, self.one_shot));
+        let repeats = with_world(|world| self.cues.repeat(&world.brains, &world.systems.combat, agent, self.one_shot));
         if repeats
             && !has_travelled
             && let Some(mut states) = States::at(tree, &self.state_parameter.to_string())

@@ -3,7 +3,7 @@
 use godot::classes::AnimationMixer;
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::prelude::*;
-use wits_core::ids::{AgentId, NodeId};
+use wits_core::base::ids::{AgentId, NodeId};
 
 use crate::animation::first_under;
 use crate::brain::AIBrain;
@@ -73,15 +73,15 @@ impl Link {
         // With no animation to go by, the brain moves the body as usual.
         let speed = (is_playing && mixer.is_active()).then(|| Vector2::new(step.x, step.z).length() / delta as f32);
         with_world(|world| {
-            let least = world.motion.desired_velocity(agent).length().min(creep);
-            world.motion.set_root_speed(agent, speed.map(|speed| speed.max(least)));
+            let least = world.systems.motion.desired_velocity(agent).length().min(creep);
+            world.systems.motion.set_root_speed(agent, speed.map(|speed| speed.max(least)));
         });
         (self.root_space, self.driven) = (id_of(&space), Some(agent));
     }
 
     pub fn release(&mut self) {
         if let Some(agent) = self.driven.take() {
-            threads::run_or_defer(move || with_world(|world| world.motion.set_root_speed(agent, None)));
+            threads::run_or_defer(move || with_world(|world| world.systems.motion.set_root_speed(agent, None)));
         }
     }
 }

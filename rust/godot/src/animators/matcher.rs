@@ -2,8 +2,8 @@
 
 use godot::classes::AnimationPlayer;
 use godot::prelude::*;
-use wits_core::animate::{Matcher, Moment, Tuning, future_of};
-use wits_core::ids::NodeId;
+use wits_core::animation::{Matcher, Moment, Tuning, future_of};
+use wits_core::base::ids::NodeId;
 
 use super::link::Link;
 use super::sample::{self, Index};
@@ -189,7 +189,7 @@ impl WitsMotionMatcher {
         if self.is_waiting {
             return None;
         }
-        let future = with_world(|world| future_of(&world.motion, agent))?;
+        let future = with_world(|world| future_of(&world.systems.motion, agent))?;
         let tuning = Tuning { blend_time: self.blend_time as f32, pose_weight: self.pose_weight as f32 };
         let Moment { clip, seconds } = self.matcher.choose(&index.database, tuning, playing, &future)?;
         let clip = index.names[clip].clone();

@@ -6,8 +6,8 @@ use glam::Vec2;
 use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::{Animation, AnimationPlayer, Skeleton3D};
 use godot::prelude::*;
-use wits_core::animate::{Clip, Database, Frame, Place};
-use wits_core::ids::NodeId;
+use wits_core::animation::{Clip, Database, Frame, Place};
+use wits_core::base::ids::NodeId;
 
 use super::link::{root_node, root_space};
 use crate::convert::{id_of, to_core};

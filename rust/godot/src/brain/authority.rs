@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::prelude::*;
+use wits_core::base::ids::NodeId;
 use wits_core::decide::run::Change;
-use wits_core::ids::NodeId;
 
 use super::{AIBrain, lifecycle};
 use crate::convert::{id_of, object_of};

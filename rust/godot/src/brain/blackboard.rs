@@ -6,12 +6,11 @@ use std::sync::{MutexGuard, PoisonError};
 
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use wits_core::base::ids::AgentId;
+use wits_core::base::value::Type;
 use wits_core::decide::expr::unknown_key;
 use wits_core::decide::program::{KeyId, Program};
 use wits_core::decide::run::Host;
-use wits_core::decide::value::Type;
-use wits_core::ids::AgentId;
-use wits_core::schedule::detail::rouse;
 use wits_core::world::World;
 
 use super::host::{self, Bindings, EngineHost};
@@ -64,7 +63,7 @@ impl AIBrain {
     #[func(gd_self)]
     fn get_value(this: Gd<Self>, key: StringName) -> Variant {
         let bound = this.bind().agent.filter(|_| this.bind().bound.is_some() && threads::is_main_thread());
-        bound.inspect(|&agent| runtime::drive(|world| EngineHost::default().pull_bindings(world, agent)));
+        bound.inspect(|&agent| runtime::drive(|world| EngineHost::default().pull_bindings(&mut world.access(), agent)));
         let value = this.bind().read(&key.to_string());
         value.map_err(|problem| report::error(report::node_name(&this.upcast::<Node>()), problem)).unwrap_or_default()
     }
@@ -83,11 +82,11 @@ impl AIBrain {
                 None => world.brains.set_value(agent, &key, value),
             };
             if world.brains.signals.len() > news {
-                rouse(world, agent);
+                world.rouse(agent);
             }
             match written {
                 Ok(Some(key)) if world.brains.agents[agent].bound => {
-                    EngineHost::default().push_binding(world, agent, key)
+                    EngineHost::default().push_binding(&mut world.access(), agent, key)
                 }
                 Ok(_) => {}
                 Err(problem) => EngineHost::default().report(world.brains.agents[agent].brain, &problem),

@@ -4,14 +4,13 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use godot::prelude::*;
+use wits_core::base::ids::AgentId;
+use wits_core::base::time::Time;
 use wits_core::combat::{self, Bark, Pool, Stat, Topic};
 use wits_core::decide::finding::suggest;
-use wits_core::ids::AgentId;
-use wits_core::motion::Owner;
-use wits_core::time::Time;
+use wits_core::locomotion::Owner;
 
-use super::AIBrain;
-use super::tasks;
+use super::{AIBrain, tasks};
 use crate::combat::{WitsProfile, follow_edits, voice};
 use crate::dimension::Dimension;
 use crate::runtime::{threads, view, with_world};
@@ -44,7 +43,7 @@ impl AIBrain {
         if report::accepts(&this.clone().upcast::<Node>(), "stagger's seconds", seconds, 0.0..=LONGEST)
             && let Some(agent) = Self::agent(&this)
         {
-            with_world(|world| combat::stagger(world, agent, Time::from_seconds(seconds)));
+            with_world(|world| combat::stagger(&mut world.combat(), agent, Time::from_seconds(seconds)));
         }
     }
 
@@ -75,7 +74,7 @@ impl AIBrain {
         let Some(agent) = Self::agent(&this).filter(|_| is_sound) else { return false };
         let (line, [duration, cooldown]) = (line.to_string(), [Bark::USUAL_DURATION, cooldown].map(Time::from_seconds));
         let bark = Bark { topic: Topic::of(&line), line: Rc::new(line), priority, duration, cooldown };
-        let spoke = with_world(|world| combat::bark(world, agent, &bark));
+        let spoke = with_world(|world| combat::bark(&mut world.combat(), agent, &bark));
         events::emit_signals_if_idle();
         spoke
     }
@@ -90,7 +89,7 @@ impl AIBrain {
         }
         let Some((agent, pool)) = Self::token_pool(&this, &pool) else { return false };
         let owner = tasks::running_script(agent).map_or(Owner::SCRIPT, |task| Owner(task.0));
-        with_world(|world| combat::take_token(world, agent, owner, pool))
+        with_world(|world| combat::take_token(&mut world.combat(), agent, owner, pool))
     }
 
     /// Whether it holds a token of that pool for its target.
@@ -106,7 +105,7 @@ impl AIBrain {
             return threads::defer_call(&this, "release_token", vslice![pool]);
         }
         if let Some((agent, pool)) = Self::token_pool(&this, &pool) {
-            with_world(|world| combat::release_token(world, agent, None, pool));
+            with_world(|world| combat::release_token(&mut world.combat(), agent, None, pool));
         }
     }
 

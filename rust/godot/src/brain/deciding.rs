@@ -3,12 +3,11 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
+use wits_core::base::time::Time;
 use wits_core::decide::run::{self, Event, MOST_EVENTS, Reason};
-use wits_core::schedule::detail::rouse;
-use wits_core::time::Time;
 
 use super::host::EngineHost;
-use super::{AIBrain, body_of, frame};
+use super::{AIBrain, body_of};
 use crate::convert::object_of;
 use crate::runtime::{self, threads, view, with_world};
 use crate::values::Optional;
@@ -47,7 +46,7 @@ impl AIBrain {
             && let Some(agent) = Self::agent(&this)
         {
             sense::report_damage(agent, amount as f32, source);
-            with_world(frame::wake);
+            with_world(|world| world.wake_brains());
             events::emit_signals_if_idle();
         }
     }
@@ -62,7 +61,7 @@ impl AIBrain {
         let Some(agent) = this.clone().bind_mut().make_agent() else { return };
         let event = Event { name: Rc::new(name.to_string()), data: values::to_value_for(body_of(agent), &data.0) };
         let fitted = runtime::drive(|world| {
-            rouse(world, agent);
+            world.rouse(agent);
             world.brains.send_event(agent, event)
         });
         let mut held = this.clone();
@@ -81,7 +80,7 @@ impl AIBrain {
         if !threads::is_main_thread() {
             return threads::defer_call(&this, "restart", &[]);
         }
-        this.bind().started().inspect(|&agent| with_world(|world| world.motion.stop(agent)));
+        this.bind().started().inspect(|&agent| with_world(|world| world.systems.motion.stop(agent)));
         Self::load_tree(&this);
     }
 
@@ -102,9 +101,8 @@ impl AIBrain {
         }
         motion::refresh(agent);
         runtime::drive(|world| {
-            world.departures.forget(agent);
-            frame::wake(world);
-            run::think(world, &mut EngineHost::default(), agent, Time::from_seconds(delta));
+            world.wake_brains();
+            run::think(&mut world.access(), &mut EngineHost::default(), agent, Time::from_seconds(delta));
         });
         events::emit_signals();
     }

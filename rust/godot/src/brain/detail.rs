@@ -3,10 +3,8 @@
 use glam::{Vec3, Vec4};
 use godot::classes::Viewport;
 use godot::prelude::*;
-use wits_core::ids::{AgentId, SpaceId};
-use wits_core::schedule::detail::{self, View};
-use wits_core::time::Time;
-use wits_core::world::World;
+use wits_core::base::ids::NodeId;
+use wits_core::level_of_detail::View;
 
 use super::AIBrain;
 use crate::convert::{object_of, to_core, to_core_2d};
@@ -29,28 +27,24 @@ impl AIBrain {
             return;
         }
         with_world(|world| match world.brains.agents[agent].space.filter(|_| self.detail_distance > 0.0) {
-            Some(space) => world.detail.join(agent, space, self.detail_distance as f32, self.phase()),
-            None => world.detail.leave(agent),
+            Some(space) => world.systems.detail.join(agent, space, self.detail_distance as f32, self.phase()),
+            None => world.systems.detail.leave(agent),
         });
     }
-}
-
-pub fn review_detail(space: SpaceId, delta: Time) {
-    with_world(|world| detail::review(world, space, delta, view_of));
-    follow_detail();
 }
 
 /// Sets the pace of the brains whose level has changed.
 pub fn follow_detail() {
     while let Some(brain) =
-        with_world(|world| Some(world.brains.agents.get(world.detail.changed.pop()?).map(|it| it.brain)))
+        with_world(|world| Some(world.brains.agents.get(world.systems.detail.changed.pop()?).map(|it| it.brain)))
     {
         brain.and_then(object_of::<AIBrain>).inspect(|brain| brain.bind().follow_pace());
     }
 }
 
-fn view_of(world: &World, agent: AgentId) -> Option<View> {
-    let body = object_of::<Node>(world.brains.agents.get(agent)?.body)?;
+/// What the camera of the viewport that `body` is in shows.
+pub fn view_of(body: NodeId) -> Option<View> {
+    let body = object_of::<Node>(body)?;
     let viewport = body.get_viewport()?;
     if body.is_class("Node2D") {
         return Some(flat_view(&viewport));

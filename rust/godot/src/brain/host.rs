@@ -6,14 +6,13 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::prelude::*;
 use slotmap::SparseSecondaryMap;
+use wits_core::base::ids::{AgentId, NodeId, SpaceId};
+use wits_core::base::physics::Physics;
+use wits_core::base::scenery::Scenery;
+use wits_core::base::value::Value;
 use wits_core::decide::Program;
 use wits_core::decide::program::KeyId;
-use wits_core::decide::run::Host;
-use wits_core::decide::value::Value;
-use wits_core::ids::{AgentId, NodeId, SpaceId};
-use wits_core::physics::Physics;
-use wits_core::tactics::Scenery;
-use wits_core::world::World;
+use wits_core::decide::run::{Access, Host};
 
 use crate::convert::object_of;
 use crate::physics::Rays;
@@ -37,9 +36,9 @@ impl Bindings {
         Self { program, properties, reported: false.into(), in_use: false.into() }
     }
 
-    fn access<R>(&self, world: &mut World, property: impl FnOnce() -> R) -> R {
+    fn use_property<R>(&self, access: &mut Access, property: impl FnOnce() -> R) -> R {
         self.in_use.set(true);
-        let result = runtime::lend(world, property);
+        let result = runtime::lend(access, property);
         self.in_use.set(false);
         result
     }
@@ -57,8 +56,8 @@ pub fn set_bindings(agent: AgentId, bindings: Option<Bindings>) {
 }
 
 /// The agent's bindings and its body, unless they are in use or a change of tree is under way.
-fn bindings_of(world: &World, id: AgentId) -> Option<(Rc<Bindings>, NodeId)> {
-    let (agent, bindings) = (world.brains.agents.get(id)?, BINDINGS.with_borrow(|all| all.get(id).cloned())?);
+fn bindings_of(access: &Access, id: AgentId) -> Option<(Rc<Bindings>, NodeId)> {
+    let (agent, bindings) = (access.brains.agents.get(id)?, BINDINGS.with_borrow(|all| all.get(id).cloned())?);
     (Rc::ptr_eq(agent.program()?, &bindings.program) && !bindings.in_use.get()).then_some((bindings, agent.body))
 }
 
@@ -90,40 +89,40 @@ impl Host for EngineHost {
         report::error(object_of::<Node>(brain).map_or("AIBrain".into(), |brain| report::node_name(&brain)), message);
     }
 
-    fn lend(&mut self, world: &mut World, script: &mut dyn FnMut()) {
+    fn lend(&mut self, access: &mut Access, script: &mut dyn FnMut()) {
         // The script may free the world that the rays look into.
         self.rays = None;
-        runtime::lend(world, script);
+        runtime::lend(access, script);
     }
 
-    fn pull_bindings(&mut self, world: &mut World, agent: AgentId) {
-        let Some((bindings, body)) = bindings_of(world, agent) else { return };
+    fn pull_bindings(&mut self, access: &mut Access, agent: AgentId) {
+        let Some((bindings, body)) = bindings_of(access, agent) else { return };
         for (key, property) in &bindings.properties {
             let Some(node) = object_of::<Node>(body) else { return };
-            let value = bindings.access(world, || values::to_value_for(body, &node.get_indexed(property)));
-            if bindings_of(world, agent).is_none_or(|now| !Rc::ptr_eq(&now.0, &bindings)) {
+            let value = bindings.use_property(access, || values::to_value_for(body, &node.get_indexed(property)));
+            if bindings_of(access, agent).is_none_or(|now| !Rc::ptr_eq(&now.0, &bindings)) {
                 return;
             }
             let is_missing = value == Value::Null;
             match bindings.program.fit(*key, value) {
-                Ok(value) => _ = world.brains.write(agent, *key, value),
+                Ok(value) => _ = access.brains.write(agent, *key, value),
                 Err(_) if bindings.reported.replace(true) => {}
                 Err(problem) => {
                     let problem =
                         if is_missing { "the body has no such property. Correct its name." } else { &problem };
-                    self.report(world.brains.agents[agent].brain, &format!("bindings: {property}: {problem}"));
+                    self.report(access.brains.agents[agent].brain, &format!("bindings: {property}: {problem}"));
                 }
             }
         }
     }
 
-    fn push_binding(&mut self, world: &mut World, agent: AgentId, key: KeyId) {
-        let Some((bindings, body)) = bindings_of(world, agent) else { return };
+    fn push_binding(&mut self, access: &mut Access, agent: AgentId, key: KeyId) {
+        let Some((bindings, body)) = bindings_of(access, agent) else { return };
         if let Some((_, property)) = bindings.properties.iter().find(|binding| binding.0 == key)
             && let Some(mut node) = object_of::<Node>(body)
         {
-            let value = values::to_variant_for(body, &world.brains.agents[agent].board.values[key.0 as usize]);
-            bindings.access(world, || node.set_indexed(property, &value));
+            let value = values::to_variant_for(body, &access.brains.agents[agent].board.values[key.0 as usize]);
+            bindings.use_property(access, || node.set_indexed(property, &value));
         }
     }
 }

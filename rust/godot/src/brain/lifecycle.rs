@@ -5,20 +5,16 @@
 //! entered, and may still set `Wits.seed`, place the body or add nodes.
 
 use godot::prelude::*;
-use wits_core::combat::{self, Pool};
-use wits_core::decide::program::TaskId;
+use wits_core::base::ids::{AgentId, NodeId};
+use wits_core::base::random::{Random, derive_seed};
+use wits_core::base::round_robin::Turn;
+use wits_core::combat::{self};
 use wits_core::decide::run::{self, Change};
-use wits_core::ids::{AgentId, NodeId};
-use wits_core::motion::Owner;
-use wits_core::random::{Random, derive_seed};
-use wits_core::schedule::Turn;
-use wits_core::schedule::detail::Level;
-use wits_core::world::World;
 use wits_core::{save, tactics};
 
 use super::host::{self, EngineHost};
 use super::tree::BehaviorTreeResource;
-use super::{AIBrain, frame, squads};
+use super::{AIBrain, arrivals, squads};
 use crate::convert::{id_of, object_of};
 use crate::runtime::{self, threads, view, with_world};
 use crate::{engine, events, exits, motion, report, sense, spaces, values};
@@ -34,25 +30,16 @@ pub(super) enum Presence {
     Started,
 }
 
-/// Releases what a custom task took through its brain.
-pub fn give_back(world: &mut World, agent: AgentId, task: TaskId) {
-    world.motion.release(agent, Owner(task.0));
-    Pool::ALL.into_iter().for_each(|pool| combat::release_token(world, agent, Some(Owner(task.0)), pool));
-}
-
 /// May run scripts.
 pub(super) fn change(agent: AgentId, change: Change) {
-    runtime::drive(|world| {
-        world.departures.forget(agent);
-        run::change(world, &mut EngineHost::default(), agent, change);
-    });
+    runtime::drive(|world| run::change(&mut world.access(), &mut EngineHost::default(), agent, change));
 }
 
 /// May run scripts.
 fn remove(agent: AgentId) {
     host::set_bindings(agent, None);
     change(agent, Change::Remove);
-    with_world(|world| combat::remove(world, agent));
+    with_world(|world| combat::remove(&mut world.combat(), agent));
 }
 
 impl AIBrain {
@@ -136,12 +123,12 @@ impl AIBrain {
         let Some(space) = spaces::space_of(body.as_deref().unwrap_or(&self.base())) else { return };
         let Some(agent) = self.make_agent() else { return };
         with_world(|world| {
-            world.departures.forget(agent);
             let agent = &mut world.brains.agents[agent];
+            agent.forget_departure();
             (agent.space, agent.body) = (Some(space), body.as_ref().map_or(NodeId::NONE, id_of));
         });
         self.presence = Presence::Arrived;
-        frame::start_later(id_of(&self.base()));
+        arrivals::start_later(id_of(&self.base()));
         squads::arrive(agent, body, self.has_group());
     }
 
@@ -195,17 +182,8 @@ impl AIBrain {
         if threads::defers(self, |brain| brain.follow_pace()) {
             return;
         }
-        let level = with_world(|world| world.detail.level(agent));
-        let rate = level.slowed(self.think_rate);
         let is_on = self.active && self.mirrored_target.is_none() && self.base().can_process();
-        let runs = is_on && level != Level::Asleep;
-        sense::set_rate(agent, rate);
-        with_world(|world| {
-            world.brains.edit_turn(agent, |turn| turn.set_rate(rate));
-            world.brains.schedule(agent, world.brains.agents[agent].space.filter(|_| runs));
-            world.senses.set_paused(agent, !is_on);
-            world.motion.set_avoidance_interval(agent, level.avoidance_interval());
-        });
+        let runs = with_world(|world| world.set_pace(agent, self.think_rate, is_on));
         motion::set_paused(agent, !runs);
     }
 
@@ -229,16 +207,9 @@ impl AIBrain {
 
     fn take_out(this: &Gd<Self>, agent: AgentId) {
         this.clone().bind_mut().presence = Presence::Outside;
-        sense::detach(agent);
         motion::detach(agent);
-        let space = with_world(|world| {
-            combat::leave(world, agent);
-            world.detail.leave(agent);
-            world.brains.schedule(agent, None);
-            world.brains.agents[agent].space.take()
-        });
-        if let Some(space) = space {
-            exits::once_out(this, move || with_world(|world| tactics::agent_left(world, agent, space)));
+        if let Some(space) = with_world(|world| world.leave_space(agent)) {
+            exits::once_out(this, move || with_world(|world| tactics::agent_left(&mut world.tactics(), agent, space)));
         }
         events::emit_signals_if_idle();
     }

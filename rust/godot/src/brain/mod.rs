@@ -2,12 +2,12 @@
 //!
 //! A brain has a tree, a tree has tasks, and a custom task has its `brain`. So `tree` and `tasks` are in this module.
 
+mod arrivals;
 mod authority;
 mod blackboard;
 mod combat;
 mod deciding;
 mod detail;
-mod frame;
 mod host;
 mod lifecycle;
 mod movement;
@@ -22,17 +22,16 @@ mod warnings;
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
+pub use arrivals::start_new;
 pub use authority::poll_authority;
-pub use detail::{follow_detail, review_detail};
-pub use frame::{start_new, think_due};
+pub use detail::{follow_detail, view_of};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 pub use host::EngineHost;
 use lifecycle::Presence;
-pub use lifecycle::give_back;
-use wits_core::ids::{AgentId, NodeId};
-use wits_core::motion::Mode;
+use wits_core::base::ids::{AgentId, NodeId};
+use wits_core::locomotion::Mode;
 
 use self::tree::BehaviorTreeResource;
 use crate::combat::WitsProfile;

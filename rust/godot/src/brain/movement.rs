@@ -3,13 +3,11 @@
 use glam::Vec3;
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
-use wits_core::ids::AgentId;
-use wits_core::motion::{
-    FARTHEST, FASTEST, Face, Go, Mode, Motion, Owner, Progress, USUAL_WITHIN, WALKING_SPEED, is_place,
-};
+use wits_core::base::ids::AgentId;
+use wits_core::locomotion::{FARTHEST, FASTEST, Face, Go, Mode, Motion, Owner, Progress, is_place};
+use wits_core::tasks::movement::{USUAL_WITHIN, WALKING_SPEED};
 
-use super::AIBrain;
-use super::tasks;
+use super::{AIBrain, tasks};
 use crate::convert::{id_of, object_of};
 use crate::dimension::Dimension;
 use crate::runtime::{threads, view, with_world};
@@ -40,11 +38,11 @@ impl AIBrain {
             return;
         }
         let Some((agent, owner)) = Self::agent_and_owner(&this, "move_to") else { return };
-        if with_world(|world| world.motion.progress(agent, owner)) != Progress::Moving {
+        if with_world(|world| world.systems.motion.progress(agent, owner)) != Progress::Moving {
             motion::refresh(agent);
         }
         let go = Go { goal, speed: speed as f32, within: within as f32, stop: true };
-        with_world(|world| world.motion.go(agent, owner, go));
+        with_world(|world| world.systems.motion.go(agent, owner, go));
     }
 
     /// Turns the body towards `position`, and keeps it facing there even while it walks. That lasts until `stop`, a
@@ -57,7 +55,7 @@ impl AIBrain {
         if let Some(point) = vector_of(&this, "face", &position)
             && let Some((agent, owner)) = Self::agent_and_owner(&this, "face")
         {
-            with_world(|world| world.motion.face(agent, owner, Face::Point(point)));
+            with_world(|world| world.systems.motion.face(agent, owner, Face::Point(point)));
         }
     }
 
@@ -67,7 +65,7 @@ impl AIBrain {
         if !threads::is_main_thread() {
             return threads::defer_call(&this, "stop", &[]);
         }
-        Self::agent(&this).inspect(|&agent| with_world(|world| world.motion.stop(agent)));
+        Self::agent(&this).inspect(|&agent| with_world(|world| world.systems.motion.stop(agent)));
     }
 
     /// Knocks the body with a `velocity` that the ground then slows. An upward part throws it into the air.
@@ -81,7 +79,7 @@ impl AIBrain {
         {
             // A teleport that was noticed only afterwards would cancel the push.
             motion::refresh(agent);
-            with_world(|world| world.motion.push(agent, velocity));
+            with_world(|world| world.systems.motion.push(agent, velocity));
         }
     }
 
@@ -93,7 +91,7 @@ impl AIBrain {
         }
         if let Some(agent) = Self::agent(&this) {
             motion::refresh(agent);
-            with_world(|world| world.motion.finish_link(agent));
+            with_world(|world| world.systems.motion.finish_link(agent));
         }
     }
 
@@ -155,7 +153,7 @@ impl AIBrain {
     /// The agent, and who is giving it an order. `None`, and reported, when it has no body to move.
     fn agent_and_owner(this: &Gd<Self>, method: &str) -> Option<(AgentId, Owner)> {
         let agent = Self::agent(this)?;
-        if with_world(|world| world.motion.pose(agent)).is_none() {
+        if with_world(|world| world.systems.motion.pose(agent)).is_none() {
             let message = format_args!("{method} has no body to move. Put the brain under one, in the scene tree.");
             report::error(report::node_name(&this.clone().upcast::<Node>()), message);
             return None;

@@ -12,7 +12,7 @@ static WARNED_FOR: Slot<Option<u64>> = Slot::new();
 impl AIBrain {
     /// Warns a game that has asked for a repeatable run, if this brain's seed comes from a name that the engine made up.
     pub(super) fn doubt_automatic_seed(&self) {
-        let (seed, is_deterministic) = with_world(|world| (world.seed, world.budget.deterministic));
+        let (seed, is_deterministic) = with_world(|world| (world.brains.seed, world.budget.deterministic));
         if !is_deterministic || seed == 0 || self.seed != 0 || !self.id.is_empty() || WARNED_FOR.get() == Some(seed) {
             return;
         }

@@ -1,7 +1,7 @@
 //! Which squad a brain belongs to.
 
 use godot::prelude::*;
-use wits_core::ids::{AgentId, NodeId};
+use wits_core::base::ids::{AgentId, NodeId};
 use wits_core::squad::{self, SquadId};
 
 use crate::convert::id_of;
@@ -31,16 +31,16 @@ pub fn publish(roster: Roster) {
 /// Dismisses the squad's members, and forgets it.
 pub fn disband(id: SquadId) {
     let members: Vec<AgentId> =
-        with_world(|world| world.squads.get(id).iter().flat_map(|it| it.state.agents()).collect());
+        with_world(|world| world.systems.squads.get(id).iter().flat_map(|it| it.state.agents()).collect());
     members.into_iter().for_each(|agent| dismiss(id, agent));
     ROSTERS.with_borrow_mut(|rosters| rosters.retain(|roster| roster.id != id));
-    with_world(|world| squad::disband(world, id));
+    with_world(|world| squad::disband(&mut world.systems.squads, &mut world.brains, id));
 }
 
 pub fn enlist(id: SquadId, agent: AgentId, has_own_group: bool) {
     with_roster(id, |roster| {
         with_world(|world| {
-            squad::join(world, id, agent);
+            squad::join(&mut world.systems.squads, &mut world.brains, id, agent);
             if !has_own_group {
                 world.brains.set_group(agent, &roster.group);
             }
@@ -51,7 +51,7 @@ pub fn enlist(id: SquadId, agent: AgentId, has_own_group: bool) {
 pub fn dismiss(id: SquadId, agent: AgentId) {
     with_roster(id, |roster| {
         with_world(|world| {
-            squad::leave(world, agent);
+            squad::leave(&mut world.systems.squads, &mut world.brains, agent);
             if world.brains.agents.get(agent).is_some_and(|it| it.group() == Some(&roster.group)) {
                 world.brains.set_group(agent, "");
             }
@@ -65,7 +65,7 @@ pub(super) fn arrive(agent: AgentId, body: Option<Gd<Node>>, has_own_group: bool
     if ROSTERS.with_borrow(Vec::is_empty) {
         return;
     }
-    let (brain, present) = with_world(|world| (world.brains.agents[agent].brain, world.squads.id_of(agent)));
+    let (brain, present) = with_world(|world| (world.brains.agents[agent].brain, world.systems.squads.id_of(agent)));
     let inviting = present.filter(|&id| with_roster(id, |roster| roster.invited.contains(&brain)) == Some(true));
     let squad_at = |node: Gd<Node>| ROSTERS.with_borrow(|all| Some(all.iter().find(|it| it.node == id_of(&node))?.id));
     let above = || std::iter::successors(body, |node| node.get_parent()).find_map(squad_at);

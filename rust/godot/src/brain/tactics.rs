@@ -2,10 +2,12 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wits_core::ids::{AgentId, NodeId};
-use wits_core::tactics::cover::{self, Cover, MOST_RADIUS};
-use wits_core::tactics::query::{Found, Verdict};
-use wits_core::tactics::{Scenery, Stance, is_first_without_mesh};
+use wits_core::base::ids::{AgentId, NodeId};
+use wits_core::base::scenery::Scenery;
+use wits_core::tactics::cover::{Cover, MOST_RADIUS};
+use wits_core::tactics::report::Verdict;
+use wits_core::tactics::{Stance, is_first_without_mesh};
+use wits_core::tasks::query::Found;
 
 use super::AIBrain;
 use super::host::EngineHost;
@@ -52,11 +54,20 @@ impl AIBrain {
         };
         let vector = vectors_for(&this);
         runtime::drive(|world| {
-            let points = cover::near(world, &mut EngineHost::default(), agent, radius as f32);
+            let points = wits_core::tasks::tactics::cover_near(
+                &mut world.access(),
+                &mut EngineHost::default(),
+                agent,
+                radius as f32,
+            );
             let space = world.brains.agents.get(agent).and_then(|agent| agent.space).unwrap_or_default();
             let entry = |cover: &Cover| {
-                let holder =
-                    world.tactics.claims.holder(space, cover.position).and_then(|it| world.brains.agents.get(it));
+                let holder = world
+                    .systems
+                    .tactics
+                    .claims
+                    .holder(space, cover.position)
+                    .and_then(|it| world.brains.agents.get(it));
                 vdict! {
                     "position" => &vector(cover.position),
                     "facing" => &vector(cover.facing).call("normalized", &[]),
@@ -88,7 +99,8 @@ impl AIBrain {
             return 0.0;
         };
         let Some(agent) = Self::agent(&this) else { return 0.0 };
-        let (space, faction) = with_world(|world| (world.brains.agents[agent].space, world.senses.faction_of(agent)));
+        let (space, faction) =
+            with_world(|world| (world.brains.agents[agent].space, world.systems.senses.faction_of(agent)));
         space.map_or(0.0, |space| read_influence(this.upcast_ref(), space, &layer.to_string(), faction, point))
     }
 
@@ -104,7 +116,7 @@ impl AIBrain {
             return VarDictionary::new();
         }
         let agent = this.bind().agent;
-        let report = agent.and_then(|agent| with_world(|world| world.tactics.report(agent).cloned()));
+        let report = agent.and_then(|agent| with_world(|world| world.systems.tactics.report(agent).cloned()));
         let Some(report) = report else { return VarDictionary::new() };
         let vector = vectors_for(&this);
         let points = report.points.iter().enumerate().map(|(index, point)| {
@@ -139,7 +151,7 @@ fn run(brain: &Gd<AIBrain>, method: &str, query: Option<Gd<WitsQuery>>, count: u
     if let Some((query, agent)) = query.and_then(|query| Some((query, agent_for_query(brain, method)?))) {
         let tree = with_world(|world| world.brains.agents[agent].program().cloned());
         if let Some(query) = WitsQuery::compiled(&query, tree.as_ref()) {
-            runtime::drive(|world| query.run(world, &mut EngineHost::default(), agent, count, visit));
+            runtime::drive(|world| query.run(&mut world.access(), &mut EngineHost::default(), agent, count, visit));
         }
     }
     events::emit_signals_if_idle();
@@ -158,7 +170,7 @@ fn agent_for_query(brain: &Gd<AIBrain>, method: &str) -> Option<AgentId> {
         return AIBrain::agent(brain).inspect(|&agent| {
             motion::refresh_place(agent);
             motion::catch_up();
-            if with_world(|world| is_first_without_mesh(world, agent)) && expects_mesh(brain) {
+            if with_world(|world| is_first_without_mesh(&mut world.tactics(), agent)) && expects_mesh(brain) {
                 let cause = "has no navigation mesh to go by, so it finds nothing, or points that may be out of reach";
                 let fix = "The engine builds its map some frames after a level starts or a bake ends. Call it later, \
                            or use the task find_position, which waits.";

@@ -55,7 +55,7 @@ impl INode for WitsDirector {
     fn physics_process(&mut self, delta: f64) {
         self.director.advance(delta);
         let pressure = self.director.stepped();
-        threads::run_or_defer(move || with_world(|world| combat::set_pressure(world, pressure)));
+        threads::run_or_defer(move || with_world(|world| combat::set_pressure(&mut world.combat(), pressure)));
     }
 
     fn enter_tree(&mut self) {
@@ -66,7 +66,7 @@ impl INode for WitsDirector {
         let own = id_of(&self.base());
         exits::once_out(&self.base(), move || {
             DIRECTORS.with_borrow_mut(|directors| directors.retain(|&node| node != own));
-            with_world(|world| combat::set_pressure(world, 0.0));
+            with_world(|world| combat::set_pressure(&mut world.combat(), 0.0));
         });
     }
 }

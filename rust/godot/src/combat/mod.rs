@@ -15,7 +15,7 @@ use crate::runtime::with_world;
 /// Makes `profile` the one under every agent's own.
 pub fn apply_difficulty(profile: Option<&Gd<WitsProfile>>) {
     let values = profile.map(|profile| profile.bind().values()).unwrap_or_default();
-    with_world(|world| combat::set_difficulty(world, values));
+    with_world(|world| combat::set_difficulty(&mut world.combat(), values));
 }
 
 /// Moves `listener` from the `changed` signal of one profile to that of another.

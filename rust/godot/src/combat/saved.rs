@@ -1,7 +1,7 @@
 //! The directors, as a saved game holds them.
 
+use wits_core::base::ids::NodeId;
 use wits_core::combat;
-use wits_core::ids::NodeId;
 use wits_core::records::Director;
 
 use super::director::WitsDirector;
@@ -27,6 +27,6 @@ pub fn load_directors(saved: &[Director]) {
     }
     // Nothing else would ever take the saved pressure away.
     if DIRECTORS.with_borrow(Vec::is_empty) {
-        with_world(|world| combat::set_pressure(world, 0.0));
+        with_world(|world| combat::set_pressure(&mut world.combat(), 0.0));
     }
 }

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use godot::classes::{Engine, EngineDebugger};
 use godot::prelude::*;
-use wits_core::debug::{Breakpoint, Breaks, Halt};
-use wits_core::ids::NodeId;
+use wits_core::base::ids::NodeId;
+use wits_core::recorder::{Breakpoint, Breaks, Halt};
 
 use super::{listen, reload, show_all};
 use crate::brain::AIBrain;
@@ -75,7 +75,7 @@ fn obey(command: &str, arguments: &VarArray) {
     let argument = |index| arguments.get(index).unwrap_or_default();
     let brain = || NodeId(argument(0).try_to::<i64>().unwrap_or_default() as u64);
     let edit_breaks = |edit: &dyn Fn(&mut Breaks)| {
-        with_world(|world| world.recorder.iter_mut().for_each(|recorder| edit(&mut recorder.breaks)));
+        with_world(|world| world.systems.recorder.iter_mut().for_each(|recorder| edit(&mut recorder.breaks)));
     };
     match command {
         "record" => listen(|listeners| listeners.editor = Some(listeners.editor.take().unwrap_or_default())),
@@ -110,7 +110,7 @@ fn obey(command: &str, arguments: &VarArray) {
 /// Stops the game as a script's breakpoint does, until the editor lets it go on.
 pub fn halt(halt: &Halt) {
     let Some(language) = Engine::singleton().get_script_language(0) else { return };
-    with_world(|world| world.recorder.iter_mut().for_each(|recorder| recorder.breaks.step = None));
+    with_world(|world| world.systems.recorder.iter_mut().for_each(|recorder| recorder.breaks.step = None));
     show_all();
     send("halted", &[(halt.brain.0 as i64).to_variant(), halt.why.to_variant()]);
     LINK.set(Link::Halted);

@@ -10,9 +10,9 @@ use godot::classes::file_access::ModeFlags;
 use godot::classes::{Engine, FileAccess};
 use godot::global::{Error, error_string};
 use godot::prelude::*;
-use wits_core::debug::{Recording, file, wire};
-use wits_core::ids::{AgentId, NodeId, SpaceId};
-use wits_core::time::Time;
+use wits_core::base::ids::{AgentId, NodeId, SpaceId};
+use wits_core::base::time::Time;
+use wits_core::recorder::{Recording, file, wire};
 
 pub use self::connection::close as shut_down;
 use crate::brain::AIBrain;
@@ -101,8 +101,8 @@ fn listen(change: impl FnOnce(&mut Listeners)) {
         listeners.game_records || listeners.editor.is_some()
     });
     if is_wanted {
-        with_world(|world| world.recorder.get_or_insert_default().start_afresh());
-    } else if with_world(|world| world.recorder.take()).is_some() {
+        with_world(|world| world.systems.recorder.get_or_insert_default().start_afresh());
+    } else if with_world(|world| world.systems.recorder.take()).is_some() {
         brains().iter().for_each(|(_, brain)| brain.bind().follow_recording());
     }
 }
@@ -116,7 +116,7 @@ fn brains() -> Vec<(AgentId, Gd<AIBrain>)> {
 /// The last step of a space's frame. No think is under way, so the editor's commands are obeyed here.
 pub fn end_frame(space: SpaceId, delta: Time) {
     connection::poll();
-    if with_world(|world| world.recorder.is_none()) {
+    if with_world(|world| world.systems.recorder.is_none()) {
         return;
     }
     let frame = Engine::singleton().get_physics_frames();
@@ -126,11 +126,11 @@ pub fn end_frame(space: SpaceId, delta: Time) {
         }
         // A game that waits in its pause menu keeps what led up to that.
         if engine::root().is_some_and(|root| !root.get_tree().is_paused()) {
-            with_world(|world| world.recorder.iter_mut().for_each(|recorder| recorder.advance(delta)));
+            with_world(|world| world.systems.recorder.iter_mut().for_each(|recorder| recorder.advance(delta)));
         }
     }
     scene::sample(space);
-    if let Some(halt) = with_world(|world| world.recorder.as_mut()?.breaks.halt.take()) {
+    if let Some(halt) = with_world(|world| world.systems.recorder.as_mut()?.breaks.halt.take()) {
         connection::halt(&halt);
     }
 }
@@ -138,15 +138,15 @@ pub fn end_frame(space: SpaceId, delta: Time) {
 /// Samples every agent now, and sends the batch without waiting for its last frame.
 fn show_all() {
     let spaces: Vec<SpaceId> = with_world(|world| {
-        world.recorder.iter_mut().for_each(|recorder| recorder.look_at_all());
-        world.spaces.keys().collect()
+        world.systems.recorder.iter_mut().for_each(|recorder| recorder.look_at_all());
+        world.systems.spaces.keys().collect()
     });
     spaces.into_iter().for_each(scene::sample);
     flush();
 }
 
 fn flush() {
-    let Some(batch) = with_world(|world| world.recorder.as_mut()?.take_batch()) else { return };
+    let Some(batch) = with_world(|world| world.systems.recorder.as_mut()?.take_batch()) else { return };
     let encoded = wire::encode(&batch);
     LISTENERS.with_borrow_mut(|listeners| {
         listeners.editor.iter_mut().flat_map(|sender| sender.split(&encoded)).for_each(connection::send_piece);

@@ -2,12 +2,12 @@
 
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
-use wits_core::debug::{self, Stage};
+use wits_core::base::ids::{NodeId, SpaceId};
+use wits_core::base::value::Foreign;
 use wits_core::decide::TaskDef;
 use wits_core::decide::edit::words;
-use wits_core::decide::value::Foreign;
-use wits_core::ids::{NodeId, SpaceId};
-use wits_core::sense::{PartId, Scene};
+use wits_core::perception::{PartId, Scene};
+use wits_core::recorder::Stage;
 
 use crate::brain::tasks::CATALOG;
 use crate::convert::object_of;
@@ -16,7 +16,7 @@ use crate::sense::with_scene;
 use crate::spatial::SpatialNode;
 
 pub fn sample(space: SpaceId) {
-    with_scene(space, |world, scene| debug::sample(world, space, &RecordedScene(scene)));
+    with_scene(space, |world, scene| world.record(space, &RecordedScene(scene)));
 }
 
 struct RecordedScene<'a>(&'a dyn Scene);

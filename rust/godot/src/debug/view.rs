@@ -3,8 +3,8 @@
 use glam::Vec2;
 use godot::classes::FileAccess;
 use godot::prelude::*;
-use wits_core::debug::wire::Receiver;
-use wits_core::debug::{History, Millis, Query, Recording, Shown, Track, Tree, USUAL_SECONDS, file};
+use wits_core::recorder::wire::Receiver;
+use wits_core::recorder::{History, Millis, Query, Recording, Shown, Track, Tree, USUAL_SECONDS, file};
 
 use crate::convert::to_godot;
 

@@ -3,9 +3,9 @@
 use glam::Affine3A;
 use godot::classes::{NavigationRegion3D, PhysicsBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
-use wits_core::ids::NodeId;
-use wits_core::motion::mesh::Region;
-use wits_core::physics::{Hit, Physics, Ray};
+use wits_core::base::ids::NodeId;
+use wits_core::base::physics::{Hit, Physics, Ray};
+use wits_core::navigation::navmesh::Region;
 use wits_core::tactics::cover::{Ban, Cover, Marker};
 use wits_core::tactics::{Mark, preview};
 

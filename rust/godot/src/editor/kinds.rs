@@ -1,8 +1,8 @@
 //! The table of kinds, as the editor's scripts read it.
 
+use wits_core::base::value::Value;
 use wits_core::decide::edit::Role;
 use wits_core::decide::kind::{Children, Kind, Param, Shape, Timing};
-use wits_core::decide::value::Value;
 
 pub fn record<const N: usize>(fields: [(&str, Value); N]) -> Value {
     Value::Map(fields.into_iter().collect())

@@ -1,10 +1,10 @@
 use godot::classes::NavigationRegion3D;
 use godot::prelude::*;
-use wits_core::debug::walls;
+use wits_core::base::value::Value;
 use wits_core::decide::TaskDef;
 use wits_core::decide::edit::{self, complete, layout, plot, rename, words};
 use wits_core::decide::finding::Finding;
-use wits_core::decide::value::Value;
+use wits_core::recorder::walls;
 
 use super::cover;
 use super::kinds::{self, record};
@@ -96,7 +96,7 @@ impl WitsEditorRules {
     #[func]
     fn complete(typed: String, blackboard: AnyDictionary) -> VarArray {
         let Some(word) = complete::word_before(&typed) else { return VarArray::new() };
-        list(complete::suggestions(word, &to_map(&blackboard)).into_iter().map(|it| {
+        list(complete::suggestions(word, &to_map(&blackboard), CATALOG).into_iter().map(|it| {
             let source = Value::text(format!("{:?}", it.source));
             record([
                 ("text", Value::text(it.text)),

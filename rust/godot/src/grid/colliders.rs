@@ -7,7 +7,7 @@ use godot::classes::{
 };
 use godot::global::Error;
 use godot::prelude::*;
-use wits_core::grid::Grid;
+use wits_core::navigation::grid::Grid;
 
 use super::resource::WitsGrid;
 use super::tiles::Baked;

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use godot::prelude::*;
-use wits_core::grid::{FlowField, Horde, Layout};
+use wits_core::navigation::grid::{FlowField, Horde, Layout};
 
 use super::resource::WitsGrid;
 use super::{Planar, Refusal, cell_array, check_length, check_position, from_cell, to_cell};

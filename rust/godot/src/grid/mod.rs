@@ -79,7 +79,7 @@ fn check_position(position: impl Planar) -> Result<Vec2, Refusal> {
 }
 
 fn check_agent_size(size: i64) -> Result<u8, Refusal> {
-    let most = wits_core::grid::MAX_AGENT_SIZE;
+    let most = wits_core::navigation::grid::MAX_AGENT_SIZE;
     let accepted = u8::try_from(size).ok().filter(|size| (1..=most).contains(size));
     accepted.ok_or_else(|| format!("agent_size cannot be {size}. Give it a number of cells from 1 to {most}.").into())
 }

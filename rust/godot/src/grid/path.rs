@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::prelude::*;
-use wits_core::grid::{Outcome, Path};
+use wits_core::navigation::grid::{Outcome, Path};
 
 use super::resource::WitsGrid;
 use super::{Planar, cell_array};
@@ -26,7 +26,7 @@ impl WitsGridPath {
         Gd::from_init_fn(|base| Self { grid, agent_size, path, cancelled: Arc::default(), base })
     }
 
-    fn cells(&self) -> &[wits_core::grid::Cell] {
+    fn cells(&self) -> &[wits_core::navigation::grid::Cell] {
         self.path.as_ref().map_or(&[], |path| &path.cells)
     }
 

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use godot::prelude::*;
-use wits_core::grid::{MAX_WEIGHT, Query};
+use wits_core::navigation::grid::{MAX_WEIGHT, Query};
 
 use super::{check_agent_size, resource_name};
 use crate::report;

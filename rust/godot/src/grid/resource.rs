@@ -1,7 +1,7 @@
 //! `WitsGrid`: its properties, its cells and how it is saved.
 
 use godot::prelude::*;
-use wits_core::grid::{self, Cell, Grid, GridError, Layout, Moves, cells_in};
+use wits_core::navigation::grid::{self, Cell, Grid, GridError, Layout, Moves, cells_in};
 
 use super::{MAX_LENGTH, Planar, Refusal, check_position, from_cell, resource_name, to_cell};
 use crate::report;

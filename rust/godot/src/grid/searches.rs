@@ -1,7 +1,7 @@
 //! `WitsGrid`: what can be asked of it.
 
 use godot::prelude::*;
-use wits_core::grid::{Cell, Path, Query};
+use wits_core::navigation::grid::{Cell, Path, Query};
 
 use super::flow::WitsFlowField;
 use super::path::WitsGridPath;

@@ -7,7 +7,7 @@ use godot::classes::tile_set::TileShape;
 use godot::classes::{GridMap, TileData, TileMapLayer};
 use godot::global::Error;
 use godot::prelude::*;
-use wits_core::grid::{Cell, Grid, Layout};
+use wits_core::navigation::grid::{Cell, Grid, Layout};
 
 use super::resource::{WitsGrid, check_cell_size};
 use super::{Planar, Refusal, check_length, check_position, from_cell, to_cell};

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use godot::classes::Engine;
 use godot::prelude::*;
 use wits_core::base::thread_pool;
-use wits_core::grid::{self, Grid, Outcome, Path, Query, Search};
+use wits_core::navigation::grid::{self, Grid, Outcome, Path, Query, Search};
 
 use super::Refusal;
 use super::path::WitsGridPath;

@@ -5,8 +5,8 @@ use godot::builtin::math::ApproxEq;
 use godot::classes::{CharacterBody3D, PhysicsBody2D, PhysicsBody3D};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
-use wits_core::ids::NodeId;
-use wits_core::motion::{Build, Pose, Probe, STEP_HEIGHT, Slid, Support, is_place};
+use wits_core::base::ids::NodeId;
+use wits_core::locomotion::{Build, Pose, Probe, STEP_HEIGHT, Slid, Support, is_place};
 
 use super::character::{Character, slide_flat};
 use super::collider::{Bounds, Collider, Solid};

@@ -9,8 +9,8 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
-use wits_core::ids::SpaceId;
-use wits_core::motion::{Ground, Probe};
+use wits_core::base::ids::SpaceId;
+use wits_core::locomotion::{Ground, Probe};
 
 use super::EngineWorld;
 use super::flat_probe::{FlatProbe, flat_radius};

@@ -6,7 +6,7 @@ use godot::classes::{
     PhysicsShapeQueryParameters2D, Shape2D,
 };
 use godot::prelude::*;
-use wits_core::motion::Ground;
+use wits_core::locomotion::Ground;
 
 use super::collider::{Collider, Filter, SCALE_STEP};
 use crate::convert::{pixels_per_metre, to_godot_2d};

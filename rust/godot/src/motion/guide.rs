@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use godot::classes::{NavigationAgent2D, NavigationAgent3D};
 use godot::prelude::*;
-use wits_core::motion::{Avoidance, Navigation};
+use wits_core::locomotion::{Avoidance, Navigation};
 
 use super::paths::QuerySettings;
 use super::polygons::Server;

@@ -23,9 +23,9 @@ use glam::Vec3;
 use godot::classes::{World2D, World3D};
 use godot::prelude::*;
 use slotmap::SecondaryMap;
-use wits_core::ids::{AgentId, NodeId, SpaceId};
-use wits_core::motion::{Action, Event, Mode, Motion};
-use wits_core::time::Time;
+use wits_core::base::ids::{AgentId, NodeId, SpaceId};
+use wits_core::base::time::Time;
+use wits_core::locomotion::{Action, Event, Mode, Motion};
 
 use self::body::{Body, Slide};
 use self::collider::Prober;
@@ -63,7 +63,7 @@ fn with_actor<R>(agent: AgentId, work: impl FnOnce(&mut Stage, usize, &mut Motio
     STATE.with_borrow_mut(|state| {
         let (place, stage) =
             state.stages.values_mut().find_map(|stage| Some((stage.details.get(agent)?.place, stage)))?;
-        Some(with_world(|world| work(stage, place, &mut world.motion)))
+        Some(with_world(|world| work(stage, place, &mut world.systems.motion)))
     })
 }
 
@@ -76,8 +76,8 @@ pub fn attach(agent: AgentId, brain: NodeId, body: &Gd<Node>, mode: Mode, seed: 
     STATE.with_borrow_mut(|state| {
         with_world(|world| {
             let Some(entry) = state.stages.entry(space) else { return };
-            let stage = entry.or_insert_with(|| Stage::new(&mut world.motion, &engine_world));
-            world.motion.attach(agent, stage.atlases[0].id, mode, own.pose(), seed);
+            let stage = entry.or_insert_with(|| Stage::new(&mut world.systems.motion, &engine_world));
+            world.systems.motion.attach(agent, stage.atlases[0].id, mode, own.pose(), seed);
             stage.add(agent, brain, own, mode);
         });
     });
@@ -139,7 +139,7 @@ pub fn gather(space: SpaceId, delta: Time) {
     STATE.with_borrow_mut(|state| {
         if let Some(stage) = state.stages.get_mut(space) {
             with_world(|world| {
-                stage.gather(&mut world.motion, delta.seconds() as f32);
+                stage.gather(&mut world.systems.motion, delta.seconds() as f32);
                 stage.watch_others(world, space, delta.seconds() as f32);
             });
         }
@@ -155,7 +155,7 @@ pub fn act(space: SpaceId, delta: Time) {
         let mut prober = prober.take().unwrap_or_default();
         prober.start_frame(Some((space, &engine_world)));
         with_world(|world| {
-            stage.step(&mut world.motion, &mut prober, delta, later);
+            stage.step(&mut world.systems.motion, &mut prober, delta, later);
             stage.find_paths(world, &engine_world, worker);
         });
         Some((prober, std::mem::take(later)))
@@ -195,7 +195,7 @@ fn carry_out(agent: AgentId, action: Action, delta: f32, prober: &mut Prober) {
 
 /// Emits the oldest queued signal, if there is one.
 pub fn emit_next() -> bool {
-    let Some((agent, event)) = with_world(|world| world.motion.pop_event()) else { return false };
+    let Some((agent, event)) = with_world(|world| world.systems.motion.pop_event()) else { return false };
     let brain = with_actor(agent, |stage, place, motion| {
         // The end of a leg is when it matters that waypoints have moved.
         if stage.details[agent].route.is_some() {
@@ -211,13 +211,13 @@ pub fn emit_next() -> bool {
             let arguments = [object_of::<Node>(link).to_variant(), dimension.vector(from), dimension.vector(to)];
             signals::emit(id_of(&brain), "link_reached", &arguments);
         }
-        Event::LinkReached { .. } => with_world(|world| world.motion.walk_link(agent)),
+        Event::LinkReached { .. } => with_world(|world| world.systems.motion.walk_link(agent)),
     }
     true
 }
 
 pub fn close_space(space: SpaceId) {
     if let Some(stage) = STATE.with_borrow_mut(|state| state.stages.remove(space)) {
-        with_world(|world| stage.atlases.iter().for_each(|atlas| world.motion.close_map(atlas.id)));
+        with_world(|world| stage.atlases.iter().for_each(|atlas| world.systems.motion.close_map(atlas.id)));
     }
 }

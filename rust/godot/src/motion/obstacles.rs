@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wits_core::ids::NodeId;
-use wits_core::motion::Obstacle;
+use wits_core::base::ids::NodeId;
+use wits_core::locomotion::Obstacle;
 
 use super::collider::{Bounds, Solid};
 use super::polygons::Server;

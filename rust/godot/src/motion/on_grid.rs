@@ -1,9 +1,10 @@
 //! Agents that walk on a `WitsGrid` instead of a navigation mesh.
 
 use godot::prelude::*;
-use wits_core::grid::{Footprint, Walkways};
-use wits_core::motion::{Map, PathPoint, Request};
-use wits_core::schedule::{Budget, Work};
+use wits_core::base::budget::{Budget, Work};
+use wits_core::locomotion::Map;
+use wits_core::navigation::grid::{Footprint, Walkways};
+use wits_core::navigation::{PathPoint, Request};
 
 use crate::dimension::Dimension;
 use crate::grid::{WitsFlowField, WitsGrid, with_search};
@@ -26,7 +27,7 @@ impl Tiling {
     pub fn follow(&mut self, map: &mut Map, dimension: Dimension) {
         let grid = self.grid.bind();
         let (layout, elevation) = (grid.layout.scaled(dimension.to_metres(1.0)), dimension.pick(grid.elevation, 0.0));
-        self.walkways.follow(&grid.grid, Footprint { layout, elevation }, map);
+        map.follow_grid(&mut self.walkways, &grid.grid, Footprint { layout, elevation });
     }
 
     /// Reads the way from `field` if that leads to the goal, and else searches for it.

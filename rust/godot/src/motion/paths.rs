@@ -10,9 +10,10 @@ use godot::classes::{
 };
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
+use wits_core::base::ids::NodeId;
 use wits_core::base::thread_pool::{self, Job};
-use wits_core::ids::NodeId;
-use wits_core::motion::{MapId, PathPoint, Request};
+use wits_core::locomotion::MapId;
+use wits_core::navigation::{PathPoint, Request};
 
 use super::EngineWorld;
 use crate::dimension::{Dimension, Point, Twin, either};

@@ -5,8 +5,8 @@ use godot::classes::{
     TileMapLayer,
 };
 use godot::prelude::*;
-use wits_core::ids::NodeId;
-use wits_core::motion::mesh::Region;
+use wits_core::base::ids::NodeId;
+use wits_core::navigation::navmesh::Region;
 
 use crate::convert::{object_of, to_core, to_godot, to_godot_2d};
 use crate::dimension::{Placement, Point, Twin, either};

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use godot::prelude::*;
-use wits_core::motion::mesh::Joining;
-use wits_core::motion::{Map, MapId, Readiness};
+use wits_core::locomotion::{Map, MapId};
+use wits_core::navigation::Readiness;
+use wits_core::navigation::navmesh::Joining;
 
 use super::obstacles::Obstacles;
 use super::on_grid::Tiling;

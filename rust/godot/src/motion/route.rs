@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::{Path2D, Path3D};
 use godot::prelude::*;
-use wits_core::motion::{Halt, Waypoint, is_place};
+use wits_core::locomotion::{Halt, Waypoint, is_place};
 
 use crate::convert::{to_core, to_godot};
 use crate::dimension::{Placement, Point, Twin, either};

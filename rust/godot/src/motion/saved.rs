@@ -1,12 +1,13 @@
 //! What the engine's side of movement remembers from frame to frame, as a saved game holds it.
 
+use std::collections::HashMap;
+
 use godot::classes::{
     PhysicsBody2D, PhysicsBody3D, PhysicsServer2D, PhysicsServer3D, physics_server_2d, physics_server_3d,
 };
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
-use slotmap::SecondaryMap;
-use wits_core::ids::{AgentId, NodeId, SpaceId};
+use wits_core::base::ids::{AgentId, NodeId, SpaceId};
 
 use super::body::SavedBody;
 use super::obstacles::Person;
@@ -70,7 +71,7 @@ pub fn save_actor(agent: AgentId) -> Option<SavedActor> {
 /// two frames.
 pub fn catch_up() {
     STATE.with_borrow_mut(|state| {
-        with_world(|world| state.stages.values_mut().for_each(|stage| stage.catch_up(&mut world.motion)));
+        with_world(|world| state.stages.values_mut().for_each(|stage| stage.catch_up(&mut world.systems.motion)));
     });
 }
 
@@ -137,8 +138,8 @@ pub fn load_stages(stages: Vec<SavedStage>) {
 impl Stage {
     fn resume(&mut self, saved: SavedStage) {
         if !self.actors.iter().map(|actor| actor.agent).eq(saved.actors.iter().copied()) {
-            let ranks: SecondaryMap<AgentId, usize> = saved.actors.into_iter().zip(0..).collect();
-            self.actors.sort_by_key(|actor| ranks.get(actor.agent).copied().unwrap_or(usize::MAX));
+            let ranks: HashMap<AgentId, usize> = saved.actors.into_iter().zip(0..).collect();
+            self.actors.sort_by_key(|actor| ranks.get(&actor.agent).copied().unwrap_or(usize::MAX));
             self.actors.iter().enumerate().for_each(|(place, actor)| self.details[actor.agent].place = place);
         }
         (self.frame, self.had_crowd) = (saved.frame % (usize::MAX / 2), saved.had_crowd);

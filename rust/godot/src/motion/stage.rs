@@ -3,13 +3,13 @@
 use godot::classes::{NavigationServer2D, NavigationServer3D};
 use godot::prelude::*;
 use slotmap::SecondaryMap;
-use wits_core::ids::{AgentId, NodeId, SpaceId};
-use wits_core::motion::{Action, Map, Mode, Motion, Navigation, Waypoint};
-use wits_core::schedule::Work;
-use wits_core::schedule::fetch::AHEAD;
+use wits_core::base::budget::Work;
+use wits_core::base::ids::{AgentId, NodeId, SpaceId};
+use wits_core::base::prefetch::AHEAD;
+use wits_core::locomotion::{Action, Map, Mode, Motion, Navigation, Waypoint};
+use wits_core::tasks::Systems;
 use wits_core::world::World;
 
-use super::EngineWorld;
 use super::body::Body;
 use super::collider::{Collider, Prober};
 use super::guide::Guide;
@@ -18,8 +18,8 @@ use super::on_grid::{GridChoice, Tiling};
 use super::paths::{Query, QuerySettings, Worker};
 use super::polygons::Server;
 use super::regions::Atlas;
-use super::route;
 use super::traffic::Traffic;
+use super::{EngineWorld, route};
 use crate::convert::{id_of, object_of};
 use crate::dimension::{Dimension, either};
 use crate::direct::NoFreeing;
@@ -170,7 +170,7 @@ impl Stage {
 
     /// Follows what no brain moves: obstacles for those who avoid, and fast colliders for those who glide.
     pub fn watch_others(&mut self, world: &mut World, space: SpaceId, delta: f32) {
-        let World { motion, senses, .. } = world;
+        let Systems { motion, senses, .. } = &mut world.systems;
         let is_due = self.own.is_none() || self.frame.is_multiple_of(SETTINGS_FRAMES);
         let (own_bodies, own_agents) = self.own.get_or_insert_with(|| Self::own_of(&self.actors, &self.details));
         if is_due {
@@ -355,7 +355,7 @@ impl Stage {
 
     /// Serves the path queues, within the budget.
     pub fn find_paths(&mut self, world: &mut World, engine_world: &EngineWorld, worker: &mut Option<Worker>) {
-        let World { motion, budget, .. } = world;
+        let (motion, budget) = (&mut world.systems.motion, &mut world.budget);
         while let Some((query, points)) = worker.as_mut().and_then(Worker::receive) {
             motion.deliver(query.map, &query.request, &points);
         }

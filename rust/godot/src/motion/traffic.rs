@@ -8,8 +8,8 @@ use glam::{Vec3, Vec3Swizzles};
 use godot::classes::{AnimatableBody2D, AnimatableBody3D, PhysicsBody2D, PhysicsBody3D, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
+use wits_core::base::ids::NodeId;
 use wits_core::base::spatial_hash::{BUCKETS_PER_ENTRY, SpatialHash};
-use wits_core::ids::NodeId;
 
 use super::collider::{Bounds, Solid};
 use super::saved::Rows;

@@ -2,7 +2,7 @@
 
 use godot::classes::{NavigationAgent2D, NavigationAgent3D, RigidBody2D, RigidBody3D, TileMapLayer};
 use godot::prelude::*;
-use wits_core::motion::Mode;
+use wits_core::locomotion::Mode;
 
 use super::character::Character;
 use super::collider::{Bounds, Solid};

@@ -9,7 +9,7 @@ use godot::classes::{
     PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D,
 };
 use godot::prelude::*;
-use wits_core::ids::{NodeId, SpaceId};
+use wits_core::base::ids::{NodeId, SpaceId};
 
 use crate::convert::{object_of, to_core, to_core_2d, to_godot, to_godot_2d};
 use crate::direct::RayNode;

@@ -3,8 +3,8 @@
 mod caster;
 
 use godot::prelude::*;
-use wits_core::ids::{NodeId, SpaceId};
-use wits_core::physics::{Hit, Physics, Ray};
+use wits_core::base::ids::{NodeId, SpaceId};
+use wits_core::base::physics::{Hit, Physics, Ray};
 
 use self::caster::Caster;
 pub use self::caster::{add_ray_node, close_space, start_frame};

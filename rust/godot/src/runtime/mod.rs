@@ -18,6 +18,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 
+use wits_core::decide::run::Access;
 use wits_core::world::World;
 
 pub use self::slot::Slot;
@@ -141,24 +142,24 @@ pub fn drive<R>(work: impl FnOnce(&mut World) -> R) -> R {
 }
 
 /// From within [`drive`]: makes the world available again while `script` runs.
-pub fn lend<R>(world: &mut World, script: impl FnOnce() -> R) -> R {
+pub fn lend<R>(access: &mut Access, script: impl FnOnce() -> R) -> R {
     /// Takes the world back, even after a panic.
-    struct Lent<'a>(&'a mut World);
+    struct Lent<'a, 'b>(&'a mut Access<'b>);
 
-    impl Drop for Lent<'_> {
+    impl Drop for Lent<'_, '_> {
         fn drop(&mut self) {
             with_shared(|shared| {
                 shared.times_taken += 1;
-                std::mem::swap(&mut *shared.world, self.0);
+                shared.world.swap(self.0);
             });
         }
     }
 
     with_shared(|shared| {
         shared.note_return();
-        std::mem::swap(&mut *shared.world, world);
+        shared.world.swap(access);
     });
-    let _lent = Lent(world);
+    let _lent = Lent(access);
     script()
 }
 

@@ -2,12 +2,14 @@
 
 use glam::Vec3;
 use godot::prelude::*;
+use wits_core::base::budget::Budget;
+use wits_core::base::ids::{AgentId, NodeId, SpaceId};
+use wits_core::base::random::Random;
+use wits_core::base::round_robin::Turn;
 use wits_core::combat::{self, Pool, Profile, Stat};
-use wits_core::ids::{AgentId, NodeId, SpaceId};
-use wits_core::motion::Motion;
-use wits_core::random::Random;
-use wits_core::schedule::{Budget, Turn, detail};
-use wits_core::sense::{Contact, Knower, Level, Name, Relation};
+use wits_core::level_of_detail;
+use wits_core::locomotion::Motion;
+use wits_core::perception::{Contact, Knower, Level, Name, Relation};
 use wits_core::squad::{self, SquadId};
 use wits_core::tactics::Stance;
 use wits_core::world::World;
@@ -31,7 +33,7 @@ impl<'a> View<'a> {
     }
 
     pub fn seed(&self) -> u64 {
-        self.0.seed
+        self.0.brains.seed
     }
 
     pub fn budget(&self) -> &Budget {
@@ -39,11 +41,11 @@ impl<'a> View<'a> {
     }
 
     pub fn motion(&self) -> &Motion {
-        checked(&self.0.motion)
+        checked(&self.0.systems.motion)
     }
 
     pub fn squad(&self, squad: SquadId) -> Option<&squad::State> {
-        self.0.squads.get(squad).map(|squad| checked(&squad.state))
+        self.0.systems.squads.get(squad).map(|squad| checked(&squad.state))
     }
 
     pub fn brain_of(&self, agent: AgentId) -> Option<NodeId> {
@@ -78,58 +80,58 @@ impl<'a> View<'a> {
         self.0.brains.edit_turn(agent, |turn| (turn.period, turn.regular_in) = (period, regular_in));
     }
 
-    pub fn detail_level(&self, agent: AgentId) -> detail::Level {
-        self.0.detail.level(agent)
+    pub fn detail_level(&self, agent: AgentId) -> level_of_detail::Level {
+        self.0.systems.detail.level(agent)
     }
 
     pub fn set_profile(&mut self, agent: AgentId, seed: u64, profile: Option<Profile>) {
-        combat::set_profile(self.0, agent, seed, profile);
+        combat::set_profile(&mut self.0.combat(), agent, seed, profile);
     }
 
     pub fn profile_value(&self, agent: AgentId, stat: Stat) -> f64 {
-        combat::profile_value(self.0, agent, stat)
+        combat::profile_value(self.0.combat_view(), agent, stat)
     }
 
     pub fn aim_point(&self, agent: AgentId) -> Option<Vec3> {
-        combat::aim_point(self.0, agent)
+        combat::aim_point(self.0.combat_view(), agent)
     }
 
     pub fn has_token(&self, agent: AgentId, pool: Pool) -> bool {
-        combat::has_token(self.0, agent, pool)
+        combat::has_token(self.0.combat_view(), agent, pool)
     }
 
     pub fn stance(&self, agent: AgentId) -> Stance {
-        self.0.tactics.stance(agent)
+        self.0.systems.tactics.stance(agent)
     }
 
     /// The body that has reserved a `WitsPlace`.
     pub fn user_of(&self, space: SpaceId, place: NodeId) -> Option<NodeId> {
-        Some(self.0.brains.agents.get(self.0.tactics.claims.user(space, place)?)?.body)
+        Some(self.0.brains.agents.get(self.0.systems.tactics.claims.user(space, place)?)?.body)
     }
 
     pub fn target(&self, observer: impl Into<Knower>) -> Option<NodeId> {
-        Some(self.0.senses.target_of(observer)?.node)
+        Some(self.0.systems.senses.target_of(observer)?.node)
     }
 
     pub fn contacts(&self, observer: impl Into<Knower>) -> impl Iterator<Item = Contact> {
-        self.0.senses.contacts_of(observer)
+        self.0.systems.senses.contacts_of(observer)
     }
 
     pub fn awareness(&self, observer: impl Into<Knower>, node: Option<NodeId>) -> (f32, Level) {
-        self.0.senses.awareness_of(observer, node)
+        self.0.systems.senses.awareness_of(observer, node)
     }
 
     pub fn text_of(&self, name: Name) -> &str {
-        self.0.senses.names.text(name)
+        self.0.systems.senses.names.text(name)
     }
 
     pub fn relation(&mut self, faction: &str, other: &str) -> Relation {
-        let senses = &mut self.0.senses;
+        let senses = &mut self.0.systems.senses;
         let (faction, other) = (senses.names.intern(faction), senses.names.intern(other));
         senses.factions.relation(faction, other)
     }
 
     pub fn darkness(&self) -> f64 {
-        self.0.senses.darkness
+        self.0.systems.senses.darkness
     }
 }

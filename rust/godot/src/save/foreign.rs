@@ -5,8 +5,8 @@
 
 use godot::classes::{Marshalls, ResourceLoader};
 use godot::prelude::*;
-use wits_core::decide::value::{Foreign, Value};
-use wits_core::ids::NodeId;
+use wits_core::base::ids::NodeId;
+use wits_core::base::value::{Foreign, Value};
 
 use crate::convert::{id_of, object_of};
 use crate::values::{self, form};

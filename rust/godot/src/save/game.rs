@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use godot::prelude::*;
-use wits_core::ids::AgentId;
+use wits_core::base::ids::AgentId;
+use wits_core::decide::run::Agent;
 use wits_core::records::Save;
 use wits_core::save::{self, Fits, Loading, Refusal, Restart, Scope, snapshot};
 
@@ -24,9 +25,8 @@ pub fn brain_of(agent: AgentId) -> Option<Gd<AIBrain>> {
 /// The agents that are in the scene tree, or are being taken out of it.
 pub fn agents_in_scene() -> Vec<AgentId> {
     with_world(|world| {
-        let is_leaving = |id, brain| world.departures.holds(id) && object_of(brain).is_some_and(exits::is_attached);
-        let agents =
-            world.brains.agents.iter().filter(|(id, agent)| agent.space.is_some() || is_leaving(*id, agent.brain));
+        let is_leaving = |agent: &Agent| agent.has_departed() && object_of(agent.brain).is_some_and(exits::is_attached);
+        let agents = world.brains.agents.iter().filter(|(_, agent)| agent.space.is_some() || is_leaving(agent));
         agents.map(|agent| agent.0).collect()
     })
 }
@@ -38,7 +38,10 @@ pub fn capture(only: Option<AgentId>, names: &Rc<Names>) -> Save {
     agents.iter().for_each(|&agent| motion::place_if_new(agent));
     let mut save = runtime::drive(|world| save::capture(world, &mut EngineHost::default(), scope, &agents));
     save.world.iter_mut().for_each(|shared| shared.directors = combat::save_directors());
-    if with_world(|world| world.budget.deterministic && !agents.iter().any(|&agent| world.departures.holds(agent))) {
+    if with_world(|world| {
+        world.budget.deterministic
+            && !agents.iter().filter_map(|&id| world.brains.agents.get(id)).any(Agent::has_departed)
+    }) {
         save.exact = Some(snapshot::write_exact(&Raw::capture(scope, &agents), BUILD, names.clone()));
     }
     save

@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 
 use godot::global::Error;
 use godot::prelude::*;
-use wits_core::ids::AgentId;
+use wits_core::base::ids::AgentId;
 use wits_core::save::{self, Refusal};
 
 use self::game::brain_of;

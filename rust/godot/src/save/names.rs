@@ -9,10 +9,10 @@ use std::rc::Rc;
 
 use godot::classes::Viewport;
 use godot::prelude::*;
-use wits_core::decide::value::{Foreign, Value};
-use wits_core::ids::{AgentId, NodeId, SpaceId};
+use wits_core::base::ids::{AgentId, NodeId, SpaceId};
+use wits_core::base::value::{Foreign, Value};
+use wits_core::perception::Name;
 use wits_core::records::handles::Directory;
-use wits_core::sense::Name;
 
 use super::foreign;
 use crate::brain::AIBrain;
@@ -231,11 +231,11 @@ impl Directory for Names {
     }
 
     fn word(&self, number: u32) -> Rc<String> {
-        with_world(|world| world.senses.names.text(Name(number)).clone())
+        with_world(|world| world.systems.senses.names.text(Name(number)).clone())
     }
 
     fn intern(&self, word: &str) -> u32 {
-        with_world(|world| world.senses.names.intern(word)).0
+        with_world(|world| world.systems.senses.names.intern(word)).0
     }
 
     fn pack(&self, value: &Foreign) -> Value {

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use serde_json::Value as Json;
+use wits_core::base::ids::AgentId;
 use wits_core::decide::matching::Evidence;
-use wits_core::ids::AgentId;
 use wits_core::records::Save;
 use wits_core::save::text::{self, Text};
 use wits_core::save::{FORMAT_VERSION, Fits, Refusal, format1};

@@ -1,8 +1,8 @@
 //! Core's raw state together with the engine's side of it: a snapshot, or the opaque part of a save.
 
 use serde::{Deserialize, Serialize};
+use wits_core::base::ids::{AgentId, NodeId};
 use wits_core::decide::run::{self, Notes};
-use wits_core::ids::{AgentId, NodeId};
 use wits_core::records::Director;
 use wits_core::save::snapshot::State;
 use wits_core::save::{Refusal, Scope};
@@ -63,7 +63,9 @@ impl Snapshot {
         let agents: Vec<AgentId> =
             with_world(|world| world.brains.agents.iter().filter(|it| it.1.space.is_some()).map(|it| it.0).collect());
         let core = runtime::drive(|world| {
-            let notes = agents.iter().map(|&agent| (agent, run::take_notes(world, &mut EngineHost::default(), agent)));
+            let notes = agents
+                .iter()
+                .map(|&agent| (agent, run::take_notes(&mut world.access(), &mut EngineHost::default(), agent)));
             let notes = notes.collect();
             State::with_values(world, notes)
         });
@@ -85,7 +87,7 @@ impl Snapshot {
 pub fn give_notes(notes: Vec<(AgentId, Notes)>) {
     runtime::drive(|world| {
         for (agent, notes) in notes {
-            run::give_notes(world, &mut EngineHost::default(), agent, notes);
+            run::give_notes(&mut world.access(), &mut EngineHost::default(), agent, notes);
         }
     });
 }

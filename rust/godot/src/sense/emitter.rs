@@ -2,7 +2,7 @@
 
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
-use wits_core::sense::Gait;
+use wits_core::perception::Gait;
 
 use super::part::Part;
 use super::{HUGE, post_noise};
@@ -69,7 +69,7 @@ macro_rules! emitter_class {
                 } else if what == $notification::EXIT_TREE
                     && let Some(part) = self.part.take()
                 {
-                    with_world(|world| world.senses.set_gait(part.space, part.id, None));
+                    with_world(|world| world.systems.senses.set_gait(part.space, part.id, None));
                     part.leave();
                 }
             }
@@ -120,7 +120,7 @@ macro_rules! emitter_class {
                 }
                 let Some(part) = self.part else { return };
                 let gait = Gait { source: part.parent, $($number: self.$number as f32,)* };
-                with_world(|world| world.senses.set_gait(part.space, part.id, self.auto_footsteps.then_some(gait)));
+                with_world(|world| world.systems.senses.set_gait(part.space, part.id, self.auto_footsteps.then_some(gait)));
             }
         }
     };

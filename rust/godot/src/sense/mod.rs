@@ -13,11 +13,10 @@ mod zone;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wits_core::ids::{AgentId, NodeId, SpaceId};
-use wits_core::sense::{Name, Noise};
-use wits_core::time::Time;
+use wits_core::base::ids::{AgentId, NodeId, SpaceId};
+use wits_core::perception::{Name, Noise};
 
-pub use self::part::{part_nodes, with_scene};
+pub use self::part::{EngineScene, part_nodes, with_parts, with_scene};
 use crate::convert::id_of;
 use crate::dimension::point_of;
 use crate::runtime::with_world;
@@ -31,26 +30,16 @@ const HUGE: f64 = 1e9;
 pub fn attach(agent: AgentId, body: &Gd<Node>, seed: u64) {
     with_world(|world| {
         if let Some(space) = world.brains.agents[agent].space {
-            world.senses.attach(agent, space, id_of(body), seed);
+            world.systems.senses.attach(agent, space, id_of(body), seed);
         }
     });
-}
-
-/// Drops the brain's memory, rate and overrides.
-pub fn detach(agent: AgentId) {
-    with_world(|world| world.senses.detach(agent));
-}
-
-/// Turns a second for an attached brain's sensors; 0 is every frame.
-pub fn set_rate(agent: AgentId, rate: f64) {
-    with_world(|world| world.senses.set_rate(agent, rate));
 }
 
 /// Tells an attached brain of a hit. It queues and emits none.
 pub fn report_damage(agent: AgentId, amount: f32, source: Option<Gd<Node>>) {
     let position = source.as_ref().filter(|source| source.is_inside_tree()).and_then(SpatialNode::of);
     let position = position.map(|source| source.position()).filter(|position| position.is_finite());
-    with_world(|world| world.senses.report_damage(agent, amount, id_or_none(source.as_ref()), position));
+    with_world(|world| world.systems.senses.report_damage(agent, amount, id_or_none(source.as_ref()), position));
 }
 
 /// `Wits.make_noise`.
@@ -73,22 +62,13 @@ pub fn make_noise(position: &Variant, radius: f64, kind: &StringName) {
 
 fn post_noise(space: SpaceId, position: Vec3, radius: f64, kind: &StringName, source: NodeId) {
     let noise = Noise { position, radius: radius as f32, kind: name_of(kind), source };
-    with_world(|world| world.senses.make_noise(space, noise));
+    with_world(|world| world.systems.senses.make_noise(space, noise));
 }
 
 pub fn name_of(text: &StringName) -> Name {
-    with_world(|world| world.senses.names.intern(&text.to_string()))
+    with_world(|world| world.systems.senses.names.intern(&text.to_string()))
 }
 
 fn id_or_none(node: Option<&Gd<Node>>) -> NodeId {
     node.map_or(NodeId::NONE, id_of)
-}
-
-/// Gives the sensors that are due their turn, within the budget.
-pub fn run(space: SpaceId, delta: Time) {
-    part::with_scene(space, |world, scene| world.senses.run(space, delta, &mut world.budget, scene));
-}
-
-pub fn close_space(space: SpaceId) {
-    with_world(|world| world.senses.close_space(space));
 }

@@ -3,9 +3,9 @@
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 use slotmap::SlotMap;
-use wits_core::ids::{NodeId, SpaceId};
-use wits_core::physics::Physics;
-use wits_core::sense::{PartId, Scene};
+use wits_core::base::ids::{NodeId, SpaceId};
+use wits_core::base::physics::Physics;
+use wits_core::perception::{PartId, Scene};
 use wits_core::world::World;
 
 use super::id_or_none;
@@ -75,7 +75,11 @@ impl Scene for EngineScene<'_> {
 
 /// Runs `work` on the world and on a view of the engine's nodes. It must run no script.
 pub fn with_scene<R>(space: SpaceId, work: impl FnOnce(&mut World, &mut EngineScene) -> R) -> R {
-    PARTS.with_borrow(|parts| with_world(|world| work(world, &mut EngineScene { parts, rays: Rays::new(space) })))
+    with_parts(space, |scene| with_world(|world| work(world, scene)))
+}
+
+pub fn with_parts<R>(space: SpaceId, work: impl FnOnce(&mut EngineScene) -> R) -> R {
+    PARTS.with_borrow(|parts| work(&mut EngineScene { parts, rays: Rays::new(space) }))
 }
 
 pub fn part_nodes() -> Vec<Gd<Node>> {

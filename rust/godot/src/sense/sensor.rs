@@ -2,7 +2,7 @@
 
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
-use wits_core::sense::{Level, Tuning};
+use wits_core::perception::{Level, Tuning};
 
 use super::sensor_link::{Properties, SensorLink};
 use super::settings::with_sensor_settings;

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wits_core::ids::NodeId;
-use wits_core::random::derive_seed;
-use wits_core::sense::{Contact, Level, SensorSetup, Tuning};
+use wits_core::base::ids::NodeId;
+use wits_core::base::random::derive_seed;
+use wits_core::perception::{Contact, Level, SensorSetup, Tuning};
 
 use super::part::{Part, with_scene};
 use super::{id_or_none, name_of};
@@ -35,7 +35,9 @@ impl SensorLink {
         let setup = link.setup(part, sensor, properties);
         let ancestors = spatial::ancestors(sensor).map(|node| id_of(&node)).collect();
         let path = sensor.get_path().to_string();
-        with_world(|world| world.senses.add_sensor(part.id, setup, ancestors, derive_seed(world.seed, &path)));
+        with_world(|world| {
+            world.systems.senses.add_sensor(part.id, setup, ancestors, derive_seed(world.brains.seed, &path))
+        });
         link
     }
 
@@ -46,13 +48,13 @@ impl SensorLink {
     pub fn update(self, sensor: &Gd<Node>, properties: &Properties) {
         if let Some(part) = self.part {
             let setup = self.setup(part, sensor, properties);
-            with_world(|world| world.senses.set_sensor(part.id, setup));
+            with_world(|world| world.systems.senses.set_sensor(part.id, setup));
         }
     }
 
     pub fn leave(self) {
         if let Some(part) = self.part {
-            with_world(|world| world.senses.remove_sensor(part.id));
+            with_world(|world| world.systems.senses.remove_sensor(part.id));
             part.leave();
         }
     }
@@ -100,7 +102,9 @@ impl SensorLink {
 
     pub fn reveal(self, sensor: &Node, node: Option<Gd<Node>>) {
         let Some(part) = self.part_to_tell(sensor, "reveal") else { return };
-        if !with_scene(part.space, |world, scene| world.senses.reveal(part.id, id_or_none(node.as_ref()), scene)) {
+        if !with_scene(part.space, |world, scene| {
+            world.systems.senses.reveal(part.id, id_or_none(node.as_ref()), scene)
+        }) {
             let name = node.map_or("null".into(), |node| report::node_name(&node));
             let message = format!("cannot reveal {name}. Pass the parent of an enabled WitsTarget in the scene tree.");
             report::error(report::node_name(sensor), message);
@@ -114,13 +118,13 @@ impl SensorLink {
         }
         let Some(part) = self.part_to_tell(sensor, "perceive") else { return };
         let (node, sense) = (id_or_none(node.as_ref()), name_of(sense));
-        with_world(|world| world.senses.perceive(part.id, node, position, sense, awareness));
+        with_world(|world| world.systems.senses.perceive(part.id, node, position, sense, awareness));
         emit_signals_if_idle();
     }
 
     pub fn forget(self, node: Option<Gd<Node>>) {
         if let Some((part, node)) = self.part.zip(node) {
-            with_world(|world| world.senses.forget(part.id, id_of(&node)));
+            with_world(|world| world.systems.senses.forget(part.id, id_of(&node)));
             emit_signals_if_idle();
         }
     }

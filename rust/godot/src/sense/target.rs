@@ -2,7 +2,7 @@
 
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
-use wits_core::sense::TargetSetup;
+use wits_core::perception::TargetSetup;
 
 use super::part::Part;
 use super::{HUGE, name_of, setup};
@@ -65,7 +65,7 @@ macro_rules! target {
                     $notification::EXIT_TREE => {
                         if let Some(part) = self.part.take() {
                             crate::exits::once_out(&self.node(), move || {
-                                with_world(|world| world.senses.remove_target(part.id));
+                                with_world(|world| world.systems.senses.remove_target(part.id));
                                 part.leave();
                             });
                         }
@@ -159,7 +159,7 @@ macro_rules! target {
                 self.base_mut().update_configuration_warnings();
                 let Some(part) = self.part else { return };
                 if !self.enabled || spatial::is_disabled(&self.node()) {
-                    return with_world(|world| world.senses.remove_target(part.id));
+                    return with_world(|world| world.systems.senses.remove_target(part.id));
                 }
                 let setup = TargetSetup {
                     space: part.space,
@@ -171,7 +171,7 @@ macro_rules! target {
                     interest: name_of(&self.interest),
                     extra_points: self.extra_points.as_slice().iter().map(|point| point.to_local()).collect(),
                 };
-                with_world(|world| world.senses.set_target(part.id, setup));
+                with_world(|world| world.systems.senses.set_target(part.id, setup));
             }
         }
     };

@@ -2,7 +2,7 @@
 
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
-use wits_core::sense::{Effect, Shape, Zone};
+use wits_core::perception::{Effect, Shape, Zone};
 
 use super::part::Part;
 use crate::dimension::Point;
@@ -55,7 +55,7 @@ macro_rules! zone {
                 } else if what == $notification::EXIT_TREE
                     && let Some(part) = self.part.take()
                 {
-                    with_world(|world| world.senses.set_zone(part.space, part.id, None));
+                    with_world(|world| world.systems.senses.set_zone(part.space, part.id, None));
                     part.leave();
                 }
             }
@@ -122,7 +122,7 @@ macro_rules! zone {
                 let Some(part) = self.part else { return };
                 let effect = if self.smoke { Effect::Smoke } else { Effect::Light(self.light as f32) };
                 let zone = Zone { shape: SHAPES[self.shape as usize], size: self.size.to_size(), effect };
-                with_world(|world| world.senses.set_zone(part.space, part.id, self.enabled.then_some(zone)));
+                with_world(|world| world.systems.senses.set_zone(part.space, part.id, self.enabled.then_some(zone)));
             }
         }
     };

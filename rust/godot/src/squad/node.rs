@@ -2,8 +2,8 @@ use std::ops::RangeInclusive;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wits_core::ids::{AgentId, NodeId};
-use wits_core::motion::{FASTEST, is_place};
+use wits_core::base::ids::{AgentId, NodeId};
+use wits_core::locomotion::{FASTEST, is_place};
 use wits_core::squad::{Formation, Role, Settings, SquadId, State, Tactic};
 
 use crate::brain::AIBrain;
@@ -267,7 +267,8 @@ impl WitsSquad {
         if self.id.is_none() {
             self.group = report::node_name(&self.base());
             let (node, settings) = (id_of(&self.to_gd()), self.settings.clone());
-            self.id = Some(with_world(|world| world.squads.add(node, settings, std::mem::take(&mut self.early))));
+            self.id =
+                Some(with_world(|world| world.systems.squads.add(node, settings, std::mem::take(&mut self.early))));
             self.publish();
             self.invited.iter().filter_map(|&brain| object_of(brain)).for_each(|brain| self.enlist_brain(brain));
         }
@@ -276,7 +277,7 @@ impl WitsSquad {
 
     fn set_paused(&self, paused: bool) {
         let Some(id) = self.id else { return };
-        with_world(|world| world.squads.get_mut(id).into_iter().for_each(|squad| squad.paused = paused));
+        with_world(|world| world.systems.squads.get_mut(id).into_iter().for_each(|squad| squad.paused = paused));
     }
 
     fn disband(&mut self) {
@@ -323,7 +324,9 @@ impl WitsSquad {
 
     fn write(&mut self, write: impl FnOnce(&mut State) + Send + 'static) {
         let Some(id) = self.id else { return write(&mut self.early) };
-        threads::run_or_defer(move || with_world(|world| _ = world.squads.get_mut(id).map(|it| write(&mut it.state))));
+        threads::run_or_defer(move || {
+            with_world(|world| _ = world.systems.squads.get_mut(id).map(|it| write(&mut it.state)))
+        });
     }
 
     fn tune(&mut self, property: &str, value: f64, range: RangeInclusive<f64>, set: impl FnOnce(&mut Settings)) {
@@ -337,7 +340,7 @@ impl WitsSquad {
         let Some(id) = self.id else { return };
         let settings = self.settings.clone();
         threads::run_or_defer(move || {
-            with_world(|world| _ = world.squads.get_mut(id).map(|it| it.settings = settings))
+            with_world(|world| _ = world.systems.squads.get_mut(id).map(|it| it.settings = settings))
         });
     }
 }

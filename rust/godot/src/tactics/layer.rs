@@ -2,7 +2,7 @@
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wits_core::ids::SpaceId;
+use wits_core::base::ids::SpaceId;
 use wits_core::tactics::influence::{DEFAULT_HALF_LIFE, MOST_RADIUS, STRONGEST, Stamp};
 
 use crate::dimension::point_of;
@@ -72,7 +72,7 @@ impl WitsInfluenceLayer {
             && report::accepts(&self.base(), "stamp's strength", strength, -STRONGEST..=STRONGEST)
         {
             let stamp = Stamp { position, radius: radius as f32, strength: strength as f32 };
-            with_world(|world| world.tactics.stamp(space, name, stamp));
+            with_world(|world| world.systems.tactics.stamp(space, name, stamp));
         }
     }
 
@@ -84,7 +84,7 @@ impl WitsInfluenceLayer {
             return 0.0;
         }
         let Some((space, name, point)) = self.address("get_value", &position) else { return 0.0 };
-        let faction = with_world(|world| world.senses.names.intern(&faction.to_string()));
+        let faction = with_world(|world| world.systems.senses.names.intern(&faction.to_string()));
         super::read_influence(&self.base(), space, name, faction, point)
     }
 
@@ -146,7 +146,7 @@ impl WitsInfluenceLayer {
             Some((layer.to_string(), weight? as f32))
         };
         let sum = self.sum.iter_shared().filter_map(part).collect();
-        with_world(|world| world.tactics.define_layer(*space, name, self.half_life as f32, sum));
+        with_world(|world| world.systems.tactics.define_layer(*space, name, self.half_life as f32, sum));
     }
 
     /// The layer and the point that a method is about, or else one error.
@@ -162,5 +162,5 @@ impl WitsInfluenceLayer {
 }
 
 fn remove(defined: Option<(SpaceId, String)>) {
-    defined.inspect(|(space, name)| with_world(|world| world.tactics.remove_layer(*space, name)));
+    defined.inspect(|(space, name)| with_world(|world| world.systems.tactics.remove_layer(*space, name)));
 }

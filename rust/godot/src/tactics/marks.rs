@@ -2,8 +2,8 @@
 
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
-use wits_core::ids::{NodeId, SpaceId};
-use wits_core::motion::is_place;
+use wits_core::base::ids::{NodeId, SpaceId};
+use wits_core::locomotion::is_place;
 use wits_core::tactics::cover::{Ban, Marker};
 use wits_core::tactics::{Mark, Place};
 
@@ -81,7 +81,7 @@ macro_rules! marking {
 
 fn tell(space: Option<SpaceId>, node: NodeId, mark: Option<Mark>) {
     if let Some(space) = space {
-        with_world(|world| world.tactics.set_mark(space, node, mark));
+        with_world(|world| world.systems.tactics.set_mark(space, node, mark));
     }
 }
 

@@ -6,10 +6,10 @@ mod marks;
 use glam::Vec3;
 use godot::classes::{Engine, PhysicsBody2D, PhysicsBody3D, ProjectSettings, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
-use wits_core::ids::{NodeId, SpaceId};
-use wits_core::sense::Name;
-use wits_core::tactics::{Scenery, influence};
-use wits_core::time::Time;
+use wits_core::base::ids::{NodeId, SpaceId};
+use wits_core::base::scenery::Scenery;
+use wits_core::perception::Name;
+use wits_core::tactics::influence;
 
 use crate::convert::{id_of, object_of};
 use crate::dimension::{Dimension, Twin, either};
@@ -18,20 +18,14 @@ use crate::runtime::with_world;
 use crate::spatial::SpatialNode;
 use crate::{motion, report, spaces};
 
-/// Spreads influence. Its time stands still while the game is paused.
-pub fn run(space: SpaceId, delta: Time) {
-    with_world(|world| {
-        if world.tactics.has_influence(space) && scene_tree().is_some_and(|tree| !tree.is_paused()) {
-            influence::update(world, space, delta);
-        }
-    });
-}
-
 /// A layer's value with every stamp so far. A misspelt layer is an error of `asker`'s.
 pub fn read_influence(asker: &Node, space: SpaceId, layer: &str, faction: Name, point: Vec3) -> f32 {
     motion::catch_up();
     let (value, problem) = with_world(|world| {
-        (influence::read_now(world, space, layer, faction, point), influence::misspelling(world, space))
+        (
+            influence::read_now(&mut world.tactics(), space, layer, faction, point),
+            influence::misspelling(&mut world.tactics(), space),
+        )
     });
     problem.into_iter().for_each(|problem| report::error(report::node_name(asker), problem));
     value

@@ -3,7 +3,7 @@
 use godot::classes::Expression;
 use godot::meta::inspect::ElementType;
 use godot::prelude::*;
-use wits_core::decide::value::{Foreign, Form, Value};
+use wits_core::base::value::{Foreign, Form, Value};
 
 /// `parts` are an array's items, or a dictionary's keys and values by turns. `None` for a plain container.
 pub(super) fn of<'a>(container: &Variant, parts: impl Iterator<Item = &'a Variant>) -> Option<Form> {

@@ -4,8 +4,8 @@ mod containers;
 pub mod form;
 
 use godot::prelude::*;
-use wits_core::decide::value::{Foreign, Map, Value};
-use wits_core::ids::NodeId;
+use wits_core::base::ids::NodeId;
+use wits_core::base::value::{Foreign, Map, Value};
 
 pub use self::containers::{Entries, ListOf};
 use crate::convert::{id_of, object_of, to_core, to_core_2d};

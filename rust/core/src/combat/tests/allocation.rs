@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::arena::Arena;
-use crate::ids::NodeId;
+use crate::base::ids::NodeId;
 use crate::squad;
 
 #[test]
@@ -12,9 +12,9 @@ fn a_squad_that_fights_allocates_nothing() {
     let turn = json!({ "kind": "token", "pool": "ranged", "children": [{ "kind": "sequence", "children": steps }] });
     let flank = json!({ "kind": "obey", "order": "flank", "children": [{ "kind": "wait", "seconds": 1 }] });
     let root = json!({ "kind": "selector", "reactive": true, "children": [flank, turn] });
-    let id = arena.world.squads.add(NodeId(2), Default::default(), Default::default());
+    let id = arena.world.systems.squads.add(NodeId(2), Default::default(), Default::default());
     for agent in arena.ring(4, 14.0, &root) {
-        squad::join(&mut arena.world, id, agent);
+        squad::join(&mut arena.world.systems.squads, &mut arena.world.brains, id, agent);
     }
     arena.run(40.0);
     let before = arena.allocations;

@@ -6,16 +6,17 @@ use glam::{Affine3A, Quat, Vec3};
 use serde_json::{Value as Json, json};
 use slotmap::SlotMap;
 
+use crate::base::ids::{AgentId, NodeId, SpaceId};
+use crate::base::physics::{Boxes, Physics};
+use crate::base::round_robin::Turn;
+use crate::base::value::Value;
 use crate::combat::{self, Profile, Span, Stat};
 use crate::decide::run::{self, Argument, Change, Event};
-use crate::decide::testing::{StillHost, program};
-use crate::decide::value::Value;
-use crate::ids::{AgentId, NodeId, SpaceId};
-use crate::motion::{Build, Ground, Map, MapId, Mode, Pose, Probe, Readiness};
-use crate::physics::{Boxes, Physics};
-use crate::schedule::Turn;
-use crate::sense::{Name, PartId, Scene, SensorSetup, TargetSetup, Tuning};
-use crate::time::Time;
+use crate::locomotion::{Build, Ground, Map, MapId, Mode, Pose, Probe};
+use crate::navigation::Readiness;
+use crate::perception::{Name, PartId, Scene, SensorSetup, TargetSetup, Tuning};
+use crate::testing;
+use crate::testing::{StillHost, program};
 use crate::world::World;
 
 pub const PLAYER: NodeId = NodeId(1);
@@ -90,8 +91,8 @@ impl Arena {
     pub fn new() -> Self {
         let (mut world, mut stage) = (World::default(), Stage::default());
         world.budget.usec = 0;
-        let (space, map) = (world.spaces.insert(()), world.motion.maps.insert(Map::default()));
-        world.motion.maps[map].readiness = Readiness::Bare;
+        let (space, map) = (world.systems.spaces.insert(()), world.systems.motion.maps.insert(Map::default()));
+        world.systems.motion.maps[map].readiness = Readiness::Bare;
         let player = stage.bodies.insert(Pose { position: Vec3::ZERO, velocity: Vec3::ZERO, forward: Vec3::Z });
         let (host, heard, agents) = (StillHost::default(), Vec::new(), Vec::new());
         let mut arena = Self { world, host, stage, player, heard, time: 0.0, allocations: 0, space, map, agents };
@@ -100,11 +101,11 @@ impl Arena {
     }
 
     pub fn show(&mut self, part: PartId, node: NodeId, faction: &str) {
-        let (space, faction, interest) = (self.space, self.world.senses.names.intern(faction), Name::NONE);
+        let (space, faction, interest) = (self.space, self.world.systems.senses.names.intern(faction), Name::NONE);
         let extra_points = Vec::new();
         let setup =
             TargetSetup { space, node, solid: node, faction, visibility: 1.0, threat: 1.0, interest, extra_points };
-        self.world.senses.set_target(part, setup);
+        self.world.systems.senses.set_target(part, setup);
         self.host.nodes.insert(node, self.stage.bodies[part].position);
     }
 
@@ -121,8 +122,8 @@ impl Arena {
         let agent = world.brains.add(brain, body, seed, Turn::new(8.0, seed as f64 * 0.37 % 1.0));
         world.brains.agents[agent].space = Some(self.space);
         world.brains.schedule(agent, Some(self.space));
-        world.motion.attach(agent, self.map, Mode::Glide, pose, seed);
-        world.motion.set_build(agent, Build { floats: true, ..Build::default() });
+        world.systems.motion.attach(agent, self.map, Mode::Glide, pose, seed);
+        world.systems.motion.set_build(agent, Build { floats: true, ..Build::default() });
         let setup = SensorSetup {
             space: self.space,
             node: NodeId(300 + seed),
@@ -133,9 +134,9 @@ impl Arena {
             enabled: true,
             paused: false,
         };
-        world.senses.add_sensor(part, setup, vec![body], seed);
-        world.senses.attach(agent, self.space, body, seed);
-        combat::set_profile(world, agent, seed, None);
+        world.systems.senses.add_sensor(part, setup, vec![body], seed);
+        world.systems.senses.attach(agent, self.space, body, seed);
+        combat::set_profile(&mut world.combat(), agent, seed, None);
         let program = program(json!({ "ammo": 5, "out": { "vector": [0, 0, 0] } }), root.clone());
         assert!(program.runs, "{:#?}", program.findings);
         self.agents.push((agent, part, brain));
@@ -150,7 +151,7 @@ impl Arena {
     }
 
     pub fn change(&mut self, agent: AgentId, change: Change) {
-        run::change(&mut self.world, &mut self.host, agent, change);
+        run::change(&mut self.world.access(), &mut self.host, agent, change);
     }
 
     pub fn send(&mut self, agent: AgentId, event: &str) {
@@ -158,28 +159,26 @@ impl Arena {
     }
 
     pub fn frame(&mut self) {
-        let (world, delta) = (&mut self.world, Time::from_seconds(FRAME));
+        let world = &mut self.world;
         self.time += FRAME;
         let player = &mut self.stage.bodies[self.player];
         player.position += player.velocity * FRAME as f32;
-        world.budget.start_frame();
-        world.senses.run(self.space, delta, &mut world.budget, &mut self.stage);
-        while let Some(agent) = world.senses.pop_woken().map(|woken| woken.0).or_else(|| world.motion.pop_woken()) {
-            world.brains.wake_in(agent, Time::ZERO);
-        }
-        let decide = || {
-            crate::squad::run(world, &mut self.stage.walls, self.space, delta);
-            run::think_due(world, &mut self.host, self.space, delta);
+        let move_bodies = |world: &mut World, stage: &mut Stage| {
+            let motion = &mut world.systems.motion;
+            allocation_counter::opt_out(|| {
+                motion.intend(self.map, FRAME as f32);
+                while let Some(request) = motion.next_request(self.map) {
+                    motion.deliver(self.map, &request, &[]);
+                }
+                for &(agent, part, _) in &self.agents {
+                    motion.step(agent, FRAME as f32, stage);
+                    stage.bodies[part] = motion.pose(agent).unwrap();
+                }
+            });
         };
-        self.allocations += allocation_counter::measure(decide).count_total;
-        world.motion.intend(self.map, FRAME as f32);
-        while let Some(request) = world.motion.next_request(self.map) {
-            world.motion.deliver(self.map, &request, &[]);
-        }
-        for &(agent, part, _) in &self.agents {
-            world.motion.step(agent, FRAME as f32, &mut self.stage);
-            self.stage.bodies[part] = world.motion.pose(agent).unwrap();
-        }
+        let frame = || testing::step(world, (&mut self.host, &mut self.stage), self.space, FRAME, move_bodies);
+        self.allocations += allocation_counter::measure(frame).count_total;
+        while world.systems.senses.pop_signal().is_some() {}
         for signal in world.brains.signals.drain(..) {
             // A squad's signal has no agent.
             let agent =
@@ -219,6 +218,6 @@ impl Arena {
     }
 
     pub fn position(&self, agent: AgentId) -> Vec3 {
-        self.world.motion.pose(agent).unwrap().position
+        self.world.systems.motion.pose(agent).unwrap().position
     }
 }

@@ -2,13 +2,13 @@ use glam::Vec3;
 use serde_json::json;
 
 use super::arena::{Arena, FRAME, PLAYER, profile};
+use crate::base::ids::{AgentId, NodeId};
+use crate::base::time::Time;
+use crate::base::value::Value;
 use crate::combat::{self, Stat};
 use crate::decide::finding::Severity;
 use crate::decide::run::{Argument, Change};
-use crate::decide::testing::program;
-use crate::decide::value::Value;
-use crate::ids::{AgentId, NodeId};
-use crate::time::Time;
+use crate::testing::program;
 
 fn winding_up(root: serde_json::Value) -> (Arena, AgentId) {
     let mut arena = Arena::new();
@@ -34,16 +34,16 @@ fn the_attacker_turns_with_a_target_that_sidesteps() {
     arena.player().velocity = Vec3::X * 2.0;
     arena.until("attacked");
     let to_player = (arena.player().position - arena.position(agent)).normalize();
-    assert!(arena.world.motion.pose(agent).unwrap().forward.angle_between(to_player) < 15_f32.to_radians());
+    assert!(arena.world.systems.motion.pose(agent).unwrap().forward.angle_between(to_player) < 15_f32.to_radians());
 }
 
 #[test]
 fn whatever_spoils_a_windup_cancels_it_once() {
     let spoilers: [fn(&mut Arena, AgentId); 6] = [
         |arena, _| arena.player().position.z = -3.0,
-        |arena, _| arena.world.senses.remove_target(arena.player),
+        |arena, _| arena.world.systems.senses.remove_target(arena.player),
         |arena, _| _ = arena.stage.walls.add(Vec3::Z * 0.7, Vec3::new(9.0, 9.0, 0.1)),
-        |arena, agent| combat::stagger(&mut arena.world, agent, Time::from_seconds(2.0)),
+        |arena, agent| combat::stagger(&mut arena.world.combat(), agent, Time::from_seconds(2.0)),
         |arena, agent| arena.change(agent, Change::Swap(None)),
         |arena, agent| arena.change(agent, Change::Remove),
     ];
@@ -54,14 +54,14 @@ fn whatever_spoils_a_windup_cancels_it_once() {
             arena.frame();
         }
         assert_eq!(arena.story(), "started cancelled", "spoiler {index}");
-        assert!(arena.world.combat.queues.is_empty(), "spoiler {index}");
+        assert!(arena.world.systems.combat.queues.is_empty(), "spoiler {index}");
     }
 }
 
 #[test]
 fn a_staggered_agent_attacks_again_only_when_it_has_recovered() {
     let (mut arena, agent) = winding_up(json!({ "kind": "attack" }));
-    combat::stagger(&mut arena.world, agent, Time::from_seconds(1.0));
+    combat::stagger(&mut arena.world.combat(), agent, Time::from_seconds(1.0));
     let staggered = arena.time;
     assert!(arena.until("attack_cancelled").time - staggered < 1.5 * FRAME);
     assert!((1.0..1.2).contains(&(arena.until("attack_started").time - staggered + FRAME / 2.0)));
@@ -91,7 +91,7 @@ fn restarting_a_task_does_not_skip_its_recovery() {
 fn a_profile_stretches_the_windup_and_the_signal_tells_the_true_length() {
     let mut arena = Arena::new();
     let agent = arena.add(Vec3::Z * 1.5, &json!({ "kind": "attack", "windup": 0.5 }));
-    combat::set_profile(&mut arena.world, agent, 1, Some(profile(&[(Stat::WindupScale, 2.0, 2.0)])));
+    combat::set_profile(&mut arena.world.combat(), agent, 1, Some(profile(&[(Stat::WindupScale, 2.0, 2.0)])));
     assert_eq!(arena.until("attack_started").arguments[2], Argument::Value(1.0.into()));
     let started = arena.time;
     assert!((arena.until("attacked").time - started - 1.0).abs() < FRAME / 2.0);
@@ -99,7 +99,7 @@ fn a_profile_stretches_the_windup_and_the_signal_tells_the_true_length() {
 
 #[test]
 fn an_agent_can_strike_a_node_that_is_no_target() {
-    let mut rig = crate::decide::testing::Rig::new(json!({ "door": null }), json!({ "kind": "attack", "at": "door" }));
+    let mut rig = crate::testing::Rig::new(json!({ "door": null }), json!({ "kind": "attack", "at": "door" }));
     rig.host.nodes.extend([(NodeId(2), Vec3::ZERO), (NodeId(9), Vec3::X)]);
     rig.set("door", Value::Node(NodeId(9)));
     rig.think(0.0);

@@ -2,14 +2,14 @@ use glam::Vec3;
 use serde_json::json;
 
 use super::arena::{Arena, profile};
+use crate::base::value::Value;
 use crate::combat::{self, Director, Profile, Span, Stat};
-use crate::decide::value::Value;
 
 fn rolled(seed: u64, profile: Profile) -> [f64; 2] {
     let mut arena = Arena::new();
     let agent = arena.add(Vec3::Z, &json!({ "kind": "wait" }));
-    combat::set_profile(&mut arena.world, agent, seed, Some(profile));
-    [Stat::Accuracy, Stat::Patience].map(|stat| arena.world.combat.stat(agent, stat))
+    combat::set_profile(&mut arena.world.combat(), agent, seed, Some(profile));
+    [Stat::Accuracy, Stat::Patience].map(|stat| arena.world.systems.combat.stat(agent, stat))
 }
 
 #[test]
@@ -36,12 +36,15 @@ fn the_agents_profile_lies_over_the_difficulty_and_both_over_the_sensor() {
     let facts = "Vector3(profile.sight_range, profile.reaction_time, profile.aggression)";
     let root = json!({ "kind": "set", "key": "out", "expression": facts });
     let agent = arena.add(Vec3::Z * 40.0, &root);
-    combat::set_profile(&mut arena.world, agent, 1, Some(profile(&[(Stat::ReactionTime, 1.0, 1.0)])));
-    combat::set_difficulty(&mut arena.world, profile(&[(Stat::ReactionTime, 0.1, 0.1), (Stat::Aggression, 1.0, 1.0)]));
+    combat::set_profile(&mut arena.world.combat(), agent, 1, Some(profile(&[(Stat::ReactionTime, 1.0, 1.0)])));
+    combat::set_difficulty(
+        &mut arena.world.combat(),
+        profile(&[(Stat::ReactionTime, 0.1, 0.1), (Stat::Aggression, 1.0, 1.0)]),
+    );
     arena.run(0.95);
-    assert!(arena.world.senses.target_of(agent).is_none());
+    assert!(arena.world.systems.senses.target_of(agent).is_none());
     arena.run(0.25);
-    assert!(arena.world.senses.target_of(agent).is_some());
+    assert!(arena.world.systems.senses.target_of(agent).is_some());
     assert_eq!(arena.world.brains.value(agent, "out"), Ok(Some(Value::Vector(Vec3::new(60.0, 1.0, 1.0)))));
 }
 
@@ -49,10 +52,10 @@ fn the_agents_profile_lies_over_the_difficulty_and_both_over_the_sensor() {
 fn pressure_tightens_and_eases_within_each_values_limits() {
     let mut arena = Arena::new();
     let agent = arena.add(Vec3::Z, &json!({ "kind": "wait" }));
-    combat::set_difficulty(&mut arena.world, profile(&[(Stat::Accuracy, 0.9, 0.9)]));
+    combat::set_difficulty(&mut arena.world.combat(), profile(&[(Stat::Accuracy, 0.9, 0.9)]));
     let [easy, plain, hard] = [-1.0, 0.0, 1.0].map(|pressure| {
-        combat::set_pressure(&mut arena.world, pressure);
-        [Stat::Accuracy, Stat::RecoveryScale].map(|stat| arena.world.combat.stat(agent, stat) as f32)
+        combat::set_pressure(&mut arena.world.combat(), pressure);
+        [Stat::Accuracy, Stat::RecoveryScale].map(|stat| arena.world.systems.combat.stat(agent, stat) as f32)
     });
     assert_eq!((plain, hard), ([0.9, 1.0], [1.0, 0.6]));
     assert!(easy[0] < 0.75 && easy[1] > 1.6);
@@ -78,7 +81,12 @@ fn an_indirect_agent_comes_from_the_side_and_a_direct_one_does_not() {
         let mut arena = Arena::new();
         let steps = json!([{ "kind": "detour" }, { "kind": "follow" }]);
         let agent = arena.add(Vec3::Z * 20.0, &json!({ "kind": "sequence", "children": steps }));
-        combat::set_profile(&mut arena.world, agent, 1, Some(profile(&[(Stat::Directness, directness, directness)])));
+        combat::set_profile(
+            &mut arena.world.combat(),
+            agent,
+            1,
+            Some(profile(&[(Stat::Directness, directness, directness)])),
+        );
         let mut widest = 0.0_f32;
         while arena.time < 12.0 {
             arena.frame();

@@ -2,10 +2,10 @@ use glam::Vec3;
 use serde_json::{Value as Json, json};
 
 use super::arena::{Arena, FRAME, Heard, profile};
+use crate::base::ids::{AgentId, NodeId};
+use crate::base::round_robin::Turn;
 use crate::combat::{self, Stat};
 use crate::decide::run::Argument;
-use crate::ids::{AgentId, NodeId};
-use crate::schedule::Turn;
 
 const PERFECT: [(Stat, f32); 3] = [(Stat::Accuracy, 1.0), (Stat::AimError, 0.0), (Stat::AimLead, 1.0)];
 
@@ -15,7 +15,7 @@ fn range(side: f32, mut task: Json, values: &[(Stat, f32)]) -> (Arena, AgentId) 
     let mut arena = Arena::new();
     let agent = arena.add(Vec3::Z * 20.0 * side, &task);
     let values: Vec<_> = values.iter().map(|&(stat, value)| (stat, value, value)).collect();
-    combat::set_profile(&mut arena.world, agent, 1, Some(profile(&values)));
+    combat::set_profile(&mut arena.world.combat(), agent, 1, Some(profile(&values)));
     (arena, agent)
 }
 
@@ -96,17 +96,17 @@ fn a_slow_turner_holds_its_fire_until_it_faces_the_target() {
     arena.player().position = Vec3::new(20.0, 0.0, 20.0);
     let started = arena.until("attack_started").time;
     assert!((1.9..2.4).contains(&started), "0.3 s to react, and 75° at 45° a second: {started}");
-    assert!(arena.world.motion.pose(agent).unwrap().forward.x > 0.95);
+    assert!(arena.world.systems.motion.pose(agent).unwrap().forward.x > 0.95);
 }
 
 #[test]
 fn a_laser_closes_in_smoothly_and_ends_where_the_shot_goes() {
     let (mut arena, agent) = range(1.0, json!({ "windup": 2, "sweep": 3 }), &PERFECT);
-    assert_eq!(combat::aim_point(&arena.world, agent), None);
+    assert_eq!(combat::aim_point(arena.world.combat_view(), agent), None);
     arena.until("attack_started");
     let mut laser = Vec::new();
     while arena.all("attacked").is_empty() {
-        laser.push(combat::aim_point(&arena.world, agent).unwrap());
+        laser.push(combat::aim_point(arena.world.combat_view(), agent).unwrap());
         arena.frame();
     }
     laser.push(point(arena.all("attacked")[0]));

@@ -2,11 +2,11 @@ use glam::Vec3;
 use serde_json::{Value as Json, json};
 
 use super::arena::{Arena, PLAYER, profile};
+use crate::base::ids::AgentId;
+use crate::base::random::Random;
 use crate::combat::{self, Pool, Stat};
 use crate::decide::run::Change;
-use crate::ids::AgentId;
-use crate::motion::Owner;
-use crate::random::Random;
+use crate::locomotion::Owner;
 
 fn queueing(pool: &str) -> Json {
     json!({ "kind": "token", "pool": pool, "children": [{ "kind": "repeat", "children": [{ "kind": "attack" }] }] })
@@ -28,7 +28,7 @@ fn brawler() -> Json {
 }
 
 fn attackers(arena: &Arena, agents: &[AgentId]) -> usize {
-    agents.iter().filter(|&&agent| arena.world.combat.is_attacking(agent)).count()
+    agents.iter().filter(|&&agent| arena.world.systems.combat.is_attacking(agent)).count()
 }
 
 fn blows(arena: &Arena, agent: AgentId) -> usize {
@@ -76,7 +76,7 @@ fn melee_and_ranged_tokens_are_counted_apart() {
 fn the_difficulty_says_how_many_tokens_there_are() {
     let mut arena = Arena::new();
     let agents = arena.ring(5, 1.5, &queueing("melee"));
-    combat::set_difficulty(&mut arena.world, profile(&[(Stat::MeleeTokens, 3.0, 3.0)]));
+    combat::set_difficulty(&mut arena.world.combat(), profile(&[(Stat::MeleeTokens, 3.0, 3.0)]));
     arena.run(1.0);
     assert_eq!(attackers(&arena, &agents), 3);
 }
@@ -86,7 +86,8 @@ fn an_agent_that_is_switched_off_keeps_no_token_from_the_others() {
     let mut arena = Arena::new();
     let agents = arena.ring(6, 1.5, &queueing("melee"));
     arena.run(1.0);
-    let (mut off, mut on): (Vec<_>, Vec<_>) = agents.iter().partition(|&&it| arena.world.combat.is_attacking(it));
+    let (mut off, mut on): (Vec<_>, Vec<_>) =
+        agents.iter().partition(|&&it| arena.world.systems.combat.is_attacking(it));
     off.extend(on.drain(..2));
     off.into_iter().for_each(|agent| arena.world.brains.schedule(agent, None));
     arena.run(0.3);
@@ -99,12 +100,12 @@ fn a_script_that_stops_asking_loses_its_place_and_only_the_owner_gives_a_token_b
     let agents = arena.ring(4, 1.5, &json!({ "kind": "wait" }));
     arena.run(1.0);
     let take = |arena: &mut Arena, index: usize| {
-        combat::take_token(&mut arena.world, agents[index], Owner::SCRIPT, Pool::Melee)
+        combat::take_token(&mut arena.world.combat(), agents[index], Owner::SCRIPT, Pool::Melee)
     };
     assert_eq!([0, 1, 2].map(|index| take(&mut arena, index)), [true, true, false]);
-    combat::release_token(&mut arena.world, agents[0], Some(Owner(7)), Pool::Melee);
-    assert!(combat::has_token(&arena.world, agents[0], Pool::Melee));
-    combat::release_token(&mut arena.world, agents[0], Some(Owner::SCRIPT), Pool::Melee);
+    combat::release_token(&mut arena.world.combat(), agents[0], Some(Owner(7)), Pool::Melee);
+    assert!(combat::has_token(arena.world.combat_view(), agents[0], Pool::Melee));
+    combat::release_token(&mut arena.world.combat(), agents[0], Some(Owner::SCRIPT), Pool::Melee);
     assert!(!take(&mut arena, 3), "the third is ahead in the queue");
     arena.run(1.5);
     assert!(take(&mut arena, 3));
@@ -119,17 +120,21 @@ fn however_a_fight_is_disturbed_each_attack_ends_once_and_every_token_comes_back
             let agent = agents[random.below(agents.len())];
             match random.below(200) {
                 0 => arena.change(agent, Change::Restart),
-                1 => combat::stagger(&mut arena.world, agent, crate::time::Time::from_seconds(random.unit())),
+                1 => combat::stagger(
+                    &mut arena.world.combat(),
+                    agent,
+                    crate::base::time::Time::from_seconds(random.unit()),
+                ),
                 2 => arena.player().velocity = Vec3::new(random.unit() as f32 - 0.5, 0.0, random.unit() as f32 - 0.5),
-                3 => arena.world.senses.forget(agent, PLAYER),
+                3 => arena.world.systems.senses.forget(agent, PLAYER),
                 _ => {}
             }
             arena.frame();
-            assert!(arena.world.combat.queues.holders(PLAYER) <= 2);
+            assert!(arena.world.systems.combat.queues.holders(PLAYER) <= 2);
         }
-        arena.world.senses.remove_target(arena.player);
+        arena.world.systems.senses.remove_target(arena.player);
         arena.run(1.0);
-        assert!(arena.world.combat.queues.is_empty());
+        assert!(arena.world.systems.combat.queues.is_empty());
         assert!(arena.all("attacked").len() > 5);
         for agent in agents {
             let own = arena.heard.iter().filter(|heard| heard.agent == agent && heard.signal.starts_with("attack"));

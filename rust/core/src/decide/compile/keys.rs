@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::Builder;
+use crate::base::value::{Map, Type, Value};
 use crate::decide::def::TreeDef;
 use crate::decide::expr::{self, Expression};
 use crate::decide::facts::ROOTS;
 use crate::decide::finding::suggest;
 use crate::decide::program::{Key, KeyId};
-use crate::decide::value::{Map, Type, Value};
 
 /// Keeps a subtree with many keys, used many times, from filling the memory.
 const MOST_KEYS: usize = 65_536;
@@ -84,6 +84,8 @@ impl Builder<'_> {
         if self.has_stopped() {
             return None;
         }
-        expr::compile(text, wanted, &self.scope).map_err(|error| self.error(format!("{what}: {error}"))).ok()
+        expr::compile(text, wanted, &self.scope, self.catalog)
+            .map_err(|error| self.error(format!("{what}: {error}")))
+            .ok()
     }
 }

@@ -7,15 +7,16 @@ mod tasks;
 
 use std::rc::Rc;
 
+use keys::Scope;
+use params::Fields;
+pub use tasks::{too_deep, too_many_tasks};
+
 use super::catalog::Catalog;
 use super::def::TreeDef;
 use super::finding::{Finding, Severity};
 use super::kind::IGNORE_WARNINGS;
 use super::program::{Program, TaskId};
-use super::value::{Map, Value};
-use keys::Scope;
-use params::Fields;
-pub use tasks::{too_deep, too_many_tasks};
+use crate::base::value::{Map, Value};
 
 /// The compiler stops here: each error costs a search for a near match, and nobody reads more.
 const MOST_ERRORS: usize = 100;
@@ -71,7 +72,7 @@ pub fn compile(tree: &Rc<TreeDef>, catalog: Catalog, library: &mut dyn Library) 
 /// Nothing here fails. A mistake is recorded and a harmless stand-in is returned, since that program will never run.
 pub struct Builder<'a> {
     pub library: &'a mut dyn Library,
-    catalog: Catalog,
+    pub catalog: Catalog,
     program: Program,
     task: Option<TaskId>,
     fields: Fields,

@@ -1,12 +1,12 @@
 //! Reading a task's parameters as its kind's table describes them.
 
 use super::Builder;
+use crate::base::value::{Map, Type, Value};
 use crate::decide::def::TASK_FIELDS;
 use crate::decide::expr::{Expression, Number};
 use crate::decide::finding::suggest;
 use crate::decide::kind::{Param, Shape};
 use crate::decide::program::KeyId;
-use crate::decide::value::{Map, Type, Value};
 
 /// Keeps a subtree with many records, used many times, from filling the memory.
 const MOST_RECORDS: usize = 50_000;

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Builder, Fields};
+use crate::base::value::{Map, Type, Value};
 use crate::decide::def::{MOST_DEPTH, MOST_TASKS, TaskDef, TreeDef};
 use crate::decide::finding::{Finding, suggest};
 use crate::decide::kind::{Kind, Timing};
 use crate::decide::program::{Behavior, Pass, Task, TaskId};
-use crate::decide::value::{Map, Type, Value};
 
 impl Builder<'_> {
     /// The task that is being built, as it was written.

@@ -1,9 +1,8 @@
 //! What may follow the caret in an expression.
 
 use super::{continues_name, outside_strings, starts_name};
+use crate::base::value::Map;
 use crate::decide::catalog::Catalog;
-use crate::decide::expr::functions::FUNCTIONS;
-use crate::decide::value::Map;
 
 const WORDS: [&str; 8] = ["and", "or", "not", "in", "if", "else", "true", "false"];
 
@@ -32,12 +31,12 @@ pub fn word_before(typed: &str) -> Option<&str> {
 }
 
 /// Those that start with `word` come first, then those that have a part that does. Keys lead both groups.
-pub fn suggestions(word: &str, blackboard: &Map) -> Vec<Suggestion> {
+pub fn suggestions(word: &str, blackboard: &Map, catalog: Catalog) -> Vec<Suggestion> {
     let suggest = |text: &str, source, help: String| Suggestion { text: text.into(), source, help };
     let keys = blackboard.iter().map(|(key, value)| suggest(key, Source::Key, format!("Holds {}.", value.type_of())));
-    let facts = Catalog::facts().map(|fact| suggest(fact.name, Source::Fact, fact.help.into()));
-    let functions = FUNCTIONS
-        .iter()
+    let facts = catalog.facts().map(|fact| suggest(fact.name, Source::Fact, fact.help.into()));
+    let functions = catalog
+        .functions()
         .map(|it| suggest(&format!("{}(", it.name), Source::Function, format!("{}: {}", it.usage, it.help)));
     let words = WORDS.iter().map(|word| suggest(word, Source::Word, String::new()));
 

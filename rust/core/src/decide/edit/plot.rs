@@ -1,8 +1,8 @@
 //! The response of a utility consideration, as points to draw.
 
+use crate::base::value::Map;
 use crate::decide::compile::Library;
 use crate::decide::tasks::utility::consideration::{FIELDS, logistic};
-use crate::decide::value::Map;
 
 /// The scores at `count` even steps from `from` to `to`. A field that is an expression is drawn at its default.
 pub fn response(record: &Map, library: &mut dyn Library, count: usize) -> Vec<f32> {

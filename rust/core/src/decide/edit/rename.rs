@@ -1,12 +1,12 @@
 //! Finding and changing the uses of a key's or a state's name in one task. Its children are left alone.
 
 use super::{Role, continues_name, outside_strings, starts_name};
+use crate::base::value::{Map, Value};
 use crate::decide::TaskDef;
 use crate::decide::catalog::Catalog;
 use crate::decide::facts::ROOTS;
 use crate::decide::kind::{Param, Shape};
 use crate::decide::references::{map_fields, map_items};
-use crate::decide::value::{Map, Value};
 
 /// `blackboard` still has the key as `from`.
 pub fn key(task: &TaskDef, catalog: Catalog, blackboard: &Map, from: &str, to: &str) -> TaskDef {

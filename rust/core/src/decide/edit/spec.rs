@@ -1,10 +1,10 @@
 //! An agent, written up as Markdown for people who will not open the editor.
 
 use super::words;
+use crate::base::value::Value;
 use crate::decide::Program;
 use crate::decide::catalog::Catalog;
 use crate::decide::program::TaskId;
-use crate::decide::value::Value;
 
 /// Named values under a heading.
 pub struct Table {

@@ -2,11 +2,10 @@ use serde_json::{Value as Json, json};
 
 use super::spec::{Spec, Table};
 use super::*;
+use crate::base::value::Map;
 use crate::decide::TaskDef;
-use crate::decide::testing::{self, Shelf};
-use crate::decide::value::Map;
-
-const CATALOG: Catalog = Catalog { engine_kinds: &[] };
+use crate::tasks::CATALOG;
+use crate::testing::{self, Shelf};
 
 fn task(json: Json) -> TaskDef {
     (**testing::tree(json!({}), json).root.as_ref().unwrap()).clone()
@@ -80,7 +79,7 @@ fn completion_offers_keys_then_facts_and_nothing_in_a_string() {
         ["1 + target.vi", "x == \"ag", "1.5", "a + "].map(complete::word_before),
         [Some("target.vi"), None, None, Some("")]
     );
-    let texts = |word| complete::suggestions(word, &keys()).into_iter().map(|it| it.text).collect::<Vec<_>>();
+    let texts = |word| complete::suggestions(word, &keys(), CATALOG).into_iter().map(|it| it.text).collect::<Vec<_>>();
     assert_eq!(texts("ag")[0], "age");
     assert!(texts("ag").contains(&"target.age".into()));
     assert_eq!(texts("target.visib"), ["target.visible"]);

@@ -1,9 +1,9 @@
 //! Tasks and transitions in a line of plain text.
 
+use crate::base::value::{Map, Value};
 use crate::decide::TaskDef;
 use crate::decide::catalog::Catalog;
 use crate::decide::kind::{IGNORE_WARNINGS, Param, Shape};
-use crate::decide::value::{Map, Value};
 
 /// What sets a task apart from others of its kind: its condition and the parameters that it gives.
 pub fn summary(task: &TaskDef, catalog: Catalog) -> String {

@@ -2,8 +2,8 @@
 
 use super::functions::MOST_ARGUMENTS;
 use super::{Comparison, Operator, Term};
+use crate::base::value::Value;
 use crate::decide::run::Cx;
-use crate::decide::value::Value;
 
 /// Bytes and elements in a string or an array that an expression makes. One that doubles in every think would fill the
 /// memory within seconds, and one that wraps itself would overflow the stack when it is dropped.

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
+use crate::base::value::{Type, Value};
 use crate::decide::run::Cx;
-use crate::decide::value::{Type, Value};
 
 pub const MOST_ARGUMENTS: usize = 3;
 
@@ -90,7 +90,6 @@ pub const FUNCTIONS: &[Function] = &[
         gives: Type::Number,
         call: |cx, [a, b, _]| cx.locate(a).zip(cx.locate(b)).map_or(f32::INFINITY, |(a, b)| a.distance(b)).into(),
     },
-    crate::tactics::INFLUENCE,
     Function {
         name: "length",
         usage: "length(vector)",

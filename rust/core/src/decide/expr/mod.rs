@@ -10,14 +10,16 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 
+pub use functions::{FUNCTIONS, Function};
+pub use lex::is_keyword;
+
+use super::catalog::Catalog;
 use super::facts::Fact;
 use super::finding::suggest;
 use super::program::KeyId;
 use super::run::Cx;
-use super::value::{Type, Value};
-use crate::time::Time;
-use functions::Function;
-pub use lex::is_keyword;
+use crate::base::time::Time;
+use crate::base::value::{Type, Value};
 
 pub struct Expression {
     pub term: Term,
@@ -67,10 +69,15 @@ pub enum Operator {
 }
 
 /// An error is the cause and the fix.
-pub fn compile(text: &str, wanted: &[Type], keys: &BTreeMap<String, (KeyId, Type)>) -> Result<Expression, String> {
+pub fn compile(
+    text: &str,
+    wanted: &[Type],
+    keys: &BTreeMap<String, (KeyId, Type)>,
+    catalog: Catalog,
+) -> Result<Expression, String> {
     const MOST_QUOTED: usize = 80;
     let quoted = || text.chars().take(MOST_QUOTED).collect::<String>();
-    let (term, ty) = parse::parse(text, keys).map_err(|problem| format!("in `{}`, {problem}", quoted()))?;
+    let (term, ty) = parse::parse(text, keys, catalog).map_err(|problem| format!("in `{}`, {problem}", quoted()))?;
     // A node is true when it is there, as in GDScript.
     if ty == Type::Node && wanted == [Type::Bool] {
         return Ok(Expression { term: Term::Not(Box::new(Term::Not(term.into()))), ty: Type::Bool, text: text.into() });

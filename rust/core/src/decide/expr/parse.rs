@@ -6,15 +6,14 @@ use std::vec::IntoIter;
 
 use glam::Vec3;
 
-use super::functions::FUNCTIONS;
 use super::lex::{self, Token};
 use super::types::{self, Typed};
 use super::{Comparison, Operator, Term, unknown_key};
+use crate::base::value::{Type, Value};
 use crate::decide::catalog::Catalog;
 use crate::decide::facts::ROOTS;
 use crate::decide::finding::suggest;
 use crate::decide::program::KeyId;
-use crate::decide::value::{Type, Value};
 
 const MOST_NESTING: usize = 32;
 const VECTORS: [(&str, Vec3); 9] = [
@@ -73,8 +72,8 @@ fn infix(word: &str) -> Option<(Infix, u8)> {
     })
 }
 
-pub fn parse(text: &str, keys: &BTreeMap<String, (KeyId, Type)>) -> Result<Typed, String> {
-    let mut parser = Parser { tokens: lex::tokens(text)?.into_iter().peekable(), keys, nesting: 0 };
+pub fn parse(text: &str, keys: &BTreeMap<String, (KeyId, Type)>, catalog: Catalog) -> Result<Typed, String> {
+    let mut parser = Parser { tokens: lex::tokens(text)?.into_iter().peekable(), keys, catalog, nesting: 0 };
     let whole = parser.expression(CHOICE)?;
     match parser.tokens.peek() {
         None => Ok(whole),
@@ -85,6 +84,7 @@ pub fn parse(text: &str, keys: &BTreeMap<String, (KeyId, Type)>) -> Result<Typed
 struct Parser<'a> {
     tokens: Peekable<IntoIter<Token<'a>>>,
     keys: &'a BTreeMap<String, (KeyId, Type)>,
+    catalog: Catalog,
     nesting: usize,
 }
 
@@ -168,9 +168,10 @@ impl<'a> Parser<'a> {
     fn named(&mut self) -> Result<Typed, String> {
         let name = self.name()?;
         if self.take("(") {
-            let unknown =
-                || format!("there is no function `{name}`. {}", suggest(name, FUNCTIONS.iter().map(|f| f.name)));
-            let function = FUNCTIONS.iter().find(|function| function.name == name).ok_or_else(unknown)?;
+            let unknown = || {
+                format!("there is no function `{name}`. {}", suggest(name, self.catalog.functions().map(|f| f.name)))
+            };
+            let function = self.catalog.functions().find(|function| function.name == name).ok_or_else(unknown)?;
             types::call(function, self.list(")")?)
         } else if name == "Vector3" && self.take(".") {
             let name = self.name()?;
@@ -178,8 +179,8 @@ impl<'a> Parser<'a> {
             VECTORS.iter().find(|it| it.0 == name).map(|it| types::constant(it.1.into())).ok_or_else(unknown)
         } else if ROOTS.contains(&name) {
             let dotted = if self.take(".") { format!("{name}.{}", self.name()?) } else { name.into() };
-            let fact = Catalog::facts().find(|fact| fact.name == dotted).ok_or_else(|| {
-                let siblings = Catalog::facts().map(|fact| fact.name).filter(|fact| fact.starts_with(name));
+            let fact = self.catalog.facts().find(|fact| fact.name == dotted).ok_or_else(|| {
+                let siblings = self.catalog.facts().map(|fact| fact.name).filter(|fact| fact.starts_with(name));
                 format!("there is no fact `{dotted}`. {}", suggest(&dotted, siblings))
             })?;
             Ok((Term::Fact(fact), fact.ty))

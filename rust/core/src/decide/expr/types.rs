@@ -2,7 +2,7 @@
 
 use super::functions::Function;
 use super::{Comparison, Operator, Term};
-use crate::decide::value::{Type, Value};
+use crate::base::value::{Type, Value};
 
 pub type Typed = (Term, Type);
 

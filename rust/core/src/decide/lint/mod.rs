@@ -5,10 +5,11 @@ mod flicker;
 mod machines;
 mod size;
 
+pub(super) use machines::check as machine;
+
 use super::compile::Builder;
 use super::program::{Program, TaskId};
-use super::value::Value;
-pub(super) use machines::check as machine;
+use crate::base::value::Value;
 
 /// Every code that `ignore_warnings` takes, with what raises it. Each part of Wits lists its own here.
 pub const WARNINGS: &[(&str, &str)] = &[

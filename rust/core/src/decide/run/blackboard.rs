@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::brains::Brains;
 use super::signal::{Argument, Signal};
+use crate::base::ids::AgentId;
+use crate::base::value::Value;
 use crate::decide::expr::unknown_key;
 use crate::decide::program::{KeyId, Program};
-use crate::decide::value::Value;
-use crate::ids::AgentId;
 
 #[derive(Default)]
 pub struct Blackboard {

@@ -7,16 +7,17 @@ use serde::{Deserialize, Serialize};
 use slotmap::{SecondaryMap, SlotMap};
 
 use super::blackboard::{Blackboard, Group};
+use super::departure::Departure;
 use super::signal::Signal;
 use super::state::Run;
 use super::think::Requests;
 use super::trace::Trace;
+use crate::base::ids::{AgentId, NodeId, SpaceId};
+use crate::base::random::Random;
+use crate::base::round_robin::{Rota, Turn};
+use crate::base::time::Time;
+use crate::base::value::Value;
 use crate::decide::program::{Program, Status, TaskId};
-use crate::decide::value::Value;
-use crate::ids::{AgentId, NodeId, SpaceId};
-use crate::random::Random;
-use crate::schedule::{Rota, Turn};
-use crate::time::Time;
 
 /// How many events can wait for one agent.
 pub const MOST_EVENTS: usize = 256;
@@ -53,6 +54,7 @@ pub struct Agent {
     /// What the game set before the agent began: before its first think, save or load. A load falls back on these.
     pub(super) initial: Vec<(String, Value)>,
     pub(super) has_begun: bool,
+    pub(super) departure: Option<Box<Departure>>,
     pub(super) group: Option<Rc<str>>,
     /// Its tasks are being ticked or aborted, further up the stack.
     pub(super) busy: bool,
@@ -92,6 +94,8 @@ impl Agent {
 
 #[derive(Default)]
 pub struct Brains {
+    /// Agents with no seed of their own derive one from this and their id.
+    pub seed: u64,
     pub agents: SlotMap<AgentId, Agent>,
     pub signals: VecDeque<Signal>,
     pub(super) rotas: SecondaryMap<SpaceId, Rota<AgentId>>,
@@ -119,6 +123,7 @@ impl Brains {
             carried: Vec::new(),
             initial: Vec::new(),
             has_begun: false,
+            departure: None,
             group: None,
             busy: false,
             requests: Requests::default(),

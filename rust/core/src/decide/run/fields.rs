@@ -5,12 +5,12 @@ use std::rc::Rc;
 use glam::Vec3;
 
 use super::state::Word;
+use crate::base::ids::NodeId;
+use crate::base::time::Time;
+use crate::base::value::Value;
 use crate::decide::expr::Number;
 use crate::decide::program::TaskId;
-use crate::decide::value::Value;
-use crate::ids::NodeId;
 use crate::records::Seconds;
-use crate::time::Time;
 
 /// What a field's words mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,12 +1,12 @@
 use glam::Vec3;
 
+use super::game::Access;
+use crate::base::ids::{AgentId, NodeId, SpaceId};
+use crate::base::physics::Physics;
+use crate::base::scenery::{Bare, Scenery};
 use crate::decide::program::KeyId;
-use crate::ids::{AgentId, NodeId, SpaceId};
-use crate::physics::Physics;
-use crate::tactics::{Bare, Scenery};
-use crate::world::World;
 
-/// What a think needs from the engine. A method that is given the world may run a game's code.
+/// What a think needs from the engine. A method that is given an [`Access`] may run a game's code.
 pub trait Host {
     fn is_alive(&self, node: NodeId) -> bool;
 
@@ -25,11 +25,11 @@ pub trait Host {
     fn report(&self, brain: NodeId, message: &str);
 
     /// Runs `script` while the game may call back into Wits.
-    fn lend(&mut self, world: &mut World, script: &mut dyn FnMut());
+    fn lend(&mut self, access: &mut Access, script: &mut dyn FnMut());
 
     /// Copies the body's bound properties into their keys.
-    fn pull_bindings(&mut self, world: &mut World, agent: AgentId);
+    fn pull_bindings(&mut self, access: &mut Access, agent: AgentId);
 
     /// Copies a key that a task changed to the body, if it is bound.
-    fn push_binding(&mut self, world: &mut World, agent: AgentId, key: KeyId);
+    fn push_binding(&mut self, access: &mut Access, agent: AgentId, key: KeyId);
 }

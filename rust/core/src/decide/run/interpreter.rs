@@ -1,20 +1,23 @@
 //! Entering, ticking and leaving tasks. Each task that is entered exits exactly once, before any that replaces it.
 
-use super::brains::Event;
+use super::brains::{Brains, Event};
+use super::game::{Access, Game};
 use super::host::Host;
 use super::state::Run;
+use crate::base::budget::Budget;
+use crate::base::ids::AgentId;
+use crate::base::time::Time;
 use crate::decide::def::MOST_TASKS;
 use crate::decide::program::{Program, Status, TaskId};
-use crate::ids::AgentId;
-use crate::time::Time;
-use crate::world::World;
 
 /// Loops within loops could keep one think going for hours. Past this, the rest waits for the next frame.
 const MOST_ENTRIES: u32 = 2 * MOST_TASKS as u32;
 
 /// One agent in the middle of a think: what a task is given.
 pub struct Cx<'a> {
-    pub world: &'a mut World,
+    pub brains: &'a mut Brains,
+    pub budget: &'a mut Budget,
+    pub game: &'a mut dyn Game,
     pub host: &'a mut dyn Host,
     pub agent: AgentId,
     pub program: &'a Program,
@@ -38,7 +41,7 @@ pub struct Cx<'a> {
 
 impl Drop for Cx<'_> {
     fn drop(&mut self) {
-        if let Some(agent) = self.world.brains.agents.get_mut(self.agent) {
+        if let Some(agent) = self.brains.agents.get_mut(self.agent) {
             agent.busy = false;
             std::mem::swap(&mut agent.run, &mut self.run);
         }
@@ -47,13 +50,15 @@ impl Drop for Cx<'_> {
 
 impl<'a> Cx<'a> {
     #[inline]
-    pub(super) fn open(world: &'a mut World, host: &'a mut dyn Host, id: AgentId, program: &'a Program) -> Self {
-        let agent = &mut world.brains.agents[id];
+    pub(super) fn open(access: &'a mut Access, host: &'a mut dyn Host, id: AgentId, program: &'a Program) -> Self {
+        let agent = &mut access.brains.agents[id];
         agent.busy = true;
         Self {
             now: agent.now,
             run: std::mem::take(&mut agent.run),
-            world,
+            brains: access.brains,
+            budget: access.budget,
+            game: access.game,
             host,
             agent: id,
             program,
@@ -66,6 +71,11 @@ impl<'a> Cx<'a> {
             signals_before_state: usize::MAX,
             entries: 0,
         }
+    }
+
+    /// For a call of the host that may run a script.
+    pub(super) fn with_host(&mut self, call: impl FnOnce(&mut dyn Host, &mut Access)) {
+        call(self.host, &mut Access { brains: self.brains, budget: self.budget, game: self.game });
     }
 
     /// Enters `task` unless it runs, and ticks it.
@@ -115,12 +125,12 @@ impl<'a> Cx<'a> {
         (self.entries, self.reshaped) = (self.entries + 1, true);
         self.set_flags(id, Run::RUNNING | Run::FRESH);
         if self.program[id].name.is_some() {
-            self.signals_before_state = self.world.brains.signals.len();
-            let entered = &mut self.world.brains.agents[self.agent].entered;
+            self.signals_before_state = self.brains.signals.len();
+            let entered = &mut self.brains.agents[self.agent].entered;
             *entered = (self.now, if entered.0 == self.now { entered.1.min(id) } else { id });
         }
-        if let Some(recorder) = &mut self.world.recorder {
-            recorder.breaks.entered(self.world.brains.agents[self.agent].brain, self.program, id);
+        if self.is_watched() {
+            self.game.task_entered(self.me().brain, self.program, id);
         }
         behavior.enter(self);
         self.halted.then_some(Status::Running)

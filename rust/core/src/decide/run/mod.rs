@@ -2,7 +2,9 @@
 
 mod blackboard;
 mod brains;
+mod departure;
 mod fields;
+mod game;
 mod host;
 mod interpreter;
 mod notes;
@@ -18,11 +20,12 @@ mod trace;
 pub use blackboard::Blackboard;
 pub use brains::{Agent, Brains, Event, MOST_EVENTS};
 pub use fields::{Field, Format};
+pub use game::{Access, Game, Whereabouts};
 pub use host::Host;
 pub use interpreter::Cx;
 pub use notes::{Notes, give_notes, resume, take_notes};
 pub use resume::{Fit, Resumption};
-pub(crate) use saved::{own_keys, set_keys};
+pub(crate) use saved::own_keys;
 pub use signal::{Argument, Signal};
 pub(crate) use snapshot::{RawRun, RawValues};
 pub use state::{Run, Slot, Timer, Word};

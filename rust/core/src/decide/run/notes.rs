@@ -2,64 +2,64 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::game::Access;
 use super::host::Host;
 use super::interpreter::Cx;
 use super::resume::Resumption;
 use super::think::settle;
+use crate::base::ids::AgentId;
+use crate::base::value::Value;
 use crate::decide::program::TaskId;
-use crate::decide::value::Value;
-use crate::ids::AgentId;
-use crate::world::World;
 
 /// What tasks say of their scratch, through [`crate::decide::program::Behavior::save`].
 #[derive(Default, Serialize, Deserialize)]
 pub struct Notes(pub(super) Vec<(u32, Value)>);
 
 /// Asks the agent's tasks for what they keep outside its words. May run scripts. The agent must not be thinking.
-pub fn take_notes(world: &mut World, host: &mut dyn Host, id: AgentId) -> Notes {
+pub fn take_notes(access: &mut Access, host: &mut dyn Host, id: AgentId) -> Notes {
     // What a game sets from now on is play, which a load undoes.
-    world.brains.agents.get_mut(id).into_iter().for_each(|agent| agent.has_begun = true);
-    let scratch = world.brains.agents.get(id).into_iter().flat_map(|agent| &agent.run.scratch);
+    access.brains.agents.get_mut(id).into_iter().for_each(|agent| agent.has_begun = true);
+    let scratch = access.brains.agents.get(id).into_iter().flat_map(|agent| &agent.run.scratch);
     let mut tasks: Vec<TaskId> = scratch.map(|entry| entry.0).collect();
     tasks.sort_unstable();
     let mut notes = Notes::default();
-    visit(world, host, id, tasks.into_iter().map(|task| (task, ())), |cx, task, ()| {
+    visit(access, host, id, tasks.into_iter().map(|task| (task, ())), |cx, task, ()| {
         notes.0.extend(cx.program[task].behavior.save(cx).map(|note| (task.0, note)));
     });
-    let is_void = world.brains.agents.get(id).is_none_or(|agent| agent.run.scratch.is_empty());
+    let is_void = access.brains.agents.get(id).is_none_or(|agent| agent.run.scratch.is_empty());
     if is_void { Notes::default() } else { notes }
 }
 
 /// Drops the scratch of the tasks that have no note, and gives the others theirs. May run scripts.
-pub fn give_notes(world: &mut World, host: &mut dyn Host, id: AgentId, Notes(notes): Notes) {
-    let Some(agent) = world.brains.agents.get_mut(id) else { return };
+pub fn give_notes(access: &mut Access, host: &mut dyn Host, id: AgentId, Notes(notes): Notes) {
+    let Some(agent) = access.brains.agents.get_mut(id) else { return };
     let has_note = |task: TaskId| notes.iter().any(|note| note.0 == task.0);
     let mut stale: Vec<_> = agent.run.scratch.extract_if(.., |entry| !has_note(entry.0)).collect();
-    visit(world, host, id, notes.into_iter().map(|(task, note)| (TaskId(task), note)), |cx, task, note| {
+    visit(access, host, id, notes.into_iter().map(|(task, note)| (TaskId(task), note)), |cx, task, note| {
         cx.program[task].behavior.load(cx, note);
     });
     if !stale.is_empty() {
         // A script is told when it is freed.
-        host.lend(world, &mut || stale.clear());
+        host.lend(access, &mut || stale.clear());
     }
 }
 
 /// Lets the running tasks of an agent that was loaded from a save work out what that did not hold.
-pub fn resume(world: &mut World, host: &mut dyn Host, id: AgentId, resumption: &Resumption) {
-    visit(world, host, id, [(TaskId::ROOT, ())].into_iter(), |cx, _, ()| resumption.finish(cx));
+pub fn resume(access: &mut Access, host: &mut dyn Host, id: AgentId, resumption: &Resumption) {
+    visit(access, host, id, [(TaskId::ROOT, ())].into_iter(), |cx, _, ()| resumption.finish(cx));
 }
 
 /// Calls `each` as a think would call a task, until a script asks for a change of tree.
 fn visit<T>(
-    world: &mut World,
+    access: &mut Access,
     host: &mut dyn Host,
     id: AgentId,
     tasks: impl ExactSizeIterator<Item = (TaskId, T)>,
     mut each: impl FnMut(&mut Cx, TaskId, T),
 ) {
-    let agent = world.brains.agents.get(id).filter(|agent| tasks.len() > 0 && !agent.busy);
+    let agent = access.brains.agents.get(id).filter(|agent| tasks.len() > 0 && !agent.busy);
     let Some(program) = agent.and_then(|agent| agent.program.clone()) else { return };
-    let mut cx = Cx::open(world, host, id, &program);
+    let mut cx = Cx::open(access, host, id, &program);
     for (task, given) in tasks {
         if !cx.halted && (task.0 as usize) < program.tasks.len() {
             each(&mut cx, task, given);
@@ -68,6 +68,6 @@ fn visit<T>(
     let halted = cx.halted;
     drop(cx);
     if halted {
-        settle(world, host, id);
+        settle(access, host, id);
     }
 }

@@ -4,9 +4,9 @@
 
 use super::interpreter::Cx;
 use super::state::Run;
+use crate::base::value::Value;
 use crate::decide::kind::Carries;
 use crate::decide::program::{Program, TaskId};
-use crate::decide::value::Value;
 use crate::records::{self, Status};
 
 /// A saved tree, and where each of its tasks is in the present one.

@@ -4,16 +4,15 @@ use std::rc::Rc;
 
 use super::blackboard::{Writer, put, shared_keys};
 use super::brains::{Agent, Brains, Event, MOST_EVENTS};
+use super::fields::Format;
 use super::notes::Notes;
 use super::resume::{Fit, Resumption, lay_out};
 use super::state::Run;
+use crate::base::ids::AgentId;
+use crate::base::time::Time;
+use crate::base::value::Value;
 use crate::decide::program::{KeyId, Program, TaskId};
-use crate::decide::value::Value;
-use crate::ids::AgentId;
 use crate::records::{self, Data, Named, Seconds, Status};
-use crate::time::Time;
-
-use super::fields::Format;
 
 impl Brains {
     /// `notes` are what [`super::take_notes`] gave. The agent must not be thinking.
@@ -126,7 +125,7 @@ impl Brains {
     /// For a load: what was recorded or queued after `now` never happened.
     pub(super) fn set_clock(&mut self, id: AgentId, now: Time) {
         let agent = &mut self.agents[id];
-        agent.now = now;
+        (agent.now, agent.departure) = (now, None);
         agent.trace.iter_mut().for_each(|trace| trace.reasons.retain(|reason| reason.time <= now));
         let brain = agent.brain;
         self.signals.retain(|signal| signal.node != brain);
@@ -134,7 +133,7 @@ impl Brains {
 }
 
 /// The tree's own keys that were set.
-pub(crate) fn set_keys<'a>(agent: &'a Agent, program: &'a Program) -> impl Iterator<Item = (&'a str, &'a Value)> {
+pub(super) fn set_keys<'a>(agent: &'a Agent, program: &'a Program) -> impl Iterator<Item = (&'a str, &'a Value)> {
     let set = program.key_ids(0..program.public_keys).filter(|key| agent.board.is_set(*key));
     set.map(|key| (program[key].name.as_str(), &agent.board.values[key.0 as usize]))
 }

@@ -5,26 +5,26 @@ use std::any::Any;
 use glam::Vec3;
 
 use super::brains::{Agent, Event};
+use super::game::Whereabouts;
 use super::interpreter::Cx;
 use super::signal::{Argument, Signal};
 use super::state::{Slot, Timer, Word};
 use super::trace::Reason;
+use crate::base::budget::Work;
+use crate::base::physics::{Hit, Ray};
+use crate::base::random::Random;
+use crate::base::time::Time;
+use crate::base::value::Value;
 use crate::decide::program::{KeyId, TaskId};
-use crate::decide::value::Value;
-use crate::physics::{Hit, Ray};
-use crate::random::Random;
-use crate::schedule::Work;
-use crate::sense::Knowledge;
-use crate::time::Time;
 
 impl Cx<'_> {
     #[inline]
     pub fn me(&self) -> &Agent {
-        &self.world.brains.agents[self.agent]
+        &self.brains.agents[self.agent]
     }
 
     pub fn random(&mut self) -> &mut Random {
-        &mut self.world.brains.agents[self.agent].random
+        &mut self.brains.agents[self.agent].random
     }
 
     #[inline]
@@ -102,8 +102,9 @@ impl Cx<'_> {
         let Ok(value) = self.program.fit(key, value).map_err(|problem| self.report(task, || problem)) else {
             return false;
         };
-        if self.world.brains.write(self.agent, key, value) && self.me().bound {
-            self.host.push_binding(self.world, self.agent, key);
+        if self.brains.write(self.agent, key, value) && self.me().bound {
+            let agent = self.agent;
+            self.with_host(|host, access| host.push_binding(access, agent, key));
             self.after_script();
         }
         true
@@ -113,10 +114,10 @@ impl Cx<'_> {
     pub fn locate(&self, place: &Value) -> Option<Vec3> {
         match *place {
             Value::Vector(position) => position.is_finite().then_some(position),
-            Value::Node(node) => match self.world.senses.knowledge(self.agent, node) {
-                Knowledge::Known(contact) => Some(contact.origin),
-                Knowledge::Unknown if node != self.me().body => None,
-                Knowledge::Unknown | Knowledge::NotPerceivable => self.host.position_of(node),
+            Value::Node(node) => match self.game.whereabouts(self.agent, node) {
+                Whereabouts::LastKnown(place) => Some(place),
+                Whereabouts::Unknown if node != self.me().body => None,
+                Whereabouts::Unknown | Whereabouts::Public => self.host.position_of(node),
             },
             _ => None,
         }
@@ -124,13 +125,13 @@ impl Cx<'_> {
 
     /// The first thing in a ray's way, in the agent's space.
     pub fn cast(&mut self, ray: &Ray) -> Option<Hit> {
-        self.world.budget.charge(Work::Ray);
+        self.budget.charge(Work::Ray);
         self.host.physics(self.me().space.unwrap_or_default()).cast(ray)
     }
 
     /// Whether nothing is in a ray's way. It is cheaper than [`Cx::cast`].
     pub fn is_clear(&mut self, ray: &Ray) -> bool {
-        self.world.budget.charge(Work::Ray);
+        self.budget.charge(Work::Ray);
         self.host.physics(self.me().space.unwrap_or_default()).is_clear(ray)
     }
 
@@ -153,19 +154,19 @@ impl Cx<'_> {
     /// Queues a signal of the brain's.
     pub fn emit<const COUNT: usize>(&mut self, name: &'static str, arguments: [Argument; COUNT]) {
         let signal = Signal::new(self.me().brain, name, arguments);
-        self.world.brains.signals.push_back(signal);
+        self.brains.signals.push_back(signal);
     }
 
     /// Runs engine calls that may reach a game's code, which may do anything. The agent itself stays until the think ends.
     pub fn script<R: Default>(&mut self, script: impl FnOnce() -> R) -> R {
         let (mut script, mut result) = (Some(script), None);
-        self.host.lend(self.world, &mut || result = script.take().map(|script| script()));
+        self.with_host(|host, access| host.lend(access, &mut || result = script.take().map(|script| script())));
         self.after_script();
         result.unwrap_or_default()
     }
 
     pub(super) fn after_script(&mut self) {
-        self.world.budget.charge(Work::Script);
+        self.budget.charge(Work::Script);
         self.halted |= self.me().requests.abort;
     }
 
@@ -194,7 +195,7 @@ impl Cx<'_> {
     #[cold]
     pub fn explain_scores(&mut self, task: TaskId, text: String, scores: Vec<(String, f64)>) {
         let reason = Reason { time: self.now, path: self.program.path(task), text, scores, serial: 0 };
-        if let Some(trace) = &mut self.world.brains.agents[self.agent].trace {
+        if let Some(trace) = &mut self.brains.agents[self.agent].trace {
             trace.add(reason);
         }
     }

@@ -2,8 +2,8 @@ use std::rc::Rc;
 
 use glam::Vec3;
 
-use crate::decide::value::Value;
-use crate::ids::NodeId;
+use crate::base::ids::NodeId;
+use crate::base::value::Value;
 
 /// A signal that waits to be emitted, until no borrow is held.
 #[derive(Clone, Debug, PartialEq)]

@@ -8,14 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::blackboard::Writer;
 use super::brains::{Agent, Brains, Event, MOST_EVENTS};
 use super::notes::Notes;
+use crate::base::ids::{AgentId, NodeId, SpaceId};
+use crate::base::random::Random;
+use crate::base::round_robin::{Order, Turn};
+use crate::base::time::Time;
+use crate::base::value::Value;
 use crate::decide::program::{KeyId, TaskId};
-use crate::decide::value::Value;
-use crate::ids::{AgentId, NodeId, SpaceId};
-use crate::random::Random;
-use crate::save::Part;
-use crate::schedule::{Order, Turn};
-use crate::time::Time;
-use crate::world::World;
+use crate::records::Part;
 
 /// The state of an agent's tasks, as its tree lays it out.
 #[derive(Serialize, Deserialize)]
@@ -101,27 +100,27 @@ impl Part for Brains {
     type Agent = RawBrain;
     type Shared = Vec<(SpaceId, Order<AgentId>)>;
 
-    fn save_agent(world: &World, id: AgentId) -> Option<RawBrain> {
-        let Agent { now, random, events, .. } = world.brains.agents.get(id)?;
-        Some(RawBrain { now: *now, random: random.clone(), turn: world.brains.turn(id)?, events: events.clone() })
+    fn save_agent(&self, id: AgentId) -> Option<RawBrain> {
+        let Agent { now, random, events, .. } = self.agents.get(id)?;
+        Some(RawBrain { now: *now, random: random.clone(), turn: self.turn(id)?, events: events.clone() })
     }
 
-    fn load_agent(world: &mut World, id: AgentId, state: RawBrain) {
-        let agent = &mut world.brains.agents[id];
+    fn load_agent(&mut self, id: AgentId, state: RawBrain) {
+        let agent = &mut self.agents[id];
         (agent.random, agent.events) = (state.random, state.events);
         agent.events.truncate(MOST_EVENTS);
-        world.brains.set_clock(id, state.now);
-        world.brains.edit_turn(id, |turn| *turn = turn.resumed(state.turn));
+        self.set_clock(id, state.now);
+        self.edit_turn(id, |turn| *turn = turn.resumed(state.turn));
     }
 
-    fn save_shared(world: &World) -> Self::Shared {
-        let used = world.brains.rotas.iter().filter(|(_, rota)| !rota.is_empty());
+    fn save_shared(&self, _is_deterministic: bool) -> Self::Shared {
+        let used = self.rotas.iter().filter(|(_, rota)| !rota.is_empty());
         used.map(|(space, rota)| (space, rota.order())).collect()
     }
 
-    fn load_shared(world: &mut World, orders: Self::Shared) {
+    fn load_shared(&mut self, orders: Self::Shared) {
         for (space, order) in orders {
-            if let Some(rota) = world.brains.rotas.get_mut(space) {
+            if let Some(rota) = self.rotas.get_mut(space) {
                 rota.set_order(order);
             }
         }

@@ -6,9 +6,9 @@ use std::marker::PhantomData;
 use glam::Vec3;
 
 use super::fields::Format;
+use crate::base::ids::NodeId;
+use crate::base::time::Time;
 use crate::decide::program::{Program, Status, TaskId};
-use crate::ids::NodeId;
-use crate::time::Time;
 
 #[derive(Default)]
 pub struct Run {

@@ -1,18 +1,19 @@
 //! One think, and the changes that must wait until it is over.
 
 use std::rc::Rc;
+use std::time::Instant;
 
+use super::game::Access;
 use super::host::Host;
 use super::interpreter::Cx;
 use super::signal::{Argument, Signal};
 use super::state::Run;
-use crate::debug;
+use crate::base::budget::Work;
+use crate::base::ids::{AgentId, SpaceId};
+use crate::base::prefetch::fetch;
+use crate::base::round_robin::Batch;
+use crate::base::time::Time;
 use crate::decide::program::{Program, TaskId};
-use crate::ids::{AgentId, SpaceId};
-use crate::schedule::fetch::fetch;
-use crate::schedule::{Batch, Work};
-use crate::time::Time;
-use crate::world::World;
 
 /// Each of these first aborts the running tasks.
 pub enum Change {
@@ -33,9 +34,9 @@ pub(super) struct Requests {
 }
 
 /// Applies `change` now or, when a task of the agent's asks for it, once that task has returned.
-pub fn change(world: &mut World, host: &mut dyn Host, id: AgentId, change: Change) {
-    let Some(agent) = world.brains.agents.get_mut(id) else { return };
-    agent.requests.abort = true;
+pub fn change(access: &mut Access, host: &mut dyn Host, id: AgentId, change: Change) {
+    let Some(agent) = access.brains.agents.get_mut(id) else { return };
+    (agent.requests.abort, agent.departure) = (true, None);
     match change {
         Change::Abort => {}
         Change::Restart => agent.requests.restart = true,
@@ -43,52 +44,53 @@ pub fn change(world: &mut World, host: &mut dyn Host, id: AgentId, change: Chang
         Change::Remove => agent.requests.remove = true,
     }
     if !agent.busy {
-        settle(world, host, id);
+        settle(access, host, id);
     }
 }
 
 /// Gives the agents of `space` that are due their turn, within the budget.
-pub fn think_due(world: &mut World, host: &mut dyn Host, space: SpaceId, delta: Time) {
-    let Some(rota) = world.brains.rotas.get_mut(space) else { return };
+pub fn think_due(access: &mut Access, host: &mut dyn Host, space: SpaceId, delta: Time) {
+    let Some(rota) = access.brains.rotas.get_mut(space) else { return };
     rota.start_frame(delta);
-    while let Some(rota) = world.brains.rotas.get_mut(space) {
+    while let Some(rota) = access.brains.rotas.get_mut(space) {
         let (batch, due) = (rota.next_batch(), rota.next_due());
-        batch.inspect(|batch| fetch_thinks(world, batch));
+        batch.inspect(|batch| fetch_thinks(access, batch));
         let Some((id, elapsed)) = due else { break };
-        think(world, host, id, elapsed);
-        if !world.budget.has_room() {
+        think(access, host, id, elapsed);
+        if !access.budget.has_room() {
             break;
         }
     }
 }
 
-fn fetch_thinks(world: &World, batch: &Batch<AgentId>) {
-    let agents = || batch.keys().filter_map(|id| world.brains.agents.get(id));
+fn fetch_thinks(access: &Access, batch: &Batch<AgentId>) {
+    let agents = || batch.keys().filter_map(|id| access.brains.agents.get(id));
     agents().for_each(fetch);
-    batch.keys().for_each(|id| world.motion.fetch(id));
-    batch.keys().for_each(|id| world.senses.fetch_memory(id));
+    access.game.prefetch(batch);
     for agent in agents() {
         fetch(&*agent.run.flags);
         fetch(&*agent.run.words);
         fetch(&*agent.board.values);
     }
-    batch.keys().for_each(|id| world.motion.fetch_waypoint(id));
 }
 
 /// Advances the agent's clock and ticks its tree once. An agent that is thinking already does nothing.
-pub fn think(world: &mut World, host: &mut dyn Host, id: AgentId, delta: Time) {
-    let Some(agent) = world.brains.agents.get_mut(id).filter(|agent| !agent.busy) else { return };
+pub fn think(access: &mut Access, host: &mut dyn Host, id: AgentId, delta: Time) {
+    let Some(agent) = access.brains.agents.get_mut(id).filter(|agent| !agent.busy) else { return };
     agent.now += delta;
     let Some(program) = agent.program.clone().filter(|program| program.runs) else { return };
-    agent.has_begun = true;
-    let (event, bound) = (agent.events.pop_front(), agent.bound);
-    world.budget.charge(Work::Think);
-    let started = debug::start_think(world, id);
+    (agent.has_begun, agent.departure) = (true, None);
+    let (event, bound, brain) = (agent.events.pop_front(), agent.bound, agent.brain);
+    access.budget.charge(Work::Think);
+    let started = access.game.is_recording().then(|| {
+        agent.trace.get_or_insert_default();
+        Instant::now()
+    });
 
-    let mut cx = Cx::open(world, host, id, &program);
+    let mut cx = Cx::open(access, host, id, &program);
     (cx.delta, cx.event) = (delta, event);
     if bound {
-        cx.host.pull_bindings(cx.world, id);
+        cx.with_host(|host, access| host.pull_bindings(access, id));
         cx.after_script();
     }
     cx.tick(TaskId::ROOT);
@@ -100,37 +102,37 @@ pub fn think(world: &mut World, host: &mut dyn Host, id: AgentId, delta: Time) {
     drop(cx);
 
     if let Some(started) = started {
-        debug::end_think(world, id, started);
+        access.game.think_ended(id, brain, started.elapsed());
     }
     if wake < Time::NEVER {
-        world.brains.wake_in(id, delay);
+        access.brains.wake_in(id, delay);
     }
     if halted {
-        settle(world, host, id);
+        settle(access, host, id);
     }
 }
 
 /// Lets `work` evaluate the expressions of `program`, whose keys must be the agent's, even in the middle of a think. It
 /// may tick no task.
 pub fn consult<R>(
-    world: &mut World,
+    access: &mut Access,
     host: &mut dyn Host,
     id: AgentId,
     program: &Program,
     work: impl FnOnce(&mut Cx) -> R,
 ) -> Option<R> {
-    let was_busy = world.brains.agents.get(id)?.busy;
-    let result = work(&mut Cx::open(world, host, id, program));
-    world.brains.agents[id].busy = was_busy;
-    if !was_busy && world.brains.agents[id].requests.abort {
-        settle(world, host, id);
+    let was_busy = access.brains.agents.get(id)?.busy;
+    let result = work(&mut Cx::open(access, host, id, program));
+    access.brains.agents[id].busy = was_busy;
+    if !was_busy && access.brains.agents[id].requests.abort {
+        settle(access, host, id);
     }
     Some(result)
 }
 
 fn note_state(cx: &mut Cx) {
     let Some(task) = innermost_named(cx, TaskId::ROOT) else { return };
-    let (name, brains) = (&cx.program[task].name, &mut cx.world.brains);
+    let (name, brains) = (&cx.program[task].name, &mut *cx.brains);
     let agent = &mut brains.agents[cx.agent];
     agent.state_task = Some(task);
     if agent.state != *name {
@@ -147,12 +149,12 @@ fn innermost_named(cx: &Cx, id: TaskId) -> Option<TaskId> {
     task.children.iter().find_map(|&child| innermost_named(cx, child)).or(task.name.as_ref().map(|_| id))
 }
 
-pub(super) fn settle(world: &mut World, host: &mut dyn Host, id: AgentId) {
-    let agent = &world.brains.agents[id];
+pub(super) fn settle(access: &mut Access, host: &mut dyn Host, id: AgentId) {
+    let agent = &access.brains.agents[id];
     if let Some(program) = agent.program.clone().filter(|_| agent.run.has(TaskId::ROOT, Run::RUNNING)) {
-        Cx::open(world, host, id, &program).abort(TaskId::ROOT);
+        Cx::open(access, host, id, &program).abort(TaskId::ROOT);
     }
-    let brains = &mut world.brains;
+    let brains = &mut *access.brains;
     let requests = std::mem::take(&mut brains.agents[id].requests);
     let mut old = None;
     if requests.remove {
@@ -178,6 +180,6 @@ pub(super) fn settle(world: &mut World, host: &mut dyn Host, id: AgentId) {
     brains.wake_in(id, Time::ZERO);
     if old.as_ref().is_some_and(|run| !run.scratch.is_empty()) {
         // A script is told when it is freed.
-        host.lend(world, &mut || old = None);
+        host.lend(access, &mut || old = None);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::time::Time;
+use crate::base::time::Time;
 
 const MOST_REASONS: usize = 64;
 

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use crate::decide::value::Value;
+use crate::base::time::Time;
+use crate::base::value::Value;
 use crate::records::Seconds;
-use crate::time::Time;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Word {

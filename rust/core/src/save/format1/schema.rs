@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Deserializer};
 
-use crate::decide::value::{Map, Value};
-use crate::ids::{AgentId, NodeId, SpaceId};
+use crate::base::ids::{AgentId, NodeId, SpaceId};
+use crate::base::time::Time;
+use crate::base::value::{Map, Value};
 use crate::records::handles::directory;
 use crate::records::{AnyNumber, Point, Real};
-use crate::time::Time;
 
 macro_rules! structs {
     ($($name:ident { $($field:ident: $ty:ty),* $(,)? })*) => {$(

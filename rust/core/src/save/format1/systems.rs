@@ -5,9 +5,9 @@ use serde::de::IntoDeserializer;
 use serde::de::value::Error;
 
 use super::schema::{self as old, Crossing, Legs, Message, Progress, Stand, StepKind, View, Who};
-use crate::ids::{NodeId, SpaceId};
+use crate::base::ids::{NodeId, SpaceId};
+use crate::base::time::Time;
 use crate::records::*;
-use crate::time::Time;
 
 /// The moment of what had not happened.
 const NEVER: Time = Time(-(i64::MAX / 4));
@@ -305,7 +305,7 @@ fn layers((space, saved): &(SpaceId, old::Influence)) -> Vec<Layer> {
         };
         Layer { space: *space, name, faction, stamps: stamps.iter().map(stamp).collect() }
     };
-    let searched = saved.kept.iter().filter(|kept| kept.0 == "Searched");
-    let searched = searched.map(|(_, faction, _, stamps)| layer("searched".into(), Some(faction.clone()), stamps));
-    saved.named.iter().map(|(name, stamps)| layer(name.clone(), None, stamps)).chain(searched).collect()
+    let kept =
+        saved.kept.iter().map(|(name, faction, _, stamps)| layer(name.to_lowercase(), Some(faction.clone()), stamps));
+    saved.named.iter().map(|(name, stamps)| layer(name.clone(), None, stamps)).chain(kept).collect()
 }

@@ -2,13 +2,13 @@
 
 use super::layout::{self, PHASES, Word, moment, point};
 use super::schema::{Layout, Run};
+use crate::base::ids::NodeId;
+use crate::base::time::Time;
+use crate::base::value::Value;
 use crate::decide::program::{KeyId, Program};
 use crate::decide::run::{Field, Fit, own_keys};
-use crate::decide::value::Value;
-use crate::ids::NodeId;
 use crate::records::{Data, Mind, Status, Task};
 use crate::save::{Refusal, damaged};
-use crate::time::Time;
 
 const RUNNING: u8 = 1;
 const SUCCEEDED: u8 = 2;

@@ -12,34 +12,12 @@ use serde::de::DeserializeOwned;
 pub use self::state::State;
 use super::{Refusal, damaged};
 use crate::base::checksum;
-use crate::ids::AgentId;
 use crate::records::Exact;
 use crate::records::handles::{self, Directory};
-use crate::world::World;
 
 const MAGIC: [u8; 8] = *b"WITS\x01\0\0\0";
 /// The magic, the process, and the checksum of the rest.
 const HEADER: usize = 3 * size_of::<u64>();
-
-/// A part of Wits that has running state. Each is listed in `parts.rs`.
-///
-/// Set-up, such as a sensor's range, is not state: the game restores that. Loading wakes nobody and queues no signal. It
-/// cannot fail, so any values must be safe to load, and a handle may be stale or null.
-pub trait Part {
-    type Agent: Serialize + DeserializeOwned;
-    /// What belongs to no one agent, such as the order of their turns.
-    type Shared: Serialize + DeserializeOwned;
-
-    fn save_agent(world: &World, agent: AgentId) -> Option<Self::Agent>;
-
-    /// Replaces what the agent holds. It may be all that is loaded.
-    fn load_agent(world: &mut World, agent: AgentId, state: Self::Agent);
-
-    fn save_shared(world: &World) -> Self::Shared;
-
-    /// Comes after every [`Part::load_agent`], and drops the signals that were queued.
-    fn load_shared(world: &mut World, state: Self::Shared);
-}
 
 /// `process` tells this run of the game from others, to which the handles would mean something else.
 pub fn write(state: &impl Serialize, process: u64, directory: Rc<dyn Directory>) -> Vec<u8> {

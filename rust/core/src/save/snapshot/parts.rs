@@ -1,40 +1,56 @@
-//! The parts of Wits that have running state, in the order in which they load.
+//! The systems that have running state, in the order in which they load.
 
 use serde::{Deserialize, Serialize};
 
-use super::Part;
-use crate::ids::AgentId;
+use crate::base::ids::{AgentId, SpaceId};
+use crate::combat::{self, Combat};
+use crate::decide::run::Brains;
+use crate::level_of_detail::Detail;
+use crate::locomotion::Motion;
+use crate::perception::Senses;
+use crate::records::Part;
+use crate::squad::Squads;
+use crate::tactics::{Tactics, influence};
 use crate::world::World;
 
 macro_rules! parts {
-    ($($name:ident: $part:ty,)*) => {
+    ($($name:ident: $part:ty = $($field:ident).+,)*) => {
         #[derive(Serialize, Deserialize)]
         pub(super) struct AgentParts {
+            /// What its profile is rolled from.
+            seed: u64,
             $($name: Option<<$part as Part>::Agent>,)*
         }
 
         #[derive(Serialize, Deserialize)]
         pub(super) struct SharedParts {
+            pressure: f32,
             $($name: <$part as Part>::Shared,)*
         }
 
         impl AgentParts {
             pub fn save(world: &World, agent: AgentId) -> Self {
-                Self { $($name: <$part>::save_agent(world, agent),)* }
+                Self { seed: world.systems.combat.seed(agent), $($name: world.$($field).+.save_agent(agent),)* }
             }
 
             pub fn load(self, world: &mut World, agent: AgentId) {
-                $(self.$name.into_iter().for_each(|state| <$part>::load_agent(world, agent, state));)*
+                $(self.$name.into_iter().for_each(|state| world.$($field).+.load_agent(agent, state));)*
+                combat::reseed(&mut world.combat(), agent, self.seed);
             }
         }
 
         impl SharedParts {
             pub fn save(world: &World) -> Self {
-                Self { $($name: <$part>::save_shared(world),)* }
+                let (pressure, is_deterministic) = (world.systems.combat.pressure(), world.budget.deterministic);
+                Self { pressure, $($name: world.$($field).+.save_shared(is_deterministic),)* }
             }
 
-            pub fn load(self, world: &mut World) {
-                $(<$part>::load_shared(world, self.$name);)*
+            pub fn load(mut self, world: &mut World) {
+                self.tactics.retain(|(space, _)| world.systems.spaces.contains_key(*space));
+                let influenced: Vec<SpaceId> = self.tactics.iter().map(|site| site.0).collect();
+                $(world.$($field).+.load_shared(self.$name);)*
+                combat::set_pressure(&mut world.combat(), self.pressure);
+                influenced.into_iter().for_each(|space| influence::spread_all(&mut world.tactics(), space));
             }
         }
     };
@@ -42,16 +58,16 @@ macro_rules! parts {
 
 impl AgentParts {
     pub fn load_level(&self, world: &mut World, agent: AgentId) {
-        self.detail.iter().for_each(|detail| detail.load_level(&mut world.detail, agent));
+        self.detail.iter().for_each(|detail| detail.load_level(&mut world.systems.detail, agent));
     }
 }
 
 parts! {
-    brains: crate::decide::run::Brains,
-    detail: crate::schedule::detail::Detail,
-    senses: crate::sense::Senses,
-    motion: crate::motion::Motion,
-    combat: crate::combat::Combat,
-    squads: crate::squad::Squads,
-    tactics: crate::tactics::Tactics,
+    brains: Brains = brains,
+    detail: Detail = systems.detail,
+    senses: Senses = systems.senses,
+    motion: Motion = systems.motion,
+    combat: Combat = systems.combat,
+    squads: Squads = systems.squads,
+    tactics: Tactics = systems.tactics,
 }

@@ -5,14 +5,16 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::parts::{AgentParts, SharedParts};
+use crate::base::ids::AgentId;
+use crate::base::random::derive_seed;
+use crate::base::value::Value;
 use crate::decide::Program;
 use crate::decide::run::{Notes, RawRun, RawValues};
-use crate::decide::value::Value;
-use crate::ids::AgentId;
-use crate::random::derive_seed;
 use crate::records::{Group, Named};
 use crate::save::{Refusal, Scope, damaged};
 use crate::world::World;
+
+type Keys = Vec<(String, Value)>;
 
 #[derive(Serialize, Deserialize)]
 pub struct State {
@@ -20,7 +22,7 @@ pub struct State {
     /// `None` for one brain's state.
     world: Option<(u64, SharedParts)>,
     /// The groups' shared keys.
-    groups: Option<Vec<(String, Vec<(String, Value)>)>>,
+    groups: Option<Vec<(String, Keys)>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,7 +66,7 @@ impl State {
             let (tree, run) = (fingerprints.of(agent.program()), RawRun::of(agent));
             Some(Entry { id, tree, run, values: None, parts: AgentParts::save(world, id) })
         };
-        let shared = (scope == Scope::World).then(|| (world.seed, SharedParts::save(world)));
+        let shared = (scope == Scope::World).then(|| (world.brains.seed, SharedParts::save(world)));
         Self { agents: agents.iter().filter_map(entry).collect(), world: shared, groups: None }
     }
 
@@ -105,7 +107,6 @@ impl State {
     pub fn apply(self, world: &mut World) -> Vec<(AgentId, Notes)> {
         let mut notes = Vec::with_capacity(self.agents.len());
         for Entry { id, run, values, parts, .. } in self.agents {
-            world.departures.forget(id);
             run.load(&mut world.brains.agents[id]);
             notes.extend(values.map(|values| (id, values.load(&mut world.brains, id))));
             parts.load(world, id);
@@ -115,7 +116,7 @@ impl State {
             world.brains.restore_groups(&Vec::from_iter(notes.iter().map(|agent| agent.0)), Some(&groups));
         }
         if let Some((seed, parts)) = self.world {
-            world.seed = seed;
+            world.brains.seed = seed;
             world.brains.signals.clear();
             parts.load(world);
         }

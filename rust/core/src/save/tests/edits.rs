@@ -105,7 +105,8 @@ fn one_brain_refuses_a_save_that_has_nothing_in_common_with_its_tree() {
 
 #[test]
 fn without_parameters_siblings_that_look_alike_are_paired_only_while_they_are_as_many() {
-    use crate::decide::{matching, outline, testing};
+    use crate::decide::{matching, outline};
+    use crate::testing;
     let waits = |count: usize| {
         let steps = std::iter::repeat_n(json!({ "kind": "wait" }), count).chain([probe("end")]);
         outline::of(&testing::program(json!({}), task("sequence", steps))).tasks

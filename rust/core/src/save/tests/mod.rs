@@ -7,12 +7,12 @@ use std::rc::Rc;
 use serde_json::{Value as Json, json};
 
 use super::*;
+use crate::base::ids::{NodeId, SpaceId};
+use crate::base::value::{Foreign, Value};
 use crate::decide::matching::Evidence;
-use crate::decide::testing::Rig;
-use crate::decide::value::{Foreign, Value};
-use crate::ids::{NodeId, SpaceId};
 use crate::records::Save;
 use crate::records::handles::Directory;
+use crate::testing::Rig;
 
 /// For an agent that knows of nothing.
 struct Nameless;

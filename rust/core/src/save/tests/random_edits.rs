@@ -4,8 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
+use crate::base::random::Random;
 use crate::decide::program::{Status, TaskId};
-use crate::random::Random;
 
 const MOST_STEPS: usize = 80;
 

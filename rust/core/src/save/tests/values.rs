@@ -1,8 +1,8 @@
 use glam::Vec3;
 
 use super::*;
-use crate::decide::value::{Form, Map};
-use crate::random::Random;
+use crate::base::random::Random;
+use crate::base::value::{Form, Map};
 
 fn idle() -> Rig {
     Rig::new(json!({ "list": [], "tuned": 1 }), json!({ "kind": "probe" }))

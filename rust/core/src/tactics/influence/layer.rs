@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use glam::Vec3;
 
 use super::Stamp;
-use crate::schedule::Budget;
+use crate::base::budget::Budget;
+use crate::base::time::Time;
 use crate::tactics::field::Ground;
 use crate::tactics::graph::{Flood, Graph};
 use crate::tactics::slice::Slice;
-use crate::time::Time;
 
 /// A stamp is forgotten after this many half-lives, or once it is spread and there are this many newer ones.
 const HALF_LIVES_KEPT: f32 = 10.0;

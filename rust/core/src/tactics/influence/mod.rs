@@ -14,17 +14,16 @@ use serde::{Deserialize, Serialize};
 
 use self::layer::{Layer, Probe};
 use self::spelling::Spelling;
-pub use self::spelling::misspelling;
-use super::field::{Edition, Ground, space_of};
+pub use self::spelling::{STAMPING_KIND, misspelling};
+use super::field::{Edition, Ground};
 use super::graph::Grain;
 use super::slice::Slice;
 use super::{Tactics, agents_in};
-use crate::decide::run::Cx;
-use crate::ids::SpaceId;
-use crate::motion::{Motion, is_place};
-use crate::sense::{Contact, Name, Relation};
-use crate::time::Time;
-use crate::world::World;
+use crate::base::ids::SpaceId;
+use crate::base::time::Time;
+use crate::locomotion::{Motion, is_place};
+use crate::perception::{Contact, Name, Relation};
+use crate::tactics::Context;
 
 /// In seconds.
 pub const DEFAULT_HALF_LIFE: f32 = 10.0;
@@ -222,7 +221,7 @@ impl Tactics {
     }
 
     /// False until the layers that Wits keeps for `name` have been stamped for the first time.
-    pub(super) fn is_layer_ready(&mut self, space: SpaceId, name: &str, faction: Name) -> bool {
+    pub(crate) fn is_layer_ready(&mut self, space: SpaceId, name: &str, faction: Name) -> bool {
         let mut is_ready = true;
         if let Some(site) = self.site(space) {
             site.influence.parts(name, faction, 1.0, 0, &mut |layer, _| is_ready &= layer.has_been_whole);
@@ -232,10 +231,10 @@ impl Tactics {
 }
 
 /// A layer's value at a point, as far as its stamps have been spread.
-pub fn read(world: &mut World, space: SpaceId, name: &str, faction: Name, point: Vec3) -> f32 {
-    let Tactics { sites, graphs, .. } = &mut world.tactics;
+pub fn read(context: &mut Context, space: SpaceId, name: &str, faction: Name, point: Vec3) -> f32 {
+    let Tactics { sites, graphs, .. } = context.tactics;
     let Some(influence) = sites.entry(space).map(|site| &mut site.or_default().influence) else { return 0.0 };
-    let probe = influence.ground(&world.motion).map_or(Probe::Point(point), |ground| {
+    let probe = influence.ground(context.motion).map_or(Probe::Point(point), |ground| {
         let node = ground.locate(point).and_then(|spot| graphs.over(ground, Grain::Fine).beside(ground, spot));
         node.map_or(Probe::OffMesh, Probe::Node)
     });
@@ -245,37 +244,33 @@ pub fn read(world: &mut World, space: SpaceId, name: &str, faction: Name, point:
     total
 }
 
-/// As [`read`], for an agent's tree or query. A name that no layer has is reported.
-pub(super) fn read_for(cx: &mut Cx, name: &str, point: Vec3) -> f32 {
-    let (space, faction) = (space_of(cx), cx.world.senses.faction_of(cx.agent));
-    let value = read(cx.world, space, name, faction, point);
-    if let Some(problem) = misspelling(cx.world, space) {
-        cx.host.report(cx.me().brain, &format!("{}: {problem}", cx.program.label));
-    }
-    value
+/// As [`read`], but first spreads whatever waits, outside the budget.
+pub fn read_now(context: &mut Context, space: SpaceId, name: &str, faction: Name, point: Vec3) -> f32 {
+    context.tactics.is_layer_ready(space, name, faction);
+    work(context, space, &mut Slice::whole());
+    read(context, space, name, faction, point)
 }
 
-/// As [`read`], but first spreads whatever waits, outside the budget.
-pub fn read_now(world: &mut World, space: SpaceId, name: &str, faction: Name, point: Vec3) -> f32 {
-    world.tactics.is_layer_ready(space, name, faction);
-    work(world, space, &mut Slice::whole());
-    read(world, space, name, faction, point)
+/// Spreads every stamp of `space` now, outside the budget.
+pub fn spread_all(context: &mut Context, space: SpaceId) {
+    work(context, space, &mut Slice::whole());
 }
 
 /// One frame: time passes, and stamps are spread for as long as the budget lasts.
-pub fn update(world: &mut World, space: SpaceId, delta: Time) {
-    if world.tactics.has_influence(space) {
-        world.tactics.sites[space].influence.now += delta;
-        work(world, space, &mut Slice::until_spent(&world.budget));
+pub fn update(context: &mut Context, space: SpaceId, delta: Time) {
+    if context.tactics.has_influence(space) {
+        context.tactics.sites[space].influence.now += delta;
+        work(context, space, &mut Slice::until_spent(context.budget));
     }
 }
 
-pub(super) fn work(world: &mut World, space: SpaceId, slice: &mut Slice) {
-    let Some(site) = world.tactics.sites.get_mut(space) else { return };
+pub(crate) fn work(context: &mut Context, space: SpaceId, slice: &mut Slice) {
+    let Some(site) = context.tactics.sites.get_mut(space) else { return };
     let mut influence = std::mem::take(&mut site.influence);
     let now = influence.now;
-    if influence.ground(&world.motion).is_none() {
-        let edition = agents_in(world, space).find_map(|it| Ground::under(&world.motion, it)).map(|it| it.0.edition());
+    if influence.ground(context.motion).is_none() {
+        let edition =
+            agents_in(context.brains, space).find_map(|it| Ground::under(context.motion, it)).map(|it| it.0.edition());
         if std::mem::replace(&mut influence.edition, edition) != edition {
             influence.layers().for_each(Layer::start_over);
         }
@@ -289,40 +284,39 @@ pub(super) fn work(world: &mut World, space: SpaceId, slice: &mut Slice) {
                 layer.renew();
             }
             let add = |stamp| layer.stamps.push_back((stamp, now));
-            sources(world, space, (kept, faction), &mut influence.hostiles, add);
+            sources(context, space, (kept, faction), &mut influence.hostiles, add);
         }
     }
-    let ground = influence.ground(&world.motion);
+    let ground = influence.ground(context.motion);
     for layer in influence.layers() {
-        let spread = |ground| {
-            layer.spread(world.tactics.graphs.over(ground, Grain::Fine), ground, &mut world.budget, slice, now)
-        };
+        let spread =
+            |ground| layer.spread(context.tactics.graphs.over(ground, Grain::Fine), ground, context.budget, slice, now);
         if ground.is_none_or(spread) {
             layer.finish(now);
         }
         slice.renew();
     }
-    world.tactics.sites[space].influence = influence;
+    context.tactics.sites[space].influence = influence;
 }
 
 /// Visits the stamps of a built-in layer. `newest` is working memory.
 fn sources(
-    world: &World,
+    context: &Context,
     space: SpaceId,
     (kept, faction): (Kept, Name),
     newest: &mut Vec<Contact>,
     visit: impl FnMut(Stamp),
 ) {
-    let members = agents_in(world, space).filter(|&agent| world.senses.faction_of(agent) == faction);
+    let members = agents_in(context.brains, space).filter(|&agent| context.senses.faction_of(agent) == faction);
     if kept != Kept::Threat {
         let radius = if kept == Kept::Allies { ALLY_RADIUS } else { SEARCHED_RADIUS };
-        let poses = members.filter_map(|agent| world.motion.pose(agent));
+        let poses = members.filter_map(|agent| context.motion.pose(agent));
         return poses.map(|pose| Stamp { position: pose.position, radius, strength: 1.0 }).for_each(visit);
     }
     newest.clear();
     for agent in members {
-        let is_hostile = |it: &Contact| world.senses.relation_to(agent, it.node) == Some(Relation::Hostile);
-        for contact in world.senses.contacts_of(agent).filter(is_hostile) {
+        let is_hostile = |it: &Contact| context.senses.relation_to(agent, it.node) == Some(Relation::Hostile);
+        for contact in context.senses.contacts_of(agent).filter(is_hostile) {
             match newest.iter_mut().find(|known| known.node == contact.node) {
                 Some(known) if contact.age < known.age => *known = contact,
                 Some(_) => {}

@@ -2,13 +2,12 @@
 
 use super::layer::Layer;
 use super::{Influence, Kept, Stamp};
-use crate::ids::SpaceId;
+use crate::base::ids::SpaceId;
+use crate::base::time::Time;
+use crate::perception::Names;
 use crate::records::{self, Point, Real, Seconds};
-use crate::sense::Names;
-use crate::time::Time;
 
 impl Influence {
-    /// Leaves out `threat` and `allies`, which are stamped anew from the agents whenever they are read.
     pub fn record(&self, space: SpaceId, names: &Names) -> Vec<records::Layer> {
         let record = |name: &str, faction: Option<String>, layer: &Layer| {
             let stamps = layer.stamps.iter().map(|(stamp, at)| records::Stamp {
@@ -19,9 +18,10 @@ impl Influence {
             });
             records::Layer { space, name: name.into(), faction, stamps: stamps.collect() }
         };
-        let searched = self.kept.iter().filter(|kept| kept.0.0 == Kept::Searched);
-        let searched = searched.map(|(key, layer)| record("searched", Some(names.text(key.1).to_string()), layer));
-        self.named.iter().map(|(name, layer)| record(name, None, layer)).chain(searched).collect()
+        let kept = self.kept.iter().map(|(&(kept, faction), layer)| {
+            record(Kept::ALL[kept as usize].0, Some(names.text(faction).to_string()), layer)
+        });
+        self.named.iter().map(|(name, layer)| record(name, None, layer)).chain(kept).collect()
     }
 
     /// Comes after [`Influence::forget_stamps`].

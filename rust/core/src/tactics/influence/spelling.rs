@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::Kept;
+use crate::base::ids::SpaceId;
+use crate::decide::TaskDef;
 use crate::decide::finding::suggest;
-use crate::ids::SpaceId;
-use crate::tactics::agents_in;
-use crate::tactics::tasks::layer_stamped_by;
-use crate::world::World;
+use crate::tactics::{Context, agents_in};
+
+/// The task kind that stamps layers.
+pub const STAMPING_KIND: &str = "stamp_influence";
 
 /// Tracks the layer names that are read, to warn once of each that nothing defines or stamps.
 #[derive(Default)]
@@ -37,17 +39,21 @@ impl Spelling {
 }
 
 /// A warning, once for each name, if the last read asked for a layer that nothing defines or stamps.
-pub fn misspelling(world: &mut World, space: SpaceId) -> Option<String> {
-    let spelling = &mut world.tactics.sites.get_mut(space)?.influence.spelling;
+pub fn misspelling(context: &mut Context, space: SpaceId) -> Option<String> {
+    let spelling = &mut context.tactics.sites.get_mut(space)?.influence.spelling;
     let name = spelling.doubted.take()?;
     spelling.accept(&name);
-    let programs = agents_in(world, space).filter_map(|agent| world.brains.agents[agent].program());
+    let programs = agents_in(context.brains, space).filter_map(|agent| context.brains.agents[agent].program());
     let stamped = programs.flat_map(|program| &program.tasks).filter_map(|task| layer_stamped_by(&task.def));
-    let defined = world.tactics.sites[space].influence.named.keys().map(String::as_str);
+    let defined = context.tactics.sites[space].influence.named.keys().map(String::as_str);
     let known: BTreeSet<&str> = stamped.chain(defined).chain(Kept::ALL.map(|kept| kept.0)).collect();
     (!known.contains(&*name)).then(|| {
         let (fix, later) =
             (suggest(&name, known), "For one that is stamped later, add a WitsInfluenceLayer of that name.");
         format!("there is no influence layer `{name}`, so it reads as 0. {fix} {later}")
     })
+}
+
+fn layer_stamped_by(task: &TaskDef) -> Option<&str> {
+    task.params.get("layer").filter(|_| task.kind == STAMPING_KIND)?.as_text()
 }

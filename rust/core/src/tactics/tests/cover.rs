@@ -25,9 +25,11 @@ fn agents_hide_at_points_of_their_own_on_any_level_and_budget() {
         let mut yard = Yard::random(seed);
         yard.world.budget.usec = seed as u32 * 100;
         let agents = [-1.0, 0.0, 1.0, 2.0].map(|x| yard.add(vec3(x, 0.0, 4.0), hide()));
-        yard.until(|yard| agents.iter().all(|&it| matches!(yard.world.tactics.stance(it), Stance::Low | Stance::High)));
+        yard.until(|yard| {
+            agents.iter().all(|&it| matches!(yard.world.systems.tactics.stance(it), Stance::Low | Stance::High))
+        });
         for agent in agents {
-            let height = if yard.world.tactics.stance(agent) == Stance::Low { 0.8 } else { 1.6 };
+            let height = if yard.world.systems.tactics.stance(agent) == Stance::Low { 0.8 } else { 1.6 };
             assert!(!yard.foe_sees(yard.position(agent) + Vec3::Y * height), "seed {seed}");
             let near = agents.iter().filter(|&&other| yard.position(other).distance(yard.position(agent)) < 0.9);
             assert_eq!(near.count(), 1, "seed {seed}");
@@ -69,10 +71,10 @@ fn the_only_point_is_free_again_once_its_holder_is_removed() {
     yard.run(2.0);
     let second = yard.add(SOUTH, hide());
     yard.run(2.0);
-    assert_eq!([first, second].map(|it| yard.world.tactics.stance(it)), [Stance::Low, Stance::None]);
-    run::change(&mut yard.world, &mut yard.host, first, Change::Remove);
+    assert_eq!([first, second].map(|it| yard.world.systems.tactics.stance(it)), [Stance::Low, Stance::None]);
+    run::change(&mut yard.world.access(), &mut yard.host, first, Change::Remove);
     yard.run(3.0);
-    assert_eq!(yard.world.tactics.stance(second), Stance::Low);
+    assert_eq!(yard.world.systems.tactics.stance(second), Stance::Low);
 }
 
 #[test]
@@ -89,10 +91,10 @@ fn cover_follows_a_new_bake() {
     let mut yard = Yard::new(&[], NORTH);
     let agent = yard.add(SOUTH, hide());
     yard.run(1.0);
-    assert_eq!(yard.world.tactics.stance(agent), Stance::None);
+    assert_eq!(yard.world.systems.tactics.stance(agent), Stance::None);
     yard.bake(&[WALL]);
     yard.run(4.0);
-    assert_eq!(yard.world.tactics.stance(agent), Stance::High);
+    assert_eq!(yard.world.systems.tactics.stance(agent), Stance::High);
 }
 
 #[test]

@@ -2,7 +2,7 @@ use glam::{Vec3, vec3};
 use serde_json::json;
 
 use super::yard::{Block, Yard};
-use crate::sense::Name;
+use crate::perception::Name;
 use crate::tactics::influence::{self, Stamp};
 
 const WALL: Block = [0.0, 0.0, 21.0, 1.0, 2.5];
@@ -14,13 +14,13 @@ const BEYOND: Vec3 = vec3(0.5, 0.0, -2.5);
 fn stamped(blocks: &[Block], half_life: f32) -> Yard {
     let mut yard = Yard::new(blocks, Vec3::ZERO);
     yard.add_idle(OPEN);
-    yard.world.tactics.define_layer(yard.space, "fire", half_life, Vec::new());
-    assert!(yard.world.tactics.stamp(yard.space, "fire", STAMP));
+    yard.world.systems.tactics.define_layer(yard.space, "fire", half_life, Vec::new());
+    assert!(yard.world.systems.tactics.stamp(yard.space, "fire", STAMP));
     yard
 }
 
 fn read(yard: &mut Yard, layer: &str, point: Vec3) -> f32 {
-    (influence::read(&mut yard.world, yard.space, layer, Name::ENEMY, point) * 100.0).round() / 100.0
+    (influence::read(&mut yard.world.tactics(), yard.space, layer, Name::ENEMY, point) * 100.0).round() / 100.0
 }
 
 #[test]
@@ -49,8 +49,8 @@ fn a_stamp_halves_in_each_half_life_however_late_it_is_spread() {
 fn a_sum_weighs_its_layers_and_ends_even_if_it_contains_itself() {
     let mut yard = stamped(&[], 0.0);
     let sum = vec![("fire".into(), 3.0), ("allies".into(), -0.5), ("danger".into(), 1.0)];
-    yard.world.tactics.define_layer(yard.space, "danger", 0.0, sum);
-    assert_eq!(influence::read_now(&mut yard.world, yard.space, "danger", Name::ENEMY, OPEN), 2.5);
+    yard.world.systems.tactics.define_layer(yard.space, "danger", 0.0, sum);
+    assert_eq!(influence::read_now(&mut yard.world.tactics(), yard.space, "danger", Name::ENEMY, OPEN), 2.5);
 }
 
 #[test]
@@ -73,6 +73,6 @@ fn a_stamp_that_makes_no_sense_is_refused() {
     for stamp in
         [Stamp { radius: -1.0, ..STAMP }, Stamp { strength: f32::NAN, ..STAMP }, Stamp { position: Vec3::NAN, ..STAMP }]
     {
-        assert!(!yard.world.tactics.stamp(yard.space, "fire", stamp));
+        assert!(!yard.world.systems.tactics.stamp(yard.space, "fire", stamp));
     }
 }

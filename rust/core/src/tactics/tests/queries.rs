@@ -2,8 +2,9 @@ use glam::{Vec3, vec3};
 use serde_json::{Value as Json, json};
 
 use super::yard::Yard;
-use crate::decide::testing::program;
-use crate::tactics::query::{MOST_POINTS, Verdict};
+use crate::tactics::report::Verdict;
+use crate::tasks::query::MOST_POINTS;
+use crate::testing::program;
 
 const START: Vec3 = vec3(0.0, 0.0, 4.0);
 
@@ -65,7 +66,7 @@ fn a_small_budget_and_a_watcher_change_no_result() {
             most_rays = most_rays.max(rays - before);
             yard.state(agent) == "done"
         });
-        assert_eq!(yard.world.tactics.report(agent).is_some(), watched);
+        assert_eq!(yard.world.systems.tactics.report(agent).is_some(), watched);
         (yard.world.brains.value(agent, "out").unwrap(), frames, most_rays)
     };
     let (whole, sliced) = (run(0, false), run(40, false));
@@ -80,7 +81,7 @@ fn a_watcher_sees_that_cheap_tests_ran_first_and_what_each_added() {
     let agent = yard.add_once(START, as_task(mixed()));
     yard.world.brains.agents[agent].trace = Some(Default::default());
     yard.frame();
-    let report = yard.world.tactics.report(agent).unwrap();
+    let report = yard.world.systems.tactics.report(agent).unwrap();
     assert_eq!(report.tests, ["distance", "hidden", "path_length"]);
     let best = report.best.unwrap();
     assert_eq!(report.scores_of(best).iter().sum::<f32>(), report.points[best].score);

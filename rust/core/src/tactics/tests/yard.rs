@@ -5,20 +5,20 @@ use std::rc::Rc;
 use glam::{Vec3, vec3};
 use serde_json::{Value as Json, json};
 
+use crate::base::budget::Budget;
+use crate::base::ids::{AgentId, NodeId, SpaceId};
+use crate::base::physics::{Physics, Ray};
+use crate::base::random::Random;
+use crate::base::round_robin::Turn;
+use crate::base::value::Value;
 use crate::decide::run::{self, Argument, Change};
-use crate::decide::testing::{Shelf, StillHost, program};
-use crate::decide::value::Value;
-use crate::ids::{AgentId, NodeId, SpaceId};
-use crate::motion::mesh::tests::rectangles;
-use crate::motion::{self, Build, Map, MapId, Mode, PathPoint, Pose, Probe, Readiness, Request};
-use crate::physics::{Physics, Ray};
-use crate::random::Random;
-use crate::schedule::{Budget, Turn};
+use crate::locomotion::{self, Build, Map, MapId, Mode, Pose, Probe};
+use crate::navigation::navmesh::tests::rectangles;
+use crate::navigation::{PathPoint, Readiness, Request};
 use crate::tactics::field::Ground;
 use crate::tactics::graph::{Flood, Grain, Graphs};
-use crate::tactics::influence;
-use crate::tactics::query::{Found, Scripted};
-use crate::time::Time;
+use crate::tasks::query::{Found, Scripted};
+use crate::testing::{self, NoParts, Shelf, StillHost, program};
 use crate::world::World;
 
 /// The node in every agent's key `foe`.
@@ -44,8 +44,8 @@ pub struct Yard {
 struct Floor;
 
 impl Probe for Floor {
-    fn ground(&mut self, from: Vec3, _depth: f32) -> Option<motion::Ground> {
-        Some(motion::Ground { point: from.with_y(0.0), normal: Vec3::Y, fixed: true })
+    fn ground(&mut self, from: Vec3, _depth: f32) -> Option<locomotion::Ground> {
+        Some(locomotion::Ground { point: from.with_y(0.0), normal: Vec3::Y, fixed: true })
     }
 
     fn is_clear(&mut self, _feet: Vec3, _up: Vec3, _margin: f32) -> bool {
@@ -56,7 +56,7 @@ impl Probe for Floor {
 impl Yard {
     pub fn new(blocks: &[Block], foe: Vec3) -> Self {
         let mut world = World::default();
-        let (space, map) = (world.spaces.insert(()), world.motion.maps.insert(Map::default()));
+        let (space, map) = (world.systems.spaces.insert(()), world.systems.motion.maps.insert(Map::default()));
         let mut yard = Self {
             world,
             host: StillHost::default(),
@@ -94,7 +94,7 @@ impl Yard {
             !blocks.iter().any(covers)
         };
         let tiles = (-HALF..HALF).flat_map(|x| (-HALF..HALF).map(move |z| [x, z, x + 1, z + 1].map(|it| it as f32)));
-        let map = &mut self.world.motion.maps[self.map];
+        let map = &mut self.world.systems.motion.maps[self.map];
         map.mesh.set_region(0, rectangles(0.0, &tiles.filter(is_free).collect::<Vec<_>>()));
         (map.readiness, map.even_costs) = (Readiness::Ready, true);
         map.changed();
@@ -107,11 +107,11 @@ impl Yard {
         world.brains.agents[agent].space = Some(self.space);
         world.brains.schedule(agent, Some(self.space));
         let pose = Pose { position, velocity: Vec3::ZERO, forward: Vec3::NEG_Z };
-        world.motion.attach(agent, self.map, Mode::Glide, pose, seed);
-        world.motion.set_build(agent, Build { floats: true, ..Build::default() });
+        world.systems.motion.attach(agent, self.map, Mode::Glide, pose, seed);
+        world.systems.motion.set_build(agent, Build { floats: true, ..Build::default() });
         let program = program(json!({ "foe": null, "out": { "vector": [0, 0, 0] }, "step": 0 }), root);
         assert!(program.runs, "{:#?}", program.findings);
-        run::change(world, &mut self.host, agent, Change::Swap(Some(Rc::new(program))));
+        run::change(&mut world.access(), &mut self.host, agent, Change::Swap(Some(Rc::new(program))));
         world.brains.set_value(agent, "foe", Value::Node(FOE)).unwrap();
         agent
     }
@@ -132,33 +132,31 @@ impl Yard {
         let tree = tree.program().map(|program| &**program);
         let query = Scripted::compile(fields, String::new(), tree, &mut Shelf::default()).unwrap();
         let mut found = Vec::new();
-        query.run(&mut self.world, &mut self.host, agent, count, |point| found.push(point));
+        query.run(&mut self.world.access(), &mut self.host, agent, count, |point| found.push(point));
         found
     }
 
     pub fn frame(&mut self) {
-        let delta = Time::from_seconds(FRAME);
-        // The frame counts its work and reads no clock, yet its jobs are sliced as in an ordinary game.
-        self.world.budget.deterministic = true;
-        self.world.budget.start_frame();
-        self.world.budget.deterministic = false;
-        self.world.budget.allow_up_to(1.0);
-        while let Some(agent) = self.world.motion.pop_woken() {
-            self.world.brains.wake_in(agent, Time::ZERO);
-        }
-        let work = || {
-            run::think_due(&mut self.world, &mut self.host, self.space, delta);
-            influence::update(&mut self.world, self.space, delta);
+        let (map, graphs) = (self.map, &mut self.graphs);
+        let move_bodies = |world: &mut World, _: &mut NoParts| {
+            let motion = &mut world.systems.motion;
+            allocation_counter::opt_out(|| {
+                motion.intend(map, FRAME as f32);
+                while let Some(request) = motion.next_request(map) {
+                    let ground = Ground { mesh: &motion.maps[map].mesh, map, layers: 1 };
+                    let path = Self::path(graphs, ground, &request);
+                    motion.deliver(map, &request, &path);
+                }
+                motion.maps[map]
+                    .members()
+                    .to_vec()
+                    .into_iter()
+                    .for_each(|it| _ = motion.step(it, FRAME as f32, &mut Floor));
+            });
         };
-        self.allocations += allocation_counter::measure(work).count_total;
-        self.world.motion.intend(self.map, FRAME as f32);
-        while let Some(request) = self.world.motion.next_request(self.map) {
-            let path = self.path(&request);
-            self.world.motion.deliver(self.map, &request, &path);
-        }
-        for agent in self.world.motion.maps[self.map].members().to_vec() {
-            self.world.motion.step(agent, FRAME as f32, &mut Floor);
-        }
+        let mut scene = NoParts::default();
+        let frame = || testing::step(&mut self.world, (&mut self.host, &mut scene), self.space, FRAME, move_bodies);
+        self.allocations += allocation_counter::measure(frame).count_total;
         for signal in self.world.brains.signals.drain(..).filter(|signal| signal.name == "cover_changed") {
             let Some(Argument::Name(Some(stance))) = &signal.arguments[0] else { panic!("{signal:?}") };
             self.stances.push(stance.to_string());
@@ -167,9 +165,8 @@ impl Yard {
     }
 
     /// Stands in for the engine's path finder.
-    fn path(&mut self, request: &Request) -> Vec<PathPoint> {
-        let ground = Ground { mesh: &self.world.motion.maps[self.map].mesh, map: self.map, layers: 1 };
-        let (graph, mut flood) = (self.graphs.over(ground, Grain::Coarse), Flood::default());
+    fn path(graphs: &mut Graphs, ground: Ground, request: &Request) -> Vec<PathPoint> {
+        let (graph, mut flood) = (graphs.over(ground, Grain::Coarse), Flood::default());
         let (from, to) = (ground.locate(request.from).unwrap(), ground.locate(request.to).unwrap());
         flood.pour(graph, ground, to);
         let mut first = None;
@@ -198,7 +195,7 @@ impl Yard {
     }
 
     pub fn position(&self, agent: AgentId) -> Vec3 {
-        self.world.motion.pose(agent).unwrap().position
+        self.world.systems.motion.pose(agent).unwrap().position
     }
 
     pub fn foe_sees(&mut self, point: Vec3) -> bool {

@@ -3,7 +3,7 @@
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
-use wits_core::decide::value::{Foreign, Value};
+use wits_core::base::value::{Foreign, Value};
 
 use crate::values::{foreign_object, to_variant};
 

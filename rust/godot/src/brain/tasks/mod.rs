@@ -16,4 +16,5 @@ pub const CATALOG: Catalog = Catalog {
         &[script::KIND],
         nodes::KINDS,
     ],
+    ..wits_core::tasks::CATALOG
 };

@@ -3,14 +3,14 @@
 use godot::classes::Script;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
+use wits_core::base::ids::{AgentId, NodeId};
 use wits_core::decide::finding::suggest;
 use wits_core::decide::prelude::*;
-use wits_core::ids::{AgentId, NodeId};
 
 use super::exports::Wanted;
 use crate::brain::tree::{self, WitsTask};
 use crate::runtime::{Slot, threads};
-use crate::{brain, values};
+use crate::values;
 
 pub const KIND_NAME: &str = "script";
 
@@ -224,7 +224,7 @@ impl Behavior for Custom {
 
     fn exit(&self, cx: &mut Cx, outcome: Status) {
         self.exit.iter().for_each(|exit| drop(self.call(cx, exit, vslice![outcome == Status::Running])));
-        brain::give_back(cx.world, cx.agent, self.id);
+        wits_core::tasks::release_all(cx, self.id);
     }
 
     /// An array of what `_save` returned, which is empty for a script that has none.

@@ -2,8 +2,8 @@
 
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
+use wits_core::base::value::Type;
 use wits_core::decide::kind::{Param, Shape};
-use wits_core::decide::value::Type;
 
 /// A field that is shown and not stored. `VariantType::NIL` takes any type.
 pub fn field(name: &str, variant_type: VariantType) -> PropertyInfo {

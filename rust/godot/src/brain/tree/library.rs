@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use godot::classes::{Curve, ResourceLoader};
 use godot::prelude::*;
+use wits_core::base::value::{Foreign, Map, Value};
 use wits_core::decide::compile::{Library, too_deep, too_many_tasks};
 use wits_core::decide::def::{FORMAT_VERSION, MOST_DEPTH, MOST_TASKS, too_new};
 use wits_core::decide::finding::Finding;
-use wits_core::decide::value::{Foreign, Map, Value};
 use wits_core::decide::{TaskDef, TreeDef};
 
 use super::resource::EXTRA_FIELDS;

@@ -5,9 +5,9 @@ use std::rc::{Rc, Weak};
 
 use godot::classes::Curve;
 use godot::prelude::*;
+use wits_core::base::value::{Map, Value};
 use wits_core::decide::Program;
-use wits_core::decide::value::{Map, Value};
-use wits_core::tactics::query::{FORMAT_VERSION, Scripted};
+use wits_core::tasks::query::{FORMAT_VERSION, Scripted};
 
 use super::{Resources, Revision, Sources};
 use crate::report;

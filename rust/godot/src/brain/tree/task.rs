@@ -1,8 +1,8 @@
 use godot::classes::Script;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
+use wits_core::base::ids::NodeId;
 use wits_core::decide::kind::{Kind, Param};
-use wits_core::ids::NodeId;
 
 use super::{Revision, inspector};
 use crate::brain::AIBrain;

@@ -7,9 +7,9 @@
 use godot::classes::{ClassDb, Json};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
+use wits_core::base::value::{Foreign, Map, Value};
 use wits_core::decide::def::MOST_TASKS;
 use wits_core::decide::references::{self, RESOURCE_FIELD, TREE_CLASS, Visitor, map_fields, map_items, wrapped};
-use wits_core::decide::value::{Foreign, Map, Value};
 use wits_core::decide::{TaskDef, TreeDef, json};
 
 use super::library::{Resources, load};

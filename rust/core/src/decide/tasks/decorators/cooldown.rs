@@ -1,5 +1,5 @@
+use crate::base::time::Time;
 use crate::decide::prelude::*;
-use crate::time::Time;
 
 pub const KIND: Kind = Kind {
     name: "cooldown",

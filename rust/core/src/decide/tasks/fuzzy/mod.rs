@@ -5,10 +5,11 @@ mod centroid;
 mod rule;
 mod set;
 
-use crate::decide::prelude::*;
 use centroid::Outputs;
 use rule::Rule;
 use set::{MOST_INPUT_SETS, MOST_OUTPUT_SETS, Set};
+
+use crate::decide::prelude::*;
 
 pub const KINDS: &[Kind] = &[Kind {
     name: "fuzzy",

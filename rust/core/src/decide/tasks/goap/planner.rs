@@ -1,9 +1,9 @@
 use super::analysis::check_travel;
 use super::goal::{self, Goal, GoalSet};
 use super::search::{Outcome, Search};
+use crate::base::time::Time;
 use crate::decide::prelude::*;
 use crate::decide::tasks::plans::{self, Attempts, Progress, Repertoire};
-use crate::time::Time;
 
 /// How many times a think may try an action. Work is counted, not timed, so a plan always takes as many thinks.
 const TRIALS_PER_THINK: u64 = 1024;

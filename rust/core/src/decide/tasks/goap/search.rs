@@ -7,9 +7,9 @@ use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use super::analysis::each_conjunct;
 use super::goal::Goal;
+use crate::base::random::derive_seed;
 use crate::decide::prelude::*;
 use crate::decide::tasks::plans::{ActionSet, Imagination, MOST_STEPS, Plan, Repertoire};
-use crate::random::derive_seed;
 
 thread_local! {
     /// A search that has ended, kept for its capacity. All agents take turns with it.

@@ -62,13 +62,13 @@ impl Behavior for SendEvent {
         let receiver = match self.to.as_ref().map(|to| to.value(cx)) {
             None => Some(cx.agent),
             Some(Value::Node(node)) => {
-                cx.world.brains.agents.iter().find(|it| it.1.brain == node || it.1.body == node).map(|it| it.0)
+                cx.brains.agents.iter().find(|it| it.1.brain == node || it.1.body == node).map(|it| it.0)
             }
             Some(_) => None,
         };
         let Some(receiver) = receiver else { return Status::Failure };
         let data = self.data.as_ref().map_or(Value::Null, |data| data.value(cx));
-        let queued = cx.world.brains.send_event(receiver, Event { name: self.name.clone(), data });
+        let queued = cx.brains.send_event(receiver, Event { name: self.name.clone(), data });
         if !queued {
             cx.report(self.id, || format!("{MOST_EVENTS} events wait already, so this one is dropped. Send fewer."));
         }

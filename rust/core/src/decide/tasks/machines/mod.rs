@@ -2,9 +2,10 @@ mod machine;
 mod state;
 mod transition;
 
-use crate::decide::kind::Kind;
 pub use state::Entry;
 pub use transition::{Done, Transition};
+
+use crate::decide::kind::Kind;
 
 const FAMILY: &str = "State machines";
 

@@ -1,8 +1,8 @@
 use std::collections::HashMap;
 
+use crate::base::time::Time;
 use crate::decide::finding::suggest;
 use crate::decide::prelude::*;
-use crate::time::Time;
 
 const FIELDS: &[Param] = &[
     Param::text("to", "The name of a state of the same machine.").required(),

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use super::effect::Effect;
-use super::imagination::realise;
+use super::simulation::realise;
 use crate::decide::prelude::*;
 use crate::decide::tasks::steps::Steps;
 

@@ -1,19 +1,20 @@
 //! What `goap` and `htn` share: actions, the imagined blackboard that they are tried on, and following a plan.
 
 mod action;
+mod domain;
 mod effect;
-mod imagination;
 mod plan;
-mod repertoire;
+mod simulation;
 
+pub use action::Action;
+pub use domain::{ActionSet, Attempts, Progress, RETRY, Repertoire};
+pub use effect::Effect;
+pub use plan::{MOST_STEPS, Plan};
+pub use simulation::Imagination;
+
+use crate::base::budget::Work;
 use crate::decide::kind::Kind;
 use crate::decide::run::Cx;
-use crate::schedule::Work;
-pub use action::Action;
-pub use effect::Effect;
-pub use imagination::Imagination;
-pub use plan::{MOST_STEPS, Plan};
-pub use repertoire::{ActionSet, Attempts, Progress, RETRY, Repertoire};
 
 pub const FAMILY: &str = "Planners";
 
@@ -22,5 +23,5 @@ pub const KINDS: &[Kind] = &[action::KIND];
 /// Counts `trials` of an action or a method against the frame's budget.
 pub fn charge(cx: &mut Cx, trials: u64) {
     const TRIALS_PER_USEC: u64 = 12;
-    cx.world.budget.charge(Work::Other((trials / TRIALS_PER_USEC) as u32));
+    cx.budget.charge(Work::Other((trials / TRIALS_PER_USEC) as u32));
 }

@@ -21,7 +21,7 @@ struct Log {
     expression: Option<Expression>,
 }
 
-fn name_of(node: wits_core::ids::NodeId) -> String {
+fn name_of(node: wits_core::base::ids::NodeId) -> String {
     object_of::<Node>(node).map_or("AIBrain".into(), |node| report::node_name(&node))
 }
 

@@ -2,8 +2,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::prelude::*;
+use wits_core::base::time::Time;
 use wits_core::decide::prelude::*;
-use wits_core::time::Time;
 
 use super::{ARGS, NODE, OF, Subject, arguments};
 use crate::runtime::{threads, with_world};

@@ -1,0 +1,35 @@
+//! What an agent's movement asks of its animation.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::clip::Place;
+use super::database::{Future, HORIZONS};
+use crate::base::ids::AgentId;
+use crate::locomotion::{Motion, TRAJECTORY_INTERVAL};
+
+/// Metres a second. A slower agent does not turn to face its way.
+const CRAWL: f32 = 0.1;
+
+/// Where the agent expects to be, and to be facing.
+pub fn future_of(motion: &Motion, agent: AgentId) -> Option<Future> {
+    let (pose, (gaze, turn_rate)) = (motion.pose(agent)?, motion.gaze(agent)?);
+    let now = Place { position: pose.position.xz(), heading: pose.forward.xz() };
+    let mut place = now;
+    let places = motion.trajectory(agent)?.map(|point| {
+        let step = point.xz() - place.position;
+        let way = (step.length() > CRAWL * TRAJECTORY_INTERVAL).then_some(step);
+        let aim = gaze.map(Vec3::xz).or(way).unwrap_or(place.heading);
+        place =
+            Place { position: point.xz(), heading: place.heading.rotate_towards(aim, turn_rate * TRAJECTORY_INTERVAL) };
+        now.sees(place)
+    });
+    Some(HORIZONS.map(|seconds| places[(seconds / TRAJECTORY_INTERVAL).round() as usize - 1]))
+}
+
+/// The agent's ground velocity in its own frame: `x` to its right and `y` ahead. With `intended` it is the wanted
+/// velocity, and otherwise the actual one.
+pub fn stride_of(motion: &Motion, agent: AgentId, intended: bool) -> Option<Vec2> {
+    let pose = motion.pose(agent)?;
+    let velocity = if intended { motion.desired_velocity(agent) } else { pose.velocity };
+    Some(Vec2::new(pose.forward.xz().perp_dot(velocity.xz()), pose.forward.xz().dot(velocity.xz())))
+}

@@ -1,0 +1,314 @@
+//! What parameters, blackboard keys and expressions hold.
+
+use std::any::Any;
+use std::fmt;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::ids::NodeId;
+
+/// Sixteen bytes, and cheap to clone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(f64),
+    /// A number that was given whole. Keys hold [`Value::Number`]; this keeps arguments and elements as they came.
+    Int(i64),
+    Text(Rc<String>),
+    Vector(Vec3),
+    Array(Rc<List<Value>>),
+    Map(Map),
+    Node(NodeId),
+    Foreign(Foreign),
+}
+
+/// The type of a key or an expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Bool,
+    Number,
+    Text,
+    Vector,
+    Array,
+    /// A node, or null.
+    Node,
+    /// Known only when it is read, as an event's data is.
+    Any,
+}
+
+impl Type {
+    /// As the manual and the editor call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::Number => "number",
+            Self::Text => "string",
+            Self::Vector => "vector",
+            Self::Array => "array",
+            Self::Node => "node",
+            Self::Any => "any",
+        }
+    }
+
+    pub fn accepts(self, other: Self) -> bool {
+        self == other || self == Self::Any || other == Self::Any
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Bool => "a bool",
+            Self::Number => "a number",
+            Self::Text => "a string",
+            Self::Vector => "a vector",
+            Self::Array => "an array",
+            Self::Node => "a node",
+            Self::Any => "a value of another type",
+        })
+    }
+}
+
+impl Value {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(Rc::new(text.into()))
+    }
+
+    pub fn array(items: impl IntoIterator<Item = Self>) -> Self {
+        Self::array_in(items.into_iter().collect(), None)
+    }
+
+    pub fn array_in(items: Vec<Self>, form: Option<Form>) -> Self {
+        Self::Array(Rc::new(List { items, form: form.map(Box::new) }))
+    }
+
+    pub fn node(node: NodeId) -> Self {
+        if node.is_some() { Self::Node(node) } else { Self::Null }
+    }
+
+    pub fn type_of(&self) -> Type {
+        match self {
+            Self::Bool(_) => Type::Bool,
+            Self::Number(_) | Self::Int(_) => Type::Number,
+            Self::Text(_) => Type::Text,
+            Self::Vector(_) => Type::Vector,
+            Self::Array(_) => Type::Array,
+            Self::Null | Self::Node(_) => Type::Node,
+            Self::Map(_) | Self::Foreign(_) => Type::Any,
+        }
+    }
+
+    /// The type in words, for messages.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Null => "null".into(),
+            Self::Map(_) => "a dictionary".into(),
+            _ => self.type_of().to_string(),
+        }
+    }
+
+    /// The value as a key of type `wanted` holds it, or back again if it does not fit.
+    pub fn fit(self, wanted: Type) -> Result<Self, Self> {
+        match self {
+            _ if self.type_of() != wanted => Err(self),
+            Self::Int(whole) => Ok(Self::Number(whole as f64)),
+            _ => Ok(self),
+        }
+    }
+
+    #[inline]
+    pub fn as_number(&self) -> Option<f64> {
+        match *self {
+            Self::Number(number) => Some(number),
+            Self::Int(whole) => Some(whole as f64),
+            _ => None,
+        }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn as_vector(&self) -> Option<Vec3> {
+        if let Self::Vector(vector) = *self { Some(vector) } else { None }
+    }
+
+    /// The elements of an array. Anything else has none.
+    pub fn items(&self) -> &[Self] {
+        if let Self::Array(items) = self { items } else { &[] }
+    }
+
+    pub fn as_map(&self) -> Option<&Map> {
+        if let Self::Map(map) = self { Some(map) } else { None }
+    }
+
+    /// As GDScript's `if` sees it.
+    #[inline]
+    pub fn is_true(&self) -> bool {
+        match self {
+            Self::Bool(flag) => *flag,
+            Self::Null => false,
+            Self::Number(_) | Self::Int(_) => self.as_number() != Some(0.0),
+            Self::Text(text) => !text.is_empty(),
+            Self::Vector(vector) => *vector != Vec3::ZERO,
+            Self::Array(items) => !items.is_empty(),
+            Self::Map(map) => !map.is_empty(),
+            Self::Node(_) | Self::Foreign(_) => true,
+        }
+    }
+
+    /// As GDScript's `==` sees it, to which 3 and 3.0 are the same.
+    pub fn equals(&self, other: &Self) -> bool {
+        self.as_number().zip(other.as_number()).map_or_else(|| self == other, |(a, b)| a == b)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<f32> for Value {
+    fn from(number: f32) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+impl From<Vec3> for Value {
+    fn from(vector: Vec3) -> Self {
+        Self::Vector(vector)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::text(text)
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let join = |parts: Vec<String>| parts.join(", ");
+        match self {
+            Self::Null => out.write_str("null"),
+            Self::Bool(flag) => flag.fmt(out),
+            Self::Number(number) => number.fmt(out),
+            Self::Int(whole) => whole.fmt(out),
+            Self::Text(text) => text.fmt(out),
+            Self::Vector(vector) => write!(out, "({}, {}, {})", vector.x, vector.y, vector.z),
+            Self::Array(items) => write!(out, "[{}]", join(items.iter().map(Self::to_string).collect())),
+            Self::Map(map) => write!(out, "{{{}}}", join(map.iter().map(|(k, v)| format!("{k}: {v}")).collect())),
+            Self::Node(_) => out.write_str("<node>"),
+            Self::Foreign(_) => out.write_str("<engine value>"),
+        }
+    }
+}
+
+/// The items of an array or a dictionary. Its form has no bearing on equality.
+#[derive(Clone, Debug, Default)]
+pub struct List<T> {
+    items: Vec<T>,
+    form: Option<Box<Form>>,
+}
+
+/// How the engine's container differed from a plain one, so that a game gets back what it gave.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Form {
+    /// An empty container of the same type, if it was typed or packed.
+    pub empty: Value,
+    /// The places of the texts that were `StringName`s, in order. A dictionary counts each key and each value.
+    pub names: Vec<u32>,
+}
+
+impl<T> List<T> {
+    pub fn form(&self) -> Option<&Form> {
+        self.form.as_deref()
+    }
+}
+
+impl<T> Deref for List<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T: PartialEq> PartialEq for List<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.items == other.items
+    }
+}
+
+/// Named values, in the order in which they were written.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Map(Rc<List<(String, Value)>>);
+
+impl Map {
+    pub fn in_form(items: Vec<(String, Value)>, form: Option<Form>) -> Self {
+        Self(Rc::new(List { items, form: form.map(Box::new) }))
+    }
+
+    pub fn form(&self) -> Option<&Form> {
+        self.0.form()
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// A copy that lacks the entries called `names`.
+    pub fn without(&self, names: &[&str]) -> Self {
+        self.iter().filter(|entry| !names.contains(&entry.0)).map(|(name, value)| (name, value.clone())).collect()
+    }
+}
+
+impl<Name: Into<String>> FromIterator<(Name, Value)> for Map {
+    fn from_iter<Entries: IntoIterator<Item = (Name, Value)>>(entries: Entries) -> Self {
+        Self::in_form(entries.into_iter().map(|(name, value)| (name.into(), value)).collect(), None)
+    }
+}
+
+/// A value of the engine's that core only carries, such as a colour or a resource.
+#[derive(Clone, Debug)]
+pub struct Foreign(Rc<Box<dyn Any>>);
+
+impl Foreign {
+    pub fn new(value: impl Any) -> Self {
+        Self(Rc::new(Box::new(value)))
+    }
+
+    pub fn get<T: Any>(&self) -> Option<&T> {
+        (**self.0).downcast_ref()
+    }
+}
+
+impl PartialEq for Foreign {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}

@@ -1,0 +1,270 @@
+//! Paths, steering and the bodies that follow them.
+//!
+//! Tasks and scripts give orders through the methods in this file. Each order has an [`Owner`]: a newer order replaces
+//! an older one, and an owner can give back only its own. The engine's side of a frame is in `frame.rs`.
+
+mod carry;
+mod flocks;
+mod footing;
+mod frame;
+mod give_way;
+mod journey;
+mod map;
+mod mover;
+mod order;
+mod path;
+mod route;
+mod saved;
+mod setup;
+mod snapshot;
+mod stuck;
+#[cfg(test)]
+mod tests;
+
+use glam::Vec3;
+use slotmap::{SecondaryMap, SlotMap};
+
+pub(crate) use self::flocks::Flocks;
+pub use self::footing::STEP_HEIGHT;
+pub use self::give_way::Obstacle;
+pub use self::map::{Map, MapId};
+use self::mover::{Gaze, Legs, Mover, News};
+pub use self::order::{Drive, Event, Face, Failure, Go, Owner, Owners, Progress};
+pub use self::route::{Halt, Post, Route, Tour, Waypoint};
+pub use self::setup::{Action, Avoidance, Build, Ground, Mode, Navigation, Pose, Probe, Slid, Support};
+use crate::base::ids::AgentId;
+use crate::navigation::Readiness;
+use crate::navigation::navmesh::{Mesh, Spot};
+
+/// A trajectory has this many points, each this many seconds after the last.
+pub const TRAJECTORY_POINTS: usize = 10;
+pub const TRAJECTORY_INTERVAL: f32 = 0.1;
+/// No speed is higher, in metres a second, and no place further out, in metres. Squares of these stay finite.
+pub const FASTEST: f32 = 1e4;
+pub const FARTHEST: f32 = 1e9;
+/// In seconds.
+const LONGEST_AVOIDANCE_INTERVAL: f32 = 2.0;
+
+/// Every body that a brain moves. Orders for an agent that has none do nothing.
+#[derive(Default)]
+pub struct Motion {
+    pub maps: SlotMap<MapId, Map>,
+    pub(crate) movers: SecondaryMap<AgentId, Mover>,
+    news: News,
+    looks: Vec<give_way::Look>,
+    flocks: Flocks,
+}
+
+impl Motion {
+    /// Starts a journey. Repeating it with a new goal or speed, while it is under way, changes it in mid-stride.
+    pub fn go(&mut self, agent: AgentId, owner: Owner, go: Go) {
+        let Some(mover) = self.movers.get_mut(agent) else { return };
+        if !is_place(go.goal) {
+            return self.fail(agent, owner, Failure::NoTarget);
+        }
+        let go = Go { speed: up_to(go.speed, FASTEST), within: up_to(go.within, FARTHEST), ..go };
+        if mover.legs == Legs::Going(owner) {
+            mover.journey.update(go);
+        } else {
+            (mover.legs, mover.carriage.flying) = (Legs::Going(owner), false);
+            mover.journey.start(go);
+            // No exit gives back a script's order to face, so setting off does.
+            mover.gaze.take_if(|gaze| gaze.owner == Owner::SCRIPT);
+        }
+    }
+
+    pub fn drive(&mut self, agent: AgentId, owner: Owner, drive: Drive) {
+        let Some(mover) = self.movers.get_mut(agent) else { return };
+        let velocity = if is_place(drive.velocity) { drive.velocity.clamp_length_max(FASTEST) } else { Vec3::ZERO };
+        let acceleration = drive.acceleration.map(|acceleration| up_to(acceleration, FARTHEST));
+        if mover.is_going() {
+            mover.journey.restart();
+        }
+        mover.legs = Legs::Driving(owner, Drive { velocity, acceleration, ..drive });
+        mover.carriage.flying = drive.flying;
+    }
+
+    /// Ends `owner`'s journey, or one that could not start, and tells the game why.
+    pub fn fail(&mut self, agent: AgentId, owner: Owner, failure: Failure) {
+        if let Some(mover) = self.movers.get_mut(agent) {
+            if !matches!(mover.legs, Legs::Going(other) | Legs::Driving(other, _) if other != owner) {
+                mover.halt(Legs::Done(owner, Progress::Failed(failure)));
+            }
+            self.news.events.push_back((agent, Event::Failed(failure)));
+        }
+    }
+
+    /// Turns the body, and keeps it turned while it moves, until the order is given back.
+    pub fn face(&mut self, agent: AgentId, owner: Owner, face: Face) {
+        let (Face::Point(vector) | Face::Direction(vector)) = face;
+        if let Some(mover) = self.movers.get_mut(agent).filter(|_| is_place(vector)) {
+            mover.gaze = Some(Gaze { owner, face, reached: false });
+            let reached = mover.is_facing();
+            mover.gaze = Some(Gaze { owner, face, reached });
+        }
+    }
+
+    /// Gives back whatever `owner` still holds. The body slows to a stand unless it gets a new order.
+    pub fn release(&mut self, agent: AgentId, owner: Owner) {
+        self.release_legs(agent, owner);
+        self.release_face(agent, owner);
+    }
+
+    pub fn release_legs(&mut self, agent: AgentId, owner: Owner) {
+        if let Some(mover) = self.movers.get_mut(agent)
+            && matches!(mover.legs, Legs::Going(own) | Legs::Driving(own, _) | Legs::Done(own, _) if own == owner)
+        {
+            mover.halt(Legs::Idle);
+        }
+    }
+
+    pub fn release_face(&mut self, agent: AgentId, owner: Owner) {
+        if let Some(mover) = self.movers.get_mut(agent) {
+            mover.gaze.take_if(|gaze| gaze.owner == owner);
+        }
+    }
+
+    /// Drops every order, whoever gave it.
+    pub fn stop(&mut self, agent: AgentId) {
+        if let Some(mover) = self.movers.get_mut(agent) {
+            mover.halt(Legs::Idle);
+            (mover.gaze, mover.coast_for) = (None, 0.0);
+        }
+    }
+
+    /// Knocks the body. The ground slows it down, and an upward part throws it.
+    pub fn push(&mut self, agent: AgentId, velocity: Vec3) {
+        if let Some(mover) = self.movers.get_mut(agent).filter(|_| is_place(velocity)) {
+            mover.push(velocity.clamp_length_max(FASTEST));
+        }
+    }
+
+    /// How `owner`'s journey or drive stands. An agent with no body has failed for lack of a mesh.
+    pub fn progress(&self, agent: AgentId, owner: Owner) -> Progress {
+        match self.movers.get(agent).map(|mover| mover.legs) {
+            None => Progress::Failed(Failure::NoMesh),
+            Some(Legs::Going(own) | Legs::Driving(own, _)) if own == owner => Progress::Moving,
+            Some(Legs::Going(_) | Legs::Driving(..)) => Progress::Taken,
+            Some(Legs::Done(own, progress)) if own == owner => progress,
+            Some(Legs::Done(..) | Legs::Idle) => Progress::Free,
+        }
+    }
+
+    /// How `owner`'s order to face stands.
+    pub fn face_progress(&self, agent: AgentId, owner: Owner) -> Progress {
+        match self.movers.get(agent).and_then(|mover| mover.gaze) {
+            None => Progress::Free,
+            Some(gaze) if gaze.owner != owner => Progress::Taken,
+            Some(gaze) if gaze.reached => Progress::Arrived,
+            Some(_) => Progress::Moving,
+        }
+    }
+
+    /// 0 never turns the body.
+    pub fn set_turn_rate(&mut self, agent: AgentId, degrees_per_second: f32) {
+        if let Some(mover) = self.movers.get_mut(agent) {
+            mover.turn_rate = up_to(degrees_per_second, FARTHEST).to_radians();
+        }
+    }
+
+    /// For level of detail: the agent looks round for others at most this often. 0 is as often as it needs to.
+    pub fn set_avoidance_interval(&mut self, agent: AgentId, seconds: f32) {
+        if let Some(mover) = self.movers.get_mut(agent) {
+            mover.manners.interval = up_to(seconds, LONGEST_AVOIDANCE_INTERVAL);
+        }
+    }
+
+    /// With a speed, the body moves at that speed in the direction that it steers, as root motion asks.
+    pub fn set_root_speed(&mut self, agent: AgentId, speed: Option<f32>) {
+        if let Some(mover) = self.movers.get_mut(agent) {
+            mover.root_speed = speed.map(|speed| up_to(speed, FASTEST));
+        }
+    }
+
+    /// An agent whose journey or turn has just ended, and whose brain should think.
+    pub fn pop_woken(&mut self) -> Option<AgentId> {
+        self.news.woken.pop()
+    }
+
+    #[inline]
+    pub fn pose(&self, agent: AgentId) -> Option<Pose> {
+        self.movers.get(agent).map(Mover::pose)
+    }
+
+    pub fn post(&self, agent: AgentId) -> Option<Post> {
+        self.movers.get(agent).map(|mover| mover.post)
+    }
+
+    /// The room that the agent takes in a crowd, in metres.
+    pub fn radius(&self, agent: AgentId) -> Option<f32> {
+        self.movers.get(agent).map(|mover| mover.navigation.radius)
+    }
+
+    /// The mesh under the agent, its place on it, and its navigation layers.
+    pub fn mesh(&self, agent: AgentId) -> Option<(&Mesh, Spot, u32)> {
+        let mover = self.movers.get(agent)?;
+        let (mesh, layers) = (&self.maps[mover.map].mesh, mover.navigation.layers);
+        let spot = mover.spot.filter(|&spot| mesh.holds(spot)).or_else(|| mesh.nearest(mover.feet, layers))?;
+        Some((mesh, spot, layers))
+    }
+
+    /// Whether the agent's mesh is still being baked or built.
+    pub fn awaits_mesh(&self, agent: AgentId) -> bool {
+        self.movers.get(agent).is_some_and(|mover| self.maps[mover.map].readiness == Readiness::Coming)
+    }
+
+    /// Whether a journey is under way, whoever ordered it.
+    pub fn is_going(&self, agent: AgentId) -> bool {
+        self.movers.get(agent).is_some_and(Mover::is_going)
+    }
+
+    pub fn is_grounded(&self, agent: AgentId) -> bool {
+        self.movers.get(agent).is_some_and(|mover| !mover.carriage.airborne && !mover.is_flying())
+    }
+
+    /// The velocity that the agent is trying for, after avoidance and acceleration.
+    pub fn desired_velocity(&self, agent: AgentId) -> Vec3 {
+        self.movers.get(agent).map_or(Vec3::ZERO, Mover::desired_velocity)
+    }
+
+    /// The level direction that the agent is turning to, or else faces.
+    pub fn desired_facing(&self, agent: AgentId) -> Option<Vec3> {
+        self.movers.get(agent).map(|mover| mover.heading().unwrap_or(mover.forward))
+    }
+
+    /// What is left of the agent's path. The points are on the mesh, which floats over the ground.
+    pub fn path_points(&self, agent: AgentId) -> impl Iterator<Item = Vec3> + '_ {
+        self.movers.get(agent).into_iter().flat_map(|mover| mover.journey.path.points())
+    }
+
+    /// The direction that the agent was told to face, if it was, and how fast it turns in radians a second.
+    pub fn gaze(&self, agent: AgentId) -> Option<(Option<Vec3>, f32)> {
+        self.movers.get(agent).map(|mover| (mover.gaze.and_then(|_| mover.heading()), mover.turn_rate))
+    }
+
+    /// Where the body's origin is expected to be over the next second.
+    pub fn trajectory(&self, agent: AgentId) -> Option<[Vec3; TRAJECTORY_POINTS]> {
+        let mover = self.movers.get(agent)?;
+        Some(mover.predict(&self.maps[mover.map]))
+    }
+}
+
+/// Whether every part of a vector is a number of a sensible size.
+pub fn is_place(vector: Vec3) -> bool {
+    vector.abs().cmple(Vec3::splat(FARTHEST)).all()
+}
+
+/// Negative numbers and NaN become 0.
+fn up_to(value: f32, most: f32) -> f32 {
+    if value > 0.0 { value.min(most) } else { 0.0 }
+}
+
+#[inline]
+fn flat(vector: Vec3) -> Vec3 {
+    vector.with_y(0.0)
+}
+
+#[inline]
+fn flat_distance(from: Vec3, to: Vec3) -> f32 {
+    flat(to - from).length()
+}

@@ -1,0 +1,207 @@
+//! A path, and how far along it an agent is.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::map::Map;
+use super::{flat, flat_distance};
+use crate::base::ids::NodeId;
+use crate::navigation::PathPoint;
+use crate::navigation::navmesh::Spot;
+
+/// A lone agent keeps this many metres more from a corner than the mesh asks, since baked corners are ragged.
+const CORNER_CLEARANCE: f32 = 0.2;
+/// A group fans out over at most this many metres at a corner.
+const WIDEST_FAN: f32 = 3.0;
+/// Points that bend the path by less than this many metres only mark where it crosses a polygon's edge.
+const LEAST_BEND: f32 = 0.01;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Kind {
+    Corner,
+    /// Leads round something that the mesh does not know, so it is never cut.
+    Detour,
+    Link(NodeId),
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Step {
+    point: Vec3,
+    kind: Kind,
+    /// Metres from here to the end.
+    rest: f32,
+}
+
+/// Where the agent is, for the questions that a path asks of the mesh.
+#[derive(Clone, Copy)]
+pub(crate) struct Walker<'a> {
+    pub map: &'a Map,
+    pub feet: Vec3,
+    pub spot: Option<Spot>,
+    pub layers: u32,
+    /// How far out, from 0 to 1, it takes corners when it is one of a group.
+    pub lane: Option<f32>,
+}
+
+impl Walker<'_> {
+    /// `None` when there is no mesh to ask.
+    pub fn sees(&self, point: Vec3) -> Option<bool> {
+        self.spot.map(|spot| self.map.is_straight(spot, point, self.layers))
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Path {
+    /// The point to walk at: the next step, or a point beside it. It and `rest` spare each frame a look at `steps`.
+    pub aim: Vec3,
+    /// Metres from the next step to the end.
+    pub rest: f32,
+    pub end: Vec3,
+    /// The last comes first, so that advancing pops and a detour pushes.
+    steps: Vec<Step>,
+}
+
+impl Path {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    #[inline]
+    pub fn is_on_last_leg(&self) -> bool {
+        self.steps.len() == 1
+    }
+
+    pub fn clear(&mut self) {
+        self.steps.clear();
+    }
+
+    #[inline]
+    pub fn next_kind(&self) -> Option<Kind> {
+        self.steps.last().map(|step| step.kind)
+    }
+
+    pub fn is_at_link(&self) -> bool {
+        matches!(self.next_kind(), Some(Kind::Link(_)))
+    }
+
+    /// The step after the next.
+    pub fn after_next(&self) -> Option<Vec3> {
+        self.steps.iter().rev().nth(1).map(|step| step.point)
+    }
+
+    #[inline]
+    pub fn remaining(&self, feet: Vec3) -> f32 {
+        flat_distance(feet, self.aim) + self.rest
+    }
+
+    /// What is left, in walking order.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> + '_ {
+        let later = self.steps.iter().rev().skip(1).map(|step| step.point);
+        (!self.is_empty()).then_some(self.aim).into_iter().chain(later)
+    }
+
+    pub fn set_straight(&mut self, end: Vec3) {
+        self.steps.clear();
+        self.end = end;
+        self.push(end, Kind::Corner);
+    }
+
+    /// Takes a path whose start the agent may have left since it asked.
+    pub fn set(&mut self, points: &[PathPoint], walker: Walker) {
+        let Some((last, earlier)) = points.split_last() else { return self.clear() };
+        self.set_straight(last.point);
+        for (index, point) in earlier.iter().enumerate().rev() {
+            match point.link {
+                Some(link) => self.push(point.point, Kind::Link(link)),
+                None if index > 0 && earlier[index - 1].link.is_some() => self.push(point.point, Kind::Corner),
+                None if index > 0 && is_between(earlier[index - 1].point, point.point, self.aim) => {}
+                None => self.push(point.point, Kind::Corner),
+            }
+        }
+        self.skip_what_is_behind(walker);
+        self.take_aim(walker);
+    }
+
+    pub fn push(&mut self, point: Vec3, kind: Kind) {
+        let rest = self.steps.last().map_or(0.0, |next| next.rest + next.point.distance(point));
+        self.steps.push(Step { point, kind, rest });
+        (self.aim, self.rest) = (point, rest);
+    }
+
+    /// Goes on to the following step. The last is never dropped.
+    pub fn advance(&mut self, walker: Walker) {
+        if self.steps.len() > 1 {
+            self.steps.pop();
+        }
+        self.take_aim(walker);
+    }
+
+    /// Aims at the step itself. Returns whether the aim was beside it.
+    pub fn aim_exactly(&mut self) -> bool {
+        let Some(step) = self.steps.last() else { return false };
+        std::mem::replace(&mut self.aim, step.point) != step.point
+    }
+
+    /// Drops an earlier detour, and the corners within `distance` of `feet`, which whatever blocks the way may cover.
+    pub fn drop_near(&mut self, feet: Vec3, distance: f32, walker: Walker) {
+        while let [.., after, next] = self.steps[..] {
+            let is_covered = next.kind == Kind::Corner
+                && flat_distance(next.point, feet) < distance
+                && walker.sees(after.point) != Some(false);
+            if next.kind != Kind::Detour && !is_covered {
+                break;
+            }
+            self.steps.pop();
+            (self.aim, self.rest) = (after.point, after.rest);
+        }
+    }
+
+    fn skip_what_is_behind(&mut self, walker: Walker) {
+        const AT_THE_POINT: f32 = 0.3;
+        let count = self.steps.len();
+        while let [.., after, next] = self.steps[..] {
+            let is_passed = flat(walker.feet - next.point).dot(after.point - next.point) > 0.0
+                && flat_distance(walker.feet, next.point) < flat_distance(after.point, next.point) + AT_THE_POINT;
+            let is_here = flat_distance(walker.feet, next.point) < AT_THE_POINT;
+            let is_first = self.steps.len() == count;
+            let skips = match walker.sees(after.point) {
+                Some(sees) => sees && (is_first || is_here || walker.map.even_costs) || is_first && is_here,
+                None => is_first && (is_here || is_passed),
+            };
+            if next.kind != Kind::Corner || !skips {
+                break;
+            }
+            self.steps.pop();
+        }
+    }
+
+    fn take_aim(&mut self, walker: Walker) {
+        let Some(&next) = self.steps.last() else { return };
+        (self.aim, self.rest) = (next.point, next.rest);
+        if let (Kind::Corner, Some(after)) = (next.kind, self.after_next())
+            && let Some(wide) = beside_corner(next.point, after, walker)
+        {
+            self.aim = wide;
+        }
+    }
+}
+
+fn is_between(before: Vec3, point: Vec3, after: Vec3) -> bool {
+    let (along, offset) = (flat(after - before), flat(point - before));
+    let share = offset.dot(along) / along.length_squared();
+    (0.0..=1.0).contains(&share) && offset.distance(along * share) < LEAST_BEND
+}
+
+/// A point on the outside of the bend at `corner`, which the walker can go straight to.
+fn beside_corner(corner: Vec3, after: Vec3, walker: Walker) -> Option<Vec3> {
+    let (mesh, spot) = (&walker.map.mesh, walker.spot?);
+    let (inward, onward) = (flat(corner - walker.feet).try_normalize()?, flat(after - corner).try_normalize()?);
+    let outward = (inward - onward).try_normalize()?;
+    let at = mesh.nearest_within(corner, CORNER_CLEARANCE, walker.layers)?;
+    let room = flat_distance(mesh.walk(at, corner + outward * WIDEST_FAN, walker.layers).end.point, corner);
+    let clearance = CORNER_CLEARANCE.min(room / 2.0);
+    let offset = clearance + walker.lane.unwrap_or(0.0) * (room - 2.0 * clearance);
+    let wide = mesh.walk(at, corner + outward * offset, walker.layers).end.point;
+    walker.map.is_straight(spot, wide, walker.layers).then_some(wide)
+}

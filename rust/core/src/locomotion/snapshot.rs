@@ -1,0 +1,124 @@
+//! Movers and their maps, as a snapshot holds them.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::journey::Plan;
+use super::map::{KnownPaths, Map};
+use super::mover::{Crossing, Legs, Mover};
+use super::route::Route;
+use super::{Motion, Obstacle, is_place};
+use crate::base::ids::AgentId;
+use crate::records::Part;
+
+#[derive(Serialize, Deserialize)]
+pub struct RawMover {
+    mover: Mover,
+    /// Its point on the mesh, and the number of that point's triangle in its region.
+    spot: Option<(Vec3, u32)>,
+    /// The fingerprint of the mesh that its path is good for.
+    path_fits: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RawMotion {
+    maps: Vec<RawMap>,
+    woken: Vec<AgentId>,
+}
+
+/// A map is known by its members.
+#[derive(Serialize, Deserialize)]
+struct RawMap {
+    members: Vec<AgentId>,
+    queue: Vec<AgentId>,
+    obstacles: Vec<Obstacle>,
+    has_crowd: bool,
+    /// With their mesh's fingerprint. They are many, and only a deterministic game could tell that they were lost.
+    known: Option<(u64, KnownPaths)>,
+}
+
+impl Part for Motion {
+    type Agent = RawMover;
+    type Shared = RawMotion;
+
+    fn save_agent(&self, agent: AgentId) -> Option<RawMover> {
+        let mover = self.movers.get(agent)?;
+        let map = &self.maps[mover.map];
+        Some(RawMover {
+            mover: mover.clone(),
+            spot: mover.spot.filter(|&spot| map.mesh.holds(spot)).map(|spot| (spot.point, spot.triangle_number())),
+            path_fits: (mover.journey.version == map.version).then(|| map.mesh.fingerprint()),
+        })
+    }
+
+    fn load_agent(&mut self, agent: AgentId, state: RawMover) {
+        let Self { movers, maps, news, .. } = self;
+        let Some(mover) = movers.get_mut(agent) else { return };
+        let map = &mut maps[mover.map];
+        mover.resume(state.mover);
+        mover.spot = state.spot.and_then(|(point, number)| map.mesh.find_again(point, number, mover.navigation.layers));
+        mover.journey.version = map.version.wrapping_sub((state.path_fits != Some(map.mesh.fingerprint())).into());
+        if mover.journey.plan == Plan::Asked && !map.queue.contains(&agent) {
+            map.queue.push_back(agent);
+        }
+        news.events.retain(|event| event.0 != agent);
+    }
+
+    fn save_shared(&self, is_deterministic: bool) -> RawMotion {
+        let saved = |map: &Map| RawMap {
+            members: map.members.clone(),
+            queue: map.queue.iter().copied().collect(),
+            obstacles: map.obstacles.clone(),
+            has_crowd: map.has_crowd,
+            known: is_deterministic.then(|| (map.mesh.fingerprint(), map.known_paths())),
+        };
+        let maps = self.maps.values().filter(|map| !map.members.is_empty());
+        RawMotion { maps: maps.map(saved).collect(), woken: self.news.woken.clone() }
+    }
+
+    fn load_shared(&mut self, state: RawMotion) {
+        let Self { movers, maps, news, flocks, looks: _ } = self;
+        for saved in state.maps {
+            let Some(id) = saved.members.iter().find_map(|&agent| Some(movers.get(agent)?.map)) else { continue };
+            let map = &mut maps[id];
+            put_first(&mut map.members, &saved.members);
+            map.queue.retain(|&agent| movers.get(agent).is_some_and(|mover| mover.journey.plan == Plan::Asked));
+            put_first(map.queue.make_contiguous(), &saved.queue);
+            (map.obstacles, map.has_crowd) = (saved.obstacles, saved.has_crowd);
+            if let Some((_, known)) = saved.known.filter(|known| known.0 == map.mesh.fingerprint()) {
+                map.set_known_paths(known);
+            }
+            flocks.expire(id);
+        }
+        news.events.clear();
+        news.woken = state.woken;
+    }
+}
+
+impl Mover {
+    /// Becomes `saved`, but for what the game and the engine have set up.
+    fn resume(&mut self, saved: Self) {
+        if ![saved.feet, saved.velocity, saved.pace, saved.wanted, saved.forward].into_iter().all(is_place) {
+            return self.halt(Legs::Idle);
+        }
+        let Self { agent, map, mode, paused, build, navigation, turn_rate, .. } = *self;
+        let present = std::mem::replace(self, Self { agent, map, mode, paused, build, navigation, turn_rate, ..saved });
+        let is_awaited = |mover: &Self| matches!(mover.crossing, Some(Crossing::Awaited { .. }));
+        self.crosses_unheard = is_awaited(self) && (present.crossing != self.crossing || present.crosses_unheard);
+        self.manners.interval = present.manners.interval;
+        let count = present.route.waypoints.len();
+        if self.route.waypoints.len() != count || self.route.next.is_some_and(|next| next >= count) {
+            self.route = Route { next: None, backwards: false, ..present.route };
+        }
+    }
+}
+
+/// Puts those that `order` names first, in that order.
+fn put_first(agents: &mut [AgentId], order: &[AgentId]) {
+    if agents != order {
+        let ranks: HashMap<AgentId, usize> = order.iter().copied().zip(0..).collect();
+        agents.sort_by_key(|&agent| ranks.get(&agent).copied().unwrap_or(usize::MAX));
+    }
+}

@@ -1,0 +1,104 @@
+//! Noises that come from moving.
+
+use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Noise, PartId, Scene, Senses};
+use crate::base::ids::{NodeId, SpaceId};
+use crate::base::prefetch::AHEAD;
+use crate::base::time::Time;
+
+/// Seconds between footsteps, and between looks at where a walker is.
+const STRIDE: f32 = 0.33;
+const SAMPLE_INTERVAL: f32 = 0.11;
+const PHASES: usize = 7;
+/// Metres a second. Nothing runs faster, so it was a teleport.
+const FASTEST_RUN: f32 = 25.0;
+/// A measured speed is a little off, and one that is set to a threshold should reach it.
+const SPEED_TOLERANCE: f32 = 1.01;
+
+/// How loud a body is at each speed along the ground.
+#[derive(Clone, Copy, Debug)]
+pub struct Gait {
+    pub source: NodeId,
+    /// Up to this speed it is silent.
+    pub sneak_speed: f32,
+    pub run_speed: f32,
+    pub radius: f32,
+    pub run_radius: f32,
+}
+
+impl Gait {
+    fn radius_at(&self, speed: f32) -> Option<f32> {
+        let running = speed * SPEED_TOLERANCE >= self.run_speed;
+        let radius = if running { self.run_radius } else { self.radius };
+        (speed > self.sneak_speed * SPEED_TOLERANCE).then_some(radius)
+    }
+}
+
+/// An emitter that makes footsteps from its own movement.
+#[derive(Debug)]
+pub(super) struct Walker {
+    part: PartId,
+    pub gait: Gait,
+    pub steps: Steps,
+}
+
+/// How far a walker is into its stride.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Steps {
+    last: Option<Vec3>,
+    /// Seconds since `last`.
+    waited: f32,
+    /// Metres and seconds since the stride began. `None` while it stands.
+    stride: Option<(f32, f32)>,
+}
+
+impl Walker {
+    fn advance(&mut self, delta: f32, scene: &impl Scene) -> Option<Noise> {
+        self.steps.waited += delta;
+        if self.steps.waited < SAMPLE_INTERVAL {
+            return None;
+        }
+        let (position, seconds) = (scene.position(self.part), std::mem::take(&mut self.steps.waited));
+        let step = self.steps.last.replace(position)?.xz().distance(position.xz());
+        let walks = step > 0.0 && step <= FASTEST_RUN * seconds;
+        // The first interval of a walk is not counted: the body set off part of the way through it, so its speed would
+        // come out too low.
+        let longer = |(covered, took)| (covered + step, took + seconds);
+        self.steps.stride = walks.then(|| self.steps.stride.map_or((0.0, 0.0), longer));
+        let (covered, took) = std::mem::take(self.steps.stride.as_mut().filter(|(_, took)| *took >= STRIDE)?);
+        let radius = self.gait.radius_at(covered / took)?;
+        Some(Noise { position, radius, kind: Name::FOOTSTEP, source: self.gait.source })
+    }
+}
+
+impl Senses {
+    /// Starts, changes or stops an emitter's footsteps.
+    pub fn set_gait(&mut self, space: SpaceId, part: PartId, gait: Option<Gait>) {
+        let walkers = &mut self.open_space(space).walkers;
+        match (walkers.iter().position(|walker| walker.part == part), gait) {
+            (Some(place), Some(gait)) => walkers[place].gait = gait,
+            (Some(place), None) => drop(walkers.remove(place)),
+            (None, Some(gait)) => {
+                // Spreads walkers that start together over the frames.
+                let waited = (walkers.len() % PHASES) as f32 / PHASES as f32 * SAMPLE_INTERVAL;
+                walkers.push(Walker { part, gait, steps: Steps { last: None, waited, stride: None } });
+            }
+            (None, None) => {}
+        }
+    }
+
+    pub(super) fn make_footsteps(&mut self, space: SpaceId, delta: Time, scene: &impl Scene) {
+        let mut walkers = std::mem::take(&mut self.spaces[space].walkers);
+        let delta = delta.seconds() as f32;
+        for place in 0..walkers.len() {
+            let coming = walkers.get(place + AHEAD * PHASES).filter(|it| it.steps.waited + delta >= SAMPLE_INTERVAL);
+            coming.inspect(|walker| scene.fetch(walker.part));
+            if let Some(noise) = walkers[place].advance(delta, scene) {
+                self.make_noise(space, noise);
+            }
+        }
+        self.spaces[space].walkers = walkers;
+    }
+}

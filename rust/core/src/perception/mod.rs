@@ -1,0 +1,169 @@
+//! Perception: the senses, and the memory that they feed. `kinds.rs` lists the senses, each of which is one file.
+//!
+//! An *observer* is one memory with the sensors that feed it: all those under a brain's body, or one that works alone.
+//! Observers take turns within the budget. A turn runs each sense, ages the memory and chooses a target. Nothing else
+//! reads a target's true position, so an agent knows only what it sensed.
+
+mod factions;
+mod footsteps;
+mod hearing;
+mod heat;
+mod index;
+mod inform;
+mod inspect;
+mod kinds;
+mod memory;
+mod observers;
+mod queries;
+mod saved;
+mod sight;
+mod snapshot;
+mod standing;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod touch;
+mod tuning;
+mod turn;
+mod zones;
+
+use std::collections::{BTreeSet, VecDeque};
+
+pub use factions::{Factions, Name, Names, Relation};
+pub use footsteps::Gait;
+use glam::{Affine3A, Vec3};
+pub use hearing::Noise;
+pub use memory::{Contact, Damage, Level, Stimulus};
+pub use observers::SensorSetup;
+pub use queries::{Ally, Knower, Knowledge};
+use serde::{Deserialize, Serialize};
+use slotmap::{SecondaryMap, SlotMap};
+pub use targets::TargetSetup;
+pub use tuning::{Overrides, Tuning};
+pub use zones::{Effect, Shape, Zone};
+
+use crate::base::ids::{AgentId, NodeId, SpaceId};
+use crate::base::physics::Physics;
+use crate::base::round_robin::Rota;
+use crate::base::time::Time;
+
+slotmap::new_key_type! {
+    /// The id of a sensor, target, emitter or zone node. The [`Scene`] hands these out, and knows where each is.
+    pub struct PartId;
+    struct ObserverId;
+}
+
+/// Metres a second. Whatever seems to move faster was teleported.
+const TELEPORT_SPEED: f32 = 60.0;
+
+/// What the senses ask of the engine.
+pub trait Scene {
+    fn pose(&self, part: PartId) -> Affine3A;
+    fn position(&self, part: PartId) -> Vec3;
+    /// The pose of the node that the part belongs to.
+    fn parent_pose(&self, part: PartId) -> Affine3A;
+    fn physics(&mut self) -> &mut dyn Physics;
+    /// A hint that the part's place will soon be asked for.
+    fn fetch(&self, _part: PartId) {}
+}
+
+/// Why a brain should think now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reason {
+    Seen,
+    Lost,
+    /// [`Senses::noise_of`] has something new.
+    Noise,
+    Damaged,
+    /// Another target was chosen, or none.
+    Target,
+    /// The level of awareness of something changed.
+    Level,
+}
+
+impl Reason {
+    /// The event that a tree gets for it, if any.
+    pub fn event(self) -> Option<&'static str> {
+        match self {
+            Self::Noise => Some("noise"),
+            Self::Damaged => Some("damaged"),
+            _ => None,
+        }
+    }
+}
+
+/// A signal that a sensor node emits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Signal {
+    Seen(NodeId),
+    Lost(NodeId),
+    Heard { position: Vec3, source: NodeId },
+    Noticed { thing: NodeId, interest: Name },
+    LevelChanged { target: NodeId, level: Level },
+    Forgot(NodeId),
+}
+
+/// The perception state of one 2D or 3D world: its clock, its observers' turns, its targets and its noises.
+#[derive(Default)]
+struct Space {
+    now: Time,
+    rota: Rota<ObserverId>,
+    targets: targets::Targets,
+    board: hearing::Board,
+    walkers: Vec<footsteps::Walker>,
+    zones: zones::Zones,
+}
+
+/// Every sensor, target and memory.
+#[derive(Default)]
+pub struct Senses {
+    pub names: Names,
+    pub factions: Factions,
+    /// 0 is day and 1 is night, wherever no zone says otherwise.
+    pub darkness: f64,
+    spaces: SecondaryMap<SpaceId, Space>,
+    observers: SlotMap<ObserverId, observers::Observer>,
+    sensors: SecondaryMap<PartId, observers::Sensor>,
+    targets: SecondaryMap<PartId, targets::Target>,
+    sides_revision: u64,
+    brains: SecondaryMap<AgentId, observers::Brain>,
+    brains_by_body: BTreeSet<(NodeId, AgentId)>,
+    sensors_by_ancestor: BTreeSet<(NodeId, PartId)>,
+    targets_by_node: BTreeSet<(NodeId, PartId)>,
+    /// The signals and wake-ups of the observer whose turn it is, until [`Senses::publish`] queues them for its sensors
+    /// and brains.
+    news: memory::News,
+    signals: VecDeque<(NodeId, Signal)>,
+    woken: VecDeque<(AgentId, Reason)>,
+    scratch: kinds::Scratch,
+}
+
+impl Senses {
+    /// The oldest signal that was not emitted yet, with its sensor's node.
+    pub fn pop_signal(&mut self) -> Option<(NodeId, Signal)> {
+        self.signals.pop_front()
+    }
+
+    /// The next brain that should think now. It may have been detached since.
+    pub fn pop_woken(&mut self) -> Option<(AgentId, Reason)> {
+        self.woken.pop_front()
+    }
+
+    /// Drops a space that nothing is in any more.
+    pub fn close_space(&mut self, space: SpaceId) {
+        self.spaces.remove(space);
+    }
+
+    fn open_space(&mut self, space: SpaceId) -> &mut Space {
+        if !self.spaces.contains_key(space) {
+            self.spaces.insert(space, Space::default());
+        }
+        &mut self.spaces[space]
+    }
+}
+
+/// The keys that are paired with `node` in `set`.
+fn filed_under<K: slotmap::Key>(set: &BTreeSet<(NodeId, K)>, node: NodeId) -> impl Iterator<Item = K> + '_ {
+    let lowest = K::from(slotmap::KeyData::from_ffi(0));
+    set.range((node, lowest)..).take_while(move |entry| entry.0 == node).map(|entry| entry.1)
+}

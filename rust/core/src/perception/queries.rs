@@ -1,0 +1,174 @@
+//! What brains and games may ask of a memory.
+
+use glam::Vec3;
+
+use super::memory::{Grasp, since};
+use super::observers::Observer;
+use super::{Contact, Damage, Level, Name, ObserverId, PartId, Relation, Senses, Stimulus, Tuning};
+use crate::base::ids::{AgentId, NodeId, SpaceId};
+
+/// The cosine of how far to its side a target with no sensors is taken to see: 60°.
+const ASSUMED_VIEW_COS: f32 = 0.5;
+
+/// Selects a memory, by its agent or by one of its sensors.
+#[derive(Clone, Copy, Debug)]
+pub enum Knower {
+    Agent(AgentId),
+    Sensor(PartId),
+}
+
+impl From<AgentId> for Knower {
+    fn from(agent: AgentId) -> Self {
+        Self::Agent(agent)
+    }
+}
+
+impl From<PartId> for Knower {
+    fn from(sensor: PartId) -> Self {
+        Self::Sensor(sensor)
+    }
+}
+
+/// What an observer knows of a node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Knowledge {
+    /// The node is not a target, so trees may read its true position.
+    NotPerceivable,
+    Unknown,
+    Known(Contact),
+}
+
+/// A friendly agent, or a friendly sensor that works alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ally {
+    pub agent: Option<AgentId>,
+    pub body: NodeId,
+    /// Its eyes, as of its last turn.
+    pub position: Vec3,
+}
+
+impl Senses {
+    /// The chosen hostile, for as long as it is remembered.
+    #[inline]
+    pub fn target_of(&self, who: impl Into<Knower>) -> Option<Contact> {
+        let observer = self.observer(who)?;
+        Some(observer.memory.target()?.contact(self.now_of(observer), &observer.tuning))
+    }
+
+    pub fn knowledge(&self, who: impl Into<Knower>, node: NodeId) -> Knowledge {
+        match self.contacts_of(who).find(|contact| contact.node == node) {
+            Some(contact) => Knowledge::Known(contact),
+            None if self.is_watchable(node) => Knowledge::Unknown,
+            None => Knowledge::NotPerceivable,
+        }
+    }
+
+    fn is_watchable(&self, node: NodeId) -> bool {
+        self.target_part(node).is_some_and(|part| self.targets[part].setup.interest == Name::NONE)
+    }
+
+    /// Every hostile or neutral target that has a last known position, oldest record first.
+    pub fn contacts_of(&self, who: impl Into<Knower>) -> impl Iterator<Item = Contact> {
+        self.observer(who).into_iter().flat_map(|observer| {
+            let (now, records) = (self.now_of(observer), observer.memory.records.iter());
+            records.filter(|it| it.grasp > Grasp::Glimpsed).map(move |it| it.contact(now, &observer.tuning))
+        })
+    }
+
+    /// The meter and level for `node`, or with `None` the highest for anybody. Glimpses count.
+    pub fn awareness_of(&self, who: impl Into<Knower>, node: Option<NodeId>) -> (f32, Level) {
+        let records = self.observer(who).into_iter().flat_map(|observer| &observer.memory.records);
+        records
+            .filter(|record| node.is_none_or(|node| node == record.node))
+            .fold((0.0, Level::Unaware), |most, record| (record.awareness.max(most.0), record.level.max(most.1)))
+    }
+
+    /// The last thing that was heard or noticed and is worth a look.
+    #[inline]
+    pub fn noise_of(&self, who: impl Into<Knower>) -> Option<Stimulus> {
+        let observer = self.observer(who)?;
+        observer.memory.stimulus.map(|(stimulus, at)| Stimulus { age: since(at, self.now_of(observer)), ..stimulus })
+    }
+
+    pub fn damage_of(&self, who: impl Into<Knower>) -> Option<Damage> {
+        let observer = self.observer(who)?;
+        observer.memory.damage.map(|(damage, at)| Damage { age: since(at, self.now_of(observer)), ..damage })
+    }
+
+    /// Its first sensor's faction, or `enemy` if it has none.
+    pub fn faction_of(&self, who: impl Into<Knower>) -> Name {
+        self.observer(who).map_or(Name::ENEMY, |observer| observer.faction)
+    }
+
+    /// Where its first sensor was at its last turn.
+    pub fn eyes_of(&self, who: impl Into<Knower>) -> Option<Vec3> {
+        self.observer(who)?.position
+    }
+
+    /// The layers that block its first sensor.
+    pub fn occlusion_mask_of(&self, who: impl Into<Knower>) -> Option<u32> {
+        Some(self.sensors.get(*self.observer(who)?.sensors.first()?)?.setup.occlusion_mask)
+    }
+
+    /// The way that a target faced when it was last in view; zero if it never was.
+    pub fn facing_of(&self, who: impl Into<Knower>, node: NodeId) -> Option<Vec3> {
+        Some(self.observer(who)?.memory.find(node)?.facing)
+    }
+
+    /// The bodies of a space's targets, for agents to keep clear of. Things of interest are left out.
+    pub fn target_bodies(&self, space: SpaceId) -> impl Iterator<Item = NodeId> {
+        let parts = self.spaces.get(space).into_iter().flat_map(|space| &space.targets.parts);
+        let setups = parts.map(|&part| &self.targets[part].setup);
+        setups.filter(|setup| setup.interest == Name::NONE).map(|setup| setup.node)
+    }
+
+    /// The numbers of the agent's first sensor, with its profile's overrides.
+    pub fn tuning_of_agent(&self, agent: AgentId) -> Option<&Tuning> {
+        Some(&self.observer(agent)?.tuning)
+    }
+
+    /// How the agent stands to a perceivable node.
+    pub fn relation_to(&self, who: impl Into<Knower>, node: NodeId) -> Option<Relation> {
+        Some(self.factions.relation(self.faction_of(who), self.targets[self.target_part(node)?].setup.faction))
+    }
+
+    /// The friends that have sensors, in the agent's space. It goes through every observer: not for every think.
+    pub fn allies_of(&self, agent: AgentId) -> impl Iterator<Item = Ally> {
+        self.observer(agent).into_iter().flat_map(move |own| {
+            self.observers.values().filter_map(move |other| {
+                let friendly = self.factions.relation(own.faction, other.faction) == Relation::Friendly;
+                let position = other.position.filter(|_| friendly && other.space == own.space)?;
+                (other.body != own.body).then(|| Ally { agent: self.brain_of(other.body), body: other.body, position })
+            })
+        })
+    }
+
+    /// Whether the agent's target could know of it: by its own memory if it has a brain with sensors, or else because
+    /// it hurt the agent or faced it when it was last in view.
+    pub fn target_could_be_aware(&self, agent: AgentId) -> bool {
+        let Some((own, record)) = self.observer(agent).and_then(|own| Some((own, own.memory.target()?))) else {
+            return false;
+        };
+        let theirs = self.brain_of(record.node).and_then(|other| self.observer(other));
+        if let Some(theirs) = theirs.filter(|theirs| !theirs.sensors.is_empty()) {
+            return theirs.memory.find(own.body).is_some_and(|record| record.grasp == Grasp::Identified);
+        }
+        let along_ground = |vector: Vec3| vector.with_y(0.0).normalize_or_zero();
+        let towards_agent = along_ground(own.position.map_or(Vec3::ZERO, |eyes| eyes - record.fix.position));
+        since(record.hurt_at, self.now_of(own)).is_finite()
+            || along_ground(record.facing).dot(towards_agent) >= ASSUMED_VIEW_COS
+    }
+
+    #[inline]
+    pub(super) fn observer_id(&self, who: Knower) -> Option<ObserverId> {
+        match who {
+            Knower::Agent(agent) => self.brains.get(agent)?.observer,
+            Knower::Sensor(part) => Some(self.sensors.get(part)?.observer),
+        }
+    }
+
+    #[inline]
+    fn observer(&self, who: impl Into<Knower>) -> Option<&Observer> {
+        self.observers.get(self.observer_id(who.into())?)
+    }
+}

@@ -1,0 +1,138 @@
+//! What can be perceived.
+
+use glam::Vec3;
+
+use super::index::Index;
+use super::{Name, ObserverId, PartId, Scene, Senses, filed_under};
+use crate::base::ids::{NodeId, SpaceId};
+use crate::base::prefetch::AHEAD;
+
+/// Up to this many targets have their positions read in every frame. With more, a share is read in each frame, so that
+/// all are read within `FRAMES_TO_READ_ALL`.
+const ALWAYS_READ: usize = 128;
+const FRAMES_TO_READ_ALL: usize = 8;
+
+/// A target node's properties, as the extension gives them to core.
+#[derive(Clone, Debug)]
+pub struct TargetSetup {
+    pub space: SpaceId,
+    /// What is perceived: the part's parent.
+    pub node: NodeId,
+    /// The collider that rays to it ignore.
+    pub solid: NodeId,
+    pub faction: Name,
+    /// From 0 to 1. Scales the range at which it is seen, and how fast awareness of it rises.
+    pub visibility: f32,
+    /// Weighs it against other targets.
+    pub threat: f32,
+    /// Unless this is [`Name::NONE`] it is no one's enemy, but a thing to notice once.
+    pub interest: Name,
+    /// More points to see, in the part's own space.
+    pub extra_points: Vec<Vec3>,
+}
+
+/// A registered target.
+#[derive(Debug)]
+pub(super) struct Target {
+    pub setup: TargetSetup,
+    /// Its place in [`Targets::parts`].
+    pub place: usize,
+}
+
+/// The targets of one space.
+#[derive(Debug, Default)]
+pub(super) struct Targets {
+    pub parts: Vec<PartId>,
+    pub index: Index,
+    /// How far an extra point can be from its target.
+    pub spread: f32,
+    /// Where each of `parts` was when it was last read. Infinite until then.
+    pub positions: Vec<Vec3>,
+    pub next_to_read: usize,
+}
+
+impl Targets {
+    pub fn gather(&mut self, scene: &impl Scene) {
+        let count = self.parts.len();
+        for _ in 0..count.div_ceil(FRAMES_TO_READ_ALL).max(ALWAYS_READ).min(count) {
+            let place = self.next_to_read % count;
+            self.parts.get(place + AHEAD).filter(|_| self.lags()).inspect(|&&part| scene.fetch(part));
+            (self.positions[place], self.next_to_read) = (scene.position(self.parts[place]), place + 1);
+        }
+        self.index.rebuild(self.positions.iter().copied());
+    }
+
+    /// Whether positions in the index may be a few frames old. A sense then uses it only to find candidates, and reads
+    /// their true positions.
+    pub fn lags(&self) -> bool {
+        self.parts.len() > ALWAYS_READ
+    }
+}
+
+impl Senses {
+    /// Metres from `point` to the nearest target that is hostile to the agent, whether it knows of it or not. For level
+    /// of detail only.
+    pub fn nearest_hostile(&self, agent: crate::base::ids::AgentId, space: SpaceId, point: Vec3) -> Option<f32> {
+        let (targets, faction) = (&self.spaces.get(space)?.targets, self.faction_of(agent));
+        let mut nearest = f32::INFINITY;
+        for (position, &part) in targets.positions.iter().zip(&targets.parts) {
+            let is_hostile = |setup: &TargetSetup| {
+                setup.interest == Name::NONE
+                    && self.factions.relation(faction, setup.faction) == super::Relation::Hostile
+            };
+            if position.distance_squared(point) < nearest && is_hostile(&self.targets[part].setup) {
+                nearest = position.distance_squared(point);
+            }
+        }
+        nearest.is_finite().then(|| nearest.sqrt())
+    }
+
+    /// Adds a target or changes it. Its space and node stay the same until it is removed.
+    pub fn set_target(&mut self, part: PartId, setup: TargetSetup) {
+        let spread = &mut self.open_space(setup.space).targets.spread;
+        *spread = setup.extra_points.iter().map(|point| point.length()).fold(*spread, f32::max);
+        match self.targets.get_mut(part) {
+            Some(target) if target.setup.interest == setup.interest => {
+                let side = (setup.faction, setup.threat);
+                let before = std::mem::replace(&mut target.setup, setup);
+                if (before.faction, before.threat) != side {
+                    self.sides_changed();
+                }
+            }
+            _ => {
+                // When `interest` changes, as when an enemy becomes a corpse, observers must forget it and find it
+                // anew.
+                self.remove_target(part);
+                let Targets { parts, positions, .. } = &mut self.open_space(setup.space).targets;
+                let place = parts.len();
+                parts.push(part);
+                positions.push(Vec3::INFINITY);
+                self.targets_by_node.insert((setup.node, part));
+                self.targets.insert(part, Target { setup, place });
+            }
+        }
+    }
+
+    /// Removes a target. Every observer forgets it at once.
+    pub fn remove_target(&mut self, part: PartId) {
+        let Some(Target { setup, place }) = self.targets.remove(part) else { return };
+        self.targets_by_node.remove(&(setup.node, part));
+        if let Some(space) = self.spaces.get_mut(setup.space) {
+            space.targets.parts.swap_remove(place);
+            space.targets.positions.swap_remove(place);
+            if let Some(&moved) = space.targets.parts.get(place) {
+                self.targets[moved].place = place;
+            }
+        }
+        let knowers = self.observers.iter().filter(|(_, observer)| observer.memory.mentions(part));
+        for id in knowers.map(|(id, _)| id).collect::<Vec<ObserverId>>() {
+            self.observers[id].memory.drop_part(part, &mut self.news);
+            self.settle(id);
+        }
+    }
+
+    /// The part that makes `node` perceivable.
+    pub(super) fn target_part(&self, node: NodeId) -> Option<PartId> {
+        filed_under(&self.targets_by_node, node).next()
+    }
+}

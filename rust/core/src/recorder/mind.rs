@@ -1,0 +1,248 @@
+//! Recording what an agent decides.
+
+use std::rc::{Rc, Weak};
+
+use super::aspects::{Change, Choice, Latest, Note, NoteKind, Point, Query, Shown, State, Task, Tree, from_above};
+use super::{Entry, Sources, Stage};
+use crate::base::ids::AgentId;
+use crate::base::time::Time;
+use crate::base::value::Value;
+use crate::decide::program::{Program, Status};
+use crate::decide::run::{Agent, Argument};
+use crate::tactics::report::{Report, Verdict};
+
+/// Of a longer text, array or dictionary, only the start is recorded.
+const MOST_BYTES: usize = 400;
+
+/// The compiled trees that have been recorded, with their numbers in the recording.
+#[derive(Default)]
+pub(super) struct Trees {
+    /// A recording drops a tree that nobody has run for a while, so these last only as long as some agent runs them.
+    known: Vec<(Weak<Program>, Weak<u32>)>,
+    count: u32,
+}
+
+impl Trees {
+    pub fn forget(&mut self) {
+        self.known.clear();
+    }
+
+    pub fn id_of(&mut self, program: &Rc<Program>, stage: &dyn Stage, entries: &mut Vec<Entry>) -> Rc<u32> {
+        let known = self.known.iter().find(|known| known.0.as_ptr() == Rc::as_ptr(program));
+        if let Some(id) = known.and_then(|known| known.1.upgrade()) {
+            return id;
+        }
+        self.count += 1;
+        let id = Rc::new(self.count);
+        self.known.retain(|known| known.1.strong_count() > 0);
+        self.known.push((Rc::downgrade(program), Rc::downgrade(&id)));
+        let tasks = program.tasks.iter().map(|task| Task {
+            parent: task.parent.map(|parent| parent.0),
+            kind: task.def.kind.clone(),
+            name: task.def.name.clone(),
+            step: task.step.clone(),
+            details: shorten(stage.summarise(&task.def)),
+        });
+        let keys = program.keys.iter().map(|key| key.name.to_string()).collect();
+        let (label, public_keys) = (program.label.clone(), program.public_keys as u32);
+        entries.push(Entry::Tree(*id, Tree { label, tasks: tasks.collect(), keys, public_keys }));
+        id
+    }
+}
+
+/// What was last recorded of one agent's decisions, to compare the next think with.
+#[derive(Default)]
+pub(super) struct Mind {
+    tree: Option<Rc<u32>>,
+    /// Outlasts `tree`, whose number changes with each new listener.
+    program: Option<Weak<Program>>,
+    values: Vec<Value>,
+    state: State,
+    choices: Vec<Choice>,
+    /// The serial number of the first reason that has not been read.
+    unread: u64,
+    /// The last think's reasons. One that is given in every think is noted once.
+    standing: Vec<String>,
+    /// On the agent's clock.
+    read_at: Time,
+    queried_at: Option<Time>,
+}
+
+impl Mind {
+    pub fn forget(&mut self) {
+        (self.values, self.queried_at) = (Vec::new(), None);
+    }
+
+    /// True when the agent is in another state than before.
+    pub fn sample(
+        &mut self,
+        sources: Sources,
+        id: AgentId,
+        tree: Option<Rc<u32>>,
+        stage: &dyn Stage,
+        latest: &mut Latest,
+    ) -> bool {
+        let agent = &sources.brains.agents[id];
+        if self.tree != tree {
+            self.values.clear();
+            self.choices.clear();
+        }
+        latest.tree(tree.as_deref().copied());
+        self.tree = tree;
+        if let Some(program) = agent.program() {
+            sample_tasks(agent, program, latest);
+        }
+        self.sample_values(agent, stage, latest);
+        if let Some(report) = sources.tactics.report(id).filter(|report| Some(report.time) != self.queried_at) {
+            self.queried_at = Some(report.time);
+            latest.query(Some(query(report)));
+        }
+        let mut reasons = self.read_reasons(agent, latest);
+        let before = std::mem::replace(&mut self.program, agent.program().map(Rc::downgrade));
+        if before.zip(agent.program()).is_some_and(|(before, now)| before.as_ptr() != Rc::as_ptr(now)) {
+            reasons.insert(0, "it restarts with a new tree".into());
+        }
+        let name = agent.state.as_deref().map_or("", String::as_str);
+        let has_new_state = name != self.state.name;
+        let mut note = |kind, text| latest.changes.push(Change::Note(Note { kind, text }));
+        if has_new_state {
+            self.state = State { why: why(&self.state.name, name, &reasons), name: name.into() };
+            note(NoteKind::State, self.state.why.clone());
+        } else {
+            reasons.into_iter().for_each(|text| note(NoteKind::Reason, text));
+        }
+        if has_new_state || latest.state.is_none() {
+            latest.state(self.state.clone());
+        }
+        has_new_state
+    }
+
+    fn sample_values(&mut self, agent: &Agent, stage: &dyn Stage, latest: &mut Latest) {
+        for (value, key) in agent.board.values.iter().zip(0..=u16::MAX) {
+            let is_nan = |value: &Value| value.as_number().is_some_and(f64::is_nan);
+            match self.values.get_mut(usize::from(key)) {
+                Some(old) if old == value || (is_nan(old) && is_nan(value)) => continue,
+                Some(old) => *old = value.clone(),
+                None => self.values.push(value.clone()),
+            }
+            latest.changes.push(Change::Value(key, shown(value, stage)));
+        }
+    }
+
+    /// Records the scores among the agent's new reasons, and returns the texts that the last think did not give too.
+    fn read_reasons(&mut self, agent: &Agent, latest: &mut Latest) -> Vec<String> {
+        let (mut news, mut standing, mut has_chosen) = (Vec::new(), Vec::new(), false);
+        for reason in agent.trace.iter().flat_map(|trace| trace.since(&mut self.unread)) {
+            if !self.standing.contains(&reason.text) {
+                news.push(reason.text.clone());
+            }
+            standing.push(reason.text.clone());
+            if !reason.scores.is_empty() {
+                let round = |score: f64| ((score * 100.0).round() / 100.0) as f32;
+                let scores = reason.scores.iter().map(|(name, score)| (name.clone(), round(*score))).collect();
+                let choice = Choice { path: reason.path.clone(), text: reason.text.clone(), scores };
+                match self.choices.iter_mut().find(|old| old.path == reason.path) {
+                    Some(old) => *old = choice,
+                    None => self.choices.push(choice),
+                }
+                has_chosen = true;
+            }
+        }
+        if std::mem::replace(&mut self.read_at, agent.now) != agent.now || !standing.is_empty() {
+            self.standing = standing;
+        }
+        if has_chosen || latest.choices.as_ref().map(Vec::len) != Some(self.choices.len()) {
+            latest.choices(self.choices.clone());
+        }
+        news
+    }
+}
+
+fn sample_tasks(agent: &Agent, program: &Program, latest: &mut Latest) {
+    let code = |task| match agent.run.status(task) {
+        None => 0,
+        Some(Status::Success) => 1,
+        Some(Status::Failure) => 2,
+        Some(Status::Running) => 3,
+    };
+    if latest.statuses.as_ref().is_none_or(|old| !old.iter().copied().eq(program.task_ids().map(code))) {
+        latest.statuses(program.task_ids().map(code).collect());
+    }
+    let running = program.task_ids().filter(|&task| agent.run.status(task) == Some(Status::Running));
+    latest.plan(running.flat_map(|task| program[task].behavior.planned(&agent.run)).map(|task| task.0).collect());
+}
+
+fn why(from: &str, to: &str, reasons: &[String]) -> String {
+    let change = if from.is_empty() { format!("starts in {to}") } else { format!("{from} → {to}") };
+    let prefix = format!("{change}: ");
+    let causes: Vec<&str> = reasons.iter().map(|text| text.strip_prefix(&prefix).unwrap_or(text)).collect();
+    if causes.is_empty() { change } else { prefix + &causes.join("; ") }
+}
+
+fn query(report: &Report) -> Query {
+    let points = report.points.iter().enumerate().map(|(index, point)| Point {
+        position: from_above(point.position),
+        scores: report.scores_of(index).iter().copied().take_while(|score| !score.is_nan()).collect(),
+        dropped_by: if let Verdict::Dropped(test) = point.verdict { Some(test) } else { None },
+    });
+    Query {
+        path: report.path.to_string(),
+        tests: report.tests.iter().map(|&test| test.into()).collect(),
+        points: points.collect(),
+        best: report.best.map(|best| best as u32),
+    }
+}
+
+fn shown(value: &Value, stage: &dyn Stage) -> Shown {
+    match value {
+        Value::Bool(flag) => Shown::Bool(*flag),
+        Value::Number(number) => Shown::Number(*number),
+        Value::Vector(vector) => Shown::Vector(*vector),
+        Value::Text(text) if text.len() <= MOST_BYTES => Shown::Text(text.to_string()),
+        _ => Shown::Described(describe(value, stage)),
+    }
+}
+
+pub(super) fn words(argument: &Argument, stage: &dyn Stage) -> String {
+    match argument {
+        Argument::Name(name) => shorten(name.as_deref().cloned().unwrap_or_default()),
+        Argument::Position(position) => describe(&Value::Vector(*position), stage),
+        Argument::Value(value) => describe(value, stage),
+    }
+}
+
+fn describe(value: &Value, stage: &dyn Stage) -> String {
+    let mut text = String::new();
+    write(value, stage, &mut text);
+    shorten(text)
+}
+
+fn write(value: &Value, stage: &dyn Stage, out: &mut String) {
+    let mut list = |brackets: [char; 2], items: &mut dyn Iterator<Item = (Option<&str>, &Value)>| {
+        out.push(brackets[0]);
+        for (index, (name, item)) in items.enumerate() {
+            if out.len() > MOST_BYTES {
+                break;
+            }
+            out.extend((index > 0).then_some(", ").into_iter().chain(name).chain(name.map(|_| ": ")));
+            write(item, stage, out);
+        }
+        out.push(brackets[1]);
+    };
+    match value {
+        Value::Array(items) => list(['[', ']'], &mut items.iter().map(|item| (None, item))),
+        Value::Map(map) => list(['{', '}'], &mut map.iter().map(|(name, item)| (Some(name), item))),
+        Value::Node(node) => out.push_str(stage.name(*node).as_deref().unwrap_or("null")),
+        Value::Foreign(foreign) => out.push_str(&stage.describe(foreign)),
+        Value::Vector(vector) => out.push_str(&format!("({:.1}, {:.1}, {:.1})", vector.x, vector.y, vector.z)),
+        _ => out.push_str(&value.to_string()),
+    }
+}
+
+fn shorten(mut text: String) -> String {
+    if text.len() > MOST_BYTES {
+        text.truncate(text.floor_char_boundary(MOST_BYTES));
+        text.push('…');
+    }
+    text
+}

@@ -1,0 +1,42 @@
+//! Choosing where to go to get away from something.
+
+use std::f32::consts::TAU;
+
+use glam::Quat;
+
+use super::follow::gap;
+use super::*;
+
+const DIRECTIONS: u8 = 12;
+/// Places round corners that are tried when no straight way leads far enough.
+const SAMPLES: u8 = 12;
+/// A retreat that gains less than this many metres is none.
+const LEAST_GAIN: f32 = 0.4;
+
+/// The nearest place `distance` from `threat`, or else the farthest from it that is in a straight line. `None` when
+/// the agent is cornered.
+pub(super) fn retreat(cx: &mut Cx, threat: Vec3, distance: f32) -> Option<Vec3> {
+    let me = pose(cx);
+    let away = (me.position - threat).with_y(0.0).normalize_or(-me.forward);
+    let now = gap(me.position, threat);
+    let Some((mesh, spot, layers)) = cx.game.systems().motion.mesh(cx.agent) else {
+        return Some(me.position + away * (distance - now));
+    };
+    let mut best = (now + LEAST_GAIN, None);
+    for index in 0..DIRECTIONS {
+        // Straight away first, then by turns to either side, and never nearly back at the threat.
+        let angle = f32::from(index.div_ceil(2)) * TAU / 20.0 * if index % 2 == 0 { 1.0 } else { -1.0 };
+        let (sine, cosine) = angle.sin_cos();
+        let length = (distance * distance - (now * sine).powi(2)).max(0.0).sqrt() - now * cosine;
+        let walk = mesh.walk(spot, spot.point + Quat::from_rotation_y(angle) * away * length, layers);
+        if walk.wall.is_none() {
+            return Some(walk.end.point);
+        } else if gap(walk.end.point, threat) > best.0 {
+            best = (gap(walk.end.point, threat), Some(walk.end.point));
+        }
+    }
+    let random = &mut cx.brains.agents[cx.agent].random;
+    let samples = (0..SAMPLES).map(|_| mesh.random_point(spot, distance * 1.5, layers, random).point);
+    let safe = samples.filter(|&point| gap(point, threat) >= distance && gap(point, me.position) < gap(point, threat));
+    safe.min_by(|a, b| a.distance(me.position).total_cmp(&b.distance(me.position))).or(best.1)
+}

@@ -1,0 +1,100 @@
+use super::*;
+use crate::base::time::Time;
+use crate::locomotion::Drive;
+
+pub const KIND: Kind = Kind {
+    name: "strafe",
+    help: "Steps sideways round something while it faces it, and turns back where it is blocked. Succeeds after a \
+           while. Fails when there is nothing to go round.",
+    params: &[
+        Param::new("around", Shape::Place("target.position"), "A vector or a node."),
+        Param::number("seconds", 2.0, "s", "How long it runs for."),
+        Param::new("side", Shape::Choice(&["random", "left", "right"]), "Which way it steps first."),
+        speed(WALKING_SPEED),
+    ],
+    build: |b| {
+        let side = b.text("side");
+        Box::new(Strafe {
+            orders: Orders::of(b),
+            around: b.expression("around"),
+            seconds: b.number("seconds"),
+            starts_left: (side != "random").then_some(side == "left"),
+            speed: Setting::new(b, "speed"),
+            end: b.timer("end"),
+            may_turn_back: b.timer("may_turn_back"),
+            goes_left: b.slot("goes_left"),
+            radius: b.slot("radius"),
+        })
+    },
+    ..MOVEMENT
+};
+
+/// Seconds that it looks ahead for the mesh's edge, and that it keeps a direction for at least.
+const LOOK_AHEAD: f32 = 0.3;
+const COMMITMENT: f64 = 0.6;
+/// It is blocked when it makes less than this share of its speed.
+const BLOCKED: f32 = 0.25;
+/// How hard it leans back to its circle: a share of its speed for each metre, and the most.
+const PULL: f32 = 0.8;
+const MOST_PULL: f32 = 0.5;
+
+struct Strafe {
+    orders: Orders,
+    around: Option<Expression>,
+    seconds: Number,
+    starts_left: Option<bool>,
+    speed: Setting,
+    end: Timer,
+    may_turn_back: Timer,
+    goes_left: Slot<bool>,
+    /// Its distance when it started; negative until then.
+    radius: Slot<f64>,
+}
+
+impl Behavior for Strafe {
+    fn enter(&self, cx: &mut Cx) {
+        self.speed.fix(cx);
+        let (seconds, left) = (self.seconds.time(cx), self.starts_left.unwrap_or_else(|| cx.random().unit() < 0.5));
+        cx.start(self.end, seconds);
+        cx.start(self.may_turn_back, Time::from_seconds(COMMITMENT));
+        cx.store(self.goes_left, left);
+        cx.store(self.radius, -1.0);
+    }
+
+    fn tick(&self, cx: &mut Cx) -> Status {
+        let Some(centre) = place(&self.around, cx) else { return self.orders.fail(cx, Failure::NoTarget) };
+        if cx.expired(self.end) {
+            return Status::Success;
+        }
+        let (me, speed, is_new) = (pose(cx), self.speed.get(cx), cx.load(self.radius) < 0.0);
+        let offset = (centre - me.position).with_y(0.0);
+        if is_new {
+            cx.store(self.radius, offset.length().into());
+        } else if self.orders.progress(cx) == Progress::Taken {
+            return Status::Running;
+        }
+        let inward = offset.normalize_or(me.forward);
+        let mut along = inward.cross(Vec3::Y) * if cx.load(self.goes_left) { -1.0 } else { 1.0 };
+        let is_open = |direction: Vec3| {
+            let ground = cx.game.systems().motion.mesh(cx.agent);
+            ground.is_none_or(|(mesh, spot, layers)| {
+                mesh.walk(spot, spot.point + direction * speed * LOOK_AHEAD, layers).wall.is_none()
+            })
+        };
+        let is_held = me.velocity.dot(along) < BLOCKED * speed && cx.now.reached(cx.load(self.may_turn_back.0));
+        if (is_held || !is_open(along)) && is_open(-along) {
+            along = -along;
+            cx.store(self.goes_left, !cx.load(self.goes_left));
+            cx.start(self.may_turn_back, Time::from_seconds(COMMITMENT));
+        }
+        let pull = ((offset.length() - cx.load(self.radius) as f32) * PULL).clamp(-MOST_PULL, MOST_PULL);
+        let velocity = (along + inward * pull).normalize_or_zero() * speed;
+        cx.game.systems_mut().motion.drive(cx.agent, self.orders.0, Drive { velocity, ..Drive::default() });
+        self.orders.face(cx, Face::Point(centre));
+        Status::Running
+    }
+
+    fn exit(&self, cx: &mut Cx, _outcome: Status) {
+        self.orders.release(cx);
+    }
+}

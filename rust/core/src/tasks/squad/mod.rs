@@ -1,0 +1,138 @@
+//! How a tree takes its orders.
+
+mod facts;
+
+pub use self::facts::FACTS;
+use crate::base::time::Time;
+use crate::decide::prelude::*;
+use crate::locomotion::{FASTEST, Face, Go, Owner, Progress};
+use crate::squad::{Duty, Order, Stage, flat};
+
+const SQUAD: Kind = Kind { family: "Squads", ..Kind::LEAF };
+
+pub const KINDS: &[Kind] = &[
+    Kind {
+        name: "obey",
+        help: "Runs its child while the agent has this order from its `WitsSquad`, and tells the squad when that has \
+               ended. Gives its child's result. Fails, and aborts the child, with no such order or one that has ended.",
+        params: &[Param::new("order", Shape::Choice(Order::WORDS.split_at(1).1), "The order that it carries out.")],
+        children: Children::One,
+        build: |b| {
+            let order = Order::named(&b.text("order")).unwrap_or(Order::Move);
+            Box::new(Obey { order, child: b.child(), number: b.slot("number") })
+        },
+        ..SQUAD
+    },
+    Kind {
+        name: "keep_formation",
+        help: "Keeps the place that its squad's `move` order gives it, or leads the squad to its destination. Runs \
+               until it is interrupted, and fails with no such order.",
+        params: &[
+            Param::number("speed", 4.0, "m/s", "The fastest that it moves, to catch up.").within(0.0, FASTEST as f64)
+        ],
+        build: |b| {
+            Box::new(KeepFormation { owner: Owner(b.id().0), speed: b.number("speed"), rest: b.lasting_timer("rest") })
+        },
+        ..SQUAD
+    },
+];
+
+#[inline]
+fn duty(cx: &Cx, order: Order) -> Option<Duty> {
+    Some(cx.game.systems().squads.member(cx.agent)?.duty).filter(|duty| duty.order == order)
+}
+
+/// The `obey` task: runs its child while the squad gives this agent a certain order.
+struct Obey {
+    order: Order,
+    child: TaskId,
+    /// The number of the order that the child is carrying out.
+    number: Slot<u64>,
+}
+
+impl Behavior for Obey {
+    fn admits(&self, cx: &mut Cx) -> bool {
+        duty(cx, self.order).is_some_and(|duty| duty.stage != Stage::Ended)
+    }
+
+    fn looks_promising(&self, cx: &mut Cx) -> bool {
+        cx.could_start(self.child)
+    }
+
+    fn tick(&self, cx: &mut Cx) -> Status {
+        let Some(duty) = duty(cx, self.order) else { return Status::Failure };
+        if cx.load(self.number) != u64::from(duty.number) {
+            cx.abort(self.child);
+            cx.store(self.number, duty.number.into());
+        }
+        let status = cx.tick(self.child);
+        // These last as long as the squad says, so a child that has ended starts again.
+        let is_standing = matches!(self.order, Order::Move | Order::Hold | Order::Suppress);
+        let stage = if status == Status::Running || is_standing { Stage::Underway } else { Stage::Ended };
+        cx.game.systems_mut().squads.set_stage(cx.agent, duty.number, stage);
+        status
+    }
+
+    fn exit(&self, cx: &mut Cx, outcome: Status) {
+        if outcome == Status::Running {
+            let number = cx.load(self.number) as u32;
+            cx.game.systems_mut().squads.set_stage(cx.agent, number, Stage::Given);
+        }
+    }
+}
+
+/// Metres from its place at which it stands, and at which it sets off again.
+const AT_PLACE: f32 = 0.3;
+const OUT_OF_PLACE: f32 = 0.8;
+/// Seconds in which it means to reach its place, and the least metres a second at which it does.
+const CATCH_UP: f32 = 0.5;
+const SLOWEST: f32 = 1.0;
+/// Seconds that it waits after a journey that fell short, so that it does not ask for a path in every think.
+const REST: f64 = 1.0;
+
+/// The `keep_formation` task: moves the agent to its slot in the formation.
+struct KeepFormation {
+    owner: Owner,
+    speed: Number,
+    rest: Timer,
+}
+
+impl Behavior for KeepFormation {
+    fn admits(&self, cx: &mut Cx) -> bool {
+        duty(cx, Order::Move).is_some()
+    }
+
+    fn tick(&self, cx: &mut Cx) -> Status {
+        let (agent, owner) = (cx.agent, self.owner);
+        let orders =
+            duty(cx, Order::Move).and_then(|duty| Some((duty, duty.place?, cx.game.systems().motion.pose(agent)?)));
+        let Some((duty, goal, pose)) = orders else { return Status::Failure };
+        let gap = flat(goal - pose.position).length();
+        let goes = match cx.game.systems().motion.progress(agent, owner) {
+            Progress::Moving => true,
+            Progress::Taken => false,
+            Progress::Free => gap > OUT_OF_PLACE && cx.expired(self.rest),
+            ended => {
+                let fell_short = ended != Progress::Arrived || duty.pace == 0.0 && gap > OUT_OF_PLACE;
+                cx.start(self.rest, Time::from_seconds(if fell_short { REST } else { 0.0 }));
+                cx.game.systems_mut().motion.release_legs(agent, owner);
+                false
+            }
+        };
+        if goes {
+            // The leader is the one with no facing: it sets the pace.
+            let wanted = if duty.facing.is_some() { (gap / CATCH_UP).max(SLOWEST) } else { duty.pace };
+            let speed = wanted.min(self.speed.get(cx) as f32);
+            cx.game.systems_mut().motion.go(agent, owner, Go { goal, speed, within: AT_PLACE, stop: true });
+        }
+        match duty.facing.filter(|_| !goes) {
+            Some(facing) => cx.game.systems_mut().motion.face(agent, owner, Face::Direction(facing)),
+            None => cx.game.systems_mut().motion.release_face(agent, owner),
+        }
+        Status::Running
+    }
+
+    fn exit(&self, cx: &mut Cx, _outcome: Status) {
+        cx.game.systems_mut().motion.release(cx.agent, self.owner);
+    }
+}

@@ -1,0 +1,139 @@
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::decide::finding::suggest;
+use crate::decide::run::{Argument, Signal};
+use crate::tactics::field::{Ground, Subject};
+use crate::tactics::ground_distance;
+
+/// In metres: near enough to a place, and how far one must move for its user to follow.
+const WITHIN: f32 = 0.3;
+
+pub const KIND: Kind = Kind {
+    name: "use_place",
+    help: "Reserves the nearest free `WitsPlace` of a kind, walks there, faces as it does, runs its child and gives that \
+           result. Fails when none is free or can be reached, or when the place leaves the scene tree.",
+    params: &[
+        Param::text("place", "The `kind` of place, such as `alarm`.").required(),
+        Param::number("radius", 30.0, "m", "How far away it may be."),
+        SPEED,
+        Param::new("store", Shape::Key(Type::Node), "A key that takes the place's node, for the child to use."),
+    ],
+    children: Children::AtMostOne,
+    timing: Timing::Travels,
+    build: |b| {
+        Box::new(UsePlace {
+            errand: Errand::new(b),
+            kind: b.text("place"),
+            radius: b.number("radius"),
+            speed: b.number("speed"),
+            store: b.key("store"),
+            node: b.slot("node"),
+            goal: b.slot("goal"),
+            is_using: b.slot("is_using"),
+            child: b.children().first().copied(),
+        })
+    },
+    ..TACTICS
+};
+
+/// The `use_place` task: claims the nearest free place of a kind, walks there and runs its child.
+struct UsePlace {
+    errand: Errand,
+    kind: String,
+    radius: Number,
+    speed: Number,
+    store: Option<KeyId>,
+    child: Option<TaskId>,
+    node: Slot<NodeId>,
+    /// Where the place was when the agent set off.
+    goal: Slot<Vec3>,
+    is_using: Slot<bool>,
+}
+
+impl UsePlace {
+    /// The nearest, but one on the agent's own part of the mesh before any that only a link could lead to.
+    fn choose(&self, cx: &mut Cx) -> Option<NodeId> {
+        let (radius, here) = (self.radius.get(cx) as f32, Subject::me(cx)?.origin);
+        let (tactics, space, ground) =
+            (&cx.game.systems().tactics, space_of(cx), Ground::under(&cx.game.systems().motion, cx.agent));
+        let is_cut_off = |point: Vec3| {
+            ground.is_some_and(|(ground, here)| {
+                !ground.locate(point).is_some_and(|spot| ground.mesh.connected(here, spot, ground.layers))
+            })
+        };
+        let near = tactics.places(space).filter(|(node, place)| {
+            place.enabled
+                && place.kind == self.kind
+                && place.position.distance(here) <= radius
+                && tactics.claims.user(space, *node).is_none_or(|user| user == cx.agent)
+        });
+        let ranked = near.map(|(node, place)| (is_cut_off(place.position), place.position.distance(here), node));
+        ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|best| best.2)
+    }
+
+    fn tell<const COUNT: usize>(&self, cx: &mut Cx, name: &'static str, arguments: [Value; COUNT]) {
+        let signal = Signal::new(cx.load(self.node), name, arguments.map(Argument::Value));
+        cx.brains.signals.push_back(signal);
+    }
+}
+
+impl Behavior for UsePlace {
+    fn admits(&self, cx: &mut Cx) -> bool {
+        let is_rested = self.errand.is_rested(cx);
+        let has_place = is_rested && self.choose(cx).is_some();
+        if is_rested && !has_place && cx.is_watched() {
+            let kinds = || cx.game.systems().tactics.places(space_of(cx)).map(|(_, place)| place.kind.as_str());
+            let why = if kinds().any(|kind| kind == self.kind) {
+                format!("no `{}` is free, enabled and within its radius", self.kind)
+            } else {
+                format!("no place has the kind `{}`. {}", self.kind, suggest(&self.kind, BTreeSet::from_iter(kinds())))
+            };
+            cx.explain(self.errand.task, || why);
+        }
+        has_place
+    }
+
+    fn enter(&self, cx: &mut Cx) {
+        let node = self.choose(cx).unwrap_or_default();
+        self.errand.begin(cx, &self.speed);
+        cx.store(self.node, node);
+        cx.store(self.goal, Vec3::INFINITY);
+        cx.store(self.is_using, false);
+        self.errand.claim(cx, [Vec3::INFINITY; 2], node);
+        self.store.map(|key| cx.set(self.errand.task, key, Value::node(node)));
+    }
+
+    fn tick(&self, cx: &mut Cx) -> Status {
+        let (node, is_using) = (cx.load(self.node), cx.load(self.is_using));
+        let place = cx.game.systems().tactics.place(space_of(cx), node).filter(|place| place.enabled || is_using);
+        let Some((position, forward)) = place.map(|place| (place.position, place.forward)) else {
+            return Status::Failure;
+        };
+        self.errand.claim(cx, [position; 2], node);
+        if !is_using {
+            let spot =
+                Ground::under(&cx.game.systems().motion, cx.agent).and_then(|(ground, _)| ground.locate(position));
+            let goal = spot.map_or(position, |spot| spot.point);
+            if ground_distance(cx.load(self.goal), goal) > WITHIN {
+                cx.store(self.goal, goal);
+                self.errand.set_off(cx, goal, WITHIN, true);
+            }
+            match self.errand.walk(cx, goal, WITHIN, true) {
+                Poll::Pending => return Status::Running,
+                Poll::Ready(false) => return self.errand.give_up(cx, "the place cannot be reached"),
+                Poll::Ready(true) => self.errand.face(cx, Face::Direction(forward)),
+            }
+            cx.store(self.is_using, true);
+            self.tell(cx, "use_started", [Value::node(cx.me().body)]);
+        }
+        self.child.map_or(Status::Success, |child| cx.tick(child))
+    }
+
+    fn exit(&self, cx: &mut Cx, outcome: Status) {
+        if cx.load(self.is_using) {
+            self.tell(cx, "use_ended", [Value::node(cx.me().body), (outcome == Status::Success).into()]);
+        }
+        self.errand.release(cx);
+    }
+}

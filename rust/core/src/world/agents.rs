@@ -1,0 +1,64 @@
+//! What happens to one agent in several systems at once.
+
+use std::rc::Rc;
+
+use super::World;
+use crate::base::ids::{AgentId, SpaceId};
+use crate::base::time::Time;
+use crate::combat;
+use crate::level_of_detail::{self, Level};
+use crate::perception::Reason;
+
+thread_local! {
+    /// The names of the events that the senses send to trees, made once.
+    static NOISE: Rc<String> = Rc::new("noise".into());
+    static DAMAGED: Rc<String> = Rc::new("damaged".into());
+}
+
+impl World {
+    /// Passes on to the brains what the senses and the bodies have to tell.
+    pub fn wake_brains(&mut self) {
+        while let Some((agent, reason)) = self.systems.senses.pop_woken() {
+            let event = match reason {
+                Reason::Noise => &NOISE,
+                Reason::Damaged => &DAMAGED,
+                _ => {
+                    self.brains.wake_in(agent, Time::ZERO);
+                    continue;
+                }
+            };
+            self.rouse(agent);
+            event.with(|event| self.brains.notify(agent, event));
+        }
+        while let Some(agent) = self.systems.motion.pop_woken() {
+            self.brains.wake_in(agent, Time::ZERO);
+        }
+    }
+
+    /// Wakes an agent whose level of detail has put it to sleep, and keeps it awake for a while.
+    pub fn rouse(&mut self, agent: AgentId) {
+        level_of_detail::rouse(&mut self.systems.detail, &self.brains, agent);
+    }
+
+    /// Sets whether and how often an agent senses, thinks and avoids, from its brain's settings and its level of detail.
+    /// Gives whether its body moves.
+    pub fn set_pace(&mut self, agent: AgentId, think_rate: f64, is_on: bool) -> bool {
+        let level = self.systems.detail.level(agent);
+        let (rate, runs) = (level.slowed(think_rate), is_on && level != Level::Asleep);
+        self.systems.senses.set_rate(agent, rate);
+        self.brains.edit_turn(agent, |turn| turn.set_rate(rate));
+        self.brains.schedule(agent, self.brains.agents[agent].space.filter(|_| runs));
+        self.systems.senses.set_paused(agent, !is_on);
+        self.systems.motion.set_avoidance_interval(agent, level.avoidance_interval());
+        runs
+    }
+
+    /// Takes an agent whose tasks have exited out of its space, and gives that space.
+    pub fn leave_space(&mut self, agent: AgentId) -> Option<SpaceId> {
+        self.systems.senses.detach(agent);
+        combat::leave(&mut self.combat(), agent);
+        self.systems.detail.leave(agent);
+        self.brains.schedule(agent, None);
+        self.brains.agents[agent].space.take()
+    }
+}

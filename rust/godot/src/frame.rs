@@ -1,0 +1,74 @@
+//! Godot, as core's frame sees it.
+
+use wits_core::base::ids::{NodeId, SpaceId};
+use wits_core::base::time::Time;
+use wits_core::decide::run::Host;
+use wits_core::level_of_detail::View;
+use wits_core::world::{Engine, World};
+
+use crate::brain::{self, EngineHost};
+use crate::sense::{self, EngineScene};
+use crate::{debug, engine, events, exits, motion, physics, spaces, squad};
+
+#[derive(Default)]
+pub struct Godot {
+    host: EngineHost,
+}
+
+impl Godot {
+    fn lend(&mut self, world: &mut World, mut work: impl FnMut()) {
+        self.host.lend(&mut world.access(), &mut work);
+    }
+}
+
+impl Engine for Godot {
+    type Scene<'a> = EngineScene<'a>;
+
+    fn host(&mut self) -> &mut dyn Host {
+        &mut self.host
+    }
+
+    fn with_scene(&mut self, space: SpaceId, work: impl FnOnce(&mut EngineScene)) {
+        sense::with_parts(space, work);
+    }
+
+    fn view_of(&self, body: NodeId) -> Option<View> {
+        brain::view_of(body)
+    }
+
+    fn is_paused(&self) -> bool {
+        engine::root().is_none_or(|root| root.get_tree().is_paused())
+    }
+
+    fn gather(&mut self, world: &mut World, space: SpaceId, delta: Time) {
+        self.lend(world, || {
+            exits::finish_all();
+            physics::start_frame();
+            brain::start_new();
+            brain::poll_authority();
+            motion::gather(space, delta);
+        });
+    }
+
+    fn follow_detail(&mut self, world: &mut World) {
+        self.lend(world, brain::follow_detail);
+    }
+
+    fn move_bodies(&mut self, world: &mut World, space: SpaceId, delta: Time) {
+        self.lend(world, || motion::act(space, delta));
+    }
+
+    fn signal(&mut self, world: &mut World, space: SpaceId, delta: Time) {
+        self.lend(world, || {
+            squad::report_warnings();
+            events::emit_signals();
+            debug::end_frame(space, delta);
+        });
+    }
+}
+
+pub fn close_space(space: SpaceId) {
+    motion::close_space(space);
+    physics::close_space(space);
+    spaces::close(space);
+}
