@@ -14,6 +14,7 @@ mod dimension;
 mod direct;
 mod engine;
 mod report;
+mod resources;
 mod settings;
 mod spatial;
 mod values;

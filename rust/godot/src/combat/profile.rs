@@ -1,4 +1,5 @@
 use godot::prelude::*;
+use crate::resources::{copies, missing};
 use wits_core::combat::{Profile, Span, Stat};
 
 use crate::report;
@@ -62,12 +63,18 @@ macro_rules! profile_class {
             /// A file omits what a new resource has too, so an empty one has no version.
             #[func]
             fn _get_format_version(&self) -> i64 {
+                copies::note_read(&self.base());
                 let is_empty = self.values == Profile::default() && self.voice.is_empty();
                 if is_empty { self.format_version } else { self.format_version.max(FORMAT_VERSION) }
             }
 
             #[func]
             fn _set_format_version(&mut self, version: i64) {
+                missing::keep_links(&self.voice.to_variant());
+                let original = copies::original_of::<Self>(&self.base());
+                if original.is_some_and(|original| copies::share(&original.bind().voice, &self.voice)) {
+                    self.voice = copies::deep(&self.voice);
+                }
                 self.format_version = version;
                 if version > FORMAT_VERSION {
                     let problem = "a newer Wits saved this profile, so saving it may lose values. Update Wits.";

@@ -4,6 +4,7 @@
 mod cover;
 mod kinds;
 mod rules;
+mod saver;
 
 use godot::classes::{EditorPlugin, GDExtensionManager, IEditorPlugin, ResourceLoader};
 use godot::prelude::*;

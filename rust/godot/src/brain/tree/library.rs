@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use godot::classes::{Curve, ResourceLoader};
 use godot::prelude::*;
+use crate::resources::missing;
 use wits_core::base::value::{Foreign, Map, Value};
 use wits_core::decide::compile::{Library, too_deep, too_many_tasks};
 use wits_core::decide::def::{FORMAT_VERSION, MOST_DEPTH, MOST_TASKS, too_new};
@@ -14,11 +15,14 @@ use wits_core::decide::{TaskDef, TreeDef};
 use super::resource::EXTRA_FIELDS;
 use super::{BehaviorTreeResource, Revision, WitsQuery, WitsTask};
 use crate::brain::tasks::SCRIPT_KIND;
-use crate::values::{foreign_object, to_map};
+use crate::values::{foreign_object, to_map, to_value};
 
 /// The resource that a parameter holds, or names by its path. An error is the cause and the fix.
 pub fn load<T: Inherits<Resource>>(reference: &Value) -> Result<Gd<T>, String> {
     let class = T::class_id();
+    if let Some(path) = foreign_object::<Resource>(reference).and_then(|it| missing::path_of(&it.to_variant())) {
+        return Err(missing::problem(&path));
+    }
     let Some(path) = reference.as_text() else {
         return foreign_object(reference)
             .ok_or_else(|| format!("{} is no {class}. Give it one.", reference.describe()));
@@ -130,6 +134,12 @@ impl Walk<'_> {
             let template = ("path", Value::Foreign(Foreign::new(resource.to_variant())));
             def.params =
                 [template].into_iter().chain(others.iter().map(|(name, value)| (name, value.clone()))).collect();
+            def.kind = SCRIPT_KIND.into();
+        }
+        if let Some(missing) = &task.missing_script {
+            let exports = missing.exports.iter().map(|(name, value)| (name.to_string(), to_value(value))).collect();
+            let kept = [("path", to_value(&missing.stand_in)), ("exports", Value::Map(exports))];
+            def.params = kept.into_iter().chain(def.params.iter().map(|(name, value)| (name, value.clone()))).collect();
             def.kind = SCRIPT_KIND.into();
         }
         self.descend(resource.instance_id(), def.label())?;

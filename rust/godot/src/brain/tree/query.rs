@@ -5,6 +5,7 @@ use std::rc::{Rc, Weak};
 
 use godot::classes::Curve;
 use godot::prelude::*;
+use crate::resources::{copies, missing};
 use wits_core::base::value::{Map, Value};
 use wits_core::decide::Program;
 use wits_core::tasks::query::{FORMAT_VERSION, Scripted};
@@ -142,11 +143,16 @@ fields! {
         /// A file omits what a new resource has too, so one with no tests has no version.
         #[func]
         fn _get_format_version(&self) -> i64 {
+            copies::note_read(&self.base());
             if self.tests.is_empty() { self.format_version } else { self.format_version.max(FORMAT_VERSION) }
         }
 
         #[func]
         fn _set_format_version(&mut self, version: i64) {
+            let original = copies::original_of::<Self>(&self.base());
+            if original.is_some_and(|original| copies::share(&original.bind().tests, &self.tests)) {
+                self.tests = copies::deep(&self.tests);
+            }
             self.format_version = version;
             self.revision.bump();
         }
@@ -228,6 +234,14 @@ fields! {
     }
     {}
     {}
+}
+
+#[godot_api]
+impl IResource for WitsQueryTest {
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        let path = missing::path_of(&value).filter(|_| property == "curve");
+        path.map(|path| self.set_curve(Some(missing::stand_in(&path)))).is_some()
+    }
 }
 
 struct Compiled {

@@ -2,6 +2,7 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
+use crate::resources::copies;
 use wits_core::decide::Program;
 use wits_core::decide::compile::compile;
 use wits_core::decide::def::FORMAT_VERSION;
@@ -23,6 +24,8 @@ pub(super) const EXTRA_FIELDS: &str = "_json_fields";
 ///
 /// It is compiled once, and any number of brains run it. A brain that runs it sees an edit when its `behavior` is set
 /// again, or when it restarts. A tree with errors loads, keeps all its data, reports them once and does not run.
+///
+/// A `duplicate()` has its own tasks, queries and curves. What has a file of its own, such as a subtree, stays shared.
 #[derive(GodotClass)]
 #[class(base = Resource, init, tool)]
 pub struct BehaviorTreeResource {
@@ -119,11 +122,16 @@ impl BehaviorTreeResource {
     /// A file omits what a new resource has too, so a new one has no version.
     #[func]
     fn _get_format_version(&self) -> i64 {
+        copies::note_read(&self.base());
         if self.root.is_none() && self.blackboard.is_empty() { 0 } else { self.loaded_version.max(FORMAT_VERSION) }
     }
 
     #[func]
     fn _set_format_version(&mut self, version: i64) {
+        let original = copies::original_of::<Self>(&self.base());
+        if original.is_some_and(|original| copies::share(&original.bind().blackboard, &self.blackboard)) {
+            (self.blackboard, self.root) = (copies::deep(&self.blackboard), copies::deep(&self.root));
+        }
         self.loaded_version = version;
         self.revision.bump();
         // The loader gives it its path only afterwards.

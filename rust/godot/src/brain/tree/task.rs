@@ -1,10 +1,12 @@
 use godot::classes::Script;
 use godot::prelude::*;
-use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
 use wits_core::base::ids::NodeId;
 use wits_core::decide::kind::{Kind, Param};
 
+use crate::resources::missing::{self, MissingScript, SCRIPT_PROPERTY};
 use super::{Revision, inspector};
+use crate::resources::copies;
 use crate::brain::AIBrain;
 use crate::brain::tasks::{CATALOG, SCRIPT_KIND};
 use crate::convert::object_of;
@@ -66,6 +68,7 @@ pub struct WitsTask {
     /// The brain that this copy belongs to.
     pub owner: NodeId,
     pub(super) revision: Revision,
+    pub(super) missing_script: Option<MissingScript>,
     base: Base<Resource>,
 }
 
@@ -171,12 +174,22 @@ impl WitsTask {
     #[func]
     fn get_params(&self) -> Entries {
         self.revision.bump();
+        copies::note_read(&self.base());
         self.params.clone()
     }
 
     #[func]
     fn set_params(&mut self, params: Entries) {
         self.params = params;
+        missing::keep_links(&self.params.to_variant());
+        if let Some(path) = self.params.get("path").as_ref().and_then(missing::path_of) {
+            self.params = Entries(self.params.duplicate_shallow());
+            self.params.set("path", &missing::script_stand_in(&path));
+        }
+        let original = copies::original_of::<Self>(&self.base());
+        if original.is_some_and(|original| copies::share(&original.bind().children, &self.children)) {
+            (self.children, self.params) = (copies::deep(&self.children), copies::deep(&self.params));
+        }
         self.edited();
     }
 
@@ -200,6 +213,26 @@ impl WitsTask {
     fn edited(&mut self) {
         self.revision.bump();
         self.base_mut().emit_changed();
+    }
+
+    /// Takes a script that is missing, the exports that follow it, and the script again once it is back.
+    fn set_around_missing_script(&mut self, property: &StringName, value: &Variant) -> bool {
+        if *property != "script" && *property != SCRIPT_PROPERTY {
+            return self.missing_script.as_mut().is_some_and(|missing| missing.set(property, value));
+        }
+        let missing = MissingScript::new(value);
+        let is_ordinary = missing.is_none() && (value.is_nil() || self.missing_script.is_none());
+        if is_ordinary && *property == "script" {
+            return false;
+        }
+        let script = if missing.is_some() { Variant::nil() } else { value.clone() };
+        let before = self.missing_script.take();
+        let mut task = self.base_mut();
+        task.set("script", &script);
+        before.into_iter().flat_map(|before| before.exports).for_each(|(name, value)| task.set(&name, &value));
+        drop(task);
+        self.missing_script = missing;
+        true
     }
 
     fn table(&self) -> impl Iterator<Item = &'static Param> + use<> {
@@ -227,18 +260,26 @@ impl IResource for WitsTask {
         let unknown = self.params.iter_shared().map(|entry| entry.0.to_string());
         let unknown = unknown.filter(|name| self.default_of(name).is_none());
         let unknown = unknown.map(|name| inspector::field(&format!("{PARAM_PREFIX}{name}"), VariantType::NIL));
-        self.table().map(field).chain(unknown).collect()
+        let kept = self.missing_script.iter().flat_map(|missing| {
+            let exports = missing.exports.iter().map(|export| export.0.to_string());
+            [SCRIPT_PROPERTY.to_string()].into_iter().chain(exports)
+        });
+        let kept = kept.map(|name| PropertyInfo {
+            usage: PropertyUsageFlags::STORAGE | PropertyUsageFlags::NIL_IS_VARIANT,
+            ..inspector::field(&name, VariantType::NIL)
+        });
+        self.table().map(field).chain(unknown).chain(kept).collect()
     }
 
     fn on_get(&self, property: StringName) -> Option<Variant> {
-        let name = param_name(&property)?;
+        let Some(name) = param_name(&property) else { return self.missing_script.as_ref()?.get(&property) };
         self.params.get(name.as_str()).or_else(|| self.default_of(&name))
     }
 
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        let Some(name) = param_name(&property) else { return false };
+        let Some(name) = param_name(&property) else { return self.set_around_missing_script(&property, &value) };
         let retyped = self.on_get(property).is_none_or(|old| old.get_type() != value.get_type());
-        // A duplicate shares the dictionary, and a constant's is read-only.
+        // Another task may share the dictionary, and a constant's is read-only.
         self.params = Entries(self.params.duplicate_shallow());
         if value == self.default_of(&name).unwrap_or_default() {
             self.params.remove(name.as_str());
