@@ -2,7 +2,9 @@
 extends "tree_case.gd"
 
 ## Classes that only the addon's own tools use.
-const NOT_PUBLIC := ["WitsEditorRecording", "WitsEditorRules", "WitsReference", "WitsEditorPlugin", "WitsScheduler"]
+const NOT_PUBLIC := [
+	"WitsEditorRecording", "WitsEditorRules", "WitsEditorSaver", "WitsReference", "WitsEditorPlugin", "WitsScheduler"
+]
 
 
 func act(node: Node, title: String) -> void:

@@ -17,5 +17,6 @@ func test_the_editors_own_classes_have_no_page():
 	assert_true(await has_page.call("WitsGrid"))
 	assert_false(await has_page.call("WitsEditorRules"))
 	assert_false(await has_page.call("WitsEditorRecording"))
+	assert_false(await has_page.call("WitsEditorSaver"))
 	var scanned := EditorInterface.get_resource_filesystem().get_filesystem_path("res://addons/wits/editor")
 	assert_eq(scanned, null, "each script that the editor scans is listed in its help")

@@ -4,6 +4,9 @@ extends RefCounted
 
 const _Look := preload("look.gd")
 
+const TEXT_WIDTH := 520
+const LIST_HEIGHT := 220
+
 
 static func tell(text: String, severity := EditorToaster.SEVERITY_WARNING) -> void:
 	EditorInterface.get_editor_toaster().push_toast(text, severity)
@@ -34,25 +37,60 @@ static func ask_for_text(title: String, text: String, then: Callable) -> void:
 	line.select_all()
 
 
+## The first of [param answers] is the default. Closing the dialog calls none.
+static func ask(text: String, answers: Dictionary[String, Callable]) -> ConfirmationDialog:
+	var dialog := ConfirmationDialog.new()
+	dialog.title = "Wits"
+	dialog.dialog_text = text
+	dialog.dialog_autowrap = true
+	dialog.get_label().custom_minimum_size.x = _Look.px(TEXT_WIDTH)
+	dialog.ok_button_text = answers.keys()[0]
+	# An answer may open another dialog, which needs this one closed.
+	dialog.confirmed.connect(answers.values()[0], CONNECT_DEFERRED)
+	for title: String in answers.keys().slice(1):
+		var button := dialog.add_button(title, true)
+		button.pressed.connect(dialog.hide)
+		button.pressed.connect(answers[title], CONNECT_DEFERRED)
+	pop_up(dialog)
+	return dialog
+
+
+## [param lists] are lines under their headings. One with no lines is left out.
+static func ask_with_lists(
+	title: String, text: String, verb: String, lists: Dictionary[String, PackedStringArray], then: Callable
+) -> void:
+	var dialog := ConfirmationDialog.new()
+	dialog.title = title
+	dialog.ok_button_text = verb
+	var label := _Look.note(text)
+	label.modulate.a = 1.0
+	label.custom_minimum_size.x = _Look.px(TEXT_WIDTH)
+	var rows := Tree.new()
+	rows.hide_root = true
+	rows.scroll_horizontal_enabled = false
+	rows.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
+	rows.custom_minimum_size.y = _Look.px(LIST_HEIGHT)
+	rows.size_flags_vertical = Control.SIZE_EXPAND_FILL
+	rows.create_item()
+	for heading in lists:
+		if lists[heading]:
+			var group := rows.create_item()
+			group.set_text(0, heading)
+			for line in lists[heading]:
+				var row := group.create_child()
+				row.set_text(0, line)
+				row.set_autowrap_mode(0, TextServer.AUTOWRAP_WORD_SMART)
+	var box := VBoxContainer.new()
+	box.add_child(label)
+	box.add_child(rows)
+	dialog.add_child(box)
+	dialog.confirmed.connect(then)
+	pop_up(dialog)
+
+
 static func pop_up(dialog: AcceptDialog) -> void:
 	_adopt(dialog)
 	dialog.popup_centered(Vector2i(int(_Look.px(400)), 0))
-
-
-## Saves a resource as a file of its own, or says why it could not.
-static func save(resource: Resource, path: String) -> bool:
-	var is_new_folder := not DirAccess.dir_exists_absolute(path.get_base_dir())
-	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
-	var error := ResourceSaver.save(resource, path, ResourceSaver.FLAG_REPLACE_SUBRESOURCE_PATHS)
-	if error != OK:
-		tell("%s could not be saved: %s." % [path, error_string(error)], EditorToaster.SEVERITY_ERROR)
-		return false
-	if resource.resource_path != path:
-		resource.take_over_path(path)
-	# The editor notices a saved file only in a folder that it knows.
-	if is_new_folder:
-		EditorInterface.get_resource_filesystem().scan()
-	return true
 
 
 static func _adopt(dialog: AcceptDialog) -> void:

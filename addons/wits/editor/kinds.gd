@@ -8,6 +8,9 @@ const _Statics := preload("statics.gd")
 
 const SCRIPT := "script"
 const UNKNOWN := {"name": "", "family": "", "help": "", "params": [], "has_children": true, "parents": []}
+const EXPORTED := PROPERTY_USAGE_SCRIPT_VARIABLE | PROPERTY_USAGE_STORAGE
+## Holds the stand-in for a custom task's script while that is missing.
+const MISSING_SCRIPT := &"_missing_script"
 
 
 static func all() -> Array[Dictionary]:
@@ -23,7 +26,21 @@ static func named(kind: String) -> Dictionary:
 static func kind_of(task: WitsTask) -> String:
 	if not task:
 		return ""
-	return SCRIPT if task.get_script() and task.kind.is_empty() else task.kind
+	return SCRIPT if has_script(task) and task.kind.is_empty() else task.kind
+
+
+## Whether one is attached, even if its file is missing.
+static func has_script(task: WitsTask) -> bool:
+	return task.get_script() != null or task.get(MISSING_SCRIPT) != null
+
+
+static func exports_of(task: WitsTask) -> Array[StringName]:
+	var names: Array[StringName] = []
+	if task.get_script():
+		for property: Dictionary in task.get_script().get_script_property_list():
+			if property.usage & EXPORTED == EXPORTED:
+				names.append(property.name)
+	return names
 
 
 ## A custom task's script, whether it is attached or is the parameter [code]path[/code].
@@ -64,6 +81,8 @@ static func title_of(task: WitsTask) -> String:
 		return task.name
 	if script_of(task):
 		return script_title(script_of(task))
+	if task and task.get(MISSING_SCRIPT):
+		return file_title(task.get(MISSING_SCRIPT))
 	return kind_of(task) if kind_of(task) else "(empty)"
 
 

@@ -8,6 +8,8 @@ const _Trees := preload("tree/trees.gd")
 
 ## Each is a [code]part.gd[/code], and becomes a child of the plugin.
 const PARTS: Array[Script] = [
+	preload("saving/guard.gd"),
+	preload("saving/questions.gd"),
 	_Trees,
 	preload("inspector/inspecting.gd"),
 	preload("viewport/gizmos.gd"),
@@ -63,6 +65,7 @@ func _edit(object: Object) -> void:
 func _apply_changes() -> void:
 	if is_inside_tree():
 		$Inspecting.apply_changes()
+		_trees.screen.tabs.prepare_to_save()
 
 
 func _save_external_data() -> void:
@@ -72,7 +75,7 @@ func _save_external_data() -> void:
 
 
 func _get_unsaved_status(for_scene: String) -> String:
-	return "" if for_scene else _trees.screen.tabs.describe_unsaved()
+	return $Guard.unsaved_scenes.describe(for_scene) if for_scene else _trees.screen.tabs.describe_unsaved()
 
 
 func _get_window_layout(layout: ConfigFile) -> void:

@@ -10,6 +10,10 @@ static func new_recording() -> RefCounted:
 	return ClassDB.class_call_static(&"WitsEditorRecording", &"create")
 
 
+static func new_saver(takes: Callable, save: Callable) -> ResourceFormatSaver:
+	return ClassDB.class_call_static(&"WitsEditorSaver", &"create", takes, save)
+
+
 static func get_kinds() -> Array:
 	return ClassDB.class_call_static(CLASS, &"get_kinds")
 

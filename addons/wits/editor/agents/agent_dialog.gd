@@ -2,7 +2,7 @@
 extends ConfirmationDialog
 ## Asks which preset a new agent starts from, and where its copy goes.
 
-const _Dialogs := preload("../dialogs.gd")
+const _Files := preload("../files.gd")
 const _Look := preload("../look.gd")
 const _Outfit := preload("outfit.gd")
 
@@ -72,6 +72,6 @@ func _make() -> void:
 	if not FileAccess.file_exists(target):
 		var preset: Resource = load(_Look.addon_path("presets").path_join(presets.get_selected_metadata()))
 		# With its subtrees, so that nothing of the copy stays in the addon.
-		if not _Dialogs.save(preset.duplicate_deep(Resource.DEEP_DUPLICATE_ALL), target):
+		if not _Files.save(preset.duplicate_deep(Resource.DEEP_DUPLICATE_ALL), target):
 			return
 	_Outfit.make_agent(_body, load(target))

@@ -1,20 +1,25 @@
 @tool
 extends "../part.gd"
-## Gives the Inspector its fields for tasks, and its buttons for brains and trees.
+## Gives the Inspector its fields for tasks, its buttons for brains and trees, and its banners for files.
 
+const _FileInspector := preload("file_inspector.gd")
 const _TaskInspector := preload("task_inspector.gd")
 const _TextField := preload("fields/text_field.gd")
 
+var _files := _FileInspector.new()
 var _inspector := _TaskInspector.new()
 
 
 func _enter_tree() -> void:
 	_inspector.tabs = plugin.get_node("Trees").screen.tabs
+	_files.questions = plugin.get_node("Questions")
 	plugin.add_inspector_plugin(_inspector)
+	plugin.add_inspector_plugin(_files)
 
 
 func _exit_tree() -> void:
 	plugin.remove_inspector_plugin(_inspector)
+	plugin.remove_inspector_plugin(_files)
 
 
 ## Takes a line that is still being typed, so that a save includes it.

@@ -87,7 +87,7 @@ func _parse_property(
 		if path == PARAM_PREFIX + param.name and param.shape not in LEFT_ALONE:
 			_add(path, param, context)
 			return true
-	return (path == "children" and document != null) or (path == "kind" and object.get_script() != null)
+	return (path == "children" and document != null) or (path == "kind" and _Kinds.has_script(object))
 
 
 func _add(path: String, param: Dictionary, context: _Context) -> void:

@@ -8,6 +8,7 @@ const _Dialogs := preload("../dialogs.gd")
 const _Look := preload("../look.gd")
 const _Rules := preload("../rules.gd")
 const _Document := preload("document.gd")
+const _KeyRename := preload("edits/key_rename.gd")
 const _Keys := preload("edits/keys.gd")
 
 ## For each type: the editor's icon, a new key's default, and how a value is typed.
@@ -87,7 +88,7 @@ func take_key(event: InputEventKey) -> bool:
 
 
 func rename_key(key: String, text: String) -> void:
-	_Keys.rename(_document, key, text.strip_edges())
+	_KeyRename.start(_document, key, text.strip_edges())
 	_document.refresh_soon()
 
 

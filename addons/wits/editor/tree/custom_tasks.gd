@@ -2,7 +2,6 @@
 extends RefCounted
 ## The project's scripts that extend [WitsTask].
 
-const _Dialogs := preload("../dialogs.gd")
 const _Files := preload("../files.gd")
 const _Look := preload("../look.gd")
 
@@ -30,7 +29,7 @@ static func create(path: String) -> void:
 	var script := GDScript.new()
 	script.source_code = "\n".join(lines.filter(func(line: String) -> bool: return not line.begins_with("# meta-")))
 	script.reload()
-	if _Dialogs.save(script, path):
+	if _Files.save(script, path):
 		EditorInterface.edit_resource(script)
 
 

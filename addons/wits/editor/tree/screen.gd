@@ -4,6 +4,8 @@ extends VBoxContainer
 
 const _Kinds := preload("../kinds.gd")
 const _Look := preload("../look.gd")
+const _Banner := preload("../saving/banner.gd")
+const _Questions := preload("../saving/questions.gd")
 const _BlackboardPanel := preload("blackboard_panel.gd")
 const _Document := preload("document.gd")
 const _FindingsPanel := preload("findings_panel.gd")
@@ -20,9 +22,10 @@ const _Structure := preload("edits/structure.gd")
 const SIDE_WIDTH := 260
 const WELCOME := """Double-click a tree in the FileSystem dock, or make a new one with the first button above.
 To start from a preset, right-click a character in the Scene dock and choose Make This an Agent."""
-const PRESET_NOTICE := "This is a preset, which an upgrade of Wits overwrites. Edit a copy of it."
+const CUT_OFF := "The scene or tree that this was built into is closed, or no longer has it, so edits are not saved."
 
 var tabs := _Tabs.new()
+var banner := _Banner.new(false)
 var palette := _Palette.new()
 var blackboard := _BlackboardPanel.new()
 var tasks := _TaskTree.new()
@@ -32,7 +35,6 @@ var plots := _UtilityPlots.new()
 var findings := _FindingsPanel.new()
 
 var _welcome := _Look.note(WELCOME)
-var _notice := HBoxContainer.new()
 var _panels := HSplitContainer.new()
 var _graph_scroll := ScrollContainer.new()
 
@@ -90,15 +92,9 @@ func _lay_out() -> void:
 	_fill(_panels, [side, _fill(middle, [views, findings])])
 	_panels.size_flags_vertical = SIZE_EXPAND_FILL
 
-	var warning := _Look.note(PRESET_NOTICE)
-	warning.size_flags_horizontal = SIZE_EXPAND_FILL
-	var copy := Button.new()
-	copy.text = "Save a Copy..."
-	copy.pressed.connect(tabs.ask_for_copy)
-	_fill(_notice, [warning, copy])
 	_welcome.size_flags_vertical = SIZE_EXPAND | SIZE_SHRINK_CENTER
 	_welcome.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
-	_fill(self, [tabs, _notice, _welcome, _panels, menu])
+	_fill(self, [tabs, banner, _welcome, _panels, menu])
 
 
 func _fill(container: Container, children: Array[Node]) -> Container:
@@ -121,7 +117,7 @@ func _show_document() -> void:
 	var document := tabs.current
 	_welcome.visible = not document
 	_panels.visible = document != null
-	_notice.visible = document != null and document.tree.resource_path.begins_with(_Look.addon_path("presets/"))
+	banner.show_notices(_get_notices(document))
 	if not document:
 		tasks.show_slots([], [])
 		return
@@ -132,6 +128,15 @@ func _show_document() -> void:
 	var inspected := EditorInterface.get_inspector().get_edited_object() as WitsTask
 	if inspected and is_visible_in_tree() and inspected.is_built_in() and not tabs.document_of(inspected):
 		EditorInterface.inspect_object(document.tree, "", true)
+
+
+func _get_notices(document: _Document) -> Array[_Questions.Notice]:
+	if not document:
+		return []
+	var notices := tabs.questions.get_notices(document.tree)
+	if document.is_cut_off():
+		notices.append(_Questions.Notice.new(CUT_OFF, {"Save a Copy...": tabs.ask_for_copy}))
+	return notices
 
 
 ## Draws the nearest machine or utility around the selection.

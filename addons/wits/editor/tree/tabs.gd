@@ -8,10 +8,14 @@ signal switched
 signal edited
 
 const _Dialogs := preload("../dialogs.gd")
+const _Files := preload("../files.gd")
 const _Kinds := preload("../kinds.gd")
 const _Look := preload("../look.gd")
+const _Questions := preload("../saving/questions.gd")
+const _WatchedFile := preload("../saving/watched_file.gd")
 const _Document := preload("document.gd")
 
+var questions: _Questions
 var documents: Array[_Document] = []
 var current: _Document
 var bar := TabBar.new()
@@ -37,8 +41,6 @@ func _init() -> void:
 	# A custom task's exports change with no signal, and so may a subtree or a script.
 	EditorInterface.get_editor_undo_redo().version_changed.connect(_refresh_all)
 	EditorInterface.get_editor_undo_redo().history_changed.connect(_refresh_all)
-	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_refresh_all)
-	EditorInterface.get_resource_filesystem().resources_reload.connect(_on_resources_reload, CONNECT_DEFERRED)
 
 
 ## Without the strip that the editor has behind its own tabs, those at the back would stand out.
@@ -47,7 +49,14 @@ func _draw() -> void:
 		draw_style_box(get_theme_stylebox(&"tabbar_background", &"TabContainer"), bar.get_rect())
 
 
+func set_up(asker: _Questions) -> void:
+	questions = asker
+	questions.guard.changed.connect(_refresh_all)
+	questions.copied.connect(_on_copied)
+
+
 func open(tree: BehaviorTreeResource) -> void:
+	questions.guard.note_opened(tree)
 	_add(tree)
 	_switch_to(document_of(tree))
 
@@ -66,7 +75,10 @@ func get_files() -> Array:
 
 
 func create(path: String) -> void:
-	_save_and_open(BehaviorTreeResource.new(), path)
+	var tree := _Files.save(BehaviorTreeResource.new(), path)
+	if tree:
+		questions.guard.check_all()
+		EditorInterface.edit_resource(tree)
 
 
 func ask_for_new() -> void:
@@ -81,22 +93,23 @@ func ask_to_open() -> void:
 
 
 func ask_for_copy() -> void:
-	var then := func(path: String) -> void: _save_and_open(current.tree.duplicate(true), path)
-	_Dialogs.ask_where_to_save("Save a Copy", "res://%s.tres" % _Kinds.file_title(current.tree), then)
+	current.prepare_to_save()
+	questions.ask_for_copy(current.tree)
 
 
 func ask_to_close(document: _Document) -> void:
-	if not document.is_unsaved:
+	var shares_its_file := func(other: _Document) -> bool: return other != document and other.file == document.file
+	if not document.is_unsaved or documents.any(shares_its_file):
 		close(document)
 		return
 	var dialog := ConfirmationDialog.new()
-	dialog.dialog_text = "Save the changes to %s?" % document.tree.resource_path
+	dialog.dialog_text = "Save the changes to %s?" % document.file.get_path()
 	dialog.ok_button_text = "Save"
 	var save := func() -> void:
 		if document.save():
 			close(document)
 	var discard := func() -> void:
-		document.discard_changes()
+		document.file.discard_edits()
 		close(document)
 		dialog.hide()
 	dialog.confirmed.connect(save)
@@ -113,27 +126,39 @@ func close(document: _Document) -> void:
 	_update_bar()
 
 
-func save_all() -> void:
+func prepare_to_save() -> void:
 	for document in documents:
-		if document.is_unsaved:
-			document.save()
+		document.prepare_to_save()
+
+
+## Also tries again with the files that an earlier save had to leave out.
+func save_all() -> void:
+	prepare_to_save()
+	for file in _get_unsaved():
+		questions.guard.save(file)
+	for document in documents:
+		document.refresh()
 
 
 ## The editor's question on quitting, or an empty string.
 func describe_unsaved() -> String:
-	var unsaved := documents.filter(func(document: _Document) -> bool: return document.is_unsaved)
-	var paths := unsaved.map(func(document: _Document) -> String: return document.tree.resource_path)
-	return "Save the changes to these trees?\n" + "\n".join(paths) if paths else ""
+	var lines := PackedStringArray()
+	for file in _get_unsaved():
+		lines.append(file.get_path() + (" (as a copy, since it cannot be written)" if file.get_trouble() else ""))
+	return "Save the changes to these files?\n" + "\n".join(lines) if lines else ""
 
 
-func note_saved(resource: Resource) -> void:
-	if resource is BehaviorTreeResource and document_of(resource):
-		document_of(resource).note_saved()
+func _get_unsaved() -> Array[_WatchedFile]:
+	var files := questions.guard.get_held_back()
+	for document in documents:
+		if document.file and document.file not in files and document.file.is_unsaved():
+			files.append(document.file)
+	return files
 
 
 func _add(tree: BehaviorTreeResource) -> void:
 	if not document_of(tree):
-		documents.append(_Document.new(tree))
+		documents.append(_Document.new(tree, questions.guard))
 		documents[-1].changed.connect(_on_document_changed.bind(tree))
 		documents[-1].reaching.connect(_add)
 
@@ -145,14 +170,6 @@ func _add_button(button: Button, icon: StringName, tooltip: String, action: Call
 
 func _save_current() -> void:
 	current.save()
-
-
-func _save_and_open(tree: BehaviorTreeResource, path: String) -> void:
-	var replaced := document_of(ResourceLoader.get_cached_ref(path))
-	if _Dialogs.save(tree, path):
-		if replaced:
-			close(replaced)
-		EditorInterface.edit_resource(tree)
 
 
 func _switch_to(document: _Document) -> void:
@@ -193,7 +210,10 @@ func _on_document_changed(tree: BehaviorTreeResource) -> void:
 		edited.emit()
 
 
-func _on_resources_reload(paths: PackedStringArray) -> void:
-	for document in documents:
-		if document.tree.resource_path in paths:
-			document.note_saved()
+func _on_copied(original: Resource, copy: Resource, replaces: bool) -> void:
+	if replaces and document_of(original):
+		close(document_of(original))
+	if copy is BehaviorTreeResource:
+		EditorInterface.edit_resource(copy)
+	elif EditorInterface.get_inspector().get_edited_object() == original:
+		EditorInterface.inspect_object(copy)

@@ -51,7 +51,7 @@ func open(at: Vector2) -> void:
 		var wrap := func(kind: String) -> void: _Structure.wrap_in(document, slot, _Kinds.create(kind))
 		var change := func(kind: String) -> void: _Structure.change_kind(document, slot.task, kind)
 		_add_kinds("Wrap In", wraps, wrap)
-		if not slot.task.get_script():
+		if not _Kinds.has_script(slot.task):
 			_add_kinds("Change Kind", func(kind: String) -> bool: return _Structure.can_change_kind(slot, kind), change)
 	for group: Array in _commands(document, slots):
 		if item_count > 0:

@@ -12,9 +12,10 @@ enum _Column { TASK, DETAILS }
 
 const _Kinds := preload("../kinds.gd")
 const _Look := preload("../look.gd")
+const _Parts := preload("../parts.gd")
 const _Rules := preload("../rules.gd")
+const _Links := preload("../saving/links.gd")
 const _Slot := preload("slot.gd")
-const _Snapshot := preload("snapshot.gd")
 
 ## The editor's colour and icon for each status.
 const STATUS_LOOKS: Dictionary[int, Array] = {
@@ -184,6 +185,9 @@ func _fill(row: TreeItem, slot: _Slot) -> void:
 func _details_of(task: WitsTask) -> String:
 	var parts := PackedStringArray()
 	var kind := _Kinds.kind_of(task)
+	for held in _Parts.held_by(task):
+		if _Links.is_missing(held):
+			parts.append("missing: " + _Links.path_of(held))
 	if _Kinds.subtree_of(task):
 		parts.append(_Kinds.file_title(_Kinds.subtree_of(task)))
 	elif task.name and _Kinds.named(kind).parents.is_empty():
@@ -191,7 +195,7 @@ func _details_of(task: WitsTask) -> String:
 	var summary := _Rules.get_summary(task)
 	if summary:
 		parts.append(summary)
-	for export in _Snapshot.exports_of(task):
+	for export in _Kinds.exports_of(task):
 		parts.append("%s: %s" % [export, task.get(export)])
 	return "  ·  ".join(parts)
 

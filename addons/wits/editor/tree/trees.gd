@@ -12,8 +12,8 @@ var screen := _Screen.new()
 
 func _enter_tree() -> void:
 	screen.hide()
+	screen.tabs.set_up(plugin.get_node("Questions"))
 	EditorInterface.get_editor_main_screen().add_child(screen)
-	plugin.resource_saved.connect(screen.tabs.note_saved)
 
 
 func _exit_tree() -> void:

@@ -5,6 +5,7 @@ extends RefCounted
 const _Statics := preload("../../statics.gd")
 const _Document := preload("../document.gd")
 const _Slot := preload("../slot.gd")
+const _TaskIds := preload("../task_ids.gd")
 const _Keys := preload("keys.gd")
 const _Structure := preload("structure.gd")
 
@@ -14,30 +15,37 @@ static func is_empty() -> bool:
 
 
 static func copy(document: _Document, slots: Array[_Slot]) -> void:
-	_Statics.copied_tasks = _copies(_Structure.tasks_in(slots))
+	_Statics.copied_tasks = _new_copies(_Structure.tasks_in(slots))
 	_Statics.copied_keys = _Keys.used_under(document, slots)
 
 
+## Cut tasks keep their ids, since pasting them is a move.
 static func cut(document: _Document, slots: Array[_Slot]) -> void:
-	copy(document, slots)
+	_Statics.copied_tasks = _copies(_Structure.tasks_in(slots))
+	_Statics.copied_keys = _Keys.used_under(document, slots)
 	document.edit("Cut Tasks", _Structure.splice.bind(slots, null, 0, []))
 
 
 ## Also adds the keys that the tree lacks.
 static func paste(document: _Document, near: _Slot) -> void:
-	_Structure.add(
-		document,
-		_copies(_Statics.copied_tasks),
-		near,
-		"Paste Tasks",
-		_Keys.merge.bind(document.tree, _Statics.copied_keys, false)
-	)
+	var tasks := _copies(_Statics.copied_tasks)
+	var taken := document.get_tasks().map(func(task: WitsTask) -> String: return task.task_uid)
+	for task: WitsTask in tasks:
+		_TaskIds.clear(task, taken)
+	_Structure.add(document, tasks, near, "Paste Tasks", _Keys.merge.bind(document.tree, _Statics.copied_keys, false))
 
 
 ## Puts copies after the last of [param slots].
 static func repeat(document: _Document, slots: Array[_Slot]) -> void:
-	var copies := _copies(_Structure.tasks_in(slots))
+	var copies := _new_copies(_Structure.tasks_in(slots))
 	_Structure.insert(document, copies, slots[-1].holder, slots[-1].index + 1, "Duplicate Tasks")
+
+
+static func _new_copies(tasks: Array) -> Array:
+	var copies := _copies(tasks)
+	for task: WitsTask in copies:
+		_TaskIds.clear(task)
+	return copies
 
 
 static func _copies(tasks: Array) -> Array:

@@ -3,9 +3,11 @@ extends RefCounted
 ## Moving a branch into a tree of its own.
 
 const _Dialogs := preload("../../dialogs.gd")
+const _Files := preload("../../files.gd")
 const _Kinds := preload("../../kinds.gd")
 const _Document := preload("../document.gd")
 const _Slot := preload("../slot.gd")
+const _TaskIds := preload("../task_ids.gd")
 const _Keys := preload("keys.gd")
 const _Structure := preload("structure.gd")
 
@@ -23,7 +25,9 @@ static func extract(path: String, document: _Document, slot: _Slot) -> void:
 	var subtree := BehaviorTreeResource.new()
 	subtree.blackboard = _Keys.used_under(document, [slot])
 	subtree.root = slot.task.duplicate(true)
-	if not _Dialogs.save(subtree, path):
+	_TaskIds.fill(_Document.new(subtree).get_tasks())
+	subtree = _Files.save(subtree, path)
+	if not subtree:
 		return
 	var map := {}
 	for key: String in subtree.blackboard:

@@ -2,12 +2,14 @@
 extends RefCounted
 ## Edits of the blackboard.
 
-const _Dialogs := preload("../../dialogs.gd")
-const _Files := preload("../../files.gd")
 const _Kinds := preload("../../kinds.gd")
+const _Parts := preload("../../parts.gd")
 const _Rules := preload("../../rules.gd")
 const _Document := preload("../document.gd")
 const _Slot := preload("../slot.gd")
+
+## The properties of a query and of its tests that are expressions.
+const QUERY_EXPRESSIONS: Array[String] = ["around", "toward", "to", "expression"]
 
 
 ## Returns the name that the key got.
@@ -33,35 +35,54 @@ static func remove(document: _Document, key: String) -> void:
 	document.edit("Remove Key", _erase.bind(document.tree, key))
 
 
-## Its uses follow it: in the tree, and in the [code]map[/code] of each tree file that calls this one.
-static func rename(document: _Document, key: String, new_name: String) -> void:
-	var tree := document.tree
-	var problem := _Rules.get_key_name_problem(new_name)
-	if new_name == key:
-		return
-	if problem or tree.blackboard.has(new_name):
-		_Dialogs.tell(problem if problem else 'There is a key called "%s" already.' % new_name)
-		return
-	var callers := _callers_that_tie(tree, key)
-	var change := func() -> void:
-		for caller in callers:
-			var map := {}
-			for inner: Variant in caller.params.map:
-				map[new_name if inner == key else inner] = caller.params.map[inner]
-			caller.params = caller.params.merged({"map": map}, true)
-		for task in document.get_tasks():
-			_Rules.rename_key(task, tree.blackboard, key, new_name)
-		merge(tree, {new_name: tree.blackboard[key]}, true)
-		_share(tree, new_name, key in tree.shared_keys)
-		_erase(tree, key)
-	var others: Array[BehaviorTreeResource] = []
-	for other: BehaviorTreeResource in callers.values():
-		if other not in others:
-			others.append(other)
-	document.edit("Rename Key", change, [], others)
-	if others:
-		var titles := ", ".join(others.map(_Kinds.file_title))
-		_Dialogs.tell('Also renamed "%s" where %s calls this tree.' % [key, titles], EditorToaster.SEVERITY_INFO)
+## Only in the blackboard. [code]key_rename.gd[/code] takes its uses along.
+static func rename(tree: BehaviorTreeResource, key: String, new_name: String) -> void:
+	merge(tree, {new_name: tree.blackboard[key]}, true)
+	_share(tree, new_name, key in tree.shared_keys)
+	_erase(tree, key)
+
+
+static func with_renamed(by_key: Dictionary, key: String, new_name: String) -> Dictionary:
+	var renamed := {}
+	for old: Variant in by_key:
+		renamed[new_name if str(old) == key else old] = by_key[old]
+	return renamed
+
+
+## Whether a [code]subtree[/code] task in [param whole] runs [param tree] and ties its [param key].
+static func is_tied_in(whole: Resource, tree: BehaviorTreeResource, key: String) -> bool:
+	return _Parts.list(whole).any(_ties.bind(tree, key))
+
+
+static func rename_in_maps(whole: Resource, tree: BehaviorTreeResource, key: String, new_name: String) -> void:
+	for caller: WitsTask in _Parts.list(whole).filter(_ties.bind(tree, key)):
+		caller.params = caller.params.merged({"map": with_renamed(caller.params.map, key, new_name)}, true)
+
+
+static func queries_of(task: WitsTask) -> Array[WitsQuery]:
+	var held := _Parts.held_by(task)
+	var path: Variant = task.params.get("query")
+	if path is String and ResourceLoader.exists(path):
+		held.append(load(path))
+	var queries: Array[WitsQuery] = []
+	queries.assign(held.filter(func(resource: Resource) -> bool: return resource is WitsQuery))
+	return queries
+
+
+static func used_by_query(query: WitsQuery, blackboard: Dictionary) -> PackedStringArray:
+	var keys := PackedStringArray()
+	for part in _Parts.list(query):
+		for property in _expressions_of(part):
+			keys.append_array(_Rules.get_keys_used(_task_with(part.get(property)), blackboard))
+	return keys
+
+
+static func rename_in_query(query: WitsQuery, blackboard: Dictionary, key: String, new_name: String) -> void:
+	for part in _Parts.list(query):
+		for property in _expressions_of(part):
+			var task := _task_with(part.get(property))
+			_Rules.rename_key(task, blackboard, key, new_name)
+			part.set(property, task.condition)
 
 
 ## The keys that the tasks at or under [param slots] use, with their defaults.
@@ -70,7 +91,10 @@ static func used_under(document: _Document, slots: Array[_Slot]) -> Dictionary:
 	var used := {}
 	for slot in slots:
 		for task in document.get_tasks(slot):
-			for key in _Rules.get_keys_used(task, blackboard):
+			var keys := _Rules.get_keys_used(task, blackboard)
+			for query in queries_of(task):
+				keys.append_array(used_by_query(query, blackboard))
+			for key in keys:
 				used[key] = blackboard[key]
 	return used.duplicate(true)
 
@@ -79,26 +103,22 @@ static func merge(tree: BehaviorTreeResource, keys: Dictionary, overwrite: bool)
 	tree.blackboard = tree.blackboard.merged(keys.duplicate(true), overwrite)
 
 
-## Each [code]subtree[/code] task that runs [param tree] and ties its [param key], with the tree that it is in.
-static func _callers_that_tie(tree: BehaviorTreeResource, key: String) -> Dictionary[WitsTask, BehaviorTreeResource]:
-	var callers: Dictionary[WitsTask, BehaviorTreeResource] = {}
-	for path in _Files.get_trees():
-		var other := (load(path) if _may_call(path, tree.resource_path) else null) as BehaviorTreeResource
-		for slot: _Slot in _Slot.list(other) if other and other != tree else []:
-			var map: Variant = slot.task.params.get("map") if _Kinds.subtree_of(slot.task) == tree else null
-			if map is Dictionary and map.has(key):
-				callers[slot.task] = other
-	return callers
+static func _ties(part: Resource, tree: BehaviorTreeResource, key: String) -> bool:
+	var map: Variant = part.params.get("map") if part is WitsTask else null
+	return map is Dictionary and map.has(key) and _Kinds.subtree_of(part) == tree
 
 
-## Spares loading the trees that have nothing to do with it. One that is loaded may have changed since it was saved.
-static func _may_call(path: String, callee: String) -> bool:
-	if not FileAccess.file_exists(path):
-		return false
-	if ResourceLoader.has_cached(path) or callee in "\n".join(ResourceLoader.get_dependencies(path)):
-		return true
-	# A subtree that is given as a string is no dependency.
-	return path.get_extension() == "tres" and callee in FileAccess.get_file_as_string(path)
+static func _expressions_of(part: Resource) -> Array[String]:
+	var has_it := func(property: String) -> bool:
+		return (part is WitsQuery or part is WitsQueryTest) and property in part
+	return QUERY_EXPRESSIONS.filter(has_it)
+
+
+## The rules read expressions only as parts of tasks.
+static func _task_with(expression: String) -> WitsTask:
+	var task := WitsTask.new()
+	task.condition = expression
+	return task
 
 
 static func _erase(tree: BehaviorTreeResource, key: String) -> void:
