@@ -96,6 +96,17 @@ func test_conflict_markers_bring_a_banner_and_a_question_before_any_save():
 	assert_eq([waits(from_disk(tree)), screen.banner.visible], [[2.5, 8.5], false])
 
 
+func test_quitting_before_the_answer_saves_the_edits_beside_the_file():
+	var tree := await open_two_waits()
+	await change_on_disk(tree.resource_path, "[resource]\n", "[resource]\n" + CONFLICT)
+	await set_seconds("/0", 2.5)
+	await click(screen.tabs.save_button)
+	questions.save_unanswered()
+	await answer("Cancel")
+	assert_eq(waits(load(tree.resource_path.replace(".tres", "_unsaved.tres"))), [2.5, 8.5])
+	assert_true(CONFLICT in text_of(tree.resource_path))
+
+
 func test_a_conflict_that_is_resolved_is_loaded():
 	var tree := await open_two_waits()
 	await change_on_disk(tree.resource_path, "[resource]\n", "[resource]\n" + CONFLICT)

@@ -226,3 +226,15 @@ func test_a_deleted_profile_is_not_embedded_in_the_scene():
 	await save_everything()
 	assert_true("accuracy = 0.25" in text_of(path))
 	assert_false("sub_resource" in text_of(scene.scene_file_path))
+
+
+func test_a_built_in_tree_says_when_its_scene_is_closed():
+	var brain := await open_scene(brain_with({behavior = tree_of(WAIT)}))
+	EditorInterface.edit_resource(brain.behavior)
+	await settle()
+	assert_false(screen.banner.visible)
+	EditorInterface.close_scene()
+	await settle()
+	EditorInterface.set_main_screen_editor("Wits")
+	await settle()
+	assert_true("not saved" in banner_text())

@@ -39,7 +39,7 @@ func _enter_tree() -> void:
 	add_child(unsaved_scenes)
 	ResourceSaver.add_resource_format_saver(_saver, true)
 	var file_system := EditorInterface.get_resource_filesystem()
-	for connection in file_system.resources_reload.get_connections():
+	for connection: Dictionary in file_system.resources_reload.get_connections():
 		var callable: Callable = connection.callable
 		if callable.get_object() and callable.get_object().is_class("EditorNode"):
 			_editor_reloads.append(callable)

@@ -46,13 +46,8 @@ func _enter_tree() -> void:
 	guard.question_raised.connect(_on_question_raised)
 
 
-## Save & Quit does not wait for an answer, so what it could not save goes into a new file.
 func _exit_tree() -> void:
-	for file: _WatchedFile in _waiting:
-		if _waiting[file] and file.held_back and file.is_unsaved():
-			ResourceSaver.save(
-				file.held_back.duplicate(true), _Files.get_free_path(_copy_path(file.held_back), "unsaved")
-			)
+	save_unanswered()
 
 
 ## One question at a time, and none while another dialog is up.
@@ -86,6 +81,15 @@ func get_notices(resource: Resource) -> Array[Notice]:
 			var text := "%s, which this uses, has been deleted. Its contents are here until you quit." % path
 			notices.append(Notice.new(text, {"Save As...": ask_to_save_as.bind(link)}))
 	return notices
+
+
+## Save & Quit does not wait for an answer, so what it could not save goes into a new file.
+func save_unanswered() -> void:
+	for file: _WatchedFile in _waiting:
+		if _waiting[file] and file.held_back and file.is_unsaved():
+			ResourceSaver.save(
+				file.held_back.duplicate(true), _Files.get_free_path(_copy_path(file.held_back), "unsaved")
+			)
 
 
 func ask_for_copy(resource: Resource) -> void:
