@@ -2,7 +2,7 @@
 extends Node3D
 ## A character made of plain shapes, which walks as fast as the body that it is under moves. It knows nothing of Wits.
 
-enum Outfit { THIEF, GUARD, SOLDIER }
+enum Costume { THIEF, GUARD, SOLDIER }
 
 const Shapes := preload("res://common/shapes.gd")
 
@@ -14,7 +14,7 @@ const STRIDE := 2.0
 const LEVEL := PI / 2.0
 const RAISED := 3.6
 
-@export var outfit := Outfit.GUARD
+@export var costume := Costume.GUARD
 @export var colour := Color.WHITE
 
 var is_crouching := false
@@ -59,9 +59,9 @@ func _physics_process(delta: float) -> void:
 	_trunk.position.y = HIPS - SINK * _crouch + absf(swing) * 0.08
 	_trunk.rotation.x = -0.04 * speed - 0.5 * _crouch
 	var arms: Array[float] = [-swing, swing]
-	if outfit == Outfit.SOLDIER:
+	if costume == Costume.SOLDIER:
 		arms.fill(LEVEL - _trunk.rotation.x)
-	elif outfit == Outfit.GUARD:
+	elif costume == Costume.GUARD:
 		arms = [LEVEL, 0.6 + swing * 0.4]
 	if is_winding_up:
 		arms[1] = RAISED
@@ -86,17 +86,17 @@ func fall() -> void:
 
 
 func _dress() -> void:
-	match outfit:
-		Outfit.THIEF:
+	match costume:
+		Costume.THIEF:
 			Shapes.add(_trunk, Shapes.ball(0.34), _coat, Vector3(0, 0.97, 0.08))
 			Shapes.add(_trunk, Shapes.ball(0.3), _paint(Color("b08d5b"), 0.3), Vector3(0, 0.42, 0.42))
-		Outfit.GUARD:
+		Costume.GUARD:
 			Shapes.add(_trunk, Shapes.drum(0.24, 0.42, 0.12), _steel, Vector3(0, 1.06, 0))
 			Shapes.add(_trunk, Shapes.drum(0.08, 0.28, 0.26), _steel, Vector3(0, 1.22, 0))
 			Shapes.add(_trunk, Shapes.box(Vector3(0.12, 0.2, 0.6)), _coat, Vector3(0, 1.36, 0.1))
 			Shapes.add(_arms[0], Shapes.drum(0.12, 0.2, 0.28), _paint(Color("ffe29a"), 1.0), Vector3.DOWN * 0.74)
 			Shapes.add(_arms[1], Shapes.drum(0.06, 0.14, 0.95), _paint(Color("a8763e"), 0.3), Vector3.DOWN * 0.95)
-		Outfit.SOLDIER:
+		Costume.SOLDIER:
 			Shapes.add(_trunk, Shapes.ball(0.34), _coat, Vector3(0, 1.02, 0.05))
 			Shapes.add(_trunk, Shapes.box(Vector3(0.5, 0.5, 0.26)), _dark, Vector3(0, 0.38, 0.42))
 			Shapes.add(_arms[1], Shapes.box(Vector3(0.15, 1.1, 0.2)), _steel, Vector3(-0.14, -0.72, -0.1))

@@ -6,6 +6,8 @@ const Game := preload("res://bench/game.gd")
 
 ## The share of its think rate that an agent must get for a measurement to count.
 const LEAST_THINKING := 0.95
+## How much more work each agent may have in a larger scene, where fewer stand at the edge with nobody beside them.
+const MOST_EXTRA_WORK := 1.1
 
 var rows: Array[Dictionary] = []
 var failures: Array[String] = []
@@ -114,6 +116,17 @@ func report_work(result: Dictionary, think_rate: float) -> void:
 	require(rows[-1].holds, "the agents thought too seldom")
 	report("rays per agent and second", result.rays)
 	report("paths per agent and second", result.paths)
+
+
+## The target for ten times the agents: the frame grows no more than it does with no AI. Each pair is [small, large].
+func report_growth(wits: Array, no_ai: Array) -> void:
+	at_most(1.0, "growth of the mean frame", wits[1] / wits[0], "with no AI", no_ai[1] / no_ai[0])
+
+
+## The target that counted work grows linearly: each agent of the `large` scene has as much as one of the `small`.
+func report_linear(counts: Array, small: Dictionary, large: Dictionary) -> void:
+	for count: String in counts:
+		at_most(MOST_EXTRA_WORK, count + " per agent and second", large[count], "a tenth as many", small[count])
 
 
 func _game(rival: String) -> String:

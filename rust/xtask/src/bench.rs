@@ -37,7 +37,6 @@ BeehaveGlobalDebugger="*res://addons/beehave/debug/global_debugger.gd"
 /// False when a measurement failed, or its work was not done.
 pub fn run(args: &[&str]) -> Result<bool> {
     let suites = suites(args)?;
-    Library::Template.build()?;
     let project = stage("bench", "")?;
     let mut driver = project.godot()?;
     driver.env("WITS_BENCH_GAME_WITS", export::release(&project)?);
@@ -82,8 +81,10 @@ fn stage(name: &str, settings: &str) -> Result<Project> {
     let project = Project::scratch(name, &format!("{SETTINGS}{settings}"))?;
     let addon = project.folder.join("addons/wits");
     files::copy_folder(&files::addon(), &addon)?;
-    // The editor only imports and exports here, which it can do with the game's library. That spares a build.
-    files::copy(&Library::Template.path_in(&addon), &Library::Editor.path_in(&addon))?;
+    // The editor only imports and exports here, which it can do with the game's library. That saves a build.
+    for library in [Library::Template, Library::Editor] {
+        files::copy(&Library::Bench.built()?, &library.path_in(&addon))?;
+    }
     files::copy_folder(&Project::tests().folder.join("bench"), &project.folder.join("bench"))?;
     Ok(project)
 }

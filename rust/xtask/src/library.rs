@@ -22,6 +22,8 @@ pub enum Library {
     Template,
     /// Takes the place of `Editor` between an edit and a test. It is quicker to build, and slower to run.
     Draft,
+    /// `Template`, counting its allocations. It never goes into the addon.
+    Bench,
 }
 
 pub fn build_all() -> Result<()> {
@@ -41,20 +43,25 @@ impl Library {
         if self == Self::Draft && Self::Editor.is_current()? {
             return Self::Editor.build();
         }
-        if !self.is_current()? {
-            self.compile()?;
-        }
-        let (kept, installed) = (self.kept()?, self.path_in(&files::addon()));
+        let (kept, installed) = (self.built()?, self.path_in(&files::addon()));
         if !files::are_alike(&kept, &installed) {
             files::copy(&kept, &installed)?;
         }
         Ok(())
     }
 
+    /// The up-to-date library, outside the addon.
+    pub fn built(self) -> Result<PathBuf> {
+        if !self.is_current()? {
+            self.compile()?;
+        }
+        self.kept()
+    }
+
     pub fn path_in(self, addon: &Path) -> PathBuf {
         let tag = match self {
             Self::Editor | Self::Draft => "editor",
-            Self::Template => "template",
+            Self::Template | Self::Bench => "template",
         };
         // One file holds all of a Mac's architectures.
         let architecture = if OS == "macos" { String::new() } else { format!(".{}", godot::architecture()) };
@@ -66,6 +73,7 @@ impl Library {
             Self::Editor => "the editor",
             Self::Template => "exported games",
             Self::Draft => "tests",
+            Self::Bench => "benchmarks",
         };
         let hint = if self.kept()?.exists() { "" } else { " (the first time takes some minutes)" };
         eprintln!("Building Wits for {user}{hint}");
@@ -81,9 +89,11 @@ impl Library {
     fn cargo(self) -> Result<Command> {
         let mut cargo = process::cargo();
         cargo.args(["build", "--release", "--package", "wits"]);
-        if self != Self::Template {
-            cargo.args(["--features", "editor-docs"]);
-        }
+        cargo.args(match self {
+            Self::Editor | Self::Draft => &["--features", "editor-docs"][..],
+            Self::Bench => &["--features", "count-allocations"],
+            Self::Template => &[],
+        });
         if self == Self::Draft {
             for name in sources::crate_names()? {
                 cargo.args(DRAFT_PROFILE.map(|setting| format!("--config=profile.release.package.{name}.{setting}")));
@@ -101,6 +111,7 @@ impl Library {
             Self::Editor => "editor",
             Self::Template => "template",
             Self::Draft => "draft",
+            Self::Bench => "bench",
         };
         Ok(files::target()?.join("libraries").join(name).with_extension(DLL_EXTENSION))
     }

@@ -1,5 +1,5 @@
 extends "res://bench/suite.gd"
-## How the cost of sensing grows with the level. Times are counted beyond the same scene with no senses.
+## How the cost of sensing grows with the level. Times in µs are counted beyond the same scene with no senses.
 
 const ROUNDS := 21
 const LOOK_RATE := 8.0
@@ -13,10 +13,11 @@ func run() -> void:
 	var medians := runs.map(median_of)
 	var small: Dictionary = medians[0]
 	var large: Dictionary = medians[1]
-	at_most(12.0, "mean frame (µs)", means[1] - means[3], "100 and 100", means[0] - means[2])
+	report_growth(means.slice(0, 2), means.slice(2))
+	report("mean frame (µs)", means[1] - means[3], "100 and 100", means[0] - means[2])
 	var usual := medians.map(func(result): return result.median_us)
 	report("median frame (µs)", usual[1] - usual[3], "100 and 100", usual[0] - usual[2])
-	report("rays per sensor and second", large.rays, "100 and 100", small.rays)
+	report_linear(["looks", "rays"], small, large)
 	report("sightings per sensor", large.sightings, "100 and 100", small.sightings)
 	for result: Dictionary in [small, large]:
 		require(result.looks >= LEAST_THINKING * LOOK_RATE, "the sensors looked too seldom")

@@ -4,7 +4,7 @@ extends ConfirmationDialog
 
 const _Files := preload("../files.gd")
 const _Look := preload("../look.gd")
-const _Outfit := preload("outfit.gd")
+const _Setup := preload("setup.gd")
 
 const FIRST_CHOICE := "guard"
 const FOLDER := "res://ai"
@@ -74,4 +74,4 @@ func _make() -> void:
 		# With its subtrees, so that nothing of the copy stays in the addon.
 		if not _Files.save(preset.duplicate_deep(Resource.DEEP_DUPLICATE_ALL), target):
 			return
-	_Outfit.make_agent(_body, load(target))
+	_Setup.make_agent(_body, load(target))

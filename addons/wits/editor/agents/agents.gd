@@ -5,7 +5,7 @@ extends "../part.gd"
 const _Dialogs := preload("../dialogs.gd")
 const _Look := preload("../look.gd")
 const _AgentDialog := preload("agent_dialog.gd")
-const _Outfit := preload("outfit.gd")
+const _Setup := preload("setup.gd")
 const _Spec := preload("spec.gd")
 
 const MAKE_AGENT := "Make This an Agent..."
@@ -49,13 +49,13 @@ func get_actions() -> Dictionary[String, Callable]:
 	if selected.size() != 1:
 		return actions
 	var node := selected[0]
-	var brain := node if node is AIBrain else _Outfit.child_of(node, "AIBrain")
+	var brain := node if node is AIBrain else _Setup.child_of(node, "AIBrain")
 	if brain:
 		actions[EXPORT_SPEC] = _Spec.ask_to_export.bind(brain)
 	elif node is not Control:
 		actions[MAKE_AGENT] = func() -> void: _Dialogs.pop_up(_AgentDialog.new(node))
-	if (node is Node3D or node is Node2D) and not _Outfit.is_target(node):
-		actions[MAKE_TARGET] = _Outfit.make_target.bind(node)
+	if (node is Node3D or node is Node2D) and not _Setup.is_target(node):
+		actions[MAKE_TARGET] = _Setup.make_target.bind(node)
 	return actions
 
 

@@ -5,9 +5,9 @@ const MOST_KEPT: usize = 32;
 
 /// Finished jobs, kept so that the next ones reuse their memory.
 #[derive(Default)]
-pub(crate) struct Spares<T>(Vec<Box<T>>);
+pub(crate) struct FreeList<T>(Vec<Box<T>>);
 
-impl<T: Default> Spares<T> {
+impl<T: Default> FreeList<T> {
     /// An object from the pool, or a new one. It is not reset.
     pub fn take(&mut self) -> Box<T> {
         self.0.pop().unwrap_or_default()

@@ -11,9 +11,12 @@ pub mod prefetch;
 pub mod random;
 pub mod round_robin;
 pub mod scenery;
+pub(crate) mod scratch;
+mod shared_text;
 pub mod spatial_hash;
 pub mod thread_pool;
 pub mod time;
 pub mod value;
 
 pub use checksum::{checksum, checksum_v1};
+pub(crate) use shared_text::shared_text;

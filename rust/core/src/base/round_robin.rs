@@ -8,7 +8,7 @@ use super::time::Time;
 
 const FEW_ENOUGH_TO_CACHE: usize = 128;
 
-/// A member's place in a [`Rota`], relative to now. It is kept while the member is paused, and can be saved.
+/// A member's place in a [`RoundRobin`], relative to now. It is kept while the member is paused, and can be saved.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
     /// Between regular turns. Zero is every frame.
@@ -60,7 +60,7 @@ fn period_of(rate: f64) -> Time {
     if rate > 0.0 { Time::from_seconds(rate.recip()) } else { Time::ZERO }
 }
 
-/// Who comes after whom in a [`Rota`], and where the next frame starts.
+/// Who comes after whom in a [`RoundRobin`], and where the next frame starts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Order<K> {
     pub keys: Vec<K>,
@@ -91,9 +91,9 @@ struct Member<K> {
 /// Gives its members turns at their own rates, at most one each in a frame.
 ///
 /// A frame that stops early starts the next one where it stopped, so under load turns are late but nobody starves.
-/// Members may join and leave between any two calls of [`Rota::next_due`].
+/// Members may join and leave between any two calls of [`RoundRobin::next_due`].
 #[derive(Debug)]
-pub struct Rota<K: Key> {
+pub struct RoundRobin<K: Key> {
     now: Time,
     /// In order of joining. A member that left is a null key until the next frame.
     members: Vec<Member<K>>,
@@ -106,7 +106,7 @@ pub struct Rota<K: Key> {
     unbatched: usize,
 }
 
-/// The members of a [`Rota`] that are about to have their turn. Some may have left.
+/// The members of a [`RoundRobin`] that are about to have their turn. Some may have left.
 pub struct Batch<K> {
     keys: [K; BATCH],
     count: usize,
@@ -118,7 +118,7 @@ impl<K: Key> Batch<K> {
     }
 }
 
-impl<K: Key> Default for Rota<K> {
+impl<K: Key> Default for RoundRobin<K> {
     fn default() -> Self {
         Self {
             now: Time::ZERO,
@@ -132,7 +132,7 @@ impl<K: Key> Default for Rota<K> {
     }
 }
 
-impl<K: Key> Rota<K> {
+impl<K: Key> RoundRobin<K> {
     pub fn join(&mut self, key: K, turn: Turn) {
         let now = self.now;
         let (regular, wake, last) = (now + turn.regular_in, now + turn.wake_in, now - turn.since_last);
@@ -277,51 +277,51 @@ mod tests {
     use super::*;
     use crate::base::ids::AgentId;
 
-    fn rota_of(count: usize) -> (Rota<AgentId>, Vec<AgentId>) {
+    fn rota_of(count: usize) -> (RoundRobin<AgentId>, Vec<AgentId>) {
         let mut keys = SlotMap::with_key();
         let keys: Vec<AgentId> = (0..count).map(|_| keys.insert(())).collect();
-        let mut rota = Rota::default();
+        let mut round_robin = RoundRobin::default();
         for (index, &key) in keys.iter().enumerate() {
-            rota.join(key, Turn::new(8.0, index as f64 / count as f64));
+            round_robin.join(key, Turn::new(8.0, index as f64 / count as f64));
         }
-        (rota, keys)
+        (round_robin, keys)
     }
 
-    fn frame(rota: &mut Rota<AgentId>, most: usize) -> Vec<(AgentId, Time)> {
-        rota.start_frame(Time::from_seconds(1.0 / 60.0));
-        std::iter::from_fn(|| rota.next_due()).take(most).collect()
+    fn frame(round_robin: &mut RoundRobin<AgentId>, most: usize) -> Vec<(AgentId, Time)> {
+        round_robin.start_frame(Time::from_seconds(1.0 / 60.0));
+        std::iter::from_fn(|| round_robin.next_due()).take(most).collect()
     }
 
     #[test]
     fn turns_come_at_the_rate_and_are_spread_over_frames() {
-        let (mut rota, _) = rota_of(75);
-        assert_eq!(frame(&mut rota, usize::MAX).len(), 75);
-        let counts: Vec<usize> = (0..600).map(|_| frame(&mut rota, usize::MAX).len()).collect();
+        let (mut round_robin, _) = rota_of(75);
+        assert_eq!(frame(&mut round_robin, usize::MAX).len(), 75);
+        let counts: Vec<usize> = (0..600).map(|_| frame(&mut round_robin, usize::MAX).len()).collect();
         assert!(counts.iter().all(|count| (9..=11).contains(count)), "{counts:?}");
         assert_eq!(counts.iter().sum::<usize>(), 75 * 80);
     }
 
     #[test]
     fn under_load_nobody_starves_and_no_time_is_lost() {
-        let (mut rota, keys) = rota_of(100);
-        let turns: Vec<_> = (0..100).flat_map(|_| frame(&mut rota, 2)).collect();
+        let (mut round_robin, keys) = rota_of(100);
+        let turns: Vec<_> = (0..100).flat_map(|_| frame(&mut round_robin, 2)).collect();
         for key in keys {
             let own: Vec<Time> = turns.iter().filter(|turn| turn.0 == key).map(|turn| turn.1).collect();
             assert_eq!(own.len(), 2);
-            assert_eq!(own[0] + own[1] + rota.turn(key).unwrap().since_last, rota.now);
+            assert_eq!(own[0] + own[1] + round_robin.turn(key).unwrap().since_last, round_robin.now);
         }
     }
 
     #[test]
     fn a_member_that_was_away_is_not_charged_for_that_time() {
-        let (mut rota, keys) = rota_of(2);
-        frame(&mut rota, usize::MAX);
-        let turn = rota.leave(keys[1]).unwrap();
+        let (mut round_robin, keys) = rota_of(2);
+        frame(&mut round_robin, usize::MAX);
+        let turn = round_robin.leave(keys[1]).unwrap();
         for _ in 0..100 {
-            assert!(frame(&mut rota, usize::MAX).iter().all(|turn| turn.0 == keys[0]));
+            assert!(frame(&mut round_robin, usize::MAX).iter().all(|turn| turn.0 == keys[0]));
         }
-        rota.join(keys[1], turn);
-        rota.wake_in(keys[1], Time::ZERO);
-        assert!(frame(&mut rota, usize::MAX).contains(&(keys[1], Time::from_seconds(1.0 / 60.0))));
+        round_robin.join(keys[1], turn);
+        round_robin.wake_in(keys[1], Time::ZERO);
+        assert!(frame(&mut round_robin, usize::MAX).contains(&(keys[1], Time::from_seconds(1.0 / 60.0))));
     }
 }

@@ -44,7 +44,7 @@ pub(crate) struct Queues {
     /// It is only looked up, so its order decides nothing.
     by_target: HashMap<(NodeId, Pool), Queue>,
     /// Queues that have emptied, kept for their memory.
-    spares: Vec<Queue>,
+    free_list: Vec<Queue>,
     pub last_rank: u64,
 }
 
@@ -201,7 +201,7 @@ impl Queues {
     }
 
     fn open(&mut self, key: (NodeId, Pool)) -> &mut Queue {
-        self.by_target.entry(key).or_insert_with(|| self.spares.pop().unwrap_or_default())
+        self.by_target.entry(key).or_insert_with(|| self.free_list.pop().unwrap_or_default())
     }
 
     /// Takes the agent out of a queue, and gives who is then first in it.
@@ -211,7 +211,7 @@ impl Queues {
         queue.set_waiting((rank.unwrap_or_default(), agent), false);
         let next = queue.waiting.first().map(|entry| entry.1);
         if next.is_none() && queue.holders.is_empty() {
-            self.spares.extend(self.by_target.remove(&key));
+            self.free_list.extend(self.by_target.remove(&key));
         }
         next
     }

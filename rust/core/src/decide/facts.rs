@@ -1,6 +1,7 @@
 //! Facts are what expressions read besides keys: `target.visible`, `self.time`.
 
 use super::run::Cx;
+use crate::base::shared_text;
 use crate::base::value::{Type, Value};
 
 /// No key may have one of these names.
@@ -27,7 +28,7 @@ pub const FACTS: &[Fact] = &[
         name: "event.name",
         ty: Type::Text,
         help: "The name of this think's event, or an empty string.",
-        read: |cx| cx.event().map_or_else(|| NO_TEXT.with(Value::clone), |event| Value::Text(event.name.clone())),
+        read: |cx| cx.event().map_or_else(|| Value::Text(shared_text!("")), |event| Value::Text(event.name.clone())),
     },
     Fact {
         name: "event.data",
@@ -36,8 +37,3 @@ pub const FACTS: &[Fact] = &[
         read: |cx| cx.event().map_or(Value::Null, |event| cx.living(&event.data)),
     },
 ];
-
-thread_local! {
-    /// For a fact that has no text to give, and may not allocate.
-    pub static NO_TEXT: Value = Value::text("");
-}

@@ -1,5 +1,6 @@
 //! A compiled tree: flat, immutable, and shared by all agents that run it.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::{Index, Range};
@@ -40,7 +41,7 @@ impl Status {
 ///
 /// The runtime calls `enter`, then `tick` in that think and in each later one, then `exit` exactly once. It aborts a
 /// task's running children before the task's own `exit`.
-pub trait Behavior {
+pub trait Behavior: Any {
     /// Whether it may be entered. If not, it fails. No side effects.
     fn admits(&self, _cx: &mut Cx) -> bool {
         true

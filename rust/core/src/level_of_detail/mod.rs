@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use slotmap::SecondaryMap;
 
 use crate::base::ids::{AgentId, NodeId, SpaceId};
-use crate::base::round_robin::{Rota, Turn};
+use crate::base::round_robin::{RoundRobin, Turn};
 use crate::base::time::Time;
 use crate::decide::run::Brains;
 use crate::locomotion::Motion;
@@ -89,7 +89,7 @@ struct Member {
 #[derive(Default)]
 pub struct Detail {
     members: SecondaryMap<AgentId, Member>,
-    rotas: SecondaryMap<SpaceId, Rota<AgentId>>,
+    round_robins: SecondaryMap<SpaceId, RoundRobin<AgentId>>,
     /// The agents whose level has changed, for the engine's side to act on.
     pub changed: Vec<AgentId>,
 }
@@ -98,21 +98,22 @@ impl Detail {
     /// The agent has full detail within `full_within` metres. `phase` (0 to 1) staggers the reviews.
     pub fn join(&mut self, agent: AgentId, space: SpaceId, full_within: f32, phase: f64) {
         self.leave(agent);
-        if let Some(rota) = self.rotas.entry(space) {
-            rota.or_default().join(agent, Turn::new(REVIEW_RATE, phase));
+        if let Some(round_robin) = self.round_robins.entry(space) {
+            round_robin.or_default().join(agent, Turn::new(REVIEW_RATE, phase));
             // A new agent thinks once before it sleeps, so that it has a state.
             self.members.insert(agent, Member { space, full_within, level: Level::Full, awake_until: Time(1) });
         }
     }
 
     pub fn leave(&mut self, agent: AgentId) {
-        if let Some(rota) = self.members.remove(agent).and_then(|member| self.rotas.get_mut(member.space)) {
-            rota.leave(agent);
+        if let Some(round_robin) = self.members.remove(agent).and_then(|member| self.round_robins.get_mut(member.space))
+        {
+            round_robin.leave(agent);
         }
     }
 
     pub fn close_space(&mut self, space: SpaceId) {
-        self.rotas.remove(space);
+        self.round_robins.remove(space);
     }
 
     pub fn level(&self, agent: AgentId) -> Level {
@@ -151,10 +152,10 @@ pub fn review(
     delta: Time,
     view_of: impl Fn(NodeId) -> Option<View>,
 ) {
-    let Some(rota) = detail.rotas.get_mut(space) else { return };
-    rota.start_frame(delta);
+    let Some(round_robin) = detail.round_robins.get_mut(space) else { return };
+    round_robin.start_frame(delta);
     let mut view = None;
-    while let Some((agent, _)) = detail.rotas[space].next_due() {
+    while let Some((agent, _)) = detail.round_robins[space].next_due() {
         let view = *view.get_or_insert_with(|| view_of(context.brains.agents.get(agent)?.body));
         if let Some(level) = choose(detail, context, agent, view) {
             detail.set_level(agent, level);

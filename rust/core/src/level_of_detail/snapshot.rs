@@ -30,29 +30,33 @@ impl Part for Detail {
 
     fn save_agent(&self, agent: AgentId) -> Option<RawDetail> {
         let member = self.members.get(agent)?;
-        let turn = self.rotas.get(member.space)?.turn(agent)?;
+        let turn = self.round_robins.get(member.space)?.turn(agent)?;
         Some(RawDetail { level: member.level, awake_until: member.awake_until, turn })
     }
 
     fn load_agent(&mut self, agent: AgentId, state: RawDetail) {
-        let Self { members, rotas, .. } = self;
+        let Self { members, round_robins, .. } = self;
         if let Some(member) = members.get_mut(agent)
-            && let Some(rota) = rotas.get_mut(member.space)
-            && let Some(turn) = rota.turn(agent)
+            && let Some(round_robin) = round_robins.get_mut(member.space)
+            && let Some(turn) = round_robin.turn(agent)
         {
             member.awake_until = state.awake_until;
-            rota.join(agent, turn.resumed(state.turn));
+            round_robin.join(agent, turn.resumed(state.turn));
         }
     }
 
     fn save_shared(&self, _is_deterministic: bool) -> Self::Shared {
-        self.rotas.iter().filter(|(_, rota)| !rota.is_empty()).map(|(space, rota)| (space, rota.order())).collect()
+        self.round_robins
+            .iter()
+            .filter(|(_, round_robin)| !round_robin.is_empty())
+            .map(|(space, round_robin)| (space, round_robin.order()))
+            .collect()
     }
 
     fn load_shared(&mut self, orders: Self::Shared) {
         for (space, order) in orders {
-            if let Some(rota) = self.rotas.get_mut(space) {
-                rota.set_order(order);
+            if let Some(round_robin) = self.round_robins.get_mut(space) {
+                round_robin.set_order(order);
             }
         }
     }

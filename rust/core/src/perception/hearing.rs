@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::index::{Entry, Index};
 use super::kinds::{Eyes, Scratch, Sense};
-use super::memory::{Fix, Grasp, Level, RINGS_FOR};
+use super::memory::{Certainty, LastKnown, Level, RINGS_FOR};
 use super::turn::{Sensing, closeness};
 use super::{Name, PartId, Relation, Scene, Senses, Signal, filed_under};
 use crate::base::ids::{NodeId, SpaceId};
@@ -51,7 +51,7 @@ pub(super) struct Report {
     pub node: NodeId,
     #[serde(skip)]
     pub part: PartId,
-    pub fix: Fix,
+    pub last_known: LastKnown,
 }
 
 /// What a [`Broadcast`] carries.
@@ -131,7 +131,7 @@ impl Senses {
     pub fn make_noise(&mut self, space: SpaceId, Noise { position, radius, kind, source }: Noise) {
         let part = self.target_part(source);
         let faction = part.map(|part| self.targets[part].setup.faction).or_else(|| self.faction_of_body(source));
-        if let Some(space) = self.spaces.get_mut(space).filter(|space| !space.rota.is_empty()) {
+        if let Some(space) = self.spaces.get_mut(space).filter(|space| !space.round_robin.is_empty()) {
             space.board.post(Broadcast { position, radius, faction, message: Message::Noise { kind, source, part } });
         }
     }
@@ -217,7 +217,7 @@ impl<S: Scene> Sensing<'_, S> {
             if record.is_seen_in_this_turn() {
                 return true;
             }
-            record.place(Fix::still(position, position, Hearing::NAME, self.now), Grasp::Placed);
+            record.place(LastKnown::still(position, position, Hearing::NAME, self.now), Certainty::Placed);
         }
         self.observer.memory.stimulate(position, noise.kind, noise.source, self.now, self.news);
         true
@@ -232,17 +232,18 @@ impl<S: Scene> Sensing<'_, S> {
         Vec3::new(cos as f32, 0.0, sin as f32) * radius * self.observer.random.unit().sqrt() as f32
     }
 
-    fn take_report(&mut self, Report { node, part, fix }: Report) -> bool {
+    fn take_report(&mut self, Report { node, part, last_known }: Report) -> bool {
         if self.relation_to(part) != Some(Relation::Hostile) {
             return false;
         }
-        let fix = Fix { at: self.now - (self.space.now - fix.at), sense: Name::REPORT, ..fix };
+        let last_known =
+            LastKnown { at: self.now - (self.space.now - last_known.at), sense: Name::REPORT, ..last_known };
         let record = self.observer.memory.entry(node, part);
         // This also keeps a sender from taking its own report for news.
-        if record.fix.at < fix.at {
-            record.place(fix, Grasp::Identified);
+        if record.last_known.at < last_known.at {
+            record.place(last_known, Certainty::Identified);
             record.awareness = record.awareness.max(Level::Alerted.threshold());
-            self.draw_attention(fix.origin, Name::REPORT, node);
+            self.draw_attention(last_known.origin, Name::REPORT, node);
         }
         true
     }

@@ -1,7 +1,7 @@
 //! Heat: a target within `heat_range` is sensed through walls, smoke and darkness, and awareness of it rises slowly.
 
 use super::kinds::{Eyes, Scratch, Sense};
-use super::memory::{Fix, Grasp};
+use super::memory::{Certainty, LastKnown};
 use super::turn::{Sensing, closeness};
 use super::{Scene, Tuning};
 
@@ -20,7 +20,7 @@ impl Sense for Heat {
             let origin = turn.scene.parent_pose(near.part).translation.into();
             let record = turn.observer.memory.entry(node, near.part);
             if !record.is_seen_in_this_turn() {
-                record.place(Fix::still(near.position, origin, Self::NAME, turn.now), Grasp::Placed);
+                record.place(LastKnown::still(near.position, origin, Self::NAME, turn.now), Certainty::Placed);
                 record.raise_awareness(heat_gain * closeness(near.distance / heat_range));
                 turn.draw_attention(origin, Self::NAME, node);
             }

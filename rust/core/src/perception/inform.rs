@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::memory::{FULL_AWARENESS, Fix, Grasp, Level, Record, View};
-use super::{Contact, Damage, Knower, Name, ObserverId, PartId, Reason, Relation, Scene, Senses};
+use super::memory::{Certainty, FULL_AWARENESS, LastKnown, Level, Record, View};
+use super::{Contact, Damage, MemoryOwner, Name, ObserverId, PartId, Reason, Relation, Scene, Senses};
 use crate::base::ids::{AgentId, NodeId};
 use crate::base::time::Time;
 
@@ -16,24 +16,27 @@ impl Senses {
         self.news.wake(Reason::Damaged);
         match position.filter(|_| source != self.observers[id].body) {
             None => self.settle(id),
-            Some(position) => self.inform(id, source, Fix::still(position, position, Name::DAMAGE, now), |record| {
-                (record.awareness, record.hurt_at) = (FULL_AWARENESS, now);
-            }),
+            Some(position) => {
+                self.inform(id, source, LastKnown::still(position, position, Name::DAMAGE, now), |record| {
+                    (record.awareness, record.hurt_at) = (FULL_AWARENESS, now);
+                })
+            }
         }
     }
 
     /// Tells where a target truly is, as if it had just been seen. False if `node` is no target.
-    pub fn reveal(&mut self, who: impl Into<Knower>, node: NodeId, scene: &impl Scene) -> bool {
+    pub fn reveal(&mut self, who: impl Into<MemoryOwner>, node: NodeId, scene: &impl Scene) -> bool {
         let Some(((id, now), part)) = self.listener(who.into()).zip(self.target_part(node)) else { return false };
-        let fix = Fix::still(scene.position(part), scene.parent_pose(part).translation.into(), Name::REVEAL, now);
-        self.inform(id, node, fix, |record| (record.awareness, record.seen_at) = (FULL_AWARENESS, now));
+        let last_known =
+            LastKnown::still(scene.position(part), scene.parent_pose(part).translation.into(), Name::REVEAL, now);
+        self.inform(id, node, last_known, |record| (record.awareness, record.seen_at) = (FULL_AWARENESS, now));
         true
     }
 
     /// A game's own sense puts `node`, or just something, at `position`, and adds to the awareness of it.
-    pub fn perceive(&mut self, who: impl Into<Knower>, node: NodeId, position: Vec3, sense: Name, awareness: f32) {
+    pub fn perceive(&mut self, who: impl Into<MemoryOwner>, node: NodeId, position: Vec3, sense: Name, awareness: f32) {
         let Some((id, now)) = self.listener(who.into()) else { return };
-        self.inform(id, node, Fix::still(position, position, sense, now), |record| {
+        self.inform(id, node, LastKnown::still(position, position, sense, now), |record| {
             record.awareness = (record.awareness + awareness).clamp(0.0, FULL_AWARENESS);
         });
     }
@@ -43,16 +46,16 @@ impl Senses {
         let Some((id, now)) = self.listener(agent.into()) else { return };
         let Contact { node, position, origin, velocity, age, .. } = *contact;
         let at = now - Time::from_seconds(age.into());
-        if self.observers[id].memory.find(node).is_none_or(|record| record.fix.at < at) {
-            self.inform(id, node, Fix { position, origin, velocity, sense: Name::REPORT, at }, |record| {
-                record.grasp = Grasp::Identified;
+        if self.observers[id].memory.find(node).is_none_or(|record| record.last_known.at < at) {
+            self.inform(id, node, LastKnown { position, origin, velocity, sense: Name::REPORT, at }, |record| {
+                record.certainty = Certainty::Identified;
                 record.awareness = record.awareness.max(Level::Alerted.threshold());
             });
         }
     }
 
     /// Drops all that is known of `node`. A thing of interest can be noticed again.
-    pub fn forget(&mut self, who: impl Into<Knower>, node: NodeId) {
+    pub fn forget(&mut self, who: impl Into<MemoryOwner>, node: NodeId) {
         let Some(id) = self.observer_id(who.into()) else { return };
         let is_of_node = |part: PartId| self.targets.get(part).is_some_and(|target| target.setup.node == node);
         let observer = &mut self.observers[id];
@@ -62,17 +65,17 @@ impl Senses {
         self.settle(id);
     }
 
-    fn listener(&mut self, who: Knower) -> Option<(ObserverId, Time)> {
+    fn listener(&mut self, who: MemoryOwner) -> Option<(ObserverId, Time)> {
         let id = match who {
-            Knower::Agent(agent) => self.observer_for(agent),
-            Knower::Sensor(_) => self.observer_id(who),
+            MemoryOwner::Agent(agent) => self.observer_for(agent),
+            MemoryOwner::Sensor(_) => self.observer_id(who),
         }?;
         Some((id, self.now_of(&self.observers[id])))
     }
 
     /// Sets the last known position of `node`, and lets `change` edit its record. The position also becomes the agent's
     /// latest `noise`, unless the node is a friend or in plain sight.
-    fn inform(&mut self, id: ObserverId, node: NodeId, fix: Fix, change: impl FnOnce(&mut Record)) {
+    fn inform(&mut self, id: ObserverId, node: NodeId, last_known: LastKnown, change: impl FnOnce(&mut Record)) {
         let (now, part) = (self.now_of(&self.observers[id]), self.target_part(node));
         let relation = part.and_then(|part| self.sides().relation(self.observers[id].faction, part));
         let observer = &mut self.observers[id];
@@ -84,13 +87,13 @@ impl Senses {
                 change(record);
                 let hidden = record.view != View::Seen;
                 if hidden {
-                    record.place(fix, Grasp::Placed);
+                    record.place(last_known, Certainty::Placed);
                 }
                 hidden
             }
         };
         if worth_a_look {
-            observer.memory.stimulate(fix.origin, fix.sense, node, now, &mut self.news);
+            observer.memory.stimulate(last_known.origin, last_known.sense, node, now, &mut self.news);
         }
         self.settle(id);
     }

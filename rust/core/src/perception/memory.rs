@@ -92,7 +92,7 @@ pub struct Damage {
 
 /// How much an observer knows of a target, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) enum Grasp {
+pub(super) enum Certainty {
     /// It raises awareness, but has no known position yet.
     Glimpsed,
     /// It has a known position, but cannot be chosen as the target yet.
@@ -112,7 +112,7 @@ pub(super) enum View {
 
 /// A last known position: where a target was sensed, by which sense and when.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Fix {
+pub(super) struct LastKnown {
     pub position: Vec3,
     pub origin: Vec3,
     pub velocity: Vec3,
@@ -120,7 +120,7 @@ pub(super) struct Fix {
     pub at: Time,
 }
 
-impl Fix {
+impl LastKnown {
     pub fn still(position: Vec3, origin: Vec3, sense: Name, at: Time) -> Self {
         Self { position, origin, velocity: Vec3::ZERO, sense, at }
     }
@@ -134,9 +134,9 @@ pub(super) struct Record {
     pub part: PartId,
     #[serde(skip)]
     pub standing: Standing,
-    pub grasp: Grasp,
+    pub certainty: Certainty,
     pub view: View,
-    pub fix: Fix,
+    pub last_known: LastKnown,
     /// The target's origin and facing at the last look that had it in view.
     pub sighted_origin: Vec3,
     pub facing: Vec3,
@@ -155,11 +155,11 @@ pub(super) struct Record {
 
 impl Record {
     /// Updates the last known position, unless a later one is known.
-    pub fn place(&mut self, fix: Fix, grasp: Grasp) {
-        if fix.at >= self.fix.at {
-            self.fix = fix;
+    pub fn place(&mut self, last_known: LastKnown, certainty: Certainty) {
+        if last_known.at >= self.last_known.at {
+            self.last_known = last_known;
         }
-        self.grasp = self.grasp.max(grasp);
+        self.certainty = self.certainty.max(certainty);
     }
 
     /// Raises awareness by `rate` a second for the next second, unless something is raising it faster already.
@@ -176,7 +176,7 @@ impl Record {
 
     pub fn contact(&self, now: Time, tuning: &Tuning) -> Contact {
         let visible = self.view == View::Seen;
-        let Fix { position, origin, velocity, sense, at } = self.fix;
+        let LastKnown { position, origin, velocity, sense, at } = self.last_known;
         let (unseen_for, age) = if visible { (0.0, 0.0) } else { (since(self.seen_at, now), since(at, now)) };
         let confidence = if visible { 1.0 } else { (1.0 - age / tuning.memory_time).max(0.0) };
         let Self { node, awareness, level, .. } = *self;
@@ -212,8 +212,8 @@ impl Record {
         if level != std::mem::replace(&mut self.level, level) {
             news.tell(Signal::LevelChanged { target: self.node, level }, Reason::Level);
         }
-        if level == Level::Hostile && self.grasp == Grasp::Placed {
-            self.grasp = Grasp::Identified;
+        if level == Level::Hostile && self.certainty == Certainty::Placed {
+            self.certainty = Certainty::Identified;
         }
     }
 
@@ -228,7 +228,7 @@ impl Record {
         self.lose_sight(news);
         self.awareness = 0.0;
         self.update_level(news);
-        if self.grasp > Grasp::Glimpsed {
+        if self.certainty > Certainty::Glimpsed {
             news.signals.push(Signal::Forgot(self.node));
         }
     }
@@ -287,9 +287,9 @@ impl Memory {
                 node,
                 part,
                 standing: Standing::Unjudged,
-                grasp: Grasp::Glimpsed,
+                certainty: Certainty::Glimpsed,
                 view: View::Hidden,
-                fix: Fix::still(Vec3::ZERO, Vec3::ZERO, Name::NONE, NEVER),
+                last_known: LastKnown::still(Vec3::ZERO, Vec3::ZERO, Name::NONE, NEVER),
                 sighted_origin: Vec3::ZERO,
                 facing: Vec3::ZERO,
                 sighted_at: NEVER,
@@ -327,7 +327,7 @@ impl Memory {
                 continue;
             }
             let record = self.records.remove(place);
-            if record.grasp > Grasp::Glimpsed {
+            if record.certainty > Certainty::Glimpsed {
                 self.stimulus.take_if(|(stimulus, _)| stimulus.source == record.node);
             }
             record.close(news);

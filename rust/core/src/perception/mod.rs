@@ -35,7 +35,7 @@ use glam::{Affine3A, Vec3};
 pub use hearing::Noise;
 pub use memory::{Contact, Damage, Level, Stimulus};
 pub use observers::SensorSetup;
-pub use queries::{Ally, Knower, Knowledge};
+pub use queries::{Ally, Knowledge, MemoryOwner};
 use serde::{Deserialize, Serialize};
 use slotmap::{SecondaryMap, SlotMap};
 pub use targets::TargetSetup;
@@ -44,7 +44,7 @@ pub use zones::{Effect, Shape, Zone};
 
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::physics::Physics;
-use crate::base::round_robin::Rota;
+use crate::base::round_robin::RoundRobin;
 use crate::base::time::Time;
 
 slotmap::new_key_type! {
@@ -107,7 +107,7 @@ pub enum Signal {
 #[derive(Default)]
 struct Space {
     now: Time,
-    rota: Rota<ObserverId>,
+    round_robin: RoundRobin<ObserverId>,
     targets: targets::Targets,
     board: hearing::Board,
     walkers: Vec<footsteps::Walker>,

@@ -295,7 +295,7 @@ impl Senses {
     fn start(&mut self, id: ObserverId) {
         let observer = &mut self.observers[id];
         if let (Clock::Stopped { at, turn }, Some(space)) = (observer.clock, self.spaces.get_mut(observer.space)) {
-            space.rota.join(id, turn);
+            space.round_robin.join(id, turn);
             observer.clock = Clock::Running { behind: space.now - at };
         }
     }
@@ -303,7 +303,7 @@ impl Senses {
     pub(super) fn stop(&mut self, id: ObserverId) {
         let at = self.now_of(&self.observers[id]);
         let observer = &mut self.observers[id];
-        if let Some(turn) = self.spaces.get_mut(observer.space).and_then(|space| space.rota.leave(id)) {
+        if let Some(turn) = self.spaces.get_mut(observer.space).and_then(|space| space.round_robin.leave(id)) {
             observer.clock = Clock::Stopped { at, turn };
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::memory::{Grasp, since};
+use super::memory::{Certainty, since};
 use super::observers::Observer;
 use super::{Contact, Damage, Level, Name, ObserverId, PartId, Relation, Senses, Stimulus, Tuning};
 use crate::base::ids::{AgentId, NodeId, SpaceId};
@@ -12,18 +12,18 @@ const ASSUMED_VIEW_COS: f32 = 0.5;
 
 /// Selects a memory, by its agent or by one of its sensors.
 #[derive(Clone, Copy, Debug)]
-pub enum Knower {
+pub enum MemoryOwner {
     Agent(AgentId),
     Sensor(PartId),
 }
 
-impl From<AgentId> for Knower {
+impl From<AgentId> for MemoryOwner {
     fn from(agent: AgentId) -> Self {
         Self::Agent(agent)
     }
 }
 
-impl From<PartId> for Knower {
+impl From<PartId> for MemoryOwner {
     fn from(sensor: PartId) -> Self {
         Self::Sensor(sensor)
     }
@@ -50,12 +50,12 @@ pub struct Ally {
 impl Senses {
     /// The chosen hostile, for as long as it is remembered.
     #[inline]
-    pub fn target_of(&self, who: impl Into<Knower>) -> Option<Contact> {
+    pub fn target_of(&self, who: impl Into<MemoryOwner>) -> Option<Contact> {
         let observer = self.observer(who)?;
         Some(observer.memory.target()?.contact(self.now_of(observer), &observer.tuning))
     }
 
-    pub fn knowledge(&self, who: impl Into<Knower>, node: NodeId) -> Knowledge {
+    pub fn knowledge(&self, who: impl Into<MemoryOwner>, node: NodeId) -> Knowledge {
         match self.contacts_of(who).find(|contact| contact.node == node) {
             Some(contact) => Knowledge::Known(contact),
             None if self.is_watchable(node) => Knowledge::Unknown,
@@ -68,15 +68,15 @@ impl Senses {
     }
 
     /// Every hostile or neutral target that has a last known position, oldest record first.
-    pub fn contacts_of(&self, who: impl Into<Knower>) -> impl Iterator<Item = Contact> {
+    pub fn contacts_of(&self, who: impl Into<MemoryOwner>) -> impl Iterator<Item = Contact> {
         self.observer(who).into_iter().flat_map(|observer| {
             let (now, records) = (self.now_of(observer), observer.memory.records.iter());
-            records.filter(|it| it.grasp > Grasp::Glimpsed).map(move |it| it.contact(now, &observer.tuning))
+            records.filter(|it| it.certainty > Certainty::Glimpsed).map(move |it| it.contact(now, &observer.tuning))
         })
     }
 
     /// The meter and level for `node`, or with `None` the highest for anybody. Glimpses count.
-    pub fn awareness_of(&self, who: impl Into<Knower>, node: Option<NodeId>) -> (f32, Level) {
+    pub fn awareness_of(&self, who: impl Into<MemoryOwner>, node: Option<NodeId>) -> (f32, Level) {
         let records = self.observer(who).into_iter().flat_map(|observer| &observer.memory.records);
         records
             .filter(|record| node.is_none_or(|node| node == record.node))
@@ -85,33 +85,33 @@ impl Senses {
 
     /// The last thing that was heard or noticed and is worth a look.
     #[inline]
-    pub fn noise_of(&self, who: impl Into<Knower>) -> Option<Stimulus> {
+    pub fn noise_of(&self, who: impl Into<MemoryOwner>) -> Option<Stimulus> {
         let observer = self.observer(who)?;
         observer.memory.stimulus.map(|(stimulus, at)| Stimulus { age: since(at, self.now_of(observer)), ..stimulus })
     }
 
-    pub fn damage_of(&self, who: impl Into<Knower>) -> Option<Damage> {
+    pub fn damage_of(&self, who: impl Into<MemoryOwner>) -> Option<Damage> {
         let observer = self.observer(who)?;
         observer.memory.damage.map(|(damage, at)| Damage { age: since(at, self.now_of(observer)), ..damage })
     }
 
     /// Its first sensor's faction, or `enemy` if it has none.
-    pub fn faction_of(&self, who: impl Into<Knower>) -> Name {
+    pub fn faction_of(&self, who: impl Into<MemoryOwner>) -> Name {
         self.observer(who).map_or(Name::ENEMY, |observer| observer.faction)
     }
 
     /// Where its first sensor was at its last turn.
-    pub fn eyes_of(&self, who: impl Into<Knower>) -> Option<Vec3> {
+    pub fn eyes_of(&self, who: impl Into<MemoryOwner>) -> Option<Vec3> {
         self.observer(who)?.position
     }
 
     /// The layers that block its first sensor.
-    pub fn occlusion_mask_of(&self, who: impl Into<Knower>) -> Option<u32> {
+    pub fn occlusion_mask_of(&self, who: impl Into<MemoryOwner>) -> Option<u32> {
         Some(self.sensors.get(*self.observer(who)?.sensors.first()?)?.setup.occlusion_mask)
     }
 
     /// The way that a target faced when it was last in view; zero if it never was.
-    pub fn facing_of(&self, who: impl Into<Knower>, node: NodeId) -> Option<Vec3> {
+    pub fn facing_of(&self, who: impl Into<MemoryOwner>, node: NodeId) -> Option<Vec3> {
         Some(self.observer(who)?.memory.find(node)?.facing)
     }
 
@@ -128,7 +128,7 @@ impl Senses {
     }
 
     /// How the agent stands to a perceivable node.
-    pub fn relation_to(&self, who: impl Into<Knower>, node: NodeId) -> Option<Relation> {
+    pub fn relation_to(&self, who: impl Into<MemoryOwner>, node: NodeId) -> Option<Relation> {
         Some(self.factions.relation(self.faction_of(who), self.targets[self.target_part(node)?].setup.faction))
     }
 
@@ -151,24 +151,24 @@ impl Senses {
         };
         let theirs = self.brain_of(record.node).and_then(|other| self.observer(other));
         if let Some(theirs) = theirs.filter(|theirs| !theirs.sensors.is_empty()) {
-            return theirs.memory.find(own.body).is_some_and(|record| record.grasp == Grasp::Identified);
+            return theirs.memory.find(own.body).is_some_and(|record| record.certainty == Certainty::Identified);
         }
         let along_ground = |vector: Vec3| vector.with_y(0.0).normalize_or_zero();
-        let towards_agent = along_ground(own.position.map_or(Vec3::ZERO, |eyes| eyes - record.fix.position));
+        let towards_agent = along_ground(own.position.map_or(Vec3::ZERO, |eyes| eyes - record.last_known.position));
         since(record.hurt_at, self.now_of(own)).is_finite()
             || along_ground(record.facing).dot(towards_agent) >= ASSUMED_VIEW_COS
     }
 
     #[inline]
-    pub(super) fn observer_id(&self, who: Knower) -> Option<ObserverId> {
+    pub(super) fn observer_id(&self, who: MemoryOwner) -> Option<ObserverId> {
         match who {
-            Knower::Agent(agent) => self.brains.get(agent)?.observer,
-            Knower::Sensor(part) => Some(self.sensors.get(part)?.observer),
+            MemoryOwner::Agent(agent) => self.brains.get(agent)?.observer,
+            MemoryOwner::Sensor(part) => Some(self.sensors.get(part)?.observer),
         }
     }
 
     #[inline]
-    fn observer(&self, who: impl Into<Knower>) -> Option<&Observer> {
+    fn observer(&self, who: impl Into<MemoryOwner>) -> Option<&Observer> {
         self.observers.get(self.observer_id(who.into())?)
     }
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::hearing::{Broadcast, Message, Report};
-use super::memory::{Damage, FULL_AWARENESS, Fix, Grasp, Memory, NEVER, Record, Stimulus, View};
+use super::memory::{Certainty, Damage, FULL_AWARENESS, LastKnown, Memory, NEVER, Record, Stimulus, View};
 use super::observers::Clock;
 use super::{Factions, Level, Name, ObserverId, Reason, Relation, Senses, filed_under};
 use crate::base::ids::{AgentId, NodeId};
 use crate::base::time::Time;
 use crate::records::{self, Point, Real, Seconds, same_words};
 
-same_words!(records::Certainty, Grasp: Glimpsed, Placed, Identified);
+same_words!(records::Certainty, Certainty: Glimpsed, Placed, Identified);
 same_words!(records::Level, Level: Unaware, Suspicious, Alerted, Hostile);
 same_words!(records::Relation, Relation: Neutral, Friendly, Hostile);
 
@@ -180,12 +180,12 @@ impl Senses {
         let (noise_gain, noise_left) = if record.ringing.1 > 0.0 { record.ringing } else { (0.0, 0.0) };
         records::Memory {
             node: record.node,
-            certainty: record.grasp.into(),
+            certainty: record.certainty.into(),
             awareness: Real(record.awareness),
             level: record.level.into(),
             visible: record.view == View::Seen,
             reacting: if let View::Reacting(seconds) = record.view { Some(Real(seconds)) } else { None },
-            last_known: self.record_fix(&record.fix, now),
+            last_known: self.record_last_known(&record.last_known, now),
             viewed_origin: Point(record.sighted_origin),
             viewed_facing: Point(record.facing),
             viewed_age: age(record.sighted_at, now),
@@ -201,34 +201,40 @@ impl Senses {
     fn restore_memory(&mut self, saved: &records::Memory, now: Time, memory: &mut Memory) {
         let Some(part) = self.target_part(saved.node) else { return };
         let record = memory.entry(saved.node, part);
-        (record.grasp, record.level) = (saved.certainty.into(), saved.level.into());
+        (record.certainty, record.level) = (saved.certainty.into(), saved.level.into());
         record.awareness = if saved.awareness.0 > 0.0 { saved.awareness.0.min(FULL_AWARENESS) } else { 0.0 };
         record.view =
             if saved.visible { View::Seen } else { saved.reacting.map_or(View::Hidden, |it| View::Reacting(it.0)) };
-        record.fix = self.restore_fix(&saved.last_known, now);
+        record.last_known = self.restore_last_known(&saved.last_known, now);
         (record.sighted_origin, record.facing) = (saved.viewed_origin.0, saved.viewed_facing.0);
         [record.sighted_at, record.seen_at, record.seen_since, record.hurt_at] =
             [saved.viewed_age, saved.seen_age, saved.appeared_age, saved.hurt_age].map(|age| moment(age, now));
         record.ringing = (saved.noise_gain.0, saved.noise_left.0);
     }
 
-    fn record_fix(&self, fix: &Fix, now: Time) -> records::Sighting {
-        let [position, origin, velocity] = [fix.position, fix.origin, fix.velocity].map(Point);
-        records::Sighting { position, origin, velocity, sense: self.word(fix.sense), age: age(fix.at, now) }
+    fn record_last_known(&self, last_known: &LastKnown, now: Time) -> records::Sighting {
+        let [position, origin, velocity] = [last_known.position, last_known.origin, last_known.velocity].map(Point);
+        records::Sighting {
+            position,
+            origin,
+            velocity,
+            sense: self.word(last_known.sense),
+            age: age(last_known.at, now),
+        }
     }
 
-    fn restore_fix(&mut self, saved: &records::Sighting, now: Time) -> Fix {
+    fn restore_last_known(&mut self, saved: &records::Sighting, now: Time) -> LastKnown {
         let [position, origin, velocity] = [saved.position.0, saved.origin.0, saved.velocity.0];
-        Fix { position, origin, velocity, sense: self.names.intern(&saved.sense), at: moment(saved.age, now) }
+        LastKnown { position, origin, velocity, sense: self.names.intern(&saved.sense), at: moment(saved.age, now) }
     }
 
     fn record_report(&self, report: &Report, now: Time) -> records::Report {
-        records::Report { node: report.node, sighting: self.record_fix(&report.fix, now) }
+        records::Report { node: report.node, sighting: self.record_last_known(&report.last_known, now) }
     }
 
     fn restore_report(&mut self, saved: &records::Report, now: Time) -> Report {
         let part = self.target_part(saved.node).unwrap_or_default();
-        Report { node: saved.node, part, fix: self.restore_fix(&saved.sighting, now) }
+        Report { node: saved.node, part, last_known: self.restore_last_known(&saved.sighting, now) }
     }
 
     fn record_sound(&self, broadcast: &Broadcast, now: Time) -> records::Sound {

@@ -3,7 +3,7 @@
 use glam::{Affine3A, FloatExt, Vec3};
 
 use super::kinds::{Eyes, Scratch, Sense};
-use super::memory::{Fix, Grasp, Level, Record, View, since};
+use super::memory::{Certainty, LastKnown, Level, Record, View, since};
 use super::observers::Sensor;
 use super::targets::TargetSetup;
 use super::turn::{Sensing, closeness};
@@ -171,7 +171,7 @@ impl<S: Scene> Sensing<'_, S> {
             if candidates.iter().all(|candidate| candidate.part != record.part)
                 && self.sides.targets.get(record.part).is_some_and(|target| target.setup.space == self.observer.space)
             {
-                candidates.extend(self.consider(eyes, record.part, record.fix.position));
+                candidates.extend(self.consider(eyes, record.part, record.last_known.position));
             }
         }
     }
@@ -219,11 +219,11 @@ impl<S: Scene> Sensing<'_, S> {
         // A target gains no awareness in its first turn in view, since it may have appeared only just now.
         let rate = if elapsed > 0.0 && target.interest == Name::NONE { rate } else { 0.0 };
         record.sight_rate = Some(record.sight_rate.map_or(rate, |other| other.max(rate)));
-        let velocity = if first_in_turn { velocity } else { record.fix.velocity };
-        let fix = Fix { position: sighting.point, origin, velocity, sense: Sight::NAME, at: now };
+        let velocity = if first_in_turn { velocity } else { record.last_known.velocity };
+        let last_known = LastKnown { position: sighting.point, origin, velocity, sense: Sight::NAME, at: now };
         match (record.view, target.interest) {
             (View::Seen, Name::NONE) => {
-                record.place(fix, Grasp::Identified);
+                record.place(last_known, Certainty::Identified);
                 record.seen_at = now;
                 if !was_seen {
                     record.seen_since = now;
@@ -237,8 +237,8 @@ impl<S: Scene> Sensing<'_, S> {
                 self.news.signals.push(Signal::Noticed { thing: target.node, interest });
             }
             _ if record.level >= Level::Suspicious => {
-                let unidentified = record.grasp < Grasp::Identified;
-                record.place(fix, Grasp::Placed);
+                let unidentified = record.certainty < Certainty::Identified;
+                record.place(last_known, Certainty::Placed);
                 if unidentified {
                     self.draw_attention(origin, Name::GLIMPSE, target.node);
                 }

@@ -132,7 +132,7 @@ impl Senses {
         Some(RawObserver {
             now: self.now_of(observer),
             turn: match observer.clock {
-                Clock::Running { .. } => self.spaces.get(observer.space)?.rota.turn(id)?,
+                Clock::Running { .. } => self.spaces.get(observer.space)?.round_robin.turn(id)?,
                 Clock::Stopped { turn, .. } => turn,
             },
             random: observer.random.clone(),
@@ -174,7 +174,7 @@ impl Senses {
         let nodes = targets.parts.iter().map(|&part| self.targets[part].setup.node);
         RawSpace {
             now: space.now,
-            order: space.rota.order().map(|id| self.who(id)),
+            order: space.round_robin.order().map(|id| self.who(id)),
             readable: board.broadcasts.iter().copied().collect(),
             fresh: board.fresh.iter().copied().collect(),
             next_sweep: board.next_sweep,
@@ -194,8 +194,8 @@ impl Senses {
             match &mut broadcast.message {
                 Message::Noise { source, part, .. } => *part = self.target_part(*source),
                 Message::Report(report) => {
-                    (report.part, report.fix.at) =
-                        (self.target_part(report.node).unwrap_or_default(), moved(report.fix.at));
+                    (report.part, report.last_known.at) =
+                        (self.target_part(report.node).unwrap_or_default(), moved(report.last_known.at));
                 }
             }
             broadcast
@@ -209,7 +209,7 @@ impl Senses {
         let listened: BTreeMap<_, _> = saved.listened.iter().filter_map(|it| Some((find(it.0)?, it.1))).collect();
         let order = saved.order.clone().map(find);
         let space = &mut self.spaces[id];
-        space.rota.set_order(order);
+        space.round_robin.set_order(order);
         let board = &mut space.board;
         (board.broadcasts, board.fresh, board.next_sweep, board.first_serial) = (readable, fresh, next_sweep, 0);
         board.reindex();

@@ -14,12 +14,12 @@ const LEVEL: NodeId = NodeId(4);
 
 /// Parts stand a metre above their parents, and look along −Z.
 #[derive(Default)]
-struct Stage {
+struct TestScene {
     places: SlotMap<PartId, Vec3>,
     boxes: Boxes,
 }
 
-impl Scene for Stage {
+impl Scene for TestScene {
     fn pose(&self, part: PartId) -> Affine3A {
         Affine3A::from_translation(self.position(part))
     }
@@ -41,7 +41,7 @@ impl Scene for Stage {
 struct Yard {
     rig: Rig,
     space: SpaceId,
-    stage: Stage,
+    scene: TestScene,
 }
 
 impl Yard {
@@ -55,7 +55,7 @@ impl Yard {
         rig.host.nodes.extend([(BODY, Vec3::ZERO), (PLAYER, Vec3::NAN)]);
         let space = rig.world.systems.spaces.insert(());
         rig.world.systems.senses.attach(rig.agent, space, BODY, 1);
-        Self { rig, space, stage: Stage::default() }
+        Self { rig, space, scene: TestScene::default() }
     }
 
     fn senses(&mut self) -> &mut Senses {
@@ -69,7 +69,7 @@ impl Yard {
     fn sensor_setup(&self) -> SensorSetup {
         SensorSetup {
             space: self.space,
-            node: NodeId(1000 + self.stage.places.len() as u64),
+            node: NodeId(1000 + self.scene.places.len() as u64),
             solid: NodeId::NONE,
             faction: Name::ENEMY,
             occlusion_mask: 1,
@@ -80,13 +80,13 @@ impl Yard {
     }
 
     fn add_sensor(&mut self, ancestors: &[NodeId], at: Vec3) -> PartId {
-        let (part, setup) = (self.stage.places.insert(at), self.sensor_setup());
+        let (part, setup) = (self.scene.places.insert(at), self.sensor_setup());
         self.senses().add_sensor(part, setup, ancestors.into(), 1);
         part
     }
 
     fn add_target(&mut self, node: NodeId, at: Vec3) -> PartId {
-        let (part, faction) = (self.stage.places.insert(at), self.senses().names.intern("player"));
+        let (part, faction) = (self.scene.places.insert(at), self.senses().names.intern("player"));
         let (space, interest, extra_points) = (self.space, Name::NONE, Vec::new());
         let setup =
             TargetSetup { space, node, solid: node, faction, visibility: 1.0, threat: 1.0, interest, extra_points };
@@ -97,7 +97,7 @@ impl Yard {
     fn run(&mut self, frames: usize) {
         let world = &mut self.rig.world;
         for _ in 0..frames {
-            world.systems.senses.run(self.space, Time::from_seconds(1.0 / 60.0), &mut world.budget, &mut self.stage);
+            world.systems.senses.run(self.space, Time::from_seconds(1.0 / 60.0), &mut world.budget, &mut self.scene);
         }
     }
 
@@ -130,9 +130,9 @@ fn facts_give_the_last_known_values_and_ignore_a_small_height() {
         [visible.into(), Value::Node(PLAYER), distance.into(), position, "sight".into()]
     };
     assert_eq!(yard.read(), known(true, 4.0, 1.5));
-    yard.stage.places[player].y = 3.0;
+    yard.scene.places[player].y = 3.0;
     yard.run(10);
-    yard.stage.places[player].z = 9.0;
+    yard.scene.places[player].z = 9.0;
     yard.run(10);
     assert_eq!(yard.read(), known(false, 5.0, 3.0));
 }
@@ -291,7 +291,7 @@ fn whatever_comes_and_goes_each_sensor_has_the_nearest_brain_and_nothing_is_left
         let senses = yard.senses();
         sensors.into_iter().for_each(|part| senses.remove_sensor(part));
         agents.into_iter().for_each(|(agent, _)| senses.detach(agent));
-        assert!(senses.observers.is_empty() && senses.spaces[space].rota.is_empty());
+        assert!(senses.observers.is_empty() && senses.spaces[space].round_robin.is_empty());
         assert!(senses.sensors_by_ancestor.is_empty() && senses.brains_by_body.is_empty());
     }
 }
@@ -305,13 +305,13 @@ fn among_very_many_targets_one_in_view_is_still_placed_exactly() {
     yard.senses().remove_target(crowd[7]);
     yard.run(35);
     for _ in 0..20 {
-        yard.stage.places[player].x += 0.25;
+        yard.scene.places[player].x += 0.25;
         let looks = yard.rig.world.budget.totals.looks;
         while yard.rig.world.budget.totals.looks == looks {
             yard.run(1);
         }
         let target = yard.target_of().unwrap();
-        assert_eq!((target.visible, target.position), (true, yard.stage.position(player)));
+        assert_eq!((target.visible, target.position), (true, yard.scene.position(player)));
     }
 }
 
@@ -327,7 +327,7 @@ fn watched_walk(strangers: u64) -> (Yard, PartId) {
         (yard.space, Gait { source: PLAYER, sneak_speed: 1.0, run_speed: 9.0, radius: 9.0, run_radius: 9.0 });
     yard.senses().set_gait(space, player, Some(gait));
     for (ancestor, at, node) in [(BODY, Vec3::ZERO, 20), (LEVEL, Vec3::Z * 12.0, 21)] {
-        let part = yard.stage.places.insert(at);
+        let part = yard.scene.places.insert(at);
         let tuning = Tuning { report_range: 30.0, ..Tuning::DEFAULT };
         let setup = SensorSetup { node: NodeId(node), tuning, ..yard.sensor_setup() };
         yard.senses().add_sensor(part, setup, vec![ancestor], strangers);
@@ -337,7 +337,7 @@ fn watched_walk(strangers: u64) -> (Yard, PartId) {
 
 fn walk(yard: &mut Yard, player: PartId, frames: std::ops::Range<usize>) -> Vec<String> {
     let frame = |frame: usize| {
-        yard.stage.places[player] = glam::Quat::from_rotation_y(frame as f32 / 100.0) * Vec3::NEG_Z * 8.0;
+        yard.scene.places[player] = glam::Quat::from_rotation_y(frame as f32 / 100.0) * Vec3::NEG_Z * 8.0;
         yard.run(1);
         let signals: Vec<_> = std::iter::from_fn(|| yard.senses().pop_signal()).collect();
         format!("{signals:?} {:?} {:?}", yard.reasons(), yard.target_of())
@@ -361,9 +361,9 @@ fn loaded_senses_go_on_exactly_as_the_saved_ones_do() {
 /// A sensor at the origin, and a player 3 m behind it with a wall between.
 fn walled_off(tuning: Tuning) -> (Yard, PartId) {
     let mut yard = Yard::reading("noise.kind, target.sense, target.visible");
-    let (sensor, setup) = (yard.stage.places.insert(Vec3::ZERO), SensorSetup { tuning, ..yard.sensor_setup() });
+    let (sensor, setup) = (yard.scene.places.insert(Vec3::ZERO), SensorSetup { tuning, ..yard.sensor_setup() });
     yard.senses().add_sensor(sensor, setup, vec![BODY], 1);
-    yard.stage.boxes.add(Vec3::Z * 1.5, Vec3::new(9.0, 9.0, 0.2));
+    yard.scene.boxes.add(Vec3::Z * 1.5, Vec3::new(9.0, 9.0, 0.2));
     let player = yard.add_target(PLAYER, Vec3::Z * 3.0);
     (yard, player)
 }
@@ -377,7 +377,7 @@ fn heat_draws_attention_through_a_wall_and_in_time_gives_a_target() {
     assert!((27.0..33.0).contains(&awareness), "half way to the edge it gains 15 a second, not {awareness} in two");
     yard.run(240);
     assert_eq!(yard.read(), ["heat".into(), "heat".into(), false.into()]);
-    yard.stage.places[player].z = 7.0;
+    yard.scene.places[player].z = 7.0;
     yard.run(30);
     assert_eq!(yard.target_of().unwrap().origin, Vec3::Z * 3.0, "beyond the range it learns nothing");
 }
@@ -398,7 +398,7 @@ fn heat_is_off_by_default_and_ignores_friends() {
 #[test]
 fn a_target_in_view_is_left_to_sight() {
     let (mut yard, player) = walled_off(Tuning { heat_range: 6.0, close_range: 6.0, ..Tuning::DEFAULT });
-    yard.stage.places[player].z = -3.0;
+    yard.scene.places[player].z = -3.0;
     yard.run(60);
     assert_eq!(yard.read(), ["".into(), "sight".into(), true.into()]);
 }

@@ -1,7 +1,7 @@
 //! Touch: a target within `close_range` is noticed at once, on any side and in any light, unless a wall is between.
 
 use super::kinds::{Eyes, Scratch, Sense};
-use super::memory::{Fix, Grasp};
+use super::memory::{Certainty, LastKnown};
 use super::turn::Sensing;
 use super::{Level, Scene};
 
@@ -20,7 +20,7 @@ impl Sense for Touch {
             if turn.is_clear(eyes, near.position, target.solid) {
                 let origin = turn.scene.parent_pose(near.part).translation.into();
                 let record = turn.observer.memory.entry(target.node, near.part);
-                record.place(Fix::still(near.position, origin, Self::NAME, turn.now), Grasp::Identified);
+                record.place(LastKnown::still(near.position, origin, Self::NAME, turn.now), Certainty::Identified);
                 record.awareness = record.awareness.max(Level::Hostile.threshold());
                 turn.draw_attention(origin, Self::NAME, target.node);
             }

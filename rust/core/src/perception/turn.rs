@@ -4,7 +4,7 @@ use glam::{FloatExt, Vec3};
 
 use super::hearing::{Broadcast, Message, Report};
 use super::kinds::{self, Eyes};
-use super::memory::{Fix, Grasp, News, Record, View, since};
+use super::memory::{Certainty, LastKnown, News, Record, View, since};
 use super::observers::{Observer, Sensor};
 use super::standing::{Sides, Standing};
 use super::{Name, ObserverId, PartId, Reason, Relation, Scene, Senses, Space, filed_under};
@@ -91,9 +91,9 @@ impl<S: Scene> Sensing<'_, S> {
             record.sight_rate = None;
         }
         memory.forget(self.news, |record| {
-            let faded = match record.grasp {
-                Grasp::Glimpsed => record.awareness <= 0.0,
-                _ => since(record.fix.at, self.now) > tuning.memory_time,
+            let faded = match record.certainty {
+                Certainty::Glimpsed => record.awareness <= 0.0,
+                _ => since(record.last_known.at, self.now) > tuning.memory_time,
             };
             faded && record.view == View::Hidden || record.standing == Standing::Friend
         });
@@ -105,16 +105,17 @@ impl<S: Scene> Sensing<'_, S> {
         if tuning.report_range > 0.0 && report.is_none() {
             let due = self.now + Time::from_seconds(tuning.report_delay.into());
             let seen = memory.target().filter(|record| record.view == View::Seen);
-            *report = seen.map(|record| (Report { node: record.node, part: record.part, fix: record.fix }, due));
+            *report = seen
+                .map(|record| (Report { node: record.node, part: record.part, last_known: record.last_known }, due));
         }
-        let (Report { node, part, fix }, due) = (*report)?;
+        let (Report { node, part, last_known }, due) = (*report)?;
         if !self.now.reached(due) {
             self.look_again_in = self.look_again_in.min(since(self.now, due));
             return None;
         }
         *report = None;
-        let fix = Fix { at: self.space.now - (self.now - fix.at), ..fix };
-        let message = Message::Report(Report { node, part, fix });
+        let last_known = LastKnown { at: self.space.now - (self.now - last_known.at), ..last_known };
+        let message = Message::Report(Report { node, part, last_known });
         Some(Broadcast { position: (*position)?, radius: tuning.report_range, faction: Some(*faction), message })
     }
 }
@@ -124,14 +125,14 @@ impl Senses {
     pub fn run(&mut self, space: SpaceId, delta: Time, budget: &mut Budget, scene: &mut impl Scene) {
         let Some(here) = self.spaces.get_mut(space) else { return };
         here.now += delta;
-        here.rota.start_frame(delta);
+        here.round_robin.start_frame(delta);
         self.make_footsteps(space, delta, scene);
         let mut gathered = false;
         loop {
-            if let Some(batch) = self.spaces[space].rota.next_batch() {
+            if let Some(batch) = self.spaces[space].round_robin.next_batch() {
                 self.fetch_turns(&batch, scene);
             }
-            let Some((id, elapsed)) = self.spaces[space].rota.next_due() else { break };
+            let Some((id, elapsed)) = self.spaces[space].round_robin.next_due() else { break };
             if !std::mem::replace(&mut gathered, true) {
                 self.gather(space, scene);
             }
@@ -170,10 +171,10 @@ impl Senses {
     }
 
     fn gather(&mut self, space: SpaceId, scene: &impl Scene) {
-        let Space { now, rota, targets, board, zones, .. } = &mut self.spaces[space];
+        let Space { now, round_robin, targets, board, zones, .. } = &mut self.spaces[space];
         targets.gather(scene);
         zones.gather(scene);
-        board.gather(*now, || rota.keys().map(|id| self.observers[id].unheard).min().unwrap_or(u64::MAX));
+        board.gather(*now, || round_robin.keys().map(|id| self.observers[id].unheard).min().unwrap_or(u64::MAX));
     }
 
     fn take_turn(&mut self, id: ObserverId, elapsed: Time, budget: &mut Budget, scene: &mut impl Scene) {
@@ -215,7 +216,7 @@ impl Senses {
             space.board.post(report);
         }
         if look_again_in.is_finite() {
-            space.rota.wake_in(id, Time::from_seconds(look_again_in.into()));
+            space.round_robin.wake_in(id, Time::from_seconds(look_again_in.into()));
         }
         self.publish(id);
     }
@@ -244,8 +245,8 @@ impl Observer {
     /// Updates awareness levels, and chooses the greatest threat as the target. Call [`Observer::judge`] first.
     fn review(&mut self, now: Time, news: &mut News) {
         self.memory.records.iter_mut().for_each(|record| record.update_level(news));
-        let threat = |record: &Record| match (record.standing, record.grasp) {
-            (Standing::Enemy { threat }, Grasp::Identified) => Some(self.threat_of(record, now) * threat),
+        let threat = |record: &Record| match (record.standing, record.certainty) {
+            (Standing::Enemy { threat }, Certainty::Identified) => Some(self.threat_of(record, now) * threat),
             _ => None,
         };
         let threats = self.memory.records.iter().enumerate().filter_map(|(place, it)| Some((place, threat(it)?)));

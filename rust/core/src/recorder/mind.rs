@@ -3,7 +3,7 @@
 use std::rc::{Rc, Weak};
 
 use super::aspects::{Change, Choice, Latest, Note, NoteKind, Point, Query, Shown, State, Task, Tree, from_above};
-use super::{Entry, Sources, Stage};
+use super::{Entry, SceneInfo, Sources};
 use crate::base::ids::AgentId;
 use crate::base::time::Time;
 use crate::base::value::Value;
@@ -27,7 +27,7 @@ impl Trees {
         self.known.clear();
     }
 
-    pub fn id_of(&mut self, program: &Rc<Program>, stage: &dyn Stage, entries: &mut Vec<Entry>) -> Rc<u32> {
+    pub fn id_of(&mut self, program: &Rc<Program>, scene: &dyn SceneInfo, entries: &mut Vec<Entry>) -> Rc<u32> {
         let known = self.known.iter().find(|known| known.0.as_ptr() == Rc::as_ptr(program));
         if let Some(id) = known.and_then(|known| known.1.upgrade()) {
             return id;
@@ -41,7 +41,7 @@ impl Trees {
             kind: task.def.kind.clone(),
             name: task.def.name.clone(),
             step: task.step.clone(),
-            details: shorten(stage.summarise(&task.def)),
+            details: shorten(scene.summarise(&task.def)),
         });
         let keys = program.keys.iter().map(|key| key.name.to_string()).collect();
         let (label, public_keys) = (program.label.clone(), program.public_keys as u32);
@@ -79,7 +79,7 @@ impl Mind {
         sources: Sources,
         id: AgentId,
         tree: Option<Rc<u32>>,
-        stage: &dyn Stage,
+        scene: &dyn SceneInfo,
         latest: &mut Latest,
     ) -> bool {
         let agent = &sources.brains.agents[id];
@@ -92,7 +92,7 @@ impl Mind {
         if let Some(program) = agent.program() {
             sample_tasks(agent, program, latest);
         }
-        self.sample_values(agent, stage, latest);
+        self.sample_values(agent, scene, latest);
         if let Some(report) = sources.tactics.report(id).filter(|report| Some(report.time) != self.queried_at) {
             self.queried_at = Some(report.time);
             latest.query(Some(query(report)));
@@ -117,7 +117,7 @@ impl Mind {
         has_new_state
     }
 
-    fn sample_values(&mut self, agent: &Agent, stage: &dyn Stage, latest: &mut Latest) {
+    fn sample_values(&mut self, agent: &Agent, scene: &dyn SceneInfo, latest: &mut Latest) {
         for (value, key) in agent.board.values.iter().zip(0..=u16::MAX) {
             let is_nan = |value: &Value| value.as_number().is_some_and(f64::is_nan);
             match self.values.get_mut(usize::from(key)) {
@@ -125,7 +125,7 @@ impl Mind {
                 Some(old) => *old = value.clone(),
                 None => self.values.push(value.clone()),
             }
-            latest.changes.push(Change::Value(key, shown(value, stage)));
+            latest.changes.push(Change::Value(key, shown(value, scene)));
         }
     }
 
@@ -193,31 +193,31 @@ fn query(report: &Report) -> Query {
     }
 }
 
-fn shown(value: &Value, stage: &dyn Stage) -> Shown {
+fn shown(value: &Value, scene: &dyn SceneInfo) -> Shown {
     match value {
         Value::Bool(flag) => Shown::Bool(*flag),
         Value::Number(number) => Shown::Number(*number),
         Value::Vector(vector) => Shown::Vector(*vector),
         Value::Text(text) if text.len() <= MOST_BYTES => Shown::Text(text.to_string()),
-        _ => Shown::Described(describe(value, stage)),
+        _ => Shown::Described(describe(value, scene)),
     }
 }
 
-pub(super) fn words(argument: &Argument, stage: &dyn Stage) -> String {
+pub(super) fn words(argument: &Argument, scene: &dyn SceneInfo) -> String {
     match argument {
         Argument::Name(name) => shorten(name.as_deref().cloned().unwrap_or_default()),
-        Argument::Position(position) => describe(&Value::Vector(*position), stage),
-        Argument::Value(value) => describe(value, stage),
+        Argument::Position(position) => describe(&Value::Vector(*position), scene),
+        Argument::Value(value) => describe(value, scene),
     }
 }
 
-fn describe(value: &Value, stage: &dyn Stage) -> String {
+fn describe(value: &Value, scene: &dyn SceneInfo) -> String {
     let mut text = String::new();
-    write(value, stage, &mut text);
+    write(value, scene, &mut text);
     shorten(text)
 }
 
-fn write(value: &Value, stage: &dyn Stage, out: &mut String) {
+fn write(value: &Value, scene: &dyn SceneInfo, out: &mut String) {
     let mut list = |brackets: [char; 2], items: &mut dyn Iterator<Item = (Option<&str>, &Value)>| {
         out.push(brackets[0]);
         for (index, (name, item)) in items.enumerate() {
@@ -225,15 +225,15 @@ fn write(value: &Value, stage: &dyn Stage, out: &mut String) {
                 break;
             }
             out.extend((index > 0).then_some(", ").into_iter().chain(name).chain(name.map(|_| ": ")));
-            write(item, stage, out);
+            write(item, scene, out);
         }
         out.push(brackets[1]);
     };
     match value {
         Value::Array(items) => list(['[', ']'], &mut items.iter().map(|item| (None, item))),
         Value::Map(map) => list(['{', '}'], &mut map.iter().map(|(name, item)| (Some(name), item))),
-        Value::Node(node) => out.push_str(stage.name(*node).as_deref().unwrap_or("null")),
-        Value::Foreign(foreign) => out.push_str(&stage.describe(foreign)),
+        Value::Node(node) => out.push_str(scene.name(*node).as_deref().unwrap_or("null")),
+        Value::Foreign(foreign) => out.push_str(&scene.describe(foreign)),
         Value::Vector(vector) => out.push_str(&format!("({:.1}, {:.1}, {:.1})", vector.x, vector.y, vector.z)),
         _ => out.push_str(&value.to_string()),
     }

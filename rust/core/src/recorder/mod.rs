@@ -34,7 +34,7 @@ use crate::perception::{PartId, Senses};
 use crate::tactics::Tactics;
 
 /// The engine, as the recorder needs it: the names and positions of nodes. It must run no script.
-pub trait Stage {
+pub trait SceneInfo {
     fn name(&self, node: NodeId) -> Option<String>;
     fn path(&self, node: NodeId) -> String;
     fn position(&self, node: NodeId) -> Option<Vec3>;

@@ -8,7 +8,7 @@ use slotmap::Key;
 use super::aspects::{Change, Identity, Latest, Note, NoteKind};
 use super::mind::{Mind, Trees, words};
 use super::surroundings::{self, Surroundings};
-use super::{Batch, Breaks, Entry, Millis, Sources, Stage};
+use super::{Batch, Breaks, Entry, Millis, SceneInfo, Sources};
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::time::Time;
 use crate::decide::run::{Argument, Signal};
@@ -90,7 +90,7 @@ impl Recorder {
         }
     }
 
-    pub fn sample(&mut self, sources: Sources, space: SpaceId, stage: &dyn Stage) {
+    pub fn sample(&mut self, sources: Sources, space: SpaceId, scene: &dyn SceneInfo) {
         let (now, entries) = (self.now(), &mut self.batch.entries);
         entries.push(Entry::Time(now));
         self.watches.retain(|&id, watch| {
@@ -109,14 +109,14 @@ impl Recorder {
             let latest = &mut watch.latest;
             if latest.identity.iter().flatten().all(|known| known.space != space.data().as_ffi()) {
                 watch.brain = agent.brain;
-                let (name, path) = (stage.name(agent.body).unwrap_or_default(), stage.path(agent.body));
+                let (name, path) = (scene.name(agent.body).unwrap_or_default(), scene.path(agent.body));
                 latest.identity(Some(Identity { name, path, space: space.data().as_ffi() }));
             }
-            let tree = agent.program().map(|program| self.trees.id_of(program, stage, entries));
-            let has_new_state = watch.mind.sample(sources, id, tree, stage, latest);
+            let tree = agent.program().map(|program| self.trees.id_of(program, scene, entries));
+            let has_new_state = watch.mind.sample(sources, id, tree, scene, latest);
             if is_due || has_new_state {
-                surroundings::sample_body(sources, id, stage, latest);
-                surroundings::sample_memory(sources, id, now, stage, latest);
+                surroundings::sample_body(sources, id, scene, latest);
+                surroundings::sample_memory(sources, id, now, scene, latest);
                 // Each agent has its own phase, which spreads the work over the frames.
                 watch.next_look = now.saturating_add(interval - now.wrapping_add(place * 17) % interval);
             }
@@ -129,10 +129,10 @@ impl Recorder {
             }
         }
         for (brain, name, arguments) in self.signals.drain(..) {
-            let arguments: Vec<String> = arguments.iter().map(|argument| words(argument, stage)).collect();
+            let arguments: Vec<String> = arguments.iter().map(|argument| words(argument, scene)).collect();
             let note = Note { kind: NoteKind::Signal, text: format!("{name}({})", arguments.join(", ")) };
             entries.push(Entry::Agent(brain.0, vec![Change::Note(note)]));
         }
-        self.spaces.entry(space).or_default().sample(sources, space, now, stage, entries);
+        self.spaces.entry(space).or_default().sample(sources, space, now, scene, entries);
     }
 }

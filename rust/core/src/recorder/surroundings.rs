@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use slotmap::Key;
 
 use super::aspects::{Alert, Cone, Figure, Latest, Pose, Remembered, Sound, from_above};
-use super::{Entry, Millis, Sources, Stage};
+use super::{Entry, Millis, SceneInfo, Sources};
 use crate::base::ids::{AgentId, SpaceId};
 use crate::navigation::navmesh::Mesh;
 
@@ -21,9 +21,9 @@ fn degrees(direction: Vec2) -> i16 {
     direction.to_angle().to_degrees().round() as i16
 }
 
-pub(super) fn sample_body(sources: Sources, id: AgentId, stage: &dyn Stage, latest: &mut Latest) {
+pub(super) fn sample_body(sources: Sources, id: AgentId, scene: &dyn SceneInfo, latest: &mut Latest) {
     let moved = sources.motion.pose(id).map(|pose| (pose.position, pose.forward));
-    let place = moved.or_else(|| Some((stage.position(sources.brains.agents[id].body)?, Vec3::NEG_Z)));
+    let place = moved.or_else(|| Some((scene.position(sources.brains.agents[id].body)?, Vec3::NEG_Z)));
     let place = place.filter(|(position, forward)| position.is_finite() && forward.is_finite());
     latest.pose(place.map(|(at, forward)| Pose { position: from_above(at), heading: degrees(forward.xz()) }));
     latest.path(sources.motion.path_points(id).map(from_above).collect());
@@ -32,7 +32,7 @@ pub(super) fn sample_body(sources: Sources, id: AgentId, stage: &dyn Stage, late
     let into_body = Vec2::new(forward.x, -forward.z);
     let mut cones = Vec::new();
     for (sensor, tuning) in sources.senses.working_sensors_of(id) {
-        let eyes = stage.sensor_pose(sensor);
+        let eyes = scene.sensor_pose(sensor);
         let offset = (into_body.rotate(eyes.translation.xz() - position.xz()) * 10.0).round() / 10.0;
         let turn = degrees(into_body.rotate(-eyes.z_axis.xz()));
         cones.push(Cone { offset, turn, range: tuning.sight_range, angle: tuning.field_of_view });
@@ -43,17 +43,17 @@ pub(super) fn sample_body(sources: Sources, id: AgentId, stage: &dyn Stage, late
     latest.cones(cones);
 }
 
-pub(super) fn sample_memory(sources: Sources, id: AgentId, now: Millis, stage: &dyn Stage, latest: &mut Latest) {
+pub(super) fn sample_memory(sources: Sources, id: AgentId, now: Millis, scene: &dyn SceneInfo, latest: &mut Latest) {
     let senses = sources.senses;
     let target = senses.target_of(id).map(|contact| contact.node);
     let (awareness, level) = senses.awareness_of(id, None);
-    let name = target.and_then(|node| stage.name(node)).unwrap_or_default();
+    let name = target.and_then(|node| scene.name(node)).unwrap_or_default();
     latest.alert(Alert { target: name, awareness: awareness.round() as u8, level: level as u8 });
 
     let tenths = |age: f32| (f64::from(now) / 100.0 - f64::from(age) * 10.0).round() as i32;
     let (chosen, others) = (senses.target_of(id), senses.contacts_of(id).filter(|it| Some(it.node) != target));
     let contacts = chosen.into_iter().chain(others).take(MOST_REMEMBERED).map(|contact| Remembered {
-        name: stage.name(contact.node).unwrap_or_default(),
+        name: scene.name(contact.node).unwrap_or_default(),
         position: from_above(contact.origin),
         sense: senses.names.text(contact.sense).to_string(),
         sensed_at: (!contact.visible).then(|| tenths(contact.age)),
@@ -61,7 +61,7 @@ pub(super) fn sample_memory(sources: Sources, id: AgentId, now: Millis, stage: &
         is_chosen: Some(contact.node) == target,
     });
     let noise = senses.noise_of(id).map(|noise| Remembered {
-        name: stage.name(noise.source).unwrap_or_default(),
+        name: scene.name(noise.source).unwrap_or_default(),
         position: from_above(noise.position),
         sense: senses.names.text(noise.kind).to_string(),
         sensed_at: Some(tenths(noise.age)),
@@ -89,7 +89,14 @@ pub(super) struct Surroundings {
 }
 
 impl Surroundings {
-    pub fn sample(&mut self, sources: Sources, space: SpaceId, now: Millis, stage: &dyn Stage, out: &mut Vec<Entry>) {
+    pub fn sample(
+        &mut self,
+        sources: Sources,
+        space: SpaceId,
+        now: Millis,
+        scene: &dyn SceneInfo,
+        out: &mut Vec<Entry>,
+    ) {
         let key = space.data().as_ffi();
         let (noises, next) = sources.senses.noises_since(space, self.first_unheard.unwrap_or(u64::MAX));
         self.first_unheard = Some(next);
@@ -98,7 +105,7 @@ impl Surroundings {
 
         if now >= self.next_figures {
             self.next_figures = now.saturating_add(FIGURE_INTERVAL);
-            let figure = |node| Some(Figure { name: stage.name(node)?, position: from_above(stage.position(node)?) });
+            let figure = |node| Some(Figure { name: scene.name(node)?, position: from_above(scene.position(node)?) });
             let figures: Vec<_> =
                 sources.senses.brainless_targets(space).filter_map(figure).take(MOST_FIGURES).collect();
             if self.figures.as_ref() != Some(&figures) {

@@ -13,7 +13,7 @@ const BRAIN: u64 = 1;
 
 struct Empty;
 
-impl Stage for Empty {
+impl SceneInfo for Empty {
     fn name(&self, node: NodeId) -> Option<String> {
         Some(format!("node {}", node.0))
     }

@@ -183,8 +183,8 @@ impl Turn<'_> {
                 let (place, heading) = self.state.march.place(&ground, pose.position, offset - Vec2::Y * pace * LEAD);
                 let outwards = flat(place - pose.position).try_normalize().filter(|_| formation == Formation::Circle);
                 self.keep(index, Order::Move, Some(place));
-                let duty = &mut self.state.members[index].duty;
-                (duty.pace, duty.facing) = (pace, Some(outwards.unwrap_or(heading)));
+                let assignment = &mut self.state.members[index].assignment;
+                (assignment.pace, assignment.facing) = (pace, Some(outwards.unwrap_or(heading)));
             } else if self.is_fit(index) {
                 self.keep(index, Order::None, None);
             }
@@ -195,8 +195,8 @@ impl Turn<'_> {
         let Some(destination) = self.state.march.destination else { return self.keep(index, Order::None, None) };
         let agent = self.state.members[index].agent;
         self.keep(index, Order::Move, Some(destination.place));
-        let duty = &mut self.state.members[index].duty;
-        (duty.pace, duty.facing) = (destination.speed, None);
+        let assignment = &mut self.state.members[index].assignment;
+        (assignment.pace, assignment.facing) = (destination.speed, None);
         let is_there = |here| gap(here, destination.place) <= ARRIVED_WITHIN;
         if !destination.reached && self.position(agent).is_some_and(is_there) {
             self.state.march.destination = Some(Destination { reached: true, ..destination });

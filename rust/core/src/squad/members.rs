@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Duty, Fitness, Order, Role, Settings, Squad, Tactic, Threat, Turn, centre, flat, roles};
+use super::{Assignment, Fitness, Order, Role, Settings, Squad, Tactic, Threat, Turn, centre, flat, roles};
 use crate::base::ids::{AgentId, NodeId};
 use crate::base::value::Value;
 use crate::decide::finding::suggest;
@@ -40,7 +40,7 @@ impl Squad {
 }
 
 impl Turn<'_> {
-    pub(super) fn muster(&mut self) {
+    pub(super) fn update_members(&mut self) {
         let (mut changed, mut lost) = (false, false);
         for index in 0..self.state.members.len() {
             let fitness = self.fitness(self.state.members[index].agent);
@@ -51,7 +51,8 @@ impl Turn<'_> {
             }
             changed = true;
             if fitness != Fitness::Fit {
-                member.duty = Duty { order: Order::None, number: member.duty.number, ..Duty::default() };
+                member.assignment =
+                    Assignment { order: Order::None, number: member.assignment.number, ..Assignment::default() };
             }
             if fitness == Fitness::Down {
                 let extra = if member.role == Some(Role::Leader) { LEADER_SHOCK } else { 0.0 };

@@ -114,7 +114,7 @@ pub(crate) struct Member {
     fitness: Fitness,
     /// `None` unless the member is [`Fitness::Fit`].
     role: Option<Role>,
-    pub(crate) duty: Duty,
+    pub(crate) assignment: Assignment,
 }
 
 /// Whether a member can take orders.
@@ -129,7 +129,7 @@ enum Fitness {
 
 /// A member's order, and how far it has got with it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Duty {
+pub(crate) struct Assignment {
     pub(crate) order: Order,
     /// Tells an order from an earlier one of the same kind.
     pub(crate) number: u32,
@@ -137,12 +137,12 @@ pub(crate) struct Duty {
     /// For [`Order::Move`]: how fast the place moves, and where to look from it.
     pub(crate) pace: f32,
     pub(crate) facing: Option<Vec3>,
-    pub(crate) stage: Stage,
+    pub(crate) progress: OrderProgress,
 }
 
 /// How far a member has got with its order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Stage {
+pub(crate) enum OrderProgress {
     #[default]
     Given,
     Underway,
@@ -193,10 +193,10 @@ impl Squads {
         self.of(agent)?.member(agent)
     }
 
-    pub(crate) fn set_stage(&mut self, agent: AgentId, number: u32, stage: Stage) {
+    pub(crate) fn set_progress(&mut self, agent: AgentId, number: u32, progress: OrderProgress) {
         let Some(squad) = self.id_of(agent).and_then(|id| self.squads.get_mut(id)) else { return };
-        let member = squad.state.members.iter_mut().find(|it| it.agent == agent && it.duty.number == number);
-        member.into_iter().for_each(|member| member.duty.stage = stage);
+        let member = squad.state.members.iter_mut().find(|it| it.agent == agent && it.assignment.number == number);
+        member.into_iter().for_each(|member| member.assignment.progress = progress);
     }
 }
 
@@ -220,7 +220,7 @@ impl State {
     }
 
     pub fn order_of(&self, agent: AgentId) -> Order {
-        self.member(agent).map_or(Order::None, |member| member.duty.order)
+        self.member(agent).map_or(Order::None, |member| member.assignment.order)
     }
 
     pub fn tactic(&self) -> Tactic {
@@ -265,7 +265,7 @@ pub fn join(squads: &mut Squads, brains: &mut Brains, id: SquadId, agent: AgentI
         leave(squads, brains, agent);
         squads.squad_of.insert(agent, id);
         let fitness = if space.is_some() { Fitness::Resting } else { Fitness::Down };
-        squads.squads[id].state.members.push(Member { agent, fitness, role: None, duty: Duty::default() });
+        squads.squads[id].state.members.push(Member { agent, fitness, role: None, assignment: Assignment::default() });
     }
     let squad = &mut squads.squads[id];
     (squad.space, squad.state.is_due) = (space.or(squad.space), true);
@@ -322,7 +322,7 @@ impl Turn<'_> {
     fn take(&mut self) {
         let seconds = self.state.seconds_since(self.state.last_turn);
         self.state.last_turn = self.state.now;
-        self.muster();
+        self.update_members();
         self.share_targets();
         self.watch_threat();
         self.recover(seconds);
@@ -332,7 +332,8 @@ impl Turn<'_> {
     /// Tells the member at `index` of a new order.
     fn give(&mut self, index: usize, order: Order, place: Option<Vec3>) {
         let member = &mut self.state.members[index];
-        member.duty = Duty { order, number: member.duty.number.wrapping_add(1), place, ..Duty::default() };
+        member.assignment =
+            Assignment { order, number: member.assignment.number.wrapping_add(1), place, ..Assignment::default() };
         let event = Event { name: orders::order_event(), data: Value::Text(order.word()) };
         // Drops the event of an earlier order, or these would pile up in a brain that is not thinking.
         self.context.brains.agents[member.agent].events.retain(|waiting| waiting.name != event.name);
@@ -341,8 +342,8 @@ impl Turn<'_> {
 
     /// As [`Turn::give`], but a member that has this order already just gets the new place.
     fn keep(&mut self, index: usize, order: Order, place: Option<Vec3>) {
-        match &mut self.state.members[index].duty {
-            duty if duty.order == order => duty.place = place,
+        match &mut self.state.members[index].assignment {
+            assignment if assignment.order == order => assignment.place = place,
             _ => self.give(index, order, place),
         }
     }

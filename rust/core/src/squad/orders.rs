@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::shared_text;
+
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $word:literal,)* }) => {
         $(#[$doc])*
@@ -25,10 +27,7 @@ macro_rules! words {
 
             /// Its name as a shared string, so that a fact or a signal allocates nothing.
             pub fn word(self) -> Rc<String> {
-                thread_local! {
-                    static SHARED: Vec<Rc<String>> = vec![$(Rc::new($word.into())),*];
-                }
-                SHARED.with(|words| words[self as usize].clone())
+                shared_text!($name::WORDS, self as usize)
             }
         }
     };
@@ -86,8 +85,5 @@ words! {
 
 /// The name of the event that comes with each order.
 pub fn order_event() -> Rc<String> {
-    thread_local! {
-        static NAME: Rc<String> = Rc::new("order".into());
-    }
-    NAME.with(Rc::clone)
+    shared_text!("order")
 }

@@ -68,12 +68,12 @@ impl Turn<'_> {
         // Somebody must look at the place itself.
         let slices = self.state.fit().count().saturating_sub(1);
         let middle = |slice: usize| Quat::from_rotation_y(TAU * slice as f32 / slices as f32) * first * SECTOR_MIDDLE;
-        self.state.members.iter_mut().for_each(|member| member.duty.order = Order::None);
+        self.state.members.iter_mut().for_each(|member| member.assignment.order = Order::None);
         for offset in [Vec3::ZERO].into_iter().chain((0..slices).map(middle)) {
             let (wish, members) = (around + offset * self.settings.search_radius as f32, &self.state.members);
             let gap = |&index: &usize| self.position(members[index].agent).map_or(0.0, |it| it.distance(wish));
-            let idle =
-                (0..members.len()).filter(|&index| self.is_fit(index) && members[index].duty.order == Order::None);
+            let idle = (0..members.len())
+                .filter(|&index| self.is_fit(index) && members[index].assignment.order == Order::None);
             let Some(index) = idle.min_by(|a, b| gap(a).total_cmp(&gap(b))) else { return };
             self.give(index, Order::Search, Some(self.reachable(members[index].agent, wish)));
         }

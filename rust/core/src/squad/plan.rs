@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Member, Order, Role, Stage, Tactic, Threat, Turn, centre, flat};
+use super::{Member, Order, OrderProgress, Role, Tactic, Threat, Turn, centre, flat};
 use crate::base::time::Time;
 use crate::decide::run::Argument;
 use crate::perception::Name;
@@ -88,8 +88,14 @@ impl Turn<'_> {
     fn is_unfinished(&self) -> bool {
         let seconds = self.state.seconds_since(self.state.plan.began);
         self.state.tactic().hinge().is_some_and(|(order, limit)| {
-            let is_open = |stage| stage == Stage::Underway || stage == Stage::Given && seconds < ANSWER_WITHIN;
-            seconds < limit && self.state.fit().any(|member| member.duty.order == order && is_open(member.duty.stage))
+            let is_open = |progress| {
+                progress == OrderProgress::Underway || progress == OrderProgress::Given && seconds < ANSWER_WITHIN
+            };
+            seconds < limit
+                && self
+                    .state
+                    .fit()
+                    .any(|member| member.assignment.order == order && is_open(member.assignment.progress))
         })
     }
 
@@ -157,8 +163,10 @@ impl Turn<'_> {
     /// Orders covering fire once somebody has set off. Until then the flank or the advance may yet find no way.
     fn cover_the_movers(&mut self, threat: Threat) {
         let has_set_off = |member: &Member| {
-            matches!((member.duty.order, member.duty.stage), (Order::Flank | Order::Advance, Stage::Underway))
-                && self.context.motion.is_going(member.agent)
+            matches!(
+                (member.assignment.order, member.assignment.progress),
+                (Order::Flank | Order::Advance, OrderProgress::Underway)
+            ) && self.context.motion.is_going(member.agent)
         };
         if !self.state.fit().any(has_set_off) {
             return;
@@ -166,8 +174,8 @@ impl Turn<'_> {
         let has_gunner = self.state.fit().any(|member| member.role == Some(Role::Suppress));
         let all_cover = self.state.tactic() == Tactic::Advance || !has_gunner;
         for index in 0..self.state.members.len() {
-            let Member { role, duty, .. } = self.state.members[index];
-            if duty.order == Order::Hold && (all_cover || matches!(role, Some(Role::Suppress | Role::Support))) {
+            let Member { role, assignment, .. } = self.state.members[index];
+            if assignment.order == Order::Hold && (all_cover || matches!(role, Some(Role::Suppress | Role::Support))) {
                 self.give(index, Order::Suppress, Some(threat.origin));
             }
         }

@@ -2,11 +2,11 @@
 
 use super::formation::{Destination, Footprint, March};
 use super::plan::Plan;
-use super::{Duty, Fitness, Member, Order, Role, Squads, Stage, State, Tactic, Threat};
+use super::{Assignment, Fitness, Member, Order, OrderProgress, Role, Squads, State, Tactic, Threat};
 use crate::records::{self, Point, Real, Seconds, same_words};
 
 same_words!(records::Fitness, Fitness: Fit, Resting, Down);
-same_words!(records::OrderProgress, Stage: Given, Underway, Ended);
+same_words!(records::OrderProgress, OrderProgress: Given, Underway, Ended);
 
 impl Squads {
     pub fn record(&self) -> Vec<records::Squad> {
@@ -33,16 +33,16 @@ impl Squads {
 }
 
 fn record(state: &State) -> records::Squad {
-    let member = |Member { agent, fitness, role, duty }: &Member| records::Member {
+    let member = |Member { agent, fitness, role, assignment }: &Member| records::Member {
         brain: *agent,
         fitness: (*fitness).into(),
         role: role.map_or("", Role::name).into(),
-        order: duty.order.name().into(),
-        order_number: duty.number,
-        progress: duty.stage.into(),
-        place: duty.place.map(Point),
-        speed: Real(duty.pace),
-        facing: duty.facing.map(Point),
+        order: assignment.order.name().into(),
+        order_number: assignment.number,
+        progress: assignment.progress.into(),
+        place: assignment.place.map(Point),
+        speed: Real(assignment.pace),
+        facing: assignment.facing.map(Point),
     };
     let threat = |threat: Threat| records::Threat {
         node: threat.node,
@@ -83,13 +83,13 @@ fn restore(saved: &records::Squad) -> State {
         agent: saved.brain,
         fitness: saved.fitness.into(),
         role: Role::named(&saved.role),
-        duty: Duty {
+        assignment: Assignment {
             order: Order::named(&saved.order).unwrap_or_default(),
             number: saved.order_number,
             place: saved.place.map(|place| place.0),
             pace: saved.speed.0,
             facing: saved.facing.map(|facing| facing.0),
-            stage: saved.progress.into(),
+            progress: saved.progress.into(),
         },
     };
     let threat = |saved: &records::Threat| Threat {

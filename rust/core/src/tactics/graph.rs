@@ -24,12 +24,12 @@ const EXPANSIONS_PER_USEC: u32 = 4;
 
 /// The spacing of a [`Graph`]'s nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Grain {
+pub(crate) enum Resolution {
     Coarse,
     Fine,
 }
 
-impl Grain {
+impl Resolution {
     /// The side of a cell, in metres.
     fn cell(self) -> f32 {
         match self {
@@ -44,7 +44,7 @@ impl Grain {
 pub(crate) struct Graphs(Vec<Graph>);
 
 impl Graphs {
-    pub fn over(&mut self, ground: Ground, grain: Grain) -> &mut Graph {
+    pub fn over(&mut self, ground: Ground, grain: Resolution) -> &mut Graph {
         /// Keeps the graphs of maps that are gone from piling up.
         const MOST_GRAPHS: usize = 64;
         let key = (ground.edition(), ground.layers, grain);
@@ -67,7 +67,7 @@ impl Graphs {
 
 /// A waypoint graph over a navmesh, built lazily around the places that are searched.
 pub(crate) struct Graph {
-    key: (Edition, u32, Grain),
+    key: (Edition, u32, Resolution),
     /// Each with its edges, once they are known.
     nodes: Vec<(Spot, Option<Range<usize>>)>,
     edges: Vec<(usize, f32)>,
@@ -202,7 +202,7 @@ impl Flood {
     }
 
     /// Starts a search by distance alone.
-    pub fn pour(&mut self, graph: &mut Graph, ground: Ground, from: Spot) {
+    pub fn start_from(&mut self, graph: &mut Graph, ground: Ground, from: Spot) {
         self.clear();
         for &(node, length) in graph.around(ground, from) {
             self.offer(node, Way { cost: length, length, parent: None }, 0.0);

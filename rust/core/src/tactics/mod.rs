@@ -31,7 +31,7 @@ use self::influence::Influence;
 use self::report::Report;
 use self::route::Search;
 use crate::base::budget::Budget;
-use crate::base::free_list::Spares;
+use crate::base::free_list::FreeList;
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::decide::run::Brains;
 use crate::locomotion::Motion;
@@ -44,7 +44,7 @@ pub struct Tactics {
     pub(crate) stances: SecondaryMap<AgentId, Stance>,
     sites: SecondaryMap<SpaceId, Site>,
     pub(crate) graphs: Graphs,
-    pub(crate) searches: Spares<Search>,
+    pub(crate) searches: FreeList<Search>,
     /// The last query of each agent that is being debugged.
     pub(crate) reports: SecondaryMap<AgentId, Report>,
     /// The point that an expression is being asked about.

@@ -5,7 +5,7 @@ use std::task::Poll;
 use glam::Vec3;
 
 use super::field::{Edition, Field, Ground, STANDING, Subject};
-use super::graph::{Flood, Grain, Way};
+use super::graph::{Flood, Resolution, Way};
 use super::slice::Slice;
 use super::{degrees_between, ground_distance, heading};
 use crate::base::ids::AgentId;
@@ -22,7 +22,7 @@ const STRAIGHTENING: f32 = 0.3;
 
 /// The goal and the cost settings of a flanking route.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Brief {
+pub(crate) struct RouteRequest {
     pub target: Subject,
     /// Where the line of fire starts.
     pub from: Vec3,
@@ -35,7 +35,7 @@ pub(crate) struct Brief {
     pub max_length: f32,
 }
 
-impl Brief {
+impl RouteRequest {
     /// How many degrees `point` is off the line of fire, seen from the target.
     pub fn angle_of(&self, point: Vec3) -> f32 {
         degrees_between(heading(self.target.origin, self.from), heading(self.target.origin, point))
@@ -59,7 +59,7 @@ impl Brief {
 /// A resumable A* search for a flanking route, in which steps in the target's sight cost more.
 #[derive(Default)]
 pub(crate) struct Search {
-    brief: Brief,
+    brief: RouteRequest,
     agent: AgentId,
     /// The mesh that it started on, where, and how far that floats over the ground.
     start: Option<(Edition, Spot, f32)>,
@@ -74,7 +74,7 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    pub fn reset(&mut self, agent: AgentId, brief: Brief) {
+    pub fn reset(&mut self, agent: AgentId, brief: RouteRequest) {
         (self.agent, self.brief, self.start) = (agent, brief, None);
         self.route.clear();
     }
@@ -88,7 +88,7 @@ impl Search {
         };
         while slice.allows(field.sight.budget) {
             let Some((node, way)) = self.flood.settle() else { return Poll::Ready(()) };
-            let graph = field.tactics.graphs.over(ground, Grain::Coarse);
+            let graph = field.tactics.graphs.over(ground, Resolution::Coarse);
             let (feet, (is_seen, exposed)) = (graph.spot(node).point - Vec3::Y * float, self.exposure_of(node));
             let edges = graph.expand(ground, node, field.sight.budget);
             if is_seen
@@ -96,7 +96,7 @@ impl Search {
                 && !field.tactics.claims.is_taken(field.sight.space, self.agent, feet)
                 && field.sight.has_shot(feet + Vec3::Y * STANDING, &self.brief.target)
             {
-                let graph = field.tactics.graphs.over(ground, Grain::Coarse);
+                let graph = field.tactics.graphs.over(ground, Resolution::Coarse);
                 let nodes = std::iter::successors(Some(node), |&node| self.flood.way(node)?.parent);
                 self.spots.clear();
                 self.spots.extend(nodes.map(|node| graph.spot(node)).chain([start]));
@@ -105,7 +105,7 @@ impl Search {
                 return Poll::Ready(());
             }
             for edge in edges {
-                let (next, step) = field.tactics.graphs.over(ground, Grain::Coarse).edge(edge);
+                let (next, step) = field.tactics.graphs.over(ground, Resolution::Coarse).edge(edge);
                 self.relax(field, (Way { parent: Some(node), ..way }, is_seen, exposed), next, step);
             }
         }
@@ -119,7 +119,7 @@ impl Search {
         self.exposure.clear();
         let start = *self.start.insert((ground.edition(), here, float));
         let is_seen = field.sight.sees(&self.brief.target, here.point + Vec3::Y * (STANDING - float));
-        field.tactics.graphs.over(ground, Grain::Coarse).around(ground, here).clone_into(&mut self.entries);
+        field.tactics.graphs.over(ground, Resolution::Coarse).around(ground, here).clone_into(&mut self.entries);
         for entry in 0..self.entries.len() {
             let (node, step) = self.entries[entry];
             self.relax(field, (Way { cost: 0.0, length: 0.0, parent: None }, is_seen, 0.0), node, step);
@@ -134,7 +134,7 @@ impl Search {
     /// Offers `node` a way that goes on for `step` metres from an earlier one.
     fn relax(&mut self, field: &mut Field, (before, was_seen, exposed): (Way, bool, f32), node: usize, step: f32) {
         let (brief, length) = (&self.brief, before.length + step);
-        let point = field.tactics.graphs.over(field.ground, Grain::Coarse).spot(node).point;
+        let point = field.tactics.graphs.over(field.ground, Resolution::Coarse).spot(node).point;
         if !self.flood.improves(node, before.cost + step) {
             return;
         }

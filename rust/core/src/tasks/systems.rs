@@ -7,12 +7,12 @@ use slotmap::SlotMap;
 
 use super::query::Job;
 use crate::base::budget::Budget;
-use crate::base::free_list::Spares;
+use crate::base::free_list::FreeList;
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::round_robin::Batch;
 use crate::combat::{self, Combat, Pool};
 use crate::decide::program::{Program, TaskId};
-use crate::decide::run::{Brains, Cx, Game, Whereabouts};
+use crate::decide::run::{Brains, Cx, Game, KnownPosition};
 use crate::level_of_detail::Detail;
 use crate::locomotion::{Motion, Owner};
 use crate::perception::{Knowledge, Senses};
@@ -33,7 +33,7 @@ pub struct Systems {
     /// `Some` while the debugger or the game records.
     pub recorder: Option<Box<Recorder>>,
     /// The working memory of position queries.
-    pub(super) queries: Spares<Job>,
+    pub(super) queries: FreeList<Job>,
 }
 
 impl dyn Game {
@@ -49,11 +49,11 @@ impl dyn Game {
 }
 
 impl Game for Systems {
-    fn whereabouts(&self, agent: AgentId, node: NodeId) -> Whereabouts {
+    fn whereabouts(&self, agent: AgentId, node: NodeId) -> KnownPosition {
         match self.senses.knowledge(agent, node) {
-            Knowledge::Known(contact) => Whereabouts::LastKnown(contact.origin),
-            Knowledge::Unknown => Whereabouts::Unknown,
-            Knowledge::NotPerceivable => Whereabouts::Public,
+            Knowledge::Known(contact) => KnownPosition::LastKnown(contact.origin),
+            Knowledge::Unknown => KnownPosition::Unknown,
+            Knowledge::NotPerceivable => KnownPosition::Public,
         }
     }
 

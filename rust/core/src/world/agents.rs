@@ -1,34 +1,27 @@
 //! What happens to one agent in several systems at once.
 
-use std::rc::Rc;
-
 use super::World;
 use crate::base::ids::{AgentId, SpaceId};
+use crate::base::shared_text;
 use crate::base::time::Time;
 use crate::combat;
 use crate::level_of_detail::{self, Level};
 use crate::perception::Reason;
-
-thread_local! {
-    /// The names of the events that the senses send to trees, made once.
-    static NOISE: Rc<String> = Rc::new("noise".into());
-    static DAMAGED: Rc<String> = Rc::new("damaged".into());
-}
 
 impl World {
     /// Passes on to the brains what the senses and the bodies have to tell.
     pub fn wake_brains(&mut self) {
         while let Some((agent, reason)) = self.systems.senses.pop_woken() {
             let event = match reason {
-                Reason::Noise => &NOISE,
-                Reason::Damaged => &DAMAGED,
+                Reason::Noise => shared_text!("noise"),
+                Reason::Damaged => shared_text!("damaged"),
                 _ => {
                     self.brains.wake_in(agent, Time::ZERO);
                     continue;
                 }
             };
             self.rouse(agent);
-            event.with(|event| self.brains.notify(agent, event));
+            self.brains.notify(agent, &event);
         }
         while let Some(agent) = self.systems.motion.pop_woken() {
             self.brains.wake_in(agent, Time::ZERO);

@@ -7,7 +7,7 @@ pub use self::frame::Engine;
 use crate::base::budget::Budget;
 use crate::base::ids::SpaceId;
 use crate::decide::run::{Access, Brains, Signal};
-use crate::recorder::{Sources, Stage};
+use crate::recorder::{SceneInfo, Sources};
 use crate::tasks::{Systems, combat_of, tactics_of};
 use crate::{combat, tactics};
 
@@ -48,10 +48,10 @@ impl World {
     }
 
     /// Notes what has changed in `space`, if there is a recorder.
-    pub fn record(&mut self, space: SpaceId, stage: &dyn Stage) {
+    pub fn record(&mut self, space: SpaceId, scene: &dyn SceneInfo) {
         let Systems { recorder, senses, motion, tactics, .. } = &mut self.systems;
         let sources = Sources { brains: &self.brains, senses, motion, tactics };
-        recorder.iter_mut().for_each(|recorder| recorder.sample(sources, space, stage));
+        recorder.iter_mut().for_each(|recorder| recorder.sample(sources, space, scene));
     }
 
     /// Takes the brains' oldest signal, and shows it to the recorder.

@@ -1,8 +1,8 @@
 use godot::prelude::*;
-use crate::resources::{copies, missing};
 use wits_core::combat::{Profile, Span, Stat};
 
 use crate::report;
+use crate::resources::{copies, missing};
 use crate::sense::settings::with_sensor_settings;
 use crate::values::Entries;
 

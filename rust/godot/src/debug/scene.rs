@@ -7,7 +7,7 @@ use wits_core::base::value::Foreign;
 use wits_core::decide::TaskDef;
 use wits_core::decide::edit::words;
 use wits_core::perception::{PartId, Scene};
-use wits_core::recorder::Stage;
+use wits_core::recorder::SceneInfo;
 
 use crate::brain::tasks::CATALOG;
 use crate::convert::object_of;
@@ -21,7 +21,7 @@ pub fn sample(space: SpaceId) {
 
 struct RecordedScene<'a>(&'a dyn Scene);
 
-impl Stage for RecordedScene<'_> {
+impl SceneInfo for RecordedScene<'_> {
     fn name(&self, node: NodeId) -> Option<String> {
         Some(object_of::<Node>(node)?.get_name().to_string())
     }

@@ -9,7 +9,7 @@ use wits_core::base::round_robin::Turn;
 use wits_core::combat::{self, Pool, Profile, Stat};
 use wits_core::level_of_detail;
 use wits_core::locomotion::Motion;
-use wits_core::perception::{Contact, Knower, Level, Name, Relation};
+use wits_core::perception::{Contact, Level, MemoryOwner, Name, Relation};
 use wits_core::squad::{self, SquadId};
 use wits_core::tactics::Stance;
 use wits_core::world::World;
@@ -109,15 +109,15 @@ impl<'a> View<'a> {
         Some(self.0.brains.agents.get(self.0.systems.tactics.claims.user(space, place)?)?.body)
     }
 
-    pub fn target(&self, observer: impl Into<Knower>) -> Option<NodeId> {
+    pub fn target(&self, observer: impl Into<MemoryOwner>) -> Option<NodeId> {
         Some(self.0.systems.senses.target_of(observer)?.node)
     }
 
-    pub fn contacts(&self, observer: impl Into<Knower>) -> impl Iterator<Item = Contact> {
+    pub fn contacts(&self, observer: impl Into<MemoryOwner>) -> impl Iterator<Item = Contact> {
         self.0.systems.senses.contacts_of(observer)
     }
 
-    pub fn awareness(&self, observer: impl Into<Knower>, node: Option<NodeId>) -> (f32, Level) {
+    pub fn awareness(&self, observer: impl Into<MemoryOwner>, node: Option<NodeId>) -> (f32, Level) {
         self.0.systems.senses.awareness_of(observer, node)
     }
 

@@ -24,12 +24,12 @@ pub const FRAME: f64 = 1.0 / 60.0;
 
 /// Sensors and targets are a metre above their bodies.
 #[derive(Default)]
-pub struct Stage {
+pub struct TestScene {
     pub bodies: SlotMap<PartId, Pose>,
     pub walls: Boxes,
 }
 
-impl Scene for Stage {
+impl Scene for TestScene {
     fn pose(&self, part: PartId) -> Affine3A {
         Affine3A::from_translation(Vec3::Y) * self.parent_pose(part)
     }
@@ -48,7 +48,7 @@ impl Scene for Stage {
     }
 }
 
-impl Probe for Stage {
+impl Probe for TestScene {
     fn ground(&mut self, from: Vec3, _depth: f32) -> Option<Ground> {
         Some(Ground { point: from.with_y(0.0), normal: Vec3::Y, fixed: true })
     }
@@ -69,7 +69,7 @@ pub struct Heard {
 pub struct Arena {
     pub world: World,
     pub host: StillHost,
-    pub stage: Stage,
+    pub scene: TestScene,
     pub player: PartId,
     pub heard: Vec<Heard>,
     pub time: f64,
@@ -89,13 +89,13 @@ pub fn profile(values: &[(Stat, f32, f32)]) -> Profile {
 impl Arena {
     /// The player stands at the origin, and looks along +Z.
     pub fn new() -> Self {
-        let (mut world, mut stage) = (World::default(), Stage::default());
+        let (mut world, mut scene) = (World::default(), TestScene::default());
         world.budget.usec = 0;
         let (space, map) = (world.systems.spaces.insert(()), world.systems.motion.maps.insert(Map::default()));
         world.systems.motion.maps[map].readiness = Readiness::Bare;
-        let player = stage.bodies.insert(Pose { position: Vec3::ZERO, velocity: Vec3::ZERO, forward: Vec3::Z });
+        let player = scene.bodies.insert(Pose { position: Vec3::ZERO, velocity: Vec3::ZERO, forward: Vec3::Z });
         let (host, heard, agents) = (StillHost::default(), Vec::new(), Vec::new());
-        let mut arena = Self { world, host, stage, player, heard, time: 0.0, allocations: 0, space, map, agents };
+        let mut arena = Self { world, host, scene, player, heard, time: 0.0, allocations: 0, space, map, agents };
         arena.show(player, PLAYER, "player");
         arena
     }
@@ -106,11 +106,11 @@ impl Arena {
         let setup =
             TargetSetup { space, node, solid: node, faction, visibility: 1.0, threat: 1.0, interest, extra_points };
         self.world.systems.senses.set_target(part, setup);
-        self.host.nodes.insert(node, self.stage.bodies[part].position);
+        self.host.nodes.insert(node, self.scene.bodies[part].position);
     }
 
     pub fn player(&mut self) -> &mut Pose {
-        &mut self.stage.bodies[self.player]
+        &mut self.scene.bodies[self.player]
     }
 
     /// An agent that faces the origin and sees 60 m.
@@ -118,7 +118,7 @@ impl Arena {
         let seed = self.agents.len() as u64 + 1;
         let (brain, body) = (NodeId(100 + seed), NodeId(200 + seed));
         let pose = Pose { position, velocity: Vec3::ZERO, forward: -position.normalize() };
-        let (world, part) = (&mut self.world, self.stage.bodies.insert(pose));
+        let (world, part) = (&mut self.world, self.scene.bodies.insert(pose));
         let agent = world.brains.add(brain, body, seed, Turn::new(8.0, seed as f64 * 0.37 % 1.0));
         world.brains.agents[agent].space = Some(self.space);
         world.brains.schedule(agent, Some(self.space));
@@ -161,9 +161,9 @@ impl Arena {
     pub fn frame(&mut self) {
         let world = &mut self.world;
         self.time += FRAME;
-        let player = &mut self.stage.bodies[self.player];
+        let player = &mut self.scene.bodies[self.player];
         player.position += player.velocity * FRAME as f32;
-        let move_bodies = |world: &mut World, stage: &mut Stage| {
+        let move_bodies = |world: &mut World, scene: &mut TestScene| {
             let motion = &mut world.systems.motion;
             allocation_counter::opt_out(|| {
                 motion.intend(self.map, FRAME as f32);
@@ -171,12 +171,12 @@ impl Arena {
                     motion.deliver(self.map, &request, &[]);
                 }
                 for &(agent, part, _) in &self.agents {
-                    motion.step(agent, FRAME as f32, stage);
-                    stage.bodies[part] = motion.pose(agent).unwrap();
+                    motion.step(agent, FRAME as f32, scene);
+                    scene.bodies[part] = motion.pose(agent).unwrap();
                 }
             });
         };
-        let frame = || testing::step(world, (&mut self.host, &mut self.stage), self.space, FRAME, move_bodies);
+        let frame = || testing::step(world, (&mut self.host, &mut self.scene), self.space, FRAME, move_bodies);
         self.allocations += allocation_counter::measure(frame).count_total;
         while world.systems.senses.pop_signal().is_some() {}
         for signal in world.brains.signals.drain(..) {

@@ -42,7 +42,7 @@ fn whatever_spoils_a_windup_cancels_it_once() {
     let spoilers: [fn(&mut Arena, AgentId); 6] = [
         |arena, _| arena.player().position.z = -3.0,
         |arena, _| arena.world.systems.senses.remove_target(arena.player),
-        |arena, _| _ = arena.stage.walls.add(Vec3::Z * 0.7, Vec3::new(9.0, 9.0, 0.1)),
+        |arena, _| _ = arena.scene.walls.add(Vec3::Z * 0.7, Vec3::new(9.0, 9.0, 0.1)),
         |arena, agent| combat::stagger(&mut arena.world.combat(), agent, Time::from_seconds(2.0)),
         |arena, agent| arena.change(agent, Change::Swap(None)),
         |arena, agent| arena.change(agent, Change::Remove),

@@ -67,9 +67,9 @@ fn the_error_shrinks_while_the_target_stays_in_view_and_returns_when_it_has_hidd
     let early = mean(&mut arena);
     arena.run(6.0);
     let late = mean(&mut arena);
-    arena.stage.walls.add(Vec3::Z * 5.0, Vec3::splat(4.0));
+    arena.scene.walls.add(Vec3::Z * 5.0, Vec3::splat(4.0));
     arena.run(1.0);
-    arena.stage.walls.solids.clear();
+    arena.scene.walls.solids.clear();
     let again = mean(&mut arena);
     assert!(late < 0.21 && early > 4.0 * late && again > 4.0 * late, "{early} {late} {again}");
 }
@@ -126,7 +126,7 @@ fn no_shot_goes_through_an_ally() {
             arena.world.brains.agents[ally].body
         } else {
             let pose = *arena.player();
-            let part = arena.stage.bodies.insert(pose);
+            let part = arena.scene.bodies.insert(pose);
             arena.show(part, NodeId(7), "enemy");
             NodeId(7)
         };
@@ -144,7 +144,7 @@ fn hiding_cancels_a_shot_and_blind_fire_goes_to_the_last_known_position() {
     for blind in [false, true] {
         let (mut arena, _) = range(1.0, json!({ "windup": 1, "blind": blind }), &PERFECT);
         arena.until("attack_started");
-        arena.stage.walls.add(Vec3::Z * 5.0, Vec3::new(20.0, 9.0, 1.0));
+        arena.scene.walls.add(Vec3::Z * 5.0, Vec3::new(20.0, 9.0, 1.0));
         arena.player().position.x = 4.0;
         arena.run(1.5);
         assert_eq!(arena.story(), if blind { "started attacked" } else { "started cancelled" });

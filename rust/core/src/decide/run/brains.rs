@@ -14,7 +14,8 @@ use super::think::Requests;
 use super::trace::Trace;
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::random::Random;
-use crate::base::round_robin::{Rota, Turn};
+use crate::base::round_robin::{RoundRobin, Turn};
+use crate::base::scratch::Scratch;
 use crate::base::time::Time;
 use crate::base::value::Value;
 use crate::decide::program::{Program, Status, TaskId};
@@ -98,8 +99,9 @@ pub struct Brains {
     pub seed: u64,
     pub agents: SlotMap<AgentId, Agent>,
     pub signals: VecDeque<Signal>,
-    pub(super) rotas: SecondaryMap<SpaceId, Rota<AgentId>>,
+    pub(super) round_robins: SecondaryMap<SpaceId, RoundRobin<AgentId>>,
     pub(super) groups: BTreeMap<String, Group>,
+    pub(crate) scratch: Scratch,
 }
 
 impl Brains {
@@ -137,12 +139,12 @@ impl Brains {
         let agent = &mut self.agents[id];
         match (&agent.place, space) {
             (Place::Scheduled(old), Some(new)) if *old == new => return,
-            (Place::Scheduled(old), _) => _ = self.rotas.get_mut(*old).map(|rota| rota.leave(id)),
+            (Place::Scheduled(old), _) => _ = self.round_robins.get_mut(*old).map(|round_robin| round_robin.leave(id)),
             (Place::Parked(_), _) => {}
         }
-        agent.place = match space.and_then(|space| Some((space, self.rotas.entry(space)?.or_default()))) {
-            Some((space, rota)) => {
-                rota.join(id, turn);
+        agent.place = match space.and_then(|space| Some((space, self.round_robins.entry(space)?.or_default()))) {
+            Some((space, round_robin)) => {
+                round_robin.join(id, turn);
                 Place::Scheduled(space)
             }
             None => Place::Parked(turn),
@@ -156,7 +158,7 @@ impl Brains {
 
     pub fn turn(&self, id: AgentId) -> Option<Turn> {
         match self.agents.get(id)?.place {
-            Place::Scheduled(space) => self.rotas.get(space)?.turn(id),
+            Place::Scheduled(space) => self.round_robins.get(space)?.turn(id),
             Place::Parked(turn) => Some(turn),
         }
     }
@@ -165,7 +167,7 @@ impl Brains {
         let Some(mut turn) = self.turn(id) else { return };
         edit(&mut turn);
         match &mut self.agents[id].place {
-            Place::Scheduled(space) => self.rotas[*space].join(id, turn),
+            Place::Scheduled(space) => self.round_robins[*space].join(id, turn),
             Place::Parked(parked) => *parked = turn,
         }
     }
@@ -174,7 +176,7 @@ impl Brains {
     #[inline]
     pub fn wake_in(&mut self, id: AgentId, delay: Time) {
         match self.agents.get_mut(id).map(|agent| &mut agent.place) {
-            Some(Place::Scheduled(space)) => self.rotas[*space].wake_in(id, delay),
+            Some(Place::Scheduled(space)) => self.round_robins[*space].wake_in(id, delay),
             Some(Place::Parked(turn)) => turn.wake_in = turn.wake_in.min(delay),
             None => {}
         }
@@ -200,8 +202,8 @@ impl Brains {
     }
 
     pub fn close_space(&mut self, space: SpaceId) {
-        let members: Vec<AgentId> = self.rotas.get(space).into_iter().flat_map(Rota::keys).collect();
+        let members: Vec<AgentId> = self.round_robins.get(space).into_iter().flat_map(RoundRobin::keys).collect();
         members.into_iter().for_each(|id| self.schedule(id, None));
-        self.rotas.remove(space);
+        self.round_robins.remove(space);
     }
 }

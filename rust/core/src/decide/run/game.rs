@@ -13,7 +13,7 @@ use crate::decide::program::{Program, TaskId};
 
 /// The game systems. The task kinds that use them know their type, and get them back from a [`super::Cx`].
 pub trait Game: Any {
-    fn whereabouts(&self, agent: AgentId, node: NodeId) -> Whereabouts;
+    fn whereabouts(&self, agent: AgentId, node: NodeId) -> KnownPosition;
 
     /// A hint that these agents are about to think.
     fn prefetch(&self, agents: &Batch<AgentId>);
@@ -27,7 +27,7 @@ pub trait Game: Any {
 }
 
 /// What an agent knows of where a node is.
-pub enum Whereabouts {
+pub enum KnownPosition {
     LastKnown(Vec3),
     /// It would have to be sensed, and is not.
     Unknown,

@@ -20,7 +20,7 @@ mod trace;
 pub use blackboard::Blackboard;
 pub use brains::{Agent, Brains, Event, MOST_EVENTS};
 pub use fields::{Field, Format};
-pub use game::{Access, Game, Whereabouts};
+pub use game::{Access, Game, KnownPosition};
 pub use host::Host;
 pub use interpreter::Cx;
 pub use notes::{Notes, give_notes, resume, take_notes};

@@ -5,7 +5,7 @@ use std::any::Any;
 use glam::Vec3;
 
 use super::brains::{Agent, Event};
-use super::game::Whereabouts;
+use super::game::KnownPosition;
 use super::interpreter::Cx;
 use super::signal::{Argument, Signal};
 use super::state::{Slot, Timer, Word};
@@ -115,9 +115,9 @@ impl Cx<'_> {
         match *place {
             Value::Vector(position) => position.is_finite().then_some(position),
             Value::Node(node) => match self.game.whereabouts(self.agent, node) {
-                Whereabouts::LastKnown(place) => Some(place),
-                Whereabouts::Unknown if node != self.me().body => None,
-                Whereabouts::Unknown | Whereabouts::Public => self.host.position_of(node),
+                KnownPosition::LastKnown(place) => Some(place),
+                KnownPosition::Unknown if node != self.me().body => None,
+                KnownPosition::Unknown | KnownPosition::Public => self.host.position_of(node),
             },
             _ => None,
         }

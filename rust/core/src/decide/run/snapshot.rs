@@ -114,14 +114,14 @@ impl Part for Brains {
     }
 
     fn save_shared(&self, _is_deterministic: bool) -> Self::Shared {
-        let used = self.rotas.iter().filter(|(_, rota)| !rota.is_empty());
-        used.map(|(space, rota)| (space, rota.order())).collect()
+        let used = self.round_robins.iter().filter(|(_, round_robin)| !round_robin.is_empty());
+        used.map(|(space, round_robin)| (space, round_robin.order())).collect()
     }
 
     fn load_shared(&mut self, orders: Self::Shared) {
         for (space, order) in orders {
-            if let Some(rota) = self.rotas.get_mut(space) {
-                rota.set_order(order);
+            if let Some(round_robin) = self.round_robins.get_mut(space) {
+                round_robin.set_order(order);
             }
         }
     }

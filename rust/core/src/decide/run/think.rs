@@ -50,10 +50,10 @@ pub fn change(access: &mut Access, host: &mut dyn Host, id: AgentId, change: Cha
 
 /// Gives the agents of `space` that are due their turn, within the budget.
 pub fn think_due(access: &mut Access, host: &mut dyn Host, space: SpaceId, delta: Time) {
-    let Some(rota) = access.brains.rotas.get_mut(space) else { return };
-    rota.start_frame(delta);
-    while let Some(rota) = access.brains.rotas.get_mut(space) {
-        let (batch, due) = (rota.next_batch(), rota.next_due());
+    let Some(round_robin) = access.brains.round_robins.get_mut(space) else { return };
+    round_robin.start_frame(delta);
+    while let Some(round_robin) = access.brains.round_robins.get_mut(space) {
+        let (batch, due) = (round_robin.next_batch(), round_robin.next_due());
         batch.inspect(|batch| fetch_thinks(access, batch));
         let Some((id, elapsed)) = due else { break };
         think(access, host, id, elapsed);

@@ -30,9 +30,9 @@ pub(super) struct Layer {
     pub half_life: f32,
     pub sum: Vec<(String, f32)>,
     pub stamps: VecDeque<(Stamp, Time)>,
-    /// How many stamps have been spread. `is_pouring` says that `flood` is part of the way through the next.
+    /// How many stamps have been spread. `is_spreading` says that `flood` is part of the way through the next.
     pub spread: usize,
-    is_pouring: bool,
+    is_spreading: bool,
     flood: Flood,
     /// For each node, a value and when it had that.
     pub values: Vec<(f32, Time)>,
@@ -55,7 +55,7 @@ impl Layer {
             sum: Vec::new(),
             stamps: VecDeque::new(),
             spread: 0,
-            is_pouring: false,
+            is_spreading: false,
             flood: Flood::default(),
             values: Vec::new(),
             previous: Vec::new(),
@@ -90,7 +90,7 @@ impl Layer {
     }
 
     pub fn start_over(&mut self) {
-        (self.spread, self.is_pouring, self.is_renewing) = (0, false, false);
+        (self.spread, self.is_spreading, self.is_renewing) = (0, false, false);
         self.values.clear();
     }
 
@@ -115,9 +115,9 @@ impl Layer {
             if !slice.allows(budget) {
                 return false;
             }
-            if !std::mem::replace(&mut self.is_pouring, true) {
+            if !std::mem::replace(&mut self.is_spreading, true) {
                 self.flood.clear();
-                ground.locate(stamp.position).into_iter().for_each(|spot| self.flood.pour(graph, ground, spot));
+                ground.locate(stamp.position).into_iter().for_each(|spot| self.flood.start_from(graph, ground, spot));
             }
             match self.flood.spread(graph, ground, budget).filter(|reached| reached.1 < stamp.radius) {
                 Some((node, distance)) => {
@@ -125,7 +125,7 @@ impl Layer {
                     let (old, new) = (self.faded(self.values[node], now), self.faded((stamp.at(distance), at), now));
                     self.values[node] = (self.combine(old, new), now);
                 }
-                None => (self.spread, self.is_pouring) = (self.spread + 1, false),
+                None => (self.spread, self.is_spreading) = (self.spread + 1, false),
             }
         }
         true

@@ -16,7 +16,7 @@ use self::layer::{Layer, Probe};
 use self::spelling::Spelling;
 pub use self::spelling::{STAMPING_KIND, misspelling};
 use super::field::{Edition, Ground};
-use super::graph::Grain;
+use super::graph::Resolution;
 use super::slice::Slice;
 use super::{Tactics, agents_in};
 use crate::base::ids::SpaceId;
@@ -235,7 +235,7 @@ pub fn read(context: &mut Context, space: SpaceId, name: &str, faction: Name, po
     let Tactics { sites, graphs, .. } = context.tactics;
     let Some(influence) = sites.entry(space).map(|site| &mut site.or_default().influence) else { return 0.0 };
     let probe = influence.ground(context.motion).map_or(Probe::Point(point), |ground| {
-        let node = ground.locate(point).and_then(|spot| graphs.over(ground, Grain::Fine).beside(ground, spot));
+        let node = ground.locate(point).and_then(|spot| graphs.over(ground, Resolution::Fine).beside(ground, spot));
         node.map_or(Probe::OffMesh, Probe::Node)
     });
     let (now, mut total) = (influence.now, 0.0);
@@ -289,8 +289,9 @@ pub(crate) fn work(context: &mut Context, space: SpaceId, slice: &mut Slice) {
     }
     let ground = influence.ground(context.motion);
     for layer in influence.layers() {
-        let spread =
-            |ground| layer.spread(context.tactics.graphs.over(ground, Grain::Fine), ground, context.budget, slice, now);
+        let spread = |ground| {
+            layer.spread(context.tactics.graphs.over(ground, Resolution::Fine), ground, context.budget, slice, now)
+        };
         if ground.is_none_or(spread) {
             layer.finish(now);
         }

@@ -16,7 +16,7 @@ use crate::locomotion::{self, Build, Map, MapId, Mode, Pose, Probe};
 use crate::navigation::navmesh::tests::rectangles;
 use crate::navigation::{PathPoint, Readiness, Request};
 use crate::tactics::field::Ground;
-use crate::tactics::graph::{Flood, Grain, Graphs};
+use crate::tactics::graph::{Flood, Graphs, Resolution};
 use crate::tasks::query::{Found, Scripted};
 use crate::testing::{self, NoParts, Shelf, StillHost, program};
 use crate::world::World;
@@ -166,9 +166,9 @@ impl Yard {
 
     /// Stands in for the engine's path finder.
     fn path(graphs: &mut Graphs, ground: Ground, request: &Request) -> Vec<PathPoint> {
-        let (graph, mut flood) = (graphs.over(ground, Grain::Coarse), Flood::default());
+        let (graph, mut flood) = (graphs.over(ground, Resolution::Coarse), Flood::default());
         let (from, to) = (ground.locate(request.from).unwrap(), ground.locate(request.to).unwrap());
-        flood.pour(graph, ground, to);
+        flood.start_from(graph, ground, to);
         let mut first = None;
         while let Some((node, _)) = flood.spread(graph, ground, &mut Budget::default()).filter(|_| first.is_none()) {
             first = ground.reaches(from, graph.spot(node)).then_some(node);

@@ -19,7 +19,7 @@ use crate::navigation::navmesh::Spot;
 use crate::tactics::claims::crowds;
 use crate::tactics::cover::{self, Cover, Shelter};
 use crate::tactics::field::{Edition, Field, Ground, STANDING, Sight, Subject};
-use crate::tactics::graph::{Flood, Grain};
+use crate::tactics::graph::{Flood, Resolution};
 use crate::tactics::report::Report;
 use crate::tactics::slice::Slice;
 use crate::tactics::{degrees_between, ground_distance, influence};
@@ -61,14 +61,14 @@ struct Trial {
     others: Vec<Vec3>,
     /// The search that gives path lengths from the subject, and the navmesh version that it started on.
     flood: Flood,
-    poured_on: Option<Edition>,
+    started_on: Option<Edition>,
     /// The nodes beside the point whose path it measures.
     entries: Vec<(usize, f32)>,
 }
 
 /// How far a [`Job`] has got.
 #[derive(Default)]
-enum Stage {
+enum Phase {
     #[default]
     Idle,
     Gathering(Gathering),
@@ -84,7 +84,7 @@ enum Stage {
 #[derive(Default)]
 pub(in crate::tasks) struct Job {
     request: Request,
-    stage: Stage,
+    phase: Phase,
     /// One for each test, and any that an earlier query left.
     trials: Vec<Trial>,
     wishes: Vec<(Vec3, NodeId)>,
@@ -141,11 +141,11 @@ impl Job {
             } else if test.measure == Measure::AllyDistance {
                 trial.others.extend(allies(cx));
             }
-            (trial.scale, trial.poured_on) = (test.scale(cx), None);
+            (trial.scale, trial.started_on) = (test.scale(cx), None);
         }
         self.points.reset(request.shunned);
         self.best.clear();
-        (self.request, self.stage, self.gains) = (request, Stage::Gathering(gathering), cx.is_watched().then(Vec::new));
+        (self.request, self.phase, self.gains) = (request, Phase::Gathering(gathering), cx.is_watched().then(Vec::new));
         Some(())
     }
 
@@ -164,19 +164,19 @@ impl Job {
     }
 
     fn gather(&mut self, cx: &mut Cx, query: &Query, slice: &mut Slice) -> Poll<()> {
-        let Stage::Gathering(gathering) = &mut self.stage else { return Poll::Ready(()) };
+        let Phase::Gathering(gathering) = &mut self.phase else { return Poll::Ready(()) };
         if !gathering.advance(cx, slice, &self.wishes, &mut self.points) {
             return Poll::Pending;
         }
         self.points.open();
         self.gains.iter_mut().for_each(|gains| gains.resize(self.points.len() * query.tests.len(), f32::NAN));
-        self.stage = Stage::Cheap { test: 0, point: 0 };
+        self.phase = Phase::Cheap { test: 0, point: 0 };
         Poll::Ready(())
     }
 
     fn run_cheap_tests(&mut self, cx: &mut Cx, query: &Query, slice: &mut Slice) -> Poll<()> {
         let mut values = [0.0; BATCH];
-        while let Stage::Cheap { test: index, point: first } = self.stage {
+        while let Phase::Cheap { test: index, point: first } = self.phase {
             let Some(test) = query.tests.get(index).filter(|test| !test.measure.is_costly()) else {
                 self.line_up(query, index);
                 break;
@@ -192,7 +192,7 @@ impl Job {
             self.measure_cheaply(cx, test, &self.trials[index], first, values);
             self.mark(query, index, first, values);
             let (test, point) = if end < self.points.len() { (index, end) } else { (index + 1, 0) };
-            self.stage = Stage::Cheap { test, point };
+            self.phase = Phase::Cheap { test, point };
         }
         Poll::Ready(())
     }
@@ -210,7 +210,7 @@ impl Job {
         if self.points.has_dropped {
             ranks.retain(|&rank| self.points.fates[point_of(rank)] == Fate::Open);
         }
-        (self.waiting, self.stage) = (ranks.into(), Stage::Costly(None));
+        (self.waiting, self.phase) = (ranks.into(), Phase::Costly(None));
     }
 
     /// The most that each point from `first` on can score, once it has had the tests from `next_test` on.
@@ -231,7 +231,7 @@ impl Job {
 
     fn run_costly_tests(&mut self, cx: &mut Cx, query: &Query, slice: &mut Slice) -> Poll<()> {
         let first_costly = query.tests.partition_point(|test| !test.measure.is_costly());
-        while let Stage::Costly(current) = self.stage {
+        while let Phase::Costly(current) = self.phase {
             let Some((point, index)) = current.or_else(|| Some((point_of(self.waiting.pop()?), first_costly))) else {
                 break;
             };
@@ -240,7 +240,7 @@ impl Job {
                 self.promise(query, index, point, &mut promise);
                 promise[0] <= self.points.scores[last]
             });
-            self.stage = Stage::Costly(None);
+            self.phase = Phase::Costly(None);
             if self.points.fates[point] != Fate::Open || is_hopeless && index > first_costly {
                 continue;
             } else if is_hopeless {
@@ -253,10 +253,10 @@ impl Job {
                 self.points.fates[point] = Fate::Passed;
                 continue;
             };
-            self.stage = Stage::Costly(Some((point, index)));
+            self.phase = Phase::Costly(Some((point, index)));
             let value = ready!(self.measure_dearly(cx, test, index, point, slice));
             self.mark(query, index, point, &mut [value]);
-            self.stage = Stage::Costly(Some((point, index + 1)));
+            self.phase = Phase::Costly(Some((point, index + 1)));
         }
         Poll::Ready(())
     }
@@ -403,10 +403,10 @@ impl Trial {
         if ground.reaches(from, to) {
             return Poll::Ready(from.point.distance(to.point));
         }
-        let graph = tactics.graphs.over(ground, Grain::Coarse);
+        let graph = tactics.graphs.over(ground, Resolution::Coarse);
         let (flood, limit) = (&mut self.flood, self.scale.max.min(LONGEST_PATH));
-        if self.poured_on.replace(ground.edition()) != Some(ground.edition()) {
-            flood.pour(graph, ground, from);
+        if self.started_on.replace(ground.edition()) != Some(ground.edition()) {
+            flood.start_from(graph, ground, from);
         }
         let entries = &mut self.entries;
         entries.clear();

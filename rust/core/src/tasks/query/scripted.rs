@@ -1,6 +1,6 @@
 //! A query that a game's script runs, outside any task.
 
-use std::cell::Cell;
+use std::any::Any;
 use std::rc::Rc;
 
 use super::{Found, Job, Query, RESOURCE, Request};
@@ -12,20 +12,17 @@ use crate::decide::run::{self, Access, Host};
 use crate::decide::{Program, TaskDef, TreeDef};
 use crate::tactics::slice::Slice;
 
-thread_local! {
-    /// Passes the compiled query from a task kind's `build` function, which can return only a behavior, to its caller.
-    static BUILT: Cell<Option<Query>> = const { Cell::new(None) };
+/// The one task of a [`Scripted`]'s program. It is there so that the compiler builds the query, and never runs.
+struct Holder(Option<Query>);
+
+impl Behavior for Holder {
+    fn tick(&self, _cx: &mut Cx) -> Status {
+        Status::Failure
+    }
 }
 
-const HOLDER: Kind = Kind {
-    name: "query",
-    params: &[RESOURCE],
-    build: |b| {
-        BUILT.set(Query::from_resource(b));
-        Box::new(crate::decide::program::Pass)
-    },
-    ..Kind::LEAF
-};
+const HOLDER: Kind =
+    Kind { name: "query", params: &[RESOURCE], build: |b| Box::new(Holder(Query::from_resource(b))), ..Kind::LEAF };
 
 /// A query that is compiled against the keys of one tree.
 pub struct Scripted {
@@ -48,7 +45,9 @@ impl Scripted {
         let root = Some(Rc::new(TaskDef { kind: HOLDER.name.into(), params, ..TaskDef::default() }));
         let def = Rc::new(TreeDef { label, blackboard, root, ..TreeDef::default() });
         let mut program = compile(&def, Catalog { engine_kinds: &[&[HOLDER]], ..crate::tasks::CATALOG }, library);
-        match BUILT.take().filter(|_| program.runs) {
+        let holder =
+            program.tasks.first_mut().and_then(|it| (&mut *it.behavior as &mut dyn Any).downcast_mut::<Holder>());
+        match holder.and_then(|holder| holder.0.take()).filter(|_| program.runs) {
             Some(query) => {
                 // The query resource owns this program, so the program must drop its reference to the resource or both
                 // would leak.

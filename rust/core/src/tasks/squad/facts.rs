@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::decide::facts::NO_TEXT;
+use crate::base::shared_text;
 use crate::decide::prelude::*;
 use crate::squad::{Order, State, centre};
 
@@ -29,7 +29,7 @@ pub const FACTS: &[Fact] = &[
         name: "squad.position",
         ty: Type::Vector,
         help: "The place that goes with its order, or an infinite vector.",
-        read: |cx| place(cx.game.systems().squads.member(cx.agent).and_then(|member| member.duty.place)),
+        read: |cx| place(cx.game.systems().squads.member(cx.agent).and_then(|member| member.assignment.place)),
     },
     Fact {
         name: "squad.tactic",
@@ -67,7 +67,7 @@ fn squad<'a>(cx: &'a Cx) -> Option<&'a State> {
 }
 
 fn word(word: Option<Value>) -> Value {
-    word.unwrap_or_else(|| NO_TEXT.with(Value::clone))
+    word.unwrap_or_else(|| Value::Text(shared_text!("")))
 }
 
 fn place(place: Option<Vec3>) -> Value {

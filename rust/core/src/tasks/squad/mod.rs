@@ -6,7 +6,7 @@ pub use self::facts::FACTS;
 use crate::base::time::Time;
 use crate::decide::prelude::*;
 use crate::locomotion::{FASTEST, Face, Go, Owner, Progress};
-use crate::squad::{Duty, Order, Stage, flat};
+use crate::squad::{Assignment, Order, OrderProgress, flat};
 
 const SQUAD: Kind = Kind { family: "Squads", ..Kind::LEAF };
 
@@ -38,8 +38,8 @@ pub const KINDS: &[Kind] = &[
 ];
 
 #[inline]
-fn duty(cx: &Cx, order: Order) -> Option<Duty> {
-    Some(cx.game.systems().squads.member(cx.agent)?.duty).filter(|duty| duty.order == order)
+fn assignment(cx: &Cx, order: Order) -> Option<Assignment> {
+    Some(cx.game.systems().squads.member(cx.agent)?.assignment).filter(|assignment| assignment.order == order)
 }
 
 /// The `obey` task: runs its child while the squad gives this agent a certain order.
@@ -52,7 +52,7 @@ struct Obey {
 
 impl Behavior for Obey {
     fn admits(&self, cx: &mut Cx) -> bool {
-        duty(cx, self.order).is_some_and(|duty| duty.stage != Stage::Ended)
+        assignment(cx, self.order).is_some_and(|assignment| assignment.progress != OrderProgress::Ended)
     }
 
     fn looks_promising(&self, cx: &mut Cx) -> bool {
@@ -60,23 +60,24 @@ impl Behavior for Obey {
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
-        let Some(duty) = duty(cx, self.order) else { return Status::Failure };
-        if cx.load(self.number) != u64::from(duty.number) {
+        let Some(assignment) = assignment(cx, self.order) else { return Status::Failure };
+        if cx.load(self.number) != u64::from(assignment.number) {
             cx.abort(self.child);
-            cx.store(self.number, duty.number.into());
+            cx.store(self.number, assignment.number.into());
         }
         let status = cx.tick(self.child);
         // These last as long as the squad says, so a child that has ended starts again.
         let is_standing = matches!(self.order, Order::Move | Order::Hold | Order::Suppress);
-        let stage = if status == Status::Running || is_standing { Stage::Underway } else { Stage::Ended };
-        cx.game.systems_mut().squads.set_stage(cx.agent, duty.number, stage);
+        let progress =
+            if status == Status::Running || is_standing { OrderProgress::Underway } else { OrderProgress::Ended };
+        cx.game.systems_mut().squads.set_progress(cx.agent, assignment.number, progress);
         status
     }
 
     fn exit(&self, cx: &mut Cx, outcome: Status) {
         if outcome == Status::Running {
             let number = cx.load(self.number) as u32;
-            cx.game.systems_mut().squads.set_stage(cx.agent, number, Stage::Given);
+            cx.game.systems_mut().squads.set_progress(cx.agent, number, OrderProgress::Given);
         }
     }
 }
@@ -99,21 +100,21 @@ struct KeepFormation {
 
 impl Behavior for KeepFormation {
     fn admits(&self, cx: &mut Cx) -> bool {
-        duty(cx, Order::Move).is_some()
+        assignment(cx, Order::Move).is_some()
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
         let (agent, owner) = (cx.agent, self.owner);
-        let orders =
-            duty(cx, Order::Move).and_then(|duty| Some((duty, duty.place?, cx.game.systems().motion.pose(agent)?)));
-        let Some((duty, goal, pose)) = orders else { return Status::Failure };
+        let orders = assignment(cx, Order::Move)
+            .and_then(|assignment| Some((assignment, assignment.place?, cx.game.systems().motion.pose(agent)?)));
+        let Some((assignment, goal, pose)) = orders else { return Status::Failure };
         let gap = flat(goal - pose.position).length();
         let goes = match cx.game.systems().motion.progress(agent, owner) {
             Progress::Moving => true,
             Progress::Taken => false,
             Progress::Free => gap > OUT_OF_PLACE && cx.expired(self.rest),
             ended => {
-                let fell_short = ended != Progress::Arrived || duty.pace == 0.0 && gap > OUT_OF_PLACE;
+                let fell_short = ended != Progress::Arrived || assignment.pace == 0.0 && gap > OUT_OF_PLACE;
                 cx.start(self.rest, Time::from_seconds(if fell_short { REST } else { 0.0 }));
                 cx.game.systems_mut().motion.release_legs(agent, owner);
                 false
@@ -121,11 +122,11 @@ impl Behavior for KeepFormation {
         };
         if goes {
             // The leader is the one with no facing: it sets the pace.
-            let wanted = if duty.facing.is_some() { (gap / CATCH_UP).max(SLOWEST) } else { duty.pace };
+            let wanted = if assignment.facing.is_some() { (gap / CATCH_UP).max(SLOWEST) } else { assignment.pace };
             let speed = wanted.min(self.speed.get(cx) as f32);
             cx.game.systems_mut().motion.go(agent, owner, Go { goal, speed, within: AT_PLACE, stop: true });
         }
-        match duty.facing.filter(|_| !goes) {
+        match assignment.facing.filter(|_| !goes) {
             Some(facing) => cx.game.systems_mut().motion.face(agent, owner, Face::Direction(facing)),
             None => cx.game.systems_mut().motion.release_face(agent, owner),
         }

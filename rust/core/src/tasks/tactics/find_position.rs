@@ -23,7 +23,7 @@ pub const KIND: Kind = Kind {
         }
         let (store, store_node) = (b.key("store"), b.key("store_node"));
         Box::new(FindPosition {
-            errand: Errand::new(b),
+            tactical_move: TacticalMove::new(b),
             query,
             store,
             store_node,
@@ -36,7 +36,7 @@ pub const KIND: Kind = Kind {
 
 /// The `find_position` task: runs a query, and claims and stores the best point.
 struct FindPosition {
-    errand: Errand,
+    tactical_move: TacticalMove,
     query: Query,
     store: Option<KeyId>,
     store_node: Option<KeyId>,
@@ -50,7 +50,7 @@ impl Behavior for FindPosition {
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
-        let task = self.errand.task;
+        let task = self.tactical_move.task;
         if !cx.load(self.has_point) {
             let found = match ask(cx, &self.query, Request::best(task, 1)) {
                 Poll::Pending => return Status::Running,
@@ -63,7 +63,7 @@ impl Behavior for FindPosition {
                     cx.wake_at(cx.now);
                     return Status::Running;
                 }
-                self.errand.claim(cx, [found.position; 2], NodeId::NONE);
+                self.tactical_move.claim(cx, [found.position; 2], NodeId::NONE);
             }
             cx.store(self.has_point, true);
             for (key, value) in [(self.store, found.position.into()), (self.store_node, Value::node(found.node))] {
@@ -74,7 +74,7 @@ impl Behavior for FindPosition {
     }
 
     fn exit(&self, cx: &mut Cx, _outcome: Status) {
-        forget_query(cx, self.errand.task);
-        self.errand.release(cx);
+        forget_query(cx, self.tactical_move.task);
+        self.tactical_move.release(cx);
     }
 }

@@ -1,6 +1,6 @@
 use super::*;
 use crate::tactics::field::{Field, Subject};
-use crate::tactics::route::{Brief, Search};
+use crate::tactics::route::{RouteRequest, Search};
 
 /// How many corners of a route it keeps. At the end of those, a longer route is found again.
 const MOST_CORNERS: usize = 16;
@@ -31,7 +31,7 @@ pub const KIND: Kind = Kind {
     build: |b| {
         let numbers = ["angle", "min_distance", "max_distance", "max_exposure", "max_length"];
         Box::new(Flank {
-            errand: Errand::new(b),
+            tactical_move: TacticalMove::new(b),
             target: b.expression("target"),
             from: b.expression("from"),
             side: f32::from(b.text("side") == "right") - f32::from(b.text("side") == "left"),
@@ -50,7 +50,7 @@ pub const KIND: Kind = Kind {
 
 /// The `flank` task: finds a hidden route to the target's side, and walks it.
 struct Flank {
-    errand: Errand,
+    tactical_move: TacticalMove,
     target: Option<Expression>,
     from: Option<Expression>,
     side: f32,
@@ -67,16 +67,16 @@ struct Flank {
 }
 
 impl Flank {
-    fn brief(&self, cx: &Cx, target: Subject) -> Brief {
+    fn brief(&self, cx: &Cx, target: Subject) -> RouteRequest {
         let [angle, min_distance, max_distance, max_exposure, max_length] =
             self.numbers.each_ref().map(|number| cx.load(number.1) as f32);
         let (from, side) = (cx.load(self.line_start), self.side);
-        Brief { target, from, angle, side, min_distance, max_distance, max_exposure, max_length }
+        RouteRequest { target, from, angle, side, min_distance, max_distance, max_exposure, max_length }
     }
 
     /// Whether there is a route, once the search has ended.
-    fn plan(&self, cx: &mut Cx, brief: Brief) -> Poll<bool> {
-        let task = self.errand.task;
+    fn plan(&self, cx: &mut Cx, brief: RouteRequest) -> Poll<bool> {
+        let task = self.tactical_move.task;
         if cx.game.systems().motion.awaits_mesh(cx.agent) {
             return Poll::Pending;
         }
@@ -98,25 +98,25 @@ impl Flank {
     }
 
     /// False for an empty route.
-    fn follow(&self, cx: &mut Cx, brief: Brief, route: &[Vec3]) -> bool {
-        let (task, Some(&goal)) = (self.errand.task, route.last()) else { return false };
+    fn follow(&self, cx: &mut Cx, brief: RouteRequest, route: &[Vec3]) -> bool {
+        let (task, Some(&goal)) = (self.tactical_move.task, route.last()) else { return false };
         cx.explain(task, || format!("goes to {goal:.1}, {:.0}° off the line of fire", brief.angle_of(goal)));
         self.corners.iter().zip(route).for_each(|(&slot, &corner)| cx.store(slot, corner));
         cx.store(self.count, route.len());
         cx.store(self.next, 0);
-        self.errand.claim(cx, [goal; 2], NodeId::NONE);
-        self.errand.set_off(cx, route[0], WITHIN, route.len() == 1);
+        self.tactical_move.claim(cx, [goal; 2], NodeId::NONE);
+        self.tactical_move.set_off(cx, route[0], WITHIN, route.len() == 1);
         true
     }
 
     fn plan_again(&self, cx: &mut Cx) -> Status {
         let plans = cx.load(self.plans).saturating_add(1);
         if plans >= MOST_PLANS {
-            return self.errand.give_up(cx, "no route got it round the target");
+            return self.tactical_move.give_up(cx, "no route got it round the target");
         }
         cx.store(self.plans, plans);
         cx.store(self.count, 0);
-        self.errand.release(cx);
+        self.tactical_move.release(cx);
         cx.wake_at(cx.now);
         Status::Running
     }
@@ -124,11 +124,13 @@ impl Flank {
 
 impl Behavior for Flank {
     fn admits(&self, cx: &mut Cx) -> bool {
-        self.errand.is_rested(cx) && Subject::of(cx, &self.target).is_some() && Subject::of(cx, &self.from).is_some()
+        self.tactical_move.is_rested(cx)
+            && Subject::of(cx, &self.target).is_some()
+            && Subject::of(cx, &self.from).is_some()
     }
 
     fn enter(&self, cx: &mut Cx) {
-        self.errand.begin(cx, &self.speed);
+        self.tactical_move.begin(cx, &self.speed);
         for (number, slot) in &self.numbers {
             let value = number.get(cx);
             cx.store(*slot, value);
@@ -144,7 +146,7 @@ impl Behavior for Flank {
         let brief = self.brief(cx, target);
         if cx.load(self.count) == 0 {
             return match self.plan(cx, brief) {
-                Poll::Ready(false) => self.errand.give_up(cx, "no route stays out of the target's sight"),
+                Poll::Ready(false) => self.tactical_move.give_up(cx, "no route stays out of the target's sight"),
                 _ => Status::Running,
             };
         }
@@ -152,11 +154,11 @@ impl Behavior for Flank {
         if next >= MOST_CORNERS || target.origin.distance(cx.load(self.planned_for)) > TARGET_MOVED {
             return self.plan_again(cx);
         }
-        match self.errand.walk(cx, cx.load(self.corners[next]), WITHIN, next + 1 == count) {
+        match self.tactical_move.walk(cx, cx.load(self.corners[next]), WITHIN, next + 1 == count) {
             Poll::Pending => Status::Running,
             Poll::Ready(true) if next + 1 < count.min(MOST_CORNERS) => {
                 cx.store(self.next, next + 1);
-                self.errand.set_off(cx, cx.load(self.corners[next + 1]), WITHIN, next + 2 == count);
+                self.tactical_move.set_off(cx, cx.load(self.corners[next + 1]), WITHIN, next + 2 == count);
                 Status::Running
             }
             Poll::Ready(true)
@@ -169,9 +171,9 @@ impl Behavior for Flank {
     }
 
     fn exit(&self, cx: &mut Cx, _outcome: Status) {
-        if let Some(search) = cx.take_scratch::<Search>(self.errand.task) {
+        if let Some(search) = cx.take_scratch::<Search>(self.tactical_move.task) {
             cx.game.systems_mut().tactics.searches.put(search);
         }
-        self.errand.release(cx);
+        self.tactical_move.release(cx);
     }
 }

@@ -34,13 +34,13 @@ const REST: f64 = 1.0;
 
 /// What the tactical tasks share: moving and turning the body, and claiming a point.
 #[derive(Clone, Copy)]
-struct Errand {
+struct TacticalMove {
     task: TaskId,
     speed: Slot<f64>,
     rested: Timer,
 }
 
-impl Errand {
+impl TacticalMove {
     fn new(b: &mut Builder) -> Self {
         Self { task: b.id(), speed: b.slot("speed"), rested: b.lasting_timer("rested") }
     }

@@ -1,7 +1,6 @@
-use std::rc::Rc;
-
 use super::context::peek_at;
 use super::*;
+use crate::base::shared_text;
 use crate::decide::run::{Argument, Event, Format, Word};
 use crate::tactics::cover::Hold;
 use crate::tactics::field::{STANDING, Sight, Subject};
@@ -20,13 +19,6 @@ const CHECK_INTERVAL: f64 = 1.0;
 const MOST_MISSES: usize = 3;
 
 const SIGNAL: &str = "cover_changed";
-
-thread_local! {
-    /// Shared, so that an event or a signal allocates nothing.
-    static FLANKED: Rc<String> = Rc::new("flanked".into());
-    static STANCES: [Rc<String>; 5] =
-        [Stance::None, Stance::Moving, Stance::Low, Stance::High, Stance::Peeking].map(|it| Rc::new(it.name().into()));
-}
 
 pub const KIND: Kind = Kind {
     name: "take_cover",
@@ -63,7 +55,7 @@ pub const KIND: Kind = Kind {
             query.require(Measure::Peek, 1.0);
         }
         Box::new(TakeCover {
-            errand: Errand::new(b),
+            tactical_move: TacticalMove::new(b),
             from: b.expression("from"),
             query,
             child,
@@ -129,7 +121,7 @@ enum Step {
 
 /// The `take_cover` task: finds cover, goes there, and then hides and peeks in turn.
 struct TakeCover {
-    errand: Errand,
+    tactical_move: TacticalMove,
     from: Option<Expression>,
     query: Query,
     child: Option<TaskId>,
@@ -158,12 +150,12 @@ struct TakeCover {
 
 impl Behavior for TakeCover {
     fn admits(&self, cx: &mut Cx) -> bool {
-        self.errand.is_rested(cx) && Subject::of(cx, &self.from).is_some()
+        self.tactical_move.is_rested(cx) && Subject::of(cx, &self.from).is_some()
     }
 
     fn enter(&self, cx: &mut Cx) {
         let (nearest, peeks) = (self.min_distance.get(cx), self.peeks.get(cx));
-        self.errand.begin(cx, &self.speed);
+        self.tactical_move.begin(cx, &self.speed);
         cx.store(self.nearest, nearest);
         cx.store(self.peeks_left, if peeks > 0.0 { peeks } else { f64::INFINITY });
         cx.store(self.phase, Phase::Searching);
@@ -179,8 +171,8 @@ impl Behavior for TakeCover {
         const MOST_PHASES: usize = 4;
         let Some(threat) = Subject::of(cx, &self.from) else { return Status::Failure };
         if cx.load(self.phase) != Phase::Searching && self.is_flanked(cx, &threat) {
-            cx.explain(self.errand.task, || "its cover no longer hides it".into());
-            cx.brains.send_event(cx.agent, Event { name: FLANKED.with(Rc::clone), data: Value::Null });
+            cx.explain(self.tactical_move.task, || "its cover no longer hides it".into());
+            cx.brains.send_event(cx.agent, Event { name: shared_text!("flanked"), data: Value::Null });
             self.switch(cx, Phase::Searching);
         }
         for _ in 0..MOST_PHASES {
@@ -203,11 +195,11 @@ impl Behavior for TakeCover {
     }
 
     fn exit(&self, cx: &mut Cx, _outcome: Status) {
-        forget_query(cx, self.errand.task);
+        forget_query(cx, self.tactical_move.task);
         let (hold, stance) = (cx.load(self.hold), cx.game.systems().tactics.stance(cx.agent));
         let left = Left { agent: cx.agent, think: cx.budget.totals.thinks, hold, stance };
         cx.game.systems_mut().tactics.left = (stance != Stance::None).then_some(left);
-        self.errand.release(cx);
+        self.tactical_move.release(cx);
         set_stance(cx, Stance::None);
     }
 }
@@ -257,11 +249,11 @@ impl TakeCover {
         }
         let stance = match phase {
             Phase::Searching => {
-                self.errand.release(cx);
+                self.tactical_move.release(cx);
                 Stance::None
             }
             Phase::Going => {
-                self.errand.set_off(cx, position, WITHIN, true);
+                self.tactical_move.set_off(cx, position, WITHIN, true);
                 if cx.game.systems().tactics.stance(cx.agent) == Stance::Peeking {
                     Stance::Peeking
                 } else {
@@ -277,7 +269,7 @@ impl TakeCover {
                 if cx.load(self.hold).shelter.high { Stance::High } else { Stance::Low }
             }
             Phase::SteppingOut => {
-                self.errand.set_off(cx, peek, WITHIN, true);
+                self.tactical_move.set_off(cx, peek, WITHIN, true);
                 Stance::Peeking
             }
             Phase::Looking => {
@@ -306,11 +298,11 @@ impl TakeCover {
 
     fn search(&self, cx: &mut Cx, threat: Subject) -> Step {
         let shunned = [(threat.origin, cx.load(self.nearest) as f32), (cx.load(self.shunned), SHUNNED)];
-        let is_fresh = cx.scratch::<Job>(self.errand.task).is_none();
-        let request = Request { threat: Some(threat), shunned, ..Request::best(self.errand.task, 1) };
+        let is_fresh = cx.scratch::<Job>(self.tactical_move.task).is_none();
+        let request = Request { threat: Some(threat), shunned, ..Request::best(self.tactical_move.task, 1) };
         let Poll::Ready(found) = ask(cx, &self.query, request) else { return Step::Stay };
         let Some(cover) = found.and_then(|found| found.cover) else {
-            return Step::End(self.errand.give_up(cx, "there is no free cover from the threat"));
+            return Step::End(self.tactical_move.give_up(cx, "there is no free cover from the threat"));
         };
         cx.store(self.hold, cover.hold());
         // A query that took several frames used the threat's position at its start, so its result must be checked
@@ -331,7 +323,7 @@ impl TakeCover {
         let peek = if self.peeks_out { peek_at(cx, peeks, threat) } else { Some(position) };
         peek.inspect(|&peek| {
             cx.store(self.peek, peek);
-            self.errand.claim(cx, [position, peek], NodeId::NONE);
+            self.tactical_move.claim(cx, [position, peek], NodeId::NONE);
         })
         .is_some()
     }
@@ -344,12 +336,12 @@ impl TakeCover {
         if misses < MOST_MISSES {
             Step::Next(Phase::Searching)
         } else {
-            Step::End(self.errand.give_up(cx, "it cannot reach its cover"))
+            Step::End(self.tactical_move.give_up(cx, "it cannot reach its cover"))
         }
     }
 
     fn go(&self, cx: &mut Cx) -> Step {
-        match self.errand.walk(cx, self.position(cx), WITHIN, true) {
+        match self.tactical_move.walk(cx, self.position(cx), WITHIN, true) {
             Poll::Pending => Step::Stay,
             Poll::Ready(false) => self.miss(cx),
             Poll::Ready(true) => Step::Next(Phase::Hiding),
@@ -360,19 +352,19 @@ impl TakeCover {
         let Some(child) = self.child.filter(|_| cx.load(self.peeks_left) > 0.0) else {
             return Step::End(Status::Success);
         };
-        self.errand.face(cx, Face::Point(threat.origin));
+        self.tactical_move.face(cx, Face::Point(threat.origin));
         let (is_there, blind_peeks) = (self.is_within(cx, DISPLACED), cx.load(self.blind_peeks) as f64);
         if !self.peeks_out && (is_there || cx.is_running(child)) {
             let status = cx.tick(child);
             if status == Status::Running { Step::Stay } else { Step::End(status) }
         } else if blind_peeks > 0.0 && (f64::MIN_POSITIVE..=blind_peeks).contains(&self.most_blind_peeks.get(cx)) {
-            Step::End(self.errand.give_up(cx, "its peeks saw nobody"))
+            Step::End(self.tactical_move.give_up(cx, "its peeks saw nobody"))
         } else if !is_there {
             Step::Next(Phase::Going)
         } else if !cx.expired(self.wait) {
             Step::Stay
         } else if !self.claim(cx, threat) {
-            cx.explain(self.errand.task, || "no peek from its cover sees the threat".into());
+            cx.explain(self.tactical_move.task, || "no peek from its cover sees the threat".into());
             Step::Next(Phase::Searching)
         } else if cx.load(self.peek) == self.position(cx) {
             Step::Next(Phase::Looking)
@@ -382,11 +374,11 @@ impl TakeCover {
     }
 
     fn step_out(&self, cx: &mut Cx, threat: &Subject) -> Step {
-        self.errand.face(cx, Face::Point(threat.origin));
-        match self.errand.walk(cx, cx.load(self.peek), WITHIN, true) {
+        self.tactical_move.face(cx, Face::Point(threat.origin));
+        match self.tactical_move.walk(cx, cx.load(self.peek), WITHIN, true) {
             Poll::Pending => Step::Stay,
             Poll::Ready(_) if self.has_stopped_short(cx, threat) => {
-                cx.explain(self.errand.task, || "it cannot get far enough out of its cover to see".into());
+                cx.explain(self.tactical_move.task, || "it cannot get far enough out of its cover to see".into());
                 self.miss(cx)
             }
             // One who is held up on the way looks from where it has got to.
@@ -402,12 +394,12 @@ impl TakeCover {
     }
 
     fn look(&self, cx: &mut Cx, threat: &Subject) -> Step {
-        self.errand.face(cx, Face::Point(threat.origin));
+        self.tactical_move.face(cx, Face::Point(threat.origin));
         if threat.visible || cx.expired(self.wait) { Step::Next(Phase::Acting) } else { Step::Stay }
     }
 
     fn act(&self, cx: &mut Cx, threat: &Subject) -> Step {
-        self.errand.face(cx, Face::Point(threat.origin));
+        self.tactical_move.face(cx, Face::Point(threat.origin));
         if threat.visible {
             cx.store(self.blind_peeks, 0);
         }
@@ -421,6 +413,7 @@ impl TakeCover {
 
 fn set_stance(cx: &mut Cx, stance: Stance) {
     if cx.game.systems_mut().tactics.stances.insert(cx.agent, stance).unwrap_or_default() != stance {
-        cx.emit(SIGNAL, [Argument::Name(Some(STANCES.with(|names| names[stance as usize].clone())))]);
+        const STANCES: [Stance; 5] = [Stance::None, Stance::Moving, Stance::Low, Stance::High, Stance::Peeking];
+        cx.emit(SIGNAL, [Argument::Name(Some(shared_text!(STANCES.map(Stance::name), stance as usize)))]);
     }
 }

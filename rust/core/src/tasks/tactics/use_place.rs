@@ -23,7 +23,7 @@ pub const KIND: Kind = Kind {
     timing: Timing::Travels,
     build: |b| {
         Box::new(UsePlace {
-            errand: Errand::new(b),
+            tactical_move: TacticalMove::new(b),
             kind: b.text("place"),
             radius: b.number("radius"),
             speed: b.number("speed"),
@@ -39,7 +39,7 @@ pub const KIND: Kind = Kind {
 
 /// The `use_place` task: claims the nearest free place of a kind, walks there and runs its child.
 struct UsePlace {
-    errand: Errand,
+    tactical_move: TacticalMove,
     kind: String,
     radius: Number,
     speed: Number,
@@ -80,7 +80,7 @@ impl UsePlace {
 
 impl Behavior for UsePlace {
     fn admits(&self, cx: &mut Cx) -> bool {
-        let is_rested = self.errand.is_rested(cx);
+        let is_rested = self.tactical_move.is_rested(cx);
         let has_place = is_rested && self.choose(cx).is_some();
         if is_rested && !has_place && cx.is_watched() {
             let kinds = || cx.game.systems().tactics.places(space_of(cx)).map(|(_, place)| place.kind.as_str());
@@ -89,19 +89,19 @@ impl Behavior for UsePlace {
             } else {
                 format!("no place has the kind `{}`. {}", self.kind, suggest(&self.kind, BTreeSet::from_iter(kinds())))
             };
-            cx.explain(self.errand.task, || why);
+            cx.explain(self.tactical_move.task, || why);
         }
         has_place
     }
 
     fn enter(&self, cx: &mut Cx) {
         let node = self.choose(cx).unwrap_or_default();
-        self.errand.begin(cx, &self.speed);
+        self.tactical_move.begin(cx, &self.speed);
         cx.store(self.node, node);
         cx.store(self.goal, Vec3::INFINITY);
         cx.store(self.is_using, false);
-        self.errand.claim(cx, [Vec3::INFINITY; 2], node);
-        self.store.map(|key| cx.set(self.errand.task, key, Value::node(node)));
+        self.tactical_move.claim(cx, [Vec3::INFINITY; 2], node);
+        self.store.map(|key| cx.set(self.tactical_move.task, key, Value::node(node)));
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
@@ -110,19 +110,19 @@ impl Behavior for UsePlace {
         let Some((position, forward)) = place.map(|place| (place.position, place.forward)) else {
             return Status::Failure;
         };
-        self.errand.claim(cx, [position; 2], node);
+        self.tactical_move.claim(cx, [position; 2], node);
         if !is_using {
             let spot =
                 Ground::under(&cx.game.systems().motion, cx.agent).and_then(|(ground, _)| ground.locate(position));
             let goal = spot.map_or(position, |spot| spot.point);
             if ground_distance(cx.load(self.goal), goal) > WITHIN {
                 cx.store(self.goal, goal);
-                self.errand.set_off(cx, goal, WITHIN, true);
+                self.tactical_move.set_off(cx, goal, WITHIN, true);
             }
-            match self.errand.walk(cx, goal, WITHIN, true) {
+            match self.tactical_move.walk(cx, goal, WITHIN, true) {
                 Poll::Pending => return Status::Running,
-                Poll::Ready(false) => return self.errand.give_up(cx, "the place cannot be reached"),
-                Poll::Ready(true) => self.errand.face(cx, Face::Direction(forward)),
+                Poll::Ready(false) => return self.tactical_move.give_up(cx, "the place cannot be reached"),
+                Poll::Ready(true) => self.tactical_move.face(cx, Face::Direction(forward)),
             }
             cx.store(self.is_using, true);
             self.tell(cx, "use_started", [Value::node(cx.me().body)]);
@@ -134,6 +134,6 @@ impl Behavior for UsePlace {
         if cx.load(self.is_using) {
             self.tell(cx, "use_ended", [Value::node(cx.me().body), (outcome == Status::Success).into()]);
         }
-        self.errand.release(cx);
+        self.tactical_move.release(cx);
     }
 }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use godot::classes::{Curve, ResourceLoader};
 use godot::prelude::*;
-use crate::resources::missing;
 use wits_core::base::value::{Foreign, Map, Value};
 use wits_core::decide::compile::{Library, too_deep, too_many_tasks};
 use wits_core::decide::def::{FORMAT_VERSION, MOST_DEPTH, MOST_TASKS, too_new};
@@ -15,6 +14,7 @@ use wits_core::decide::{TaskDef, TreeDef};
 use super::resource::EXTRA_FIELDS;
 use super::{BehaviorTreeResource, Revision, WitsQuery, WitsTask};
 use crate::brain::tasks::SCRIPT_KIND;
+use crate::resources::missing;
 use crate::values::{foreign_object, to_map, to_value};
 
 /// The resource that a parameter holds, or names by its path. An error is the cause and the fix.

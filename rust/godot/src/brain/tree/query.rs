@@ -5,13 +5,13 @@ use std::rc::{Rc, Weak};
 
 use godot::classes::Curve;
 use godot::prelude::*;
-use crate::resources::{copies, missing};
 use wits_core::base::value::{Map, Value};
 use wits_core::decide::Program;
 use wits_core::tasks::query::{FORMAT_VERSION, Scripted};
 
 use super::{Resources, Revision, Sources};
 use crate::report;
+use crate::resources::{copies, missing};
 use crate::runtime::threads::MainThreadOnly;
 use crate::values::{ListOf, to_value};
 

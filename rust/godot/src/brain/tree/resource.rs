@@ -2,7 +2,6 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
-use crate::resources::copies;
 use wits_core::decide::Program;
 use wits_core::decide::compile::compile;
 use wits_core::decide::def::FORMAT_VERSION;
@@ -11,6 +10,7 @@ use wits_core::decide::finding::{Finding, Severity};
 use super::library::{Resources, Sources};
 use super::{Revision, WitsTask, text};
 use crate::brain::tasks::CATALOG;
+use crate::resources::copies;
 use crate::runtime::threads::MainThreadOnly;
 use crate::values::Entries;
 use crate::{engine, report};

@@ -4,12 +4,12 @@ use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, Proper
 use wits_core::base::ids::NodeId;
 use wits_core::decide::kind::{Kind, Param};
 
-use crate::resources::missing::{self, MissingScript, SCRIPT_PROPERTY};
 use super::{Revision, inspector};
-use crate::resources::copies;
 use crate::brain::AIBrain;
 use crate::brain::tasks::{CATALOG, SCRIPT_KIND};
 use crate::convert::object_of;
+use crate::resources::copies;
+use crate::resources::missing::{self, MissingScript, SCRIPT_PROPERTY};
 use crate::values::{self, Entries, ListOf};
 
 const PARAM_PREFIX: &str = "params/";

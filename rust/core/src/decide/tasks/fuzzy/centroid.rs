@@ -1,16 +1,9 @@
 //! The exact centre of the area under output sets that are cut off at some levels. Sampling would miss a narrow set.
 
-use std::cell::Cell;
-
 use super::set::Set;
 
 /// Two samples this far from the middle of a span, as fractions of its width, integrate up to a cubic exactly (Gauss).
 const SAMPLE_OFFSET: f64 = 0.288_675_134_594_812_9;
-
-thread_local! {
-    /// Kept for its capacity.
-    static SPARE: Cell<Vec<f64>> = const { Cell::new(Vec::new()) };
-}
 
 pub struct Outputs {
     sets: Vec<Set>,
@@ -37,10 +30,9 @@ impl Outputs {
         Self { sets, bends }
     }
 
-    /// `None` when no area is left.
-    pub fn centroid(&self, levels: &[f64]) -> Option<f64> {
+    /// `None` when no area is left. `bends` is working memory.
+    pub fn centroid(&self, levels: &[f64], bends: &mut Vec<f64>) -> Option<f64> {
         let active = || self.sets.iter().zip(levels).filter(|pair| *pair.1 > 0.0);
-        let mut bends = SPARE.take();
         bends.clone_from(&self.bends);
         for (foot, run) in active().flat_map(|(set, _)| slopes(set)) {
             bends.extend(active().map(|(_, level)| foot + run * level));
@@ -54,7 +46,6 @@ impl Outputs {
                 (area, moment) = (area + weight, moment + weight * x);
             }
         }
-        SPARE.set(bends);
         Some(moment / area).filter(|centre| centre.is_finite())
     }
 }

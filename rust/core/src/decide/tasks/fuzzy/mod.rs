@@ -50,7 +50,7 @@ impl Behavior for Fuzzy {
         for rule in &self.rules {
             levels[rule.output] = levels[rule.output].max(rule.truth(&degrees));
         }
-        let result = self.outputs.centroid(&levels);
+        let result = self.outputs.centroid(&levels, cx.brains.scratch.of());
         if cx.is_watched() {
             let name = &cx.program[self.key].name;
             // The result is among the scores, so that the words stay the same from one think to the next.

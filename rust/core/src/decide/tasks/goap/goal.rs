@@ -1,7 +1,7 @@
 use super::analysis;
 use super::search::fingerprint;
 use crate::decide::prelude::*;
-use crate::decide::tasks::plans::{Action, ActionSet, Repertoire};
+use crate::decide::tasks::plans::{Action, ActionSet, Domain};
 
 /// One bit for each goal.
 pub type GoalSet = u64;
@@ -34,31 +34,31 @@ pub struct Goal {
 }
 
 impl Goal {
-    pub fn build_all(b: &mut Builder, repertoire: &Repertoire) -> Vec<Self> {
+    pub fn build_all(b: &mut Builder, domain: &Domain) -> Vec<Self> {
         match b.value("goals").items().len() {
             0 => b.error("a `goap` needs a goal. Add one to `goals`."),
             1..=MOST_GOALS => {
-                return b.records("goals", |b| Self::build(b, repertoire)).into_iter().flatten().collect();
+                return b.records("goals", |b| Self::build(b, domain)).into_iter().flatten().collect();
             }
             _ => b.error(format!("a `goap` takes at most {MOST_GOALS} goals. Split it into several.")),
         }
         Vec::new()
     }
 
-    fn build(b: &mut Builder, repertoire: &Repertoire) -> Option<Self> {
+    fn build(b: &mut Builder, domain: &Domain) -> Option<Self> {
         let (priority, wants) = (b.number("priority"), b.expression("wants")?);
         let name = b.given("name").map_or_else(|| wants.to_string(), Value::to_string);
-        let (actions, keys) = analysis::bearing(b.program(), &repertoire.actions, &wants.term);
+        let (actions, keys) = analysis::bearing(b.program(), &domain.actions, &wants.term);
         let mut needs = Vec::new();
         analysis::each_conjunct(&wants.term, &mut |need| {
             let helps = |action: &Action| action.effects.iter().any(|effect| analysis::might_make(effect, need, true));
-            let helpers = repertoire.members(actions).filter(|(_, action)| helps(action));
+            let helpers = domain.members(actions).filter(|(_, action)| helps(action));
             needs.push(helpers.fold(0, |set, (index, _)| set | 1 << index));
         });
         if needs.iter().all(|&helpers| helpers == 0) {
             b.error(format!("no action makes `{wants}` true. Give one an effect that does, or remove the goal."));
         }
-        let changed = repertoire.members(actions).flat_map(|(_, action)| action.effects.iter().map(|it| it.key));
+        let changed = domain.members(actions).flat_map(|(_, action)| action.effects.iter().map(|it| it.key));
         let planned_keys: Vec<KeyId> = keys.intersection(&changed.collect()).copied().collect();
         if planned_keys.len() > MOST_PLANNED_KEYS {
             b.error(format!("the actions for this goal change more than {MOST_PLANNED_KEYS} keys. Use fewer."));

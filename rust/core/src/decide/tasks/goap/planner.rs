@@ -3,7 +3,7 @@ use super::goal::{self, Goal, GoalSet};
 use super::search::{Outcome, Search};
 use crate::base::time::Time;
 use crate::decide::prelude::*;
-use crate::decide::tasks::plans::{self, Attempts, Progress, Repertoire};
+use crate::decide::tasks::plans::{self, Attempts, Domain, Progress};
 
 /// How many times a think may try an action. Work is counted, not timed, so a plan always takes as many thinks.
 const TRIALS_PER_THINK: u64 = 1024;
@@ -22,13 +22,13 @@ pub const KIND: Kind = Kind {
     children: Children::AtLeastOne,
     carries: Carries::AnyChild,
     build: |b| {
-        let repertoire = Repertoire::build(b, check_travel);
-        let goals = Goal::build_all(b, &repertoire);
+        let domain = Domain::build(b, check_travel);
+        let goals = Goal::build_all(b, &domain);
         let names = goals.iter().map(|goal| goal.name.clone()).collect();
         Box::new(Goap {
             id: b.id(),
             goals,
-            repertoire,
+            domain,
             max_nodes: b.number("max_nodes"),
             pursued: b.choice_slot("goal", names),
             sought: b.cache(),
@@ -43,7 +43,7 @@ pub const KIND: Kind = Kind {
 struct Goap {
     id: TaskId,
     goals: Vec<Goal>,
-    repertoire: Repertoire,
+    domain: Domain,
     max_nodes: Number,
     /// The goal of the latest plan.
     pursued: Slot<Option<usize>>,
@@ -79,8 +79,8 @@ impl Goap {
     }
 
     fn begin(&self, cx: &mut Cx, goal: &Goal, attempts: &mut Attempts) -> Box<Search> {
-        let (usable, most_nodes) = (self.repertoire.usable(cx, goal.actions, attempts), self.max_nodes.get(cx));
-        Search::begin(cx, goal, &self.repertoire, usable, most_nodes as usize)
+        let (usable, most_nodes) = (self.domain.usable(cx, goal.actions, attempts), self.max_nodes.get(cx));
+        Search::begin(cx, goal, &self.domain, usable, most_nodes as usize)
     }
 
     /// Spends up to `allowance` trials on the goal at `index`.
@@ -92,7 +92,7 @@ impl Goap {
         let (goal, since, done) = (&self.goals[index], cx.load(self.sought_since), cx.load(self.trials));
         let paused = cx.take_scratch::<Paused>(self.id).filter(|paused| paused.stamp == (index, since, done));
         let mut search = paused.map_or_else(|| self.begin(cx, goal, attempts), |paused| paused.search);
-        let outcome = search.advance(cx, goal, &self.repertoire, done.saturating_add(*allowance));
+        let outcome = search.advance(cx, goal, &self.domain, done.saturating_add(*allowance));
         let spent = search.trials.saturating_sub(done);
         plans::charge(cx, spent);
         *allowance = allowance.saturating_sub(spent);
@@ -102,7 +102,7 @@ impl Goap {
             cx.store(self.trials, search.trials);
             cx.put_scratch(self.id, Box::new(Paused { stamp: (index, since, search.trials), search }));
         } else {
-            search.end();
+            search.end(cx);
         }
         outcome
     }
@@ -114,14 +114,14 @@ impl Goap {
             match self.search(cx, index, allowance, attempts) {
                 Outcome::Unfinished => return false,
                 // The world may have moved on since the search began.
-                Outcome::Found { plan, .. } if self.repertoire.rehearse(cx, &plan, Some(&goal.wants)).is_err() => {
+                Outcome::Found { plan, .. } if self.domain.rehearse(cx, &plan, Some(&goal.wants)).is_err() => {
                     return false;
                 }
                 Outcome::Found { plan, cost } => {
-                    self.repertoire.adopt(cx, plan, attempts);
+                    self.domain.adopt(cx, plan, attempts);
                     cx.store(self.pursued, Some(index));
                     if cx.is_watched() {
-                        let text = format!("{}: {} (cost {cost})", goal.name, self.repertoire.describe(cx, &plan));
+                        let text = format!("{}: {} (cost {cost})", goal.name, self.domain.describe(cx, &plan));
                         self.explain_priorities(cx, text);
                     }
                     break;
@@ -137,7 +137,7 @@ impl Goap {
     }
 
     fn give_up(&self, cx: &mut Cx, goal: &Goal, outcome: &Outcome) {
-        goal.give_up(cx, &self.repertoire.retry);
+        goal.give_up(cx, &self.domain.retry);
         cx.explain(self.id, || match outcome {
             Outcome::TooLarge => format!("{}: no plan within max_nodes and {} steps", goal.name, plans::MOST_STEPS),
             _ => format!("{}: no plan", goal.name),
@@ -166,17 +166,17 @@ impl Goap {
         let priority = goal.priority.get(cx);
         if priority <= 0.0 {
             cx.explain(self.id, || format!("{}: no longer wanted", goal.name));
-            self.repertoire.forget(cx);
+            self.domain.forget(cx);
         } else {
-            self.repertoire.review(cx, Some(&goal.wants));
+            self.domain.review(cx, Some(&goal.wants));
         }
-        if self.repertoire.has_plan(cx) { priority } else { 0.0 }
+        if self.domain.has_plan(cx) { priority } else { 0.0 }
     }
 }
 
 impl Behavior for Goap {
     fn planned(&self, run: &Run) -> Vec<TaskId> {
-        self.repertoire.planned(run)
+        self.domain.planned(run)
     }
 
     /// Searches for one think's worth, so that a goal with no plan does not interrupt a lower branch again and again.
@@ -187,10 +187,10 @@ impl Behavior for Goap {
                 return false;
             }
             let mut search = self.begin(cx, goal, &mut attempts);
-            let outcome = search.advance(cx, goal, &self.repertoire, allowance);
+            let outcome = search.advance(cx, goal, &self.domain, allowance);
             plans::charge(cx, search.trials);
             allowance = allowance.saturating_sub(search.trials);
-            search.end();
+            search.end(cx);
             let hopeless = matches!(outcome, Outcome::Impossible | Outcome::TooLarge);
             if hopeless {
                 self.give_up(cx, goal, &outcome);
@@ -204,19 +204,19 @@ impl Behavior for Goap {
         loop {
             let floor = match cx.load(self.pursued).and_then(|index| self.goals.get(index)) {
                 Some(goal) if goal.wants.test(cx) => return Status::Success,
-                Some(goal) if self.repertoire.has_plan(cx) => self.review(cx, goal),
+                Some(goal) if self.domain.has_plan(cx) => self.review(cx, goal),
                 _ => 0.0,
             };
             let settled = attempts.may_plan() && self.seek(cx, floor, &mut allowance, &mut attempts);
-            let has_plan = self.repertoire.has_plan(cx);
+            let has_plan = self.domain.has_plan(cx);
             if cx.load(self.sought).is_some() || !(settled || has_plan) {
                 cx.wake_at(cx.now);
             }
             if !has_plan {
-                self.repertoire.stand_still(cx);
+                self.domain.stand_still(cx);
                 return if settled { Status::Failure } else { Status::Running };
             }
-            if let Progress::Running = self.repertoire.follow(cx, &mut attempts) {
+            if let Progress::Running = self.domain.follow(cx, &mut attempts) {
                 return Status::Running;
             }
         }
@@ -224,7 +224,7 @@ impl Behavior for Goap {
 
     fn exit(&self, cx: &mut Cx, _outcome: Status) {
         self.stop_searching(cx);
-        self.repertoire.forget(cx);
+        self.domain.forget(cx);
         cx.store(self.pursued, None);
     }
 }

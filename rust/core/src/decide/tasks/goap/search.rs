@@ -1,6 +1,5 @@
 //! A* forwards from the blackboard, which can stop after any node and go on in a later think.
 
-use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::hash::{BuildHasherDefault, DefaultHasher};
@@ -9,12 +8,7 @@ use super::analysis::each_conjunct;
 use super::goal::Goal;
 use crate::base::random::derive_seed;
 use crate::decide::prelude::*;
-use crate::decide::tasks::plans::{ActionSet, Imagination, MOST_STEPS, Plan, Repertoire};
-
-thread_local! {
-    /// A search that has ended, kept for its capacity. All agents take turns with it.
-    static SPARE: Cell<Option<Box<Search>>> = const { Cell::new(None) };
-}
+use crate::decide::tasks::plans::{ActionSet, Domain, MOST_STEPS, Plan, SimulatedBlackboard};
 
 pub enum Outcome {
     Found { plan: Plan, cost: f64 },
@@ -54,29 +48,29 @@ struct Node {
 }
 
 impl Search {
-    pub fn begin(cx: &mut Cx, goal: &Goal, repertoire: &Repertoire, usable: ActionSet, most_nodes: usize) -> Box<Self> {
-        let mut search = SPARE.take().unwrap_or_default();
+    pub fn begin(cx: &mut Cx, goal: &Goal, domain: &Domain, usable: ActionSet, most_nodes: usize) -> Box<Self> {
+        let mut search = cx.brains.scratch.take::<Option<Box<Self>>>().unwrap_or_default();
         (search.trials, search.usable, search.most_nodes, search.clipped) = (0, usable, most_nodes, false);
         search.floors.extend(goal.needs.iter().map(|helpers| {
-            let costs = repertoire.members(helpers & usable).map(|(_, action)| action.cost.as_constant());
+            let costs = domain.members(helpers & usable).map(|(_, action)| action.cost.as_constant());
             costs.map(|cost| cost.and_then(Value::as_number).unwrap_or(0.0)).fold(f64::INFINITY, f64::min)
         }));
-        search.visit(&mut Imagination::new(cx), goal, Node::default());
+        search.visit(&mut SimulatedBlackboard::new(cx), goal, Node::default());
         search
     }
 
-    pub fn end(mut self: Box<Self>) {
+    pub fn end(mut self: Box<Self>, cx: &mut Cx) {
         self.floors.clear();
         self.nodes.clear();
         self.states.clear();
         self.index.clear();
         self.open.clear();
-        SPARE.set(Some(self));
+        cx.brains.scratch.keep(Some(self));
     }
 
     /// Goes on until it ends, or has made `most_trials` since it began.
-    pub fn advance(&mut self, cx: &mut Cx, goal: &Goal, repertoire: &Repertoire, most_trials: u64) -> Outcome {
-        let mut mind = Imagination::new(cx);
+    pub fn advance(&mut self, cx: &mut Cx, goal: &Goal, domain: &Domain, most_trials: u64) -> Outcome {
+        let mut simulated = SimulatedBlackboard::new(cx);
         while self.trials < most_trials {
             let Some(Reverse((_, _, here))) = self.open.pop() else {
                 return if self.clipped { Outcome::TooLarge } else { Outcome::Impossible };
@@ -84,41 +78,45 @@ impl Search {
             if std::mem::replace(&mut self.nodes[here].closed, true) {
                 continue;
             }
-            mind.rewind(0);
+            simulated.rewind(0);
             for (&key, value) in goal.planned_keys.iter().zip(self.state(goal, here)) {
-                mind.suppose(key, value.clone());
+                simulated.suppose(key, value.clone());
             }
-            if mind.test(&goal.wants.term) {
+            if simulated.test(&goal.wants.term) {
                 return Outcome::Found { plan: self.plan_to(here), cost: self.nodes[here].cost };
             }
-            self.expand(&mut mind, goal, repertoire, here);
+            self.expand(&mut simulated, goal, domain, here);
         }
         Outcome::Unfinished
     }
 
-    fn expand(&mut self, mind: &mut Imagination, goal: &Goal, repertoire: &Repertoire, parent: usize) {
-        let (from, moment) = (self.nodes[parent], mind.moment());
+    fn expand(&mut self, simulated: &mut SimulatedBlackboard, goal: &Goal, domain: &Domain, parent: usize) {
+        let (from, moment) = (self.nodes[parent], simulated.moment());
         if from.steps == MOST_STEPS {
             self.clipped = true;
             return;
         }
-        for (index, action) in repertoire.members(self.usable) {
+        for (index, action) in domain.members(self.usable) {
             self.trials += 1;
-            if !mind.allows(action.task) {
+            if !simulated.allows(action.task) {
                 continue;
             }
-            let cost = from.cost + mind.number(&action.cost).clamp(0.0, f64::INFINITY);
+            let cost = from.cost + simulated.number(&action.cost).clamp(0.0, f64::INFINITY);
             if cost.is_finite() {
-                mind.apply(&action.effects);
-                self.visit(mind, goal, Node { parent, action: index, steps: from.steps + 1, cost, ..Node::default() });
-                mind.rewind(moment);
+                simulated.apply(&action.effects);
+                self.visit(
+                    simulated,
+                    goal,
+                    Node { parent, action: index, steps: from.steps + 1, cost, ..Node::default() },
+                );
+                simulated.rewind(moment);
             }
         }
     }
 
-    /// Records that `node` leads to the state that is imagined now, unless a way is known that costs no more.
-    fn visit(&mut self, mind: &mut Imagination, goal: &Goal, node: Node) {
-        let state = || goal.planned_keys.iter().map(|&key| mind.peek(key));
+    /// Records that `node` leads to the state that is simulated now, unless a way is known that costs no more.
+    fn visit(&mut self, simulated: &mut SimulatedBlackboard, goal: &Goal, node: Node) {
+        let state = || goal.planned_keys.iter().map(|&key| simulated.peek(key));
         let print = fingerprint(state());
         let namesake = self.index.get(&print).copied();
         let mut namesakes = std::iter::successors(namesake, |&other| self.nodes[other].namesake);
@@ -126,7 +124,7 @@ impl Search {
         if known.is_some_and(|known| self.nodes[known].closed || self.nodes[known].cost <= node.cost) {
             return;
         }
-        let remainder = self.estimate(mind, goal);
+        let remainder = self.estimate(simulated, goal);
         let place = match known {
             _ if remainder.is_infinite() => return,
             Some(known) => {
@@ -134,7 +132,7 @@ impl Search {
                 known
             }
             None if self.nodes.len() < self.most_nodes => {
-                self.states.extend(goal.planned_keys.iter().map(|&key| mind.peek(key).clone()));
+                self.states.extend(goal.planned_keys.iter().map(|&key| simulated.peek(key).clone()));
                 self.index.insert(print, self.nodes.len());
                 self.nodes.push(Node { namesake, ..node });
                 self.nodes.len() - 1
@@ -145,10 +143,11 @@ impl Search {
     }
 
     /// The dearest need that is not met. No action lowers that by more than its own cost, so plans are the cheapest.
-    fn estimate(&self, mind: &mut Imagination, goal: &Goal) -> f64 {
+    fn estimate(&self, simulated: &mut SimulatedBlackboard, goal: &Goal) -> f64 {
         let (mut floors, mut dearest) = (self.floors.iter(), 0.0);
         each_conjunct(&goal.wants.term, &mut |need| {
-            dearest = floors.next().copied().filter(|&floor| floor > dearest && !mind.test(need)).unwrap_or(dearest);
+            dearest =
+                floors.next().copied().filter(|&floor| floor > dearest && !simulated.test(need)).unwrap_or(dearest);
         });
         dearest
     }

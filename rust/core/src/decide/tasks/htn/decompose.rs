@@ -1,17 +1,11 @@
 //! Depth-first decomposition with backtracking. It keeps its own stack, so no network can overflow the thread's.
 
-use std::cell::Cell;
-
 use super::network::{Compound, Method, Step};
-use crate::decide::tasks::plans::{Action, ActionSet, Imagination, MOST_STEPS, Plan};
+use crate::decide::run::Cx;
+use crate::decide::tasks::plans::{Action, ActionSet, MOST_STEPS, Plan, SimulatedBlackboard};
 
 /// How many methods and steps one plan may try. Backtracking can otherwise take exponential time.
 pub const MOST_TRIALS: u64 = 8192;
-
-thread_local! {
-    /// Kept for its capacity.
-    static SPARE: Cell<Vec<Choice>> = const { Cell::new(Vec::new()) };
-}
 
 /// A step of the method that a choice took.
 #[derive(Clone, Copy)]
@@ -42,12 +36,17 @@ pub struct Decomposition<'a> {
 }
 
 impl<'a> Decomposition<'a> {
-    pub fn new(tasks: &'a [Compound], actions: &'a [Action], most_depth: usize) -> Self {
-        Self { tasks, actions, most_depth, choices: SPARE.take(), trials: 0 }
+    pub fn new(cx: &mut Cx, tasks: &'a [Compound], actions: &'a [Action], most_depth: usize) -> Self {
+        Self { tasks, actions, most_depth, choices: cx.brains.scratch.take(), trials: 0 }
     }
 
     /// The first plan, without the `excluded` actions, from the first task's methods before `first_methods`.
-    pub fn run(&mut self, mind: &mut Imagination, first_methods: usize, excluded: ActionSet) -> Option<Plan> {
+    pub fn run(
+        &mut self,
+        simulated: &mut SimulatedBlackboard,
+        first_methods: usize,
+        excluded: ActionSet,
+    ) -> Option<Plan> {
         self.choices.clear();
         self.choices.push(Choice { depth: 1, ..Choice::default() });
         let mut plan = Plan::EMPTY;
@@ -60,9 +59,9 @@ impl<'a> Decomposition<'a> {
                 continue;
             };
             choice.methods_tried += 1;
-            mind.rewind(choice.moment);
-            if method.condition.as_ref().is_none_or(|condition| mind.test(&condition.term))
-                && let Some(length) = self.walk(mind, &mut plan, excluded)
+            simulated.rewind(choice.moment);
+            if method.condition.as_ref().is_none_or(|condition| simulated.test(&condition.term))
+                && let Some(length) = self.walk(simulated, &mut plan, excluded)
             {
                 return Some(plan.steps().take(length).collect());
             }
@@ -72,7 +71,7 @@ impl<'a> Decomposition<'a> {
 
     /// Plans from the latest choice onwards, and gives the plan's length if that gets to the end. It stops at an action
     /// that cannot be done, and at a task, which becomes the latest choice.
-    fn walk(&mut self, mind: &mut Imagination, plan: &mut Plan, excluded: ActionSet) -> Option<usize> {
+    fn walk(&mut self, simulated: &mut SimulatedBlackboard, plan: &mut Plan, excluded: ActionSet) -> Option<usize> {
         let mut planned = self.choices.last()?.planned;
         let mut cursor = Some(Cursor { choice: self.choices.len() - 1, step: 0 });
         while let Some(here) = cursor {
@@ -83,16 +82,16 @@ impl<'a> Decomposition<'a> {
                 None => cursor = choice.then,
                 Some(&Step::Action(index)) => {
                     let action = &self.actions[index];
-                    if planned == MOST_STEPS || excluded >> index & 1 == 1 || !mind.allows(action.task) {
+                    if planned == MOST_STEPS || excluded >> index & 1 == 1 || !simulated.allows(action.task) {
                         return None;
                     }
-                    mind.apply(&action.effects);
+                    simulated.apply(&action.effects);
                     plan.set(planned, index);
                     planned += 1;
                 }
                 Some(&Step::Task(task)) => {
                     if choice.depth < self.most_depth {
-                        let (depth, moment) = (choice.depth + 1, mind.moment());
+                        let (depth, moment) = (choice.depth + 1, simulated.moment());
                         self.choices.push(Choice { task, methods_tried: 0, then: cursor, depth, moment, planned });
                     }
                     return None;
@@ -116,10 +115,8 @@ impl<'a> Decomposition<'a> {
         let labels: Vec<&str> = self.choices.iter().map(|choice| self.taken(choice).label.as_str()).collect();
         labels.join(", ")
     }
-}
 
-impl Drop for Decomposition<'_> {
-    fn drop(&mut self) {
-        SPARE.set(std::mem::take(&mut self.choices));
+    pub fn end(self, cx: &mut Cx) {
+        cx.brains.scratch.keep(self.choices);
     }
 }

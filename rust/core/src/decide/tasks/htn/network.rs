@@ -2,7 +2,7 @@
 
 use crate::decide::finding::suggest;
 use crate::decide::prelude::*;
-use crate::decide::tasks::plans::Repertoire;
+use crate::decide::tasks::plans::Domain;
 
 const MOST_METHODS: usize = 1024;
 
@@ -34,13 +34,13 @@ pub enum Step {
     Task(usize),
 }
 
-pub fn build(b: &mut Builder, repertoire: &Repertoire) -> Vec<Compound> {
+pub fn build(b: &mut Builder, domain: &Domain) -> Vec<Compound> {
     let records = b.value("methods");
     if !(1..=MOST_METHODS).contains(&records.items().len()) {
         b.error(format!("an `htn` takes from 1 to {MOST_METHODS} methods. Add to `methods`, or split it."));
         return Vec::new();
     }
-    let actions: Vec<String> = repertoire.actions.iter().map(|it| b.program()[it.task].def.name.clone()).collect();
+    let actions: Vec<String> = domain.actions.iter().map(|it| b.program()[it.task].def.name.clone()).collect();
     let mut tasks: Vec<Compound> = Vec::new();
     for name in records.items().iter().filter_map(|record| record.as_map()?.get("task")?.as_text()) {
         if tasks.iter().all(|task| task.name != name) {
@@ -60,7 +60,7 @@ pub fn build(b: &mut Builder, repertoire: &Repertoire) -> Vec<Compound> {
         task.methods.push(Method { label, condition, steps });
     });
     check_ends(b, &tasks);
-    check_use(b, &tasks, repertoire);
+    check_use(b, &tasks, domain);
     tasks
 }
 
@@ -92,8 +92,8 @@ fn check_ends(b: &mut Builder, tasks: &[Compound]) {
     }
 }
 
-fn check_use(b: &mut Builder, tasks: &[Compound], repertoire: &Repertoire) {
-    let (mut used_tasks, mut used_actions) = (vec![false; tasks.len()], vec![false; repertoire.actions.len()]);
+fn check_use(b: &mut Builder, tasks: &[Compound], domain: &Domain) {
+    let (mut used_tasks, mut used_actions) = (vec![false; tasks.len()], vec![false; domain.actions.len()]);
     let mut pending = Vec::from_iter(tasks.first().map(|_| Step::Task(0)));
     while let Some(step) = pending.pop() {
         match step {
@@ -106,7 +106,7 @@ fn check_use(b: &mut Builder, tasks: &[Compound], repertoire: &Repertoire) {
     }
     let planner = b.id();
     let tasks = tasks.iter().map(|task| (planner, task.name.clone())).zip(used_tasks);
-    let actions = repertoire.actions.iter().map(|action| (action.task, b.program()[action.task].def.name.clone()));
+    let actions = domain.actions.iter().map(|action| (action.task, b.program()[action.task].def.name.clone()));
     let unused: Vec<_> = tasks.chain(actions.zip(used_actions)).filter(|entry| !entry.1).collect();
     for ((place, name), _) in unused {
         b.warn_at(place, "unreachable", format!("the first task never leads to `{name}`. Make it a method's step."));

@@ -1,7 +1,7 @@
 use super::decompose::{Decomposition, MOST_TRIALS};
 use super::network::{self, Compound};
 use crate::decide::prelude::*;
-use crate::decide::tasks::plans::{self, Attempts, Imagination, Plan, Progress, Repertoire};
+use crate::decide::tasks::plans::{self, Attempts, Domain, Plan, Progress, SimulatedBlackboard};
 
 pub const KIND: Kind = Kind {
     name: "htn",
@@ -18,11 +18,11 @@ pub const KIND: Kind = Kind {
     children: Children::AtLeastOne,
     carries: Carries::AnyChild,
     build: |b| {
-        let repertoire = Repertoire::build(b, |_| {});
-        let (tasks, max_depth) = (network::build(b, &repertoire), b.number("max_depth"));
+        let domain = Domain::build(b, |_| {});
+        let (tasks, max_depth) = (network::build(b, &domain), b.number("max_depth"));
         let methods = tasks.iter().take(1).flat_map(|task| &task.methods).map(|method| method.label.clone());
         let method = b.choice_slot("method", methods.collect());
-        Box::new(Htn { id: b.id(), tasks, repertoire, max_depth, reactive: b.flag("reactive"), method })
+        Box::new(Htn { id: b.id(), tasks, domain, max_depth, reactive: b.flag("reactive"), method })
     },
     ..Kind::LEAF
 };
@@ -30,7 +30,7 @@ pub const KIND: Kind = Kind {
 struct Htn {
     id: TaskId,
     tasks: Vec<Compound>,
-    repertoire: Repertoire,
+    domain: Domain,
     max_depth: Number,
     reactive: bool,
     /// The first task's method that the plan comes from.
@@ -40,11 +40,12 @@ struct Htn {
 impl Htn {
     /// Only the actions of a plan that is otherwise sound have their procedural checks asked, as those may be scripts.
     fn plan(&self, cx: &mut Cx, first_methods: usize, attempts: &mut Attempts) -> (Option<Plan>, Decomposition<'_>) {
-        let mut work = Decomposition::new(&self.tasks, &self.repertoire.actions, self.max_depth.get(cx) as usize);
+        let most_depth = self.max_depth.get(cx) as usize;
+        let mut work = Decomposition::new(cx, &self.tasks, &self.domain.actions, most_depth);
         let mut excluded = 0;
         let plan = loop {
-            let plan = work.run(&mut Imagination::new(cx), first_methods, excluded);
-            match plan.map_or(0, |plan| self.repertoire.unusable(cx, &plan, attempts)) {
+            let plan = work.run(&mut SimulatedBlackboard::new(cx), first_methods, excluded);
+            match plan.map_or(0, |plan| self.domain.unusable(cx, &plan, attempts)) {
                 0 => break plan,
                 unusable => excluded |= unusable,
             }
@@ -57,35 +58,38 @@ impl Htn {
     fn replan(&self, cx: &mut Cx, first_methods: usize, attempts: &mut Attempts) -> bool {
         let (plan, work) = self.plan(cx, first_methods, attempts);
         if let Some(plan) = plan {
-            self.repertoire.adopt(cx, plan, attempts);
+            self.domain.adopt(cx, plan, attempts);
             cx.store(self.method, Some(work.first_method()));
             if cx.is_watched() {
-                let text = format!("{}: {}", work.describe(), self.repertoire.describe(cx, &plan));
+                let text = format!("{}: {}", work.describe(), self.domain.describe(cx, &plan));
                 cx.explain(self.id, || text);
             }
         } else if work.trials >= MOST_TRIALS {
             cx.explain(self.id, || format!("{}: no plan within {MOST_TRIALS} tries", self.tasks[0].name));
-        } else if !self.repertoire.has_plan(cx) {
+        } else if !self.domain.has_plan(cx) {
             cx.explain(self.id, || format!("{}: no plan", self.tasks[0].name));
         }
+        work.end(cx);
         plan.is_some()
     }
 }
 
 impl Behavior for Htn {
     fn planned(&self, run: &Run) -> Vec<TaskId> {
-        self.repertoire.planned(run)
+        self.domain.planned(run)
     }
 
     fn looks_promising(&self, cx: &mut Cx) -> bool {
-        self.plan(cx, usize::MAX, &mut Attempts::default()).0.is_some()
+        let (plan, work) = self.plan(cx, usize::MAX, &mut Attempts::default());
+        work.end(cx);
+        plan.is_some()
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
         let mut attempts = Attempts::default();
         loop {
-            self.repertoire.review(cx, None);
-            if self.repertoire.has_plan(cx) {
+            self.domain.review(cx, None);
+            if self.domain.has_plan(cx) {
                 let earlier = cx.load(self.method).unwrap_or(0);
                 if self.reactive && earlier > 0 && attempts.may_plan() {
                     self.replan(cx, earlier, &mut attempts);
@@ -96,7 +100,7 @@ impl Behavior for Htn {
             } else if !self.replan(cx, usize::MAX, &mut attempts) {
                 return Status::Failure;
             }
-            match self.repertoire.follow(cx, &mut attempts) {
+            match self.domain.follow(cx, &mut attempts) {
                 Progress::Running => return Status::Running,
                 Progress::Finished => return Status::Success,
                 Progress::Stepped | Progress::Broken => {}
@@ -105,6 +109,6 @@ impl Behavior for Htn {
     }
 
     fn exit(&self, cx: &mut Cx, _outcome: Status) {
-        self.repertoire.forget(cx);
+        self.domain.forget(cx);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::action::{self, Action};
 use super::plan::Plan;
-use super::simulation::Imagination;
+use super::simulation::SimulatedBlackboard;
 use crate::decide::prelude::*;
 
 /// One bit for each action.
@@ -11,7 +11,7 @@ const MOST_ACTIONS: usize = ActionSet::BITS as usize;
 
 pub const RETRY: Param = Param::number("retry", 1.0, "s", "How long it leaves alone what has failed.");
 
-pub struct Repertoire {
+pub struct Domain {
     pub planner: TaskId,
     pub actions: Vec<Action>,
     pub retry: Number,
@@ -44,7 +44,7 @@ pub enum Progress {
     Broken,
 }
 
-impl Repertoire {
+impl Domain {
     /// `inspect` sees each action as the present task, once it is built.
     pub fn build(b: &mut Builder, inspect: fn(&mut Builder)) -> Self {
         let mut names = std::collections::BTreeSet::new();
@@ -80,7 +80,7 @@ impl Repertoire {
         wanted & attempts.passed & !attempts.failed
     }
 
-    /// The actions of `plan` that are not [`Repertoire::usable`].
+    /// The actions of `plan` that are not [`Domain::usable`].
     pub fn unusable(&self, cx: &mut Cx, plan: &Plan, attempts: &mut Attempts) -> ActionSet {
         let wanted = plan.steps().filter(|&step| step < self.actions.len()).fold(0, |set, step| set | 1 << step);
         wanted & !self.usable(cx, wanted, attempts)
@@ -107,15 +107,15 @@ impl Repertoire {
     /// Plays `plan` through from the blackboard as it is. An error is the first action whose condition would be false,
     /// or `None` when it would all run and not end in `aim`.
     pub fn rehearse(&self, cx: &mut Cx, plan: &Plan, aim: Option<&Expression>) -> Result<(), Option<TaskId>> {
-        let mut mind = Imagination::new(cx);
+        let mut simulated = SimulatedBlackboard::new(cx);
         for step in plan.steps() {
             let action = self.actions.get(step).ok_or(None)?;
-            if !mind.allows(action.task) {
+            if !simulated.allows(action.task) {
                 return Err(Some(action.task));
             }
-            mind.apply(&action.effects);
+            simulated.apply(&action.effects);
         }
-        if aim.is_none_or(|aim| mind.test(&aim.term)) { Ok(()) } else { Err(None) }
+        if aim.is_none_or(|aim| simulated.test(&aim.term)) { Ok(()) } else { Err(None) }
     }
 
     /// Forgets the plan if the rest of it would no longer work.

@@ -1,4 +1,4 @@
-//! What `goap` and `htn` share: actions, the imagined blackboard that they are tried on, and following a plan.
+//! What `goap` and `htn` share: actions, the simulated blackboard that they are tried on, and following a plan.
 
 mod action;
 mod domain;
@@ -7,10 +7,10 @@ mod plan;
 mod simulation;
 
 pub use action::Action;
-pub use domain::{ActionSet, Attempts, Progress, RETRY, Repertoire};
+pub use domain::{ActionSet, Attempts, Domain, Progress, RETRY};
 pub use effect::Effect;
 pub use plan::{MOST_STEPS, Plan};
-pub use simulation::Imagination;
+pub use simulation::SimulatedBlackboard;
 
 use crate::base::budget::Work;
 use crate::decide::kind::Kind;

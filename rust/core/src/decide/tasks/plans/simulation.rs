@@ -1,7 +1,5 @@
-//! Trying actions out. Imagined values stand in the agent's own blackboard for a moment, so that any expression reads
+//! Trying actions out. Simulated values stand in the agent's own blackboard for a moment, so that any expression reads
 //! them at full speed. Expressions run no script and emit no signal, so nothing else can see them.
-
-use std::cell::Cell;
 
 use super::effect::Effect;
 use crate::decide::expr::Term;
@@ -9,21 +7,16 @@ use crate::decide::prelude::*;
 
 type Writes = Vec<(KeyId, Value)>;
 
-thread_local! {
-    /// Empty, and kept for its capacity.
-    static SPARE: Cell<Writes> = const { Cell::new(Vec::new()) };
-}
-
 /// Dropping it puts the real values back.
-pub struct Imagination<'c, 'a> {
+pub struct SimulatedBlackboard<'c, 'a> {
     cx: &'c mut Cx<'a>,
     /// The values that were replaced, the oldest first.
     undo: Writes,
 }
 
-impl<'c, 'a> Imagination<'c, 'a> {
+impl<'c, 'a> SimulatedBlackboard<'c, 'a> {
     pub fn new(cx: &'c mut Cx<'a>) -> Self {
-        Self { cx, undo: SPARE.take() }
+        Self { undo: cx.brains.scratch.take(), cx }
     }
 
     pub fn test(&mut self, term: &Term) -> bool {
@@ -55,7 +48,7 @@ impl<'c, 'a> Imagination<'c, 'a> {
         self.undo[first..].iter_mut().for_each(|(key, value)| std::mem::swap(&mut values[key.0 as usize], value));
     }
 
-    /// Something to [`Imagination::rewind`] to.
+    /// Something to [`SimulatedBlackboard::rewind`] to.
     pub fn moment(&self) -> usize {
         self.undo.len()
     }
@@ -66,19 +59,19 @@ impl<'c, 'a> Imagination<'c, 'a> {
     }
 }
 
-impl Drop for Imagination<'_, '_> {
+impl Drop for SimulatedBlackboard<'_, '_> {
     fn drop(&mut self) {
         self.rewind(0);
-        SPARE.set(std::mem::take(&mut self.undo));
+        self.cx.brains.scratch.keep(std::mem::take(&mut self.undo));
     }
 }
 
 /// Writes `effects` to the real blackboard. False when one does not fit its key.
 pub fn realise(cx: &mut Cx, task: TaskId, effects: &[Effect]) -> bool {
-    let (mut writes, mut all_fit) = (SPARE.take(), true);
+    let (mut writes, mut all_fit) = (cx.brains.scratch.take(), true);
     evaluate(cx, effects, &mut writes);
     writes.drain(..).for_each(|(key, value)| all_fit &= cx.set(task, key, value));
-    SPARE.set(writes);
+    cx.brains.scratch.keep(writes);
     all_fit
 }
 
