@@ -24,7 +24,7 @@ pub(in crate::tasks) enum Measure {
     Callback,
 }
 
-/// In the order of [`Measure::ALL`].
+/// In the order of `Measure::ALL`.
 pub const MEASURES: &[&str] = &[
     "distance",
     "path_length",

@@ -247,7 +247,9 @@ fn steering_fails_with_nothing_to_steer_by_and_the_body_stops() {
     field.rig.set("prey", Value::node(NodeId(9)));
     assert!(field.wait(1.0).is_none() && field.pose().velocity.x > 2.9);
     field.rig.host.nodes.clear();
-    (0..8).for_each(|_| assert!(field.wait(1.0).is_some()));
+    assert!(field.wait(0.2).is_some());
+    // Now that the tree has ended, each wait is one frame.
+    (0..60).for_each(|_| assert!(field.wait(1.0).is_some()));
     assert_eq!((field.rig.status(), field.pose().velocity), (Some(Status::Failure), Vec3::ZERO));
 }
 
