@@ -71,7 +71,9 @@ func _spoil_save(save: Dictionary) -> Dictionary:
 		var found := RegEx.create_from_string(pattern).search(text, random.randi() % text.length())
 		if found:
 			var choices: Array = REPLACEMENTS[pattern]
-			text = text.left(found.get_start()) + choices[random.randi() % choices.size()] + text.substr(found.get_end())
+			text = (
+				text.left(found.get_start()) + choices[random.randi() % choices.size()] + text.substr(found.get_end())
+			)
 	var checksum := String.num_uint64(_checksum(text.to_utf8_buffer()), 16).lpad(16, "0")
 	return save.merged({state = text, checksum = checksum}, true)
 
