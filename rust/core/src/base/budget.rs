@@ -1,10 +1,12 @@
+//! The time budget of a frame. Systems charge their work to it, and stop when their share is used up.
+
 use std::time::Instant;
 
 /// A piece of work that the budget counts.
 #[derive(Clone, Copy, Debug)]
 pub enum Work {
     Think,
-    /// One turn of a sensor, without its rays.
+    /// One update of a sensor, not counting its raycasts.
     Look,
     Ray,
     Path,

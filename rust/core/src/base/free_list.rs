@@ -1,6 +1,6 @@
 //! An object pool.
 
-/// The size of the pool. More objects than this are in use at once only in a crowd's first frames.
+/// The most objects that the pool keeps. More are in use at once only in a crowd's first frames.
 const MOST_KEPT: usize = 32;
 
 /// Finished jobs, kept so that the next ones reuse their memory.

@@ -1,4 +1,4 @@
-//! When a difference in height counts as distance.
+//! Distance between places, which ignores height unless they are on different floors.
 
 use glam::Vec3;
 

@@ -3,7 +3,7 @@
 slotmap::new_key_type! {
     /// One brain, for as long as its node lives.
     pub struct AgentId;
-    /// One of the engine's worlds. Things in different spaces never meet.
+    /// One of the engine's worlds (a `World3D` or `World2D`). Agents in different spaces never interact.
     pub struct SpaceId;
 }
 

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// The state of one best-first search over numbered nodes: the cheapest known way to each, and which to expand next.
+/// The state of one best-first search over numbered nodes: the cheapest known path to each, and which to expand next.
 ///
-/// `T` is what the caller keeps of a way, such as the node before. Reuse a list: starting again takes constant time.
-/// Costs must not be negative.
+/// `T` is what the caller stores about a path, such as the parent node. Reuse a list: starting again takes constant
+/// time. Costs must not be negative.
 pub struct OpenList<T> {
     costs: Vec<f64>,
     ways: Vec<T>,
@@ -56,7 +56,7 @@ impl<T: Copy + Default> OpenList<T> {
         }
     }
 
-    /// Whether `node` is not closed, and has no way that is as cheap as `cost`.
+    /// Whether `node` is not closed, and `cost` is lower than that of any known path to it.
     #[inline]
     pub fn improves(&self, node: usize, cost: f64) -> bool {
         self.marks.get(node).is_none_or(|&mark| mark < self.search || mark == self.search && cost < self.costs[node])

@@ -1,4 +1,4 @@
-//! Rays through the level.
+//! Raycasts against the level's colliders.
 
 use glam::Vec3;
 
@@ -25,6 +25,7 @@ impl Ray {
     }
 }
 
+/// Where a [`Ray`] hit a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     pub position: Vec3,

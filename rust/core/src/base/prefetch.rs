@@ -1,14 +1,14 @@
-//! Asking for memory before it is needed.
+//! CPU cache prefetching.
 //!
-//! A large crowd does not fit in the processor's nearest caches, and an agent's turn then mostly waits for memory.
+//! A large crowd does not fit in the processor's nearest caches, and an agent's update then mostly waits for memory.
 //! These are hints: they read nothing and change no result.
 
 use std::ops::Range;
 
 const CACHE_LINE: usize = 64;
-/// How many agents' turns are fetched together. Their waits overlap, and all that they need still fits the cache.
+/// How many agents are prefetched together. Their cache misses overlap, and their data still fits the cache.
 pub const BATCH: usize = 8;
-/// How many places ahead a loop over all bodies fetches.
+/// How many elements ahead a loop over all bodies prefetches.
 pub const AHEAD: usize = 4;
 
 #[inline]
@@ -16,7 +16,7 @@ pub fn fetch<T: ?Sized>(value: &T) {
     fetch_bytes(std::ptr::from_ref(value).cast(), 0..size_of_val(value));
 }
 
-/// Any address will do.
+/// Prefetches the bytes at `offsets` from `start`. The address need not be valid, since it is never dereferenced.
 #[inline]
 pub fn fetch_bytes(start: *const u8, offsets: Range<usize>) {
     let (mut at, end) = (start.wrapping_add(offsets.start), start.wrapping_add(offsets.end));

@@ -5,6 +5,7 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+/// A seeded random number generator (PCG32) whose state can be saved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Random(Pcg32);
 
@@ -13,7 +14,7 @@ impl Random {
         Self(Pcg32::seed_from_u64(seed))
     }
 
-    /// The generator's state and increment. It shows them only to serde.
+    /// The generator's state and increment, read through serde because `Pcg32` has no other access to them.
     pub fn to_words(&self) -> [u64; 2] {
         recast(&self.0)
     }

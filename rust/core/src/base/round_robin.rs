@@ -1,3 +1,5 @@
+//! A round-robin scheduler that spreads updates over frames, and resumes where the budget ran out.
+
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +10,8 @@ use super::time::Time;
 
 const FEW_ENOUGH_TO_CACHE: usize = 128;
 
-/// A member's place in a [`RoundRobin`], relative to now. It is kept while the member is paused, and can be saved.
+/// A member's schedule in a [`RoundRobin`], relative to the present. It is kept while the member is paused, and can be
+/// saved.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
     /// Between regular turns. Zero is every frame.
@@ -27,7 +30,7 @@ impl Turn {
         Self { period, regular_in, wake_in: Time::ZERO, since_last: Time::ZERO }
     }
 
-    /// A saved turn, at this one's rate.
+    /// The `saved` schedule, clamped to valid times and rescaled to this one's rate.
     pub fn resumed(self, saved: Self) -> Self {
         let within = |time: Time| time.clamp(Time(-Time::NEVER.0), Time::NEVER);
         let mut turn = Self {
@@ -60,7 +63,7 @@ fn period_of(rate: f64) -> Time {
     if rate > 0.0 { Time::from_seconds(rate.recip()) } else { Time::ZERO }
 }
 
-/// Who comes after whom in a [`RoundRobin`], and where the next frame starts.
+/// The order of a [`RoundRobin`]'s members, and where the next frame starts. Snapshots store it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Order<K> {
     pub keys: Vec<K>,
@@ -79,6 +82,7 @@ impl<K> Order<K> {
     }
 }
 
+/// One member's schedule, as absolute times on the scheduler's clock.
 #[derive(Debug)]
 struct Member<K> {
     key: K,
@@ -99,7 +103,7 @@ pub struct RoundRobin<K: Key> {
     members: Vec<Member<K>>,
     places: SecondaryMap<K, u32>,
     cursor: usize,
-    /// The members that this frame serves, and how many of them it has not reached.
+    /// How many members this frame serves, and how many of them it has not reached.
     round: usize,
     unvisited: usize,
     /// How many of those lie beyond the last batch.
@@ -163,7 +167,7 @@ impl<K: Key> RoundRobin<K> {
         })
     }
 
-    /// Asks for an extra turn after `delay`. The request lapses at the member's next turn, whatever brings that.
+    /// Asks for an extra turn after `delay`. The member's next turn, regular or extra, clears the request.
     #[inline]
     pub fn wake_in(&mut self, key: K, delay: Time) {
         if let Some(&place) = self.places.get(key) {
@@ -227,7 +231,7 @@ impl<K: Key> RoundRobin<K> {
             if now.reached(member.regular) {
                 member.regular += member.period;
                 if member.regular < now && member.period > Time::ZERO {
-                    // Skips whole periods, so that a slow frame does not put everybody in step.
+                    // Skips whole periods to keep the phase, so that members stay staggered after a slow frame.
                     member.regular.0 += ((now - member.regular).0 / member.period.0 + 1) * member.period.0;
                 }
             }
@@ -238,8 +242,8 @@ impl<K: Key> RoundRobin<K> {
         None
     }
 
-    /// Once in each [`BATCH`] turns: those who come next. Members with a turn in every frame are left out, since they
-    /// lie side by side in memory and come in order.
+    /// The members that are due next, for prefetching. It returns a batch once in each [`BATCH`] turns. Members with a
+    /// turn in every frame are left out, since they are contiguous in memory and are visited in order.
     #[inline]
     pub fn next_batch(&mut self) -> Option<Batch<K>> {
         if self.unvisited > self.unbatched || self.round < FEW_ENOUGH_TO_CACHE {

@@ -1,4 +1,4 @@
-//! What a level's nodes are, beyond the colliders that rays hit.
+//! Queries about a level's nodes, other than raycasts.
 
 use glam::Vec3;
 
@@ -6,7 +6,7 @@ use super::ids::{NodeId, SpaceId};
 
 /// What tactics needs from the engine besides rays.
 pub trait Scenery {
-    /// False while the engine's colliders cannot be asked, so that every ray would seem clear.
+    /// False while the engine's physics cannot be queried, when every ray would wrongly report no hit.
     fn can_cast(&self) -> bool {
         true
     }
@@ -27,7 +27,7 @@ pub trait Scenery {
         Vec::new()
     }
 
-    /// Asks a method of `body` about a point. It runs the game's code. An error is the cause and the fix.
+    /// Calls a script method of `body` to score a point. It runs the game's code. An error gives the cause and the fix.
     fn ask(&self, _body: NodeId, _method: &str, _point: Vec3, _node: NodeId) -> Result<f32, String> {
         Ok(0.0)
     }

@@ -15,7 +15,8 @@ impl Scratch {
         self.0[index].downcast_mut().expect("it was chosen by its type")
     }
 
-    /// For a use that needs its owner meanwhile. [`Scratch::keep`] gives the value back.
+    /// Moves the value out, for a caller that must borrow the `Scratch`'s owner meanwhile. [`Scratch::keep`] puts it
+    /// back.
     pub fn take<T: Any + Default>(&mut self) -> T {
         std::mem::take(self.of())
     }

@@ -1,4 +1,4 @@
-//! Finds the things that are near a place on the ground.
+//! A spatial hash, for neighbour queries on the ground plane.
 
 use glam::{IVec2, Vec2};
 
@@ -72,7 +72,7 @@ impl<T: Copy + Default> SpatialHash<T> {
         let count = self.cell(position + range).saturating_sub(low).clamp(IVec2::ZERO, IVec2::splat(side - 1)) + 1;
         let first = low.x & (side - 1);
         let wrapped = (first + count.x - side).max(0);
-        // From the middle row, so that a search for the nearest few can soon refuse the rest.
+        // Starts at the middle row, so that a k-nearest search finds close entries early and rejects the rest.
         for row in (count.y / 2..count.y).chain((0..count.y / 2).rev()) {
             let start = self.bucket(IVec2::new(0, low.y.wrapping_add(row)));
             let slice = |from: i32, to: i32| {

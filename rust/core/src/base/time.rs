@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 #[serde(from = "Flicks")]
 pub struct Time(pub i64);
 
-/// A [`Time`] as it was read.
+/// A deserialized [`Time`], before it is clamped to a safe range.
 #[derive(Deserialize)]
 struct Flicks(i64);
 
@@ -25,7 +25,8 @@ impl Time {
     pub const ZERO: Self = Self(0);
     /// About a century. Sums of a few of these do not overflow.
     pub const NEVER: Self = Self(i64::MAX / 4);
-    /// 0.1 ms: keeps the rounding of a 32-bit `0.6` from costing a whole frame.
+    /// 0.1 ms of tolerance on deadlines, so that the rounding error of an `f32` such as 0.6 does not delay one by a
+    /// frame.
     pub(crate) const SLACK: Self = Self(70_560);
 
     /// Negative and NaN durations are zero, and huge ones are [`Time::NEVER`].

@@ -10,14 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::ids::NodeId;
 
-/// Sixteen bytes, and cheap to clone.
+/// The dynamically typed value of a parameter, blackboard key or expression. Sixteen bytes, and cheap to clone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
     #[default]
     Null,
     Bool(bool),
     Number(f64),
-    /// A number that was given whole. Keys hold [`Value::Number`]; this keeps arguments and elements as they came.
+    /// An integer. Blackboard keys hold [`Value::Number`]; this keeps arguments and array elements as they were given.
     Int(i64),
     Text(Rc<String>),
     Vector(Vec3),
@@ -112,7 +112,7 @@ impl Value {
         }
     }
 
-    /// The value as a key of type `wanted` holds it, or back again if it does not fit.
+    /// Converts the value for a blackboard key of type `wanted`. If it has another type, `Err` returns it unchanged.
     pub fn fit(self, wanted: Type) -> Result<Self, Self> {
         match self {
             _ if self.type_of() != wanted => Err(self),
@@ -147,7 +147,7 @@ impl Value {
         if let Self::Map(map) = self { Some(map) } else { None }
     }
 
-    /// As GDScript's `if` sees it.
+    /// Truthiness, by the rules of GDScript's `if`.
     #[inline]
     pub fn is_true(&self) -> bool {
         match self {
@@ -162,7 +162,7 @@ impl Value {
         }
     }
 
-    /// As GDScript's `==` sees it, to which 3 and 3.0 are the same.
+    /// Equality by the rules of GDScript's `==`, so 3 equals 3.0.
     pub fn equals(&self, other: &Self) -> bool {
         self.as_number().zip(other.as_number()).map_or_else(|| self == other, |(a, b)| a == b)
     }
@@ -216,19 +216,19 @@ impl fmt::Display for Value {
     }
 }
 
-/// The items of an array or a dictionary. Its form has no bearing on equality.
+/// The items of an array or a dictionary. Equality ignores its [`Form`].
 #[derive(Clone, Debug, Default)]
 pub struct List<T> {
     items: Vec<T>,
     form: Option<Box<Form>>,
 }
 
-/// How the engine's container differed from a plain one, so that a game gets back what it gave.
+/// The Godot type details of an array or a dictionary, kept so that a game reads back the same types that it stored.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Form {
     /// An empty container of the same type, if it was typed or packed.
     pub empty: Value,
-    /// The places of the texts that were `StringName`s, in order. A dictionary counts each key and each value.
+    /// The indices of the strings that were `StringName`s, in order. A dictionary counts each key and each value.
     pub names: Vec<u32>,
 }
 

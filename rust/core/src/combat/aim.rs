@@ -12,23 +12,24 @@ use crate::base::random::Random;
 use crate::base::time::Time;
 use crate::perception::{Contact, Knowledge};
 
-/// Seconds. An aim that was not kept up for longer starts again from straight ahead.
+/// Seconds. An aim that was not updated for longer than this starts again from straight ahead.
 const KEPT_FOR: f64 = 0.5;
-/// Seconds. No shot is led by more, since a target does not keep its course for long.
+/// Seconds. The most that a shot leads its target, since a target does not keep its course for long.
 const LONGEST_LEAD: f32 = 2.0;
 /// Degrees. The tangent of a wider scatter would grow without limit.
 const WIDEST_SCATTER: f32 = 60.0;
 
+/// An agent's aim at one target: a smoothed point that trails it, and the shot being wound up.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Aim {
     pub target: NodeId,
     /// The smoothed point, as of `at`.
     pub point: Vec3,
     pub at: Time,
-    /// Seconds that a shot takes for each metre.
+    /// The projectile's flight time, in seconds per metre.
     pub slowness: f32,
     pub shot: Option<Shot>,
-    /// A task is aiming now.
+    /// Whether a task is aiming.
     pub raised: bool,
 }
 
@@ -37,14 +38,14 @@ pub(crate) struct Aim {
 pub(crate) struct Shot {
     pub starts: Time,
     pub falls: Time,
-    /// The aim closes in from the first to the second.
+    /// During the windup the aim moves from the first offset to the last.
     pub first_offset: Vec2,
     pub last_offset: Vec2,
-    /// It is measured from the target itself, not from the trailing aim, so that it is sure to miss.
+    /// A warning shot. Its offset is from the target itself, not from the trailing aim, so that it is sure to miss.
     pub is_warning: bool,
 }
 
-/// What an aim goes by, at one moment.
+/// The inputs to aiming at one moment: the shooter's eyes and aim stats, and what it knows of the target.
 #[derive(Clone, Copy)]
 pub(crate) struct Sight {
     pub eyes: Vec3,
@@ -67,7 +68,7 @@ impl Sight {
         self.eyes.distance(self.target.position)
     }
 
-    /// The level direction to the right of the line of fire.
+    /// The horizontal direction to the right of the line of fire.
     pub fn right(&self) -> Vec3 {
         (self.target.position - self.eyes).cross(Vec3::Y).normalize_or(Vec3::X)
     }
@@ -89,7 +90,7 @@ impl Aim {
         Self { target: sight.target.node, point, at, slowness, shot: None, raised: true }
     }
 
-    /// Whether it can be used. A saved one may hold any numbers.
+    /// Whether its numbers are valid. One that was loaded from a save may hold any.
     pub fn is_sound(&self) -> bool {
         let has_offsets = |shot: Shot| shot.first_offset.is_finite() && shot.last_offset.is_finite();
         self.point.is_finite() && self.slowness >= 0.0 && self.shot.is_none_or(has_offsets)
@@ -100,13 +101,14 @@ impl Aim {
         sight.target.position + sight.target.velocity * (sight.distance() * self.slowness).min(LONGEST_LEAD)
     }
 
-    /// Where the aim comes to rest, against a target that keeps its course.
+    /// The point that the aim converges on, if the target keeps its velocity.
     fn steady(&self, sight: &Sight) -> Vec3 {
         let trailing = sight.target.position - sight.target.velocity * sight.smoothing;
         trailing.lerp(self.intercept(sight), sight.lead)
     }
 
-    /// Solved exactly for a target on a steady course, so the think rate does not change how well an agent shoots.
+    /// Advances the smoothed aim to the present. The smoothing is solved exactly for a target at constant velocity, so
+    /// the think rate does not change how well an agent shoots.
     pub fn follow(self, sight: &Sight) -> Self {
         let (elapsed, steady) = ((sight.now - self.at).seconds().max(0.0) as f32, self.steady(sight));
         let left = if sight.smoothing > 0.0 { (-elapsed / sight.smoothing).exp() } else { 0.0 };
@@ -114,7 +116,7 @@ impl Aim {
         Self { point: steady + gap * left, at: sight.now, ..self }
     }
 
-    /// The degrees that it has yet to swing.
+    /// The angle, in degrees, between the present aim and the point that it converges on.
     pub fn degrees_off(&self, sight: &Sight) -> f32 {
         let [has, wants] = [self.point, self.steady(sight)].map(|point| (point - sight.eyes).normalize_or_zero());
         if wants == Vec3::ZERO { 0.0 } else { has.dot(wants).clamp(-1.0, 1.0).acos().to_degrees() }

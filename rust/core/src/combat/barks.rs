@@ -1,4 +1,4 @@
-//! Who may speak. Allies within earshot of each other take turns, and do not repeat each other.
+//! Barks: short spoken lines. Allies within earshot of each other take turns, and do not repeat each other.
 
 use std::rc::Rc;
 
@@ -13,13 +13,14 @@ use crate::base::value::Value;
 use crate::decide::run::{Argument, Signal};
 use crate::perception::Relation;
 
-/// Stands in a line for the compass direction of the speaker's target.
+/// The placeholder in a line that is replaced by the compass direction of the speaker's target.
 pub const BEARING: &str = "{bearing}";
 /// Clockwise from north, which is −Z.
 pub const BEARINGS: [&str; 8] = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
 /// Metres within which allies hear each other.
 const EARSHOT: f32 = 30.0;
 
+/// A line that an agent wants to say, with its priority and cooldown.
 #[derive(Clone, Debug)]
 pub struct Bark {
     pub line: Rc<String>,
@@ -37,6 +38,7 @@ impl Bark {
     pub const USUAL_COOLDOWN: f64 = 10.0;
 }
 
+/// A hash that identifies what a bark is about. Barks with the same topic share a cooldown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Topic(pub(super) u64);
 
@@ -46,7 +48,7 @@ impl Topic {
     }
 }
 
-/// Something that was said lately. Its moments are on the speaker's clock.
+/// A recent bark, kept until it and its cooldown have ended. Its times are on the speaker's clock.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Utterance {
     pub speaker: AgentId,
@@ -57,7 +59,8 @@ pub(super) struct Utterance {
     pub cools: Time,
 }
 
-/// Emits `barked`, unless the topic is cooling down or an ally is saying something that matters as much.
+/// Emits `barked`, unless the topic is on cooldown, or the agent or an ally in earshot is saying a line of the same or
+/// a higher priority.
 pub fn bark(context: &mut Context, agent: AgentId, bark: &Bark) -> bool {
     let Some(me) = context.brains.agents.get(agent) else { return false };
     let (brain, now) = (me.brain, clock(context.view(), agent));

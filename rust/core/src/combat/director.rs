@@ -1,9 +1,9 @@
-//! Eases the game for a player who struggles, and tightens it for one who does not.
+//! Dynamic difficulty: eases the game for a player who struggles, and makes it harder for one who does not.
 
-/// How many steps there are from no pressure to full. Each step reaches every agent, so they are kept few.
+/// How many steps there are from no pressure to full. Each step recomputes every agent's stats, so there are few.
 const STEPS: f64 = 50.0;
 
-/// Pressure runs from −1, the easiest, to 1.
+/// Turns reports of how well the player does into a pressure, from −1, the easiest, to 1, the hardest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Director {
     pub lowest: f64,
@@ -13,7 +13,7 @@ pub struct Director {
     /// Seconds after which a report counts half. 0 is never.
     pub half_life: f64,
     pressure: f64,
-    /// Where the reports so far would have it.
+    /// The value that the pressure moves towards: the decaying sum of the reports.
     goal: f64,
 }
 
@@ -41,12 +41,12 @@ impl Director {
         self.bounded(self.pressure)
     }
 
-    /// Jumps there, and forgets the reports.
+    /// Sets the pressure at once, and forgets the reports.
     pub fn set_pressure(&mut self, pressure: f64) {
         (self.pressure, self.goal) = (pressure, pressure);
     }
 
-    /// Where the reports so far would have the pressure.
+    /// The value that the pressure is moving towards.
     pub fn goal(&self) -> f64 {
         self.goal
     }
@@ -56,7 +56,7 @@ impl Director {
         (self.pressure, self.goal) = (self.bounded(pressure), self.bounded(goal));
     }
 
-    /// The pressure that agents are given.
+    /// The pressure rounded to a step, which is what agents are given.
     pub fn stepped(&self) -> f32 {
         self.bounded((self.pressure * STEPS).round() / STEPS) as f32
     }

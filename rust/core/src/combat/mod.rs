@@ -27,13 +27,13 @@ use crate::decide::run::Brains;
 use crate::locomotion::Motion;
 use crate::perception::{Contact, Senses};
 
-/// What all agents share, and each one's part in the fight.
+/// All combat state: each agent's stats, aim and tokens, and the shared token queues, difficulty and recent barks.
 #[derive(Default)]
 pub struct Combat {
     characters: SecondaryMap<AgentId, profile::Character>,
     /// Made when an agent first fights, since many never do.
     fighters: SecondaryMap<AgentId, Fighter>,
-    /// When each agent last began a windup, and in which task. Only its animation goes by this, so no save holds it.
+    /// When each agent last began a windup, and in which task. Only animation reads this, so it is not saved.
     pub(crate) windups: SecondaryMap<AgentId, (Time, TaskId)>,
     pub(crate) queues: tokens::Queues,
     difficulty: profile::Difficulty,
@@ -48,7 +48,7 @@ pub struct Context<'a> {
     pub motion: &'a mut Motion,
 }
 
-/// The same, for questions.
+/// A read-only [`Context`].
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub combat: &'a Combat,
@@ -63,7 +63,7 @@ impl Context<'_> {
     }
 }
 
-/// One agent's running state. Its moments are on the agent's own clock.
+/// One agent's combat state: its tokens, attacks, stagger and aim. Its times are on the agent's own clock.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Fighter {
     tickets: [tokens::Ticket; Pool::ALL.len()],
@@ -71,7 +71,7 @@ pub(crate) struct Fighter {
     pub(crate) attacks: u32,
     staggered_until: Time,
     pub(crate) aim: Option<aim::Aim>,
-    /// At whom, and when.
+    /// The target and the time of its last shot.
     pub(crate) last_shot: Option<(NodeId, Time)>,
 }
 
@@ -102,16 +102,16 @@ pub(crate) fn target_node(view: View, agent: AgentId) -> Option<NodeId> {
     view.senses.target_of(agent).map(|contact| contact.node)
 }
 
-/// A target in view is moved on to where it should be by now, since looks are some frames apart.
+/// Extrapolates a visible target to the present, since sensor updates are some frames apart.
 pub(crate) fn up_to_date(contact: Contact) -> Contact {
-    /// Seconds. Under load a look can be late, and a guess gets no better with time.
+    /// Seconds. The limit on extrapolation: under load a sensor update can be late, and the error grows with time.
     const LONGEST_GUESS: f32 = 0.3;
     let moved = contact.velocity * if contact.visible { contact.look_age.min(LONGEST_GUESS) } else { 0.0 };
     Contact { position: contact.position + moved, origin: contact.origin + moved, ..contact }
 }
 
-/// Whether `other` counts for `agent`. One that is switched off must not hold up those that are on; but where a game
-/// steps its brains by hand, all are off.
+/// Whether `other` can block `agent`'s tokens and barks. An unscheduled agent must not block scheduled ones. But where
+/// a game steps its brains by hand none is scheduled, so unscheduled agents do block each other.
 fn is_in_play(view: View, other: AgentId, agent: AgentId) -> bool {
     view.brains.is_scheduled(other) || !view.brains.is_scheduled(agent)
 }
@@ -133,7 +133,8 @@ pub(crate) fn is_staggered(view: View, agent: AgentId) -> bool {
     until > Time::ZERO && !clock(view, agent).reached(until)
 }
 
-/// Call this when the agent leaves the scene, once its tasks have exited. A pooled agent comes back rested.
+/// Call this when the agent leaves the scene, once its tasks have exited. A pooled agent comes back with no
+/// tokens, stagger, aim or bark cooldowns.
 pub fn leave(context: &mut Context, agent: AgentId) {
     release_all_tokens(context, agent);
     context.combat.said.retain(|utterance| utterance.speaker != agent);

@@ -7,6 +7,7 @@ use crate::perception::{Overrides, Tuning};
 
 const ANY: f32 = f32::MAX;
 
+/// One stat's entry in the table: its name, default, upper limit and response to pressure.
 struct Row {
     name: &'static str,
     default: f32,
@@ -32,7 +33,7 @@ macro_rules! stats {
             pub const FACTS: [(&str, &str); ROWS.len()] = [$((concat!("profile.", stringify!($name)), $help),)*];
         }
 
-        /// Has `$facts` make something of every stat.
+        /// Invokes the macro `$facts` with the list of all stats.
         macro_rules! with_stats {
             ($facts:ident) => { $facts! { $($stat)* } };
         }
@@ -40,8 +41,8 @@ macro_rules! stats {
     };
 }
 
-/// Adds to the other stats one for each sensor setting that a profile may override, with that setting's default and
-/// limit.
+/// Declares the stats: one for each sensor setting that a profile may override, with that setting's default and limit,
+/// and then the others.
 macro_rules! sensor_and_other_stats {
     (sensor { $($stat:ident $name:ident, tightens by $tightening:expr, $help:literal;)* } $($others:tt)*) => {
         stats! {
@@ -135,7 +136,7 @@ impl Profile {
     }
 }
 
-/// What holds for every agent.
+/// The profile and the pressure that apply to every agent.
 #[derive(Debug, Default)]
 pub(super) struct Difficulty {
     profile: Profile,
@@ -143,13 +144,14 @@ pub(super) struct Difficulty {
     pub pressure: f32,
 }
 
+/// One agent's own profile and seed, and the stats that were rolled from them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Character {
     pub seed: u64,
     own: Option<Box<Profile>>,
     /// `None` while all are the defaults.
     values: Option<Box<[f32; ROWS.len()]>>,
-    /// Most agents override nothing of their sensors, and those are left alone.
+    /// Whether a profile overrides any sensor setting. Most do not, and then the sensors need no update.
     has_overrides: bool,
 }
 
@@ -193,13 +195,13 @@ pub fn reseed(context: &mut Context, agent: AgentId, seed: u64) {
     }
 }
 
-/// Sets the profile that lies under every agent's own.
+/// Sets the difficulty profile, which supplies every stat that an agent's own profile leaves unset.
 pub fn set_difficulty(context: &mut Context, profile: Profile) {
     context.combat.difficulty.profile = profile;
     roll_all(context);
 }
 
-/// From −1, which eases every agent, to 1, which tightens.
+/// Sets the pressure on all agents' stats, from −1, the easiest, to 1, the hardest. Other values are ignored.
 pub fn set_pressure(context: &mut Context, pressure: f32) {
     if context.combat.difficulty.pressure != pressure && (-1.0..=1.0).contains(&pressure) {
         context.combat.difficulty.pressure = pressure;
@@ -212,7 +214,8 @@ fn roll_all(context: &mut Context) {
     agents.into_iter().for_each(|agent| roll(context, agent));
 }
 
-/// Each stat has a stream of its own, so an agent keeps its place in a range whatever else a profile sets.
+/// Rolls the agent's stats and applies them. Each stat has its own random stream, so its roll does not depend on which
+/// other stats a profile sets.
 fn roll(context: &mut Context, agent: AgentId) {
     let Combat { characters, difficulty, .. } = &mut *context.combat;
     let character = &mut characters[agent];

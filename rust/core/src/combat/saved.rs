@@ -1,4 +1,4 @@
-//! An agent's part in a fight, to and from the record of a save. The queues for tokens follow from the agents' tickets.
+//! An agent's combat state, to and from the record of a save. The token queues are rebuilt from the agents' tickets.
 
 use glam::Vec2;
 
@@ -11,7 +11,7 @@ use crate::locomotion::Owners;
 use crate::records::{self, Hex, Point, Real, Seconds};
 
 impl Combat {
-    /// What the agent's profile is rolled from.
+    /// The seed that the agent's stats are rolled from.
     pub fn seed(&self, agent: AgentId) -> u64 {
         self.characters.get(agent).map_or(0, |character| character.seed)
     }
@@ -43,7 +43,7 @@ impl Combat {
     }
 }
 
-/// The agent's tasks count their attacks and raise its aim when they resume.
+/// Loads an agent's combat state. The attack count and the aim's `raised` flag are set by its tasks when they resume.
 pub fn restore(context: &mut Context, agent: AgentId, seed: u64, saved: &records::Combat, owners: Owners) {
     let combat = &mut *context.combat;
     if *saved != records::Combat::default() || combat.fighters.contains_key(agent) {

@@ -1,4 +1,4 @@
-//! The fight as a snapshot holds it. The queues for tokens follow from each agent's tickets.
+//! Combat state in a snapshot. The token queues are rebuilt from each agent's tickets.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,7 @@ use crate::base::ids::{AgentId, NodeId};
 use crate::base::time::Time;
 use crate::records::Part;
 
+/// One agent's combat state in a snapshot.
 #[derive(Serialize, Deserialize)]
 pub struct RawFighter {
     tickets: [Ticket; Pool::ALL.len()],
@@ -19,6 +20,7 @@ pub struct RawFighter {
     last_shot: Option<(NodeId, Time)>,
 }
 
+/// The combat state that all agents share, in a snapshot.
 #[derive(Serialize, Deserialize)]
 pub struct RawCombat {
     last_rank: u64,
@@ -39,7 +41,7 @@ impl Part for Combat {
         for (pool, ticket) in Pool::ALL.into_iter().zip(state.tickets) {
             tokens::load_ticket(self, agent, pool, ticket);
         }
-        // Its clock has jumped, so what it said since would hold the others up for too long.
+        // The agent's clock has jumped, so its recent barks would block its allies for too long.
         self.said.retain(|utterance| utterance.speaker != agent);
         let fighter = self.fighter(agent);
         (fighter.staggered_until, fighter.last_shot) = (state.staggered_until, state.last_shot);
@@ -52,7 +54,7 @@ impl Part for Combat {
     }
 
     fn load_shared(&mut self, state: RawCombat) {
-        // An agent that came after the save keeps its rank, and no later one may draw the same.
+        // An agent added after the snapshot keeps its rank, so new ranks must start above that too.
         let ranks = self.fighters.values().flat_map(|fighter| fighter.tickets).filter_map(|ticket| ticket.rank);
         self.queues.last_rank = ranks.fold(state.last_rank, u64::max);
         self.said = state.said;

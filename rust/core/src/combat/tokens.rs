@@ -1,7 +1,8 @@
 //! Attack tokens: only so many agents attack one target at once, and the others take turns.
 //!
-//! Nobody is handed a token. An agent asks, and gets one if those who hold one and those ahead of it in the queue leave
-//! room. The queue's order is who had a turn longest ago, so an agent keeps its place when it changes tasks.
+//! Tokens are requested, never assigned. An agent gets one if the holders and the agents ahead of it in the queue are
+//! fewer than the limit. The queue is ordered by who had a turn longest ago, so an agent keeps its place when it
+//! changes tasks.
 
 use std::collections::HashMap;
 
@@ -18,6 +19,7 @@ const ASKING_LASTS: f64 = 1.0;
 /// For this many seconds past the end of its turn, an agent may still pass a token from one of its tasks to the next.
 const HANDOVER_GRACE: f64 = 1.0;
 
+/// A type of attack token. Each target has a separate limit and queue for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pool {
     Melee,
@@ -39,15 +41,17 @@ impl Pool {
     }
 }
 
+/// The token queue of each target and pool.
 #[derive(Debug, Default)]
 pub(crate) struct Queues {
-    /// It is only looked up, so its order decides nothing.
+    /// Never iterated, so the hash order cannot affect determinism.
     by_target: HashMap<(NodeId, Pool), Queue>,
     /// Queues that have emptied, kept for their memory.
     free_list: Vec<Queue>,
     pub last_rank: u64,
 }
 
+/// The agents that hold or wait for the tokens of one target and pool.
 #[derive(Debug, Default)]
 struct Queue {
     holders: Vec<AgentId>,
@@ -65,7 +69,7 @@ impl Queue {
     }
 }
 
-/// Where one agent stands with one pool.
+/// One agent's state in one token pool: its rank in the queue, and its claim.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Ticket {
     /// Lower is served first. It is drawn when the agent first asks, and again at the end of each turn.
@@ -75,6 +79,7 @@ pub(super) struct Ticket {
     lapsed: Option<(Claim, Time)>,
 }
 
+/// A token that an agent holds or waits for, with its target and the task or script that asked.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Claim {
     target: NodeId,
@@ -88,12 +93,14 @@ impl Claim {
     }
 }
 
+/// Whether a claim waits or holds its token, with the time of its last request or of the start of its turn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Stand {
     Waiting { asked: Time },
     Holding { since: Time },
 }
 
+/// An agent's request for a token to attack one target.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Request {
     pub agent: AgentId,
@@ -121,7 +128,8 @@ impl Request {
         }
     }
 
-    /// When the turn began that another of the agent's tasks gave up in this think.
+    /// If another of the agent's tasks released this token in this think and it can be handed over: when that turn
+    /// began.
     fn handed_over(self, view: View) -> Option<Time> {
         let (Claim { target, stand: Stand::Holding { since }, .. }, at) = ticket(view, self.agent, self.pool).lapsed?
         else {
@@ -157,7 +165,8 @@ impl Request {
         self.held_since(view).is_some() || !is_staggered(view, self.agent) && self.has_room(view, rank)
     }
 
-    /// Whether somebody goes without because this agent holds a token.
+    /// Whether the other holders and the waiting agents fill the limit, so that this agent's token keeps one of them
+    /// waiting.
     pub fn is_contested(self, view: View) -> bool {
         !self.has_room(view, u64::MAX)
     }
@@ -204,7 +213,7 @@ impl Queues {
         self.by_target.entry(key).or_insert_with(|| self.free_list.pop().unwrap_or_default())
     }
 
-    /// Takes the agent out of a queue, and gives who is then first in it.
+    /// Removes the agent from a queue, and returns the first agent that still waits.
     fn leave(&mut self, key: (NodeId, Pool), agent: AgentId, rank: Option<u64>) -> Option<AgentId> {
         let queue = self.by_target.get_mut(&key)?;
         queue.holders.retain(|&holder| holder != agent);

@@ -8,7 +8,7 @@ use super::kind::Kind;
 #[derive(Clone, Copy)]
 pub struct Catalog {
     pub kinds: &'static [&'static [Kind]],
-    /// The kinds that only the engine's side can run.
+    /// The kinds that call the engine, which the extension supplies.
     pub engine_kinds: &'static [&'static [Kind]],
     pub facts: &'static [&'static [Fact]],
     pub functions: &'static [&'static [Function]],

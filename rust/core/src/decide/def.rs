@@ -1,4 +1,4 @@
-//! A tree as its author wrote it, mistakes included.
+//! The source form of a behavior tree, before it is validated and compiled.
 
 use std::rc::Rc;
 
@@ -10,6 +10,7 @@ pub const FORMAT_VERSION: i64 = 1;
 pub const MOST_TASKS: usize = 10_000;
 pub const MOST_DEPTH: usize = 128;
 
+/// A behavior tree as it was authored, in a resource or in JSON. It may have errors, which the compiler finds.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TreeDef {
     /// The file, or whatever else messages should call the tree.
@@ -19,10 +20,11 @@ pub struct TreeDef {
     /// The keys that all brains of a group hold in common.
     pub shared_keys: Vec<String>,
     pub root: Option<Rc<TaskDef>>,
-    /// Fields of the JSON that mean nothing here, kept so that writing it again loses nothing.
+    /// Unknown fields of the JSON, kept so that writing it again loses nothing.
     pub extra: Map,
 }
 
+/// One task (a node of the behavior tree) as it was authored, with its children.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TaskDef {
     pub kind: String,

@@ -4,15 +4,16 @@ use super::run::Cx;
 use crate::base::shared_text;
 use crate::base::value::{Type, Value};
 
-/// No key may have one of these names.
+/// The prefixes of facts. No blackboard key may have one of these names.
 pub const ROOTS: [&str; 6] = ["target", "self", "noise", "event", "profile", "squad"];
 
+/// A read-only value that expressions can name, such as `target.visible`.
 pub struct Fact {
     /// Dotted, under one of [`ROOTS`].
     pub name: &'static str,
     pub ty: Type,
     pub help: &'static str,
-    /// Must not allocate. It gives a value of type `ty` even when there is nothing to tell.
+    /// Must not allocate. It returns a value of type `ty` even when there is no data, as when there is no target.
     pub read: fn(&Cx) -> Value,
 }
 

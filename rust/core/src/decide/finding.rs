@@ -1,7 +1,8 @@
-//! What is wrong with a tree.
+//! The compiler's errors and warnings.
 
 use std::fmt;
 
+/// Whether a [`Finding`] is an error or a warning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     /// The tree does not run.
@@ -10,6 +11,7 @@ pub enum Severity {
     Warning(&'static str),
 }
 
+/// One error or warning about a tree, with the task that it concerns.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub severity: Severity,

@@ -1,6 +1,7 @@
 //! Trees as JSON text.
 //!
-//! What JSON lacks is an object with one field: `{"vector": [x, y, z]}`, and `{"number": "inf"}`, `"-inf"` or `"nan"`.
+//! A value that JSON has no type for is written as an object with one field: `{"vector": [x, y, z]}`, and `{"number":
+//! "inf"}`, `"-inf"` or `"nan"`.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -69,6 +70,7 @@ pub fn widen(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(number.into())
 }
 
+/// Deserializes JSON into a [`Value`]. `room` is how many more levels of nesting are allowed.
 #[derive(Clone, Copy)]
 struct Reader {
     room: usize,

@@ -4,6 +4,7 @@ use super::compile::Builder;
 use super::program::Behavior;
 use crate::base::value::{Type, Value};
 
+/// A type of behavior tree task, such as `sequence` or `wait`: its name, help, parameters and constructor.
 pub struct Kind {
     pub name: &'static str,
     /// Its heading in the palette and the reference.
@@ -22,7 +23,7 @@ pub struct Kind {
 }
 
 impl Kind {
-    /// What a kind's table leaves out: `Kind { name, family, help, build, ..Kind::LEAF }`.
+    /// The defaults for a kind's fields: `Kind { name, family, help, build, ..Kind::LEAF }`.
     pub const LEAF: Self = Self {
         name: "",
         family: "",
@@ -45,6 +46,7 @@ impl Kind {
 pub const IGNORE_WARNINGS: Param =
     Param::new("ignore_warnings", Shape::Texts, "The codes of the warnings that this task should not raise.");
 
+/// How many children a kind takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Children {
     None,
@@ -73,10 +75,11 @@ impl Children {
     }
 }
 
-/// Which running children a task can go on with, when a save is loaded into a tree that was edited.
+/// Which running children a task can resume, when a save is loaded into a tree that was edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Carries {
-    /// One, and only if it was running a child itself. It has something to do first, such as reaching cover.
+    /// One, and only if it was running a child when it was saved. For a task that does something before it runs its
+    /// child, such as reaching cover.
     OwnChild,
     /// Any one, even if the task is new.
     AnyChild,
@@ -96,6 +99,7 @@ pub enum Timing {
     Travels,
 }
 
+/// The description of one parameter of a task kind.
 #[derive(Clone, Copy, Debug)]
 pub struct Param {
     pub name: &'static str,
@@ -104,6 +108,7 @@ pub struct Param {
     pub required: bool,
 }
 
+/// A parameter's type, with its default and limits.
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
     Flag(bool),
@@ -124,7 +129,7 @@ pub enum Shape {
     Place(&'static str),
     /// The name of a blackboard key of this type.
     Key(Type),
-    /// Any value, as it stands.
+    /// Any literal value. A string is not read as an expression.
     Value,
     List,
     Map,

@@ -1,4 +1,5 @@
-//! Deciding. A [`TreeDef`] compiles once to a [`Program`], which any number of agents run.
+//! Decision making: behavior trees, state machines, utility and planners. A [`TreeDef`] compiles once to a [`Program`],
+//! which any number of agents run.
 
 pub mod catalog;
 pub mod compile;

@@ -1,4 +1,4 @@
-//! A compiled tree as a save describes it.
+//! The outline of a compiled tree that a save stores, so that a load can match its tasks to an edited tree.
 
 use std::collections::BTreeMap;
 
@@ -21,7 +21,7 @@ fn of_task(task: &Task) -> TaskOutline {
     for param in task.kind.iter().flat_map(|kind| kind.params).filter(|_| script.is_none()) {
         let Some(value) = def.params.get(param.name).filter(|_| param.name != IGNORE_WARNINGS.name) else { continue };
         match param.shape {
-            // Those that are trees or tasks are described by the tasks under this one.
+            // Actions and subtrees are already in the outline, as the tasks under this one.
             Shape::Actions | Shape::Resource(_) => None,
             Shape::Number { .. } => numbers.insert(param.name.into(), value.to_string()),
             _ => params.insert(param.name.into(), value.to_string()),

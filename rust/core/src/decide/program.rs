@@ -21,9 +21,11 @@ impl TaskId {
     pub const ROOT: Self = Self(0);
 }
 
+/// A blackboard key's index in its program, and in each agent's blackboard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct KeyId(pub u32);
 
+/// The result of ticking a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Success,
@@ -42,7 +44,7 @@ impl Status {
 /// The runtime calls `enter`, then `tick` in that think and in each later one, then `exit` exactly once. It aborts a
 /// task's running children before the task's own `exit`.
 pub trait Behavior: Any {
-    /// Whether it may be entered. If not, it fails. No side effects.
+    /// The task's own precondition, tested before it is entered. If false, the task fails. No side effects.
     fn admits(&self, _cx: &mut Cx) -> bool {
         true
     }
@@ -52,7 +54,7 @@ pub trait Behavior: Any {
         true
     }
 
-    /// Whether the two tests above are all that it does, as for a `check`.
+    /// Whether it is a pure condition, such as `check`: `admits` and `looks_promising` fully decide its result.
     fn is_test(&self) -> bool {
         false
     }
@@ -61,26 +63,28 @@ pub trait Behavior: Any {
 
     fn tick(&self, cx: &mut Cx) -> Status;
 
-    /// Gives back what it took. `outcome` is [`Status::Running`] when it was aborted.
+    /// Releases what the task holds. `outcome` is [`Status::Running`] when it was aborted.
     fn exit(&self, _cx: &mut Cx, _outcome: Status) {}
 
-    /// The tasks that a running planner has yet to do, for whoever watches.
+    /// The remaining steps of a running planner's plan, for the debugger.
     fn planned(&self, _run: &Run) -> Vec<TaskId> {
         Vec::new()
     }
 
-    /// How many of its first children have ended since it was entered, for a save. Marked children count anyway.
+    /// How many of its first children have ended since it was entered, for a save. Marked children are saved as ended
+    /// too.
     fn children_passed(&self, _run: &Run) -> usize {
         0
     }
 
-    /// Starts it around a child that a load found running, in a tree that was edited. It must run no task.
+    /// Called on a load into an edited tree, when this task was not running in the save but a task under it was. It
+    /// must run no task.
     fn adopt(&self, cx: &mut Cx) {
         self.enter(cx);
     }
 
-    /// Called on each running task after a save was loaded, to work out what the save does not hold. Its children may be
-    /// other ones than when it was saved. It must run no task.
+    /// Called on each running task after a load, to recompute what the save does not hold. Its children may differ from
+    /// those that it was saved with. It must run no task.
     fn resume(&self, _cx: &mut Cx) {}
 
     /// A custom task's script and its exports, by which a save recognizes it.
@@ -88,12 +92,13 @@ pub trait Behavior: Any {
         None
     }
 
-    /// What a saved game keeps of its scratch. It is asked only while it has some. With `None`, loading drops the scratch.
+    /// The data to save from the task's scratch (see [`Cx::put_scratch`]). It is called only while the task has
+    /// scratch. With `None`, loading drops the scratch.
     fn save(&self, _cx: &mut Cx) -> Option<Value> {
         None
     }
 
-    /// Takes what [`Behavior::save`] gave. It may have scratch from before the load, or none.
+    /// Restores what [`Behavior::save`] returned. The task may or may not still have scratch from before the load.
     fn load(&self, _cx: &mut Cx, _saved: Value) {}
 }
 
@@ -110,13 +115,14 @@ impl Behavior for Pass {
     }
 }
 
+/// One compiled node of the behavior tree.
 pub struct Task {
     pub behavior: Box<dyn Behavior>,
     pub condition: Option<Expression>,
-    /// A name makes it a state.
+    /// A named task counts as a state: the agent reports the innermost running one as its state.
     pub name: Option<Rc<String>>,
     pub is_test: bool,
-    /// With a subtree's root, and without a state's actions.
+    /// Includes a subtree's root, but not a state's enter and exit actions.
     pub children: Vec<TaskId>,
     pub parent: Option<TaskId>,
     /// What a save holds of its state.
@@ -128,12 +134,12 @@ pub struct Task {
     pub place: Option<usize>,
     /// Its part of [`Program::path`].
     pub step: String,
-    /// A fault that shows only when it runs is reported once, not for each agent and think.
+    /// Whether a runtime error was reported for it. Each task reports once, not for each agent and think.
     pub reported: Cell<bool>,
 }
 
 impl Task {
-    /// Its name or kind, with its condition, for the reasons that a watcher reads.
+    /// Its name or kind, with its condition, for the debugger's explanations.
     pub fn describe(&self) -> String {
         match &self.condition {
             Some(condition) => format!("{} ({condition})", self.def.label()),
@@ -142,6 +148,7 @@ impl Task {
     }
 }
 
+/// The declaration of a blackboard key. A `shared` key has one value for a whole group of agents.
 pub struct Key {
     pub name: Rc<String>,
     pub ty: Type,
@@ -149,14 +156,15 @@ pub struct Key {
     pub shared: bool,
 }
 
+/// A compiled behavior tree: its tasks in one array, its blackboard keys, and the layout of an agent's state.
 #[derive(Default)]
 pub struct Program {
     pub label: String,
     pub tasks: Vec<Task>,
-    /// The tree's own keys, then those that its subtrees keep to themselves.
+    /// The tree's own keys, then the private keys of its subtrees.
     pub keys: Vec<Key>,
     pub public_keys: usize,
-    /// For each `subtree` task, the keys of that tree by its own names for them.
+    /// For each `subtree` task, the keys that the subtree sees, by the names that it uses.
     pub scopes: BTreeMap<TaskId, BTreeMap<String, (KeyId, Type)>>,
     /// The task that owns each word of an agent's running state.
     pub word_owners: Vec<TaskId>,
@@ -201,7 +209,8 @@ impl Program {
         steps.join("/")
     }
 
-    /// Child indices from the root down to `task`, or to the subtree or state whose inside it belongs to.
+    /// Child indices from the root down to `task`. For a task in a subtree or a state's action, it stops at that
+    /// `subtree` task or state.
     pub fn address(&self, task: TaskId) -> Vec<usize> {
         let places: Vec<Option<usize>> = self.lineage(task).map(|task| self[task].place).collect();
         places.into_iter().rev().skip(1).map_while(|place| place).collect()

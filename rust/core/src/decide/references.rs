@@ -1,4 +1,4 @@
-//! The places where a tree, as a [`Value`], reaches outside itself.
+//! Finds a tree's references to resources and files, and checks trees from mods for anything that can run code.
 
 use super::catalog::Catalog;
 use super::kind::{Kind, Param, Shape};
@@ -8,11 +8,11 @@ pub const TREE_CLASS: &str = "BehaviorTreeResource";
 /// The one field of the object that stands for a resource where no parameter expects one.
 pub const RESOURCE_FIELD: &str = "resource";
 
-/// Is shown each task's kind and each resource parameter. Inner trees are its own business.
+/// Called for each task's kind and each resource parameter of a tree. It must descend into subtrees itself.
 pub trait Visitor {
     fn kind(&mut self, _kind: &Kind) {}
 
-    /// Gives what is to stand in the place of `reference`.
+    /// Returns the value that replaces `reference`.
     fn resource(&mut self, class: &str, reference: &Value) -> Value;
 }
 
@@ -40,13 +40,13 @@ fn visit_param(table: &[Param], name: &str, value: &Value, catalog: Catalog, vis
     }
 }
 
-/// Anything but a dictionary stays as it is.
+/// Maps the fields of a dictionary. Any other value is returned unchanged.
 pub fn map_fields(whole: &Value, mut change: impl FnMut(&str, &Value) -> Value) -> Value {
     let changed = |map: &Map| Value::Map(map.iter().map(|(name, value)| (name, change(name, value))).collect());
     whole.as_map().map_or_else(|| whole.clone(), changed)
 }
 
-/// Anything but an array stays as it is.
+/// Maps the elements of an array. Any other value is returned unchanged.
 pub fn map_items(whole: &Value, change: impl FnMut(&Value) -> Value) -> Value {
     if let Value::Array(items) = whole { Value::array(items.iter().map(change)) } else { whole.clone() }
 }
@@ -56,7 +56,7 @@ pub fn wrapped<'a>(value: &'a Value, field: &str) -> Option<&'a Value> {
     value.as_map().filter(|map| map.len() == 1)?.get(field)
 }
 
-/// The first thing in `tree` that a stranger could run code with. A file counts, since it may hold a script.
+/// Describes the first thing in `tree` that lets an untrusted author run code. A file counts: it may hold a script.
 pub fn first_untrusted(tree: &Value, catalog: Catalog) -> Option<String> {
     struct Guard(Catalog, Option<String>);
 

@@ -58,7 +58,7 @@ fn object(properties: Json, required: &[&str]) -> Json {
     json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
 }
 
-/// Choosing by `kind`, and not with `oneOf`, gives a mistake one message in place of one for each kind.
+/// Dispatches on `kind` with `if`/`then`. With `oneOf`, a validator would report one mistake once for each kind.
 fn any_task(catalog: Catalog) -> Json {
     let case = |kind: &Kind| {
         let is_it = json!({ "properties": { "kind": { "const": kind.name } }, "required": ["kind"] });

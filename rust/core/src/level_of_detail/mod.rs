@@ -16,17 +16,18 @@ use crate::perception::Senses;
 
 /// How many times a second an agent's level is reviewed.
 const REVIEW_RATE: f64 = 2.0;
-/// The part of a distance by which an agent must be beyond it to lose detail, so that it does not flicker there.
+/// Hysteresis: an agent loses detail only this fraction beyond a level's distance, so that it does not flicker there.
 const MARGIN: f32 = 0.1;
 /// Metres outside the view at which a body may still show.
 const BODY_RADIUS: f32 = 2.0;
 /// Seconds for which an agent that was woken stays awake.
 const WAKEFUL: f64 = 20.0;
-/// Turns a second of a sleeper's sensors, which is how soon a noise wakes it.
+/// Updates a second of a sleeping agent's sensors, which sets how soon a noise wakes it.
 const SLEEPING_SENSE_RATE: f64 = 1.0;
-/// What a think rate of 0, which is every frame, is slowed from.
+/// The frame rate that is assumed when slowing a think rate of 0, which means every frame.
 const USUAL_FRAME_RATE: f64 = 60.0;
 
+/// An agent's level of detail: the share of its usual rate at which it thinks and senses. Asleep, it only senses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Level {
     #[default]
@@ -37,7 +38,7 @@ pub enum Level {
 }
 
 impl Level {
-    /// What `rate` turns a second become.
+    /// The update rate at this level, for a full rate of `rate` a second.
     pub fn slowed(self, rate: f64) -> f64 {
         let full = if rate > 0.0 { rate } else { USUAL_FRAME_RATE };
         match self {
@@ -48,7 +49,7 @@ impl Level {
         }
     }
 
-    /// Seconds between an agent's looks round for others to avoid.
+    /// Seconds between an agent's neighbour searches for local avoidance.
     pub fn avoidance_interval(self) -> f32 {
         [0.0, 0.25, 0.5, 0.5][self as usize]
     }
@@ -63,11 +64,11 @@ impl Level {
     }
 }
 
-/// A camera.
+/// A camera's position and view frustum.
 #[derive(Clone, Copy, Debug)]
 pub struct View {
     pub position: Vec3,
-    /// The sides of what it shows: an outward normal, and the plane's distance from the origin along that.
+    /// The frustum's planes: an outward normal, and the plane's distance from the origin along that.
     pub planes: [Vec4; 6],
 }
 
@@ -77,15 +78,17 @@ impl View {
     }
 }
 
+/// One agent's level-of-detail settings and state.
 #[derive(Debug)]
 struct Member {
     space: SpaceId,
     full_within: f32,
     level: Level,
-    /// On its own clock.
+    /// It may not sleep before this time on its own clock.
     awake_until: Time,
 }
 
+/// The level of each agent that uses level of detail, and the schedulers that review those levels.
 #[derive(Default)]
 pub struct Detail {
     members: SecondaryMap<AgentId, Member>,
@@ -136,7 +139,7 @@ pub fn rouse(detail: &mut Detail, brains: &Brains, agent: AgentId) {
     }
 }
 
-/// What the choice of a level reads.
+/// The systems that are read to choose an agent's level.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub brains: &'a Brains,
@@ -144,7 +147,8 @@ pub struct Context<'a> {
     pub motion: &'a Motion,
 }
 
-/// Reviews the agents of `space` that are due. `view_of` is given a body, and is asked at most once.
+/// Reviews the levels of the agents of `space` that are due. `view_of` finds the camera for a body, and is called at
+/// most once.
 pub fn review(
     detail: &mut Detail,
     context: Context,

@@ -15,7 +15,7 @@ impl Detail {
             .unwrap_or_default()
     }
 
-    /// The level sets the rates of the agent's other turns, so it is put back before they are.
+    /// Call this before the agent's think and sensor schedules are restored, since the level sets their rates.
     pub fn restore(&mut self, agent: AgentId, saved: &records::Detail) {
         if let Some(member) = self.members.get_mut(agent) {
             // An agent thinks once before it may sleep.

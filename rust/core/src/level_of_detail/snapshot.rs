@@ -8,6 +8,7 @@ use crate::base::round_robin::{Order, Turn};
 use crate::base::time::Time;
 use crate::records::Part;
 
+/// One agent's level of detail and review schedule, in a snapshot.
 #[derive(Serialize, Deserialize)]
 pub struct RawDetail {
     level: Level,
@@ -16,7 +17,7 @@ pub struct RawDetail {
 }
 
 impl RawDetail {
-    /// The level sets the rates of the agent's other turns, so it is put back before they are.
+    /// Call this before the agent's think and sensor schedules are restored, since the level sets their rates.
     pub(crate) fn load_level(&self, detail: &mut Detail, agent: AgentId) {
         if detail.members.contains_key(agent) {
             detail.set_level(agent, self.level);

@@ -21,7 +21,7 @@ macro_rules! aspects {
             $($variant($ty),)*
         }
 
-        /// All that is known of one agent.
+        /// Everything recorded of one agent: a track for each aspect.
         #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
         pub struct History {
             pub values: Vec<Track<Shown>>,
@@ -103,7 +103,7 @@ pub struct Pose {
     pub heading: i16,
 }
 
-/// A sensor's view, relative to its agent's [`Pose`].
+/// A sensor's view cone, relative to its agent's [`Pose`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cone {
     pub offset: Vec2,
@@ -128,7 +128,7 @@ pub struct Alert {
     pub level: u8,
 }
 
-/// A target, or the last thing that was worth a look.
+/// An entry in an agent's memory: a target, or the last noise that it noticed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remembered {
     pub name: String,
@@ -136,7 +136,7 @@ pub struct Remembered {
     pub sense: String,
     /// When it was last sensed, in tenths of a second on the recording's clock. `None` while it is in view.
     pub sensed_at: Option<i32>,
-    /// `None` for what is no target.
+    /// `None` for a noise.
     pub awareness: Option<u8>,
     pub is_chosen: bool,
 }

@@ -17,7 +17,8 @@ const MOST_BYTES: usize = 400;
 /// The compiled trees that have been recorded, with their numbers in the recording.
 #[derive(Default)]
 pub(super) struct Trees {
-    /// A recording drops a tree that nobody has run for a while, so these last only as long as some agent runs them.
+    /// A recording drops a tree that nobody has run for a while, so an entry is valid only while some agent runs its
+    /// tree.
     known: Vec<(Weak<Program>, Weak<u32>)>,
     count: u32,
 }
@@ -54,14 +55,14 @@ impl Trees {
 #[derive(Default)]
 pub(super) struct Mind {
     tree: Option<Rc<u32>>,
-    /// Outlasts `tree`, whose number changes with each new listener.
+    /// For detecting a swap of trees. `tree` cannot tell, since its number also changes for each new listener.
     program: Option<Weak<Program>>,
     values: Vec<Value>,
     state: State,
     choices: Vec<Choice>,
     /// The serial number of the first reason that has not been read.
     unread: u64,
-    /// The last think's reasons. One that is given in every think is noted once.
+    /// The last think's reasons, so that one that repeats in every think is logged once.
     standing: Vec<String>,
     /// On the agent's clock.
     read_at: Time,

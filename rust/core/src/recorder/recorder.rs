@@ -56,7 +56,8 @@ impl Recorder {
         (self.now.seconds() * 1000.0).round() as Millis
     }
 
-    /// Makes the next batch a whole one, for a new listener. Sample every space before taking it.
+    /// Makes the next batch a keyframe that holds the full state, for a new listener. Sample every space before taking
+    /// it.
     pub fn start_afresh(&mut self) {
         self.batch.is_whole = true;
         self.spaces.clear();
@@ -67,7 +68,7 @@ impl Recorder {
         }
     }
 
-    /// Has the next sample look at every agent, due or not.
+    /// Makes the next sample include every agent, due or not.
     pub fn look_at_all(&mut self) {
         self.watches.values_mut().for_each(|watch| watch.next_look = 0);
     }

@@ -18,7 +18,7 @@ const SLACK: Millis = 1000;
 /// The changes of a few frames, the oldest first.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Batch {
-    /// Whether it describes everything anew, and so needs no earlier batch.
+    /// Whether it is a keyframe: it holds the full state, and so needs no earlier batch.
     pub is_whole: bool,
     pub entries: Vec<Entry>,
 }

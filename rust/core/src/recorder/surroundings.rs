@@ -80,7 +80,7 @@ pub(super) fn sample_memory(sources: Sources, id: AgentId, now: Millis, scene: &
 /// What was last recorded of a space, to compare the next sample with.
 #[derive(Default)]
 pub(super) struct Surroundings {
-    /// Of each mesh that an agent walks on. A grid has one for each width of body.
+    /// The version of each navmesh that an agent walks on. A grid has one navmesh for each width of body.
     mesh_versions: Vec<u64>,
     next_outline: Millis,
     figures: Option<Vec<Figure>>,

@@ -1,3 +1,5 @@
+//! Tests of recording, of the file and wire formats, and of breakpoints.
+
 use serde_json::json;
 
 use super::wire::{self, Receiver, Sender};
@@ -39,6 +41,7 @@ impl SceneInfo for Empty {
     }
 }
 
+/// The test fixture: one agent with a recorder, and the recording that its batches go into.
 struct Studio {
     rig: Rig,
     space: SpaceId,

@@ -1,5 +1,5 @@
-//! Batches as messages. The debugger's channel refuses one of over 8 MiB, and drops those that do not fit its queue. So
-//! a batch goes in numbered pieces, and a receiver that misses one asks for everything anew.
+//! Sending batches to the debugger. Its channel refuses a message of over 8 MiB, and drops those that do not fit its
+//! queue. So a batch goes in numbered pieces, and a receiver that misses one asks for a keyframe.
 
 use super::file::FORMAT_VERSION;
 use super::{Batch, Recording};
@@ -41,7 +41,7 @@ pub struct Receiver {
 }
 
 impl Receiver {
-    /// False when something was lost. Nothing is then added until a whole batch comes.
+    /// False when a message was lost or is invalid. After a loss, nothing is added until a keyframe comes.
     pub fn receive(&mut self, message: &[u8], recording: &mut Recording) -> bool {
         let Ok(((FORMAT_VERSION, number, is_first, is_last), piece)) = postcard::take_from_bytes::<Header>(message)
         else {

@@ -44,6 +44,7 @@ impl Scene for NoParts {
     }
 }
 
+/// The [`Engine`] of tests: a fake host and scene, and a closure that moves the bodies.
 struct Bench<'a, S, M> {
     host: &'a mut StillHost,
     scene: &'a mut S,

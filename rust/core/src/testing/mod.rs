@@ -49,13 +49,13 @@ impl Rig {
         rig
     }
 
-    /// Thinks once, and gives the probes' log of it.
+    /// Advances the clock by `seconds`, thinks once, and returns what the probes logged.
     pub fn think(&mut self, seconds: f64) -> String {
         run::think(&mut self.world.access(), &mut self.host, self.agent, Time::from_seconds(seconds));
         self.log()
     }
 
-    /// Gives the probes' log of it.
+    /// Applies `change`, and returns what the probes logged.
     pub fn change(&mut self, change: Change) -> String {
         run::change(&mut self.world.access(), &mut self.host, self.agent, change);
         self.log()
@@ -86,7 +86,7 @@ impl Rig {
         self.world.brains.agents[self.agent].run.status(TaskId::ROOT)
     }
 
-    /// Starts recording reasons, and takes the words of those so far.
+    /// Starts tracing the agent, and takes the texts of the reasons so far.
     pub fn reasons(&mut self) -> Vec<String> {
         let trace = self.world.brains.agents[self.agent].trace.get_or_insert_default();
         trace.reasons.drain(..).map(|reason| reason.text).collect()
@@ -102,7 +102,7 @@ pub fn program(blackboard: Json, root: Json) -> Program {
     Shelf::default().compile(&tree(blackboard, root))
 }
 
-/// Subtrees by path, or written in place. A curve is the list of its heights.
+/// A [`Library`] for tests. Subtrees are found by path or written inline, and a curve is the list of its heights.
 #[derive(Default)]
 pub struct Shelf(pub BTreeMap<String, Rc<TreeDef>>);
 
@@ -133,14 +133,14 @@ impl Library for Shelf {
     }
 }
 
-/// An engine in which nothing happens by itself.
+/// A fake [`Host`] for tests: nodes at fixed positions, box colliders and a log of errors.
 #[derive(Default)]
 pub struct StillHost {
     /// The nodes that are alive.
     pub nodes: BTreeMap<NodeId, Vec3>,
     pub boxes: Boxes,
     pub errors: RefCell<Vec<String>>,
-    /// What the game's code does, in turn, each time a probe ticks.
+    /// Stand-ins for a game's scripts. Each time a probe ticks, the first is removed and run.
     pub scripts: Vec<fn(&mut World, AgentId)>,
 }
 
@@ -194,6 +194,7 @@ const PROBE: Kind = Kind {
     ..Kind::LEAF
 };
 
+/// The `probe` task, which logs its entries, ticks and exits: see [`Rig`].
 struct Probe {
     name: String,
     ticks: Number,

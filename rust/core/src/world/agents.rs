@@ -1,4 +1,4 @@
-//! What happens to one agent in several systems at once.
+//! Operations on one agent that span several systems: waking it, setting its update rates, and leaving its space.
 
 use super::World;
 use crate::base::ids::{AgentId, SpaceId};
@@ -9,7 +9,7 @@ use crate::level_of_detail::{self, Level};
 use crate::perception::Reason;
 
 impl World {
-    /// Passes on to the brains what the senses and the bodies have to tell.
+    /// Wakes the brains that perception or locomotion has flagged, and sends them `noise` and `damaged` events.
     pub fn wake_brains(&mut self) {
         while let Some((agent, reason)) = self.systems.senses.pop_woken() {
             let event = match reason {

@@ -23,10 +23,10 @@ pub trait Engine {
 
     fn host(&mut self) -> &mut dyn Host;
 
-    /// Runs `work` on the nodes that sense and are sensed.
+    /// Runs `work` with the scene, which gives the transforms of sensors and targets, and raycasts.
     fn with_scene(&mut self, space: SpaceId, work: impl FnOnce(&mut Self::Scene<'_>));
 
-    /// What the camera that could see `body` shows.
+    /// The view of the camera in `body`'s viewport, for level of detail.
     fn view_of(&self, body: NodeId) -> Option<View>;
 
     fn is_paused(&self) -> bool;
@@ -74,7 +74,7 @@ impl World {
         squad::run(squads, context, engine.host().physics(space), space, delta);
     }
 
-    /// A deterministic game must not depend on anybody's screen.
+    /// Reviews levels of detail. A deterministic game ignores the camera, which may differ between players and runs.
     fn review_detail(&mut self, engine: &mut impl Engine, space: SpaceId, delta: Time) {
         let Systems { detail, senses, motion, .. } = &mut self.systems;
         let context = level_of_detail::Context { brains: &self.brains, senses, motion };

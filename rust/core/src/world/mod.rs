@@ -1,4 +1,4 @@
-//! All of Wits' state in one place, and what needs several systems at once: the frame, and an agent's coming and going.
+//! All of Wits' state in one place, and the operations that span several systems: the frame, and an agent's lifecycle.
 
 mod agents;
 mod frame;
@@ -20,13 +20,13 @@ pub struct World {
 }
 
 impl World {
-    /// For the interpreter.
+    /// Borrows the world in the form that the interpreter takes.
     #[inline]
     pub fn access(&mut self) -> Access<'_> {
         Access { brains: &mut self.brains, budget: &mut self.budget, game: &mut self.systems }
     }
 
-    /// Exchanges all state with that of a think, so that a script can be given a whole world in the middle of one.
+    /// Swaps all state with that which `access` borrows, so that a script can be given a whole `World` during a think.
     #[inline]
     pub fn swap(&mut self, access: &mut Access) {
         std::mem::swap(&mut self.brains, access.brains);

@@ -19,7 +19,7 @@ use std::sync::{Arc, Mutex, TryLockError};
 pub(crate) use self::workers::use_cores;
 pub use self::workers::{has_workers, shut_down};
 
-/// Less work than this is done before another core has woken up and fetched its share.
+/// Less work than this stays on the calling thread: it would be done before another core had woken up.
 const WORTH_SHARING_NANOSECONDS: u64 = 300_000;
 /// About how long one piece of shared work takes.
 const PIECE_NANOSECONDS: u64 = 20_000;

@@ -1,3 +1,5 @@
+//! Tests of the thread pool.
+
 use std::thread;
 
 use super::*;

@@ -10,9 +10,10 @@ use std::thread::{self, JoinHandle};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// With the calling thread. The game needs the other cores.
+/// Includes the calling thread. The game needs the other cores.
 const MOST_THREADS: usize = 4;
 
+/// The rayon pool, with its threads' handles so that `shut_down` can join them.
 struct Workers {
     /// `None` if the system gave no threads.
     pool: Option<ThreadPool>,

@@ -1,3 +1,5 @@
+//! Tests that a fight allocates no memory once it has warmed up.
+
 use serde_json::json;
 
 use super::arena::Arena;

@@ -58,6 +58,7 @@ impl Probe for TestScene {
     }
 }
 
+/// A signal that was emitted, with its time and agent.
 #[derive(Debug)]
 pub struct Heard {
     pub time: f64,
@@ -66,6 +67,7 @@ pub struct Heard {
     pub arguments: Vec<Argument>,
 }
 
+/// The test fixture: a world with a player and agents, and a log of their signals.
 pub struct Arena {
     pub world: World,
     pub host: StillHost,
@@ -73,7 +75,7 @@ pub struct Arena {
     pub player: PartId,
     pub heard: Vec<Heard>,
     pub time: f64,
-    /// By thinking and by squads, so far.
+    /// The allocations so far, not counting those of movement.
     pub allocations: u64,
     space: SpaceId,
     map: MapId,

@@ -1,3 +1,5 @@
+//! Tests of barks: cooldowns, earshot and priorities.
+
 use glam::Vec3;
 use serde_json::{Value as Json, json};
 

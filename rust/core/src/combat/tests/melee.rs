@@ -1,3 +1,5 @@
+//! Tests of the `attack` task: windup, recovery and cancellation.
+
 use glam::Vec3;
 use serde_json::json;
 

@@ -1,3 +1,5 @@
+//! Combat scenarios, run with no engine.
+
 mod allocation;
 mod arena;
 mod barks;

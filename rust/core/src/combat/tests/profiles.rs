@@ -1,3 +1,5 @@
+//! Tests of profiles, difficulty and the director.
+
 use glam::Vec3;
 use serde_json::json;
 

@@ -1,3 +1,5 @@
+//! Tests that combat state survives a snapshot.
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;

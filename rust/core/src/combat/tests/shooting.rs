@@ -1,3 +1,5 @@
+//! Tests of the `shoot` task: bursts, aim error, leading and friendly fire.
+
 use glam::Vec3;
 use serde_json::{Value as Json, json};
 

@@ -1,3 +1,5 @@
+//! Tests of attack tokens: limits, queueing and release.
+
 use glam::Vec3;
 use serde_json::{Value as Json, json};
 
@@ -12,7 +14,7 @@ fn queueing(pool: &str) -> Json {
     json!({ "kind": "token", "pool": pool, "children": [{ "kind": "repeat", "children": [{ "kind": "attack" }] }] })
 }
 
-/// Takes its token while it closes in, and carries it into the next state.
+/// A melee tree that takes a token while it closes in, and hands it over to its attack state.
 fn brawler() -> Json {
     json!({ "kind": "machine", "children": [
         { "kind": "state", "name": "chase",

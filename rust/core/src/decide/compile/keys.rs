@@ -14,10 +14,11 @@ use crate::decide::program::{Key, KeyId};
 /// Keeps a subtree with many keys, used many times, from filling the memory.
 const MOST_KEYS: usize = 65_536;
 
+/// The blackboard keys that one tree or subtree can see, by name.
 pub(super) type Scope = BTreeMap<String, (KeyId, Type)>;
 
 impl Builder<'_> {
-    /// Gives `tree` keys of its own, but for those that `map` ties to keys in the present scope.
+    /// Declares the blackboard keys of `tree`. Each is a new key, unless `map` binds it to one in the current scope.
     pub(super) fn declare_keys(&mut self, tree: &TreeDef, map: &Map) -> Scope {
         let mut scope = Scope::new();
         if self.program.keys.len() + tree.blackboard.len() > MOST_KEYS {

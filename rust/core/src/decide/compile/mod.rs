@@ -1,4 +1,4 @@
-//! From a [`TreeDef`] to a [`Program`], finding every mistake on the way.
+//! The compiler: turns a [`TreeDef`] into a [`Program`], and collects its errors and warnings.
 
 mod keys;
 mod params;
@@ -21,7 +21,7 @@ use crate::base::value::{Map, Value};
 /// The compiler stops here: each error costs a search for a near match, and nobody reads more.
 const MOST_ERRORS: usize = 100;
 
-/// Finds what a tree refers to. An error is the cause and the fix.
+/// Loads the resources that a tree refers to: subtrees, curves and queries. An error gives the cause and the fix.
 pub trait Library {
     /// The tree that a `subtree` names. The same tree must give the same `Rc`, which is how cycles are found.
     fn tree(&mut self, reference: &Value) -> Result<Rc<TreeDef>, String>;
@@ -35,7 +35,7 @@ pub trait Library {
     }
 }
 
-/// Always gives a program. One with errors in its `findings` does not run.
+/// Compiles a tree. It always returns a program, but one with errors in its `findings` does not run.
 pub fn compile(tree: &Rc<TreeDef>, catalog: Catalog, library: &mut dyn Library) -> Program {
     let mut builder = Builder {
         library,
@@ -110,12 +110,12 @@ impl Builder<'_> {
         self.errors
     }
 
-    /// Whether nothing more is compiled, so that the program may lack tasks.
+    /// Whether compilation has stopped early, so that the program may lack tasks.
     pub fn has_stopped(&self) -> bool {
         self.refusal.is_some() || self.errors >= MOST_ERRORS
     }
 
-    /// `code` is the word that silences it. List it in [`super::lint::WARNINGS`].
+    /// Warns about the current task. `code` silences it in `ignore_warnings`, and must be in [`super::lint::WARNINGS`].
     pub fn warn(&mut self, code: &'static str, message: impl Into<String>) {
         self.warn_at(self.id(), code, message);
     }

@@ -150,7 +150,7 @@ impl Builder<'_> {
     }
 }
 
-/// The inspector clears a field by emptying it.
+/// Null and blank strings count as not given, since the inspector clears a field by emptying it.
 fn is_blank(value: &Value) -> bool {
     *value == Value::Null || value.as_text().is_some_and(|text| text.trim().is_empty())
 }
@@ -162,7 +162,7 @@ fn wanted_types(shape: Shape) -> Vec<Type> {
     }
 }
 
-/// Why `value` cannot be this parameter, if it cannot.
+/// The error message, if `value` has the wrong type or range for this parameter.
 fn misfit(param: &Param, value: &Value) -> Option<String> {
     let (name, text) = (param.name, value.as_text());
     let list_of = |fits: fn(&Value) -> bool| matches!(value, Value::Array(items) if items.iter().all(fits));

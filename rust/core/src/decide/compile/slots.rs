@@ -1,6 +1,7 @@
 //! Reserving a task's state in every agent. It starts as zero, and stays until the brain restarts.
 //!
-//! A save holds each slot by its name, so a name must never change. It holds most only while the task runs.
+//! A save stores each slot by its name, so a name must never change. Only lasting slots are saved while their task is
+//! not running.
 
 use std::rc::Rc;
 
@@ -28,7 +29,7 @@ impl Builder<'_> {
         Timer(self.lasting_slot(name))
     }
 
-    /// An index among the task's children, which follows that child through edits. It is lasting.
+    /// A lasting slot for the index of a child. A load remaps it, so it means the same child after the tree was edited.
     pub fn child_slot(&mut self, name: &str) -> Slot<Option<usize>> {
         self.named_slot(name, |field| (field.format, field.is_lasting) = (Format::Child, true))
     }
@@ -43,7 +44,7 @@ impl Builder<'_> {
         self.named_slot(name, |field| field.source = Some(source.clone()))
     }
 
-    /// State that no save holds, since it can be worked out again.
+    /// State that is not saved, since it can be recomputed.
     pub fn cache<T: Word>(&mut self) -> Slot<T> {
         let (first, task) = (self.program.word_owners.len(), self.id());
         self.program.word_owners.resize(first + T::WORDS, task);

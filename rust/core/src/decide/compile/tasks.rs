@@ -30,8 +30,8 @@ impl Builder<'_> {
         self.children().first().copied().unwrap_or_default()
     }
 
-    /// Compiles children that only make sense under this task, as a machine's states do. `build` runs with the child
-    /// as the present task, and gives its behaviour and whatever the parent needs to know of it.
+    /// Compiles children that are only valid under this task, such as a machine's states. `build` runs with the child
+    /// as the current task, and returns its behavior and whatever the parent needs to know of it.
     pub fn parts<T>(&mut self, mut build: impl FnMut(&mut Self) -> (Box<dyn Behavior>, T)) -> Vec<T> {
         let parent = self.def();
         let fits = |kind: &Kind| kind.parents.contains(&parent.kind.as_str());

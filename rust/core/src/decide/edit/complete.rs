@@ -1,4 +1,4 @@
-//! What may follow the caret in an expression.
+//! Autocompletion for expressions in the editor.
 
 use super::{continues_name, outside_strings, starts_name};
 use crate::base::value::Map;
@@ -6,6 +6,7 @@ use crate::decide::catalog::Catalog;
 
 const WORDS: [&str; 8] = ["and", "or", "not", "in", "if", "else", "true", "false"];
 
+/// One entry in the autocompletion list.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suggestion {
     /// Takes the place of the word before the caret.
@@ -14,6 +15,7 @@ pub struct Suggestion {
     pub help: String,
 }
 
+/// What a [`Suggestion`] names. `Word` is a keyword.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     Key,
@@ -30,7 +32,8 @@ pub fn word_before(typed: &str) -> Option<&str> {
     (is_outside && (word.is_empty() || word.starts_with(starts_name))).then_some(word)
 }
 
-/// Those that start with `word` come first, then those that have a part that does. Keys lead both groups.
+/// The completions of `word`: an exact match, then names that start with it, then names with a part that does.
+/// Blackboard keys come first in each group.
 pub fn suggestions(word: &str, blackboard: &Map, catalog: Catalog) -> Vec<Suggestion> {
     let suggest = |text: &str, source, help: String| Suggestion { text: text.into(), source, help };
     let keys = blackboard.iter().map(|(key, value)| suggest(key, Source::Key, format!("Holds {}.", value.type_of())));

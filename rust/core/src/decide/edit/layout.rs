@@ -1,13 +1,13 @@
-//! Where a machine's states are drawn.
+//! Automatic layout of a state machine's diagram.
 //!
-//! They stand on a ring, where no straight arrow passes through a third state. So nobody has to arrange them, and no
-//! positions are stored.
+//! States are placed on a circle, where no straight arrow passes through a third state. So nobody has to arrange them,
+//! and no positions are stored.
 
 use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-/// With more states or arrows than this they keep their own order, as the search grows with the cube of the first.
+/// With more states or arrows than this the authored order is kept, as the search is cubic in the number of states.
 const MOST_ARRANGED: (usize, usize) = (16, 48);
 
 /// Each state's point on the unit circle, with Y down. The first is on the left. `arrows` are pairs of indices.
@@ -36,7 +36,7 @@ fn improve(seats: &[usize], lines: &[(usize, usize)]) -> Option<Vec<usize>> {
     swapped.min_by_key(|seats| tangle(seats, lines)).filter(|best| tangle(best, lines) < tangle(seats, lines))
 }
 
-/// How many lines cross, then how far round the ring they reach.
+/// The cost of a layout: the number of crossings, then the total distance that the lines span round the circle.
 fn tangle(seats: &[usize], lines: &[(usize, usize)]) -> (usize, usize) {
     let chords: Vec<_> = lines.iter().map(|&(a, b)| (seats[a].min(seats[b]), seats[a].max(seats[b]))).collect();
     let crossed_by = |&(a, b): &(usize, usize)| chords.iter().filter(|&&(c, d)| a < c && c < b && b < d).count();

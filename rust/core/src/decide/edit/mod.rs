@@ -1,4 +1,4 @@
-//! The rules behind the editor's views: what an edit changes, what may be typed, and how a tree is put into words.
+//! The editor's logic that needs no engine: renaming, autocompletion, layout, plots and text summaries of trees.
 
 pub mod complete;
 pub mod layout;
@@ -58,7 +58,7 @@ pub fn can_hold(catalog: Catalog, parent: &str, others: usize, child: &str) -> b
     room.allows(others + 1) && if holds_parts { parents.contains(&parent) } else { parents.is_empty() }
 }
 
-/// Why expressions could not read a key of this name, if they could not.
+/// The error message, if `name` is not a valid name for a blackboard key.
 pub fn key_name_problem(name: &str) -> Option<String> {
     if !name.starts_with(starts_name) || !name.chars().all(continues_name) {
         Some("Use letters, digits and underscores, and start with a letter.".into())

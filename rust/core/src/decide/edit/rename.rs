@@ -8,7 +8,7 @@ use crate::decide::facts::ROOTS;
 use crate::decide::kind::{Param, Shape};
 use crate::decide::references::{map_fields, map_items};
 
-/// `blackboard` still has the key as `from`.
+/// A copy of `task` with the key `from` renamed to `to`. `blackboard` must still have the old name.
 pub fn key(task: &TaskDef, catalog: Catalog, blackboard: &Map, from: &str, to: &str) -> TaskDef {
     let mut change = |name: &str| if name == from { to.into() } else { name.into() };
     Keys { catalog, blackboard, change: &mut change }.task(task)
@@ -27,7 +27,8 @@ pub fn keys_used(task: &TaskDef, catalog: Catalog, blackboard: &Map) -> Vec<Stri
     used
 }
 
-/// Follows a state or an action to its new name. `task` is its parent, or one of that parent's children.
+/// A copy of `task` with its references to a state or an action renamed. `task` is that one's parent, or one of the
+/// parent's children.
 pub fn state(task: &TaskDef, catalog: Catalog, from: &str, to: &str) -> TaskDef {
     let renamed = |name: &Value| if name.as_text() == Some(from) { Value::text(to) } else { name.clone() };
     let in_records = |list: &Param, records: &Value| {
@@ -55,7 +56,7 @@ fn find<'a>(table: &'a [Param], name: &str) -> Option<&'a Param> {
     table.iter().find(|param| param.name == name)
 }
 
-/// Puts each name that stands where a key can through `change`.
+/// Rewrites a task by passing every name that could be a blackboard key through `change`.
 struct Keys<'a> {
     catalog: Catalog,
     blackboard: &'a Map,

@@ -1,4 +1,4 @@
-//! An agent, written up as Markdown for people who will not open the editor.
+//! Exports an agent's design as a Markdown document, for people who do not use the editor.
 
 use super::words;
 use crate::base::value::Value;
@@ -12,6 +12,7 @@ pub struct Table {
     pub rows: Vec<(String, String)>,
 }
 
+/// The contents of an agent's design document: its senses, tree, tuning and warnings.
 pub struct Spec<'a> {
     pub name: String,
     pub senses: Vec<Table>,
@@ -87,7 +88,7 @@ fn outline(program: &Program, catalog: Catalog) -> String {
     text
 }
 
-/// The tree, then each machine. Nodes are numbered, so that a name is only ever a label.
+/// Mermaid charts of the tree and of each state machine. Nodes have numeric ids, so names appear only in labels.
 fn diagram(program: &Program) -> String {
     let tasks = walk(program);
     let node = |task: TaskId| {
@@ -129,7 +130,7 @@ fn barks(program: &Program) -> String {
     text
 }
 
-/// Line breaks and the like are spelled out, so that text cannot end its own line.
+/// Escapes line breaks and other control characters, so that the text stays on one line.
 fn one_line(text: &str) -> String {
     let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
     text.chars().map(spell).collect()
@@ -162,7 +163,7 @@ fn label(text: &str) -> String {
 }
 
 fn encode(text: &str, prefix: &str) -> String {
-    // Mermaid marks its codes with the last two while it parses.
+    // Mermaid uses `ﬂ` and `¶` internally to mark character codes while it parses.
     let is_special = |c: char| c.is_ascii_punctuation() || c.is_whitespace() || "ﬂ¶".contains(c);
     let is_plain = |c: char| !is_special(c) || " ,+-/=".contains(c);
     one_line(text).chars().map(|c| if is_plain(c) { c.to_string() } else { format!("{prefix}{};", c as u32) }).collect()

@@ -1,3 +1,5 @@
+//! Tests of the editor's logic.
+
 use serde_json::{Value as Json, json};
 
 use super::spec::{Spec, Table};

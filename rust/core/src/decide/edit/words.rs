@@ -1,4 +1,4 @@
-//! Tasks and transitions in a line of plain text.
+//! One-line summaries of tasks and transitions.
 
 use crate::base::value::{Map, Value};
 use crate::decide::TaskDef;

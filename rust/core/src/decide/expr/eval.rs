@@ -5,13 +5,14 @@ use super::{Comparison, Operator, Term};
 use crate::base::value::Value;
 use crate::decide::run::Cx;
 
-/// Bytes and elements in a string or an array that an expression makes. One that doubles in every think would fill the
-/// memory within seconds, and one that wraps itself would overflow the stack when it is dropped.
+/// Limits on the size (bytes and elements) and the depth of a string or an array that an expression builds. One that
+/// doubles in every think would fill the memory within seconds, and one that wraps itself would overflow the stack when
+/// it is dropped.
 const LARGEST: usize = 1 << 16;
 const DEEPEST: usize = 32;
 
 impl Term {
-    /// The commonest conditions are decided here, in the caller, with no [`Value`] made.
+    /// Evaluates the term as a bool. The commonest conditions take an inlined fast path that builds no [`Value`].
     #[inline]
     pub fn test(&self, cx: &mut Cx) -> bool {
         match self {
@@ -65,13 +66,13 @@ impl Term {
     }
 }
 
-/// What `value` leaves of `room`, if it fits.
+/// The size limit `room` less the size of `value`. `None` if `value` is too large or too deeply nested.
 fn room_after(value: &Value, room: usize, depth: usize) -> Option<usize> {
     let (room, depth) = (room.checked_sub(1 + value.as_text().map_or(0, str::len))?, depth.checked_sub(1)?);
     value.items().iter().try_fold(room, |room, item| room_after(item, room, depth))
 }
 
-/// An expression has no whole numbers, so `[1]` must equal an array that a game filled with either kind.
+/// Deep equality. Expressions have only floats, so `[1]` must equal an array that a game filled with ints or floats.
 fn equal(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| equal(a, b)),

@@ -7,6 +7,7 @@ use crate::decide::run::Cx;
 
 pub const MOST_ARGUMENTS: usize = 3;
 
+/// A built-in function of expressions: its signature, help and implementation.
 pub struct Function {
     pub name: &'static str,
     pub usage: &'static str,

@@ -1,4 +1,4 @@
-//! Cutting an expression into tokens.
+//! The lexer: splits an expression into tokens.
 
 /// Bounds the depth of a chain such as `1 + 1 + …`, which is evaluated and dropped by recursion.
 const MOST_TOKENS: usize = 500;
@@ -6,6 +6,7 @@ const MOST_TOKENS: usize = 500;
 const SYMBOLS: [&str; 21] =
     ["**", "==", "!=", "<=", ">=", "&&", "||", "<", ">", "+", "-", "*", "/", "%", "!", "(", ")", "[", "]", ",", "."];
 
+/// A lexical token of an expression.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token<'a> {
     Number(f64),

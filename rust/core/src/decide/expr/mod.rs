@@ -21,13 +21,14 @@ use super::run::Cx;
 use crate::base::time::Time;
 use crate::base::value::{Type, Value};
 
+/// A compiled, type-checked expression, with its source text for messages.
 pub struct Expression {
     pub term: Term,
     pub ty: Type,
     text: Box<str>,
 }
 
-/// One operation of an expression.
+/// A node of an expression's syntax tree.
 pub enum Term {
     Constant(Value),
     Key(KeyId),
@@ -35,18 +36,19 @@ pub enum Term {
     Not(Box<Term>),
     And(Box<[Term; 2]>),
     Or(Box<[Term; 2]>),
-    /// Of two numbers. It has its own operation because nearly every condition is one.
+    /// A comparison of two numbers. It has its own fast path because nearly every condition is one.
     CompareNumbers(Comparison, Box<[Term; 2]>),
     Compare(Comparison, Box<[Term; 2]>),
     Arithmetic(Operator, Box<[Term; 2]>),
     /// The condition, then the two results.
     Choose(Box<[Term; 3]>),
-    /// The whole, then the index or the member's name.
+    /// Indexing or member access: the container, then the index or the member's name.
     Part(Box<[Term; 2]>),
     Array(Box<[Term]>),
     Call(&'static Function, Box<[Term]>),
 }
 
+/// A comparison operator, or `in`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
     Less,
@@ -58,6 +60,7 @@ pub enum Comparison {
     In,
 }
 
+/// An arithmetic operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Add,
@@ -68,7 +71,7 @@ pub enum Operator {
     Power,
 }
 
-/// An error is the cause and the fix.
+/// Parses and type-checks `text`, which must give one of the `wanted` types. An error gives the cause and the fix.
 pub fn compile(
     text: &str,
     wanted: &[Type],
@@ -78,7 +81,7 @@ pub fn compile(
     const MOST_QUOTED: usize = 80;
     let quoted = || text.chars().take(MOST_QUOTED).collect::<String>();
     let (term, ty) = parse::parse(text, keys, catalog).map_err(|problem| format!("in `{}`, {problem}", quoted()))?;
-    // A node is true when it is there, as in GDScript.
+    // A node is true when it is not null, as in GDScript.
     if ty == Type::Node && wanted == [Type::Bool] {
         return Ok(Expression { term: Term::Not(Box::new(Term::Not(term.into()))), ty: Type::Bool, text: text.into() });
     }
@@ -117,7 +120,7 @@ impl Expression {
         self.term.number(cx)
     }
 
-    /// Where the agent believes the vector or node that it gives to be.
+    /// Evaluates to a position: a vector as it is, or a node's position as far as the agent knows it.
     pub fn place(&self, cx: &mut Cx) -> Option<glam::Vec3> {
         let value = self.value(cx);
         cx.locate(&value)
@@ -143,9 +146,10 @@ impl Term {
     }
 }
 
-/// A number parameter. Read it on entry.
+/// A task's number parameter: a constant or an expression. Read it when the task is entered.
 pub struct Number(Source);
 
+/// Where a [`Number`] comes from: a constant, or an expression with its valid range and its default.
 enum Source {
     Constant(f64),
     Varying(Box<(Expression, RangeInclusive<f64>, f64)>),

@@ -39,6 +39,7 @@ const PRODUCT: u8 = 6;
 const SIGN: u8 = 7;
 const POWER: u8 = 8;
 
+/// A binary operator, or the `if` of a conditional expression.
 #[derive(Clone, Copy)]
 enum Infix {
     If,
@@ -81,6 +82,7 @@ pub fn parse(text: &str, keys: &BTreeMap<String, (KeyId, Type)>, catalog: Catalo
     }
 }
 
+/// A precedence-climbing parser that resolves names and checks types as it goes.
 struct Parser<'a> {
     tokens: Peekable<IntoIter<Token<'a>>>,
     keys: &'a BTreeMap<String, (KeyId, Type)>,

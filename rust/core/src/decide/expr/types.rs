@@ -4,6 +4,7 @@ use super::functions::Function;
 use super::{Comparison, Operator, Term};
 use crate::base::value::{Type, Value};
 
+/// A term with its static type.
 pub type Typed = (Term, Type);
 
 pub fn constant(value: Value) -> Typed {

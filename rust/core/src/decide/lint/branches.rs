@@ -4,7 +4,7 @@ use super::{UNREACHABLE, written};
 use crate::decide::Program;
 use crate::decide::prelude::*;
 
-/// How a task can end. A kind that is not known here can do both, so no warning rests on a guess.
+/// Whether a task can succeed, and whether it can fail. An unknown kind can do both, so it causes no false warning.
 #[derive(Clone, Copy)]
 struct Ends {
     succeeds: bool,
@@ -38,7 +38,7 @@ pub fn check(b: &mut Builder) {
     found.into_iter().for_each(|(task, message)| b.warn_at(task, UNREACHABLE, message));
 }
 
-/// What a condition always gives. A missing one is always true.
+/// A condition's value, if it is constant. A missing one is always true.
 pub fn constant(condition: Option<&Expression>) -> Option<bool> {
     condition.map_or(Some(true), |condition| condition.as_constant().map(Value::is_true))
 }

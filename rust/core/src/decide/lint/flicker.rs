@@ -1,4 +1,4 @@
-//! Pairs of transitions between which an agent can dither.
+//! Finds pairs of transitions with no hysteresis, which can make an agent switch between two states in every think.
 
 use super::NO_HYSTERESIS;
 use super::machines::Way;
@@ -19,7 +19,7 @@ pub fn check(b: &mut Builder, states: &[Entry], ways: &[Vec<Way>]) {
     let written = written_keys(b.program(), b.id());
     for (index, state) in states.iter().enumerate().filter(|state| state.1.end.is_none()) {
         let program = b.program();
-        // A key that the machine writes itself is how it steers, and does not waver.
+        // A key that the machine's own tasks write changes on purpose, so it does not count as flicker.
         let wavers = |term: &Term| !reads(term, &|key| written.contains(&program[key].name.to_string()));
         let rival = undamped(index).filter(|there| there.to < index).find(|there| {
             undamped(there.to).filter(|back| back.to == index).any(|back| match (&there.condition, &back.condition) {
@@ -39,7 +39,8 @@ pub fn check(b: &mut Builder, states: &[Entry], ways: &[Vec<Way>]) {
     }
 }
 
-/// The names that tasks of the machine give for a key. All tasks after the one being built are inside it.
+/// The names of the keys in the key parameters of the machine's tasks. The machine is still being built, so all later
+/// tasks are inside it.
 fn written_keys(program: &Program, machine: TaskId) -> Vec<String> {
     let mut names = Vec::new();
     for task in &program.tasks[machine.0 as usize..] {
@@ -53,7 +54,7 @@ fn reads(term: &Term, counts: &dyn Fn(KeyId) -> bool) -> bool {
     matches!(term, Term::Key(key) if counts(*key)) || term.operands().iter().any(|term| reads(term, counts))
 }
 
-/// Whether something that `there` needs has an opposite that is enough for `back`.
+/// Whether `there` requires a test whose opposite, with no gap between them, is enough to make `back` true.
 fn dithers(there: &Expression, back: &Expression, wavers: impl Fn(&Term) -> bool) -> bool {
     let (mut needed, mut enough) = (Vec::new(), Vec::new());
     split((&there.term, true), true, &mut needed);
@@ -61,7 +62,7 @@ fn dithers(there: &Expression, back: &Expression, wavers: impl Fn(&Term) -> bool
     needed.iter().any(|&a| enough.iter().any(|&b| leave_no_gap(a, b)) && wavers(a.0))
 }
 
-/// The parts of a test that must `all` hold, or of which any one is enough.
+/// Splits a test into its conjuncts if `all` is true, and otherwise into its disjuncts.
 fn split<'a>((term, sense): Test<'a>, all: bool, parts: &mut Vec<Test<'a>>) {
     match term {
         Term::Not(inner) => split((inner, !sense), all, parts),

@@ -7,10 +7,10 @@ use crate::decide::prelude::*;
 use crate::decide::tasks::machines::{Done, Entry, Transition};
 
 const MOST_STATES: usize = 6;
-/// The checks compare pairs of transitions, which takes too long for a machine that a program wrote.
+/// The limit on states plus transitions. The checks compare pairs, which is too slow for a huge generated machine.
 const MOST_COMPARED: usize = 1_000;
 
-/// Checks the machine that is being built. `shared` are its ways out of any state.
+/// Checks the machine that is being built. `shared` are its any-state transitions.
 pub fn check(b: &mut Builder, shared: &[Transition], states: &[Entry]) {
     if states.len() > MOST_STATES {
         let message = format!("this machine has {} states. Group some in a machine inside a state.", states.len());
@@ -106,7 +106,7 @@ fn is_race(program: &Program, task: TaskId) -> bool {
     program[task].def.kind == "parallel" && written(program, task, "succeed") == "any".into()
 }
 
-/// A task of that timing with nothing to cut it short. An inner machine answers for its own states.
+/// Finds a task of that timing with no timeout or parallel branch to end it. Nested machines are checked separately.
 fn untimed(program: &Program, id: TaskId, timing: Timing) -> Option<TaskId> {
     let task = &program[id];
     match task.def.kind.as_str() {

@@ -1,4 +1,4 @@
-//! Trees too big to read.
+//! Warnings about trees that are too deep or too large to read.
 
 use super::{TOO_DEEP, TOO_LARGE};
 use crate::decide::kind::Children;
@@ -8,7 +8,7 @@ use crate::decide::program::Task;
 const MOST_LEVELS: usize = 5;
 const MOST_OWN_TASKS: usize = 200;
 
-/// Of one tree, without its subtrees.
+/// The measurements of one tree, without its subtrees.
 #[derive(Default)]
 struct Size {
     tasks: usize,
@@ -38,7 +38,7 @@ fn measure(b: &Builder, id: TaskId, above: usize, size: &mut Size) {
     let decorates = |task: &Task| {
         task.kind.is_some_and(|kind| matches!(kind.children, Children::One | Children::AtMostOne)) && !is_part(task)
     };
-    // A decorator reads as one with the task under it, and a state as one with its machine.
+    // A decorator shares a level with the task under it, and a state with its machine.
     let is_free = is_part(task) || (decorates(task) && task.children.iter().any(|&child| !decorates(&program[child])));
     let level = above + usize::from(!is_free);
     size.tasks += 1;

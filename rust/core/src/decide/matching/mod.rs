@@ -1,8 +1,8 @@
-//! Finds the tasks of a saved tree again in a later version of it, as a diff of two trees does.
+//! A tree diff that matches the tasks of a saved tree to those of a later version, so that saves survive edits.
 //!
 //! Ids and names that occur once are paired first, wherever they are. Then, from the roots down, the children of each
 //! pair are aligned: the unchanged ones, then the edited ones, looking through parents that were added or removed. Last
-//! come unchanged tasks that moved to another parent. What is in doubt stays unpaired, and so starts afresh.
+//! come unchanged tasks that moved to another parent. An ambiguous task stays unpaired, and so starts afresh.
 
 mod version;
 
@@ -13,10 +13,10 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 use self::version::{Version, hash, overlap};
 use crate::records::TaskOutline;
 
-/// How much a parent must have in common with another, out of order, to have moved and been edited.
+/// The least similarity, from 0 to 1, at which a parent that was both moved and edited is still paired.
 const MOVED_AND_EDITED: f32 = 0.5;
 
-/// How much the outlines say.
+/// How much detail the outlines hold for matching tasks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Evidence {
     Full,
@@ -43,7 +43,7 @@ pub fn twins(old: &[TaskOutline], new: &[TaskOutline], evidence: Evidence) -> Ve
     diff.old.twins
 }
 
-/// What two tasks must share to be paired. `None` never is.
+/// A hash that two tasks must share to be paired. A task that gives `None` is not paired by this key.
 type Key = fn(&Version, usize) -> Option<u64>;
 
 fn by_uid(tree: &Version, task: usize) -> Option<u64> {
@@ -58,6 +58,7 @@ fn by_content(tree: &Version, task: usize) -> Option<u64> {
     Some(tree.content[task])
 }
 
+/// The state of the matching of an old tree to a new one.
 struct Diff<'a> {
     old: Version<'a>,
     new: Version<'a>,
@@ -86,7 +87,7 @@ impl Diff<'_> {
         }
     }
 
-    /// The free tasks that share each key, in both trees.
+    /// Groups the unpaired tasks by key. Each group has those of the old tree, then those of the new.
     fn groups(&self, olds: &[usize], news: &[usize], key: Key) -> Vec<[Vec<usize>; 2]> {
         let mut groups = BTreeMap::<u64, [Vec<usize>; 2]>::new();
         for (side, tree, tasks) in [(0, &self.old, olds), (1, &self.new, news)] {
@@ -126,7 +127,7 @@ impl Diff<'_> {
         }
     }
 
-    /// The longest common subsequence, in which twins are equal, and so are free tasks with the same key.
+    /// The longest common subsequence of two sibling lists. Tasks are equal if paired, or unpaired with the same key.
     fn diff(&self, olds: &[usize], news: &[usize], key: Key) -> Vec<DiffOp> {
         #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
         enum Token {
@@ -173,8 +174,8 @@ impl Diff<'_> {
         }
     }
 
-    /// Pairs the tasks that were edited where they stand, and then those that were moved too. Leaves wait until every
-    /// added parent has been looked through, as one of those may hold a leaf unchanged.
+    /// Pairs the tasks that were edited in place, and then those that were moved too. Leaves are paired only with
+    /// `leaves`, after the search inside added parents, as one of those may hold a leaf unchanged.
     fn pair_edited(&mut self, olds: &[usize], news: &[usize], leaves: bool) {
         let likeness = |diff: &Self, old: usize, new: usize| {
             (leaves || !(diff.old.is_leaf(old) && diff.new.is_leaf(new))).then(|| diff.likeness(old, new))?
@@ -210,8 +211,9 @@ impl Diff<'_> {
         }
     }
 
-    /// From 0 to 1, or `None` when one cannot be the other edited. A parent is known by what is under it. A leaf is the
-    /// same one while it keeps either its name or its parameters, unless it has no name and several that all changed.
+    /// Similarity from 0 to 1, or `None` when `new` cannot be an edit of `old`. Parents are compared by their
+    /// descendants. A leaf matches if it keeps either its name or its parameters, unless it has no name and several
+    /// parameters that all changed.
     fn likeness(&self, old: usize, new: usize) -> Option<f32> {
         if !self.may_pair(old, new) {
             return None;

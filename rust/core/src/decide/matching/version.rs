@@ -4,10 +4,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::records::TaskOutline;
 
+/// One side of the tree diff: its tasks, their hashes, and the pairs found so far.
 pub(super) struct Version<'a> {
     pub tasks: &'a [TaskOutline],
     pub children: Vec<Vec<usize>>,
-    /// A hash of each task and all under it, but for ids.
+    /// A hash of each task and its descendants, without their uids.
     pub content: Vec<u64>,
     /// The same without the number parameters, which are the ones that get tuned.
     pub skeleton: Vec<u64>,
@@ -38,7 +39,7 @@ impl<'a> Version<'a> {
         Self { tasks, children, content, skeleton, twins: vec![None; tasks.len()] }
     }
 
-    /// Only tasks of one class can be twins.
+    /// A task's kind and script. Only tasks of the same class can be paired.
     pub fn class(&self, task: usize) -> (&str, &str) {
         (&self.tasks[task].kind, &self.tasks[task].script)
     }
@@ -59,13 +60,14 @@ impl<'a> Version<'a> {
         self.children[task].iter().flat_map(|&child| [child].into_iter().chain(self.descendants(child))).collect()
     }
 
-    /// `tasks`, with each that has children and no twin replaced by its children.
+    /// `tasks`, with each unpaired parent replaced by its children.
     pub fn unwrap(&self, tasks: &[usize]) -> Vec<usize> {
         let is_wrapper = |task: usize| self.is_free(task) && !self.is_leaf(task);
         tasks.iter().flat_map(|&task| if is_wrapper(task) { self.children[task].clone() } else { vec![task] }).collect()
     }
 
-    /// Hashes of what tells a task from others of its class. A name stands for all of it, and so do all its parameters.
+    /// Hashes of the task's features, for measuring similarity. A named task gives one for its name and one for all its
+    /// parameters together. An unnamed one gives one for each parameter, and one for all.
     pub fn traits(&self, task: usize) -> Vec<u64> {
         let (TaskOutline { name, numbers, params, .. }, class) = (&self.tasks[task], self.class(task));
         let each = numbers.iter().chain(params).map(|param| hash((class, param)));

@@ -1,4 +1,4 @@
-//! An agent's values, and those that its group shares.
+//! Blackboards: each agent's values, and those that its group shares.
 
 use std::rc::Rc;
 
@@ -11,15 +11,17 @@ use crate::base::value::Value;
 use crate::decide::expr::unknown_key;
 use crate::decide::program::{KeyId, Program};
 
+/// One agent's values, indexed by [`KeyId`].
 #[derive(Default)]
 pub struct Blackboard {
     pub values: Box<[Value]>,
-    /// Who set each key last. Values that were set go along to the next tree.
+    /// Who set each key last. Values that were set carry over when the tree is swapped.
     pub(super) writers: Box<[Writer]>,
-    /// Values that were set before the tree that they are meant for.
+    /// Values that were set before their tree was installed. They are applied when it is.
     pub early: Vec<(String, Value)>,
 }
 
+/// Who last set a blackboard key. `Nobody` means that it has its default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Writer {
     Nobody,
@@ -34,7 +36,7 @@ impl Blackboard {
         self.writers[key.0 as usize] != Writer::Nobody
     }
 
-    /// These three tell nobody.
+    /// Like `unset` and `try_put`, this emits no signal and does not update the group.
     pub(super) fn put(&mut self, key: KeyId, value: Value, writer: Writer) {
         (self.values[key.0 as usize], self.writers[key.0 as usize]) = (value, writer);
     }
@@ -49,7 +51,7 @@ impl Blackboard {
     }
 }
 
-/// The brains that hold their shared keys in common.
+/// A shared blackboard: the agents of one group, and the values of their shared keys.
 #[derive(Default)]
 pub(super) struct Group {
     pub members: Vec<AgentId>,
@@ -64,13 +66,13 @@ pub(super) fn put(entries: &mut Vec<(String, Value)>, name: &str, value: Value) 
 }
 
 impl Program {
-    /// The key that a game calls `name`. An error is the cause and the fix.
+    /// Looks up one of the tree's own keys, which a game may use. An error gives the cause and the fix.
     pub fn public_key(&self, name: &str) -> Result<KeyId, String> {
         let known = self.keys[..self.public_keys].iter().map(|key| key.name.as_str());
         self.key_named(name).ok_or_else(|| unknown_key(name, known))
     }
 
-    /// `value` as `key` holds it. An error is the cause and the fix.
+    /// Converts `value` to the type of `key`. An error gives the cause and the fix.
     pub fn fit(&self, key: KeyId, value: Value) -> Result<Value, String> {
         let key = &self[key];
         let misfit =
@@ -85,7 +87,7 @@ impl Brains {
         self.value_ref(id, name).map(Option::<&Value>::cloned)
     }
 
-    /// As [`Self::value`]. It touches no count of references, so any thread that has the world to itself may call it.
+    /// As [`Self::value`]. It changes no `Rc` count, so any thread with exclusive access to the world may call it.
     pub fn value_ref(&self, id: AgentId, name: &str) -> Result<Option<&Value>, String> {
         let Some(agent) = self.agents.get(id) else { return Ok(None) };
         if let Some(early) = agent.board.early.iter().find(|entry| entry.0 == name) {
@@ -159,7 +161,7 @@ impl Brains {
         self.groups.get_mut(group).into_iter().for_each(|held| held.members.clone_from(&members));
     }
 
-    /// Joins the group called `name`, or none if it is empty. A group's values go with its last member.
+    /// Joins the group called `name`, or none if it is empty. A group's values are dropped when its last member leaves.
     pub fn set_group(&mut self, id: AgentId, name: &str) {
         let Some(agent) = self.agents.get_mut(id) else { return };
         if agent.group.as_deref().unwrap_or_default() == name {
@@ -178,7 +180,7 @@ impl Brains {
         }
     }
 
-    /// Takes the values that the group has, and gives it those that only this agent has set.
+    /// Syncs shared keys: the agent takes the group's values, and the group takes those that only this agent has set.
     pub(super) fn meet_group(&mut self, id: AgentId) {
         let agent = &self.agents[id];
         let (Some(program), Some(group)) = (agent.program.clone(), agent.group.clone()) else { return };
@@ -197,7 +199,8 @@ impl Brains {
         }
     }
 
-    /// Lays the blackboard out for `next`. Returns what is wrong with the values that waited for it.
+    /// Installs the program `next` and rebuilds the blackboard for it. Returns the errors of early values that do not
+    /// fit.
     pub(super) fn install(&mut self, id: AgentId, next: Option<Rc<Program>>) -> Vec<String> {
         let agent = &mut self.agents[id];
         let keys = next.as_ref().map_or(&[][..], |program| &program.keys);

@@ -23,16 +23,18 @@ use crate::decide::program::{Program, Status, TaskId};
 /// How many events can wait for one agent.
 pub const MOST_EVENTS: usize = 256;
 
+/// A named message for an agent, with optional data. Each think handles at most one from the agent's queue.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub name: Rc<String>,
     pub data: Value,
 }
 
+/// One NPC's decision state: its program, blackboard, running tasks, events, clock and random stream.
 pub struct Agent {
     pub brain: NodeId,
     pub body: NodeId,
-    /// Where it is, paused or not. `None` outside the scene tree.
+    /// The space that it is in, even while it is paused. `None` outside the scene tree.
     pub space: Option<SpaceId>,
     pub random: Random,
     pub now: Time,
@@ -42,7 +44,7 @@ pub struct Agent {
     pub events: VecDeque<Event>,
     /// Whether any key is bound to the body.
     pub bound: bool,
-    /// `Some` while somebody watches.
+    /// `Some` while the reasons for its decisions are recorded.
     pub trace: Option<Box<Trace>>,
     /// The name of its state, and that state's task while the same tree runs.
     pub state: Option<Rc<String>>,
@@ -52,7 +54,7 @@ pub struct Agent {
     pub(super) program: Option<Rc<Program>>,
     /// Values set under an earlier tree, which the present one has no key for.
     pub(super) carried: Vec<(String, Value)>,
-    /// What the game set before the agent began: before its first think, save or load. A load falls back on these.
+    /// The values that the game set before the agent's first think, save or load. A load falls back on these.
     pub(super) initial: Vec<(String, Value)>,
     pub(super) has_begun: bool,
     pub(super) departure: Option<Box<Departure>>,
@@ -63,6 +65,7 @@ pub struct Agent {
     place: Place,
 }
 
+/// Whether an agent is in a space's scheduler, or out of it with its schedule kept for later.
 enum Place {
     Scheduled(SpaceId),
     Parked(Turn),
@@ -93,6 +96,7 @@ impl Agent {
     }
 }
 
+/// All agents, with the schedulers that give them their thinks, their groups and their queued signals.
 #[derive(Default)]
 pub struct Brains {
     /// Agents with no seed of their own derive one from this and their id.
@@ -133,7 +137,7 @@ impl Brains {
         })
     }
 
-    /// Gives the agent turns in `space`. With `None` it has none, and its clock stands still.
+    /// Schedules the agent's thinks in `space`. With `None` it is not scheduled, and its clock stops.
     pub fn schedule(&mut self, id: AgentId, space: Option<SpaceId>) {
         let Some(turn) = self.turn(id) else { return };
         let agent = &mut self.agents[id];
@@ -151,7 +155,7 @@ impl Brains {
         };
     }
 
-    /// Whether it gets turns by itself. One that is paused or switched off does not.
+    /// Whether the scheduler makes it think. False while it is paused or switched off.
     pub fn is_scheduled(&self, id: AgentId) -> bool {
         self.agents.get(id).is_some_and(|agent| matches!(agent.place, Place::Scheduled(_)))
     }

@@ -1,11 +1,12 @@
-//! An agent as it was just before it left the scene. A streamed level saves from `tree_exiting`, by when the engine has
-//! taken its brains out and their tasks have exited.
+//! An agent's state from just before it left the scene tree. A streamed level saves from `tree_exiting`, by when the
+//! engine has removed its brains and their tasks have exited.
 
 use super::brains::Agent;
 use super::saved::set_keys;
 use crate::base::value::Value;
 use crate::records;
 
+/// The save record that was taken before an agent's tasks were aborted by its leaving the scene tree.
 pub(super) struct Departure {
     record: records::Agent,
     /// Its keys once its tasks had exited.
@@ -26,7 +27,8 @@ impl Agent {
         self.departure.is_some()
     }
 
-    /// With the keys that the game has set since, but not those that the exits of its tasks did.
+    /// The record from before it left, with the keys that the game has set since, but not those that its exiting tasks
+    /// set.
     pub fn as_departed(&self) -> Option<records::Agent> {
         let departure = self.departure.as_ref()?;
         let mut record = departure.record.clone();

@@ -1,4 +1,4 @@
-//! The names and types of what tasks keep in an agent's words, by which a save holds them.
+//! Names and types for the state that tasks keep in an agent's 64-bit words, so that a save does not depend on layout.
 
 use std::rc::Rc;
 
@@ -12,7 +12,7 @@ use crate::decide::expr::Number;
 use crate::decide::program::TaskId;
 use crate::records::Seconds;
 
-/// What a field's words mean.
+/// How a field is encoded in its words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Flag,
@@ -41,7 +41,7 @@ impl Format {
     }
 }
 
-/// One named part of a task's state. The name is a promise: old saves hold it.
+/// One named part of a task's state. The name must never change, since existing saves use it.
 pub struct Field {
     pub name: String,
     pub word: usize,
@@ -49,7 +49,7 @@ pub struct Field {
     pub choices: Vec<String>,
     /// It still matters after the task has exited, as a cooldown does.
     pub is_lasting: bool,
-    /// What it is evaluated from when a save lacks it, because the parameter was a constant then.
+    /// The parameter to evaluate when a save lacks this field, because the parameter was a constant when it was saved.
     pub source: Option<Rc<Number>>,
 }
 

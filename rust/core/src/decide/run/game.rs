@@ -1,4 +1,4 @@
-//! What the interpreter knows of the rest of Wits: nothing but this trait.
+//! The interpreter's only interface to the game systems, such as perception and locomotion.
 
 use std::any::Any;
 use std::time::Duration;
@@ -11,14 +11,14 @@ use crate::base::ids::{AgentId, NodeId};
 use crate::base::round_robin::Batch;
 use crate::decide::program::{Program, TaskId};
 
-/// The game systems. The task kinds that use them know their type, and get them back from a [`super::Cx`].
+/// The game systems, as an opaque type. The task kinds that use them downcast it from a [`super::Cx`].
 pub trait Game: Any {
     fn whereabouts(&self, agent: AgentId, node: NodeId) -> KnownPosition;
 
     /// A hint that these agents are about to think.
     fn prefetch(&self, agents: &Batch<AgentId>);
 
-    /// Whether the next two are to be called.
+    /// Whether to call `task_entered` and `think_ended`.
     fn is_recording(&self) -> bool;
 
     fn task_entered(&mut self, brain: NodeId, program: &Program, task: TaskId);
@@ -29,13 +29,13 @@ pub trait Game: Any {
 /// What an agent knows of where a node is.
 pub enum KnownPosition {
     LastKnown(Vec3),
-    /// It would have to be sensed, and is not.
+    /// The node is perceivable, and the agent has no memory of it.
     Unknown,
-    /// It needs no sensing, so the engine may be asked.
+    /// The node is not subject to perception, so its true position may be read from the engine.
     Public,
 }
 
-/// All that a think may change.
+/// Mutable borrows of everything that a think may change.
 pub struct Access<'a> {
     pub brains: &'a mut Brains,
     pub budget: &'a mut Budget,

@@ -1,3 +1,5 @@
+//! The interpreter's interface to the engine.
+
 use glam::Vec3;
 
 use super::game::Access;

@@ -10,10 +10,10 @@ use crate::base::time::Time;
 use crate::decide::def::MOST_TASKS;
 use crate::decide::program::{Program, Status, TaskId};
 
-/// Loops within loops could keep one think going for hours. Past this, the rest waits for the next frame.
+/// The most tasks that one think may enter, since nested loops could run for hours. The rest waits for the next frame.
 const MOST_ENTRIES: u32 = 2 * MOST_TASKS as u32;
 
-/// One agent in the middle of a think: what a task is given.
+/// The context that a task's methods get: one agent in the middle of a think, and the systems that it may use.
 pub struct Cx<'a> {
     pub brains: &'a mut Brains,
     pub budget: &'a mut Budget,
@@ -26,7 +26,7 @@ pub struct Cx<'a> {
     pub delta: Time,
     pub(super) run: Run,
     pub(super) event: Option<Event>,
-    /// See [`Cx::hears`].
+    /// Whether a task has acted on this think's event. See [`Cx::hears`].
     pub event_taken: bool,
     /// The earliest deadline that a task waits for.
     pub(super) wake: Time,
@@ -111,7 +111,7 @@ impl<'a> Cx<'a> {
         status
     }
 
-    /// `None` when it may now be ticked.
+    /// Enters the task. Returns `None` if it should be ticked next, and otherwise the status to give its parent.
     fn enter(&mut self, id: TaskId) -> Option<Status> {
         let behavior = &self.program[id].behavior;
         if !behavior.admits(self) {
@@ -166,8 +166,8 @@ impl<'a> Cx<'a> {
         }
     }
 
-    /// For [`crate::decide::program::Behavior::resume`]: where to go on among steps that run in order. That is at the one
-    /// that runs, or else at the last that had begun, since a finished one succeeds at once.
+    /// For [`crate::decide::program::Behavior::resume`]: the index at which to continue a sequence of steps. That is
+    /// the running one, or else the last that had begun, since a finished one succeeds at once.
     pub fn step_to_resume(&self, steps: &[TaskId]) -> usize {
         let begun = || steps.iter().rposition(|&step| self.run.has(step, Run::DONE | Run::ABOVE_DONE));
         self.running_place(steps).or_else(begun).unwrap_or(0)
@@ -216,7 +216,7 @@ impl<'a> Cx<'a> {
         self.run.status(task)
     }
 
-    /// One bit for each child, which only its parent reads and writes.
+    /// Reads a child's mark: one bit of state, whose meaning is up to its parent.
     #[inline]
     pub fn is_marked(&self, child: TaskId) -> bool {
         self.run.has(child, Run::MARKED)

@@ -1,4 +1,5 @@
-//! What tasks keep outside an agent's words, such as a custom task's variables. Asking for it may run scripts.
+//! Saving and loading the task state that is not in an agent's words, such as a custom task's variables. Both may run
+//! scripts.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,13 +12,13 @@ use crate::base::ids::AgentId;
 use crate::base::value::Value;
 use crate::decide::program::TaskId;
 
-/// What tasks say of their scratch, through [`crate::decide::program::Behavior::save`].
+/// The data that an agent's tasks returned from [`crate::decide::program::Behavior::save`], by task index.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Notes(pub(super) Vec<(u32, Value)>);
 
 /// Asks the agent's tasks for what they keep outside its words. May run scripts. The agent must not be thinking.
 pub fn take_notes(access: &mut Access, host: &mut dyn Host, id: AgentId) -> Notes {
-    // What a game sets from now on is play, which a load undoes.
+    // Values that the game sets after this are not initial values, so a load undoes them.
     access.brains.agents.get_mut(id).into_iter().for_each(|agent| agent.has_begun = true);
     let scratch = access.brains.agents.get(id).into_iter().flat_map(|agent| &agent.run.scratch);
     let mut tasks: Vec<TaskId> = scratch.map(|entry| entry.0).collect();
@@ -39,7 +40,7 @@ pub fn give_notes(access: &mut Access, host: &mut dyn Host, id: AgentId, Notes(n
         cx.program[task].behavior.load(cx, note);
     });
     if !stale.is_empty() {
-        // A script is told when it is freed.
+        // Freeing a script's object sends it a notification, which may run the game's code.
         host.lend(access, &mut || stale.clear());
     }
 }

@@ -1,4 +1,4 @@
-//! Lays a saved agent's tasks out in its present tree, which may have been edited since.
+//! Restores a saved agent's running tasks in its current tree, which may have been edited since.
 //!
 //! Whatever was running and can still be reached goes on, and a step that had finished does not run again.
 
@@ -25,7 +25,7 @@ impl Fit {
     }
 }
 
-/// What remains to be done once an agent's other systems are loaded too.
+/// The part of resuming an agent's tasks that must wait until its other systems are loaded.
 #[derive(Default)]
 pub struct Resumption {
     /// The tasks that run, parents first.
@@ -54,16 +54,16 @@ impl Resumption {
     }
 }
 
-/// What is known of one task of the present tree.
+/// What the save implies about one task of the current tree.
 #[derive(Clone, Copy, Default)]
 struct Past {
     was_running: bool,
     had_running_child: bool,
     /// It, or a task around it, had succeeded.
     was_done: bool,
-    /// It would go on if its parent did.
+    /// It can resume if its parent does.
     could_run: bool,
-    /// An innermost running task would then go on too.
+    /// Resuming it also resumes one of the save's innermost running tasks.
     leads_to_leaf: bool,
 }
 
@@ -94,7 +94,7 @@ pub(super) fn lay_out(program: &Program, fit: &Fit, saved: &[records::Task]) -> 
             resumption.lost.push(task.task);
         }
         let Some(twin) = twin else { continue };
-        // How a child stands with its parent means nothing to another.
+        // A child's mark and failure apply only under the parent that it was saved with.
         if !goes_on && fit.parent(task.task).and_then(|parent| fit.twin(parent)) == program[twin].parent {
             let failed = if task.status == Status::Failed { Run::FAILED } else { 0 };
             run.flags[twin.0 as usize] |= failed | if task.passed { Run::MARKED } else { 0 };

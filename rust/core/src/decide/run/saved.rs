@@ -35,7 +35,8 @@ impl Brains {
         }
     }
 
-    /// Loads the tasks and the clock. The agent thinks on its next frame, in which its timers ask for their turns again.
+    /// Loads the tasks and the clock. The agent thinks on its next frame, in which its timers request their wake-ups
+    /// again.
     pub fn restore_tasks(&mut self, id: AgentId, mind: &records::Mind, fit: &Fit) -> Resumption {
         self.set_clock(id, mind.clock.0);
         self.edit_turn(id, |turn| (turn.since_last, turn.wake_in) = (mind.since_think.0.max(Time::ZERO), Time::ZERO));
@@ -95,8 +96,8 @@ impl Brains {
         groups.map(|(name, group)| records::Group { name: name.clone(), keys: Named(group.values.clone()) }).collect()
     }
 
-    /// Makes the groups agree with the `loaded` agents. With `saved`, from a save of the world, what a group has gained
-    /// since is undone. A loaded value of a key that has become shared goes to its group.
+    /// Syncs the groups' shared keys with the `loaded` agents. With `saved`, from a save of the world, groups go back
+    /// to their saved values. A loaded value of a key that has become shared goes to its group.
     pub fn restore_groups(&mut self, loaded: &[AgentId], saved: Option<&[records::Group]>) {
         let (queued, mut loaded) = (self.signals.len(), loaded.to_vec());
         loaded.sort_unstable();
@@ -122,7 +123,7 @@ impl Brains {
         self.signals.truncate(queued);
     }
 
-    /// For a load: what was recorded or queued after `now` never happened.
+    /// Sets the agent's clock for a load. It drops the agent's queued signals, and the reasons traced after `now`.
     pub(super) fn set_clock(&mut self, id: AgentId, now: Time) {
         let agent = &mut self.agents[id];
         (agent.now, agent.departure) = (now, None);
@@ -138,7 +139,7 @@ pub(super) fn set_keys<'a>(agent: &'a Agent, program: &'a Program) -> impl Itera
     set.map(|key| (program[key].name.as_str(), &agent.board.values[key.0 as usize]))
 }
 
-/// The keys that a `subtree` task keeps to itself.
+/// The private keys of a `subtree` task: those that are not mapped to keys of an outer tree.
 pub(crate) fn own_keys(program: &Program, task: TaskId) -> impl Iterator<Item = KeyId> + '_ {
     let is_outer = move |key: KeyId| {
         let mut around = program.lineage(task).skip(1).filter_map(|outer| program.scopes.get(&outer));

@@ -1,4 +1,4 @@
-//! What a task can do besides running its children.
+//! What [`Cx`] offers tasks besides ticking children: slots, timers, the blackboard, raycasts, events and signals.
 
 use std::any::Any;
 
@@ -37,7 +37,7 @@ impl Cx<'_> {
         value.store(&mut self.run.words[slot.range()]);
     }
 
-    /// Takes what `task` put aside that is not plain data. A saved game lacks it, so be able to make it again.
+    /// Takes the object that `task` stored with [`Cx::put_scratch`]. Saves do not hold it, so be able to rebuild it.
     pub fn take_scratch<T: Any>(&mut self, task: TaskId) -> Option<Box<T>> {
         let index = self.run.scratch.iter().position(|entry| entry.0 == task)?;
         self.run.scratch.swap_remove(index).1.downcast().ok()
@@ -57,7 +57,7 @@ impl Cx<'_> {
         self.store(timer.0, self.now + duration);
     }
 
-    /// If the timer has not expired, the agent will think on the frame when it does.
+    /// Whether the timer has expired. If not, it schedules a think for the frame when it does.
     #[inline]
     pub fn expired(&mut self, timer: Timer) -> bool {
         self.reached(self.load(timer.0))
@@ -135,13 +135,13 @@ impl Cx<'_> {
         self.host.physics(self.me().space.unwrap_or_default()).is_clear(ray)
     }
 
-    /// The event that this think offers.
+    /// The event that this think handles, if any.
     pub fn event(&self) -> Option<&Event> {
         self.event.as_ref()
     }
 
-    /// Whether this think's event is `name`. A listener that has only just been entered does not get an event that was
-    /// taken before, since that is what brought it about.
+    /// Whether this think's event is `name`. A listener that was just entered does not get an event that another task
+    /// has already taken, so that the event that entered it does not also trigger it.
     pub fn hears(&self, listener: TaskId, name: &str) -> bool {
         self.event.as_ref().is_some_and(|event| *event.name == name) && !(self.event_taken && self.is_fresh(listener))
     }
@@ -183,7 +183,7 @@ impl Cx<'_> {
         self.me().trace.is_some()
     }
 
-    /// Records why `task` chose as it did, if somebody watches.
+    /// Records why `task` chose as it did, if the agent is being traced.
     #[inline]
     pub fn explain(&mut self, task: TaskId, text: impl FnOnce() -> String) {
         if self.is_watched() {

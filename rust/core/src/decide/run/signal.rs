@@ -1,3 +1,5 @@
+//! Godot signals, queued as plain data for the extension to emit.
+
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -5,7 +7,7 @@ use glam::Vec3;
 use crate::base::ids::NodeId;
 use crate::base::value::Value;
 
-/// A signal that waits to be emitted, until no borrow is held.
+/// A queued signal. It is emitted later, when no borrow is held, since its handlers run the game's code.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Signal {
     pub node: NodeId,
@@ -13,11 +15,12 @@ pub struct Signal {
     pub arguments: [Option<Argument>; 3],
 }
 
+/// An argument of a [`Signal`], tagged with how to convert it for Godot.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Argument {
     /// A `StringName`; `None` is the empty one.
     Name(Option<Rc<String>>),
-    /// In the body's own type and units.
+    /// Converted to the body's vector type and units, 2D or 3D.
     Position(Vec3),
     Value(Value),
 }

@@ -20,7 +20,7 @@ use crate::records::Part;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct RawRun {
     flags: Box<[u8]>,
-    /// Those that hold a node are zero here.
+    /// Words that hold a node id are zero here. The ids are in `nodes`.
     words: Box<[u64]>,
     nodes: Vec<(u32, NodeId)>,
     state: Option<Rc<String>>,
@@ -57,7 +57,7 @@ impl RawRun {
     }
 }
 
-/// The game's own values in one agent.
+/// An agent's blackboard values and its custom tasks' data, in a snapshot.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct RawValues {
     /// The keys that were set. The others have their defaults.
@@ -88,6 +88,7 @@ impl RawValues {
     }
 }
 
+/// An agent's clock, random stream, think schedule and event queue, in a snapshot.
 #[derive(Serialize, Deserialize)]
 pub struct RawBrain {
     now: Time,

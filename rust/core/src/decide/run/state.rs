@@ -10,6 +10,7 @@ use crate::base::ids::NodeId;
 use crate::base::time::Time;
 use crate::decide::program::{Program, Status, TaskId};
 
+/// One agent's execution state for its program: status flags for each task, and the tasks' slots.
 #[derive(Default)]
 pub struct Run {
     pub flags: Box<[u8]>,
@@ -30,7 +31,7 @@ impl Run {
     pub(super) const CUT_SHORT: u8 = 32;
     /// It had succeeded before the game was loaded, so its next tick succeeds without running it.
     pub(super) const DONE: u8 = 64;
-    /// A task under it is [`Run::DONE`]. That lapses when this one exits.
+    /// A task under it is [`Run::DONE`]. Both flags are cleared when this task exits.
     pub(super) const ABOVE_DONE: u8 = 128;
 
     pub fn new(program: &Program) -> Self {
@@ -88,7 +89,7 @@ pub struct Timer(pub Slot<Time>);
 /// Plain data that fits into 64-bit words. Any bits must give some value, since they may come from a saved game.
 pub trait Word: Copy {
     const WORDS: usize = 1;
-    /// What its words mean, in order. Each part's name is added to the slot's.
+    /// The name suffix and format of each part, in order. A part's field is named by the slot's name plus the suffix.
     const PARTS: &[(&str, Format)];
 
     fn load(words: &[u64]) -> Self;

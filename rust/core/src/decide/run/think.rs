@@ -1,4 +1,4 @@
-//! One think, and the changes that must wait until it is over.
+//! A think, which is one tick of an agent's tree, and the changes that are deferred until it is over.
 
 use std::rc::Rc;
 use std::time::Instant;
@@ -15,9 +15,9 @@ use crate::base::round_robin::Batch;
 use crate::base::time::Time;
 use crate::decide::program::{Program, TaskId};
 
-/// Each of these first aborts the running tasks.
+/// A request to abort, restart, swap or remove an agent's tree. Each first aborts the running tasks.
 pub enum Change {
-    /// Cooldowns, history and custom tasks' copies stay.
+    /// Keeps cooldowns, machines' history and custom tasks' script instances.
     Abort,
     /// Only the blackboard stays.
     Restart,
@@ -25,6 +25,7 @@ pub enum Change {
     Remove,
 }
 
+/// The [`Change`]s that wait to be applied to an agent.
 #[derive(Default)]
 pub(super) struct Requests {
     pub abort: bool,
@@ -138,7 +139,7 @@ fn note_state(cx: &mut Cx) {
     if agent.state != *name {
         let from = std::mem::replace(&mut agent.state, name.clone());
         let arguments = [Argument::Name(from), Argument::Name(name.clone())];
-        // A game hears of the state before it hears of what the state began, such as an attack.
+        // `state_changed` goes before the signals that the new state caused, such as `attack_started`.
         let place = cx.signals_before_state.min(brains.signals.len());
         brains.signals.insert(place, Signal::new(agent.brain, "state_changed", arguments));
     }
@@ -170,7 +171,7 @@ pub(super) fn settle(access: &mut Access, host: &mut dyn Host, id: AgentId) {
         let agent = &mut brains.agents[id];
         let fresh = agent.program.as_deref().map(Run::new).unwrap_or_default();
         if let Some(program) = &agent.program {
-            // What a subtree keeps to itself is its running state.
+            // A subtree's private keys are running state, so a restart resets them.
             for key in program.key_ids(program.public_keys..program.keys.len()).filter(|&key| !program[key].shared) {
                 agent.board.values[key.0 as usize] = program[key].default.clone();
             }
@@ -179,7 +180,7 @@ pub(super) fn settle(access: &mut Access, host: &mut dyn Host, id: AgentId) {
     }
     brains.wake_in(id, Time::ZERO);
     if old.as_ref().is_some_and(|run| !run.scratch.is_empty()) {
-        // A script is told when it is freed.
+        // Freeing a script's object sends it a notification, which may run the game's code.
         host.lend(access, &mut || old = None);
     }
 }

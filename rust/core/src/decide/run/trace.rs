@@ -1,4 +1,4 @@
-//! Why an agent chose as it did. Nothing is recorded, or even worded, unless somebody watches.
+//! Why an agent chose as it did, for the debugger. Nothing is recorded or formatted unless the agent is being traced.
 
 use std::collections::VecDeque;
 
@@ -6,6 +6,7 @@ use crate::base::time::Time;
 
 const MOST_REASONS: usize = 64;
 
+/// The explanation of one decision by a task.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reason {
     pub time: Time,
@@ -14,7 +15,7 @@ pub struct Reason {
     pub text: String,
     /// What it chose among, such as a utility's options.
     pub scores: Vec<(String, f64)>,
-    /// How many reasons its trace was given before it.
+    /// Its sequence number in the trace.
     pub(super) serial: u64,
 }
 

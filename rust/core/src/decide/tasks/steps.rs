@@ -2,6 +2,7 @@
 
 use crate::decide::prelude::*;
 
+/// An implicit sequence of children, with the slot that counts how many have succeeded.
 #[derive(Clone)]
 pub struct Steps {
     children: Vec<TaskId>,
@@ -13,7 +14,7 @@ impl Steps {
         Self { children: b.children(), done: b.cache() }
     }
 
-    /// Asks the leading checks, and the first child that does something.
+    /// Whether the leading conditions, and the first child that is not a condition, could all start.
     pub fn could_start(&self, cx: &mut Cx) -> bool {
         let acting = self.children.iter().position(|&child| !cx.program[child].is_test);
         self.children.iter().take(acting.map_or(usize::MAX, |index| index + 1)).all(|&child| cx.could_start(child))

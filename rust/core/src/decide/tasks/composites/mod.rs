@@ -1,3 +1,5 @@
+//! Composites: behavior tree nodes that run several children.
+
 mod parallel;
 mod random;
 mod selector;

@@ -1,3 +1,5 @@
+//! The `parallel` composite.
+
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {
@@ -12,7 +14,7 @@ pub const KIND: Kind = Kind {
     ..Kind::LEAF
 };
 
-/// A marked child has ended.
+/// Ticks all its children in each think. A child's mark means that it has ended.
 struct Parallel {
     children: Vec<TaskId>,
     needs_all: bool,

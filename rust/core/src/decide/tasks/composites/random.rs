@@ -1,3 +1,5 @@
+//! The `random_selector` and `random_sequence` composites.
+
 use crate::decide::prelude::*;
 
 const WEIGHTS: Param = Param::new(
@@ -29,7 +31,7 @@ pub const SEQUENCE: Kind = Kind {
     ..SELECTOR
 };
 
-/// A marked child has had its turn.
+/// Runs its children in a weighted random order. A child's mark means that it has already run.
 struct Shuffle {
     children: Vec<(TaskId, Number)>,
     /// The result of a child that makes it go on to another, and its own once none is left.
@@ -77,7 +79,7 @@ impl Shuffle {
         cx.store(self.current, next);
     }
 
-    /// Each child in turn replaces the pick so far with its share of the weight so far, which needs no list.
+    /// Picks an unmarked child by weighted reservoir sampling, which needs no allocation.
     fn pick(&self, cx: &mut Cx, except: Option<usize>) -> Option<usize> {
         let (mut total, mut pick) = (0.0, None);
         for (index, (child, weight)) in self.children.iter().enumerate() {

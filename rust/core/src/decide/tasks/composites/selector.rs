@@ -1,3 +1,5 @@
+//! The `selector` composite, also known as a fallback.
+
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {
@@ -19,7 +21,9 @@ pub const KIND: Kind = Kind {
     ..Kind::LEAF
 };
 
-/// A marked child failed at once although it could start. It does not interrupt until it could not.
+/// Tries its children in order until one succeeds. A child is marked if it failed at once although `could_start` was
+/// true. It then cannot interrupt until `could_start` has been false, so that it does not abort later children in every
+/// think.
 struct Selector {
     children: Vec<TaskId>,
     is_test: bool,
@@ -87,7 +91,7 @@ impl Behavior for Selector {
         run.load(self.current)
     }
 
-    /// Without its running child it tries the one after the last that failed, or else all again.
+    /// If no child is running after a load, it continues after the last one that failed, or else from the first.
     fn resume(&self, cx: &mut Cx) {
         let failed = self.children.iter().rposition(|&child| cx.status(child) == Some(Status::Failure));
         let untried = failed.map(|failed| failed + 1).filter(|&next| next < self.children.len());

@@ -1,3 +1,5 @@
+//! The `sequence` composite.
+
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {
@@ -19,9 +21,10 @@ pub const KIND: Kind = Kind {
     ..Kind::LEAF
 };
 
+/// Runs its children in order until one fails.
 struct Sequence {
     children: Vec<TaskId>,
-    /// How many children at the start only test.
+    /// How many of the leading children are pure conditions.
     checks: usize,
     reactive: bool,
     current: Slot<usize>,

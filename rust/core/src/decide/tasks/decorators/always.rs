@@ -1,3 +1,5 @@
+//! The `always_succeed` and `always_fail` decorators, which replace their child's result.
+
 use crate::decide::prelude::*;
 
 pub const SUCCEED: Kind = Kind {

@@ -1,3 +1,5 @@
+//! The `chance` decorator, which runs its child with some probability.
+
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {

@@ -1,3 +1,5 @@
+//! The `cooldown` decorator, which keeps its child from running again for a while.
+
 use crate::base::time::Time;
 use crate::decide::prelude::*;
 

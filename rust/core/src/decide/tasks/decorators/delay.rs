@@ -1,3 +1,5 @@
+//! The `delay` decorator, which waits before it runs its child.
+
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {

@@ -1,3 +1,5 @@
+//! The `for_each` decorator, which runs its child for each element of an array.
+
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {

@@ -1,3 +1,5 @@
+//! The `interrupt` decorator, which makes one child of a `selector` reactive. The selector does the interrupting.
+
 use super::subtree::Through;
 use crate::decide::prelude::*;
 

@@ -1,3 +1,5 @@
+//! The `invert` decorator, which swaps success and failure.
+
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {

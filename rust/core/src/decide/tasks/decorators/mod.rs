@@ -1,3 +1,5 @@
+//! Decorators: behavior tree nodes that control one child, or change its result.
+
 mod always;
 mod chance;
 mod cooldown;

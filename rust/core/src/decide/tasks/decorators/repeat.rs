@@ -37,14 +37,15 @@ pub const UNTIL: Kind = Kind {
     ..super::DECORATOR
 };
 
+/// The loop behind `repeat`, `retry` and `until`.
 struct Rounds {
     child: TaskId,
     times: Number,
     /// The child's result that starts another round. It is also the result of the last one.
     again_on: Status,
-    /// Its own result when the child gives the other.
+    /// Its own result when the child ends with the opposite of `again_on`.
     otherwise: Status,
-    /// 0 is for ever.
+    /// The rounds that are left. 0 is no limit.
     left: Slot<u64>,
 }
 

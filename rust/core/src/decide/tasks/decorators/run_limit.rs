@@ -1,3 +1,5 @@
+//! The `run_limit` decorator, which limits how many times its child runs.
+
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {

@@ -1,3 +1,5 @@
+//! The `subtree` task, which runs another tree that is inlined at compile time.
+
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {
@@ -16,7 +18,7 @@ pub const KIND: Kind = Kind {
     ..super::DECORATOR
 };
 
-/// Does just what its child does.
+/// A pass-through decorator: it ticks its child and returns the result.
 pub struct Through {
     child: TaskId,
     is_test: bool,

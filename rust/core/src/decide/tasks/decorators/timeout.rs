@@ -1,3 +1,5 @@
+//! The `timeout` decorator, which aborts a child that runs too long.
+
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {

@@ -1,18 +1,19 @@
-//! The exact centre of the area under output sets that are cut off at some levels. Sampling would miss a narrow set.
+//! Defuzzification: the exact centroid of the area under the clipped output sets. Sampling would miss a narrow set.
 
 use super::set::Set;
 
-/// Two samples this far from the middle of a span, as fractions of its width, integrate up to a cubic exactly (Gauss).
+/// The offset of the two Gauss quadrature points from a span's middle, as a fraction of its width. Exact up to cubics.
 const SAMPLE_OFFSET: f64 = 0.288_675_134_594_812_9;
 
+/// The output sets of a `fuzzy` task, prepared for finding their centroid.
 pub struct Outputs {
     sets: Vec<Set>,
-    /// Where the outline may bend whatever the levels are: corners, and where slopes cross. Shoulders end at the
-    /// outermost of these.
+    /// The breakpoints of the combined shape that do not depend on the levels: corners, and where slopes cross.
+    /// Shoulders end at the outermost of these.
     bends: Vec<f64>,
 }
 
-/// Each sloping side, as where its foot is and how far along its top is from there.
+/// Each sloping side, as the x of its foot and the signed distance in x from there to its top.
 fn slopes(set: &Set) -> impl Iterator<Item = (f64, f64)> + use<> {
     let [start, top, end_of_top, end] = set.0;
     [(start, top - start), (end, end_of_top - end)].into_iter().filter(|slope| slope.1.is_finite())

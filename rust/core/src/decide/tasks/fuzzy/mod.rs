@@ -1,5 +1,5 @@
-//! Fuzzy rules, by Mamdani's method: each rule cuts its output set off at its own truth, and the result is the centre of
-//! the area that is left.
+//! Fuzzy logic, by Mamdani inference: each rule clips its output set at its degree of truth, and the result is the
+//! centroid of the area that is left.
 
 mod centroid;
 mod rule;
@@ -33,6 +33,7 @@ pub const KINDS: &[Kind] = &[Kind {
     ..Kind::LEAF
 }];
 
+/// Evaluates its fuzzy rules, and writes the defuzzified result to a blackboard key.
 struct Fuzzy {
     id: TaskId,
     key: KeyId,
@@ -53,7 +54,7 @@ impl Behavior for Fuzzy {
         let result = self.outputs.centroid(&levels, cx.brains.scratch.of());
         if cx.is_watched() {
             let name = &cx.program[self.key].name;
-            // The result is among the scores, so that the words stay the same from one think to the next.
+            // The result goes with the scores, so that the text is the same in each think and the trace merges it.
             let text = if result.is_some() { format!("set {name}") } else { format!("no rule for {name} is true") };
             let truths = self.rules.iter().map(|rule| (rule.text.clone(), rule.truth(&degrees)));
             let scores = truths.chain(result.map(|result| (name.to_string(), result))).collect();

@@ -1,3 +1,5 @@
+//! Fuzzy rules: parsing them, and finding their degree of truth.
+
 use super::set::is_letter;
 use crate::decide::expr::{self, Term};
 use crate::decide::finding::suggest;
@@ -10,6 +12,7 @@ const FIELDS: &[Param] = &[
 
 pub const PARAM: Param = Param::new("rules", Shape::Records(FIELDS), "Each pulls the result as far as it is true.");
 
+/// An if-then rule: a premise over input sets, and the index of the output set that it activates.
 pub struct Rule {
     pub text: String,
     pub output: usize,
@@ -52,7 +55,7 @@ fn is_logic(term: &Term) -> bool {
 }
 
 impl Rule {
-    /// `degrees` says how far each input is in its set.
+    /// The rule's degree of truth, from 0 to 1. `degrees` holds each input's degree of membership in its set.
     pub fn truth(&self, degrees: &[f64]) -> f64 {
         truth(&self.premise, degrees)
     }

@@ -1,3 +1,5 @@
+//! Fuzzy sets and their membership functions.
+
 use crate::decide::expr::is_keyword;
 use crate::decide::prelude::*;
 
@@ -19,12 +21,13 @@ pub const INPUTS: Param =
 pub const OUTPUTS: Param =
     Param::new("outputs", Shape::Records(&[NAME, SHAPE, POINTS]), "The sets that describe the result.");
 
-/// Where its degree starts to rise, reaches 1, starts to fall and reaches 0. A shoulder has two corners at infinity.
+/// A trapezoidal membership function: where it starts to rise, reaches 1, starts to fall and reaches 0. A shoulder has
+/// two corners at infinity.
 #[derive(Clone, Copy, Default)]
 pub struct Set(pub [f64; 4]);
 
 impl Set {
-    /// From 0 to 1. What is not a number is in no set.
+    /// The degree of membership of `x`, from 0 to 1. NaN gives 0.
     pub fn degree(&self, x: f64) -> f64 {
         let [start, top, end_of_top, end] = self.0;
         if (top..=end_of_top).contains(&x) {

@@ -1,4 +1,4 @@
-//! What can be known about goals and actions without running them.
+//! Static analysis of goals and actions, done when the tree is compiled.
 
 use std::collections::BTreeSet;
 
@@ -26,7 +26,7 @@ fn reads(term: &Term, key: KeyId) -> bool {
     matches!(term, Term::Key(read) if *read == key) || term.operands().iter().any(|operand| reads(operand, key))
 }
 
-/// The actions and keys that have any bearing on `wants`. A search leaves all others out.
+/// The actions and keys that can affect `wants`, directly or through other actions. A search leaves all others out.
 pub fn bearing(program: &Program, actions: &[Action], wants: &Term) -> (ActionSet, BTreeSet<KeyId>) {
     let (mut set, mut keys) = (0, BTreeSet::new());
     add_keys(wants, &mut keys);
@@ -96,7 +96,7 @@ fn increment(effect: &Effect) -> Option<f64> {
     }
 }
 
-/// Warns if the action that has just been built travels, and nothing asks first whether it can.
+/// Warns if the action that was just built moves the agent, with no leading condition or script to check that it can.
 pub fn check_travel(b: &mut Builder) {
     let (program, action) = (b.program(), b.id());
     let inside = &program.tasks[action.0 as usize..];

@@ -1,3 +1,5 @@
+//! The goals of a GOAP planner.
+
 use super::analysis;
 use super::search::fingerprint;
 use crate::decide::prelude::*;
@@ -6,7 +8,7 @@ use crate::decide::tasks::plans::{Action, ActionSet, Domain};
 /// One bit for each goal.
 pub type GoalSet = u64;
 const MOST_GOALS: usize = GoalSet::BITS as usize;
-/// Each node of a search holds a value for each of these.
+/// The most keys that a goal's actions may change, since each search node stores a value for each.
 const MOST_PLANNED_KEYS: usize = 256;
 
 const FIELDS: &[Param] = &[
@@ -17,18 +19,19 @@ const FIELDS: &[Param] = &[
 
 pub const PARAM: Param = Param::new("goals", Shape::Records(FIELDS), "What it plans for. The earlier wins a tie.");
 
+/// A condition that the planner tries to make true, with its priority and the actions that are relevant to it.
 pub struct Goal {
     pub name: String,
     pub wants: Expression,
     pub priority: Number,
     /// For each part of `wants` that `and` joins, in order, the actions that might make it true.
     pub needs: Vec<ActionSet>,
-    /// The actions that have a bearing on it, and those of the keys with a bearing that they change.
+    /// The actions that are relevant to it, and the relevant keys that they change.
     pub actions: ActionSet,
     pub planned_keys: Vec<KeyId>,
-    /// The keys with a bearing that change seldom, unlike numbers and vectors.
+    /// The relevant bool, string and node keys, which change seldom, unlike numbers and vectors.
     discrete_keys: Vec<KeyId>,
-    /// Runs after a search found no plan, and counts while `discrete_keys` have the fingerprint that they had then.
+    /// A cooldown after a search found no plan. It applies only while the hash of `discrete_keys` equals `hopeless_at`.
     rest: Timer,
     hopeless_at: Slot<u64>,
 }

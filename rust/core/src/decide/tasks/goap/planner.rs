@@ -1,3 +1,5 @@
+//! The `goap` task: chooses a goal, searches for a plan over one or more thinks, and runs it.
+
 use super::analysis::check_travel;
 use super::goal::{self, Goal, GoalSet};
 use super::search::{Outcome, Search};
@@ -5,7 +7,8 @@ use crate::base::time::Time;
 use crate::decide::prelude::*;
 use crate::decide::tasks::plans::{self, Attempts, Domain, Progress};
 
-/// How many times a think may try an action. Work is counted, not timed, so a plan always takes as many thinks.
+/// How many actions a search may try in one think. Work is counted, not timed, so the number of thinks that a plan
+/// takes is deterministic.
 const TRIALS_PER_THINK: u64 = 1024;
 
 pub const KIND: Kind = Kind {
@@ -40,6 +43,7 @@ pub const KIND: Kind = Kind {
     ..Kind::LEAF
 };
 
+/// A GOAP planner. Its children are its actions.
 struct Goap {
     id: TaskId,
     goals: Vec<Goal>,
@@ -47,22 +51,26 @@ struct Goap {
     max_nodes: Number,
     /// The goal of the latest plan.
     pursued: Slot<Option<usize>>,
-    /// The goal of the search that is under way, and how far that has come. A loaded game repeats that much of it.
+    /// The goal, start time and progress of the search that is under way. If the paused search is lost, it is redone up
+    /// to there.
     sought: Slot<Option<usize>>,
     sought_since: Slot<Time>,
     trials: Slot<u64>,
-    /// The goals that had no plan since searching began. They wait, however short `retry` is, until the rest had a turn.
+    /// The goals that had no plan in this round. However short `retry` is, they are skipped until the others were
+    /// searched.
     searched: Slot<GoalSet>,
 }
 
-/// A search between two thinks, with what tells it from one that a loaded game has left behind.
+/// A search that is suspended between thinks. `stamp` (goal, start time, trials) detects one that a load has made
+/// stale.
 struct Paused {
     search: Box<Search>,
     stamp: (usize, Time, u64),
 }
 
 impl Goap {
-    /// The goal that is being searched for while that is still worth it, else the highest above `floor`.
+    /// The goal to search for: the current search's while its priority is above `floor`, else the highest above
+    /// `floor`.
     fn contender(&self, cx: &mut Cx, floor: f64) -> Option<usize> {
         let (sought, searched) = (cx.load(self.sought), cx.load(self.searched));
         let pursued = cx.load(self.pursued).filter(|_| floor > 0.0);
@@ -154,14 +162,15 @@ impl Goap {
 
     #[cold]
     fn explain_priorities(&self, cx: &mut Cx, text: String) {
-        // A priority may draw random numbers, and being watched must not change what an agent does.
+        // A priority may draw random numbers, and tracing must not change what an agent does.
         let stream = cx.random().clone();
         let priorities = self.goals.iter().map(|goal| (goal.name.clone(), goal.priority.get(cx))).collect();
         *cx.random() = stream;
         cx.explain_scores(self.id, text, priorities);
     }
 
-    /// The priority of the plan's goal. It is 0, and the plan is forgotten, when that is not wanted or would not work.
+    /// Revalidates the plan, and returns its goal's priority. If the goal is not wanted or the plan would not work, it
+    /// drops the plan and returns 0.
     fn review(&self, cx: &mut Cx, goal: &Goal) -> f64 {
         let priority = goal.priority.get(cx);
         if priority <= 0.0 {

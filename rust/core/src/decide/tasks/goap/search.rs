@@ -10,6 +10,7 @@ use crate::base::random::derive_seed;
 use crate::decide::prelude::*;
 use crate::decide::tasks::plans::{ActionSet, Domain, MOST_STEPS, Plan, SimulatedBlackboard};
 
+/// The result of advancing a search. `TooLarge` means that it found no plan within the limits on nodes and steps.
 pub enum Outcome {
     Found { plan: Plan, cost: f64 },
     Unfinished,
@@ -17,15 +18,16 @@ pub enum Outcome {
     TooLarge,
 }
 
+/// A resumable A* search over blackboard states. Its buffers are reused by later searches.
 #[derive(Default)]
 pub struct Search {
     /// How many times an action has been tried.
     pub trials: u64,
     usable: ActionSet,
     most_nodes: usize,
-    /// Something was left out, for want of nodes or steps.
+    /// Some states were skipped because of the limit on nodes or on steps.
     clipped: bool,
-    /// The least that meeting each of the goal's needs can cost.
+    /// For the heuristic: a lower bound on the cost of meeting each of the goal's needs.
     floors: Vec<f64>,
     nodes: Vec<Node>,
     /// The planned keys' values, for one node after another.
@@ -36,6 +38,7 @@ pub struct Search {
     open: BinaryHeap<Reverse<(u64, u64, usize)>>,
 }
 
+/// A search node: a state, with the action and the parent that reach it most cheaply.
 #[derive(Clone, Copy, Default)]
 struct Node {
     parent: usize,
@@ -114,7 +117,7 @@ impl Search {
         }
     }
 
-    /// Records that `node` leads to the state that is simulated now, unless a way is known that costs no more.
+    /// Opens the currently simulated state as `node`, unless it is closed or a known path to it costs no more.
     fn visit(&mut self, simulated: &mut SimulatedBlackboard, goal: &Goal, node: Node) {
         let state = || goal.planned_keys.iter().map(|&key| simulated.peek(key));
         let print = fingerprint(state());
@@ -142,7 +145,8 @@ impl Search {
         self.open.push(Reverse(((node.cost + remainder).to_bits(), remainder.to_bits(), place)));
     }
 
-    /// The dearest need that is not met. No action lowers that by more than its own cost, so plans are the cheapest.
+    /// The heuristic: the highest lower bound among the unmet needs. It is consistent, as no action lowers it by more
+    /// than its own cost, so plans are optimal.
     fn estimate(&self, simulated: &mut SimulatedBlackboard, goal: &Goal) -> f64 {
         let (mut floors, mut dearest) = (self.floors.iter(), 0.0);
         each_conjunct(&goal.wants.term, &mut |need| {

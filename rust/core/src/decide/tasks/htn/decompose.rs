@@ -7,18 +7,18 @@ use crate::decide::tasks::plans::{Action, ActionSet, MOST_STEPS, Plan, Simulated
 /// How many methods and steps one plan may try. Backtracking can otherwise take exponential time.
 pub const MOST_TRIALS: u64 = 8192;
 
-/// A step of the method that a choice took.
+/// A position in the decomposition: a [`Choice`], and a step of the method that it took.
 #[derive(Clone, Copy)]
 struct Cursor {
     choice: usize,
     step: usize,
 }
 
-/// A task that is being broken down, with all that is needed to come back and take its next method.
+/// A backtracking point: a compound task being decomposed, with the state needed to try its next method.
 #[derive(Clone, Copy, Default)]
 struct Choice {
     task: usize,
-    /// The last of these is the method that it has taken.
+    /// How many methods were tried. The last of them is the current one.
     methods_tried: usize,
     /// What follows once the task is done.
     then: Option<Cursor>,
@@ -27,6 +27,7 @@ struct Choice {
     planned: usize,
 }
 
+/// One depth-first search for an HTN plan, with its stack of backtracking points.
 pub struct Decomposition<'a> {
     tasks: &'a [Compound],
     actions: &'a [Action],
@@ -40,7 +41,8 @@ impl<'a> Decomposition<'a> {
         Self { tasks, actions, most_depth, choices: cx.brains.scratch.take(), trials: 0 }
     }
 
-    /// The first plan, without the `excluded` actions, from the first task's methods before `first_methods`.
+    /// Finds the first plan that has no `excluded` action, trying only the first `first_methods` methods of the root
+    /// task.
     pub fn run(
         &mut self,
         simulated: &mut SimulatedBlackboard,

@@ -16,18 +16,20 @@ const FIELDS: &[Param] = &[
 pub const PARAM: Param =
     Param::new("methods", Shape::Records(FIELDS), "The ways to do each task, the best first. It does the first task.");
 
-/// The first is the one that is planned.
+/// A compound task, with its methods in order of preference. The first in a network is the root, which is planned.
 pub struct Compound {
     pub name: String,
     pub methods: Vec<Method>,
 }
 
+/// One way to do a compound task: a precondition, and the steps to take.
 pub struct Method {
     pub label: String,
     pub condition: Option<Expression>,
     pub steps: Vec<Step>,
 }
 
+/// A step of a method: the index of a primitive action, or of a compound task.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Step {
     Action(usize),
@@ -74,7 +76,7 @@ fn resolve(b: &mut Builder, name: &str, actions: &[String], tasks: &[Compound]) 
     step
 }
 
-/// Finds a task that leads on to other tasks for ever, whichever methods are taken.
+/// Reports an error for a task that recurses for ever, whichever methods are taken.
 fn check_ends(b: &mut Builder, tasks: &[Compound]) {
     let mut ends = vec![false; tasks.len()];
     let method_ends = |method: &Method, ends: &[bool]| {

@@ -1,3 +1,5 @@
+//! The `htn` task: decomposes its root task into a plan, runs it, and replans.
+
 use super::decompose::{Decomposition, MOST_TRIALS};
 use super::network::{self, Compound};
 use crate::decide::prelude::*;
@@ -27,6 +29,7 @@ pub const KIND: Kind = Kind {
     ..Kind::LEAF
 };
 
+/// An HTN planner. Its children are its primitive actions.
 struct Htn {
     id: TaskId,
     tasks: Vec<Compound>,
@@ -38,7 +41,8 @@ struct Htn {
 }
 
 impl Htn {
-    /// Only the actions of a plan that is otherwise sound have their procedural checks asked, as those may be scripts.
+    /// Finds a plan. Procedural preconditions may be scripts, so they are tested only for the actions of a plan that is
+    /// otherwise valid. An action that fails them is excluded, and planning starts again.
     fn plan(&self, cx: &mut Cx, first_methods: usize, attempts: &mut Attempts) -> (Option<Plan>, Decomposition<'_>) {
         let most_depth = self.max_depth.get(cx) as usize;
         let mut work = Decomposition::new(cx, &self.tasks, &self.domain.actions, most_depth);

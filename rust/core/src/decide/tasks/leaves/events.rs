@@ -1,3 +1,5 @@
+//! The `wait_event` and `send_event` tasks.
+
 use std::rc::Rc;
 
 use crate::decide::prelude::*;

@@ -1,3 +1,5 @@
+//! The basic leaf tasks, which use no game system.
+
 mod events;
 mod set;
 mod wait;

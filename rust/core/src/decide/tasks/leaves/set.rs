@@ -1,3 +1,5 @@
+//! The `set` task, which writes a blackboard key.
+
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {

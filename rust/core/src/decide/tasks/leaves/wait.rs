@@ -1,3 +1,5 @@
+//! The `wait` task, which succeeds after a time.
+
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {

@@ -1,3 +1,5 @@
+//! The `machine` task, which runs one state at a time and takes transitions.
+
 use super::state::{self, Entry};
 use super::transition::{self, Transition};
 use crate::decide::lint;
@@ -36,6 +38,7 @@ pub const KIND: Kind = Kind {
     ..Kind::LEAF
 };
 
+/// A state machine. `transitions` apply in any state, and `dwell` times the current state's `min_seconds`.
 struct Machine {
     id: TaskId,
     transitions: Vec<Transition>,
@@ -88,7 +91,7 @@ impl Behavior for Machine {
             cx.abort(state.task);
             self.switch_to(cx, transition.to);
             state = &self.states[transition.to];
-            // The new state's transitions wait for the next think, but their timers must bring it in time.
+            // The new state's transitions are first tested in the next think, but their timers must schedule it.
             cx.expired(self.dwell);
             self.transitions.iter().chain(&state.transitions).for_each(|transition| transition.watch_clock(cx));
         }

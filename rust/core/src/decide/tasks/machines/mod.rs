@@ -1,3 +1,5 @@
+//! Finite state machines, as tasks of a behavior tree. A state may hold any task, including another machine.
+
 mod machine;
 mod state;
 mod transition;

@@ -1,3 +1,5 @@
+//! The `state` task: one state of a machine, with its enter and exit actions.
+
 use super::transition::{self, Transition};
 use crate::decide::prelude::*;
 
@@ -28,7 +30,8 @@ pub struct Entry {
     has_actions: bool,
 }
 
-/// Its child is marked once it has ended. While it is marked itself, it leaves its child alone.
+/// Runs a state's actions and child. The child's mark means that it has ended. While the state itself is marked, it
+/// does not tick its child: see [`Entry::open`].
 struct State {
     id: TaskId,
     child: Option<TaskId>,
@@ -87,7 +90,7 @@ impl Behavior for State {
             && cx.tick(child) != Status::Running
         {
             cx.set_mark(child, true);
-            // For the transitions that wait for this.
+            // Thinks again on the next frame, so that `done` transitions fire promptly.
             cx.wake_at(cx.now);
         }
         Status::Running

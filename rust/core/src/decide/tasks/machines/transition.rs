@@ -1,3 +1,5 @@
+//! The transitions of a state machine.
+
 use std::collections::HashMap;
 
 use crate::base::time::Time;
@@ -20,6 +22,7 @@ pub const fn param(help: &'static str) -> Param {
     Param::new("transitions", Shape::Records(FIELDS), help)
 }
 
+/// A transition to the state at index `to`. It fires when all the triggers that it has hold.
 pub struct Transition {
     pub to: usize,
     pub condition: Option<Expression>,
@@ -28,6 +31,7 @@ pub struct Transition {
     pub done: Option<Done>,
 }
 
+/// Which result of the state's child a transition waits for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Done {
     With(Status),
@@ -58,8 +62,8 @@ pub fn build(b: &mut Builder, states: &[&str]) -> Vec<Transition> {
     })
 }
 
-/// What a save calls each transition's timer: all that the transition says, but for its duration unless that is all
-/// that tells it from another.
+/// The name of each transition's timer in a save. It is made of the transition's fields, so it survives reordering. The
+/// duration is included only if two transitions differ in nothing else.
 fn timer_names(transitions: &Value) -> Vec<String> {
     let describe = |transition: &Map, fields: &[&str]| {
         let said = fields.iter().filter_map(|&field| Some(format!("{field} {}", transition.get(field)?)));

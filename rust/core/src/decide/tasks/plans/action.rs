@@ -1,3 +1,5 @@
+//! The `action` task: one step that a GOAP or HTN planner can plan.
+
 use std::rc::Rc;
 
 use super::effect::Effect;
@@ -29,13 +31,14 @@ pub const KIND: Kind = Kind {
 /// What a planner knows of one of its actions.
 pub struct Action {
     pub task: TaskId,
-    /// Those that it writes, then those that it expects.
+    /// The effects that it writes, then those that it expects the game to write.
     pub effects: Rc<[Effect]>,
     pub cost: Expression,
-    /// Runs after it failed.
+    /// The cooldown after it failed, during which it is not planned.
     pub rest: Timer,
 }
 
+/// Runs an action's children in order, and then writes the first `written` of its effects.
 struct Performance {
     id: TaskId,
     steps: Steps,

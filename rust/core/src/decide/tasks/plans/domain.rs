@@ -1,4 +1,4 @@
-//! A planner's actions, and the plan of them that an agent follows.
+//! A planner's actions, and the running and revalidation of its plan.
 
 use super::action::{self, Action};
 use super::plan::Plan;
@@ -11,6 +11,7 @@ const MOST_ACTIONS: usize = ActionSet::BITS as usize;
 
 pub const RETRY: Param = Param::number("retry", 1.0, "s", "How long it leaves alone what has failed.");
 
+/// The planning domain: a planner's actions, with the slot that holds each agent's current plan.
 pub struct Domain {
     pub planner: TaskId,
     pub actions: Vec<Action>,
@@ -18,13 +19,13 @@ pub struct Domain {
     plan: Slot<Plan>,
 }
 
-/// What a planner has done in this think. It may adopt one plan, and another for each action that fails, so every
-/// think ends.
+/// What a planner has done in this think. It may adopt one plan, and one more for each action that fails, which bounds
+/// replanning within a think.
 #[derive(Default)]
 pub struct Attempts {
     failed: ActionSet,
     adopted: u32,
-    /// The actions whose procedural checks were asked since one last ended, and those that passed.
+    /// Cached procedural preconditions: the actions tested since an action last ended, and those that passed.
     asked: ActionSet,
     passed: ActionSet,
 }
@@ -35,6 +36,7 @@ impl Attempts {
     }
 }
 
+/// The result of ticking a plan's first action.
 pub enum Progress {
     Running,
     /// An action succeeded, and the plan goes on.
@@ -95,7 +97,7 @@ impl Domain {
         cx.store(self.plan, plan);
     }
 
-    /// The running action goes on, in case the next plan starts with it.
+    /// Drops the plan. The running action is not aborted, in case the next plan starts with it.
     pub fn forget(&self, cx: &mut Cx) {
         cx.store(self.plan, Plan::EMPTY);
     }
@@ -104,8 +106,8 @@ impl Domain {
         self.actions.iter().for_each(|action| cx.abort(action.task));
     }
 
-    /// Plays `plan` through from the blackboard as it is. An error is the first action whose condition would be false,
-    /// or `None` when it would all run and not end in `aim`.
+    /// Simulates `plan` from the current blackboard. An error holds the first action whose precondition would be false,
+    /// or `None` when all would run but `aim` would not be true at the end.
     pub fn rehearse(&self, cx: &mut Cx, plan: &Plan, aim: Option<&Expression>) -> Result<(), Option<TaskId>> {
         let mut simulated = SimulatedBlackboard::new(cx);
         for step in plan.steps() {

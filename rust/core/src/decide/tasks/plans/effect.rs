@@ -1,3 +1,5 @@
+//! The effects of planner actions on the blackboard.
+
 use crate::decide::prelude::*;
 
 /// What an action does to one key.

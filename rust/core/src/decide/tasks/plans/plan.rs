@@ -1,3 +1,5 @@
+//! A plan as a fixed-size list of actions, which fits in an agent's slots.
+
 use crate::decide::run::{Format, Word};
 
 pub const MOST_STEPS: usize = 64;

@@ -1,5 +1,5 @@
-//! Trying actions out. Simulated values stand in the agent's own blackboard for a moment, so that any expression reads
-//! them at full speed. Expressions run no script and emit no signal, so nothing else can see them.
+//! Simulating actions while planning. Simulated values temporarily overwrite the agent's own blackboard, so that any
+//! expression reads them at full speed. Expressions run no script and emit no signal, so nothing else can see them.
 
 use super::effect::Effect;
 use crate::decide::expr::Term;
@@ -7,7 +7,7 @@ use crate::decide::prelude::*;
 
 type Writes = Vec<(KeyId, Value)>;
 
-/// Dropping it puts the real values back.
+/// An agent's blackboard with an undo log, for trying out effects. Dropping it puts the real values back.
 pub struct SimulatedBlackboard<'c, 'a> {
     cx: &'c mut Cx<'a>,
     /// The values that were replaced, the oldest first.
@@ -48,7 +48,7 @@ impl<'c, 'a> SimulatedBlackboard<'c, 'a> {
         self.undo[first..].iter_mut().for_each(|(key, value)| std::mem::swap(&mut values[key.0 as usize], value));
     }
 
-    /// Something to [`SimulatedBlackboard::rewind`] to.
+    /// The current position in the undo log, to pass to [`SimulatedBlackboard::rewind`].
     pub fn moment(&self) -> usize {
         self.undo.len()
     }

@@ -1,3 +1,5 @@
+//! The `utility` task, which runs its best-scoring option.
+
 use super::option::{self, Entry};
 use crate::decide::prelude::*;
 
@@ -21,7 +23,8 @@ pub const KIND: Kind = Kind {
     ..Kind::LEAF
 };
 
-/// A marked option failed although it could start. It is passed over until it could not, or the utility starts again.
+/// A utility selector. An option is marked if it failed although `could_start` was true. It is then skipped until it
+/// scores 0 or `could_start` is false, or the utility is entered again.
 struct Utility {
     id: TaskId,
     options: Vec<Entry>,
@@ -48,7 +51,8 @@ impl Utility {
         running
     }
 
-    /// An option's own tests are asked only once its score would win, so a steady think calls no `_check()`.
+    /// Picks the option to run. `could_start` is tested only for one whose score would win, so a think that keeps the
+    /// running option calls no `_check()`.
     fn choose<'a>(&'a self, cx: &mut Cx, running: Option<&'a Entry>) -> Option<&'a Entry> {
         let share = 1.0 - self.spread.get(cx);
         let held = running.map_or(0.0, |option| cx.load(option.score));
@@ -108,7 +112,7 @@ impl Behavior for Utility {
 
     fn tick(&self, cx: &mut Cx) -> Status {
         let mut running = self.rate(cx);
-        // Each round that does not return takes one option's score away.
+        // The loop ends, since each round that does not return sets one option's score to 0.
         loop {
             let chosen = self.choose(cx, running);
             if cx.is_watched() {

@@ -20,6 +20,7 @@ pub const FIELDS: &[Param] = &[
 pub const PARAM: Param =
     Param::new("considerations", Shape::Records(FIELDS), "Their scores are multiplied, so any zero is a veto.");
 
+/// One input to an option's score, scaled to the range 0 to 1 and passed through a response curve.
 pub struct Consideration {
     input: Expression,
     from: Number,
@@ -27,6 +28,7 @@ pub struct Consideration {
     response: Response,
 }
 
+/// A response curve, which maps a scaled input to a score.
 enum Response {
     Linear,
     Power { exponent: Number },
@@ -61,8 +63,8 @@ impl Consideration {
     }
 }
 
-/// The product of the scores, raised to make up for their number: else each further consideration would count against
-/// its option.
+/// The product of the scores, with a compensation factor for their number. Without it, each further consideration would
+/// count against its option.
 pub fn combined(considerations: &[Consideration], cx: &mut Cx) -> f64 {
     let mut product = 1.0;
     for consideration in considerations {
@@ -107,7 +109,7 @@ impl Response {
     }
 }
 
-/// Stretched to reach both ends, so that it can veto.
+/// A logistic curve, rescaled to give exactly 0 and 1 at the ends, so that it can veto an option.
 pub fn logistic(x: f64, midpoint: f64, steepness: f64) -> f64 {
     let [low, here, high] = [0.0, x, 1.0].map(|x| 1.0 / (1.0 + (steepness * (midpoint - x)).exp()));
     (here - low) / (high - low)

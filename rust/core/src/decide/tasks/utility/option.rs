@@ -1,3 +1,5 @@
+//! The `option` task: one scored choice of a `utility`.
+
 use super::consideration::{self, Consideration};
 use crate::decide::prelude::*;
 use crate::decide::tasks::steps::Steps;
@@ -28,6 +30,7 @@ pub struct Entry {
     ready: Timer,
 }
 
+/// Runs an option's children in order, and starts its cooldown on exit.
 struct Choice {
     steps: Steps,
     cooldown: Number,
@@ -47,7 +50,7 @@ pub fn build(b: &mut Builder) -> (Box<dyn Behavior>, Entry) {
 }
 
 impl Entry {
-    /// Leaves out the tests inside its children, which may call scripts.
+    /// The option's score. It does not test its children's preconditions, which may call scripts.
     pub fn rate(&self, cx: &mut Cx) -> f64 {
         let condition = cx.program[self.task].condition.as_ref();
         if cx.expired(self.ready) && condition.is_none_or(|condition| condition.test(cx)) {
