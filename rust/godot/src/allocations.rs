@@ -10,9 +10,10 @@ static COUNT: AtomicU64 = AtomicU64::new(0);
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
+/// The system allocator, with a count of the allocations.
 struct Counting;
 
-/// On all threads, since the library was loaded. Growing a block counts too.
+/// The number of allocations on all threads since the library was loaded. A reallocation counts as one.
 pub fn count() -> u64 {
     COUNT.load(Ordering::Relaxed)
 }
@@ -25,24 +26,24 @@ fn note() {
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         note();
-        // SAFETY: the caller keeps the same contract.
+        // SAFETY: `System` has the same `GlobalAlloc` contract, which the caller upholds.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         note();
-        // SAFETY: the caller keeps the same contract.
+        // SAFETY: `System` has the same `GlobalAlloc` contract, which the caller upholds.
         unsafe { System.alloc_zeroed(layout) }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         note();
-        // SAFETY: the caller keeps the same contract.
+        // SAFETY: `block` came from `System`, and the caller upholds the rest of the `GlobalAlloc` contract.
         unsafe { System.realloc(block, layout, size) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        // SAFETY: the caller keeps the same contract.
+        // SAFETY: `block` came from `System`, and the caller upholds the rest of the `GlobalAlloc` contract.
         unsafe { System.dealloc(block, layout) }
     }
 }

@@ -1,4 +1,4 @@
-//! Between the engine's types and core's.
+//! Conversions between the engine's types and core's.
 
 use std::sync::OnceLock;
 
@@ -8,7 +8,7 @@ use godot::prelude::*;
 pub use crate::direct::{id_of, object_of};
 use crate::{report, settings};
 
-/// From the project's settings. The first call adds it to them.
+/// The 2D scale, read once from the project settings. The first call also registers the setting.
 pub fn pixels_per_metre() -> f32 {
     const SETTING: &str = "wits/2d/pixels_per_metre";
     const DEFAULT: f32 = 32.0;
@@ -39,7 +39,7 @@ pub fn to_godot(vector: Vec3) -> Vector3 {
     Vector3::new(vector.x, vector.y, vector.z)
 }
 
-/// The low 32 bits, as the engine's own masks take them, so that −1 is every layer.
+/// A physics layer mask from a script's integer. As in the engine, the low 32 bits count, so −1 is every layer.
 pub fn to_layers(mask: i64) -> u32 {
     mask as u32
 }

@@ -1,4 +1,4 @@
-//! Doing one thing in 3D or in 2D. The engine's classes for the two have the same methods, but no common base.
+//! Lets one piece of code serve 3D and 2D. The engine's classes for the two have the same methods, but no common base.
 
 use glam::Vec3;
 use godot::prelude::*;
@@ -26,7 +26,7 @@ impl Dimension {
         if self == Self::Spatial { spatial } else { flat }
     }
 
-    /// How the names of its classes end.
+    /// The suffix of the engine's class names in this dimension.
     pub fn suffix(self) -> &'static str {
         self.pick("3D", "2D")
     }
@@ -42,7 +42,7 @@ impl Dimension {
         }
     }
 
-    /// As [`Self::vector`], but it keeps its length.
+    /// As [`Self::vector`], but not scaled to pixels, so a unit vector stays one.
     pub fn direction(self, direction: Vec3) -> Variant {
         self.vector(direction * self.to_metres(1.0))
     }
@@ -69,7 +69,7 @@ pub enum Twin<S: GodotClass, F: GodotClass> {
     Flat(Gd<F>),
 }
 
-/// Compiles `$work` for each class of a [`Twin`].
+/// Runs `$work` on the object in a [`Twin`], whichever class it has. The expression is compiled once for each.
 macro_rules! either {
     ($twin:expr, |$object:pat_param| $work:expr) => {
         match $twin {
@@ -114,12 +114,12 @@ impl<S: Inherits<Node>, F: Inherits<Node>> Twin<S, F> {
     }
 }
 
-/// The engine's type for a point.
+/// `Vector3` or `Vector2`, with conversions to and from core's metres.
 pub trait Point: Copy {
     fn from_metres(point: Vec3) -> Self;
     fn to_metres(self) -> Vec3;
 
-    /// For a point that is relative to a node: along that node's axes as core has them.
+    /// Converts an offset in a node's local space. In 2D, +X (ahead) becomes core's −Z.
     fn to_local(self) -> Vec3 {
         self.to_metres()
     }
@@ -152,7 +152,7 @@ impl Point for Vector2 {
         to_core_2d(Self::new(self.y, -self.x))
     }
 
-    /// Any height will do, since everything is on the ground.
+    /// A 2D box gets an arbitrary height of 1 m, since everything in 2D is on the ground.
     fn to_size(self) -> Vec3 {
         self.to_local().abs().with_y(1.0)
     }

@@ -19,7 +19,7 @@ use wits_core::base::ids::NodeId;
 
 /// The most arguments that a signal of Wits has.
 const MOST_ARGUMENTS: usize = 3;
-/// How many classes' names [`object_of`] keeps. A cast to any further class makes the name anew.
+/// The size of the class name cache of [`object_of`]. Further classes go through gdext's slower cast.
 const MOST_CLASSES: usize = 64;
 
 type Method = GDExtensionMethodBindPtr;
@@ -50,7 +50,7 @@ unsafe impl Send for Methods {}
 // SAFETY: a method bind never changes once its class is registered.
 unsafe impl Sync for Methods {}
 
-/// The hashes stand for the signatures of Godot 4.5, which later versions keep serving.
+/// The hashes identify the methods' signatures in Godot 4.5. Later versions keep those for compatibility.
 static METHODS: LazyLock<Methods> = LazyLock::new(|| {
     let find = |class: &str, method: &str, hash: i64| {
         let names = [class, method].map(StringName::from);
@@ -87,7 +87,7 @@ struct ClassName(GString);
 // SAFETY: the string is never changed, and the engine counts the references to its text atomically.
 unsafe impl Sync for ClassName {}
 
-/// `None` when the table is full. gdext takes a global lock each time that it is asked for a class's name.
+/// The cached name of `T`, or `None` when the cache is full. gdext takes a global lock each time it is asked for one.
 fn class_name<T: GodotClass>() -> Option<&'static GString> {
     static NAMES: [OnceLock<(TypeId, ClassName)>; MOST_CLASSES] = [const { OnceLock::new() }; MOST_CLASSES];
     let entry = || (TypeId::of::<T>(), ClassName(T::class_id().to_gstring()));
@@ -107,7 +107,7 @@ pub fn object_of<T: GodotClass>(id: NodeId) -> Option<Gd<T>> {
     // SAFETY: asking for a class runs no script.
     let scope = unsafe { NoFreeing::promise() };
     let live = Live::with_id(&scope, id).filter(|live| live.is_class(class))?;
-    // SAFETY: it is a live `T`, and has no count of references to keep.
+    // SAFETY: it is a live `T`, and is not reference-counted, so there is no count to increment.
     Gd::try_from_ffi(unsafe { GodotFfi::new_from_sys(live.object.cast_const().cast()) }).ok()
 }
 
@@ -218,7 +218,7 @@ pub fn ancestor_among(node: NodeId, candidates: &[NodeId]) -> Option<NodeId> {
 
 /// False if the object was freed.
 pub fn has_connections(object: NodeId, signal: &StringName) -> bool {
-    // SAFETY: the one call follows the check at once.
+    // SAFETY: nothing runs between the liveness check and the only call on the object.
     let scope = unsafe { NoFreeing::promise() };
     // SAFETY: `Object.has_connections` takes a `StringName` and returns a `bool`.
     Live::with_id(&scope, object).is_some_and(|it| unsafe { it.call(METHODS.has_connections, signal.sys(), 0_u8) != 0 })
@@ -241,7 +241,7 @@ pub fn emit(object: NodeId, name: &Variant, arguments: &[Variant]) {
 /// `None` if the node was freed.
 #[inline]
 pub fn global_transform(node: &Gd<Node3D>) -> Option<Transform3D> {
-    // SAFETY: the one call follows the check at once.
+    // SAFETY: nothing runs between the liveness check and the only call on the node.
     let scope = unsafe { NoFreeing::promise() };
     // SAFETY: `Node3D.get_global_transform` takes nothing and returns a `Transform3D`.
     Live::of(&scope, node).map(|it| unsafe { it.call(METHODS.get_global_transform, null(), Transform3D::IDENTITY) })
@@ -250,7 +250,7 @@ pub fn global_transform(node: &Gd<Node3D>) -> Option<Transform3D> {
 /// Does nothing to a node that was freed. May run the node's script.
 #[inline]
 pub fn set_global_transform(node: &Gd<Node3D>, transform: &Transform3D) {
-    // SAFETY: the one call follows the check at once.
+    // SAFETY: nothing runs between the liveness check and the only call on the node.
     let scope = unsafe { NoFreeing::promise() };
     if let Some(node) = Live::of(&scope, node) {
         // SAFETY: `Node3D.set_global_transform` takes a `Transform3D` and returns nothing.
@@ -261,7 +261,7 @@ pub fn set_global_transform(node: &Gd<Node3D>, transform: &Transform3D) {
 /// Does nothing to a body that was freed.
 #[inline]
 pub fn set_velocity(body: &Gd<CharacterBody3D>, velocity: Vector3) {
-    // SAFETY: the one call follows the check at once.
+    // SAFETY: nothing runs between the liveness check and the only call on the body.
     let scope = unsafe { NoFreeing::promise() };
     if let Some(body) = Live::of(&scope, body) {
         // SAFETY: `CharacterBody3D.set_velocity` takes a `Vector3` and returns nothing.
@@ -292,7 +292,7 @@ impl RayNode {
 
     /// Whether the ray from `from` to `from + step` hits anything.
     pub fn cast(&self, from: Vector3, step: Vector3) -> bool {
-        // SAFETY: the node has no script and no children to tell that it moves, and a ray runs no script.
+        // SAFETY: the node has no script and no children to notify when it moves, and casting a ray runs no script.
         let scope = unsafe { NoFreeing::promise() };
         let Some(node) = Live::of(&scope, &self.0) else { return false };
         // SAFETY: the setters take a `Vector3`, the update takes and returns nothing, and the last returns a `bool`.
@@ -304,7 +304,7 @@ impl RayNode {
         }
     }
 
-    /// Of the last hit.
+    /// The position and normal of the last hit. `None` if the node was freed.
     pub fn point_and_normal(&self) -> Option<[Vector3; 2]> {
         // SAFETY: these getters run no script.
         let scope = unsafe { NoFreeing::promise() };
@@ -313,15 +313,15 @@ impl RayNode {
         Some(getters.map(|getter| unsafe { node.call(getter, null(), Vector3::ZERO) }))
     }
 
-    /// Of the last hit.
+    /// The RID of the collider that was last hit. `None` if the node was freed.
     pub fn collider_rid(&self) -> Option<Rid> {
-        // SAFETY: the one call follows the check at once.
+        // SAFETY: nothing runs between the liveness check and the only call on the node.
         let scope = unsafe { NoFreeing::promise() };
         // SAFETY: `RayCast3D.get_collider_rid` takes nothing and returns a `RID`.
         Live::of(&scope, &self.0).map(|node| Rid::new(unsafe { node.call(METHODS.get_collider_rid, null(), 0_u64) }))
     }
 
-    /// Of the last hit.
+    /// The collider that was last hit, if any.
     pub fn collider(&self) -> Option<NodeId> {
         // SAFETY: these getters run no script.
         let scope = unsafe { NoFreeing::promise() };

@@ -1,4 +1,4 @@
-//! What the engine is running.
+//! Access to the scene tree and its root, and whether this process is the editor.
 
 use std::sync::LazyLock;
 

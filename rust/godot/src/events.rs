@@ -12,7 +12,8 @@ use crate::runtime::{self, Busy, with_world};
 use crate::spatial::SpatialNode;
 use crate::{motion, signals, values};
 
-/// Handlers that answer each signal with another would never let a frame end. The rest waits for the next.
+/// The most signals that one call emits; the rest stay queued. Without a limit, handlers that cause a new signal each
+/// time would hang the frame.
 const MOST_SIGNALS_AT_ONCE: usize = 200_000;
 
 /// Emits every queued signal. The caller must hold no `bind` on any node.
@@ -25,7 +26,7 @@ pub fn emit_signals() {
     }
 }
 
-/// For methods that games call: emits what they queued, unless a frame or a think further up will.
+/// Emits the queued signals, unless a frame or a think further up the stack will. For methods that scripts call.
 pub fn emit_signals_if_idle() {
     if runtime::is_idle() {
         emit_signals();
@@ -43,7 +44,7 @@ fn emit_next_of_sensors() -> bool {
         perception::Signal::Heard { .. } => "heard",
         perception::Signal::Noticed { .. } => "noticed",
     };
-    // Handlers expect to be in the scene tree.
+    // Skip a sensor that has left the scene tree: its handlers assume that it is inside.
     if signals::is_awaited(sensor, name)
         && let Some(sensor) = object_of::<Node>(sensor).filter(|sensor| sensor.is_inside_tree())
     {
@@ -89,7 +90,7 @@ fn emit_next_of_brains() -> bool {
     true
 }
 
-/// Turns a blow into a cancellation if an earlier handler freed its target, so that `attacked` never gives null.
+/// Turns `attacked` into `attack_cancelled` if an earlier handler freed the target, so `attacked` never gives null.
 fn cancel_attack_on_freed(signal: Signal) -> Signal {
     match (signal.name, &signal.arguments) {
         ("attacked", [Some(target @ Argument::Value(Value::Node(node))), Some(attack), _])

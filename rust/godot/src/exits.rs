@@ -1,7 +1,8 @@
 //! Work that waits until a whole branch has left the scene tree.
 //!
-//! The engine takes a branch out from its leaves up, and a streamed level saves last, from its root's `tree_exiting`. So
-//! targets, sensors and the like stay known to Wits until `tree_exited`, which comes before `remove_child` returns.
+//! The engine removes a branch from its leaves up, so a streamed level that saves in its root's `tree_exiting` does so
+//! after its children have exited. Targets, sensors and the like therefore stay registered until `tree_exited`, which
+//! comes before `remove_child` returns.
 
 use std::collections::VecDeque;
 
@@ -16,7 +17,7 @@ type Work = Box<dyn FnOnce()>;
 
 static WAITING: Slot<VecDeque<(NodeId, Work)>> = Slot::new();
 
-/// For a node that is leaving the scene tree. `work` must not need that node, which may be freed by then.
+/// Runs `work` at the `tree_exited` of a node that is leaving. `work` must not need the node: it may be freed.
 pub fn once_out<T: Inherits<Node>>(node: &Gd<T>, work: impl FnOnce() + 'static) {
     let id = id_of(node);
     WAITING.with_borrow_mut(|waiting| waiting.push_back((id, Box::new(work))));

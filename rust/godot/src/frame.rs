@@ -1,4 +1,4 @@
-//! Godot, as core's frame sees it.
+//! The engine's share of each step of a frame.
 
 use wits_core::base::ids::{NodeId, SpaceId};
 use wits_core::base::time::Time;
@@ -10,6 +10,7 @@ use crate::brain::{self, EngineHost};
 use crate::sense::{self, EngineScene};
 use crate::{debug, engine, events, exits, motion, physics, spaces, squad};
 
+/// The implementation of core's `Engine`, which the scheduler passes to `World::step`.
 #[derive(Default)]
 pub struct Godot {
     host: EngineHost,

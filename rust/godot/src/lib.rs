@@ -51,6 +51,7 @@ mod allocations;
 mod frame;
 mod scheduler;
 
+/// The library's entry point, which sets Wits up and shuts it down with the engine.
 struct Extension;
 
 // SAFETY: this is the library's only entry point, and it follows the GDExtension protocol through gdext.

@@ -8,10 +8,10 @@ use godot::prelude::*;
 
 use crate::engine::is_editor;
 
-/// Starts the name that the engine gives a node that has none, or has its sibling's.
+/// The first character of an automatic node name, which the engine gives to an unnamed node or on a name clash.
 pub const AUTOMATIC: char = '@';
 
-/// `message` gives the cause and the fix.
+/// Pushes an error about `subject`. `message` must give the cause and the fix.
 pub fn error(subject: impl Display, message: impl Display) {
     push_error(&[format!("Wits: {subject}: {message}").to_variant()]);
 }
@@ -24,9 +24,9 @@ pub fn warning(subject: impl Display, message: impl Display) {
 pub fn node_name(node: &Node) -> String {
     const USUAL_PATH: usize = 64;
     if node.is_inside_tree() {
-        // `get_path` would keep a copy in the node for good, and every brain asks this for its seed.
+        // Built by hand: `get_path` caches the path in the node, which costs memory for every brain that takes a seed.
         let above = std::iter::successors(node.get_parent(), |node| node.get_parent());
-        // Above an edited scene are the editor's own nodes.
+        // In the editor, stop at the edited scene's viewport. The nodes above it are the editor's own.
         let above = above.take_while(|node| !(is_editor() && node.is_class("Viewport")));
         let names: Vec<StringName> =
             std::iter::once(node.get_name()).chain(above.map(|node| node.get_name())).collect();

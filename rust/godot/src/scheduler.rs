@@ -1,4 +1,4 @@
-//! The one `_physics_process` of each world, which plays core's frame.
+//! The hidden node of each world whose `_physics_process` calls `World::step`.
 
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::prelude::*;
@@ -13,7 +13,7 @@ use crate::{engine, physics, spaces};
 pub fn add(space: SpaceId) {
     let Some(mut root) = engine::root() else { return };
     let mut scheduler = Gd::from_init_fn(|base| WitsScheduler { space, base });
-    // Each node decides for itself whether it is paused.
+    // It runs while the game is paused too, since each brain and sensor follows its own process mode.
     scheduler.set_process_mode(ProcessMode::ALWAYS);
     if root.get_world_3d().is_some_and(|main| spaces::world_of(space) == Some(main)) {
         physics::add_ray_node(space, scheduler.upcast_mut());
@@ -32,13 +32,13 @@ struct WitsScheduler {
 #[cfg(feature = "count-allocations")]
 #[godot_api]
 impl WitsScheduler {
-    /// For the fuzzer, which mends the checksum of what it has damaged.
+    /// For the fuzzer, which recomputes the checksum of the data that it has corrupted.
     #[func]
     fn checksum(bytes: PackedByteArray) -> i64 {
         wits_core::base::checksum(bytes.as_slice()) as i64
     }
 
-    /// For tests and benchmarks.
+    /// The number of Rust allocations so far, for tests and benchmarks.
     #[func]
     fn count_allocations() -> i64 {
         crate::allocations::count() as i64

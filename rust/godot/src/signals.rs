@@ -1,4 +1,4 @@
-//! Emitting signals without making their names anew.
+//! Emits signals, with their names cached as `StringName`s.
 
 use std::collections::HashMap;
 
@@ -8,14 +8,14 @@ use wits_core::base::ids::NodeId;
 use crate::direct;
 use crate::runtime::Slot;
 
-/// A game that makes up names as it runs must not fill the memory with them.
+/// The cache is cleared at this size, so that a game that generates names cannot grow it without bound.
 const MOST_NAMES: usize = 4096;
 
 static NAMES: Slot<HashMap<Box<str>, Variant>> = Slot::new();
-/// The few that [`is_awaited`] is asked about.
+/// The cached signal names of [`is_awaited`]. There are few, so they are searched in order.
 static FIXED: Slot<Vec<(&'static str, StringName)>> = Slot::new();
 
-/// `text` as a `StringName`. The engine takes a global lock to make one.
+/// `text` as a `StringName`, from the cache. The engine takes a global lock to make one.
 pub fn name(text: &str) -> Variant {
     NAMES.with_borrow_mut(|names| {
         names.get(text).cloned().unwrap_or_else(|| {
@@ -27,7 +27,8 @@ pub fn name(text: &str) -> Variant {
     })
 }
 
-/// Whether the object is alive and anything is connected to its `signal`. Making the arguments costs far more.
+/// Whether the object is alive and anything is connected to its `signal`. Checking is far cheaper than making the
+/// signal's arguments.
 pub fn is_awaited(object: NodeId, signal: &'static str) -> bool {
     FIXED.with_borrow_mut(|names| {
         let place = names.iter().position(|known| known.0 == signal).unwrap_or_else(|| {

@@ -20,7 +20,7 @@ fn add_scheduler(space: SpaceId) {
     ADD_SCHEDULER.get().into_iter().for_each(|add| add(space));
 }
 
-/// The space of a node in the scene tree. Its scheduler appears by itself. `None` in the editor, where nothing runs.
+/// The space of a node in the scene tree, opened with its scheduler on first use. `None` in the editor.
 pub fn space_of(node: &Node) -> Option<SpaceId> {
     space_in(node, node.is_class("Node2D"))
 }
@@ -72,7 +72,7 @@ fn register_space(world: InstanceId) -> SpaceId {
 
 fn open_space(world: InstanceId) -> SpaceId {
     let space = register_space(world);
-    // The root refuses new children while a scene enters it.
+    // Deferred, because the root refuses new children while a scene is entering it.
     Callable::from_fn("add_wits_scheduler", move |_| add_scheduler(space)).call_deferred(&[]);
     space
 }

@@ -37,27 +37,27 @@ impl SpatialNode {
         to_core(self.transform().unwrap_or_default().origin)
     }
 
-    /// A 2D node's +X becomes −Z, which is ahead.
+    /// The global transform in core's terms. A 2D node's +X becomes −Z, which is ahead.
     pub fn pose(&self) -> Affine3A {
         let Transform3D { basis, origin } = self.transform().unwrap_or_default();
         let [x, y, z] = [basis.col_a(), basis.col_b(), basis.col_c()].map(|axis| to_core(axis).into());
         Affine3A::from_cols(x, y, z, to_core(origin).into())
     }
 
-    /// A point in this node's own type and units.
+    /// Converts one of core's points to this node's vector type and units.
     pub fn vector(&self, point: Vec3) -> Variant {
         self.dimension().vector(point)
     }
 }
 
-/// In metres. `None` for a node that has no place in the scene tree.
+/// A node's global position in metres. `None` unless it is a `Node3D` or `Node2D` in the scene tree.
 pub fn position_of(node: NodeId) -> Option<Vec3> {
     let node = SpatialNode::with_id(node)?;
     either!(node, |node| node.is_inside_tree().then(|| node.get_global_position().to_metres()))
 }
 
-/// Knows whether a body's parent stands unturned at the world's origin, as a level usually does. The body's own
-/// transform is then its global one, and much cheaper to read and write. Keep it only while no script can run.
+/// Caches whether a body's parent has the identity transform, as a level usually does. The body's local transform is
+/// then its global one, and much cheaper to read and write. Keep it only while no script can run.
 #[derive(Default)]
 pub struct Parents {
     last: Option<(NodeId, bool)>,
@@ -78,7 +78,8 @@ pub fn is_plain(parent: NodeId) -> bool {
     parent.is_none_or(|transform| transform == Transform3D::IDENTITY)
 }
 
-/// The body that a part sits in: its parent, or a moving body farther up. A static one up there is the level.
+/// The physics body that a sensor or target belongs to: its parent, or else the nearest ancestor that is a moving body.
+/// A static body farther up is taken for the level.
 pub fn solid_around(part: &Node) -> Option<Gd<Node>> {
     let is_solid = |(depth, node): &(usize, Gd<Node>)| {
         (is::<PhysicsBody3D>(node) || is::<PhysicsBody2D>(node))
@@ -91,12 +92,12 @@ fn is<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
     object_of::<T>(id_of(node)).is_some()
 }
 
-/// The parent first.
+/// The node's ancestors, nearest first.
 pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(node.get_parent(), |node| node.get_parent())
 }
 
-/// Whether the node's process mode, or the one that it inherits, is disabled: the usual way to pool.
+/// Whether the node's own or inherited process mode is disabled, which is how games usually park pooled nodes.
 pub fn is_disabled(node: &Gd<Node>) -> bool {
     let mut modes = std::iter::once(node.clone()).chain(ancestors(node)).map(|node| node.get_process_mode());
     modes.find(|mode| *mode != ProcessMode::INHERIT) == Some(ProcessMode::DISABLED)

@@ -8,7 +8,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-/// Of nodes within nodes. A file can hold a cycle.
+/// Recursion limit for nested animation nodes, since a file can hold a cycle.
 const MOST_DEPTH: u32 = 16;
 
 /// A state machine or a transition node, with what it takes to switch its state.
@@ -18,7 +18,7 @@ pub enum States {
 }
 
 impl States {
-    /// `parameter` is the path of a `playback` or a `transition_request`.
+    /// The node that `parameter` controls. That is the path of a `playback` or a `transition_request`.
     pub fn at(tree: &Gd<AnimationTree>, parameter: &str) -> Option<Self> {
         let mut steps = parameter.strip_prefix("parameters/")?.split('/');
         let last = steps.next_back()?;
@@ -56,12 +56,12 @@ impl States {
         !clips.is_empty() && !clips.iter().any(loops)
     }
 
-    /// Plays the state from its start, whether it is still there or has moved on.
+    /// Plays the state from its start, whether or not it is the current state.
     pub fn replay(&mut self, state: &str) {
         match self {
             Self::Machine(_, playback) if playback.get_current_node() == state => return playback.start(state),
             Self::Machine(..) => {}
-            // It would ignore the request otherwise.
+            // By default a transition ignores a request for its current state.
             Self::Transition(transition, ..) => transition.set_allow_transition_to_self(true),
         }
         self.travel(state);
@@ -77,7 +77,7 @@ impl States {
 
 fn child_of(node: Gd<AnimationNode>, name: &str) -> Option<Gd<AnimationNode>> {
     match node.try_cast::<AnimationNodeBlendTree>() {
-        // A blend tree cannot be asked quietly for one node.
+        // Read as a property, because `get_node` prints an error for a missing node.
         Ok(blend) => blend.get(&format!("nodes/{name}/node")).try_to().ok(),
         Err(node) => node.try_cast::<AnimationNodeStateMachine>().ok().filter(|it| it.has_node(name))?.get_node(name),
     }
@@ -109,7 +109,7 @@ fn collect_clips(node: Option<Gd<AnimationNode>>, depth: u32, clips: &mut Vec<Gd
     }
 }
 
-/// The clips that feed one input of a blend tree's node, or with `None` any input.
+/// Collects the clips that feed one input of a blend tree's node, or all its inputs if `input` is `None`.
 fn collect_input(
     blend: &Gd<AnimationNodeBlendTree>,
     name: &StringName,
@@ -117,7 +117,7 @@ fn collect_input(
     depth: u32,
     clips: &mut Vec<Gd<AnimationNodeAnimation>>,
 ) {
-    // No method gives the connections. The stored list has the node, its input and the source of each.
+    // No method returns the connections. This stored property is a flat list of (node, input, source) triples.
     let Ok(list) = blend.get("node_connections").try_to::<VarArray>() else { return };
     for connection in list.iter_shared().collect::<Vec<_>>().chunks_exact(3) {
         let [node, source] = [0, 2].map(|part| StringName::from(&connection[part].stringify()));

@@ -11,7 +11,7 @@ use crate::convert::object_of;
 
 pub const KINDS: &[Kind] = &[play::KIND, travel::KIND];
 
-/// Animations can call methods, so a tree from a mod may not start them.
+/// Defaults for the animation kinds. Animations can call methods, so an untrusted tree may not start them.
 const ANIMATION: Kind = Kind { family: "Animation", trusted_only: true, ..Kind::LEAF };
 
 /// The shallowest node of a class under `body`.
@@ -26,7 +26,8 @@ pub fn first_under<T: Inherits<Node>>(body: &Gd<Node>) -> Option<Gd<T>> {
     None
 }
 
-/// The node that a task plays on: at `path` from the body, or else the first of its class. Reports its absence.
+/// The node that a task plays on: the one at `path` from the body, or the first `T` under the body if `path` is empty.
+/// Reports an error if there is none.
 fn task_node<T: Inherits<Node>>(cx: &Cx, task: TaskId, path: &str) -> Option<Gd<T>> {
     let body = object_of::<Node>(cx.me().body)?;
     let found = if path.is_empty() { first_under(&body) } else { body.try_get_node_as::<T>(path) };

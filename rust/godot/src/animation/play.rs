@@ -1,3 +1,5 @@
+//! The `play_animation` task, which plays one animation on an `AnimationPlayer`.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -35,7 +37,7 @@ pub const KIND: Kind = Kind {
     ..super::ANIMATION
 };
 
-/// The player emits the second instead of the first when another animation is queued.
+/// The signals that mean an animation has ended. With another one queued, the player emits only `animation_changed`.
 const END_SIGNALS: [&str; 2] = ["animation_finished", "animation_changed"];
 
 /// Listens for an animation's end, since by the next think something else may be playing.
@@ -141,7 +143,7 @@ impl Behavior for Play {
     }
 
     fn exit(&self, cx: &mut Cx, outcome: Status) {
-        // An attack that was broken off must not go on to its blow.
+        // Pause on abort, so that an interrupted attack animation does not play on to its hit.
         let player = cx.take_scratch::<Watch>(self.id).and_then(|watch| object_of::<AnimationPlayer>(watch.player));
         if let Some(mut player) = player.filter(|player| outcome == Status::Running && self.is_playing(player)) {
             cx.script(|| player.pause());

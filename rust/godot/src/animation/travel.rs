@@ -1,3 +1,5 @@
+//! The `travel_animation` task, which sends an `AnimationTree`'s state machine to a state.
+
 use godot::classes::{AnimationNodeStateMachinePlayback, AnimationTree};
 use godot::prelude::*;
 use wits_core::base::ids::NodeId;
@@ -42,11 +44,12 @@ pub const KIND: Kind = Kind {
     ..super::ANIMATION
 };
 
-/// Seconds within which a tree has taken up a request. Until then, what it says of itself may be old.
+/// Seconds allowed for an `AnimationTree` to process a request. Until then its playback may report stale values.
 const HEARD: f64 = 0.2;
-/// Stands for the play position before the state is reached.
+/// The value of `Travel::position` until the state is reached.
 const ON_THE_WAY: f64 = -1.0;
 
+/// When the task succeeds: its `until` parameter.
 #[derive(PartialEq)]
 enum Until {
     Asked,
@@ -61,7 +64,7 @@ struct Travel {
     playback: String,
     until: Until,
     heard: Timer,
-    /// The state's play position at the last think. When it falls, a loop has gone round.
+    /// The state's play position at the last think. A lower position in the next think means that the state looped.
     position: Slot<f64>,
 }
 
@@ -100,7 +103,7 @@ impl Behavior for Travel {
         }
         let (last, is_heard) = (cx.load(self.position), cx.expired(self.heard));
         if !is_there {
-            // It looks on every frame, or it could miss a short state.
+            // Think again on the next frame, or a short state could come and go unseen.
             cx.wake_at(cx.now);
             return match last == ON_THE_WAY {
                 false => Status::Success,

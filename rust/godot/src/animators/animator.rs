@@ -1,4 +1,4 @@
-//! `WitsAnimator`.
+//! `WitsAnimator`, the node that drives an `AnimationTree`'s parameters from a brain.
 
 use godot::classes::AnimationTree;
 use godot::prelude::*;
@@ -11,7 +11,7 @@ use crate::animation::graph::States;
 use crate::convert::{id_of, object_of};
 use crate::runtime::{threads, with_world};
 
-/// Metres a second. Below this there is no direction.
+/// The speed, in metres a second, up to which the body counts as standing and its direction is zero.
 const STANDING: f32 = 0.05;
 
 /// Writes the speed, direction and state of the `AIBrain` beside it to an `AnimationTree`, on each physics frame.
@@ -48,7 +48,7 @@ pub struct WitsAnimator {
     root_motion: bool,
 
     link: Link,
-    /// What the last choice of state was made from.
+    /// The inputs of the last choice of animation state.
     chosen_for: Option<Choice>,
     shown: String,
     /// The task that `shown` is named after, if its clips play once.
@@ -57,6 +57,7 @@ pub struct WitsAnimator {
     base: Base<Node>,
 }
 
+/// The inputs that decide which animation state to show. It is chosen again only when one of them changes.
 #[derive(PartialEq)]
 struct Choice {
     tree: NodeId,
@@ -142,7 +143,8 @@ impl WitsAnimator {
         }
     }
 
-    /// Travels only when the state to show changes, so that a task or a script may travel in between. True if it did.
+    /// Travels to the animation state for the brain's state, and returns whether it did. It travels only when that
+    /// state changes, so a task or a script may travel elsewhere in between.
     fn follow_state(&mut self, node: &Node, agent: AgentId, tree: &Gd<AnimationTree>) -> bool {
         let (task, name, program) = with_world(|world| {
             let agent = &world.brains.agents[agent];

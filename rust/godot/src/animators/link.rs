@@ -1,4 +1,4 @@
-//! What the two nodes share: finding their brain and their mixer, and handing root motion to the body.
+//! What `WitsAnimator` and `WitsMotionMatcher` share: finding the brain and the mixer, and applying root motion.
 
 use godot::classes::AnimationMixer;
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
@@ -19,9 +19,9 @@ pub struct Link {
     found: NodeId,
     brain: NodeId,
     root_space: NodeId,
-    /// The agent whose speed it has taken over.
+    /// The agent whose speed is currently set by root motion.
     driven: Option<AgentId>,
-    /// What it has reported, so that no fault is reported on each frame.
+    /// The errors already reported, so that each is reported once and not on every frame.
     faults: Vec<String>,
 }
 
@@ -33,13 +33,13 @@ impl Link {
         }
     }
 
-    /// Gives the body back, and forgets the nodes that it found.
+    /// Stops applying root motion, and forgets the cached nodes.
     pub fn reset(&mut self) {
         self.release();
         *self = Self { given: self.given, faults: std::mem::take(&mut self.faults), ..Self::default() };
     }
 
-    /// The sibling brain's agent and the mixer, whose property is `property`.
+    /// Finds the sibling brain's agent and the mixer. `property` names the node's mixer property in error messages.
     pub fn resolve<T: Inherits<Node>>(&mut self, node: &Node, property: &str) -> Option<(AgentId, Gd<T>)> {
         let siblings = || node.get_parent()?.get_children().iter_shared().find_map(|child| child.try_cast().ok());
         let Some(brain) = object_of::<AIBrain>(self.brain).or_else(siblings) else {
@@ -57,8 +57,8 @@ impl Link {
         Some((AIBrain::agent(&brain)?, mixer))
     }
 
-    /// Makes the agent move as fast as the root did in the mixer's last update. Up to `creep` metres a second,
-    /// it moves as the brain wants even if the root is slower.
+    /// Sets the agent's speed to that of the root motion in the mixer's last update. If the root is slower, the agent
+    /// still moves at its desired speed, up to `creep` metres a second.
     pub fn drive(&mut self, node: &Node, agent: AgentId, mixer: &AnimationMixer, is_playing: bool, creep: f32) {
         let Some(space) = object_of::<Node3D>(self.root_space).or_else(|| root_space(mixer)) else {
             self.release();
@@ -70,7 +70,7 @@ impl Link {
             _ => mixer.get_physics_process_delta_time(),
         };
         let step = space.get_global_basis() * mixer.get_root_motion_position();
-        // With no animation to go by, the brain moves the body as usual.
+        // With no animation playing there is no root speed, and the brain moves the body as usual.
         let speed = (is_playing && mixer.is_active()).then(|| Vector2::new(step.x, step.z).length() / delta as f32);
         with_world(|world| {
             let least = world.systems.motion.desired_velocity(agent).length().min(creep);

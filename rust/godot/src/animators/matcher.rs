@@ -1,4 +1,4 @@
-//! `WitsMotionMatcher`.
+//! `WitsMotionMatcher`, the node that does motion matching on an `AnimationPlayer`.
 
 use godot::classes::AnimationPlayer;
 use godot::prelude::*;
@@ -14,7 +14,8 @@ use crate::runtime::{threads, with_world};
 
 const LONGEST_BLEND: f64 = 2.0;
 const HEAVIEST_POSE: f64 = 100.0;
-/// Metres a second. Standing is the best match for the last step to a goal, so that step is made without a clip.
+/// The speed, in metres a second, at which the body may move without root motion. An idle clip is the best match for
+/// the last step to a goal, so the body would otherwise stop short.
 const CREEP: f32 = 0.6;
 
 /// Plays the moment, among a library's clips, that best fits the pose and the way ahead of the `AIBrain` beside it.
@@ -63,9 +64,9 @@ pub struct WitsMotionMatcher {
 enum Clips {
     #[default]
     Unread,
-    /// To be read again, and not taken from another character.
+    /// `reindex` was called: sample the library again, and do not reuse another character's index.
     Changed,
-    /// From this player. `None` after an error.
+    /// Read from the player with this id. The index is `None` after an error.
     Read(NodeId, Option<MainThreadOnly<std::rc::Rc<Index>>>),
 }
 
@@ -143,7 +144,7 @@ struct Jump {
 }
 
 impl WitsMotionMatcher {
-    /// The player's signals run the game's code, so this node is not held while a clip starts.
+    /// Runs one frame. Starting a clip emits signals that run scripts, so this node is not bound during that.
     fn advance(mut this: Gd<Self>, delta: f64) {
         let jump = this.bind_mut().update(delta as f32);
         if let Some(Jump { mut player, clip, seconds, blend_time }) = jump {

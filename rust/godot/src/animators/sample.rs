@@ -1,4 +1,4 @@
-//! Reading an `AnimationLibrary` into the clips that core matches.
+//! Samples an `AnimationLibrary` into core's motion-matching database.
 
 use std::rc::{Rc, Weak};
 
@@ -21,16 +21,16 @@ const FEET: usize = 2;
 
 static INDEXES: Slot<Vec<Weak<Index>>> = Slot::new();
 
-/// A library's clips, ready to search. Characters that would make the same one share it.
+/// A library's motion-matching database. Characters with the same clips and rig share one.
 pub struct Index {
-    /// As the player knows them.
+    /// Each clip's name in the `AnimationPlayer`.
     pub names: Vec<String>,
     pub database: Database,
     animations: Vec<NodeId>,
     rig: Rig,
 }
 
-/// All that sampling needs of the character.
+/// The parts of a character's skeleton and transform that sampling depends on.
 #[derive(PartialEq)]
 struct Rig {
     /// From the root's space to the body's axes, in metres. A model is often turned round or scaled under its body.
@@ -42,13 +42,15 @@ struct Rig {
     chains: Vec<Vec<Bone>>,
 }
 
+/// A bone's animation track path and its rest pose.
 #[derive(PartialEq)]
 struct Bone {
     track: String,
     rest: Transform3D,
 }
 
-/// With `afresh`, it reads the animations again even if another character already has. An error has cause and fix.
+/// The index of `library`, shared with an identical character unless `afresh` is set. The error is a message with the
+/// cause and the fix.
 pub fn index(
     player: &AnimationPlayer,
     body: &Node3D,

@@ -1,4 +1,4 @@
-//! The brains that have entered the scene tree, and wait for their first frame.
+//! The queue of brains that have entered the scene tree and start on their first frame.
 
 use std::collections::VecDeque;
 

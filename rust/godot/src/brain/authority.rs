@@ -1,4 +1,5 @@
-//! A brain thinks only on the peer that has authority over it. Elsewhere it shows what a `WitsReplicator` tells it.
+//! Multiplayer authority. A brain thinks only on the peer that has authority over it. On other peers it mirrors the
+//! state and target that a `WitsReplicator` sends.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -13,7 +14,7 @@ use crate::convert::{id_of, object_of};
 use crate::events;
 use crate::runtime::{Slot, threads, with_world};
 
-/// The engine tells nobody when authority moves, so the brains are asked in turn, one in each frame.
+/// The brains still to be polled, one in each frame. The engine has no notification for a change of authority.
 static TO_ASK: Slot<VecDeque<NodeId>> = Slot::new();
 
 pub fn poll_authority() {
@@ -67,7 +68,7 @@ impl AIBrain {
 }
 
 impl AIBrain {
-    /// `None` after the connection was lost, when the engine cannot say.
+    /// Whether another peer has authority. `None` after the connection was lost, when the engine cannot say.
     pub(super) fn is_remote(&self) -> Option<bool> {
         let node = self.base();
         let Some(peer) = node.get_multiplayer()?.get_multiplayer_peer() else { return Some(false) };

@@ -1,4 +1,4 @@
-//! The blackboard as games and the inspector see it.
+//! `AIBrain`'s blackboard API: `set_value`, `get_value`, bindings and the `blackboard/KEY` properties.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -26,11 +26,11 @@ use crate::{engine, events, report, values};
 const KEY_PREFIX: &str = "blackboard/";
 
 pub(super) fn key_of(property: &StringName) -> Option<String> {
-    // The engine asks this of every property that is set or read, and making the text is the costly part.
+    // This runs on every property get and set, so check the length before the costly conversion to a string.
     (property.len() > KEY_PREFIX.len()).then(|| property.to_string().strip_prefix(KEY_PREFIX).map(String::from))?
 }
 
-/// A custom task in a subtree means that subtree's keys, as its expressions do.
+/// Resolves `name` in the subtree of the running custom task, if any, as that subtree's expressions would.
 fn key_of_subtree(world: &World, agent: AgentId, name: &str) -> Option<(Rc<Program>, KeyId)> {
     let (task, program) = (running_script(agent)?, world.brains.agents[agent].program()?);
     program.key_of_subtree(task, name).map(|key| (program.clone(), key))
@@ -70,7 +70,7 @@ impl AIBrain {
 }
 
 impl AIBrain {
-    /// May run scripts.
+    /// Writes a key, and the body's property that is bound to it. Main thread only. May run scripts.
     fn write(agent: AgentId, key: &StringName, value: &Variant) {
         let (key, value) = (key.to_string(), values::to_value_for(body_of(agent), value));
         runtime::drive(|world| {
@@ -99,7 +99,7 @@ impl AIBrain {
         self.deferred_values.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Leaves a write for the main thread. Until then `read` gives the value from here.
+    /// Queues a write for the main thread. Until it is applied, `read` returns the queued value.
     fn defer_value(&self, key: StringName, value: &Variant) {
         self.deferred_values().push_back((key, threads::copy_of(value)));
         let brain = id_of(&self.base());
@@ -145,7 +145,8 @@ impl AIBrain {
         self.overrides.extend((!is_reverted).then_some((key, value)));
     }
 
-    /// A field for each key. An override whose key the tree has lost is listed too, so that a scene keeps it.
+    /// An inspector field for each key. Overrides of keys that the tree lacks are listed too, so that saving the scene
+    /// keeps them.
     pub(super) fn key_fields(&self) -> Vec<PropertyInfo> {
         let defaults = self.behavior.as_ref().map(|tree| values::to_map(tree.bind().defaults())).unwrap_or_default();
         let strays = self.overrides.iter().filter(|entry| defaults.get(&entry.0).is_none());
@@ -185,7 +186,7 @@ impl AIBrain {
         host::set_bindings(agent, bindings);
     }
 
-    /// The value as the blackboard would give it back.
+    /// `value` as `get_value` would return it after a `set_value`: an integer becomes a float, for example.
     fn as_stored(&self, value: &Variant) -> Variant {
         let value = values::to_value_for(self.body(), value);
         values::to_variant_for(self.body(), &value.as_number().map_or(value, Into::into))

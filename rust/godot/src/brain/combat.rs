@@ -1,4 +1,4 @@
-//! A brain's profile, tokens, aim and barks.
+//! `AIBrain`'s combat API: its profile, staggering, attack tokens, aim and barks.
 
 use std::rc::Rc;
 
@@ -16,7 +16,7 @@ use crate::dimension::Dimension;
 use crate::runtime::{threads, view, with_world};
 use crate::{events, report};
 
-/// Seconds.
+/// The upper limit of a duration argument, in seconds, and of a bark's priority.
 const LONGEST: f64 = 1e9;
 
 #[godot_api(secondary)]
@@ -126,7 +126,8 @@ impl AIBrain {
 }
 
 impl AIBrain {
-    /// Applies `profile`, in place of `old`, and listens to it. A brain that has not started does so when it starts.
+    /// Applies `profile`, and moves the `changed` listener to it from `old`. A brain that has not started does this
+    /// when it starts.
     pub(super) fn follow_profile(&self, old: Option<Gd<WitsProfile>>) {
         if self.own_seed.is_none() {
             return;

@@ -1,4 +1,4 @@
-//! What games ask of a brain, and tell it.
+//! `AIBrain`'s decision API: state, target, events, manual thinks, random numbers and recorded reasons.
 
 use std::rc::Rc;
 

@@ -20,7 +20,7 @@ impl AIBrain {
 }
 
 impl AIBrain {
-    /// Takes part in the reviews of detail, if `detail_distance` asks for that.
+    /// Registers the agent for level of detail if `detail_distance` is above 0, and unregisters it otherwise.
     pub(super) fn join_detail(&self) {
         let Some(agent) = self.started() else { return };
         if threads::defers(self, |brain| brain.join_detail()) {
@@ -33,7 +33,7 @@ impl AIBrain {
     }
 }
 
-/// Sets the pace of the brains whose level has changed.
+/// Updates the sense, think and avoidance rates of the brains whose level of detail has changed.
 pub fn follow_detail() {
     while let Some(brain) =
         with_world(|world| Some(world.brains.agents.get(world.systems.detail.changed.pop()?).map(|it| it.brain)))
@@ -42,7 +42,7 @@ pub fn follow_detail() {
     }
 }
 
-/// What the camera of the viewport that `body` is in shows.
+/// The position and frustum of the camera in `body`'s viewport. In 2D, the visible rectangle stands in for them.
 pub fn view_of(body: NodeId) -> Option<View> {
     let body = object_of::<Node>(body)?;
     let viewport = body.get_viewport()?;

@@ -1,4 +1,4 @@
-//! The engine, as a think sees it.
+//! The engine's implementation of core's `Host`, and the bindings between blackboard keys and a body's properties.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -21,13 +21,13 @@ use crate::spatial::position_of;
 use crate::tactics::EngineScenery;
 use crate::{direct, report, runtime, values};
 
-/// The keys of one program that stand for properties of the body.
+/// One agent's `bindings`, resolved for one program: the keys that mirror properties of the body.
 pub struct Bindings {
     program: Rc<Program>,
     properties: Vec<(KeyId, NodePath)>,
-    /// A property that does not fit its key is reported once.
+    /// Whether a missing or mistyped property has been reported. Only the first is.
     reported: Cell<bool>,
-    /// A getter or setter of the body is running. If it reads or sets the key, that must not call it again.
+    /// Whether a bound getter or setter is running. It prevents recursion when that code reads or sets the key.
     in_use: Cell<bool>,
 }
 
@@ -90,7 +90,7 @@ impl Host for EngineHost {
     }
 
     fn lend(&mut self, access: &mut Access, script: &mut dyn FnMut()) {
-        // The script may free the world that the rays look into.
+        // The script may free the physics world, so drop the cached ray caster first.
         self.rays = None;
         runtime::lend(access, script);
     }

@@ -1,8 +1,8 @@
-//! A brain's way through the scene tree.
+//! A brain's life cycle: creating its agent, starting, leaving the scene tree and being freed.
 //!
-//! It gets its agent when it first enters the tree or thinks, and keeps it until it is freed. It *starts* (takes its seed,
-//! sensors and body) only on its next frame or when it is first used, since a scene's `_ready` comes after its children
-//! entered, and may still set `Wits.seed`, place the body or add nodes.
+//! A brain gets its agent when it first enters the tree or thinks, and keeps it until it is freed. It *starts* (takes
+//! its seed, sensors and body) only on its next frame or when it is first used, since a scene's `_ready` comes after
+//! its children entered, and may still set `Wits.seed`, place the body or add nodes.
 
 use godot::prelude::*;
 use wits_core::base::ids::{AgentId, NodeId};
@@ -19,7 +19,7 @@ use crate::convert::{id_of, object_of};
 use crate::runtime::{self, threads, view, with_world};
 use crate::{engine, events, exits, motion, report, sense, spaces, values};
 
-/// How far a brain has come on its way into the scene tree.
+/// Whether a brain is in the scene tree, and whether it has started there.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Presence {
     #[default]
@@ -30,12 +30,12 @@ pub(super) enum Presence {
     Started,
 }
 
-/// May run scripts.
+/// Aborts the agent's tasks, swaps its tree or removes it. May run scripts.
 pub(super) fn change(agent: AgentId, change: Change) {
     runtime::drive(|world| run::change(&mut world.access(), &mut EngineHost::default(), agent, change));
 }
 
-/// May run scripts.
+/// Removes the agent from the world, with its bindings and combat state. May run scripts.
 fn remove(agent: AgentId) {
     host::set_bindings(agent, None);
     change(agent, Change::Remove);
@@ -59,7 +59,7 @@ impl AIBrain {
         brain.make_agent().inspect(|&agent| brain.start(agent))
     }
 
-    /// Only the main thread can start an agent. Another may need its random numbers and its profile before that.
+    /// `agent` for other threads. They cannot start an agent, so this only gives it its seed and its profile.
     fn seeded_agent(this: &Gd<Self>) -> Option<AgentId> {
         let (agent, is_seeded) = (this.bind().agent, this.bind().own_seed.is_some());
         if agent.is_none() && !engine::is_editor() {
@@ -77,12 +77,12 @@ impl AIBrain {
         !self.group.is_empty()
     }
 
-    /// Its agent, if that has its sensors and its body.
+    /// Its agent, if the brain has started in the scene tree.
     pub(super) fn started(&self) -> Option<AgentId> {
         self.agent.filter(|_| self.presence == Presence::Started)
     }
 
-    /// A new agent has no running task, so this runs no script.
+    /// Its agent, created if need be. `None` in the editor. A new agent has no running task, so this runs no script.
     pub fn make_agent(&mut self) -> Option<AgentId> {
         if self.agent.is_some() || engine::is_editor() {
             return self.agent;
@@ -103,7 +103,7 @@ impl AIBrain {
         self.agent.inspect(|&agent| change(agent, Change::Swap(program)))
     }
 
-    /// Hands the agent the present state of `behavior`. May run scripts.
+    /// Restarts the agent on `behavior`, which is compiled again if it was edited. May run scripts.
     pub(super) fn load_tree(this: &Gd<Self>) {
         let brain = this.bind();
         let Some(agent) = brain.agent else { return };
@@ -171,7 +171,7 @@ impl AIBrain {
         }
     }
 
-    /// From 0 to 1: where in their period its regular turns fall.
+    /// The offset of its regular thinks within their period, from 0 to 1. It spreads agents over the frames.
     pub(super) fn phase(&self) -> f64 {
         Random::new(derive_seed(self.own_seed.unwrap_or_default(), "phase")).unit()
     }
@@ -198,7 +198,7 @@ impl AIBrain {
         });
     }
 
-    /// The tasks exit while they still have their senses and their body.
+    /// Handles leaving the scene tree. Tasks are aborted first, so that they exit with their senses and body attached.
     pub(super) fn leave(this: &Gd<Self>) {
         let Some(agent) = this.bind().agent else { return };
         runtime::drive(|world| save::depart(world, &mut EngineHost::default(), agent));
@@ -214,7 +214,7 @@ impl AIBrain {
         events::emit_signals_if_idle();
     }
 
-    /// The engine tells a node that it will be deleted before it takes that node out of the tree.
+    /// Handles `PREDELETE`. The engine sends that before it takes the node out of the tree, so this detaches it too.
     pub(super) fn retire(&mut self) {
         let Some(agent) = self.agent else { return };
         if !threads::is_main_thread() {

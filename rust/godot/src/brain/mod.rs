@@ -1,6 +1,7 @@
 //! `AIBrain`. This file has its properties and signals, and each part of Wits adds its methods in a file of its own.
 //!
-//! A brain has a tree, a tree has tasks, and a custom task has its `brain`. So `tree` and `tasks` are in this module.
+//! `tree` and `tasks` are submodules because the three import each other: a brain has a tree, a tree has tasks, and a
+//! custom task has its `brain`.
 
 mod arrivals;
 mod authority;
@@ -123,11 +124,11 @@ pub struct AIBrain {
     record_reasons: bool,
 
     route: NodeId,
-    /// Made when it is first wanted, since most brains have none.
+    /// The value of `bindings`. `None` until it is set, since most brains have none.
     bound: Option<Entries>,
     /// This agent's own defaults: those from the inspector, and those set before it had an agent.
     overrides: Vec<(String, Variant)>,
-    /// What other threads have set, and the main thread has not yet written. The oldest comes first.
+    /// Blackboard writes from other threads that the main thread has yet to apply, oldest first.
     deferred_values: Mutex<VecDeque<(StringName, Variant)>>,
     agent: Option<AgentId>,
     presence: Presence,
@@ -135,7 +136,7 @@ pub struct AIBrain {
     own_seed: Option<u64>,
     /// The event queue was full at the last `send_event`, and the warning was given.
     flooded: bool,
-    /// The authority's target, while another peer has authority.
+    /// The replicated target. It is `Some` exactly while another peer has authority.
     mirrored_target: Option<NodeId>,
     base: Base<Node>,
 }
@@ -305,8 +306,9 @@ impl AIBrain {
     }
 }
 
-/// A change of tree runs tasks' `_exit`, which may free the brain, and that aborts the game if the brain is bound. gdext
-/// takes only a setter that binds, so it is shown `store_behavior`, and told here that the engine calls it otherwise.
+/// Points the `behavior` property at the setter `set_behavior`, which does not bind the brain. A change of tree runs
+/// tasks' `_exit`, which may free the brain, and freeing a bound object aborts the game. gdext's `#[var]` accepts only
+/// a setter that binds, so it is given `store_behavior`, and this constant overrides the name that it registers.
 #[allow(non_upper_case_globals, reason = "gdext looks for the method's name")]
 impl __godot_AIBrain_Funcs {
     const store_behavior: &str = "set_behavior";

@@ -77,7 +77,7 @@ impl AIBrain {
         if let Some(velocity) = vector_of(&this, "push", &velocity)
             && let Some((agent, _)) = Self::agent_and_owner(&this, "push")
         {
-            // A teleport that was noticed only afterwards would cancel the push.
+            // Read the body's position first: a teleport that is detected after the push would cancel it.
             motion::refresh(agent);
             with_world(|world| world.systems.motion.push(agent, velocity));
         }
@@ -150,7 +150,8 @@ impl AIBrain {
         Self::agent(this).map(|agent| view(|world| work(world.motion(), agent))).unwrap_or_default()
     }
 
-    /// The agent, and who is giving it an order. `None`, and reported, when it has no body to move.
+    /// The agent, and the owner of its order: the running custom task, or else the game's script. Reports an error and
+    /// returns `None` when there is no body to move.
     fn agent_and_owner(this: &Gd<Self>, method: &str) -> Option<(AgentId, Owner)> {
         let agent = Self::agent(this)?;
         if with_world(|world| world.systems.motion.pose(agent)).is_none() {

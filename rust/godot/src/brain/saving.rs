@@ -6,11 +6,11 @@ use super::AIBrain;
 use crate::report;
 use crate::runtime::{Slot, with_world};
 
-/// The world's seed when an automatic name was last warned of. One warning for each run is enough.
+/// The world seed for which the warning about automatic names was last given, so that each run warns once.
 static WARNED_FOR: Slot<Option<u64>> = Slot::new();
 
 impl AIBrain {
-    /// Warns a game that has asked for a repeatable run, if this brain's seed comes from a name that the engine made up.
+    /// In deterministic mode, warns if this brain's seed derives from an automatic node name, which is not stable.
     pub(super) fn doubt_automatic_seed(&self) {
         let (seed, is_deterministic) = with_world(|world| (world.brains.seed, world.budget.deterministic));
         if !is_deterministic || seed == 0 || self.seed != 0 || !self.id.is_empty() || WARNED_FOR.get() == Some(seed) {
@@ -24,12 +24,12 @@ impl AIBrain {
         }
     }
 
-    /// Empty when the node's path stands in for it.
+    /// The `id` property. If it is empty, saves use the node's path.
     pub fn own_id(&self) -> String {
         self.id.to_string()
     }
 
-    /// The streams that came from the seed are loaded by themselves.
+    /// Restores the seed from a save. It resets no random stream, since those are loaded separately.
     pub fn resume_seed(&mut self, seed: u64) {
         self.own_seed = Some(seed);
     }

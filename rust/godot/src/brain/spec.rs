@@ -1,4 +1,4 @@
-//! Writing an agent up as a Markdown spec.
+//! `AIBrain.export_spec`, which describes an agent in a Markdown file.
 
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{ClassDb, FileAccess};
@@ -72,7 +72,7 @@ impl AIBrain {
     }
 }
 
-/// The values that an object's own class shows in the inspector, but for those that are unset.
+/// A table of the inspector properties of an object's own class. Empty values, objects and dictionaries are left out.
 fn table(title: String, object: &Gd<Object>) -> Table {
     let class = StringName::from(&object.get_class());
     let properties = ClassDb::singleton().class_get_property_list_ex(&class).no_inheritance(true).done();

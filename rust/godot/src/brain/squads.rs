@@ -7,14 +7,14 @@ use wits_core::squad::{self, SquadId};
 use crate::convert::id_of;
 use crate::runtime::{Slot, with_world};
 
-/// Of every `WitsSquad` that has entered the scene tree and is not freed.
+/// The roster of every `WitsSquad` that has entered the scene tree and is not freed.
 static ROSTERS: Slot<Vec<Roster>> = Slot::new();
 
 /// What a brain needs to know of a squad in order to join or leave it.
 pub struct Roster {
     pub id: SquadId,
     pub node: NodeId,
-    /// The brains' group for its members: its first path, which is the same in every run.
+    /// The `AIBrain.group` for members that have none: the squad's first node path, which is the same in every run.
     pub group: String,
     /// The brains that `add_member` was given.
     pub invited: Vec<NodeId>,
@@ -28,7 +28,7 @@ pub fn publish(roster: Roster) {
     });
 }
 
-/// Dismisses the squad's members, and forgets it.
+/// Removes all of the squad's members, and then the squad.
 pub fn disband(id: SquadId) {
     let members: Vec<AgentId> =
         with_world(|world| world.systems.squads.get(id).iter().flat_map(|it| it.state.agents()).collect());
@@ -59,8 +59,8 @@ pub fn dismiss(id: SquadId, agent: AgentId) {
     });
 }
 
-/// For a brain that has entered the scene tree. It joins the nearest squad above it. With none it leaves the squad that
-/// it was under, and stays in one that `add_member` put it in.
+/// Chooses the squad of a brain that has entered the scene tree. It stays in one that `add_member` put it in. Otherwise
+/// it joins the nearest squad above it, or leaves its squad if there is none.
 pub(super) fn arrive(agent: AgentId, body: Option<Gd<Node>>, has_own_group: bool) {
     if ROSTERS.with_borrow(Vec::is_empty) {
         return;

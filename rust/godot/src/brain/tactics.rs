@@ -1,4 +1,4 @@
-//! A brain's methods for choosing where to stand.
+//! `AIBrain`'s tactics API: position queries, cover points and the influence map.
 
 use glam::Vec3;
 use godot::prelude::*;
@@ -157,7 +157,8 @@ fn run(brain: &Gd<AIBrain>, method: &str, query: Option<Gd<WitsQuery>>, count: u
     events::emit_signals_if_idle();
 }
 
-/// The brain's agent, with its body's present place, if it can look at the level now. Else one error.
+/// The brain's agent, with its position refreshed. Reports an error and returns `None` if a query cannot run here: off
+/// the main thread, outside the scene tree, or while threaded physics allows no rays.
 fn agent_for_query(brain: &Gd<AIBrain>, method: &str) -> Option<AgentId> {
     if threads::refuses(brain.upcast_ref(), method) {
         return None;
@@ -189,7 +190,7 @@ fn expects_mesh(brain: &Gd<AIBrain>) -> bool {
     brain.get_viewport().is_some_and(|level| !level.find_children_ex("*").type_(class).owned(false).done().is_empty())
 }
 
-/// Converts points to the body's vector type. It goes by the parent, since a `bind` costs a system call.
+/// Converts points to the body's vector type. It asks for the parent node directly, since a `bind` costs a system call.
 fn vectors_for(brain: &Gd<AIBrain>) -> impl Fn(Vec3) -> Variant + use<> {
     vectors_of(brain.upcast_ref::<Node>().get_parent().as_ref().map_or(NodeId::NONE, id_of))
 }

@@ -1,3 +1,5 @@
+//! `WitsDirector`, the node for dynamic difficulty adjustment.
+
 use std::ops::RangeInclusive;
 
 use godot::prelude::*;
@@ -144,12 +146,12 @@ impl WitsDirector {
 }
 
 impl WitsDirector {
-    /// For a saved game.
+    /// A copy of its state, for a saved game.
     pub fn state(&self) -> Director {
         self.director
     }
 
-    /// Takes the pressure and the reports from a saved game. Its properties stay.
+    /// Restores the pressure and the sum of the reports from a saved game. Its other properties are unchanged.
     pub fn resume(&mut self, pressure: f64, goal: f64) {
         self.director.resume(pressure, goal);
     }

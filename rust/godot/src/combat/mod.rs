@@ -1,4 +1,4 @@
-//! Fair combat's classes. The brain's own methods for it are in `brain/combat.rs`.
+//! The combat classes: profiles, the director, and bark audio. `AIBrain`'s combat methods are in `brain/combat.rs`.
 
 mod director;
 mod profile;
@@ -12,7 +12,7 @@ pub use self::profile::WitsProfile;
 pub use self::saved::{load_directors, save_directors};
 use crate::runtime::with_world;
 
-/// Makes `profile` the one under every agent's own.
+/// Sets the difficulty: the profile that applies to every agent, unless the agent's own overrides a value.
 pub fn apply_difficulty(profile: Option<&Gd<WitsProfile>>) {
     let values = profile.map(|profile| profile.bind().values()).unwrap_or_default();
     with_world(|world| combat::set_difficulty(&mut world.combat(), values));

@@ -1,3 +1,5 @@
+//! `WitsProfile`, the resource that holds a personality or a difficulty.
+
 use godot::prelude::*;
 use wits_core::combat::{Profile, Span, Stat};
 
@@ -8,7 +10,7 @@ use crate::values::Entries;
 
 const FORMAT_VERSION: i64 = 1;
 
-/// Puts the sensor's settings that a profile can override before its own values.
+/// Declares `WitsProfile` with the sensor settings that a profile can override, followed by its own values.
 macro_rules! profile {
     (
         $(#[doc = $about:tt])* {$($own:tt)*}
@@ -36,7 +38,7 @@ macro_rules! profile_class {
             /// It is played by the body's child named `Voice`, which is made if there is none.
             #[export]
             voice: Entries,
-            /// For the file only.
+            /// The format version in the saved file. Not for scripts.
             #[var(
                 rename = _format_version,
                 get = _get_format_version,
@@ -60,7 +62,7 @@ macro_rules! profile_class {
                 }
             )*
 
-            /// A file omits what a new resource has too, so an empty one has no version.
+            /// Godot saves only values that differ from a new resource's, so the version reads as 0 while it is empty.
             #[func]
             fn _get_format_version(&self) -> i64 {
                 copies::note_read(&self.base());
@@ -141,7 +143,7 @@ impl WitsProfile {
         self.voice.0.clone()
     }
 
-    /// Takes `value` into `values`, or reports why not.
+    /// Stores `value` in `values` if it is valid for `stat`. Otherwise reports an error and returns false.
     fn accepts(&mut self, stat: Stat, value: &Variant) -> bool {
         // The inspector sets the two ends one at a time, so they may come in either order.
         let span = |a: f32, b: f32| Some(Some(if a > b { Span { low: b, high: a } } else { Span { low: a, high: b } }));

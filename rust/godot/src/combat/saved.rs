@@ -1,4 +1,4 @@
-//! The directors, as a saved game holds them.
+//! Saving and loading the state of the `WitsDirector` nodes.
 
 use wits_core::base::ids::NodeId;
 use wits_core::combat;
@@ -8,7 +8,7 @@ use super::director::WitsDirector;
 use crate::convert::object_of;
 use crate::runtime::{Slot, with_world};
 
-/// Those that are in the scene tree.
+/// The `WitsDirector` nodes that are in the scene tree.
 pub(super) static DIRECTORS: Slot<Vec<NodeId>> = Slot::new();
 
 pub fn save_directors() -> Vec<Director> {
@@ -25,7 +25,7 @@ pub fn load_directors(saved: &[Director]) {
             .into_iter()
             .for_each(|mut it| it.bind_mut().resume(saved.pressure, saved.goal));
     }
-    // Nothing else would ever take the saved pressure away.
+    // With no director in the scene, nothing would ever change the loaded pressure, so reset it.
     if DIRECTORS.with_borrow(Vec::is_empty) {
         with_world(|world| combat::set_pressure(&mut world.combat(), 0.0));
     }

@@ -17,7 +17,7 @@ const PREFIX: &str = "wits";
 /// The state of the connection to the editor's debugger.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Link {
-    /// Until the game has an agent.
+    /// No connection is tried until the game has an agent.
     #[default]
     Untried,
     /// The game was not started by an editor.
@@ -27,7 +27,7 @@ enum Link {
 }
 
 static LINK: Slot<Link> = Slot::new();
-/// Godot delivers messages between any two lines of a script, so they wait here for the end of the frame.
+/// The editor's commands, queued until the end of the frame. Godot can deliver one between any two lines of a script.
 static COMMANDS: Slot<VecDeque<(String, VarArray)>> = Slot::new();
 
 pub fn poll() {
@@ -61,7 +61,8 @@ pub fn close() {
 fn receive(message: &[&Variant]) -> bool {
     let [command, arguments] = message else { return false };
     COMMANDS.with_borrow_mut(|all| all.push_back((command.to_string(), arguments.try_to().unwrap_or_default())));
-    // A command can run a script, which can take further messages.
+    // No frame ends while the game is halted, so run the command here. The state is `Running` meanwhile, so that
+    // messages that arrive while the command runs a script are only queued.
     if LINK.get() == Link::Halted {
         LINK.set(Link::Running);
         poll();

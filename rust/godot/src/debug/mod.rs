@@ -25,14 +25,14 @@ use crate::{engine, report};
 const BATCH_FRAMES: u64 = 6;
 const LONGEST_SECONDS: f64 = 86_400.0;
 
-/// Who wants the recorder's batches.
+/// The consumers of the recorder's batches: the game's own recording, and the editor.
 #[derive(Default)]
 struct Listeners {
-    /// It stays when the game stops recording, so that it can still be saved.
+    /// The game's own recording. It is kept after `stop_recording`, so that it can still be saved.
     recording: Option<Recording>,
     game_records: bool,
     editor: Option<wire::Sender>,
-    /// Each space ends its own frame, but the clock moves once for all.
+    /// The last physics frame seen. `end_frame` runs once for each space, but the clock must advance once a frame.
     last_frame: u64,
 }
 
@@ -80,7 +80,7 @@ impl Wits {
     }
 }
 
-/// An error comes with its cause and fix.
+/// Writes a recording to a file. The error has a code, and a message with the cause and the fix.
 fn save(recording: &Recording, path: &GString) -> Result<(), (Error, String)> {
     let error = match FileAccess::open(path, ModeFlags::WRITE) {
         None => FileAccess::get_open_error(),
@@ -93,7 +93,7 @@ fn save(recording: &Recording, path: &GString) -> Result<(), (Error, String)> {
     Err((error, format!("the recording cannot be written ({cause}). Choose a folder that exists and has room.")))
 }
 
-/// Changes who listens. A listener starts with a whole batch, and with nobody left there is no recorder.
+/// Changes the listeners. The next batch holds the full state, for any new one. With none left the recorder is dropped.
 fn listen(change: impl FnOnce(&mut Listeners)) {
     flush();
     let is_wanted = LISTENERS.with_borrow_mut(|listeners| {
@@ -113,7 +113,7 @@ fn brains() -> Vec<(AgentId, Gd<AIBrain>)> {
     ids.into_iter().filter_map(|(id, brain)| Some((id, object_of(brain)?))).collect()
 }
 
-/// The last step of a space's frame. No think is under way, so the editor's commands are obeyed here.
+/// The last step of a space's frame: runs the editor's commands, which is safe between thinks, and samples the agents.
 pub fn end_frame(space: SpaceId, delta: Time) {
     connection::poll();
     if with_world(|world| world.systems.recorder.is_none()) {
@@ -124,7 +124,7 @@ pub fn end_frame(space: SpaceId, delta: Time) {
         if frame.is_multiple_of(BATCH_FRAMES) {
             flush();
         }
-        // A game that waits in its pause menu keeps what led up to that.
+        // The clock stops while the game is paused, so that a long pause does not push earlier events out.
         if engine::root().is_some_and(|root| !root.get_tree().is_paused()) {
             with_world(|world| world.systems.recorder.iter_mut().for_each(|recorder| recorder.advance(delta)));
         }

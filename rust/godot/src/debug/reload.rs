@@ -1,4 +1,4 @@
-//! Putting a tree that the editor has saved into the running game.
+//! Hot reload: replaces a tree in the running game with the one that the editor has saved.
 
 use std::rc::Rc;
 
@@ -14,7 +14,7 @@ const PROPERTIES: [&str; 3] = ["blackboard", "shared_keys", "root"];
 pub fn tree(path: &str) -> Result<usize, String> {
     let mut loader = ResourceLoader::singleton();
     let Some(mut held) = loader.get_cached_ref(path) else { return Ok(0) };
-    // Loading over the old tasks would keep each value that the file now leaves at its default.
+    // Bypass the cache. Loading over the cached tasks would keep old values that the file omits as defaults.
     let fresh = loader.load_ex(path).cache_mode(CacheMode::IGNORE).done();
     let fresh = fresh.and_then(|fresh| fresh.try_cast::<BehaviorTreeResource>().ok()).ok_or("it does not load")?;
     if let Some(error) = BehaviorTreeResource::compile(&fresh).0.findings.iter().find(|finding| finding.is_error()) {

@@ -19,6 +19,7 @@ pub fn sample(space: SpaceId) {
     with_scene(space, |world, scene| world.record(space, &RecordedScene(scene)));
 }
 
+/// Gives the recorder the names and positions of nodes, and text for engine values and tasks.
 struct RecordedScene<'a>(&'a dyn Scene);
 
 impl SceneInfo for RecordedScene<'_> {
@@ -38,7 +39,7 @@ impl SceneInfo for RecordedScene<'_> {
         self.0.pose(sensor)
     }
 
-    /// Turning an object into text would run its `_to_string`, so what is or may hold one is only named.
+    /// Text for an engine value. Objects and containers get only a label, since `_to_string` would run a script.
     fn describe(&self, value: &Foreign) -> String {
         let variant = value.get::<Variant>().cloned().unwrap_or_default();
         match variant.get_type() {

@@ -28,7 +28,7 @@ fn seconds(time: Millis) -> f64 {
     f64::from(time) / 1000.0
 }
 
-/// Drawing refuses what is not finite, and a file may hold anything.
+/// Converts a point, or gives zero if it is not finite: a file may hold anything, and drawing rejects such points.
 fn point(place: Vec2) -> Vector2 {
     if place.is_finite() { Vector2::new(place.x, place.y) } else { Vector2::ZERO }
 }
@@ -56,7 +56,7 @@ struct WitsEditorRecording {
 
 #[godot_api]
 impl WitsEditorRecording {
-    /// An empty one.
+    /// Makes an empty recording.
     #[func]
     fn create() -> Gd<Self> {
         Self::new_gd()
@@ -68,7 +68,7 @@ impl WitsEditorRecording {
         self.receiver.receive(piece.as_slice(), &mut self.recording)
     }
 
-    /// Gives what is wrong with the file, or nothing.
+    /// Loads a recording from a file. Returns an error message, or an empty string.
     #[func]
     fn open(&mut self, path: GString) -> String {
         if !FileAccess::file_exists(&path) {
@@ -80,7 +80,7 @@ impl WitsEditorRecording {
             .unwrap_or_default()
     }
 
-    /// Gives what went wrong, or nothing.
+    /// Writes the recording to a file. Returns an error message, or an empty string.
     #[func]
     fn save(&self, path: GString) -> String {
         super::save(&self.recording, &path).err().map(|error| error.1).unwrap_or_default()

@@ -1,4 +1,4 @@
-//! The cover of a level that is open in the editor.
+//! Computes the cover points of a level that is open in the editor, for its preview.
 
 use glam::Affine3A;
 use godot::classes::{NavigationRegion3D, PhysicsBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
@@ -11,7 +11,7 @@ use wits_core::tactics::{Mark, preview};
 
 use crate::convert::{to_core, to_godot};
 
-/// `nodes` are those of its scene.
+/// The cover points on a baked region. `nodes` are all the nodes of its scene, searched for markers and moving bodies.
 pub fn on(region: &Gd<NavigationRegion3D>, nodes: &Array<Gd<Node>>) -> Option<Vec<Cover>> {
     let (baked, transform) = (region.get_navigation_mesh()?, region.get_global_transform());
     let polygon = |index| baked.get_polygon(index).as_slice().iter().map(|&corner| corner as u32).collect();
@@ -45,7 +45,7 @@ fn mark_of(node: &Gd<Node>) -> Option<Mark> {
     }
 }
 
-/// The editor's scene has no scheduler, and so none of its spaces.
+/// Casts rays directly in the edited scene's physics space. `Rays` needs a Wits space, and the editor has none.
 struct Level {
     space: Gd<PhysicsDirectSpaceState3D>,
     query: Gd<PhysicsRayQueryParameters3D>,

@@ -12,8 +12,8 @@ use godot::prelude::*;
 const EXTENSION_FILE: &str = "/wits.gdextension";
 const PLUGIN_FILE: &str = "/editor/plugin.gd";
 
-/// The editor starts an extension's plugins by itself, so the user has nothing to enable. This one takes on the
-/// script that holds the tools, and does nothing if that is absent.
+/// The editor starts an extension's plugins by itself, so the user has nothing to enable. This one attaches the addon's
+/// `editor/plugin.gd` to itself, and does nothing if that script is absent.
 #[derive(GodotClass)]
 #[class(base = EditorPlugin, tool, internal)]
 struct WitsEditorPlugin {
@@ -23,7 +23,7 @@ struct WitsEditorPlugin {
 #[godot_api]
 impl IEditorPlugin for WitsEditorPlugin {
     fn init(base: Base<EditorPlugin>) -> Self {
-        // No later, since the editor asks whether a plugin has a main screen before it enters the tree.
+        // Attach it in `init`: the editor asks whether a plugin has a main screen before the plugin enters the tree.
         if let Some(script) = plugin_script() {
             base.to_init_gd().set("script", &script.to_variant());
         }
@@ -31,7 +31,7 @@ impl IEditorPlugin for WitsEditorPlugin {
     }
 }
 
-/// It lies beside the extension's file, wherever the user has put that.
+/// Loads `plugin.gd`, relative to the `.gdextension` file, since the user may have moved the addon.
 fn plugin_script() -> Option<Gd<Resource>> {
     let extensions = GDExtensionManager::singleton().get_loaded_extensions();
     let mut paths = extensions.as_slice().iter().map(GString::to_string);

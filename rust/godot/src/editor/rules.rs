@@ -1,3 +1,5 @@
+//! `WitsEditorRules`, through which the editor's GDScript views call core's validation, renaming and completion.
+
 use godot::classes::NavigationRegion3D;
 use godot::prelude::*;
 use wits_core::base::value::Value;
@@ -147,7 +149,7 @@ fn read(task: &Gd<WitsTask>) -> TaskDef {
     TaskDef { kind, condition, params: to_map(&task.get("params").to::<AnyDictionary>()), ..TaskDef::default() }
 }
 
-/// Writes only what `change` changed, so that all else keeps its engine type.
+/// Applies `change` to a task. Only changed fields are written back, so that the others keep their engine types.
 fn rewrite(mut task: Gd<WitsTask>, change: impl FnOnce(&TaskDef) -> TaskDef) {
     let old = read(&task);
     let new = change(&old);

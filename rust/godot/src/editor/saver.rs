@@ -1,9 +1,11 @@
+//! The hook by which the editor's scripts intercept the saving of resources.
+
 use godot::classes::{IResourceFormatSaver, Os};
 use godot::global::Error;
 use godot::prelude::*;
 
-/// Hands saves to a script, wherever in the editor they start. It cannot be a script itself, since the editor drops all
-/// scripted savers whenever the project's classes change.
+/// Forwards the editor's resource saves to a script's callables. It cannot be a script itself, since the editor drops
+/// all scripted savers whenever the project's classes change.
 #[derive(GodotClass)]
 #[class(base = ResourceFormatSaver, no_init, tool, internal)]
 struct WitsEditorSaver {
@@ -22,7 +24,7 @@ impl WitsEditorSaver {
 
 #[godot_api]
 impl IResourceFormatSaver for WitsEditorSaver {
-    /// Importers save on other threads.
+    /// Handles only saves on the main thread. Importers save on other threads.
     fn recognize(&self, _resource: Option<Gd<Resource>>) -> bool {
         Os::singleton().get_thread_caller_id() == Os::singleton().get_main_thread_id()
     }
@@ -31,7 +33,7 @@ impl IResourceFormatSaver for WitsEditorSaver {
         self.takes.call(vslice![resource, path]).booleanize()
     }
 
-    /// The script saves in its turn, which comes back to this saver, so it is not bound meanwhile.
+    /// The callable saves the resource itself, which re-enters this saver, so the saver is not bound during the call.
     #[func(gd_self)]
     fn save(this: Gd<Self>, resource: Option<Gd<Resource>>, path: GString, flags: u32) -> Error {
         let save = this.bind().save.clone();

@@ -14,7 +14,7 @@ use super::tiles::Baked;
 use super::{Planar, Refusal, check_length};
 use crate::convert::to_layers;
 
-/// The share of a cell that a collider may overlap at its edge, so that a wall on a cell's border spares its neighbour.
+/// The share of a cell's size that is ignored at each edge, so that a wall on a border does not block the next cell.
 const SKIN: f32 = 0.02;
 const ALL_LAYERS: i64 = u32::MAX as i64;
 const NO_SPACE: &str = "the physics space cannot be read now. Bake from _physics_process().";
@@ -55,7 +55,7 @@ impl WitsGrid {
 }
 
 impl WitsGrid {
-    /// `touches` takes the centre and the size of a rectangle.
+    /// Builds the cells from `touches`, which says whether a collider overlaps the rectangle with that centre and size.
     fn probed(&self, mut touches: impl FnMut(Vec2, Vec2) -> bool) -> Result<Baked, Refusal> {
         if self.grid.size().min_element() == 0 {
             return Err("it has no cells to bake colliders into. Set its size, origin and cell_size first.".into());
@@ -74,7 +74,8 @@ fn viewport_of(node: Option<Gd<Node>>) -> Result<Gd<Viewport>, Refusal> {
     Ok(viewport.ok_or("baking colliders needs a node in the scene tree. Pass one that is in the level.")?)
 }
 
-/// Asks for one hit at a time, and leaves out each body that moves, until it finds one that does not.
+/// Whether a shape query hits a static body. Each other body that it hits is added to `moving`, the exclusion list, and
+/// the query is repeated.
 fn hits_static(
     moving: &mut Array<Rid>,
     mut first_hit: impl FnMut(&Array<Rid>) -> Array<VarDictionary>,

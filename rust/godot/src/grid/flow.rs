@@ -1,4 +1,4 @@
-//! `WitsFlowField`.
+//! `WitsFlowField`, a flow field over a `WitsGrid` for steering crowds.
 
 use glam::Vec2;
 use godot::prelude::*;
@@ -17,7 +17,7 @@ pub struct WitsFlowField {
     pub(crate) grid: Gd<WitsGrid>,
     pub(crate) field: FlowField,
     horde: Horde,
-    /// Working memory for a horde's positions.
+    /// A reused buffer for the positions that `move_points` is given.
     places: Vec<Vec2>,
 }
 
@@ -29,7 +29,7 @@ impl WitsFlowField {
         Gd::from_object(this)
     }
 
-    /// The field, brought up to date, and where it lies.
+    /// The field, rebuilt if it is stale, and its grid's layout.
     fn current(&mut self) -> (&FlowField, Layout) {
         let grid = self.grid.bind();
         self.field.update(&grid.grid);

@@ -28,7 +28,7 @@ fn from_cell(cell: IVec2) -> Vector2i {
     Vector2i::new(cell.x, cell.y)
 }
 
-/// Sized once and then filled, which is several times faster than pushing.
+/// Converts cells to an array. Building it from a slice is several times faster than pushing each cell.
 fn cell_array(cells: &[IVec2]) -> Array<Vector2i> {
     Array::from(cells.iter().copied().map(from_cell).collect::<Vec<_>>().as_slice())
 }
@@ -37,7 +37,7 @@ fn cell_array(cells: &[IVec2]) -> Array<Vector2i> {
 trait Planar: Copy + std::fmt::Display {
     fn flat(self) -> Vec2;
 
-    /// The same height over another place.
+    /// This position moved horizontally to `place`. A 3D one keeps its height.
     fn moved_to(self, place: Vec2) -> Self;
 }
 

@@ -1,4 +1,4 @@
-//! `WitsGridPath`.
+//! `WitsGridPath`, the result of a path search on a grid.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,7 +15,7 @@ use super::{Planar, cell_array};
 pub struct WitsGridPath {
     grid: Gd<WitsGrid>,
     agent_size: u8,
-    /// `None` while a worker has it.
+    /// `None` while the search is pending on a worker thread.
     pub(super) path: Option<Path>,
     pub(super) cancelled: Arc<AtomicBool>,
     base: Base<RefCounted>,

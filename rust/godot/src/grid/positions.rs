@@ -1,4 +1,4 @@
-//! `WitsGrid`: between cells and positions.
+//! `WitsGrid`: conversions between cells and global positions.
 
 use godot::prelude::*;
 

@@ -1,4 +1,4 @@
-//! `WitsGridQuery`.
+//! `WitsGridQuery`, the options of a path search on a grid.
 
 use std::num::NonZeroU32;
 
@@ -44,14 +44,14 @@ pub struct WitsGridQuery {
     /// may be a little dearer than the cheapest.
     #[export]
     hierarchical: bool,
-    /// For the file only.
+    /// The format version in the saved file. Not for scripts.
     #[var(rename = _format_version, get = _get_format_version, set = _set_format_version, usage_flags = [STORAGE, INTERNAL])]
     format_version: i64,
     base: Base<Resource>,
 }
 
 impl WitsGridQuery {
-    /// The defaults, for null.
+    /// The options as core takes them. A null query gives the defaults.
     pub(crate) fn read(query: Option<&Gd<Self>>) -> Query {
         let Some(this) = query.map(Gd::bind) else { return Query::default() };
         Query {
@@ -71,7 +71,7 @@ impl WitsGridQuery {
 
 #[godot_api]
 impl WitsGridQuery {
-    /// A file omits what a new resource has too, so one with no options has no version.
+    /// Godot saves only values that differ from a new resource's, so the version reads as 0 until an option is set.
     #[func]
     fn _get_format_version(&self) -> i64 {
         let has_options = (self.weight, self.max_nodes, self.agent_size) != (1.0, 0, 1)

@@ -41,7 +41,7 @@ pub struct WitsGrid {
     #[var(rename = _data, get = _get_data, set = _set_data, usage_flags = [STORAGE])]
     data: PhantomVar<PackedByteArray>,
     pub(crate) grid: Grid,
-    /// In the game's own units.
+    /// The origin and the cell size, in pixels for 2D and metres for 3D.
     pub(crate) layout: Layout,
     /// Data that could not be read. It is saved again as it came, until the grid is edited.
     unread: Option<PackedByteArray>,
@@ -51,7 +51,8 @@ pub struct WitsGrid {
 }
 
 impl WitsGrid {
-    /// Makes a change, and then reports its refusal or emits `changed`. A listener may call back.
+    /// Applies `change`, emits `changed` if anything changed, and reports any error. Returns whether it succeeded. A
+    /// listener may call back into the grid.
     pub(super) fn edit(&mut self, change: impl FnOnce(&mut Self) -> Result<(), Refusal>) -> bool {
         let state = |this: &Self| (this.grid.revision(), this.layout, this.elevation);
         let (before, moves) = (state(self), self.grid.moves());
@@ -59,14 +60,14 @@ impl WitsGrid {
         if self.grid.revision() != before.0 && self.grid.moves() == moves {
             self.unread = None;
         }
-        // Lending the grid to listeners costs more than most edits do.
+        // Check for listeners first, since `base_mut` and the emission cost more than most edits do.
         if state(self) != before && self.base().has_connections(&self.changed_signal) {
             self.base_mut().emit_changed();
         }
         self.answer(|| result.map(|()| true))
     }
 
-    /// The answer, or else one error and an empty answer.
+    /// Runs `question`. If it fails, reports the error and returns the default value.
     pub(super) fn answer<T: Default>(&self, question: impl FnOnce() -> Result<T, Refusal>) -> T {
         question().unwrap_or_else(|refusal| {
             report::error(resource_name(&self.base()), refusal);

@@ -1,4 +1,4 @@
-//! `WitsGrid`: what can be asked of it.
+//! `WitsGrid`: path searches, reachability, line of sight and flow fields.
 
 use godot::prelude::*;
 use wits_core::navigation::grid::{Cell, Path, Query};

@@ -16,7 +16,7 @@ use crate::report::node_name;
 /// The custom data layers of a `TileSet` that a bake reads.
 const SOLID_DATA: &str = "solid";
 const COST_DATA: &str = "cost";
-/// How far, in cells, a map may be from lying square on the grid.
+/// The tolerance, in cells, for a map's rotation and for the misalignment of its layers.
 const ALIGNMENT: f32 = 1e-3;
 
 /// What a bake makes. It replaces the grid's cells only once all of it has succeeded.
@@ -26,10 +26,11 @@ pub(super) struct Baked {
     pub elevation: Option<f32>,
 }
 
+/// What one tile of a map means for the grid.
 #[derive(Clone, Copy)]
 enum Tile {
     Solid,
-    /// With the cost that it sets, if any.
+    /// Walkable, with the cost that the tile sets, if any.
     Open(Option<f32>),
 }
 
@@ -84,7 +85,8 @@ impl WitsGrid {
     }
 }
 
-/// `layout` is that of the tiles' own coordinates. Of two tiles on one cell, a solid one wins, and then the later.
+/// Builds a grid that just covers `tiles`. `layout` places the tiles' own coordinates. Of two tiles on one cell, a
+/// solid one wins, and otherwise the later one.
 fn assemble(source: &Node, tiles: &[(Cell, Tile)], layout: Layout, empty_is_solid: bool) -> Result<Baked, Refusal> {
     let cells = || tiles.iter().map(|tile| tile.0);
     let Some((first, last)) = cells().reduce(Cell::min).zip(cells().reduce(Cell::max)) else {
@@ -106,7 +108,7 @@ fn assemble(source: &Node, tiles: &[(Cell, Tile)], layout: Layout, empty_is_soli
     Ok(Baked { grid, layout, elevation: None })
 }
 
-/// From the global centre of a map's cell (0, 0), and its global steps to the next column and row.
+/// A map's layout, from the global centre of its cell (0, 0) and its global steps to the next column and row.
 fn layout_of<P: Planar>(map: &Node, centre: P, across: P, down: P) -> Result<Layout, Refusal> {
     let (across, down) = (across.flat(), down.flat());
     if !(across.y.abs() < ALIGNMENT * across.x && down.x.abs() < ALIGNMENT * down.y) {

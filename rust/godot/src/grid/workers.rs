@@ -12,14 +12,15 @@ use super::Refusal;
 use super::path::WitsGridPath;
 use crate::runtime::{Slot, with_world};
 
-/// Working memory that no thread is using. There are only as many as have ever searched at once.
+/// A pool of idle search buffers. It grows to the most searches that have ever run at once.
 static SPARE_SEARCHES: Mutex<Vec<Search>> = Mutex::new(Vec::new());
 
-/// In the order in which they were asked.
+/// The asynchronous searches that have not been delivered, oldest first.
 static JOBS: Slot<Vec<Job>> = Slot::new();
 /// The scene tree whose frames deliver the results.
 static LISTENED_TO: Slot<Option<InstanceId>> = Slot::new();
 
+/// One `query_path_async` search, from its start until its result is delivered.
 struct Job {
     search: thread_pool::Job<Path>,
     asker: InstanceId,
@@ -31,7 +32,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Lends working memory, on any thread.
+/// Runs `work` with a search buffer from the pool. Any thread may call it.
 pub fn with_search<R>(work: impl FnOnce(&mut Search) -> R) -> R {
     let mut search = lock(&SPARE_SEARCHES).pop().unwrap_or_default();
     let result = work(&mut search);
@@ -39,7 +40,7 @@ pub fn with_search<R>(work: impl FnOnce(&mut Search) -> R) -> R {
     result
 }
 
-/// Makes sure that results will be delivered.
+/// Connects result delivery to the scene tree's `physics_frame`, once. Fails off the main thread or with no tree.
 pub(super) fn listen() -> Result<(), Refusal> {
     if !godot::init::is_main_thread() {
         return Err("query_path_async() works only on the main thread. On another, call query_path().".into());
@@ -52,7 +53,7 @@ pub(super) fn listen() -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Without `ends`, the result is that there is no path.
+/// Starts a search on the thread pool. If `ends` is `None`, it finishes with no path.
 pub(super) fn start(
     asker: InstanceId,
     grid: Grid,
@@ -62,7 +63,8 @@ pub(super) fn start(
 ) {
     let cancelled = result.bind().cancelled.clone();
     let stop = cancelled.clone();
-    // The worker drops the clone as soon as it is done, since each edit must copy what a clone still shares.
+    // The worker drops its clone of the grid as soon as it is done. The grid is copy-on-write, so an edit must copy
+    // whatever a clone still shares.
     let search = thread_pool::spawn(move || {
         let mut path = Path::default();
         if let Some(ends) = ends {
@@ -77,7 +79,7 @@ fn deliver() {
     if JOBS.with_borrow(Vec::is_empty) {
         return;
     }
-    // A replay must get each path on the same frame, however slow the machine.
+    // In deterministic mode, wait for each search, so that a replay gets its path on the same frame on any machine.
     let waits = with_world(|world| world.budget.deterministic);
     let is_due = |job: &mut Job| {
         if !job.asker.lookup_validity() {

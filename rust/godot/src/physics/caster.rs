@@ -1,7 +1,7 @@
 //! The engine's objects that cast a ray.
 //!
-//! `intersect_ray` answers a hit with a new dictionary, which costs more than the ray. A `RayCast3D` does not, so the
-//! main 3D world has a hidden one. Other worlds, and a second caster at the same time, make do with the dictionary.
+//! `intersect_ray` returns each hit in a new dictionary, which costs more than the ray. A `RayCast3D` does not, so the
+//! main 3D world has a hidden one. Other worlds, and a second caster at the same time, fall back to `intersect_ray`.
 
 use glam::Vec3;
 use godot::classes::{
@@ -16,18 +16,18 @@ use crate::direct::RayNode;
 use crate::runtime::Slot;
 use crate::spaces;
 
-/// The casters that nobody is using.
+/// The pool of casters that are not in use.
 #[allow(clippy::vec_box, reason = "they are moved in and out often")]
 static IDLE_CASTERS: Slot<Vec<Box<Caster>>> = Slot::new();
 
-/// What the engine is asked through.
+/// The engine object that casts the rays: the hidden `RayCast3D`, or a 3D or 2D space state with its query.
 enum Backend {
     Node(RayNode),
     Spatial(Gd<PhysicsDirectSpaceState3D>, Gd<PhysicsRayQueryParameters3D>),
     Flat(Gd<PhysicsDirectSpaceState2D>, Gd<PhysicsRayQueryParameters2D>),
 }
 
-/// Casts rays in one space. It keeps its mask and exclusions between rays, since setting them costs a good part of one.
+/// Casts rays in one space. It caches its mask and exclusions, since setting them costs a good part of what a ray does.
 pub struct Caster {
     space: SpaceId,
     backend: Backend,
@@ -67,7 +67,8 @@ impl Caster {
         })
     }
 
-    /// `None` outside the physics tick, if physics has its own thread. Give it back with [`Self::put_back`].
+    /// Takes a caster from the pool, or makes one. Give it back with [`Self::put_back`]. `None` outside the physics
+    /// tick, if physics has its own thread.
     pub fn take(space: SpaceId) -> Option<Box<Self>> {
         let idle = |fits: &dyn Fn(&Self) -> bool| {
             IDLE_CASTERS.with_borrow_mut(|casters| {
@@ -95,7 +96,7 @@ impl Caster {
         IDLE_CASTERS.with_borrow_mut(|casters| casters.push(self));
     }
 
-    /// The collider that `body` is, if it is one of this space's kind.
+    /// The RID of `body`, if it is a collision object of this space's dimension.
     pub fn rid_of(&self, body: NodeId) -> Option<Rid> {
         match self.backend {
             Backend::Flat(..) => object_of::<CollisionObject2D>(body).map(|body| body.get_rid()),
@@ -113,7 +114,7 @@ impl Caster {
             Backend::Node(node) => return node.cast(to_godot(from), to_godot(step)),
             Backend::Spatial(state, parameters) => {
                 parameters.set_from(to_godot(from));
-                // Rounds as the node does, so that it does not matter which of them was free.
+                // `from + step` rounds as the `RayCast3D` does, so that both backends give the same result.
                 parameters.set_to(to_godot(from + step));
                 state.intersect_ray(&*parameters)
             }

@@ -11,16 +11,16 @@ pub use self::caster::{add_ray_node, close_space, start_frame};
 use crate::convert::{id_of, object_of};
 use crate::direct::{ancestor_among, is_alive};
 
-/// How many colliders of the ignored bodies one ray passes through before it counts as stopped.
+/// How many colliders of ignored bodies a ray may pass through. After that, the next one counts as a hit.
 const MOST_COLLIDERS_PASSED: usize = 16;
 
-/// The colliders of one space, 3D or 2D. It costs nothing until its first ray, and runs no script.
+/// Core's `Physics` for one space, 3D or 2D. It costs nothing until its first ray, and runs no script.
 ///
 /// Use it only in the physics tick: with physics on its own thread there are no colliders to ask at any other time.
 pub struct Rays {
     space: SpaceId,
     caster: Option<Box<Caster>>,
-    /// The last body that was ignored, and its collider.
+    /// A cache of the last ignored body and its RID.
     known: (NodeId, Option<Rid>),
 }
 
@@ -36,12 +36,12 @@ impl Rays {
         self.caster.as_deref_mut()
     }
 
-    /// The caster, once it stands at the first hit that counts.
+    /// Casts the ray, again past each ignored collider. On a hit, returns the caster, which holds the hit's details.
     fn first_hit(&mut self, ray: &Ray) -> Option<&Caster> {
         if !(ray.from.is_finite() && ray.to.is_finite()) || ray.from == ray.to {
             return None;
         }
-        // Only the far body is excluded beforehand. The near one usually holds the ray's start, and so is not hit.
+        // Exclude only the body at the ray's end up front. The ray usually starts inside the other, and so misses it.
         let body = if ray.ignore[1].is_some() { ray.ignore[1] } else { ray.ignore[0] };
         if self.known.0 != body {
             self.known = (body, self.caster()?.rid_of(body));
@@ -81,8 +81,8 @@ impl Physics for Rays {
     }
 }
 
-/// Whether `collider` is one of `bodies`, or a part of one, such as a hitbox. The current scene, or a node that
-/// holds the other body, is a level rather than a body: what else it holds still counts.
+/// Whether `collider` is one of `bodies`, or a descendant of one, such as a hitbox. A body that is the current scene,
+/// or an ancestor of the other body, is taken for the level, and its descendants still block the ray.
 fn is_ignored(collider: NodeId, bodies: [NodeId; 2]) -> bool {
     let is_level = |body: NodeId| {
         object_of::<Node>(body).is_none_or(|body| {

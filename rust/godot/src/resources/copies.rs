@@ -1,4 +1,4 @@
-//! Lets a plain `duplicate()`, which is the Inspector's Make Unique, give a copy that owns its parts.
+//! Makes a plain `duplicate()`, which is the Inspector's Make Unique, copy a resource's sub-resources too.
 //!
 //! The engine has no hook for this, and `PROPERTY_USAGE_ALWAYS_DUPLICATE` does not reach into arrays and dictionaries.
 //! But it copies by reading each stored property from the original and setting it on a new resource. So the getter of a
@@ -17,8 +17,8 @@ pub fn note_read(resource: &Gd<Resource>) {
     LAST_READ.set(Some(resource.instance_id()));
 }
 
-/// The resource that `copy` may be a duplicate of. It is one if the two [`share`] a container. A resource that is being
-/// reloaded has a path, and so has no original.
+/// The resource that `copy` may be a duplicate of. The caller confirms that by testing whether the two [`share`] a
+/// container. `None` if `copy` has a path, since it is then being reloaded.
 pub fn original_of<T: Inherits<Resource>>(copy: &Gd<Resource>) -> Option<Gd<T>> {
     let read = LAST_READ.take().filter(|read| *read != copy.instance_id() && copy.get_path().is_empty())?;
     Gd::try_from_instance_id(read).ok()

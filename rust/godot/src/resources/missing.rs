@@ -1,7 +1,8 @@
 //! Keeps the links to files that are missing, so that saving in the editor does not erase them.
 //!
 //! For such a link, the editor's loader gives a bare `Resource` with the path in its metadata, and would save that in
-//! the link's place. A stand-in is such a resource that claims the path, outside the cache, and so is saved as the link.
+//! the link's place. A *stand-in* is such a resource with its path set, but not in the resource cache, so that it is
+//! saved as the link.
 
 use godot::classes::{ClassDb, MissingResource, Script};
 use godot::obj::NewGd;
@@ -11,7 +12,8 @@ use wits_core::base::value::Value;
 use crate::values::{foreign_object, to_value};
 
 const PATH_METADATA: &str = "__load_path__";
-/// Stands for `script` in the file. The engine stores that after the class's own properties, too late for the exports.
+/// The property that stores a missing script in place of `script`. The engine stores `script` after the class's own
+/// properties, but the script must load before its exports do.
 pub(crate) const SCRIPT_PROPERTY: &str = "_missing_script";
 
 /// The missing file that `value` stands for.
@@ -33,7 +35,7 @@ pub fn stand_in<T: Inherits<Resource> + NewGd>(path: &GString) -> Gd<T> {
     made
 }
 
-/// A link to a script loads only if the file calls it a `Script`.
+/// A stand-in for a script. It is saved with the type `Script`, or the link would not load once the file is back.
 pub(crate) fn script_stand_in(path: &GString) -> Variant {
     let mut script = stand_in::<MissingResource>(path);
     script.set_original_class("Script");
@@ -49,7 +51,7 @@ pub fn keep_links(value: &Variant) {
         value.items().iter().for_each(visit);
         value.as_map().into_iter().flat_map(|map| map.iter()).for_each(|field| visit(field.1));
     }
-    // A game does not load a file with a broken link.
+    // Only the editor's library needs this: a game fails to load a file with a broken link.
     if cfg!(feature = "editor-docs") {
         visit(&to_value(value));
     }
@@ -75,7 +77,7 @@ impl MissingScript {
         self.exports.iter().find(|export| export.0 == *property).map(|export| export.1.clone())
     }
 
-    /// Takes any property that a task does not have by itself.
+    /// Keeps `property` as an export of the missing script. Returns false for `WitsTask`'s own properties and metadata.
     pub fn set(&mut self, property: &StringName, value: &Variant) -> bool {
         let is_own = !ClassDb::singleton().class_get_property_getter("WitsTask", property).is_empty();
         if is_own || property.to_string().starts_with("metadata/") {

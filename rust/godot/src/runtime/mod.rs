@@ -32,10 +32,11 @@ static RUNTIME: Runtime = Runtime {
     main: LazyLock::new(|| MainThreadOnly::new(MainState::default())),
 };
 
+/// All of Wits' state in the process, divided by which threads may reach it.
 struct Runtime {
     shared: LazyLock<Mutex<SharedState>>,
     world_returned: Condvar,
-    /// What other threads have left for the main one, the oldest first.
+    /// Work that other threads have queued for the main thread, oldest first.
     deferred: Mutex<VecDeque<Box<dyn FnOnce() + Send>>>,
     main: LazyLock<MainThreadOnly<MainState>>,
 }
@@ -47,7 +48,7 @@ struct SharedState {
     world: Box<World>,
     /// How many calls of [`drive`] have taken `world` and not lent it back.
     times_taken: u32,
-    /// How many threads wait for that to be 0.
+    /// How many threads are waiting in [`view`] for `times_taken` to reach 0.
     waiting: u32,
 }
 
@@ -74,7 +75,7 @@ fn main_state() -> &'static MainState {
     &RUNTIME.main
 }
 
-/// A panic is reported by the engine, and the game goes on, so a poisoned lock is taken as it is.
+/// Locks `mutex`, ignoring poison: the engine reports a panic, and the game goes on.
 #[inline]
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -116,7 +117,7 @@ pub fn view<R>(work: impl FnOnce(&mut View) -> R) -> R {
     work(&mut View::of(&mut shared.world))
 }
 
-/// Runs `work` on the world, which it may [`lend`] to scripts.
+/// Takes the world out of the runtime and runs `work` on it. Use it for work that runs scripts, each inside [`lend`].
 pub fn drive<R>(work: impl FnOnce(&mut World) -> R) -> R {
     /// Puts the world back, even after a panic.
     struct Taken(Option<Box<World>>);

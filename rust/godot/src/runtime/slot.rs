@@ -1,4 +1,4 @@
-//! The engine's side of each system's state.
+//! `Slot`: main-thread storage, owned by the runtime, for the engine's side of each system's state.
 
 use std::cell::RefCell;
 use std::marker::PhantomData;

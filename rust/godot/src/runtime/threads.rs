@@ -27,7 +27,7 @@ pub fn claim_main_thread() {
     }
 }
 
-/// Cheaper than gdext's, which takes a counted handle to the thread.
+/// Whether this is the main thread. It is cheaper than gdext's check, which clones a reference-counted thread handle.
 #[inline]
 pub fn is_main_thread() -> bool {
     IS_MAIN.get()
@@ -38,7 +38,7 @@ pub(super) fn assert_main_thread() {
     assert!(is_main_thread(), "Wits: this works only on the main thread. Call it with call_deferred().");
 }
 
-/// Whether `method` of `node` must give up because this is not the main thread. If so, reports it.
+/// Guards a main-thread-only `method` of `node`: on any other thread, reports an error and returns true.
 pub fn refuses(node: &Node, method: &str) -> bool {
     !is_main_thread() && refuses_for(&report::node_name(node), method)
 }
@@ -55,8 +55,8 @@ pub fn refuses_for(subject: &str, method: &str) -> bool {
 
 /// Leaves `work` for the main thread.
 ///
-/// The engine's `call_deferred` would not do: a thread that loads a resource runs its own deferred calls, and the main
-/// thread runs them only after its nodes, so that an older order would override theirs.
+/// The engine's `call_deferred` would not do. A thread that loads a resource runs its own deferred calls. And the main
+/// thread runs them only after its nodes have processed, so a deferred order would override a newer one from a node.
 pub fn defer(work: impl FnOnce() + Send + 'static) {
     lock(&RUNTIME.deferred).push_back(Box::new(work));
 }
@@ -76,7 +76,7 @@ pub fn defer_call<T: GodotClass>(object: &Gd<T>, method: &'static str, arguments
     });
 }
 
-/// False on the main thread. On another, has the main thread run `work` on `node`, and gives true.
+/// Off the main thread, defers `work` on `node` and returns true. On the main thread, does nothing and returns false.
 ///
 /// Use it only on a node that has entered the scene tree. Any other may still belong to a thread that loads it.
 pub fn defers<T: WithBaseField>(node: &T, work: fn(&mut T)) -> bool {
@@ -106,7 +106,7 @@ pub fn main_thread_callable(name: &'static str, work: impl Fn(&[&Variant]) + 'st
     })
 }
 
-/// A value that its giver's later edits do not reach. Objects stay shared.
+/// A copy of `value` that the caller's later edits do not affect. Containers are copied deeply; objects stay shared.
 pub fn copy_of(value: &Variant) -> Variant {
     match value.get_type() {
         VariantType::ARRAY | VariantType::DICTIONARY => value.call("duplicate", vslice![true]),

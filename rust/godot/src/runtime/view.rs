@@ -22,7 +22,7 @@ use crate::values;
 /// that the world already has, or hand out a type that holds one. The runtime is sound only while that holds.
 pub struct View<'a>(&'a mut World);
 
-/// Has the compiler check that what is handed out holds no `Rc`.
+/// Makes the compiler check that a returned part is `Sync`, and so holds no `Rc`.
 fn checked<T: Sync>(part: &T) -> &T {
     part
 }
@@ -75,7 +75,7 @@ impl<'a> View<'a> {
         &mut self.0.brains.agents[agent].random
     }
 
-    /// Sets when the agent's regular thinks fall.
+    /// Sets the period of the agent's regular thinks, and the time until the next.
     pub fn set_regular_turn(&mut self, agent: AgentId, Turn { period, regular_in, .. }: Turn) {
         self.0.brains.edit_turn(agent, |turn| (turn.period, turn.regular_in) = (period, regular_in));
     }

@@ -1,7 +1,7 @@
-//! The engine's values that core only carries, such as colours and resources, described by values that it can save.
+//! Saving and loading the engine values that are opaque to core, such as colours and resources.
 //!
-//! A resource is its path. A container with objects in it, or typed for them, is a dictionary of its `items` (keys and
-//! values by turns) and their `types`. Anything else is its bytes in Base64.
+//! A resource is saved as its path. A container with objects in it, or typed for them, is a dictionary of its `items`
+//! (alternating keys and values for a dictionary) and their `types`. Anything else is its bytes in Base64.
 
 use godot::classes::{Marshalls, ResourceLoader};
 use godot::prelude::*;
@@ -14,11 +14,11 @@ use crate::values::{self, form};
 /// Loading a resource runs its script, so a save may name only the game's own files.
 const FILE: &str = "res://";
 const INSTANCE: &str = "instance ";
-/// A container can hold itself, or another many times over.
+/// Limits on traversal, since a container can contain itself, or the same container many times.
 const MOST_DEPTH: u32 = 64;
 const MOST_ITEMS: u32 = 10_000_000;
 
-/// An error is the type of a value that cannot be saved.
+/// Converts an engine value to one that core can save. The error names the type of a value that cannot be saved.
 pub fn pack(value: &Foreign, is_snapshot: bool) -> Result<Value, String> {
     let Some(value) = value.get::<Variant>() else { return Ok(Value::Null) };
     match value.get_type() {
@@ -56,7 +56,7 @@ fn parts_of(value: &Variant) -> Vec<Variant> {
     }
 }
 
-/// Whether the engine's own bytes bring `value` back whole. `None` past the limits.
+/// Whether `value` survives the engine's binary serialization unchanged. `None` if it exceeds the depth or item limit.
 fn is_plain_data(value: &Variant, depth_left: u32, items_left: &mut u32) -> Option<bool> {
     *items_left = items_left.checked_sub(1)?;
     let is_plain = match value.get_type() {
@@ -101,7 +101,7 @@ fn from_text(text: &str, is_snapshot: bool) -> Variant {
     }
 }
 
-/// An entry whose key was a node that is gone is left out.
+/// Rebuilds a typed array or dictionary. An entry whose key was a node that is gone is left out.
 fn container(types: &VarArray, items: &VarArray) -> Variant {
     const ARRAY_TYPES: usize = 3;
     if types.len() == ARRAY_TYPES {

@@ -1,4 +1,4 @@
-//! The steps of a save and of a load, with the engine's share of each.
+//! The order of the steps in a save and in a load, core's and the engine's.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -57,7 +57,7 @@ pub fn load(mut save: Save, fits: Fits, only: Option<AgentId>, names: &Rc<Names>
     for saved in loading.agents() {
         brain_of(saved.brain).into_iter().for_each(|mut brain| brain.bind_mut().resume_seed(saved.seed.0));
     }
-    // The values that are replaced may be the last references to a game's objects.
+    // `drive`, because dropping a replaced value may free a game's object, and so run its script.
     let notes = runtime::drive(|world| loading.apply_keys(world));
     match raw {
         Some(raw) => drop(raw.apply()),
@@ -76,7 +76,7 @@ fn apply_records(loading: &Loading) {
     warn_of(runtime::drive(|world| loading.apply_rest(world, &mut EngineHost::default())));
 }
 
-/// One warning for each task, however many agents ran it.
+/// Warns of the trees and tasks that could not resume: once for each, however many agents ran it.
 fn warn_of(restarts: Vec<(AgentId, Restart)>) {
     let mut agents = BTreeMap::<(String, Restart), BTreeSet<String>>::new();
     for (agent, restart) in restarts {

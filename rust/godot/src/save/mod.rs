@@ -24,7 +24,7 @@ use crate::runtime::{threads, with_world};
 use crate::singleton::{self, Wits};
 use crate::{events, report};
 
-/// Tells this run's snapshots from those of any other.
+/// A random id for this process. It is written into snapshots, so that those from another run are refused.
 static PROCESS: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()));
 
 #[godot_api(secondary)]
@@ -113,7 +113,8 @@ fn load(only: Option<AgentId>, subject: &str, names: &Names, apply: impl FnOnce(
     }
 }
 
-/// In the middle of a think an agent's state is in the interpreter, and part of it on the stack.
+/// Whether state can be saved or loaded. During a think it cannot, since part of it is on the interpreter's stack, and
+/// this reports an error. For the whole world, it also starts the brains that are waiting for their first frame.
 fn is_between_thinks(only: Option<AgentId>, subject: &str) -> bool {
     let thinks = with_world(|world| match only {
         Some(agent) => world.brains.agents.get(agent).is_some_and(|agent| agent.is_busy()),

@@ -1,4 +1,4 @@
-//! What a saved game calls nodes, agents and worlds.
+//! The names by which a saved game refers to nodes, agents and worlds.
 //!
 //! A node is named by its path from the nearest *anchor* above it, as `path:kind:id`, or else by its path from the root.
 //! An anchor is a brain with an `id`, its body, or the parent of a target with an `id`.
@@ -21,10 +21,10 @@ use crate::report::AUTOMATIC;
 use crate::runtime::with_world;
 use crate::{engine, sense, spaces};
 
-/// What a game should be told of a save or a load.
+/// The problems found during a save or a load, which are reported as warnings at its end.
 #[derive(Default)]
 pub struct Doubts {
-    /// The paths of nodes whose names another run may not repeat.
+    /// The paths of nodes with automatic names, which may differ in another run.
     pub automatic: BTreeSet<String>,
     pub shared_ids: BTreeSet<String>,
     /// The types of values that could not be saved.
@@ -32,9 +32,10 @@ pub struct Doubts {
     pub missing: BTreeSet<String>,
 }
 
+/// Core's `Directory` for one save, load or snapshot: it maps nodes, agents and spaces to names, and back.
 #[derive(Default)]
 pub struct Names {
-    /// In one brain's state, that brain and its body need no name, so another can take the state.
+    /// The agent, when only one is saved or loaded. Its brain and body get fixed names, so another brain can load it.
     own: Option<AgentId>,
     /// The state stays in this process, so any object can be named by its instance id.
     is_snapshot: bool,
@@ -45,17 +46,18 @@ pub struct Names {
     pub doubts: RefCell<Doubts>,
 }
 
+/// The nodes that are named by an `id`, indexed both ways.
 #[derive(Default)]
 struct Anchors {
     names: HashMap<NodeId, String>,
     nodes: HashMap<String, NodeId>,
-    /// The nodes whose `id` another has too, with that id.
+    /// The nodes that share their `id` with another node, each with that id.
     namesakes: HashMap<NodeId, String>,
 }
 
 impl Anchors {
-    /// A game that reloads a level may have the old one beside the new until the frame ends. So nodes that are about to
-    /// be freed are no anchors for a load, and for a save only where no other has their `id`.
+    /// Collects the anchors. A game that reloads a level may have both the old and the new one until the frame ends. So
+    /// a load skips nodes that are queued for deletion, and a save uses one only if no other node has its `id`.
     fn find(own: Option<AgentId>, is_loading: bool) -> Self {
         let nodes_of = |id: AgentId| with_world(|world| world.brains.agents.get(id).map(|it| (it.brain, it.body)));
         let mut anchors = Self::default();
@@ -136,7 +138,7 @@ impl Names {
                 None => {}
             }
             let Some(parent) = node.get_parent() else { if node.is_inside_tree() { break None } else { return None } };
-            // The number in an automatic name counts every node that the game has ever named so.
+            // The number in an automatic name is a global counter that differs between runs, so use the child index.
             let is_automatic = node.get_name().to_string().starts_with(AUTOMATIC);
             if is_automatic {
                 automatic.get_or_insert_with(|| node.clone());
@@ -147,7 +149,7 @@ impl Names {
             node = parent;
         };
         steps.reverse();
-        // What a script has put together under an anchor, it will put together in the same order again.
+        // No warning below an anchor: a script that builds those nodes will add them in the same order again.
         if let Some(node) = automatic.filter(|_| anchor.is_none()) {
             self.doubts.borrow_mut().automatic.insert(node.get_path().to_string());
         }
@@ -176,7 +178,7 @@ impl Names {
         })
     }
 
-    /// Notes a name that nothing has, in words for a warning.
+    /// Returns `found`. If it is `None`, records `name` in readable form for the warning about missing nodes.
     fn or_missing<T>(&self, name: &str, found: Option<T>) -> Option<T> {
         if found.is_none() {
             let anchor = name.split_once(':').and_then(|(path, anchor)| Some((path, anchor.split_once(':')?.1)));

@@ -1,4 +1,4 @@
-//! Between a save and the dictionary that a game is given.
+//! Converts between a `Save` and the dictionary that `save_state` returns and `load_state` takes.
 
 use std::rc::Rc;
 
@@ -23,7 +23,7 @@ pub fn write(save: &Save, names: &Rc<Names>) -> VarDictionary {
     vdict! { VERSION => FORMAT_VERSION, CHECKSUM => checksum.as_str(), STATE => json.as_str() }
 }
 
-/// The records of a save of any version, and its trees. One brain's save is for `only`.
+/// Parses a save of any supported version into its records and its trees. `only` is the agent for one brain's save.
 pub fn read(state: &AnyDictionary, only: Option<AgentId>, names: &Rc<Names>) -> Result<(Save, Fits), Refusal> {
     let fields = Entries::from_godot(state.clone());
     let field = |name: &str| fields.get(name).ok_or(Refusal::NotState);
@@ -43,11 +43,11 @@ pub fn read(state: &AnyDictionary, only: Option<AgentId>, names: &Rc<Names>) -> 
     }
 }
 
-/// Deeper than any save of format 1, and larger: a dictionary can contain itself, or one array many times over.
+/// Limits that no real save of format 1 reaches. A dictionary can contain itself, or the same array many times.
 const MOST_DEPTH: u32 = 160;
 const MOST_VALUES: u32 = 30_000_000;
 
-/// `None` when `variant` holds anything that format 1 does not.
+/// Converts a save of format 1 to JSON. `None` if it exceeds the limits, or holds a value that format 1 never does.
 fn to_json(variant: &Variant, depth_left: u32, values_left: &mut u32) -> Option<Json> {
     *values_left = values_left.checked_sub(1)?;
     let mut inner = |item: Variant| to_json(&item, depth_left.checked_sub(1)?, values_left);

@@ -12,6 +12,7 @@ use crate::combat;
 use crate::motion::{self, SavedActor, SavedStage};
 use crate::runtime::{self, with_world};
 
+/// An exact copy of core's state and of the engine-side movement state. Only the same build can read it.
 #[derive(Serialize, Deserialize)]
 pub struct Raw {
     core: State,
@@ -19,10 +20,11 @@ pub struct Raw {
     stages: Vec<SavedStage>,
 }
 
+/// What `Wits.take_snapshot` serializes: the raw state of the whole world, and the directors.
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
     raw: Raw,
-    /// Each with its pressure and its goal.
+    /// Each director's node, pressure and goal.
     directors: Vec<(NodeId, f64, f64)>,
 }
 
@@ -44,12 +46,12 @@ impl Raw {
         with_world(|world| self.core.check(world, only)).map(|()| self)
     }
 
-    /// It must have passed [`Raw::check`]. May run scripts.
+    /// Restores the state, which must have passed [`Raw::check`]. Returns what [`give_notes`] takes. May run scripts.
     pub fn apply(self) -> Vec<(AgentId, Notes)> {
         motion::catch_up();
         with_world(|world| self.core.apply_detail(world));
         brain::follow_detail();
-        // The values that are replaced may be the last references to a game's objects.
+        // `drive`, because dropping a replaced value may free a game's object, and so run its script.
         let notes = runtime::drive(|world| self.core.apply(world));
         motion::load_stages(self.stages);
         self.actors.iter().for_each(|(agent, actor)| motion::load_actor(*agent, actor));
@@ -58,7 +60,7 @@ impl Raw {
 }
 
 impl Snapshot {
-    /// May run scripts.
+    /// Captures every agent in the scene tree. May run scripts.
     pub fn take() -> Self {
         let agents: Vec<AgentId> =
             with_world(|world| world.brains.agents.iter().filter(|it| it.1.space.is_some()).map(|it| it.0).collect());
@@ -83,7 +85,7 @@ impl Snapshot {
     }
 }
 
-/// Runs the custom tasks' `_load`.
+/// Gives tasks the data that they saved themselves. This runs the custom tasks' `_load`.
 pub fn give_notes(notes: Vec<(AgentId, Notes)>) {
     runtime::drive(|world| {
         for (agent, notes) in notes {

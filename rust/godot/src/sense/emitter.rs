@@ -1,4 +1,4 @@
-//! What makes noise.
+//! `NoiseEmitter` and its 2D twin, which make the noises and footsteps that sensors hear.
 
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;

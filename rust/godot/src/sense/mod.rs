@@ -35,14 +35,14 @@ pub fn attach(agent: AgentId, body: &Gd<Node>, seed: u64) {
     });
 }
 
-/// Tells an attached brain of a hit. It queues and emits none.
+/// Tells an attached brain that it was hit. This only queues signals: the caller emits them.
 pub fn report_damage(agent: AgentId, amount: f32, source: Option<Gd<Node>>) {
     let position = source.as_ref().filter(|source| source.is_inside_tree()).and_then(SpatialNode::of);
     let position = position.map(|source| source.position()).filter(|position| position.is_finite());
     with_world(|world| world.systems.senses.report_damage(agent, amount, id_or_none(source.as_ref()), position));
 }
 
-/// `Wits.make_noise`.
+/// Implements `Wits.make_noise`: checks the arguments, and posts the noise in the root viewport's world.
 pub fn make_noise(position: &Variant, radius: f64, kind: &StringName) {
     const SUBJECT: &str = "Wits.make_noise";
     let Some(point) = point_of(position) else {

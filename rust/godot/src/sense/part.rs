@@ -1,4 +1,4 @@
-//! The sensors, targets, emitters and zones that are in the scene tree, as core sees them.
+//! The registry of *parts*: the sensors, targets, emitters and zones in the scene tree, whose transforms core reads.
 
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
@@ -17,13 +17,13 @@ use crate::spatial::SpatialNode;
 /// The nodes whose transforms core reads for one part.
 struct Nodes {
     own: SpatialNode,
-    /// The parent, or the node itself when the parent has no place.
+    /// The parent, or the node itself when the parent is neither a `Node3D` nor a `Node2D`.
     parent: SpatialNode,
 }
 
 static PARTS: Slot<SlotMap<PartId, Nodes>> = Slot::new();
 
-/// A node's membership of a space, from when it enters the scene tree until it must [`Part::leave`].
+/// A node's registration in a space. It is made on entering the scene tree, and must be ended with [`Part::leave`].
 #[derive(Clone, Copy)]
 pub struct Part {
     pub id: PartId,
@@ -32,7 +32,7 @@ pub struct Part {
 }
 
 impl Part {
-    /// `None` in the editor.
+    /// Registers `node`. `None` in the editor.
     pub fn enter(node: &Gd<Node>) -> Option<Self> {
         let (space, own, parent) = (spaces::space_of(node)?, SpatialNode::of(node)?, node.get_parent());
         let nodes = Nodes { parent: parent.as_ref().and_then(SpatialNode::of).unwrap_or_else(|| own.clone()), own };
@@ -43,7 +43,7 @@ impl Part {
         })
     }
 
-    /// Core must have let go of it first.
+    /// Unregisters the part. Remove it from core first, since core's reads of an unknown part panic.
     pub fn leave(self) {
         PARTS.with_borrow_mut(|parts| parts.remove(self.id));
     }

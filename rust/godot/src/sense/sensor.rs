@@ -1,4 +1,4 @@
-//! The eyes and ears.
+//! `PerceptionSensor` and its 2D twin, the nodes that see and hear.
 
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
@@ -12,7 +12,7 @@ use crate::dimension::Point;
 use crate::report;
 use crate::runtime::threads;
 
-/// One of core's defaults as it was written: 0.3, not 0.30000001.
+/// Widens one of core's `f32` defaults without rounding noise: 0.3, not 0.30000001.
 fn as_written(default: f32) -> f64 {
     (f64::from(default) * 1e4).round() / 1e4
 }
@@ -55,7 +55,7 @@ macro_rules! sensor {
 
         #[godot_api]
         impl $interface for $class {
-            // A script that extends the class can hide `_enter_tree`, but no notification.
+            // A notification, because a script that extends the class can override `_enter_tree`.
             fn on_notification(&mut self, what: $notification) {
                 match what {
                     $notification::ENTER_TREE => {

@@ -13,7 +13,7 @@ use crate::events::emit_signals_if_idle;
 use crate::runtime::{view, with_world};
 use crate::{report, spatial};
 
-/// A sensor's properties.
+/// The values of a sensor node's properties, as they are passed to core.
 pub struct Properties<'a> {
     pub faction: &'a StringName,
     pub occlusion_mask: u32,

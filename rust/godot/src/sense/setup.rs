@@ -1,11 +1,11 @@
-//! What the editor warns about.
+//! The checks behind the configuration warnings of sensors and targets.
 
 use godot::classes::{CollisionShape3D, PhysicsBody3D};
 use godot::prelude::*;
 
 use crate::engine;
 
-/// Metres. Lower than this, a ray grazes the ground.
+/// The height, in metres, below which a sensor or target counts as on the floor: its rays would graze the ground.
 const LOWEST_POINT: f32 = 0.1;
 
 /// Whether a sensor or target sits at the feet of the character that is its parent.
@@ -19,7 +19,7 @@ pub fn is_on_the_floor(part: &Gd<Node>) -> bool {
     is_character && part.get_position().y.abs() < LOWEST_POINT && shapes.all(|it| it.get_position().y >= LOWEST_POINT)
 }
 
-/// Whether a sensor beside `part` is of another faction, which would have its own side attack it.
+/// Whether a sibling sensor of the target `part` has another faction. The character's own side might then attack it.
 pub fn has_sensor_of_other_faction(part: &Gd<Node>, faction: &StringName) -> bool {
     let siblings = part.get_parent().map(|parent| parent.get_children()).unwrap_or_default();
     let mut sensors =

@@ -1,4 +1,4 @@
-//! What makes a node perceivable.
+//! `WitsTarget` and its 2D twin, which make their parent perceivable to sensors.
 
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;

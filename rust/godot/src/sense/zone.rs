@@ -1,4 +1,4 @@
-//! Light, shadow and smoke.
+//! `WitsSightZone` and its 2D twin: volumes of light, shadow or smoke that change what sensors see.
 
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;

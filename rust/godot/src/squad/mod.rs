@@ -8,7 +8,7 @@ use crate::convert::object_of;
 use crate::report;
 use crate::runtime::with_world;
 
-/// Shows what core has found wrong with the squads.
+/// Prints the warnings that core has queued for squads.
 pub fn report_warnings() {
     let warnings = with_world(|world| std::mem::take(&mut world.systems.squads.warnings));
     for (node, warning) in warnings {

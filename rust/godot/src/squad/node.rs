@@ -1,3 +1,5 @@
+//! `WitsSquad`, the node that groups agents into a squad.
+
 use std::ops::RangeInclusive;
 
 use godot::classes::notify::NodeNotification;
@@ -58,10 +60,10 @@ pub struct WitsSquad {
     morale: PhantomVar<f64>,
 
     settings: Settings,
-    /// Its state until it first enters the scene tree, when the world takes that over.
+    /// The squad's state before it first enters the scene tree. It then moves into core's world.
     early: State,
     id: Option<SquadId>,
-    /// The brains' group for its members: its first path, which is the same in every run.
+    /// The `AIBrain.group` for members that have none: the squad's first node path, which is the same in every run.
     group: String,
     /// The brains that `add_member` was given.
     invited: Vec<NodeId>,
@@ -73,7 +75,7 @@ impl INode for WitsSquad {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE => self.enter(),
-            // Its members leave with it, which is no defeat.
+            // Pause, so that the members leaving the tree with the squad do not count as its defeat.
             NodeNotification::EXIT_TREE => self.set_paused(true),
             NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.set_paused(!self.base().can_process()),
             NodeNotification::PREDELETE => self.disband(),
@@ -345,7 +347,7 @@ impl WitsSquad {
     }
 }
 
-/// `None` while the member is outside the scene tree.
+/// A member's body. `None` while it is outside the scene tree.
 fn present_body(agent: AgentId) -> Option<Gd<Node>> {
     object_of(view(|world| world.present_body_of(agent))?)
 }

@@ -10,7 +10,7 @@ use crate::runtime::{threads, with_world};
 use crate::values::Entries;
 use crate::{report, spaces};
 
-/// Seconds.
+/// The upper limit of `half_life`, in seconds.
 const LONGEST_HALF_LIFE: f64 = 1e6;
 
 /// One layer of the influence map: a number for each point of the ground, such as danger or noise.
@@ -39,7 +39,7 @@ pub struct WitsInfluenceLayer {
     #[var(set)]
     #[export]
     sum: Entries,
-    /// Where the layer is defined, and under which name.
+    /// The space and the name under which the layer is registered in core, while it is in the scene tree.
     defined: Option<(SpaceId, String)>,
     base: Base<Node>,
 }
@@ -149,7 +149,7 @@ impl WitsInfluenceLayer {
         with_world(|world| world.systems.tactics.define_layer(*space, name, self.half_life as f32, sum));
     }
 
-    /// The layer and the point that a method is about, or else one error.
+    /// The space, layer name and point for a call of `method`. Reports an error and returns `None` if one is invalid.
     fn address(&self, method: &str, position: &Variant) -> Option<(SpaceId, &str, glam::Vec3)> {
         let problem = match (&self.defined, point_of(position)) {
             (Some((space, name)), Some(point)) => return Some((*space, name, point)),

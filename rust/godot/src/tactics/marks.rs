@@ -1,4 +1,4 @@
-//! The nodes by which a designer adds cover, forbids it, and offers places to use.
+//! The marker nodes that a designer puts in a level: cover points, no-cover zones and usable places.
 
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
@@ -14,7 +14,7 @@ use crate::runtime::{threads, view, with_world};
 use crate::spatial::SpatialNode;
 use crate::{report, spaces};
 
-/// A node that keeps core told of its `mark` while it is in the scene tree.
+/// Declares a marker class. While in the scene tree, it sends its `mark` to core whenever it moves or changes.
 macro_rules! marking {
     (
         $(#[doc = $doc:tt])*

@@ -18,7 +18,7 @@ use crate::runtime::with_world;
 use crate::spatial::SpatialNode;
 use crate::{motion, report, spaces};
 
-/// A layer's value with every stamp so far. A misspelt layer is an error of `asker`'s.
+/// An influence layer's value, with pending stamps applied. An unknown layer is reported as an error on `asker`.
 pub fn read_influence(asker: &Node, space: SpaceId, layer: &str, faction: Name, point: Vec3) -> f32 {
     motion::catch_up();
     let (value, problem) = with_world(|world| {
@@ -35,12 +35,12 @@ fn spatial_of(node: NodeId) -> Option<SpatialNode> {
     SpatialNode::with_id(node).filter(|node| either!(node, |node| node.is_inside_tree()))
 }
 
-/// The way that a node faces, as core has it.
+/// The horizontal unit vector that a node faces, in core's axes.
 fn forward_of(node: &SpatialNode) -> Vec3 {
     Vec3::from(-node.pose().z_axis).with_y(0.0).normalize_or(Vec3::NEG_Z)
 }
 
-/// Makes points into the type and units of `body`.
+/// A function that converts core's points to the vector type and units of `body`.
 pub fn vectors_of(body: NodeId) -> impl Fn(Vec3) -> Variant {
     let dimension = Dimension::of(body);
     move |point| dimension.vector(point)
@@ -72,7 +72,7 @@ impl Scenery for EngineScenery {
     }
 
     fn ask(&self, body: NodeId, method: &str, point: Vec3, node: NodeId) -> Result<f32, String> {
-        // An earlier call may have freed it.
+        // An earlier callback may have freed the body.
         let Some(mut object) = object_of::<Object>(body) else { return Ok(f32::NAN) };
         let usage = || format!("Give it `func {method}(position, node) -> float`.");
         if !object.has_method(method) {

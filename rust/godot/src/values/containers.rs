@@ -64,7 +64,7 @@ impl DerefMut for Entries {
 /// An `Array[T]`, with the nulls that the inspector adds. One that arrives with another type is copied.
 pub struct ListOf<T: GodotClass> {
     items: Array<Option<Gd<T>>>,
-    /// The place of the first item that was no `T`.
+    /// The index of the first given item that was not a `T`.
     stray: Option<usize>,
 }
 
@@ -123,7 +123,7 @@ impl<T: GodotClass> Deref for ListOf<T> {
     }
 }
 
-// Deriving these would ask them of `T`.
+// Written by hand, because deriving these traits would require them of `T`.
 
 impl<T: GodotClass> Default for ListOf<T> {
     fn default() -> Self {

@@ -1,11 +1,12 @@
-//! What tells the engine's containers from plain ones, which is all that core has: their types and their `StringName`s.
+//! Preserves what core's plain arrays and maps cannot hold: a container's element or packed type, and which of its
+//! strings were `StringName`s. That record is its `Form`.
 
 use godot::classes::Expression;
 use godot::meta::inspect::ElementType;
 use godot::prelude::*;
 use wits_core::base::value::{Foreign, Form, Value};
 
-/// `parts` are an array's items, or a dictionary's keys and values by turns. `None` for a plain container.
+/// The form of `container`, or `None` if it is plain. `parts` are its items, or its alternating keys and values.
 pub(super) fn of<'a>(container: &Variant, parts: impl Iterator<Item = &'a Variant>) -> Option<Form> {
     let names = (0..).zip(parts).filter(|part| part.1.get_type() == VariantType::STRING_NAME).map(|part| part.0);
     let is_typed = match container.get_type() {
@@ -23,13 +24,13 @@ fn emptied(container: &Variant) -> Variant {
     copy
 }
 
-/// The part at `place` of a container, as it was given.
+/// Turns the part at index `place` back into a `StringName`, if it was one.
 pub(super) fn item(form: Option<&Form>, place: u32, plain: Variant) -> Variant {
     let was_name = form.is_some_and(|form| form.names.binary_search(&place).is_ok());
     if was_name { StringName::from(&plain.stringify()).to_variant() } else { plain }
 }
 
-/// A plain array or dictionary, as the type that it was given in.
+/// Turns a plain array or dictionary back into the typed or packed container that it was.
 pub(super) fn container(form: Option<&Form>, plain: Variant) -> Variant {
     let empty =
         form.and_then(|form| if let Value::Foreign(empty) = &form.empty { empty.get::<Variant>() } else { None });
@@ -53,7 +54,8 @@ pub fn element_types(container: &Variant) -> Vec<Variant> {
     getters.map(|getter| container.call(&getter, &[])).collect()
 }
 
-/// A plain array or dictionary with those [`element_types`]. gdext has no call for these constructors.
+/// Converts a plain array or dictionary to one with those [`element_types`]. It goes through an `Expression`, since
+/// gdext does not expose these constructors.
 pub fn with_element_types(plain: Variant, types: &VarArray) -> Variant {
     let (constructor, inputs) = match plain.get_type() {
         VariantType::ARRAY => ("Array(a, b, c, d)", &["a", "b", "c", "d"][..]),

@@ -1,4 +1,4 @@
-//! Between the engine's variants and core's values.
+//! Conversions between the engine's variants and core's values.
 
 mod containers;
 pub mod form;
@@ -11,11 +11,11 @@ pub use self::containers::{Entries, ListOf};
 use crate::convert::{id_of, object_of, to_core, to_core_2d};
 use crate::dimension::Dimension;
 
-/// Arrays and dictionaries can contain themselves. What lies past these limits is carried as it is.
+/// Limits on conversion, since containers can contain themselves. What lies past them stays an opaque `Foreign` value.
 const MOST_DEPTH: u32 = 32;
 const MOST_CONTAINERS: u32 = 100_000;
 
-/// A part of a tree's definition. Its containers become plain ones.
+/// Converts a value in a tree's definition. Typed and packed containers become plain ones.
 pub fn to_value(variant: &Variant) -> Value {
     Reader { body: NodeId::NONE, containers_left: MOST_CONTAINERS, keeps_form: false }.read(variant, MOST_DEPTH)
 }
@@ -26,7 +26,7 @@ pub fn to_value_for(body: NodeId, variant: &Variant) -> Value {
     Reader { body, containers_left: MOST_CONTAINERS, keeps_form: true }.read(variant, MOST_DEPTH)
 }
 
-/// A key that is no string is taken by its text.
+/// Converts a dictionary in a tree's definition. Keys that are not strings are converted to text.
 pub fn to_map(dictionary: &AnyDictionary) -> Map {
     dictionary.iter_shared().map(|(name, value)| (name.to_string(), to_value(&value))).collect()
 }
@@ -120,9 +120,10 @@ impl FromGodot for Optional {
     }
 }
 
-// SAFETY: the trait is asked only of a default, and the only default is null, which cannot be changed.
+// SAFETY: gdext needs the trait only for default arguments, and the only default is null, which is immutable.
 unsafe impl godot::meta::GodotImmutable for Optional {}
 
+/// One recursive conversion of a variant to a `Value`, with its options and what is left of its limits.
 struct Reader {
     body: NodeId,
     containers_left: u32,

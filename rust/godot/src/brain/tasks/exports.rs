@@ -1,4 +1,5 @@
-//! Fits what a tree gives to a custom task's exported variables. `Object.set` drops a misfit without a word.
+//! Checks and converts the values that a tree gives to a custom task's exported variables. `Object.set` would silently
+//! ignore one of the wrong type.
 
 use godot::classes::ClassDb;
 use godot::prelude::*;
@@ -7,12 +8,12 @@ use wits_core::base::value::{Foreign, Value};
 
 use crate::values::{foreign_object, to_variant};
 
-/// What one variable, or one of its elements, holds.
+/// The declared type of an exported variable, or of its elements.
 pub struct Wanted {
     ty: VariantType,
-    /// Of an object. It may be empty.
+    /// The class name, if the type is an object. It may be empty.
     class: String,
-    /// The items of an array, or the values of a dictionary, if it is typed.
+    /// The type of an array's items or a dictionary's values, if the container is typed.
     items: Option<Box<Wanted>>,
 }
 
@@ -42,7 +43,7 @@ impl Wanted {
         match (self.ty, value) {
             (VariantType::NIL, _) | (VariantType::OBJECT, Value::Null) => Some(value.clone()),
             (VariantType::OBJECT, _) => {
-                // The engine does not know a script's class by its name.
+                // `is_class` knows only native classes, so any object passes for a script class.
                 let is_native = ClassDb::singleton().class_exists(&self.class);
                 holds(foreign_object::<Object>(value).is_some_and(|it| !is_native || it.is_class(&self.class)))
             }
@@ -63,7 +64,7 @@ impl Wanted {
         }
     }
 
-    /// How to write one.
+    /// How to write a value of this type, for error messages.
     pub fn advice(&self) -> String {
         let form = match self.ty {
             VariantType::INT => "a whole number",

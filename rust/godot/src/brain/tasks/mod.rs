@@ -9,9 +9,10 @@ mod script;
 pub use script::{KIND_NAME as SCRIPT_KIND, running_script};
 use wits_core::decide::catalog::Catalog;
 
+/// Every task kind: core's, and those that call the engine.
 pub const CATALOG: Catalog = Catalog {
     engine_kinds: &[
-        // One line for each part.
+        // One line for each module that defines kinds.
         crate::animation::KINDS,
         &[script::KIND],
         nodes::KINDS,

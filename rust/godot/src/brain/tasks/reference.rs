@@ -1,3 +1,5 @@
+//! Gives the build's scripts the JSON schema and the task reference, both generated from the table of kinds.
+
 use godot::prelude::*;
 use wits_core::decide::{reference, schema};
 

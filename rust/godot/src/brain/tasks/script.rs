@@ -30,7 +30,7 @@ pub const KIND: Kind = Kind {
     ..Kind::LEAF
 };
 
-/// Calls that give a different result in each run, and what to use in their place.
+/// Calls that break determinism, each group with its warning code and what to use instead.
 const UNREPEATABLE: [(&[&str], &str, &str); 2] = [
     (
         &["randf", "randi", "randf_range", "randi_range", "randfn", "randomize", ".pick_random", ".shuffle"],
@@ -46,12 +46,13 @@ const UNREPEATABLE: [(&[&str], &str, &str); 2] = [
 
 static RUNNING: Slot<Option<(AgentId, TaskId)>> = Slot::new();
 
-/// The custom task of `agent` whose code is running now. It owns whatever that code takes through the brain.
+/// The custom task of `agent` whose script is running, if any. It owns the move orders and attack tokens that the
+/// script asks the brain for.
 pub fn running_script(agent: AgentId) -> Option<TaskId> {
     threads::is_main_thread().then(|| RUNNING.get())?.filter(|running| running.0 == agent).map(|running| running.1)
 }
 
-/// What an agent's copy is made from.
+/// What each agent's own instance of a custom task is made from.
 enum Source {
     /// The task's own resource, which has the script attached.
     Template(Gd<WitsTask>),
@@ -102,6 +103,7 @@ fn calls(source: &str, function: &str) -> bool {
     })
 }
 
+/// The behavior of a custom task. It calls the script's methods on the agent's own instance of the script.
 struct Custom {
     id: TaskId,
     script: Gd<Script>,
@@ -165,7 +167,7 @@ impl Custom {
         template.upcast::<Object>().try_call("duplicate", vslice![true]).ok()?.try_to().ok()
     }
 
-    /// Null when the call fails.
+    /// Calls `method` on the agent's instance, which is made on first use. Returns null when the call fails.
     fn call(&self, cx: &mut Cx, method: &StringName, arguments: &[Variant]) -> Variant {
         if cx.scratch::<Gd<Object>>(self.id).is_none() {
             let name = &cx.program[self.id].def.name;
@@ -227,7 +229,7 @@ impl Behavior for Custom {
         wits_core::tasks::release_all(cx, self.id);
     }
 
-    /// An array of what `_save` returned, which is empty for a script that has none.
+    /// An array that holds the result of `_save`, or an empty one if the script has no `_save`.
     fn save(&self, cx: &mut Cx) -> Option<Value> {
         let data: VarArray = self.save.iter().map(|save| self.call(cx, save, &[])).collect();
         Some(values::to_value_for(NodeId::NONE, &data.to_variant()))
@@ -240,7 +242,7 @@ impl Behavior for Custom {
         }
     }
 
-    /// A script with no file is known by its source.
+    /// The script's path and its exports. A script with no file is identified by the MD5 of its source.
     fn script(&self) -> Option<(String, Map)> {
         let exports = match &self.source {
             Source::Exports(exports) => exports.clone(),

@@ -34,7 +34,7 @@ pub fn key_field(name: &str, ty: Type) -> PropertyInfo {
     }
 }
 
-/// `given` decides between the forms of a parameter that is either a value or an expression.
+/// The field for a task's parameter. If that takes a value or an expression, the type of `given` picks the field.
 pub fn param_field(name: &str, param: &Param, given: Option<Variant>) -> PropertyInfo {
     let is_text = given.map(|given| matches!(given.get_type(), VariantType::STRING | VariantType::STRING_NAME));
     let list_of = |class: &str| hinted(name, VariantType::ARRAY, PropertyHint::ARRAY_TYPE, class);
@@ -62,7 +62,7 @@ pub fn param_field(name: &str, param: &Param, given: Option<Variant>) -> Propert
 }
 
 fn range(min: f64, max: f64, unit: &str) -> String {
-    /// Where the slider ends when the parameter does not.
+    /// The slider's limit for a parameter whose range is unbounded.
     const SLIDER_END: f64 = 100.0;
     let (low, less) = if min.is_finite() { (min, "") } else { (-SLIDER_END, ",or_less") };
     let (high, greater) = if max.is_finite() { (max, "") } else { (SLIDER_END, ",or_greater") };

@@ -35,18 +35,19 @@ pub fn load<T: Inherits<Resource>>(reference: &Value) -> Result<Gd<T>, String> {
     resource.try_cast().map_err(|other| format!("{path} is a {}. Give it a {class}.", other.get_class()))
 }
 
+/// The compiler's `Library`: it loads the subtrees, queries and curves of one compilation, and records them as sources.
 #[derive(Default)]
 pub struct Resources {
-    /// The resources are held, since one that is loaded again would not be known for the same.
+    /// The trees read so far. Each resource is kept alive, since loading it again would give it another instance id.
     trees: BTreeMap<InstanceId, (Gd<BehaviorTreeResource>, Rc<TreeDef>)>,
     pub sources: Sources,
 }
 
-/// What a program was compiled from, as it was then.
+/// The resources that a program was compiled from, with their versions at that time. It detects a stale program.
 #[derive(Default)]
 pub struct Sources {
     revisions: Vec<(Revision, u32)>,
-    /// A curve counts no edits, so its points are compared.
+    /// A `Curve` has no revision counter, so a hash of its points and limits is compared.
     curves: Vec<(Gd<Curve>, u32)>,
 }
 
@@ -62,7 +63,7 @@ fn fingerprint(curve: &Gd<Curve>) -> u32 {
 }
 
 impl Resources {
-    /// Fails when the tasks cannot be read as a tree at all.
+    /// Converts a tree resource to a `TreeDef`. Fails on a newer format, a cycle, or a tree that is too deep or large.
     pub fn describe(&mut self, resource: &Gd<BehaviorTreeResource>) -> Result<Rc<TreeDef>, Finding> {
         if let Some(known) = self.trees.get(&resource.instance_id()) {
             return Ok(known.1.clone());
@@ -109,6 +110,7 @@ impl Library for Resources {
     }
 }
 
+/// A depth-first conversion of one tree's tasks, which checks for cycles and for the limits on depth and size.
 struct Walk<'a> {
     resources: &'a mut Resources,
     /// The tasks from the root down to the present one.

@@ -17,7 +17,7 @@ pub use task::WitsTask;
 
 /// Counts the edits of one resource, so that a compiled tree knows when it is stale.
 ///
-/// Godot tells nobody when an array or dictionary is changed in place, so handing one out counts as an edit.
+/// Godot gives no notice when an array or dictionary is changed in place, so returning one counts as an edit.
 #[derive(Clone, Default)]
 pub struct Revision(Arc<AtomicU32>);
 

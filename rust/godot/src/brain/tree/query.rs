@@ -15,7 +15,7 @@ use crate::resources::{copies, missing};
 use crate::runtime::threads::MainThreadOnly;
 use crate::values::{ListOf, to_value};
 
-/// A resource whose properties are fields of core's tables, under the same names. Core checks their values.
+/// Declares a resource class whose properties are passed to core by name, as a map. Core validates their values.
 macro_rules! fields {
     (
         $(#[doc = $doc:tt])*
@@ -114,10 +114,10 @@ fields! {
         #[export]
         #[var(get, set)]
         tests: ListOf<WitsQueryTest>,
-        /// For the file only.
+        /// The format version in the saved file. Not for scripts.
         #[var(rename = _format_version, get = _get_format_version, set = _set_format_version, usage_flags = [STORAGE, INTERNAL])]
         format_version: i64,
-        /// One for each tree whose brains have run it from a script.
+        /// The compiled query, once for each tree whose brains have run it from a script.
         compiled: RefCell<Vec<MainThreadOnly<Compiled>>>,
     }
     {
@@ -140,7 +140,7 @@ fields! {
             }
         }
 
-        /// A file omits what a new resource has too, so one with no tests has no version.
+        /// Godot saves only values that differ from a new resource's, so the version reads as 0 until there are tests.
         #[func]
         fn _get_format_version(&self) -> i64 {
             copies::note_read(&self.base());
@@ -244,6 +244,7 @@ impl IResource for WitsQueryTest {
     }
 }
 
+/// A query compiled against one tree's blackboard keys, cached until its sources change or the tree is dropped.
 struct Compiled {
     tree: Option<Weak<Program>>,
     sources: Sources,
@@ -252,7 +253,7 @@ struct Compiled {
 }
 
 impl WitsQuery {
-    /// Its fields, as core reads them. `note` is shown the revision of each resource that they come from.
+    /// Its fields, as core reads them. `note` is called with the revision of the query and of each test.
     pub fn describe(&self, mut note: impl FnMut(&Revision)) -> Result<Map, String> {
         note(&self.revision);
         if self.format_version > FORMAT_VERSION {

@@ -1,3 +1,5 @@
+//! `BehaviorTreeResource`: a behavior tree as a resource, with its cached compiled program.
+
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
@@ -15,9 +17,9 @@ use crate::runtime::threads::MainThreadOnly;
 use crate::values::Entries;
 use crate::{engine, report};
 
-/// One report lists this many findings. `validate()` has them all.
+/// The most findings that one error or warning lists. `validate()` returns them all.
 const MOST_REPORTED: usize = 10;
-/// The metadata that keeps those fields of a tree's JSON that mean nothing to Wits.
+/// The name of the metadata that keeps the unknown fields of a tree's JSON, so that `to_json` writes them back.
 pub(super) const EXTRA_FIELDS: &str = "_json_fields";
 
 /// What an `AIBrain` decides by: tasks, and the keys that they share.
@@ -41,7 +43,7 @@ pub struct BehaviorTreeResource {
     #[export]
     #[var(set)]
     pub(super) root: Option<Gd<WitsTask>>,
-    /// For the file only. It comes last there, so setting it is the sign that the tree has loaded.
+    /// The format version in the saved file. Not for scripts. It is stored last, so setting it ends the load.
     #[var(rename = _format_version, get = _get_format_version, set = _set_format_version, usage_flags = [STORAGE, INTERNAL])]
     format_version: PhantomVar<i64>,
     pub(super) loaded_version: i64,
@@ -50,10 +52,12 @@ pub struct BehaviorTreeResource {
     base: Base<Resource>,
 }
 
+/// A tree's cached program, what that was compiled from, and the findings that were last reported.
 #[derive(Default)]
 struct Compiled {
     program: Option<MainThreadOnly<Weak<Program>>>,
-    /// Only a program that runs is kept for later: one with a cycle holds its own resource.
+    /// Keeps a valid program alive while no brain runs it. One with errors is not kept: a tree with a cycle holds its
+    /// own resource, and would leak.
     _kept: Option<MainThreadOnly<Rc<Program>>>,
     sources: Sources,
     reported: Vec<Finding>,
@@ -119,7 +123,7 @@ impl BehaviorTreeResource {
         self.edited();
     }
 
-    /// A file omits what a new resource has too, so a new one has no version.
+    /// Godot saves only values that differ from a new resource's, so the version reads as 0 while the tree is empty.
     #[func]
     fn _get_format_version(&self) -> i64 {
         copies::note_read(&self.base());
@@ -134,13 +138,14 @@ impl BehaviorTreeResource {
         }
         self.loaded_version = version;
         self.revision.bump();
-        // The loader gives it its path only afterwards.
+        // Deferred, because the loader sets the resource's path only after its properties.
         self.base_mut().call_deferred("_report_on_load", &[]);
     }
 
     #[func(gd_self)]
     fn _report_on_load(this: Gd<Self>) {
-        // A duplicate was reported as its original, and a tree inside another file is when it is first used.
+        // Skip trees with no file of their own. A duplicate's original was reported, and an embedded tree is reported
+        // on first use.
         if !this.is_built_in() {
             Self::report(&this, &Self::compile(&this).0);
         }
@@ -182,7 +187,7 @@ impl BehaviorTreeResource {
         names.iter().find(|name| !name.is_empty()).map_or("a tree made from code or JSON".into(), GString::to_string)
     }
 
-    /// Warnings are advice to the tree's author, so only the editor shows them.
+    /// Prints the program's findings, unless they are the same as last time. Warnings are printed only in the editor.
     fn report(this: &Gd<Self>, program: &Program) {
         let shown = |finding: &&Finding| finding.is_error() || engine::is_editor();
         let findings: Vec<Finding> = program.findings.iter().filter(shown).cloned().collect();

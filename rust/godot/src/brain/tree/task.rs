@@ -1,3 +1,5 @@
+//! `WitsTask`: one node of a behavior tree as a resource, and the base class of custom tasks.
+
 use godot::classes::Script;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
@@ -215,7 +217,8 @@ impl WitsTask {
         self.base_mut().emit_changed();
     }
 
-    /// Takes a script that is missing, the exports that follow it, and the script again once it is back.
+    /// Handles property sets around a missing script file. It keeps the link and the exported values, and applies those
+    /// values when a script is set again. Returns whether it handled the property.
     fn set_around_missing_script(&mut self, property: &StringName, value: &Variant) -> bool {
         if *property != "script" && *property != SCRIPT_PROPERTY {
             return self.missing_script.as_mut().is_some_and(|missing| missing.set(property, value));
@@ -250,7 +253,7 @@ fn param_name(property: &StringName) -> Option<String> {
 }
 
 /// The inspector sees each parameter as a typed field `params/NAME`. The file holds the dictionary itself, so that
-/// what this version does not know is kept.
+/// parameters that this version does not know are kept.
 #[godot_api]
 impl IResource for WitsTask {
     fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
@@ -279,7 +282,7 @@ impl IResource for WitsTask {
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
         let Some(name) = param_name(&property) else { return self.set_around_missing_script(&property, &value) };
         let retyped = self.on_get(property).is_none_or(|old| old.get_type() != value.get_type());
-        // Another task may share the dictionary, and a constant's is read-only.
+        // Copy before writing: another task may share the dictionary, and one from a GDScript constant is read-only.
         self.params = Entries(self.params.duplicate_shallow());
         if value == self.default_of(&name).unwrap_or_default() {
             self.params.remove(name.as_str());

@@ -19,17 +19,17 @@ use crate::brain::tasks::CATALOG;
 use crate::values::{Entries, assign, foreign_object, to_dictionary, to_value, to_variant};
 
 const ENGINE_FIELD: &str = "godot";
-/// Of resources with no file, one inside the other.
+/// How deeply resources with no file may be nested in each other.
 const MOST_NESTING: usize = 32;
 
-/// An error is the cause and the fix.
+/// The tree as JSON text. The error is a message with the cause and the fix.
 pub fn write(tree: &Gd<BehaviorTreeResource>) -> Result<String, String> {
     let mut writer = Writer { above: Vec::new(), written: 0, problem: None };
     let value = writer.tree(tree);
     writer.problem.map_or_else(|| Ok(format!("{:#}\n", json::to_json(&value))), Err)
 }
 
-/// An error is the cause and the fix.
+/// A tree from JSON text. The error is a message with the cause and the fix.
 pub fn read(text: &str, trusted: bool) -> Result<Gd<BehaviorTreeResource>, String> {
     let value = json::read(text)?;
     match (!trusted).then(|| references::first_untrusted(&value, CATALOG)).flatten() {
@@ -51,7 +51,7 @@ fn file_of(resource: &Gd<Resource>) -> Option<Value> {
     (!resource.is_built_in()).then(|| Value::text(resource.get_path().to_string()))
 }
 
-/// The properties that a file would hold, of those that have all of `usage`.
+/// The resource's stored properties that also have all the flags in `usage`.
 fn stored(resource: &Gd<Resource>, usage: PropertyUsageFlags) -> Map {
     let usage = (usage | PropertyUsageFlags::STORAGE).ord();
     let properties = resource.get_property_list();
@@ -61,6 +61,7 @@ fn stored(resource: &Gd<Resource>, usage: PropertyUsageFlags) -> Map {
     values.map(|(value, name)| (name, to_value(&value))).collect()
 }
 
+/// Turns a tree and its embedded resources into values that JSON can hold. It keeps the first error.
 struct Writer {
     above: Vec<InstanceId>,
     written: usize,
@@ -164,7 +165,8 @@ fn build_task(def: &TaskDef) -> Gd<WitsTask> {
     resource
 }
 
-/// What it cannot load stays as it was written, and is an error of the tree.
+/// Loads the resources that a tree's JSON refers to. A reference that fails to load is left as it is, and the compiler
+/// reports it.
 struct Loader;
 
 impl Visitor for Loader {

@@ -1,3 +1,5 @@
+//! The `call` task, which calls a method of a node.
+
 use godot::prelude::*;
 use wits_core::decide::prelude::*;
 
@@ -45,7 +47,7 @@ impl Behavior for Call {
             cx.report(task, || format!("`{method}` does not take these {count} arguments. Correct `args`."));
             return Status::Failure;
         };
-        // A method that gives a node or a number may still say no, and its key then keeps its value.
+        // Any method may return `false` to fail the task. That is stored only in a bool key; others keep their value.
         let refused = result == Value::Bool(false);
         let store = self.store.filter(|&key| !refused || cx.program[key].ty == Type::Bool);
         Status::succeed_if(store.is_none_or(|key| cx.set(task, key, result)) && !refused)

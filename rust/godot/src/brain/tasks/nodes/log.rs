@@ -1,3 +1,5 @@
+//! The `log` task, which prints a line to the output.
+
 use godot::prelude::*;
 use wits_core::decide::prelude::*;
 
@@ -33,7 +35,7 @@ impl Behavior for Log {
         });
         let words = [format!("{}:", name_of(cx.me().body)), self.message.clone(), value.unwrap_or_default()];
         let line = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-        // A game's `Logger` is a script.
+        // Printing can run a script: a game's custom `Logger`.
         cx.script(|| godot_print!("{line}"));
         Status::Success
     }

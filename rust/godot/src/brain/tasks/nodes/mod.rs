@@ -1,4 +1,4 @@
-//! The kinds that reach into a game's nodes.
+//! The task kinds that use a game's nodes: their methods, properties and signals. `log` is here too.
 
 mod call;
 mod log;

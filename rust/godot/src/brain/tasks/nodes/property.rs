@@ -1,3 +1,5 @@
+//! The `get_property` and `set_property` tasks.
+
 use godot::builtin::VariantOperator;
 use godot::prelude::*;
 use wits_core::decide::prelude::*;
@@ -31,10 +33,11 @@ pub const SET: Kind = Kind {
     ..super::REACHING
 };
 
+/// The node and the property that a task reads or writes.
 struct Property {
     subject: Subject,
     name: StringName,
-    /// Only for a part of a property.
+    /// Set only for a sub-property, such as `position:y`.
     path: Option<NodePath>,
 }
 
@@ -96,7 +99,8 @@ impl Set {
             Some(path) => object.set_indexed(path, &variant),
             None => values::assign(&mut object, name, &variant),
         });
-        // The engine ignores a value of the wrong type in silence, but an untyped property may change its type.
+        // The engine silently ignores a value of the wrong type, but an untyped property accepts it. Reading the
+        // property back tells which happened.
         let differs = |held: &Value| !held.type_of().accepts(new.type_of());
         if differs(&old) && node.is_instance_valid() && differs(&self.property.read(cx, &node)?) {
             cx.report(subject.task, || format!("`{name}` cannot hold {}. Give it {}.", new.describe(), old.type_of()));

@@ -1,3 +1,5 @@
+//! The `emit_signal` and `wait_signal` tasks.
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -29,6 +31,7 @@ pub const WAIT: Kind = Kind {
     ..super::REACHING
 };
 
+/// The node and the signal that a task emits or waits for.
 struct Named {
     subject: Subject,
     name: StringName,
@@ -68,7 +71,7 @@ struct Wait {
     store: Option<KeyId>,
 }
 
-/// Connected for as long as it lives.
+/// A running `wait_signal` task's connection to its signal. Dropping it disconnects.
 struct Listener {
     source: Gd<Object>,
     signal: StringName,
