@@ -1,4 +1,4 @@
-//! When a state's one-shot clip should play again, although the state has not changed.
+//! Detects when a one-shot clip must restart although the agent's state has not changed.
 
 use crate::base::ids::AgentId;
 use crate::base::time::Time;

@@ -6,13 +6,14 @@ use super::clip::{Clip, Place};
 
 /// Seconds ahead at which trajectories are compared.
 pub const HORIZONS: [f32; 3] = [0.3, 0.6, 1.0];
-/// Where a character will be at each of the [`HORIZONS`], as it [sees](Place::sees) it.
+/// A future trajectory: a character's position and heading at each of the [`HORIZONS`], [relative](Place::sees) to its
+/// present place.
 pub type Future = [Place; HORIZONS.len()];
 
 /// A row has the trajectory's positions, then its headings, then the pose.
 const POSITIONS: usize = 2 * HORIZONS.len();
 pub(super) const TRAJECTORY: usize = 2 * POSITIONS;
-/// Frames that share a bounding box. Neighbouring frames are alike, so most boxes are refused whole.
+/// How many frames share a bounding box. Neighbouring frames are alike, so a search skips most boxes whole.
 const BLOCK: usize = 16;
 /// The least spread that a group of features is divided by. Without it, noise would be magnified where all clips agree.
 const LEAST_SPREAD: f32 = 0.25;
@@ -53,7 +54,7 @@ pub(super) struct Query<'a> {
 }
 
 impl Query<'_> {
-    /// The cost of the nearest row between `low` and `high`.
+    /// A lower bound on the cost of any row in the box from `low` to `high`. It is exact when both are the same row.
     fn cost(&self, low: &[f32], high: &[f32]) -> f32 {
         let gaps = |wanted: &[f32], from: usize| -> f32 {
             let ranges = low[from..].iter().zip(&high[from..]);

@@ -1,4 +1,4 @@
-//! What an agent's movement asks of its animation.
+//! The inputs that animation takes from locomotion: the predicted trajectory and the local velocity.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -10,7 +10,7 @@ use crate::locomotion::{Motion, TRAJECTORY_INTERVAL};
 /// Metres a second. A slower agent does not turn to face its way.
 const CRAWL: f32 = 0.1;
 
-/// Where the agent expects to be, and to be facing.
+/// The agent's predicted trajectory, relative to its present position and facing.
 pub fn future_of(motion: &Motion, agent: AgentId) -> Option<Future> {
     let (pose, (gaze, turn_rate)) = (motion.pose(agent)?, motion.gaze(agent)?);
     let now = Place { position: pose.position.xz(), heading: pose.forward.xz() };

@@ -1,4 +1,4 @@
-//! When one character searches, and when a better match is worth a jump.
+//! Motion matching for one character: when to search, and when a better match is worth a transition.
 
 use glam::Vec2;
 
@@ -13,11 +13,12 @@ const SECOND_LOOK: f32 = 0.04;
 const LEAST_PLAY: f32 = 0.1;
 /// Seconds before a clip's end at which another must be found.
 const LAST_CALL: f32 = 0.15;
-/// The cost of leaving a loop for a clip that ends is multiplied by this, since it commits to a second jump.
+/// Multiplies the cost of going from a loop to a one-shot clip, since that forces a second jump when the clip ends.
 const ONE_SHOT: f32 = 2.0;
-/// Metres. Trajectories that end nearer to each other than this ask for the same thing.
+/// Metres. Trajectories whose ends are closer than this count as the same.
 const SAME_FUTURE: f32 = 0.4;
-/// A jump must cut the cost to this part, and by this much more. Otherwise two close matches would take turns.
+/// A jump's cost must be below `WORTHWHILE` times the present cost, less `JUMP_COST`. Otherwise two close matches would
+/// alternate.
 const WORTHWHILE: f32 = 0.8;
 const JUMP_COST: f32 = 0.01;
 /// Seconds. A shorter jump within a clip would only be a stutter.
@@ -44,8 +45,8 @@ pub struct Matcher {
     search_in: f32,
     /// The last search found a better match, which this one must confirm.
     is_tempted: bool,
-    /// Where the trajectory ended when a clip that ends was last picked, for as long as it still ends there. Without
-    /// this, a steady speed that no loop has would be played as stop after stop.
+    /// The trajectory's end when a one-shot clip was last picked, kept while the trajectory stays the same. Without it,
+    /// a steady speed that no loop matches would play a stop animation again and again.
     tried: Option<Vec2>,
 }
 

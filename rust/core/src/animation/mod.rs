@@ -1,4 +1,4 @@
-//! Motion matching: finds the moment, in a set of clips, that best continues the present pose along the way ahead.
+//! Motion matching: finds the time in a set of clips that best fits the present pose and the future trajectory.
 
 mod clip;
 mod cues;

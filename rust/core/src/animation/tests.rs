@@ -1,3 +1,5 @@
+//! Tests of motion matching, on generated clips.
+
 use std::f32::consts::TAU;
 
 use glam::{Vec2, vec3};

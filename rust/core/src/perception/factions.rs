@@ -1,4 +1,4 @@
-//! The names of factions, senses and kinds of noise, and who is whose enemy.
+//! Interned names of factions, senses and kinds of noise, and the relations between factions.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -36,7 +36,7 @@ impl Name {
     }
 }
 
-/// Turns words into numbers once, so that no turn compares text.
+/// The string interner behind [`Name`], so that sensing compares numbers and never text.
 #[derive(Debug)]
 pub struct Names {
     texts: Vec<Rc<String>>,
@@ -73,13 +73,13 @@ impl Names {
 pub enum Relation {
     /// Sensed, and chosen as a target.
     Hostile,
-    /// Sensed and remembered, but never chosen.
+    /// Sensed and remembered, but never chosen as a target.
     Neutral,
     /// Not watched. Friends share reports, and ignore each other's footsteps.
     Friendly,
 }
 
-/// The table of relations. A faction is its own friend and every other's enemy, unless it says otherwise.
+/// The relations between factions. By default a faction is friendly to itself and hostile to every other.
 #[derive(Debug, Default)]
 pub struct Factions {
     pub(super) table: BTreeMap<(Name, Name), Relation>,

@@ -1,4 +1,4 @@
-//! Noises that come from moving.
+//! Footstep noises, made automatically from how fast an emitter moves.
 
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -8,16 +8,17 @@ use crate::base::ids::{NodeId, SpaceId};
 use crate::base::prefetch::AHEAD;
 use crate::base::time::Time;
 
-/// Seconds between footsteps, and between looks at where a walker is.
+/// Seconds between footsteps, and between samples of a walker's position.
 const STRIDE: f32 = 0.33;
 const SAMPLE_INTERVAL: f32 = 0.11;
 const PHASES: usize = 7;
-/// Metres a second. Nothing runs faster, so it was a teleport.
+/// Metres a second. A faster move counts as a teleport, and makes no noise.
 const FASTEST_RUN: f32 = 25.0;
-/// A measured speed is a little off, and one that is set to a threshold should reach it.
+/// Allows for error in the measured speed, so that a body moving at exactly `run_speed` runs, and one at exactly
+/// `sneak_speed` is silent.
 const SPEED_TOLERANCE: f32 = 1.01;
 
-/// How loud a body is at each speed along the ground.
+/// An emitter's footstep settings: how far its steps are heard when it sneaks, walks and runs.
 #[derive(Clone, Copy, Debug)]
 pub struct Gait {
     pub source: NodeId,

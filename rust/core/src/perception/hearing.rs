@@ -15,17 +15,18 @@ use super::{Name, PartId, Relation, Scene, Senses, Signal, filed_under};
 use crate::base::ids::{NodeId, SpaceId};
 use crate::base::time::Time;
 
-/// Beyond this part of its reach a noise is faint, and placed ever more roughly.
+/// Beyond this fraction of its radius a noise is faint, and the error in its perceived position grows.
 const FAINT: f32 = 0.75;
-/// Metres. The ray stops short, or the floor that a noise was made on would muffle it.
+/// Metres by which the occlusion ray stops short of a noise, so that the floor under it does not count as a wall.
 const SURFACE_CLEARANCE: f32 = 0.25;
-/// Seconds between sweeps of what everybody has heard.
+/// Seconds between removals of the broadcasts that every observer has read.
 const SWEEP_INTERVAL: f64 = 0.25;
 /// Bounds the board when a game makes noise faster than its sensors take turns. The oldest go first.
 const MOST_BROADCASTS: usize = 16_384;
 /// The most noises that one sensor attends to in a turn: the loudest.
 const MOST_HEARD: usize = 16;
 
+/// The sense of hearing: reads the noises and allies' reports that reach a sensor.
 pub(super) struct Hearing;
 
 impl Sense for Hearing {
@@ -105,7 +106,8 @@ impl Board {
         }
     }
 
-    /// Makes what was posted readable. `first_unheard` finds the oldest that is still needed.
+    /// Makes posted broadcasts readable, and drops old ones. `first_unheard` gives the serial number of the oldest that
+    /// some observer has not read.
     pub fn gather(&mut self, now: Time, first_unheard: impl FnOnce() -> u64) {
         let mut over = (self.broadcasts.len() + self.fresh.len()).saturating_sub(MOST_BROADCASTS);
         if !self.broadcasts.is_empty() && now >= self.next_sweep {
@@ -127,7 +129,7 @@ impl Board {
 }
 
 impl Senses {
-    /// Each sensor that it reaches hears it in its next turn.
+    /// Posts a noise. Each sensor within its radius hears it in that sensor's next turn.
     pub fn make_noise(&mut self, space: SpaceId, Noise { position, radius, kind, source }: Noise) {
         let part = self.target_part(source);
         let faction = part.map(|part| self.targets[part].setup.faction).or_else(|| self.faction_of_body(source));
@@ -196,12 +198,13 @@ impl<S: Scene> Sensing<'_, S> {
         }
     }
 
-    /// `faintness` is 1 at the edge of the noise's reach in the open. False if a wall kept it out.
+    /// Processes one noise. `faintness` is its distance over its audible range, ignoring walls. Returns false if a wall
+    /// muffles it out of range.
     fn hear(&mut self, ears: &Eyes, noise: Noise, part: Option<PartId>, mut faintness: f32) -> bool {
         let tuning = &ears.sensor.tuning;
         let muffled = faintness / (1.0 - tuning.wall_muffling).max(f32::MIN_POSITIVE);
         let end = noise.position.move_towards(ears.position, SURFACE_CLEARANCE);
-        // No ray is spent on a noise that is plain even through a wall, or whose source is in view.
+        // Skip the occlusion ray for a noise that is loud even through a wall, or whose source is in view.
         let in_view = self.observer.memory.find(noise.source).is_some_and(|record| record.sight_rate.is_some());
         if muffled > faintness.max(FAINT) && !in_view && !self.is_clear(ears, end, noise.source) {
             faintness = muffled;
@@ -223,7 +226,7 @@ impl<S: Scene> Sensing<'_, S> {
         true
     }
 
-    /// An offset along the ground, of at most `radius`.
+    /// A random horizontal offset of at most `radius`.
     fn scatter(&mut self, radius: f32) -> Vec3 {
         if radius <= 0.0 {
             return Vec3::ZERO;
@@ -239,7 +242,7 @@ impl<S: Scene> Sensing<'_, S> {
         let last_known =
             LastKnown { at: self.now - (self.space.now - last_known.at), sense: Name::REPORT, ..last_known };
         let record = self.observer.memory.entry(node, part);
-        // This also keeps a sender from taking its own report for news.
+        // Only a newer sighting counts, which also makes a sender ignore its own report.
         if record.last_known.at < last_known.at {
             record.place(last_known, Certainty::Identified);
             record.awareness = record.awareness.max(Level::Alerted.threshold());

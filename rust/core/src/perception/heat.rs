@@ -5,6 +5,7 @@ use super::memory::{Certainty, LastKnown};
 use super::turn::{Sensing, closeness};
 use super::{Scene, Tuning};
 
+/// The heat sense. It casts no rays, and is off while `heat_range` is 0.
 pub(super) struct Heat;
 
 impl Sense for Heat {

@@ -8,7 +8,8 @@ use crate::base::ids::{AgentId, NodeId};
 use crate::base::time::Time;
 
 impl Senses {
-    /// A hit from `source`, which may be no node, at `position`, which is where it stands.
+    /// Records a hit on the agent. `source` is the attacker, or [`NodeId::NONE`], and `position` is where the attacker
+    /// stands.
     pub fn report_damage(&mut self, agent: AgentId, amount: f32, source: NodeId, position: Option<Vec3>) {
         let Some(id) = self.observer_for(agent) else { return };
         let now = self.now_of(&self.observers[id]);
@@ -24,7 +25,7 @@ impl Senses {
         }
     }
 
-    /// Tells where a target truly is, as if it had just been seen. False if `node` is no target.
+    /// Gives the observer a target's true position and full awareness of it. Returns false if `node` is not a target.
     pub fn reveal(&mut self, who: impl Into<MemoryOwner>, node: NodeId, scene: &impl Scene) -> bool {
         let Some(((id, now), part)) = self.listener(who.into()).zip(self.target_part(node)) else { return false };
         let last_known =
@@ -33,7 +34,8 @@ impl Senses {
         true
     }
 
-    /// A game's own sense puts `node`, or just something, at `position`, and adds to the awareness of it.
+    /// For a game's custom sense: records that `node` is at `position`, and adds to the awareness of it. If `node` is
+    /// not a target, only a stimulus is recorded.
     pub fn perceive(&mut self, who: impl Into<MemoryOwner>, node: NodeId, position: Vec3, sense: Name, awareness: f32) {
         let Some((id, now)) = self.listener(who.into()) else { return };
         self.inform(id, node, LastKnown::still(position, position, sense, now), |record| {
@@ -41,7 +43,7 @@ impl Senses {
         });
     }
 
-    /// Passes on what another agent knows, unless this one knows better.
+    /// Gives the agent another agent's contact, unless its own last known position is at least as recent.
     pub fn share(&mut self, agent: AgentId, contact: &Contact) {
         let Some((id, now)) = self.listener(agent.into()) else { return };
         let Contact { node, position, origin, velocity, age, .. } = *contact;

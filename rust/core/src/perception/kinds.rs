@@ -50,7 +50,7 @@ impl<'a> Eyes<'a> {
     }
 }
 
-/// Working memory that all turns share, so that none allocates.
+/// Scratch buffers that all turns share, so that sensing does not allocate.
 #[derive(Default)]
 pub(super) struct Scratch {
     /// The result of a search of a spatial index.

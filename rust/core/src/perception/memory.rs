@@ -1,4 +1,4 @@
-//! What one observer believes.
+//! An observer's memory: last known positions, awareness of each target, and the latest stimulus and damage.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use crate::base::time::Time;
 pub(super) const FULL_AWARENESS: f32 = 100.0;
 /// Seconds for which a noise, or another sense than sight, goes on raising awareness.
 pub(super) const RINGS_FOR: f32 = 1.0;
-/// How far below its threshold the meter must fall before a level is left.
+/// How far awareness must fall below a level's threshold before the level drops.
 const HYSTERESIS: f32 = 10.0;
 /// The time of an event that has never happened.
 pub(super) const NEVER: Time = Time(-Time::NEVER.0);
@@ -57,20 +57,20 @@ pub struct Contact {
     pub unseen_for: f32,
     /// Seconds that it has been visible without a break.
     pub seen_for: f32,
-    /// As `age`, but counted between the looks at a visible target too.
+    /// Seconds since the position was last updated. Unlike `age`, it is not held at 0 while the target is visible.
     pub look_age: f32,
     /// From 0 to 100.
     pub awareness: f32,
     pub level: Level,
-    /// Seconds since any sense placed it.
+    /// Seconds since any sense located it; 0 while it is visible.
     pub age: f32,
-    /// Falls from 1 to 0, when it is forgotten.
+    /// Falls from 1 to 0 over `memory_time`, after which the target is forgotten.
     pub confidence: f32,
-    /// The sense that placed it last.
+    /// The sense that located it last.
     pub sense: Name,
 }
 
-/// Something that is worth a look: a noise, a glimpse, a hit, a report or a thing of interest.
+/// Something to investigate: a noise, a glimpse, a hit, a report or a thing of interest. Trees read it as `noise`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stimulus {
     pub position: Vec3,
@@ -105,7 +105,7 @@ pub(super) enum Certainty {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum View {
     Hidden,
-    /// In view, with this many seconds of the reaction time behind it.
+    /// In view but not yet seen. Holds the seconds of reaction time that have passed.
     Reacting(f32),
     Seen,
 }
@@ -147,9 +147,9 @@ pub(super) struct Record {
     pub hurt_at: Time,
     pub awareness: f32,
     pub level: Level,
-    /// Awareness a second that sight gives in this turn.
+    /// The awareness per second that sight adds in this turn. `None` if no sensor has it in view.
     pub sight_rate: Option<f32>,
-    /// Awareness a second from the last noise or other sense than sight, and the seconds for which that still lasts.
+    /// The awareness per second from the latest sense other than sight, and the seconds for which it still applies.
     pub ringing: (f32, f32),
 }
 
@@ -169,7 +169,7 @@ impl Record {
         }
     }
 
-    /// Whether any of the observer's sensors has seen it in the turn that is under way. No sense knows better then.
+    /// Whether any of the observer's sensors has seen it in this turn. Less exact senses then leave its position alone.
     pub fn is_seen_in_this_turn(&self) -> bool {
         self.view == View::Seen && self.sight_rate.is_some()
     }
@@ -263,9 +263,9 @@ impl News {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Memory {
     pub records: Vec<Record>,
-    /// The target's place in `records`, and when it was chosen.
+    /// The chosen target's index in `records`, and when it was chosen.
     pub chosen: Option<(usize, Time)>,
-    /// Things of interest that need no second look.
+    /// The things of interest that it has noticed. Each is noticed only once.
     pub noticed: Vec<PartId>,
     pub stimulus: Option<(Stimulus, Time)>,
     pub damage: Option<(Damage, Time)>,
@@ -320,7 +320,7 @@ impl Memory {
         self.forget(news, |record| record.part == part);
     }
 
-    /// Drops the records that are `over`, and the latest stimulus if it came from one of their targets.
+    /// Drops the records for which `over` is true, and the latest stimulus if it came from one of their targets.
     pub fn forget(&mut self, news: &mut News, over: impl Fn(&Record) -> bool) {
         for place in (0..self.records.len()).rev() {
             if !over(&self.records[place]) {

@@ -50,20 +50,21 @@ use crate::base::time::Time;
 slotmap::new_key_type! {
     /// The id of a sensor, target, emitter or zone node. The [`Scene`] hands these out, and knows where each is.
     pub struct PartId;
+    /// The id of an observer: one memory and the sensors that feed it.
     struct ObserverId;
 }
 
 /// Metres a second. Whatever seems to move faster was teleported.
 const TELEPORT_SPEED: f32 = 60.0;
 
-/// What the senses ask of the engine.
+/// The engine as perception needs it: the transforms of sensor, target, emitter and zone nodes, and ray casts.
 pub trait Scene {
     fn pose(&self, part: PartId) -> Affine3A;
     fn position(&self, part: PartId) -> Vec3;
     /// The pose of the node that the part belongs to.
     fn parent_pose(&self, part: PartId) -> Affine3A;
     fn physics(&mut self) -> &mut dyn Physics;
-    /// A hint that the part's place will soon be asked for.
+    /// A prefetch hint: the part's position will soon be read.
     fn fetch(&self, _part: PartId) {}
 }
 
@@ -114,7 +115,7 @@ struct Space {
     zones: zones::Zones,
 }
 
-/// Every sensor, target and memory.
+/// The perception system: every sensor, target and memory of the world.
 #[derive(Default)]
 pub struct Senses {
     pub names: Names,

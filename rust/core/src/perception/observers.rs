@@ -1,4 +1,4 @@
-//! Joins sensors and brains into observers, in whichever order they come and go.
+//! Groups sensors and brains into observers, in whichever order they are added and removed.
 
 use glam::Vec3;
 
@@ -20,12 +20,12 @@ pub struct SensorSetup {
     pub space: SpaceId,
     /// The sensor's own node, which emits its signals.
     pub node: NodeId,
-    /// The body that it sits in, if it knows of one.
+    /// The physics body that contains the sensor, if known. Rays ignore it when there is no brain.
     pub solid: NodeId,
     pub faction: Name,
     pub occlusion_mask: u32,
     pub tuning: Tuning,
-    /// Off, it senses nothing, but its memory ages.
+    /// When false it senses nothing, but its memory still ages.
     pub enabled: bool,
     pub paused: bool,
 }
@@ -45,7 +45,7 @@ pub(super) struct Sensor {
     seed: u64,
 }
 
-/// A brain, which has no observer until it has a sensor or is told something.
+/// Perception's state for one brain. It has no observer until it has a sensor or is given knowledge directly.
 #[derive(Debug)]
 pub(super) struct Brain {
     pub body: NodeId,
@@ -60,7 +60,7 @@ pub(super) struct Brain {
 /// An observer's own clock, which stops while the observer is paused.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Clock {
-    /// It is this far behind its space's.
+    /// `behind` is how far it lags its space's clock.
     Running {
         behind: Time,
     },
@@ -86,7 +86,7 @@ pub(super) struct Observer {
     pub random: Random,
     /// The serial number of the first broadcast that it has not listened to.
     pub unheard: u64,
-    /// What it is about to tell its allies, and when.
+    /// The report that it will send to its allies, and when that is due.
     pub report: Option<(Report, Time)>,
     pub memory: Memory,
     /// [`Sides::revision`](super::standing::Sides::revision) and its own faction when it last updated its records'
@@ -104,7 +104,7 @@ impl Senses {
         self.rehome(part);
     }
 
-    /// Its space stays the same until it is removed.
+    /// Changes a sensor's settings. Its space must stay the same until it is removed.
     pub fn set_sensor(&mut self, part: PartId, setup: SensorSetup) {
         let Some(sensor) = self.sensors.get_mut(part) else { return };
         sensor.setup = setup;
@@ -129,7 +129,7 @@ impl Senses {
         self.rehome_under(body);
     }
 
-    /// Drops the brain's memory, rate and overrides. Its sensors go on alone.
+    /// Drops the brain's memory, rate and overrides. Its sensors keep working without a brain.
     pub fn detach(&mut self, agent: AgentId) {
         let Some(brain) = self.brains.remove(agent) else { return };
         self.brains_by_body.remove(&(brain.body, agent));
@@ -155,7 +155,7 @@ impl Senses {
         self.change_brain(agent, |brain| brain.overrides = Some(Box::new(overrides)));
     }
 
-    /// Stops the memory of a brain that has no sensor. Sensors are paused by themselves.
+    /// Pauses the memory of a brain that has no sensor. A sensor is paused through its own [`SensorSetup`].
     pub fn set_paused(&mut self, agent: AgentId, paused: bool) {
         self.change_brain(agent, |brain| brain.paused = paused);
     }
@@ -274,7 +274,7 @@ impl Senses {
         if observer.body.is_some() { self.refresh(id) } else { self.remove_observer(id) }
     }
 
-    /// Works out again whatever follows from an observer's sensors and brain.
+    /// Recomputes an observer's faction, settings and paused state from its sensors and its brain.
     pub(super) fn refresh(&mut self, id: ObserverId) {
         let brain = self.brain_of(self.observers[id].body).map(|agent| &self.brains[agent]);
         let overrides = brain.and_then(|brain| brain.overrides.as_deref());

@@ -1,4 +1,4 @@
-//! What brains and games may ask of a memory.
+//! Read-only queries of an observer's memory, for behavior trees and scripts.
 
 use glam::Vec3;
 
@@ -7,7 +7,7 @@ use super::observers::Observer;
 use super::{Contact, Damage, Level, Name, ObserverId, PartId, Relation, Senses, Stimulus, Tuning};
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 
-/// The cosine of how far to its side a target with no sensors is taken to see: 60°.
+/// The cosine of 60°: half the field of view that is assumed for a target with no sensors.
 const ASSUMED_VIEW_COS: f32 = 0.5;
 
 /// Selects a memory, by its agent or by one of its sensors.
@@ -43,7 +43,7 @@ pub enum Knowledge {
 pub struct Ally {
     pub agent: Option<AgentId>,
     pub body: NodeId,
-    /// Its eyes, as of its last turn.
+    /// The position of its first sensor at its last turn.
     pub position: Vec3,
 }
 
@@ -75,7 +75,8 @@ impl Senses {
         })
     }
 
-    /// The meter and level for `node`, or with `None` the highest for anybody. Glimpses count.
+    /// The awareness and level for `node`, or with `None` the highest for any target. Includes targets that were only
+    /// glimpsed.
     pub fn awareness_of(&self, who: impl Into<MemoryOwner>, node: Option<NodeId>) -> (f32, Level) {
         let records = self.observer(who).into_iter().flat_map(|observer| &observer.memory.records);
         records
@@ -83,7 +84,7 @@ impl Senses {
             .fold((0.0, Level::Unaware), |most, record| (record.awareness.max(most.0), record.level.max(most.1)))
     }
 
-    /// The last thing that was heard or noticed and is worth a look.
+    /// The latest stimulus: the last thing heard or noticed that is worth investigating.
     #[inline]
     pub fn noise_of(&self, who: impl Into<MemoryOwner>) -> Option<Stimulus> {
         let observer = self.observer(who)?;
@@ -105,7 +106,7 @@ impl Senses {
         self.observer(who)?.position
     }
 
-    /// The layers that block its first sensor.
+    /// The collision layers that block its first sensor's line of sight.
     pub fn occlusion_mask_of(&self, who: impl Into<MemoryOwner>) -> Option<u32> {
         Some(self.sensors.get(*self.observer(who)?.sensors.first()?)?.setup.occlusion_mask)
     }
@@ -122,17 +123,18 @@ impl Senses {
         setups.filter(|setup| setup.interest == Name::NONE).map(|setup| setup.node)
     }
 
-    /// The numbers of the agent's first sensor, with its profile's overrides.
+    /// The settings of the agent's first sensor, with its profile's overrides.
     pub fn tuning_of_agent(&self, agent: AgentId) -> Option<&Tuning> {
         Some(&self.observer(agent)?.tuning)
     }
 
-    /// How the agent stands to a perceivable node.
+    /// The relation between the agent's faction and that of a perceivable node.
     pub fn relation_to(&self, who: impl Into<MemoryOwner>, node: NodeId) -> Option<Relation> {
         Some(self.factions.relation(self.faction_of(who), self.targets[self.target_part(node)?].setup.faction))
     }
 
-    /// The friends that have sensors, in the agent's space. It goes through every observer: not for every think.
+    /// The friendly observers with sensors in the agent's space. It scans every observer, so avoid calling it in every
+    /// think.
     pub fn allies_of(&self, agent: AgentId) -> impl Iterator<Item = Ally> {
         self.observer(agent).into_iter().flat_map(move |own| {
             self.observers.values().filter_map(move |other| {

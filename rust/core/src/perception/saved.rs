@@ -1,4 +1,4 @@
-//! Memories and sounds, to and from the records of a save. Those hold ages, so no clock is saved.
+//! Converts memories and pending sounds to and from save records. Records hold ages, so no clock is saved.
 
 use std::collections::BTreeMap;
 
@@ -33,7 +33,8 @@ impl Senses {
         self.woken.iter().filter(move |woken| woken.0 == agent).map(|woken| woken.1)
     }
 
-    /// `with_sounds` says that [`Senses::restore_shared`] has put back the sounds that it had yet to hear.
+    /// Restores an agent's memory. `with_sounds` is true if [`Senses::restore_shared`] has restored the sounds that it
+    /// had not heard yet.
     pub fn restore(&mut self, agent: AgentId, saved: Option<&records::Senses>, with_sounds: bool) {
         self.woken.retain(|woken| woken.0 != agent);
         match saved {
@@ -60,7 +61,7 @@ impl Senses {
         }
     }
 
-    /// Comes before the agents are restored.
+    /// Restores the perception state that belongs to no agent. Call it before the agents are restored.
     pub fn restore_shared(&mut self, saved: &records::World) {
         let pair = |pair: &records::FactionPair| {
             (self.names.intern(&pair.of), self.names.intern(&pair.to), pair.relation.into())
@@ -101,7 +102,7 @@ impl Senses {
         alone.map(|sensor| (sensor.setup.node, sensor.observer)).collect()
     }
 
-    /// For a brain that had no observer when it was saved.
+    /// Empties an observer's memory, when loading a brain that had no observer at the save.
     pub(super) fn clear_observer(&mut self, id: ObserverId) {
         let observer = &mut self.observers[id];
         (observer.memory, observer.report) = (Memory::default(), None);

@@ -19,6 +19,7 @@ const CONE_SLACK: f32 = 1e-4;
 /// Seconds. A reaction this near to its end counts as over, or rounding could delay it by a whole frame.
 const REACTION_SLACK: f32 = 1e-4;
 
+/// The sense of sight, with a main and a peripheral view cone and a reaction time.
 pub(super) struct Sight;
 
 impl Sense for Sight {
@@ -68,7 +69,7 @@ struct Sighting {
 }
 
 impl Eyes<'_> {
-    /// Tests whether something at a point might be seen, whatever it is.
+    /// A cheap, conservative cone test, which rejects points before any target's data is read.
     fn rough_cone(&self) -> impl Fn(Vec3) -> bool {
         let cones = &self.sensor.cones;
         let least_cos = cones.focus_cos.min(cones.peripheral_cos) - CONE_SLACK;
@@ -130,7 +131,7 @@ impl<S: Scene> Sensing<'_, S> {
                 now.map(|now| *candidate = now).is_some()
             });
         }
-        // Those in sight come first, so that a crowd does not make them flicker.
+        // Targets that are already seen come first, so that newcomers cannot push them past `max_targets`.
         candidates.sort_by(|a, b| b.held.cmp(&a.held).then(a.distance.total_cmp(&b.distance)));
         for candidate in candidates.iter().take(sensor.tuning.max_targets as usize) {
             let target = &self.sides.targets[candidate.part].setup;
@@ -248,7 +249,8 @@ impl<S: Scene> Sensing<'_, S> {
     }
 }
 
-/// Counts `seconds` more of being in view. Returns how many it still takes to be seen.
+/// Adds `seconds` to the time for which a target has been in view. Returns the reaction time that is left, or `None`
+/// once the target is seen.
 fn react(record: &mut Record, seconds: f32, reaction_time: f32) -> Option<f32> {
     let reacted = match record.view {
         View::Seen => return None,

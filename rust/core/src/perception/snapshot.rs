@@ -17,12 +17,14 @@ use crate::base::time::Time;
 use crate::records::Part;
 use crate::records::handles::directory;
 
+/// One agent's perception state in a snapshot.
 #[derive(Serialize, Deserialize)]
 pub struct RawAgent {
     observer: Option<RawObserver>,
     wakes: Vec<Reason>,
 }
 
+/// The perception state that belongs to no agent, in a snapshot.
 #[derive(Serialize, Deserialize)]
 pub struct RawSenses {
     darkness: f64,
@@ -31,6 +33,7 @@ pub struct RawSenses {
     spaces: Vec<(SpaceId, RawSpace)>,
 }
 
+/// An observer's memory, clock and random numbers in a snapshot.
 #[derive(Serialize, Deserialize)]
 struct RawObserver {
     now: Time,
@@ -45,22 +48,23 @@ struct RawObserver {
     damage: Option<(Damage, Time)>,
 }
 
-/// An observer, by what outlasts the process.
+/// Identifies an observer by its brain or its sensor's node, which stay valid in another process.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum Who {
     Brain(AgentId),
     LoneSensor(NodeId),
 }
 
+/// One space's turn order, broadcasts, target positions and footsteps in a snapshot.
 #[derive(Serialize, Deserialize)]
 struct RawSpace {
-    /// What the moments below are measured on. Loading moves them to the space's present clock.
+    /// The space's clock when it was saved. Loading shifts the times below to its present clock.
     now: Time,
     order: Order<Who>,
     readable: Vec<Broadcast>,
     fresh: Vec<Broadcast>,
     next_sweep: Time,
-    /// How many of the broadcasts each has listened to.
+    /// How many of the broadcasts each observer has read.
     listened: Vec<(Who, u64)>,
     targets: Vec<(NodeId, Vec3)>,
     next_target: usize,
@@ -218,7 +222,7 @@ impl Senses {
         }
     }
 
-    /// Restores the order of targets and walkers, and what was last read of them.
+    /// Restores the order of targets and walkers, with their last sampled positions.
     fn load_parts(&mut self, id: SpaceId, saved: RawSpace) {
         let space = &mut self.spaces[id];
         let parts = std::mem::take(&mut space.targets.parts);

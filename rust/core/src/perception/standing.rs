@@ -60,7 +60,7 @@ impl Observer {
 }
 
 impl Senses {
-    /// Relations are mutual.
+    /// Sets the relation between two factions, in both directions.
     pub fn set_relation(&mut self, a: Name, b: Name, relation: Relation) {
         self.factions.set(a, b, relation);
         self.sides_changed();

@@ -1,4 +1,4 @@
-//! What can be perceived.
+//! Perception targets: the nodes that can be sensed, and the spatial index of their positions.
 
 use glam::Vec3;
 
@@ -23,11 +23,11 @@ pub struct TargetSetup {
     pub faction: Name,
     /// From 0 to 1. Scales the range at which it is seen, and how fast awareness of it rises.
     pub visibility: f32,
-    /// Weighs it against other targets.
+    /// Multiplies its priority when an observer chooses a target.
     pub threat: f32,
-    /// Unless this is [`Name::NONE`] it is no one's enemy, but a thing to notice once.
+    /// Any name but [`Name::NONE`] makes it a thing of interest, such as a corpse: never an enemy, and noticed once.
     pub interest: Name,
-    /// More points to see, in the part's own space.
+    /// Further points to test for line of sight, in the part's local space.
     pub extra_points: Vec<Vec3>,
 }
 
@@ -35,7 +35,7 @@ pub struct TargetSetup {
 #[derive(Debug)]
 pub(super) struct Target {
     pub setup: TargetSetup,
-    /// Its place in [`Targets::parts`].
+    /// Its index in [`Targets::parts`].
     pub place: usize,
 }
 

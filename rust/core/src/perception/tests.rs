@@ -1,3 +1,5 @@
+//! Tests of the senses and of memory, in a scene with no engine.
+
 use serde_json::json;
 
 use super::*;

@@ -5,6 +5,7 @@ use super::memory::{Certainty, LastKnown};
 use super::turn::Sensing;
 use super::{Level, Scene};
 
+/// The sense of touch. It is off while `close_range` is 0.
 pub(super) struct Touch;
 
 impl Sense for Touch {

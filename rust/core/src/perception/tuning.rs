@@ -2,7 +2,7 @@
 
 macro_rules! tuning {
     ($($(#[$doc:meta])* $name:ident = $default:expr $(, up to $most:expr)?;)*) => {
-        /// A sensor's numbers, in metres, seconds and degrees. Angles are whole, not half.
+        /// A sensor's settings, in metres, seconds and degrees. A field of view is the full angle, not half of it.
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct Tuning {
             $($(#[$doc])* pub $name: f32,)*
@@ -14,7 +14,7 @@ macro_rules! tuning {
             pub const MOST: Self = Self { $($name: f32::MAX$(.min($most))?,)* };
         }
 
-        /// The numbers that a profile sets for all of an agent's sensors.
+        /// The settings that a profile overrides on all of an agent's sensors.
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
         pub struct Overrides {
             $($(#[$doc])* pub $name: Option<f32>,)*
@@ -35,23 +35,23 @@ tuning! {
     field_of_view = 90.0, up to 360.0;
     /// How long a target must stay in view before it is seen.
     reaction_time = 0.3;
-    /// How much farther a target is kept in sight than found.
+    /// The extra range within which a target that is already seen stays seen.
     sight_margin = 0.5;
     vertical_field_of_view = 180.0, up to 180.0;
     /// A second, slower cone. It adds nothing unless it is wider than the first.
     peripheral_field_of_view = 0.0, up to 360.0;
     peripheral_range = 6.0;
-    /// The part of the range that is left in the dark: 14 m of 25.
+    /// The fraction of the sight range that is left in full darkness. The default makes 25 m into 14 m.
     night_vision = 0.56, up to 1.0;
     /// Within this distance a target is felt on any side.
     close_range = 0.0;
-    /// How many targets one look casts rays at.
+    /// The most targets that a sensor casts rays at in one turn.
     max_targets = 32.0;
     /// Scales each noise's radius.
     hearing = 1.0;
     /// The part of a noise's radius that a wall takes away.
     wall_muffling = 0.3, up to 1.0;
-    /// How far off the faintest noise may be placed.
+    /// The greatest error in the perceived position of a faint noise.
     hearing_error = 1.0;
     /// Within this distance a target's heat is sensed through anything.
     heat_range = 0.0;

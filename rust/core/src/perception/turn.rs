@@ -17,20 +17,22 @@ use crate::base::time::Time;
 
 /// How fast awareness rises at the edge of a sense's reach, compared with right beside it.
 const GAIN_AT_EDGE: f32 = 0.5;
-/// Seconds before a lasting cause draws attention again.
+/// Seconds before a continuing stimulus of the same kind wakes the brain again.
 const REMINDER_INTERVAL: f32 = 0.5;
 
-/// A rival must be this many times the threat to take the target's place, and wait this many seconds after a choice.
+/// To replace the chosen target, another must be this many times as threatening, and this many seconds must have passed
+/// since the choice.
 const SWITCH_MARGIN: f32 = 1.3;
 const SWITCH_DELAY: f32 = 1.0;
-/// Metres at which a target is half the threat that it is up close.
+/// The distance, in metres, at which a target's threat is halved.
 const HALF_THREAT_DISTANCE: f32 = 8.0;
 const HIDDEN_THREAT: f32 = 0.3;
-/// A target that has just hurt the agent is this many times the threat, which fades over so many seconds.
+/// A target that has just hurt the agent has its threat multiplied by this. The effect fades over `GRUDGE_TIME`
+/// seconds.
 const ATTACKER_THREAT: f32 = 4.0;
 const GRUDGE_TIME: f32 = 6.0;
 
-/// Scales awareness by how far something is, as a part of the sense's reach.
+/// The factor on awareness gain at a distance, which is given as a fraction of the sense's range.
 pub(super) fn closeness(part_of_reach: f32) -> f32 {
     1.0.lerp(GAIN_AT_EDGE, part_of_reach.min(1.0))
 }
@@ -47,7 +49,7 @@ pub(super) struct Sensing<'a, S> {
     pub budget: &'a mut Budget,
     /// Seconds until the observer needs an extra turn, because a reaction time or a report's delay ends then.
     pub look_again_in: f32,
-    /// The broadcasts that one of several sensors has picked up in this turn.
+    /// The serial numbers of the broadcasts received in this turn, so that two sensors do not both process one.
     pub received: Vec<u64>,
 }
 

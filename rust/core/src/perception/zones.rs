@@ -37,7 +37,7 @@ pub struct Zone {
 struct Placed {
     part: PartId,
     zone: Zone,
-    /// From the world to where the shape reaches 1 along each axis.
+    /// Transforms world space into the space in which the shape is a unit sphere, or a box from −1 to 1.
     to_unit: Affine3A,
     /// Proportional to the zone's volume, for finding the smallest. A zone with no volume has no effect.
     volume: f32,

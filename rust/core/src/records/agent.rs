@@ -4,11 +4,12 @@ use super::{Combat, Data, Hex, Movement, Named, Point, Seconds, Senses, Stream};
 use crate::base::ids::{AgentId, NodeId};
 
 records! {
+    /// Everything that is saved of one agent.
     Agent {
         brain: AgentId,
         /// An index into the save's trees. Absent for a brain that has none.
         tree: Option<u32>,
-        /// What its profile's ranges are rolled from.
+        /// The seed from which its profile's random values are drawn.
         seed: Hex,
         mind: Mind,
         senses: Option<Senses>,
@@ -18,6 +19,7 @@ records! {
         detail: Detail,
     }
 
+    /// An agent's decision state: its clock, blackboard, pending events and tasks.
     Mind {
         /// Its clock at its last think. The moments in an agent's record are on this clock.
         clock: Seconds,
@@ -29,29 +31,32 @@ records! {
         /// The keys that were set. The others follow their defaults.
         keys: Named,
         events: Vec<Event>,
-        /// The tasks that have anything to keep.
+        /// The tasks that have state to save.
         tasks: Vec<Task>,
     }
 
+    /// An event that the agent's tree has not handled yet.
     Event {
         name: String,
         data: Data,
     }
 
+    /// The state of one task of the agent's behavior tree.
     Task {
         /// An index into its tree's tasks.
         task: u32,
         status: Status,
-        /// Its parent passes over it: it has had its turn, or it failed although it could start.
+        /// Its parent skips it: it has had its turn, or it failed although it could start.
         passed: bool,
         /// Its timers, counters and choices, by name.
         fields: Named,
-        /// The keys that a subtree keeps to itself.
+        /// The blackboard keys that are private to this subtree.
         keys: Named,
         /// What a script's `_save` returned, or what a signal brought, as a list of none or one.
         data: Option<Data>,
     }
 
+    /// An agent's reservations, and its stance in cover.
     Tactics {
         claims: Vec<Claim>,
         stance: Stance,

@@ -4,6 +4,7 @@ use super::{Hex, Point, Real, Seconds};
 use crate::base::ids::NodeId;
 
 records! {
+    /// An agent's attack tokens, stagger, aim and recent barks.
     Combat {
         melee: Token,
         ranged: Token,
@@ -15,7 +16,7 @@ records! {
         barks: Vec<Bark>,
     }
 
-    /// Where it stands with one pool of attack tokens.
+    /// The agent's state in one pool of attack tokens.
     Token {
         /// Its place in the queue: lower is served first.
         rank: Option<u64>,
@@ -28,6 +29,7 @@ records! {
         by: Option<u32>,
     }
 
+    /// Where an agent's weapon is aimed, and the shot that it is winding up.
     Aim {
         target: NodeId,
         /// Where the weapon pointed, and when.

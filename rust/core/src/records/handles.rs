@@ -1,6 +1,7 @@
-//! Handles mean nothing to another process, so a save holds names in their place. A snapshot holds them as they are.
+//! Serializes node, agent and space handles. They are not valid in another process, so a save holds names in their
+//! place. A snapshot holds them as they are.
 //!
-//! Serde passes no context down, so the directory of names is the thread's for as long as a format works.
+//! Serde passes no context down, so the [`Directory`] of names is thread-local while state is written or read.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -11,7 +12,7 @@ use slotmap::{Key, KeyData};
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::value::{Foreign, Value};
 
-/// What things are called. A thing that is gone has no name, and a name that nothing has gives `None`.
+/// Maps handles to the names that a save holds, and back. A freed object has no name, and an unknown name gives `None`.
 pub trait Directory {
     /// False for state that stays in this process, whose handles need no names.
     fn outlasts_the_run(&self) -> bool;
@@ -24,10 +25,10 @@ pub trait Directory {
     /// The text of an interned word, such as a faction's name, and the reverse.
     fn word(&self, number: u32) -> Rc<String>;
     fn intern(&self, word: &str) -> u32;
-    /// One of the engine's values, described by core's.
+    /// Converts an engine value to core's values, and back.
     fn pack(&self, value: &Foreign) -> Value;
     fn unpack(&self, description: &Value) -> Value;
-    /// Notes that a value is saved as null, and what it was.
+    /// Reports that a value cannot be saved and is written as null. `what` describes it.
     fn lose(&self, what: &str);
 }
 

@@ -6,11 +6,12 @@ use super::{Point, Real};
 use crate::base::ids::NodeId;
 
 records! {
+    /// An agent's velocity, movement and facing orders, and patrol progress.
     Movement {
         /// Where its feet were. A body that is elsewhere at the load starts from rest.
         feet: Point,
         velocity: Point,
-        /// What is left of pushes.
+        /// The velocity that is left from knockback.
         push: Point,
         /// Its upward speed, while it is in the air.
         rise: Option<Real>,
@@ -31,12 +32,13 @@ records! {
     /// A navigation link that it is crossing.
     Link {
         to: Point,
-        /// The game has the body, and the link's node.
+        /// Whether the game's script moves the body across, and the link's node.
         by_game: bool,
         node: NodeId,
     }
 }
 
+/// An agent's movement order, or the result of its last one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
@@ -50,11 +52,12 @@ pub enum Order {
         velocity: Point,
         acceleration: Option<Real>,
     },
-    /// The last two have ended, and the task has yet to learn of it.
+    /// This and `Failed` are orders that have ended, whose task has not read the result yet.
     Arrived,
     Failed(Failure),
 }
 
+/// An order to face a point or a direction.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Facing {

@@ -1,4 +1,5 @@
-//! What a system gives to a snapshot. Unlike the records, this is its own raw state, and is no promise.
+//! The trait by which a system is saved in a snapshot. This is raw state, which unlike the records has no stable
+//! format.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,7 +20,7 @@ pub trait Part {
     /// Replaces what the agent holds. It may be all that is loaded.
     fn load_agent(&mut self, agent: AgentId, state: Self::Agent);
 
-    /// `is_deterministic` asks for the caches too whose loss only such a game could tell.
+    /// `is_deterministic` also asks for the caches whose loss would change the course of a deterministic game.
     fn save_shared(&self, is_deterministic: bool) -> Self::Shared;
 
     /// Comes after every [`Part::load_agent`], and drops the signals that were queued.

@@ -12,6 +12,7 @@ use crate::base::value::{Form, Map, Value};
 /// Deeper than any value that a game can hand over. It keeps damaged bytes from overflowing the stack.
 const MOST_DEPTH: u32 = 200;
 
+/// The serialized form of a [`Value`] in a snapshot.
 #[derive(Serialize, Deserialize)]
 enum Raw {
     Null,

@@ -4,6 +4,7 @@ use super::{Point, Real, Seconds, Stream};
 use crate::base::ids::NodeId;
 
 records! {
+    /// One observer's memory: its targets, its latest stimulus and damage, and its pending report.
     Senses {
         random: Stream,
         /// Where its first sensor was at its last look.
@@ -12,7 +13,7 @@ records! {
         target: NodeId,
         /// Since the target was chosen.
         target_age: Seconds,
-        /// Things of interest that need no second look.
+        /// The things of interest that it has already noticed.
         noticed: Vec<NodeId>,
         stimulus: Option<Stimulus>,
         damage: Option<Damage>,
@@ -30,7 +31,7 @@ records! {
         awareness: Real,
         level: Level,
         visible: bool,
-        /// It is in view but not yet seen, with this much of the reaction time behind it.
+        /// Set while it is in view but not yet seen: the seconds of reaction time that have passed.
         reacting: Option<Real>,
         last_known: Sighting,
         /// Its origin and facing at the last look that had it in view.
@@ -47,7 +48,7 @@ records! {
         noise_left: Real,
     }
 
-    /// Where a sense put a target.
+    /// A target's last known position, with the sense that gave it.
     Sighting {
         position: Point,
         origin: Point,
@@ -56,7 +57,7 @@ records! {
         age: Option<Seconds>,
     }
 
-    /// The last thing that was worth a look.
+    /// The latest thing to investigate, such as a noise.
     Stimulus {
         position: Point,
         kind: String,
@@ -72,12 +73,13 @@ records! {
         age: Seconds,
     }
 
+    /// A sighting of an enemy, as it is sent to allies.
     Report {
         node: NodeId,
         sighting: Sighting,
     }
 
-    /// A noise that somebody has yet to hear, or with `report` an ally's call.
+    /// A noise that some observer has not heard yet, or an ally's report if `report` is set.
     Sound {
         position: Point,
         radius: Real,

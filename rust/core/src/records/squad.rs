@@ -1,9 +1,11 @@
-//! A squad, which is known by its members. Roles, orders and tactics are the words that trees use.
+//! A saved squad, which is matched to a present one by its members. Roles, orders and tactics are saved by the names
+//! that trees use.
 
 use super::{Point, Real, Seconds};
 use crate::base::ids::{AgentId, NodeId};
 
 records! {
+    /// A squad's members, morale, tactic and march.
     Squad {
         /// The moments in its record are on this clock.
         clock: Seconds,
@@ -31,6 +33,7 @@ records! {
         trail: Vec<Footprint>,
     }
 
+    /// One agent of a squad, with its role and its order.
     Member {
         brain: AgentId,
         fitness: Fitness,
@@ -56,12 +59,14 @@ records! {
         anchored_at: Seconds,
     }
 
+    /// Where the game has sent the squad, and how fast.
     Destination {
         place: Point,
         speed: Real,
         reached: bool,
     }
 
+    /// A point of the leader's trail.
     Footprint {
         place: Point,
         heading: Point,

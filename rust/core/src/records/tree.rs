@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 records! {
+    /// The outline of a behavior tree at the time of the save.
     Tree {
         /// Its file, or whatever else messages call it.
         label: String,

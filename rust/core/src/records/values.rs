@@ -1,4 +1,4 @@
-//! A game's values in a save. What JSON lacks is an object whose first field says what it is.
+//! Blackboard values in a save. A type that JSON lacks is written as an object whose first field names the type.
 
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -7,10 +7,11 @@ use serde_json::{Value as Json, json};
 use super::handles::directory;
 use crate::base::value::{Form, Map, Value};
 
-/// Of JSON arrays and objects in one value. With the records around it, that is within what the parser reads.
+/// The deepest nesting of JSON arrays and objects in one value. With the records around it, this stays within the
+/// parser's limit.
 const MOST_DEPTH: u32 = 110;
 
-/// One value of a game's.
+/// One value from the game, such as a blackboard value or an event's data.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Data(pub Value);
 

@@ -1,19 +1,20 @@
-//! What belongs to no one agent.
+//! The saved state that belongs to no single agent.
 
 use super::{Hex, Named, Point, Real, Seconds, Senses, Sound, Squad};
 use crate::base::ids::{NodeId, SpaceId};
 
 records! {
+    /// The shared part of a world's save: groups, factions, sounds, pressure, squads and influence maps.
     World {
         seed: Hex,
         groups: Vec<Group>,
-        /// One less `Wits.light`.
+        /// 1 minus `Wits.light`.
         darkness: f64,
         relations: Vec<FactionPair>,
         /// The sensors that have no brain.
         sensors: Vec<LoneSensor>,
         sounds: Vec<Sounds>,
-        /// What agents are given, and where each director stands.
+        /// The combat pressure that applies to agents, and the state of each director.
         pressure: Real,
         directors: Vec<Director>,
         squads: Vec<Squad>,
@@ -26,12 +27,14 @@ records! {
         keys: Named,
     }
 
+    /// A relation that the game has set between two factions.
     FactionPair {
         of: String,
         to: String,
         relation: Relation,
     }
 
+    /// The memory of a sensor that has no brain.
     LoneSensor {
         node: NodeId,
         senses: Senses,
@@ -43,14 +46,15 @@ records! {
         sounds: Vec<Sound>,
     }
 
+    /// The state of one director node, which sets the combat pressure.
     Director {
         node: NodeId,
         pressure: f64,
-        /// Where the reports so far would have it.
+        /// The pressure that the reports so far move it towards.
         goal: f64,
     }
 
-    /// An influence layer: one of the game's, or with `faction` one that Wits keeps.
+    /// An influence layer: one of the game's, or a built-in one if `faction` is set.
     Layer {
         space: SpaceId,
         name: String,
@@ -58,6 +62,7 @@ records! {
         stamps: Vec<Stamp>,
     }
 
+    /// One source of influence in a layer.
     Stamp {
         position: Point,
         radius: Real,

@@ -15,7 +15,7 @@ use crate::records::{self, Save, Status, TaskOutline, Tree};
 use crate::tactics::influence;
 use crate::world::World;
 
-/// A saved tree beside a present one.
+/// The result of matching a saved behavior tree against an agent's present one.
 pub(super) struct Comparison {
     pub fit: Fit,
     is_unedited: bool,
@@ -78,7 +78,7 @@ fn compare(saved: Tree, mut present: Tree, evidence: Evidence) -> Comparison {
     }
 }
 
-/// What an agent could not go on with.
+/// A part of an agent's behavior that could not be resumed after a load, and starts again.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Restart {
     /// It ran the tree with this label, and now has another.
@@ -89,7 +89,7 @@ pub enum Restart {
     Ambiguous(String),
 }
 
-/// A save that has passed every check.
+/// A save that has passed every check and is ready to load. Call its three `apply_` steps in order.
 pub struct Loading {
     agents: Vec<(records::Agent, Rc<Comparison>)>,
     shared: Option<records::World>,
@@ -137,7 +137,7 @@ impl Loading {
         self.agents.iter().all(|agent| agent.1.is_unedited)
     }
 
-    /// The first step: the blackboards. Pass each agent's notes on to [`run::give_notes`] as the last.
+    /// Step 1: restores the blackboards. After the last step, pass each agent's notes to [`run::give_notes`].
     pub fn apply_keys(&self, world: &mut World) -> Vec<(AgentId, Notes)> {
         let mut notes = Vec::with_capacity(self.agents.len());
         for (saved, comparison) in &self.agents {
@@ -148,12 +148,12 @@ impl Loading {
         notes
     }
 
-    /// The second. After it, the engine's side sets the rates of the agents whose level of detail changed.
+    /// Step 2: restores levels of detail. The extension must then set the rates of the agents whose level changed.
     pub fn apply_detail(&self, world: &mut World) {
         self.agents().for_each(|saved| world.systems.detail.restore(saved.brain, &saved.detail));
     }
 
-    /// The third: all else. The movers must know where their bodies are. It runs no script.
+    /// Step 3: restores everything else. The movers must already have their bodies' positions. It runs no script.
     pub fn apply_rest(&self, world: &mut World, host: &mut dyn Host) -> Vec<(AgentId, Restart)> {
         if let Some(shared) = &self.shared {
             world.brains.seed = shared.seed.0;
@@ -174,7 +174,7 @@ impl Loading {
         restarts
     }
 
-    /// Gives the running tasks that do not go on.
+    /// Restores one agent, and returns the saved running tasks that could not be resumed.
     fn restore_agent(&self, world: &mut World, host: &mut dyn Host, saved: &records::Agent, fit: &Fit) -> Vec<u32> {
         let id = saved.brain;
         let Some(space) = world.brains.agents.get(id).map(|agent| agent.space) else { return Vec::new() };

@@ -22,7 +22,7 @@ use crate::base::ids::AgentId;
 
 pub const FORMAT_VERSION: u32 = 2;
 
-/// Whose state it is.
+/// Whether a save or a snapshot holds one brain or the whole world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
     Brain,

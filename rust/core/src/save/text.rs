@@ -8,6 +8,7 @@ use crate::base::checksum;
 use crate::records::Save;
 use crate::records::handles::{self, Directory};
 
+/// A save as the game stores it: JSON text and its checksum.
 pub struct Text {
     pub checksum: String,
     pub json: String,

@@ -1,4 +1,5 @@
-//! Marching. Places are measured along the leader's trail, so a formation bends round a corner and not through it.
+//! Formation movement. Slots are measured along the leader's trail, so a formation follows it round corners and does
+//! not cut through walls.
 
 use std::collections::VecDeque;
 use std::f32::consts::TAU;
@@ -11,13 +12,13 @@ use crate::base::geometry::gap;
 use crate::base::ids::AgentId;
 use crate::navigation::navmesh::{Mesh, Spot};
 
-/// Metres between the points of the trail. A door's frame, with the mesh's margins, is deeper than this.
+/// Metres between the points of the trail. A doorway on the navmesh is deeper than this, so none is missed.
 const STRIDE: f32 = 0.6;
 /// Metres. A leader that is this far from its trail was teleported.
 const LEAP: f32 = 8.0;
-/// How many strides ahead of the leader it looks for a narrow place.
+/// How many trail steps ahead of the leader are checked for a narrow passage.
 const FORESIGHT: usize = 6;
-/// A way is narrow if the mesh is less than this many spacings wide.
+/// A passage is narrow, and the squad forms a column, where the navmesh is less than this many spacings wide.
 const NARROW: f32 = 1.5;
 /// A wedge's rows are this many spacings apart, sideways and backwards.
 const WEDGE_STEP: f32 = 0.75;
@@ -108,7 +109,8 @@ impl March {
         self.trail.truncate((length / STRIDE) as usize + 2);
     }
 
-    /// The place that is `offset` metres to the right of the trail, and back along it from `here`.
+    /// The slot that is `offset.x` metres to the right of the trail and `offset.y` back along it from `here`, and the
+    /// trail's heading there.
     fn place(&self, ground: &Ground, here: Vec3, offset: Vec2) -> (Vec3, Vec3) {
         let along = offset.y - flat(here - self.trail[0].place).length();
         let strides = ((along / STRIDE).max(0.0) as usize).min(self.trail.len() - 1);
@@ -118,7 +120,7 @@ impl March {
     }
 }
 
-/// The leader's mesh, if it has one.
+/// The leader's navmesh, if it has one, for keeping slots out of walls and finding narrow passages.
 struct Ground<'a> {
     mesh: Option<(&'a Mesh, Spot, u32)>,
     spacing: f32,

@@ -16,13 +16,13 @@ const KILL_CHEER: f32 = 0.15;
 const RECOVERY: f32 = 0.05;
 /// Seconds by which a sighting must be newer than a member's own before it is shared. Sharing wakes the member's brain.
 const WORTH_TELLING: f32 = 0.4;
-/// Seconds by which the news of another enemy must be fresher, for the plan to turn to that one.
+/// Seconds by which another enemy's sighting must be fresher before the squad switches its plan to that enemy.
 const LOYALTY: f32 = 5.0;
 /// Metres within which an enemy counts as staying where it is.
 const STAYS_WITHIN: f32 = 3.5;
 
 impl Squad {
-    /// Warns once of a key that the game has named, and that no member's tree has.
+    /// Warns once if `health_key` was set to a blackboard key that no member's tree has.
     pub(super) fn check_health_key(&mut self, brains: &Brains, warnings: &mut Vec<(NodeId, String)>) {
         let name = &self.settings.health_key;
         let programs = || self.state.agents().filter_map(|agent| brains.agents.get(agent)?.program());
@@ -65,12 +65,12 @@ impl Turn<'_> {
         let living = self.state.living().count() as u32;
         let is_at_peace = self.state.shock == 0.0 && self.state.threat.is_none();
         self.state.full_strength = if is_at_peace { living } else { living.max(self.state.full_strength) };
-        // A member that left is no longer listed, so only the count of roles shows that they must be dealt again.
+        // A member that left is no longer listed, so only the count shows that roles must be reassigned.
         if changed || self.state.fit().count() != self.state.plan.roles_dealt as usize {
             self.deal_roles();
         }
         if lost && living == 0 {
-            // Whoever comes next, from a pool or as a new wave, starts afresh.
+            // Reset morale for the members that join next, from an object pool or as a new wave.
             (self.state.shock, self.state.full_strength) = (0.0, 0);
             self.emit("defeated", []);
         }
@@ -115,7 +115,7 @@ impl Turn<'_> {
             for listener in self.state.fit().filter(|listener| listener.agent != teller.agent) {
                 let has_heard = |known: Contact| known.age <= news.age + WORTH_TELLING;
                 let knowledge = senses.knowledge(listener.agent, news.node);
-                // One that has only heard the enemy has no target yet, however fresh the noise.
+                // A member that has only heard the enemy has no target yet, so it is told however fresh the noise is.
                 let is_current = matches!(knowledge, Knowledge::Known(known) if has_heard(known));
                 if !is_current || senses.target_of(listener.agent).is_none() {
                     senses.share(listener.agent, &news);

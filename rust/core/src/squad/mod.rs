@@ -43,9 +43,9 @@ pub struct Settings {
     pub formation: Formation,
     /// Metres between neighbours in the formation.
     pub spacing: f64,
-    /// Seconds that it trades fire before it tries something else.
+    /// Seconds for which the squad holds and fires before it tries a grenade, a flank or an advance.
     pub patience: f64,
-    /// Metres.
+    /// Metres around the last known position or the noise that a search covers.
     pub search_radius: f64,
     /// The morale below which it retreats.
     pub retreat_below: f64,
@@ -86,11 +86,11 @@ pub struct Squad {
     pub paused: bool,
     pub settings: Settings,
     pub state: State,
-    /// The last `health_key` that was sought in the members' trees.
+    /// The last `health_key` that was checked against the members' trees, so that the warning comes once.
     checked_key: String,
 }
 
-/// All that changes as a squad runs. Its moments are on the squad's own clock.
+/// A squad's running state. Its times are on the squad's own clock.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
     now: Time,
@@ -98,7 +98,7 @@ pub struct State {
     /// Something has happened that should not wait for the next regular turn.
     is_due: bool,
     members: Vec<Member>,
-    /// The most members that it has had at once since it was last at peace.
+    /// The most living members since it last had no enemy and full morale. A death costs morale in proportion to this.
     full_strength: u32,
     /// How far its morale is below 1.
     shock: f32,
@@ -131,10 +131,10 @@ enum Fitness {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Assignment {
     pub(crate) order: Order,
-    /// Tells an order from an earlier one of the same kind.
+    /// A serial number, which distinguishes this order from an earlier one of the same kind.
     pub(crate) number: u32,
     pub(crate) place: Option<Vec3>,
-    /// For [`Order::Move`]: how fast the place moves, and where to look from it.
+    /// For [`Order::Move`]: the speed of the formation slot, and the direction to face there.
     pub(crate) pace: f32,
     pub(crate) facing: Option<Vec3>,
     pub(crate) progress: OrderProgress,
@@ -155,9 +155,9 @@ struct Threat {
     node: NodeId,
     origin: Vec3,
     velocity: Vec3,
-    /// Seconds since any member placed it.
+    /// Seconds since any member sensed it.
     age: f32,
-    /// Where it has stayed, and since when.
+    /// The position that it has stayed near, and since when.
     anchor: Vec3,
     anchored_at: Time,
 }
@@ -236,7 +236,7 @@ impl State {
         self.shock = (1.0 - morale).clamp(0.0, 1.0);
     }
 
-    /// Where to march, and how fast, whenever there is no fight. With `None` the leader goes its own way.
+    /// Where to march, and how fast, whenever there is no fight. With `None` the leader follows its own tree.
     pub fn set_destination(&mut self, destination: Option<(Vec3, f32)>) {
         self.march.set_destination(destination);
         self.is_due = true;
@@ -281,7 +281,7 @@ pub fn leave(squads: &mut Squads, brains: &mut Brains, agent: AgentId) {
     brains.wake_in(agent, Time::ZERO);
 }
 
-/// Its members go on alone.
+/// Removes a squad. Its members continue as single agents.
 pub fn disband(squads: &mut Squads, brains: &mut Brains, id: SquadId) {
     let Some(squad) = squads.squads.remove(id) else { return };
     squad.state.agents().for_each(|agent| leave(squads, brains, agent));

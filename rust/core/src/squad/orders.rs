@@ -69,7 +69,7 @@ words! {
     /// What the whole squad is doing.
     #[derive(Default)]
     Tactic {
-        /// The leader goes its own way, and the others follow.
+        /// The leader follows its own tree, and the others follow it in formation.
         #[default]
         Patrol = "patrol",
         /// It marches where the game sent it.

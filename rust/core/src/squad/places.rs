@@ -16,7 +16,8 @@ const STAND_OFF: f32 = 8.0;
 /// Metres. Nobody throws a grenade that would land this near to a member.
 const BLAST_MARGIN: f32 = 6.0;
 const THROW: RangeInclusive<f32> = BLAST_MARGIN..=22.0;
-/// Metres above the ground at which a grenade starts and passes the enemy's cover, and its arc's height for each metre.
+/// For a grenade's clearance rays: the height of both ends above the ground, in metres, and the arc's rise for each
+/// metre of distance.
 const SHOULDER: f32 = 1.6;
 const LOFT: f32 = 0.25;
 /// How far a retreat goes, in metres, and the directions that it compares, in radians from straight away from the
@@ -27,7 +28,7 @@ const WAYS_BACK: [f32; 5] = [0.0, 0.6, -0.6, 1.2, -1.2];
 const SECTOR_MIDDLE: f32 = 0.55;
 
 impl Turn<'_> {
-    /// The nearest place that the agent can walk to, or with no mesh `wish` itself.
+    /// The reachable navmesh point nearest to `wish`, or `wish` itself if the agent has no navmesh.
     fn reachable(&self, agent: AgentId, wish: Vec3) -> Vec3 {
         let Some((mesh, here, layers)) = self.context.motion.mesh(agent) else { return wish };
         let nearest = mesh.nearest(wish, layers).filter(|&spot| mesh.connected(here, spot, layers));
@@ -65,7 +66,7 @@ impl Turn<'_> {
         let away = centre(self.context.motion, self.context.senses, self.state.fit())
             .map_or(Vec3::ZERO, |middle| around - middle);
         let first = flat(heading).try_normalize().unwrap_or(flat(away).normalize_or(Vec3::NEG_Z));
-        // Somebody must look at the place itself.
+        // One member searches the centre, so there is one sector fewer than there are members.
         let slices = self.state.fit().count().saturating_sub(1);
         let middle = |slice: usize| Quat::from_rotation_y(TAU * slice as f32 / slices as f32) * first * SECTOR_MIDDLE;
         self.state.members.iter_mut().for_each(|member| member.assignment.order = Order::None);

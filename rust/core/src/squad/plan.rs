@@ -1,4 +1,4 @@
-//! Which tactic comes next, and the orders that it takes.
+//! The squad's planner: chooses the next tactic, and gives the orders for it.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use crate::base::time::Time;
 use crate::decide::run::Argument;
 use crate::perception::Name;
 
-/// Seconds with no news of the enemy, after which the fight has become a search.
+/// Seconds without sensing the enemy after which the squad stops fighting and searches.
 const LOST_AFTER: f32 = 8.0;
 /// Seconds in which a member must take up an order. One that does not is busy, or its tree has no branch for it.
 const ANSWER_WITHIN: f32 = 1.0;
@@ -24,7 +24,7 @@ const GRENADE_INTERVAL: f64 = 15.0;
 const CLOSE_QUARTERS: f32 = 7.0;
 /// Metres from the enemy within which an advance is not worth its risk.
 const ADVANCE_BEYOND: f32 = 12.0;
-/// Seconds for which a noise is news.
+/// Seconds for which a noise is recent enough to start a search.
 const FRESH_NOISE: f32 = 1.0;
 /// How far above `retreat_below` a retreat brings morale.
 const RALLY: f32 = 0.25;
@@ -34,7 +34,7 @@ const RALLY: f32 = 0.25;
 pub(super) struct Plan {
     pub tactic: Tactic,
     pub began: Time,
-    /// How many members had a role at the last deal.
+    /// How many members had a role when roles were last assigned.
     pub roles_dealt: u32,
     /// Counts of flanks and advances together, of advances, and of grenades. They rotate the tactic, the half that
     /// moves and the thrower.
@@ -160,7 +160,8 @@ impl Turn<'_> {
         }
     }
 
-    /// Orders covering fire once somebody has set off. Until then the flank or the advance may yet find no way.
+    /// Orders covering fire once a flanker or an advancing member is moving. Until then it may still fail to find a
+    /// path.
     fn cover_the_movers(&mut self, threat: Threat) {
         let has_set_off = |member: &Member| {
             matches!(
@@ -186,7 +187,7 @@ impl Turn<'_> {
         if threat.age < HIDDEN_AFTER || !self.state.now.reached(self.state.plan.next_grenade) {
             return false;
         }
-        // Each try starts with another member, since the last may have had none left.
+        // Each try starts with the next member, since the last thrower may be out of grenades.
         let (count, first) = (self.state.members.len(), self.state.plan.throws as usize);
         let mut candidates = (0..count).map(|step| (first % count + step) % count);
         let Some(thrower) = candidates.find(|&index| self.is_fit(index) && self.can_throw(index, threat)) else {

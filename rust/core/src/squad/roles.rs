@@ -1,8 +1,8 @@
-//! Who does what.
+//! Assigns roles to a squad's members.
 
 use super::Role;
 
-/// A squad of n has the first n of these, and then [`SPARE`] again and again.
+/// A squad of n members has the first n of these roles. A larger one repeats [`SPARE`] for the rest.
 const FIRST: [Role; 5] = [Role::Leader, Role::Flank, Role::Suppress, Role::Assault, Role::Support];
 const SPARE: [Role; 3] = [Role::Assault, Role::Suppress, Role::Flank];
 

@@ -1,4 +1,5 @@
-//! Squads, to and from the records of a save. Who belongs to which is set-up, so a squad is known by its members.
+//! Converts squads to and from save records. The game sets up membership, so a saved squad is matched to a present one
+//! by its members.
 
 use super::formation::{Destination, Footprint, March};
 use super::plan::Plan;

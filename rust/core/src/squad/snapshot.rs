@@ -1,4 +1,4 @@
-//! Squads in snapshots. Who belongs to which is set-up, so a squad is known by its members.
+//! Squads in snapshots. The game sets up membership, so a saved squad is matched to a present one by its members.
 
 use super::{Squads, State};
 use crate::base::ids::AgentId;

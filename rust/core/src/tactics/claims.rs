@@ -1,4 +1,5 @@
-//! Who has reserved what. A claim is on a position, so that it outlasts a new bake.
+//! Reservations of cover points and places. A claim holds a position, so it stays valid when the navmesh is baked
+//! again.
 
 use glam::Vec3;
 use slotmap::SecondaryMap;
@@ -65,7 +66,8 @@ impl Claims {
         self.all(space).any(|(agent, claim)| agent != asker && crowds(&claim.points, point))
     }
 
-    /// The points of others that could matter within `radius` of `centre`. Test against them with [`crowds`].
+    /// The points claimed by other agents that could block one within `radius` of `centre`. Test against them with
+    /// [`crowds`].
     pub(crate) fn near(&self, space: SpaceId, asker: AgentId, centre: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
         let points = self.all(space).filter(move |(agent, _)| *agent != asker).flat_map(|(_, claim)| claim.points);
         points.filter(move |point| point.distance(centre) <= radius + ELBOW_ROOM)

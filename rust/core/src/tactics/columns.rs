@@ -105,7 +105,7 @@ impl Sweep {
         Self { centre, radius, next: column_of(centre - radius) }
     }
 
-    /// True when it has visited them all.
+    /// Continues the sweep for as long as `slice` allows. Returns true when every column has been visited.
     pub fn advance(&mut self, field: &mut Field, slice: &mut Slice, mut visit: impl FnMut(&Rc<Column>)) -> bool {
         let Field { ground, sight, tactics, radius, .. } = field;
         let girth = girth_of(*radius);

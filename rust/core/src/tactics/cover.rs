@@ -1,5 +1,5 @@
-//! Cover points. The mesh ends wherever something stands in the way, so its borders say where to look, and rays say
-//! what is there. They are found a column of the level at a time, when a query first reaches it.
+//! Generates cover points. Candidates lie along the navmesh's borders, and rays test for an obstacle beyond each. They
+//! are generated one column of the level at a time, when a query first reaches it.
 
 use std::collections::BTreeMap;
 
@@ -27,13 +27,13 @@ pub(super) const CORNER_SHIFT: f32 = 0.45;
 /// The side steps at which it looks for the end of a wall, and how much further than that it steps to peek.
 const SIDE_STEPS: [f32; 3] = [0.7, 1.3, 1.9];
 const PEEK_MARGIN: f32 = 0.4;
-/// How much room a way out needs.
+/// How far an agent must be able to walk for a direction to count as an exit.
 const EXIT_LENGTH: f32 = 2.0;
 /// A designer's point replaces generated ones this near.
 pub(super) const MARKER_ROOM: f32 = 0.75;
 /// A surface whose normal is more upright than this is a slope, not a wall.
 const SLOPE: f32 = 0.7;
-/// The cosine of how far to its side cover still shelters: 70°.
+/// The cosine of 70°: the widest angle between its facing and a threat at which cover still protects.
 const SHELTER: f32 = 0.34;
 /// A point may be this much nearer to a wall than a body's radius, since a body need not arrive exactly.
 pub(super) const SQUEEZE: f32 = 0.1;
@@ -46,9 +46,9 @@ const COLUMN_USEC: u32 = 4;
 pub struct Cover {
     /// On the ground.
     pub position: Vec3,
-    /// Level, of length 1, and towards the obstacle.
+    /// A horizontal unit vector towards the obstacle.
     pub facing: Vec3,
-    /// It hides one who stands. Behind low cover an agent must crouch.
+    /// Whether it hides a standing agent. Behind low cover an agent must crouch.
     pub high: bool,
     /// Where to stand to look past it, on the left and on the right.
     pub sides: [Option<Vec3>; 2],
@@ -127,7 +127,7 @@ impl Shelter {
         self.facing == Vec3::ZERO || self.facing.dot(heading(self.position, threat.origin)) >= SHELTER
     }
 
-    /// Whether it faces the threat, which sees neither the head nor a shoulder.
+    /// Whether the obstacle is towards the threat, and the threat has no line of sight to the head or either shoulder.
     pub fn hides(&self, sight: &mut Sight, threat: &Subject) -> bool {
         let head = self.position + Vec3::Y * if self.high { STANDING } else { CROUCHING };
         let shoulder = heading(self.position, threat.origin).cross(Vec3::Y) * SHOULDER;
@@ -156,7 +156,8 @@ impl Ban {
     }
 }
 
-/// `girth` is the radius of the bodies that will hide there.
+/// Generates the cover points of one column, including designers' markers. `girth` is the radius of the bodies that
+/// will use them.
 pub(super) fn generate(
     ground: Ground,
     sight: &mut Sight,
@@ -206,7 +207,7 @@ fn probe(ground: Ground, sight: &mut Sight, mut spot: Spot, outward: Vec3, girth
         (hit.normal.y.abs() < SLOPE).then(|| (heading(hit.normal, Vec3::ZERO), (hit.position - from).dot(direction)))
     };
     let (facing, room) = wall(spot.point, CROUCHING, outward)?;
-    // A bake keeps bodies clear of walls. Polygons that were drawn, as a tile set's are, may run right up to them.
+    // A baked navmesh keeps clear of walls, but drawn polygons, such as a tile set's, may run right up to them.
     let is_tight = room < girth - SQUEEZE;
     if is_tight {
         spot = ground.mesh.slide(spot, -facing * (girth - room), ground.layers);
@@ -226,7 +227,7 @@ fn probe(ground: Ground, sight: &mut Sight, mut spot: Spot, outward: Vec3, girth
     Some(survey(ground, sight, spot, shelter, if is_tight { girth } else { 0.0 }))
 }
 
-/// Finds a point's peeks and ways out. A peek stays `margin` from the mesh's border.
+/// Completes a cover point with its peek positions and exits. A peek stays `margin` from the navmesh's border.
 fn survey(ground: Ground, sight: &mut Sight, spot: Spot, shelter: Shelter, margin: f32) -> Cover {
     let Shelter { position, facing, high } = shelter;
     let right = facing.cross(Vec3::Y);

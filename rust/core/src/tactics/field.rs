@@ -10,14 +10,14 @@ use crate::decide::run::Host;
 use crate::locomotion::{MapId, Motion};
 use crate::navigation::navmesh::{Mesh, Spot};
 
-/// Metres over the ground: the eyes of one who stands, and the head of one who crouches.
+/// Heights above the ground, in metres: a standing agent's eyes, and a crouching agent's head.
 pub const STANDING: f32 = 1.6;
 pub const CROUCHING: f32 = 0.8;
 /// Metres from the point at which a target is perceived, its chest, up to its eyes.
 pub(crate) const CHEST_TO_EYES: f32 = 0.4;
-/// The most metres by which a bake floats over the ground.
+/// The greatest height, in metres, of a baked navmesh above the ground.
 const MOST_FLOAT: f32 = 1.0;
-/// How many bodies one ray passes through, and how many metres into each it starts again.
+/// The most bodies that one ray passes through, and the metres past each hit at which the ray restarts.
 const MOST_BODIES_PASSED: usize = 8;
 const SKIN: f32 = 0.02;
 
@@ -27,7 +27,7 @@ pub(crate) struct Subject {
     pub node: NodeId,
     pub origin: Vec3,
     pub eyes: Vec3,
-    /// Level, and of length 1. One whose facing is unknown is taken to face the agent.
+    /// A horizontal unit vector. A subject whose facing is unknown is assumed to face the agent.
     pub facing: Vec3,
     pub visible: bool,
 }
@@ -46,7 +46,7 @@ impl Sight<'_> {
         self.host.scenery().can_cast()
     }
 
-    /// The first part of the level on the way, other than `through`.
+    /// The first hit on static geometry. The agent's own body, moving bodies and the node `through` are ignored.
     pub fn cast(&mut self, mut from: Vec3, to: Vec3, through: NodeId) -> Option<Hit> {
         for _ in 0..MOST_BODIES_PASSED {
             self.budget.charge(Work::Ray);
@@ -69,7 +69,7 @@ impl Sight<'_> {
         self.cast(point, seen.eyes - Vec3::Y * CHEST_TO_EYES, seen.node).is_none()
     }
 
-    /// How far a point of the mesh is over the ground. In 2D there is no ground to hit, and that is 0.
+    /// The height of a navmesh point above the ground. It is 0 in 2D, where there is no ground to hit.
     pub fn float_at(&mut self, point: Vec3) -> f32 {
         let hit = self.cast(point + Vec3::Y * CROUCHING / 2.0, point - Vec3::Y * MOST_FLOAT, NodeId::NONE);
         hit.map_or(0.0, |hit| point.y - hit.position.y)

@@ -1,4 +1,4 @@
-//! Evenly spaced points over the mesh, joined where the walk is straight.
+//! A waypoint graph over the navmesh: evenly spaced nodes, joined where an agent can walk straight between them.
 //!
 //! The engine finds only shortest paths, and each costs in proportion to the whole map. A search here can weigh every
 //! step, reaches many goals at once, and can stop and go on in the next frame. There is a node in the middle of each
@@ -97,7 +97,7 @@ impl Graph {
         &self.near
     }
 
-    /// A node that stands for `spot`, on the same side of any wall.
+    /// A node near `spot` that can be walked to in a straight line, so never one behind a wall.
     pub fn beside(&mut self, ground: Ground, spot: Spot) -> Option<usize> {
         let mut own = self.fill(ground, self.cell_of(spot.point));
         own.find(|&node| ground.reaches(spot, self.spot(node)))
@@ -150,7 +150,7 @@ impl Graph {
     }
 }
 
-/// The best known way to a node.
+/// The cheapest known path to a node: its cost, its length and the node before.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Way {
     pub cost: f32,
@@ -181,7 +181,7 @@ impl Flood {
         self.open.improves(node, cost.into())
     }
 
-    /// `estimate` is the least cost that is still to come.
+    /// Relaxes `node` with a new path. `estimate` is the A* heuristic: a lower bound on the remaining cost.
     pub fn offer(&mut self, node: usize, way: Way, estimate: f32) {
         self.open.grow(node + 1);
         self.open.offer(node, way.cost.into(), way, || {
@@ -190,12 +190,12 @@ impl Flood {
         });
     }
 
-    /// No way that is not yet final costs less than this.
+    /// A lower bound on the cost of every node that is not settled yet.
     pub fn frontier(&self) -> f32 {
         self.open.least_total() as f32
     }
 
-    /// The next node whose way is final.
+    /// Pops the cheapest open node, whose path is then final.
     pub fn settle(&mut self) -> Option<(usize, Way)> {
         let (node, _) = self.open.pop()?;
         Some((node, self.open.way(node)?))
@@ -209,7 +209,7 @@ impl Flood {
         }
     }
 
-    /// One step of a search by distance alone: the next nearest node, and the walk to it.
+    /// One step of Dijkstra's search by distance: settles the next nearest node, and returns it with its path length.
     pub fn spread(&mut self, graph: &mut Graph, ground: Ground, budget: &mut Budget) -> Option<(usize, f32)> {
         let (node, way) = self.settle()?;
         for edge in graph.expand(ground, node, budget) {

@@ -1,4 +1,4 @@
-//! Where to stand: position queries, cover, flanking, places to use and influence maps.
+//! Tactical data for position queries: cover, flanking routes, places to use and influence maps.
 //!
 //! Nothing here is worked out until an agent asks for it, and then only near that agent.
 
@@ -47,7 +47,7 @@ pub struct Tactics {
     pub(crate) searches: FreeList<Search>,
     /// The last query of each agent that is being debugged.
     pub(crate) reports: SecondaryMap<AgentId, Report>,
-    /// The point that an expression is being asked about.
+    /// The point and node that a query's `expression` test is evaluating, read as `self.candidate`.
     pub(crate) candidate: Option<(Vec3, NodeId)>,
     pub(crate) left: Option<Left>,
 }
@@ -87,14 +87,14 @@ pub enum Mark {
     Place(Place),
 }
 
-/// Something that agents use, such as an alarm.
+/// A smart object: something that one agent at a time walks to and uses, such as an alarm.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
     pub kind: String,
     /// Where its user stands, and the way that it faces.
     pub position: Vec3,
     pub forward: Vec3,
-    /// Off, nobody new comes, but one who is using it may finish.
+    /// When false no agent chooses it, but one that is already using it may finish.
     pub enabled: bool,
 }
 
@@ -160,8 +160,8 @@ impl Tactics {
     }
 }
 
-/// Call this when an agent has left `space`. What was learnt of a level goes with its last agent, so that the next
-/// scene starts clean.
+/// Call this when an agent has left `space`. When the last agent leaves, cached cover and undeclared influence layers
+/// are dropped, so that the next scene starts clean.
 pub fn agent_left(context: &mut Context, agent: AgentId, space: SpaceId) {
     context.tactics.reports.remove(agent);
     if context.tactics.sites.contains_key(space) && agents_in(context.brains, space).next().is_none() {
@@ -185,7 +185,7 @@ fn agents_in(brains: &Brains, space: SpaceId) -> impl Iterator<Item = AgentId> {
     brains.agents.iter().filter(move |(_, agent)| agent.space == Some(space)).map(|(id, _)| id)
 }
 
-/// The level direction from one point to another, of length 1 or 0.
+/// The horizontal direction from one point to another, of length 1 or 0.
 pub(crate) fn heading(from: Vec3, to: Vec3) -> Vec3 {
     (to - from).with_y(0.0).normalize_or_zero()
 }

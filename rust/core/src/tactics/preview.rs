@@ -31,7 +31,7 @@ pub fn cover_of(region: Region, marks: Vec<Mark>, physics: &mut dyn Physics) -> 
     columns.flat_map(|column| cover::generate(ground, &mut sight, &marks, column, 0.0)).collect()
 }
 
-/// A level that has colliders, and no nodes or scripts.
+/// A [`Host`] with only physics, for generating cover without nodes or scripts.
 struct Colliders<'a>(&'a mut dyn Physics);
 
 impl Host for Colliders<'_> {

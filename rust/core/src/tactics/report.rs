@@ -1,4 +1,4 @@
-//! What a position query weighed, for the debugger.
+//! The candidates and scores of a position query, for the debugger.
 
 use std::rc::Rc;
 
@@ -24,7 +24,7 @@ pub struct Candidate {
 pub enum Verdict {
     /// It has not had every test. In a query that has ended, it could not have won.
     Open,
-    /// By the test with this index.
+    /// Dropped by the test with this index.
     Dropped(u8),
     Passed,
 }

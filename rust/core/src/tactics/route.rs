@@ -1,4 +1,4 @@
-//! The search for a way round a target that stays out of its sight.
+//! Pathfinding for flanking: a route round a target that stays out of its line of sight.
 
 use std::task::Poll;
 
@@ -11,9 +11,9 @@ use super::{degrees_between, ground_distance, heading};
 use crate::base::ids::AgentId;
 use crate::navigation::navmesh::{Spot, share_along};
 
-/// How many hidden metres it would walk to save one in sight.
+/// The extra cost of a metre in the target's sight. A hidden metre costs 1.
 const EXPOSURE_COST: f32 = 12.0;
-/// The same, for a metre that is nearer to the target than it should come.
+/// The extra cost of a metre that is within `min_distance` of the target.
 const CLOSENESS_COST: f32 = 4.0;
 /// Degrees to spare at the goal, since an agent stops a little short of it.
 const ANGLE_MARGIN: f32 = 6.0;
@@ -48,7 +48,7 @@ impl RouteRequest {
             && right.dot(point - self.target.origin) * self.side >= 0.0
     }
 
-    /// The least walk from `point` to one that suits.
+    /// The A* heuristic: a lower bound on the distance from `point` to an acceptable goal.
     fn estimate(&self, point: Vec3) -> f32 {
         let distance = ground_distance(point, self.target.origin);
         let short = (self.angle - self.angle_of(point)).clamp(0.0, 90.0).to_radians();
@@ -61,7 +61,7 @@ impl RouteRequest {
 pub(crate) struct Search {
     brief: RouteRequest,
     agent: AgentId,
-    /// The mesh that it started on, where, and how far that floats over the ground.
+    /// The navmesh version that the search started on, its start, and the navmesh's height above the ground there.
     start: Option<(Edition, Spot, f32)>,
     flood: Flood,
     /// For each node: whether the target sees it, and the metres in sight on the best way there.
@@ -79,7 +79,7 @@ impl Search {
         self.route.clear();
     }
 
-    /// When it is ready it has its `route`, which is empty if there is none.
+    /// Continues the search. Once it is ready, `route` holds the result, which is empty if there is no route.
     pub fn advance(&mut self, field: &mut Field, slice: &mut Slice) -> Poll<()> {
         let ground = field.ground;
         let (_, start, float) = match self.start.filter(|start| start.0 == ground.edition()) {
@@ -131,7 +131,7 @@ impl Search {
         self.exposure[node].unwrap_or_default()
     }
 
-    /// Offers `node` a way that goes on for `step` metres from an earlier one.
+    /// Relaxes the edge to `node`, which extends the path `before` by `step` metres.
     fn relax(&mut self, field: &mut Field, (before, was_seen, exposed): (Way, bool, f32), node: usize, step: f32) {
         let (brief, length) = (&self.brief, before.length + step);
         let point = field.tactics.graphs.over(field.ground, Resolution::Coarse).spot(node).point;
@@ -157,7 +157,7 @@ impl Search {
     }
 }
 
-/// Leaves out the start, and the corners that hardly bend. A real short cut could lead into sight.
+/// Drops the start and the nearly collinear corners. Full string pulling could lead into the target's sight.
 fn straighten(ground: Ground, spots: &[Spot]) -> impl Iterator<Item = Vec3> {
     let level = |index: usize| glam::Vec2::new(spots[index].point.x, spots[index].point.z);
     let is_straight = move |from: usize, to: usize| {

@@ -11,7 +11,7 @@ const LEAST_STEPS: u32 = 2;
 const MOST_STEPS: u32 = 512;
 const MOST_RAYS: u64 = 128;
 
-/// Runs work that a cache may spare. In a deterministic game it is not charged to the budget.
+/// Runs work that fills a cache. In a deterministic game it is not charged to the budget.
 #[inline]
 pub(super) fn caching<R>(budget: &mut Budget, work: impl FnOnce(&mut Budget) -> R) -> R {
     if !budget.deterministic {
@@ -59,7 +59,7 @@ impl Slice {
         self.limit == Limit::None
     }
 
-    /// Gives the next job its own least steps.
+    /// Resets the step count, so that the next job also gets its [`LEAST_STEPS`].
     pub fn renew(&mut self) {
         self.steps = 0;
     }

@@ -10,6 +10,7 @@ use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::decide::program::TaskId;
 use crate::records::Part;
 
+/// One agent's claims and stance in a snapshot.
 #[derive(Serialize, Deserialize)]
 pub struct RawTactician {
     /// Each with its task, its space, its two points and its place.

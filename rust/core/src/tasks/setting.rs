@@ -1,3 +1,5 @@
+//! Number parameters that are evaluated once, when their task is entered.
+
 use std::rc::Rc;
 
 use crate::decide::prelude::*;
@@ -26,7 +28,7 @@ impl Setting {
         }
     }
 
-    /// Call this on entry.
+    /// Evaluates the expression and stores its value. Call it when the task is entered.
     pub fn fix(&self, cx: &mut Cx) {
         if let Self::Varying(number, slot) = self {
             let value = number.get(cx);
@@ -41,7 +43,8 @@ impl Setting {
         }
     }
 
-    /// For what has no entry of its own. `fresh` is true in the think that enters its task.
+    /// [`Setting::fix`] and [`Setting::get`] together, for callers with no `enter`. `fresh` is true in the think that
+    /// enters the task.
     pub fn read(&self, cx: &mut Cx, fresh: bool) -> f32 {
         if fresh {
             self.fix(cx);

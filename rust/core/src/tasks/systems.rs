@@ -20,7 +20,8 @@ use crate::recorder::Recorder;
 use crate::squad::Squads;
 use crate::tactics::{self, Tactics};
 
-/// Every system but the brains themselves.
+/// Every game system except the brains: perception, movement, combat, tactics, squads and the rest. Tasks reach it with
+/// `cx.game.systems()`.
 #[derive(Default)]
 pub struct Systems {
     pub spaces: SlotMap<SpaceId, ()>,
@@ -94,7 +95,7 @@ pub fn tactics_of<'a>(brains: &'a Brains, budget: &'a mut Budget, game: &'a mut 
     tactics::Context { tactics, budget, brains, senses, motion }
 }
 
-/// Gives back the orders and tokens that a task took in its own name, as a custom task can through its brain.
+/// Releases the movement orders and attack tokens that a task owns. A custom task can take these through its brain.
 pub fn release_all(cx: &mut Cx, task: TaskId) {
     let (context, owner) = (&mut combat_of(cx.brains, cx.game), Owner(task.0));
     context.motion.release(cx.agent, owner);

@@ -1,4 +1,4 @@
-//! A priority queue for whole-numbered levels that mostly rise. Within a level the newest item comes first.
+//! A bucket queue, for integer priorities that mostly rise. Among equal priorities the newest item comes first.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -6,14 +6,14 @@ use super::buckets::Buckets;
 use super::step::{self, STEPS};
 use super::{Cell, Grid, Layout, cells_in};
 
-/// Values of `FlowField::steps` beyond the eight directions.
+/// The values of `FlowField::steps` that are not directions: a goal cell, and a cell with no path.
 const GOAL: u8 = 8;
 const NO_WAY: u8 = 9;
 /// Set on a solid cell, whose step leads to an open neighbour, so that an agent that was pushed into it gets out.
 const SOLID: u8 = 16;
 /// With a cost below this, buckets would be too many, and the queue orders costs exactly.
 const NARROWEST_BUCKET: f64 = 1.0 / 1024.0;
-/// The cosine of the widest angle between a cell's step and a slope that may stand in for it.
+/// The cosine of the widest angle at which the cost gradient is used in place of a cell's step.
 const SLOPE_AGREES: f32 = 0.9;
 
 /// For each cell, the cost to the nearest goal and the first step towards it. Reading it allocates nothing and needs no
@@ -33,7 +33,7 @@ pub struct FlowField {
 }
 
 impl FlowField {
-    /// It leads nowhere until [`Self::update`].
+    /// An empty field. Call [`Self::update`] to build it.
     pub fn new(goals: &[Cell], agent_size: u8) -> Self {
         Self { goals: goals.to_vec(), agent_size: agent_size.max(1), ..Self::default() }
     }
@@ -73,7 +73,8 @@ impl FlowField {
             self.queue.push(0, index as u32);
         }
 
-        // No step stays within a bucket that is as wide as the cheapest step, so order within one does not matter.
+        // Buckets are as wide as the cheapest step, so every step leads to a later bucket and the order within one does
+        // not matter.
         let width = terrain.lowest_cost();
         let per_cost = width.recip();
         let level = |cost: f64| if width < NARROWEST_BUCKET { cost.to_bits() } else { (cost * per_cost) as i64 as u64 };

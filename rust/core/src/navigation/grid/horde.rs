@@ -5,9 +5,9 @@ use glam::{IVec2, Vec2};
 use super::{FlowField, Layout};
 use crate::base::spatial_hash::SpatialHash;
 
-/// Members of one bin that each point looks at. It bounds the work when a whole horde stands on one spot.
+/// The most neighbours that a point checks in one bin. It bounds the work when a whole horde stands on one spot.
 const MOST_PER_BIN: usize = 16;
-/// How far a point on top of another gives way, for each unit that it could walk.
+/// How far a fully overlapped point is pushed, for each unit that it could walk.
 const GIVE_WAY: f32 = 3.0;
 /// A point stops walking when those ahead overlap it by this share of the spacing. So a queue waits, and does not
 /// crush those at its head.
@@ -16,7 +16,7 @@ const HALTING_OVERLAP: f32 = 0.3;
 const LONGEST_MOVE: f32 = 0.5;
 /// No point takes more moves than this in one call, whatever distance is asked.
 const MOST_MOVES: u32 = 256;
-/// Turns by the golden angle, to give points on the very same spot different ways to part.
+/// The golden angle, in radians. Points at exactly the same position separate in directions that are multiples of it.
 const PARTING_TURN: f32 = 2.399_963;
 
 /// Moves a crowd of plain points. It holds only working memory, and once that has grown a move allocates nothing.
@@ -48,7 +48,8 @@ impl Horde {
                     push += overlap;
                     blocked += if heading == Vec2::ZERO { overlap.length() } else { (-overlap.dot(heading)).max(0.0) };
                 });
-                // Well under the whole overlap in one call, or neighbours would swap places and shake.
+                // The push is limited to a quarter of the overlap in one call, or neighbours would swap places and
+                // jitter.
                 push *= (GIVE_WAY * stride).min(0.25 * spacing / moves as f32);
                 pace = (1.0 - blocked / HALTING_OVERLAP).max(0.0);
             }

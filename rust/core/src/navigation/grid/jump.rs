@@ -21,7 +21,7 @@ const DIAGONAL: u64 = 665_857;
 const LEVEL_SHIFT: u32 = 18;
 /// How much a sweep may add to the estimated length of the whole path before it is queued.
 const SWEEP_SLACK: u64 = 8 * STRAIGHT;
-/// Longer than any path.
+/// How much `epoch` rises with each search. It is more than the length of any path.
 const EPOCH: u64 = 1 << 44;
 /// Weights are in 256ths.
 const WEIGHT_SHIFT: u32 = 8;

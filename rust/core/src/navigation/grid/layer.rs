@@ -51,7 +51,7 @@ impl Layer {
         Self::new(Cells::new(base.size(), |cell| fits(base, cell, agent_size)))
     }
 
-    /// Follows a change of one cell of `base`.
+    /// Updates this layer after one cell of `base` has changed.
     pub fn refit(&mut self, base: &Cells, changed: Cell, agent_size: u8) {
         let first = changed - i32::from(agent_size / 2);
         for cell in cells_in(first.max(Cell::ZERO), (first + i32::from(agent_size)).min(base.size())) {

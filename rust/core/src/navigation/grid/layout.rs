@@ -24,13 +24,13 @@ impl Layout {
         Self { origin: self.origin * factor, cell_size: self.cell_size * factor }
     }
 
-    /// The layout whose cell centres are where an agent of that size has its own: between cells, for an even size.
+    /// The layout shifted so that cell centres are where an agent of that size stands: by half a cell for an even size.
     pub fn for_agent(self, agent_size: u8) -> Self {
         let shift = if agent_size.is_multiple_of(2) { 0.5 } else { 0.0 };
         Self { origin: self.origin + self.cell_size * shift, ..self }
     }
 
-    /// It may be outside the grid.
+    /// The cell that contains `position`. It may be outside the grid.
     #[inline]
     pub fn cell_at(&self, position: Vec2) -> Cell {
         // `floor` is a library call on plain x86-64, and a horde asks for thousands.

@@ -67,7 +67,7 @@ pub fn pull(terrain: Terrain, path: &mut Vec<Cell>, totals: &mut Vec<f64>, allow
     }
 }
 
-/// A far place after `anchor` that it `sees`, found by doubling and then halving.
+/// The index of a far path cell that `anchor` has a line of sight to, found by an exponential and then a binary search.
 fn furthest(anchor: usize, last: usize, sees: impl Fn(usize) -> bool) -> usize {
     if sees(last) {
         return last;

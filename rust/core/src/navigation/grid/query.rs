@@ -10,7 +10,8 @@ use crate::base::open_list::OpenList;
 /// The options of a path search. The default asks for every cell of a cheapest path.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Query {
-    /// From 1 to [`MAX_WEIGHT`]. Searches less, for a path that costs at most this many times the cheapest.
+    /// The weight on the A* heuristic, from 1 to [`MAX_WEIGHT`]. A higher one searches fewer cells, for a path that
+    /// costs at most this many times the cheapest.
     pub weight: f32,
     /// The most cells to expand. With a cap the search is always plain A*, whose work it bounds.
     pub max_nodes: Option<NonZeroU32>,
@@ -48,7 +49,7 @@ pub struct Path {
     pub outcome: Outcome,
     /// Both ends included. Empty when unreachable or cancelled.
     pub cells: Vec<Cell>,
-    /// Of the path from cell to cell, before any smoothing.
+    /// The cost of the path from cell to cell, before any smoothing.
     pub cost: f64,
     /// Nodes that the search expanded.
     pub expanded: u32,
@@ -105,7 +106,7 @@ impl Grid {
         }
     }
 
-    /// Builds now what such queries would otherwise build as they go.
+    /// Builds the components and clusters that `query` needs ahead of time, instead of during the first search.
     pub fn prepare(&self, search: &mut Search, query: &Query) {
         let layer = self.layer(query.agent_size);
         if let Some(cell) = self.nearest_open(Cell::ZERO, query.agent_size) {

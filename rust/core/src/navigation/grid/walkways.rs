@@ -1,5 +1,5 @@
-//! A grid as a map for brains. Its open cells become a mesh, so that whatever reads a mesh (avoidance, cover, searches)
-//! works on a grid as it is. The paths come from the grid's own searches and fields.
+//! Lets agents navigate on a grid. Its open cells become a navmesh, so that avoidance, cover and searching work
+//! unchanged. Paths still come from the grid's own searches and flow fields.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -7,13 +7,14 @@ use super::{Cell, FlowField, Grid, Layout, MAX_AGENT_SIZE, Moves, Path, Query, S
 use crate::navigation::navmesh::{Joining, Mesh, Region};
 use crate::navigation::{PathPoint, Request};
 
-/// The side, in cells, of the blocks that are meshed apart, so that an edit costs only its own.
+/// The side, in cells, of the blocks that are meshed separately, so that an edit rebuilds only the blocks that it
+/// touches.
 const BLOCK: i32 = 32;
 /// Each cell is two strips along each axis: one across its near edge, then its middle.
 const STRIPS: i32 = 2 * BLOCK;
 /// Bodies whose radii differ by less than this many metres may share a mesh.
 const RADIUS_STEP: f32 = 0.05;
-/// The least and the most of a cell that is kept clear beside a wall. No strip may be without width.
+/// The least and the greatest fraction of a cell that is kept clear beside a wall, so that no strip has zero width.
 const INSETS: [f32; 2] = [0.05, 0.48];
 
 /// Where the grid lies in the world, in metres.
@@ -41,7 +42,7 @@ struct Gauge {
     blocks: Vec<[u64; BLOCK as usize + 1]>,
 }
 
-/// How a body of some width fits the cells.
+/// How a body of one radius maps to the grid: its size in cells, and its clearance from walls.
 #[derive(Clone, Copy)]
 struct Fit {
     size: u8,
@@ -92,7 +93,8 @@ impl Walkways {
         true
     }
 
-    /// The way that `field` leads from the request's start, if it ends in the goal's cell. It takes no search.
+    /// A path read from a flow field without a search. `None` unless the field is for this agent's size and leads to
+    /// the request's goal.
     pub fn read(&mut self, grid: &Grid, field: &mut FlowField, mesh: &Mesh, asked: &Request) -> Option<Vec<PathPoint>> {
         let fit = self.fit_of(asked).filter(|fit| fit.size == field.agent_size())?;
         let goal = self.footprint.layout.cell_at(asked.to.xz());
@@ -106,10 +108,10 @@ impl Walkways {
             .then(|| self.points(grid, fit, mesh, asked))
     }
 
-    /// A cheapest way to the goal, or else to as near it as one leads.
+    /// A cheapest path to the goal, or else to the nearest reachable point.
     pub fn find(&mut self, grid: &Grid, search: &mut Search, mesh: &Mesh, asked: &Request) -> Vec<PathPoint> {
         let Some(fit) = self.fit_of(asked) else { return Vec::new() };
-        // A goal far outside is as good as one just outside, and its distances cannot overflow.
+        // Clamping to just outside the grid keeps the distances to a far goal from overflowing.
         let ends = [asked.from, asked.to].map(|end| fit.layout.cell_at(end.xz()).clamp(Cell::NEG_ONE, grid.size()));
         grid.find(search, ends, &Query { nearest: true, agent_size: fit.size, ..Query::default() }, &mut self.path);
         self.points(grid, fit, mesh, asked)
@@ -157,7 +159,7 @@ impl Fit {
         Vec3::new(place.x, self.elevation, place.y)
     }
 
-    /// Where a corner of the strips is. Neighbouring blocks get the same bits for the corners that they share.
+    /// The world position of a strip corner. Neighbouring blocks compute bit-identical positions for shared corners.
     fn corner(&self, strip: IVec2) -> Vec3 {
         let side = (strip % 2 * 2 - 1).as_vec2();
         self.on_ground(self.layout.origin + (strip / 2).as_vec2() * self.layout.cell_size + side * self.inset)

@@ -1,4 +1,4 @@
-//! Which words each kind of task had in 1.0, in order, and the fields that they are today.
+//! The layout of each task kind's state in format 1: its 64-bit words in order, and the field that each becomes.
 
 use glam::Vec3;
 
@@ -6,11 +6,12 @@ use crate::base::time::Time;
 use crate::base::value::Value;
 use crate::records::Seconds;
 
+/// What one or more words of a task's state meant in format 1, with the name of the field that they become.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Word {
     Flag(&'static str),
     Count(&'static str),
-    /// One more than the count.
+    /// The count plus one, or 0 for none.
     OptionalCount(&'static str),
     Real(&'static str),
     Moment(&'static str),

@@ -1,4 +1,5 @@
-//! Saves of Wits 1.0, migrated to today's records. Nothing here may follow a change in the running code.
+//! Reads the saves of Wits 1.0, and migrates them to the current records. The format is frozen, so this code must not
+//! change with the running state's types.
 //!
 //! Format 1 is a tree of JSON in which a float or a big integer is a string such as `"#0.1"`, and awkward text is `"#x"`
 //! and its bytes in hex.
@@ -55,8 +56,8 @@ fn unescape(json: &mut Json) -> Option<()> {
 }
 
 impl OldSave {
-    /// Its tasks' words have no names, so they are read with the help of the trees that the agents have now. One
-    /// brain's save is for `only`.
+    /// Converts it to the current records. Format 1 does not name a task's state, so names come from the agents'
+    /// present trees. `only` is the agent that gets a single brain's save.
     pub fn migrate(self, world: &World, only: Option<AgentId>) -> Result<(Save, Fits), Refusal> {
         let Game { core, directors } = self.0;
         let mut fits = Fits::new(core.trees.iter().map(outline).collect(), Evidence::KindsAndNames)?;

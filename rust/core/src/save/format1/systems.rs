@@ -1,4 +1,4 @@
-//! All of format 1 but its tasks, as today's records.
+//! Migrates everything in format 1 except task state.
 
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
@@ -9,12 +9,12 @@ use crate::base::ids::{NodeId, SpaceId};
 use crate::base::time::Time;
 use crate::records::*;
 
-/// The moment of what had not happened.
+/// The time that format 1 gives to an event that never happened.
 const NEVER: Time = Time(-(i64::MAX / 4));
-/// The owner of what the game's script had ordered.
+/// The owner id that format 1 gives to an order from the game's script.
 const SCRIPT: u32 = u32::MAX;
 
-/// Today's word for a variant of 1.0's, such as `no_mesh` for `NoMesh`.
+/// Converts the name of a format 1 enum variant to the current enum, such as `NoMesh` by way of `no_mesh`.
 fn word<T: for<'a> Deserialize<'a> + Default>(variant: &str) -> T {
     let words = variant.to_lowercase().replace("nomesh", "no_mesh").replace("notarget", "no_target");
     T::deserialize(IntoDeserializer::<Error>::into_deserializer(words)).unwrap_or_default()
@@ -32,7 +32,7 @@ fn keys<'a>(keys: impl IntoIterator<Item = &'a (String, old::OldValue)>) -> Name
     Named(keys.into_iter().map(|(name, value)| (name.clone(), value.0.clone())).collect())
 }
 
-/// Without its tree, its tasks and the keys of its tree.
+/// Migrates an agent, except for its tree, its tasks and its tree's blackboard keys.
 pub(super) fn agent(entry: &old::Entry, shared: Option<&old::Shared>) -> Agent {
     let old::AgentParts { brains: brain, detail, senses, motion, combat: fighter, tactics } = &entry.parts;
     let mut mind = Mind {

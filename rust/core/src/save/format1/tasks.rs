@@ -73,8 +73,8 @@ pub(super) fn migrate(
     Ok(())
 }
 
-/// The saved `subtree` task that kept a key to itself. Format 1 lists the tree's keys and then each subtree's, so the
-/// present tree can tell only while it has as many of that name.
+/// The saved `subtree` task to which a key was private. Format 1 lists the tree's keys and then each subtree's, so this
+/// is known only if the present tree has as many keys of that name.
 fn subtree_of_key(key: usize, tree: &Layout, fit: &Fit, program: &Program) -> Option<usize> {
     let name = &tree.keys[key];
     let saved: Vec<usize> = (0..tree.keys.len()).filter(|&other| tree.keys[other] == *name).collect();
@@ -150,7 +150,8 @@ impl Reader<'_> {
                     self.add(&field.name, Some(f64::from_bits(word).into()));
                 }
             }
-            // Several may have been reordered. Their timers are worked out from when the state was entered.
+            // Only a single timer is restored, since several may have been reordered. Those are recomputed from when
+            // the state was entered.
             Word::Transitions => {
                 let timers: Vec<&Field> = present.iter().filter(|field| field.name.starts_with("to ")).collect();
                 if let ([timer], [deadline]) = (&timers[..], words) {

@@ -16,10 +16,10 @@ use crate::records::Exact;
 use crate::records::handles::{self, Directory};
 
 const MAGIC: [u8; 8] = *b"WITS\x01\0\0\0";
-/// The magic, the process, and the checksum of the rest.
+/// The header's size: the magic number, the process id, and the checksum of the rest.
 const HEADER: usize = 3 * size_of::<u64>();
 
-/// `process` tells this run of the game from others, to which the handles would mean something else.
+/// Encodes a snapshot. `process` identifies this run of the game, since handles are not valid in any other.
 pub fn write(state: &impl Serialize, process: u64, directory: Rc<dyn Directory>) -> Vec<u8> {
     let mut bytes = encode(state, [MAGIC, process.to_le_bytes(), [0; 8]].concat(), directory);
     let (header, body) = bytes.split_at_mut(HEADER);

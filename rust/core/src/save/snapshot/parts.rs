@@ -15,13 +15,15 @@ use crate::world::World;
 
 macro_rules! parts {
     ($($name:ident: $part:ty = $($field:ident).+,)*) => {
+        /// One agent's raw state in each system.
         #[derive(Serialize, Deserialize)]
         pub(super) struct AgentParts {
-            /// What its profile is rolled from.
+            /// The seed from which its profile's random values are drawn.
             seed: u64,
             $($name: Option<<$part as Part>::Agent>,)*
         }
 
+        /// Each system's raw state that belongs to no single agent.
         #[derive(Serialize, Deserialize)]
         pub(super) struct SharedParts {
             pressure: f32,

@@ -16,6 +16,7 @@ use crate::world::World;
 
 type Keys = Vec<(String, Value)>;
 
+/// The contents of a snapshot: the raw running state of one brain or of the whole world.
 #[derive(Serialize, Deserialize)]
 pub struct State {
     agents: Vec<Entry>,
@@ -25,6 +26,7 @@ pub struct State {
     groups: Option<Vec<(String, Keys)>>,
 }
 
+/// One agent in a [`State`].
 #[derive(Serialize, Deserialize)]
 struct Entry {
     id: AgentId,
@@ -35,7 +37,7 @@ struct Entry {
     parts: AgentParts,
 }
 
-/// The fingerprints of the few trees that many agents share.
+/// Caches each tree's fingerprint, since many agents share a few trees.
 #[derive(Default)]
 struct Fingerprints(Vec<(*const Program, u64)>);
 
@@ -47,7 +49,7 @@ impl Fingerprints {
     }
 }
 
-/// The same for trees that lay an agent's state out alike.
+/// A hash that is equal for trees whose agent state has the same layout.
 fn fingerprint(program: &Program) -> u64 {
     let tasks = program.tasks.iter().fold(0, |sum, task| {
         let parent = task.parent.map_or(0, |parent| u64::from(parent.0));
@@ -58,7 +60,7 @@ fn fingerprint(program: &Program) -> u64 {
 }
 
 impl State {
-    /// All but the game's own values, which a save holds in its records. No agent may be thinking.
+    /// Captures everything but the game's own values, which a save holds in its records. No agent may be thinking.
     pub fn of(world: &World, scope: Scope, agents: &[AgentId]) -> Self {
         let mut fingerprints = Fingerprints::default();
         let entry = |&id: &AgentId| {

@@ -1,3 +1,5 @@
+//! Tests of loading a save into an edited behavior tree.
+
 use super::*;
 
 fn probe(name: &str) -> Json {

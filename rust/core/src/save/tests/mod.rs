@@ -1,3 +1,5 @@
+//! Tests of saved games, and their shared helpers.
+
 mod edits;
 mod random_edits;
 mod values;

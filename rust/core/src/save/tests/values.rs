@@ -1,3 +1,5 @@
+//! Tests of how blackboard values are saved.
+
 use glam::Vec3;
 
 use super::*;

@@ -1,4 +1,4 @@
-//! One layer: its stamps, and what they have left on the nodes.
+//! One influence layer: its stamps, and the values that they have spread over the waypoint graph.
 
 use std::collections::VecDeque;
 
@@ -26,7 +26,7 @@ pub(super) enum Probe {
 
 /// One influence map: its stamps, and the values that they have spread over the graph's nodes.
 pub(super) struct Layer {
-    /// Seconds; 0 never fades.
+    /// Seconds in which its values halve. With 0 they never fade.
     pub half_life: f32,
     pub sum: Vec<(String, f32)>,
     pub stamps: VecDeque<(Stamp, Time)>,
@@ -34,12 +34,12 @@ pub(super) struct Layer {
     pub spread: usize,
     is_spreading: bool,
     flood: Flood,
-    /// For each node, a value and when it had that.
+    /// For each node, its value and the time of that value. Fading is applied when it is read.
     pub values: Vec<(f32, Time)>,
     /// The old values, which are read until all the new stamps have been spread.
     previous: Vec<(f32, Time)>,
     is_renewing: bool,
-    /// Stamps in one place do not add up.
+    /// Overlapping stamps give their maximum instead of their sum.
     pub saturates: bool,
     /// Whether a node in the scene defines this layer. Any other layer is dropped when its stamps have faded.
     pub is_declared: bool,
@@ -102,7 +102,7 @@ impl Layer {
         self.stamps.clear();
     }
 
-    /// True when every stamp is spread.
+    /// Spreads pending stamps over the graph for as long as `slice` allows. Returns true when all are spread.
     pub fn spread(
         &mut self,
         graph: &mut Graph,

@@ -25,16 +25,16 @@ use crate::locomotion::{Motion, is_place};
 use crate::perception::{Contact, Name, Relation};
 use crate::tactics::Context;
 
-/// In seconds.
+/// The half-life of a layer that sets none, in seconds.
 pub const DEFAULT_HALF_LIFE: f32 = 10.0;
 const SEARCHED_HALF_LIFE: f32 = 20.0;
-/// How often the layers that Wits keeps are stamped, and how long `threat` and `allies` are kept when nobody reads
+/// Seconds between stampings of the built-in layers, and for which `threat` and `allies` are kept when nobody reads
 /// them.
 const REFRESH_SECONDS: f64 = 0.5;
 const IDLE_SECONDS: f64 = 10.0;
 /// The greatest strength of a stamp, and the greatest weight in a sum of layers.
 pub const STRONGEST: f64 = 1e6;
-/// In metres.
+/// The greatest radius of a stamp, in metres.
 pub const MOST_RADIUS: f32 = 100.0;
 const THREAT_RADIUS: f32 = 12.0;
 const ALLY_RADIUS: f32 = 6.0;
@@ -46,7 +46,7 @@ const MOST_DEPTH: u32 = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
     pub position: Vec3,
-    /// The walk, in metres, over which it falls to 0.
+    /// The walking distance, in metres, over which it falls to 0.
     pub radius: f32,
     pub strength: f32,
 }
@@ -101,7 +101,7 @@ pub(super) struct Influence {
 
 type Stamps = Vec<(Stamp, Time)>;
 
-/// The stamps of one space in a saved game.
+/// The stamps of one space in a snapshot.
 #[derive(Serialize, Deserialize)]
 pub struct RawInfluence {
     now: Time,
@@ -141,7 +141,7 @@ impl Influence {
         }
     }
 
-    /// Comes after [`Influence::forget_stamps`].
+    /// Call [`Influence::forget_stamps`] first.
     pub fn load(&mut self, saved: RawInfluence) {
         let now = saved.now.clamp(Time::ZERO, Time::NEVER);
         let sound = |stamps: Stamps| stamps.into_iter().filter(|it| it.0.is_sound() && it.1 <= now).collect();
@@ -207,7 +207,8 @@ impl Tactics {
         self.sites.get_mut(space).map(|site| site.influence.named.remove(name));
     }
 
-    /// It shows once [`update`] has spread it. False for a stamp that makes no sense.
+    /// Adds a stamp, which takes effect once [`update`] has spread it. Returns false if its position, radius or
+    /// strength is out of range, or the space is closed.
     pub fn stamp(&mut self, space: SpaceId, name: &str, stamp: Stamp) -> bool {
         let Some(site) = self.site(space).filter(|_| stamp.is_sound()) else { return false };
         let now = site.influence.now;
@@ -220,7 +221,7 @@ impl Tactics {
         self.sites.get(space).is_some_and(|site| !(site.influence.named.is_empty() && site.influence.kept.is_empty()))
     }
 
-    /// False until the layers that Wits keeps for `name` have been stamped for the first time.
+    /// False until the built-in layers that `name` reads have been stamped and spread for the first time.
     pub(crate) fn is_layer_ready(&mut self, space: SpaceId, name: &str, faction: Name) -> bool {
         let mut is_ready = true;
         if let Some(site) = self.site(space) {
@@ -244,7 +245,7 @@ pub fn read(context: &mut Context, space: SpaceId, name: &str, faction: Name, po
     total
 }
 
-/// As [`read`], but first spreads whatever waits, outside the budget.
+/// As [`read`], but first spreads all pending stamps, whatever the budget.
 pub fn read_now(context: &mut Context, space: SpaceId, name: &str, faction: Name, point: Vec3) -> f32 {
     context.tactics.is_layer_ready(space, name, faction);
     work(context, space, &mut Slice::whole());

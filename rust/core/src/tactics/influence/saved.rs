@@ -24,7 +24,7 @@ impl Influence {
         self.named.iter().map(|(name, layer)| record(name, None, layer)).chain(kept).collect()
     }
 
-    /// Comes after [`Influence::forget_stamps`].
+    /// Call [`Influence::forget_stamps`] first.
     pub fn restore(&mut self, saved: &records::Layer, names: &mut Names) {
         let now = self.now;
         let layer = match saved.faction.as_ref().map(|faction| (Kept::named(&saved.name), names.intern(faction))) {

@@ -1,4 +1,4 @@
-//! Tells a misspelt layer from one that nobody has stamped yet. Both read as 0.
+//! Warns of misspelt layer names, which would otherwise read as 0 like a layer that is not stamped yet.
 
 use std::collections::BTreeSet;
 
@@ -14,9 +14,9 @@ pub const STAMPING_KIND: &str = "stamp_influence";
 /// Tracks the layer names that are read, to warn once of each that nothing defines or stamps.
 #[derive(Default)]
 pub(super) struct Spelling {
-    /// The layers that this level has had, and the names that have been looked into.
+    /// The names that need no warning: this level's layers, and names that were already checked.
     settled: BTreeSet<String>,
-    /// The first other name that the last read came across.
+    /// The first unknown name in the last read.
     doubted: Option<String>,
 }
 

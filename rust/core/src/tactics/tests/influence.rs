@@ -1,3 +1,5 @@
+//! Tests of influence maps.
+
 use glam::{Vec3, vec3};
 use serde_json::json;
 

@@ -1,3 +1,5 @@
+//! Tests of position queries.
+
 use glam::{Vec3, vec3};
 use serde_json::{Value as Json, json};
 

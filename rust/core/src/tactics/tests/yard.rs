@@ -29,6 +29,7 @@ const HALF: i32 = 16;
 /// x, z, width, depth and height. Its sides lie at half metres, so that the mesh keeps half a metre from it.
 pub type Block = [f32; 5];
 
+/// A test level of boxes on a navmesh, with agents that think and walk in it.
 pub struct Yard {
     pub world: World,
     pub host: StillHost,

@@ -1,3 +1,5 @@
+//! The `attack` task, for melee attacks.
+
 use glam::Vec3;
 
 use super::blow::{self, Blow, Windup};
@@ -9,8 +11,8 @@ use crate::locomotion::{Face, Owner};
 use crate::perception::Knowledge;
 use crate::tasks::combat_view;
 
-/// Seconds since the target was sensed, within which a blow starts, and within which it lands. An older memory is of a
-/// place that it may have left.
+/// The greatest age, in seconds, of the target's last known position for an attack to start, and for it to land. After
+/// longer the target may have moved.
 const FRESH_TO_START: f32 = 1.0;
 const FRESH_TO_LAND: f32 = 0.5;
 
@@ -43,6 +45,7 @@ pub const KIND: Kind = Kind {
     ..super::FIGHT
 };
 
+/// The `attack` task: one melee attack, with a windup and a recovery.
 struct Attack {
     id: TaskId,
     blow: Blow,

@@ -1,3 +1,5 @@
+//! The `bark` task, for spoken lines that allies do not repeat.
+
 use std::rc::Rc;
 
 use crate::combat::barks::{self, Bark, Topic};
@@ -26,6 +28,7 @@ pub const KIND: Kind = Kind {
     ..super::FIGHT
 };
 
+/// The `bark` task: says one of its lines, picked at random.
 struct Say {
     lines: Vec<Rc<String>>,
     topic: Topic,

@@ -20,22 +20,24 @@ pub const EVENT: Param = Param::text(
      It is cancelled if the event is 2 s late.",
 );
 
+/// The state of an attack's windup: under way, finished or cancelled.
 pub enum Windup {
     Going,
     Over,
     Spoilt,
 }
 
-/// Its kind has the parameters `attack`, `windup`, `recovery` and `event`.
+/// The windup and recovery that `attack` and `shoot` share. The task's kind must have the parameters `attack`,
+/// `windup`, `recovery` and `event`.
 pub struct Blow {
     id: TaskId,
     name: Rc<String>,
     windup: Number,
     recovery: Number,
     event: Option<String>,
-    /// Whom `attack_started` named, until the blow falls or is cancelled.
+    /// The target of the windup. It is cleared when the attack lands or is cancelled.
     victim: Slot<NodeId>,
-    /// Whether it counts among the agent's attacks.
+    /// Whether this attack is included in the agent's count of attacks under way.
     committed: Slot<bool>,
     falls: Slot<Time>,
     /// The end of the recovery, which also holds when the task is entered again.
@@ -83,7 +85,7 @@ impl Blow {
         falls
     }
 
-    /// `awaits_event` is false for a blow that keeps time even if the task names an event.
+    /// Checks the windup. With `awaits_event` false it ends on its timer, even if the task names an event.
     pub fn progress(&self, cx: &mut Cx, awaits_event: bool) -> Windup {
         let falls = cx.load(self.falls);
         match self.event.as_ref().filter(|_| awaits_event) {
@@ -121,7 +123,7 @@ impl Blow {
         self.commit(cx, false);
     }
 
-    /// Counts a loaded attack among the agent's.
+    /// After a load, adds this attack back to the agent's count of attacks under way.
     pub fn resume(&self, cx: &mut Cx) {
         cx.game.systems_mut().combat.fighter(cx.agent).attacks += u32::from(cx.load(self.committed));
     }

@@ -1,3 +1,5 @@
+//! The `detour` task, which spreads a group's approach over several sides.
+
 use glam::Vec3;
 
 use crate::combat::Stat;
@@ -29,6 +31,7 @@ pub const KIND: Kind = Kind {
     ..super::FIGHT
 };
 
+/// The `detour` task: approaches the target by a waypoint off to one side.
 struct Detour {
     owner: Owner,
     speed: Number,
@@ -36,7 +39,8 @@ struct Detour {
     near: Slot<f64>,
 }
 
-/// A point that can be walked to straight from the middle of a straight way to `goal`.
+/// A point to one side of the midpoint between the agent and `goal`. `None` if a wall blocks the way to the midpoint,
+/// or the detour would be too small.
 fn waypoint(cx: &mut Cx, goal: Vec3) -> Option<Vec3> {
     let from = cx.game.systems().motion.pose(cx.agent)?.position;
     let half = (goal - from).with_y(0.0) / 2.0;

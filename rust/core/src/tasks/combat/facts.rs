@@ -1,3 +1,5 @@
+//! What expressions read of an agent's combat state and profile.
+
 use crate::combat::{Pool, Stat, has_token, is_staggered, profile_value, target_node, with_stats};
 use crate::decide::prelude::*;
 use crate::tasks::combat_view;

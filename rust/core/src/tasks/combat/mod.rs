@@ -1,3 +1,5 @@
+//! The combat tasks and facts: melee, shooting, attack tokens, detours and barks.
+
 mod attack;
 mod bark;
 mod blow;
@@ -15,7 +17,7 @@ const FIGHT: Kind = Kind { family: "Combat", ..Kind::LEAF };
 
 pub const KINDS: &[Kind] = &[attack::KIND, shoot::KIND, token::KIND, detour::KIND, bark::KIND];
 
-/// Measured as `target.distance` is. An agent with no place of its own is within reach of everything.
+/// Measured as `target.distance` is. It is 0 for an agent that has no position.
 fn distance_to(cx: &Cx, place: Vec3) -> f32 {
     super::perception::distance_to(cx, place).unwrap_or(0.0)
 }

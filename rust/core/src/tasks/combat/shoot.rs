@@ -1,3 +1,5 @@
+//! The `shoot` task: aiming, bursts, aim error and warning shots.
+
 use glam::{Vec2, Vec3};
 
 use super::blow::{self, Blow, Windup};
@@ -75,6 +77,7 @@ pub const KIND: Kind = Kind {
     ..super::FIGHT
 };
 
+/// The `shoot` task: aims and fires one burst.
 struct Shoot {
     id: TaskId,
     blow: Blow,
@@ -112,7 +115,7 @@ impl Shoot {
         self.can_fire(cx, sight) && f64::from(distance_to(cx, sight.target.origin)) <= self.range.get(cx)
     }
 
-    /// A body that Wits does not turn faces everything.
+    /// Whether the body faces the target to within `degrees`. Always true for a body that Wits does not turn.
     fn faces(&self, cx: &Cx, sight: &Sight, degrees: f32) -> bool {
         cx.game.systems().motion.face_progress(cx.agent, Owner(self.id.0)) == Progress::Arrived
             || cx.game.systems().motion.pose(cx.agent).is_none_or(|pose| {
@@ -152,17 +155,18 @@ impl Shoot {
         }
         let (falls, warning) = (self.blow.start(cx, aim.target), warning_offset(cx, sight));
         let last_offset = warning.unwrap_or_else(|| self.scatter(cx, sight, falls));
-        // A laser that came from above or below would end in the sky or the floor, where nobody looks.
+        // The sweep is horizontal: a laser that came from above or below would hit the sky or the floor, unseen by the
+        // player.
         let first_offset = Vec2::X * (self.sweep.get(cx) as f32).copysign(last_offset.x);
         aim.shot = Some(Shot { starts: cx.now, falls, first_offset, last_offset, is_warning: warning.is_some() });
         if warning.is_some() {
-            // The rest of the burst would leave no time to heed it.
+            // A warning shot is fired alone, so that the player has time to react to it.
             cx.store(self.left, 1);
         }
         Status::Running
     }
 
-    /// The error of a shot that falls at that moment, if the target stays in view until then.
+    /// The aim error of a shot fired at the time `falls`, assuming that the target stays in view until then.
     fn scatter(&self, cx: &mut Cx, sight: &Sight, falls: Time) -> Vec2 {
         let [accuracy, error, settles_in] =
             [Stat::Accuracy, Stat::AimError, Stat::AimTime].map(|stat| cx.game.systems().combat.stat(cx.agent, stat));
@@ -214,7 +218,8 @@ impl Shoot {
     }
 }
 
-/// The ground under an aim. Where that has none it is the target's own, and in 2D the target's height.
+/// Where a lobbed shot lands: the ground under `aim`, or else the ground under the target. With neither, as in 2D, it
+/// is `aim` at the target's height.
 fn landing(cx: &mut Cx, sight: &Sight, aim: Vec3) -> Vec3 {
     let Contact { node, position, origin, .. } = sight.target;
     // An aim that is scattered up or down may be over a roof or under the floor.
@@ -222,7 +227,8 @@ fn landing(cx: &mut Cx, sight: &Sight, aim: Vec3) -> Vec3 {
     starts.find_map(|start| ground_under(cx, start, node)).unwrap_or(aim.with_y(origin.y))
 }
 
-/// Where the first shot at a target that was caught unawares goes: to one side, and behind one that moves.
+/// The offset of a warning shot, which deliberately misses an unaware target: to one side, and behind it if it moves.
+/// `None` if no warning is due.
 fn warning_offset(cx: &mut Cx, sight: &Sight) -> Option<Vec2> {
     let miss = cx.game.systems().combat.stat(cx.agent, Stat::FirstMiss) as f32;
     let is_recent = |(node, at)| node == sight.target.node && cx.now < at + Time::from_seconds(WARNING_LASTS);

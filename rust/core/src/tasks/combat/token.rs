@@ -1,3 +1,5 @@
+//! The `token` task, which limits how many agents attack one target at once.
+
 use super::distance_to;
 use crate::base::time::Time;
 use crate::combat::tokens::{self, Request};
@@ -50,6 +52,7 @@ pub const KIND: Kind = Kind {
     ..super::FIGHT
 };
 
+/// The `token` task: runs its first child only while the agent holds an attack token.
 struct Token {
     id: TaskId,
     action: TaskId,
@@ -69,6 +72,7 @@ struct Terms {
     within: Slot<f64>,
 }
 
+/// What a `token` task lacks before its first child may run: a token, nothing or a target.
 enum Need {
     Token(Request),
     Nothing,

@@ -1,3 +1,5 @@
+//! The `face` task, which turns an agent without moving it.
+
 use super::*;
 
 pub const KIND: Kind = Kind {
@@ -11,6 +13,7 @@ pub const KIND: Kind = Kind {
     ..MOVEMENT
 };
 
+/// The `face` task: turns the body towards a point.
 struct Turn {
     orders: Orders,
     toward: Option<Expression>,

@@ -1,3 +1,5 @@
+//! The `flee_from` task, which runs from a threat along the navmesh.
+
 use super::follow::gap;
 use super::retreat::retreat;
 use super::*;
@@ -23,9 +25,10 @@ pub const KIND: Kind = Kind {
 
 /// It aims this many metres further than it must, so that it is far enough before it slows down.
 const OVERSHOOT: f32 = 1.0;
-/// Seconds for which it keeps to a goal that the threat has come near.
+/// The least seconds between choices of a goal, when the threat has come near the last one or it failed.
 const RETHINK: f64 = 0.5;
 
+/// The `flee_from` task: runs until it is a given distance from a threat.
 struct FleeFrom {
     orders: Orders,
     from: Option<Expression>,

@@ -1,3 +1,5 @@
+//! The `follow` task, and the repeated moves that `keep_distance` and `patrol` share with it.
+
 use super::*;
 pub(super) use crate::base::geometry::gap;
 use crate::base::time::Time;
@@ -18,13 +20,15 @@ pub const KIND: Kind = Kind {
     ..MOVEMENT
 };
 
-/// Metres beyond `within` at which it sets off, so that it does not shuffle at the edge.
+/// Metres beyond `within` at which it starts moving. This hysteresis keeps it from jittering at the edge.
 const SLACK: f32 = 0.5;
-/// Seconds in which it means to close the gap. It slows to a slow leader's pace, instead of stopping and starting.
+/// Its speed is the gap divided by this many seconds, so it matches a slow leader's pace instead of stopping and
+/// starting.
 const CATCH_UP: f32 = 0.5;
-/// The least share of its speed at which it does that.
+/// The lowest speed while it closes the gap, as a fraction of `speed`.
 const SLOWEST: f32 = 0.2;
 
+/// The `follow` task: stays near something that moves.
 struct Follow {
     to: Option<Expression>,
     speed: Setting,
@@ -52,7 +56,7 @@ impl Behavior for Follow {
     }
 }
 
-/// The journeys of a task that goes on after each, however it ended.
+/// Repeated moves for a task that keeps running after each one arrives or fails, with a pause before a retry.
 pub(super) struct Approach {
     pub orders: Orders,
     rest: Timer,
@@ -69,7 +73,7 @@ impl Approach {
             Progress::Moving => true,
             Progress::Taken => false,
             Progress::Free => is_called_for && cx.expired(self.rest),
-            // One that the crowd kept short of its goal would otherwise push on at once.
+            // Pause after a move that ended short of its goal, as in a crowd, or the agent would push on at once.
             Progress::Arrived | Progress::Failed(_) => {
                 let is_content = self.orders.progress(cx) == Progress::Arrived && !is_called_for;
                 cx.start(self.rest, if is_content { Time::ZERO } else { Time::from_seconds(REST) });

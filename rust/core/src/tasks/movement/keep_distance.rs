@@ -1,3 +1,5 @@
+//! The `keep_distance` task, which approaches or backs away to stay in range.
+
 use super::follow::{Approach, gap};
 use super::retreat::retreat;
 use super::*;
@@ -33,9 +35,10 @@ pub const KIND: Kind = Kind {
     ..MOVEMENT
 };
 
-/// It moves this many metres into the band, or to its middle, so that it does not shuffle at the edge.
+/// It moves this many metres inside the allowed range, or to its middle, so that it does not jitter at the edge.
 const INSIDE: f32 = 0.6;
 
+/// The `keep_distance` task: stays between two distances from something.
 struct KeepDistance {
     from: Option<Expression>,
     min: Setting,

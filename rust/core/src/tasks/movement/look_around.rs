@@ -1,3 +1,5 @@
+//! The `look_around` task, which scans the surroundings from one spot.
+
 use glam::Quat;
 
 use super::*;
@@ -25,12 +27,13 @@ pub const KIND: Kind = Kind {
     ..MOVEMENT
 };
 
-/// Degrees from the way that it faced, in turn.
+/// The angles of successive glances, in degrees from its facing on entry.
 const GLANCES: [f32; 4] = [80.0, -80.0, -175.0, 0.0];
 /// Seconds that a glance lasts: a quarter of the task, within these limits.
 const SHORTEST_GLANCE: f64 = 0.5;
 const LONGEST_GLANCE: f64 = 1.5;
 
+/// The `look_around` task: turns through a series of glances.
 struct LookAround {
     orders: Orders,
     seconds: Number,

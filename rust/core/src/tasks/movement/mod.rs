@@ -83,7 +83,7 @@ fn pose(cx: &Cx) -> Pose {
     })
 }
 
-/// A task's way of giving orders.
+/// Gives movement and facing orders to locomotion, with one task as their owner.
 #[derive(Clone, Copy)]
 struct Orders(Owner);
 
@@ -100,7 +100,7 @@ impl Orders {
         cx.game.systems_mut().motion.go(cx.agent, self.0, go);
     }
 
-    /// Leaves a newer order alone.
+    /// Faces something, unless a newer order from another owner has taken over the facing.
     fn face(self, cx: &mut Cx, face: Face) {
         if cx.game.systems().motion.face_progress(cx.agent, self.0) != Progress::Taken {
             self.seize_face(cx, face);

@@ -1,3 +1,5 @@
+//! The `move_to` task, which follows a path to a goal that may move.
+
 use super::*;
 
 pub const KIND: Kind = Kind {
@@ -26,6 +28,7 @@ pub const KIND: Kind = Kind {
     ..MOVEMENT
 };
 
+/// The `move_to` task: walks to a position or a node.
 struct MoveTo {
     orders: Orders,
     to: Option<Expression>,

@@ -1,3 +1,5 @@
+//! The `patrol` task, for waypoint routes and sentries' posts.
+
 use super::follow::{Approach, gap};
 use super::*;
 use crate::base::time::Time;
@@ -43,6 +45,7 @@ const AT_WAYPOINT: f32 = 0.3;
 /// The cosine of the angle by which a sentry's facing may be off: 2.5°.
 const ASKEW: f32 = 0.999;
 
+/// The `patrol` task: walks the patrol route, or stands at the agent's post if there is none.
 struct Patrol {
     approach: Approach,
     speed: Setting,

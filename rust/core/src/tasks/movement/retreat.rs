@@ -8,9 +8,9 @@ use super::follow::gap;
 use super::*;
 
 const DIRECTIONS: u8 = 12;
-/// Places round corners that are tried when no straight way leads far enough.
+/// How many random navmesh points are tried when no straight line leads far enough.
 const SAMPLES: u8 = 12;
-/// A retreat that gains less than this many metres is none.
+/// The least metres that a retreat must gain. With less, the agent is cornered.
 const LEAST_GAIN: f32 = 0.4;
 
 /// The nearest place `distance` from `threat`, or else the farthest from it that is in a straight line. `None` when
@@ -24,7 +24,7 @@ pub(super) fn retreat(cx: &mut Cx, threat: Vec3, distance: f32) -> Option<Vec3> 
     };
     let mut best = (now + LEAST_GAIN, None);
     for index in 0..DIRECTIONS {
-        // Straight away first, then by turns to either side, and never nearly back at the threat.
+        // Try straight away first, then alternate sides at wider angles, but never towards the threat.
         let angle = f32::from(index.div_ceil(2)) * TAU / 20.0 * if index % 2 == 0 { 1.0 } else { -1.0 };
         let (sine, cosine) = angle.sin_cos();
         let length = (distance * distance - (now * sine).powi(2)).max(0.0).sqrt() - now * cosine;

@@ -1,3 +1,5 @@
+//! The `strafe` task, which sidesteps round a target.
+
 use super::*;
 use crate::base::time::Time;
 use crate::locomotion::Drive;
@@ -29,15 +31,17 @@ pub const KIND: Kind = Kind {
     ..MOVEMENT
 };
 
-/// Seconds that it looks ahead for the mesh's edge, and that it keeps a direction for at least.
+/// Seconds that it looks ahead for the navmesh's edge, and that must pass after a turn before slow progress turns it
+/// back.
 const LOOK_AHEAD: f32 = 0.3;
 const COMMITMENT: f64 = 0.6;
 /// It is blocked when it makes less than this share of its speed.
 const BLOCKED: f32 = 0.25;
-/// How hard it leans back to its circle: a share of its speed for each metre, and the most.
+/// The correction towards its starting radius: a fraction of its speed for each metre of error, and the limit of that.
 const PULL: f32 = 0.8;
 const MOST_PULL: f32 = 0.5;
 
+/// The `strafe` task: circles sideways round a point while facing it.
 struct Strafe {
     orders: Orders,
     around: Option<Expression>,

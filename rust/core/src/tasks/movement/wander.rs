@@ -1,3 +1,5 @@
+//! The `wander` task, for idle roaming within a radius.
+
 use std::f64::consts::TAU;
 
 use super::*;
@@ -21,6 +23,7 @@ pub const KIND: Kind = Kind {
     ..MOVEMENT
 };
 
+/// The `wander` task: walks between random reachable points.
 struct Wander {
     orders: Orders,
     around: Option<Expression>,

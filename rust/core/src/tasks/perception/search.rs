@@ -53,10 +53,11 @@ const REMEMBERED: usize = 6;
 /// How many places it compares for each that it visits, and about how many microseconds that takes.
 const SAMPLES: usize = 24;
 const SAMPLING_USEC: u32 = 20;
-/// Metres: near enough to a place, and far enough for a clue to be a new one.
+/// Metres within which it has arrived, and by which a new last known position or noise must differ to restart the
+/// search.
 const ARRIVED_WITHIN: f32 = 0.75;
 const NEW_CLUE_BEYOND: f32 = 2.0;
-/// Radians to each side.
+/// How far it turns to each side when it looks around, in radians.
 const GLANCE: f32 = 1.4;
 
 /// What adds to a place's score: being round a corner from the centre, and lying the way that the target was going.
@@ -79,7 +80,7 @@ struct Search {
     /// `radius` and `speed`, as they were on entry.
     reach: Slot<f64>,
     pace: Slot<f64>,
-    /// A ring of places, and how many it has chosen. The latest is its goal.
+    /// A ring buffer of the places that it has chosen, and their total count. The latest is its goal.
     places: [Slot<Vec3>; REMEMBERED],
     count: Slot<usize>,
     /// The way that it faced on arrival while it looks around, and zero while it walks.
@@ -178,8 +179,8 @@ impl Search {
         }
     }
 
-    /// The likeliest of some random places. It asks the mesh what is round a corner, because a ray could touch the
-    /// hidden target and so give it away.
+    /// The best hiding place among some random navmesh points. Visibility is tested on the navmesh, because a physics
+    /// ray could hit the hidden target and so give it away.
     fn choose(&self, cx: &mut Cx) -> Option<Vec3> {
         cx.budget.charge(Work::Other(SAMPLING_USEC));
         let (centre, radius) = (cx.load(self.centre), cx.load(self.reach) as f32);
@@ -196,7 +197,7 @@ impl Search {
     }
 }
 
-/// What a searcher knows of the area.
+/// The inputs for scoring hiding places: the navmesh, the search area and the places already searched.
 struct Ground<'a> {
     mesh: &'a Mesh,
     layers: u32,

@@ -23,9 +23,9 @@ pub const MOST_POINTS: usize = 4096;
 /// How many points are put on the mesh in one step, and about how many microseconds that takes.
 const BATCH: usize = 32;
 const BATCH_USEC: u32 = 16;
-/// Metres by which a point beside the mesh is moved on to it.
+/// The farthest, in metres, that a point is moved sideways to snap it to the navmesh.
 const MOST_SHIFT: f32 = 0.5;
-/// The heights, in metres, at which a point looks for ground, until it finds some.
+/// The height offsets, in metres, that are tried in order when a point is snapped to the navmesh.
 const LIFTS: [f32; 5] = [0.0, 2.0, -2.0, 4.0, -4.0];
 
 /// Where a query's candidate points come from.
@@ -81,7 +81,8 @@ impl Generator {
         matches!(self.pattern, Pattern::Cover)
     }
 
-    /// Fills `wishes` with the points that are yet to be put on the mesh. `None` when a place that it needs is unknown.
+    /// Fills `wishes` with the raw points, not yet snapped to the navmesh. `None` when a place that it needs is
+    /// unknown.
     pub fn start(&self, cx: &mut Cx, wishes: &mut Vec<(Vec3, NodeId)>) -> Option<Gathering> {
         let around = Subject::of(cx, &self.around)?;
         let (centre, radius, inner) = (around.origin, self.radius.get(cx) as f32, self.inner_radius.get(cx) as f32);
@@ -147,7 +148,7 @@ pub(super) struct Gathering {
 }
 
 impl Gathering {
-    /// True when it has given all its points.
+    /// Adds candidates to `out` for as long as `slice` allows. Returns true when all are added.
     pub fn advance(&mut self, cx: &mut Cx, slice: &mut Slice, wishes: &[(Vec3, NodeId)], out: &mut Points) -> bool {
         let Some(mut field) = Field::of(cx) else {
             wishes[self.placed..].iter().for_each(|&(position, node)| out.add(position, node, None));

@@ -26,11 +26,11 @@ use crate::tactics::{degrees_between, ground_distance, influence};
 use crate::tasks::tactics::context::{influence_at, peek_at, space_of};
 use crate::tasks::tactics_of;
 
-/// How many points a cheap test takes in one step. Arithmetic is charged a microsecond for that, and the rest this
-/// many.
+/// How many points a cheap test takes in one step. An arithmetic test is charged 1 µs for a batch, and an influence or
+/// expression test `SLOW_BATCH_USEC`.
 const BATCH: usize = 64;
 const SLOW_BATCH_USEC: u32 = 16;
-/// A longer walk, in metres, counts as no way at all.
+/// A path longer than this many metres counts as unreachable.
 const LONGEST_PATH: f32 = 200.0;
 
 /// What a task asks of a query.
@@ -39,9 +39,9 @@ pub(in crate::tasks) struct Request {
     pub task: TaskId,
     /// How many of the best points it wants.
     pub count: usize,
-    /// In place of the agent's target.
+    /// The threat to test against, in place of the agent's target.
     pub threat: Option<Subject>,
-    /// Spheres in which it wants no point.
+    /// Spheres, as centre and radius, in which no point is generated.
     pub shunned: [(Vec3, f32); 2],
 }
 
@@ -76,7 +76,7 @@ enum Phase {
         test: usize,
         point: usize,
     },
-    /// With the point that is under test, and its next test.
+    /// Holds the point that is under test, and the index of its next test.
     Costly(Option<(usize, usize)>),
 }
 
@@ -345,7 +345,8 @@ impl Job {
             (Measure::Peek, Some(cover)) => peek_at(cx, cover.peeks(), &subject).is_some().into(),
             (Measure::Sight | Measure::Peek, _) => has_shot(cx, position).into(),
             (Measure::PathLength, _) => {
-                // Its ends are put on the mesh, which could make it shorter than `promise` allows for.
+                // Snapping the ends to the navmesh can shorten the path below the straight distance, which `promise`
+                // uses as a lower bound.
                 let length = ready!(self.trials[index].path_length(cx, position, self.points.spot(point), slice));
                 length.clamp(ground_distance(position, subject.origin), f32::INFINITY)
             }
@@ -389,7 +390,7 @@ impl Job {
 }
 
 impl Trial {
-    /// NaN when there is no way.
+    /// The path length from the subject to a point. NaN when it is unreachable.
     fn path_length(&mut self, cx: &mut Cx, position: Vec3, spot: Option<Spot>, slice: &mut Slice) -> Poll<f32> {
         let Some(Field { ground, sight, tactics, .. }) = Field::of(cx) else {
             return Poll::Ready(position.distance(self.subject.origin));

@@ -30,10 +30,11 @@ pub(super) struct Points {
     pub exits: Vec<u8>,
     /// Spheres in which it takes no point.
     shunned: [(Vec3, f32); 2],
-    /// For cover: each point's column, and its place in that. Sharing a column keeps it through a new bake.
+    /// For cover points: each one's column, and its index in that. The `Rc` keeps a column alive if the navmesh is
+    /// baked again meanwhile.
     covers: Vec<(u32, u32)>,
     columns: Vec<Rc<Column>>,
-    /// For other points.
+    /// For points that are not cover: each one's node and navmesh location.
     places: Vec<(NodeId, Option<Spot>)>,
 }
 
@@ -87,7 +88,7 @@ impl Points {
         }
     }
 
-    /// Call this once all are added.
+    /// Gives every point a score of 0 and marks it open. Call it once all are added.
     pub fn open(&mut self) {
         self.scores.resize(self.len(), 0.0);
         self.fates.resize(self.len(), Fate::Open);

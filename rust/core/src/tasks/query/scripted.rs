@@ -31,7 +31,7 @@ pub struct Scripted {
 }
 
 impl Scripted {
-    /// `label` names it in errors, each of which is the cause and the fix.
+    /// Compiles a query resource. `label` names it in the error messages, each of which gives the cause and the fix.
     pub fn compile(
         reference: Value,
         label: String,

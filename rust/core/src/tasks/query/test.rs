@@ -6,6 +6,7 @@ const CURVE_SAMPLES: usize = 129;
 /// An infinite measure, such as the distance to allies that do not exist, counts as this in a score.
 const LARGEST: f32 = 1e6;
 
+/// What a query test measures at each point. [`MEASURES`] has the names that trees use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::tasks) enum Measure {
     Distance,
@@ -137,7 +138,7 @@ pub(super) struct Test {
     /// The layer or the method.
     pub name: String,
     pub expression: Option<Expression>,
-    /// What the task needs it to measure, whatever the limits say.
+    /// A value that the task requires of the measure. It replaces `min` and `max`.
     pub required: Option<f32>,
     /// `min`, `max`, `weight`, `low` and `high`.
     numbers: [Number; 5],
@@ -219,7 +220,8 @@ impl Test {
         Scale { min, max, weight, low, high }
     }
 
-    /// Turns measures into what their points gain. NaN drops a point, as a measure that is not a number does.
+    /// Replaces measured values with their scores. A value that is outside the limits or NaN becomes NaN, which drops
+    /// the point.
     #[inline]
     pub fn score(&self, scale: &Scale, values: &mut [f32]) {
         match &self.response {

@@ -1,4 +1,4 @@
-//! How a tree takes its orders.
+//! The tasks that carry out a squad's orders: `obey` and `keep_formation`.
 
 mod facts;
 
@@ -66,7 +66,7 @@ impl Behavior for Obey {
             cx.store(self.number, assignment.number.into());
         }
         let status = cx.tick(self.child);
-        // These last as long as the squad says, so a child that has ended starts again.
+        // These orders last until the squad changes them, so they do not end when the child does.
         let is_standing = matches!(self.order, Order::Move | Order::Hold | Order::Suppress);
         let progress =
             if status == Status::Running || is_standing { OrderProgress::Underway } else { OrderProgress::Ended };
@@ -82,10 +82,10 @@ impl Behavior for Obey {
     }
 }
 
-/// Metres from its place at which it stands, and at which it sets off again.
+/// Metres from its formation slot at which it stops, and at which it starts moving again.
 const AT_PLACE: f32 = 0.3;
 const OUT_OF_PLACE: f32 = 0.8;
-/// Seconds in which it means to reach its place, and the least metres a second at which it does.
+/// Its speed is the distance to its slot divided by this many seconds, but at least `SLOWEST` metres a second.
 const CATCH_UP: f32 = 0.5;
 const SLOWEST: f32 = 1.0;
 /// Seconds that it waits after a journey that fell short, so that it does not ask for a path in every think.
@@ -121,7 +121,8 @@ impl Behavior for KeepFormation {
             }
         };
         if goes {
-            // The leader is the one with no facing: it sets the pace.
+            // Only the leader has no assigned facing. It moves at the march's speed, and followers catch up with their
+            // slots.
             let wanted = if assignment.facing.is_some() { (gap / CATCH_UP).max(SLOWEST) } else { assignment.pace };
             let speed = wanted.min(self.speed.get(cx) as f32);
             cx.game.systems_mut().motion.go(agent, owner, Go { goal, speed, within: AT_PLACE, stop: true });

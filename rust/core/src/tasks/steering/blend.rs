@@ -1,15 +1,17 @@
-//! From many wishes to one velocity.
+//! Blends the desired velocities of several steering behaviors into one.
 
 use glam::Vec3;
 
+/// How a `steer` task combines its children's desired velocities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Rule {
-    /// Each wish counts by its weight times its urgency.
+    /// A weighted average, in which each counts by its weight times its urgency.
     Weight,
-    /// The same, but the wishes share a total of 1, first come first served.
+    /// The same, but the weights are capped at a total of 1, which earlier children use up first.
     Priority,
 }
 
+/// The running weighted average of desired velocities in one think.
 pub(super) struct Blend {
     rule: Rule,
     sum: Vec3,
@@ -29,7 +31,7 @@ impl Blend {
         }
     }
 
-    /// Zero when nothing was wished.
+    /// The blended velocity. Zero when nothing was added.
     pub fn velocity(&self) -> Vec3 {
         if self.total > 0.0 { self.sum / self.total } else { Vec3::ZERO }
     }

@@ -1,4 +1,4 @@
-//! Rays ahead of the agent, which turn it before it hits a collider.
+//! Obstacle avoidance: feeler rays ahead of the agent, which turn it before it hits a collider.
 
 use glam::Vec3;
 
@@ -23,18 +23,19 @@ pub const KIND: Kind = Kind {
 /// A side feeler's direction, as its parts ahead and aside (30°), and its share of the middle one's length.
 const WHISKER: (f32, f32) = (0.866, 0.5);
 const WHISKER_LENGTH: f32 = 0.7;
-/// A walker takes a surface whose normal points up by more than this for ground (45°).
+/// An agent that does not fly treats a surface as ground, and ignores it, if its normal's Y is at least this (45°).
 const WALKABLE: f32 = 0.7;
-/// A touch is fully urgent once half the feeler is in the collider.
+/// Urgency reaches 1 when half the feeler is inside the collider.
 const GAIN: f32 = 2.0;
 /// How hard it pushes off a surface when fully urgent, compared with going along it.
 const PUSH_OFF: f32 = 0.5;
 
+/// The `steer_avoid` behavior: three feeler rays, or five for an agent that flies.
 pub(super) struct Feelers {
     length: Setting,
     seconds: Setting,
     height: Setting,
-    /// Not a [`Setting`], which would round the high layers away.
+    /// Not a [`Setting`], whose `f32` cannot hold all 32 bits of a mask.
     mask: Number,
 }
 

@@ -42,6 +42,7 @@ pub const ALIGN: Kind = Kind {
 /// Separation is fully urgent when one neighbour is at half the radius.
 const SEPARATION_GAIN: f32 = 2.0;
 
+/// Which of the three flocking behaviors a [`Flocking`] is.
 #[derive(Clone, Copy)]
 pub(super) enum Rule {
     Separate,
@@ -56,6 +57,7 @@ impl Rule {
     }
 }
 
+/// The `steer_separate`, `steer_cohere` and `steer_align` behaviors.
 pub(super) struct Flocking {
     rule: Rule,
     radius: Setting,

@@ -1,4 +1,4 @@
-//! Towards a place, or away from it.
+//! The steering behaviors with a target: seek, arrive, pursue, flee and evade.
 
 use glam::Vec3;
 
@@ -45,21 +45,24 @@ pub const EVADE: Kind = Kind {
 
 /// Seconds over which a place's velocity is averaged, since senses report it in jumps.
 const SMOOTHING: f32 = 0.25;
-/// An evader predicts at most this part of the way to itself. A threat predicted past it would be run into.
+/// Evade limits its prediction to this fraction of the threat's distance. If the threat were predicted past the agent,
+/// the agent would flee into it.
 const NEAREST_PREDICTION: f32 = 0.8;
 
+/// A seek, arrive, pursue, flee or evade behavior.
 pub(super) struct Goal {
     place: Option<Expression>,
     aim: Aim,
     tracker: Option<Tracker>,
 }
 
+/// Whether a [`Goal`] heads towards its target or away from it, and the distances at which it stops.
 enum Aim {
     Towards { within: Setting, slows: bool },
     Away { range: Setting, beyond: Setting },
 }
 
-/// Learns a place's velocity by watching it, so it knows no more than the agent has sensed.
+/// Estimates a target's velocity from its perceived positions, so it uses only what the agent has sensed.
 struct Tracker {
     lead: Setting,
     last: Slot<Vec3>,

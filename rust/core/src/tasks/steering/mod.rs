@@ -1,7 +1,7 @@
-//! Steering: simple urges, blended into one velocity. It needs no mesh, and works in flight.
+//! Steering behaviors, each an `Urge`, blended into one velocity. They need no navmesh, and work in flight.
 //!
-//! Each urge names the velocity that it would like and how much it matters now. Blending velocities, and leaving the
-//! cap on force to the body, gives the same motion at any think rate; adding up forces would not.
+//! Each gives a desired velocity and an urgency. Blending velocities, and leaving the acceleration limit to the body,
+//! gives the same motion at any think rate; adding up forces would not.
 
 mod blend;
 mod feelers;
@@ -35,7 +35,7 @@ pub const KINDS: &[Kind] = &[
     feelers::KIND,
 ];
 
-/// What the kinds under a `steer` have in common. It builds them itself, with [`build_urge`].
+/// The defaults for the kinds that go under a `steer` task, which builds them itself with [`build_urge`].
 const URGE: Kind = Kind { family: FAMILY, parents: &[task::NAME], ..Kind::LEAF };
 
 const fn weight(default: f64) -> Param {
@@ -54,7 +54,7 @@ fn build_urge(b: &mut Builder) -> Box<dyn Urge> {
     }
 }
 
-/// The agent, as urges see it.
+/// The agent's position, motion and limits, as steering behaviors read them.
 struct Vehicle {
     position: Vec3,
     velocity: Vec3,
@@ -75,7 +75,7 @@ impl Vehicle {
         self.in_reach(point - self.position)
     }
 
-    /// Level, and square to its heading.
+    /// The horizontal unit vector to the right of its heading.
     fn right(&self) -> Vec3 {
         self.heading.cross(Vec3::Y).normalize_or(Vec3::X)
     }
@@ -88,7 +88,8 @@ impl Vehicle {
     fn arrive(&self, offset: Vec3) -> Wish {
         /// Seconds over which the last stretch is covered. It spans two thinks at the usual rate.
         const SETTLING: f32 = 0.3;
-        // This is the speed from which half the acceleration stops it. The other half makes up for thinking late.
+        // The speed from which it can stop with half its acceleration. The other half allows for the delay between
+        // thinks.
         let distance = offset.length();
         let speed = self.speed.min((self.acceleration * distance).sqrt()).min(distance / SETTLING);
         Wish::Move { velocity: offset.normalize_or_zero() * speed, urgency: 1.0 }
@@ -103,18 +104,20 @@ impl Vehicle {
     }
 }
 
+/// What one steering behavior asks for in a think.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Wish {
-    /// `urgency` is from 0 to 1.
+    /// A desired velocity. `urgency` is from 0 to 1.
     Move { velocity: Vec3, urgency: f32 },
-    /// It is content for now.
+    /// It has no effect in this think.
     Nothing,
-    /// It has reached its aim.
+    /// It has reached its goal, so the `steer` task succeeds.
     Done,
     /// It has no target or path.
     Lost,
 }
 
+/// A steering behavior, such as seek or separation: one child of a `steer` task.
 trait Urge {
     /// `fresh` is true in the think that enters its task.
     fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> Wish;

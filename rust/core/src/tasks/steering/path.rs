@@ -1,4 +1,4 @@
-//! Along a line of points, with the corners rounded.
+//! Path following: steers along a polyline, and rounds its corners.
 
 use glam::Vec3;
 
@@ -23,12 +23,13 @@ pub const KIND: Kind = Kind {
     ..URGE
 };
 
+/// The `steer_path` behavior: aims at a point a little further along the path.
 pub(super) struct FollowPath {
     points: Option<Expression>,
     loops: bool,
     look_ahead: Setting,
     within: Setting,
-    /// The point at which its present leg starts.
+    /// The index of the point at which its present segment starts.
     leg: Slot<usize>,
 }
 

@@ -1,4 +1,4 @@
-//! The task that blends its children's urges and drives the body.
+//! The `steer` task, which blends its children's desired velocities and drives the body.
 
 use super::blend::{Blend, Rule};
 use super::{Setting, Urge, Vehicle, Wish, build_urge};
@@ -42,6 +42,7 @@ pub const KIND: Kind = Kind {
 /// Metres a second. Below this, an agent's velocity says nothing of where it is heading.
 const CRAWL: f32 = 0.1;
 
+/// The `steer` task, with its children compiled to steering behaviors.
 struct Steer {
     id: TaskId,
     speed: Setting,
@@ -51,13 +52,14 @@ struct Steer {
     parts: Vec<Part>,
 }
 
+/// One child of a `steer` task: its steering behavior and its weight.
 struct Part {
     id: TaskId,
     weight: Setting,
     urge: Box<dyn Urge>,
 }
 
-/// A child's own behaviour. It runs for as long as its condition lets it take part.
+/// The placeholder task of each child. It always runs, so only the child's condition decides whether it is blended.
 struct Takes;
 
 impl Behavior for Takes {

@@ -1,3 +1,5 @@
+//! Tests of steering behaviors, with no navmesh or engine.
+
 use glam::{Vec3, vec3};
 use serde_json::{Value as Json, json};
 

@@ -16,11 +16,13 @@ pub const KIND: Kind = Kind {
     ..URGE
 };
 
-/// Seconds in which its course falls in with where other urges have taken it, so that it does not fight them.
+/// The time constant, in seconds, with which its course follows the agent's actual heading, so that it does not fight
+/// other steering behaviors.
 const YIELDING: f32 = 1.0;
 /// Seconds in which a flier levels out.
 const LEVELLING: f32 = 2.0;
 
+/// The `steer_wander` behavior: follows a course that takes a random walk.
 pub(super) struct Wander {
     jitter: Setting,
     range: Setting,
@@ -43,7 +45,8 @@ impl Urge for Wander {
             cx.store(self.course, me.heading);
         }
         let delta = if fresh { 0.0 } else { cx.delta.seconds() as f32 };
-        // A random walk spreads with the root of time, and an even spread of ±√3 has a deviation of 1.
+        // A random walk spreads with the square root of time, and a uniform distribution over ±√3 has a standard
+        // deviation of 1.
         let spread = jitter.to_radians() * (3.0 * delta).sqrt();
         let nudge = Vec3::from_array([(); 3].map(|()| cx.random().between(-1.0, 1.0) as f32)) * spread;
         let mut course = cx.load(self.course).lerp(me.heading, delta / (YIELDING + delta));

@@ -1,4 +1,4 @@
-//! What a think gives to tactics: whom the agent measures against, its rays and its navmesh.
+//! Builds the inputs of tactical queries from a think's context: subjects, line-of-sight rays and the navmesh.
 
 use std::rc::Rc;
 
@@ -85,8 +85,7 @@ pub(crate) fn space_of(cx: &Cx) -> SpaceId {
     cx.me().space.unwrap_or_default()
 }
 
-/// Where something that is dropped at `point` comes to rest on the level, passing `through` a node. `None` over an
-/// abyss, and in 2D.
+/// The static ground below `point`, ignoring the node `through`. `None` if there is none within 100 m, and in 2D.
 pub fn ground_under(cx: &mut Cx, point: Vec3, through: NodeId) -> Option<Vec3> {
     const DEEPEST: f32 = 100.0;
     Sight::of(cx).cast(point, point - Vec3::Y * DEEPEST, through).map(|hit| hit.position)

@@ -1,3 +1,5 @@
+//! What expressions read of cover, query candidates and influence maps.
+
 use glam::Vec3;
 
 use super::context::influence_at;

@@ -1,3 +1,5 @@
+//! The `find_position` task, which runs a position query from a behavior tree.
+
 use super::*;
 use crate::tasks::query::{FIELDS, RESOURCE};
 

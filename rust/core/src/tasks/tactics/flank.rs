@@ -1,10 +1,12 @@
+//! The `flank` task, which goes round a target while staying out of its sight.
+
 use super::*;
 use crate::tactics::field::{Field, Subject};
 use crate::tactics::route::{RouteRequest, Search};
 
-/// How many corners of a route it keeps. At the end of those, a longer route is found again.
+/// The most corners of a route that are stored. A longer route is planned again when they run out.
 const MOST_CORNERS: usize = 16;
-/// In metres: near enough to a corner or the goal, and how far the target must move to spoil a route.
+/// Metres within which it has reached a corner or the goal, and that the target must move for it to replan.
 const WITHIN: f32 = 0.3;
 const TARGET_MOVED: f32 = 4.0;
 /// How many routes it tries.
@@ -97,7 +99,7 @@ impl Flank {
         Poll::Ready(has_route)
     }
 
-    /// False for an empty route.
+    /// Stores a route, claims its goal and starts walking. Returns false for an empty route.
     fn follow(&self, cx: &mut Cx, brief: RouteRequest, route: &[Vec3]) -> bool {
         let (task, Some(&goal)) = (self.tactical_move.task, route.last()) else { return false };
         cx.explain(task, || format!("goes to {goal:.1}, {:.0}° off the line of fire", brief.angle_of(goal)));

@@ -70,7 +70,8 @@ impl TacticalMove {
         cx.game.systems_mut().motion.go(cx.agent, self.owner(), go);
     }
 
-    /// Whether it arrived, once the walk has ended. It sets off again if its order was dropped.
+    /// Polls the move, and gives whether it arrived once it has ended. It orders the move again if the order was
+    /// dropped.
     fn walk(self, cx: &mut Cx, goal: Vec3, within: f32, stop: bool) -> Poll<bool> {
         match cx.game.systems().motion.progress(cx.agent, self.owner()) {
             Progress::Arrived => return Poll::Ready(true),

@@ -1,3 +1,5 @@
+//! The `stamp_influence` task, by which a behavior tree writes to an influence map.
+
 use super::*;
 use crate::tactics::influence::{MOST_RADIUS, STRONGEST, Stamp};
 

@@ -1,3 +1,5 @@
+//! The `take_cover` task: a state machine that finds cover, hides, peeks and reacts to being flanked.
+
 use super::context::peek_at;
 use super::*;
 use crate::base::shared_text;
@@ -7,13 +9,14 @@ use crate::tactics::field::{STANDING, Sight, Subject};
 use crate::tactics::{Left, Stance, ground_distance};
 use crate::tasks::query::{Measure, RADIUS, RESOURCE, TESTS};
 
-/// In metres: near enough to a point, pushed off it, and how far the threat must move for a new look at the cover.
+/// In metres: the arrival distance, the distance at which it counts as pushed out of cover, and how far the threat must
+/// move for the cover to be checked again.
 const WITHIN: f32 = 0.12;
 const DISPLACED: f32 = 0.5;
 const THREAT_MOVED: f32 = 0.3;
-/// Metres around a point that it could not reach in which it tries no other.
+/// The radius, in metres, that the next search excludes around a point that it could not reach.
 const SHUNNED: f32 = 1.5;
-/// Seconds between looks at whether the cover still stands, when nothing has moved.
+/// Seconds between checks that the cover still hides it, while the threat stays where it is.
 const CHECK_INTERVAL: f64 = 1.0;
 /// It gives up after this many points in a row that it could not reach.
 const MOST_MISSES: usize = 3;
@@ -87,7 +90,7 @@ pub const KIND: Kind = Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
     Searching,
-    /// To the cover point, for the first time or after a peek.
+    /// Moving to the cover point, for the first time or after a peek.
     Going,
     Hiding,
     SteppingOut,
@@ -328,7 +331,7 @@ impl TakeCover {
         .is_some()
     }
 
-    /// Leaves a point that it cannot get to.
+    /// Gives up on an unreachable cover point and searches again, or fails after [`MOST_MISSES`] in a row.
     fn miss(&self, cx: &mut Cx) -> Step {
         let misses = cx.load(self.misses).saturating_add(1);
         cx.store(self.misses, misses);
@@ -381,12 +384,12 @@ impl TakeCover {
                 cx.explain(self.tactical_move.task, || "it cannot get far enough out of its cover to see".into());
                 self.miss(cx)
             }
-            // One who is held up on the way looks from where it has got to.
+            // An agent that is blocked on the way peeks from where it stopped.
             Poll::Ready(_) => Step::Next(Phase::Looking),
         }
     }
 
-    /// Whether its peek would see the threat, and the place that it has got to does not.
+    /// Whether the peek position has a line of sight to the threat, but the agent's actual position has not.
     fn has_stopped_short(&self, cx: &mut Cx, threat: &Subject) -> bool {
         let (peek, Some(me)) = (cx.load(self.peek) + Vec3::Y * STANDING, Subject::me(cx)) else { return false };
         let mut sight = Sight::of(cx);

@@ -1,3 +1,5 @@
+//! The `use_place` task, for smart objects such as alarms.
+
 use std::collections::BTreeSet;
 
 use super::*;
@@ -6,7 +8,7 @@ use crate::decide::run::{Argument, Signal};
 use crate::tactics::field::{Ground, Subject};
 use crate::tactics::ground_distance;
 
-/// In metres: near enough to a place, and how far one must move for its user to follow.
+/// Metres within which the agent has arrived, and that the place must move for the agent to get a new goal.
 const WITHIN: f32 = 0.3;
 
 pub const KIND: Kind = Kind {
@@ -52,7 +54,7 @@ struct UsePlace {
 }
 
 impl UsePlace {
-    /// The nearest, but one on the agent's own part of the mesh before any that only a link could lead to.
+    /// The nearest free place. Those on the agent's connected part of the navmesh come before any that need a link.
     fn choose(&self, cx: &mut Cx) -> Option<NodeId> {
         let (radius, here) = (self.radius.get(cx) as f32, Subject::me(cx)?.origin);
         let (tactics, space, ground) =

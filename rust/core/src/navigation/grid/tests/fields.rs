@@ -1,3 +1,5 @@
+//! Tests of flow fields.
+
 use glam::Vec2;
 
 use super::*;

@@ -1,3 +1,5 @@
+//! Property tests of pathfinding on random grids.
+
 use super::*;
 
 /// Asks `query` on random grids, with edits between the questions. Returns each path's cost over the cheapest.

@@ -1,3 +1,5 @@
+//! Tests of path queries and their options.
+
 use std::num::NonZeroU32;
 use std::sync::atomic::AtomicBool;
 

@@ -1,3 +1,5 @@
+//! Tests of storing a grid as bytes.
+
 use glam::Vec2;
 
 use super::*;

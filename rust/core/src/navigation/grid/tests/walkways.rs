@@ -1,3 +1,5 @@
+//! Tests of the navmesh that is made from a grid.
+
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use slotmap::Key;
 
