@@ -53,8 +53,8 @@ fn resource_of<T: GodotClass>(space: SpaceId) -> Option<Gd<T>> {
     Gd::try_from_instance_id(world).ok()
 }
 
-/// Opens the root viewport's spaces before the first scene enters. A scheduler that is added on demand can miss a frame,
-/// which would make the first run of a level differ from later ones.
+/// Opens the root viewport's spaces before the first scene enters. A scheduler that is added on demand can miss a
+/// frame, which would make the first run of a level differ from later ones.
 pub fn open_main_spaces() {
     let Some(root) = root().filter(|_| !is_editor()) else { return };
     let worlds = [root.get_world_3d().map(|it| it.instance_id()), root.get_world_2d().map(|it| it.instance_id())];

@@ -73,8 +73,8 @@ impl AIBrain {
         }
     }
 
-    /// Aborts the running tasks, stops the body, and forgets cooldowns, history and custom tasks' copies. The blackboard
-    /// stays. The tree, with any edits, starts afresh in the next think.
+    /// Aborts the running tasks, stops the body, and forgets cooldowns, history and custom tasks' copies. The
+    /// blackboard stays. The tree, with any edits, starts afresh in the next think.
     #[func(gd_self)]
     fn restart(this: Gd<Self>) {
         if !threads::is_main_thread() {

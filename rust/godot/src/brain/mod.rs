@@ -88,8 +88,8 @@ pub struct AIBrain {
     #[init(val = 8.0)]
     think_rate: f64,
     /// Turns level of detail on. Farther than this from the camera and from every hostile target, it thinks, senses and
-    /// avoids half as often, and at twice this a quarter as often. Off screen it drops a level sooner, and at four times
-    /// this it sleeps until a noise, damage or an event wakes it. 0 is always full detail.
+    /// avoids half as often, and at twice this a quarter as often. Off screen it drops a level sooner, and at four
+    /// times this it sleeps until a noise, damage or an event wakes it. 0 is always full detail.
     #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
     #[var(set)]
     detail_distance: f64,
@@ -184,8 +184,8 @@ impl AIBrain {
     /// A windup has ended with no blow.
     #[signal]
     fn attack_cancelled(target: Option<Gd<Node>>, attack: StringName);
-    /// What it does with its cover has changed: `&"moving"` to it, hiding behind `&"low"` or `&"high"` cover, `&"peeking"`,
-    /// or `&"none"`. Make the body crouch on `&"low"`.
+    /// What it does with its cover has changed: `&"moving"` to it, hiding behind `&"low"` or `&"high"` cover,
+    /// `&"peeking"`, or `&"none"`. Make the body crouch on `&"low"`.
     #[signal]
     fn cover_changed(stance: StringName);
 

@@ -59,7 +59,8 @@ impl AIBrain {
         }
     }
 
-    /// Drops every order to move or face, with no signal. A task that still runs gives its order again in its next think.
+    /// Drops every order to move or face, with no signal. A task that still runs gives its order again in its next
+    /// think.
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
         if !threads::is_main_thread() {

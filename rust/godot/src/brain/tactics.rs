@@ -87,8 +87,8 @@ impl AIBrain {
         self.agent.map_or(Stance::None, |agent| view(|world| world.stance(agent))).name().into()
     }
 
-    /// A layer of the influence map at `position`: `&"threat"`, `&"allies"` or `&"searched"` as this agent's faction has
-    /// them, or one of the game's own. A layer that nothing defines or stamps is 0 everywhere, and an error.
+    /// A layer of the influence map at `position`: `&"threat"`, `&"allies"` or `&"searched"` as this agent's faction
+    /// has them, or one of the game's own. A layer that nothing defines or stamps is 0 everywhere, and an error.
     #[func(gd_self)]
     fn get_influence(this: Gd<Self>, layer: StringName, position: Variant) -> f32 {
         if threads::refuses(this.upcast_ref(), "get_influence") {

@@ -116,8 +116,8 @@ impl WitsEditorRules {
         layout::ring(count.max(0) as usize, &arrows).into_iter().map(|point| Vector2::new(point.x, point.y)).collect()
     }
 
-    /// The cover that agents would find on a baked region, among the `nodes` of its scene. Each point has its `position`,
-    /// the direction `facing` its obstacle, and `high`.
+    /// The cover that agents would find on a baked region, among the `nodes` of its scene. Each point has its
+    /// `position`, the direction `facing` its obstacle, and `high`.
     #[func]
     fn find_cover(region: Gd<NavigationRegion3D>, nodes: Array<Gd<Node>>) -> VarArray {
         let points = cover::on(&region, &nodes).unwrap_or_default().into_iter();

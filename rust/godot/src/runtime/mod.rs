@@ -52,8 +52,8 @@ struct SharedState {
     waiting: u32,
 }
 
-// SAFETY: a `World` is not `Send` because of its `Rc`s and the engine's objects in its tasks. Other threads reach it only
-// as a `View`, under the lock, and a `View` neither clones nor drops an `Rc` nor calls a task.
+// SAFETY: a `World` is not `Send` because of its `Rc`s and the engine's objects in its tasks. Other threads reach it
+// only as a `View`, under the lock, and a `View` neither clones nor drops an `Rc` nor calls a task.
 unsafe impl Send for SharedState {}
 
 /// What only the main thread reaches.

@@ -18,8 +18,8 @@ use crate::values;
 
 /// The world, for a caller on any thread.
 ///
-/// The main thread changes the counts of the world's `Rc`s without the lock. So no method here may clone or drop an `Rc`
-/// that the world already has, or hand out a type that holds one. The runtime is sound only while that holds.
+/// The main thread changes the counts of the world's `Rc`s without the lock. So no method here may clone or drop an
+/// `Rc` that the world already has, or hand out a type that holds one. The runtime is sound only while that holds.
 pub struct View<'a>(&'a mut World);
 
 /// Makes the compiler check that a returned part is `Sync`, and so holds no `Rc`.

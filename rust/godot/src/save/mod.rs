@@ -30,7 +30,8 @@ static PROCESS: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(())
 #[godot_api(secondary)]
 impl Wits {
     /// The running state of every agent in the scene tree, and what they share, as plain data that survives `JSON` and
-    /// `var_to_bytes`. Agents and targets are named by their `id`s. It is empty, with an error, when called from a task.
+    /// `var_to_bytes`. Agents and targets are named by their `id`s. It is empty, with an error, when called from a
+    /// task.
     #[func(gd_self)]
     fn save_state(_this: Gd<Self>) -> VarDictionary {
         if threads::refuses_for(singleton::SUBJECT, "save_state") {
@@ -49,8 +50,8 @@ impl Wits {
         load_state(None, "Wits.load_state", &state)
     }
 
-    /// What `save_state` holds, as compact bytes that are quick enough to take on every frame. They are good only in this
-    /// run of the game, for the same nodes and trees.
+    /// What `save_state` holds, as compact bytes that are quick enough to take on every frame. They are good only in
+    /// this run of the game, for the same nodes and trees.
     #[func(gd_self)]
     fn take_snapshot(_this: Gd<Self>) -> PackedByteArray {
         if threads::refuses_for(singleton::SUBJECT, "take_snapshot") {

@@ -1,7 +1,7 @@
 //! The names by which a saved game refers to nodes, agents and worlds.
 //!
-//! A node is named by its path from the nearest *anchor* above it, as `path:kind:id`, or else by its path from the root.
-//! An anchor is a brain with an `id`, its body, or the parent of a target with an `id`.
+//! A node is named by its path from the nearest *anchor* above it, as `path:kind:id`, or else by its path from the
+//! root. An anchor is a brain with an `id`, its body, or the parent of a target with an `id`.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap};

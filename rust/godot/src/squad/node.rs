@@ -156,7 +156,8 @@ impl WitsSquad {
         agent.and_then(|agent| self.read(|state| state.role_of(agent))).map_or("", Role::name).into()
     }
 
-    /// `&"move"`, `&"hold"`, `&"suppress"`, `&"advance"`, `&"flank"`, `&"grenade"`, `&"search"`, `&"retreat"`, or empty.
+    /// `&"move"`, `&"hold"`, `&"suppress"`, `&"advance"`, `&"flank"`, `&"grenade"`, `&"search"`, `&"retreat"`, or
+    /// empty.
     #[func]
     fn get_order(&self, member: Option<Gd<Node>>) -> StringName {
         let agent = self.brain_of("get_order", member).and_then(|brain| self.agent_of(&brain));

@@ -124,8 +124,8 @@ macro_rules! cover_point {
 cover_point! {
     /// Adds a cover point where none is generated, such as behind a prop that is not in the navigation bake.
     ///
-    /// Put it on the ground where an agent stands, within 2 m of the mesh, with its −Z towards the obstacle. It replaces
-    /// the generated points beside it. Rays still decide whether it hides an agent.
+    /// Put it on the ground where an agent stands, within 2 m of the mesh, with its −Z towards the obstacle. It
+    /// replaces the generated points beside it. Rays still decide whether it hides an agent.
     WitsCoverPoint: Node3D, INode3D, Node3DNotification
 }
 
@@ -198,8 +198,8 @@ macro_rules! place {
                 #[signal]
                 fn use_started(body: Option<Gd<Node>>);
 
-                /// It follows each `use_started`. `completed` is false if the agent failed or was interrupted. `body` is
-                /// `null` if it was freed.
+                /// It follows each `use_started`. `completed` is false if the agent failed or was interrupted. `body`
+                /// is `null` if it was freed.
                 #[signal]
                 fn use_ended(body: Option<Gd<Node>>, completed: bool);
 

@@ -1,7 +1,7 @@
 //! Dictionaries and arrays as properties and parameters.
 //!
-//! gdext takes only a container of exactly the declared type, and aborts the game on a typed dictionary. The engine's own
-//! classes convert, and so do these. Use them, or `AnyDictionary` and `AnyArray`, for whatever a script passes in.
+//! gdext takes only a container of exactly the declared type, and aborts the game on a typed dictionary. The engine's
+//! own classes convert, and so do these. Use them, or `AnyDictionary` and `AnyArray`, for whatever a script passes in.
 
 use std::fmt::{self, Display};
 use std::ops::{Deref, DerefMut};

@@ -63,8 +63,8 @@ macro_rules! fields {
 fields! {
     /// A question about where to stand: it makes some points, drops those that fail a test, and scores the rest.
     ///
-    /// Give it to a `find_position` or `take_cover` task, or run it with `AIBrain.find_position`. Lengths are metres, in
-    /// 2D too. Places are expressions, as in a tree, and may read the keys of the tree that uses the query.
+    /// Give it to a `find_position` or `take_cover` task, or run it with `AIBrain.find_position`. Lengths are metres,
+    /// in 2D too. Places are expressions, as in a tree, and may read the keys of the tree that uses the query.
     WitsQuery {
         /// Which points it chooses among: `ring`, `grid`, `cone`, `cover` or `group`.
         #[export]
@@ -166,7 +166,7 @@ fields! {
         /// What it measures. True is 1, and false is 0.
         ///
         /// - `distance`, `path_length` and `height`: metres from `to`.
-        /// - `sight`, `hidden` and `peek`: whether one who stands there sees `to`, is hidden from it, or can peek at it.
+        /// - `sight`, `hidden` and `peek`: whether an agent there sees `to`, is hidden from it, or can peek at it.
         /// - `angle`: degrees off the way that `to` faces.
         /// - `influence`, `expression` and `callback`: see `layer`, `expression` and `method`.
         /// - `ally_distance`: metres to the nearest ally, or to the point that it has reserved.
@@ -199,8 +199,8 @@ fields! {
         #[export]
         #[var(set)]
         weight, set_weight: f64;
-        /// `value` is the measure itself. `linear` rises from 0 at `low` to 1 at `high`, `band` is 1 between the two and
-        /// 0 outside, and `curve` spans them.
+        /// `value` is the measure itself. `linear` rises from 0 at `low` to 1 at `high`, `band` is 1 between the two
+        /// and 0 outside, and `curve` spans them.
         #[export]
         #[var(set, hint = ENUM, hint_string = "value,linear,band,curve")]
         #[init(val = "value".into())]

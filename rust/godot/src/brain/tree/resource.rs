@@ -84,8 +84,8 @@ impl BehaviorTreeResource {
         Some(tree)
     }
 
-    /// What is wrong with the tree. Each finding has a `severity` (`"error"` or `"warning"`), the `path` of its task, and
-    /// a `message`. A warning also has the `code` that silences it in the task's `ignore_warnings`.
+    /// What is wrong with the tree. Each finding has a `severity` (`"error"` or `"warning"`), the `path` of its task,
+    /// and a `message`. A warning also has the `code` that silences it in the task's `ignore_warnings`.
     #[func(gd_self)]
     fn validate(this: Gd<Self>) -> Array<VarDictionary> {
         let entry = |finding: &Finding| {
