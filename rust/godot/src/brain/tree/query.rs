@@ -166,7 +166,7 @@ fields! {
         /// What it measures. True is 1, and false is 0.
         ///
         /// - `distance`, `path_length` and `height`: metres from `to`.
-        /// - `sight`, `hidden` and `peek`: whether an agent there sees `to`, is hidden from it, or can peek at it.
+        /// - `sight`, `hidden` and `peek`: whether one standing there sees `to`, is hidden from it, or can peek at it.
         /// - `angle`: degrees off the way that `to` faces.
         /// - `influence`, `expression` and `callback`: see `layer`, `expression` and `method`.
         /// - `ally_distance`: metres to the nearest ally, or to the point that it has reserved.
