@@ -20,7 +20,7 @@ fn add_scheduler(space: SpaceId) {
     ADD_SCHEDULER.get().into_iter().for_each(|add| add(space));
 }
 
-/// The space of a node in the scene tree. Its scheduler appears by itself. `None` in the editor, where nothing runs.
+/// The space of a node in the scene tree, opened with its scheduler on first use. `None` in the editor.
 pub fn space_of(node: &Node) -> Option<SpaceId> {
     space_in(node, node.is_class("Node2D"))
 }
@@ -53,8 +53,8 @@ fn resource_of<T: GodotClass>(space: SpaceId) -> Option<Gd<T>> {
     Gd::try_from_instance_id(world).ok()
 }
 
-/// Opens the root viewport's spaces before the first scene enters. A scheduler that is added on demand can miss a frame,
-/// which would make the first run of a level differ from later ones.
+/// Opens the root viewport's spaces before the first scene enters. A scheduler that is added on demand can miss a
+/// frame, which would make the first run of a level differ from later ones.
 pub fn open_main_spaces() {
     let Some(root) = root().filter(|_| !is_editor()) else { return };
     let worlds = [root.get_world_3d().map(|it| it.instance_id()), root.get_world_2d().map(|it| it.instance_id())];
@@ -72,7 +72,7 @@ fn register_space(world: InstanceId) -> SpaceId {
 
 fn open_space(world: InstanceId) -> SpaceId {
     let space = register_space(world);
-    // The root refuses new children while a scene enters it.
+    // Deferred, because the root refuses new children while a scene is entering it.
     Callable::from_fn("add_wits_scheduler", move |_| add_scheduler(space)).call_deferred(&[]);
     space
 }

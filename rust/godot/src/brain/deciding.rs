@@ -1,4 +1,4 @@
-//! What games ask of a brain, and tell it.
+//! `AIBrain`'s decision API: state, target, events, manual thinks, random numbers and recorded reasons.
 
 use std::rc::Rc;
 
@@ -73,8 +73,8 @@ impl AIBrain {
         }
     }
 
-    /// Aborts the running tasks, stops the body, and forgets cooldowns, history and custom tasks' copies. The blackboard
-    /// stays. The tree, with any edits, starts afresh in the next think.
+    /// Aborts the running tasks, stops the body, and forgets cooldowns, history and custom tasks' copies. The
+    /// blackboard stays. The tree, with any edits, starts afresh in the next think.
     #[func(gd_self)]
     fn restart(this: Gd<Self>) {
         if !threads::is_main_thread() {

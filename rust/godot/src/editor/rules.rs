@@ -1,3 +1,5 @@
+//! `WitsEditorRules`, through which the editor's GDScript views call core's validation, renaming and completion.
+
 use godot::classes::NavigationRegion3D;
 use godot::prelude::*;
 use wits_core::base::value::Value;
@@ -114,8 +116,8 @@ impl WitsEditorRules {
         layout::ring(count.max(0) as usize, &arrows).into_iter().map(|point| Vector2::new(point.x, point.y)).collect()
     }
 
-    /// The cover that agents would find on a baked region, among the `nodes` of its scene. Each point has its `position`,
-    /// the direction `facing` its obstacle, and `high`.
+    /// The cover that agents would find on a baked region, among the `nodes` of its scene. Each point has its
+    /// `position`, the direction `facing` its obstacle, and `high`.
     #[func]
     fn find_cover(region: Gd<NavigationRegion3D>, nodes: Array<Gd<Node>>) -> VarArray {
         let points = cover::on(&region, &nodes).unwrap_or_default().into_iter();
@@ -147,7 +149,7 @@ fn read(task: &Gd<WitsTask>) -> TaskDef {
     TaskDef { kind, condition, params: to_map(&task.get("params").to::<AnyDictionary>()), ..TaskDef::default() }
 }
 
-/// Writes only what `change` changed, so that all else keeps its engine type.
+/// Applies `change` to a task. Only changed fields are written back, so that the others keep their engine types.
 fn rewrite(mut task: Gd<WitsTask>, change: impl FnOnce(&TaskDef) -> TaskDef) {
     let old = read(&task);
     let new = change(&old);

@@ -24,13 +24,14 @@ use crate::runtime::{threads, with_world};
 use crate::singleton::{self, Wits};
 use crate::{events, report};
 
-/// Tells this run's snapshots from those of any other.
+/// A random id for this process. It is written into snapshots, so that those from another run are refused.
 static PROCESS: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()));
 
 #[godot_api(secondary)]
 impl Wits {
     /// The running state of every agent in the scene tree, and what they share, as plain data that survives `JSON` and
-    /// `var_to_bytes`. Agents and targets are named by their `id`s. It is empty, with an error, when called from a task.
+    /// `var_to_bytes`. Agents and targets are named by their `id`s. It is empty, with an error, when called from a
+    /// task.
     #[func(gd_self)]
     fn save_state(_this: Gd<Self>) -> VarDictionary {
         if threads::refuses_for(singleton::SUBJECT, "save_state") {
@@ -49,8 +50,8 @@ impl Wits {
         load_state(None, "Wits.load_state", &state)
     }
 
-    /// What `save_state` holds, as compact bytes that are quick enough to take on every frame. They are good only in this
-    /// run of the game, for the same nodes and trees.
+    /// What `save_state` holds, as compact bytes that are quick enough to take on every frame. They are good only in
+    /// this run of the game, for the same nodes and trees.
     #[func(gd_self)]
     fn take_snapshot(_this: Gd<Self>) -> PackedByteArray {
         if threads::refuses_for(singleton::SUBJECT, "take_snapshot") {
@@ -113,7 +114,8 @@ fn load(only: Option<AgentId>, subject: &str, names: &Names, apply: impl FnOnce(
     }
 }
 
-/// In the middle of a think an agent's state is in the interpreter, and part of it on the stack.
+/// Whether state can be saved or loaded. During a think it cannot, since part of it is on the interpreter's stack, and
+/// this reports an error. For the whole world, it also starts the brains that are waiting for their first frame.
 fn is_between_thinks(only: Option<AgentId>, subject: &str) -> bool {
     let thinks = with_world(|world| match only {
         Some(agent) => world.brains.agents.get(agent).is_some_and(|agent| agent.is_busy()),
