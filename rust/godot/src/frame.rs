@@ -44,7 +44,7 @@ impl Engine for Godot {
     fn gather(&mut self, world: &mut World, space: SpaceId, delta: Time) {
         self.lend(world, || {
             exits::finish_all();
-            physics::start_frame();
+            physics::forget_checks();
             brain::start_new();
             brain::poll_authority();
             motion::gather(space, delta);
@@ -64,6 +64,7 @@ impl Engine for Godot {
             squad::report_warnings();
             events::emit_signals();
             debug::end_frame(space, delta);
+            physics::forget_checks();
         });
     }
 }

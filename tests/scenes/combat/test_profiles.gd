@@ -117,3 +117,14 @@ func test_a_profiles_voice_plays_a_line_from_the_body():
 	voice.stop()
 	# The audio thread lets go of a playback in its own time.
 	OS.delay_msec(100)
+
+
+func test_a_director_works_under_a_script_that_has_its_own_callbacks():
+	var script := GDScript.new()
+	script.source_code = "extends WitsDirector\nfunc _enter_tree(): pass\nfunc _physics_process(_delta): pass"
+	script.reload()
+	var director: WitsDirector = script.new()
+	add_child(director)
+	director.report(-1)
+	await seconds(1)
+	assert_near(director.pressure, -0.1, 0.01)

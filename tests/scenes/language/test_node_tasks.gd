@@ -31,6 +31,14 @@ class Listener:
 		lines.append(message.strip_edges())
 
 
+class Inquirer:
+	extends Logger
+	var ask: Callable
+
+	func _log_error(_function, _file, _line, _code, _rationale, _notify, _type, _backtraces) -> void:
+		ask.call()
+
+
 var actor: Actor
 var brain: AIBrain
 
@@ -173,3 +181,17 @@ func test_a_tree_from_a_mod_may_log_but_not_reach_into_nodes():
 		expect_error("the task kind `%s`" % kind)
 		assert_eq(BehaviorTreeResource.from_json(JSON.stringify({"wits": 1, "root": {"kind": kind}}), false), null)
 	assert_ne(BehaviorTreeResource.from_json('{"wits": 1, "root": {"kind": "log"}}', false), null)
+
+
+func test_a_logger_may_call_the_brain_whose_error_it_hears():
+	run({"kind": "wait"})
+	var heard := []
+	var logger := Inquirer.new()
+	logger.ask = func(): heard.append(brain.get_value(&"result"))
+	brain.set_value(&"result", "known")
+	brain.bindings = {"result": "no_such_property"}
+	expect_error("the body has no such property")
+	OS.add_logger(logger)
+	brain.think(0.1)
+	OS.remove_logger(logger)
+	assert_eq(heard, ["known"])

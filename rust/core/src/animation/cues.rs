@@ -1,9 +1,9 @@
-//! Detects when a one-shot clip must restart although the agent's state has not changed.
+//! Which animation state to show, and when a one-shot clip must restart although the agent's state has not changed.
 
 use crate::base::ids::AgentId;
 use crate::base::time::Time;
 use crate::combat::Combat;
-use crate::decide::program::TaskId;
+use crate::decide::program::{Program, TaskId};
 use crate::decide::run::Brains;
 
 /// The latest state entry and attack that an animator has seen of its agent, so that it can tell when there is a new
@@ -29,4 +29,11 @@ impl Cues {
         new.entered != old.entered && holds(brain.entered.1, state)
             || new.windup != old.windup && new.windup.is_some_and(|(_, attack)| holds(state, attack))
     }
+}
+
+/// The task whose name an animator shows while `task` is the agent's state: that task, or the nearest around it, for
+/// which there is an animation state.
+pub fn state_for(program: &Program, task: TaskId, has_state: impl Fn(&str) -> bool) -> Option<(TaskId, &str)> {
+    let named = |id: TaskId| Some((id, program[id].name.as_ref()?.as_str()));
+    program.lineage(task).filter_map(named).find(|(_, name)| has_state(name))
 }

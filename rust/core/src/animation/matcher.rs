@@ -12,7 +12,7 @@ const SECOND_LOOK: f32 = 0.04;
 /// Seconds that a clip plays, at the least, once its blend has ended.
 const LEAST_PLAY: f32 = 0.1;
 /// Seconds before a clip's end at which another must be found.
-const LAST_CALL: f32 = 0.15;
+const END_MARGIN: f32 = 0.15;
 /// Multiplies the cost of going from a loop to a one-shot clip, since that forces a second jump when the clip ends.
 const ONE_SHOT: f32 = 2.0;
 /// Metres. Trajectories whose ends are closer than this count as the same.
@@ -44,7 +44,7 @@ impl Default for Tuning {
 pub struct Matcher {
     search_in: f32,
     /// The last search found a better match, which this one must confirm.
-    is_tempted: bool,
+    awaits_confirmation: bool,
     /// The trajectory's end when a one-shot clip was last picked, kept while the trajectory stays the same. Without it,
     /// a steady speed that no loop matches would play a stop animation again and again.
     tried: Option<Vec2>,
@@ -70,7 +70,7 @@ impl Matcher {
             database.spans.get(moment.clip).is_none_or(|span| !span.loops && span.seconds - moment.seconds < seconds)
         };
         let query = database.query(playing, future, tuning.pose_weight);
-        let lasting = playing.filter(|&moment| !ends_within(moment, LAST_CALL));
+        let lasting = playing.filter(|&moment| !ends_within(moment, END_MARGIN));
         let bound = lasting.map_or(f32::INFINITY, |moment| database.cost(&query, moment) * WORTHWHILE - JUMP_COST);
         let is_stutter = |to: Moment| {
             let span = &database.spans[to.clip];
@@ -86,11 +86,11 @@ impl Matcher {
             && playing.is_some_and(|moment| database.spans.get(moment.clip).is_some_and(|span| span.loops));
         let chosen = database.search(&query, bound, |to| {
             let handicap = if !loops(to) && lasting.is_none_or(loops) { ONE_SHOT } else { 1.0 };
-            let refused = ends_within(to, dwell + LAST_CALL) || is_stutter(to) || (stays_with_loops && !loops(to));
+            let refused = ends_within(to, dwell + END_MARGIN) || is_stutter(to) || (stays_with_loops && !loops(to));
             (!refused).then_some(handicap)
         });
-        self.is_tempted = chosen.is_some() && lasting.is_some() && !self.is_tempted;
-        if self.is_tempted {
+        self.awaits_confirmation = chosen.is_some() && lasting.is_some() && !self.awaits_confirmation;
+        if self.awaits_confirmation {
             self.search_in = SECOND_LOOK;
             return None;
         }

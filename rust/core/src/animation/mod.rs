@@ -9,7 +9,7 @@ mod matcher;
 mod tests;
 
 pub use self::clip::{Clip, Frame, Place};
-pub use self::cues::Cues;
+pub use self::cues::{Cues, state_for};
 pub use self::database::{Database, Future, HORIZONS, Moment};
 pub use self::intent::{future_of, stride_of};
 pub use self::matcher::{Matcher, Tuning};

@@ -12,13 +12,13 @@ pub const BATCH: usize = 8;
 pub const AHEAD: usize = 4;
 
 #[inline]
-pub fn fetch<T: ?Sized>(value: &T) {
-    fetch_bytes(std::ptr::from_ref(value).cast(), 0..size_of_val(value));
+pub fn prefetch<T: ?Sized>(value: &T) {
+    prefetch_bytes(std::ptr::from_ref(value).cast(), 0..size_of_val(value));
 }
 
 /// Prefetches the bytes at `offsets` from `start`. The address need not be valid, since it is never dereferenced.
 #[inline]
-pub fn fetch_bytes(start: *const u8, offsets: Range<usize>) {
+pub fn prefetch_bytes(start: *const u8, offsets: Range<usize>) {
     let (mut at, end) = (start.wrapping_add(offsets.start), start.wrapping_add(offsets.end));
     at = at.wrapping_sub(at.addr() % CACHE_LINE);
     while at < end {

@@ -281,7 +281,7 @@ mod tests {
     use super::*;
     use crate::base::ids::AgentId;
 
-    fn rota_of(count: usize) -> (RoundRobin<AgentId>, Vec<AgentId>) {
+    fn round_robin_of(count: usize) -> (RoundRobin<AgentId>, Vec<AgentId>) {
         let mut keys = SlotMap::with_key();
         let keys: Vec<AgentId> = (0..count).map(|_| keys.insert(())).collect();
         let mut round_robin = RoundRobin::default();
@@ -298,7 +298,7 @@ mod tests {
 
     #[test]
     fn turns_come_at_the_rate_and_are_spread_over_frames() {
-        let (mut round_robin, _) = rota_of(75);
+        let (mut round_robin, _) = round_robin_of(75);
         assert_eq!(frame(&mut round_robin, usize::MAX).len(), 75);
         let counts: Vec<usize> = (0..600).map(|_| frame(&mut round_robin, usize::MAX).len()).collect();
         assert!(counts.iter().all(|count| (9..=11).contains(count)), "{counts:?}");
@@ -307,7 +307,7 @@ mod tests {
 
     #[test]
     fn under_load_nobody_starves_and_no_time_is_lost() {
-        let (mut round_robin, keys) = rota_of(100);
+        let (mut round_robin, keys) = round_robin_of(100);
         let turns: Vec<_> = (0..100).flat_map(|_| frame(&mut round_robin, 2)).collect();
         for key in keys {
             let own: Vec<Time> = turns.iter().filter(|turn| turn.0 == key).map(|turn| turn.1).collect();
@@ -318,7 +318,7 @@ mod tests {
 
     #[test]
     fn a_member_that_was_away_is_not_charged_for_that_time() {
-        let (mut round_robin, keys) = rota_of(2);
+        let (mut round_robin, keys) = round_robin_of(2);
         frame(&mut round_robin, usize::MAX);
         let turn = round_robin.leave(keys[1]).unwrap();
         for _ in 0..100 {

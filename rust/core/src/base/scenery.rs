@@ -34,6 +34,6 @@ pub trait Scenery {
 }
 
 /// A level with no nodes.
-pub struct Bare;
+pub struct EmptyScenery;
 
-impl Scenery for Bare {}
+impl Scenery for EmptyScenery {}

@@ -83,7 +83,7 @@ impl Value {
         Self::array_in(items.into_iter().collect(), None)
     }
 
-    pub fn array_in(items: Vec<Self>, form: Option<Form>) -> Self {
+    pub fn array_in(items: Vec<Self>, form: Option<ContainerType>) -> Self {
         Self::Array(Rc::new(List { items, form: form.map(Box::new) }))
     }
 
@@ -216,16 +216,16 @@ impl fmt::Display for Value {
     }
 }
 
-/// The items of an array or a dictionary. Equality ignores its [`Form`].
+/// The items of an array or a dictionary. Equality ignores its [`ContainerType`].
 #[derive(Clone, Debug, Default)]
 pub struct List<T> {
     items: Vec<T>,
-    form: Option<Box<Form>>,
+    form: Option<Box<ContainerType>>,
 }
 
 /// The Godot type details of an array or a dictionary, kept so that a game reads back the same types that it stored.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Form {
+pub struct ContainerType {
     /// An empty container of the same type, if it was typed or packed.
     pub empty: Value,
     /// The indices of the strings that were `StringName`s, in order. A dictionary counts each key and each value.
@@ -233,7 +233,7 @@ pub struct Form {
 }
 
 impl<T> List<T> {
-    pub fn form(&self) -> Option<&Form> {
+    pub fn form(&self) -> Option<&ContainerType> {
         self.form.as_deref()
     }
 }
@@ -257,11 +257,11 @@ impl<T: PartialEq> PartialEq for List<T> {
 pub struct Map(Rc<List<(String, Value)>>);
 
 impl Map {
-    pub fn in_form(items: Vec<(String, Value)>, form: Option<Form>) -> Self {
+    pub fn in_form(items: Vec<(String, Value)>, form: Option<ContainerType>) -> Self {
         Self(Rc::new(List { items, form: form.map(Box::new) }))
     }
 
-    pub fn form(&self) -> Option<&Form> {
+    pub fn form(&self) -> Option<&ContainerType> {
         self.0.form()
     }
 

@@ -91,7 +91,7 @@ impl Aim {
     }
 
     /// Whether its numbers are valid. One that was loaded from a save may hold any.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let has_offsets = |shot: Shot| shot.first_offset.is_finite() && shot.last_offset.is_finite();
         self.point.is_finite() && self.slowness >= 0.0 && self.shot.is_none_or(has_offsets)
     }

@@ -30,7 +30,7 @@ use crate::perception::{Contact, Senses};
 /// All combat state: each agent's stats, aim and tokens, and the shared token queues, difficulty and recent barks.
 #[derive(Default)]
 pub struct Combat {
-    characters: SecondaryMap<AgentId, profile::Character>,
+    characters: SecondaryMap<AgentId, profile::AgentStats>,
     /// Made when an agent first fights, since many never do.
     fighters: SecondaryMap<AgentId, Fighter>,
     /// When each agent last began a windup, and in which task. Only animation reads this, so it is not saved.

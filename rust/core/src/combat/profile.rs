@@ -8,7 +8,7 @@ use crate::perception::{Overrides, Tuning};
 const ANY: f32 = f32::MAX;
 
 /// One stat's entry in the table: its name, default, upper limit and response to pressure.
-struct Row {
+struct StatInfo {
     name: &'static str,
     default: f32,
     most: f32,
@@ -24,8 +24,8 @@ macro_rules! stats {
             $(#[doc = $help] $stat,)*
         }
 
-        const ROWS: &[Row] =
-            &[$(Row { name: stringify!($name), default: $default, most: $most, tightening: $tightening },)*];
+        const ROWS: &[StatInfo] =
+            &[$(StatInfo { name: stringify!($name), default: $default, most: $most, tightening: $tightening },)*];
 
         impl Stat {
             pub const ALL: [Self; ROWS.len()] = [$(Self::$stat,)*];
@@ -104,7 +104,7 @@ impl Stat {
         self.row().most
     }
 
-    fn row(self) -> &'static Row {
+    fn row(self) -> &'static StatInfo {
         &ROWS[self as usize]
     }
 }
@@ -146,7 +146,7 @@ pub(super) struct Difficulty {
 
 /// One agent's own profile and seed, and the stats that were rolled from them.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Character {
+pub(super) struct AgentStats {
     pub seed: u64,
     own: Option<Box<Profile>>,
     /// `None` while all are the defaults.

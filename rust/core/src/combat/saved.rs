@@ -52,7 +52,7 @@ pub fn restore(context: &mut Context, agent: AgentId, seed: u64, saved: &records
         }
         let fighter = combat.fighter(agent);
         (fighter.attacks, fighter.staggered_until) = (0, saved.staggered_until.0);
-        fighter.aim = saved.aim.as_ref().map(restore_aim).filter(Aim::is_sound);
+        fighter.aim = saved.aim.as_ref().map(restore_aim).filter(Aim::is_valid);
         fighter.last_shot = saved.shot_target.is_some().then_some((saved.shot_target, saved.shot_at.0));
     }
     combat.said.retain(|said| said.speaker != agent);

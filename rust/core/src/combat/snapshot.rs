@@ -45,7 +45,7 @@ impl Part for Combat {
         self.said.retain(|utterance| utterance.speaker != agent);
         let fighter = self.fighter(agent);
         (fighter.staggered_until, fighter.last_shot) = (state.staggered_until, state.last_shot);
-        (fighter.attacks, fighter.aim) = (state.attacks, state.aim.filter(Aim::is_sound));
+        (fighter.attacks, fighter.aim) = (state.attacks, state.aim.filter(Aim::is_valid));
     }
 
     fn save_shared(&self, _is_deterministic: bool) -> RawCombat {

@@ -76,7 +76,7 @@ pub(super) struct Ticket {
     pub rank: Option<u64>,
     claim: Option<Claim>,
     /// The claim that it gave back last, and when.
-    lapsed: Option<(Claim, Time)>,
+    last_released: Option<(Claim, Time)>,
 }
 
 /// A token that an agent holds or waits for, with its target and the task or script that asked.
@@ -84,18 +84,18 @@ pub(super) struct Ticket {
 pub(crate) struct Claim {
     target: NodeId,
     owner: Owner,
-    stand: Stand,
+    stand: ClaimState,
 }
 
 impl Claim {
     pub fn is_held(&self) -> bool {
-        matches!(self.stand, Stand::Holding { .. })
+        matches!(self.stand, ClaimState::Holding { .. })
     }
 }
 
 /// Whether a claim waits or holds its token, with the time of its last request or of the start of its turn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Stand {
+enum ClaimState {
     Waiting { asked: Time },
     Holding { since: Time },
 }
@@ -123,7 +123,7 @@ impl Request {
     /// When its turn began, if it holds the token.
     pub fn held_since(self, view: View) -> Option<Time> {
         match claim(view, self.agent, self.pool) {
-            Some(Claim { target, stand: Stand::Holding { since }, .. }) if target == self.target => Some(since),
+            Some(Claim { target, stand: ClaimState::Holding { since }, .. }) if target == self.target => Some(since),
             _ => None,
         }
     }
@@ -131,7 +131,8 @@ impl Request {
     /// If another of the agent's tasks released this token in this think and it can be handed over: when that turn
     /// began.
     fn handed_over(self, view: View) -> Option<Time> {
-        let (Claim { target, stand: Stand::Holding { since }, .. }, at) = ticket(view, self.agent, self.pool).lapsed?
+        let (Claim { target, stand: ClaimState::Holding { since }, .. }, at) =
+            ticket(view, self.agent, self.pool).last_released?
         else {
             return None;
         };
@@ -141,7 +142,7 @@ impl Request {
 
     fn competes_with(self, view: View, other: AgentId) -> bool {
         let is_fresh = |now: Time| match claim(view, other, self.pool).map(|claim| claim.stand) {
-            Some(Stand::Waiting { asked }) => now <= asked + Time::from_seconds(ASKING_LASTS),
+            Some(ClaimState::Waiting { asked }) => now <= asked + Time::from_seconds(ASKING_LASTS),
             stand => stand.is_some(),
         };
         other != self.agent
@@ -192,9 +193,9 @@ impl Request {
         queue.set_waiting((rank, agent), !granted);
         let stand = if granted {
             queue.holders.push(agent);
-            Stand::Holding { since }
+            ClaimState::Holding { since }
         } else {
-            Stand::Waiting { asked: now }
+            ClaimState::Waiting { asked: now }
         };
         let ticket = &mut context.combat.fighter(agent).tickets[pool as usize];
         let owner = ticket.claim.map_or(owner, |claim| claim.owner);
@@ -245,7 +246,7 @@ fn give_back(context: &mut Context, agent: AgentId, pool: Pool) {
     }
     if claim.is_held() {
         ticket.rank = Some(queues.draw_rank());
-        ticket.lapsed = context.brains.agents.get(agent).map(|me| (claim, me.now));
+        ticket.last_released = context.brains.agents.get(agent).map(|me| (claim, me.now));
     }
 }
 
@@ -253,17 +254,17 @@ impl Ticket {
     pub fn record(&self) -> records::Token {
         let idle = records::Token { rank: self.rank, ..Default::default() };
         let Some(claim @ Claim { target, owner, stand }) = self.claim else { return idle };
-        let (Stand::Holding { since } | Stand::Waiting { asked: since }) = stand;
+        let (ClaimState::Holding { since } | ClaimState::Waiting { asked: since }) = stand;
         records::Token { target, held: claim.is_held(), since: Seconds(since), by: owner.task(), ..idle }
     }
 
     pub fn from_record(saved: &records::Token, owners: Owners) -> Self {
         let since = saved.since.0;
-        let stand = if saved.held { Stand::Holding { since } } else { Stand::Waiting { asked: since } };
+        let stand = if saved.held { ClaimState::Holding { since } } else { ClaimState::Waiting { asked: since } };
         Self {
             rank: saved.rank,
             claim: owners(saved.by).map(|owner| Claim { target: saved.target, owner, stand }),
-            lapsed: None,
+            last_released: None,
         }
     }
 }
@@ -280,8 +281,8 @@ pub(super) fn load_ticket(combat: &mut Combat, agent: AgentId, pool: Pool, saved
     if let Some(claim) = claim {
         let queue = queues.open((claim.target, pool));
         match claim.stand {
-            Stand::Holding { .. } => queue.holders.push(agent),
-            Stand::Waiting { .. } => queue.set_waiting((rank, agent), true),
+            ClaimState::Holding { .. } => queue.holders.push(agent),
+            ClaimState::Waiting { .. } => queue.set_waiting((rank, agent), true),
         }
     }
 }
@@ -289,7 +290,7 @@ pub(super) fn load_ticket(combat: &mut Combat, agent: AgentId, pool: Pool, saved
 /// Gives the token back for good: no other task of the agent's can take over this turn.
 pub(crate) fn end_turn(context: &mut Context, agent: AgentId, pool: Pool) {
     give_back(context, agent, pool);
-    context.combat.fighter(agent).tickets[pool as usize].lapsed = None;
+    context.combat.fighter(agent).tickets[pool as usize].last_released = None;
 }
 
 /// Asks for a token for the agent's target, which it holds until it is released. If there is none, the agent queues.

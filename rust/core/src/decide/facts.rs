@@ -35,6 +35,6 @@ pub const FACTS: &[Fact] = &[
         name: "event.data",
         ty: Type::Any,
         help: "What was sent with this think's event, or null. `event.data.amount` reads from a dictionary.",
-        read: |cx| cx.event().map_or(Value::Null, |event| cx.living(&event.data)),
+        read: |cx| cx.event().map_or(Value::Null, |event| cx.null_if_freed(&event.data)),
     },
 ];

@@ -43,7 +43,7 @@ fn of_task(task: &Task) -> TaskOutline {
 }
 
 /// Whether a tree that was read could have been compiled: parents come first, and it is within the limits.
-pub fn is_sound(tree: &Tree) -> bool {
+pub fn is_valid(tree: &Tree) -> bool {
     let mut depths: Vec<usize> = Vec::new();
     tree.tasks.len() <= MOST_TASKS
         && tree.tasks.iter().all(|task| {

@@ -50,11 +50,11 @@ pub trait Behavior: Any {
     }
 
     /// Looks ahead into its children, with [`Cx::could_start`]: false when entering would fail at once.
-    fn looks_promising(&self, _cx: &mut Cx) -> bool {
+    fn children_could_start(&self, _cx: &mut Cx) -> bool {
         true
     }
 
-    /// Whether it is a pure condition, such as `check`: `admits` and `looks_promising` fully decide its result.
+    /// Whether it is a pure condition, such as `check`: `admits` and `children_could_start` fully decide its result.
     fn is_test(&self) -> bool {
         false
     }

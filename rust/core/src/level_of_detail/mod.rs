@@ -21,7 +21,7 @@ const MARGIN: f32 = 0.1;
 /// Metres outside the view at which a body may still show.
 const BODY_RADIUS: f32 = 2.0;
 /// Seconds for which an agent that was woken stays awake.
-const WAKEFUL: f64 = 20.0;
+const STAY_AWAKE_SECONDS: f64 = 20.0;
 /// Updates a second of a sleeping agent's sensors, which sets how soon a noise wakes it.
 const SLEEPING_SENSE_RATE: f64 = 1.0;
 /// The frame rate that is assumed when slowing a think rate of 0, which means every frame.
@@ -133,7 +133,7 @@ impl Detail {
 /// Wakes the agent if it sleeps, and keeps it awake for a while.
 pub fn rouse(detail: &mut Detail, brains: &Brains, agent: AgentId) {
     if let Some((member, brain)) = detail.members.get_mut(agent).zip(brains.agents.get(agent)) {
-        member.awake_until = brain.now + Time::from_seconds(WAKEFUL);
+        member.awake_until = brain.now + Time::from_seconds(STAY_AWAKE_SECONDS);
         let level = member.level.min(Level::Quarter);
         detail.set_level(agent, level);
     }

@@ -13,7 +13,7 @@ use super::order::{Event, Progress};
 use super::route::{Post, Route, Waypoint};
 use super::setup::{Action, Build, Mode, Navigation, Pose, Probe, Slid};
 use crate::base::ids::AgentId;
-use crate::base::prefetch::{AHEAD, fetch};
+use crate::base::prefetch::{AHEAD, prefetch};
 use crate::base::random::Random;
 use crate::navigation::{PathPoint, Request};
 
@@ -113,7 +113,7 @@ impl Motion {
         map.open_crowd();
         map.has_crowd = false;
         for index in 0..map.members.len() {
-            map.members.get(index + AHEAD).inspect(|&&agent| fetch(&self.movers[agent]));
+            map.members.get(index + AHEAD).inspect(|&&agent| prefetch(&self.movers[agent]));
             let mover = &mut self.movers[map.members[index]];
             if !mover.paused {
                 mover.intend(map, delta, &mut self.news);
@@ -139,22 +139,22 @@ impl Motion {
 
     /// A hint that the agent will soon think or step.
     #[inline]
-    pub fn fetch(&self, agent: AgentId) {
-        self.movers.get(agent).map(fetch);
+    pub fn prefetch(&self, agent: AgentId) {
+        self.movers.get(agent).map(prefetch);
     }
 
-    /// As [`Self::fetch`], and some time after it, for what a step needs besides.
+    /// As [`Self::prefetch`], and some time after it, for what a step needs besides.
     #[inline]
-    pub fn fetch_ground(&self, agent: AgentId) {
+    pub fn prefetch_ground(&self, agent: AgentId) {
         if let Some(Mover { spot: Some(spot), map, .. }) = self.movers.get(agent) {
-            self.maps[*map].mesh.fetch(*spot);
+            self.maps[*map].mesh.prefetch(*spot);
         }
     }
 
     /// The same, for what a think needs besides.
     #[inline]
-    pub fn fetch_waypoint(&self, agent: AgentId) {
-        self.movers.get(agent).and_then(|mover| mover.route.waypoints.get(mover.route.next?)).map(fetch);
+    pub fn prefetch_waypoint(&self, agent: AgentId) {
+        self.movers.get(agent).and_then(|mover| mover.route.waypoints.get(mover.route.next?)).map(prefetch);
     }
 
     /// Something solid is about to reach the body, so it must slide for a while if it can.

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Name, Noise, PartId, Scene, Senses};
 use crate::base::ids::{NodeId, SpaceId};
-use crate::base::prefetch::AHEAD;
 use crate::base::time::Time;
 
 /// Seconds between footsteps, and between samples of a walker's position.
@@ -93,10 +92,8 @@ impl Senses {
     pub(super) fn make_footsteps(&mut self, space: SpaceId, delta: Time, scene: &impl Scene) {
         let mut walkers = std::mem::take(&mut self.spaces[space].walkers);
         let delta = delta.seconds() as f32;
-        for place in 0..walkers.len() {
-            let coming = walkers.get(place + AHEAD * PHASES).filter(|it| it.steps.waited + delta >= SAMPLE_INTERVAL);
-            coming.inspect(|walker| scene.fetch(walker.part));
-            if let Some(noise) = walkers[place].advance(delta, scene) {
+        for walker in &mut walkers {
+            if let Some(noise) = walker.advance(delta, scene) {
                 self.make_noise(space, noise);
             }
         }

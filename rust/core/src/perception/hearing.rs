@@ -1,4 +1,4 @@
-//! Hearing, of noises and of allies' reports. Both are posted to a queue, the [`Board`], which each observer reads in
+//! Hearing, of noises and of allies' reports. Both are posted to a queue, the [`BroadcastQueue`], which each observer reads in
 //! its own turn.
 
 use std::collections::VecDeque;
@@ -8,7 +8,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::index::{Entry, Index};
-use super::kinds::{Eyes, Scratch, Sense};
+use super::kinds::{Scratch, Sense, SensorPose};
 use super::memory::{Certainty, LastKnown, Level, RINGS_FOR};
 use super::turn::{Sensing, closeness};
 use super::{Name, PartId, Relation, Scene, Senses, Signal, filed_under};
@@ -32,7 +32,7 @@ pub(super) struct Hearing;
 impl Sense for Hearing {
     const WORD: &'static str = "hearing";
 
-    fn sense(turn: &mut Sensing<impl Scene>, ears: &Eyes, scratch: &mut Scratch) {
+    fn sense(turn: &mut Sensing<impl Scene>, ears: &SensorPose, scratch: &mut Scratch) {
         turn.listen(ears, &mut scratch.nearby);
     }
 }
@@ -80,9 +80,9 @@ pub(super) struct Broadcast {
 
 /// The queue of one space's broadcasts. Each has a serial number, and stays until every observer has read it.
 #[derive(Debug, Default)]
-pub(super) struct Board {
+pub(super) struct BroadcastQueue {
     pub broadcasts: VecDeque<Broadcast>,
-    /// Posted in this frame. They become readable at the next [`Board::gather`].
+    /// Posted in this frame. They become readable at the next [`BroadcastQueue::gather`].
     pub fresh: VecDeque<Broadcast>,
     pub first_serial: u64,
     index: Index,
@@ -90,7 +90,7 @@ pub(super) struct Board {
     pub next_sweep: Time,
 }
 
-impl Board {
+impl BroadcastQueue {
     /// The serial number that the next broadcast will get.
     pub fn next_serial(&self) -> u64 {
         self.readable_until() + self.fresh.len() as u64
@@ -149,7 +149,7 @@ impl Senses {
 
 impl<S: Scene> Sensing<'_, S> {
     /// Reads the board through one sensor. `audible` is scratch space.
-    fn listen(&mut self, ears: &Eyes, audible: &mut Vec<Entry>) {
+    fn listen(&mut self, ears: &SensorPose, audible: &mut Vec<Entry>) {
         let (board, hearing) = (&self.space.board, ears.sensor.tuning.hearing);
         if self.observer.unheard >= board.readable_until() {
             return;
@@ -187,7 +187,7 @@ impl<S: Scene> Sensing<'_, S> {
         }
     }
 
-    fn cares_for(&self, ears: &Eyes, broadcast: &Broadcast) -> bool {
+    fn cares_for(&self, ears: &SensorPose, broadcast: &Broadcast) -> bool {
         let relation = broadcast.faction.map(|faction| self.sides.factions.relation(self.observer.faction, faction));
         let from_friend = relation == Some(Relation::Friendly);
         match broadcast.message {
@@ -200,7 +200,7 @@ impl<S: Scene> Sensing<'_, S> {
 
     /// Processes one noise. `faintness` is its distance over its audible range, ignoring walls. Returns false if a wall
     /// muffles it out of range.
-    fn hear(&mut self, ears: &Eyes, noise: Noise, part: Option<PartId>, mut faintness: f32) -> bool {
+    fn hear(&mut self, ears: &SensorPose, noise: Noise, part: Option<PartId>, mut faintness: f32) -> bool {
         let tuning = &ears.sensor.tuning;
         let muffled = faintness / (1.0 - tuning.wall_muffling).max(f32::MIN_POSITIVE);
         let end = noise.position.move_towards(ears.position, SURFACE_CLEARANCE);

@@ -1,6 +1,6 @@
 //! Heat: a target within `heat_range` is sensed through walls, smoke and darkness, and awareness of it rises slowly.
 
-use super::kinds::{Eyes, Scratch, Sense};
+use super::kinds::{Scratch, Sense, SensorPose};
 use super::memory::{Certainty, LastKnown};
 use super::turn::{Sensing, closeness};
 use super::{Scene, Tuning};
@@ -11,7 +11,7 @@ pub(super) struct Heat;
 impl Sense for Heat {
     const WORD: &'static str = "heat";
 
-    fn sense(turn: &mut Sensing<impl Scene>, eyes: &Eyes, scratch: &mut Scratch) {
+    fn sense(turn: &mut Sensing<impl Scene>, eyes: &SensorPose, scratch: &mut Scratch) {
         let Tuning { heat_range, heat_gain, .. } = eyes.sensor.tuning;
         if heat_range == 0.0 {
             return;

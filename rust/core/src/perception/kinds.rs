@@ -17,7 +17,7 @@ pub(super) trait Sense {
     const NAME: Name = Name::built_in(Self::WORD);
 
     /// Runs once in an observer's turn for each of its working sensors. It must not allocate.
-    fn sense(turn: &mut Sensing<impl Scene>, eyes: &Eyes, scratch: &mut Scratch);
+    fn sense(turn: &mut Sensing<impl Scene>, eyes: &SensorPose, scratch: &mut Scratch);
 }
 
 macro_rules! senses {
@@ -26,7 +26,7 @@ macro_rules! senses {
 
         /// Runs every sense for one sensor. The calls are direct, so a sense that is switched off costs one comparison.
         #[inline]
-        pub(super) fn run_all(turn: &mut Sensing<impl Scene>, eyes: &Eyes, scratch: &mut Scratch) {
+        pub(super) fn run_all(turn: &mut Sensing<impl Scene>, eyes: &SensorPose, scratch: &mut Scratch) {
             $(<$sense>::sense(turn, eyes, scratch);)*
         }
     };
@@ -36,14 +36,14 @@ macro_rules! senses {
 senses!(sight::Sight, touch::Touch, hearing::Hearing, heat::Heat);
 
 /// A sensor with its position and orientation in this turn.
-pub(super) struct Eyes<'a> {
+pub(super) struct SensorPose<'a> {
     pub sensor: &'a Sensor,
     pub position: Vec3,
     pub forward: Vec3,
     pub up: Vec3,
 }
 
-impl<'a> Eyes<'a> {
+impl<'a> SensorPose<'a> {
     pub fn new(sensor: &'a Sensor, pose: Affine3A) -> Self {
         let (forward, up) = (-Vec3::from(pose.z_axis).normalize_or_zero(), Vec3::from(pose.y_axis).normalize_or_zero());
         Self { sensor, position: pose.translation.into(), forward, up }
@@ -73,7 +73,7 @@ pub(super) struct Unseen {
 impl<S: Scene> Sensing<'_, S> {
     /// The hostile and neutral targets within `range` metres on any side that the sensor does not have in view. The
     /// nearest come first, and there are at most `max_targets`.
-    pub fn unseen_within<'s>(&self, eyes: &Eyes, range: f32, scratch: &'s mut Scratch) -> &'s [Unseen] {
+    pub fn unseen_within<'s>(&self, eyes: &SensorPose, range: f32, scratch: &'s mut Scratch) -> &'s [Unseen] {
         let (Scratch { nearby, in_view, unseen, .. }, targets) = (scratch, &self.space.targets);
         targets.index.near(eyes.position, range, nearby, |_| true);
         unseen.clear();

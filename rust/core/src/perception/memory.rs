@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::standing::Standing;
+use super::relations::CachedRelation;
 use super::{Name, PartId, Reason, Signal, Tuning};
 use crate::base::ids::NodeId;
 use crate::base::time::Time;
@@ -133,7 +133,7 @@ pub(super) struct Record {
     #[serde(skip)]
     pub part: PartId,
     #[serde(skip)]
-    pub standing: Standing,
+    pub standing: CachedRelation,
     pub certainty: Certainty,
     pub view: View,
     pub last_known: LastKnown,
@@ -286,7 +286,7 @@ impl Memory {
             self.records.push(Record {
                 node,
                 part,
-                standing: Standing::Unjudged,
+                standing: CachedRelation::Unjudged,
                 certainty: Certainty::Glimpsed,
                 view: View::Hidden,
                 last_known: LastKnown::still(Vec3::ZERO, Vec3::ZERO, Name::NONE, NEVER),

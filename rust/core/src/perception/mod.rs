@@ -15,10 +15,10 @@ mod kinds;
 mod memory;
 mod observers;
 mod queries;
+mod relations;
 mod saved;
 mod sight;
 mod snapshot;
-mod standing;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -64,8 +64,6 @@ pub trait Scene {
     /// The pose of the node that the part belongs to.
     fn parent_pose(&self, part: PartId) -> Affine3A;
     fn physics(&mut self) -> &mut dyn Physics;
-    /// A prefetch hint: the part's position will soon be read.
-    fn fetch(&self, _part: PartId) {}
 }
 
 /// Why a brain should think now.
@@ -110,7 +108,7 @@ struct Space {
     now: Time,
     round_robin: RoundRobin<ObserverId>,
     targets: targets::Targets,
-    board: hearing::Board,
+    board: hearing::BroadcastQueue,
     walkers: Vec<footsteps::Walker>,
     zones: zones::Zones,
 }

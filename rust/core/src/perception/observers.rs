@@ -89,8 +89,8 @@ pub(super) struct Observer {
     /// The report that it will send to its allies, and when that is due.
     pub report: Option<(Report, Time)>,
     pub memory: Memory,
-    /// [`Sides::revision`](super::standing::Sides::revision) and its own faction when it last updated its records'
-    /// standings.
+    /// [`Relations::revision`](super::relations::Relations::revision) and its own faction when it last updated its records'
+    /// cached relations.
     pub judged_on: (u64, Name),
 }
 
@@ -101,7 +101,7 @@ impl Senses {
         let (tuning, observer) = (setup.tuning, ObserverId::default());
         let (cones, parent) = (Cones::new(&tuning), ancestors.first().copied().unwrap_or(NodeId::NONE));
         self.sensors.insert(part, Sensor { setup, tuning, cones, observer, parent, ancestors, seed });
-        self.rehome(part);
+        self.assign_observer(part);
     }
 
     /// Changes a sensor's settings. Its space must stay the same until it is removed.
@@ -217,12 +217,12 @@ impl Senses {
 
     fn rehome_under(&mut self, body: NodeId) {
         for part in filed_under(&self.sensors_by_ancestor, body).collect::<Vec<_>>() {
-            self.rehome(part);
+            self.assign_observer(part);
         }
     }
 
     /// Gives a sensor to the nearest brain above it in its space, or an observer of its own.
-    fn rehome(&mut self, part: PartId) {
+    fn assign_observer(&mut self, part: PartId) {
         let sensor = &self.sensors[part];
         let (space, seed, node) = (sensor.setup.space, sensor.seed, sensor.setup.node);
         let mut brains = sensor.ancestors.iter().filter_map(|&ancestor| self.brain_of(ancestor));

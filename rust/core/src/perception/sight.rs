@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, FloatExt, Vec3};
 
-use super::kinds::{Eyes, Scratch, Sense};
+use super::kinds::{Scratch, Sense, SensorPose};
 use super::memory::{Certainty, LastKnown, Level, Record, View, since};
 use super::observers::Sensor;
 use super::targets::TargetSetup;
@@ -25,7 +25,7 @@ pub(super) struct Sight;
 impl Sense for Sight {
     const WORD: &'static str = "sight";
 
-    fn sense(turn: &mut Sensing<impl Scene>, eyes: &Eyes, scratch: &mut Scratch) {
+    fn sense(turn: &mut Sensing<impl Scene>, eyes: &SensorPose, scratch: &mut Scratch) {
         turn.look(eyes, scratch);
     }
 }
@@ -68,7 +68,7 @@ struct Sighting {
     closeness: f32,
 }
 
-impl Eyes<'_> {
+impl SensorPose<'_> {
     /// A cheap, conservative cone test, which rejects points before any target's data is read.
     fn rough_cone(&self) -> impl Fn(Vec3) -> bool {
         let cones = &self.sensor.cones;
@@ -113,7 +113,7 @@ pub(super) struct Candidate {
 }
 
 impl<S: Scene> Sensing<'_, S> {
-    fn look(&mut self, eyes: &Eyes, Scratch { nearby, candidates, in_view, .. }: &mut Scratch) {
+    fn look(&mut self, eyes: &SensorPose, Scratch { nearby, candidates, in_view, .. }: &mut Scratch) {
         let (sensor, targets) = (eyes.sensor, &self.space.targets);
         // Most neighbours are outside the cone, and in a large level reading a target misses the cache.
         let (in_cone, has_extra_points) = (eyes.rough_cone(), targets.spread > 0.0);
@@ -144,7 +144,7 @@ impl<S: Scene> Sensing<'_, S> {
 
     /// Makes a candidate of a target, unless it is ignored or outside the cones. `indexed` is its position in the
     /// spatial index. If the index lags, the caller must test the cones again with the true position.
-    fn consider(&self, eyes: &Eyes, part: PartId, indexed: Vec3) -> Option<Candidate> {
+    fn consider(&self, eyes: &SensorPose, part: PartId, indexed: Vec3) -> Option<Candidate> {
         let (targets, memory) = (&self.space.targets, &self.observer.memory);
         let setup = &self.sides.targets[part].setup;
         let ignored = match setup.interest {
@@ -161,13 +161,12 @@ impl<S: Scene> Sensing<'_, S> {
         }
         if view == View::Hidden {
             at(indexed)?;
-            self.scene.fetch(part);
         }
         Some(Candidate { part, position: indexed, distance: 0.0, clarity: 0.0, held: view == View::Seen })
     }
 
     /// Adds the targets that were in view in the last turn, which a lagging index may have missed.
-    fn add_followed(&self, eyes: &Eyes, candidates: &mut Vec<Candidate>) {
+    fn add_followed(&self, eyes: &SensorPose, candidates: &mut Vec<Candidate>) {
         for record in self.observer.memory.records.iter().filter(|record| record.view != View::Hidden) {
             if candidates.iter().all(|candidate| candidate.part != record.part)
                 && self.sides.targets.get(record.part).is_some_and(|target| target.setup.space == self.observer.space)
@@ -177,7 +176,7 @@ impl<S: Scene> Sensing<'_, S> {
         }
     }
 
-    fn frame_target(&self, eyes: &Eyes, part: PartId, position: Vec3, held: bool) -> Option<Candidate> {
+    fn frame_target(&self, eyes: &SensorPose, part: PartId, position: Vec3, held: bool) -> Option<Candidate> {
         let (setup, tuning) = (&self.sides.targets[part].setup, &eyes.sensor.tuning);
         let light = self.space.zones.light_at(position).unwrap_or(self.light);
         let clarity = setup.visibility * tuning.night_vision.lerp(1.0, light);
@@ -193,7 +192,7 @@ impl<S: Scene> Sensing<'_, S> {
     }
 
     /// The first of a target's points that is in view.
-    fn find_point(&mut self, eyes: &Eyes, candidate: &Candidate, target: &TargetSetup) -> Option<Sighting> {
+    fn find_point(&mut self, eyes: &SensorPose, candidate: &Candidate, target: &TargetSetup) -> Option<Sighting> {
         let points = std::iter::once(candidate.position).chain(self.extra_points(candidate.part, target));
         points.filter_map(|point| eyes.frame(point, candidate.clarity, candidate.held)).find(|sighting| {
             !self.space.zones.smoke_hides(eyes.position, sighting.point)

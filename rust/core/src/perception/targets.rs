@@ -5,7 +5,6 @@ use glam::Vec3;
 use super::index::Index;
 use super::{Name, ObserverId, PartId, Scene, Senses, filed_under};
 use crate::base::ids::{NodeId, SpaceId};
-use crate::base::prefetch::AHEAD;
 
 /// Up to this many targets have their positions read in every frame. With more, a share is read in each frame, so that
 /// all are read within `FRAMES_TO_READ_ALL`.
@@ -56,7 +55,6 @@ impl Targets {
         let count = self.parts.len();
         for _ in 0..count.div_ceil(FRAMES_TO_READ_ALL).max(ALWAYS_READ).min(count) {
             let place = self.next_to_read % count;
-            self.parts.get(place + AHEAD).filter(|_| self.lags()).inspect(|&&part| scene.fetch(part));
             (self.positions[place], self.next_to_read) = (scene.position(self.parts[place]), place + 1);
         }
         self.index.rebuild(self.positions.iter().copied());

@@ -1,6 +1,6 @@
 //! Touch: a target within `close_range` is noticed at once, on any side and in any light, unless a wall is between.
 
-use super::kinds::{Eyes, Scratch, Sense};
+use super::kinds::{Scratch, Sense, SensorPose};
 use super::memory::{Certainty, LastKnown};
 use super::turn::Sensing;
 use super::{Level, Scene};
@@ -11,7 +11,7 @@ pub(super) struct Touch;
 impl Sense for Touch {
     const WORD: &'static str = "touch";
 
-    fn sense(turn: &mut Sensing<impl Scene>, eyes: &Eyes, scratch: &mut Scratch) {
+    fn sense(turn: &mut Sensing<impl Scene>, eyes: &SensorPose, scratch: &mut Scratch) {
         let range = eyes.sensor.tuning.close_range;
         if range == 0.0 {
             return;

@@ -3,15 +3,15 @@
 use glam::{FloatExt, Vec3};
 
 use super::hearing::{Broadcast, Message, Report};
-use super::kinds::{self, Eyes};
+use super::kinds::{self, SensorPose};
 use super::memory::{Certainty, LastKnown, News, Record, View, since};
 use super::observers::{Observer, Sensor};
-use super::standing::{Sides, Standing};
+use super::relations::{CachedRelation, Relations};
 use super::{Name, ObserverId, PartId, Reason, Relation, Scene, Senses, Space, filed_under};
 use crate::base::budget::{Budget, Work};
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::physics::Ray;
-use crate::base::prefetch::fetch;
+use crate::base::prefetch::prefetch;
 use crate::base::round_robin::Batch;
 use crate::base::time::Time;
 
@@ -43,7 +43,7 @@ pub(super) struct Sensing<'a, S> {
     pub now: Time,
     pub news: &'a mut News,
     pub space: &'a Space,
-    pub sides: Sides<'a>,
+    pub sides: Relations<'a>,
     pub light: f32,
     pub scene: &'a mut S,
     pub budget: &'a mut Budget,
@@ -54,7 +54,7 @@ pub(super) struct Sensing<'a, S> {
 }
 
 impl<S: Scene> Sensing<'_, S> {
-    pub fn is_clear(&mut self, eyes: &Eyes, point: Vec3, body: NodeId) -> bool {
+    pub fn is_clear(&mut self, eyes: &SensorPose, point: Vec3, body: NodeId) -> bool {
         let setup = &eyes.sensor.setup;
         let own = if self.observer.body.is_some() { self.observer.body } else { setup.solid };
         setup.occlusion_mask == 0 || {
@@ -83,7 +83,7 @@ impl<S: Scene> Sensing<'_, S> {
 
     /// Updates awareness of each target, and forgets those that have faded or become friends.
     fn remember(&mut self, delta: f32) {
-        self.observer.judge(self.sides);
+        self.observer.update_relations(self.sides);
         let Observer { memory, tuning, .. } = &mut *self.observer;
         for record in &mut memory.records {
             if record.sight_rate.is_none() {
@@ -97,7 +97,7 @@ impl<S: Scene> Sensing<'_, S> {
                 Certainty::Glimpsed => record.awareness <= 0.0,
                 _ => since(record.last_known.at, self.now) > tuning.memory_time,
             };
-            faded && record.view == View::Hidden || record.standing == Standing::Friend
+            faded && record.view == View::Hidden || record.standing == CachedRelation::Friend
         });
     }
 
@@ -132,7 +132,7 @@ impl Senses {
         let mut gathered = false;
         loop {
             if let Some(batch) = self.spaces[space].round_robin.next_batch() {
-                self.fetch_turns(&batch, scene);
+                self.prefetch_turns(&batch);
             }
             let Some((id, elapsed)) = self.spaces[space].round_robin.next_due() else { break };
             if !std::mem::replace(&mut gathered, true) {
@@ -147,28 +147,25 @@ impl Senses {
 
     /// Prefetches what a batch of turns will read. Each loop follows pointers in the memory that the loop before
     /// fetched.
-    fn fetch_turns(&self, batch: &Batch<ObserverId>, scene: &impl Scene) {
+    fn prefetch_turns(&self, batch: &Batch<ObserverId>) {
         let observers = || batch.keys().filter_map(|id| self.observers.get(id));
-        observers().for_each(fetch);
+        observers().for_each(prefetch);
         for observer in observers() {
-            fetch(&observer.sensors[..]);
-            fetch(&observer.memory.records[..]);
+            prefetch(&observer.sensors[..]);
+            prefetch(&observer.memory.records[..]);
         }
         for &part in observers().flat_map(|observer| &observer.sensors) {
-            fetch(&self.sensors[part]);
-            scene.fetch(part);
+            prefetch(&self.sensors[part]);
         }
         for record in observers().flat_map(|observer| &observer.memory.records) {
-            if record.view != View::Hidden && self.targets.get(record.part).map(fetch).is_some() {
-                scene.fetch(record.part);
-            }
+            self.targets.get(record.part).filter(|_| record.view != View::Hidden).map(prefetch);
         }
     }
 
     /// Prefetches the memory of an agent that is about to think.
-    pub fn fetch_memory(&self, agent: AgentId) {
+    pub fn prefetch_memory(&self, agent: AgentId) {
         if let Some(observer) = self.brains.get(agent).and_then(|brain| self.observers.get(brain.observer?)) {
-            fetch(observer);
+            prefetch(observer);
         }
     }
 
@@ -186,7 +183,7 @@ impl Senses {
             now,
             news: &mut self.news,
             space: &self.spaces[space],
-            sides: Sides { targets: &self.targets, factions: &self.factions, revision: self.sides_revision },
+            sides: Relations { targets: &self.targets, factions: &self.factions, revision: self.sides_revision },
             light: 1.0 - self.darkness as f32,
             scene,
             budget,
@@ -199,7 +196,7 @@ impl Senses {
             let part = sensing.observer.sensors[place];
             let sensor = &self.sensors[part];
             if sensor.setup.enabled && !sensor.setup.paused {
-                let eyes = Eyes::new(sensor, sensing.scene.pose(part));
+                let eyes = SensorPose::new(sensor, sensing.scene.pose(part));
                 sensing.observer.position = Some(eyes.position);
                 sensed = true;
                 sensing.budget.charge(Work::Look);
@@ -226,8 +223,8 @@ impl Senses {
     /// Updates levels and the target, and queues signals, after a memory was changed outside its turn.
     pub(super) fn settle(&mut self, id: ObserverId) {
         let now = self.now_of(&self.observers[id]);
-        let sides = Sides { targets: &self.targets, factions: &self.factions, revision: self.sides_revision };
-        self.observers[id].judge(sides);
+        let sides = Relations { targets: &self.targets, factions: &self.factions, revision: self.sides_revision };
+        self.observers[id].update_relations(sides);
         self.observers[id].review(now, &mut self.news);
         self.publish(id);
     }
@@ -244,11 +241,11 @@ impl Senses {
 }
 
 impl Observer {
-    /// Updates awareness levels, and chooses the greatest threat as the target. Call [`Observer::judge`] first.
+    /// Updates awareness levels, and chooses the greatest threat as the target. Call [`Observer::update_relations`] first.
     fn review(&mut self, now: Time, news: &mut News) {
         self.memory.records.iter_mut().for_each(|record| record.update_level(news));
         let threat = |record: &Record| match (record.standing, record.certainty) {
-            (Standing::Enemy { threat }, Certainty::Identified) => Some(self.threat_of(record, now) * threat),
+            (CachedRelation::Enemy { threat }, Certainty::Identified) => Some(self.threat_of(record, now) * threat),
             _ => None,
         };
         let threats = self.memory.records.iter().enumerate().filter_map(|(place, it)| Some((place, threat(it)?)));

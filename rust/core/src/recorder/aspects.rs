@@ -16,7 +16,7 @@ macro_rules! aspects {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         pub enum Change {
             /// A key of the blackboard, by its index.
-            Value(u16, Shown),
+            Value(u16, RecordedValue),
             Note(Note),
             $($variant($ty),)*
         }
@@ -24,7 +24,7 @@ macro_rules! aspects {
         /// Everything recorded of one agent: a track for each aspect.
         #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
         pub struct History {
-            pub values: Vec<Track<Shown>>,
+            pub values: Vec<Track<RecordedValue>>,
             pub notes: Track<Note>,
             $($(#[$doc])* pub $field: Track<$ty>,)*
         }
@@ -143,7 +143,7 @@ pub struct Remembered {
 
 /// A value of the blackboard. What cannot be edited is kept as its description.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Shown {
+pub enum RecordedValue {
     Bool(bool),
     Number(f64),
     Text(String),
@@ -205,7 +205,7 @@ pub struct Tree {
 
 impl Tree {
     /// Whether the root is first, and every other task comes after its parent.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.tasks.iter().zip(0..).all(|(task, index)| task.parent.map_or(index == 0, |parent| parent < index))
     }
 }
@@ -223,7 +223,7 @@ pub struct Task {
 
 /// The true position of a target that has no brain, such as the player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Figure {
+pub struct TargetMarker {
     pub name: String,
     pub position: Vec2,
 }

@@ -37,7 +37,7 @@ pub fn read(bytes: &[u8]) -> Result<Recording, String> {
             ));
         }
     };
-    recording.filter(Recording::is_sound).ok_or_else(|| DAMAGED.into())
+    recording.filter(Recording::is_valid).ok_or_else(|| DAMAGED.into())
 }
 
 /// What follows the checksum at the start of `bytes`, if the checksum is right.

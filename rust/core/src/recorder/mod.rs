@@ -6,10 +6,10 @@
 
 mod aspects;
 mod breaks;
+mod decisions;
 pub mod file;
-mod mind;
-mod recorder;
 mod recording;
+mod sampling;
 mod surroundings;
 #[cfg(test)]
 mod tests;
@@ -20,8 +20,8 @@ pub mod wire;
 pub use aspects::*;
 pub use breaks::{Breakpoint, Breaks, Halt};
 use glam::{Affine3A, Vec3};
-pub use recorder::Recorder;
 pub use recording::{Batch, Entry, Recording, Scenery, USUAL_SECONDS};
+pub use sampling::Recorder;
 pub use track::{Millis, Track};
 pub use walls::walls;
 

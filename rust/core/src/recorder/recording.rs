@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::aspects::{Change, Figure, History, Sound, Tree};
+use super::aspects::{Change, History, Sound, TargetMarker, Tree};
 use super::track::{Millis, Track};
 
 pub const USUAL_SECONDS: f64 = 120.0;
@@ -32,7 +32,7 @@ pub enum Entry {
     Agent(u64, Vec<Change>),
     Tree(u32, Tree),
     Outline(u64, Vec<[Vec2; 2]>),
-    Figures(u64, Vec<Figure>),
+    Figures(u64, Vec<TargetMarker>),
     Sound(u64, Sound),
 }
 
@@ -41,7 +41,7 @@ pub enum Entry {
 pub struct Scenery {
     /// The borders of the navigation mesh.
     pub outline: Track<Vec<[Vec2; 2]>>,
-    pub figures: Track<Vec<Figure>>,
+    pub figures: Track<Vec<TargetMarker>>,
     pub sounds: Track<Sound>,
 }
 
@@ -70,8 +70,8 @@ impl Recording {
         self.span.unwrap_or_default()
     }
 
-    pub(super) fn is_sound(&self) -> bool {
-        self.span().0 <= self.span().1 && self.trees.values().all(Tree::is_sound)
+    pub(super) fn is_valid(&self) -> bool {
+        self.span().0 <= self.span().1 && self.trees.values().all(Tree::is_valid)
     }
 
     /// `bytes` is the batch's size when it is encoded.
@@ -89,7 +89,7 @@ impl Recording {
                     let history = self.agents.entry(id).or_default();
                     changes.into_iter().for_each(|change| history.apply(time, change));
                 }
-                Entry::Tree(id, tree) => self.trees.extend(tree.is_sound().then_some((id, tree))),
+                Entry::Tree(id, tree) => self.trees.extend(tree.is_valid().then_some((id, tree))),
                 Entry::Outline(space, lines) => self.spaces.entry(space).or_default().outline.set(time, lines),
                 Entry::Figures(space, figures) => self.spaces.entry(space).or_default().figures.set(time, figures),
                 Entry::Sound(space, sound) => self.spaces.entry(space).or_default().sounds.append(time, sound),

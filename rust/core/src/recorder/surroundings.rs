@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use slotmap::Key;
 
-use super::aspects::{Alert, Cone, Figure, Latest, Pose, Remembered, Sound, from_above};
+use super::aspects::{Alert, Cone, Latest, Pose, Remembered, Sound, TargetMarker, from_above};
 use super::{Entry, Millis, SceneInfo, Sources};
 use crate::base::ids::{AgentId, SpaceId};
 use crate::navigation::navmesh::Mesh;
@@ -83,7 +83,7 @@ pub(super) struct Surroundings {
     /// The version of each navmesh that an agent walks on. A grid has one navmesh for each width of body.
     mesh_versions: Vec<u64>,
     next_outline: Millis,
-    figures: Option<Vec<Figure>>,
+    figures: Option<Vec<TargetMarker>>,
     next_figures: Millis,
     first_unheard: Option<u64>,
 }
@@ -105,7 +105,8 @@ impl Surroundings {
 
         if now >= self.next_figures {
             self.next_figures = now.saturating_add(FIGURE_INTERVAL);
-            let figure = |node| Some(Figure { name: scene.name(node)?, position: from_above(scene.position(node)?) });
+            let figure =
+                |node| Some(TargetMarker { name: scene.name(node)?, position: from_above(scene.position(node)?) });
             let figures: Vec<_> =
                 sources.senses.brainless_targets(space).filter_map(figure).take(MOST_FIGURES).collect();
             if self.figures.as_ref() != Some(&figures) {

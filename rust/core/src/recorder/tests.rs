@@ -42,13 +42,13 @@ impl SceneInfo for Empty {
 }
 
 /// The test fixture: one agent with a recorder, and the recording that its batches go into.
-struct Studio {
+struct Fixture {
     rig: Rig,
     space: SpaceId,
     recording: Recording,
 }
 
-impl Studio {
+impl Fixture {
     fn new(mut rig: Rig, seconds: f64) -> Self {
         let space = rig.world.systems.spaces.insert(());
         rig.world.brains.agents[rig.agent].space = Some(space);
@@ -91,7 +91,7 @@ impl Studio {
 
 #[test]
 fn each_moment_has_its_state_its_values_and_the_reason_for_the_last_change() {
-    let mut studio = Studio::sentry(60.0);
+    let mut studio = Fixture::sentry(60.0);
     studio.record(10);
     studio.rig.set("fear", 5.0);
     studio.record(10);
@@ -100,7 +100,7 @@ fn each_moment_has_its_state_its_values_and_the_reason_for_the_last_change() {
     assert_eq!(history.state.at(1100).unwrap().why, "calm → afraid: fear > 4");
     assert_eq!(
         [1000, 1100].map(|time| history.values[0].at(time).cloned()),
-        [0.0, 5.0].map(|it| Some(Shown::Number(it)))
+        [0.0, 5.0].map(|it| Some(RecordedValue::Number(it)))
     );
     assert_eq!(history.statuses.at(1000).unwrap(), &[3, 3, 0, 0]);
     assert_eq!(history.statuses.at(2000).unwrap(), &[3, 0, 3, 1]);
@@ -108,7 +108,7 @@ fn each_moment_has_its_state_its_values_and_the_reason_for_the_last_change() {
 
 #[test]
 fn a_new_tree_is_given_as_the_reason_for_its_first_state() {
-    let mut studio = Studio::sentry(60.0);
+    let mut studio = Fixture::sentry(60.0);
     studio.record(2);
     let program = testing::program(json!({}), json!({ "kind": "wait", "name": "nap", "seconds": 9 }));
     studio.rig.change(Request::Swap(Some(program.into())));
@@ -118,7 +118,7 @@ fn a_new_tree_is_given_as_the_reason_for_its_first_state() {
 
 #[test]
 fn an_agent_at_rest_records_nothing_even_with_a_nan() {
-    let mut studio = Studio::sentry(60.0);
+    let mut studio = Fixture::sentry(60.0);
     studio.rig.set("fear", f64::NAN);
     studio.record(2);
     assert_eq!(studio.frame().entries, [Entry::Time(300)]);
@@ -126,7 +126,7 @@ fn an_agent_at_rest_records_nothing_even_with_a_nan() {
 
 #[test]
 fn the_ring_forgets_old_changes_but_not_what_still_holds() {
-    let mut studio = Studio::sentry(5.0);
+    let mut studio = Fixture::sentry(5.0);
     for step in 0..300 {
         studio.rig.set("fear", f64::from(step % 2) / 2.0);
         studio.record(1);
@@ -144,7 +144,7 @@ fn the_ring_forgets_old_changes_but_not_what_still_holds() {
 
 #[test]
 fn a_heavy_recording_gets_shorter() {
-    let mut studio = Studio::sentry(1000.0);
+    let mut studio = Fixture::sentry(1000.0);
     for _ in 0..400 {
         let batch = studio.frame();
         studio.recording.add(batch, 1 << 20);
@@ -155,8 +155,8 @@ fn a_heavy_recording_gets_shorter() {
 
 #[test]
 fn a_receiver_that_missed_a_message_waits_for_a_whole_batch() {
-    let (mut studio, mut sender, mut receiver) = (Studio::sentry(60.0), Sender::default(), Receiver::default());
-    let mut pass = |studio: &mut Studio, arrives: bool| {
+    let (mut studio, mut sender, mut receiver) = (Fixture::sentry(60.0), Sender::default(), Receiver::default());
+    let mut pass = |studio: &mut Fixture, arrives: bool| {
         let messages = sender.split(&wire::encode(&studio.frame()));
         arrives && messages.iter().all(|message| receiver.receive(message, &mut studio.recording))
     };
@@ -167,7 +167,7 @@ fn a_receiver_that_missed_a_message_waits_for_a_whole_batch() {
     studio.recorder().start_afresh();
     assert!(pass(&mut studio, true));
     assert_eq!(studio.history().state.at(400).unwrap().why, "calm → afraid: fear > 4");
-    assert_eq!(studio.history().values[0].at(400), Some(&Shown::Number(5.0)));
+    assert_eq!(studio.history().values[0].at(400), Some(&RecordedValue::Number(5.0)));
 }
 
 #[test]
@@ -183,7 +183,7 @@ fn a_huge_batch_arrives_in_pieces() {
 
 #[test]
 fn a_file_reads_back_and_any_damage_is_refused() {
-    let mut studio = Studio::sentry(60.0);
+    let mut studio = Fixture::sentry(60.0);
     studio.record(5);
     let bytes = file::write(&studio.recording);
     assert_eq!(file::read(&bytes).unwrap().agents, studio.recording.agents);
@@ -193,7 +193,7 @@ fn a_file_reads_back_and_any_damage_is_refused() {
         changed[place] ^= random.between(1.0, 255.0) as u8;
         assert!(file::read(&changed).is_err() && file::read(&bytes[..place]).is_err());
         // With a checksum that fits, it may read as another recording.
-        assert!(file::read(&file::seal(&changed[18..])).ok().is_none_or(|other| other.is_sound()));
+        assert!(file::read(&file::seal(&changed[18..])).ok().is_none_or(|other| other.is_valid()));
     }
     let newer = [&bytes[..8], &[9, 0], &bytes[10..]].concat();
     assert!(file::read(&newer).unwrap_err().contains("format version 9"));
@@ -214,7 +214,7 @@ fn the_samples_of_both_versions_open_and_each_needs_its_own_checksum() {
 
 #[test]
 fn a_breakpoint_catches_a_task_that_ends_at_once_and_a_step_the_next_think() {
-    let mut studio = Studio::sentry(60.0);
+    let mut studio = Fixture::sentry(60.0);
     let program = studio.rig.world.brains.agents[studio.rig.agent].program().unwrap().clone();
     let point = Breakpoint { tree: program.label.clone(), path: program.path(program.task_ids().last().unwrap()) };
     studio.recorder().breaks.points.push(point);
@@ -243,7 +243,7 @@ fn the_plan_shrinks_as_it_is_done() {
     };
     let root = json!({ "kind": "goap", "goals": [{ "name": "warmth", "wants": "fire" }],
                        "children": [action("fire", "wood"), action("wood", "true")] });
-    let mut studio = Studio::new(Rig::new(json!({ "fire": false, "wood": false }), root), 60.0);
+    let mut studio = Fixture::new(Rig::new(json!({ "fire": false, "wood": false }), root), 60.0);
     studio.record(15);
     let tree = studio.recording.trees.values().next().unwrap();
     let plan = |time| studio.history().plan.at(time).unwrap().iter().map(|&task| &*tree.tasks[task as usize].name);
@@ -253,8 +253,8 @@ fn the_plan_shrinks_as_it_is_done() {
 
 #[test]
 fn a_long_text_is_cut_between_characters() {
-    let mut studio = Studio::sentry(60.0);
+    let mut studio = Fixture::sentry(60.0);
     studio.rig.set("note", Value::text("€".repeat(10_000)));
     studio.record(1);
-    assert_eq!(studio.history().values[1].at(100), Some(&Shown::Described("€".repeat(133) + "…")));
+    assert_eq!(studio.history().values[1].at(100), Some(&RecordedValue::Described("€".repeat(133) + "…")));
 }

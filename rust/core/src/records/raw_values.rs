@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::handles::{deeper, directory};
 use crate::base::ids::NodeId;
-use crate::base::value::{Form, Map, Value};
+use crate::base::value::{ContainerType, Map, Value};
 
 /// Deeper than any value that a game can hand over. It keeps damaged bytes from overflowing the stack.
 const MOST_DEPTH: u32 = 200;
@@ -21,8 +21,8 @@ enum Raw {
     Int(i64),
     Text(Rc<String>),
     Vector(Vec3),
-    Array(Vec<Value>, Option<Form>),
-    Map(Vec<(String, Value)>, Option<Form>),
+    Array(Vec<Value>, Option<ContainerType>),
+    Map(Vec<(String, Value)>, Option<ContainerType>),
     Node(NodeId),
     Engine(Value),
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Value as Json, json};
 
 use super::handles::directory;
-use crate::base::value::{Form, Map, Value};
+use crate::base::value::{ContainerType, Map, Value};
 
 /// The deepest nesting of JSON arrays and objects in one value. With the records around it, this stays within the
 /// parser's limit.
@@ -53,7 +53,7 @@ fn write(value: &Value, depth_left: u32) -> Json {
         directory().lose("container that is nested too deeply");
         return Json::Null;
     };
-    let with_form = |field: &str, content: Json, form: Option<&Form>| {
+    let with_form = |field: &str, content: Json, form: Option<&ContainerType>| {
         let empty = form.filter(|form| form.empty != Value::Null).map(|form| ("like", write(&form.empty, depth_left)));
         let names = form.filter(|form| !form.names.is_empty()).map(|form| ("string_names", json!(form.names)));
         Json::from_iter([(field, content)].into_iter().chain(empty).chain(names))
@@ -100,7 +100,7 @@ fn read(json: &Json) -> Option<Value> {
     let (tag, content) = fields.iter().next()?;
     let form = match fields.len() {
         1 => None,
-        _ => Some(Form {
+        _ => Some(ContainerType {
             empty: read(&json["like"])?,
             names: Option::<Vec<u32>>::deserialize(&json["string_names"]).ok()?.unwrap_or_default(),
         }),

@@ -8,7 +8,7 @@ use crate::base::ids::AgentId;
 use crate::combat;
 use crate::decide::matching::{self, Evidence};
 use crate::decide::program::TaskId;
-use crate::decide::run::{self, Fit, Host, Notes};
+use crate::decide::run::{self, CustomTaskData, Host, TreeMatch};
 use crate::decide::{Program, outline};
 use crate::locomotion::Owner;
 use crate::records::{self, Save, Status, TaskOutline, Tree};
@@ -17,7 +17,7 @@ use crate::world::World;
 
 /// The result of matching a saved behavior tree against an agent's present one.
 pub(super) struct Comparison {
-    pub fit: Fit,
+    pub fit: TreeMatch,
     is_unedited: bool,
     /// They are two versions of one tree: the same file, or trees with a leaf in common.
     is_related: bool,
@@ -26,16 +26,16 @@ pub(super) struct Comparison {
 }
 
 /// Compares each saved tree with each present one once, however many agents run them.
-pub struct Fits {
+pub struct TreeMatches {
     trees: Vec<Tree>,
     evidence: Evidence,
     known: BTreeMap<(Option<u32>, Option<*const Program>), Rc<Comparison>>,
 }
 
-impl Fits {
+impl TreeMatches {
     pub fn new(trees: Vec<Tree>, evidence: Evidence) -> Result<Self, Refusal> {
         let fits = Self { trees, evidence, known: BTreeMap::new() };
-        if fits.trees.iter().all(outline::is_sound) { Ok(fits) } else { Err(damaged("a tree's description is broken")) }
+        if fits.trees.iter().all(outline::is_valid) { Ok(fits) } else { Err(damaged("a tree's description is broken")) }
     }
 
     pub(super) fn get(&mut self, tree: Option<u32>, program: Option<&Rc<Program>>) -> Rc<Comparison> {
@@ -55,26 +55,29 @@ fn compare(saved: Tree, mut present: Tree, evidence: Evidence) -> Comparison {
             *task = TaskOutline { parent, kind, name, ..Default::default() };
         }
     }
-    let mut twins = matching::twins(&saved.tasks, &present.tasks, evidence);
+    let mut counterparts = matching::counterparts(&saved.tasks, &present.tasks, evidence);
     let parents: BTreeSet<u32> = saved.tasks.iter().filter_map(|task| task.parent).collect();
     let is_related = saved.tasks == present.tasks
         || saved.label == present.label && saved.label.contains("://")
-        || (0..).zip(&twins).any(|(task, twin)| {
+        || (0..).zip(&counterparts).any(|(task, twin)| {
             let (was, is) = (&saved.tasks[task as usize], twin.map(|twin| &present.tasks[twin]));
             let is_surely_same =
-                |is: &TaskOutline| twins[0].is_some() || (&was.name, &was.params) == (&is.name, &is.params);
+                |is: &TaskOutline| counterparts[0].is_some() || (&was.name, &was.params) == (&is.name, &is.params);
             !parents.contains(&task) && is.is_some_and(is_surely_same)
         });
     if !is_related {
-        twins.fill(None);
+        counterparts.fill(None);
     }
-    let paired: BTreeSet<usize> = twins.iter().flatten().copied().collect();
+    let paired: BTreeSet<usize> = counterparts.iter().flatten().copied().collect();
     let unpaired = present.tasks.iter().enumerate().filter(|task| !paired.contains(&task.0));
     Comparison {
         is_unedited: (&saved.tasks, &saved.keys) == (&present.tasks, &present.keys),
         is_related,
         unpaired_kinds: unpaired.map(|task| task.1.kind.clone()).collect(),
-        fit: Fit { tree: saved, twins: twins.into_iter().map(|twin| Some(TaskId(twin? as u32))).collect() },
+        fit: TreeMatch {
+            tree: saved,
+            counterparts: counterparts.into_iter().map(|twin| Some(TaskId(twin? as u32))).collect(),
+        },
     }
 }
 
@@ -99,7 +102,7 @@ pub struct Loading {
 impl Loading {
     /// Gives one brain's save to `only`, whichever it was taken from, or else the world's save to all. Agents that are
     /// gone are left out. `fits` has the save's trees.
-    pub fn check(world: &World, mut save: Save, mut fits: Fits, only: Option<AgentId>) -> Result<Self, Refusal> {
+    pub fn check(world: &World, mut save: Save, mut fits: TreeMatches, only: Option<AgentId>) -> Result<Self, Refusal> {
         match (only, &mut save.agents[..], &save.world) {
             (None, _, Some(_)) => {}
             (None, _, None) => return Err(Refusal::OtherScope(Scope::Brain)),
@@ -138,7 +141,7 @@ impl Loading {
     }
 
     /// Step 1: restores the blackboards. After the last step, pass each agent's notes to [`run::give_notes`].
-    pub fn apply_keys(&self, world: &mut World) -> Vec<(AgentId, Notes)> {
+    pub fn apply_keys(&self, world: &mut World) -> Vec<(AgentId, CustomTaskData)> {
         let mut notes = Vec::with_capacity(self.agents.len());
         for (saved, comparison) in &self.agents {
             notes.push((saved.brain, world.brains.restore_keys(saved.brain, &saved.mind, &comparison.fit)));
@@ -175,7 +178,13 @@ impl Loading {
     }
 
     /// Restores one agent, and returns the saved running tasks that could not be resumed.
-    fn restore_agent(&self, world: &mut World, host: &mut dyn Host, saved: &records::Agent, fit: &Fit) -> Vec<u32> {
+    fn restore_agent(
+        &self,
+        world: &mut World,
+        host: &mut dyn Host,
+        saved: &records::Agent,
+        fit: &TreeMatch,
+    ) -> Vec<u32> {
         let id = saved.brain;
         let Some(space) = world.brains.agents.get(id).map(|agent| agent.space) else { return Vec::new() };
         let resumption = world.brains.restore_tasks(id, &saved.mind, fit);

@@ -17,7 +17,7 @@ pub mod text;
 use std::fmt;
 
 pub use self::capture::{capture, depart};
-pub use self::loading::{Fits, Loading, Restart};
+pub use self::loading::{Loading, Restart, TreeMatches};
 use crate::base::ids::AgentId;
 
 pub const FORMAT_VERSION: u32 = 2;

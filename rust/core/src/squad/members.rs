@@ -17,7 +17,7 @@ const RECOVERY: f32 = 0.05;
 /// Seconds by which a sighting must be newer than a member's own before it is shared. Sharing wakes the member's brain.
 const WORTH_TELLING: f32 = 0.4;
 /// Seconds by which another enemy's sighting must be fresher before the squad switches its plan to that enemy.
-const LOYALTY: f32 = 5.0;
+const ENEMY_SWITCH_MARGIN: f32 = 5.0;
 /// Metres within which an enemy counts as staying where it is.
 const STAYS_WITHIN: f32 = 3.5;
 
@@ -62,14 +62,15 @@ impl Turn<'_> {
             }
         }
         self.state.members.retain(|member| self.context.brains.agents.contains_key(member.agent));
-        let living = self.state.living().count() as u32;
+        let null_if_freed = self.state.null_if_freed().count() as u32;
         let is_at_peace = self.state.shock == 0.0 && self.state.threat.is_none();
-        self.state.full_strength = if is_at_peace { living } else { living.max(self.state.full_strength) };
+        self.state.full_strength =
+            if is_at_peace { null_if_freed } else { null_if_freed.max(self.state.full_strength) };
         // A member that left is no longer listed, so only the count shows that roles must be reassigned.
         if changed || self.state.fit().count() != self.state.plan.roles_dealt as usize {
             self.deal_roles();
         }
-        if lost && living == 0 {
+        if lost && null_if_freed == 0 {
             // Reset morale for the members that join next, from an object pool or as a new wave.
             (self.state.shock, self.state.full_strength) = (0.0, 0);
             self.emit("defeated", []);
@@ -129,7 +130,7 @@ impl Turn<'_> {
         let old = self.state.threat;
         let middle = centre(self.context.motion, self.context.senses, self.state.fit()).unwrap_or_default();
         let rank = |contact: &Contact| {
-            let loyalty = if old.is_some_and(|old| old.node == contact.node) { LOYALTY } else { 0.0 };
+            let loyalty = if old.is_some_and(|old| old.node == contact.node) { ENEMY_SWITCH_MARGIN } else { 0.0 };
             (contact.age - loyalty, contact.origin.distance_squared(middle))
         };
         let targets = self.state.fit().filter_map(|member| senses.target_of(member.agent));

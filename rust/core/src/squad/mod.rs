@@ -207,7 +207,7 @@ impl State {
     }
 
     /// Those that are alive and in the scene, as of its last turn.
-    pub fn living(&self) -> impl Iterator<Item = AgentId> {
+    pub fn null_if_freed(&self) -> impl Iterator<Item = AgentId> {
         self.members.iter().filter(|member| member.fitness != Fitness::Down).map(|member| member.agent)
     }
 

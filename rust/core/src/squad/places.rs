@@ -49,7 +49,9 @@ impl Turn<'_> {
         let Some(here) = self.position(agent).filter(|_| is_its_target) else { return false };
         let distance = here.distance(threat.origin);
         let is_endangered = |place: Vec3| place.distance(threat.origin) < BLAST_MARGIN;
-        if !THROW.contains(&distance) || self.state.living().filter_map(|it| self.position(it)).any(is_endangered) {
+        if !THROW.contains(&distance)
+            || self.state.null_if_freed().filter_map(|it| self.position(it)).any(is_endangered)
+        {
             return false;
         }
         let [from, to] = [here, threat.origin].map(|end| end + Vec3::Y * SHOULDER);

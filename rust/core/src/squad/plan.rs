@@ -47,7 +47,7 @@ pub(super) struct Plan {
 
 impl Tactic {
     /// The order that ends this tactic when it is done, and the tactic's time limit in seconds.
-    fn hinge(self) -> Option<(Order, f32)> {
+    fn ending_order(self) -> Option<(Order, f32)> {
         match self {
             Self::Patrol | Self::Move | Self::Engage => None,
             Self::Advance => Some((Order::Advance, 6.0)),
@@ -81,13 +81,13 @@ impl Turn<'_> {
             }
             Some(threat) if threat.age < LOST_AFTER => self.fight(threat),
             Some(threat) if is_manoeuvre || tactic == Tactic::Engage => self.search(threat.origin, threat.velocity),
-            _ => self.keep_the_peace(tactic == Tactic::Search && goes_on),
+            _ => self.plan_without_enemy(tactic == Tactic::Search && goes_on),
         }
     }
 
     fn is_unfinished(&self) -> bool {
         let seconds = self.state.seconds_since(self.state.plan.began);
-        self.state.tactic().hinge().is_some_and(|(order, limit)| {
+        self.state.tactic().ending_order().is_some_and(|(order, limit)| {
             let is_open = |progress| {
                 progress == OrderProgress::Underway || progress == OrderProgress::Given && seconds < ANSWER_WITHIN
             };
@@ -115,7 +115,7 @@ impl Turn<'_> {
         }
     }
 
-    fn keep_the_peace(&mut self, is_searching: bool) {
+    fn plan_without_enemy(&mut self, is_searching: bool) {
         let is_elsewhere =
             |place: &Vec3| place.distance(self.state.plan.searched) > self.settings.search_radius as f32 / 2.0;
         match self.fresh_noise().filter(|place| !is_searching || is_elsewhere(place)) {
@@ -209,11 +209,11 @@ impl Turn<'_> {
         let van_goes = plan.bounds.is_multiple_of(2);
         plan.pushes = plan.pushes.wrapping_add(1);
         plan.bounds = plan.bounds.wrapping_add(advances.into());
-        let is_van = |role| role == Role::Assault || role == if has_assault { Role::Leader } else { Role::Flank };
+        let is_lead_team = |role| role == Role::Assault || role == if has_assault { Role::Leader } else { Role::Flank };
         let goes = |role| match role {
             _ if !advances => role == Role::Flank,
             Role::Flank if has_assault => false,
-            _ => is_van(role) == van_goes,
+            _ => is_lead_team(role) == van_goes,
         };
         self.begin(if advances { Tactic::Advance } else { Tactic::Flank });
         let line_of_fire = centre(

@@ -8,12 +8,12 @@ use super::*;
 use crate::base::round_robin::Turn as Schedule;
 use crate::decide::run::{self, Change};
 use crate::records::Part;
-use crate::testing::{self, NoParts, StillHost, program};
+use crate::testing::{self, EmptyScene, FakeHost, program};
 use crate::world::World;
 
 struct Camp {
     world: World,
-    host: StillHost,
+    host: FakeHost,
     space: SpaceId,
     squad: SquadId,
     agents: Vec<AgentId>,
@@ -21,7 +21,7 @@ struct Camp {
 
 impl Camp {
     fn new(size: u64) -> Self {
-        let (mut world, mut host) = (World::default(), StillHost::default());
+        let (mut world, mut host) = (World::default(), FakeHost::default());
         world.budget.usec = 0;
         let space = world.systems.spaces.insert(());
         let squad = world.systems.squads.add(NodeId(1), Settings::default(), State::default());
@@ -44,7 +44,7 @@ impl Camp {
         for _ in 0..(seconds * 60.0) as usize {
             testing::step(
                 &mut self.world,
-                (&mut self.host, &mut NoParts::default()),
+                (&mut self.host, &mut EmptyScene::default()),
                 self.space,
                 1.0 / 60.0,
                 |_, _| {},
@@ -86,7 +86,7 @@ fn a_member_that_is_switched_off_gives_up_its_role_at_no_cost_to_morale() {
     camp.world.brains.schedule(camp.agents[0], None);
     camp.run(0.3);
     assert_eq!((camp.state().leader(), camp.state().morale()), (Some(camp.agents[2]), 1.0));
-    assert_eq!(camp.state().living().count(), 3);
+    assert_eq!(camp.state().null_if_freed().count(), 3);
 }
 
 #[test]

@@ -7,9 +7,9 @@ use foldhash::HashMap;
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::cover::{CORNER_SHIFT, Cover, MARKER_ROOM, MOST_RADIUS, SQUEEZE, generate};
-use super::field::{Edition, Field, Sight};
+use super::field::{Field, MeshVersion, Sight};
 use super::slice::{Slice, caching};
-use super::{Mark, Site};
+use super::{Mark, SpaceData};
 
 /// The side of a column, in metres.
 pub(super) const COLUMN: f32 = 5.0;
@@ -38,7 +38,7 @@ impl Column {
 
 /// A query's filter for cover points: a range of distances from a centre, and a part of the navmesh.
 #[derive(Clone, Copy)]
-pub(crate) struct Shell {
+pub(crate) struct RangeFilter {
     pub centre: Vec3,
     /// The squares of the least and the greatest distance.
     pub inner: f32,
@@ -47,7 +47,7 @@ pub(crate) struct Shell {
     pub component: Option<Option<u32>>,
 }
 
-impl Shell {
+impl RangeFilter {
     #[inline]
     pub fn holds(&self, column: &Column, index: usize) -> bool {
         (self.inner..=self.outer).contains(&column.positions[index].distance_squared(self.centre))
@@ -65,10 +65,10 @@ impl Shell {
 
 /// The cover for agents that share navigation layers, an occlusion mask and about the same radius.
 pub(super) struct CoverMap {
-    edition: Edition,
+    mesh_version: MeshVersion,
     layers: u32,
     mask: u32,
-    girth: f32,
+    body_radius: f32,
     columns: HashMap<IVec2, Rc<Column>>,
 }
 
@@ -76,7 +76,7 @@ impl CoverMap {
     pub fn forget_near(&mut self, mark: &Mark) {
         let (centre, radius) = match mark {
             Mark::Cover(marker) => (marker.position, MARKER_ROOM),
-            Mark::Ban(ban) => (ban.pose.translation.into(), (ban.pose.matrix3.abs() * ban.size).length() / 2.0),
+            Mark::NoCoverZone(ban) => (ban.pose.translation.into(), (ban.pose.matrix3.abs() * ban.size).length() / 2.0),
             Mark::Place(_) => return,
         };
         self.columns.retain(|&column, _| !touches(column, centre, radius + CORNER_SHIFT));
@@ -108,15 +108,15 @@ impl Sweep {
     /// Continues the sweep for as long as `slice` allows. Returns true when every column has been visited.
     pub fn advance(&mut self, field: &mut Field, slice: &mut Slice, mut visit: impl FnMut(&Rc<Column>)) -> bool {
         let Field { ground, sight, tactics, radius, .. } = field;
-        let girth = girth_of(*radius);
-        let Some(Site { marks, cover, .. }) = tactics.site(sight.space) else { return true };
-        let (edition, layers, mask) = (ground.edition(), ground.layers, sight.mask);
-        cover.retain(|map| map.edition.0 != edition.0 || map.edition == edition);
-        let known = cover
-            .iter()
-            .position(|map| (map.edition, map.layers, map.mask, map.girth) == (edition, layers, mask, girth));
+        let body_radius = girth_of(*radius);
+        let Some(SpaceData { marks, cover, .. }) = tactics.site(sight.space) else { return true };
+        let (mesh_version, layers, mask) = (ground.mesh_version(), ground.layers, sight.mask);
+        cover.retain(|map| map.mesh_version.0 != mesh_version.0 || map.mesh_version == mesh_version);
+        let known = cover.iter().position(|map| {
+            (map.mesh_version, map.layers, map.mask, map.body_radius) == (mesh_version, layers, mask, body_radius)
+        });
         let index = known.unwrap_or_else(|| {
-            cover.push(CoverMap { edition, layers, mask, girth, columns: HashMap::default() });
+            cover.push(CoverMap { mesh_version, layers, mask, body_radius, columns: HashMap::default() });
             cover.len() - 1
         });
         let columns = &mut cover[index].columns;
@@ -130,7 +130,13 @@ impl Sweep {
                     None if !slice.allows(sight.budget) => return false,
                     None => {
                         let found = caching(sight.budget, |budget| {
-                            generate(*ground, &mut Sight { host: sight.host, budget, ..*sight }, marks, column, girth)
+                            generate(
+                                *ground,
+                                &mut Sight { host: sight.host, budget, ..*sight },
+                                marks,
+                                column,
+                                body_radius,
+                            )
                         });
                         columns.entry(column).or_insert(Column::new(found).into())
                     }

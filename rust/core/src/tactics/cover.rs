@@ -145,31 +145,31 @@ pub struct Marker {
 
 /// A box in which no cover is generated.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ban {
+pub struct NoCoverZone {
     pub pose: Affine3A,
     pub size: Vec3,
 }
 
-impl Ban {
+impl NoCoverZone {
     fn holds(&self, point: Vec3) -> bool {
         self.pose.inverse().transform_point3(point).abs().cmple(self.size / 2.0).all()
     }
 }
 
-/// Generates the cover points of one column, including designers' markers. `girth` is the radius of the bodies that
+/// Generates the cover points of one column, including designers' markers. `body_radius` is the radius of the bodies that
 /// will use them.
 pub(super) fn generate(
     ground: Ground,
     sight: &mut Sight,
     marks: &BTreeMap<NodeId, Mark>,
     column: IVec2,
-    girth: f32,
+    body_radius: f32,
 ) -> Vec<Cover> {
     sight.budget.charge(Work::Other(COLUMN_USEC));
     let is_ruled_out = |point: Vec3| {
         marks.values().any(|mark| match mark {
             Mark::Cover(marker) => marker.position.distance(point) < MARKER_ROOM,
-            Mark::Ban(ban) => ban.holds(point),
+            Mark::NoCoverZone(ban) => ban.holds(point),
             Mark::Place(_) => false,
         })
     };
@@ -180,7 +180,7 @@ pub(super) fn generate(
         let count = (border.from.distance(border.to) / SPACING) as u32 | 1;
         let samples = (0..count).map(|index| border.from.lerp(border.to, (index as f32 + 0.5) / count as f32));
         for sample in samples.filter(|&sample| column_of(sample) == column) {
-            let cover = ground.locate(sample).and_then(|spot| probe(ground, sight, spot, -border.normal, girth));
+            let cover = ground.locate(sample).and_then(|spot| probe(ground, sight, spot, -border.normal, body_radius));
             let is_new = |new: &Cover| points.iter().all(|old| old.position.distance(new.position) > SHOULDER);
             points.extend(cover.filter(|cover| is_new(cover) && !is_ruled_out(cover.position)));
         }
@@ -199,7 +199,7 @@ pub(super) fn generate(
 }
 
 /// The cover at a point of a border, if something as wide as a body stands beyond it.
-fn probe(ground: Ground, sight: &mut Sight, mut spot: Spot, outward: Vec3, girth: f32) -> Option<Cover> {
+fn probe(ground: Ground, sight: &mut Sight, mut spot: Spot, outward: Vec3, body_radius: f32) -> Option<Cover> {
     let float = sight.float_at(spot.point);
     let mut wall = |from: Vec3, height: f32, direction: Vec3| {
         let from = from + Vec3::Y * (height - float);
@@ -208,9 +208,9 @@ fn probe(ground: Ground, sight: &mut Sight, mut spot: Spot, outward: Vec3, girth
     };
     let (facing, room) = wall(spot.point, CROUCHING, outward)?;
     // A baked navmesh keeps clear of walls, but drawn polygons, such as a tile set's, may run right up to them.
-    let is_tight = room < girth - SQUEEZE;
+    let is_tight = room < body_radius - SQUEEZE;
     if is_tight {
-        spot = ground.mesh.slide(spot, -facing * (girth - room), ground.layers);
+        spot = ground.mesh.slide(spot, -facing * (body_radius - room), ground.layers);
     }
     let shoulders = [-SHOULDER, SHOULDER].map(|side| facing.cross(Vec3::Y) * side);
     if let Some(bare) = shoulders.into_iter().find(|&side| wall(spot.point + side, CROUCHING, facing).is_none()) {
@@ -218,13 +218,14 @@ fn probe(ground: Ground, sight: &mut Sight, mut spot: Spot, outward: Vec3, girth
         spot = ground.mesh.slide(spot, -bare.normalize_or_zero() * CORNER_SHIFT, ground.layers);
         shoulders.into_iter().try_for_each(|side| wall(spot.point + side, CROUCHING, facing).map(drop))?;
     }
-    let is_wall_near = |way| wall(spot.point, CROUCHING, way).is_some_and(|(_, room)| room < girth - 2.0 * SQUEEZE);
+    let is_wall_near =
+        |way| wall(spot.point, CROUCHING, way).is_some_and(|(_, room)| room < body_radius - 2.0 * SQUEEZE);
     if is_tight && [-facing, facing.cross(Vec3::Y), Vec3::Y.cross(facing)].into_iter().any(is_wall_near) {
         return None;
     }
     let high = wall(spot.point, STANDING, facing).is_some();
     let shelter = Shelter { position: spot.point - Vec3::Y * float, facing, high };
-    Some(survey(ground, sight, spot, shelter, if is_tight { girth } else { 0.0 }))
+    Some(survey(ground, sight, spot, shelter, if is_tight { body_radius } else { 0.0 }))
 }
 
 /// Completes a cover point with its peek positions and exits. A peek stays `margin` from the navmesh's border.

@@ -103,13 +103,13 @@ impl<'a> Ground<'a> {
     }
 
     /// Differs from any earlier one once the mesh has changed.
-    pub fn edition(&self) -> Edition {
+    pub fn mesh_version(&self) -> MeshVersion {
         (self.map, self.mesh.version())
     }
 }
 
 /// A map and the version of its navmesh. Caches compare it to notice a new bake.
-pub(crate) type Edition = (MapId, u64);
+pub(crate) type MeshVersion = (MapId, u64);
 
 /// What a tactical query borrows from an agent's think: its navmesh, rays and the tactical caches.
 pub(crate) struct Field<'a> {

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use glam::{IVec3, Vec3};
 
-use super::field::{Edition, Ground};
+use super::field::{Ground, MeshVersion};
 use super::ground_distance;
 use super::slice::caching;
 use crate::base::budget::{Budget, Work};
@@ -44,10 +44,10 @@ impl Resolution {
 pub(crate) struct Graphs(Vec<Graph>);
 
 impl Graphs {
-    pub fn over(&mut self, ground: Ground, grain: Resolution) -> &mut Graph {
+    pub fn over(&mut self, ground: Ground, spacing: Resolution) -> &mut Graph {
         /// Keeps the graphs of maps that are gone from piling up.
         const MOST_GRAPHS: usize = 64;
-        let key = (ground.edition(), ground.layers, grain);
+        let key = (ground.mesh_version(), ground.layers, spacing);
         let index = self.0.iter().position(|graph| graph.key == key).unwrap_or_else(|| {
             self.0.retain(|graph| graph.key.0.0 != ground.map || graph.key.0 == key.0);
             self.0.drain(..self.0.len().saturating_sub(MOST_GRAPHS));
@@ -67,7 +67,7 @@ impl Graphs {
 
 /// A waypoint graph over a navmesh, built lazily around the places that are searched.
 pub(crate) struct Graph {
-    key: (Edition, u32, Resolution),
+    key: (MeshVersion, u32, Resolution),
     /// Each with its edges, once they are known.
     nodes: Vec<(Spot, Option<Range<usize>>)>,
     edges: Vec<(usize, f32)>,
@@ -160,14 +160,14 @@ pub(crate) struct Way {
 
 /// Dijkstra's search, or A* when it is given estimates. The caller weighs the edges.
 #[derive(Default)]
-pub(crate) struct Flood {
+pub(crate) struct GraphSearch {
     open: OpenList<Way>,
     /// Counts the offers, whose order breaks ties. Nodes are numbered as earlier searches met them, so breaking ties by
     /// node would make a result depend on who searched before.
     offers: u32,
 }
 
-impl Flood {
+impl GraphSearch {
     pub fn clear(&mut self) {
         self.open.clear();
         self.offers = 0;

@@ -25,7 +25,7 @@ use slotmap::SecondaryMap;
 
 pub use self::claims::Claims;
 use self::columns::CoverMap;
-use self::cover::{Ban, Hold, Marker};
+use self::cover::{Hold, Marker, NoCoverZone};
 use self::graph::Graphs;
 use self::influence::Influence;
 use self::report::Report;
@@ -42,7 +42,7 @@ use crate::perception::Senses;
 pub struct Tactics {
     pub claims: Claims,
     pub(crate) stances: SecondaryMap<AgentId, Stance>,
-    sites: SecondaryMap<SpaceId, Site>,
+    sites: SecondaryMap<SpaceId, SpaceData>,
     pub(crate) graphs: Graphs,
     pub(crate) searches: FreeList<Search>,
     /// The last query of each agent that is being debugged.
@@ -72,7 +72,7 @@ pub(crate) struct Left {
 
 /// The tactical data of one space: designers' marks, cached cover and influence maps.
 #[derive(Default)]
-struct Site {
+struct SpaceData {
     marks: BTreeMap<NodeId, Mark>,
     cover: Vec<CoverMap>,
     influence: Influence,
@@ -83,7 +83,7 @@ struct Site {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
     Cover(Marker),
-    Ban(Ban),
+    NoCoverZone(NoCoverZone),
     Place(Place),
 }
 
@@ -146,7 +146,7 @@ impl Tactics {
     }
 
     /// `None` for a space that has been closed.
-    fn site(&mut self, space: SpaceId) -> Option<&mut Site> {
+    fn site(&mut self, space: SpaceId) -> Option<&mut SpaceData> {
         Some(self.sites.entry(space)?.or_default())
     }
 

@@ -4,8 +4,8 @@ use std::task::Poll;
 
 use glam::Vec3;
 
-use super::field::{Edition, Field, Ground, STANDING, Subject};
-use super::graph::{Flood, Resolution, Way};
+use super::field::{Field, Ground, MeshVersion, STANDING, Subject};
+use super::graph::{GraphSearch, Resolution, Way};
 use super::slice::Slice;
 use super::{degrees_between, ground_distance, heading};
 use crate::base::ids::AgentId;
@@ -59,11 +59,11 @@ impl RouteRequest {
 /// A resumable A* search for a flanking route, in which steps in the target's sight cost more.
 #[derive(Default)]
 pub(crate) struct Search {
-    brief: RouteRequest,
+    request: RouteRequest,
     agent: AgentId,
     /// The navmesh version that the search started on, its start, and the navmesh's height above the ground there.
-    start: Option<(Edition, Spot, f32)>,
-    flood: Flood,
+    start: Option<(MeshVersion, Spot, f32)>,
+    flood: GraphSearch,
     /// For each node: whether the target sees it, and the metres in sight on the best way there.
     exposure: Vec<Option<(bool, f32)>>,
     /// The nodes beside the start.
@@ -74,15 +74,15 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    pub fn reset(&mut self, agent: AgentId, brief: RouteRequest) {
-        (self.agent, self.brief, self.start) = (agent, brief, None);
+    pub fn reset(&mut self, agent: AgentId, request: RouteRequest) {
+        (self.agent, self.request, self.start) = (agent, request, None);
         self.route.clear();
     }
 
     /// Continues the search. Once it is ready, `route` holds the result, which is empty if there is no route.
     pub fn advance(&mut self, field: &mut Field, slice: &mut Slice) -> Poll<()> {
         let ground = field.ground;
-        let (_, start, float) = match self.start.filter(|start| start.0 == ground.edition()) {
+        let (_, start, float) = match self.start.filter(|start| start.0 == ground.mesh_version()) {
             Some(start) => start,
             None => self.begin(field),
         };
@@ -92,9 +92,9 @@ impl Search {
             let (feet, (is_seen, exposed)) = (graph.spot(node).point - Vec3::Y * float, self.exposure_of(node));
             let edges = graph.expand(ground, node, field.sight.budget);
             if is_seen
-                && self.brief.suits(feet)
+                && self.request.suits(feet)
                 && !field.tactics.claims.is_taken(field.sight.space, self.agent, feet)
-                && field.sight.has_shot(feet + Vec3::Y * STANDING, &self.brief.target)
+                && field.sight.has_shot(feet + Vec3::Y * STANDING, &self.request.target)
             {
                 let graph = field.tactics.graphs.over(ground, Resolution::Coarse);
                 let nodes = std::iter::successors(Some(node), |&node| self.flood.way(node)?.parent);
@@ -112,13 +112,13 @@ impl Search {
         Poll::Pending
     }
 
-    fn begin(&mut self, field: &mut Field) -> (Edition, Spot, f32) {
+    fn begin(&mut self, field: &mut Field) -> (MeshVersion, Spot, f32) {
         let (ground, here) = (field.ground, field.here);
         let float = field.sight.float_at(here.point);
         self.flood.clear();
         self.exposure.clear();
-        let start = *self.start.insert((ground.edition(), here, float));
-        let is_seen = field.sight.sees(&self.brief.target, here.point + Vec3::Y * (STANDING - float));
+        let start = *self.start.insert((ground.mesh_version(), here, float));
+        let is_seen = field.sight.sees(&self.request.target, here.point + Vec3::Y * (STANDING - float));
         field.tactics.graphs.over(ground, Resolution::Coarse).around(ground, here).clone_into(&mut self.entries);
         for entry in 0..self.entries.len() {
             let (node, step) = self.entries[entry];
@@ -133,24 +133,25 @@ impl Search {
 
     /// Relaxes the edge to `node`, which extends the path `before` by `step` metres.
     fn relax(&mut self, field: &mut Field, (before, was_seen, exposed): (Way, bool, f32), node: usize, step: f32) {
-        let (brief, length) = (&self.brief, before.length + step);
+        let (request, length) = (&self.request, before.length + step);
         let point = field.tactics.graphs.over(field.ground, Resolution::Coarse).spot(node).point;
         if !self.flood.improves(node, before.cost + step) {
             return;
         }
-        let estimate = brief.estimate(point);
-        if length + estimate > brief.max_length {
+        let estimate = request.estimate(point);
+        if length + estimate > request.max_length {
             return;
         }
         if node >= self.exposure.len() {
             self.exposure.resize(node + 1, None);
         }
         let head = point + Vec3::Y * (STANDING - self.start.map_or(0.0, |start| start.2));
-        let (is_seen, total) = self.exposure[node].get_or_insert_with(|| (field.sight.sees(&brief.target, head), 0.0));
+        let (is_seen, total) =
+            self.exposure[node].get_or_insert_with(|| (field.sight.sees(&request.target, head), 0.0));
         let in_sight = step * (f32::from(was_seen) + f32::from(*is_seen)) / 2.0;
-        let too_close = step * f32::from(point.distance(brief.target.origin) < brief.min_distance);
+        let too_close = step * f32::from(point.distance(request.target.origin) < request.min_distance);
         let cost = before.cost + step + in_sight * EXPOSURE_COST + too_close * CLOSENESS_COST;
-        if exposed + in_sight <= brief.max_exposure && self.flood.improves(node, cost) {
+        if exposed + in_sight <= request.max_exposure && self.flood.improves(node, cost) {
             *total = exposed + in_sight;
             self.flood.offer(node, Way { cost, length, parent: before.parent }, estimate);
         }

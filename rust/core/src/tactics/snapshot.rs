@@ -12,22 +12,22 @@ use crate::records::Part;
 
 /// One agent's claims and stance in a snapshot.
 #[derive(Serialize, Deserialize)]
-pub struct RawTactician {
+pub struct RawAgentTactics {
     /// Each with its task, its space, its two points and its place.
     claims: Vec<(u32, SpaceId, [glam::Vec3; 2], NodeId)>,
     stance: Stance,
 }
 
 impl Part for Tactics {
-    type Agent = RawTactician;
+    type Agent = RawAgentTactics;
     type Shared = Vec<(SpaceId, RawInfluence)>;
 
-    fn save_agent(&self, agent: AgentId) -> Option<RawTactician> {
+    fn save_agent(&self, agent: AgentId) -> Option<RawAgentTactics> {
         let claims = self.claims.of(agent).iter().map(|it| (it.task.0, it.space, it.points, it.node)).collect();
-        Some(RawTactician { claims, stance: self.stance(agent) })
+        Some(RawAgentTactics { claims, stance: self.stance(agent) })
     }
 
-    fn load_agent(&mut self, agent: AgentId, state: RawTactician) {
+    fn load_agent(&mut self, agent: AgentId, state: RawAgentTactics) {
         self.claims.release_all(agent);
         for (task, space, points, node) in state.claims {
             self.claims.take(agent, Claim { task: TaskId(task), space, points, node });

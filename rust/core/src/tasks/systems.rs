@@ -50,7 +50,7 @@ impl dyn Game {
 }
 
 impl Game for Systems {
-    fn whereabouts(&self, agent: AgentId, node: NodeId) -> KnownPosition {
+    fn known_position(&self, agent: AgentId, node: NodeId) -> KnownPosition {
         match self.senses.knowledge(agent, node) {
             Knowledge::Known(contact) => KnownPosition::LastKnown(contact.origin),
             Knowledge::Unknown => KnownPosition::Unknown,
@@ -59,9 +59,9 @@ impl Game for Systems {
     }
 
     fn prefetch(&self, agents: &Batch<AgentId>) {
-        agents.keys().for_each(|id| self.motion.fetch(id));
-        agents.keys().for_each(|id| self.senses.fetch_memory(id));
-        agents.keys().for_each(|id| self.motion.fetch_waypoint(id));
+        agents.keys().for_each(|id| self.motion.prefetch(id));
+        agents.keys().for_each(|id| self.senses.prefetch_memory(id));
+        agents.keys().for_each(|id| self.motion.prefetch_waypoint(id));
     }
 
     fn is_recording(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::StillHost;
+use super::FakeHost;
 use crate::base::ids::{NodeId, SpaceId};
 use crate::base::physics::{Boxes, Physics};
 use crate::base::time::Time;
@@ -14,19 +14,19 @@ use crate::world::{Engine, World};
 /// One frame of `seconds`. The budget counts work and reads no clock. Signals stay in their queues.
 pub fn step<S: Scene>(
     world: &mut World,
-    (host, scene): (&mut StillHost, &mut S),
+    (host, scene): (&mut FakeHost, &mut S),
     space: SpaceId,
     seconds: f64,
     move_bodies: impl FnMut(&mut World, &mut S),
 ) {
-    world.step(&mut Bench { host, scene, move_bodies }, space, Time::from_seconds(seconds));
+    world.step(&mut TestEngine { host, scene, move_bodies }, space, Time::from_seconds(seconds));
 }
 
 /// A scene with no sensor or target in it.
 #[derive(Default)]
-pub struct NoParts(Boxes);
+pub struct EmptyScene(Boxes);
 
-impl Scene for NoParts {
+impl Scene for EmptyScene {
     fn pose(&self, _part: PartId) -> Affine3A {
         Affine3A::IDENTITY
     }
@@ -45,13 +45,13 @@ impl Scene for NoParts {
 }
 
 /// The [`Engine`] of tests: a fake host and scene, and a closure that moves the bodies.
-struct Bench<'a, S, M> {
-    host: &'a mut StillHost,
+struct TestEngine<'a, S, M> {
+    host: &'a mut FakeHost,
     scene: &'a mut S,
     move_bodies: M,
 }
 
-impl<S: Scene, M: FnMut(&mut World, &mut S)> Engine for Bench<'_, S, M> {
+impl<S: Scene, M: FnMut(&mut World, &mut S)> Engine for TestEngine<'_, S, M> {
     const HAS_CLOCK: bool = false;
     type Scene<'a> = S;
 

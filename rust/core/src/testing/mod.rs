@@ -9,7 +9,7 @@ use std::rc::Rc;
 use glam::Vec3;
 use serde_json::{Value as Json, json};
 
-pub use self::frame::{NoParts, step};
+pub use self::frame::{EmptyScene, step};
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::physics::{Boxes, Physics};
 use crate::base::round_robin::Turn;
@@ -29,7 +29,7 @@ use crate::world::World;
 /// when aborted. A probe keeps running for `ticks` ticks, for ever by default, and then succeeds if `succeeds` is true.
 pub struct Rig {
     pub world: World,
-    pub host: StillHost,
+    pub host: FakeHost,
     pub agent: AgentId,
 }
 
@@ -43,7 +43,7 @@ impl Rig {
         assert!(program.runs, "{:#?}", program.findings);
         let mut world = World::default();
         let agent = world.brains.add(NodeId(1), NodeId(2), seed, Turn::new(8.0, 0.0));
-        let mut rig = Self { world, host: StillHost::default(), agent };
+        let mut rig = Self { world, host: FakeHost::default(), agent };
         rig.change(Change::Swap(Some(Rc::new(program))));
         rig.log();
         rig
@@ -99,14 +99,14 @@ pub fn tree(blackboard: Json, root: Json) -> Rc<TreeDef> {
 }
 
 pub fn program(blackboard: Json, root: Json) -> Program {
-    Shelf::default().compile(&tree(blackboard, root))
+    TestLibrary::default().compile(&tree(blackboard, root))
 }
 
 /// A [`Library`] for tests. Subtrees are found by path or written inline, and a curve is the list of its heights.
 #[derive(Default)]
-pub struct Shelf(pub BTreeMap<String, Rc<TreeDef>>);
+pub struct TestLibrary(pub BTreeMap<String, Rc<TreeDef>>);
 
-impl Shelf {
+impl TestLibrary {
     pub fn add(&mut self, path: &str, blackboard: Json, root: Json) -> Rc<TreeDef> {
         let tree = Rc::new(TreeDef { label: path.into(), ..Rc::unwrap_or_clone(tree(blackboard, root)) });
         self.0.insert(path.into(), tree.clone());
@@ -118,7 +118,7 @@ impl Shelf {
     }
 }
 
-impl Library for Shelf {
+impl Library for TestLibrary {
     fn tree(&mut self, reference: &Value) -> Result<Rc<TreeDef>, String> {
         match reference.as_text() {
             Some(path) => self.0.get(path).cloned().ok_or_else(|| format!("there is no tree at {path}.")),
@@ -135,7 +135,7 @@ impl Library for Shelf {
 
 /// A fake [`Host`] for tests: nodes at fixed positions, box colliders and a log of errors.
 #[derive(Default)]
-pub struct StillHost {
+pub struct FakeHost {
     /// The nodes that are alive.
     pub nodes: BTreeMap<NodeId, Vec3>,
     pub boxes: Boxes,
@@ -144,7 +144,7 @@ pub struct StillHost {
     pub scripts: Vec<fn(&mut World, AgentId)>,
 }
 
-impl Host for StillHost {
+impl Host for FakeHost {
     fn is_alive(&self, node: NodeId) -> bool {
         self.nodes.contains_key(&node)
     }

@@ -1,6 +1,6 @@
 use wits_core::decide::prelude::Status::{self, Failure, Running, Success};
 use wits_core::decide::run::Change;
-use wits_core::testing::Shelf;
+use wits_core::testing::TestLibrary;
 
 use super::*;
 
@@ -126,7 +126,7 @@ fn for_each_fails_and_reports_once_when_an_element_does_not_fit_its_key() {
 
 #[test]
 fn a_subtree_used_twice_reads_and_writes_the_keys_of_each_map() {
-    let mut shelf = Shelf::default();
+    let mut shelf = TestLibrary::default();
     let steps = [("own", "own + 1"), ("out", "out + own")];
     let steps = steps.map(|(key, expression)| json!({ "kind": "set", "key": key, "expression": expression }));
     shelf.add("add", json!({ "out": 0, "own": 0 }), task("sequence", json!({}), steps));

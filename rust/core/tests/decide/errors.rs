@@ -1,4 +1,4 @@
-use wits_core::testing::Shelf;
+use wits_core::testing::TestLibrary;
 
 use super::*;
 
@@ -76,7 +76,7 @@ fn a_map_must_tie_known_keys_of_one_type() {
 #[test]
 fn a_tree_that_contains_itself_is_one_error_that_names_the_cycle() {
     for (inner, cycle) in [("a", "a contains b contains a"), ("b", "b contains b")] {
-        let mut shelf = Shelf::default();
+        let mut shelf = TestLibrary::default();
         let twice = |tree| task("sequence", json!({}), [(); 2].map(|()| json!({ "kind": "subtree", "tree": tree })));
         shelf.add("b", json!({}), twice(inner));
         let outer = shelf.add("a", json!({}), twice("b"));

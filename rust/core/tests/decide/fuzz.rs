@@ -7,7 +7,7 @@ use wits_core::decide::expr::functions::FUNCTIONS;
 use wits_core::decide::json::{read_tree, write_tree};
 use wits_core::decide::prelude::{Param, Shape};
 use wits_core::decide::run::Change;
-use wits_core::testing::Shelf;
+use wits_core::testing::TestLibrary;
 
 use super::properties::random_task;
 use super::*;
@@ -17,7 +17,7 @@ fn survives(text: &str) -> bool {
     let Ok(tree) = read_tree(text) else { return false };
     let written = write_tree(&tree);
     assert_eq!(read_tree(&written).map(|again| write_tree(&again)).as_ref(), Ok(&written), "{text}");
-    let program = Shelf::default().compile(&Rc::new(tree));
+    let program = TestLibrary::default().compile(&Rc::new(tree));
     let runs = program.runs;
     if runs {
         let mut rig = Rig::of(program, 1);

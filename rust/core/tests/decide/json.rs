@@ -1,5 +1,5 @@
 use wits_core::decide::json::{read_tree, write_tree};
-use wits_core::testing::Shelf;
+use wits_core::testing::TestLibrary;
 
 use super::*;
 
@@ -20,7 +20,7 @@ fn a_round_trip_loses_nothing_not_even_unknown_kinds_and_parameters() {
     assert_eq!(read_tree(&written).unwrap(), tree);
     let plain = |text: &str| serde_json::from_str::<Json>(text).unwrap().to_string();
     assert_eq!(plain(&written), plain(ODD), "with the same order and the same kinds of number");
-    assert!(!Shelf::default().compile(&tree.into()).runs);
+    assert!(!TestLibrary::default().compile(&tree.into()).runs);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use wits_core::decide::def::{MOST_DEPTH, MOST_TASKS};
 use wits_core::decide::json::{read_tree, write_tree};
 use wits_core::decide::prelude::Status;
 use wits_core::decide::run::Change;
-use wits_core::testing::Shelf;
+use wits_core::testing::TestLibrary;
 
 use super::*;
 
@@ -20,7 +20,7 @@ fn nested(opening: &str, count: usize, leaf: &Json) -> String {
 }
 
 fn compile(text: &str) -> wits_core::decide::Program {
-    Shelf::default().compile(&Rc::new(read_tree(text).unwrap()))
+    TestLibrary::default().compile(&Rc::new(read_tree(text).unwrap()))
 }
 
 const SELECTOR: &str = r#"{"kind": "selector", "reactive": true, "children": ["#;
@@ -58,7 +58,7 @@ fn anything_deeper_is_refused_on_a_small_stack() {
 
 /// A chain of `levels` subtrees, each of which uses the next `uses` times.
 fn chain(levels: usize, uses: usize, leaf: Json) -> Vec<String> {
-    let mut shelf = Shelf::default();
+    let mut shelf = TestLibrary::default();
     let mut top = shelf.add("0", json!({}), leaf);
     for level in 1..=levels {
         let children = vec![json!({ "kind": "subtree", "tree": (level - 1).to_string() }); uses];

@@ -6,7 +6,7 @@ use wits_core::base::ids::AgentId;
 use wits_core::base::random::Random;
 use wits_core::decide::prelude::Value;
 use wits_core::decide::run::{Change, change};
-use wits_core::testing::StillHost;
+use wits_core::testing::FakeHost;
 use wits_core::world::World;
 
 use super::*;
@@ -103,13 +103,13 @@ fn random_machine(random: &mut Random, children: Vec<Json>) -> Json {
 fn swap(world: &mut World, agent: AgentId) {
     let mut random = Random::new(world.brains.agents[agent].random.below(1000) as u64);
     let next = program(keys(), random_task(&mut random, "s", 3));
-    change(&mut world.access(), &mut StillHost::default(), agent, Change::Swap(Some(Rc::new(next))));
+    change(&mut world.access(), &mut FakeHost::default(), agent, Change::Swap(Some(Rc::new(next))));
 }
 
 const SCRIPTS: [fn(&mut World, AgentId); 5] = [
     swap,
-    |world, agent| change(&mut world.access(), &mut StillHost::default(), agent, Change::Restart),
-    |world, agent| change(&mut world.access(), &mut StillHost::default(), agent, Change::Abort),
+    |world, agent| change(&mut world.access(), &mut FakeHost::default(), agent, Change::Restart),
+    |world, agent| change(&mut world.access(), &mut FakeHost::default(), agent, Change::Abort),
     |world, agent| _ = world.brains.set_value(agent, "go", true.into()),
     |_, _| {},
 ];

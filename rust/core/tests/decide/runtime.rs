@@ -4,7 +4,7 @@ use wits_core::base::ids::NodeId;
 use wits_core::base::time::Time;
 use wits_core::decide::prelude::{Status, Value};
 use wits_core::decide::run::{Change, change};
-use wits_core::testing::StillHost;
+use wits_core::testing::FakeHost;
 
 use super::*;
 
@@ -76,7 +76,7 @@ fn a_tree_swapped_from_a_task_exits_once_and_the_new_one_starts_on_the_next_thin
     rig.set("n", 7.0);
     rig.host.scripts.push(|world, agent| {
         let next = Rc::new(program(keys(), endless("new")));
-        change(&mut world.access(), &mut StillHost::default(), agent, Change::Swap(Some(next)));
+        change(&mut world.access(), &mut FakeHost::default(), agent, Change::Swap(Some(next)));
     });
     assert_eq!([rig.think(0.1), rig.think(0.1)], ["a !a !b", "+new new"]);
     assert_eq!(rig.get("n"), 7.0.into());
@@ -85,7 +85,7 @@ fn a_tree_swapped_from_a_task_exits_once_and_the_new_one_starts_on_the_next_thin
 #[test]
 fn an_agent_removed_from_its_own_task_exits_once_and_is_gone() {
     let mut rig = rig(task("sequence", json!({}), [task("parallel", json!({}), [endless("a"), endless("b")])]));
-    rig.host.scripts.push(|world, agent| change(&mut world.access(), &mut StillHost::default(), agent, Change::Remove));
+    rig.host.scripts.push(|world, agent| change(&mut world.access(), &mut FakeHost::default(), agent, Change::Remove));
     assert_eq!([rig.think(0.1), rig.think(0.1)], ["+a a !a", ""]);
     assert!(rig.world.brains.agents.is_empty());
 }

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use wits_core::base::random::Random;
 use wits_core::decide::def::MOST_DEPTH;
 use wits_core::decide::run::{self, Change};
-use wits_core::testing::{Rig, StillHost, program};
+use wits_core::testing::{FakeHost, Rig, program};
 
 use crate::run_of;
 
@@ -117,7 +117,7 @@ fn each_entry_has_one_exit_even_when_scripts_abort_the_tree() {
         if random.below(8) == 0 {
             rig.host
                 .scripts
-                .push(|world, agent| run::change(&mut world.access(), &mut StillHost::default(), agent, Change::Abort));
+                .push(|world, agent| run::change(&mut world.access(), &mut FakeHost::default(), agent, Change::Abort));
         }
     };
     let entries: usize = (0..300).map(|seed| count_paired_entries(&life(grown(seed), seed, abort_soon), seed)).sum();

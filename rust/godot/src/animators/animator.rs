@@ -1,8 +1,9 @@
 //! `WitsAnimator`, the node that drives an `AnimationTree`'s parameters from a brain.
 
 use godot::classes::AnimationTree;
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wits_core::animation::{Cues, stride_of};
+use wits_core::animation::{Cues, state_for, stride_of};
 use wits_core::base::ids::{AgentId, NodeId};
 use wits_core::decide::prelude::TaskId;
 
@@ -68,20 +69,22 @@ struct Choice {
 
 #[godot_api]
 impl INode for WitsAnimator {
-    fn physics_process(&mut self, _delta: f64) {
+    /// A script that extends the node would replace its virtual methods, but not its notifications.
+    fn on_notification(&mut self, what: NodeNotification) {
         let later = |this: &mut Self| {
             if this.base().is_inside_tree() {
                 this.update();
             }
         };
-        if !threads::defers(self, later) {
-            self.update();
+        match what {
+            NodeNotification::READY => self.base_mut().set_physics_process(true),
+            NodeNotification::PHYSICS_PROCESS if !threads::defers(self, later) => self.update(),
+            NodeNotification::EXIT_TREE => {
+                self.link.reset();
+                self.chosen_for = None;
+            }
+            _ => {}
         }
-    }
-
-    fn exit_tree(&mut self) {
-        self.link.reset();
-        self.chosen_for = None;
     }
 }
 
@@ -165,12 +168,8 @@ impl WitsAnimator {
             self.link.complain(node, format!("{} has no states at `{parameter}`. {fix}", tree.get_name()));
             return false;
         };
-        let lineage = program
-            .iter()
-            .zip(task)
-            .flat_map(|(program, task)| program.lineage(task).map(move |it| (it, &program[it])));
         let named =
-            lineage.filter_map(|(id, task)| Some((id, task.name.as_ref()?.as_str()))).find(|it| states.has(it.1));
+            program.as_deref().zip(task).and_then(|(program, task)| state_for(program, task, |it| states.has(it)));
         self.one_shot = named.filter(|(_, name)| states.plays_once(tree, name)).map(|(task, _)| task);
         let state = named.map_or(&*default, |(_, name)| name);
         if state.is_empty() || state == self.shown {

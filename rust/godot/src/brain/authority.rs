@@ -40,7 +40,7 @@ impl AIBrain {
         drop(brain);
         if is_remote != was_remote {
             this.bind_mut().mirrored_target = is_remote.then_some(NodeId::NONE);
-            this.bind().follow_pace();
+            this.bind().sync_rates();
             if is_remote {
                 lifecycle::change(agent, Change::Abort);
                 events::emit_signals_if_idle();

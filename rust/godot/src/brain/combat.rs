@@ -69,9 +69,9 @@ impl AIBrain {
             return false;
         }
         let node = this.clone().upcast::<Node>();
-        let is_sound = report::accepts(&node, "bark's priority", priority, 0.0..=LONGEST)
+        let is_valid = report::accepts(&node, "bark's priority", priority, 0.0..=LONGEST)
             && report::accepts(&node, "bark's cooldown", cooldown, 0.0..=LONGEST);
-        let Some(agent) = Self::agent(&this).filter(|_| is_sound) else { return false };
+        let Some(agent) = Self::agent(&this).filter(|_| is_valid) else { return false };
         let (line, [duration, cooldown]) = (line.to_string(), [Bark::USUAL_DURATION, cooldown].map(Time::from_seconds));
         let bark = Bark { topic: Topic::of(&line), line: Rc::new(line), priority, duration, cooldown };
         let spoke = with_world(|world| combat::bark(&mut world.combat(), agent, &bark));

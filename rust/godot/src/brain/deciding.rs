@@ -65,7 +65,7 @@ impl AIBrain {
             world.brains.send_event(agent, event)
         });
         let mut held = this.clone();
-        if !std::mem::replace(&mut held.bind_mut().flooded, !fitted) && !fitted {
+        if !std::mem::replace(&mut held.bind_mut().warned_queue_full, !fitted) && !fitted {
             let message = format_args!(
                 "{MOST_EVENTS} events wait already, so `{name}` is dropped. Send fewer: a think takes one."
             );

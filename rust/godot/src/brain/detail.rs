@@ -38,7 +38,7 @@ pub fn follow_detail() {
     while let Some(brain) =
         with_world(|world| Some(world.brains.agents.get(world.systems.detail.changed.pop()?).map(|it| it.brain)))
     {
-        brain.and_then(object_of::<AIBrain>).inspect(|brain| brain.bind().follow_pace());
+        brain.and_then(object_of::<AIBrain>).inspect(|brain| brain.bind().sync_rates());
     }
 }
 

@@ -86,7 +86,10 @@ impl Host for EngineHost {
     }
 
     fn report(&self, brain: NodeId, message: &str) {
-        report::error(object_of::<Node>(brain).map_or("AIBrain".into(), |brain| report::node_name(&brain)), message);
+        let subject = object_of::<Node>(brain).map_or("AIBrain".into(), |brain| report::node_name(&brain));
+        let message = message.to_owned();
+        // A game's `Logger` is a script, and may call a brain.
+        runtime::before_next_script(move || report::error(subject, message));
     }
 
     fn lend(&mut self, access: &mut Access, script: &mut dyn FnMut()) {

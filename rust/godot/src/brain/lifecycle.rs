@@ -147,15 +147,15 @@ impl AIBrain {
         }
         self.follow_profile(None);
         self.join_detail();
-        self.follow_pace();
+        self.sync_rates();
     }
 
     fn take_seed(&mut self, agent: AgentId) -> u64 {
         let id = || if self.id.is_empty() { report::node_name(&self.base()) } else { self.id.to_string() };
         let seed = if self.seed == 0 { derive_seed(view(|world| world.seed()), &id()) } else { self.seed as u64 };
         self.own_seed = Some(seed);
-        if !threads::defers(self, |brain| brain.doubt_automatic_seed()) {
-            self.doubt_automatic_seed();
+        if !threads::defers(self, |brain| brain.warn_of_automatic_name()) {
+            self.warn_of_automatic_name();
         }
         view(|world| {
             *world.random(agent) = Random::new(seed);
@@ -177,9 +177,9 @@ impl AIBrain {
     }
 
     /// Sets whether and how often it senses, thinks and avoids.
-    pub(super) fn follow_pace(&self) {
+    pub(super) fn sync_rates(&self) {
         let Some(agent) = self.started() else { return };
-        if threads::defers(self, |brain| brain.follow_pace()) {
+        if threads::defers(self, |brain| brain.sync_rates()) {
             return;
         }
         let is_on = self.active && self.mirrored_target.is_none() && self.base().can_process();

@@ -135,7 +135,7 @@ pub struct AIBrain {
     /// The seed in use, once it has started.
     own_seed: Option<u64>,
     /// The event queue was full at the last `send_event`, and the warning was given.
-    flooded: bool,
+    warned_queue_full: bool,
     /// The replicated target. It is `Some` exactly while another peer has authority.
     mirrored_target: Option<NodeId>,
     base: Base<Node>,
@@ -223,7 +223,7 @@ impl AIBrain {
     fn set_think_rate(&mut self, rate: f64) {
         if report::accepts(&self.base(), "think_rate", rate, 0.0..=HIGHEST_THINK_RATE) {
             self.think_rate = rate;
-            self.follow_pace();
+            self.sync_rates();
         }
     }
 
@@ -232,7 +232,7 @@ impl AIBrain {
         if report::accepts(&self.base(), "detail_distance", distance, 0.0..=f32::MAX.into()) {
             self.detail_distance = distance;
             self.join_detail();
-            self.follow_pace();
+            self.sync_rates();
         }
     }
 
@@ -244,7 +244,7 @@ impl AIBrain {
     #[func]
     fn set_active(&mut self, active: bool) {
         self.active = active;
-        self.follow_pace();
+        self.sync_rates();
     }
 
     #[func]
@@ -387,7 +387,7 @@ impl INode for AIBrain {
         match what {
             NodeNotification::ENTER_TREE => self.arrive(),
             NodeNotification::EXIT_TREE => self.unbound(Self::leave),
-            NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.follow_pace(),
+            NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.sync_rates(),
             NodeNotification::EDITOR_POST_SAVE => self.base_mut().update_configuration_warnings(),
             NodeNotification::PREDELETE => self.retire(),
             _ => {}

@@ -11,7 +11,7 @@ static WARNED_FOR: Slot<Option<u64>> = Slot::new();
 
 impl AIBrain {
     /// In deterministic mode, warns if this brain's seed derives from an automatic node name, which is not stable.
-    pub(super) fn doubt_automatic_seed(&self) {
+    pub(super) fn warn_of_automatic_name(&self) {
         let (seed, is_deterministic) = with_world(|world| (world.brains.seed, world.budget.deterministic));
         if !is_deterministic || seed == 0 || self.seed != 0 || !self.id.is_empty() || WARNED_FOR.get() == Some(seed) {
             return;

@@ -48,8 +48,8 @@ impl AIBrain {
     /// reserved it as `holder`. Those two may be `null`.
     #[func(gd_self)]
     fn get_cover_points(this: Gd<Self>, #[opt(default = 15.0)] radius: f64) -> Array<VarDictionary> {
-        let is_sound = report::accepts(this.upcast_ref(), "get_cover_points' radius", radius, 0.0..=MOST_RADIUS.into());
-        let Some(agent) = is_sound.then(|| agent_for_query(&this, "get_cover_points")).flatten() else {
+        let is_valid = report::accepts(this.upcast_ref(), "get_cover_points' radius", radius, 0.0..=MOST_RADIUS.into());
+        let Some(agent) = is_valid.then(|| agent_for_query(&this, "get_cover_points")).flatten() else {
             return Array::new();
         };
         let vector = vectors_for(&this);

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wits_core::combat::{self, Director};
 
@@ -54,22 +55,27 @@ pub struct WitsDirector {
 
 #[godot_api]
 impl INode for WitsDirector {
-    fn physics_process(&mut self, delta: f64) {
-        self.director.advance(delta);
-        let pressure = self.director.stepped();
-        threads::run_or_defer(move || with_world(|world| combat::set_pressure(&mut world.combat(), pressure)));
-    }
-
-    fn enter_tree(&mut self) {
-        DIRECTORS.with_borrow_mut(|directors| directors.push(id_of(&self.base())));
-    }
-
-    fn exit_tree(&mut self) {
-        let own = id_of(&self.base());
-        exits::once_out(&self.base(), move || {
-            DIRECTORS.with_borrow_mut(|directors| directors.retain(|&node| node != own));
-            with_world(|world| combat::set_pressure(&mut world.combat(), 0.0));
-        });
+    /// A script that extends the node would replace its virtual methods, but not its notifications.
+    fn on_notification(&mut self, what: NodeNotification) {
+        let own = || id_of(&self.base());
+        match what {
+            NodeNotification::ENTER_TREE => DIRECTORS.with_borrow_mut(|directors| directors.push(own())),
+            NodeNotification::READY => self.base_mut().set_physics_process(true),
+            NodeNotification::PHYSICS_PROCESS => {
+                let delta = self.base().get_physics_process_delta_time();
+                self.director.advance(delta);
+                let pressure = self.director.stepped();
+                threads::run_or_defer(move || with_world(|world| combat::set_pressure(&mut world.combat(), pressure)));
+            }
+            NodeNotification::EXIT_TREE => {
+                let own = own();
+                exits::once_out(&self.base(), move || {
+                    DIRECTORS.with_borrow_mut(|directors| directors.retain(|&node| node != own));
+                    with_world(|world| combat::set_pressure(&mut world.combat(), 0.0));
+                });
+            }
+            _ => {}
+        }
     }
 }
 

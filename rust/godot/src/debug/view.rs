@@ -4,7 +4,7 @@ use glam::Vec2;
 use godot::classes::FileAccess;
 use godot::prelude::*;
 use wits_core::recorder::wire::Receiver;
-use wits_core::recorder::{History, Millis, Query, Recording, Shown, Track, Tree, USUAL_SECONDS, file};
+use wits_core::recorder::{History, Millis, Query, RecordedValue, Recording, Track, Tree, USUAL_SECONDS, file};
 
 use crate::convert::to_godot;
 
@@ -216,12 +216,12 @@ fn values(tree: &Tree, history: &History, now: Millis) -> Array<VarDictionary> {
     let keys = tree.keys.iter().zip(&history.values).zip(0..);
     list(keys.filter_map(|((key, track), index)| Some((key, track.at(now)?, index))), |(key, shown, index)| {
         let value = match shown {
-            Shown::Bool(flag) => flag.to_variant(),
-            Shown::Number(number) => number.to_variant(),
-            Shown::Vector(vector) => to_godot(*vector).to_variant(),
-            Shown::Text(text) | Shown::Described(text) => text.to_variant(),
+            RecordedValue::Bool(flag) => flag.to_variant(),
+            RecordedValue::Number(number) => number.to_variant(),
+            RecordedValue::Vector(vector) => to_godot(*vector).to_variant(),
+            RecordedValue::Text(text) | RecordedValue::Described(text) => text.to_variant(),
         };
-        record! { key: key, value: value, is_editable: index < tree.public_keys && !matches!(shown, Shown::Described(_)) }
+        record! { key: key, value: value, is_editable: index < tree.public_keys && !matches!(shown, RecordedValue::Described(_)) }
     })
 }
 

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use wits_core::base::ids::NodeId;
 use wits_core::base::physics::{Hit, Physics, Ray};
 use wits_core::navigation::navmesh::Region;
-use wits_core::tactics::cover::{Ban, Cover, Marker};
+use wits_core::tactics::cover::{Cover, Marker, NoCoverZone};
 use wits_core::tactics::{Mark, preview};
 
 use crate::convert::{to_core, to_godot};
@@ -39,7 +39,7 @@ fn mark_of(node: &Gd<Node>) -> Option<Mark> {
         let (pose, high) = (pose()?, node.get("high").booleanize());
         Some(Mark::Cover(Marker { position: pose.translation.into(), facing: (-pose.z_axis).into(), high }))
     } else if node.is_class("WitsNoCoverZone") {
-        Some(Mark::Ban(Ban { pose: pose()?, size: to_core(node.get("size").try_to().ok()?) }))
+        Some(Mark::NoCoverZone(NoCoverZone { pose: pose()?, size: to_core(node.get("size").try_to().ok()?) }))
     } else {
         None
     }

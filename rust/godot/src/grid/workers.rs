@@ -1,7 +1,7 @@
 //! Searches on the thread pool. A worker sees a clone of the grid and no engine object.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -10,7 +10,7 @@ use wits_core::navigation::grid::{self, Grid, Outcome, Path, Query, Search};
 
 use super::Refusal;
 use super::path::WitsGridPath;
-use crate::runtime::{Slot, with_world};
+use crate::runtime::{Slot, lock, threads, with_world};
 
 /// A pool of idle search buffers. It grows to the most searches that have ever run at once.
 static SPARE_SEARCHES: Mutex<Vec<Search>> = Mutex::new(Vec::new());
@@ -28,10 +28,6 @@ struct Job {
     result: Gd<WitsGridPath>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Runs `work` with a search buffer from the pool. Any thread may call it.
 pub fn with_search<R>(work: impl FnOnce(&mut Search) -> R) -> R {
     let mut search = lock(&SPARE_SEARCHES).pop().unwrap_or_default();
@@ -42,7 +38,7 @@ pub fn with_search<R>(work: impl FnOnce(&mut Search) -> R) -> R {
 
 /// Connects result delivery to the scene tree's `physics_frame`, once. Fails off the main thread or with no tree.
 pub(super) fn listen() -> Result<(), Refusal> {
-    if !godot::init::is_main_thread() {
+    if !threads::is_main_thread() {
         return Err("query_path_async() works only on the main thread. On another, call query_path().".into());
     }
     let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());

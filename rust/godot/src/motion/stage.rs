@@ -336,12 +336,12 @@ impl Stage {
             if was_moved {
                 actor.report(motion, 0.0);
             }
-            later_actors.get(AHEAD).inspect(|it| motion.fetch(it.agent));
+            later_actors.get(AHEAD).inspect(|it| motion.prefetch(it.agent));
             if self.traffic.threatens(actor.body.pose().position, actor.collider.mask) {
                 motion.beware(actor.agent);
             }
             let action = motion.step(actor.agent, delta, &mut prober.of(&actor.collider));
-            later_actors.get(AHEAD / 2).inspect(|it| motion.fetch_ground(it.agent));
+            later_actors.get(AHEAD / 2).inspect(|it| motion.prefetch_ground(it.agent));
             match action {
                 Action::Leave => {}
                 Action::Place(pose) if !actor.body.runs_script => {

@@ -45,7 +45,8 @@ pub fn add_ray_node(space: SpaceId, parent: &mut Node) {
     Caster::new(space, Backend::Node(RayNode::under(parent))).put_back();
 }
 
-pub fn start_frame() {
+/// For each end of a frame: outside it a game may change worlds, and threaded physics has no space to ask.
+pub fn forget_checks() {
     IDLE_CASTERS.with_borrow_mut(|casters| casters.iter_mut().for_each(|caster| caster.is_checked = false));
 }
 

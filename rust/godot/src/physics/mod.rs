@@ -7,7 +7,7 @@ use wits_core::base::ids::{NodeId, SpaceId};
 use wits_core::base::physics::{Hit, Physics, Ray};
 
 use self::caster::Caster;
-pub use self::caster::{add_ray_node, close_space, start_frame};
+pub use self::caster::{add_ray_node, close_space, forget_checks};
 use crate::convert::{id_of, object_of};
 use crate::direct::{ancestor_among, is_alive};
 

@@ -65,6 +65,8 @@ struct MainState {
     placeholders: RefCell<Vec<Box<World>>>,
     /// Borrowed while this thread holds the lock, so that taking it twice is a panic and not a deadlock.
     lock_in_use: RefCell<()>,
+    /// What [`before_next_script`] was given.
+    postponed: RefCell<VecDeque<Box<dyn FnOnce()>>>,
     /// How many [`Busy`] guards there are.
     depth: Cell<u32>,
 }
@@ -77,7 +79,7 @@ fn main_state() -> &'static MainState {
 
 /// Locks `mutex`, ignoring poison: the engine reports a panic, and the game goes on.
 #[inline]
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -136,10 +138,24 @@ pub fn drive<R>(work: impl FnOnce(&mut World) -> R) -> R {
     let _busy = Busy::enter();
     let placeholder = main_state().placeholders.borrow_mut().pop().unwrap_or_default();
     let mut taken = Taken(None);
-    work(taken.0.insert(with_shared(|shared| {
+    let result = work(taken.0.insert(with_shared(|shared| {
         shared.times_taken += 1;
         std::mem::replace(&mut shared.world, placeholder)
-    })))
+    })));
+    drop(taken);
+    run_postponed();
+    result
+}
+
+/// From within [`drive`]: runs `work`, which may run a script, as soon as the world is available again.
+pub fn before_next_script(work: impl FnOnce() + 'static) {
+    main_state().postponed.borrow_mut().push_back(Box::new(work));
+}
+
+#[inline]
+fn run_postponed() {
+    let next = || main_state().postponed.borrow_mut().pop_front();
+    std::iter::from_fn(next).for_each(|work| work());
 }
 
 /// From within [`drive`]: makes the world available again while `script` runs.
@@ -161,6 +177,7 @@ pub fn lend<R>(access: &mut Access, script: impl FnOnce() -> R) -> R {
         shared.world.swap(access);
     });
     let _lent = Lent(access);
+    run_postponed();
     script()
 }
 

@@ -23,7 +23,7 @@ use crate::{engine, sense, spaces};
 
 /// The problems found during a save or a load, which are reported as warnings at its end.
 #[derive(Default)]
-pub struct Doubts {
+pub struct Warnings {
     /// The paths of nodes with automatic names, which may differ in another run.
     pub automatic: BTreeSet<String>,
     pub shared_ids: BTreeSet<String>,
@@ -43,7 +43,7 @@ pub struct Names {
     anchors: OnceCell<Anchors>,
     known: RefCell<HashMap<NodeId, Option<String>>>,
     found: RefCell<HashMap<String, Option<Gd<Node>>>>,
-    pub doubts: RefCell<Doubts>,
+    pub doubts: RefCell<Warnings>,
 }
 
 /// The nodes that are named by an `id`, indexed both ways.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use wits_core::base::ids::{AgentId, NodeId};
-use wits_core::decide::run::{self, Notes};
+use wits_core::decide::run::{self, CustomTaskData};
 use wits_core::records::Director;
 use wits_core::save::snapshot::State;
 use wits_core::save::{Refusal, Scope};
@@ -47,7 +47,7 @@ impl Raw {
     }
 
     /// Restores the state, which must have passed [`Raw::check`]. Returns what [`give_notes`] takes. May run scripts.
-    pub fn apply(self) -> Vec<(AgentId, Notes)> {
+    pub fn apply(self) -> Vec<(AgentId, CustomTaskData)> {
         motion::catch_up();
         with_world(|world| self.core.apply_detail(world));
         brain::follow_detail();
@@ -86,7 +86,7 @@ impl Snapshot {
 }
 
 /// Gives tasks the data that they saved themselves. This runs the custom tasks' `_load`.
-pub fn give_notes(notes: Vec<(AgentId, Notes)>) {
+pub fn give_notes(notes: Vec<(AgentId, CustomTaskData)>) {
     runtime::drive(|world| {
         for (agent, notes) in notes {
             run::give_notes(&mut world.access(), &mut EngineHost::default(), agent, notes);

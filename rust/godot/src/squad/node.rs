@@ -11,6 +11,7 @@ use wits_core::squad::{Formation, Role, Settings, SquadId, State, Tactic};
 use crate::brain::AIBrain;
 use crate::brain::squads::{self, Roster};
 use crate::convert::{id_of, object_of, to_core, to_core_2d};
+use crate::dimension::point_of;
 use crate::report;
 use crate::runtime::{threads, view, with_world};
 
@@ -140,7 +141,7 @@ impl WitsSquad {
     /// The bodies of the members that are alive and in the scene tree, in the order in which they joined.
     #[func]
     fn get_members(&self) -> Array<Gd<Node>> {
-        self.read(|state| state.living().collect::<Vec<_>>()).into_iter().filter_map(present_body).collect()
+        self.read(|state| state.null_if_freed().collect::<Vec<_>>()).into_iter().filter_map(present_body).collect()
     }
 
     /// The leader's body, or null.
@@ -174,8 +175,7 @@ impl WitsSquad {
     /// and then goes on. `speed` is in metres a second.
     #[func]
     fn move_to(&mut self, position: Variant, #[opt(default = 2.0)] speed: f64) {
-        let place = position.try_to().map(to_core).or_else(|_| position.try_to().map(to_core_2d));
-        let Some(place) = place.ok().filter(|&place| is_place(place)) else {
+        let Some(place) = point_of(&position).filter(|&place| is_place(place)) else {
             let problem = format!("move_to cannot go to {position}. Give it a finite Vector3 or Vector2.");
             return report::error(report::node_name(&self.base()), problem);
         };

@@ -4,7 +4,7 @@ use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
 use wits_core::base::ids::{NodeId, SpaceId};
 use wits_core::locomotion::is_place;
-use wits_core::tactics::cover::{Ban, Marker};
+use wits_core::tactics::cover::{Marker, NoCoverZone};
 use wits_core::tactics::{Mark, Place};
 
 use super::forward_of;
@@ -163,7 +163,7 @@ macro_rules! no_cover {
 
         impl $class {
             fn mark(&self, node: &SpatialNode) -> Option<Mark> {
-                self.enabled.then(|| Mark::Ban(Ban { pose: node.pose(), size: self.size.to_size() }))
+                self.enabled.then(|| Mark::NoCoverZone(NoCoverZone { pose: node.pose(), size: self.size.to_size() }))
             }
         }
     };

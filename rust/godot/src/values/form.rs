@@ -1,13 +1,13 @@
 //! Preserves what core's plain arrays and maps cannot hold: a container's element or packed type, and which of its
-//! strings were `StringName`s. That record is its `Form`.
+//! strings were `StringName`s. That record is its `ContainerType`.
 
 use godot::classes::Expression;
 use godot::meta::inspect::ElementType;
 use godot::prelude::*;
-use wits_core::base::value::{Foreign, Form, Value};
+use wits_core::base::value::{ContainerType, Foreign, Value};
 
 /// The form of `container`, or `None` if it is plain. `parts` are its items, or its alternating keys and values.
-pub(super) fn of<'a>(container: &Variant, parts: impl Iterator<Item = &'a Variant>) -> Option<Form> {
+pub(super) fn of<'a>(container: &Variant, parts: impl Iterator<Item = &'a Variant>) -> Option<ContainerType> {
     let names = (0..).zip(parts).filter(|part| part.1.get_type() == VariantType::STRING_NAME).map(|part| part.0);
     let is_typed = match container.get_type() {
         VariantType::ARRAY => !matches!(container.to::<AnyArray>().element_type(), ElementType::Untyped),
@@ -15,7 +15,7 @@ pub(super) fn of<'a>(container: &Variant, parts: impl Iterator<Item = &'a Varian
         _ => true,
     };
     let empty = if is_typed { Value::Foreign(Foreign::new(emptied(container))) } else { Value::Null };
-    Some(Form { empty, names: names.collect() }).filter(|form| is_typed || !form.names.is_empty())
+    Some(ContainerType { empty, names: names.collect() }).filter(|form| is_typed || !form.names.is_empty())
 }
 
 fn emptied(container: &Variant) -> Variant {
@@ -25,13 +25,13 @@ fn emptied(container: &Variant) -> Variant {
 }
 
 /// Turns the part at index `place` back into a `StringName`, if it was one.
-pub(super) fn item(form: Option<&Form>, place: u32, plain: Variant) -> Variant {
+pub(super) fn item(form: Option<&ContainerType>, place: u32, plain: Variant) -> Variant {
     let was_name = form.is_some_and(|form| form.names.binary_search(&place).is_ok());
     if was_name { StringName::from(&plain.stringify()).to_variant() } else { plain }
 }
 
 /// Turns a plain array or dictionary back into the typed or packed container that it was.
-pub(super) fn container(form: Option<&Form>, plain: Variant) -> Variant {
+pub(super) fn container(form: Option<&ContainerType>, plain: Variant) -> Variant {
     let empty =
         form.and_then(|form| if let Value::Foreign(empty) = &form.empty { empty.get::<Variant>() } else { None });
     match empty {

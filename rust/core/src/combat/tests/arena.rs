@@ -16,7 +16,7 @@ use crate::locomotion::{Build, Ground, Map, MapId, Mode, Pose, Probe};
 use crate::navigation::Readiness;
 use crate::perception::{Name, PartId, Scene, SensorSetup, TargetSetup, Tuning};
 use crate::testing;
-use crate::testing::{StillHost, program};
+use crate::testing::{FakeHost, program};
 use crate::world::World;
 
 pub const PLAYER: NodeId = NodeId(1);
@@ -70,7 +70,7 @@ pub struct Heard {
 /// The test fixture: a world with a player and agents, and a log of their signals.
 pub struct Arena {
     pub world: World,
-    pub host: StillHost,
+    pub host: FakeHost,
     pub scene: TestScene,
     pub player: PartId,
     pub heard: Vec<Heard>,
@@ -96,7 +96,7 @@ impl Arena {
         let (space, map) = (world.systems.spaces.insert(()), world.systems.motion.maps.insert(Map::default()));
         world.systems.motion.maps[map].readiness = Readiness::Bare;
         let player = scene.bodies.insert(Pose { position: Vec3::ZERO, velocity: Vec3::ZERO, forward: Vec3::Z });
-        let (host, heard, agents) = (StillHost::default(), Vec::new(), Vec::new());
+        let (host, heard, agents) = (FakeHost::default(), Vec::new(), Vec::new());
         let mut arena = Self { world, host, scene, player, heard, time: 0.0, allocations: 0, space, map, agents };
         arena.show(player, PLAYER, "player");
         arena

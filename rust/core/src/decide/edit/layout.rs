@@ -16,29 +16,32 @@ pub fn ring(count: usize, arrows: &[(usize, usize)]) -> Vec<Vec2> {
     lines.retain(|&(a, b)| a != b && b < count);
     lines.sort_unstable();
     lines.dedup();
-    let mut seats: Vec<usize> = (0..count).collect();
+    let mut positions: Vec<usize> = (0..count).collect();
     if count <= MOST_ARRANGED.0 && lines.len() <= MOST_ARRANGED.1 {
-        while let Some(better) = improve(&seats, &lines) {
-            seats = better;
+        while let Some(better) = improve(&positions, &lines) {
+            positions = better;
         }
     }
     let point = |seat| if count == 1 { Vec2::ZERO } else { -Vec2::from_angle(TAU * seat as f32 / count as f32) };
-    seats.into_iter().map(point).collect()
+    positions.into_iter().map(point).collect()
 }
 
-fn improve(seats: &[usize], lines: &[(usize, usize)]) -> Option<Vec<usize>> {
-    let swaps = (1..seats.len()).flat_map(|a| (1..a).map(move |b| (a, b)));
+fn improve(positions: &[usize], lines: &[(usize, usize)]) -> Option<Vec<usize>> {
+    let swaps = (1..positions.len()).flat_map(|a| (1..a).map(move |b| (a, b)));
     let swapped = swaps.map(|(a, b)| {
-        let mut seats = seats.to_vec();
-        seats.swap(a, b);
-        seats
+        let mut positions = positions.to_vec();
+        positions.swap(a, b);
+        positions
     });
-    swapped.min_by_key(|seats| tangle(seats, lines)).filter(|best| tangle(best, lines) < tangle(seats, lines))
+    swapped
+        .min_by_key(|positions| layout_cost(positions, lines))
+        .filter(|best| layout_cost(best, lines) < layout_cost(positions, lines))
 }
 
 /// The cost of a layout: the number of crossings, then the total distance that the lines span round the circle.
-fn tangle(seats: &[usize], lines: &[(usize, usize)]) -> (usize, usize) {
-    let chords: Vec<_> = lines.iter().map(|&(a, b)| (seats[a].min(seats[b]), seats[a].max(seats[b]))).collect();
+fn layout_cost(positions: &[usize], lines: &[(usize, usize)]) -> (usize, usize) {
+    let chords: Vec<_> =
+        lines.iter().map(|&(a, b)| (positions[a].min(positions[b]), positions[a].max(positions[b]))).collect();
     let crossed_by = |&(a, b): &(usize, usize)| chords.iter().filter(|&&(c, d)| a < c && c < b && b < d).count();
-    (chords.iter().map(crossed_by).sum(), chords.iter().map(|(a, b)| (b - a).min(seats.len() + a - b)).sum())
+    (chords.iter().map(crossed_by).sum(), chords.iter().map(|(a, b)| (b - a).min(positions.len() + a - b)).sum())
 }

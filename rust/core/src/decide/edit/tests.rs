@@ -7,7 +7,7 @@ use super::*;
 use crate::base::value::Map;
 use crate::decide::TaskDef;
 use crate::tasks::CATALOG;
-use crate::testing::{self, Shelf};
+use crate::testing::{self, TestLibrary};
 
 fn task(json: Json) -> TaskDef {
     (**testing::tree(json!({}), json).root.as_ref().unwrap()).clone()
@@ -101,7 +101,7 @@ fn a_loop_of_states_is_laid_round_the_ring() {
 fn a_plot_follows_the_response() {
     let plot = |mut json: Json| {
         json["kind"] = "check".into();
-        plot::response(&task(json).params, &mut Shelf::default(), 3)
+        plot::response(&task(json).params, &mut TestLibrary::default(), 3)
     };
     assert_eq!(plot(json!({})), [0.0, 0.5, 1.0]);
     assert_eq!(plot(json!({"response": "power", "exponent": "age"})), [0.0, 0.25, 1.0]);
@@ -121,7 +121,7 @@ fn names_and_barks_stay_text_in_a_spec() {
     let state = json!({"kind": "state", "name": hostile, "comment": hostile,
         "transitions": [{"to": hostile, "event": hostile}], "children": [{"kind": "bark", "line": hostile}]});
     let tree = testing::tree(json!({}), json!({"kind": "machine", "children": [state]}));
-    let program = Shelf::default().compile(&tree);
+    let program = TestLibrary::default().compile(&tree);
     let tuning = vec![Table { title: hostile.into(), rows: vec![(hostile.into(), hostile.into())] }];
     let spec =
         Spec { name: hostile.into(), senses: vec![], tree: Some(&program), tuning, warnings: vec![hostile.into()] };

@@ -51,7 +51,7 @@ impl Term {
             Self::Choose(terms) => terms[if terms[0].test(cx) { 1 } else { 2 }].value(cx),
             Self::Part(pair) => {
                 let part = part(&pair[0].value(cx), &pair[1].value(cx)).unwrap_or_default();
-                cx.living(&part)
+                cx.null_if_freed(&part)
             }
             Self::Array(terms) => {
                 let array = Value::array(terms.iter().map(|term| term.value(cx)));

@@ -20,10 +20,10 @@ pub fn check(b: &mut Builder, states: &[Entry], ways: &[Vec<Way>]) {
     for (index, state) in states.iter().enumerate().filter(|state| state.1.end.is_none()) {
         let program = b.program();
         // A key that the machine's own tasks write changes on purpose, so it does not count as flicker.
-        let wavers = |term: &Term| !reads(term, &|key| written.contains(&program[key].name.to_string()));
+        let can_flicker = |term: &Term| !reads(term, &|key| written.contains(&program[key].name.to_string()));
         let rival = undamped(index).filter(|there| there.to < index).find(|there| {
             undamped(there.to).filter(|back| back.to == index).any(|back| match (&there.condition, &back.condition) {
-                (Some(a), Some(b)) => dithers(a, b, wavers) || dithers(b, a, wavers),
+                (Some(a), Some(b)) => lacks_hysteresis(a, b, can_flicker) || lacks_hysteresis(b, a, can_flicker),
                 (None, None) => true,
                 _ => false,
             })
@@ -55,11 +55,11 @@ fn reads(term: &Term, counts: &dyn Fn(KeyId) -> bool) -> bool {
 }
 
 /// Whether `there` requires a test whose opposite, with no gap between them, is enough to make `back` true.
-fn dithers(there: &Expression, back: &Expression, wavers: impl Fn(&Term) -> bool) -> bool {
+fn lacks_hysteresis(there: &Expression, back: &Expression, can_flicker: impl Fn(&Term) -> bool) -> bool {
     let (mut needed, mut enough) = (Vec::new(), Vec::new());
     split((&there.term, true), true, &mut needed);
     split((&back.term, true), false, &mut enough);
-    needed.iter().any(|&a| enough.iter().any(|&b| leave_no_gap(a, b)) && wavers(a.0))
+    needed.iter().any(|&a| enough.iter().any(|&b| leave_no_gap(a, b)) && can_flicker(a.0))
 }
 
 /// Splits a test into its conjuncts if `all` is true, and otherwise into its disjuncts.

@@ -25,7 +25,7 @@ pub enum Evidence {
 }
 
 /// For each task of `old`, its index in `new`. Both must be [sound](super::outline::is_sound).
-pub fn twins(old: &[TaskOutline], new: &[TaskOutline], evidence: Evidence) -> Vec<Option<usize>> {
+pub fn counterparts(old: &[TaskOutline], new: &[TaskOutline], evidence: Evidence) -> Vec<Option<usize>> {
     if old == new {
         return (0..old.len()).map(Some).collect();
     }
@@ -40,7 +40,7 @@ pub fn twins(old: &[TaskOutline], new: &[TaskOutline], evidence: Evidence) -> Ve
         diff.pair_everywhere(by_content);
         diff.align_pairs();
     }
-    diff.old.twins
+    diff.old.counterparts
 }
 
 /// A hash that two tasks must share to be paired. A task that gives `None` is not paired by this key.
@@ -76,7 +76,7 @@ impl Diff<'_> {
 
     fn pair(&mut self, old: usize, new: usize) {
         if self.may_pair(old, new) {
-            (self.old.twins[old], self.new.twins[new]) = (Some(new), Some(old));
+            (self.old.counterparts[old], self.new.counterparts[new]) = (Some(new), Some(old));
             self.unaligned.push_back((old, new));
         }
     }
@@ -136,11 +136,11 @@ impl Diff<'_> {
             Old(usize),
             New(usize),
         }
-        let of_old = |&old: &usize| match self.old.twins[old] {
+        let of_old = |&old: &usize| match self.old.counterparts[old] {
             Some(_) => Token::Twins(old),
             None => key(&self.old, old).map_or(Token::Old(old), Token::Key),
         };
-        let of_new = |&new: &usize| match self.new.twins[new] {
+        let of_new = |&new: &usize| match self.new.counterparts[new] {
             Some(old) => Token::Twins(old),
             None => key(&self.new, new).map_or(Token::New(new), Token::Key),
         };

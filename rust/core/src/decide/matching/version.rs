@@ -13,7 +13,7 @@ pub(super) struct Version<'a> {
     /// The same without the number parameters, which are the ones that get tuned.
     pub skeleton: Vec<u64>,
     /// Each task's counterpart in the other tree.
-    pub twins: Vec<Option<usize>>,
+    pub counterparts: Vec<Option<usize>>,
 }
 
 pub(super) fn hash(value: impl Hash) -> u64 {
@@ -36,7 +36,7 @@ impl<'a> Version<'a> {
             (content[index], skeleton[index]) =
                 (hash((own, &task.numbers, under(&content))), hash((own, under(&skeleton))));
         }
-        Self { tasks, children, content, skeleton, twins: vec![None; tasks.len()] }
+        Self { tasks, children, content, skeleton, counterparts: vec![None; tasks.len()] }
     }
 
     /// A task's kind and script. Only tasks of the same class can be paired.
@@ -45,7 +45,7 @@ impl<'a> Version<'a> {
     }
 
     pub fn is_free(&self, task: usize) -> bool {
-        self.twins[task].is_none()
+        self.counterparts[task].is_none()
     }
 
     pub fn is_leaf(&self, task: usize) -> bool {

@@ -13,7 +13,7 @@ use crate::decide::program::{Program, TaskId};
 
 /// The game systems, as an opaque type. The task kinds that use them downcast it from a [`super::Cx`].
 pub trait Game: Any {
-    fn whereabouts(&self, agent: AgentId, node: NodeId) -> KnownPosition;
+    fn known_position(&self, agent: AgentId, node: NodeId) -> KnownPosition;
 
     /// A hint that these agents are about to think.
     fn prefetch(&self, agents: &Batch<AgentId>);

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::game::Access;
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::physics::Physics;
-use crate::base::scenery::{Bare, Scenery};
+use crate::base::scenery::{EmptyScenery, Scenery};
 use crate::decide::program::KeyId;
 
 /// What a think needs from the engine. A method that is given an [`Access`] may run a game's code.
@@ -20,7 +20,7 @@ pub trait Host {
 
     /// What tactics needs to know of the level's nodes.
     fn scenery(&self) -> &'static dyn Scenery {
-        &Bare
+        &EmptyScenery
     }
 
     /// Shows an error about a brain. `message` gives the cause and the fix.

@@ -193,7 +193,7 @@ impl<'a> Cx<'a> {
         let task = &self.program[id];
         task.condition.as_ref().is_none_or(|condition| condition.test(self))
             && task.behavior.admits(self)
-            && task.behavior.looks_promising(self)
+            && task.behavior.children_could_start(self)
     }
 
     #[inline]

@@ -14,25 +14,25 @@ use crate::decide::program::TaskId;
 
 /// The data that an agent's tasks returned from [`crate::decide::program::Behavior::save`], by task index.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Notes(pub(super) Vec<(u32, Value)>);
+pub struct CustomTaskData(pub(super) Vec<(u32, Value)>);
 
 /// Asks the agent's tasks for what they keep outside its words. May run scripts. The agent must not be thinking.
-pub fn take_notes(access: &mut Access, host: &mut dyn Host, id: AgentId) -> Notes {
+pub fn take_notes(access: &mut Access, host: &mut dyn Host, id: AgentId) -> CustomTaskData {
     // Values that the game sets after this are not initial values, so a load undoes them.
     access.brains.agents.get_mut(id).into_iter().for_each(|agent| agent.has_begun = true);
     let scratch = access.brains.agents.get(id).into_iter().flat_map(|agent| &agent.run.scratch);
     let mut tasks: Vec<TaskId> = scratch.map(|entry| entry.0).collect();
     tasks.sort_unstable();
-    let mut notes = Notes::default();
+    let mut notes = CustomTaskData::default();
     visit(access, host, id, tasks.into_iter().map(|task| (task, ())), |cx, task, ()| {
         notes.0.extend(cx.program[task].behavior.save(cx).map(|note| (task.0, note)));
     });
     let is_void = access.brains.agents.get(id).is_none_or(|agent| agent.run.scratch.is_empty());
-    if is_void { Notes::default() } else { notes }
+    if is_void { CustomTaskData::default() } else { notes }
 }
 
 /// Drops the scratch of the tasks that have no note, and gives the others theirs. May run scripts.
-pub fn give_notes(access: &mut Access, host: &mut dyn Host, id: AgentId, Notes(notes): Notes) {
+pub fn give_notes(access: &mut Access, host: &mut dyn Host, id: AgentId, CustomTaskData(notes): CustomTaskData) {
     let Some(agent) = access.brains.agents.get_mut(id) else { return };
     let has_note = |task: TaskId| notes.iter().any(|note| note.0 == task.0);
     let mut stale: Vec<_> = agent.run.scratch.extract_if(.., |entry| !has_note(entry.0)).collect();

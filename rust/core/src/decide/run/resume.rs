@@ -10,14 +10,14 @@ use crate::decide::program::{Program, TaskId};
 use crate::records::{self, Status};
 
 /// A saved tree, and where each of its tasks is in the present one.
-pub struct Fit {
+pub struct TreeMatch {
     pub tree: records::Tree,
-    pub twins: Vec<Option<TaskId>>,
+    pub counterparts: Vec<Option<TaskId>>,
 }
 
-impl Fit {
+impl TreeMatch {
     pub fn twin(&self, saved: u32) -> Option<TaskId> {
-        *self.twins.get(saved as usize)?
+        *self.counterparts.get(saved as usize)?
     }
 
     fn parent(&self, saved: u32) -> Option<u32> {
@@ -56,7 +56,7 @@ impl Resumption {
 
 /// What the save implies about one task of the current tree.
 #[derive(Clone, Copy, Default)]
-struct Past {
+struct SavedStatus {
     was_running: bool,
     had_running_child: bool,
     /// It, or a task around it, had succeeded.
@@ -67,7 +67,7 @@ struct Past {
     leads_to_leaf: bool,
 }
 
-pub(super) fn lay_out(program: &Program, fit: &Fit, saved: &[records::Task]) -> (Run, Resumption) {
+pub(super) fn lay_out(program: &Program, fit: &TreeMatch, saved: &[records::Task]) -> (Run, Resumption) {
     let (mut run, mut resumption, pasts) = (Run::new(program), Resumption::default(), pasts(program, fit, saved));
     let past = |task: TaskId| pasts[task.0 as usize];
     for id in program.task_ids() {
@@ -117,8 +117,9 @@ pub(super) fn lay_out(program: &Program, fit: &Fit, saved: &[records::Task]) -> 
     (run, resumption)
 }
 
-fn pasts(program: &Program, fit: &Fit, saved: &[records::Task]) -> Vec<Past> {
-    let (mut pasts, mut done) = (vec![Past::default(); program.tasks.len()], vec![false; fit.twins.len()]);
+fn pasts(program: &Program, fit: &TreeMatch, saved: &[records::Task]) -> Vec<SavedStatus> {
+    let (mut pasts, mut done) =
+        (vec![SavedStatus::default(); program.tasks.len()], vec![false; fit.counterparts.len()]);
     for task in saved.iter().filter(|task| (task.task as usize) < done.len()).collect::<Vec<_>>() {
         done[task.task as usize] = task.status == Status::Succeeded;
         if task.status == Status::Running {
@@ -129,7 +130,7 @@ fn pasts(program: &Program, fit: &Fit, saved: &[records::Task]) -> Vec<Past> {
     }
     for index in 0..done.len() {
         done[index] |= fit.parent(index as u32).is_some_and(|parent| done[parent as usize]);
-        fit.twins[index].inspect(|twin| pasts[twin.0 as usize].was_done = done[index]);
+        fit.counterparts[index].inspect(|twin| pasts[twin.0 as usize].was_done = done[index]);
     }
     for (index, task) in program.tasks.iter().enumerate().rev() {
         let mut past = pasts[index];
@@ -144,7 +145,7 @@ fn pasts(program: &Program, fit: &Fit, saved: &[records::Task]) -> Vec<Past> {
 
 /// Whether a running `parent` goes on with `child`. Among several it keeps the state, option or action that it was in,
 /// or else the branch that an innermost running task has moved to.
-fn carries(program: &Program, pasts: &[Past], parent: TaskId, child: TaskId) -> bool {
+fn carries(program: &Program, pasts: &[SavedStatus], parent: TaskId, child: TaskId) -> bool {
     let claim = |task: &&TaskId| {
         let (past, is_part) = (pasts[task.0 as usize], program[**task].kind.is_some_and(|it| !it.parents.is_empty()));
         (past.could_run, past.was_running && is_part, past.leads_to_leaf, past.was_running)

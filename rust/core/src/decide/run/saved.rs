@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::blackboard::{Writer, put, shared_keys};
 use super::brains::{Agent, Brains, Event, MOST_EVENTS};
 use super::fields::Format;
-use super::notes::Notes;
-use super::resume::{Fit, Resumption, lay_out};
+use super::notes::CustomTaskData;
+use super::resume::{Resumption, TreeMatch, lay_out};
 use super::state::Run;
 use crate::base::ids::AgentId;
 use crate::base::time::Time;
@@ -16,7 +16,7 @@ use crate::records::{self, Data, Named, Seconds, Status};
 
 impl Brains {
     /// `notes` are what [`super::take_notes`] gave. The agent must not be thinking.
-    pub fn record(&self, id: AgentId, notes: Notes) -> records::Mind {
+    pub fn record(&self, id: AgentId, notes: CustomTaskData) -> records::Mind {
         let agent = &self.agents[id];
         let mut keys = [&agent.carried[..], &agent.board.early].concat();
         for (name, value) in agent.program.iter().flat_map(|program| set_keys(agent, program)) {
@@ -37,7 +37,7 @@ impl Brains {
 
     /// Loads the tasks and the clock. The agent thinks on its next frame, in which its timers request their wake-ups
     /// again.
-    pub fn restore_tasks(&mut self, id: AgentId, mind: &records::Mind, fit: &Fit) -> Resumption {
+    pub fn restore_tasks(&mut self, id: AgentId, mind: &records::Mind, fit: &TreeMatch) -> Resumption {
         self.set_clock(id, mind.clock.0);
         self.edit_turn(id, |turn| (turn.since_last, turn.wake_in) = (mind.since_think.0.max(Time::ZERO), Time::ZERO));
         let agent = &mut self.agents[id];
@@ -58,13 +58,13 @@ impl Brains {
     ///
     /// A key that was never set goes back to what the agent was set up with. One that the saved tree did not have also
     /// keeps what the game has given it since.
-    pub fn restore_keys(&mut self, id: AgentId, mind: &records::Mind, fit: &Fit) -> Notes {
+    pub fn restore_keys(&mut self, id: AgentId, mind: &records::Mind, fit: &TreeMatch) -> CustomTaskData {
         let agent = &mut self.agents[id];
         agent.has_begun = true;
         let Some(program) = agent.program.clone() else {
             let waiting = if fit.tree.tasks.is_empty() { &mut agent.board.early } else { &mut agent.carried };
             mind.keys.0.iter().for_each(|(name, value)| put(waiting, name, value.clone()));
-            return Notes::default();
+            return CustomTaskData::default();
         };
         for key in program.key_ids(0..program.keys.len()) {
             let (name, is_public) = (&*program[key].name, (key.0 as usize) < program.public_keys);
@@ -80,7 +80,7 @@ impl Brains {
             program.key_named(name).is_some_and(|key| agent.board.try_put(&program, key, value, Writer::Save))
         };
         agent.carried = mind.keys.0.iter().filter(|saved| !fits(saved)).cloned().collect();
-        let mut notes = Notes::default();
+        let mut notes = CustomTaskData::default();
         for (saved, task) in mind.tasks.iter().filter_map(|saved| Some((saved, fit.twin(saved.task)?))) {
             notes.0.extend(saved.data.as_ref().map(|data| (task.0, data.0.clone())));
             for (name, value) in &saved.keys.0 {
@@ -148,7 +148,7 @@ pub(crate) fn own_keys(program: &Program, task: TaskId) -> impl Iterator<Item = 
     program.scopes.get(&task).into_iter().flatten().map(|key| key.1.0).filter(move |&key| !is_outer(key))
 }
 
-fn record_tasks(agent: &Agent, program: &Program, mut notes: Notes) -> Vec<records::Task> {
+fn record_tasks(agent: &Agent, program: &Program, mut notes: CustomTaskData) -> Vec<records::Task> {
     let run = &agent.run;
     let record = |id: TaskId| {
         let (task, is_running) = (&program[id], run.has(id, Run::RUNNING));

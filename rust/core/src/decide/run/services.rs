@@ -86,11 +86,11 @@ impl Cx<'_> {
     }
 
     pub fn get(&self, key: KeyId) -> Value {
-        self.living(self.peek(key))
+        self.null_if_freed(self.peek(key))
     }
 
     /// `value`, or null for a node that was freed.
-    pub fn living(&self, value: &Value) -> Value {
+    pub fn null_if_freed(&self, value: &Value) -> Value {
         match value {
             Value::Node(node) if !self.host.is_alive(*node) => Value::Null,
             _ => value.clone(),
@@ -114,7 +114,7 @@ impl Cx<'_> {
     pub fn locate(&self, place: &Value) -> Option<Vec3> {
         match *place {
             Value::Vector(position) => position.is_finite().then_some(position),
-            Value::Node(node) => match self.game.whereabouts(self.agent, node) {
+            Value::Node(node) => match self.game.known_position(self.agent, node) {
                 KnownPosition::LastKnown(place) => Some(place),
                 KnownPosition::Unknown if node != self.me().body => None,
                 KnownPosition::Unknown | KnownPosition::Public => self.host.position_of(node),

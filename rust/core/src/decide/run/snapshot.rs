@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::blackboard::Writer;
 use super::brains::{Agent, Brains, Event, MOST_EVENTS};
-use super::notes::Notes;
+use super::notes::CustomTaskData;
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::random::Random;
 use crate::base::round_robin::{Order, Turn};
@@ -64,20 +64,20 @@ pub(crate) struct RawValues {
     keys: Vec<(u32, Writer, Value)>,
     early: Vec<(String, Value)>,
     carried: Vec<(String, Value)>,
-    notes: Notes,
+    notes: CustomTaskData,
 }
 
 impl RawValues {
-    pub fn of(agent: &Agent, notes: Notes) -> Self {
+    pub fn of(agent: &Agent, notes: CustomTaskData) -> Self {
         let keys = (0..).zip(agent.board.writers.iter().zip(&agent.board.values));
         let keys = keys.filter(|it| *it.1.0 != Writer::Nobody).map(|(key, (&by, value))| (key, by, value.clone()));
         Self { keys: keys.collect(), early: agent.board.early.clone(), carried: agent.carried.clone(), notes }
     }
 
-    pub fn load(self, brains: &mut Brains, id: AgentId) -> Notes {
+    pub fn load(self, brains: &mut Brains, id: AgentId) -> CustomTaskData {
         let agent = &mut brains.agents[id];
         (agent.board.early, agent.carried) = (self.early, self.carried);
-        let Some(program) = agent.program.clone() else { return Notes::default() };
+        let Some(program) = agent.program.clone() else { return CustomTaskData::default() };
         program.key_ids(0..program.keys.len()).for_each(|key| agent.board.unset(&program, key));
         for (key, writer, value) in self.keys {
             if let Some(value) = program.keys.get(key as usize).and_then(|key| value.fit(key.ty).ok()) {

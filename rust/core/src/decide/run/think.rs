@@ -10,7 +10,7 @@ use super::signal::{Argument, Signal};
 use super::state::Run;
 use crate::base::budget::Work;
 use crate::base::ids::{AgentId, SpaceId};
-use crate::base::prefetch::fetch;
+use crate::base::prefetch::prefetch;
 use crate::base::round_robin::Batch;
 use crate::base::time::Time;
 use crate::decide::program::{Program, TaskId};
@@ -66,12 +66,12 @@ pub fn think_due(access: &mut Access, host: &mut dyn Host, space: SpaceId, delta
 
 fn fetch_thinks(access: &Access, batch: &Batch<AgentId>) {
     let agents = || batch.keys().filter_map(|id| access.brains.agents.get(id));
-    agents().for_each(fetch);
+    agents().for_each(prefetch);
     access.game.prefetch(batch);
     for agent in agents() {
-        fetch(&*agent.run.flags);
-        fetch(&*agent.run.words);
-        fetch(&*agent.board.values);
+        prefetch(&*agent.run.flags);
+        prefetch(&*agent.run.words);
+        prefetch(&*agent.board.values);
     }
 }
 
@@ -115,7 +115,7 @@ pub fn think(access: &mut Access, host: &mut dyn Host, id: AgentId, delta: Time)
 
 /// Lets `work` evaluate the expressions of `program`, whose keys must be the agent's, even in the middle of a think. It
 /// may tick no task.
-pub fn consult<R>(
+pub fn with_context<R>(
     access: &mut Access,
     host: &mut dyn Host,
     id: AgentId,
@@ -173,7 +173,7 @@ pub(super) fn settle(access: &mut Access, host: &mut dyn Host, id: AgentId) {
         if let Some(program) = &agent.program {
             // A subtree's private keys are running state, so a restart resets them.
             for key in program.key_ids(program.public_keys..program.keys.len()).filter(|&key| !program[key].shared) {
-                agent.board.values[key.0 as usize] = program[key].default.clone();
+                agent.board.unset(program, key);
             }
         }
         old = Some(std::mem::replace(&mut agent.run, fresh));

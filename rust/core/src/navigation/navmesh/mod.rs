@@ -24,7 +24,7 @@ use self::patch::Patch;
 use self::seams::Components;
 pub(crate) use self::triangle::share_along;
 pub use self::walk::Walk;
-use crate::base::prefetch::fetch;
+use crate::base::prefetch::prefetch;
 use crate::base::random::Random;
 
 /// Points nearer to each other than this, in metres, differ only by rounding.
@@ -172,8 +172,8 @@ impl Mesh {
     }
 
     #[inline]
-    pub(crate) fn fetch(&self, spot: Spot) {
-        self.patch_of(spot).inspect(|patch| fetch(&patch.triangles[spot.triangle as usize]));
+    pub(crate) fn prefetch(&self, spot: Spot) {
+        self.patch_of(spot).inspect(|patch| prefetch(&patch.triangles[spot.triangle as usize]));
     }
 
     #[inline]

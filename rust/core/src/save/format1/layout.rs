@@ -44,7 +44,7 @@ pub(super) enum Word {
 
 use Word::*;
 
-const ERRAND: [Word; 2] = [Real("speed"), Cooldown("rested")];
+const TACTICAL_MOVE: [Word; 2] = [Real("speed"), Cooldown("rested")];
 const BLOW: [Word; 4] = [Node("victim"), Flag("committed"), Moment("falls"), Cooldown("rested")];
 pub(super) const PHASES: [&str; 6] = ["searching", "going", "hiding", "stepping_out", "looking", "acting"];
 
@@ -71,14 +71,14 @@ pub(super) fn of(kind: &str) -> Vec<Word> {
         "shoot" => &[&BLOW, &[Node("target"), Flag("fired"), Count("left")]],
         "token" => &[&[OptionalCount("limit"), Moment("turn"), Real("within")]],
         "detour" => &[&[Real("near")]],
-        "find_position" => &[&ERRAND, &[Flag("has_point")]],
-        "use_place" => &[&ERRAND, &[Node("node"), Point("goal"), Flag("is_using")]],
-        "take_cover" => &[&ERRAND, &[
+        "find_position" => &[&TACTICAL_MOVE, &[Flag("has_point")]],
+        "use_place" => &[&TACTICAL_MOVE, &[Node("node"), Point("goal"), Flag("is_using")]],
+        "take_cover" => &[&TACTICAL_MOVE, &[
             Phase, Flag("cover_high"), Point("cover_position"), Point("cover_facing"), Point("cover_left"),
             Point("cover_right"), Point("peek"), Point("checked_for"), Point("shunned"), Real("nearest"),
             Real("peeks_left"), Count("blind_peeks"), Count("misses"), Moment("check"), Moment("wait"),
         ]],
-        "flank" => &[&ERRAND, &[
+        "flank" => &[&TACTICAL_MOVE, &[
             Real("angle"), Real("min_distance"), Real("max_distance"), Real("max_exposure"), Real("max_length"),
             Point("line_start"), Point("planned_for"), Points("corner", 16), Count("count"), Count("next"),
             Count("plans"),

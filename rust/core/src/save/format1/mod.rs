@@ -15,7 +15,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use self::schema::Game;
-use super::{Fits, Refusal, damaged};
+use super::{Refusal, TreeMatches, damaged};
 use crate::base::checksum_v1;
 use crate::base::ids::AgentId;
 use crate::decide::matching::Evidence;
@@ -58,9 +58,9 @@ fn unescape(json: &mut Json) -> Option<()> {
 impl OldSave {
     /// Converts it to the current records. Format 1 does not name a task's state, so names come from the agents'
     /// present trees. `only` is the agent that gets a single brain's save.
-    pub fn migrate(self, world: &World, only: Option<AgentId>) -> Result<(Save, Fits), Refusal> {
+    pub fn migrate(self, world: &World, only: Option<AgentId>) -> Result<(Save, TreeMatches), Refusal> {
         let Game { core, directors } = self.0;
-        let mut fits = Fits::new(core.trees.iter().map(outline).collect(), Evidence::KindsAndNames)?;
+        let mut fits = TreeMatches::new(core.trees.iter().map(outline).collect(), Evidence::KindsAndNames)?;
         let mut save =
             Save { world: core.world.as_ref().map(|shared| systems::world(shared, &directors)), ..Save::default() };
         for entry in &core.agents {

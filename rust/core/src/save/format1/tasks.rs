@@ -6,7 +6,7 @@ use crate::base::ids::NodeId;
 use crate::base::time::Time;
 use crate::base::value::Value;
 use crate::decide::program::{KeyId, Program};
-use crate::decide::run::{Field, Fit, own_keys};
+use crate::decide::run::{Field, TreeMatch, own_keys};
 use crate::records::{Data, Mind, Status, Task};
 use crate::save::{Refusal, damaged};
 
@@ -18,7 +18,7 @@ const MARKED: u8 = 16;
 pub(super) fn migrate(
     run: &Run,
     tree: &Layout,
-    fit: &Fit,
+    fit: &TreeMatch,
     program: Option<&Program>,
     mind: &mut Mind,
 ) -> Result<(), Refusal> {
@@ -75,12 +75,12 @@ pub(super) fn migrate(
 
 /// The saved `subtree` task to which a key was private. Format 1 lists the tree's keys and then each subtree's, so this
 /// is known only if the present tree has as many keys of that name.
-fn subtree_of_key(key: usize, tree: &Layout, fit: &Fit, program: &Program) -> Option<usize> {
+fn subtree_of_key(key: usize, tree: &Layout, fit: &TreeMatch, program: &Program) -> Option<usize> {
     let name = &tree.keys[key];
     let saved: Vec<usize> = (0..tree.keys.len()).filter(|&other| tree.keys[other] == *name).collect();
     let present: Vec<KeyId> = program.key_ids(0..program.keys.len()).filter(|&it| *program[it].name == *name).collect();
     let twin = saved.iter().zip(&present).find(|pair| *pair.0 == key && saved.len() == present.len())?.1;
-    fit.twins.iter().position(|task| task.is_some_and(|task| own_keys(program, task).any(|own| own == *twin)))
+    fit.counterparts.iter().position(|task| task.is_some_and(|task| own_keys(program, task).any(|own| own == *twin)))
 }
 
 /// Reads one task's words.

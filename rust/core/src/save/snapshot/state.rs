@@ -9,7 +9,7 @@ use crate::base::ids::AgentId;
 use crate::base::random::derive_seed;
 use crate::base::value::Value;
 use crate::decide::Program;
-use crate::decide::run::{Notes, RawRun, RawValues};
+use crate::decide::run::{CustomTaskData, RawRun, RawValues};
 use crate::records::{Group, Named};
 use crate::save::{Refusal, Scope, damaged};
 use crate::world::World;
@@ -73,9 +73,9 @@ impl State {
     }
 
     /// The whole world. Each agent comes with what [`crate::decide::run::take_notes`] gave.
-    pub fn with_values(world: &World, mut agents: Vec<(AgentId, Notes)>) -> Self {
+    pub fn with_values(world: &World, mut agents: Vec<(AgentId, CustomTaskData)>) -> Self {
         agents.retain(|agent| world.brains.agents.contains_key(agent.0));
-        let (ids, notes): (Vec<AgentId>, Vec<Notes>) = agents.into_iter().unzip();
+        let (ids, notes): (Vec<AgentId>, Vec<CustomTaskData>) = agents.into_iter().unzip();
         let mut state = Self::of(world, Scope::World, &ids);
         for (entry, notes) in state.agents.iter_mut().zip(notes) {
             entry.values = Some(RawValues::of(&world.brains.agents[entry.id], notes));
@@ -106,7 +106,7 @@ impl State {
     }
 
     /// It must have passed [`State::check`]. Runs no script. Pass the notes on to [`crate::decide::run::give_notes`].
-    pub fn apply(self, world: &mut World) -> Vec<(AgentId, Notes)> {
+    pub fn apply(self, world: &mut World) -> Vec<(AgentId, CustomTaskData)> {
         let mut notes = Vec::with_capacity(self.agents.len());
         for Entry { id, run, values, parts, .. } in self.agents {
             run.load(&mut world.brains.agents[id]);

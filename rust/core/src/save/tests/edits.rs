@@ -113,5 +113,5 @@ fn without_parameters_siblings_that_look_alike_are_paired_only_while_they_are_as
         let steps = std::iter::repeat_n(json!({ "kind": "wait" }), count).chain([probe("end")]);
         outline::of(&testing::program(json!({}), task("sequence", steps))).tasks
     };
-    assert_eq!(matching::twins(&waits(2), &waits(3), Evidence::KindsAndNames), [Some(0), None, None, Some(4)]);
+    assert_eq!(matching::counterparts(&waits(2), &waits(3), Evidence::KindsAndNames), [Some(0), None, None, Some(4)]);
 }

@@ -74,7 +74,7 @@ fn save_of(rig: &mut Rig) -> Save {
 }
 
 fn load(rig: &mut Rig, mut save: Save) -> Result<Vec<Restart>, Refusal> {
-    let fits = Fits::new(std::mem::take(&mut save.trees), Evidence::Full)?;
+    let fits = TreeMatches::new(std::mem::take(&mut save.trees), Evidence::Full)?;
     let loading = Loading::check(&rig.world, save, fits, Some(rig.agent))?;
     loading.apply_keys(&mut rig.world);
     Ok(loading.apply_rest(&mut rig.world, &mut rig.host).into_iter().map(|restart| restart.1).collect())

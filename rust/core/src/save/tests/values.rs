@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::*;
 use crate::base::random::Random;
-use crate::base::value::{Form, Map};
+use crate::base::value::{ContainerType, Map};
 
 fn idle() -> Rig {
     Rig::new(json!({ "list": [], "tuned": 1 }), json!({ "kind": "probe" }))
@@ -32,7 +32,7 @@ fn every_number_comes_back_with_the_same_bits_and_type() {
 
 #[test]
 fn text_and_dictionaries_that_look_like_other_values_stay_as_they_are() {
-    let form = Form { empty: Value::Null, names: vec![0] };
+    let form = ContainerType { empty: Value::Null, names: vec![0] };
     let mut values = Vec::from(["inf", "#1", "", "a\0b", "\u{feff}é", "null"].map(Value::text));
     values.push(Value::Map(Map::from_iter([("vector", Value::Int(1)), ("node", "a".into())])));
     values.push(Value::array_in(vec!["name".into()], Some(form)));

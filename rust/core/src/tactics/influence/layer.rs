@@ -8,7 +8,7 @@ use super::Stamp;
 use crate::base::budget::Budget;
 use crate::base::time::Time;
 use crate::tactics::field::Ground;
-use crate::tactics::graph::{Flood, Graph};
+use crate::tactics::graph::{Graph, GraphSearch};
 use crate::tactics::slice::Slice;
 
 /// A stamp is forgotten after this many half-lives, or once it is spread and there are this many newer ones.
@@ -33,7 +33,7 @@ pub(super) struct Layer {
     /// How many stamps have been spread. `is_spreading` says that `flood` is part of the way through the next.
     pub spread: usize,
     is_spreading: bool,
-    flood: Flood,
+    flood: GraphSearch,
     /// For each node, its value and the time of that value. Fading is applied when it is read.
     pub values: Vec<(f32, Time)>,
     /// The old values, which are read until all the new stamps have been spread.
@@ -56,7 +56,7 @@ impl Layer {
             stamps: VecDeque::new(),
             spread: 0,
             is_spreading: false,
-            flood: Flood::default(),
+            flood: GraphSearch::default(),
             values: Vec::new(),
             previous: Vec::new(),
             is_renewing: false,

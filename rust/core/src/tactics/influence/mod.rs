@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::layer::{Layer, Probe};
 use self::spelling::Spelling;
 pub use self::spelling::{STAMPING_KIND, misspelling};
-use super::field::{Edition, Ground};
+use super::field::{Ground, MeshVersion};
 use super::graph::Resolution;
 use super::slice::Slice;
 use super::{Tactics, agents_in};
@@ -52,7 +52,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         is_place(self.position)
             && (0.0..=MOST_RADIUS).contains(&self.radius)
             && f64::from(self.strength.abs()) <= STRONGEST
@@ -65,13 +65,13 @@ impl Stamp {
 
 /// The built-in layers, which Wits stamps by itself for each faction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-enum Kept {
+enum BuiltInLayer {
     Threat,
     Allies,
     Searched,
 }
 
-impl Kept {
+impl BuiltInLayer {
     const ALL: [(&str, Self); 3] = [("threat", Self::Threat), ("allies", Self::Allies), ("searched", Self::Searched)];
 
     fn layer(self) -> Layer {
@@ -91,9 +91,9 @@ pub(super) struct Influence {
     now: Time,
     /// The game's own layers.
     named: BTreeMap<String, Layer>,
-    kept: BTreeMap<(Kept, Name), Layer>,
+    kept: BTreeMap<(BuiltInLayer, Name), Layer>,
     /// The mesh that the stamps are spread over. With none, walls block nothing.
-    edition: Option<Edition>,
+    mesh_version: Option<MeshVersion>,
     /// Working memory for the sources of `threat`.
     hostiles: Vec<Contact>,
     spelling: Spelling,
@@ -107,7 +107,7 @@ pub struct RawInfluence {
     now: Time,
     named: Vec<(String, Stamps)>,
     /// Each with the time until it is stamped again.
-    kept: Vec<(Kept, Name, Time, Stamps)>,
+    kept: Vec<(BuiltInLayer, Name, Time, Stamps)>,
 }
 
 impl Influence {
@@ -144,7 +144,7 @@ impl Influence {
     /// Call [`Influence::forget_stamps`] first.
     pub fn load(&mut self, saved: RawInfluence) {
         let now = saved.now.clamp(Time::ZERO, Time::NEVER);
-        let sound = |stamps: Stamps| stamps.into_iter().filter(|it| it.0.is_sound() && it.1 <= now).collect();
+        let sound = |stamps: Stamps| stamps.into_iter().filter(|it| it.0.is_valid() && it.1 <= now).collect();
         self.now = now;
         saved.named.into_iter().for_each(|(name, stamps)| self.layer(&name).stamps = sound(stamps));
         for (kept, faction, refresh_in, stamps) in saved.kept {
@@ -169,7 +169,7 @@ impl Influence {
     /// Visits each layer that adds up to the layer `name`, with its weight. A built-in layer starts being stamped once
     /// it is visited.
     fn parts(&mut self, name: &str, faction: Name, weight: f32, depth: u32, visit: &mut impl FnMut(&Layer, f32)) {
-        if let Some(kept) = Kept::named(name) {
+        if let Some(kept) = BuiltInLayer::named(name) {
             let layer = self.kept.entry((kept, faction)).or_insert_with(|| kept.layer());
             layer.read_at = self.now;
             visit(layer, weight);
@@ -188,9 +188,9 @@ impl Influence {
 
     /// The mesh that the values belong to, unless it has changed since.
     fn ground<'a>(&self, motion: &'a Motion) -> Option<Ground<'a>> {
-        let map = self.edition?.0;
+        let map = self.mesh_version?.0;
         let ground = Ground { mesh: &motion.maps.get(map)?.mesh, map, layers: u32::MAX };
-        (Some(ground.edition()) == self.edition).then_some(ground)
+        (Some(ground.mesh_version()) == self.mesh_version).then_some(ground)
     }
 }
 
@@ -210,7 +210,7 @@ impl Tactics {
     /// Adds a stamp, which takes effect once [`update`] has spread it. Returns false if its position, radius or
     /// strength is out of range, or the space is closed.
     pub fn stamp(&mut self, space: SpaceId, name: &str, stamp: Stamp) -> bool {
-        let Some(site) = self.site(space).filter(|_| stamp.is_sound()) else { return false };
+        let Some(site) = self.site(space).filter(|_| stamp.is_valid()) else { return false };
         let now = site.influence.now;
         site.influence.layer(name).stamps.push_back((stamp, now));
         true
@@ -270,18 +270,21 @@ pub(crate) fn work(context: &mut Context, space: SpaceId, slice: &mut Slice) {
     let mut influence = std::mem::take(&mut site.influence);
     let now = influence.now;
     if influence.ground(context.motion).is_none() {
-        let edition =
-            agents_in(context.brains, space).find_map(|it| Ground::under(context.motion, it)).map(|it| it.0.edition());
-        if std::mem::replace(&mut influence.edition, edition) != edition {
+        let mesh_version = agents_in(context.brains, space)
+            .find_map(|it| Ground::under(context.motion, it))
+            .map(|it| it.0.mesh_version());
+        if std::mem::replace(&mut influence.mesh_version, mesh_version) != mesh_version {
             influence.layers().for_each(Layer::start_over);
         }
     }
     influence.named.retain(|_, layer| layer.is_declared || !layer.stamps.is_empty());
-    influence.kept.retain(|key, layer| key.0 == Kept::Searched || (now - layer.read_at).seconds() < IDLE_SECONDS);
+    influence
+        .kept
+        .retain(|key, layer| key.0 == BuiltInLayer::Searched || (now - layer.read_at).seconds() < IDLE_SECONDS);
     for (&(kept, faction), layer) in &mut influence.kept {
         if now >= layer.refresh_at && layer.spread == layer.stamps.len() {
             layer.refresh_at = now + Time::from_seconds(REFRESH_SECONDS);
-            if kept != Kept::Searched {
+            if kept != BuiltInLayer::Searched {
                 layer.renew();
             }
             let add = |stamp| layer.stamps.push_back((stamp, now));
@@ -305,13 +308,13 @@ pub(crate) fn work(context: &mut Context, space: SpaceId, slice: &mut Slice) {
 fn sources(
     context: &Context,
     space: SpaceId,
-    (kept, faction): (Kept, Name),
+    (kept, faction): (BuiltInLayer, Name),
     newest: &mut Vec<Contact>,
     visit: impl FnMut(Stamp),
 ) {
     let members = agents_in(context.brains, space).filter(|&agent| context.senses.faction_of(agent) == faction);
-    if kept != Kept::Threat {
-        let radius = if kept == Kept::Allies { ALLY_RADIUS } else { SEARCHED_RADIUS };
+    if kept != BuiltInLayer::Threat {
+        let radius = if kept == BuiltInLayer::Allies { ALLY_RADIUS } else { SEARCHED_RADIUS };
         let poses = members.filter_map(|agent| context.motion.pose(agent));
         return poses.map(|pose| Stamp { position: pose.position, radius, strength: 1.0 }).for_each(visit);
     }

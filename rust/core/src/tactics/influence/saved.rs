@@ -1,7 +1,7 @@
 //! A space's influence layers, to and from the records of a save.
 
 use super::layer::Layer;
-use super::{Influence, Kept, Stamp};
+use super::{BuiltInLayer, Influence, Stamp};
 use crate::base::ids::SpaceId;
 use crate::base::time::Time;
 use crate::perception::Names;
@@ -19,7 +19,7 @@ impl Influence {
             records::Layer { space, name: name.into(), faction, stamps: stamps.collect() }
         };
         let kept = self.kept.iter().map(|(&(kept, faction), layer)| {
-            record(Kept::ALL[kept as usize].0, Some(names.text(faction).to_string()), layer)
+            record(BuiltInLayer::ALL[kept as usize].0, Some(names.text(faction).to_string()), layer)
         });
         self.named.iter().map(|(name, layer)| record(name, None, layer)).chain(kept).collect()
     }
@@ -27,15 +27,16 @@ impl Influence {
     /// Call [`Influence::forget_stamps`] first.
     pub fn restore(&mut self, saved: &records::Layer, names: &mut Names) {
         let now = self.now;
-        let layer = match saved.faction.as_ref().map(|faction| (Kept::named(&saved.name), names.intern(faction))) {
-            None => self.layer(&saved.name),
-            Some((Some(kept), faction)) => self.kept.entry((kept, faction)).or_insert_with(|| kept.layer()),
-            Some((None, _)) => return,
-        };
+        let layer =
+            match saved.faction.as_ref().map(|faction| (BuiltInLayer::named(&saved.name), names.intern(faction))) {
+                None => self.layer(&saved.name),
+                Some((Some(kept), faction)) => self.kept.entry((kept, faction)).or_insert_with(|| kept.layer()),
+                Some((None, _)) => return,
+            };
         let stamps = saved.stamps.iter().map(|saved| {
             let stamp = Stamp { position: saved.position.0, radius: saved.radius.0, strength: saved.strength.0 };
             (stamp, now - saved.age.0.max(Time::ZERO))
         });
-        (layer.stamps, layer.read_at) = (stamps.filter(|stamp| stamp.0.is_sound()).collect(), now);
+        (layer.stamps, layer.read_at) = (stamps.filter(|stamp| stamp.0.is_valid()).collect(), now);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Kept;
+use super::BuiltInLayer;
 use crate::base::ids::SpaceId;
 use crate::decide::TaskDef;
 use crate::decide::finding::suggest;
@@ -46,7 +46,7 @@ pub fn misspelling(context: &mut Context, space: SpaceId) -> Option<String> {
     let programs = agents_in(context.brains, space).filter_map(|agent| context.brains.agents[agent].program());
     let stamped = programs.flat_map(|program| &program.tasks).filter_map(|task| layer_stamped_by(&task.def));
     let defined = context.tactics.sites[space].influence.named.keys().map(String::as_str);
-    let known: BTreeSet<&str> = stamped.chain(defined).chain(Kept::ALL.map(|kept| kept.0)).collect();
+    let known: BTreeSet<&str> = stamped.chain(defined).chain(BuiltInLayer::ALL.map(|kept| kept.0)).collect();
     (!known.contains(&*name)).then(|| {
         let (fix, later) =
             (suggest(&name, known), "For one that is stamped later, add a WitsInfluenceLayer of that name.");

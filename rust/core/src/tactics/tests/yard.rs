@@ -16,9 +16,9 @@ use crate::locomotion::{self, Build, Map, MapId, Mode, Pose, Probe};
 use crate::navigation::navmesh::tests::rectangles;
 use crate::navigation::{PathPoint, Readiness, Request};
 use crate::tactics::field::Ground;
-use crate::tactics::graph::{Flood, Graphs, Resolution};
+use crate::tactics::graph::{GraphSearch, Graphs, Resolution};
 use crate::tasks::query::{Found, Scripted};
-use crate::testing::{self, NoParts, Shelf, StillHost, program};
+use crate::testing::{self, EmptyScene, FakeHost, TestLibrary, program};
 use crate::world::World;
 
 /// The node in every agent's key `foe`.
@@ -32,7 +32,7 @@ pub type Block = [f32; 5];
 /// A test level of boxes on a navmesh, with agents that think and walk in it.
 pub struct Yard {
     pub world: World,
-    pub host: StillHost,
+    pub host: FakeHost,
     pub space: SpaceId,
     /// Each `cover_changed` so far.
     pub stances: Vec<String>,
@@ -60,7 +60,7 @@ impl Yard {
         let (space, map) = (world.systems.spaces.insert(()), world.systems.motion.maps.insert(Map::default()));
         let mut yard = Self {
             world,
-            host: StillHost::default(),
+            host: FakeHost::default(),
             space,
             stances: Vec::new(),
             allocations: 0,
@@ -131,7 +131,7 @@ impl Yard {
     pub fn query(&mut self, agent: AgentId, query: Json, count: usize) -> Vec<Found> {
         let (fields, tree) = (crate::decide::json::read(&query.to_string()).unwrap(), &self.world.brains.agents[agent]);
         let tree = tree.program().map(|program| &**program);
-        let query = Scripted::compile(fields, String::new(), tree, &mut Shelf::default()).unwrap();
+        let query = Scripted::compile(fields, String::new(), tree, &mut TestLibrary::default()).unwrap();
         let mut found = Vec::new();
         query.run(&mut self.world.access(), &mut self.host, agent, count, |point| found.push(point));
         found
@@ -139,7 +139,7 @@ impl Yard {
 
     pub fn frame(&mut self) {
         let (map, graphs) = (self.map, &mut self.graphs);
-        let move_bodies = |world: &mut World, _: &mut NoParts| {
+        let move_bodies = |world: &mut World, _: &mut EmptyScene| {
             let motion = &mut world.systems.motion;
             allocation_counter::opt_out(|| {
                 motion.intend(map, FRAME as f32);
@@ -155,7 +155,7 @@ impl Yard {
                     .for_each(|it| _ = motion.step(it, FRAME as f32, &mut Floor));
             });
         };
-        let mut scene = NoParts::default();
+        let mut scene = EmptyScene::default();
         let frame = || testing::step(&mut self.world, (&mut self.host, &mut scene), self.space, FRAME, move_bodies);
         self.allocations += allocation_counter::measure(frame).count_total;
         for signal in self.world.brains.signals.drain(..).filter(|signal| signal.name == "cover_changed") {
@@ -167,7 +167,7 @@ impl Yard {
 
     /// Stands in for the engine's path finder.
     fn path(graphs: &mut Graphs, ground: Ground, request: &Request) -> Vec<PathPoint> {
-        let (graph, mut flood) = (graphs.over(ground, Resolution::Coarse), Flood::default());
+        let (graph, mut flood) = (graphs.over(ground, Resolution::Coarse), GraphSearch::default());
         let (from, to) = (ground.locate(request.from).unwrap(), ground.locate(request.to).unwrap());
         flood.start_from(graph, ground, to);
         let mut first = None;

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::blow::{self, Blow, Windup};
 use super::distance_to;
+use super::timing::{self, AttackTiming, Windup};
 use crate::base::ids::NodeId;
 use crate::combat::{is_staggered, target_node, up_to_date};
 use crate::decide::prelude::*;
@@ -27,13 +27,13 @@ pub const KIND: Kind = Kind {
         Param::number("recovery", 0.6, "s", "From the blow until it succeeds."),
         Param::number("range", 2.0, "m", "It starts only with the target this near."),
         Param::number("lunge", 0.75, "m", "How far beyond `range` the blow still reaches."),
-        blow::EVENT,
+        timing::EVENT,
         Param::new("at", Shape::Expression(Type::Node, ""), "What it strikes, if not the agent's target."),
     ],
     build: |b| {
         Box::new(Attack {
             id: b.id(),
-            blow: Blow::build(b),
+            blow: AttackTiming::build(b),
             range: b.number("range"),
             lunge: b.number("lunge"),
             at: b.expression("at"),
@@ -48,7 +48,7 @@ pub const KIND: Kind = Kind {
 /// The `attack` task: one melee attack, with a windup and a recovery.
 struct Attack {
     id: TaskId,
-    blow: Blow,
+    blow: AttackTiming,
     range: Number,
     lunge: Number,
     at: Option<Expression>,
@@ -58,7 +58,7 @@ struct Attack {
 }
 
 /// Where the agent believes its victim to be.
-struct Mark {
+struct Victim {
     node: NodeId,
     origin: Vec3,
     aim_point: Vec3,
@@ -67,23 +67,23 @@ struct Mark {
     age: f32,
 }
 
-fn find(cx: &Cx, node: NodeId) -> Option<Mark> {
+fn find(cx: &Cx, node: NodeId) -> Option<Victim> {
     match cx.game.systems().senses.knowledge(cx.agent, node) {
         Knowledge::Known(contact) => {
             let contact = up_to_date(contact);
             let age = if contact.visible { 0.0 } else { contact.age };
-            Some(Mark { node, origin: contact.origin, aim_point: contact.position, visible: contact.visible, age })
+            Some(Victim { node, origin: contact.origin, aim_point: contact.position, visible: contact.visible, age })
         }
         Knowledge::Unknown => None,
         Knowledge::NotPerceivable => {
-            cx.host.position_of(node).map(|origin| Mark { node, origin, aim_point: origin, visible: false, age: 0.0 })
+            cx.host.position_of(node).map(|origin| Victim { node, origin, aim_point: origin, visible: false, age: 0.0 })
         }
     }
 }
 
 impl Attack {
     /// The victim, if a blow can start.
-    fn choose(&self, cx: &mut Cx) -> Option<Mark> {
+    fn choose(&self, cx: &mut Cx) -> Option<Victim> {
         let node = match self.at.as_ref().map(|at| at.value(cx)) {
             None => target_node(combat_view(cx), cx.agent)?,
             Some(Value::Node(node)) => node,
@@ -94,7 +94,7 @@ impl Attack {
         (f64::from(distance_to(cx, mark.origin)) <= self.range.get(cx)).then_some(mark)
     }
 
-    fn face(&self, cx: &mut Cx, mark: &Mark) {
+    fn face(&self, cx: &mut Cx, mark: &Victim) {
         cx.game.systems_mut().motion.face(cx.agent, Owner(self.id.0), Face::Point(mark.origin));
     }
 
@@ -117,7 +117,7 @@ impl Attack {
         self.face(cx, &mark);
         match self.blow.progress(cx, true) {
             Windup::Going => return Status::Running,
-            Windup::Spoilt => return Status::Failure,
+            Windup::Cancelled => return Status::Failure,
             Windup::Over => {}
         }
         let hidden = cx.load(self.was_visible) && !mark.visible || mark.age > FRESH_TO_LAND;

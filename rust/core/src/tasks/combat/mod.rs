@@ -2,10 +2,10 @@
 
 mod attack;
 mod bark;
-mod blow;
 mod detour;
 mod facts;
 mod shoot;
+mod timing;
 mod token;
 
 use glam::Vec3;

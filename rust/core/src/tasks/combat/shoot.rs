@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use super::blow::{self, Blow, Windup};
 use super::distance_to;
+use super::timing::{self, AttackTiming, Windup};
 use crate::base::ids::NodeId;
 use crate::base::physics::Ray;
 use crate::base::time::Time;
@@ -53,12 +53,12 @@ pub const KIND: Kind = Kind {
         Param::number("tolerance", 5.0, "°", "The windup starts when the aim is this nearly on.").within(0.1, 180.0),
         Param::flag("blind", false, "Also fires at where a target that it does not see was last known."),
         Param::flag("lob", false, "For a grenade: the `aim_point` of `attacked` is on the ground, under the aim."),
-        blow::EVENT,
+        timing::EVENT,
     ],
     build: |b| {
         Box::new(Shoot {
             id: b.id(),
-            blow: Blow::build(b),
+            blow: AttackTiming::build(b),
             range: b.number("range"),
             shots: b.number("shots"),
             interval: b.number("interval"),
@@ -80,7 +80,7 @@ pub const KIND: Kind = Kind {
 /// The `shoot` task: aims and fires one burst.
 struct Shoot {
     id: TaskId,
-    blow: Blow,
+    blow: AttackTiming,
     range: Number,
     shots: Number,
     interval: Number,

@@ -116,7 +116,7 @@ impl Behavior for Token {
         }
     }
 
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         self.waits || cx.could_start(self.action)
     }
 

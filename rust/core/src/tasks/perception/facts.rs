@@ -128,5 +128,5 @@ fn word(cx: &Cx, name: Option<Name>) -> Value {
 }
 
 fn node(cx: &Cx, node: Option<NodeId>) -> Value {
-    node.map_or(Value::Null, |node| cx.living(&Value::node(node)))
+    node.map_or(Value::Null, |node| cx.null_if_freed(&Value::node(node)))
 }

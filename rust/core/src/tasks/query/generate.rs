@@ -10,7 +10,7 @@ use crate::base::ids::NodeId;
 use crate::decide::prelude::*;
 use crate::locomotion::is_place;
 use crate::navigation::navmesh::Spot;
-use crate::tactics::columns::{Shell, Sweep};
+use crate::tactics::columns::{RangeFilter, Sweep};
 use crate::tactics::cover::MOST_RADIUS;
 use crate::tactics::field::{Field, Subject};
 use crate::tactics::slice::Slice;
@@ -158,7 +158,7 @@ impl Gathering {
         let own = ground.mesh.component(field.here, ground.layers);
         if let Some(sweep) = &mut self.sweep {
             let (inner, outer) = (self.inner.powi(2), self.radius.min(MOST_RADIUS).powi(2));
-            let shell = Shell { centre: self.centre, inner, outer, component: self.reachable.then_some(own) };
+            let shell = RangeFilter { centre: self.centre, inner, outer, component: self.reachable.then_some(own) };
             return sweep.advance(&mut field, slice, |column| out.add_cover(column, &shell));
         }
         let float = *self.float.get_or_insert_with(|| field.sight.float_at(field.here.point));

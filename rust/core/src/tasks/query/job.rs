@@ -9,7 +9,7 @@ use std::task::{Poll, ready};
 use glam::Vec3;
 
 use super::generate::Gathering;
-use super::points::{Fate, Points};
+use super::points::{PointState, Points};
 use super::test::{Measure, Scale, Test};
 use super::{Found, Query};
 use crate::base::budget::Work;
@@ -18,8 +18,8 @@ use crate::decide::prelude::*;
 use crate::navigation::navmesh::Spot;
 use crate::tactics::claims::crowds;
 use crate::tactics::cover::{self, Cover, Shelter};
-use crate::tactics::field::{Edition, Field, Ground, STANDING, Sight, Subject};
-use crate::tactics::graph::{Flood, Resolution};
+use crate::tactics::field::{Field, Ground, MeshVersion, STANDING, Sight, Subject};
+use crate::tactics::graph::{GraphSearch, Resolution};
 use crate::tactics::report::Report;
 use crate::tactics::slice::Slice;
 use crate::tactics::{degrees_between, ground_distance, influence};
@@ -54,14 +54,14 @@ impl Request {
 /// One test in one run of a query. What it measures against is fixed at the start, so spreading the run over frames
 /// changes no result.
 #[derive(Default)]
-struct Trial {
+struct TestRun {
     scale: Scale,
     subject: Subject,
     /// The allies, or the points that others have claimed.
     others: Vec<Vec3>,
     /// The search that gives path lengths from the subject, and the navmesh version that it started on.
-    flood: Flood,
-    started_on: Option<Edition>,
+    flood: GraphSearch,
+    started_on: Option<MeshVersion>,
     /// The nodes beside the point whose path it measures.
     entries: Vec<(usize, f32)>,
 }
@@ -86,7 +86,7 @@ pub(in crate::tasks) struct Job {
     request: Request,
     phase: Phase,
     /// One for each test, and any that an earlier query left.
-    trials: Vec<Trial>,
+    trials: Vec<TestRun>,
     wishes: Vec<(Vec3, NodeId)>,
     points: Points,
     /// The [`rank`]s of the points that wait for their costly tests.
@@ -118,7 +118,7 @@ impl Job {
     fn prepare(&mut self, cx: &mut Cx, query: &Query, request: Request) -> Option<()> {
         let (me, gathering) = (Subject::me(cx)?, query.generator.start(cx, &mut self.wishes)?);
         let threat = request.threat.or_else(|| Subject::target(cx));
-        self.trials.resize_with(self.trials.len().max(query.tests.len()), Trial::default);
+        self.trials.resize_with(self.trials.len().max(query.tests.len()), TestRun::default);
         let mut named = None;
         for (test, trial) in query.tests.iter().zip(&mut self.trials) {
             trial.subject = match test.to.as_ref().map(|to| to.value(cx)) {
@@ -189,7 +189,7 @@ impl Job {
             cx.budget.charge(Work::Other(if is_slow { SLOW_BATCH_USEC } else { 1 }));
             let end = self.points.len().min(first + BATCH);
             let values = &mut values[..end - first];
-            self.measure_cheaply(cx, test, &self.trials[index], first, values);
+            self.measure_cheap(cx, test, &self.trials[index], first, values);
             self.mark(query, index, first, values);
             let (test, point) = if end < self.points.len() { (index, end) } else { (index + 1, 0) };
             self.phase = Phase::Cheap { test, point };
@@ -208,7 +208,7 @@ impl Job {
             ranks.extend(promises.iter().enumerate().map(|(offset, &promise)| rank(promise, first + offset)));
         }
         if self.points.has_dropped {
-            ranks.retain(|&rank| self.points.fates[point_of(rank)] == Fate::Open);
+            ranks.retain(|&rank| self.points.fates[point_of(rank)] == PointState::Open);
         }
         (self.waiting, self.phase) = (ranks.into(), Phase::Costly(None));
     }
@@ -217,7 +217,7 @@ impl Job {
     #[inline]
     fn promise(&self, query: &Query, next_test: usize, first: usize, promises: &mut [f32]) {
         promises.copy_from_slice(&self.points.scores[first..][..promises.len()]);
-        for (test, Trial { scale, subject, .. }) in query.tests.iter().zip(&self.trials).skip(next_test) {
+        for (test, TestRun { scale, subject, .. }) in query.tests.iter().zip(&self.trials).skip(next_test) {
             if test.measure == Measure::PathLength {
                 for (promise, &position) in promises.iter_mut().zip(&self.points.positions[first..]) {
                     *promise += test.best_gain(scale, ground_distance(position, subject.origin));
@@ -241,7 +241,7 @@ impl Job {
                 promise[0] <= self.points.scores[last]
             });
             self.phase = Phase::Costly(None);
-            if self.points.fates[point] != Fate::Open || is_hopeless && index > first_costly {
+            if self.points.fates[point] != PointState::Open || is_hopeless && index > first_costly {
                 continue;
             } else if is_hopeless {
                 break;
@@ -250,11 +250,11 @@ impl Job {
                 let scores = &self.points.scores;
                 self.best.insert(self.best.partition_point(|&other| scores[other] >= scores[point]), point);
                 self.best.truncate(self.request.count);
-                self.points.fates[point] = Fate::Passed;
+                self.points.fates[point] = PointState::Passed;
                 continue;
             };
             self.phase = Phase::Costly(Some((point, index)));
-            let value = ready!(self.measure_dearly(cx, test, index, point, slice));
+            let value = ready!(self.measure_costly(cx, test, index, point, slice));
             self.mark(query, index, point, &mut [value]);
             self.phase = Phase::Costly(Some((point, index + 1)));
         }
@@ -266,7 +266,7 @@ impl Job {
     fn mark(&mut self, query: &Query, index: usize, first: usize, values: &mut [f32]) {
         query.tests[index].score(&self.trials[index].scale, values);
         if let Some(gains) = &mut self.gains {
-            let open = (first..).zip(&*values).filter(|(point, _)| self.points.fates[*point] == Fate::Open);
+            let open = (first..).zip(&*values).filter(|(point, _)| self.points.fates[*point] == PointState::Open);
             open.for_each(|(point, &gain)| gains[point * query.tests.len() + index] = gain);
         }
         self.points.mark(first, values);
@@ -274,10 +274,10 @@ impl Job {
 
     /// Runs a cheap test on a batch of points. Arithmetic runs on dropped points too, since skipping them would cost
     /// more.
-    fn measure_cheaply(&self, cx: &mut Cx, test: &Test, trial: &Trial, first: usize, values: &mut [f32]) {
+    fn measure_cheap(&self, cx: &mut Cx, test: &Test, trial: &TestRun, first: usize, values: &mut [f32]) {
         let (points, Subject { origin, facing, .. }) = (&self.points, trial.subject);
         let positions = &points.positions[first..];
-        let is_open = |point: usize| points.fates[point] == Fate::Open;
+        let is_open = |point: usize| points.fates[point] == PointState::Open;
         match test.measure {
             Measure::Distance => update(values, positions, |_, at| at.distance(origin)),
             Measure::Height => update(values, positions, |_, at| at.y - origin.y),
@@ -330,7 +330,7 @@ impl Job {
         }
     }
 
-    fn measure_dearly(&mut self, cx: &mut Cx, test: &Test, index: usize, point: usize, slice: &mut Slice) -> Poll<f32> {
+    fn measure_costly(&mut self, cx: &mut Cx, test: &Test, index: usize, point: usize, slice: &mut Slice) -> Poll<f32> {
         let (position, cover) = (self.points.positions[point], self.points.cover(point));
         let subject = self.trials[index].subject;
         let shelter = cover.map_or(Shelter { position, facing: Vec3::ZERO, high: true }, Cover::shelter);
@@ -389,7 +389,7 @@ impl Job {
     }
 }
 
-impl Trial {
+impl TestRun {
     /// The path length from the subject to a point. NaN when it is unreachable.
     fn path_length(&mut self, cx: &mut Cx, position: Vec3, spot: Option<Spot>, slice: &mut Slice) -> Poll<f32> {
         let Some(Field { ground, sight, tactics, .. }) = Field::of(cx) else {
@@ -406,7 +406,7 @@ impl Trial {
         }
         let graph = tactics.graphs.over(ground, Resolution::Coarse);
         let (flood, limit) = (&mut self.flood, self.scale.max.min(LONGEST_PATH));
-        if self.started_on.replace(ground.edition()) != Some(ground.edition()) {
+        if self.started_on.replace(ground.mesh_version()) != Some(ground.mesh_version()) {
             flood.start_from(graph, ground, from);
         }
         let entries = &mut self.entries;

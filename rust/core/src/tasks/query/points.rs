@@ -7,13 +7,13 @@ use glam::Vec3;
 use super::Found;
 use crate::base::ids::NodeId;
 use crate::navigation::navmesh::Spot;
-use crate::tactics::columns::{Column, Shell};
+use crate::tactics::columns::{Column, RangeFilter};
 use crate::tactics::cover::Cover;
 use crate::tactics::report::{Candidate, Verdict};
 
 /// A [`Verdict`] in one byte.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum PointState {
     Open,
     Dropped,
     Passed,
@@ -24,7 +24,7 @@ pub(super) enum Fate {
 pub(super) struct Points {
     pub positions: Vec<Vec3>,
     pub scores: Vec<f32>,
-    pub fates: Vec<Fate>,
+    pub fates: Vec<PointState>,
     pub has_dropped: bool,
     /// Empty unless the points are cover.
     pub exits: Vec<u8>,
@@ -67,7 +67,7 @@ impl Points {
     }
 
     #[inline]
-    pub fn add_cover(&mut self, column: &Rc<Column>, shell: &Shell) {
+    pub fn add_cover(&mut self, column: &Rc<Column>, shell: &RangeFilter) {
         let (number, before) = (self.columns.len() as u32, self.len());
         let shuns = self.shunned.iter().any(|sphere| sphere.1 > 0.0);
         if !shuns && shell.surely_holds(column) {
@@ -91,7 +91,7 @@ impl Points {
     /// Gives every point a score of 0 and marks it open. Call it once all are added.
     pub fn open(&mut self) {
         self.scores.resize(self.len(), 0.0);
-        self.fates.resize(self.len(), Fate::Open);
+        self.fates.resize(self.len(), PointState::Open);
     }
 
     /// Adds a gain to each open point from `first` on. NaN drops the point.
@@ -103,9 +103,9 @@ impl Points {
         }
         for ((score, fate), &gain) in self.scores[first..].iter_mut().zip(&mut self.fates[first..]).zip(gains) {
             // With no branch, the compiler does several points at once.
-            let is_open = *fate == Fate::Open;
+            let is_open = *fate == PointState::Open;
             *score += if is_open & !gain.is_nan() { gain } else { 0.0 };
-            *fate = if is_open & gain.is_nan() { Fate::Dropped } else { *fate };
+            *fate = if is_open & gain.is_nan() { PointState::Dropped } else { *fate };
         }
     }
 
@@ -130,9 +130,9 @@ impl Points {
     /// `gains` is what each test added to it.
     pub fn candidate(&self, point: usize, gains: &[f32]) -> Candidate {
         let verdict = match self.fates[point] {
-            Fate::Open => Verdict::Open,
-            Fate::Dropped => Verdict::Dropped(gains.iter().take_while(|gain| !gain.is_nan()).count() as u8),
-            Fate::Passed => Verdict::Passed,
+            PointState::Open => Verdict::Open,
+            PointState::Dropped => Verdict::Dropped(gains.iter().take_while(|gain| !gain.is_nan()).count() as u8),
+            PointState::Passed => Verdict::Passed,
         };
         Candidate { position: self.positions[point], node: self.node(point), score: self.scores[point], verdict }
     }

@@ -74,7 +74,7 @@ impl Scripted {
         if access.game.systems().motion.awaits_mesh(agent) {
             return;
         }
-        run::consult(access, host, agent, &self.program, |cx| {
+        run::with_context(access, host, agent, &self.program, |cx| {
             let Some(mut job) = Job::start(cx, &self.query, Request::best(TaskId::ROOT, count)) else { return };
             if job.advance(cx, &self.query, &mut Slice::whole()).is_ready() {
                 job.found().for_each(visit);

@@ -11,7 +11,7 @@ pub const FACTS: &[Fact] = &[
         name: "squad.size",
         ty: Type::Number,
         help: "How many of its squad are alive, itself included. 0 with no squad.",
-        read: |cx| (squad(cx).map_or(0, |squad| squad.living().count()) as f64).into(),
+        read: |cx| (squad(cx).map_or(0, |squad| squad.null_if_freed().count()) as f64).into(),
     },
     Fact {
         name: "squad.role",
@@ -49,7 +49,7 @@ pub const FACTS: &[Fact] = &[
         help: "The leader's body, or null.",
         read: |cx| {
             let leader = squad(cx).and_then(State::leader).and_then(|leader| cx.brains.agents.get(leader));
-            leader.map_or(Value::Null, |leader| cx.living(&Value::node(leader.body)))
+            leader.map_or(Value::Null, |leader| cx.null_if_freed(&Value::node(leader.body)))
         },
     },
     Fact {

@@ -55,7 +55,7 @@ impl Behavior for Obey {
         assignment(cx, self.order).is_some_and(|assignment| assignment.progress != OrderProgress::Ended)
     }
 
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         cx.could_start(self.child)
     }
 

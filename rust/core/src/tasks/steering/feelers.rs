@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Setting, URGE, Urge, Vehicle, Wish, weight};
+use super::{Setting, SteeringBehavior, SteeringOutput, URGE, Vehicle, weight};
 use crate::base::ids::NodeId;
 use crate::base::physics::Ray;
 use crate::decide::prelude::*;
@@ -46,8 +46,8 @@ impl Feelers {
     }
 }
 
-impl Urge for Feelers {
-    fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> Wish {
+impl SteeringBehavior for Feelers {
+    fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> SteeringOutput {
         let length = self.length.read(cx, fresh) + self.seconds.read(cx, fresh) * me.velocity.length();
         let (height, mask) = (self.height.read(cx, fresh), self.mask.get(cx) as u32);
         let start = if me.flying { me.position } else { me.position + Vec3::Y * height };
@@ -64,7 +64,7 @@ impl Urge for Feelers {
             }
         }
         // In a passage the two sides cancel out, and there is nothing to do.
-        let Some(normal) = away.try_normalize() else { return Wish::Nothing };
+        let Some(normal) = away.try_normalize() else { return SteeringOutput::Nothing };
         let along = me.heading.reject_from_normalized(normal).normalize_or(right);
         me.full_speed(along + normal * urgency * PUSH_OFF, urgency.min(away.length() * GAIN))
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use glam::Vec3;
 
-use super::{Setting, URGE, Urge, Vehicle, Wish, weight};
+use super::{Setting, SteeringBehavior, SteeringOutput, URGE, Vehicle, weight};
 use crate::base::ids::AgentId;
 use crate::decide::prelude::*;
 
@@ -82,8 +82,8 @@ impl Flocking {
     }
 }
 
-impl Urge for Flocking {
-    fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> Wish {
+impl SteeringBehavior for Flocking {
+    fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> SteeringOutput {
         let radius = self.radius.read(cx, fresh);
         let (mut sum, mut count, mut is_stacked) = (Vec3::ZERO, 0.0, false);
         self.neighbours(cx, me, radius, |offset, velocity| {

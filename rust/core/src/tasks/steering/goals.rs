@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Setting, URGE, Urge, Vehicle, Wish, weight};
+use super::{Setting, SteeringBehavior, SteeringOutput, URGE, Vehicle, weight};
 use crate::decide::prelude::*;
 
 const TO: Param = Param::new("to", Shape::Place("target.position"), "A position, or a node where it was last known.");
@@ -98,9 +98,9 @@ impl Goal {
     }
 }
 
-impl Urge for Goal {
-    fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> Wish {
-        let Some(place) = self.place.as_ref().and_then(|place| place.place(cx)) else { return Wish::Lost };
+impl SteeringBehavior for Goal {
+    fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> SteeringOutput {
+        let Some(place) = self.place.as_ref().and_then(|place| place.place(cx)) else { return SteeringOutput::Lost };
         let offset = me.offset_to(place);
         let distance = offset.length();
         let drift = self.tracker.as_ref().map_or(Vec3::ZERO, |tracker| {
@@ -110,7 +110,7 @@ impl Urge for Goal {
             Aim::Towards { within, slows } => {
                 let within = within.read(cx, fresh);
                 if distance <= within {
-                    return Wish::Done;
+                    return SteeringOutput::Done;
                 }
                 me.wake_within(cx, distance - within);
                 // Something that comes head-on would be predicted behind the agent, which would turn and run.
@@ -120,9 +120,9 @@ impl Urge for Goal {
             Aim::Away { range, beyond } => {
                 let (range, beyond) = (range.read(cx, fresh), beyond.read(cx, fresh));
                 if distance >= beyond {
-                    Wish::Done
+                    SteeringOutput::Done
                 } else if distance > range {
-                    Wish::Nothing
+                    SteeringOutput::Nothing
                 } else {
                     let threat = offset + drift.clamp_length_max(distance * NEAREST_PREDICTION);
                     me.full_speed((-threat).normalize_or(me.heading), 1.0)

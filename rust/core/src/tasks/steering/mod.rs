@@ -1,4 +1,4 @@
-//! Steering behaviors, each an `Urge`, blended into one velocity. They need no navmesh, and work in flight.
+//! Steering behaviors, each an `SteeringBehavior`, blended into one velocity. They need no navmesh, and work in flight.
 //!
 //! Each gives a desired velocity and an urgency. Blending velocities, and leaving the acceleration limit to the body,
 //! gives the same motion at any think rate; adding up forces would not.
@@ -42,7 +42,7 @@ const fn weight(default: f64) -> Param {
     Param::number("weight", default, "", "How much it counts in the blend.").within(0.0, 1000.0)
 }
 
-fn build_urge(b: &mut Builder) -> Box<dyn Urge> {
+fn build_urge(b: &mut Builder) -> Box<dyn SteeringBehavior> {
     match b.kind_name() {
         name if name == wander::KIND.name => Box::new(wander::Wander::new(b)),
         name if name == path::KIND.name => Box::new(path::FollowPath::new(b)),
@@ -80,19 +80,21 @@ impl Vehicle {
         self.heading.cross(Vec3::Y).normalize_or(Vec3::X)
     }
 
-    fn full_speed(&self, direction: Vec3, urgency: f32) -> Wish {
-        direction.try_normalize().map_or(Wish::Nothing, |way| Wish::Move { velocity: way * self.speed, urgency })
+    fn full_speed(&self, direction: Vec3, urgency: f32) -> SteeringOutput {
+        direction
+            .try_normalize()
+            .map_or(SteeringOutput::Nothing, |way| SteeringOutput::Move { velocity: way * self.speed, urgency })
     }
 
     /// Slows down so as to stand at the end of `offset`.
-    fn arrive(&self, offset: Vec3) -> Wish {
+    fn arrive(&self, offset: Vec3) -> SteeringOutput {
         /// Seconds over which the last stretch is covered. It spans two thinks at the usual rate.
         const SETTLING: f32 = 0.3;
         // The speed from which it can stop with half its acceleration. The other half allows for the delay between
         // thinks.
         let distance = offset.length();
         let speed = self.speed.min((self.acceleration * distance).sqrt()).min(distance / SETTLING);
-        Wish::Move { velocity: offset.normalize_or_zero() * speed, urgency: 1.0 }
+        SteeringOutput::Move { velocity: offset.normalize_or_zero() * speed, urgency: 1.0 }
     }
 
     /// Asks for a think before the agent can have gone `distance`, so that it does not fly past a small goal.
@@ -106,7 +108,7 @@ impl Vehicle {
 
 /// What one steering behavior asks for in a think.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Wish {
+enum SteeringOutput {
     /// A desired velocity. `urgency` is from 0 to 1.
     Move { velocity: Vec3, urgency: f32 },
     /// It has no effect in this think.
@@ -118,7 +120,7 @@ enum Wish {
 }
 
 /// A steering behavior, such as seek or separation: one child of a `steer` task.
-trait Urge {
+trait SteeringBehavior {
     /// `fresh` is true in the think that enters its task.
-    fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> Wish;
+    fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> SteeringOutput;
 }

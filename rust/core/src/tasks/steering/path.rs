@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Setting, URGE, Urge, Vehicle, Wish, weight};
+use super::{Setting, SteeringBehavior, SteeringOutput, URGE, Vehicle, weight};
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {
@@ -93,8 +93,8 @@ impl<F: Fn(usize) -> Option<Vec3>> Line<F> {
     }
 }
 
-impl Urge for FollowPath {
-    fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> Wish {
+impl SteeringBehavior for FollowPath {
+    fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> SteeringOutput {
         let (look_ahead, within) = (self.look_ahead.read(cx, fresh), self.within.read(cx, fresh));
         let given = self.points.as_ref().map(|points| points.value(cx));
         let route = cx.game.systems().motion.movers.get(cx.agent).map_or(&[][..], |mover| &mover.route.waypoints);
@@ -105,17 +105,17 @@ impl Urge for FollowPath {
         };
         let count = given.as_ref().map_or(route.len(), |given| given.items().len());
         if count == 0 {
-            return Wish::Lost;
+            return SteeringOutput::Lost;
         }
         let line = Line { count, loops: self.loops, point };
         let leg = Some(cx.load(self.leg)).filter(|&leg| !fresh && leg < line.legs()).or_else(|| line.nearest_leg());
         // It looks at least as far as it needs to brake, or it would overshoot corners and the end.
         let look = look_ahead.max(me.velocity.length_squared() / me.acceleration);
-        let Some((leg, aim, is_end)) = leg.and_then(|leg| line.aim(leg, look)) else { return Wish::Lost };
+        let Some((leg, aim, is_end)) = leg.and_then(|leg| line.aim(leg, look)) else { return SteeringOutput::Lost };
         cx.store(self.leg, leg);
         me.wake_within(cx, look / 2.0);
         match is_end {
-            true if aim.length() <= within => Wish::Done,
+            true if aim.length() <= within => SteeringOutput::Done,
             true => me.arrive(aim),
             false => me.full_speed(aim, 1.0),
         }

@@ -1,7 +1,7 @@
 //! The `steer` task, which blends its children's desired velocities and drives the body.
 
 use super::blend::{Blend, Rule};
-use super::{Setting, Urge, Vehicle, Wish, build_urge};
+use super::{Setting, SteeringBehavior, SteeringOutput, Vehicle, build_urge};
 use crate::decide::prelude::*;
 use crate::locomotion::{Drive, FASTEST, Failure, Owner, Progress};
 
@@ -32,7 +32,7 @@ pub const KIND: Kind = Kind {
             rule: if b.text("blend") == "priority" { Rule::Priority } else { Rule::Weight },
             flying: b.flag("flying"),
             parts: b.parts(|b| {
-                (Box::new(Takes), Part { id: b.id(), weight: Setting::new(b, "weight"), urge: build_urge(b) })
+                (Box::new(AlwaysRunning), Part { id: b.id(), weight: Setting::new(b, "weight"), urge: build_urge(b) })
             }),
         })
     },
@@ -56,13 +56,13 @@ struct Steer {
 struct Part {
     id: TaskId,
     weight: Setting,
-    urge: Box<dyn Urge>,
+    urge: Box<dyn SteeringBehavior>,
 }
 
 /// The placeholder task of each child. It always runs, so only the child's condition decides whether it is blended.
-struct Takes;
+struct AlwaysRunning;
 
-impl Behavior for Takes {
+impl Behavior for AlwaysRunning {
     fn tick(&self, _cx: &mut Cx) -> Status {
         Status::Running
     }
@@ -84,7 +84,7 @@ impl Steer {
 }
 
 impl Behavior for Steer {
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         self.parts.iter().any(|part| cx.could_start(part.id))
     }
 
@@ -106,13 +106,13 @@ impl Behavior for Steer {
             let weight = part.weight.read(cx, fresh);
             let wish = part.urge.wish(cx, &me, fresh);
             match wish {
-                Wish::Move { velocity, urgency } => blend.add(velocity, weight * urgency),
-                Wish::Nothing => {}
-                Wish::Done => return Status::Success,
-                Wish::Lost => cx.abort(part.id),
+                SteeringOutput::Move { velocity, urgency } => blend.add(velocity, weight * urgency),
+                SteeringOutput::Nothing => {}
+                SteeringOutput::Done => return Status::Success,
+                SteeringOutput::Lost => cx.abort(part.id),
             }
-            any_lost |= wish == Wish::Lost;
-            any_runs |= wish != Wish::Lost;
+            any_lost |= wish == SteeringOutput::Lost;
+            any_runs |= wish != SteeringOutput::Lost;
         }
         if !any_runs {
             if any_lost {

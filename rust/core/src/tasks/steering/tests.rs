@@ -9,7 +9,7 @@ use crate::base::time::Time;
 use crate::decide::prelude::{Status, Value};
 use crate::decide::run::{self, Change};
 use crate::locomotion::{Build, Ground, Map, MapId, Mode, Pose, Probe};
-use crate::testing::{self, NoParts, Rig, program};
+use crate::testing::{self, EmptyScene, Rig, program};
 
 struct Void;
 
@@ -81,7 +81,7 @@ impl Field {
         (0..(seconds * 60.0) as usize).map(|frame| frame as f32 / 60.0).find(|&time| {
             each(self, time);
             let Rig { world, host, .. } = &mut self.rig;
-            testing::step(world, (host, &mut NoParts::default()), self.space, 1.0 / 60.0, |world, _| {
+            testing::step(world, (host, &mut EmptyScene::default()), self.space, 1.0 / 60.0, |world, _| {
                 world.systems.motion.intend(self.map, 1.0 / 60.0);
                 self.agents.iter().for_each(|&agent| _ = world.systems.motion.step(agent, 1.0 / 60.0, &mut Void));
             });

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Setting, URGE, Urge, Vehicle, Wish, weight};
+use super::{Setting, SteeringBehavior, SteeringOutput, URGE, Vehicle, weight};
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {
@@ -37,8 +37,8 @@ impl Wander {
     }
 }
 
-impl Urge for Wander {
-    fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> Wish {
+impl SteeringBehavior for Wander {
+    fn wish(&self, cx: &mut Cx, me: &Vehicle, fresh: bool) -> SteeringOutput {
         let (jitter, range) = (self.jitter.read(cx, fresh), self.range.read(cx, fresh));
         if fresh {
             cx.store(self.home, me.position);

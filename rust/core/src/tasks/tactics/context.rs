@@ -112,7 +112,7 @@ pub(crate) fn influence_at(cx: &mut Cx, name: &str, point: Vec3) -> f32 {
 /// Every cover point near an agent, for drawing. What is not yet known is generated now, whatever the budget.
 pub fn cover_near(access: &mut Access, host: &mut dyn Host, agent: AgentId, radius: f32) -> Vec<Cover> {
     let mut points = Vec::new();
-    run::consult(access, host, agent, &Program::default(), |cx| {
+    run::with_context(access, host, agent, &Program::default(), |cx| {
         let centre = Subject::me(cx)?.origin;
         let is_inside = |point: &&Cover| point.position.distance_squared(centre) <= radius.powi(2);
         let take = |column: &Rc<Column>| points.extend(column.covers.iter().filter(is_inside));

@@ -69,7 +69,7 @@ struct Flank {
 }
 
 impl Flank {
-    fn brief(&self, cx: &Cx, target: Subject) -> RouteRequest {
+    fn request(&self, cx: &Cx, target: Subject) -> RouteRequest {
         let [angle, min_distance, max_distance, max_exposure, max_length] =
             self.numbers.each_ref().map(|number| cx.load(number.1) as f32);
         let (from, side) = (cx.load(self.line_start), self.side);
@@ -77,15 +77,15 @@ impl Flank {
     }
 
     /// Whether there is a route, once the search has ended.
-    fn plan(&self, cx: &mut Cx, brief: RouteRequest) -> Poll<bool> {
+    fn plan(&self, cx: &mut Cx, request: RouteRequest) -> Poll<bool> {
         let task = self.tactical_move.task;
         if cx.game.systems().motion.awaits_mesh(cx.agent) {
             return Poll::Pending;
         }
         let mut search = cx.take_scratch::<Search>(task).unwrap_or_else(|| {
-            cx.store(self.planned_for, brief.target.origin);
+            cx.store(self.planned_for, request.target.origin);
             let mut search = cx.game.systems_mut().tactics.searches.take();
-            search.reset(cx.agent, brief);
+            search.reset(cx.agent, request);
             search
         });
         let mut slice = Slice::of_think(cx.budget);
@@ -94,15 +94,15 @@ impl Flank {
             cx.wake_at(cx.now);
             return Poll::Pending;
         }
-        let has_route = self.follow(cx, brief, &search.route);
+        let has_route = self.follow(cx, request, &search.route);
         cx.game.systems_mut().tactics.searches.put(search);
         Poll::Ready(has_route)
     }
 
     /// Stores a route, claims its goal and starts walking. Returns false for an empty route.
-    fn follow(&self, cx: &mut Cx, brief: RouteRequest, route: &[Vec3]) -> bool {
+    fn follow(&self, cx: &mut Cx, request: RouteRequest, route: &[Vec3]) -> bool {
         let (task, Some(&goal)) = (self.tactical_move.task, route.last()) else { return false };
-        cx.explain(task, || format!("goes to {goal:.1}, {:.0}° off the line of fire", brief.angle_of(goal)));
+        cx.explain(task, || format!("goes to {goal:.1}, {:.0}° off the line of fire", request.angle_of(goal)));
         self.corners.iter().zip(route).for_each(|(&slot, &corner)| cx.store(slot, corner));
         cx.store(self.count, route.len());
         cx.store(self.next, 0);
@@ -145,9 +145,9 @@ impl Behavior for Flank {
 
     fn tick(&self, cx: &mut Cx) -> Status {
         let Some(target) = Subject::of(cx, &self.target) else { return Status::Failure };
-        let brief = self.brief(cx, target);
+        let request = self.request(cx, target);
         if cx.load(self.count) == 0 {
-            return match self.plan(cx, brief) {
+            return match self.plan(cx, request) {
                 Poll::Ready(false) => self.tactical_move.give_up(cx, "no route stays out of the target's sight"),
                 _ => Status::Running,
             };
@@ -164,7 +164,8 @@ impl Behavior for Flank {
                 Status::Running
             }
             Poll::Ready(true)
-                if next + 1 == count && Subject::me(cx).is_some_and(|me| brief.angle_of(me.origin) >= brief.angle) =>
+                if next + 1 == count
+                    && Subject::me(cx).is_some_and(|me| request.angle_of(me.origin) >= request.angle) =>
             {
                 Status::Success
             }

@@ -294,6 +294,7 @@ impl WitsQuery {
             sources: resources.sources,
             query: result.clone().ok(),
         }));
+        drop(compiled);
         result.map_err(|problems| report::error(label, problems.join("\n"))).ok()
     }
 

@@ -21,7 +21,7 @@ struct Parallel {
 }
 
 impl Behavior for Parallel {
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         let mut starts = self.children.iter().map(|&child| cx.could_start(child));
         if self.needs_all { starts.all(|starts| starts) } else { starts.any(|starts| starts) }
     }

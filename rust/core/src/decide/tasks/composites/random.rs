@@ -94,7 +94,7 @@ impl Shuffle {
 }
 
 impl Behavior for Shuffle {
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         self.goes_on == Status::Success
             || self.children.iter().any(|(child, weight)| weight.get(cx) > 0.0 && cx.could_start(*child))
     }

@@ -49,7 +49,7 @@ impl Selector {
 }
 
 impl Behavior for Selector {
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         self.children.iter().any(|&child| cx.could_start(child))
     }
 

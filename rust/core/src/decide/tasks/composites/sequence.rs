@@ -31,7 +31,7 @@ struct Sequence {
 }
 
 impl Behavior for Sequence {
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         self.children.iter().take(self.checks + 1).all(|&child| cx.could_start(child))
     }
 

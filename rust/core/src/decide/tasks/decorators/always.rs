@@ -23,7 +23,7 @@ struct Always {
 }
 
 impl Behavior for Always {
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         self.result == Status::Success || self.child.is_some_and(|child| cx.could_start(child))
     }
 

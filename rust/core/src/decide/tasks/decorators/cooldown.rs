@@ -31,7 +31,7 @@ impl Behavior for Cooldown {
         cx.expired(self.ready)
     }
 
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         cx.could_start(self.child)
     }
 

@@ -17,7 +17,7 @@ struct Delay {
 }
 
 impl Behavior for Delay {
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         cx.could_start(self.child)
     }
 

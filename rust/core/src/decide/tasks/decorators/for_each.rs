@@ -38,7 +38,7 @@ impl Behavior for ForEach {
             if !cx.is_running(self.child) {
                 let array = self.array.as_ref().map_or(Value::Null, |array| array.value(cx));
                 let Some(element) = array.items().get(index) else { return Status::Success };
-                if !cx.set(self.id, self.key, cx.living(element)) {
+                if !cx.set(self.id, self.key, cx.null_if_freed(element)) {
                     return Status::Failure;
                 }
             }

@@ -18,7 +18,7 @@ struct Invert {
 }
 
 impl Behavior for Invert {
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         !(self.is_test && cx.could_start(self.child))
     }
 

@@ -54,7 +54,7 @@ fn build(b: &mut Builder, times: Number, again_on: Status, otherwise: Status) ->
 }
 
 impl Behavior for Rounds {
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         self.otherwise == Status::Success || cx.could_start(self.child)
     }
 

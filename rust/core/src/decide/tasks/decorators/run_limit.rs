@@ -29,7 +29,7 @@ impl Behavior for RunLimit {
         (cx.load(self.used) as f64) < self.times.get(cx) && (!self.counts_starts || cx.could_start(self.child))
     }
 
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         self.counts_starts || cx.could_start(self.child)
     }
 

@@ -20,7 +20,7 @@ struct Timeout {
 }
 
 impl Behavior for Timeout {
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         cx.could_start(self.child)
     }
 

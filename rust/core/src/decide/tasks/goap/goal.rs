@@ -31,9 +31,9 @@ pub struct Goal {
     pub planned_keys: Vec<KeyId>,
     /// The relevant bool, string and node keys, which change seldom, unlike numbers and vectors.
     discrete_keys: Vec<KeyId>,
-    /// A cooldown after a search found no plan. It applies only while the hash of `discrete_keys` equals `hopeless_at`.
+    /// A cooldown after a search found no plan. It applies only while the hash of `discrete_keys` equals `failed_state_hash`.
     rest: Timer,
-    hopeless_at: Slot<u64>,
+    failed_state_hash: Slot<u64>,
 }
 
 impl Goal {
@@ -68,20 +68,20 @@ impl Goal {
         }
         let is_discrete = |key: &KeyId| matches!(b.program()[*key].ty, Type::Bool | Type::Text | Type::Node);
         let discrete_keys = keys.into_iter().filter(is_discrete).collect();
-        let (rest, hopeless_at) = (Timer(b.cache()), b.cache());
-        Some(Self { name, wants, priority, needs, actions, planned_keys, discrete_keys, rest, hopeless_at })
+        let (rest, failed_state_hash) = (Timer(b.cache()), b.cache());
+        Some(Self { name, wants, priority, needs, actions, planned_keys, discrete_keys, rest, failed_state_hash })
     }
 
     /// Its priority, or 0 when it is reached or lately had no plan.
-    pub fn urge(&self, cx: &mut Cx) -> f64 {
-        let rests = |cx: &mut Cx| !cx.expired(self.rest) && cx.load(self.hopeless_at) == self.situation(cx);
+    pub fn effective_priority(&self, cx: &mut Cx) -> f64 {
+        let rests = |cx: &mut Cx| !cx.expired(self.rest) && cx.load(self.failed_state_hash) == self.situation(cx);
         if self.wants.test(cx) || rests(cx) { 0.0 } else { self.priority.get(cx) }
     }
 
     pub fn give_up(&self, cx: &mut Cx, retry: &Number) {
         let retry = retry.time(cx);
         cx.start(self.rest, retry);
-        cx.store(self.hopeless_at, self.situation(cx));
+        cx.store(self.failed_state_hash, self.situation(cx));
     }
 
     fn situation(&self, cx: &Cx) -> u64 {

@@ -71,16 +71,17 @@ struct Paused {
 impl Goap {
     /// The goal to search for: the current search's while its priority is above `floor`, else the highest above
     /// `floor`.
-    fn contender(&self, cx: &mut Cx, floor: f64) -> Option<usize> {
+    fn next_goal(&self, cx: &mut Cx, floor: f64) -> Option<usize> {
         let (sought, searched) = (cx.load(self.sought), cx.load(self.searched));
         let pursued = cx.load(self.pursued).filter(|_| floor > 0.0);
         let mut best = (None, floor);
         for (index, goal) in self.goals.iter().enumerate() {
-            let urge = if searched >> index & 1 == 1 || pursued == Some(index) { 0.0 } else { goal.urge(cx) };
-            if sought == Some(index) && urge > floor {
+            let effective_priority =
+                if searched >> index & 1 == 1 || pursued == Some(index) { 0.0 } else { goal.effective_priority(cx) };
+            if sought == Some(index) && effective_priority > floor {
                 return sought;
-            } else if urge > best.1 {
-                best = (Some(index), urge);
+            } else if effective_priority > best.1 {
+                best = (Some(index), effective_priority);
             }
         }
         best.0
@@ -117,12 +118,12 @@ impl Goap {
 
     /// Looks for a plan for a goal above `floor`, and adopts it. False when that must go on in the next think.
     fn seek(&self, cx: &mut Cx, floor: f64, allowance: &mut u64, attempts: &mut Attempts) -> bool {
-        while let Some(index) = self.contender(cx, floor) {
+        while let Some(index) = self.next_goal(cx, floor) {
             let goal = &self.goals[index];
             match self.search(cx, index, allowance, attempts) {
                 Outcome::Unfinished => return false,
                 // The world may have moved on since the search began.
-                Outcome::Found { plan, .. } if self.domain.rehearse(cx, &plan, Some(&goal.wants)).is_err() => {
+                Outcome::Found { plan, .. } if self.domain.simulate(cx, &plan, Some(&goal.wants)).is_err() => {
                     return false;
                 }
                 Outcome::Found { plan, cost } => {
@@ -189,10 +190,10 @@ impl Behavior for Goap {
     }
 
     /// Searches for one think's worth, so that a goal with no plan does not interrupt a lower branch again and again.
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         let (mut attempts, mut allowance) = (Attempts::default(), TRIALS_PER_THINK);
         self.goals.iter().any(|goal| {
-            if goal.urge(cx) <= 0.0 {
+            if goal.effective_priority(cx) <= 0.0 {
                 return false;
             }
             let mut search = self.begin(cx, goal, &mut attempts);
@@ -222,7 +223,7 @@ impl Behavior for Goap {
                 cx.wake_at(cx.now);
             }
             if !has_plan {
-                self.domain.stand_still(cx);
+                self.domain.abort_actions(cx);
                 return if settled { Status::Failure } else { Status::Running };
             }
             if let Progress::Running = self.domain.follow(cx, &mut attempts) {

@@ -1,11 +1,11 @@
 //! A* forwards from the blackboard, which can stop after any node and go on in a later think.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use super::analysis::each_conjunct;
 use super::goal::Goal;
+use crate::base::open_list::{OpenList, Priority};
 use crate::base::random::derive_seed;
 use crate::decide::prelude::*;
 use crate::decide::tasks::plans::{ActionSet, Domain, MOST_STEPS, Plan, SimulatedBlackboard};
@@ -28,14 +28,13 @@ pub struct Search {
     /// Some states were skipped because of the limit on nodes or on steps.
     clipped: bool,
     /// For the heuristic: a lower bound on the cost of meeting each of the goal's needs.
-    floors: Vec<f64>,
+    min_costs: Vec<f64>,
     nodes: Vec<Node>,
     /// The planned keys' values, for one node after another.
     states: Vec<Value>,
     /// The latest node with each fingerprint.
     index: HashMap<u64, usize, BuildHasherDefault<DefaultHasher>>,
-    /// Estimated whole cost, estimated remainder and node. Floats that are not negative sort as their bits do.
-    open: BinaryHeap<Reverse<(u64, u64, usize)>>,
+    open: OpenList<()>,
 }
 
 /// A search node: a state, with the action and the parent that reach it most cheaply.
@@ -46,15 +45,14 @@ struct Node {
     steps: usize,
     cost: f64,
     /// An earlier node with the same fingerprint.
-    namesake: Option<usize>,
-    closed: bool,
+    same_hash: Option<usize>,
 }
 
 impl Search {
     pub fn begin(cx: &mut Cx, goal: &Goal, domain: &Domain, usable: ActionSet, most_nodes: usize) -> Box<Self> {
         let mut search = cx.brains.scratch.take::<Option<Box<Self>>>().unwrap_or_default();
         (search.trials, search.usable, search.most_nodes, search.clipped) = (0, usable, most_nodes, false);
-        search.floors.extend(goal.needs.iter().map(|helpers| {
+        search.min_costs.extend(goal.needs.iter().map(|helpers| {
             let costs = domain.members(helpers & usable).map(|(_, action)| action.cost.as_constant());
             costs.map(|cost| cost.and_then(Value::as_number).unwrap_or(0.0)).fold(f64::INFINITY, f64::min)
         }));
@@ -63,7 +61,7 @@ impl Search {
     }
 
     pub fn end(mut self: Box<Self>, cx: &mut Cx) {
-        self.floors.clear();
+        self.min_costs.clear();
         self.nodes.clear();
         self.states.clear();
         self.index.clear();
@@ -75,15 +73,12 @@ impl Search {
     pub fn advance(&mut self, cx: &mut Cx, goal: &Goal, domain: &Domain, most_trials: u64) -> Outcome {
         let mut simulated = SimulatedBlackboard::new(cx);
         while self.trials < most_trials {
-            let Some(Reverse((_, _, here))) = self.open.pop() else {
+            let Some((here, _)) = self.open.pop() else {
                 return if self.clipped { Outcome::TooLarge } else { Outcome::Impossible };
             };
-            if std::mem::replace(&mut self.nodes[here].closed, true) {
-                continue;
-            }
             simulated.rewind(0);
             for (&key, value) in goal.planned_keys.iter().zip(self.state(goal, here)) {
-                simulated.suppose(key, value.clone());
+                simulated.assume(key, value.clone());
             }
             if simulated.test(&goal.wants.term) {
                 return Outcome::Found { plan: self.plan_to(here), cost: self.nodes[here].cost };
@@ -121,37 +116,39 @@ impl Search {
     fn visit(&mut self, simulated: &mut SimulatedBlackboard, goal: &Goal, node: Node) {
         let state = || goal.planned_keys.iter().map(|&key| simulated.peek(key));
         let print = fingerprint(state());
-        let namesake = self.index.get(&print).copied();
-        let mut namesakes = std::iter::successors(namesake, |&other| self.nodes[other].namesake);
-        let known = namesakes.find(|&other| self.state(goal, other).iter().eq(state()));
-        if known.is_some_and(|known| self.nodes[known].closed || self.nodes[known].cost <= node.cost) {
+        let same_hash = self.index.get(&print).copied();
+        let mut with_same_hash = std::iter::successors(same_hash, |&other| self.nodes[other].same_hash);
+        let known = with_same_hash.find(|&other| self.state(goal, other).iter().eq(state()));
+        if known.is_some_and(|known| !self.open.improves(known, node.cost)) {
             return;
         }
         let remainder = self.estimate(simulated, goal);
         let place = match known {
             _ if remainder.is_infinite() => return,
             Some(known) => {
-                self.nodes[known] = Node { namesake: self.nodes[known].namesake, ..node };
+                self.nodes[known] = Node { same_hash: self.nodes[known].same_hash, ..node };
                 known
             }
             None if self.nodes.len() < self.most_nodes => {
                 self.states.extend(goal.planned_keys.iter().map(|&key| simulated.peek(key).clone()));
                 self.index.insert(print, self.nodes.len());
-                self.nodes.push(Node { namesake, ..node });
+                self.nodes.push(Node { same_hash, ..node });
                 self.nodes.len() - 1
             }
             None => return self.clipped = true,
         };
-        self.open.push(Reverse(((node.cost + remainder).to_bits(), remainder.to_bits(), place)));
+        self.open.grow(self.nodes.len());
+        let priority = || Priority { total: node.cost + remainder, tie_break: (remainder as f32).to_bits() };
+        self.open.offer(place, node.cost, (), priority);
     }
 
     /// The heuristic: the highest lower bound among the unmet needs. It is consistent, as no action lowers it by more
     /// than its own cost, so plans are optimal.
     fn estimate(&self, simulated: &mut SimulatedBlackboard, goal: &Goal) -> f64 {
-        let (mut floors, mut dearest) = (self.floors.iter(), 0.0);
+        let (mut min_costs, mut dearest) = (self.min_costs.iter(), 0.0);
         each_conjunct(&goal.wants.term, &mut |need| {
             dearest =
-                floors.next().copied().filter(|&floor| floor > dearest && !simulated.test(need)).unwrap_or(dearest);
+                min_costs.next().copied().filter(|&floor| floor > dearest && !simulated.test(need)).unwrap_or(dearest);
         });
         dearest
     }

@@ -83,7 +83,7 @@ impl Behavior for Htn {
         self.domain.planned(run)
     }
 
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         let (plan, work) = self.plan(cx, usize::MAX, &mut Attempts::default());
         work.end(cx);
         plan.is_some()

@@ -47,7 +47,7 @@ impl Behavior for WaitEvent {
             return Status::Running;
         }
         cx.take_event();
-        let data = cx.event().map_or(Value::Null, |event| cx.living(&event.data));
+        let data = cx.event().map_or(Value::Null, |event| cx.null_if_freed(&event.data));
         Status::succeed_if(self.store.is_none_or(|key| cx.set(self.id, key, data)))
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::effect::Effect;
-use super::simulation::realise;
+use super::simulation::apply_effects;
 use crate::decide::prelude::*;
 use crate::decide::tasks::steps::Steps;
 
@@ -39,7 +39,7 @@ pub struct Action {
 }
 
 /// Runs an action's children in order, and then writes the first `written` of its effects.
-struct Performance {
+struct RunAction {
     id: TaskId,
     steps: Steps,
     effects: Rc<[Effect]>,
@@ -62,11 +62,11 @@ pub fn build(b: &mut Builder) -> (Box<dyn Behavior>, Action) {
     };
     let cost = cost.unwrap_or_else(|| Expression::constant(Value::Null));
     let action = Action { task: b.id(), effects: effects.into(), cost, rest: b.lasting_timer("rest") };
-    (Box::new(Performance { id: b.id(), effects: action.effects.clone(), written, steps: Steps::build(b) }), action)
+    (Box::new(RunAction { id: b.id(), effects: action.effects.clone(), written, steps: Steps::build(b) }), action)
 }
 
-impl Behavior for Performance {
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+impl Behavior for RunAction {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         self.steps.could_start(cx)
     }
 
@@ -76,7 +76,7 @@ impl Behavior for Performance {
 
     fn tick(&self, cx: &mut Cx) -> Status {
         match self.steps.tick(cx) {
-            Status::Success => Status::succeed_if(realise(cx, self.id, &self.effects[..self.written])),
+            Status::Success => Status::succeed_if(apply_effects(cx, self.id, &self.effects[..self.written])),
             status => status,
         }
     }

@@ -75,7 +75,7 @@ impl Domain {
     /// Those of `wanted` that have not failed lately, and pass their procedural checks in the world as it is.
     pub fn usable(&self, cx: &mut Cx, wanted: ActionSet, attempts: &mut Attempts) -> ActionSet {
         for (index, action) in self.members(wanted & !attempts.asked & !attempts.failed) {
-            let passes = cx.expired(action.rest) && cx.program[action.task].behavior.looks_promising(cx);
+            let passes = cx.expired(action.rest) && cx.program[action.task].behavior.children_could_start(cx);
             attempts.passed |= ActionSet::from(passes) << index;
         }
         attempts.asked |= wanted;
@@ -102,13 +102,13 @@ impl Domain {
         cx.store(self.plan, Plan::EMPTY);
     }
 
-    pub fn stand_still(&self, cx: &mut Cx) {
+    pub fn abort_actions(&self, cx: &mut Cx) {
         self.actions.iter().for_each(|action| cx.abort(action.task));
     }
 
     /// Simulates `plan` from the current blackboard. An error holds the first action whose precondition would be false,
     /// or `None` when all would run but `aim` would not be true at the end.
-    pub fn rehearse(&self, cx: &mut Cx, plan: &Plan, aim: Option<&Expression>) -> Result<(), Option<TaskId>> {
+    pub fn simulate(&self, cx: &mut Cx, plan: &Plan, aim: Option<&Expression>) -> Result<(), Option<TaskId>> {
         let mut simulated = SimulatedBlackboard::new(cx);
         for step in plan.steps() {
             let action = self.actions.get(step).ok_or(None)?;
@@ -123,7 +123,7 @@ impl Domain {
     /// Forgets the plan if the rest of it would no longer work.
     pub fn review(&self, cx: &mut Cx, aim: Option<&Expression>) {
         let (program, plan) = (cx.program, cx.load(self.plan));
-        let Err(obstacle) = self.rehearse(cx, &plan, aim) else { return };
+        let Err(obstacle) = self.simulate(cx, &plan, aim) else { return };
         self.forget(cx);
         cx.explain(self.planner, || match obstacle {
             Some(task) => format!("the plan broke at {}", program[task].describe()),
@@ -140,7 +140,7 @@ impl Domain {
             return Progress::Broken;
         };
         if !cx.is_running(action.task) {
-            self.stand_still(cx);
+            self.abort_actions(cx);
         }
         let status = cx.tick(action.task);
         if status == Status::Running {

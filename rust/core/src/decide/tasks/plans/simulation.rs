@@ -36,7 +36,7 @@ impl<'c, 'a> SimulatedBlackboard<'c, 'a> {
         self.cx.peek(key)
     }
 
-    pub fn suppose(&mut self, key: KeyId, value: Value) {
+    pub fn assume(&mut self, key: KeyId, value: Value) {
         let old = std::mem::replace(&mut board(self.cx)[key.0 as usize], value);
         self.undo.push((key, old));
     }
@@ -67,7 +67,7 @@ impl Drop for SimulatedBlackboard<'_, '_> {
 }
 
 /// Writes `effects` to the real blackboard. False when one does not fit its key.
-pub fn realise(cx: &mut Cx, task: TaskId, effects: &[Effect]) -> bool {
+pub fn apply_effects(cx: &mut Cx, task: TaskId, effects: &[Effect]) -> bool {
     let (mut writes, mut all_fit) = (cx.brains.scratch.take(), true);
     evaluate(cx, effects, &mut writes);
     writes.drain(..).for_each(|(key, value)| all_fit &= cx.set(task, key, value));

@@ -63,13 +63,13 @@ impl Utility {
             if held > 0.0 && held >= least {
                 return running;
             }
-            if Self::vet(cx, best) {
+            if Self::check_can_start(cx, best) {
                 return Some(if share < 1.0 { self.draw(cx, best, least) } else { best });
             }
         }
     }
 
-    fn vet(cx: &mut Cx, option: &Entry) -> bool {
+    fn check_can_start(cx: &mut Cx, option: &Entry) -> bool {
         let could_start = cx.could_start(option.task);
         if !could_start {
             cx.store(option.score, 0.0);
@@ -82,7 +82,7 @@ impl Utility {
         let (mut picked, mut total) = (best, cx.load(best.score));
         for option in self.options.iter().filter(|option| option.task != best.task) {
             let score = cx.load(option.score);
-            if score > 0.0 && score >= least && Self::vet(cx, option) {
+            if score > 0.0 && score >= least && Self::check_can_start(cx, option) {
                 total += score;
                 if cx.random().unit() * total < score {
                     picked = option;
@@ -102,7 +102,7 @@ impl Utility {
 }
 
 impl Behavior for Utility {
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         self.options.iter().any(|option| option.rate(cx) > 0.0 && cx.could_start(option.task))
     }
 

@@ -66,7 +66,7 @@ impl Behavior for Choice {
         cx.expired(self.ready)
     }
 
-    fn looks_promising(&self, cx: &mut Cx) -> bool {
+    fn children_could_start(&self, cx: &mut Cx) -> bool {
         self.steps.could_start(cx)
     }
 

@@ -108,7 +108,9 @@ impl Behavior for Wait {
         let task = self.signal.subject.task;
         let Some(listener) = cx.take_scratch(task).or_else(|| self.listen(cx)) else { return Status::Failure };
         match listener.heard.take() {
-            Some(argument) => Status::succeed_if(self.store.is_none_or(|key| cx.set(task, key, cx.living(&argument)))),
+            Some(argument) => {
+                Status::succeed_if(self.store.is_none_or(|key| cx.set(task, key, cx.null_if_freed(&argument))))
+            }
             None if listener.source.is_instance_valid() => {
                 cx.put_scratch(task, listener);
                 Status::Running

@@ -11,7 +11,7 @@ use super::{Factions, Name, PartId, Relation, Senses};
 
 /// The cached relation of an observer to one target.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Standing {
+pub(super) enum CachedRelation {
     /// The record is new, or was just loaded.
     #[default]
     Unjudged,
@@ -23,37 +23,37 @@ pub(super) enum Standing {
     },
 }
 
-/// The factions and targets from which a [`Standing`] is worked out.
+/// The factions and targets from which a [`CachedRelation`] is worked out.
 #[derive(Clone, Copy)]
-pub(super) struct Sides<'a> {
+pub(super) struct Relations<'a> {
     pub targets: &'a SecondaryMap<PartId, Target>,
     pub factions: &'a Factions,
     /// Rises with each call of [`Senses::sides_changed`].
     pub revision: u64,
 }
 
-impl Sides<'_> {
+impl Relations<'_> {
     /// `None` for a thing of interest, and for a target that is gone.
     pub fn relation(self, faction: Name, part: PartId) -> Option<Relation> {
         let setup = &self.targets.get(part)?.setup;
         (setup.interest == Name::NONE).then(|| self.factions.relation(faction, setup.faction))
     }
 
-    fn standing(self, faction: Name, part: PartId) -> Standing {
+    fn standing(self, faction: Name, part: PartId) -> CachedRelation {
         match self.relation(faction, part) {
-            Some(Relation::Friendly) => Standing::Friend,
-            Some(Relation::Hostile) => Standing::Enemy { threat: self.targets[part].setup.threat },
-            Some(Relation::Neutral) | None => Standing::Bystander,
+            Some(Relation::Friendly) => CachedRelation::Friend,
+            Some(Relation::Hostile) => CachedRelation::Enemy { threat: self.targets[part].setup.threat },
+            Some(Relation::Neutral) | None => CachedRelation::Bystander,
         }
     }
 }
 
 impl Observer {
     /// Brings the standing in each record up to date.
-    pub(super) fn judge(&mut self, sides: Sides) {
+    pub(super) fn update_relations(&mut self, sides: Relations) {
         let grounds = (sides.revision, self.faction);
         let outdated = std::mem::replace(&mut self.judged_on, grounds) != grounds;
-        for record in self.memory.records.iter_mut().filter(|it| outdated || it.standing == Standing::Unjudged) {
+        for record in self.memory.records.iter_mut().filter(|it| outdated || it.standing == CachedRelation::Unjudged) {
             record.standing = sides.standing(self.faction, record.part);
         }
     }
@@ -66,8 +66,8 @@ impl Senses {
         self.sides_changed();
     }
 
-    pub(super) fn sides(&self) -> Sides<'_> {
-        Sides { targets: &self.targets, factions: &self.factions, revision: self.sides_revision }
+    pub(super) fn sides(&self) -> Relations<'_> {
+        Relations { targets: &self.targets, factions: &self.factions, revision: self.sides_revision }
     }
 
     /// Marks every cached standing as out of date. Call it when a relation, or a target's faction or threat, changes.

@@ -24,12 +24,12 @@ pub const EVENT: Param = Param::text(
 pub enum Windup {
     Going,
     Over,
-    Spoilt,
+    Cancelled,
 }
 
 /// The windup and recovery that `attack` and `shoot` share. The task's kind must have the parameters `attack`,
 /// `windup`, `recovery` and `event`.
-pub struct Blow {
+pub struct AttackTiming {
     id: TaskId,
     name: Rc<String>,
     windup: Number,
@@ -44,7 +44,7 @@ pub struct Blow {
     pub rested: Timer,
 }
 
-impl Blow {
+impl AttackTiming {
     pub fn build(b: &mut Builder) -> Self {
         let (windup, event) = (b.number("windup"), b.given("event").map(Value::to_string));
         if windup.as_constant() == Some(0.0) && event.is_none() {
@@ -89,7 +89,7 @@ impl Blow {
     pub fn progress(&self, cx: &mut Cx, awaits_event: bool) -> Windup {
         let falls = cx.load(self.falls);
         match self.event.as_ref().filter(|_| awaits_event) {
-            _ if is_staggered(combat_view(cx), cx.agent) => Windup::Spoilt,
+            _ if is_staggered(combat_view(cx), cx.agent) => Windup::Cancelled,
             None if cx.reached(falls) => Windup::Over,
             Some(event) if cx.hears(self.id, event) => {
                 cx.take_event();
@@ -97,7 +97,7 @@ impl Blow {
             }
             Some(event) if cx.reached(falls + Time::from_seconds(LONGEST_WAIT_FOR_EVENT)) => {
                 cx.explain(self.id, || format!("{} was cancelled: the event {event} never came", self.name));
-                Windup::Spoilt
+                Windup::Cancelled
             }
             _ => Windup::Going,
         }

@@ -2,7 +2,9 @@
 
 use std::rc::{Rc, Weak};
 
-use super::aspects::{Change, Choice, Latest, Note, NoteKind, Point, Query, Shown, State, Task, Tree, from_above};
+use super::aspects::{
+    Change, Choice, Latest, Note, NoteKind, Point, Query, RecordedValue, State, Task, Tree, from_above,
+};
 use super::{Entry, SceneInfo, Sources};
 use crate::base::ids::AgentId;
 use crate::base::time::Time;
@@ -53,7 +55,7 @@ impl Trees {
 
 /// What was last recorded of one agent's decisions, to compare the next think with.
 #[derive(Default)]
-pub(super) struct Mind {
+pub(super) struct DecisionSampler {
     tree: Option<Rc<u32>>,
     /// For detecting a swap of trees. `tree` cannot tell, since its number also changes for each new listener.
     program: Option<Weak<Program>>,
@@ -69,7 +71,7 @@ pub(super) struct Mind {
     queried_at: Option<Time>,
 }
 
-impl Mind {
+impl DecisionSampler {
     pub fn forget(&mut self) {
         (self.values, self.queried_at) = (Vec::new(), None);
     }
@@ -194,13 +196,13 @@ fn query(report: &Report) -> Query {
     }
 }
 
-fn shown(value: &Value, scene: &dyn SceneInfo) -> Shown {
+fn shown(value: &Value, scene: &dyn SceneInfo) -> RecordedValue {
     match value {
-        Value::Bool(flag) => Shown::Bool(*flag),
-        Value::Number(number) => Shown::Number(*number),
-        Value::Vector(vector) => Shown::Vector(*vector),
-        Value::Text(text) if text.len() <= MOST_BYTES => Shown::Text(text.to_string()),
-        _ => Shown::Described(describe(value, scene)),
+        Value::Bool(flag) => RecordedValue::Bool(*flag),
+        Value::Number(number) => RecordedValue::Number(*number),
+        Value::Vector(vector) => RecordedValue::Vector(*vector),
+        Value::Text(text) if text.len() <= MOST_BYTES => RecordedValue::Text(text.to_string()),
+        _ => RecordedValue::Described(describe(value, scene)),
     }
 }
 

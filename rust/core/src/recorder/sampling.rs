@@ -6,7 +6,7 @@ use std::time::Duration;
 use slotmap::Key;
 
 use super::aspects::{Change, Identity, Latest, Note, NoteKind};
-use super::mind::{Mind, Trees, words};
+use super::decisions::{DecisionSampler, Trees, words};
 use super::surroundings::{self, Surroundings};
 use super::{Batch, Breaks, Entry, Millis, SceneInfo, Sources};
 use crate::base::ids::{AgentId, NodeId, SpaceId};
@@ -23,10 +23,10 @@ const UNLOGGED: [&str; 2] = ["state_changed", "value_changed"];
 
 /// The recorder's state for one agent.
 #[derive(Default)]
-struct Watch {
+struct AgentSampler {
     brain: NodeId,
     latest: Latest,
-    mind: Mind,
+    mind: DecisionSampler,
     next_look: Millis,
     has_thought: bool,
     /// Since `counted_from`.
@@ -40,7 +40,7 @@ struct Watch {
 pub struct Recorder {
     pub breaks: Breaks,
     now: Time,
-    watches: BTreeMap<AgentId, Watch>,
+    watches: BTreeMap<AgentId, AgentSampler>,
     spaces: BTreeMap<SpaceId, Surroundings>,
     trees: Trees,
     signals: Vec<(NodeId, &'static str, Vec<Argument>)>,
