@@ -7,7 +7,7 @@ use godot::prelude::*;
 use wits_core::base::ids::AgentId;
 use wits_core::decide::run::Agent;
 use wits_core::records::Save;
-use wits_core::save::{self, Fits, Loading, Refusal, Restart, Scope, snapshot};
+use wits_core::save::{self, Loading, Refusal, Restart, Scope, TreeMatches, snapshot};
 
 use super::names::Names;
 use super::raw::{self, Raw};
@@ -48,7 +48,7 @@ pub fn capture(only: Option<AgentId>, names: &Rc<Names>) -> Save {
 }
 
 /// Loads into `only`, or else into all agents. Nothing changes unless every check passes. May run scripts.
-pub fn load(mut save: Save, fits: Fits, only: Option<AgentId>, names: &Rc<Names>) -> Result<(), Refusal> {
+pub fn load(mut save: Save, fits: TreeMatches, only: Option<AgentId>, names: &Rc<Names>) -> Result<(), Refusal> {
     let exact = save.exact.take();
     let loading = with_world(|world| Loading::check(world, save, fits, only))?;
     let raw =

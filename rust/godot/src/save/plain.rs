@@ -8,7 +8,7 @@ use wits_core::base::ids::AgentId;
 use wits_core::decide::matching::Evidence;
 use wits_core::records::Save;
 use wits_core::save::text::{self, Text};
-use wits_core::save::{FORMAT_VERSION, Fits, Refusal, format1};
+use wits_core::save::{FORMAT_VERSION, Refusal, TreeMatches, format1};
 
 use super::names::Names;
 use crate::runtime::with_world;
@@ -24,7 +24,7 @@ pub fn write(save: &Save, names: &Rc<Names>) -> VarDictionary {
 }
 
 /// Parses a save of any supported version into its records and its trees. `only` is the agent for one brain's save.
-pub fn read(state: &AnyDictionary, only: Option<AgentId>, names: &Rc<Names>) -> Result<(Save, Fits), Refusal> {
+pub fn read(state: &AnyDictionary, only: Option<AgentId>, names: &Rc<Names>) -> Result<(Save, TreeMatches), Refusal> {
     let fields = Entries::from_godot(state.clone());
     let field = |name: &str| fields.get(name).ok_or(Refusal::NotState);
     let text = |name: &str| field(name)?.try_to::<String>().map_err(|_| Refusal::NotState);
@@ -37,7 +37,7 @@ pub fn read(state: &AnyDictionary, only: Option<AgentId>, names: &Rc<Names>) -> 
         }
         2 => {
             let mut save = text::read(&Text { checksum: text(CHECKSUM)?, json: text(STATE)? }, names.clone())?;
-            Fits::new(std::mem::take(&mut save.trees), Evidence::Full).map(|fits| (save, fits))
+            TreeMatches::new(std::mem::take(&mut save.trees), Evidence::Full).map(|fits| (save, fits))
         }
         later => Err(Refusal::TooNew(later)),
     }

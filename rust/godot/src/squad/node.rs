@@ -10,7 +10,7 @@ use wits_core::squad::{Formation, Role, Settings, SquadId, State, Tactic};
 
 use crate::brain::AIBrain;
 use crate::brain::squads::{self, Roster};
-use crate::convert::{id_of, object_of, to_core, to_core_2d};
+use crate::convert::{id_of, object_of};
 use crate::dimension::point_of;
 use crate::report;
 use crate::runtime::{threads, view, with_world};
