@@ -19,12 +19,12 @@ mod jump;
 mod layer;
 mod layout;
 mod line;
+mod navmesh;
 mod query;
 mod step;
 mod store;
 #[cfg(test)]
 mod tests;
-mod walkways;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -37,9 +37,9 @@ pub use self::flow::FlowField;
 pub use self::horde::Horde;
 use self::layer::{Layer, Terrain};
 pub use self::layout::Layout;
+pub use self::navmesh::{GridNavmesh, Placement};
 pub use self::query::{Outcome, Path, Query, Search};
 pub use self::step::Moves;
-pub use self::walkways::{Footprint, Walkways};
 
 /// A column and a row, from (0, 0).
 pub type Cell = IVec2;

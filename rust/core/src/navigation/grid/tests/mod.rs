@@ -1,11 +1,11 @@
 //! Searches are compared with a plain Dijkstra that shares no code with them.
 
 mod fields;
+mod navmesh;
 mod properties;
 mod published;
 mod queries;
 mod storage;
-mod walkways;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -19,23 +19,23 @@ const INSETS: [f32; 2] = [0.05, 0.48];
 
 /// Where the grid lies in the world, in metres.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Footprint {
+pub struct Placement {
     pub layout: Layout,
     pub elevation: f32,
 }
 
 /// The meshes of one grid: one for each width of body, each on a navigation layer of its own.
 #[derive(Default)]
-pub struct Walkways {
-    gauges: Vec<Gauge>,
-    footprint: Footprint,
+pub struct GridNavmesh {
+    meshes: Vec<RadiusMesh>,
+    placement: Placement,
     /// The grid's revision and size when it was last meshed.
     built: Option<(u64, IVec2)>,
     path: Path,
 }
 
 /// The mesh for bodies of one radius.
-struct Gauge {
+struct RadiusMesh {
     /// In steps of [`RADIUS_STEP`].
     radius: u32,
     /// The open cells of each block as it was meshed, a row in each word. They start one cell before the block.
@@ -53,39 +53,39 @@ struct Fit {
     elevation: f32,
 }
 
-impl Walkways {
+impl GridNavmesh {
     /// The navigation layer for a body of that radius. When all 32 are taken, it is that of the most similar body.
     pub fn layer_for(&mut self, radius: f32) -> u32 {
         let radius = (radius / RADIUS_STEP).round() as u32;
-        if self.gauges.len() < u32::BITS as usize && self.gauges.iter().all(|gauge| gauge.radius != radius) {
-            self.gauges.push(Gauge { radius, blocks: Vec::new() });
+        if self.meshes.len() < u32::BITS as usize && self.meshes.iter().all(|it| it.radius != radius) {
+            self.meshes.push(RadiusMesh { radius, blocks: Vec::new() });
             self.built = self.built.map(|(_, size)| (u64::MAX, size));
         }
-        1 << (0..self.gauges.len()).min_by_key(|&index| self.gauges[index].radius.abs_diff(radius)).unwrap_or(0)
+        1 << (0..self.meshes.len()).min_by_key(|&index| self.meshes[index].radius.abs_diff(radius)).unwrap_or(0)
     }
 
     /// Brings `mesh` up to date with the grid. True if it may have changed, and must be committed.
-    pub fn follow(&mut self, grid: &Grid, footprint: Footprint, mesh: &mut Mesh) -> bool {
-        let (before, moved) = (self.built.replace((grid.revision(), grid.size())), self.footprint != footprint);
+    pub fn follow(&mut self, grid: &Grid, placement: Placement, mesh: &mut Mesh) -> bool {
+        let (before, moved) = (self.built.replace((grid.revision(), grid.size())), self.placement != placement);
         if before == self.built && !moved {
             return false;
         }
-        self.footprint = footprint;
-        let rounding = footprint.layout.cell_size.min_element() / 100.0;
+        self.placement = placement;
+        let rounding = placement.layout.cell_size.min_element() / 100.0;
         mesh.set_joining(Joining { cell_size: rounding, cell_height: rounding, margin: 0.0 });
-        for (index, gauge) in (0..).zip(&mut self.gauges) {
+        for (index, it) in (0..).zip(&mut self.meshes) {
             let id = |block: usize| index << 32 | block as u64;
             if moved || before.is_some_and(|(_, size)| size != grid.size()) {
-                (0..std::mem::take(&mut gauge.blocks).len()).for_each(|block| mesh.remove_region(id(block)));
+                (0..std::mem::take(&mut it.blocks).len()).for_each(|block| mesh.remove_region(id(block)));
             }
-            let fit = Fit::new(gauge.radius, footprint);
+            let fit = Fit::new(it.radius, placement);
             for (block, place) in cells_in(Cell::ZERO, (grid.size() + BLOCK - 1) / BLOCK).enumerate() {
                 let first = place * BLOCK;
                 let bit = |x: i32, y: usize| u64::from(grid.fits(first - 1 + Cell::new(x, y as i32), fit.size)) << x;
                 let rows = std::array::from_fn(|y| (0..=BLOCK).map(|x| bit(x, y)).sum());
-                if gauge.blocks.get(block) != Some(&rows) {
-                    gauge.blocks.resize(gauge.blocks.len().max(block + 1), rows);
-                    gauge.blocks[block] = rows;
+                if it.blocks.get(block) != Some(&rows) {
+                    it.blocks.resize(it.blocks.len().max(block + 1), rows);
+                    it.blocks[block] = rows;
                     mesh.set_region(id(block), Region { layers: 1 << index, ..fit.mesh(first, &rows) });
                 }
             }
@@ -97,7 +97,7 @@ impl Walkways {
     /// the request's goal.
     pub fn read(&mut self, grid: &Grid, field: &mut FlowField, mesh: &Mesh, asked: &Request) -> Option<Vec<PathPoint>> {
         let fit = self.fit_of(asked).filter(|fit| fit.size == field.agent_size())?;
-        let goal = self.footprint.layout.cell_at(asked.to.xz());
+        let goal = self.placement.layout.cell_at(asked.to.xz());
         if !field.goals().contains(&goal) {
             return None;
         }
@@ -118,7 +118,7 @@ impl Walkways {
     }
 
     fn fit_of(&self, request: &Request) -> Option<Fit> {
-        Some(Fit::new(self.gauges.get(request.layers.trailing_zeros() as usize)?.radius, self.footprint))
+        Some(Fit::new(self.meshes.get(request.layers.trailing_zeros() as usize)?.radius, self.placement))
     }
 
     /// Straightens the cells of `self.path`, and joins them to the request's own ends.
@@ -146,7 +146,7 @@ impl Walkways {
 }
 
 impl Fit {
-    fn new(radius: u32, Footprint { layout, elevation }: Footprint) -> Self {
+    fn new(radius: u32, Placement { layout, elevation }: Placement) -> Self {
         let (radius, cell) = (radius as f32 * RADIUS_STEP, layout.cell_size);
         // Rounding must not make a body that just fits a corridor too wide for it.
         let across = (2.0 * radius - RADIUS_STEP) / cell.min_element();
