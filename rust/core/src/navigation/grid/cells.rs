@@ -3,15 +3,22 @@
 //! The rows are kept four times, turned so that each straight direction runs towards higher bits. One piece of code
 //! then scans 56 cells at a time in any direction. Solid bits surround each copy, so scans test no bounds.
 
+use std::ops::Range;
+
 use glam::IVec2;
 
+use super::Cell;
 use super::step::STEPS;
-use super::{Cell, cells_in};
 
 /// How many cells after the first a [`Cells::window`] is sure to hold.
 const WINDOW: usize = 56;
 /// Solid bits before and after each copy, so that a window never reads beyond the array.
 const MARGIN: usize = 128;
+/// How many cells are in each word that [`Cells::from_words`] takes.
+pub const WORD: i32 = u32::BITS as i32;
+
+/// A square of [`WORD`] × [`WORD`] cells, with a word for each row.
+type Tile = [u32; WORD as usize];
 
 /// How one of the four rotated copies maps a cell to a bit.
 #[derive(Clone, Copy, Default)]
@@ -35,7 +42,33 @@ pub struct Cells {
 }
 
 impl Cells {
+    /// Asks about each cell, row by row.
     pub fn new(size: IVec2, mut is_open: impl FnMut(Cell) -> bool) -> Self {
+        Self::from_words(size, |first| {
+            (0..WORD.min(size.x - first.x)).map(|x| u32::from(is_open(first + Cell::X * x)) << x).sum()
+        })
+    }
+
+    /// Asks, row by row, for the [`WORD`] cells from a given one eastwards: lowest bit first, and set where open. Bits
+    /// beyond the grid are ignored.
+    pub fn from_words(size: IVec2, mut word_at: impl FnMut(Cell) -> u32) -> Self {
+        let mut cells = Self::solid(size);
+        let columns = (0..size.x).step_by(WORD as usize);
+        for top in (0..size.y).step_by(WORD as usize) {
+            let mut tiles = vec![Tile::default(); columns.len()];
+            for y in 0..WORD.min(size.y - top) {
+                for (tile, x) in tiles.iter_mut().zip(columns.clone()) {
+                    tile[y as usize] = word_at(Cell::new(x, top + y)) & low_bits(size.x - x);
+                }
+            }
+            for (tile, x) in tiles.into_iter().zip(columns.clone()) {
+                cells.open_tile(Cell::new(x, top), tile);
+            }
+        }
+        cells
+    }
+
+    fn solid(size: IVec2) -> Self {
         let mut views = [View::default(); 4];
         let mut ends = [0; 4];
         let mut end = 0;
@@ -50,13 +83,26 @@ impl Cells {
             ends[direction] = end;
         }
         let offsets = STEPS.map(|step| step.dot(views[0].axes) as isize);
-        let mut cells = Self { size, views, bytes: vec![0; end / 8], offsets, index_count: ends[0] };
-        for cell in cells_in(Cell::ZERO, size) {
-            if is_open(cell) {
-                cells.set_open(cell, true);
+        Self { size, views, bytes: vec![0; end / 8], offsets, index_count: ends[0] }
+    }
+
+    /// Opens the cells of a tile in all four copies.
+    fn open_tile(&mut self, first: Cell, rows: Tile) {
+        for (direction, words) in [(0, rows), (1, transposed(rows))] {
+            let (along, across) = (STEPS[direction], STEPS[1 - direction]);
+            for (line, word) in (0..).zip(words).filter(|&(_, word)| word != 0) {
+                let start = first + across * line;
+                self.open_word(self.turned_index(start, direction), word);
+                self.open_word(self.turned_index(start + along * (WORD - 1), direction + 2), word.reverse_bits());
             }
         }
-        cells
+    }
+
+    #[inline]
+    fn open_word(&mut self, index: usize, word: u32) {
+        let byte = index / 8;
+        let merged = self.word(byte) | u64::from(word) << (index % 8);
+        self.bytes[byte..byte + 8].copy_from_slice(&merged.to_le_bytes());
     }
 
     pub fn size(&self) -> IVec2 {
@@ -141,19 +187,28 @@ impl Cells {
         (above & 7 | (here & 7) << 3 | (below & 7) << 6) as usize
     }
 
-    /// The length of the run of open cells, or of solid ones, that starts at `index` and goes east. It stops counting
-    /// at `most`.
-    pub fn run(&self, index: usize, most: usize) -> usize {
-        let flip = if self.is_open_at(index) { u64::MAX } else { 0 };
-        let mut length = 0;
-        while length < most {
-            let same = ((self.window(index + length) ^ flip).trailing_zeros() as usize).min(WINDOW);
-            length += same;
-            if same < WINDOW {
-                break;
+    /// Visits, from west to east, each run of `columns` that is open in both `rows`, which may be the same. Both may
+    /// reach one cell beyond the grid.
+    #[inline]
+    pub fn open_runs(&self, rows: [i32; 2], columns: Range<i32>, mut visit: impl FnMut(Range<i32>)) {
+        let mut start = None;
+        for x in columns.clone().step_by(WINDOW) {
+            let [upper, lower] = rows.map(|y| self.window(self.index(Cell::new(x, y))));
+            let open = upper & lower;
+            let within = (1 << (columns.end - x).min(WINDOW as i32)) - 1;
+            let mut changes = (open ^ (open << 1 | u64::from(start.is_some()))) & within;
+            while changes != 0 {
+                let column = x + changes.trailing_zeros() as i32;
+                changes &= changes - 1;
+                match start.take() {
+                    Some(start) => visit(start..column),
+                    None => start = Some(column),
+                }
             }
         }
-        length.min(most)
+        if let Some(start) = start {
+            visit(start..columns.end);
+        }
     }
 
     /// Runs from a turned index to the first cell that is solid, or beside which a wall has just ended. Returns the
@@ -192,4 +247,27 @@ impl Cells {
         }
         best.map(|best| best.1)
     }
+}
+
+/// A word whose lowest `count` bits are set: none if that is negative, and at most all.
+pub fn low_bits(count: i32) -> u32 {
+    ((1_u64 << count.clamp(0, WORD)) - 1) as u32
+}
+
+/// Turns rows into columns, by swapping the two off-diagonal quarters of ever smaller squares.
+fn transposed(mut tile: Tile) -> Tile {
+    if tile == [0; _] || tile == [u32::MAX; _] {
+        return tile;
+    }
+    for (half, mask) in [(16, 0x0000_ffff), (8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)] {
+        for square in tile.chunks_exact_mut(2 * half) {
+            let (upper, lower) = square.split_at_mut(half);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differing = (*upper >> half ^ *lower) & mask;
+                *upper ^= differing << half;
+                *lower ^= differing;
+            }
+        }
+    }
+    tile
 }

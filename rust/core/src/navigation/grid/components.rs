@@ -1,5 +1,7 @@
 //! Which open cells are joined by a path. No step cuts a corner, so four directions and eight join the same cells.
 
+use std::ops::Range;
+
 use super::Cell;
 use super::cells::Cells;
 use super::step::STEPS;
@@ -17,33 +19,54 @@ pub struct Components {
     parents: Vec<u32>,
 }
 
+/// Open cells side by side in one row.
+struct Run {
+    /// Their cell indices.
+    indices: Range<u32>,
+    label: u32,
+}
+
 impl Components {
-    /// Labels each run of open cells, and joins it to the runs that it touches in the row above.
     pub fn new(cells: &Cells) -> Self {
         let mut this = Self { labels: vec![0; cells.index_count()], parents: Vec::new() };
-        let width = cells.size().x as usize;
-        let (mut above, mut runs) = (Vec::<(usize, usize, u32)>::new(), Vec::new());
-        for y in 0..cells.size().y {
-            let row = cells.index(Cell::new(0, y));
-            let (mut start, mut passed) = (0, 0);
-            while start < width {
-                let end = start + cells.run(row + start, width - start);
-                if cells.is_open_at(row + start) {
-                    passed += above[passed..].iter().take_while(|run| run.1 <= start).count();
-                    let label = this.merge(above[passed..].iter().take_while(|run| run.0 < end).map(|run| run.2));
-                    this.labels[row + start..row + end].fill(label);
-                    runs.push((start, end, label));
-                }
-                start = end;
-            }
-            std::mem::swap(&mut above, &mut runs);
-            runs.clear();
-        }
+        let runs = this.label_runs(cells);
         // A parent is always lower than its child, so one pass points every label at its root.
         for label in 0..this.parents.len() {
             this.parents[label] = this.parents[this.parents[label] as usize];
         }
+        let mut areas = vec![0; this.parents.len()];
+        runs.iter().for_each(|run| areas[this.parents[run.label as usize] as usize] += run.indices.len());
+        // The largest component trades labels with component 0, and so needs no writing. The system gives zeroed memory
+        // no pages until it is written.
+        let largest = (0..areas.len() as u32).max_by_key(|&root| areas[root as usize]).unwrap_or(0);
+        for Run { indices, label } in runs {
+            let root = this.parents[label as usize];
+            if root != largest {
+                this.labels[indices.start as usize..indices.end as usize].fill(if root == 0 { largest } else { root });
+            }
+        }
         this
+    }
+
+    /// Labels each run of open cells, and joins it to the runs that it touches in the row above.
+    fn label_runs(&mut self, cells: &Cells) -> Vec<Run> {
+        let mut runs = Vec::<Run>::new();
+        let mut above = 0..0;
+        for y in 0..cells.size().y {
+            cells.open_runs([y, y], 0..cells.size().x, |columns| {
+                let indices_in = |y| {
+                    let start = cells.index(Cell::new(columns.start, y)) as u32;
+                    start..start + columns.len() as u32
+                };
+                let over = indices_in(y - 1);
+                above.start += runs[above.clone()].iter().take_while(|run| run.indices.end <= over.start).count();
+                let touched = runs[above.clone()].iter().take_while(|run| run.indices.start < over.end);
+                let label = self.merge(touched.map(|run| run.label));
+                runs.push(Run { indices: indices_in(y), label });
+            });
+            above = above.end..runs.len();
+        }
+        runs
     }
 
     pub fn of(&self, index: usize) -> u32 {

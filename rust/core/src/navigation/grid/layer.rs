@@ -48,14 +48,14 @@ impl Layer {
 
     /// The cells of `base` on which an agent of that size can stand.
     pub fn fitting(base: &Cells, agent_size: u8) -> Self {
-        Self::new(Cells::new(base.size(), |cell| fits(base, cell, agent_size)))
+        Self::new(Cells::from_words(base.size(), |first| fitting_word(base, first, agent_size)))
     }
 
     /// Updates this layer after one cell of `base` has changed.
     pub fn refit(&mut self, base: &Cells, changed: Cell, agent_size: u8) {
         let first = changed - i32::from(agent_size / 2);
         for cell in cells_in(first.max(Cell::ZERO), (first + i32::from(agent_size)).min(base.size())) {
-            let open = fits(base, cell, agent_size);
+            let open = fitting_word(base, cell, agent_size) & 1 == 1;
             if open != self.cells.is_open(cell) {
                 self.set_open(cell, open);
             }
@@ -98,11 +98,15 @@ impl Layer {
     }
 }
 
-fn fits(base: &Cells, cell: Cell, agent_size: u8) -> bool {
+/// A bit for each cell from `first` eastwards, set where the agent fits. Bits beyond the grid mean nothing.
+#[inline]
+fn fitting_word(base: &Cells, first: Cell, agent_size: u8) -> u32 {
     let size = i32::from(agent_size);
-    let first = cell - (size - 1) / 2;
-    let row = (1 << size) - 1;
-    base.contains(first)
-        && base.contains(first + size - 1)
-        && (0..size).all(|y| base.window(base.index(first + Cell::Y * y)) & row == row)
+    let corner = first - (size - 1) / 2;
+    if corner.y < 0 || corner.y + size > base.size().y {
+        return 0;
+    }
+    // An agent that overhangs the east or west edge covers one of the solid bits between two rows.
+    let columns = (0..size).fold(u64::MAX, |open, y| open & base.window(base.index(corner + Cell::Y * y)));
+    (0..size).fold(u64::MAX, |open, x| open & columns >> x) as u32
 }

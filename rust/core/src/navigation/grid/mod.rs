@@ -31,7 +31,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::IVec2;
 
-use self::cells::Cells;
+use self::cells::{Cells, low_bits};
 use self::costs::Costs;
 pub use self::flow::FlowField;
 pub use self::horde::Horde;
@@ -113,14 +113,20 @@ impl Grid {
 
     /// Open cells that cost 1.
     pub fn new(size: IVec2) -> Result<Self, GridError> {
-        Self::from_fn(size, |_| true)
+        Self::from_words(size, |_| u32::MAX)
     }
 
     pub fn from_fn(size: IVec2, is_open: impl FnMut(Cell) -> bool) -> Result<Self, GridError> {
-        if size.min_element() < 0 || size.max_element() > MAX_SIDE {
-            return Err(GridError::Size(size));
-        }
-        Ok(Self::from_cells(Cells::new(size, is_open)))
+        Self::check_size(size).map(|()| Self::from_cells(Cells::new(size, is_open)))
+    }
+
+    /// See [`Cells::from_words`].
+    fn from_words(size: IVec2, word_at: impl FnMut(Cell) -> u32) -> Result<Self, GridError> {
+        Self::check_size(size).map(|()| Self::from_cells(Cells::from_words(size, word_at)))
+    }
+
+    fn check_size(size: IVec2) -> Result<(), GridError> {
+        if size.min_element() < 0 || size.max_element() > MAX_SIDE { Err(GridError::Size(size)) } else { Ok(()) }
     }
 
     fn from_cells(cells: Cells) -> Self {
@@ -144,7 +150,14 @@ impl Grid {
     /// Cells within both sizes stay as they are. New ones are open.
     pub fn resize(&mut self, size: IVec2) -> Result<(), GridError> {
         if size != self.size() {
-            let mut resized = Self::from_fn(size, |cell| !self.contains(cell) || self.is_open(cell))?;
+            let old = &self.base.cells;
+            let mut resized = Self::from_words(size, |first| {
+                if old.contains(first) {
+                    old.window(old.index(first)) as u32 | !low_bits(old.size().x - first.x)
+                } else {
+                    u32::MAX
+                }
+            })?;
             if !self.costs.is_plain() {
                 for cell in cells_in(Cell::ZERO, size.min(self.size())) {
                     resized.set_cost(cell, self.cost(cell))?;

@@ -47,13 +47,19 @@ impl Grid {
         if runs.clone().map(|run| u64::from(run.0)).sum::<u64>() != count as u64 {
             return Err(GridError::Damaged);
         }
-        let mut grid = Self::from_fn(size, |cell| {
-            let at = (cell.y * size.x + cell.x) as usize;
-            solid[at / 8] >> (at % 8) & 1 == 0
+        let mut grid = Self::from_words(size, |first| {
+            let at = (first.y * size.x + first.x) as usize;
+            let bits = solid[at / 8..].iter().take(8).rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            !(bits >> (at % 8)) as u32
         })?;
-        let costs = runs.flat_map(|(count, cost)| std::iter::repeat_n(f32::from_bits(cost), count as usize));
-        for (cell, cost) in cells_in(Cell::ZERO, size).zip(costs) {
-            grid.set_cost(cell, cost).map_err(|_| GridError::Damaged)?;
+        let mut start = 0;
+        for (count, cost) in runs.map(|(count, cost)| (count as i32, f32::from_bits(cost))) {
+            if cost != 1.0 {
+                for at in start..start + count {
+                    grid.set_cost(Cell::new(at % size.x, at / size.x), cost).map_err(|_| GridError::Damaged)?;
+                }
+            }
+            start += count;
         }
         Ok(grid)
     }
