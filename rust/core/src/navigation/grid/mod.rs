@@ -12,6 +12,7 @@ mod buckets;
 mod cells;
 mod components;
 mod costs;
+mod edits;
 mod flow;
 mod hierarchy;
 mod horde;
@@ -20,6 +21,8 @@ mod layer;
 mod layout;
 mod line;
 mod navmesh;
+mod pieces;
+mod polygons;
 mod query;
 mod step;
 mod store;
@@ -33,6 +36,7 @@ use glam::IVec2;
 
 use self::cells::{Cells, low_bits};
 use self::costs::Costs;
+use self::edits::Edits;
 pub use self::flow::FlowField;
 pub use self::horde::Horde;
 use self::layer::{Layer, Terrain};
@@ -97,6 +101,7 @@ pub struct Grid {
     pub(crate) costs: Arc<Costs>,
     pub(crate) moves: Moves,
     revision: u64,
+    edits: Arc<Edits>,
 }
 
 impl Default for Grid {
@@ -132,6 +137,7 @@ impl Grid {
     fn from_cells(cells: Cells) -> Self {
         Self {
             costs: Arc::new(Costs::default()),
+            edits: Arc::new(Edits::new(cells.size(), 0)),
             base: Arc::new(Layer::new(cells)),
             wide: Default::default(),
             moves: Moves::Eight,
@@ -145,6 +151,7 @@ impl Grid {
         *self = other;
         self.set_moves(moves);
         self.revision = revision + 1;
+        self.edits = Arc::new(Edits::new(self.size(), self.revision));
     }
 
     /// Cells within both sizes stay as they are. New ones are open.
@@ -220,6 +227,7 @@ impl Grid {
         self.check(cell)?;
         if self.is_open(cell) == solid {
             self.revision += 1;
+            Arc::make_mut(&mut self.edits).record(cell, self.revision);
             Arc::make_mut(&mut self.base).set_open(cell, !solid);
             for (layer, agent_size) in self.wide.iter_mut().zip(2..) {
                 if let Some(layer) = layer.get_mut() {

@@ -1,17 +1,17 @@
 //! Lets agents navigate on a grid. Its open cells become a navmesh, so that avoidance, cover and searching work
 //! unchanged. Paths still come from the grid's own searches and flow fields.
 
+use std::collections::BTreeMap;
+
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Cell, FlowField, Grid, Layout, MAX_AGENT_SIZE, Moves, Path, Query, Search, cells_in, line};
+use super::pieces::{Node, Rectangle, Square};
+use super::{Cell, FlowField, Grid, Layout, MAX_AGENT_SIZE, Moves, Path, Query, Search, line, polygons};
 use crate::navigation::navmesh::{Joining, Mesh, Region};
 use crate::navigation::{PathPoint, Request};
 
-/// The side, in cells, of the blocks that are meshed separately, so that an edit rebuilds only the blocks that it
-/// touches.
-const BLOCK: i32 = 32;
-/// Each cell is two strips along each axis: one across its near edge, then its middle.
-const STRIPS: i32 = 2 * BLOCK;
+/// The mesh takes vertices within this fraction of a cell to be the same.
+const ROUNDING: f32 = 0.01;
 /// Bodies whose radii differ by less than this many metres may share a mesh.
 const RADIUS_STEP: f32 = 0.05;
 /// The least and the greatest fraction of a cell that is kept clear beside a wall, so that no strip has zero width.
@@ -31,15 +31,18 @@ pub struct GridNavmesh {
     placement: Placement,
     /// The grid's revision and size when it was last meshed.
     built: Option<(u64, IVec2)>,
+    /// Working memory for the cells of a path.
     path: Path,
 }
 
-/// The mesh for bodies of one radius.
+/// The mesh for bodies of one radius: a region for each piece that has any walkable ground.
 struct RadiusMesh {
     /// In steps of [`RADIUS_STEP`].
     radius: u32,
-    /// The open cells of each block as it was meshed, a row in each word. They start one cell before the block.
-    blocks: Vec<[u64; BLOCK as usize + 1]>,
+    /// The number of its navigation layer, from 0 to 31.
+    layer: u32,
+    /// The root of the quadtree. `None` until the grid is first meshed.
+    pieces: Option<Node>,
 }
 
 /// How a body of one radius maps to the grid: its size in cells, and its clearance from walls.
@@ -58,8 +61,7 @@ impl GridNavmesh {
     pub fn layer_for(&mut self, radius: f32) -> u32 {
         let radius = (radius / RADIUS_STEP).round() as u32;
         if self.meshes.len() < u32::BITS as usize && self.meshes.iter().all(|it| it.radius != radius) {
-            self.meshes.push(RadiusMesh { radius, blocks: Vec::new() });
-            self.built = self.built.map(|(_, size)| (u64::MAX, size));
+            self.meshes.push(RadiusMesh { radius, layer: self.meshes.len() as u32, pieces: None });
         }
         1 << (0..self.meshes.len()).min_by_key(|&index| self.meshes[index].radius.abs_diff(radius)).unwrap_or(0)
     }
@@ -67,28 +69,18 @@ impl GridNavmesh {
     /// Brings `mesh` up to date with the grid. True if it may have changed, and must be committed.
     pub fn follow(&mut self, grid: &Grid, placement: Placement, mesh: &mut Mesh) -> bool {
         let (before, moved) = (self.built.replace((grid.revision(), grid.size())), self.placement != placement);
-        if before == self.built && !moved {
+        if before == self.built && !moved && self.meshes.iter().all(|it| it.pieces.is_some()) {
             return false;
         }
         self.placement = placement;
-        let rounding = placement.layout.cell_size.min_element() / 100.0;
+        let rounding = placement.layout.cell_size.min_element() * ROUNDING;
         mesh.set_joining(Joining { cell_size: rounding, cell_height: rounding, margin: 0.0 });
-        for (index, it) in (0..).zip(&mut self.meshes) {
-            let id = |block: usize| index << 32 | block as u64;
-            if moved || before.is_some_and(|(_, size)| size != grid.size()) {
-                (0..std::mem::take(&mut it.blocks).len()).for_each(|block| mesh.remove_region(id(block)));
-            }
-            let fit = Fit::new(it.radius, placement);
-            for (block, place) in cells_in(Cell::ZERO, (grid.size() + BLOCK - 1) / BLOCK).enumerate() {
-                let first = place * BLOCK;
-                let bit = |x: i32, y: usize| u64::from(grid.fits(first - 1 + Cell::new(x, y as i32), fit.size)) << x;
-                let rows = std::array::from_fn(|y| (0..=BLOCK).map(|x| bit(x, y)).sum());
-                if it.blocks.get(block) != Some(&rows) {
-                    it.blocks.resize(it.blocks.len().max(block + 1), rows);
-                    it.blocks[block] = rows;
-                    mesh.set_region(id(block), Region { layers: 1 << index, ..fit.mesh(first, &rows) });
-                }
-            }
+        let edited: Option<Vec<Square>> = before
+            .filter(|&(revision, size)| !moved && revision <= grid.revision() && size == grid.size())
+            .and_then(|(revision, _)| grid.edits.since(revision))
+            .map(|blocks| blocks.map(Square::block).collect());
+        for radius_mesh in &mut self.meshes {
+            radius_mesh.follow(grid, Fit::new(radius_mesh.radius, placement), edited.as_deref(), mesh);
         }
         true
     }
@@ -145,6 +137,31 @@ impl GridNavmesh {
     }
 }
 
+impl RadiusMesh {
+    /// Makes the regions again around the `edited` blocks, or everywhere if those are not known.
+    fn follow(&mut self, grid: &Grid, fit: Fit, edited: Option<&[Square]>, mesh: &mut Mesh) {
+        let edited = edited.filter(|_| self.pieces.is_some());
+        let root = self.pieces.get_or_insert(Node::Piece(Vec::new()));
+        let region_id = |piece: Square| u64::from(self.layer) << Square::ID_BITS | piece.id();
+        let mut replaced = Vec::new();
+        root.update(Square::ALL, &grid.layer(fit.size).cells, edited.unwrap_or(&[Square::ALL]), &mut replaced);
+        replaced.iter().for_each(|&piece| mesh.remove_region(region_id(piece)));
+        // A region has vertices at its neighbours' corners, so they are made again too. The mesh ignores any that comes
+        // out the same.
+        let mut stale = BTreeMap::new();
+        for &area in if edited.is_some() { &replaced[..] } else { &[Square::ALL] } {
+            root.pieces_touching(Square::ALL, area, &mut |piece, rectangles| {
+                if !rectangles.is_empty() {
+                    stale.insert(region_id(piece), (piece, rectangles));
+                }
+            });
+        }
+        for (id, (piece, rectangles)) in stale {
+            mesh.set_region(id, Region { layers: 1 << self.layer, ..fit.region(root, piece, rectangles) });
+        }
+    }
+}
+
 impl Fit {
     fn new(radius: u32, Placement { layout, elevation }: Placement) -> Self {
         let (radius, cell) = (radius as f32 * RADIUS_STEP, layout.cell_size);
@@ -159,61 +176,18 @@ impl Fit {
         Vec3::new(place.x, self.elevation, place.y)
     }
 
-    /// The world position of a strip corner. Neighbouring blocks compute bit-identical positions for shared corners.
+    /// The world position of a strip corner. Neighbouring pieces compute bit-identical positions for shared corners.
     fn corner(&self, strip: IVec2) -> Vec3 {
         let side = (strip % 2 * 2 - 1).as_vec2();
         self.on_ground(self.layout.origin + (strip / 2).as_vec2() * self.layout.cell_size + side * self.inset)
     }
 
-    /// The mesh of the block whose first cell is `first`.
-    fn mesh(&self, first: Cell, rows: &[u64]) -> Region {
-        let boxes = rectangles(rows);
-        // Polygons join only along whole edges, so each has a vertex wherever a neighbour might.
-        let mut corners = [0_u128; STRIPS as usize + 1];
-        for &[low, high] in &boxes {
-            [low.y, high.y].into_iter().for_each(|y| corners[y as usize] |= 1 << low.x | 1 << high.x);
-        }
-        let is_vertex =
-            |at: &IVec2| at.min_element() == 0 || at.max_element() == STRIPS || corners[at.y as usize] >> at.x & 1 != 0;
-        let mut region = Region::default();
-        for [low, high] in boxes {
-            let ring = (low.x..high.x).map(|x| IVec2::new(x, low.y));
-            let ring = ring.chain((low.y..high.y).map(|y| IVec2::new(high.x, y)));
-            let ring = ring.chain((low.x..high.x).rev().map(|x| IVec2::new(x + 1, high.y)));
-            let ring = ring.chain((low.y..high.y).rev().map(|y| IVec2::new(low.x, y + 1)));
-            let start = region.vertices.len() as u32;
-            region.vertices.extend(ring.filter(is_vertex).map(|at| self.corner(2 * first + at)));
-            let end = region.vertices.len() as u32;
-            if end - start == 4 {
-                region.polygons.push((start..end).collect());
-            } else {
-                // The fan starts from the rectangle's middle, because one from a corner would have triangles with no
-                // area.
-                region.vertices.push(self.corner(2 * first + low).midpoint(self.corner(2 * first + high)));
-                region.polygons.push([end].into_iter().chain(start..end).chain([start]).collect());
-            }
-        }
-        region
+    /// The region for one piece of the quadtree.
+    fn region(&self, root: &Node, piece: Square, rectangles: &[Rectangle]) -> Region {
+        let mut corners = Vec::new();
+        root.pieces_touching(Square::ALL, piece, &mut |_, near| {
+            corners.extend(near.iter().flat_map(|it| it.corners()).filter(|&corner| piece.has_corner(corner)));
+        });
+        polygons::region(rectangles, corners, |strip| self.corner(strip))
     }
-}
-
-/// Covers a block's walkable strips: those that touch only open cells.
-fn rectangles(rows: &[u64]) -> Vec<[IVec2; 2]> {
-    let mut free: [u64; STRIPS as usize] = std::array::from_fn(|y| {
-        let cells = rows[y / 2 + 1] & rows[y.div_ceil(2)];
-        (0..STRIPS as u64).map(|x| (cells >> (x / 2 + 1) & cells >> x.div_ceil(2) & 1) << x).sum()
-    });
-    let mut found = Vec::new();
-    for y in 0..free.len() {
-        while free[y] != 0 {
-            let x = free[y].trailing_zeros();
-            let width = (free[y] >> x).trailing_ones();
-            let run = u64::MAX >> (u64::BITS - width) << x;
-            let height = free[y..].iter().take_while(|&&row| row & run == run).count();
-            free[y..y + height].iter_mut().for_each(|row| *row &= !run);
-            let low = IVec2::new(x as i32, y as i32);
-            found.push([low, low + IVec2::new(width as i32, height as i32)]);
-        }
-    }
-    found
 }

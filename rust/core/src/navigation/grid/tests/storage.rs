@@ -33,6 +33,22 @@ fn resizing_keeps_the_cells_that_remain() {
 }
 
 #[test]
+fn cells_that_are_built_a_word_at_a_time_are_those_that_are_set_one_by_one() {
+    let mut random = Random::new(6);
+    for size in [(1, 1), (31, 33), (32, 32), (63, 7), (7, 64), (97, 70)].map(IVec2::from) {
+        let source = Grid::from_fn(size, |_| random.unit() > 0.02).unwrap();
+        let mut grid = Grid::from_bytes(&source.to_bytes()).unwrap();
+        grid.resize(size + IVec2::new(5, -1)).unwrap();
+        let cells = &grid.base.cells;
+        for cell in cells_in(Cell::NEG_ONE, grid.size() + 1) {
+            let open = grid.contains(cell) && (source.is_open(cell) || !source.contains(cell));
+            assert_eq!([0, 1, 2, 3].map(|turn| cells.is_open_at(cells.turned_index(cell, turn))), [open; 4]);
+            assert!([2, 3, 8, MAX_AGENT_SIZE].iter().all(|&size| grid.fits(cell, size) == fits(&grid, cell, size)));
+        }
+    }
+}
+
+#[test]
 fn inflation_closes_the_cells_where_the_agent_would_overlap_a_wall() {
     let inflated = |radius| {
         let mut grid = drawn(&[".....", "..#..", "....."]);
