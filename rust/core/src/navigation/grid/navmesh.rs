@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::pieces::{Node, Rectangle, Square};
+use super::pieces::{Node, Rectangle, Replaced, Square};
 use super::{Cell, FlowField, Grid, Layout, MAX_AGENT_SIZE, Moves, Path, Query, Search, line, polygons};
 use crate::navigation::navmesh::{Joining, Mesh, Region};
 use crate::navigation::{PathPoint, Request};
@@ -145,13 +145,15 @@ impl RadiusMesh {
         let region_id = |piece: Square| u64::from(self.layer) << Square::ID_BITS | piece.id();
         let mut replaced = Vec::new();
         root.update(Square::ALL, &grid.layer(fit.size).cells, edited.unwrap_or(&[Square::ALL]), &mut replaced);
-        replaced.iter().for_each(|&piece| mesh.remove_region(region_id(piece)));
-        // A region has vertices at its neighbours' corners, so they are made again too. The mesh ignores any that comes
-        // out the same.
+        replaced.iter().for_each(|old| mesh.remove_region(region_id(old.piece)));
+        if edited.is_none() {
+            // The grid may have moved, which changes no rectangle and every vertex.
+            replaced = vec![Replaced { piece: Square::ALL, affects_neighbours: true }];
+        }
         let mut stale = BTreeMap::new();
-        for &area in if edited.is_some() { &replaced[..] } else { &[Square::ALL] } {
-            root.pieces_touching(Square::ALL, area, &mut |piece, rectangles| {
-                if !rectangles.is_empty() {
+        for old in replaced {
+            root.pieces_touching(Square::ALL, old.piece, &mut |piece, rectangles| {
+                if (old.affects_neighbours || piece == old.piece) && !rectangles.is_empty() {
                     stale.insert(region_id(piece), (piece, rectangles));
                 }
             });

@@ -32,7 +32,7 @@ impl Rectangle {
 }
 
 /// A square of cells in the quadtree.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Square {
     first: Cell,
     /// In cells.
@@ -59,6 +59,12 @@ impl Square {
         corner.cmpge(2 * self.first).all() && corner.cmple(2 * self.end()).all()
     }
 
+    /// The corners of its rectangles that are on its edge, and so are vertices of its neighbours too.
+    fn shared_corners(self, rectangles: &[Rectangle]) -> impl Iterator<Item = IVec2> {
+        let corners = rectangles.iter().flat_map(|rectangle| rectangle.corners());
+        corners.filter(move |corner| (corner.cmpeq(2 * self.first) | corner.cmpeq(2 * self.end())).any())
+    }
+
     fn end(self) -> Cell {
         self.first + self.side
     }
@@ -72,6 +78,13 @@ impl Square {
         let side = self.side / 2;
         [Cell::ZERO, Cell::X, Cell::Y, Cell::ONE].map(|place| Self { first: self.first + place * side, side })
     }
+}
+
+/// A piece that an update has replaced, with one or more that cover the same ground.
+pub struct Replaced {
+    pub piece: Square,
+    /// Whether the corners along its edge may have changed.
+    pub affects_neighbours: bool,
 }
 
 /// A node of the quadtree. Its methods are told which square it covers.
@@ -88,24 +101,30 @@ impl Node {
         )
     }
 
-    /// Reads the cells again in and beside the `edited` squares. The pieces that this replaces are added to `replaced`,
-    /// and the new ones cover the same ground.
+    /// Reads the cells again in and beside the `edited` squares. Adds to `replaced` what that changes.
     ///
     /// An edit reaches less than a block, even for the largest agent, so it changes only the pieces that touch its own.
-    pub fn update(&mut self, square: Square, cells: &Cells, edited: &[Square], replaced: &mut Vec<Square>) {
+    pub fn update(&mut self, square: Square, cells: &Cells, edited: &[Square], replaced: &mut Vec<Replaced>) {
         let edited: Vec<Square> = edited.iter().copied().filter(|edited| edited.touches(square)).collect();
         if edited.is_empty() {
             return;
         }
         match (&mut *self, rectangles(square, cells)) {
             (Self::Piece(old), Some(new)) if *old == new => {}
+            (Self::Piece(old), Some(new)) => {
+                let affects_neighbours = square.shared_corners(old).ne(square.shared_corners(&new));
+                replaced.push(Replaced { piece: square, affects_neighbours });
+                *old = new;
+            }
             (Self::Quartered(nodes), None) => {
                 for (node, quarter) in nodes.iter_mut().zip(square.quarters()) {
                     node.update(quarter, cells, &edited, replaced);
                 }
             }
             _ => {
-                self.pieces_touching(square, square, &mut |piece, _| replaced.push(piece));
+                self.pieces_touching(square, square, &mut |piece, _| {
+                    replaced.push(Replaced { piece, affects_neighbours: true });
+                });
                 *self = Self::new(square, cells);
             }
         }

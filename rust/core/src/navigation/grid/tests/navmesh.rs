@@ -194,3 +194,15 @@ fn the_largest_grid_takes_little_memory_and_an_edit_leaves_far_regions_alone() {
     follow(&mut navmesh, &grid, &mut mesh);
     assert_eq!([mesh.holds(near), mesh.holds(far)], [false, true]);
 }
+
+#[test]
+fn the_mesh_moves_with_its_grid() {
+    let grid = Grid::new(IVec2::splat(300)).unwrap();
+    let (mut navmesh, mut mesh) = (GridNavmesh::default(), Mesh::default());
+    let layers = navmesh.layer_for(0.4);
+    follow(&mut navmesh, &grid, &mut mesh);
+    assert!(!navmesh.follow(&grid, PLACEMENT, &mut mesh));
+    assert!(navmesh.follow(&grid, Placement { elevation: 9.0, ..PLACEMENT }, &mut mesh));
+    mesh.commit();
+    assert_eq!(mesh.nearest(centre(Cell::splat(280)), layers).unwrap().point.y, 9.0);
+}
