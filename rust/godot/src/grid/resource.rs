@@ -4,7 +4,7 @@ use godot::prelude::*;
 use wits_core::navigation::grid::{self, Cell, Grid, GridError, Layout, Moves, cells_in};
 
 use super::{MAX_LENGTH, Planar, Refusal, check_position, from_cell, resource_name, to_cell};
-use crate::report;
+use crate::{direct, report};
 
 const SMALLEST_CELL: f32 = 0.001;
 
@@ -61,10 +61,15 @@ impl WitsGrid {
             self.unread = None;
         }
         // Check for listeners first, since `base_mut` and the emission cost more than most edits do.
-        if state(self) != before && self.base().has_connections(&self.changed_signal) {
+        if state(self) != before && self.has_listeners() {
             self.base_mut().emit_changed();
         }
         self.answer(|| result.map(|()| true))
+    }
+
+    /// Whether anything is connected to `changed`. A script that fills a grid asks this for every cell.
+    fn has_listeners(&self) -> bool {
+        direct::has_connections(direct::id_of::<Resource>(&self.base()), &self.changed_signal)
     }
 
     /// Runs `question`. If it fails, reports the error and returns the default value.
