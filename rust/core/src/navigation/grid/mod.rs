@@ -12,6 +12,7 @@ mod buckets;
 mod cells;
 mod components;
 mod costs;
+mod edits;
 mod flow;
 mod hierarchy;
 mod horde;
@@ -19,27 +20,30 @@ mod jump;
 mod layer;
 mod layout;
 mod line;
+mod navmesh;
+mod pieces;
+mod polygons;
 mod query;
 mod step;
 mod store;
 #[cfg(test)]
 mod tests;
-mod walkways;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use glam::IVec2;
 
-use self::cells::Cells;
+use self::cells::{Cells, low_bits};
 use self::costs::Costs;
+use self::edits::Edits;
 pub use self::flow::FlowField;
 pub use self::horde::Horde;
 use self::layer::{Layer, Terrain};
 pub use self::layout::Layout;
+pub use self::navmesh::{GridNavmesh, Placement};
 pub use self::query::{Outcome, Path, Query, Search};
 pub use self::step::Moves;
-pub use self::walkways::{Footprint, Walkways};
 
 /// A column and a row, from (0, 0).
 pub type Cell = IVec2;
@@ -97,6 +101,7 @@ pub struct Grid {
     pub(crate) costs: Arc<Costs>,
     pub(crate) moves: Moves,
     revision: u64,
+    edits: Arc<Edits>,
 }
 
 impl Default for Grid {
@@ -113,19 +118,26 @@ impl Grid {
 
     /// Open cells that cost 1.
     pub fn new(size: IVec2) -> Result<Self, GridError> {
-        Self::from_fn(size, |_| true)
+        Self::from_words(size, |_| u32::MAX)
     }
 
     pub fn from_fn(size: IVec2, is_open: impl FnMut(Cell) -> bool) -> Result<Self, GridError> {
-        if size.min_element() < 0 || size.max_element() > MAX_SIDE {
-            return Err(GridError::Size(size));
-        }
-        Ok(Self::from_cells(Cells::new(size, is_open)))
+        Self::check_size(size).map(|()| Self::from_cells(Cells::new(size, is_open)))
+    }
+
+    /// See [`Cells::from_words`].
+    fn from_words(size: IVec2, word_at: impl FnMut(Cell) -> u32) -> Result<Self, GridError> {
+        Self::check_size(size).map(|()| Self::from_cells(Cells::from_words(size, word_at)))
+    }
+
+    fn check_size(size: IVec2) -> Result<(), GridError> {
+        if size.min_element() < 0 || size.max_element() > MAX_SIDE { Err(GridError::Size(size)) } else { Ok(()) }
     }
 
     fn from_cells(cells: Cells) -> Self {
         Self {
             costs: Arc::new(Costs::default()),
+            edits: Arc::new(Edits::new(cells.size(), 0)),
             base: Arc::new(Layer::new(cells)),
             wide: Default::default(),
             moves: Moves::Eight,
@@ -139,12 +151,20 @@ impl Grid {
         *self = other;
         self.set_moves(moves);
         self.revision = revision + 1;
+        self.edits = Arc::new(Edits::new(self.size(), self.revision));
     }
 
     /// Cells within both sizes stay as they are. New ones are open.
     pub fn resize(&mut self, size: IVec2) -> Result<(), GridError> {
         if size != self.size() {
-            let mut resized = Self::from_fn(size, |cell| !self.contains(cell) || self.is_open(cell))?;
+            let old = &self.base.cells;
+            let mut resized = Self::from_words(size, |first| {
+                if old.contains(first) {
+                    old.window(old.index(first)) as u32 | !low_bits(old.size().x - first.x)
+                } else {
+                    u32::MAX
+                }
+            })?;
             if !self.costs.is_plain() {
                 for cell in cells_in(Cell::ZERO, size.min(self.size())) {
                     resized.set_cost(cell, self.cost(cell))?;
@@ -207,6 +227,7 @@ impl Grid {
         self.check(cell)?;
         if self.is_open(cell) == solid {
             self.revision += 1;
+            Arc::make_mut(&mut self.edits).record(cell, self.revision);
             Arc::make_mut(&mut self.base).set_open(cell, !solid);
             for (layer, agent_size) in self.wide.iter_mut().zip(2..) {
                 if let Some(layer) = layer.get_mut() {
