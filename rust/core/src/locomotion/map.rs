@@ -8,7 +8,7 @@ use super::give_way::Obstacle;
 use super::{flat, flat_distance};
 use crate::base::ids::AgentId;
 use crate::crowd::Crowd;
-use crate::navigation::grid::{Footprint, Grid, Walkways};
+use crate::navigation::grid::{Grid, GridNavmesh, Placement};
 use crate::navigation::navmesh::{Mesh, Spot};
 use crate::navigation::{PathPoint, Readiness, Request};
 
@@ -65,8 +65,8 @@ pub struct Map {
 
 impl Map {
     /// Makes the mesh that of a grid, or brings it up to date.
-    pub fn follow_grid(&mut self, walkways: &mut Walkways, grid: &Grid, footprint: Footprint) {
-        if walkways.follow(grid, footprint, &mut self.mesh) {
+    pub fn follow_grid(&mut self, navmesh: &mut GridNavmesh, grid: &Grid, placement: Placement) {
+        if navmesh.follow(grid, placement, &mut self.mesh) {
             self.even_costs = grid.has_even_costs();
             self.changed();
             self.readiness = if self.mesh.is_empty() { Readiness::Bare } else { Readiness::Ready };

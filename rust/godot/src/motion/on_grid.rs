@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use wits_core::base::budget::{Budget, Work};
 use wits_core::locomotion::Map;
-use wits_core::navigation::grid::{Footprint, Walkways};
+use wits_core::navigation::grid::{GridNavmesh, Placement};
 use wits_core::navigation::{PathPoint, Request};
 
 use crate::dimension::Dimension;
@@ -20,14 +20,14 @@ pub struct GridChoice {
 /// A grid, and the meshes that stand for it.
 pub struct Tiling {
     pub grid: Gd<WitsGrid>,
-    pub walkways: Walkways,
+    pub navmesh: GridNavmesh,
 }
 
 impl Tiling {
     pub fn follow(&mut self, map: &mut Map, dimension: Dimension) {
         let grid = self.grid.bind();
         let (layout, elevation) = (grid.layout.scaled(dimension.to_metres(1.0)), dimension.pick(grid.elevation, 0.0));
-        map.follow_grid(&mut self.walkways, &grid.grid, Footprint { layout, elevation });
+        map.follow_grid(&mut self.navmesh, &grid.grid, Placement { layout, elevation });
     }
 
     /// Reads the way from `field` if that leads to the goal, and else searches for it.
@@ -38,12 +38,12 @@ impl Tiling {
         given: Option<&GridChoice>,
         budget: &mut Budget,
     ) -> Vec<PathPoint> {
-        let (grid, walkways) = (&self.grid.bind().grid, &mut self.walkways);
+        let (grid, navmesh) = (&self.grid.bind().grid, &mut self.navmesh);
         let field = given.filter(|given| given.grid == self.grid).and_then(|given| given.field.clone());
-        let read = field.and_then(|mut field| walkways.read(grid, &mut field.bind_mut().field, &map.mesh, request));
+        let read = field.and_then(|mut field| navmesh.read(grid, &mut field.bind_mut().field, &map.mesh, request));
         read.unwrap_or_else(|| {
             budget.charge(Work::Path);
-            with_search(|search| walkways.find(grid, search, &map.mesh, request))
+            with_search(|search| navmesh.find(grid, search, &map.mesh, request))
         })
     }
 }

@@ -291,7 +291,7 @@ impl Stage {
         let grid = details.grid.as_ref().map(|choice| choice.grid.clone());
         let atlas = self.atlas_of(motion, rid, grid);
         if let Some(tiling) = &mut atlas.tiling {
-            let layers = tiling.walkways.layer_for(if collider.has_shape { collider.radius } else { 0.0 });
+            let layers = tiling.navmesh.layer_for(if collider.has_shape { collider.radius } else { 0.0 });
             navigation = Navigation { layers, query: 0, needs_mesh: true, ..navigation };
         }
         motion.set_navigation(agent, atlas.id, navigation);
@@ -304,7 +304,7 @@ impl Stage {
         let place = self.atlases.iter().position(fits).unwrap_or(self.atlases.len());
         if place == self.atlases.len() {
             self.atlases.push(Atlas::new(motion.maps.insert(Map::default()), rid));
-            self.atlases[place].tiling = grid.map(|grid| Tiling { grid, walkways: Default::default() });
+            self.atlases[place].tiling = grid.map(|grid| Tiling { grid, navmesh: Default::default() });
         }
         &mut self.atlases[place]
     }
