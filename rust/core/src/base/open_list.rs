@@ -74,6 +74,11 @@ impl<T: Copy + Default> OpenList<T> {
         }
     }
 
+    #[inline]
+    pub fn is_closed(&self, node: usize) -> bool {
+        self.marks.get(node).is_some_and(|&mark| mark > self.search)
+    }
+
     /// Closes the most promising node, and returns it with its cost.
     #[inline]
     pub fn pop(&mut self) -> Option<(usize, f64)> {

@@ -3,12 +3,13 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::base::ids::{AgentId, NodeId};
+use super::navmesh::BodyShape;
+use crate::base::ids::NodeId;
 
-/// Whether the engine can find paths on a map.
+/// Whether paths can be found on a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Readiness {
-    /// A mesh is being baked or built, so agents wait.
+    /// A mesh is being baked or read, so agents wait.
     #[default]
     Coming,
     /// There is no mesh, and no sign of one.
@@ -24,15 +25,20 @@ pub struct PathPoint {
     pub link: Option<NodeId>,
 }
 
-/// A path that the engine must find.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A path query.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Request {
-    pub agent: AgentId,
     pub from: Vec3,
     pub to: Vec3,
     pub layers: u32,
-    pub(crate) query: u64,
-    pub(crate) version: u32,
-    /// Which of the agent's journeys it is for.
-    pub(crate) journey: u32,
+    pub shape: BodyShape,
+    /// The path goes through the middle of each polygon's edge, and not the shortest way.
+    pub edge_centred: bool,
+}
+
+impl Request {
+    /// The shortest way for a point.
+    pub fn new(from: Vec3, to: Vec3, layers: u32) -> Self {
+        Self { from, to, layers, ..Self::default() }
+    }
 }

@@ -14,6 +14,8 @@ pub struct Border {
     pub to: Vec3,
     /// Level, of length 1, and pointing into the mesh.
     pub normal: Vec3,
+    /// How many metres it keeps from the wall, as [`Region::inset`](super::Region::inset).
+    pub inset: f32,
 }
 
 impl Border {
@@ -34,15 +36,19 @@ impl Mesh {
     /// Visits the borders whose nearest point is within `radius` of `point` along the ground, and at most `height`
     /// above or below it.
     pub fn borders_near(&self, point: Vec3, radius: f32, height: f32, layers: u32, mut visit: impl FnMut(Border)) {
-        self.rims_touching(Bounds::of(&[point]).grown(Vec3::new(radius, height, radius)), |patch, rim| {
+        self.borders_touching(Bounds::of(&[point]).grown(Vec3::new(radius, height, radius)), layers, |border| {
+            let offset = border.nearest(point) - point;
+            if offset.xz().length_squared() <= radius * radius && offset.y.abs() <= height {
+                visit(border);
+            }
+        });
+    }
+
+    pub(super) fn borders_touching(&self, bounds: Bounds, layers: u32, mut visit: impl FnMut(Border)) {
+        self.rims_touching(bounds, |patch, rim| {
             let patch = &self.patches[patch as usize];
             if patch.layers & layers != 0 {
-                self.borders_of(patch, &patch.rims[rim as usize], layers, &mut |border| {
-                    let offset = border.nearest(point) - point;
-                    if offset.xz().length_squared() <= radius * radius && offset.y.abs() <= height {
-                        visit(border);
-                    }
-                });
+                self.borders_of(patch, &patch.rims[rim as usize], layers, &mut visit);
             }
         });
     }
@@ -52,11 +58,11 @@ impl Mesh {
         let length = from.xz().distance(to.xz());
         let mut closed = |start: f32, end: f32| {
             if (end - start) * length > TOLERANCE {
-                visit(Border { from: from.lerp(to, start), to: from.lerp(to, end), normal: inward(from, to) });
+                visit(Border { from: from.lerp(to, start), to: from.lerp(to, end), normal: inward(from, to), inset: patch.inset });
             }
         };
         let mut start = 0.0;
-        for seam in rim.seams.iter().filter(|seam| seam.end > seam.start && self.is_open(seam, layers)) {
+        for seam in rim.seams.iter().filter(|seam| self.is_open(seam, layers)) {
             closed(start, seam.start);
             start = seam.end.max(start);
         }

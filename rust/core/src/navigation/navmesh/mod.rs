@@ -1,11 +1,16 @@
-//! A read-only index of the baked navigation mesh.
+//! The navigation mesh that the engine has baked, indexed for walks and searches.
 //!
 //! The engine's queries scan every polygon of the map. Here a walk costs the triangles that it crosses, and a search
 //! descends a tree of boxes. Every query takes navigation layers, and sees only the regions on one of them.
 
 mod borders;
 mod bounds;
+mod clearance;
+mod funnel;
+mod links;
 mod patch;
+mod search;
+mod unread;
 mod seams;
 mod snapshot;
 #[cfg(test)]
@@ -20,6 +25,13 @@ use glam::{IVec3, Vec3, Vec3Swizzles};
 
 pub use self::borders::Border;
 use self::bounds::BoundsTree;
+pub use self::clearance::BodyShape;
+pub(super) use self::funnel::{Crossing, funnel};
+pub use self::links::Link;
+use self::links::Links;
+pub use self::search::Barrier;
+pub(super) use self::search::{Search, SearchStatus};
+use self::unread::Unread;
 use self::patch::Patch;
 use self::seams::Components;
 pub(crate) use self::triangle::share_along;
@@ -42,11 +54,31 @@ pub struct Region {
     pub enabled: bool,
     /// Whether its edges may join others across [`Joining::margin`].
     pub edge_connections: bool,
+    /// What a path pays to come in, and then for each metre.
+    pub enter_cost: f32,
+    pub travel_cost: f32,
+    /// How many metres its borders keep from the walls. Infinite if it is known to suit every body that uses it.
+    pub inset: f32,
+    /// The highest step that its bake walks over, in metres.
+    pub climb: f32,
+    /// The same for all the pieces of a large region, which is given in pieces so that no frame has to index it all.
+    pub piece_of: Option<u64>,
 }
 
 impl Default for Region {
     fn default() -> Self {
-        Self { vertices: Vec::new(), polygons: Vec::new(), layers: 1, enabled: true, edge_connections: true }
+        Self {
+            vertices: Vec::new(),
+            polygons: Vec::new(),
+            layers: 1,
+            enabled: true,
+            edge_connections: true,
+            enter_cost: 0.0,
+            travel_cost: 1.0,
+            inset: f32::INFINITY,
+            climb: 0.0,
+            piece_of: None,
+        }
     }
 }
 
@@ -90,7 +122,14 @@ pub struct Spot {
     triangle: u32,
 }
 
-/// The regions of one navigation map. Changes take effect at [`Mesh::commit`].
+impl Spot {
+    /// Names its triangle, until the mesh changes.
+    pub(super) fn key(self) -> (u32, u32) {
+        (self.patch, self.triangle)
+    }
+}
+
+/// The regions and links of one navigation map. Changes take effect at [`Mesh::commit`].
 #[derive(Default)]
 pub struct Mesh {
     regions: BTreeMap<u64, Region>,
@@ -99,6 +138,15 @@ pub struct Mesh {
     version: u64,
     patches: Vec<Patch>,
     patch_tree: BoundsTree,
+    links: Links,
+    unread: Unread,
+    /// The links or the unread areas have changed since the last commit.
+    is_stale: bool,
+    triangle_count: usize,
+    least_travel_cost: f32,
+    least_inset: f32,
+    highest_climb: f32,
+    has_uneven_costs: bool,
     /// Found when a set of layers is first asked about.
     components: OnceLock<Box<Components>>,
 }
@@ -125,10 +173,10 @@ impl Mesh {
         }
     }
 
-    /// Indexes the regions that have changed, and joins them to their neighbours.
-    pub fn commit(&mut self) {
-        if self.changed.is_empty() {
-            return;
+    /// Indexes the regions that have changed, and joins them to their neighbours. Returns whether anything had changed.
+    pub fn commit(&mut self) -> bool {
+        if !std::mem::take(&mut self.is_stale) && self.changed.is_empty() {
+            return false;
         }
         self.version += 1;
         let (mut areas, mut free) = (Vec::new(), Vec::new());
@@ -153,6 +201,35 @@ impl Mesh {
         self.patch_tree = BoundsTree::new(filled.map(|(slot, patch)| (slot, patch.triangle_tree.bounds())));
         self.sew(&areas);
         self.components.take();
+        self.join_links();
+        self.sum_up();
+        true
+    }
+
+    /// Numbers the triangles, and finds what holds for the whole map.
+    fn sum_up(&mut self) {
+        self.triangle_count = 0;
+        for patch in &mut self.patches {
+            patch.first_triangle = self.triangle_count as u32;
+            self.triangle_count += patch.triangles.len();
+        }
+        let patches = || self.patches.iter().filter(|patch| !patch.triangles.is_empty());
+        let rate = patches().map(|patch| patch.travel_cost).fold(f32::INFINITY, f32::min);
+        self.least_inset = patches().map(|patch| patch.inset).fold(f32::INFINITY, f32::min);
+        self.highest_climb = patches().map(|patch| patch.climb).fold(0.0, f32::max);
+        self.has_uneven_costs = patches().any(|patch| patch.travel_cost != rate || patch.enter_cost != 0.0)
+            || self.links.directed[0].iter().any(|link| link.is_shortcut(rate));
+        self.least_travel_cost = rate;
+    }
+
+    /// Whether no region or link is cheaper than another, so that a straight way is the best way.
+    pub fn has_even_costs(&self) -> bool {
+        !self.has_uneven_costs
+    }
+
+    /// The highest step that any region's bake walks over, in metres.
+    pub fn highest_climb(&self) -> f32 {
+        self.highest_climb
     }
 
     /// Grows with each commit that changed something.
@@ -188,6 +265,10 @@ impl Mesh {
     }
 
     pub fn nearest_within(&self, point: Vec3, distance: f32, layers: u32) -> Option<Spot> {
+        self.nearest_where(point, distance, layers, |_| true)
+    }
+
+    fn nearest_where(&self, point: Vec3, distance: f32, layers: u32, suits: impl Fn(Spot) -> bool) -> Option<Spot> {
         if !point.is_finite() {
             return None;
         }
@@ -199,13 +280,18 @@ impl Mesh {
             }
             patch.triangle_tree.nearest(point, best, |triangle, best| {
                 let candidate = patch.triangles[triangle as usize].nearest(point);
-                if candidate.distance_squared(point) < *best {
-                    *best = candidate.distance_squared(point);
-                    found = Some(Spot { point: candidate, patch: slot, stamp: patch.stamp, triangle });
+                let spot = Spot { point: candidate, patch: slot, stamp: patch.stamp, triangle };
+                if candidate.distance_squared(point) < *best && suits(spot) {
+                    (*best, found) = (candidate.distance_squared(point), Some(spot));
                 }
             });
         });
         found
+    }
+
+    /// The spot of `spot`'s triangle that is nearest to `point`.
+    pub(super) fn in_triangle_of(&self, spot: Spot, point: Vec3) -> Spot {
+        Spot { point: self.triangle(spot).nearest(point), ..spot }
     }
 
     /// The spot straight above or below a body's feet, or else the nearest. The mesh floats over the floor, so on a

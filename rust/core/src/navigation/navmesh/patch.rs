@@ -32,6 +32,13 @@ pub(super) struct Patch {
     pub stamp: u32,
     pub layers: u32,
     pub edge_connections: bool,
+    pub enter_cost: f32,
+    pub travel_cost: f32,
+    pub inset: f32,
+    pub climb: f32,
+    piece_of: Option<u64>,
+    /// How many triangles the patches before it have.
+    pub first_triangle: u32,
     pub triangles: Vec<Triangle>,
     pub triangle_tree: BoundsTree,
     pub rims: Vec<Rim>,
@@ -60,6 +67,12 @@ impl Patch {
             stamp,
             layers: region.layers,
             edge_connections: region.edge_connections,
+            enter_cost: region.enter_cost.max(0.0),
+            travel_cost: region.travel_cost.max(0.0),
+            inset: region.inset,
+            climb: region.climb,
+            piece_of: region.piece_of,
+            first_triangle: 0,
             triangle_tree: BoundsTree::new((0..).zip(triangles.iter().map(|triangle| Bounds::of(&triangle.corners)))),
             triangles,
             rims,
@@ -69,6 +82,11 @@ impl Patch {
         };
         patch.rim_tree = BoundsTree::new((0..).zip(patch.rims.iter().map(|rim| Bounds::of(&patch.ends(rim)))));
         patch
+    }
+
+    /// Whether two patches are pieces of one region.
+    pub fn is_one_region_with(&self, other: &Self) -> bool {
+        self.piece_of.is_some() && self.piece_of == other.piece_of
     }
 
     pub fn ends(&self, rim: &Rim) -> [Vec3; 2] {

@@ -59,8 +59,9 @@ impl Mesh {
         Components { layers, first_island, of_island, next: OnceLock::new() }
     }
 
+    /// Whether an agent on `layers` can walk across.
     pub(super) fn is_open(&self, seam: &Seam, layers: u32) -> bool {
-        self.patches[seam.patch as usize].layers & layers != 0
+        seam.end > seam.start && self.patches[seam.patch as usize].layers & layers != 0
     }
 
     /// Finds anew the seams of every rim that a change within `changed` can affect.
@@ -121,7 +122,8 @@ impl Mesh {
             self.foreign_rims_near(own, ends, |patch, rim| {
                 let other = self.rim_ends(patch, rim);
                 let near = runs_beside(ends, other, margin) || runs_beside(other, ends, margin);
-                let mut free = near && self.patches[patch as usize].edge_connections;
+                let beyond = &self.patches[patch as usize];
+                let mut free = near && beyond.edge_connections && !beyond.is_one_region_with(&self.patches[own as usize]);
                 if free {
                     self.shared_rims(patch, other, |_, _| free = false);
                 }

@@ -74,6 +74,12 @@ impl Mesh {
         walk.wall.is_none() && (walk.end.point.y - to.point.y).abs() < SAME_FLOOR
     }
 
+    /// Whether a straight walk from `from` ends at `to`, which is a point of the mesh, give or take rounding.
+    pub fn is_straight(&self, from: Spot, to: Vec3, layers: u32) -> bool {
+        let end = self.walk(from, to, layers).end.point;
+        (end - to).xz().length_squared() < 1e-3 && (end.y - to.y).abs() < 1.5 * SAME_FLOOR
+    }
+
     /// Takes a step, and slides along the borders that it meets.
     #[inline]
     pub fn slide(&self, from: Spot, step: Vec3, layers: u32) -> Spot {
@@ -91,7 +97,7 @@ impl Mesh {
         at
     }
 
-    fn triangle(&self, spot: Spot) -> &Triangle {
+    pub(super) fn triangle(&self, spot: Spot) -> &Triangle {
         &self.patches[spot.patch as usize].triangles[spot.triangle as usize]
     }
 
@@ -157,7 +163,7 @@ impl Mesh {
                 let [a, b] = triangle.edge(edge);
                 let slack = TOLERANCE / a.distance(b);
                 let seams = self.patches[at.patch as usize].rims[rim as usize].seams.iter();
-                let mut open = seams.filter(|seam| seam.end > seam.start && self.is_open(seam, layers));
+                let mut open = seams.filter(|seam| self.is_open(seam, layers));
                 let seam = open.find(|seam| (seam.start - slack..=seam.end + slack).contains(&share))?;
                 let patch = &self.patches[seam.patch as usize];
                 let rim = &patch.rims[seam.rim as usize];

@@ -1,10 +1,8 @@
 //! Tests of the navmesh that is made from a grid.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use slotmap::Key;
 
 use super::any_cell;
-use crate::base::ids::AgentId;
 use crate::base::random::Random;
 use crate::navigation::grid::{Cell, FlowField, Grid, GridNavmesh, Layout, Placement, Search, cells_in};
 use crate::navigation::navmesh::Mesh;
@@ -18,7 +16,7 @@ fn centre(cell: Cell) -> Vec3 {
 }
 
 fn request(from: Cell, to: Cell, layers: u32) -> Request {
-    Request::new(AgentId::null(), centre(from), centre(to), layers)
+    Request::new(centre(from), centre(to), layers)
 }
 
 fn follow(navmesh: &mut GridNavmesh, grid: &Grid, mesh: &mut Mesh) {
