@@ -24,8 +24,8 @@ func follow(questions: _Questions, resource: Resource) -> void:
 	_show_notices_of(questions, resource)
 
 
-func show_notices(notices: Array[_Questions.Notice]) -> void:
-	var shown := notices.map(func(notice: _Questions.Notice) -> Array: return [notice.text, notice.answers])
+func show_notices(notices: Array[_Questions._Notice]) -> void:
+	var shown := notices.map(func(notice: _Questions._Notice) -> Array: return [notice.text, notice.answers])
 	shown.append(_Look.color(&"warning_color"))
 	if shown == _shown:
 		return
@@ -42,7 +42,7 @@ func _show_notices_of(questions: _Questions, resource: Resource) -> void:
 	show_notices(questions.get_notices(resource))
 
 
-func _row(notice: _Questions.Notice) -> Control:
+func _row(notice: _Questions._Notice) -> Control:
 	var style := StyleBoxFlat.new()
 	style.bg_color = Color(_Look.color(&"warning_color"), OPACITY)
 	style.set_content_margin_all(_Look.px(MARGIN))

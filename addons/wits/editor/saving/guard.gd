@@ -124,7 +124,7 @@ func check_all() -> void:
 		# Reloading one file can free the resource of another.
 		if file.get_resource():
 			file.mend_links(_links)
-			if file.check() and file.get_trouble() == _WatchedFile.Trouble.CHANGED:
+			if file.check() and file.get_trouble() == _WatchedFile._Trouble.CHANGED:
 				question_raised.emit(file, false)
 	for resource in _Scenes.get_brains_resources():
 		if resource.is_built_in():

@@ -14,14 +14,14 @@ const _Guard := preload("guard.gd")
 const _Links := preload("links.gd")
 const _WatchedFile := preload("watched_file.gd")
 
-const TEXTS: Dictionary[_WatchedFile.Trouble, String] = {
-	_WatchedFile.Trouble.PRESET: "%s is a preset, and presets are never written. Save a copy to keep edits.",
-	_WatchedFile.Trouble.DELETED: "%s has been deleted. Its contents are here until you quit.",
-	_WatchedFile.Trouble.UNREADABLE:
+const TEXTS: Dictionary[_WatchedFile._Trouble, String] = {
+	_WatchedFile._Trouble.PRESET: "%s is a preset, and presets are never written. Save a copy to keep edits.",
+	_WatchedFile._Trouble.DELETED: "%s has been deleted. Its contents are here until you quit.",
+	_WatchedFile._Trouble.UNREADABLE:
 	"%s has merge conflict markers, or does not load. Saving would overwrite all that is in it.",
-	_WatchedFile.Trouble.CHANGED:
+	_WatchedFile._Trouble.CHANGED:
 	"%s has changed on disk, and has unsaved edits here. Reload it, or keep yours to save over it?",
-	_WatchedFile.Trouble.DROPPED_LINK: "%s uses files that are missing. Saving would drop its links to them:",
+	_WatchedFile._Trouble.DROPPED_LINK: "%s uses files that are missing. Saving would drop its links to them:",
 }
 
 var guard: _Guard
@@ -32,7 +32,7 @@ var _asked: _WatchedFile
 
 
 ## Some words, and the buttons that go with them.
-class Notice:
+class _Notice:
 	var text: String
 	var answers: Dictionary[String, Callable]
 
@@ -64,8 +64,8 @@ func _process(_delta: float) -> void:
 
 
 ## All that the user should know of the file that [param resource] is saved in, and of the files that it uses.
-func get_notices(resource: Resource) -> Array[Notice]:
-	var notices: Array[Notice] = []
+func get_notices(resource: Resource) -> Array[_Notice]:
+	var notices: Array[_Notice] = []
 	var file := guard.watch(resource)
 	if file and file.get_trouble():
 		notices.append(_describe(file, false))
@@ -76,10 +76,10 @@ func get_notices(resource: Resource) -> Array[Notice]:
 			continue
 		named.append(path)
 		if _Links.is_stand_in(link):
-			notices.append(Notice.new("%s is missing. The link and its values are kept until it is back." % path))
+			notices.append(_Notice.new("%s is missing. The link and its values are kept until it is back." % path))
 		else:
 			var text := "%s, which this uses, has been deleted. Its contents are here until you quit." % path
-			notices.append(Notice.new(text, {"Save As...": ask_to_save_as.bind(link)}))
+			notices.append(_Notice.new(text, {"Save As...": ask_to_save_as.bind(link)}))
 	return notices
 
 
@@ -104,7 +104,7 @@ func save_copy(resource: Resource, path: String) -> void:
 	if not copy:
 		return
 	guard.check_all()
-	var is_preset := file != null and file.get_trouble() == _WatchedFile.Trouble.PRESET and not resource.is_built_in()
+	var is_preset := file != null and file.get_trouble() == _WatchedFile._Trouble.PRESET and not resource.is_built_in()
 	if is_preset:
 		file.discard_edits()
 		_move(file.opener.get_ref(), resource, copy)
@@ -129,27 +129,27 @@ func save_as(resource: Resource, path: String) -> void:
 	guard.check_all()
 
 
-func _describe(file: _WatchedFile, is_saving: bool) -> Notice:
+func _describe(file: _WatchedFile, is_saving: bool) -> _Notice:
 	var resource := file.get_resource()
-	var notice := Notice.new(TEXTS[file.get_trouble()] % file.get_path())
+	var notice := _Notice.new(TEXTS[file.get_trouble()] % file.get_path())
 	var copy := ask_for_copy.bind(resource)
 	var overwrite := guard.overwrite.bind(file)
 	match file.get_trouble():
-		_WatchedFile.Trouble.PRESET:
+		_WatchedFile._Trouble.PRESET:
 			notice.answers = {"Save a Copy...": copy}
-		_WatchedFile.Trouble.DELETED:
+		_WatchedFile._Trouble.DELETED:
 			notice.answers = {"Save As...": ask_to_save_as.bind(resource)}
-		_WatchedFile.Trouble.CHANGED:
+		_WatchedFile._Trouble.CHANGED:
 			notice.answers = {"Keep Mine": _then_show.bind(file.keep_edits), "Reload": _then_show.bind(file.reload)}
 			if is_saving:
 				notice.answers["Keep Mine"] = overwrite
-		_WatchedFile.Trouble.UNREADABLE, _WatchedFile.Trouble.DROPPED_LINK:
+		_WatchedFile._Trouble.UNREADABLE, _WatchedFile._Trouble.DROPPED_LINK:
 			notice.answers = {"Save a Copy...": copy}
 			if is_saving:
 				notice.answers["Overwrite"] = overwrite
-	if file.get_trouble() == _WatchedFile.Trouble.DROPPED_LINK:
+	if file.get_trouble() == _WatchedFile._Trouble.DROPPED_LINK:
 		notice.text += " " + ", ".join(file.dropped_links)
-	if is_saving and file.get_trouble() != _WatchedFile.Trouble.CHANGED:
+	if is_saving and file.get_trouble() != _WatchedFile._Trouble.CHANGED:
 		notice.answers["Discard Edits"] = _then_show.bind(file.discard_edits)
 	return notice
 

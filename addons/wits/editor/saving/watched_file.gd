@@ -3,7 +3,7 @@ extends RefCounted
 ## The file of a tree, a profile, a query or a grid, and how it differs from the resource in memory.
 
 ## Why the file may not be written without a question.
-enum Trouble { NONE, PRESET, DELETED, UNREADABLE, CHANGED, DROPPED_LINK }
+enum _Trouble { NONE, PRESET, DELETED, UNREADABLE, CHANGED, DROPPED_LINK }
 
 const _Files := preload("../files.gd")
 const _Parts := preload("../parts.gd")
@@ -21,7 +21,7 @@ var _saved_contents := []
 var _saved_sum := ""
 ## The path and checksum that [member _disk_trouble] was found for.
 var _checked := []
-var _disk_trouble := Trouble.NONE
+var _disk_trouble := _Trouble.NONE
 
 
 func _init(resource: Resource) -> void:
@@ -43,12 +43,12 @@ func get_path() -> String:
 	return get_resource().resource_path
 
 
-func get_trouble() -> Trouble:
+func get_trouble() -> _Trouble:
 	if _disk_trouble:
 		return _disk_trouble
 	if _Files.is_preset(get_path()):
-		return Trouble.PRESET
-	return Trouble.DROPPED_LINK if dropped_links else Trouble.NONE
+		return _Trouble.PRESET
+	return _Trouble.DROPPED_LINK if dropped_links else _Trouble.NONE
 
 
 func is_unsaved() -> bool:
@@ -85,9 +85,9 @@ func check() -> bool:
 		return false
 	_checked = [get_path(), sum]
 	if sum.is_empty():
-		_disk_trouble = Trouble.DELETED
+		_disk_trouble = _Trouble.DELETED
 	elif sum == _saved_sum:
-		_disk_trouble = Trouble.NONE
+		_disk_trouble = _Trouble.NONE
 	else:
 		_compare_with(_read())
 	return true
@@ -125,7 +125,7 @@ func mend_links(links: _Links) -> void:
 
 func _compare_with(fresh: Resource) -> void:
 	if not fresh:
-		_disk_trouble = Trouble.UNREADABLE
+		_disk_trouble = _Trouble.UNREADABLE
 		return
 	var contents := _Parts.contents_of(fresh)
 	if contents == _Parts.contents_of(get_resource()):
@@ -133,7 +133,7 @@ func _compare_with(fresh: Resource) -> void:
 	elif contents == _saved_contents:
 		_accept_disk()
 	elif is_unsaved():
-		_disk_trouble = Trouble.CHANGED
+		_disk_trouble = _Trouble.CHANGED
 	else:
 		_take(fresh)
 
@@ -160,7 +160,7 @@ func _take(fresh: Resource) -> void:
 func _accept_disk() -> void:
 	_saved_sum = _read_sum()
 	_checked = [get_path(), _saved_sum]
-	_disk_trouble = Trouble.NONE
+	_disk_trouble = _Trouble.NONE
 
 
 func _read_sum() -> String:

@@ -130,12 +130,12 @@ func _show_document() -> void:
 		EditorInterface.inspect_object(document.tree, "", true)
 
 
-func _get_notices(document: _Document) -> Array[_Questions.Notice]:
+func _get_notices(document: _Document) -> Array[_Questions._Notice]:
 	if not document:
 		return []
 	var notices := tabs.questions.get_notices(document.tree)
 	if document.is_cut_off():
-		notices.append(_Questions.Notice.new(CUT_OFF, {"Save a Copy...": tabs.ask_for_copy}))
+		notices.append(_Questions._Notice.new(CUT_OFF, {"Save a Copy...": tabs.ask_for_copy}))
 	return notices
 
 

@@ -160,12 +160,17 @@ impl Tactics {
     }
 }
 
-/// Call this when an agent has left `space`. When the last agent leaves, cached cover and undeclared influence layers
-/// are dropped, so that the next scene starts clean.
-pub fn agent_left(context: &mut Context, agent: AgentId, space: SpaceId) {
+/// Call this when an agent has left `space`. Returns whether it was the last, so that [`forget_level`] is due.
+pub fn agent_left(context: &mut Context, agent: AgentId, space: SpaceId) -> bool {
     context.tactics.reports.remove(agent);
-    if context.tactics.sites.contains_key(space) && agents_in(context.brains, space).next().is_none() {
-        let site = &mut context.tactics.sites[space];
+    context.tactics.sites.contains_key(space) && agents_in(context.brains, space).next().is_none()
+}
+
+/// Drops cached cover and undeclared influence layers if `space` has no agents, so that the next scene starts clean.
+pub fn forget_level(context: &mut Context, space: SpaceId) {
+    if let Some(site) =
+        context.tactics.sites.get_mut(space).filter(|_| agents_in(context.brains, space).next().is_none())
+    {
         site.cover.clear();
         site.was_asked_without_mesh = false;
         site.influence.forget_level();

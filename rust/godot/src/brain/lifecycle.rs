@@ -208,8 +208,9 @@ impl AIBrain {
     fn take_out(this: &Gd<Self>, agent: AgentId) {
         this.clone().bind_mut().presence = Presence::Outside;
         motion::detach(agent);
-        if let Some(space) = with_world(|world| world.leave_space(agent)) {
-            exits::once_out(this, move || with_world(|world| tactics::agent_left(&mut world.tactics(), agent, space)));
+        let is_last = |&space: &_| with_world(|world| tactics::agent_left(&mut world.tactics(), agent, space));
+        if let Some(space) = with_world(|world| world.leave_space(agent)).filter(is_last) {
+            exits::once_out(this, move || with_world(|world| tactics::forget_level(&mut world.tactics(), space)));
         }
         events::emit_signals_if_idle();
     }

@@ -62,7 +62,7 @@ macro_rules! sensor {
                         setup::warn_again_when_moved(&self.node());
                         self.link = SensorLink::enter(&self.node(), &self.properties());
                     }
-                    $notification::EXIT_TREE => {
+                    $notification::EXIT_TREE if self.link.is_in_world() => {
                         let link = std::mem::take(&mut self.link);
                         crate::exits::once_out(&self.node(), move || link.leave());
                     }
