@@ -87,7 +87,7 @@ func _draw_cone(sensor: PerceptionSensor) -> void:
 		ray.exclude = [body.get_rid()]
 	var ground: Vector3 = space.intersect_ray(ray).get("position", eyes)
 	var drop := ground - eyes + Vector3.UP * _ABOVE_FLOOR
-	var ahead := (-sensor.global_basis.z).slide(Vector3.UP).normalized() * reach
+	var ahead: Vector3 = sensor._get_forward() * reach
 	var colour := _ROSTER.COLOURS[sensor.get_level(null)]
 	var previous := eyes
 	for angle in _ROSTER.fan(_ROSTER.in_force(sensor, &"field_of_view")):

@@ -81,7 +81,7 @@ func _add_cone(sensor: WitsSensor2D) -> void:
 	var body := _ROSTER.body_of(sensor) as CollisionObject2D
 	if body:
 		ray.exclude = [body.get_rid()]
-	var ahead := sensor.global_transform.x.normalized() * _ROSTER.in_force(sensor, &"sight_range") * _pixels_per_metre
+	var ahead: Vector2 = sensor._get_forward() * _ROSTER.in_force(sensor, &"sight_range") * _pixels_per_metre
 	var points := PackedVector2Array([eyes])
 	var triangles := PackedInt32Array()
 	for angle in _ROSTER.fan(_ROSTER.in_force(sensor, &"field_of_view")):

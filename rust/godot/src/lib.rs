@@ -21,6 +21,7 @@ mod values;
 
 // The state, and access to it.
 mod exits;
+mod facing;
 mod runtime;
 mod signals;
 mod spaces;

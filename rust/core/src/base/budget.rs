@@ -24,7 +24,7 @@ impl Work {
             Self::Look => 2,
             Self::Ray => 8,
             Self::Script => CLOCK_INTERVAL,
-            Self::Path => 400,
+            Self::Path => 40,
             Self::Other(usec) => u64::from(usec) * COST_PER_USEC,
         }
     }

@@ -48,7 +48,7 @@ impl Part for Combat {
         (fighter.attacks, fighter.aim) = (state.attacks, state.aim.filter(Aim::is_valid));
     }
 
-    fn save_shared(&self, _is_deterministic: bool) -> RawCombat {
+    fn save_shared(&self) -> RawCombat {
         let Self { queues, said, .. } = self;
         RawCombat { last_rank: queues.last_rank, said: said.clone() }
     }

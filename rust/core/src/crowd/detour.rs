@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::Mover;
 use super::pairs::COMFORT;
 use super::walls::{edges, encloses, nearest_on};
+use crate::base::geometry::segments_cross;
 use crate::navigation::navmesh::Mesh;
 
 /// How much an agent's present course counts against its wanted one when it picks a side. It keeps it from dithering.
@@ -87,7 +88,7 @@ impl Detour<'_> {
         let blocks = |edge: (Vec2, Vec2)| {
             let clearance = self.me.radius.min(nearest_on(edge, position).distance(position));
             let grazed = nearest_on(course, edge.0).distance(edge.0).min(nearest_on(edge, course.1).distance(course.1));
-            grazed < clearance || (parts(edge, course) && parts(course, edge))
+            grazed < clearance || segments_cross(edge.into(), course.into())
         };
         if speed == 0.0 || !edges(corners).any(blocks) || encloses(corners, position) {
             return wanted;
@@ -104,9 +105,4 @@ impl Detour<'_> {
         };
         self.pick(wanted, [widest(1.0), widest(-1.0)])
     }
-}
-
-/// Whether the line through the first segment has the ends of the second on its two sides.
-fn parts((from, to): (Vec2, Vec2), (a, b): (Vec2, Vec2)) -> bool {
-    (to - from).perp_dot(a - from) * (to - from).perp_dot(b - from) < 0.0
 }

@@ -1,4 +1,6 @@
-//! Reciprocal avoidance (ORCA): each agent takes the velocity nearest to the one it wants, among those that keep it
+//! Agents among each other: local avoidance, and queues at doors and links.
+//!
+//! Avoidance is reciprocal (ORCA): each agent takes the velocity nearest to the one it wants, among those that keep it
 //! clear of its neighbours if they do their part.
 //!
 //! The `dodgy_2d` crate does not fit: it allocates for every agent and query, parts agents on one point with an
@@ -6,6 +8,8 @@
 
 mod detour;
 mod pairs;
+mod passage;
+mod queue;
 mod solve;
 #[cfg(test)]
 mod tests;
@@ -15,8 +19,11 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use self::detour::Detour;
 use self::pairs::{COMFORT, Pair};
+pub use self::passage::{Capacity, Passage};
+pub use self::queue::{Gates, Ticket};
 use self::solve::{Limit, solve};
-use self::walls::{Outline, WALL_HORIZON};
+use self::walls::{Outline, WALL_HORIZON, encloses};
+use crate::base::ids::NodeId;
 use crate::base::spatial_hash::{BUCKETS_PER_ENTRY, SpatialHash};
 use crate::navigation::navmesh::Mesh;
 
@@ -45,6 +52,20 @@ const DODGE_TIME: f32 = 0.03;
 /// Metres a second. What is slower, and does not steer, is walked round like furniture.
 const STANDING: f32 = 0.2;
 
+/// Avoidance layers in the low half of the bits, and collision layers in the high half.
+pub type Layers = u64;
+
+pub fn layers(avoidance: u32, collision: u32) -> Layers {
+    u64::from(collision) << u32::BITS | u64::from(avoidance)
+}
+
+/// What stands in an agent's way and will not move for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blocker {
+    Mover,
+    Outline,
+}
+
 /// Anything round that avoids or is avoided.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mover {
@@ -65,11 +86,18 @@ pub struct Mover {
     pub horizon: f32,
     /// It leaves the whole detour to movers of a lower priority, but does not walk into them.
     pub priority: f32,
-    pub layers: u32,
+    pub layers: Layers,
     /// It avoids the movers and outlines on these layers.
-    pub mask: u32,
+    pub mask: Layers,
+    pub body: NodeId,
+    /// The body that it is after. It avoids that only by avoidance layers.
+    pub target: NodeId,
+    /// Where its journey ends. Infinite if it has none.
+    pub goal: Vec3,
     /// False for what makes way for nobody, such as the player.
     pub steers: bool,
+    /// One of Wits' own, for whom those who stand step aside.
+    pub is_agent: bool,
 }
 
 impl Default for Mover {
@@ -86,7 +114,11 @@ impl Default for Mover {
             priority: 1.0,
             layers: 1,
             mask: 1,
+            body: NodeId::NONE,
+            target: NodeId::NONE,
+            goal: Vec3::INFINITY,
             steers: true,
+            is_agent: true,
         }
     }
 }
@@ -108,8 +140,19 @@ impl Mover {
         self.velocity.xz().dot(self.wanted.xz()) < HELD_UP * self.wanted.xz().length_squared()
     }
 
-    fn meets(&self, layers: u32, bottom: f32, top: f32) -> bool {
+    fn meets(&self, layers: Layers, bottom: f32, top: f32) -> bool {
         self.mask & layers != 0 && bottom <= self.position.y + self.height && self.position.y <= top
+    }
+
+    #[inline]
+    fn avoids(&self, other: &Self) -> bool {
+        let is_target = other.body == self.target && self.target.is_some();
+        let seen = if is_target { other.layers & layers(u32::MAX, 0) } else { other.layers };
+        self.meets(seen, other.position.y, other.position.y + other.height)
+    }
+
+    pub fn collides_with(&self, other: &Self) -> bool {
+        self.mask & other.layers & layers(0, u32::MAX) != 0
     }
 }
 
@@ -198,7 +241,13 @@ impl Crowd {
         &self.movers[index]
     }
 
-    /// An obstacle that stands still: a polygon, wound either way, that rises `height` from its corners.
+    /// Sets what only a mover's own [`avoid`](Self::avoid) reads.
+    pub fn set_errand(&mut self, index: usize, goal: Vec3, target: NodeId) {
+        (self.movers[index].goal, self.movers[index].target) = (goal, target);
+    }
+
+    /// An obstacle that stands still: a polygon that rises `height` from its corners. As in the engine, it keeps movers
+    /// out if it is wound from +X to +Z, and in if it is wound the other way.
     pub fn add_outline(&mut self, corners: &[Vec3], height: f32, layers: u32) {
         if corners.len() < 2 || !corners.iter().all(|corner| corner.is_finite()) {
             return;
@@ -212,7 +261,8 @@ impl Crowd {
             radius: low.xz().distance(high.xz()) / 2.0,
             bottom: low.y,
             top: high.y + height,
-            layers,
+            layers: layers.into(),
+            is_pen: walls::edges(&self.corners[first..]).map(|(a, b)| (a - low.xz()).perp_dot(b - low.xz())).sum::<f32>() < 0.0,
         });
     }
 
@@ -262,10 +312,12 @@ impl Crowd {
         let detour = Detour { me: &me, ground };
         let mut wanted = me.wanted.xz();
         scratch.firm.clear();
-        for &outline in &scratch.near_outlines {
-            let corners = &self.corners[self.outlines[outline].corners.clone()];
-            wanted = detour.round_outline(corners, wanted);
-            walls::outline_limits(corners, &me, delta.max(WALL_HORIZON), &mut scratch.firm);
+        for outline in scratch.near_outlines.iter().map(|&outline| &self.outlines[outline]) {
+            let corners = &self.corners[outline.corners.clone()];
+            if !outline.is_pen && !encloses(corners, me.goal.xz()) {
+                wanted = detour.round_outline(corners, wanted);
+            }
+            walls::outline_limits(corners, outline.is_pen, &me, delta.max(WALL_HORIZON), &mut scratch.firm);
         }
         let standing = neighbours.clone().map(|other| &self.movers[other]).filter(|other| other.stands());
         wanted = detour.round_movers(standing, wanted);
@@ -312,13 +364,46 @@ impl Crowd {
             if entry.position.distance_squared(point.xz()) <= distance * distance
                 && entry.index as usize != index
                 && let Some(other) = self.movers.get(entry.index as usize)
-                && me.meets(other.layers, other.position.y, other.position.y + other.height)
+                && me.avoids(other)
             {
                 visit(entry.index as usize, other);
             }
         };
         self.grid.around(point.xz(), distance, &mut consider);
         self.unusual.iter().for_each(consider);
+    }
+
+    /// What would not make way for a mover at `point`. With `is_jammed`, so does anybody who is not getting anywhere.
+    pub fn blocker_at(&self, index: usize, point: Vec3, is_jammed: bool) -> Option<Blocker> {
+        /// In metres. No mover that blocks a way is wider.
+        const WIDEST: f32 = 5.0;
+        let (me, mut found) = (&self.movers[index], None);
+        self.others_near(index, point, me.radius + WIDEST, |_, other| {
+            let stays = other.stands() || is_jammed && other.velocity.xz().length() < STANDING;
+            if stays && other.position.xz().distance(point.xz()) < me.radius + other.radius {
+                found = Some(Blocker::Mover);
+            }
+        });
+        let is_closed = |(corners, is_inside): (&[Vec2], bool)| {
+            encloses(corners, point.xz()) != is_inside || walls::distance_to(corners, point.xz()) < me.radius
+        };
+        self.outlines_that_hold(me).any(is_closed).then_some(Blocker::Outline).or(found)
+    }
+
+    /// Whether a mover has come up against an outline that is between it and `goal`.
+    pub fn is_shut_out(&self, index: usize, goal: Vec3) -> bool {
+        let me = &self.movers[index];
+        self.outlines_that_hold(me).any(|(corners, is_inside)| {
+            encloses(corners, goal.xz()) != is_inside
+                && walls::distance_to(corners, me.position.xz()) < me.radius + 2.0 * COMFORT
+        })
+    }
+
+    /// The corners of the outlines that a mover cannot cross from the side that it is on, and whether that is the inside.
+    fn outlines_that_hold<'a>(&'a self, me: &'a Mover) -> impl Iterator<Item = (&'a [Vec2], bool)> {
+        let met = self.outlines.iter().filter(|outline| me.meets(outline.layers, outline.bottom, outline.top));
+        let all = met.map(|outline| (&self.corners[outline.corners.clone()], outline.is_pen));
+        all.filter(|&(corners, is_pen)| encloses(corners, me.position.xz()) == is_pen)
     }
 
     fn look_around(&self, index: usize, scratch: &mut Scratch) -> Nearest {
@@ -328,7 +413,7 @@ impl Crowd {
         scratch.near_outlines.clear();
         let mut admit = |found: usize, squared: f32, nearest: &mut Nearest| {
             if let Some(other) = self.movers.get(found) {
-                if me.meets(other.layers, other.position.y, other.position.y + other.height) {
+                if me.avoids(other) {
                     nearest.offer(squared.sqrt() - other.radius, found);
                 }
             } else {

@@ -264,7 +264,7 @@ fn an_agent_walks_round_a_round_obstacle_of_any_size() {
 fn an_agent_walks_round_an_outline_on_the_side_with_ground() {
     let square = vec![at(-1.0, -2.0), at(1.0, -2.0), at(1.0, 2.0), at(-1.0, 2.0)];
     let cup = [[-1.0, -2.0], [1.0, -2.0], [1.0, 2.0], [-1.0, 2.0], [0.5, 0.0]].map(|[x, z]| at(x, z)).to_vec();
-    for outline in [square.iter().rev().copied().collect(), square, cup] {
+    for outline in [square, cup] {
         for (z, ground_to) in [(0.0, 9.0), (-1.0, 9.0), (1.0, 2.0)] {
             let mut scene = Scene { outline: outline.clone(), ..Scene::on(&[[-9.0, -9.0, 9.0, ground_to]]) };
             scene.add(at(-5.0, z), at(5.0, z));

@@ -39,7 +39,9 @@ pub(super) struct Outline {
     pub radius: f32,
     pub bottom: f32,
     pub top: f32,
-    pub layers: u32,
+    pub layers: super::Layers,
+    /// It keeps movers in, and not out.
+    pub is_pen: bool,
 }
 
 pub(super) fn edges(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
@@ -57,12 +59,16 @@ pub(super) fn encloses(corners: &[Vec2], point: Vec2) -> bool {
     edges(corners).filter(crosses).count() % 2 == 1
 }
 
-/// Keeps an agent out of an outline, or leads it out by the shortest way.
-pub(super) fn outline_limits(corners: &[Vec2], me: &Mover, horizon: f32, limits: &mut Vec<Limit>) {
+pub(super) fn distance_to(corners: &[Vec2], point: Vec2) -> f32 {
+    edges(corners).map(|edge| nearest_on(edge, point).distance(point)).fold(f32::INFINITY, f32::min)
+}
+
+/// Keeps an agent in a pen, or out of any other outline. One who is in the latter is led out by the shortest way.
+pub(super) fn outline_limits(corners: &[Vec2], is_pen: bool, me: &Mover, horizon: f32, limits: &mut Vec<Limit>) {
     let position = me.position.xz();
     let offsets = edges(corners).map(|edge| (nearest_on(edge, position) - position).normalize_and_length());
-    if encloses(corners, position) {
-        let out = offsets.min_by(|a, b| a.1.total_cmp(&b.1));
+    if encloses(corners, position) != is_pen {
+        let out = offsets.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| !is_pen);
         limits.extend(out.map(|(towards, _)| Limit { normal: -towards, most: -me.max_speed * 0.5 }));
         return;
     }

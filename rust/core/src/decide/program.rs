@@ -100,6 +100,10 @@ pub trait Behavior: Any {
 
     /// Restores what [`Behavior::save`] returned. The task may or may not still have scratch from before the load.
     fn load(&self, _cx: &mut Cx, _saved: Value) {}
+
+    /// The task has exited, and is running again from where it was, as after `reparent`. It is called only if the task has
+    /// scratch.
+    fn reenter(&self, _cx: &mut Cx) {}
 }
 
 /// Succeeds at once.

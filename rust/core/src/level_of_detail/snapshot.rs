@@ -46,7 +46,7 @@ impl Part for Detail {
         }
     }
 
-    fn save_shared(&self, _is_deterministic: bool) -> Self::Shared {
+    fn save_shared(&self) -> Self::Shared {
         self.round_robins
             .iter()
             .filter(|(_, round_robin)| !round_robin.is_empty())

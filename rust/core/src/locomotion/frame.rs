@@ -1,23 +1,49 @@
-//! What the engine's side calls: setting movers up, and the stages of a frame.
+//! What the engine's side calls: setting movers up, and the frame.
 //!
-//! A frame is [`Motion::observe`] for bodies that the game moved, [`Motion::intend`] for each map, [`Motion::step`]
-//! for each body, and then [`Motion::next_request`] and [`Motion::deliver`] for as long as the budget lasts.
+//! A frame is [`Motion::observe`] for the bodies that the game has moved, and then [`Motion::advance`].
 
 use glam::Vec3;
 
 use super::Motion;
-use super::journey::Plan;
 use super::map::{Map, MapId};
-use super::mover::{Crossing, Mover};
-use super::order::{Event, Progress};
-use super::route::{Post, Route, Waypoint};
-use super::setup::{Action, Build, Mode, Navigation, Pose, Probe, Slid};
-use crate::base::ids::AgentId;
+use super::crossing::Crossing;
+use super::mover::Mover;
+use super::order::Event;
+use super::patrol::{Post, Route, Waypoint};
+use super::setup::{Action, BodyInfo, Mode, Navigation, Pose, Probe, Slid};
+use crate::base::budget::Budget;
+use crate::base::ids::{AgentId, NodeId};
 use crate::base::prefetch::{AHEAD, prefetch};
 use crate::base::random::Random;
 use crate::navigation::{PathPoint, Request};
 
+/// What a frame of movement needs from the engine.
+pub trait Bodies {
+    /// The body that an agent is after, or [`NodeId::NONE`].
+    fn target_of(&self, agent: AgentId) -> NodeId;
+
+    /// A path that core cannot find: on a grid, or through regions that only the engine can read. No points means that
+    /// there is no polygon at all.
+    fn find_path(&mut self, id: MapId, map: &Map, agent: AgentId, request: &Request, budget: &mut Budget) -> Vec<PathPoint>;
+
+    /// Calls [`Motion::step`] for each body, and does what that says.
+    fn move_each(&mut self, motion: &mut Motion, delta: f32);
+}
+
 impl Motion {
+    /// One frame for everybody on `maps`: route, steer, queue, avoid, move.
+    pub fn advance(&mut self, maps: &[MapId], delta: f32, budget: &mut Budget, bodies: &mut impl Bodies) {
+        // Moving bodies is not limited by the budget, so it must come after all that is.
+        maps.iter().for_each(|&map| self.find_paths(map, budget, bodies));
+        self.outbox.may_search_for_detour = true;
+        for &map in maps {
+            self.steer(map, delta);
+            self.take_turns(map, delta);
+            self.avoid(map, delta, bodies);
+        }
+        bodies.move_each(self, delta);
+    }
+
     pub fn attach(&mut self, agent: AgentId, map: MapId, mode: Mode, pose: Pose, seed: u64) {
         self.detach(agent);
         if let Some(entry) = self.maps.get_mut(map) {
@@ -42,15 +68,15 @@ impl Motion {
     /// Makes this the body's first place. A game often places a body just after it has added it to the scene.
     pub fn begin_at(&mut self, agent: AgentId, position: Vec3, forward: Vec3) {
         if let Some((mover, _)) = self.mover_on_map(agent) {
-            (mover.feet, mover.forward, mover.spot) = (position - Vec3::Y * mover.build.lift, forward, None);
+            (mover.feet, mover.forward, mover.spot) = (position - Vec3::Y * mover.info.lift, forward, None);
             mover.post = Post { position, forward };
         }
     }
 
-    pub fn set_build(&mut self, agent: AgentId, build: Build) {
+    pub fn set_body_info(&mut self, agent: AgentId, info: BodyInfo) {
         if let Some(mover) = self.movers.get_mut(agent) {
-            mover.feet.y += mover.build.lift - build.lift;
-            mover.build = build;
+            mover.feet.y += mover.info.lift - info.lift;
+            mover.info = info;
         }
     }
 
@@ -106,33 +132,49 @@ impl Motion {
         }
     }
 
-    /// Works out where everybody on a map wants to go in this frame.
-    pub fn intend(&mut self, map: MapId, delta: f32) {
+    /// Works out the velocity that everybody on a map wants, and tells the crowd.
+    fn steer(&mut self, map: MapId, delta: f32) {
         self.flocks.expire(map);
         let Some(map) = self.maps.get_mut(map) else { return };
         map.open_crowd();
-        map.has_crowd = false;
         for index in 0..map.members.len() {
             map.members.get(index + AHEAD).inspect(|&&agent| prefetch(&self.movers[agent]));
             let mover = &mut self.movers[map.members[index]];
             if !mover.paused {
-                mover.intend(map, delta, &mut self.news);
+                mover.steer(map, delta, &mut self.outbox);
             }
             map.has_crowd |= mover.join_crowd(&mut map.crowd);
             if !mover.paused {
-                self.looks.extend(mover.question(delta));
+                self.queries.extend(mover.avoidance_query(delta));
+                self.queueing.extend(mover.journey.ticket.is_some().then_some(mover.agent));
             }
         }
-        if map.has_crowd {
-            map.answer(&mut self.looks, delta);
-            self.looks.drain(..).for_each(|look| self.movers[look.agent].take_answer(&look));
+    }
+
+    fn take_turns(&mut self, map: MapId, delta: f32) {
+        let Some(Map { gates, .. }) = self.maps.get_mut(map) else { return };
+        gates.start_frame();
+        for &agent in &self.queueing {
+            self.movers[agent].journey.ticket.take_if(|ticket| !gates.count(ticket));
+        }
+        gates.decide(delta);
+        for agent in self.queueing.drain(..) {
+            self.movers[agent].journey.ticket.iter_mut().for_each(|ticket| gates.answer(ticket));
+        }
+    }
+
+    fn avoid(&mut self, map: MapId, delta: f32, bodies: &impl Bodies) {
+        if let Some(map) = self.maps.get_mut(map).filter(|map| map.has_crowd) {
+            self.queries.iter().for_each(|query| query.prepare(&mut map.crowd, bodies));
+            map.answer(&mut self.queries, delta);
+            self.queries.drain(..).for_each(|query| self.movers[query.agent].take_answer(&query));
         }
     }
 
     #[inline]
     pub fn step(&mut self, agent: AgentId, delta: f32, probe: &mut impl Probe) -> Action {
         match self.movers.get_mut(agent) {
-            Some(mover) if !mover.paused => mover.step(&self.maps[mover.map], delta, probe, &mut self.news),
+            Some(mover) if !mover.paused => mover.step(&self.maps[mover.map], delta, probe, &mut self.outbox),
             _ => Action::Leave,
         }
     }
@@ -160,57 +202,13 @@ impl Motion {
     /// Something solid is about to reach the body, so it must slide for a while if it can.
     pub fn beware(&mut self, agent: AgentId) {
         if let Some(mover) = self.movers.get_mut(agent) {
-            mover.carriage.footing.keep_sliding();
+            mover.body.gliding.suspend();
         }
     }
 
     pub fn slid(&mut self, agent: AgentId, slid: Slid, delta: f32) {
         if let Some((mover, map)) = self.mover_on_map(agent) {
             mover.slid(map, slid, delta);
-        }
-    }
-
-    /// The oldest path that only the engine can find.
-    pub fn next_request(&mut self, map: MapId) -> Option<Request> {
-        let id = map;
-        let map = self.maps.get_mut(id)?;
-        for _ in 0..map.queue.len() {
-            let agent = map.queue.pop_front()?;
-            let is_waiting = |mover: &&mut Mover| mover.map == id && mover.journey.plan == Plan::Asked;
-            let Some(mover) = self.movers.get_mut(agent).filter(is_waiting) else { continue };
-            let walker = mover.walker(map);
-            let request = mover.journey.request(agent, walker, &mover.navigation);
-            let is_own = |other: &Request| (other.agent, other.journey) == (agent, request.journey);
-            if map.in_flight.iter().any(is_own) || mover.journey.plan_alone(&request, walker) {
-                continue;
-            } else if map.in_flight.iter().any(|other| request.resembles(other)) {
-                map.queue.push_back(agent);
-            } else {
-                map.in_flight.push(request);
-                return Some(request);
-            }
-        }
-        None
-    }
-
-    /// Answers a request, in the same frame or a later one. No points means that the engine found no polygon.
-    pub fn deliver(&mut self, map: MapId, request: &Request, points: &[PathPoint]) {
-        let id = map;
-        let Some(map) = self.maps.get_mut(id) else { return };
-        map.in_flight.retain(|other| (other.agent, other.journey) != (request.agent, request.journey));
-        map.remember(request, points);
-        let is_waiting = |mover: &&mut Mover| {
-            mover.map == id && mover.journey.serial == request.journey && mover.journey.plan == Plan::Asked
-        };
-        let Some(mover) = self.movers.get_mut(request.agent).filter(is_waiting) else { return };
-        if mover.crossing.is_some() {
-            mover.journey.plan = Plan::Wanted;
-        } else if !points.is_empty() {
-            mover.locate(map);
-            let walker = mover.walker(map);
-            mover.journey.adopt(request, points, walker);
-        } else if let Some(failure) = mover.journey.found_nothing() {
-            mover.end_journey(Progress::Failed(failure), &mut self.news);
         }
     }
 
@@ -231,7 +229,7 @@ impl Motion {
     }
 
     pub fn pop_event(&mut self) -> Option<(AgentId, Event)> {
-        self.news.events.pop_front()
+        self.outbox.events.pop_front()
     }
 
     fn mover_on_map(&mut self, agent: AgentId) -> Option<(&mut Mover, &Map)> {
@@ -245,9 +243,5 @@ fn leave(map: &mut Map, agent: AgentId) {
     // Scenes leave the tree last child first, so the search starts at the end.
     if let Some(place) = map.members.iter().rposition(|&member| member == agent) {
         map.members.remove(place);
-    }
-    // What one run of a scene has learnt must not change the next.
-    if map.members.is_empty() {
-        map.forget_paths();
     }
 }

@@ -1,26 +1,36 @@
 //! Carrying out a [`Go`]: when to find a path, how fast to follow it, and when it has ended.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::order::{Failure, Go};
 use super::path::{Kind, Path, Walker};
+use super::progress::ProgressMonitor;
 use super::setup::Navigation;
-use super::stuck::Watch;
 use super::{flat, flat_distance};
-use crate::base::ids::{AgentId, NodeId};
+use crate::base::ids::NodeId;
+use crate::crowd::Ticket;
+use crate::navigation::navmesh::Barrier;
 use crate::navigation::{PathPoint, Readiness, Request};
 
 /// Seconds between two of one journey's path queries.
 const REPATH_INTERVAL: f32 = 0.5;
+/// The same, after a query that could not be answered yet.
+const RETRY: f32 = 0.1;
 /// A goal that has moved less than this many metres keeps its path until the end of it.
 const GOAL_DRIFT: f32 = 0.25;
+/// What was found to be closed is forgotten once the goal has moved this many metres.
+const NEW_ERRAND: f32 = 8.0;
+/// Metres from a link's start at which an agent has reached it. In a crowd it may never stand exactly on it.
+const LINK_REACH: f32 = 0.15;
 /// Seconds to wait for a mesh of which there is no sign, in case the game is about to add one.
 const MESH_PATIENCE: f32 = 1.0;
 /// The same, for an agent that can do without.
 const SHORT_MESH_PATIENCE: f32 = 0.05;
 /// Metres from a point at which an agent counts as standing on it.
 const TOUCH: f32 = 0.03;
+/// Metres from a corner at which it turns, even if it does not see the next. The mesh leads it round what is left.
+const CORNER_REACH: f32 = 0.08;
 /// It aims to stop this many metres inside `within`, so that it crosses that line at a crawl instead of never.
 const STOP_INSIDE: f32 = 0.02;
 /// Seconds after its last move for which a goal counts as moving. Braking for that line would never catch one.
@@ -60,12 +70,20 @@ pub(crate) enum Outcome {
     Failed(Failure),
 }
 
+/// An order to go somewhere, and all that the agent has worked out in order to obey it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Journey {
     pub go: Go,
     pub path: Path,
     pub plan: Plan,
-    pub watch: Watch,
+    pub monitor: ProgressMonitor,
+    /// The ways that it has found closed, and the goal that it had when it last found one.
+    pub barriers: Vec<Barrier>,
+    pub hindered_for: Vec3,
+    /// For the next door, corridor or link.
+    pub ticket: Option<Ticket>,
+    /// The path is known to have no passage until this many metres are left of it.
+    pub scanned_to: f32,
     /// Tells late answers for an earlier journey from this one's.
     pub serial: u32,
     /// The goal and the map's version that the path was made for.
@@ -73,6 +91,8 @@ pub(crate) struct Journey {
     #[serde(skip)]
     pub version: u32,
     repath_in: f32,
+    /// The last goal to which it found no straight way, while it was too soon to search.
+    winds_to: Vec3,
     goal_settles_in: f32,
     waited_for_mesh: f32,
     /// How far from the goal the last path that fell short ended.
@@ -83,14 +103,16 @@ impl Journey {
     pub fn start(&mut self, go: Go) {
         self.go = go;
         (self.waited_for_mesh, self.goal_settles_in) = (0.0, 0.0);
+        self.barriers.clear();
         self.restart();
     }
 
     /// Forgets the path, as after a teleport.
     pub fn restart(&mut self) {
         self.path.clear();
+        self.ticket = None;
         self.serial = self.serial.wrapping_add(1);
-        (self.plan, self.repath_in, self.shortfall, self.watch) = (Plan::Wanted, 0.0, f32::INFINITY, Watch::default());
+        (self.plan, self.repath_in, self.shortfall, self.monitor) = (Plan::Wanted, 0.0, f32::INFINITY, ProgressMonitor::default());
     }
 
     /// Takes a new goal or speed without breaking stride.
@@ -102,6 +124,10 @@ impl Journey {
         if go.goal.distance_squared(self.planned_for) > GOAL_DRIFT * GOAL_DRIFT {
             self.shortfall = f32::INFINITY;
             self.want_path();
+            if go.goal.distance_squared(self.hindered_for) > NEW_ERRAND * NEW_ERRAND {
+                self.barriers.clear();
+                self.monitor.forget_tries();
+            }
         }
     }
 
@@ -111,26 +137,8 @@ impl Journey {
         }
     }
 
-    pub fn request(&self, agent: AgentId, walker: Walker, navigation: &Navigation) -> Request {
-        Request {
-            agent,
-            from: walker.spot.map_or(walker.feet, |spot| spot.point),
-            to: self.go.goal,
-            layers: navigation.layers,
-            query: navigation.query,
-            version: walker.map.version,
-            journey: self.serial,
-        }
-    }
-
-    /// Finds a path without the engine if it can. Otherwise the plan becomes [`Plan::Asked`], when it is time.
-    pub fn make_plan(
-        &mut self,
-        agent: AgentId,
-        walker: Walker,
-        navigation: &Navigation,
-        delta: f32,
-    ) -> Option<Failure> {
+    /// Goes straight if it can. Otherwise the plan becomes [`Plan::Asked`], when it is time.
+    pub fn make_plan(&mut self, walker: Walker, navigation: &Navigation, delta: f32) -> Option<Failure> {
         match walker.map.readiness {
             Readiness::Coming => {}
             Readiness::Bare => {
@@ -143,31 +151,32 @@ impl Journey {
             }
             // A straight line would lead back into what the detour avoids.
             Readiness::Ready if self.path.next_kind() == Some(Kind::Detour) => {}
-            Readiness::Ready => {
-                let request = self.request(agent, walker, navigation);
-                if !self.plan_alone(&request, walker) && self.repath_in <= 0.0 {
-                    (self.plan, self.repath_in) = (Plan::Asked, REPATH_INTERVAL);
-                }
-            }
+            Readiness::Ready if self.repath_in > 0.0 && self.winds_to == self.go.goal => {}
+            Readiness::Ready => match self.straight_way(walker) {
+                Some(end) => self.go_straight(end, walker),
+                None if self.repath_in > 0.0 => self.winds_to = self.go.goal,
+                None => (self.plan, self.repath_in) = (Plan::Asked, REPATH_INTERVAL),
+            },
         }
         None
     }
 
-    /// Whether the way is straight, or somebody has walked it before.
-    pub fn plan_alone(&mut self, request: &Request, walker: Walker) -> bool {
-        let (map, Some(spot)) = (walker.map, walker.spot) else { return false };
-        let walk = map.mesh.walk(spot, request.to, request.layers);
-        let end = walk.end.point;
+    /// Where a straight walk to the goal ends, if that is the best way.
+    fn straight_way(&self, walker: Walker) -> Option<Vec3> {
+        let Walker { map, layers, shape, .. } = walker;
+        let (mesh, goal, spot) = (&map.mesh, self.go.goal, walker.spot.filter(|_| map.even_costs)?);
+        let walk = mesh.walk(spot, goal, layers);
         // A goal high over the end of the walk may stand on a floor above.
-        let is_nearest = || map.mesh.nearest(request.to, request.layers).is_some_and(|to| to.point.distance(end) < 1.0);
-        if map.even_costs && walk.wall.is_none() && ((request.to.y - end.y).abs() < 0.6 || is_nearest()) {
-            self.go_straight(end, walker);
-        } else if let Some(path) = map.recall(request, spot) {
-            self.adopt(request, path, walker);
-        } else {
-            return false;
+        let is_nearest = || mesh.nearest(goal, layers).is_some_and(|to| to.point.distance(walk.end.point) < 1.0);
+        if walk.wall.is_some() || (goal.y - walk.end.point.y).abs() >= 0.6 && !is_nearest() {
+            return None;
         }
-        true
+        let end = mesh.clear_of_walls(walk.end, shape, layers).0.point;
+        (mesh.has_room(spot.point, end, shape, layers) && !self.is_barred(spot.point, end)).then_some(end)
+    }
+
+    fn is_barred(&self, from: Vec3, to: Vec3) -> bool {
+        self.barriers.iter().any(|barrier| barrier.stops(from.xz(), to.xz(), from.midpoint(to).y))
     }
 
     pub fn go_straight(&mut self, end: Vec3, walker: Walker) {
@@ -176,24 +185,45 @@ impl Journey {
     }
 
     pub fn adopt(&mut self, request: &Request, points: &[PathPoint], walker: Walker) {
-        self.replace_path(walker.feet, |path| path.set(points, walker));
-        (self.plan, self.planned_for, self.version) = (Plan::Current, request.to, request.version);
+        let takes_shortcuts = walker.map.even_costs && !request.edge_centred && self.barriers.is_empty();
+        self.replace_path(walker.feet, |path| path.set(points, walker, takes_shortcuts));
+        (self.plan, self.planned_for, self.version) = (Plan::Current, request.to, walker.map.version);
         self.update(self.go);
     }
 
-    /// The engine found no polygon at all. Its map may lag a few frames behind its regions.
-    pub fn found_nothing(&mut self) -> Option<Failure> {
-        const RETRY: f32 = 0.1;
+    pub fn ask_again_soon(&mut self) {
         (self.plan, self.repath_in) = (Plan::Wanted, RETRY);
+    }
+
+    /// There is no polygon on the agent's layers. One may be about to come.
+    pub fn found_no_polygon(&mut self) -> Option<Failure> {
+        self.ask_again_soon();
         self.waited_for_mesh += RETRY;
         (self.waited_for_mesh > MESH_PATIENCE).then_some(Failure::NoMesh)
+    }
+
+    /// The barriers close every way. It goes on trying the last one, which may yet open.
+    pub fn found_no_other_way(&mut self) {
+        self.barriers.clear();
+        self.monitor.is_walled_in = true;
+        self.plan = if self.path.is_empty() { Plan::Wanted } else { Plan::Current };
+        self.update(self.go);
+    }
+
+    /// Plans again at once, and not through `barrier`.
+    pub fn avoid(&mut self, barrier: Barrier) {
+        self.barriers.push(barrier);
+        (self.repath_in, self.ticket) = (0.0, None);
+        self.path.forget_detour();
+        self.want_path();
     }
 
     /// Changes the path without that counting as progress, or as a setback.
     pub fn replace_path(&mut self, feet: Vec3, change: impl FnOnce(&mut Path)) {
         let before = (!self.path.is_empty()).then(|| self.path.remaining(feet));
         change(&mut self.path);
-        self.watch.rebase(before, self.path.remaining(feet));
+        self.monitor.rebase(before, self.path.remaining(feet), self.planned_for != self.go.goal);
+        self.scanned_to = f32::INFINITY;
     }
 
     /// The slower part of following, done a few times a second. `strayed` says that it has left its line.
@@ -206,7 +236,8 @@ impl Journey {
         }
         let is_near = flat_distance(walker.feet, self.path.aim) < self.go.speed * CORNER_LEAD;
         let may_cut = (is_near || strayed && walker.map.even_costs) && self.path.next_kind() == Some(Kind::Corner);
-        if may_cut && self.path.after_next().is_some_and(|after| walker.sees(after) == Some(true)) {
+        let is_open = |after| walker.sees(after) == Some(true) && !self.is_barred(walker.feet, after);
+        if may_cut && self.path.after_next().is_some_and(is_open) {
             self.path.advance(walker);
         } else if strayed && walker.sees(self.path.aim) == Some(false) {
             self.path.aim_exactly();
@@ -227,13 +258,19 @@ impl Journey {
         let stride = speed * delta;
         let mut distance = flat_distance(walker.feet, self.path.aim);
         while distance <= stride.max(TOUCH) && !self.path.is_on_last_leg() {
-            if let Some(outcome) = self.pass_step(walker) {
-                return outcome;
+            if !self.pass_step(walker, distance) {
+                break;
             }
             distance = flat_distance(walker.feet, self.path.aim);
         }
+        if distance <= LINK_REACH
+            && let (Some(Kind::Link(link)), Some(to)) = (self.path.next_kind(), self.path.after_next())
+        {
+            return Outcome::Link { link, from: self.path.aim, to };
+        }
         let remaining = distance + self.path.rest;
-        let mut pace = speed;
+        // A step never goes past a corner that must be gone round, however long the frame is.
+        let mut pace = speed.min(distance / delta);
         if remaining < within + speed * BRAKING_TIME + GOAL_DRIFT {
             if self.has_arrived(walker.feet, remaining) {
                 return Outcome::Arrived;
@@ -246,7 +283,6 @@ impl Journey {
                 let spare = if stops_short { (within - STOP_INSIDE - gap).max(0.0) } else { 0.0 };
                 pace = pace.min((2.0 * speed / BRAKING_TIME * (remaining - spare).max(STOP_INSIDE)).sqrt());
             }
-            pace = pace.min(remaining / delta);
         }
         Outcome::Walk(flat(self.path.aim - walker.feet) * (pace / distance.max(f32::EPSILON)))
     }
@@ -266,26 +302,31 @@ impl Journey {
         remaining <= within + GOAL_DRIFT
             && flat_distance(feet, self.go.goal) <= within
             && feet.y > self.path.end.y - FALLEN - within
-            && (self.ends_level_with_goal() || feet.distance(self.go.goal) <= within)
+            // On rough ground the mesh can be far from the ground that the agent and its goal share.
+            && (self.ends_level_with_goal() || (feet.y - self.go.goal.y).abs() <= within.max(-GOAL_HEIGHTS.start()))
     }
 
-    fn pass_step(&mut self, walker: Walker) -> Option<Outcome> {
-        let after = self.path.after_next()?;
-        match self.path.next_kind()? {
-            Kind::Link(link) => return Some(Outcome::Link { link, from: self.path.aim, to: after }),
-            Kind::Corner if walker.sees(after) == Some(false) && self.path.aim_exactly() => {}
-            Kind::Corner => self.path.advance(walker),
-            Kind::Detour => {
+    /// Goes on to the next step, or to the corner itself if it aimed beside it. False if it must first get to its aim, which
+    /// is `distance` metres away.
+    fn pass_step(&mut self, walker: Walker, distance: f32) -> bool {
+        let Some(after) = self.path.after_next() else { return false };
+        let is_there = distance <= CORNER_REACH;
+        match self.path.next_kind() {
+            Some(Kind::Corner) if walker.sees(after) == Some(true) => self.path.advance(walker),
+            Some(Kind::Corner) if is_there && walker.spot.is_some() && self.path.aim_exactly() => {}
+            Some(Kind::Corner) if is_there => self.path.advance(walker),
+            Some(Kind::Detour) if is_there => {
                 self.path.advance(walker);
                 if self.path.next_kind() != Some(Kind::Detour) && walker.sees(self.path.aim) == Some(false) {
                     self.want_path();
                 }
             }
+            _ => return false,
         }
-        None
+        true
     }
 
-    /// A search that gave up early gives a partial path too, so only one that gains nothing proves a goal unreachable.
+    /// The map may have changed, or the goal moved, so only a second path that gains nothing proves a goal unreachable.
     fn at_end_of_path(&mut self) -> Outcome {
         let shortfall = self.path.end.distance(self.go.goal);
         if self.plan == Plan::Current && self.planned_for == self.go.goal {

@@ -1,37 +1,49 @@
 //! Paths, steering and the bodies that follow them.
 //!
 //! Tasks and scripts give orders through the methods in this file. Each order has an [`Owner`]: a newer order replaces
-//! an older one, and an owner can give back only its own. The engine's side of a frame is in `frame.rs`.
+//! an older one, and an owner can give back only its own. A frame is in `frame.rs`.
+//!
+//! | from an order to a moving body | in |
+//! |---|---|
+//! | finding a path | `planning` |
+//! | following it, and noticing that it fails | `journey`, `path`, `progress`, `detour` |
+//! | sharing the way | `queueing`, `avoidance` |
+//! | moving the body | `walk`, `ground`, `gliding`, `crossing` |
 
-mod carry;
+mod avoidance;
+mod crossing;
+mod detour;
 mod flocks;
-mod footing;
 mod frame;
-mod give_way;
+mod gliding;
+mod ground;
 mod journey;
 mod map;
 mod mover;
 mod order;
 mod path;
-mod route;
+mod patrol;
+mod planning;
+mod progress;
+mod queueing;
 mod saved;
 mod setup;
 mod snapshot;
-mod stuck;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 use glam::Vec3;
 use slotmap::{SecondaryMap, SlotMap};
 
 pub(crate) use self::flocks::Flocks;
-pub use self::footing::STEP_HEIGHT;
-pub use self::give_way::Obstacle;
+pub use self::frame::Bodies;
+pub use self::avoidance::Obstacle;
 pub use self::map::{Map, MapId};
-use self::mover::{Gaze, Legs, Mover, News};
+use self::mover::{FaceOrder, Activity, Mover, Outbox};
 pub use self::order::{Drive, Event, Face, Failure, Go, Owner, Owners, Progress};
-pub use self::route::{Halt, Post, Route, Tour, Waypoint};
-pub use self::setup::{Action, Avoidance, Build, Ground, Mode, Navigation, Pose, Probe, Slid, Support};
+pub use self::patrol::{Halt, Post, Route, Tour, Waypoint};
+pub use self::setup::{Action, Avoidance, BodyInfo, Ground, Mode, Navigation, Pose, Probe, Slid, Support, Sweep};
 use crate::base::ids::AgentId;
 use crate::navigation::Readiness;
 use crate::navigation::navmesh::{Mesh, Spot};
@@ -50,8 +62,10 @@ const LONGEST_AVOIDANCE_INTERVAL: f32 = 2.0;
 pub struct Motion {
     pub maps: SlotMap<MapId, Map>,
     pub(crate) movers: SecondaryMap<AgentId, Mover>,
-    news: News,
-    looks: Vec<give_way::Look>,
+    outbox: Outbox,
+    queries: Vec<avoidance::AvoidanceQuery>,
+    /// Those who hold a ticket in this frame.
+    queueing: Vec<AgentId>,
     flocks: Flocks,
 }
 
@@ -63,13 +77,13 @@ impl Motion {
             return self.fail(agent, owner, Failure::NoTarget);
         }
         let go = Go { speed: up_to(go.speed, FASTEST), within: up_to(go.within, FARTHEST), ..go };
-        if mover.legs == Legs::Going(owner) {
+        if mover.activity == Activity::Going(owner) {
             mover.journey.update(go);
         } else {
-            (mover.legs, mover.carriage.flying) = (Legs::Going(owner), false);
+            (mover.activity, mover.body.flying) = (Activity::Going(owner), false);
             mover.journey.start(go);
             // No exit gives back a script's order to face, so setting off does.
-            mover.gaze.take_if(|gaze| gaze.owner == Owner::SCRIPT);
+            mover.face_order.take_if(|face_order| face_order.owner == Owner::SCRIPT);
         }
     }
 
@@ -80,17 +94,17 @@ impl Motion {
         if mover.is_going() {
             mover.journey.restart();
         }
-        mover.legs = Legs::Driving(owner, Drive { velocity, acceleration, ..drive });
-        mover.carriage.flying = drive.flying;
+        mover.activity = Activity::Driving(owner, Drive { velocity, acceleration, ..drive });
+        mover.body.flying = drive.flying;
     }
 
     /// Ends `owner`'s journey, or one that could not start, and tells the game why.
     pub fn fail(&mut self, agent: AgentId, owner: Owner, failure: Failure) {
         if let Some(mover) = self.movers.get_mut(agent) {
-            if !matches!(mover.legs, Legs::Going(other) | Legs::Driving(other, _) if other != owner) {
-                mover.halt(Legs::Done(owner, Progress::Failed(failure)));
+            if !matches!(mover.activity, Activity::Going(other) | Activity::Driving(other, _) if other != owner) {
+                mover.halt(Activity::Done(owner, Progress::Failed(failure)));
             }
-            self.news.events.push_back((agent, Event::Failed(failure)));
+            self.outbox.events.push_back((agent, Event::Failed(failure)));
         }
     }
 
@@ -98,37 +112,37 @@ impl Motion {
     pub fn face(&mut self, agent: AgentId, owner: Owner, face: Face) {
         let (Face::Point(vector) | Face::Direction(vector)) = face;
         if let Some(mover) = self.movers.get_mut(agent).filter(|_| is_place(vector)) {
-            mover.gaze = Some(Gaze { owner, face, reached: false });
+            mover.face_order = Some(FaceOrder { owner, face, reached: false });
             let reached = mover.is_facing();
-            mover.gaze = Some(Gaze { owner, face, reached });
+            mover.face_order = Some(FaceOrder { owner, face, reached });
         }
     }
 
     /// Gives back whatever `owner` still holds. The body slows to a stand unless it gets a new order.
     pub fn release(&mut self, agent: AgentId, owner: Owner) {
-        self.release_legs(agent, owner);
+        self.release_movement(agent, owner);
         self.release_face(agent, owner);
     }
 
-    pub fn release_legs(&mut self, agent: AgentId, owner: Owner) {
+    pub fn release_movement(&mut self, agent: AgentId, owner: Owner) {
         if let Some(mover) = self.movers.get_mut(agent)
-            && matches!(mover.legs, Legs::Going(own) | Legs::Driving(own, _) | Legs::Done(own, _) if own == owner)
+            && matches!(mover.activity, Activity::Going(own) | Activity::Driving(own, _) | Activity::Done(own, _) if own == owner)
         {
-            mover.halt(Legs::Idle);
+            mover.halt(Activity::Idle);
         }
     }
 
     pub fn release_face(&mut self, agent: AgentId, owner: Owner) {
         if let Some(mover) = self.movers.get_mut(agent) {
-            mover.gaze.take_if(|gaze| gaze.owner == owner);
+            mover.face_order.take_if(|face_order| face_order.owner == owner);
         }
     }
 
     /// Drops every order, whoever gave it.
     pub fn stop(&mut self, agent: AgentId) {
         if let Some(mover) = self.movers.get_mut(agent) {
-            mover.halt(Legs::Idle);
-            (mover.gaze, mover.coast_for) = (None, 0.0);
+            mover.halt(Activity::Idle);
+            (mover.face_order, mover.coast_for) = (None, 0.0);
         }
     }
 
@@ -141,21 +155,21 @@ impl Motion {
 
     /// How `owner`'s journey or drive stands. An agent with no body has failed for lack of a mesh.
     pub fn progress(&self, agent: AgentId, owner: Owner) -> Progress {
-        match self.movers.get(agent).map(|mover| mover.legs) {
+        match self.movers.get(agent).map(|mover| mover.activity) {
             None => Progress::Failed(Failure::NoMesh),
-            Some(Legs::Going(own) | Legs::Driving(own, _)) if own == owner => Progress::Moving,
-            Some(Legs::Going(_) | Legs::Driving(..)) => Progress::Taken,
-            Some(Legs::Done(own, progress)) if own == owner => progress,
-            Some(Legs::Done(..) | Legs::Idle) => Progress::Free,
+            Some(Activity::Going(own) | Activity::Driving(own, _)) if own == owner => Progress::Moving,
+            Some(Activity::Going(_) | Activity::Driving(..)) => Progress::Taken,
+            Some(Activity::Done(own, progress)) if own == owner => progress,
+            Some(Activity::Done(..) | Activity::Idle) => Progress::Free,
         }
     }
 
     /// How `owner`'s order to face stands.
     pub fn face_progress(&self, agent: AgentId, owner: Owner) -> Progress {
-        match self.movers.get(agent).and_then(|mover| mover.gaze) {
+        match self.movers.get(agent).and_then(|mover| mover.face_order) {
             None => Progress::Free,
-            Some(gaze) if gaze.owner != owner => Progress::Taken,
-            Some(gaze) if gaze.reached => Progress::Arrived,
+            Some(face_order) if face_order.owner != owner => Progress::Taken,
+            Some(face_order) if face_order.reached => Progress::Arrived,
             Some(_) => Progress::Moving,
         }
     }
@@ -170,7 +184,7 @@ impl Motion {
     /// For level of detail: the agent looks round for others at most this often. 0 is as often as it needs to.
     pub fn set_avoidance_interval(&mut self, agent: AgentId, seconds: f32) {
         if let Some(mover) = self.movers.get_mut(agent) {
-            mover.manners.interval = up_to(seconds, LONGEST_AVOIDANCE_INTERVAL);
+            mover.avoidance.interval = up_to(seconds, LONGEST_AVOIDANCE_INTERVAL);
         }
     }
 
@@ -183,7 +197,7 @@ impl Motion {
 
     /// An agent whose journey or turn has just ended, and whose brain should think.
     pub fn pop_woken(&mut self) -> Option<AgentId> {
-        self.news.woken.pop()
+        self.outbox.woken.pop()
     }
 
     #[inline]
@@ -204,13 +218,17 @@ impl Motion {
     pub fn mesh(&self, agent: AgentId) -> Option<(&Mesh, Spot, u32)> {
         let mover = self.movers.get(agent)?;
         let (mesh, layers) = (&self.maps[mover.map].mesh, mover.navigation.layers);
-        let spot = mover.spot.filter(|&spot| mesh.holds(spot)).or_else(|| mesh.nearest(mover.feet, layers))?;
+        let nearest = || mesh.nearest(mover.feet, layers).filter(|_| !mesh.is_unread(mover.feet));
+        let spot = mover.spot.filter(|&spot| mesh.holds(spot)).or_else(nearest)?;
         Some((mesh, spot, layers))
     }
 
     /// Whether the agent's mesh is still being baked or built.
     pub fn awaits_mesh(&self, agent: AgentId) -> bool {
-        self.movers.get(agent).is_some_and(|mover| self.maps[mover.map].readiness == Readiness::Coming)
+        self.movers.get(agent).is_some_and(|mover| {
+            let map = &self.maps[mover.map];
+            map.readiness == Readiness::Coming || map.is_being_read && map.mesh.is_unread(mover.feet)
+        })
     }
 
     /// Whether a journey is under way, whoever ordered it.
@@ -218,13 +236,29 @@ impl Motion {
         self.movers.get(agent).is_some_and(Mover::is_going)
     }
 
+    /// Whether it is on a journey, and the game is not taking it over a link.
+    pub fn walks_by_itself(&self, agent: AgentId) -> bool {
+        self.movers.get(agent).is_some_and(|mover| mover.is_going() && mover.crossing.is_none())
+    }
+
+    /// Whether it avoids others, or they would avoid it.
+    pub fn is_in_crowd(&self, agent: AgentId) -> bool {
+        self.movers.get(agent).is_some_and(|mover| mover.avoidance.place.is_some())
+    }
+
     pub fn is_grounded(&self, agent: AgentId) -> bool {
-        self.movers.get(agent).is_some_and(|mover| !mover.carriage.airborne && !mover.is_flying())
+        self.movers.get(agent).is_some_and(|mover| !mover.body.airborne && !mover.is_flying())
     }
 
     /// The velocity that the agent is trying for, after avoidance and acceleration.
     pub fn desired_velocity(&self, agent: AgentId) -> Vec3 {
         self.movers.get(agent).map_or(Vec3::ZERO, Mover::desired_velocity)
+    }
+
+    /// The level direction that the agent faces, which is also its body's unless that stays upright.
+    #[inline]
+    pub fn facing(&self, agent: AgentId) -> Option<Vec3> {
+        self.movers.get(agent).map(|mover| mover.forward)
     }
 
     /// The level direction that the agent is turning to, or else faces.
@@ -239,7 +273,7 @@ impl Motion {
 
     /// The direction that the agent was told to face, if it was, and how fast it turns in radians a second.
     pub fn gaze(&self, agent: AgentId) -> Option<(Option<Vec3>, f32)> {
-        self.movers.get(agent).map(|mover| (mover.gaze.and_then(|_| mover.heading()), mover.turn_rate))
+        self.movers.get(agent).map(|mover| (mover.face_order.and_then(|_| mover.heading()), mover.turn_rate))
     }
 
     /// Where the body's origin is expected to be over the next second.

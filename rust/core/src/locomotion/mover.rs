@@ -3,16 +3,17 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::carry::Carriage;
-use super::give_way::Manners;
+use super::avoidance::AvoidanceState;
+use super::crossing::Crossing;
+use super::walk::BodyState;
 use super::journey::{Journey, Outcome, Plan};
 use super::map::{Map, MapId};
 use super::order::{Drive, Event, Face, Owner, Progress};
 use super::path::Walker;
-use super::route::{Post, Route};
-use super::setup::{Build, Mode, Navigation, Pose};
+use super::patrol::{Post, Route};
+use super::setup::{BodyInfo, Mode, Navigation, Pose};
 use super::{FARTHEST, TRAJECTORY_INTERVAL, TRAJECTORY_POINTS, flat, flat_distance};
-use crate::base::ids::{AgentId, NodeId};
+use crate::base::ids::AgentId;
 use crate::navigation::navmesh::Spot;
 
 /// Seconds between two looks at the path and at progress along it.
@@ -32,8 +33,9 @@ const FACING: f32 = 0.9994;
 /// A body further than this many metres from the mesh is not held to it.
 const LEASH: f32 = 1.5;
 
+/// The order to move that an agent has, and whose it is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Legs {
+pub(crate) enum Activity {
     Idle,
     Going(Owner),
     Driving(Owner, Drive),
@@ -41,32 +43,24 @@ pub(crate) enum Legs {
     Done(Owner, Progress),
 }
 
+/// An order to look somewhere else than along the way.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Gaze {
+pub(crate) struct FaceOrder {
     pub owner: Owner,
     pub face: Face,
     pub reached: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Crossing {
-    /// The game has the body.
-    Awaited {
-        link: NodeId,
-        to: Vec3,
-    },
-    Walked {
-        to: Vec3,
-    },
-}
-
 /// What movers have to tell the game and their brains.
 #[derive(Default)]
-pub(crate) struct News {
+pub(crate) struct Outbox {
     pub events: std::collections::VecDeque<(AgentId, Event)>,
     pub woken: Vec<AgentId>,
+    /// A search for a detour asks the physics engine hundreds of questions, so each frame allows only one.
+    pub may_search_for_detour: bool,
 }
 
+/// One agent's movement: its settings, its body's state, and its orders.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Mover {
     #[serde(skip)]
@@ -78,7 +72,7 @@ pub(crate) struct Mover {
     #[serde(skip)]
     pub paused: bool,
     #[serde(skip)]
-    pub build: Build,
+    pub info: BodyInfo,
     #[serde(skip)]
     pub navigation: Navigation,
 
@@ -88,12 +82,12 @@ pub(crate) struct Mover {
     pub forward: Vec3,
     #[serde(skip)]
     pub spot: Option<Spot>,
-    pub carriage: Carriage,
-    pub manners: Manners,
+    pub body: BodyState,
+    pub avoidance: AvoidanceState,
 
-    pub legs: Legs,
+    pub activity: Activity,
     pub journey: Journey,
-    pub gaze: Option<Gaze>,
+    pub face_order: Option<FaceOrder>,
     pub crossing: Option<Crossing>,
     /// It was loaded on a link, and the game has yet to hear of that.
     #[serde(skip)]
@@ -112,30 +106,30 @@ pub(crate) struct Mover {
     /// Something has moved it off its line since the last review.
     pub strayed: bool,
     /// From 0 to 1, and its own: it staggers work, and picks a lane.
-    pub quirk: f32,
+    pub phase: f32,
 
     pub post: Post,
     pub route: Route,
 }
 
 impl Mover {
-    pub fn new(agent: AgentId, map: MapId, mode: Mode, pose: Pose, quirk: f32) -> Self {
+    pub fn new(agent: AgentId, map: MapId, mode: Mode, pose: Pose, phase: f32) -> Self {
         Self {
             agent,
             map,
             mode,
             paused: false,
-            build: Build::default(),
+            info: BodyInfo::default(),
             navigation: Navigation::default(),
             feet: pose.position,
             velocity: Vec3::ZERO,
             forward: pose.forward,
             spot: None,
-            carriage: Carriage::default(),
-            manners: Manners::default(),
-            legs: Legs::Idle,
+            body: BodyState::default(),
+            avoidance: AvoidanceState::default(),
+            activity: Activity::Idle,
             journey: Journey::default(),
-            gaze: None,
+            face_order: None,
             crossing: None,
             crosses_unheard: false,
             wanted: Vec3::ZERO,
@@ -144,9 +138,9 @@ impl Mover {
             coast_for: 0.0,
             turn_rate: DEFAULT_TURN_RATE.to_radians(),
             root_speed: None,
-            review_in: quirk * REVIEW_INTERVAL,
+            review_in: phase * REVIEW_INTERVAL,
             strayed: false,
-            quirk,
+            phase,
             post: Post { position: pose.position, forward: pose.forward },
             route: Route::default(),
         }
@@ -154,18 +148,18 @@ impl Mover {
 
     #[inline]
     pub fn pose(&self) -> Pose {
-        Pose { position: self.feet + Vec3::Y * self.build.lift, velocity: self.velocity, forward: self.forward }
+        Pose { position: self.feet + Vec3::Y * self.info.lift, velocity: self.velocity, forward: self.forward }
     }
 
     #[inline]
     pub fn walker<'a>(&self, map: &'a Map) -> Walker<'a> {
-        let lane = self.manners.in_group.then_some(self.quirk);
-        Walker { map, feet: self.feet, spot: self.spot, layers: self.navigation.layers, lane }
+        let lane = self.avoidance.in_group.then_some(self.phase);
+        Walker { map, feet: self.feet, spot: self.spot, layers: self.navigation.layers, shape: self.info.shape, lane }
     }
 
     #[inline]
     pub fn is_going(&self) -> bool {
-        matches!(self.legs, Legs::Going(_))
+        matches!(self.activity, Activity::Going(_))
     }
 
     /// Finds the body on the mesh afresh.
@@ -175,61 +169,68 @@ impl Mover {
         // A body that is only placed cannot fall to a mesh far below, so it is put there once it has somewhere to go.
         let distance = if self.is_going() && !self.is_solid() { f32::INFINITY } else { LEASH };
         let nearest = map.mesh.locate(self.feet + Vec3::Y * KNEE, distance, self.navigation.layers);
-        self.spot = nearest.filter(|spot| flat_distance(spot.point, self.feet) < LEASH && !self.is_flying());
+        let is_free = self.is_flying() || map.mesh.is_unread(self.feet);
+        self.spot = nearest.filter(|spot| flat_distance(spot.point, self.feet) < LEASH && !is_free);
     }
 
     /// Drops the journey or drive.
-    pub fn halt(&mut self, legs: Legs) {
-        self.legs = legs;
+    pub fn halt(&mut self, activity: Activity) {
+        self.activity = activity;
         self.acceleration = self.acceleration.max(LEAST_ACCELERATION);
         self.journey.restart();
     }
 
-    pub fn end_journey(&mut self, progress: Progress, news: &mut News) {
-        let Legs::Going(owner) = self.legs else { return };
-        self.legs = Legs::Done(owner, progress);
+    pub fn end_journey(&mut self, progress: Progress, outbox: &mut Outbox) {
+        let Activity::Going(owner) = self.activity else { return };
+        self.activity = Activity::Done(owner, progress);
         self.journey.restart();
         let event = if let Progress::Failed(failure) = progress { Event::Failed(failure) } else { Event::Arrived };
         self.coast_for = if event == Event::Arrived && !self.journey.go.stop { COAST } else { 0.0 };
         if event != Event::Arrived || !self.route.only_passes(self.journey.go.goal) {
-            news.events.push_back((self.agent, event));
+            outbox.events.push_back((self.agent, event));
         }
-        news.woken.push(self.agent);
+        outbox.woken.push(self.agent);
     }
 
     /// Works out `wanted` for this frame.
     #[inline]
-    pub fn intend(&mut self, map: &mut Map, delta: f32, news: &mut News) {
+    pub fn steer(&mut self, map: &mut Map, delta: f32, outbox: &mut Outbox) {
         self.review_in -= delta;
         self.coast_for -= delta;
         let is_lost = |spot: Spot| flat(spot.point - self.feet).length_squared() > 1e-4;
-        if self.spot.is_some_and(|spot| !map.mesh.holds(spot)) || self.review_in <= 0.0 && self.spot.is_none_or(is_lost)
+        if self.spot.is_some_and(|spot| !map.mesh.holds(spot) || map.mesh.is_unread(self.feet)) || self.review_in <= 0.0 && self.spot.is_none_or(is_lost)
         {
             self.locate(map);
         }
-        let wanted = match self.legs {
+        let wanted = match self.activity {
             _ if self.crossing.is_some() => Some(Vec3::ZERO),
-            Legs::Going(_) => self.travel(map, delta, news),
-            Legs::Driving(_, drive) => {
+            Activity::Going(_) => self.travel(map, delta, outbox),
+            Activity::Driving(_, drive) => {
                 self.acceleration = drive.acceleration.unwrap_or(brisk(drive.velocity.length()));
                 Some(if self.is_flying() { drive.velocity } else { flat(drive.velocity) })
             }
-            Legs::Idle | Legs::Done(..) => None,
+            Activity::Idle | Activity::Done(..) => None,
         };
         self.wanted = wanted.unwrap_or(if self.coast_for > 0.0 { self.wanted } else { Vec3::ZERO });
     }
 
     #[inline]
-    fn travel(&mut self, map: &mut Map, delta: f32, news: &mut News) -> Option<Vec3> {
+    fn travel(&mut self, map: &mut Map, delta: f32, outbox: &mut Outbox) -> Option<Vec3> {
         let aim = self.journey.path.aim;
         if self.review_in <= 0.0 {
             let strayed = std::mem::take(&mut self.strayed);
             self.journey.review(self.walker(map), strayed);
+            self.review_ticket(map);
         }
         if self.journey.plan == Plan::Wanted {
-            self.plan(map, delta, news);
+            self.plan(map, delta, outbox);
         }
-        match self.journey.follow(self.walker(map), delta) {
+        let outcome = self.journey.follow(self.walker(map), delta);
+        if self.navigation.reports_path && self.journey.path.aim != aim && flat_distance(self.feet, aim) < LEASH {
+            outbox.events.push_back((self.agent, Event::WaypointReached(aim)));
+        }
+        match outcome {
+            Outcome::Walk(_) | Outcome::Link { .. } if self.is_waiting_its_turn() => return Some(self.waiting_velocity()),
             Outcome::Walk(velocity) => {
                 // Near its aim it must turn tightly, or it would circle it.
                 let distance = flat_distance(self.feet, self.journey.path.aim).max(0.01);
@@ -242,9 +243,9 @@ impl Mover {
             }
             Outcome::Wait => {}
             Outcome::Link { link, from, to } => {
-                let float = Vec3::Y * (from.y - self.feet.y - self.build.lift);
-                self.crossing = Some(Crossing::Awaited { link, to: to - Vec3::Y * (from.y - self.feet.y) });
-                news.events.push_back((self.agent, Event::LinkReached { link, from: from - float, to: to - float }));
+                if self.may_enter_link(map, [from, to]) {
+                    self.start_crossing(link, [from, to], outbox);
+                }
                 return Some(Vec3::ZERO);
             }
             Outcome::Arrived => {
@@ -254,9 +255,9 @@ impl Mover {
                     let room = flat_distance(self.feet, self.journey.go.goal).max(0.001);
                     self.acceleration = self.acceleration.max(self.pace.length_squared() / room);
                 }
-                self.end_journey(Progress::Arrived, news);
+                self.end_journey(Progress::Arrived, outbox);
             }
-            Outcome::Failed(failure) => self.end_journey(Progress::Failed(failure), news),
+            Outcome::Failed(failure) => self.end_journey(Progress::Failed(failure), outbox),
         }
         None
     }
@@ -269,21 +270,24 @@ impl Mover {
         self.spot.filter(|_| seconds > SLIGHT && self.pace != Vec3::ZERO).is_some_and(|spot| {
             let drifted = map.mesh.walk(spot, self.feet + self.pace.midpoint(wanted) * seconds, layers).end;
             let aim = self.journey.path.aim;
-            !map.is_straight(drifted, aim, layers) && map.is_straight(spot, aim, layers)
+            let walker = self.walker(map);
+            Walker { spot: Some(drifted), ..walker }.sees(aim) == Some(false) && walker.sees(aim) == Some(true)
         })
     }
 
-    fn plan(&mut self, map: &mut Map, delta: f32, news: &mut News) {
+    fn plan(&mut self, map: &mut Map, delta: f32, outbox: &mut Outbox) {
         if self.spot.is_none() {
             self.locate(map);
         }
         let walker = self.walker(map);
         if self.is_flying() {
-            self.journey.go_straight(self.journey.go.goal - Vec3::Y * self.build.lift, walker);
-        } else if let Some(failure) = self.journey.make_plan(self.agent, walker, &self.navigation, delta) {
-            self.end_journey(Progress::Failed(failure), news);
+            self.journey.go_straight(self.journey.go.goal - Vec3::Y * self.info.lift, walker);
+        } else if let Some(failure) = self.journey.make_plan(walker, &self.navigation, delta) {
+            self.end_journey(Progress::Failed(failure), outbox);
         } else if self.journey.plan == Plan::Asked {
             map.queue.push_back(self.agent);
+        } else if self.journey.plan == Plan::Current && self.navigation.reports_path {
+            outbox.events.push_back((self.agent, Event::PathChanged));
         }
     }
 
@@ -291,13 +295,13 @@ impl Mover {
     #[inline]
     pub fn heading(&self) -> Option<Vec3> {
         const CRAWL: f32 = 0.05;
-        match self.gaze.map(|gaze| gaze.face) {
+        match self.face_order.map(|face_order| face_order.face) {
             Some(Face::Point(point)) => flat(point - self.feet).try_normalize(),
             Some(Face::Direction(direction)) => flat(direction).try_normalize(),
             // One who only steps aside for another does not turn.
             None if self.wanted == Vec3::ZERO || self.pace.length_squared() < CRAWL * CRAWL => None,
             // One who is jostled keeps looking where it means to go.
-            None if self.manners.dodge.is_some() => flat(self.pace + self.wanted * 0.5).try_normalize(),
+            None if self.avoidance.dodge.is_some() => flat(self.pace + self.wanted * 0.5).try_normalize(),
             None => flat(self.pace).try_normalize(),
         }
     }
@@ -308,14 +312,14 @@ impl Mover {
 
     /// Returns whether the facing changed.
     #[inline]
-    pub fn turn(&mut self, delta: f32, news: &mut News) -> bool {
+    pub fn turn(&mut self, delta: f32, outbox: &mut Outbox) -> bool {
         let heading = self.heading().filter(|_| self.turn_rate > 0.0).unwrap_or(self.forward);
         let (cosine, sine) = (self.forward.dot(heading), self.forward.cross(heading).y);
-        if let Some(gaze) = &mut self.gaze {
-            if cosine > FACING && !gaze.reached {
-                news.woken.push(self.agent);
+        if let Some(face_order) = &mut self.face_order {
+            if cosine > FACING && !face_order.reached {
+                outbox.woken.push(self.agent);
             }
-            gaze.reached = cosine > FACING;
+            face_order.reached = cosine > FACING;
         }
         if cosine > 0.0 && sine.abs() < 1e-3 {
             return false;
@@ -362,7 +366,7 @@ impl Mover {
                     (walker.spot, walker.feet) = (Some(to), to.point.with_y(walker.feet.y + to.point.y - from.point.y));
                 }
             }
-            walker.feet + Vec3::Y * self.build.lift
+            walker.feet + Vec3::Y * self.info.lift
         })
     }
 }

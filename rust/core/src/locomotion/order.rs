@@ -88,6 +88,11 @@ pub enum Progress {
 pub enum Event {
     Arrived,
     Failed(Failure),
+    /// Only for a mover whose [`Navigation::reports_path`](super::Navigation::reports_path) is on.
+    PathChanged,
+    WaypointReached(Vec3),
+    /// A journey has failed here, under something that is too low for the body.
+    TooLow(Vec3),
     /// The mover waits at `from` for [`super::Motion::finish_link`] or [`super::Motion::walk_link`].
     LinkReached {
         link: NodeId,

@@ -1,13 +1,13 @@
 //! A path, and how far along it an agent is.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::map::Map;
 use super::{flat, flat_distance};
 use crate::base::ids::NodeId;
 use crate::navigation::PathPoint;
-use crate::navigation::navmesh::Spot;
+use crate::navigation::navmesh::{BodyShape, Spot, share_along};
 
 /// A lone agent keeps this many metres more from a corner than the mesh asks, since baked corners are ragged.
 const CORNER_CLEARANCE: f32 = 0.2;
@@ -15,6 +15,8 @@ const CORNER_CLEARANCE: f32 = 0.2;
 const WIDEST_FAN: f32 = 3.0;
 /// Points that bend the path by less than this many metres only mark where it crosses a polygon's edge.
 const LEAST_BEND: f32 = 0.01;
+/// A straight line between corners is within this many metres of the mesh's height, on all but the steepest ground.
+const SAME_FLOOR: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Kind {
@@ -39,17 +41,35 @@ pub(crate) struct Walker<'a> {
     pub feet: Vec3,
     pub spot: Option<Spot>,
     pub layers: u32,
+    pub shape: BodyShape,
     /// How far out, from 0 to 1, it takes corners when it is one of a group.
     pub lane: Option<f32>,
 }
 
 impl Walker<'_> {
-    /// `None` when there is no mesh to ask.
+    /// Whether the body can walk straight to a point of the mesh. `None` when there is no mesh to ask.
     pub fn sees(&self, point: Vec3) -> Option<bool> {
-        self.spot.map(|spot| self.map.is_straight(spot, point, self.layers))
+        let (mesh, spot) = (&self.map.mesh, self.spot?);
+        if mesh.is_straight(spot, point, self.layers) {
+            return Some(mesh.has_room(spot.point, point, self.shape, self.layers));
+        }
+        (!mesh.has_unread() || !mesh.is_unread(mesh.walk(spot, point, self.layers).end.point)).then_some(false)
     }
 }
 
+/// A place on a path.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    pub point: Vec3,
+    /// Level and of length 1.
+    pub direction: Vec2,
+    /// Metres from the agent.
+    pub distance: f32,
+    /// How many steps come before it.
+    pub steps_before: usize,
+}
+
+/// The corners that are left of an agent's path.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Path {
     /// The point to walk at: the next step, or a point beside it. It and `rest` spare each frame a look at `steps`.
@@ -101,6 +121,60 @@ impl Path {
         (!self.is_empty()).then_some(self.aim).into_iter().chain(later)
     }
 
+    /// Places `spacing` metres apart from `from` onwards, the first of them after `skip` metres. They end at the first link.
+    pub fn samples(&self, from: Vec3, skip: f32, spacing: f32) -> impl Iterator<Item = Sample> + '_ {
+        let (mut start, mut walked, mut distance, mut index) = (from, 0.0, skip, 0);
+        std::iter::from_fn(move || {
+            loop {
+                let step = self.steps.iter().rev().nth(index)?;
+                let (direction, length) = (step.point - start).xz().normalize_and_length();
+                if distance < walked + length {
+                    let point = start.lerp(step.point, (distance - walked) / length);
+                    distance += spacing;
+                    return Some(Sample { point, direction, distance: distance - spacing, steps_before: index });
+                } else if matches!(step.kind, Kind::Link(_)) {
+                    return None;
+                }
+                (start, walked, index) = (step.point, walked + length, index + 1);
+            }
+        })
+    }
+
+    /// The ends of the first link, if that is within `limit` metres, and the metres to it.
+    pub fn next_link(&self, feet: Vec3, limit: f32) -> Option<([Vec3; 2], f32)> {
+        let remaining = self.remaining(feet);
+        let mut near = self.steps.windows(2).rev().take_while(|pair| remaining - pair[1].rest < limit);
+        let pair = near.find(|pair| matches!(pair[1].kind, Kind::Link(_)))?;
+        Some(([pair[1].point, pair[0].point], remaining - pair[1].rest))
+    }
+
+    /// How many metres from `from` the path first comes within `reach` of `point`, looking no further than `limit`.
+    pub fn distance_to(&self, from: Vec3, point: Vec3, reach: f32, limit: f32) -> Option<f32> {
+        let (mut start, mut walked) = (from, 0.0);
+        for step in self.steps.iter().rev() {
+            let nearest = start.lerp(step.point, share_along(start.xz(), step.point.xz(), point.xz()));
+            if flat_distance(nearest, point) < reach && (nearest.y - point.y).abs() < SAME_FLOOR {
+                return Some(walked + flat_distance(start, nearest));
+            }
+            (start, walked) = (step.point, walked + flat_distance(start, step.point));
+            if walked > limit {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Lets a new path replace a detour that is under way.
+    pub fn forget_detour(&mut self) {
+        self.steps.iter_mut().filter(|step| step.kind == Kind::Detour).for_each(|step| step.kind = Kind::Corner);
+    }
+
+    /// Leads through `points` to the place `rejoin` of the path, in place of all before that.
+    pub fn splice(&mut self, points: &[Vec3], rejoin: Sample) {
+        self.steps.truncate(self.steps.len() - rejoin.steps_before);
+        points.iter().rev().for_each(|&point| self.push(point, Kind::Detour));
+    }
+
     pub fn set_straight(&mut self, end: Vec3) {
         self.steps.clear();
         self.end = end;
@@ -108,7 +182,7 @@ impl Path {
     }
 
     /// Takes a path whose start the agent may have left since it asked.
-    pub fn set(&mut self, points: &[PathPoint], walker: Walker) {
+    pub fn set(&mut self, points: &[PathPoint], walker: Walker, takes_shortcuts: bool) {
         let Some((last, earlier)) = points.split_last() else { return self.clear() };
         self.set_straight(last.point);
         for (index, point) in earlier.iter().enumerate().rev() {
@@ -119,7 +193,7 @@ impl Path {
                 None => self.push(point.point, Kind::Corner),
             }
         }
-        self.skip_what_is_behind(walker);
+        self.skip_what_is_behind(walker, takes_shortcuts);
         self.take_aim(walker);
     }
 
@@ -143,21 +217,7 @@ impl Path {
         std::mem::replace(&mut self.aim, step.point) != step.point
     }
 
-    /// Drops an earlier detour, and the corners within `distance` of `feet`, which whatever blocks the way may cover.
-    pub fn drop_near(&mut self, feet: Vec3, distance: f32, walker: Walker) {
-        while let [.., after, next] = self.steps[..] {
-            let is_covered = next.kind == Kind::Corner
-                && flat_distance(next.point, feet) < distance
-                && walker.sees(after.point) != Some(false);
-            if next.kind != Kind::Detour && !is_covered {
-                break;
-            }
-            self.steps.pop();
-            (self.aim, self.rest) = (after.point, after.rest);
-        }
-    }
-
-    fn skip_what_is_behind(&mut self, walker: Walker) {
+    fn skip_what_is_behind(&mut self, walker: Walker, takes_shortcuts: bool) {
         const AT_THE_POINT: f32 = 0.3;
         let count = self.steps.len();
         while let [.., after, next] = self.steps[..] {
@@ -165,10 +225,11 @@ impl Path {
                 && flat_distance(walker.feet, next.point) < flat_distance(after.point, next.point) + AT_THE_POINT;
             let is_here = flat_distance(walker.feet, next.point) < AT_THE_POINT;
             let is_first = self.steps.len() == count;
-            let skips = match walker.sees(after.point) {
-                Some(sees) => sees && (is_first || is_here || walker.map.even_costs) || is_first && is_here,
-                None => is_first && (is_here || is_passed),
-            };
+            let skips = is_first && is_here
+                || match walker.sees(after.point) {
+                    Some(sees) => sees && (is_first || is_here || takes_shortcuts),
+                    None => is_first && is_passed,
+                };
             if next.kind != Kind::Corner || !skips {
                 break;
             }
@@ -195,13 +256,16 @@ fn is_between(before: Vec3, point: Vec3, after: Vec3) -> bool {
 
 /// A point on the outside of the bend at `corner`, which the walker can go straight to.
 fn beside_corner(corner: Vec3, after: Vec3, walker: Walker) -> Option<Vec3> {
-    let (mesh, spot) = (&walker.map.mesh, walker.spot?);
+    let mesh = walker.spot.map(|_| &walker.map.mesh)?;
     let (inward, onward) = (flat(corner - walker.feet).try_normalize()?, flat(after - corner).try_normalize()?);
     let outward = (inward - onward).try_normalize()?;
     let at = mesh.nearest_within(corner, CORNER_CLEARANCE, walker.layers)?;
-    let room = flat_distance(mesh.walk(at, corner + outward * WIDEST_FAN, walker.layers).end.point, corner);
+    let far = mesh.walk(at, corner + outward * if walker.lane.is_some() { WIDEST_FAN } else { 2.0 * CORNER_CLEARANCE }, walker.layers);
+    let room = flat_distance(far.end.point, corner);
     let clearance = CORNER_CLEARANCE.min(room / 2.0);
     let offset = clearance + walker.lane.unwrap_or(0.0) * (room - 2.0 * clearance);
-    let wide = mesh.walk(at, corner + outward * offset, walker.layers).end.point;
-    walker.map.is_straight(spot, wide, walker.layers).then_some(wide)
+    let wide = mesh.walk(at, corner + outward * offset, walker.layers).end;
+    let (wide, fits) = mesh.clear_of_walls(wide, walker.shape, walker.layers);
+    let goes_on = || mesh.has_room(wide.point, after, walker.shape, walker.layers);
+    (fits && walker.sees(wide.point) == Some(true) && goes_on()).then_some(wide.point)
 }

@@ -1,6 +1,7 @@
 //! A mover, to and from the record of a save.
 
-use super::mover::{Crossing, Legs, brisk};
+use super::crossing::Crossing;
+use super::mover::{Activity, brisk};
 use super::{Drive, FASTEST, Face, Failure, Go, Motion, Owners, Post, Progress, is_place};
 use crate::base::ids::AgentId;
 use crate::records::{self, Facing, Order, Point, Real, same_words};
@@ -14,30 +15,30 @@ impl Motion {
     pub fn record(&self, agent: AgentId) -> Option<records::Movement> {
         let mover = self.movers.get(agent)?;
         let Go { goal, speed, within, stop } = mover.journey.go;
-        let order = match mover.legs {
-            Legs::Idle => None,
-            Legs::Going(by) => {
+        let order = match mover.activity {
+            Activity::Idle => None,
+            Activity::Going(by) => {
                 Some((by, Order::Go { goal: Point(goal), speed: Real(speed), within: Real(within), stop }))
             }
-            Legs::Driving(by, Drive { velocity, acceleration, .. }) => {
+            Activity::Driving(by, Drive { velocity, acceleration, .. }) => {
                 Some((by, Order::Drive { velocity: Point(velocity), acceleration: acceleration.map(Real) }))
             }
-            Legs::Done(by, Progress::Failed(failure)) => Some((by, Order::Failed(failure.into()))),
-            Legs::Done(by, _) => Some((by, Order::Arrived)),
+            Activity::Done(by, Progress::Failed(failure)) => Some((by, Order::Failed(failure.into()))),
+            Activity::Done(by, _) => Some((by, Order::Arrived)),
         };
         Some(records::Movement {
             feet: Point(mover.feet),
             velocity: Point(mover.pace),
-            push: Point(mover.carriage.knock),
-            rise: mover.carriage.airborne.then_some(Real(mover.carriage.rise)),
-            flying: mover.carriage.flying,
+            push: Point(mover.body.knock),
+            rise: mover.body.airborne.then_some(Real(mover.body.rise)),
+            flying: mover.body.flying,
             order_by: order.as_ref().and_then(|order| order.0.task()),
             order: order.map(|order| order.1),
-            facing: mover.gaze.map(|gaze| match gaze.face {
+            facing: mover.face_order.map(|face_order| match face_order.face {
                 Face::Point(point) => Facing::Point(Point(point)),
                 Face::Direction(direction) => Facing::Direction(Point(direction)),
             }),
-            facing_by: mover.gaze.and_then(|gaze| gaze.owner.task()),
+            facing_by: mover.face_order.and_then(|face_order| face_order.owner.task()),
             link: mover.crossing.map(|crossing| match crossing {
                 Crossing::Awaited { link, to } => records::Link { to: Point(to), by_game: true, node: link },
                 Crossing::Walked { to } => records::Link { to: Point(to), ..Default::default() },
@@ -53,14 +54,14 @@ impl Motion {
     pub fn restore(&mut self, agent: AgentId, saved: &records::Movement, owners: Owners) {
         self.stop(agent);
         self.restore_orders(agent, saved, owners);
-        self.news.events.retain(|event| event.0 != agent);
+        self.outbox.events.retain(|event| event.0 != agent);
         let Some(mover) = self.movers.get_mut(agent) else { return };
-        mover.carriage.flying = saved.flying;
+        mover.body.flying = saved.flying;
         mover.land(&self.maps[mover.map], mover.feet);
         let rise = saved.rise.map(|rise| rise.0).filter(|rise| rise.abs() <= FASTEST);
         if mover.feet.distance(saved.feet.0) < SAME_PLACE && is_place(saved.velocity.0) && is_place(saved.push.0) {
-            (mover.pace, mover.velocity, mover.carriage.knock) = (saved.velocity.0, saved.velocity.0, saved.push.0);
-            (mover.carriage.airborne, mover.carriage.rise) = (rise.is_some(), rise.unwrap_or_default());
+            (mover.pace, mover.velocity, mover.body.knock) = (saved.velocity.0, saved.velocity.0, saved.push.0);
+            (mover.body.airborne, mover.body.rise) = (rise.is_some(), rise.unwrap_or_default());
             mover.acceleration = brisk(mover.pace.length());
         }
         let crossing = saved.link.as_ref().filter(|link| is_place(link.to.0)).map(|link| match link.by_game {
@@ -80,7 +81,7 @@ impl Motion {
     fn restore_orders(&mut self, agent: AgentId, saved: &records::Movement, owners: Owners) {
         if let Some((order, by)) = saved.order.as_ref().zip(owners(saved.order_by)) {
             let mut end =
-                |progress| self.movers.get_mut(agent).into_iter().for_each(|it| it.legs = Legs::Done(by, progress));
+                |progress| self.movers.get_mut(agent).into_iter().for_each(|it| it.activity = Activity::Done(by, progress));
             match *order {
                 Order::Arrived => end(Progress::Arrived),
                 Order::Failed(failure) => end(Progress::Failed(failure.into())),

@@ -1,7 +1,11 @@
 //! What the engine tells core about a body, and what core may ask it.
 
-use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+use glam::{BVec3, Vec3};
+
+use crate::base::ids::NodeId;
+use crate::navigation::navmesh::BodyShape;
 
 /// Who moves the body, and how.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,8 +29,18 @@ pub struct Pose {
 
 /// The body's collider, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Build {
+pub struct BodyInfo {
+    pub node: NodeId,
+    /// Of the upright cylinder that holds it.
     pub radius: f32,
+    pub height: f32,
+    /// What its paths keep from walls. It is a point for a body with no collider.
+    pub shape: BodyShape,
+    /// The physics layers on which others collide with it, and those that stop it when it slides.
+    pub collision_layer: u32,
+    pub collision_mask: u32,
+    /// The axes along which it must not move.
+    pub locked: BVec3,
     /// How far the origin is above the feet.
     pub lift: f32,
     /// The engine can slide it along what it hits.
@@ -37,9 +51,9 @@ pub struct Build {
     pub limp: bool,
 }
 
-impl Default for Build {
+impl Default for BodyInfo {
     fn default() -> Self {
-        Self { radius: 0.5, lift: 0.0, slides: false, floats: false, limp: false }
+        Self { node: NodeId::NONE, radius: 0.5, height: 1.8, shape: BodyShape::default(), collision_layer: 0, collision_mask: 0, locked: BVec3::FALSE, lift: 0.0, slides: false, floats: false, limp: false }
     }
 }
 
@@ -47,19 +61,21 @@ impl Default for Build {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Navigation {
     pub layers: u32,
-    /// Stands for the other settings of a path query. Agents share paths only when it is equal.
-    pub query: u64,
+    pub edge_centred: bool,
+    /// The game wants to hear of each new path and each corner.
+    pub reports_path: bool,
     /// With no mesh it fails, instead of going straight.
     pub needs_mesh: bool,
     /// The room that it takes in a crowd, in metres.
     pub radius: f32,
     pub height: f32,
+    /// Without it, an agent avoids only the bodies that it would collide with.
     pub avoidance: Option<Avoidance>,
 }
 
 impl Default for Navigation {
     fn default() -> Self {
-        Self { layers: 1, query: 0, needs_mesh: false, radius: 0.5, height: 1.0, avoidance: None }
+        Self { layers: 1, edge_centred: false, reports_path: false, needs_mesh: false, radius: 0.5, height: 1.0, avoidance: None }
     }
 }
 
@@ -74,7 +90,7 @@ pub struct Avoidance {
 }
 
 /// A point on a collider that could be stood on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ground {
     pub point: Vec3,
     pub normal: Vec3,
@@ -82,13 +98,13 @@ pub struct Ground {
     pub fixed: bool,
 }
 
-impl Ground {
-    /// The height of its plane under `point`.
-    #[inline]
-    pub(super) fn height_at(&self, point: Vec3) -> f32 {
-        let offset = point - self.point;
-        self.point.y - (offset.x * self.normal.x + offset.z * self.normal.z) / self.normal.y
-    }
+/// How far a body got before a collider stopped it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sweep {
+    /// With whatever pushed it out of a collider at the start.
+    pub travel: Vec3,
+    pub point: Vec3,
+    pub normal: Vec3,
 }
 
 /// The physics world, as one body meets it.
@@ -96,8 +112,19 @@ pub trait Probe {
     /// The first collider within `depth` metres under `from`.
     fn ground(&mut self, from: Vec3, depth: f32) -> Option<Ground>;
 
-    /// Whether the body could stand at `feet`, on ground that faces `up`, with `margin` metres to spare all round.
-    fn is_clear(&mut self, feet: Vec3, up: Vec3, margin: f32) -> bool;
+    /// Whether nothing is in a cylinder that is `margin` metres wider all round than the body, between two heights over
+    /// `feet`.
+    fn is_clear(&mut self, feet: Vec3, heights: Range<f32>, margin: f32) -> bool;
+
+    /// Tries a move of the body's own collider from `feet`. `None` if nothing touches it.
+    fn sweep(&mut self, _feet: Vec3, _motion: Vec3) -> Option<Sweep> {
+        None
+    }
+
+    /// False where an area has turned gravity upwards or off.
+    fn is_held_down(&mut self) -> bool {
+        true
+    }
 }
 
 /// What the engine must do with a body in this frame.
@@ -105,6 +132,8 @@ pub trait Probe {
 pub enum Action {
     Leave,
     Place(Pose),
+    /// The game has the body. Only tell it how fast it moves.
+    ShowVelocity(Vec3),
     /// Turn it, slide it, and answer with [`super::Motion::slid`].
     Slide {
         velocity: Vec3,
@@ -116,11 +145,11 @@ pub enum Action {
 /// What holds a sliding body up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Support {
-    /// It walks, so it takes steps up and down.
+    /// It walks, so it stays on ground that drops by up to a step.
     Feet,
     /// It falls, or was thrown.
     Nothing,
-    /// It flies, or is half way onto a step. Gravity does not pull it.
+    /// It flies. Gravity does not pull it.
     Held,
 }
 
@@ -130,5 +159,8 @@ pub struct Slid {
     pub position: Vec3,
     pub velocity: Vec3,
     pub on_floor: bool,
-    pub stepped_up: bool,
+    /// The normal of a wall that it ran into.
+    pub wall: Option<Vec3>,
+    /// In metres a second squared.
+    pub gravity: Vec3,
 }

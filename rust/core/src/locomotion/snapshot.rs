@@ -6,11 +6,13 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::journey::Plan;
-use super::map::{KnownPaths, Map};
-use super::mover::{Crossing, Legs, Mover};
-use super::route::Route;
+use super::crossing::Crossing;
+use super::map::Map;
+use super::mover::{Activity, Mover};
+use super::patrol::Route;
 use super::{Motion, Obstacle, is_place};
 use crate::base::ids::AgentId;
+use crate::crowd::Gates;
 use crate::records::Part;
 
 #[derive(Serialize, Deserialize)]
@@ -35,8 +37,7 @@ struct RawMap {
     queue: Vec<AgentId>,
     obstacles: Vec<Obstacle>,
     has_crowd: bool,
-    /// With their mesh's fingerprint. They are many, and only a deterministic game could tell that they were lost.
-    known: Option<(u64, KnownPaths)>,
+    gates: Gates,
 }
 
 impl Part for Motion {
@@ -54,32 +55,33 @@ impl Part for Motion {
     }
 
     fn load_agent(&mut self, agent: AgentId, state: RawMover) {
-        let Self { movers, maps, news, .. } = self;
+        let Self { movers, maps, outbox, .. } = self;
         let Some(mover) = movers.get_mut(agent) else { return };
         let map = &mut maps[mover.map];
+        map.search.take_if(|search| search.agent == agent);
         mover.resume(state.mover);
         mover.spot = state.spot.and_then(|(point, number)| map.mesh.find_again(point, number, mover.navigation.layers));
         mover.journey.version = map.version.wrapping_sub((state.path_fits != Some(map.mesh.fingerprint())).into());
         if mover.journey.plan == Plan::Asked && !map.queue.contains(&agent) {
             map.queue.push_back(agent);
         }
-        news.events.retain(|event| event.0 != agent);
+        outbox.events.retain(|event| event.0 != agent);
     }
 
-    fn save_shared(&self, is_deterministic: bool) -> RawMotion {
+    fn save_shared(&self) -> RawMotion {
         let saved = |map: &Map| RawMap {
             members: map.members.clone(),
             queue: map.queue.iter().copied().collect(),
             obstacles: map.obstacles.clone(),
             has_crowd: map.has_crowd,
-            known: is_deterministic.then(|| (map.mesh.fingerprint(), map.known_paths())),
+            gates: map.gates.clone(),
         };
         let maps = self.maps.values().filter(|map| !map.members.is_empty());
-        RawMotion { maps: maps.map(saved).collect(), woken: self.news.woken.clone() }
+        RawMotion { maps: maps.map(saved).collect(), woken: self.outbox.woken.clone() }
     }
 
     fn load_shared(&mut self, state: RawMotion) {
-        let Self { movers, maps, news, flocks, looks: _ } = self;
+        let Self { movers, maps, outbox, flocks, .. } = self;
         for saved in state.maps {
             let Some(id) = saved.members.iter().find_map(|&agent| Some(movers.get(agent)?.map)) else { continue };
             let map = &mut maps[id];
@@ -87,13 +89,11 @@ impl Part for Motion {
             map.queue.retain(|&agent| movers.get(agent).is_some_and(|mover| mover.journey.plan == Plan::Asked));
             put_first(map.queue.make_contiguous(), &saved.queue);
             (map.obstacles, map.has_crowd) = (saved.obstacles, saved.has_crowd);
-            if let Some((_, known)) = saved.known.filter(|known| known.0 == map.mesh.fingerprint()) {
-                map.set_known_paths(known);
-            }
+            map.gates = saved.gates;
             flocks.expire(id);
         }
-        news.events.clear();
-        news.woken = state.woken;
+        outbox.events.clear();
+        outbox.woken = state.woken;
     }
 }
 
@@ -101,13 +101,13 @@ impl Mover {
     /// Becomes `saved`, but for what the game and the engine have set up.
     fn resume(&mut self, saved: Self) {
         if ![saved.feet, saved.velocity, saved.pace, saved.wanted, saved.forward].into_iter().all(is_place) {
-            return self.halt(Legs::Idle);
+            return self.halt(Activity::Idle);
         }
-        let Self { agent, map, mode, paused, build, navigation, turn_rate, .. } = *self;
-        let present = std::mem::replace(self, Self { agent, map, mode, paused, build, navigation, turn_rate, ..saved });
+        let Self { agent, map, mode, paused, info, navigation, turn_rate, .. } = *self;
+        let present = std::mem::replace(self, Self { agent, map, mode, paused, info, navigation, turn_rate, ..saved });
         let is_awaited = |mover: &Self| matches!(mover.crossing, Some(Crossing::Awaited { .. }));
         self.crosses_unheard = is_awaited(self) && (present.crossing != self.crossing || present.crosses_unheard);
-        self.manners.interval = present.manners.interval;
+        self.avoidance.interval = present.avoidance.interval;
         let count = present.route.waypoints.len();
         if self.route.waypoints.len() != count || self.route.next.is_some_and(|next| next >= count) {
             self.route = Route { next: None, backwards: false, ..present.route };

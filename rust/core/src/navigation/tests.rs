@@ -108,7 +108,7 @@ fn paths_on_tiles_keep_circles_capsules_and_boxes_out_of_the_walls() {
         BodyShape { half_size: Vec2::new(0.0, 0.2), radius: 0.25, ..BodyShape::default() },
         BodyShape { centre: Vec2::new(0.0, -0.2), half_size: Vec2::new(0.4, 0.25), radius: 0.0 },
     ];
-    for seed in 0..20 {
+    for seed in 0..60 {
         let mut random = Random::new(seed);
         let tiles = Tiles::new(14, |cell| cell.min_element() > 0 && cell.max_element() < 13 && random.unit() < 0.75);
         for shape in shapes.repeat(3) {
@@ -116,7 +116,7 @@ fn paths_on_tiles_keep_circles_capsules_and_boxes_out_of_the_walls() {
             let request = Request { shape, edge_centred: seed % 4 == 0, ..Request::new(from, to, 1) };
             let path = search(&tiles.mesh, request, &[], false).unwrap();
             let overlap = tiles.overlap(&path, shape);
-            assert!(overlap < 0.015, "seed {seed}: {shape:?} goes {overlap} m into a wall on {path:?}");
+            assert!(overlap < 0.015, "seed {seed}: {shape:?} goes {overlap} m into a wall on {:.2?}", path.iter().map(|it| it.point.xz().to_array()).collect::<Vec<_>>());
         }
     }
 }
@@ -180,7 +180,7 @@ fn links_are_taken_by_their_direction_layers_and_costs() {
 #[test]
 fn a_region_that_comes_in_pieces_is_entered_once_and_keeps_its_own_gaps() {
     let piece = |area| Region { piece_of: Some(1), enter_cost: 100.0, ..rectangles(0.0, &[area]) };
-    let mesh = mesh_of([[0.0, 0.0, 2.0, 2.0], [2.0, 0.0, 4.0, 2.0], [4.1, 0.0, 6.0, 2.0]].map(piece));
+    let mesh = mesh_of([[0.0, 0.0, 2.0, 2.0], [2.0, 0.0, 3.9, 2.0], [4.1, 0.0, 6.0, 2.0]].map(piece));
     let path = find(&mesh, vec3(1.0, 0.0, 1.0), vec3(5.0, 0.0, 1.0));
-    assert_eq!(path.iter().map(|it| it.point.x).collect::<Vec<_>>(), [1.0, 4.0]);
+    assert_eq!(path.iter().map(|it| it.point.x).collect::<Vec<_>>(), [1.0, 3.9]);
 }

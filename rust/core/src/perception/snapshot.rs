@@ -93,7 +93,7 @@ impl Part for Senses {
         }
     }
 
-    fn save_shared(&self, _is_deterministic: bool) -> RawSenses {
+    fn save_shared(&self) -> RawSenses {
         let lone = |id| match self.who(id)? {
             Who::LoneSensor(node) => Some((node, self.save_observer(id)?)),
             Who::Brain(_) => None,

@@ -20,8 +20,7 @@ pub trait Part {
     /// Replaces what the agent holds. It may be all that is loaded.
     fn load_agent(&mut self, agent: AgentId, state: Self::Agent);
 
-    /// `is_deterministic` also asks for the caches whose loss would change the course of a deterministic game.
-    fn save_shared(&self, is_deterministic: bool) -> Self::Shared;
+    fn save_shared(&self) -> Self::Shared;
 
     /// Comes after every [`Part::load_agent`], and drops the signals that were queued.
     fn load_shared(&mut self, state: Self::Shared);

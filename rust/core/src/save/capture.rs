@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::Scope;
+use super::{Loading, Scope, TreeMatches};
+use crate::decide::matching::Evidence;
 use crate::base::ids::AgentId;
 use crate::decide::run::{self, Change, Host};
 use crate::decide::{Program, outline};
@@ -74,4 +75,13 @@ fn capture_shared(world: &World) -> records::World {
     };
     world.systems.senses.record_shared(&mut shared);
     shared
+}
+
+/// What an agent that has come straight back into the scene, as with `reparent`, was doing when it left.
+pub fn returning(world: &World, id: AgentId) -> Option<Loading> {
+    let agent = world.brains.agents.get(id)?;
+    let trees: Vec<records::Tree> = agent.program().map(|program| outline::of(program)).into_iter().collect();
+    let record = records::Agent { tree: trees.first().map(|_| 0), ..agent.as_departed()? };
+    let matches = TreeMatches::new(trees, Evidence::Full).ok()?;
+    Loading::check(world, Save { agents: vec![record], ..Save::default() }, matches, Some(id)).ok()
 }

@@ -16,7 +16,7 @@ pub mod text;
 
 use std::fmt;
 
-pub use self::capture::{capture, depart};
+pub use self::capture::{capture, depart, returning};
 pub use self::loading::{Loading, Restart, TreeMatches};
 use crate::base::ids::AgentId;
 

@@ -15,7 +15,7 @@ impl Part for Squads {
 
     fn load_agent(&mut self, _agent: AgentId, _state: ()) {}
 
-    fn save_shared(&self, _is_deterministic: bool) -> Vec<State> {
+    fn save_shared(&self) -> Vec<State> {
         self.squads.values().map(|squad| squad.state.clone()).collect()
     }
 

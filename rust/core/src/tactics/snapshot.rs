@@ -36,7 +36,7 @@ impl Part for Tactics {
         self.stances.insert(agent, if holds_any { state.stance } else { Stance::None });
     }
 
-    fn save_shared(&self, _is_deterministic: bool) -> Self::Shared {
+    fn save_shared(&self) -> Self::Shared {
         let used = self.sites.iter().filter(|(space, _)| self.has_influence(*space));
         used.map(|(space, site)| (space, site.influence.save())).collect()
     }

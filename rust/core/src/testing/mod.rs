@@ -1,6 +1,8 @@
 //! Runs a tree with no engine, for the tests of any part of core.
 
 mod frame;
+mod motion;
+pub use self::motion::advance;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

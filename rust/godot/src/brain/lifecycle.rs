@@ -4,8 +4,10 @@
 //! its seed, sensors and body) only on its next frame or when it is first used, since a scene's `_ready` comes after
 //! its children entered, and may still set `Wits.seed`, place the body or add nodes.
 
+use glam::Vec3;
+use godot::classes::Engine;
 use godot::prelude::*;
-use wits_core::base::ids::{AgentId, NodeId};
+use wits_core::base::ids::{AgentId, NodeId, SpaceId};
 use wits_core::base::random::{Random, derive_seed};
 use wits_core::base::round_robin::Turn;
 use wits_core::combat::{self};
@@ -14,9 +16,10 @@ use wits_core::{save, tactics};
 
 use super::host::{self, EngineHost};
 use super::tree::BehaviorTreeResource;
-use super::{AIBrain, arrivals, squads};
+use super::{AIBrain, arrivals, saving, squads};
 use crate::convert::{id_of, object_of};
 use crate::runtime::{self, threads, view, with_world};
+use crate::spatial::position_of;
 use crate::{engine, events, exits, motion, report, sense, spaces, values};
 
 /// Whether a brain is in the scene tree, and whether it has started there.
@@ -28,6 +31,23 @@ pub(super) enum Presence {
     Arrived,
     /// It has its seed, its sensors and its body.
     Started,
+}
+
+/// A brain's way out of the scene tree. `reparent` takes a node out and puts it back in one frame and one place, and
+/// nothing else tells it from a pool's `remove_child`.
+#[derive(Clone, Copy)]
+pub(super) struct Departure {
+    /// The engine's counts of physics and process frames.
+    frame: [u64; 2],
+    space: Option<SpaceId>,
+    position: Option<Vec3>,
+}
+
+/// A body that comes back within this many metres is in the same place.
+const SAME_PLACE: f32 = 0.5;
+
+fn frame() -> [u64; 2] {
+    [Engine::singleton().get_physics_frames(), Engine::singleton().get_process_frames()]
 }
 
 /// Aborts the agent's tasks, swaps its tree or removes it. May run scripts.
@@ -56,7 +76,14 @@ impl AIBrain {
         }
         let mut held = this.clone();
         let mut brain = held.bind_mut();
-        brain.make_agent().inspect(|&agent| brain.start(agent))
+        let agent = brain.make_agent().inspect(|&agent| brain.start(agent))?;
+        let (left, body) = (if brain.presence == Presence::Started { brain.left.take() } else { None }, brain.body());
+        drop(brain);
+        if let Some(left) = left {
+            let is_in_place = left.position.zip(position_of(body)).is_none_or(|it| it.0.distance(it.1) < SAME_PLACE);
+            saving::resume_or_forget(agent, is_in_place);
+        }
+        Some(agent)
     }
 
     /// `agent` for other threads. They cannot start an agent, so this only gives it its seed and its profile.
@@ -122,9 +149,12 @@ impl AIBrain {
         let body = self.base().get_parent();
         let Some(space) = spaces::space_of(body.as_deref().unwrap_or(&self.base())) else { return };
         let Some(agent) = self.make_agent() else { return };
+        self.left.take_if(|left| (left.frame, left.space) != (frame(), Some(space)));
         with_world(|world| {
             let agent = &mut world.brains.agents[agent];
-            agent.forget_departure();
+            if self.left.is_none() {
+                agent.forget_departure();
+            }
             (agent.space, agent.body) = (Some(space), body.as_ref().map_or(NodeId::NONE, id_of));
         });
         self.presence = Presence::Arrived;
@@ -140,7 +170,7 @@ impl AIBrain {
         self.presence = Presence::Started;
         self.mirrored_target = self.is_remote().unwrap_or_default().then_some(NodeId::NONE);
         sense::attach(agent, &body, derive_seed(seed, "senses"));
-        motion::attach(agent, id_of(&self.base()), &body, self.mode(), derive_seed(seed, "motion"));
+        motion::attach(agent, id_of(&self.base()), &body, (self.mode(), self.turning()), derive_seed(seed, "motion"));
         self.grid_choice().into_iter().for_each(|choice| motion::set_grid(agent, Some(choice)));
         if self.route.is_some() {
             motion::set_route(agent, object_of(self.route));
@@ -184,7 +214,7 @@ impl AIBrain {
         }
         let is_on = self.active && self.mirrored_target.is_none() && self.base().can_process();
         let runs = with_world(|world| world.set_pace(agent, self.think_rate, is_on));
-        motion::set_paused(agent, !runs);
+        motion::set_paused(agent, !runs, !self.active);
     }
 
     pub fn follow_recording(&self) {
@@ -201,7 +231,13 @@ impl AIBrain {
     /// Handles leaving the scene tree. Tasks are aborted first, so that they exit with their senses and body attached.
     pub(super) fn leave(this: &Gd<Self>) {
         let Some(agent) = this.bind().agent else { return };
-        runtime::drive(|world| save::depart(world, &mut EngineHost::default(), agent));
+        // One that leaves again before it has started is still as it was when it first left.
+        if this.bind().left.is_none() {
+            let (space, body) = with_world(|world| (world.brains.agents[agent].space, world.brains.agents[agent].body));
+            let is_started = this.bind().presence == Presence::Started;
+            this.clone().bind_mut().left = is_started.then(|| Departure { frame: frame(), space, position: position_of(body) });
+            runtime::drive(|world| save::depart(world, &mut EngineHost::default(), agent));
+        }
         Self::take_out(this, agent);
     }
 

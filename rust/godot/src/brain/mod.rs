@@ -31,6 +31,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 pub use host::EngineHost;
 use lifecycle::Presence;
+pub use saving::{apply_records, give_notes};
 use wits_core::base::ids::{AgentId, NodeId};
 use wits_core::locomotion::Mode;
 
@@ -38,12 +39,13 @@ use self::tree::BehaviorTreeResource;
 use crate::combat::WitsProfile;
 use crate::convert::{id_of, object_of};
 use crate::grid::{WitsFlowField, WitsGrid};
-use crate::motion::GridChoice;
+use crate::motion::{GridChoice, Turning};
 use crate::runtime::{threads, with_world};
 use crate::values::Entries;
 use crate::{engine, motion, report};
 
 const MODES: [Mode; 4] = [Mode::Auto, Mode::Slide, Mode::Glide, Mode::Manual];
+const TURNINGS: [Turning; 3] = [Turning::Auto, Turning::Body, Turning::None];
 const HIGHEST_THINK_RATE: f64 = 1000.0;
 
 /// Decides for its parent by a `BehaviorTreeResource`, and moves it.
@@ -102,6 +104,10 @@ pub struct AIBrain {
     #[export(enum = (Auto, Slide, Glide, Manual))]
     #[var(set)]
     movement: i64,
+    /// Whether the body rotates to the way that the agent faces, or stays upright. `get_facing` gives that way.
+    #[export(enum = (Auto, Body, None))]
+    #[var(set)]
+    turning: i64,
     /// Names the agent for seeds and saves. When it is empty, the node's path does.
     #[export]
     #[var(set)]
@@ -132,6 +138,8 @@ pub struct AIBrain {
     deferred_values: Mutex<VecDeque<(StringName, Variant)>>,
     agent: Option<AgentId>,
     presence: Presence,
+    /// When and where its body last left the scene tree, until it has started again.
+    left: Option<lifecycle::Departure>,
     /// The seed in use, once it has started.
     own_seed: Option<u64>,
     /// The event queue was full at the last `send_event`, and the warning was given.
@@ -143,8 +151,7 @@ pub struct AIBrain {
 
 #[godot_api]
 impl AIBrain {
-    /// A `CharacterBody3D` glides, and slides while it is airborne, pushed, on a moving platform or near a collider
-    /// that the bake does not cover. Any other `Node3D` glides.
+    /// A `CharacterBody3D` glides, and slides while it is airborne, pushed, on a moving platform or near a collider. Any other `Node3D` glides.
     #[constant]
     const MOVEMENT_AUTO: i64 = 0;
     /// `move_and_slide` and gravity, on every frame.
@@ -156,6 +163,15 @@ impl AIBrain {
     /// The game reads `get_desired_velocity` and moves the body.
     #[constant]
     const MOVEMENT_MANUAL: i64 = 3;
+    /// The body rotates in 3D, and stays upright in 2D.
+    #[constant]
+    const TURNING_AUTO: i64 = 0;
+    /// The body rotates.
+    #[constant]
+    const TURNING_BODY: i64 = 1;
+    /// The body stays as it is, and only the agent's facing turns. Its sensors follow that.
+    #[constant]
+    const TURNING_NONE: i64 = 2;
 
     /// `get_state` has changed. The first `from` is empty.
     #[signal]
@@ -257,6 +273,14 @@ impl AIBrain {
     }
 
     #[func]
+    fn set_turning(&mut self, turning: i64) {
+        if report::accepts(&self.base(), "turning", turning as f64, 0.0..=Self::TURNING_NONE as f64) {
+            self.turning = turning;
+            self.follow_mode();
+        }
+    }
+
+    #[func]
     fn set_profile(&mut self, profile: Option<Gd<WitsProfile>>) {
         if self.agent.is_some() && !threads::is_main_thread() {
             return threads::defer_call(&self.to_gd(), "set_profile", vslice![profile]);
@@ -327,6 +351,10 @@ impl AIBrain {
         MODES[self.movement as usize]
     }
 
+    fn turning(&self) -> Turning {
+        TURNINGS[self.turning as usize]
+    }
+
     fn body(&self) -> NodeId {
         self.base().get_parent().as_ref().map_or(NodeId::NONE, id_of)
     }
@@ -358,6 +386,7 @@ impl AIBrain {
             && !threads::defers(self, Self::follow_mode)
         {
             motion::set_mode(agent, self.mode());
+            motion::set_turning(agent, self.turning());
         }
     }
 

@@ -122,6 +122,15 @@ impl AIBrain {
         dimension_of(&this).vector(Self::with_motion(&this, |motion, agent| motion.desired_velocity(agent)))
     }
 
+    /// The level direction, of length 1, that the agent faces. Its sensors and attacks go by this, whether or not its
+    /// body turns, and it is kept while the agent stands.
+    #[func(gd_self)]
+    fn get_facing(this: Gd<Self>) -> Variant {
+        let facing = Self::with_motion(&this, |motion, agent| motion.facing(agent));
+        let dimension = dimension_of(&this);
+        dimension.direction(facing.unwrap_or(dimension.pick(Vec3::NEG_Z, Vec3::X)))
+    }
+
     /// The level direction, of length 1, that it wants to face. With `MOVEMENT_MANUAL`, turn the body's −Z to this, or
     /// in 2D its +X.
     #[func(gd_self)]

@@ -8,6 +8,7 @@ use wits_core::decide::kind::Timing;
 use super::AIBrain;
 use super::tree::BehaviorTreeResource;
 use crate::dimension::{Dimension, Twin, either};
+use crate::runtime::threads;
 use crate::{motion, values};
 
 #[godot_api(secondary)]
@@ -15,6 +16,9 @@ impl AIBrain {
     /// What is wrong with its set-up or its tree, each with its fix. The scene dock shows the same.
     #[func]
     pub(super) fn get_warnings(&self) -> PackedStringArray {
+        if threads::refuses(&self.base(), "get_warnings") {
+            return PackedStringArray::new();
+        }
         let program = self.behavior.as_ref().map(|tree| BehaviorTreeResource::compile(tree).0);
         let mut found = program.as_ref().map_or_else(
             || vec!["This brain has no tree. Set Behavior, for example to addons/wits/presets/guard.tres.".into()],
@@ -32,6 +36,7 @@ impl AIBrain {
             }
             _ => {}
         }
+        found.extend(self.started().into_iter().flat_map(motion::warnings_so_far));
         if let Some(route) = self.get_patrol_route().filter(|route| !has_waypoints(route)) {
             found.push(format!(
                 "The patrol route {} has no points. Give it a curve, or Marker{} children.",

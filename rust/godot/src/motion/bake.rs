@@ -22,6 +22,8 @@ struct Check {
     /// Of the level's geometry and the mesh's vertices.
     hash: u32,
     fresh: Gd<NavigationMesh>,
+    /// Of the mesh's vertices, when it last matched a bake of the region's own sources.
+    matched: Option<u32>,
     trusted_until: Instant,
 }
 
@@ -40,8 +42,15 @@ pub fn is_stale(region: &Gd<NavigationRegion3D>, mesh: &Gd<NavigationMesh>, on_n
         checks.retain(|check| check.region.lookup_validity());
         checks.iter().position(|check| check.region == region.instance_id()).map(|place| checks.swap_remove(place))
     });
-    let Some(check) = renew(known, region, mesh) else { return false };
-    let fresh = check.fresh.clone();
+    let Some(mut check) = renew(known, region, mesh) else { return false };
+    let (fresh, own) = (check.fresh.clone(), mesh.get_vertices().to_variant().hash_u32());
+    let is_ready = !NavigationServer3D::singleton().is_baking_navigation_mesh(&fresh) && fresh.get_polygon_count() > 0;
+    let differs = (is_ready && !region.is_baking()).then(|| differ(mesh, &fresh));
+    if differs == Some(false) {
+        check.matched = Some(own);
+    }
+    // A mesh that no file holds may have been baked by a script from other sources, and then never did match.
+    let is_regions_own = engine::is_editor() || !mesh.get_path().is_empty() || check.matched == Some(own);
     CHECKS.with_borrow_mut(|checks| checks.push(check));
     for (mut source, signal) in
         [(fresh.clone().upcast::<Object>(), "changed"), (region.clone().upcast(), "bake_finished")]
@@ -52,8 +61,7 @@ pub fn is_stale(region: &Gd<NavigationRegion3D>, mesh: &Gd<NavigationMesh>, on_n
             }
         }
     }
-    let is_ready = !NavigationServer3D::singleton().is_baking_navigation_mesh(&fresh) && fresh.get_polygon_count() > 0;
-    is_ready && !region.is_baking() && differ(mesh, &fresh)
+    differs == Some(true) && is_regions_own
 }
 
 /// `None` for a region with no sources, whose mesh was made by hand.
@@ -73,6 +81,7 @@ fn renew(known: Option<Check>, region: &Gd<NavigationRegion3D>, mesh: &Gd<Naviga
     let parts = [level.get_vertices().to_variant(), level.get_indices().to_variant(), mesh.get_vertices().to_variant()];
     let obstructions = level.get_projected_obstructions().to_variant();
     let hash = parts.iter().chain([&obstructions]).fold(0_u32, |hash, part| hash.rotate_left(8) ^ part.hash_u32());
+    let matched = known.as_ref().and_then(|known| known.matched);
     let fresh = known.filter(|known| known.hash == hash).map_or_else(
         || {
             let mut fresh = mesh.duplicate_resource();
@@ -85,7 +94,7 @@ fn renew(known: Option<Check>, region: &Gd<NavigationRegion3D>, mesh: &Gd<Naviga
         },
         |known| known.fresh,
     );
-    Some(Check { region: region.instance_id(), hash, fresh, trusted_until: started + started.elapsed() * DUTY })
+    Some(Check { region: region.instance_id(), hash, fresh, matched, trusted_until: started + started.elapsed() * DUTY })
 }
 
 fn differ(one: &Gd<NavigationMesh>, other: &Gd<NavigationMesh>) -> bool {

@@ -1,33 +1,48 @@
 //! The node that a brain moves. A 2D one is held as a 3D one on level ground.
 
-use glam::Vec3;
+use glam::{BVec3, Vec3};
 use godot::builtin::math::ApproxEq;
+use godot::classes::physics_server_3d::BodyAxis;
 use godot::classes::{CharacterBody3D, PhysicsBody2D, PhysicsBody3D};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use wits_core::base::ids::NodeId;
-use wits_core::locomotion::{Build, Pose, Probe, STEP_HEIGHT, Slid, Support, is_place};
+use wits_core::locomotion::{BodyInfo, Pose, Probe, Slid, Support, is_place};
+use wits_core::navigation::navmesh::BodyShape;
 
-use super::character::{Character, slide_flat};
-use super::collider::{Bounds, Collider, Solid};
+use super::character::{Character, slide_flat, slide_spatial};
+use super::collider::{Bounds, Collider, Prober, Solid};
 use super::saved::Rows;
 use crate::convert::{id_of, to_core, to_godot};
-use crate::dimension::{Twin, either};
+use crate::dimension::{Dimension, Point, Twin, either};
 use crate::direct::{Live, NoFreeing};
-use crate::report;
+use crate::{facing, report};
 use crate::spatial::{Parents, SpatialNode, is_plain};
 
 /// Writing a global transform and reading it back changes it by rounding: this much, and this much for each metre.
 const ROUNDING: f32 = 1e-4;
 const ROUNDING_PER_METRE: f32 = 1e-6;
 
+/// Whether a brain turns its body's node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Turning {
+    /// It does in 3D, and does not in 2D.
+    Auto,
+    Body,
+    None,
+}
+
+/// A body's node, and what Wits last saw of it.
 #[derive(Clone)]
 pub struct Body {
     node: SpatialNode,
     character: Option<Character>,
     /// As Wits last saw or left it. Any other value is the game's doing.
     transform: Transform3D,
+    /// The way that its agent faces. Unless it is upright, the node does too.
     forward: Vec3,
+    pub turning: Turning,
+    is_upright: bool,
     /// The basis less its turn about Y, so that turning keeps scale and tilt. `None` when that leaves nothing.
     lean: Option<Basis>,
     velocity: Vec3,
@@ -40,7 +55,7 @@ pub struct Body {
 }
 
 impl Body {
-    pub fn of(node: &Gd<Node>) -> Option<Self> {
+    pub fn of(node: &Gd<Node>, turning: Turning) -> Option<Self> {
         let (node, character) = (SpatialNode::of(node)?, Character::of(node));
         let (transform, forward, velocity) = (Transform3D::IDENTITY, Vec3::NEG_Z, Vec3::ZERO);
         let (lean, plain_parent) = (None, None);
@@ -49,6 +64,8 @@ impl Body {
             character,
             transform,
             forward,
+            turning,
+            is_upright: false,
             lean,
             velocity,
             plain_parent,
@@ -68,9 +85,22 @@ impl Body {
         Pose { position: to_core(self.transform.origin), velocity: self.velocity, forward: self.forward }
     }
 
+    pub fn basis(&self) -> Basis {
+        self.transform.basis
+    }
+
+    pub fn character_3d(&self) -> Option<&Gd<CharacterBody3D>> {
+        if let Some(Character::Spatial(character)) = &self.character { Some(character) } else { None }
+    }
+
+    #[inline]
+    pub fn is_upright(&self) -> bool {
+        self.is_upright
+    }
+
     /// Seen from above, a 2D body has no floor to leave.
     pub fn is_on_floor(&self) -> Option<bool> {
-        if let Some(Character::Spatial(character)) = &self.character { Some(character.is_on_floor()) } else { None }
+        self.character_3d().map(|character| character.is_on_floor())
     }
 
     /// Reads the transform. Returns whether the game has changed it.
@@ -112,11 +142,35 @@ impl Body {
         }
         self.transform = now;
         if !is_unturned {
-            self.forward = to_core(-now.basis.col_c()).with_y(0.0).try_normalize().unwrap_or(self.forward);
-            let lean = turned_to(self.forward).transposed() * now.basis;
+            // Mirroring a sprite's body is no turn.
+            let is_mirrored = now.basis.determinant() * known.basis.determinant() < 0.0;
+            if !(self.is_upright && is_mirrored) {
+                self.forward = self.own_forward();
+            }
+            let lean = turned_to(self.own_forward()).transposed() * now.basis;
             self.lean = (!lean.approx_eq(&Basis::IDENTITY)).then_some(lean);
+            self.show_facing();
         }
         true
+    }
+
+    /// The level direction in which the node itself points.
+    fn own_forward(&self) -> Vec3 {
+        to_core(-self.transform.basis.col_c()).with_y(0.0).try_normalize().unwrap_or(self.forward)
+    }
+
+    fn show_facing(&self) {
+        if self.is_upright {
+            facing::set(either!(&self.node, |node| id_of(node)), self.own_forward(), self.forward);
+        }
+    }
+
+    pub fn set_upright(&mut self, is_upright: bool) {
+        if std::mem::replace(&mut self.is_upright, is_upright) && !is_upright {
+            self.forward = self.own_forward();
+            facing::clear(either!(&self.node, |node| id_of(node)));
+        }
+        self.show_facing();
     }
 
     pub fn place(&mut self, pose: Pose) {
@@ -131,35 +185,49 @@ impl Body {
         }
     }
 
-    #[inline]
-    fn turn(&mut self, forward: Vec3) -> bool {
-        let turns = forward != self.forward;
-        if turns {
-            self.forward = forward;
-            self.transform.basis = self.lean.map_or(turned_to(forward), |lean| turned_to(forward) * lean);
+    /// For a body that the game carries. A velocity that the game has set itself is left alone.
+    pub fn show_velocity(&mut self, velocity: Vec3) {
+        let own = self.character.as_ref().map(|character| either!(character, |it| it.get_velocity().to_metres()));
+        if own.is_some_and(|own| own.abs_diff_eq(self.velocity, ROUNDING) && own != velocity) {
+            self.set_velocity(velocity);
         }
-        turns
     }
 
-    /// One `move_and_slide`, with gravity, and with steps up and down for a body on its feet. `None`, and no move,
-    /// if it turns out not to be solid.
-    pub fn slide(&mut self, order: Slide, probe: &mut impl Probe) -> Option<Slid> {
+    /// Returns whether the node's transform must be written.
+    #[inline]
+    pub fn turn(&mut self, forward: Vec3) -> bool {
+        if std::mem::replace(&mut self.forward, forward) == forward {
+            return false;
+        } else if self.is_upright {
+            self.show_facing();
+            return false;
+        }
+        self.transform.basis = self.lean.map_or(turned_to(forward), |lean| turned_to(forward) * lean);
+        true
+    }
+
+    /// One `move_and_slide`, with gravity. `None`, and no move, if it turns out not to be solid.
+    pub fn slide(&mut self, velocity: Vec3, forward: Vec3, support: Support, delta: f32) -> Option<Slid> {
         if !self.character.as_ref()?.is_in_space() {
             return None;
         }
-        if self.turn(order.forward) {
+        if self.turn(forward) {
             self.node.set_transform(&self.transform);
         }
-        let (velocity, on_floor, stepped_up) = match self.character.clone()? {
-            Character::Spatial(character) => self.slide_with_gravity(character, order, probe)?,
-            Character::Flat(mut character) => (slide_flat(&mut character, order.velocity), true, false),
+        let slid = match self.character.clone()? {
+            Character::Spatial(mut character) => slide_spatial(&mut character, velocity, support, delta),
+            Character::Flat(mut character) => slide_flat(&mut character, velocity),
         };
-        (self.transform.origin, self.velocity) = (self.node.transform()?.origin, velocity);
-        Some(Slid { position: to_core(self.transform.origin), velocity, on_floor, stepped_up })
+        if support != Support::Held && !slid.on_floor && !self.is_solid() {
+            self.place(Pose { velocity: Vec3::ZERO, ..self.pose() });
+            return None;
+        }
+        (self.transform.origin, self.velocity) = (self.node.transform()?.origin, slid.velocity);
+        Some(Slid { position: to_core(self.transform.origin), ..slid })
     }
 
     /// Warns once of a body that has been falling since it was added, with nothing below.
-    pub fn watch_fall(&mut self, slid: &Slid, probe: &mut impl Probe) {
+    pub fn watch_fall(&mut self, slid: &Slid, prober: &mut Prober, collider: &Collider) {
         /// Metres a second, after a second and a half of falling, and the metres that are searched.
         const PLUNGE: f32 = 15.0;
         const DEPTH: f32 = 4000.0;
@@ -167,66 +235,11 @@ impl Body {
             return;
         }
         self.has_landed = true;
-        if !slid.on_floor && probe.ground(slid.position, DEPTH).is_none() {
+        if !slid.on_floor && prober.of(self, collider).ground(slid.position, DEPTH).is_none() {
             let message = "it fell through the level, since no collider on its collision_mask is under it. Give the \
                            floor one, or set the brain's Movement to Glide.";
             report::warning(report::node_name(&self.node()), message);
         }
-    }
-
-    /// The velocity that is left, whether it ended on the floor, and whether it took a step up.
-    fn slide_with_gravity(
-        &mut self,
-        mut character: Gd<CharacterBody3D>,
-        order: Slide,
-        probe: &mut impl Probe,
-    ) -> Option<(Vec3, bool, bool)> {
-        let mut velocity = order.velocity;
-        if order.support != Support::Held {
-            velocity.y += character.get_gravity().y * order.delta;
-        }
-        character.set_velocity(to_godot(velocity));
-        character.move_and_slide();
-        if order.support != Support::Held && !character.is_on_floor() && !self.is_solid() {
-            self.place(Pose { velocity: Vec3::ZERO, ..self.pose() });
-            return None;
-        }
-        let mut stepped_up = false;
-        if order.support == Support::Feet {
-            if !character.is_on_floor() {
-                step_down(&mut character);
-            }
-            stepped_up = character.is_on_wall() && self.step_up(&mut character, order, probe);
-        }
-        Some((to_core(character.get_velocity()), character.is_on_floor(), stepped_up))
-    }
-
-    /// Lifts a body that has walked into something low, if it fits on top.
-    fn step_up(&self, character: &mut Gd<CharacterBody3D>, order: Slide, probe: &mut impl Probe) -> bool {
-        /// Metres past the body's edge at which the step is measured, and the least that counts as one.
-        const TOE: f32 = 0.08;
-        const LOWEST: f32 = 0.02;
-        let onward = order.velocity.with_y(0.0).normalize_or_zero();
-        let into_wall = -to_core(character.get_wall_normal()).with_y(0.0).normalize_or_zero();
-        if onward.dot(into_wall) < 0.2 {
-            return false;
-        }
-        let at = character.get_global_transform();
-        let feet = to_core(at.origin) - Vec3::Y * order.collider.lift;
-        // The nearer of two points finds the first tread of stairs that a round collider has already run into.
-        let tread = [0.6, 1.0].into_iter().find_map(|share| {
-            let over = feet + into_wall * (order.collider.radius * share + TOE) + Vec3::Y * (STEP_HEIGHT + LOWEST);
-            probe.ground(over, STEP_HEIGHT)
-        });
-        let level = character.get_floor_max_angle().cos();
-        let Some(tread) = tread.filter(|tread| tread.fixed && tread.normal.y >= level) else { return false };
-        let rise = Vector3::UP * (tread.point.y - feet.y + LOWEST / 2.0);
-        let raised = at.translated(rise);
-        let fits = !character.test_move(at, rise) && !character.test_move(raised, to_godot(into_wall * TOE));
-        if fits {
-            character.set_global_transform(raised);
-        }
-        fits
     }
 
     /// Whether sliding would hold it up. A game switches off a corpse's shapes or its mask, and expects it to stay.
@@ -244,7 +257,7 @@ impl Body {
     }
 
     /// Measures the collider. A body with none has its origin at its feet.
-    pub fn measure(&mut self) -> (Build, Collider) {
+    pub fn measure(&mut self) -> (BodyInfo, Collider) {
         self.runs_script = either!(&self.node, |node| node.is_local_transform_notification_enabled());
         let node = self.node();
         let own = Solid::of(&node);
@@ -255,21 +268,34 @@ impl Body {
         let mask = self.mask();
         // A corpse's feet are where they were before its shapes were disabled.
         let size = bounds.or_else(|| Bounds::of_shapes(own.as_ref()?, true));
-        let Bounds { radius, bottom, top } = size.unwrap_or_default();
+        let Bounds { radius, bottom, top, standing } = size.unwrap_or_default();
+        let is_locked = |axis| self.character_3d().is_some_and(|body| body.get_axis_lock(axis));
+        let locked = BVec3::from([BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z].map(is_locked));
+        let is_upright = match self.turning {
+            Turning::Auto => self.node.dimension() == Dimension::Flat || is_locked(BodyAxis::ANGULAR_Y),
+            turning => turning == Turning::None,
+        };
+        self.set_upright(is_upright);
+        let standing = standing.filter(|_| is_upright);
+        let shape = standing.unwrap_or(BodyShape::circle(if size.is_some() { radius } else { 0.0 }));
+        let radius = standing.map_or(radius, |shape| shape.half_size.length() + shape.radius);
         let collider = Collider {
             own: solid.and_then(|it| either!(it, |it| (it.get_collision_layer() & mask != 0).then(|| it.get_rid()))),
             mask,
             radius,
-            height: top - bottom,
+            shape,
             lift: -bottom,
-            has_shape: size.is_some(),
             rides: self.character.is_some(),
         };
+        let physical = Twin::<PhysicsBody3D, PhysicsBody2D>::of(&node).filter(|_| bounds.is_some());
+        let collision_layer = physical.map_or(0, |body| either!(body, |body| body.get_collision_layer()));
         let floats = self.character.as_ref().is_some_and(Character::flies);
         let slides = self.own_mask().is_some() && bounds.is_some();
         let meets_nothing = |body: &Solid| either!(body, |it| it.get_collision_layer() | it.get_collision_mask() == 0);
         let limp = size.is_some() && (bounds.is_none() || own.as_ref().is_some_and(meets_nothing));
-        (Build { radius, lift: -bottom, slides, floats, limp }, collider)
+        let (node, height, collision_mask) = (id_of(&node), top - bottom, if slides { mask } else { 0 });
+        let lift = -bottom;
+        (BodyInfo { node, radius, height, shape, collision_layer, collision_mask, locked, lift, slides, floats, limp }, collider)
     }
 }
 
@@ -307,6 +333,7 @@ impl Body {
         }
         (self.transform, self.forward, self.velocity) = (saved.known, saved.forward, saved.velocity);
         self.lean = saved.lean.map(|rows| Basis { rows: rows.map(to_godot) });
+        self.show_facing();
         let (now, then) = (self.node.transform().unwrap_or(saved.known), saved.actual);
         now.origin.distance_to(then.origin) < NEAR
             && (0..3).all(|row| now.basis.rows[row].distance_to(then.basis.rows[row]) < NEAR)
@@ -331,23 +358,6 @@ impl Body {
             self.node.set_transform(&saved.actual);
         }
     }
-}
-
-/// What [`Body::slide`] is to do.
-#[derive(Clone, Copy)]
-pub struct Slide {
-    pub velocity: Vec3,
-    pub forward: Vec3,
-    pub support: Support,
-    pub collider: Collider,
-    pub delta: f32,
-}
-
-fn step_down(character: &mut Gd<CharacterBody3D>) {
-    let usual = character.get_floor_snap_length();
-    character.set_floor_snap_length(usual.max(STEP_HEIGHT));
-    character.apply_floor_snap();
-    character.set_floor_snap_length(usual);
 }
 
 #[inline]

@@ -6,7 +6,9 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::convert::{to_core_2d, to_godot, to_godot_2d};
+use wits_core::locomotion::{Slid, Support};
+
+use crate::convert::{to_core, to_core_2d, to_godot, to_godot_2d};
 use crate::dimension::Twin;
 use crate::direct;
 
@@ -38,13 +40,31 @@ impl Character {
     }
 }
 
-/// One `move_and_slide` as seen from above. Returns the velocity that is left.
-pub fn slide_flat(character: &mut Gd<CharacterBody2D>, velocity: Vec3) -> Vec3 {
+/// One `move_and_slide`, with gravity unless the body is held. The result has no position.
+pub fn slide_spatial(character: &mut Gd<CharacterBody3D>, velocity: Vec3, support: Support, delta: f32) -> Slid {
+    /// How far the ground may drop under a body on its feet, in metres.
+    const STEP_DOWN: f32 = 0.42;
+    let gravity = if support == Support::Held { Vec3::ZERO } else { to_core(character.get_gravity()) };
+    character.set_velocity(to_godot(velocity + Vec3::Y * gravity.y * delta));
+    character.move_and_slide();
+    if support == Support::Feet && gravity.y <= 0.0 && !character.is_on_floor() {
+        let usual = character.get_floor_snap_length();
+        character.set_floor_snap_length(usual.max(STEP_DOWN));
+        character.apply_floor_snap();
+        character.set_floor_snap_length(usual);
+    }
+    let wall = character.is_on_wall().then(|| to_core(character.get_wall_normal()));
+    Slid { position: Vec3::ZERO, velocity: to_core(character.get_velocity()), on_floor: character.is_on_floor(), wall, gravity }
+}
+
+/// One `move_and_slide` as seen from above. The result has no position.
+pub fn slide_flat(character: &mut Gd<CharacterBody2D>, velocity: Vec3) -> Slid {
     // The default mode would take each wall on the body's south for a floor, and stick to it.
     let mode = character.get_motion_mode();
     character.set_motion_mode(character_body_2d::MotionMode::FLOATING);
     character.set_velocity(to_godot_2d(velocity));
     character.move_and_slide();
     character.set_motion_mode(mode);
-    to_core_2d(character.get_real_velocity())
+    let velocity = to_core_2d(character.get_real_velocity());
+    Slid { position: Vec3::ZERO, velocity, on_floor: true, wall: None, gravity: Vec3::ZERO }
 }

@@ -1,31 +1,33 @@
 //! A body's collider, and the questions that gliding asks the physics engine.
 
-use glam::Vec3;
+use std::ops::Range;
+
+use glam::{Vec3, Vec3Swizzles};
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{
-    BoxShape3D, CapsuleShape3D, CollisionObject2D, CollisionObject3D, CollisionShape3D, CylinderShape3D,
+    BoxShape3D, CapsuleShape3D, CollisionObject2D, CollisionObject3D, CollisionPolygon3D, CollisionShape3D, ConvexPolygonShape3D, CylinderShape3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D,
     PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, Shape3D,
     SphereShape3D,
 };
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use wits_core::base::ids::SpaceId;
-use wits_core::locomotion::{Ground, Probe};
+use wits_core::locomotion::{Ground, Probe, Sweep};
+use wits_core::navigation::navmesh::BodyShape;
 
 use super::EngineWorld;
-use super::flat_probe::{FlatProbe, flat_radius};
+use super::body::Body;
+use super::flat_probe::{FlatProbe, flat_bounds};
 use crate::convert::{to_core, to_godot};
 use crate::dimension::Twin;
 use crate::physics::Rays;
 
 pub type Solid = Twin<CollisionObject3D, CollisionObject2D>;
 
-/// What is lower than this many metres is ground, not an obstacle.
-const ANKLE: f32 = 0.1;
-/// The upward part of the normal of ground that counts as level.
-const LEVEL: f32 = 0.998;
+/// The thinnest cylinder that is asked about, in metres.
+const THINNEST: f32 = 0.05;
 /// Bodies that keep changing size would otherwise collect shapes for ever.
-const MOST_SHAPES: usize = 64;
+const MOST_SHAPES: usize = 256;
 
 /// An upright cylinder about a body's origin that holds all its shapes, in metres.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -33,6 +35,8 @@ pub struct Bounds {
     pub radius: f32,
     pub bottom: f32,
     pub top: f32,
+    /// A 2D body as it stands. Any other turns, and is the circle of `radius`.
+    pub standing: Option<BodyShape>,
 }
 
 /// A scale's last digit depends on how the body is turned. Its size must not, or a loaded game would drift.
@@ -40,7 +44,7 @@ pub const SCALE_STEP: f32 = 1.0 / 65536.0;
 
 impl Default for Bounds {
     fn default() -> Self {
-        Self { radius: 0.5, bottom: 0.0, top: 1.8 }
+        Self { radius: 0.5, bottom: 0.0, top: 1.8, standing: None }
     }
 }
 
@@ -53,18 +57,34 @@ impl Bounds {
     pub fn of_shapes(body: &Solid, disabled: bool) -> Option<Self> {
         let body = match body {
             Solid::Spatial(body) => body,
-            Solid::Flat(body) => return flat_radius(body, disabled).map(|radius| Self { radius, ..Self::default() }),
+            Solid::Flat(body) => return flat_bounds(body, disabled),
         };
         let scale =
             Transform3D::IDENTITY.scaled(body.get_global_basis().get_scale().abs().snapped(Vector3::splat(SCALE_STEP)));
         let children = (0..body.get_child_count()).filter_map(|index| body.get_child(index));
-        let owners = children.filter_map(|child| child.try_cast::<CollisionShape3D>().ok());
-        let each = owners.filter(|owner| owner.is_disabled() == disabled);
-        each.filter_map(|owner| Self::of_shape(owner.get_shape()?, scale * owner.get_transform())).reduce(|a, b| Self {
-            radius: a.radius.max(b.radius),
-            bottom: a.bottom.min(b.bottom),
-            top: a.top.max(b.top),
-        })
+        let of_child = |child: Gd<Node>| {
+            match_class! { child,
+                owner @ CollisionShape3D => {
+                    Self::of_shape(owner.get_shape().filter(|_| owner.is_disabled() == disabled)?, scale * owner.get_transform())
+                },
+                outline @ CollisionPolygon3D => {
+                    let (corners, depth) = (outline.get_polygon(), outline.get_depth() / 2.0);
+                    let points = corners.as_slice().iter().flat_map(|at| [-depth, depth].map(|z| Vector3::new(at.x, at.y, z)));
+                    Self::of_points(points, scale * outline.get_transform()).filter(|_| outline.is_disabled() == disabled)
+                },
+                _ => None,
+            }
+        };
+        children.filter_map(of_child).reduce(Self::with)
+    }
+
+    fn with(self, other: Self) -> Self {
+        Self { radius: self.radius.max(other.radius), bottom: self.bottom.min(other.bottom), top: self.top.max(other.top), ..self }
+    }
+
+    fn of_points(points: impl Iterator<Item = Vector3>, at: Transform3D) -> Option<Self> {
+        let points = points.map(|point| to_core(at * point)).filter(|point| point.is_finite());
+        points.map(|it| Self { radius: it.xz().length(), bottom: it.y, top: it.y, standing: None }).reduce(Self::with)
     }
 
     fn of_shape(shape: Gd<Shape3D>, at: Transform3D) -> Option<Self> {
@@ -74,13 +94,17 @@ impl Bounds {
             capsule @ CapsuleShape3D => round(capsule.get_radius(), capsule.get_height()),
             cylinder @ CylinderShape3D => round(cylinder.get_radius(), cylinder.get_height()),
             sphere @ SphereShape3D => round(sphere.get_radius(), 2.0 * sphere.get_radius()),
-            cuboid @ BoxShape3D => (centred(cuboid.get_size()), false),
+            cuboid @ BoxShape3D => {
+                let corner = |index: i32| Vector3i::new(index & 1, index >> 1 & 1, index >> 2).to_vector3() - Vector3::splat(0.5);
+                return Self::of_points((0..8).map(|index| corner(index) * cuboid.get_size()), at);
+            },
+            hull @ ConvexPolygonShape3D => return Self::of_points(hull.get_points().as_slice().iter().copied(), at),
             _ => (shape.get_debug_mesh()?.get_aabb(), false),
         };
         let all = at * local;
         let (centre, half) = (to_core(all.center()).with_y(0.0), to_core(all.size).with_y(0.0) / 2.0);
         let radius = if is_round { centre.length() + half.max_element() } else { (centre.abs() + half).length() };
-        all.is_finite().then_some(Self { radius, bottom: all.position.y, top: all.end().y })
+        all.is_finite().then_some(Self { radius, bottom: all.position.y, top: all.end().y, standing: None })
     }
 }
 
@@ -91,10 +115,9 @@ pub struct Collider {
     pub own: Option<Rid>,
     pub mask: u32,
     pub radius: f32,
-    pub height: f32,
+    /// From above. It is a point for a body with no collider.
+    pub shape: BodyShape,
     pub lift: f32,
-    /// Without one, its size is a guess.
-    pub has_shape: bool,
     /// It can stand on what moves.
     pub rides: bool,
 }
@@ -104,6 +127,7 @@ pub struct Prober {
     rays: Option<Rays>,
     overlap: Gd<PhysicsShapeQueryParameters3D>,
     overlap_filter: Filter,
+    motion: (Gd<PhysicsTestMotionParameters3D>, Gd<PhysicsTestMotionResult3D>),
     /// By radius and height, in centimetres.
     cylinders: Vec<([u32; 2], Gd<CylinderShape3D>)>,
     /// The one that `overlap` has.
@@ -121,7 +145,10 @@ pub type Filter = (u32, Option<Rid>);
 
 impl Default for Prober {
     fn default() -> Self {
+        let mut motion = PhysicsTestMotionParameters3D::new_gd();
+        motion.set_recovery_as_collision_enabled(true);
         Self {
+            motion: (motion, PhysicsTestMotionResult3D::new_gd()),
             rays: None,
             overlap: PhysicsShapeQueryParameters3D::new_gd(),
             overlap_filter: (u32::MAX, None),
@@ -146,8 +173,8 @@ impl Prober {
         };
     }
 
-    pub fn of<'a>(&'a mut self, collider: &'a Collider) -> impl Probe + 'a {
-        BodyProbe { prober: self, collider }
+    pub fn of<'a>(&'a mut self, body: &'a Body, collider: &'a Collider) -> impl Probe + 'a {
+        BodyProbe { prober: self, body, collider }
     }
 
     fn is_fixed(&mut self, body: Rid) -> bool {
@@ -192,6 +219,7 @@ impl Prober {
 
 struct BodyProbe<'a> {
     prober: &'a mut Prober,
+    body: &'a Body,
     collider: &'a Collider,
 }
 
@@ -210,26 +238,32 @@ impl Probe for BodyProbe<'_> {
         (fixed || rides).then_some(Ground { point, normal, fixed })
     }
 
-    fn is_clear(&mut self, feet: Vec3, up: Vec3, margin: f32) -> bool {
+    fn is_clear(&mut self, feet: Vec3, heights: Range<f32>, margin: f32) -> bool {
         if let Some(space) = &mut self.prober.flat_space {
             return self.prober.flat.get_or_insert_default().is_clear(space, self.collider, feet, margin);
         }
-        let (prober, &Collider { mask, own, radius, height, .. }) = (&mut *self.prober, self.collider);
+        let (prober, &Collider { mask, own, radius, .. }) = (&mut *self.prober, self.collider);
         if std::mem::replace(&mut prober.overlap_filter, (mask, own)) != (mask, own) {
             prober.overlap.set_collision_mask(mask);
             prober.overlap.set_exclude(&own.into_iter().collect());
         }
-        let (radius, height) = (radius + margin, (height - ANKLE).max(ANKLE));
-        prober.use_cylinder(radius, height);
-        let centre = ANKLE + height / 2.0;
-        if up.y > LEVEL {
-            return !prober.overlaps(Transform3D::IDENTITY.translated(to_godot(feet + Vec3::Y * centre)));
-        }
-        // On a slope, one cylinder stands square on the ground for what is low, and one upright for what is high.
-        let tilt = glam::Quat::from_rotation_arc(Vec3::Y, up.normalize());
-        let tilt = Basis::from_quaternion(Quaternion::new(tilt.x, tilt.y, tilt.z, tilt.w));
-        let clearance = radius * up.with_y(0.0).length() / up.y;
-        !prober.overlaps(Transform3D::new(tilt, to_godot(feet + up * centre)))
-            && !prober.overlaps(Transform3D::IDENTITY.translated(to_godot(feet + Vec3::Y * (centre + clearance))))
+        // Heights come in steps, so that few shapes are needed.
+        let height = ((heights.end - heights.start) / THINNEST).floor().max(1.0) * THINNEST;
+        let bottom = heights.start.max(heights.end - height);
+        prober.use_cylinder(radius + margin, height);
+        !prober.overlaps(Transform3D::IDENTITY.translated(to_godot(feet + Vec3::Y * (bottom + height / 2.0))))
+    }
+
+    fn sweep(&mut self, feet: Vec3, motion: Vec3) -> Option<Sweep> {
+        let (body, (parameters, result)) = (self.body.character_3d()?.get_rid(), &mut self.prober.motion);
+        parameters.set_from(Transform3D::new(self.body.basis(), to_godot(feet + Vec3::Y * self.collider.lift)));
+        parameters.set_motion(to_godot(motion));
+        let hits = PhysicsServer3D::singleton().body_test_motion_ex(body, &*parameters).result(&*result).done();
+        let [travel, point, normal] = hits.then(|| [result.get_travel(), result.get_collision_point(), result.get_collision_normal()])?;
+        Some(Sweep { travel: to_core(travel), point: to_core(point), normal: to_core(normal) })
+    }
+
+    fn is_held_down(&mut self) -> bool {
+        self.body.character_3d().is_none_or(|body| body.get_gravity().y <= 0.0)
     }
 }

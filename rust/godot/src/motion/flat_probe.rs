@@ -1,33 +1,42 @@
 //! The physics world as a 2D body meets it: level ground everywhere, and colliders of any height.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::classes::{
-    CircleShape2D, CollisionObject2D, CollisionPolygon2D, CollisionShape2D, PhysicsDirectSpaceState2D,
-    PhysicsShapeQueryParameters2D, Shape2D,
+    CircleShape2D, CollisionObject2D, CollisionPolygon2D, CollisionShape2D, ConvexPolygonShape2D, PhysicsDirectSpaceState2D,
+    PhysicsShapeQueryParameters2D, RectangleShape2D, Shape2D,
 };
 use godot::prelude::*;
 use wits_core::locomotion::Ground;
+use wits_core::navigation::navmesh::BodyShape;
 
-use super::collider::{Collider, Filter, SCALE_STEP};
-use crate::convert::{pixels_per_metre, to_godot_2d};
+use super::collider::{Bounds, Collider, Filter, SCALE_STEP};
+use crate::convert::{pixels_per_metre, to_core_2d, to_godot_2d};
 
-/// The radius in metres of a circle about the body's origin that holds its shapes: those that are `disabled`, or else
-/// those that are not.
-pub fn flat_radius(body: &Gd<CollisionObject2D>, disabled: bool) -> Option<f32> {
-    let scale = Transform2D::IDENTITY.scaled(body.get_global_scale().abs().snapped(Vector2::splat(SCALE_STEP)));
-    let reach = |child: Gd<Node>| {
-        let at = scale * child.clone().try_cast::<Node2D>().ok()?.get_transform();
+/// Of the body's shapes that are `disabled`, or else of those that are not.
+pub fn flat_bounds(body: &Gd<CollisionObject2D>, disabled: bool) -> Option<Bounds> {
+    let own = body.get_global_transform();
+    let snapped = |axis: Vector2| axis.snapped(Vector2::splat(SCALE_STEP));
+    let scale = Transform2D::IDENTITY.scaled(snapped(own.scale().abs()));
+    let standing = Transform2D::from_cols(snapped(own.a), snapped(own.b), Vector2::ZERO);
+    let of_child = |child: Gd<Node>| {
+        let at = child.clone().try_cast::<Node2D>().ok()?.get_transform();
         // Each shape is some points, and a margin round them.
         let (points, margin) = match_class! { child,
             outline @ CollisionPolygon2D => (outline.is_disabled() == disabled).then(|| (outline.get_polygon().to_vec(), 0.0))?,
             owner @ CollisionShape2D => skeleton(owner.get_shape().filter(|_| owner.is_disabled() == disabled)?),
             _ => return None,
         };
-        let furthest = points.into_iter().map(|point| (at * point).length()).reduce(f32::max)?;
-        Some(furthest + margin * at.a.length().max(at.b.length()))
+        let margin = margin * (scale * at).a.length().max((scale * at).b.length());
+        let furthest = points.iter().map(|&point| (scale * at * point).length()).reduce(f32::max)?;
+        let corners = points.iter().map(|&point| Rect2::new(standing * at * point, Vector2::ZERO));
+        Some((furthest + margin, corners.reduce(Rect2::merge)?, margin))
     };
-    let pixels = body.get_children().iter_shared().filter_map(reach).reduce(f32::max)?;
-    pixels.is_finite().then(|| pixels / pixels_per_metre())
+    // Several shapes count as the box round them all.
+    let merge = |a: (f32, Rect2, f32), b: (f32, Rect2, f32)| (a.0.max(b.0), a.1.grow(a.2).merge(b.1.grow(b.2)), 0.0);
+    let (reach, inner, margin) = body.get_children().iter_shared().filter_map(of_child).reduce(merge)?;
+    let [centre, half_size] = [inner.center(), inner.size / 2.0].map(|it| to_core_2d(it).xz());
+    let standing = Some(BodyShape { centre, half_size, radius: margin / pixels_per_metre() });
+    reach.is_finite().then(|| Bounds { radius: reach / pixels_per_metre(), standing, ..Bounds::default() })
 }
 
 fn skeleton(shape: Gd<Shape2D>) -> (Vec<Vector2>, f32) {
@@ -36,22 +45,24 @@ fn skeleton(shape: Gd<Shape2D>) -> (Vec<Vector2>, f32) {
     if shape.is_class("CircleShape2D") || shape.is_class("CapsuleShape2D") {
         let end = Vector2::new(0.0, high.y - high.x);
         (vec![end, -end], high.x)
+    } else if let Ok(hull) = shape.try_cast::<ConvexPolygonShape2D>() {
+        (hull.get_points().to_vec(), 0.0)
     } else {
         (vec![low, high, Vector2::new(low.x, high.y), Vector2::new(high.x, low.y)], 0.0)
     }
 }
 
+/// The objects that 2D queries need, made once.
 pub struct FlatProbe {
     overlap: Gd<PhysicsShapeQueryParameters2D>,
     filter: Filter,
     circle: Gd<CircleShape2D>,
+    rectangle: Gd<RectangleShape2D>,
 }
 
 impl Default for FlatProbe {
     fn default() -> Self {
-        let (mut overlap, circle) = (PhysicsShapeQueryParameters2D::new_gd(), CircleShape2D::new_gd());
-        overlap.set_shape(&circle);
-        Self { overlap, filter: (u32::MAX, None), circle }
+        Self { overlap: Gd::default(), filter: (u32::MAX, None), circle: Gd::default(), rectangle: Gd::default() }
     }
 }
 
@@ -65,8 +76,17 @@ impl FlatProbe {
             self.overlap.set_collision_mask(body.mask);
             self.overlap.set_exclude(&body.own.into_iter().collect());
         }
-        self.circle.set_radius((body.radius + margin) * pixels_per_metre());
-        self.overlap.set_transform(Transform2D::IDENTITY.translated(to_godot_2d(at)));
+        let BodyShape { centre, half_size, radius } = body.shape;
+        let pixels = |metres: Vec2| to_godot_2d(Vec3::new(metres.x, 0.0, metres.y));
+        let size = pixels(half_size + (radius + margin).max(-half_size.min_element() / 2.0));
+        if half_size == Vec2::ZERO {
+            self.circle.set_radius(size.x);
+            self.overlap.set_shape_rid(self.circle.get_rid());
+        } else {
+            self.rectangle.set_size(size * 2.0);
+            self.overlap.set_shape_rid(self.rectangle.get_rid());
+        }
+        self.overlap.set_transform(Transform2D::IDENTITY.translated(pixels(at.xz() + centre)));
         space.intersect_shape_ex(&self.overlap).max_results(1).done().is_empty()
     }
 }

@@ -3,21 +3,24 @@
 //! None of the functions here may be called from inside `with_world`.
 
 mod bake;
+mod bodies;
 mod body;
+mod cells;
 mod character;
 mod collider;
+mod engine_paths;
+mod fast_bodies;
 mod flat_probe;
-mod guide;
+mod navigation_agent;
 mod obstacles;
 mod on_grid;
-mod paths;
 mod polygons;
 mod regions;
-mod route;
 mod saved;
-mod stage;
-mod traffic;
+mod signals;
+mod step;
 mod warnings;
+mod waypoints;
 
 use glam::Vec3;
 use godot::classes::{World2D, World3D};
@@ -25,28 +28,30 @@ use godot::prelude::*;
 use slotmap::SecondaryMap;
 use wits_core::base::ids::{AgentId, NodeId, SpaceId};
 use wits_core::base::time::Time;
-use wits_core::locomotion::{Action, Event, Mode, Motion};
+use wits_core::locomotion::{Action, Mode, Motion};
+use wits_core::tasks::Systems;
 
-use self::body::{Body, Slide};
+use self::body::Body;
+pub use self::body::Turning;
+pub use self::signals::emit_next;
+use self::step::Frame;
 use self::collider::Prober;
 pub use self::on_grid::GridChoice;
-use self::paths::Worker;
 pub use self::saved::{
-    SavedActor, SavedStage, catch_up, load_actor, load_stages, place_if_new, save_actor, save_stages, start_from_here,
+    SavedMovedBody, SavedSpace, catch_up, load_body, load_spaces, place_if_new, save_body, save_spaces, start_from_here,
 };
-use self::stage::Stage;
+use self::bodies::SpaceBodies;
 pub use self::warnings::warnings;
-use crate::convert::{id_of, object_of};
+use crate::convert::id_of;
 use crate::dimension::Twin;
 use crate::runtime::{Slot, with_world};
-use crate::{signals, spaces};
+use crate::spaces;
 
 #[derive(Default)]
 struct State {
-    stages: SecondaryMap<SpaceId, Stage>,
+    spaces: SecondaryMap<SpaceId, SpaceBodies>,
     /// Made on first use, and taken out while bodies move.
     prober: Option<Prober>,
-    worker: Option<Worker>,
     later: Vec<(AgentId, Action)>,
 }
 
@@ -58,89 +63,103 @@ fn world_of(space: SpaceId) -> Option<EngineWorld> {
     spaces::world_of(space).map(Twin::Spatial).or_else(|| spaces::world_2d_of(space).map(Twin::Flat))
 }
 
-/// Runs `work` on an agent's stage, with its place there, if it has a body.
-fn with_actor<R>(agent: AgentId, work: impl FnOnce(&mut Stage, usize, &mut Motion) -> R) -> Option<R> {
+/// Runs `work` on the bodies of an agent's space, with its place among them, if it has a body.
+fn with_body<R>(agent: AgentId, work: impl FnOnce(&mut SpaceBodies, usize, &mut Motion) -> R) -> Option<R> {
     STATE.with_borrow_mut(|state| {
-        let (place, stage) =
-            state.stages.values_mut().find_map(|stage| Some((stage.details.get(agent)?.place, stage)))?;
-        Some(with_world(|world| work(stage, place, &mut world.systems.motion)))
+        let (place, bodies) =
+            state.spaces.values_mut().find_map(|bodies| Some((bodies.settings.get(agent)?.place, bodies)))?;
+        Some(with_world(|world| work(bodies, place, &mut world.systems.motion)))
     })
 }
 
 /// Gives a brain's agent its body, which must be in the scene tree. Detach it before the body leaves.
-pub fn attach(agent: AgentId, brain: NodeId, body: &Gd<Node>, mode: Mode, seed: u64) {
-    let Some(own) = Body::of(body) else { return };
+pub fn attach(agent: AgentId, brain: NodeId, body: &Gd<Node>, (mode, turning): (Mode, Turning), seed: u64) {
+    let Some(own) = Body::of(body, turning) else { return };
     let Some(space) = spaces::space_of(body) else { return };
     let Some(engine_world) = world_of(space) else { return };
     detach(agent);
     STATE.with_borrow_mut(|state| {
         with_world(|world| {
-            let Some(entry) = state.stages.entry(space) else { return };
-            let stage = entry.or_insert_with(|| Stage::new(&mut world.systems.motion, &engine_world));
-            world.systems.motion.attach(agent, stage.atlases[0].id, mode, own.pose(), seed);
-            stage.add(agent, brain, own, mode);
+            let Some(entry) = state.spaces.entry(space) else { return };
+            let bodies = entry.or_insert_with(|| SpaceBodies::new(&mut world.systems.motion, &engine_world));
+            world.systems.motion.attach(agent, bodies.maps[0].id, mode, own.pose(), seed);
+            bodies.add(agent, brain, own, mode);
         });
     });
 }
 
 pub fn detach(agent: AgentId) {
-    with_actor(agent, |stage, _, motion| {
-        stage.remove(agent);
+    with_body(agent, |bodies, _, motion| {
+        bodies.remove(agent);
         motion.detach(agent);
     });
 }
 
-pub fn set_paused(agent: AgentId, paused: bool) {
-    with_actor(agent, |stage, place, motion| {
-        let actor = &mut stage.actors[place];
-        if paused && !actor.paused && !actor.is_manual && !actor.is_new {
-            actor.body.set_velocity(Vec3::ZERO);
+pub fn set_paused(agent: AgentId, paused: bool, is_inactive: bool) {
+    with_body(agent, |bodies, place, motion| {
+        let moved = &mut bodies.moved_bodies[place];
+        if paused && !moved.paused && !moved.is_manual && !moved.is_new {
+            moved.body.set_velocity(Vec3::ZERO);
         }
-        (actor.paused, actor.was_placed) = (paused, false);
+        (moved.paused, moved.is_inactive, moved.was_placed) = (paused, is_inactive, false);
         motion.set_paused(agent, paused);
+        bodies.wrap_or_hand_back(motion, place);
     });
 }
 
 pub fn set_mode(agent: AgentId, mode: Mode) {
-    with_actor(agent, |stage, place, motion| {
-        (stage.actors[place].is_manual, stage.actors[place].was_placed) = (mode == Mode::Manual, false);
+    with_body(agent, |bodies, place, motion| {
+        (bodies.moved_bodies[place].is_manual, bodies.moved_bodies[place].was_placed) = (mode == Mode::Manual, false);
         motion.set_mode(agent, mode);
+        bodies.wrap_or_hand_back(motion, place);
     });
+}
+
+pub fn set_turning(agent: AgentId, turning: Turning) {
+    with_body(agent, |bodies, place, motion| {
+        bodies.moved_bodies[place].body.turning = turning;
+        bodies.read_settings(motion, place);
+    });
+}
+
+/// What has been found wrong with an agent's movement while it ran.
+pub fn warnings_so_far(agent: AgentId) -> Vec<String> {
+    with_body(agent, |bodies, _, _| bodies.settings[agent].warnings.clone()).unwrap_or_default()
 }
 
 /// `route` is a path, or a node whose children are the waypoints. It is read on the next frame.
 pub fn set_route(agent: AgentId, route: Option<Gd<Node>>) {
-    with_actor(agent, |stage, place, _| {
-        stage.details[agent].route = route.as_ref().map_or(NodeId::NONE, id_of);
-        (stage.actors[place].route_is_new, stage.has_news) = (true, true);
+    with_body(agent, |bodies, place, _| {
+        bodies.settings[agent].route = route.as_ref().map_or(NodeId::NONE, id_of);
+        (bodies.moved_bodies[place].route_is_new, bodies.has_news) = (true, true);
     });
 }
 
 /// With `None` the agent walks on the navigation mesh.
 pub fn set_grid(agent: AgentId, grid: Option<GridChoice>) {
-    with_actor(agent, |stage, place, motion| {
-        stage.details[agent].grid = grid;
-        stage.read_settings(motion, place);
+    with_body(agent, |bodies, place, motion| {
+        bodies.settings[agent].grid = grid;
+        bodies.read_settings(motion, place);
     });
 }
 
 /// Reads the body's place and settings now, for a think or an order that comes between two frames.
 pub fn refresh(agent: AgentId) {
-    with_actor(agent, |stage, place, motion| stage.refresh(motion, place));
+    with_body(agent, |bodies, place, motion| bodies.refresh(motion, place));
 }
 
 /// Reads where a body is, and which mesh it walks on.
 pub fn refresh_place(agent: AgentId) {
-    with_actor(agent, |stage, place, motion| stage.refresh_place(motion, place));
+    with_body(agent, |bodies, place, motion| bodies.refresh_place(motion, place));
 }
 
 /// Reads where the bodies are.
 pub fn gather(space: SpaceId, delta: Time) {
     STATE.with_borrow_mut(|state| {
-        if let Some(stage) = state.stages.get_mut(space) {
+        if let Some(bodies) = state.spaces.get_mut(space) {
             with_world(|world| {
-                stage.gather(&mut world.systems.motion, delta.seconds() as f32);
-                stage.watch_others(world, space, delta.seconds() as f32);
+                bodies.gather(&mut world.systems.motion, delta.seconds() as f32);
+                bodies.watch_others(world, space, delta.seconds() as f32);
             });
         }
     });
@@ -150,13 +169,19 @@ pub fn gather(space: SpaceId, delta: Time) {
 pub fn act(space: SpaceId, delta: Time) {
     let delta = delta.seconds() as f32;
     let Some(engine_world) = world_of(space).filter(|_| delta > 0.0) else { return };
-    let left_over = STATE.with_borrow_mut(|State { stages, prober, worker, later }| {
-        let stage = stages.get_mut(space)?;
+    let left_over = STATE.with_borrow_mut(|State { spaces, prober, later }| {
+        let bodies = spaces.get_mut(space)?;
         let mut prober = prober.take().unwrap_or_default();
         prober.start_frame(Some((space, &engine_world)));
         with_world(|world| {
-            stage.step(&mut world.systems.motion, &mut prober, delta, later);
-            stage.find_paths(world, &engine_world, worker);
+            let (Systems { motion, senses, .. }, dimension) = (&mut world.systems, bodies.dimension());
+            // A task may have edited a grid since this frame began.
+            for map in &mut bodies.maps {
+                map.grid_source.iter_mut().for_each(|grid| grid.follow(&mut motion.maps[map.id], dimension));
+            }
+            let maps = std::mem::take(&mut bodies.map_ids);
+            motion.advance(&maps, delta, &mut world.budget, &mut Frame { bodies, senses, prober: &mut prober, later });
+            bodies.map_ids = maps;
         });
         Some((prober, std::mem::take(later)))
     });
@@ -170,54 +195,31 @@ pub fn act(space: SpaceId, delta: Time) {
 
 /// Moves a body with nothing borrowed, since its script may be told.
 fn carry_out(agent: AgentId, action: Action, delta: f32, prober: &mut Prober) {
-    let actor = with_actor(agent, |stage, place, _| (stage.actors[place].body.clone(), stage.actors[place].collider));
-    let Some((mut body, collider)) = actor else { return };
+    let moved = with_body(agent, |bodies, place, _| (bodies.moved_bodies[place].body.clone(), bodies.moved_bodies[place].collider));
+    let Some((mut body, collider)) = moved else { return };
     let slid = match action {
-        Action::Leave => None,
+        Action::Leave | Action::ShowVelocity(_) => None,
         Action::Place(pose) => {
             body.place(pose);
             None
         }
         Action::Slide { velocity, forward, support } => {
-            let slid = body.slide(Slide { velocity, forward, support, collider, delta }, &mut prober.of(&collider));
-            slid.inspect(|slid| body.watch_fall(slid, &mut prober.of(&collider)))
+            let slid = body.slide(velocity, forward, support, delta);
+            slid.inspect(|slid| body.watch_fall(slid, prober, &collider))
         }
     };
-    with_actor(agent, |stage, place, motion| {
-        stage.actors[place].body = body;
+    with_body(agent, |bodies, place, motion| {
+        bodies.moved_bodies[place].body = body;
         match slid {
             Some(slid) => motion.slid(agent, slid, delta),
-            None if matches!(action, Action::Slide { .. }) => stage.refresh(motion, place),
+            None if matches!(action, Action::Slide { .. }) => bodies.refresh(motion, place),
             None => {}
         }
     });
 }
 
-/// Emits the oldest queued signal, if there is one.
-pub fn emit_next() -> bool {
-    let Some((agent, event)) = with_world(|world| world.systems.motion.pop_event()) else { return false };
-    let brain = with_actor(agent, |stage, place, motion| {
-        // The end of a leg is when it matters that waypoints have moved.
-        if stage.details[agent].route.is_some() {
-            stage.read_route(motion, place);
-        }
-        Some((object_of::<Node>(stage.details[agent].brain)?, stage.dimension()))
-    });
-    let Some((brain, dimension)) = brain.flatten() else { return true };
-    match event {
-        Event::Arrived => signals::emit(id_of(&brain), "arrived", &[]),
-        Event::Failed(failure) => signals::emit(id_of(&brain), "move_failed", &[signals::name(failure.name())]),
-        Event::LinkReached { link, from, to } if brain.has_connections("link_reached") => {
-            let arguments = [object_of::<Node>(link).to_variant(), dimension.vector(from), dimension.vector(to)];
-            signals::emit(id_of(&brain), "link_reached", &arguments);
-        }
-        Event::LinkReached { .. } => with_world(|world| world.systems.motion.walk_link(agent)),
-    }
-    true
-}
-
 pub fn close_space(space: SpaceId) {
-    if let Some(stage) = STATE.with_borrow_mut(|state| state.stages.remove(space)) {
-        with_world(|world| stage.atlases.iter().for_each(|atlas| world.systems.motion.close_map(atlas.id)));
+    if let Some(bodies) = STATE.with_borrow_mut(|state| state.spaces.remove(space)) {
+        with_world(|world| bodies.maps.iter().for_each(|nav_map| world.systems.motion.close_map(nav_map.id)));
     }
 }

@@ -1,13 +1,14 @@
 //! What agents avoid besides each other: the engine's obstacles, its own avoiding agents, and targets.
 
 use glam::Vec3;
+use godot::classes::{PhysicsBody2D, PhysicsBody3D};
 use godot::prelude::*;
 use wits_core::base::ids::NodeId;
 use wits_core::locomotion::Obstacle;
 
 use super::collider::{Bounds, Solid};
 use super::polygons::Server;
-use crate::dimension::{Point, either};
+use crate::dimension::{Point, Twin, either};
 use crate::spatial::position_of;
 
 /// What seems to move faster than this, in metres a second, was teleported.
@@ -24,19 +25,25 @@ const LOADED: u64 = u64::MAX;
 pub struct Person {
     pub node: NodeId,
     bounds: Bounds,
+    collision_layer: u32,
 }
 
 impl Person {
     pub fn of(node: NodeId) -> Self {
-        Self { node, bounds: Solid::with_id(node).as_ref().and_then(Bounds::of).unwrap_or_default() }
+        let bounds = Solid::with_id(node).as_ref().and_then(Bounds::of);
+        let body = Twin::<PhysicsBody3D, PhysicsBody2D>::with_id(node).filter(|_| bounds.is_some());
+        let collision_layer = body.map_or(0, |body| either!(body, |body| body.get_collision_layer()));
+        Self { node, bounds: bounds.unwrap_or_default(), collision_layer }
     }
 }
 
+/// Reads one map's obstacles in each frame.
 #[derive(Default)]
 pub struct Obstacles {
     /// The engine's id for each of the map's obstacles, which tells whether its last position was its own.
     ids: Vec<u64>,
-    has_strangers: bool,
+    /// Some agents on the map are steered by the engine.
+    pub has_strangers: bool,
 }
 
 /// What is on a map in this frame.
@@ -68,15 +75,16 @@ impl Obstacles {
                 let entry = list.next(rid.to_u64(), server.obstacle_get_position(rid).to_metres(), false);
                 entry.radius = metres(server.obstacle_get_radius(rid));
                 entry.height = spatial.map_or(FLAT_HEIGHT, |server| server.obstacle_get_height(rid));
-                entry.layers = server.obstacle_get_avoidance_layers(rid);
+                entry.avoidance_layers = server.obstacle_get_avoidance_layers(rid);
                 let (corners, position) = (server.obstacle_get_vertices(rid), entry.position);
                 entry.outline.extend(corners.as_slice().iter().map(|corner| position + corner.to_metres().with_y(0.0)));
             }
         });
-        for &Person { node, bounds } in sources.people {
+        for &Person { node, bounds, collision_layer } in sources.people {
             if let Some(position) = position_of(node) {
                 let entry = list.next(node.0, position + Vec3::Y * bounds.bottom, true);
-                (entry.radius, entry.height, entry.layers) = (bounds.radius, bounds.top - bounds.bottom, TARGET_LAYERS);
+                (entry.radius, entry.height, entry.avoidance_layers) = (bounds.radius, bounds.top - bounds.bottom, TARGET_LAYERS);
+                (entry.body, entry.collision_layer) = (node, collision_layer);
             }
         }
         if std::mem::take(&mut self.has_strangers) || sources.seeks_strangers {
@@ -87,7 +95,7 @@ impl Obstacles {
                     let entry = list.next(rid.to_u64(), server.agent_get_position(rid).to_metres(), true);
                     entry.radius = metres(server.agent_get_radius(rid));
                     entry.height = spatial.map_or(FLAT_HEIGHT, |server| server.agent_get_height(rid));
-                    entry.layers = server.agent_get_avoidance_layers(rid);
+                    entry.avoidance_layers = server.agent_get_avoidance_layers(rid);
                     self.has_strangers = true;
                 }
             });
@@ -117,6 +125,7 @@ impl List<'_> {
         let velocity = (position - entry.position) / self.delta;
         entry.velocity = if is_known && velocity.length() < TELEPORT_SPEED { velocity } else { Vec3::ZERO };
         (entry.position, entry.is_person) = (position, is_person);
+        (entry.body, entry.collision_layer) = (NodeId::NONE, 0);
         entry.outline.clear();
         entry
     }

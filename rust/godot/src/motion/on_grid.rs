@@ -18,12 +18,12 @@ pub struct GridChoice {
 }
 
 /// A grid, and the meshes that stand for it.
-pub struct Tiling {
+pub struct GridSource {
     pub grid: Gd<WitsGrid>,
     pub navmesh: GridNavmesh,
 }
 
-impl Tiling {
+impl GridSource {
     pub fn follow(&mut self, map: &mut Map, dimension: Dimension) {
         let grid = self.grid.bind();
         let (layout, elevation) = (grid.layout.scaled(dimension.to_metres(1.0)), dimension.pick(grid.elevation, 0.0));

@@ -1,15 +1,17 @@
 //! Where a navigation region's polygons come from. The server does not give them back.
 
+use glam::Vec3;
 use godot::classes::{
-    NavigationMesh, NavigationPolygon, NavigationRegion2D, NavigationRegion3D, NavigationServer2D, NavigationServer3D,
+    GridMap, NavigationMesh, NavigationPolygon, NavigationRegion2D, NavigationRegion3D, NavigationServer2D, NavigationServer3D,
     TileMapLayer,
 };
 use godot::prelude::*;
 use wits_core::base::ids::NodeId;
 use wits_core::navigation::navmesh::Region;
 
+use super::cells;
 use crate::convert::{object_of, to_core, to_godot, to_godot_2d};
-use crate::dimension::{Placement, Point, Twin, either};
+use crate::dimension::{Dimension, Placement, Point, Twin, either};
 
 pub type Server = Twin<NavigationServer3D, NavigationServer2D>;
 pub type RegionNode = Twin<NavigationRegion3D, NavigationRegion2D>;
@@ -22,73 +24,145 @@ impl RegionNode {
             Self::Spatial(node) => Baked::Spatial(node.get_navigation_mesh()?),
             Self::Flat(node) => Baked::Flat(node.get_navigation_polygon()?),
         };
-        either!(&baked, |baked| baked.get_polygon_count() > 0).then_some(baked)
+        (baked.polygon_count() > 0).then_some(baked)
     }
 }
 
-/// The node that made a region.
+impl Baked {
+    pub fn polygon_count(&self) -> usize {
+        either!(self, |baked| baked.get_polygon_count() as usize)
+    }
+
+    /// The radius that it was baked for, in metres.
+    pub fn agent_radius(&self) -> f32 {
+        match self {
+            // The bake rounds its radius up to whole cells.
+            Self::Spatial(mesh) => (mesh.get_agent_radius() / mesh.get_cell_size()).ceil() * mesh.get_cell_size(),
+            Self::Flat(polygon) => Dimension::Flat.to_metres(polygon.get_agent_radius()),
+        }
+    }
+}
+
+impl Server {
+    pub fn singleton(dimension: Dimension) -> Self {
+        match dimension {
+            Dimension::Spatial => Self::Spatial(NavigationServer3D::singleton()),
+            Dimension::Flat => Self::Flat(NavigationServer2D::singleton()),
+        }
+    }
+
+    /// Two opposite corners of a region, in metres. `None` until the engine has taken its polygons in.
+    pub fn bounds_of(&self, region: Rid) -> Option<[Vec3; 2]> {
+        let corners = either!(self, |server| {
+            let bounds = server.region_get_bounds(region);
+            [bounds.position.to_metres(), bounds.end().to_metres()]
+        });
+        (corners[0] != corners[1]).then_some(corners)
+    }
+}
+
+/// What made a region.
 pub enum Source {
     Region(RegionNode),
-    /// It makes one for each tile.
+    /// These two make one for each cell.
     Tiles(Gd<TileMapLayer>),
+    Cells(Gd<GridMap>),
+    /// A script, through the server.
+    Unknown,
 }
 
 impl Source {
-    /// `None` for the region of a `GridMap` or a script.
-    pub fn of(server: &Server, region: Rid) -> Option<Self> {
-        let owner = NodeId(either!(server, |server| server.region_get_owner_id(region)));
-        object_of(owner).map(Self::Tiles).or_else(|| {
-            RegionNode::with_id(owner).filter(|node| either!(node, |node| node.get_rid()) == region).map(Self::Region)
-        })
+    pub fn of(owner: NodeId, region: Rid) -> Self {
+        let node = || RegionNode::with_id(owner).filter(|node| either!(node, |node| node.get_rid()) == region);
+        let cells = || object_of(owner).map(Self::Cells);
+        object_of(owner).map(Self::Tiles).or_else(cells).or_else(|| node().map(Self::Region)).unwrap_or(Self::Unknown)
     }
 
-    pub fn is_baking(&self) -> bool {
-        matches!(self, Self::Region(node) if either!(node, |node| node.is_enabled() && node.is_baking()))
-    }
-
-    pub fn has_polygons(&self) -> bool {
-        match self {
-            Self::Region(node) => either!(node, |node| node.is_enabled()) && node.baked().is_some(),
-            Self::Tiles(_) => true,
-        }
-    }
-
-    pub fn read(&self, server: &Server, region: Rid) -> Region {
-        let (layers, edge_connections, transform) = either!(server, |server| (
-            server.region_get_navigation_layers(region),
-            server.region_get_use_edge_connections(region),
-            server.region_get_transform(region).to_spatial()
-        ));
-        let mut shape = Region { layers, edge_connections, ..Region::default() };
-        let parts = match self {
-            Self::Region(node) => node.baked().into_iter().collect(),
-            Self::Tiles(tiles) => of_tile(tiles, to_godot_2d(to_core(transform.origin)), layers).unwrap_or_default(),
+    /// `None` if only the engine knows the region's polygons.
+    pub fn open(&self, server: &Server, region: Rid) -> Option<Reader> {
+        let dimension = server.dimension();
+        let (transform, mut template) = either!(server, |server| {
+            let template = Region {
+                layers: server.region_get_navigation_layers(region),
+                edge_connections: server.region_get_use_edge_connections(region),
+                // Costs are lengths, so in 2D they are pixels.
+                enter_cost: dimension.to_metres(server.region_get_enter_cost(region)),
+                travel_cost: server.region_get_travel_cost(region),
+                // A cell's polygons are drawn right up to its walls.
+                inset: 0.0,
+                ..Region::default()
+            };
+            (server.region_get_transform(region).to_spatial(), template)
+        });
+        let parts = match (self, server) {
+            (Self::Region(node), _) => {
+                let (baked, scale) = (node.baked(), transform.basis.get_scale().abs());
+                template.inset = baked.as_ref().map_or(0.0, |baked| baked.agent_radius() * scale.x.min(scale.z));
+                if let Some(Baked::Spatial(mesh)) = &baked {
+                    template.climb = mesh.get_agent_max_climb() * scale.y;
+                }
+                baked.into_iter().collect()
+            }
+            (Self::Tiles(tiles), Server::Flat(server)) if tiles.has_method("_tile_data_runtime_update") => {
+                template.vertices = cells::outline_in_server(server, region)?.into_iter().map(Point::to_metres).collect();
+                template.polygons.push((0..template.vertices.len() as u32).collect());
+                Vec::new()
+            }
+            (Self::Tiles(tiles), _) => cells::of_tile(tiles, to_godot_2d(to_core(transform.origin)), template.layers)?,
+            (Self::Cells(grid), _) => vec![Baked::Spatial(cells::of_grid_map(grid, transform)?)],
+            (Self::Unknown, _) => return None,
         };
-        for part in parts {
-            either!(part, |baked| {
-                let (first, vertices) = (shape.vertices.len() as u32, baked.get_vertices());
-                shape
-                    .vertices
-                    .extend(vertices.as_slice().iter().map(|at| to_core(transform * to_godot(at.to_local()))));
-                let corners = |index| baked.get_polygon(index).to_vec().into_iter();
-                let polygon = |index| corners(index).map(|corner| first.saturating_add(corner as u32)).collect();
-                shape.polygons.extend((0..baked.get_polygon_count()).map(polygon));
-            });
-        }
-        shape
+        Some(Reader::new(template, transform, parts))
     }
 }
 
-/// The polygons that the tile at a global position has on exactly these navigation layers.
-fn of_tile(tiles: &Gd<TileMapLayer>, position: Vector2, layers: u32) -> Option<Vec<Baked>> {
-    let set = tiles.get_tile_set().filter(|_| tiles.is_inside_tree())?;
-    let cell = tiles.local_to_map(tiles.to_local(position));
-    let tile = tiles.get_cell_tile_data(cell)?;
-    let polygon = |index| {
-        let flipped = tile.get_navigation_polygon_ex(index).flip_h(tiles.is_cell_flipped_h(cell));
-        flipped.flip_v(tiles.is_cell_flipped_v(cell)).transpose(tiles.is_cell_transposed(cell)).done()
-    };
-    let indices =
-        (0..set.get_navigation_layers_count()).filter(|&index| set.get_navigation_layer_layers(index) == layers);
-    Some(indices.filter_map(polygon).map(Baked::Flat).collect())
+/// Reads a region's polygons, as many at a time as its caller likes.
+pub struct Reader {
+    /// The region's settings, with any polygons that need no reading.
+    template: Region,
+    /// Each resource that is left, its vertices in world space, and its next polygon.
+    parts: Vec<(Baked, Vec<Vec3>, usize)>,
+}
+
+impl Reader {
+    fn new(template: Region, transform: Transform3D, parts: Vec<Baked>) -> Self {
+        let vertices = |baked: &Baked| -> Vec<Vec3> {
+            either!(baked, |baked| baked.get_vertices().as_slice().iter().map(|at| to_core(transform * to_godot(at.to_local()))).collect())
+        };
+        Self { template, parts: parts.into_iter().map(|baked| (baked.clone(), vertices(&baked), 0)).collect() }
+    }
+
+    pub fn polygons_left(&self) -> usize {
+        self.parts.iter().map(|(baked, _, next)| baked.polygon_count().saturating_sub(*next)).sum()
+    }
+
+    pub fn bounds(&self) -> [Vec3; 2] {
+        let vertices = self.parts.iter().flat_map(|part| &part.1);
+        vertices.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[low, high], &at| [low.min(at), high.max(at)])
+    }
+
+    /// Differs if the region's vertices, its number of polygons or its settings do.
+    pub fn fingerprint(&self) -> u64 {
+        let Region { layers, edge_connections, enter_cost, travel_cost, inset, climb, .. } = self.template;
+        let numbers = self.parts.iter().flat_map(|part| part.1.iter().flat_map(Vec3::to_array));
+        let words = numbers.chain([enter_cost, travel_cost, inset, climb]).map(f32::to_bits);
+        let words = words.chain([layers, edge_connections.into(), self.polygons_left() as u32]);
+        wits_core::base::checksum(&words.flat_map(u32::to_le_bytes).collect::<Vec<u8>>())
+    }
+
+    /// The next `most` polygons, as a region of their own.
+    pub fn read(&mut self, most: usize) -> Region {
+        let mut piece = self.template.clone();
+        for (baked, vertices, next) in &mut self.parts {
+            let end = baked.polygon_count().min(*next + most.saturating_sub(piece.polygons.len()));
+            for index in *next..end {
+                let (first, corners) = (piece.vertices.len() as u32, either!(&mut *baked, |baked| baked.get_polygon(index as i32)));
+                let vertex = |&corner: &i32| vertices.get(corner as usize).copied().unwrap_or(Vec3::NAN);
+                piece.vertices.extend(corners.as_slice().iter().map(vertex));
+                piece.polygons.push((first..piece.vertices.len() as u32).collect());
+            }
+            *next = end.max(*next);
+        }
+        piece
+    }
 }

@@ -1,114 +1,208 @@
-//! Keeping core's index of a navigation map in step with the engine's regions.
+//! Keeping core's copy of a navigation map in step with the engine's regions and links.
+//!
+//! Core searches its own copy, so it does not wait for the engine to join the regions on its threads. It reads a limited
+//! number of polygons in each frame.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
+use glam::Vec3;
 use godot::prelude::*;
+use wits_core::base::ids::NodeId;
 use wits_core::locomotion::{Map, MapId};
 use wits_core::navigation::Readiness;
-use wits_core::navigation::navmesh::Joining;
+use wits_core::navigation::navmesh::{Joining, Link, Region};
 
 use super::obstacles::Obstacles;
-use super::on_grid::Tiling;
-use super::polygons::{Server, Source};
-use crate::dimension::either;
+use super::on_grid::GridSource;
+use super::polygons::{Reader, Server, Source};
+use crate::convert::object_of;
+use crate::dimension::{Point, either};
+use crate::direct;
 
-/// Seconds after which polygons that the engine has still not taken in are given up on.
-const LONGEST_BUILD: f32 = 30.0;
+/// A frame reads this many polygons, which takes a few milliseconds. A larger region is read in pieces of that size.
+pub const POLYGONS_IN_A_FRAME: usize = 2048;
+/// Opening a region takes as long as reading this many.
+const POLYGONS_FOR_A_REGION: usize = 6;
+/// Up to this many nodes that own regions are checked on every frame, to see whether they have left the scene.
+const MOST_OWNERS_WATCHED: usize = 8;
+/// The low bits of a piece's id number it within its region.
+const PIECE_BITS: u32 = 16;
 
-/// One of the engine's navigation maps, or a grid that takes the place of its regions.
-pub struct Atlas {
-    pub id: MapId,
-    pub rid: Rid,
-    /// In all its regions that Wits can read. A path query costs time in proportion.
-    pub polygons: usize,
-    pub obstacles: Obstacles,
-    pub tiling: Option<Tiling>,
-    iteration: u32,
-    /// Each region's iteration when it was read, and its polygons.
-    regions: BTreeMap<u64, (u32, usize)>,
-    building_for: f32,
+/// What was read of one region.
+struct Known {
+    owner: NodeId,
+    /// The id of its first piece in core's mesh, and how many it has there.
+    first_piece: u64,
+    pieces: u64,
+    /// The engine's count of its changes, when it was last opened.
+    iteration: Option<u32>,
+    /// Of a large region, so that it is not read again for nothing.
+    fingerprint: Option<u64>,
+    /// Where it is, while its polygons are not all in core's mesh.
+    unread: Option<[Vec3; 2]>,
 }
 
-impl Atlas {
+/// One of the engine's navigation maps, or a grid that takes the place of its regions.
+pub struct NavigationMap {
+    pub id: MapId,
+    pub rid: Rid,
+    pub obstacles: Obstacles,
+    pub grid_source: Option<GridSource>,
+    /// The map's iteration and its number of regions, when they were last listed.
+    listed: (u32, usize),
+    regions: BTreeMap<u64, Known>,
+    regions_seen: u64,
+    owners: Vec<NodeId>,
+    /// The regions that may have changed, and the large one that is being read.
+    changed: VecDeque<Rid>,
+    reading: Option<(Rid, Reader)>,
+}
+
+impl NavigationMap {
     pub fn new(id: MapId, rid: Rid) -> Self {
-        Self {
-            id,
-            rid,
-            polygons: 0,
-            obstacles: Obstacles::default(),
-            tiling: None,
-            iteration: 0,
-            regions: BTreeMap::new(),
-            building_for: 0.0,
+        let (obstacles, regions, owners, changed) = Default::default();
+        Self { id, rid, obstacles, grid_source: None, listed: (0, 0), regions, regions_seen: 0, owners, changed, reading: None }
+    }
+
+    /// Reads what has changed, up to `polygons`. `has_newcomers` says that agents have just come, as with a new level.
+    pub fn follow(&mut self, map: &mut Map, server: &Server, has_newcomers: bool, polygons: usize) {
+        if let Some(grid) = &mut self.grid_source {
+            return grid.follow(map, server.dimension());
+        }
+        let (iteration, is_busy) = (either!(server, |it| it.map_get_iteration_id(self.rid)), self.is_busy());
+        let is_watched = has_newcomers || is_busy || self.owners.len() <= MOST_OWNERS_WATCHED;
+        let is_stale = iteration != self.listed.0
+            || map.readiness != Readiness::Ready && !is_busy
+            || is_watched && !self.owners.iter().all(|&owner| is_in_scene(owner))
+            || (has_newcomers || !self.changed.is_empty()) && either!(server, |server| server.map_get_regions(self.rid).len()) != self.listed.1;
+        if is_stale {
+            self.list(map, server, iteration);
+        } else if !is_busy {
+            return;
+        }
+        self.read(map, server, polygons);
+        map.mesh.set_unread(self.regions.values().filter_map(|known| known.unread).collect());
+        map.commit();
+        if is_stale && map.mesh.has_unread() {
+            map.invalidate_paths();
+        }
+        map.is_being_read = self.is_busy();
+        map.readiness = self.readiness(map);
+    }
+
+    fn is_busy(&self) -> bool {
+        self.reading.is_some() || !self.changed.is_empty()
+    }
+
+    /// A level's first reading is waited for. Later, agents go on by what is known.
+    fn readiness(&self, map: &Map) -> Readiness {
+        let is_baking = |(&id, known): (&u64, &Known)| {
+            matches!(Source::of(known.owner, Rid::new(id)), Source::Region(node) if either!(&node, |node| node.is_baking()))
+        };
+        let has_whole_region = || self.regions.values().any(|known| known.pieces > 0 && known.unread.is_none());
+        if self.is_busy() && (map.readiness != Readiness::Ready || !has_whole_region()) {
+            Readiness::Coming
+        } else if !map.mesh.is_empty() || map.mesh.has_unread() {
+            Readiness::Ready
+        } else if self.regions.iter().any(is_baking) {
+            Readiness::Coming
+        } else {
+            Readiness::Bare
         }
     }
 
-    pub fn follow(&mut self, map: &mut Map, server: &Server, delta: f32) {
-        if let Some(tiling) = &mut self.tiling {
-            return tiling.follow(map, server.dimension());
+    /// Drops the regions that are gone, notes those that may have changed, and reads the links.
+    fn list(&mut self, map: &mut Map, server: &Server, iteration: u32) {
+        let all = either!(server, |server| server.map_get_regions(self.rid));
+        let (mut before, mut present) = (std::mem::take(&mut self.regions), BTreeMap::new());
+        self.listed = (iteration, all.len());
+        self.changed.clear();
+        for region in all.iter_shared().filter(|&region| either!(server, |server| server.region_get_enabled(region))) {
+            let owner = NodeId(either!(server, |server| server.region_get_owner_id(region)));
+            // The server lists the regions of a level that has gone until it next takes its orders.
+            if owner.is_some() && !*present.entry(owner).or_insert_with(|| is_in_scene(owner)) {
+                continue;
+            }
+            let known = before.remove(&region.to_u64()).unwrap_or_else(|| {
+                self.regions_seen += 1;
+                let first_piece = self.regions_seen << PIECE_BITS;
+                Known { owner, first_piece, pieces: 0, iteration: None, fingerprint: None, unread: None }
+            });
+            if known.pieces == 0 || known.iteration != Some(either!(server, |server| server.region_get_iteration_id(region))) {
+                self.changed.push_back(region);
+            }
+            self.regions.insert(region.to_u64(), known);
         }
-        let iteration = either!(server, |server| server.map_get_iteration_id(self.rid));
-        if iteration != self.iteration {
-            self.iteration = iteration;
-            self.read(map, server);
-            // This query scans every polygon, so it is spared while the map is known to have some.
-            let is_known = map.readiness == Readiness::Ready && !map.mesh.is_empty();
-            let has_polygons = is_known
-                || either!(server, |server| server.map_get_closest_point_owner(self.rid, Default::default()))
-                    .is_valid();
-            map.readiness = if has_polygons { Readiness::Ready } else { Readiness::Coming };
-            self.building_for = 0.0;
+        before.values_mut().for_each(|gone| gone.remove_pieces(map));
+        self.reading.take_if(|(region, _)| before.contains_key(&region.to_u64()));
+        self.owners = present.into_iter().filter(|owner| owner.1).map(|owner| owner.0).collect();
+        if self.regions.values().all(|known| known.pieces == 0) {
+            map.readiness = Readiness::Coming;
         }
-        if map.readiness != Readiness::Ready {
-            map.readiness = self.outlook(server, delta);
-        }
-    }
-
-    /// Whether a map that has no polygons is about to get some.
-    fn outlook(&mut self, server: &Server, delta: f32) -> Readiness {
-        let regions = either!(server, |server| server.map_get_regions(self.rid));
-        let sources = || regions.iter_shared().filter_map(|region| Source::of(server, region));
-        if sources().any(|source| source.is_baking()) {
-            return Readiness::Coming;
-        }
-        let is_building = sources().any(|source| source.has_polygons());
-        self.building_for = if is_building { self.building_for + delta } else { 0.0 };
-        if is_building && self.building_for < LONGEST_BUILD { Readiness::Coming } else { Readiness::Bare }
-    }
-
-    fn read(&mut self, map: &mut Map, server: &Server) {
-        let enabled: Vec<Rid> = either!(server, |server| {
-            server.map_get_regions(self.rid).iter_shared().filter(|&region| server.region_get_enabled(region)).collect()
-        });
-        // An index with holes would put walls where there are none, so it has all the regions or none.
-        let sources: Option<Vec<_>> =
-            enabled.iter().map(|&region| Some((region, Source::of(server, region)?))).collect();
-        let mut before = std::mem::take(&mut self.regions);
-        for (region, source) in sources.unwrap_or_default() {
-            let (id, iteration) = (region.to_u64(), either!(server, |server| server.region_get_iteration_id(region)));
-            let polygons = match before.remove(&id) {
-                Some((known, polygons)) if known == iteration => polygons,
-                _ => {
-                    let shape = source.read(server, region);
-                    let polygons = shape.polygons.len();
-                    map.mesh.set_region(id, shape);
-                    polygons
-                }
-            };
-            self.regions.insert(id, (iteration, polygons));
-        }
-        before.into_keys().for_each(|id| map.mesh.remove_region(id));
-        self.polygons = self.regions.values().map(|&(_, polygons)| polygons).sum();
         map.mesh.set_joining(self.joining(server));
-        map.even_costs = either!(server, |server| {
-            let cost = enabled.first().map_or(1.0, |&region| server.region_get_travel_cost(region));
-            let is_usual = |&region: &Rid| {
-                server.region_get_travel_cost(region) == cost && server.region_get_enter_cost(region) == 0.0
+        let radius = either!(server, |server| server.map_get_link_connection_radius(self.rid));
+        map.mesh.set_links(self.links(server), server.dimension().to_metres(radius));
+    }
+
+    fn read(&mut self, map: &mut Map, server: &Server, mut allowance: usize) {
+        while allowance > 0 {
+            let Some((region, reader)) = &mut self.reading else {
+                let Some(region) = self.changed.pop_front() else { return };
+                allowance = allowance.saturating_sub(POLYGONS_FOR_A_REGION + self.open(map, server, region));
+                continue;
             };
-            let is_shortcut = |link: Rid| server.link_get_enabled(link) && server.link_get_travel_cost(link) < cost;
-            enabled.iter().all(is_usual) && !server.map_get_links(self.rid).iter_shared().any(is_shortcut)
-        });
-        map.changed();
+            let Some(known) = self.regions.get_mut(&region.to_u64()) else { return };
+            let piece = Region { piece_of: Some(known.first_piece), ..reader.read(POLYGONS_IN_A_FRAME) };
+            map.mesh.set_region(known.first_piece + known.pieces, piece);
+            (known.pieces, allowance) = (known.pieces + 1, allowance.saturating_sub(POLYGONS_IN_A_FRAME));
+            if reader.polygons_left() == 0 {
+                (known.unread, self.reading) = (None, None);
+            }
+        }
+    }
+
+    /// Reads a small region, or starts on a large one. Returns how many polygons it has read.
+    fn open(&mut self, map: &mut Map, server: &Server, region: Rid) -> usize {
+        let Some(known) = self.regions.get_mut(&region.to_u64()) else { return 0 };
+        known.iteration = Some(either!(server, |server| server.region_get_iteration_id(region)));
+        let Some(mut reader) = Source::of(known.owner, region).open(server, region) else {
+            known.remove_pieces(map);
+            known.unread = server.bounds_of(region);
+            return 0;
+        };
+        let count = reader.polygons_left();
+        if count > POLYGONS_IN_A_FRAME {
+            if known.fingerprint.replace(reader.fingerprint()) != known.fingerprint {
+                known.remove_pieces(map);
+                (known.unread, self.reading) = (Some(reader.bounds()), Some((region, reader)));
+            }
+            return 0;
+        }
+        let whole = reader.read(count);
+        if known.pieces > 1 || whole.polygons.is_empty() {
+            known.remove_pieces(map);
+        }
+        (known.fingerprint, known.unread, known.pieces) = (None, None, u64::from(!whole.polygons.is_empty()));
+        if known.pieces > 0 {
+            map.mesh.set_region(known.first_piece, whole);
+        }
+        count
+    }
+
+    fn links(&self, server: &Server) -> Vec<Link> {
+        let dimension = server.dimension();
+        either!(server, |server| {
+            let link = |link: Rid| Link {
+                node: NodeId(server.link_get_owner_id(link)),
+                ends: [server.link_get_start_position(link), server.link_get_end_position(link)].map(Point::to_metres),
+                bidirectional: server.link_is_bidirectional(link),
+                layers: server.link_get_navigation_layers(link),
+                enter_cost: dimension.to_metres(server.link_get_enter_cost(link)),
+                travel_cost: server.link_get_travel_cost(link),
+            };
+            let enabled = server.map_get_links(self.rid).iter_shared().filter(|&it| server.link_get_enabled(it)).collect::<Vec<_>>();
+            enabled.into_iter().map(link).filter(|link| !link.node.is_some() || is_in_scene(link.node)).collect()
+        })
     }
 
     fn joining(&self, server: &Server) -> Joining {
@@ -124,4 +218,15 @@ impl Atlas {
             if let Server::Spatial(server) = server { server.map_get_cell_height(self.rid) } else { cell_size };
         Joining { cell_size, cell_height, margin }
     }
+}
+
+impl Known {
+    fn remove_pieces(&mut self, map: &mut Map) {
+        (0..std::mem::take(&mut self.pieces)).for_each(|piece| map.mesh.remove_region(self.first_piece + piece));
+    }
+}
+
+/// An owner that is no node counts while it lives.
+fn is_in_scene(owner: NodeId) -> bool {
+    object_of::<Node>(owner).map_or_else(|| direct::is_alive(owner), |node| node.is_inside_tree())
 }

@@ -11,9 +11,9 @@ use wits_core::base::ids::{AgentId, NodeId, SpaceId};
 
 use super::body::SavedBody;
 use super::obstacles::Person;
-use super::stage::Stage;
-use super::traffic::SavedTraffic;
-use super::{STATE, with_actor};
+use super::bodies::SpaceBodies;
+use super::fast_bodies::SavedFastBodies;
+use super::{STATE, with_body};
 use crate::dimension::Twin;
 use crate::runtime::with_world;
 
@@ -35,7 +35,7 @@ impl From<Rows> for Transform3D {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct SavedActor {
+pub struct SavedMovedBody {
     body: SavedBody,
     is_new: bool,
     route_is_new: bool,
@@ -44,25 +44,25 @@ pub struct SavedActor {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct SavedStage {
+pub struct SavedSpace {
     space: SpaceId,
-    actors: Vec<AgentId>,
+    moved_bodies: Vec<AgentId>,
     frame: usize,
     people: Vec<NodeId>,
     had_crowd: bool,
     knew_its_own: bool,
-    traffic: SavedTraffic,
+    fast_bodies: SavedFastBodies,
 }
 
-pub fn save_actor(agent: AgentId) -> Option<SavedActor> {
-    with_actor(agent, |stage, place, _| {
-        let actor = &stage.actors[place];
-        SavedActor {
-            body: actor.body.save(),
-            is_new: actor.is_new,
-            route_is_new: actor.route_is_new,
-            was_placed: actor.was_placed,
-            was_moved: actor.was_moved,
+pub fn save_body(agent: AgentId) -> Option<SavedMovedBody> {
+    with_body(agent, |bodies, place, _| {
+        let moved = &bodies.moved_bodies[place];
+        SavedMovedBody {
+            body: moved.body.save(),
+            is_new: moved.is_new,
+            route_is_new: moved.route_is_new,
+            was_placed: moved.was_placed,
+            was_moved: moved.was_moved,
         }
     })
 }
@@ -71,35 +71,35 @@ pub fn save_actor(agent: AgentId) -> Option<SavedActor> {
 /// two frames.
 pub fn catch_up() {
     STATE.with_borrow_mut(|state| {
-        with_world(|world| state.stages.values_mut().for_each(|stage| stage.catch_up(&mut world.systems.motion)));
+        with_world(|world| state.spaces.values_mut().for_each(|bodies| bodies.catch_up(&mut world.systems.motion)));
     });
 }
 
 /// Reads the first place of a body that has not had a frame yet.
 pub fn place_if_new(agent: AgentId) {
-    with_actor(agent, |stage, place, motion| stage.actors[place].is_new.then(|| stage.refresh(motion, place)));
+    with_body(agent, |bodies, place, motion| bodies.moved_bodies[place].is_new.then(|| bodies.refresh(motion, place)));
 }
 
 /// For a load: takes the body as the game has put it. `has_post` says that its first place is about to be restored.
 pub fn start_from_here(agent: AgentId, has_post: bool) {
-    let body = with_actor(agent, |stage, place, motion| {
-        stage.refresh_place(motion, place);
-        let actor = &mut stage.actors[place];
-        (actor.is_new, actor.was_placed, actor.was_moved) = (actor.is_new && !has_post, false, false);
-        actor.body.node()
+    let body = with_body(agent, |bodies, place, motion| {
+        bodies.refresh_place(motion, place);
+        let moved = &mut bodies.moved_bodies[place];
+        (moved.is_new, moved.was_placed, moved.was_moved) = (moved.is_new && !has_post, false, false);
+        moved.body.node()
     });
     body.as_ref().and_then(Twin::of).into_iter().for_each(bring_collider);
 }
 
 /// May run scripts.
-pub fn load_actor(agent: AgentId, saved: &SavedActor) {
-    let body = with_actor(agent, |stage, place, _| {
-        stage.has_news |= saved.is_new || saved.route_is_new;
-        let actor = &mut stage.actors[place];
-        let is_there = actor.body.resume(&saved.body);
-        (actor.is_new, actor.route_is_new) = (saved.is_new, saved.route_is_new);
-        (actor.was_placed, actor.was_moved) = (saved.was_placed && is_there, saved.was_moved);
-        (actor.body.clone(), is_there, actor.is_manual)
+pub fn load_body(agent: AgentId, saved: &SavedMovedBody) {
+    let body = with_body(agent, |bodies, place, _| {
+        bodies.has_news |= saved.is_new || saved.route_is_new;
+        let moved = &mut bodies.moved_bodies[place];
+        let is_there = moved.body.resume(&saved.body);
+        (moved.is_new, moved.route_is_new) = (saved.is_new, saved.route_is_new);
+        (moved.was_placed, moved.was_moved) = (saved.was_placed && is_there, saved.was_moved);
+        (moved.body.clone(), is_there, moved.is_manual)
     });
     if let Some((mut body, is_there, is_manual)) = body {
         let node = body.node();
@@ -112,50 +112,50 @@ pub fn load_actor(agent: AgentId, saved: &SavedActor) {
     }
 }
 
-pub fn save_stages() -> Vec<SavedStage> {
-    let saved = |(space, stage): (SpaceId, &Stage)| SavedStage {
+pub fn save_spaces() -> Vec<SavedSpace> {
+    let saved = |(space, bodies): (SpaceId, &SpaceBodies)| SavedSpace {
         space,
-        actors: stage.actors.iter().map(|actor| actor.agent).collect(),
-        frame: stage.frame,
-        people: stage.people.iter().map(|person| person.node).collect(),
-        had_crowd: stage.had_crowd,
-        knew_its_own: stage.own.is_some(),
-        traffic: stage.traffic.save(),
+        moved_bodies: bodies.moved_bodies.iter().map(|moved| moved.agent).collect(),
+        frame: bodies.frame,
+        people: bodies.people.iter().map(|person| person.node).collect(),
+        had_crowd: bodies.had_crowd,
+        knew_its_own: bodies.own.is_some(),
+        fast_bodies: bodies.fast_bodies.save(),
     };
-    STATE.with_borrow(|state| state.stages.iter().filter(|(_, stage)| !stage.actors.is_empty()).map(saved).collect())
+    STATE.with_borrow(|state| state.spaces.iter().filter(|(_, bodies)| !bodies.moved_bodies.is_empty()).map(saved).collect())
 }
 
-pub fn load_stages(stages: Vec<SavedStage>) {
+pub fn load_spaces(spaces: Vec<SavedSpace>) {
     STATE.with_borrow_mut(|state| {
-        for saved in stages {
-            if let Some(stage) = state.stages.get_mut(saved.space) {
-                stage.resume(saved);
+        for saved in spaces {
+            if let Some(bodies) = state.spaces.get_mut(saved.space) {
+                bodies.resume(saved);
             }
         }
     });
 }
 
-impl Stage {
-    fn resume(&mut self, saved: SavedStage) {
-        if !self.actors.iter().map(|actor| actor.agent).eq(saved.actors.iter().copied()) {
-            let ranks: HashMap<AgentId, usize> = saved.actors.into_iter().zip(0..).collect();
-            self.actors.sort_by_key(|actor| ranks.get(&actor.agent).copied().unwrap_or(usize::MAX));
-            self.actors.iter().enumerate().for_each(|(place, actor)| self.details[actor.agent].place = place);
+impl SpaceBodies {
+    fn resume(&mut self, saved: SavedSpace) {
+        if !self.moved_bodies.iter().map(|moved| moved.agent).eq(saved.moved_bodies.iter().copied()) {
+            let ranks: HashMap<AgentId, usize> = saved.moved_bodies.into_iter().zip(0..).collect();
+            self.moved_bodies.sort_by_key(|moved| ranks.get(&moved.agent).copied().unwrap_or(usize::MAX));
+            self.moved_bodies.iter().enumerate().for_each(|(place, moved)| self.settings[moved.agent].place = place);
         }
         (self.frame, self.had_crowd) = (saved.frame % (usize::MAX / 2), saved.had_crowd);
         self.people = saved.people.into_iter().map(Person::of).collect();
         self.own =
-            saved.knew_its_own.then(|| self.own.take().unwrap_or_else(|| Self::own_of(&self.actors, &self.details)));
-        self.has_characters = self.actors.iter().any(|actor| actor.collider.rides);
-        self.atlases.iter_mut().for_each(|atlas| atlas.obstacles.resume());
-        self.traffic.resume(saved.traffic);
-        let others = self.traffic.bodies().chain(self.people.iter().map(|person| person.node));
+            saved.knew_its_own.then(|| self.own.take().unwrap_or_else(|| Self::own_of(&self.moved_bodies, &self.settings)));
+        self.has_characters = self.moved_bodies.iter().any(|moved| moved.collider.rides);
+        self.maps.iter_mut().for_each(|nav_map| nav_map.obstacles.resume());
+        self.fast_bodies.resume(saved.fast_bodies);
+        let others = self.fast_bodies.bodies().chain(self.people.iter().map(|person| person.node));
         others.filter_map(Twin::with_id).for_each(bring_collider);
     }
 }
 
 /// A kinematic body that the game has just put back would collide in its old place until the next physics step.
-fn bring_collider(body: Twin<PhysicsBody3D, PhysicsBody2D>) {
+pub(super) fn bring_collider(body: Twin<PhysicsBody3D, PhysicsBody2D>) {
     macro_rules! bring {
         ($body:ident, $server:ident, $enums:ident) => {{
             use $enums::{BodyMode, BodyState};

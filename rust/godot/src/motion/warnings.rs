@@ -1,14 +1,17 @@
 //! What the editor says about a body that is set up wrongly.
 
-use godot::classes::{NavigationAgent2D, NavigationAgent3D, RigidBody2D, RigidBody3D, TileMapLayer};
+use godot::classes::{GridMap, RigidBody2D, RigidBody3D, TileMapLayer};
+use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 use wits_core::locomotion::Mode;
 
 use super::character::Character;
 use super::collider::{Bounds, Solid};
-use super::polygons::{Baked, RegionNode};
+use super::navigation_agent::{AgentNode, unused_properties};
+use super::polygons::{Baked, RegionNode, Server, Source};
+use wits_core::base::ids::NodeId;
 use super::{GridChoice, bake};
-use crate::dimension::{Dimension, Twin, either};
+use crate::dimension::{Dimension, Placement, Twin, either};
 use crate::engine;
 use crate::spatial::SpatialNode;
 
@@ -16,6 +19,8 @@ use crate::spatial::SpatialNode;
 const RADIUS_SLACK: f32 = 0.01;
 /// The same in degrees, for its slopes.
 const SLOPE_SLACK: f32 = 0.5;
+/// An automatic body climbs slopes of this many degrees, whatever its own limit is.
+const STEEPEST_GLIDE: f32 = 60.0;
 
 /// Each says what is wrong and how to mend it.
 pub fn warnings(body: &Gd<Node>, mode: Mode, grid: Option<&GridChoice>) -> Vec<String> {
@@ -33,25 +38,31 @@ pub fn warnings(body: &Gd<Node>, mode: Mode, grid: Option<&GridChoice>) -> Vec<S
             "Physics and this brain would both move {name}. Set Movement to Manual, and steer it by get_desired_velocity()."
         ));
     }
-    let guide = Twin::<NavigationAgent3D, NavigationAgent2D>::children_of(body).next();
-    if guide.as_ref().is_some_and(|guide| guide.dimension() != dimension) {
+    let navigation_agent = AgentNode::children_of(body).next();
+    if navigation_agent.as_ref().is_some_and(|navigation_agent| navigation_agent.dimension() != dimension) {
         found.push(format!("{name} is {d}, so its navigation agent is ignored. Make that a NavigationAgent{d}."));
     }
-    let avoids = guide.as_ref().is_some_and(|guide| either!(guide, |guide| guide.get_avoidance_enabled()));
+    let avoids = navigation_agent.as_ref().is_some_and(|navigation_agent| either!(navigation_agent, |navigation_agent| navigation_agent.get_avoidance_enabled()));
     if avoids && body.get_children().iter_shared().any(|child| child.is_class(&format!("NavigationObstacle{d}"))) {
         found.push(format!(
             "{name} would try to avoid its own NavigationObstacle{d}. Remove that: others avoid the agent."
         ));
     }
+    if mode != Mode::Manual {
+        found.extend(navigation_agent.iter().flat_map(unused_properties));
+        if let Some(Character::Spatial(character)) = Character::of(body)
+            && !character.get_up_direction().approx_eq(&Vector3::UP)
+        {
+            found.push(format!("A brain walks with +Y up, whatever {name}'s Up Direction is. Reset that, or set Movement to Manual."));
+        }
+    }
     if grid.is_none() {
-        let layers = guide.map(|guide| either!(guide, |guide| guide.get_navigation_layers()));
-        check_level(body, dimension, layers, mode != Mode::Glide, &mut found);
+        check_level(body, dimension, navigation_agent.as_ref(), mode, &mut found);
     }
     found
 }
 
-/// `layers` are those of the body's navigation agent, if it has one.
-fn check_level(body: &Gd<Node>, dimension: Dimension, layers: Option<u32>, slides: bool, found: &mut Vec<String>) {
+fn check_level(body: &Gd<Node>, dimension: Dimension, agent: Option<&AgentNode>, mode: Mode, found: &mut Vec<String>) {
     // A character's own scene has no level in it, and that is no mistake.
     let (scene, d) = (scene_of(body), dimension.suffix());
     let is_placed = scene != *body;
@@ -59,10 +70,14 @@ fn check_level(body: &Gd<Node>, dimension: Dimension, layers: Option<u32>, slide
     let game = || engine::root().filter(|_| !engine::is_editor()).map(Gd::upcast);
     let Some(level) = is_placed.then_some(scene).or_else(game) else { return };
     let regions = under(&level, &format!("NavigationRegion{d}")).filter_map(|node| RegionNode::of(&node));
-    let enabled = regions.filter(|region| either!(region, |region| region.is_enabled()));
+    let layers = agent.map(|agent| either!(agent, |agent| agent.get_navigation_layers()));
+    let own_map = agent.map(|agent| either!(agent, |agent| agent.get_navigation_map())).filter(|map| map.is_valid());
+    let map = own_map.or_else(|| SpatialNode::of(body).and_then(world_map));
+    let enabled = regions.filter(|region| either!(region, |it| it.is_enabled() && Some(it.get_navigation_map()) == map));
     let mut baked: Vec<_> = enabled.filter_map(|region| Some((region.baked()?, region))).collect();
     let tiles = under(&level, "TileMapLayer").filter(|_| dimension == Dimension::Flat).filter_map(tile_layers);
-    let tiles = tiles.fold(0, |all, layers| all | layers);
+    let cells = under(&level, "GridMap").filter_map(grid_map_layers);
+    let tiles = tiles.chain(cells).chain(map.map(|map| scripted_layers(dimension, map))).fold(0, |all, layers| all | layers);
     let (has_any, wanted) = (!baked.is_empty() || tiles != 0, layers.unwrap_or(1));
     baked.retain(|(_, region)| either!(region, |region| region.get_navigation_layers()) & wanted != 0);
     if is_placed && layers.is_some() && baked.is_empty() && tiles & wanted == 0 {
@@ -83,8 +98,9 @@ fn check_level(body: &Gd<Node>, dimension: Dimension, layers: Option<u32>, slide
             found.push(format!("The level has changed since {region_name} was baked. Select it, and bake it again."));
         }
         if let (Baked::Spatial(mesh), Some(Character::Spatial(character))) = (&mesh, Character::of(body))
-            && slides
+            && mode != Mode::Glide
             && let (slope, limit) = (mesh.get_agent_max_slope(), character.get_floor_max_angle().to_degrees())
+            && let limit = if mode == Mode::Auto { limit.max(STEEPEST_GLIDE) } else { limit }
             && slope > limit + SLOPE_SLACK
         {
             found.push(format!(
@@ -92,12 +108,11 @@ fn check_level(body: &Gd<Node>, dimension: Dimension, layers: Option<u32>, slide
                  stuck on them. Raise its Floor > Max Angle, or lower Agents > Max Slope and bake again."
             ));
         }
-        let baked_for = dimension.to_metres(match &mesh {
-            // The bake rounds its radius up to whole cells.
-            Baked::Spatial(mesh) => (mesh.get_agent_radius() / mesh.get_cell_size()).ceil() * mesh.get_cell_size(),
-            Baked::Flat(polygon) => polygon.get_agent_radius(),
-        });
-        if let Some(Bounds { radius, .. }) = bounds.filter(|bounds| bounds.radius > baked_for + RADIUS_SLACK) {
+        let scale = either!(&region, |region| region.get_global_transform().to_spatial()).basis.get_scale().abs();
+        let baked_for = mesh.agent_radius() * scale.x.min(scale.z);
+        // A 2D body that stays upright is as wide as it stands.
+        let half_width = |it: Bounds| it.standing.map_or(it.radius, |it| (it.centre.abs() + it.half_size).max_element() + it.radius);
+        if let Some(radius) = bounds.map(half_width).filter(|&radius| radius > baked_for + RADIUS_SLACK) {
             let [radius, baked_for] = [radius, baked_for].map(|metres| metres / dimension.to_metres(1.0));
             let (unit, resource) = dimension.pick(("m", "NavigationMesh"), ("px", "NavigationPolygon"));
             found.push(format!(
@@ -124,4 +139,27 @@ fn under(level: &Gd<Node>, class: &str) -> impl Iterator<Item = Gd<Node>> + use<
 fn tile_layers(node: Gd<Node>) -> Option<u32> {
     let set = node.try_cast::<TileMapLayer>().ok().filter(|tiles| tiles.is_navigation_enabled())?.get_tile_set()?;
     Some((0..set.get_navigation_layers_count()).fold(0, |all, index| all | set.get_navigation_layer_layers(index)))
+}
+
+/// The navigation layers that a `GridMap`'s own navigation can be on.
+fn grid_map_layers(node: Gd<Node>) -> Option<u32> {
+    let library = node.try_cast::<GridMap>().ok().filter(|grid| grid.clone().is_baking_navigation())?.get_mesh_library()?;
+    let items = library.get_item_list().to_vec().into_iter().filter(|&item| library.get_item_navigation_mesh(item).is_some());
+    Some(items.fold(0, |all, item| all | library.get_item_navigation_layers(item)))
+}
+
+/// The navigation layers of the regions that scripts have made through the server.
+fn scripted_layers(dimension: Dimension, map: Rid) -> u32 {
+    let server = Server::singleton(dimension);
+    either!(server, |server| {
+        let is_scripted = |&region: &Rid| matches!(Source::of(NodeId(server.region_get_owner_id(region)), region), Source::Unknown);
+        server.map_get_regions(map).iter_shared().filter(is_scripted).fold(0, |all, it| all | server.region_get_navigation_layers(it))
+    })
+}
+
+fn world_map(body: SpatialNode) -> Option<Rid> {
+    match body {
+        SpatialNode::Spatial(body) => Some(body.get_world_3d()?.get_navigation_map()),
+        SpatialNode::Flat(body) => Some(body.get_world_2d()?.get_navigation_map()),
+    }
 }

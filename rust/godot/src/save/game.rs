@@ -10,7 +10,7 @@ use wits_core::records::Save;
 use wits_core::save::{self, Loading, Refusal, Restart, Scope, TreeMatches, snapshot};
 
 use super::names::Names;
-use super::raw::{self, Raw};
+use super::raw::Raw;
 use crate::brain::{self, AIBrain, EngineHost};
 use crate::convert::object_of;
 use crate::runtime::{self, with_world};
@@ -61,19 +61,11 @@ pub fn load(mut save: Save, fits: TreeMatches, only: Option<AgentId>, names: &Rc
     let notes = runtime::drive(|world| loading.apply_keys(world));
     match raw {
         Some(raw) => drop(raw.apply()),
-        None => apply_records(&loading),
+        None => warn_of(brain::apply_records(&loading)),
     }
     loading.shared().inspect(|shared| combat::load_directors(&shared.directors));
-    raw::give_notes(notes);
+    brain::give_notes(notes);
     Ok(())
-}
-
-fn apply_records(loading: &Loading) {
-    motion::catch_up();
-    with_world(|world| loading.apply_detail(world));
-    brain::follow_detail();
-    loading.agents().for_each(|saved| motion::start_from_here(saved.brain, saved.movement.is_some()));
-    warn_of(runtime::drive(|world| loading.apply_rest(world, &mut EngineHost::default())));
 }
 
 /// Warns of the trees and tasks that could not resume: once for each, however many agents ran it.

@@ -9,15 +9,15 @@ use wits_core::save::{Refusal, Scope};
 
 use crate::brain::{self, EngineHost};
 use crate::combat;
-use crate::motion::{self, SavedActor, SavedStage};
+use crate::motion::{self, SavedMovedBody, SavedSpace};
 use crate::runtime::{self, with_world};
 
 /// An exact copy of core's state and of the engine-side movement state. Only the same build can read it.
 #[derive(Serialize, Deserialize)]
 pub struct Raw {
     core: State,
-    actors: Vec<(AgentId, SavedActor)>,
-    stages: Vec<SavedStage>,
+    moved_bodies: Vec<(AgentId, SavedMovedBody)>,
+    spaces: Vec<SavedSpace>,
 }
 
 /// What `Wits.take_snapshot` serializes: the raw state of the whole world, and the directors.
@@ -36,13 +36,13 @@ impl Raw {
     fn around(core: State, scope: Scope, agents: &[AgentId]) -> Self {
         Self {
             core,
-            actors: agents.iter().filter_map(|&agent| Some((agent, motion::save_actor(agent)?))).collect(),
-            stages: if scope == Scope::World { motion::save_stages() } else { Vec::new() },
+            moved_bodies: agents.iter().filter_map(|&agent| Some((agent, motion::save_body(agent)?))).collect(),
+            spaces: if scope == Scope::World { motion::save_spaces() } else { Vec::new() },
         }
     }
 
     pub fn check(mut self, only: Option<AgentId>) -> Result<Self, Refusal> {
-        self.actors.iter_mut().zip(only).for_each(|(actor, agent)| actor.0 = agent);
+        self.moved_bodies.iter_mut().zip(only).for_each(|(moved, agent)| moved.0 = agent);
         with_world(|world| self.core.check(world, only)).map(|()| self)
     }
 
@@ -53,8 +53,8 @@ impl Raw {
         brain::follow_detail();
         // `drive`, because dropping a replaced value may free a game's object, and so run its script.
         let notes = runtime::drive(|world| self.core.apply(world));
-        motion::load_stages(self.stages);
-        self.actors.iter().for_each(|(agent, actor)| motion::load_actor(*agent, actor));
+        motion::load_spaces(self.spaces);
+        self.moved_bodies.iter().for_each(|(agent, moved)| motion::load_body(*agent, moved));
         notes
     }
 }
@@ -80,16 +80,7 @@ impl Snapshot {
         let notes = self.raw.check(None)?.apply();
         let directors = self.directors.into_iter().map(|(node, pressure, goal)| Director { node, pressure, goal });
         combat::load_directors(&directors.collect::<Vec<_>>());
-        give_notes(notes);
+        brain::give_notes(notes);
         Ok(())
     }
-}
-
-/// Gives tasks the data that they saved themselves. This runs the custom tasks' `_load`.
-pub fn give_notes(notes: Vec<(AgentId, CustomTaskData)>) {
-    runtime::drive(|world| {
-        for (agent, notes) in notes {
-            run::give_notes(&mut world.access(), &mut EngineHost::default(), agent, notes);
-        }
-    });
 }

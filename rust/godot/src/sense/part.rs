@@ -11,14 +11,16 @@ use wits_core::world::World;
 use super::id_or_none;
 use crate::physics::Rays;
 use crate::runtime::{Slot, with_world};
-use crate::spaces;
-use crate::spatial::SpatialNode;
+use crate::convert::id_of;
+use crate::{facing, spaces};
+use crate::spatial::{SpatialNode, ancestors};
 
 /// The nodes whose transforms core reads for one part.
 struct Nodes {
     own: SpatialNode,
     /// The parent, or the node itself when the parent is neither a `Node3D` nor a `Node2D`.
     parent: SpatialNode,
+    ancestors: Box<[NodeId]>,
 }
 
 static PARTS: Slot<SlotMap<PartId, Nodes>> = Slot::new();
@@ -35,7 +37,8 @@ impl Part {
     /// Registers `node`. `None` in the editor.
     pub fn enter(node: &Gd<Node>) -> Option<Self> {
         let (space, own, parent) = (spaces::space_of(node)?, SpatialNode::of(node)?, node.get_parent());
-        let nodes = Nodes { parent: parent.as_ref().and_then(SpatialNode::of).unwrap_or_else(|| own.clone()), own };
+        let ancestors = ancestors(node).map(|node| id_of(&node)).collect();
+        let nodes = Nodes { parent: parent.as_ref().and_then(SpatialNode::of).unwrap_or_else(|| own.clone()), own, ancestors };
         Some(Self {
             id: PARTS.with_borrow_mut(|parts| parts.insert(nodes)),
             space,
@@ -57,7 +60,7 @@ pub struct EngineScene<'a> {
 
 impl Scene for EngineScene<'_> {
     fn pose(&self, part: PartId) -> Affine3A {
-        self.parts[part].own.pose()
+        facing::turned(self.parts[part].own.pose(), &self.parts[part].ancestors)
     }
 
     fn position(&self, part: PartId) -> Vec3 {
@@ -65,7 +68,7 @@ impl Scene for EngineScene<'_> {
     }
 
     fn parent_pose(&self, part: PartId) -> Affine3A {
-        self.parts[part].parent.pose()
+        facing::turned(self.parts[part].parent.pose(), &self.parts[part].ancestors)
     }
 
     fn physics(&mut self) -> &mut dyn Physics {

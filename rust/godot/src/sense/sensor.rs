@@ -149,6 +149,13 @@ macro_rules! sensor {
                 self.link.known_targets()
             }
 
+            /// For the overlays: the level direction in which it looks.
+            #[func]
+            fn _get_forward(&self) -> Variant {
+                let forward = self.link.forward().unwrap_or_default().with_y(0.0).normalize_or_zero();
+                crate::dimension::Dimension::of(crate::convert::id_of(&self.node())).direction(forward)
+            }
+
             /// The hostile that is the greatest threat, or null.
             #[func]
             fn get_target(&self) -> Option<Gd<Node>> {

@@ -4,9 +4,9 @@ use glam::Vec3;
 use godot::prelude::*;
 use wits_core::base::ids::NodeId;
 use wits_core::base::random::derive_seed;
-use wits_core::perception::{Contact, Level, SensorSetup, Tuning};
+use wits_core::perception::{Contact, Level, Scene, SensorSetup, Tuning};
 
-use super::part::{Part, with_scene};
+use super::part::{Part, with_parts, with_scene};
 use super::{id_or_none, name_of};
 use crate::convert::{id_of, object_of};
 use crate::events::emit_signals_if_idle;
@@ -64,6 +64,11 @@ impl SensorLink {
         let (faction, paused) = (name_of(faction), !sensor.can_process());
         let (space, node, solid) = (part.space, id_of(sensor), self.solid);
         SensorSetup { space, node, solid, faction, occlusion_mask, tuning, enabled, paused }
+    }
+
+    /// The way that it looks, which follows the facing of a body that stays upright.
+    pub fn forward(self) -> Option<Vec3> {
+        self.part.map(|part| with_parts(part.space, |scene| -Vec3::from(scene.pose(part.id).z_axis)))
     }
 
     pub fn contact(self, node: Option<Gd<Node>>) -> Option<Contact> {

@@ -12,7 +12,7 @@ use crate::base::round_robin::Turn;
 use crate::base::value::Value;
 use crate::combat::{self, Profile, Span, Stat};
 use crate::decide::run::{self, Argument, Change, Event};
-use crate::locomotion::{Build, Ground, Map, MapId, Mode, Pose, Probe};
+use crate::locomotion::{BodyInfo, Ground, Map, MapId, Mode, Pose, Probe};
 use crate::navigation::Readiness;
 use crate::perception::{Name, PartId, Scene, SensorSetup, TargetSetup, Tuning};
 use crate::testing;
@@ -53,7 +53,7 @@ impl Probe for TestScene {
         Some(Ground { point: from.with_y(0.0), normal: Vec3::Y, fixed: true })
     }
 
-    fn is_clear(&mut self, _feet: Vec3, _up: Vec3, _margin: f32) -> bool {
+    fn is_clear(&mut self, _feet: Vec3, _heights: std::ops::Range<f32>, _margin: f32) -> bool {
         true
     }
 }
@@ -125,7 +125,7 @@ impl Arena {
         world.brains.agents[agent].space = Some(self.space);
         world.brains.schedule(agent, Some(self.space));
         world.systems.motion.attach(agent, self.map, Mode::Glide, pose, seed);
-        world.systems.motion.set_build(agent, Build { floats: true, ..Build::default() });
+        world.systems.motion.set_body_info(agent, BodyInfo { floats: true, ..BodyInfo::default() });
         let setup = SensorSetup {
             space: self.space,
             node: NodeId(300 + seed),
@@ -168,12 +168,8 @@ impl Arena {
         let move_bodies = |world: &mut World, scene: &mut TestScene| {
             let motion = &mut world.systems.motion;
             allocation_counter::opt_out(|| {
-                motion.intend(self.map, FRAME as f32);
-                while let Some(request) = motion.next_request(self.map) {
-                    motion.deliver(self.map, &request, &[]);
-                }
+                crate::testing::advance(motion, self.map, FRAME as f32, scene);
                 for &(agent, part, _) in &self.agents {
-                    motion.step(agent, FRAME as f32, scene);
                     scene.bodies[part] = motion.pose(agent).unwrap();
                 }
             });

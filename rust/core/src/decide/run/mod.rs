@@ -23,7 +23,7 @@ pub use fields::{Field, Format};
 pub use game::{Access, Game, KnownPosition};
 pub use host::Host;
 pub use interpreter::Cx;
-pub use notes::{CustomTaskData, give_notes, resume, take_notes};
+pub use notes::{CustomTaskData, give_notes, reenter_scripts, resume, take_notes};
 pub use resume::{Resumption, TreeMatch};
 pub(crate) use saved::own_keys;
 pub use signal::{Argument, Signal};

@@ -45,6 +45,22 @@ pub fn give_notes(access: &mut Access, host: &mut dyn Host, id: AgentId, CustomT
     }
 }
 
+/// As [`give_notes`], for an agent that goes on from its own departure: its running scripts are told that they have
+/// entered again, and every script keeps its variables.
+pub fn reenter_scripts(access: &mut Access, host: &mut dyn Host, id: AgentId, CustomTaskData(notes): CustomTaskData) {
+    let scratch = access.brains.agents.get(id).into_iter().flat_map(|agent| &agent.run.scratch);
+    let mut tasks: Vec<(TaskId, ())> = scratch.map(|entry| (entry.0, ())).collect();
+    tasks.sort_unstable();
+    visit(access, host, id, tasks.into_iter(), |cx, task, ()| {
+        if cx.is_running(task) {
+            cx.program[task].behavior.reenter(cx);
+        }
+    });
+    visit(access, host, id, notes.into_iter().map(|(task, note)| (TaskId(task), note)), |cx, task, note| {
+        cx.program[task].behavior.load(cx, note);
+    });
+}
+
 /// Lets the running tasks of an agent that was loaded from a save work out what that did not hold.
 pub fn resume(access: &mut Access, host: &mut dyn Host, id: AgentId, resumption: &Resumption) {
     visit(access, host, id, [(TaskId::ROOT, ())].into_iter(), |cx, _, ()| resumption.finish(cx));

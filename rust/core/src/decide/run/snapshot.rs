@@ -114,7 +114,7 @@ impl Part for Brains {
         self.edit_turn(id, |turn| *turn = turn.resumed(state.turn));
     }
 
-    fn save_shared(&self, _is_deterministic: bool) -> Self::Shared {
+    fn save_shared(&self) -> Self::Shared {
         let used = self.round_robins.iter().filter(|(_, round_robin)| !round_robin.is_empty());
         used.map(|(space, round_robin)| (space, round_robin.order())).collect()
     }

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::bounds::Bounds;
+use crate::base::geometry::segments_cross;
 use super::{Border, Mesh, Spot, share_along};
 
 /// Metres that a path leaves between the body and a wall.
@@ -18,6 +19,8 @@ const PIECE: f32 = 4.0;
 const MOST_PUSHES: usize = 4;
 /// A corner is at most this many radii from the vertex that it goes round. A sharper turn gets more corners.
 const LONGEST_MITRE: f32 = 1.5;
+/// The most corners that one straight stretch gains. In a gap that is too narrow there would be no end to them.
+const MOST_EXTRA_CORNERS: usize = 32;
 
 /// A body as seen from above: a box with rounded corners, which does not turn. A circle has no `half_size`, and a capsule
 /// has it along one axis. In metres.
@@ -55,6 +58,8 @@ impl BodyShape {
         let nearest = a.lerp(b, share_along(a, b, self.centre));
         let away = (nearest.clamp(self.centre - self.half_size, self.centre + self.half_size) - nearest).normalize_or(normal);
         let axes = [normal, away, Vec2::X, -Vec2::X, Vec2::Y, -Vec2::Y].into_iter().filter(|axis| axis.dot(normal) > -0.1);
+        // Right in front of a border, the way out past its end may lead into the next wall.
+        let axes = axes.take(if (a - self.centre).dot(b - a) * (b - self.centre).dot(b - a) < 0.0 { 1 } else { usize::MAX });
         let depths = axes.map(|axis| (self.extent(-axis) + axis.dot(a).max(axis.dot(b)) - border.inset, axis));
         depths.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| normal.dot(a) < TOUCH)
     }
@@ -80,6 +85,12 @@ impl Mesh {
         if !self.is_tight_for(shape) {
             return (spot, true);
         }
+        // Where two pieces of the mesh touch at a corner, only its triangle tells which side a spot is on.
+        let middle = self.triangle(spot).corners.iter().sum::<Vec3>() / 3.0;
+        if self.deepest_overlap(spot.point, shape, layers).is_none() {
+            return (spot, true);
+        }
+        spot.point = spot.point.move_towards(middle, 2.0 * MARGIN);
         for push in 1..=MOST_PUSHES {
             let Some((depth, out)) = self.deepest_overlap(spot.point, shape, layers) else { return (spot, true) };
             let step = out * if push == MOST_PUSHES { depth / 2.0 } else { depth + MARGIN / 2.0 };
@@ -100,23 +111,28 @@ impl Mesh {
     /// Whether the body would touch no corner on a straight walk. Its ends are not checked.
     #[inline]
     pub fn has_room(&self, from: Vec3, to: Vec3, shape: BodyShape, layers: u32) -> bool {
-        !self.is_tight_for(shape) || self.corner_in_the_way(from, to, shape, layers).is_none()
+        !self.is_tight_for(shape) || self.corner_in_the_way([from, to], [from, to], shape, layers).is_none()
     }
 
     /// The vertex that the body would hit hardest, in the first piece of the line that has one, and the way round it.
-    fn corner_in_the_way(&self, from: Vec3, to: Vec3, shape: BodyShape, layers: u32) -> Option<(Vec3, Vec2)> {
+    /// `guide` is a line nearby that is on the mesh. It tells on which side a wall belongs that the line runs into.
+    fn corner_in_the_way(&self, [from, to]: [Vec3; 2], guide: [Vec3; 2], shape: BodyShape, layers: u32) -> Option<(Vec3, Vec2)> {
         let (along, length) = (to - from).xz().normalize_and_length();
         let (pieces, reach) = ((length / PIECE).ceil(), shape.reach());
         (0..pieces as u32).find_map(|piece| {
             let ends = [piece, piece + 1].map(|end| from.lerp(to, end as f32 / pieces));
             let (mut deepest, mut found) = (TOUCH, None);
             self.borders_touching(Bounds::of(&ends).grown(Vec3::new(reach, FLOOR_HEIGHT, reach)), layers, |border| {
+                let is_crossed = segments_cross([from.xz(), to.xz()], [border.from.xz(), border.to.xz()]);
+                let guide = if is_crossed { guide } else { [from, to] };
                 for vertex in [border.from, border.to] {
                     let offset = (vertex - from).xz();
-                    // A vertex right on the line is on the side of its wall.
-                    let side = along.perp_dot(offset - border.normal.xz() * TOUCH / 2.0).signum() * along.perp();
+                    // A vertex right on the guide is on the side of its wall.
+                    let in_wall = vertex.move_towards(border.from.midpoint(border.to), TOUCH) - border.normal * TOUCH;
+                    let beside_guide = (in_wall - guide[0]).xz();
+                    let side = (guide[1] - guide[0]).xz().perp_dot(beside_guide).signum() * along.perp();
                     let depth = shape.extent(side) - border.inset - side.dot(offset);
-                    if depth > deepest && (TOUCH..length - TOUCH).contains(&along.dot(offset - shape.corner(side))) {
+                    if depth > deepest && depth < 3.0 * reach && (TOUCH..length - TOUCH).contains(&along.dot(offset - shape.corner(side))) {
                         (deepest, found) = (depth, Some((vertex, -side)));
                     }
                 }
@@ -141,27 +157,24 @@ impl Mesh {
     pub fn widen(&self, corners: &mut Vec<Vec3>, shape: BodyShape, layers: u32, is_taut: bool) {
         let [start, .., _] = corners[..] else { return };
         let clear = |point: Vec3| self.nearest(point, layers).map_or(point, |it| self.clear_of_walls(it, shape, layers).0.point);
-        let mut before = start;
-        for index in 1..corners.len() - 1 {
-            let corner = corners[index];
-            let [inward, onward] = [corner - before, corners[index + 1] - corner].map(|it| it.xz().normalize_or_zero());
-            let mitre = (2.0 / (inward + onward).length()).min(LONGEST_MITRE);
-            let away = (inward - onward).try_normalize().filter(|_| is_taut);
-            corners[index] = away.map_or_else(|| clear(corner), |away| self.beside(corner, away, mitre, shape, layers));
-            before = corner;
-        }
-        corners[0] = clear(start);
-        let (mut index, mut spare) = (1, 16 + 4 * corners.len());
-        while index < corners.len() {
-            let ends = [corners[index - 1], corners[index]];
-            let hit = self.corner_in_the_way(ends[0], ends[1], shape, layers).filter(|_| spare > 0);
-            let extra = hit.map(|(vertex, away)| self.beside(vertex, away, 1.05, shape, layers));
-            match extra.filter(|extra| ends.iter().all(|end| end.distance(*extra) > MARGIN / 2.0)) {
-                Some(extra) => {
-                    corners.insert(index, extra);
-                    spare -= 1;
+        let taut = std::mem::replace(corners, vec![clear(start)]);
+        for (index, guide) in taut.windows(2).map(|pair| [pair[0], pair[1]]).enumerate() {
+            let mut next = corners.len();
+            corners.push(taut.get(index + 2).map_or(guide[1], |&after| {
+                let [inward, onward] = [guide[1] - guide[0], after - guide[1]].map(|it| it.xz().normalize_or_zero());
+                let mitre = (2.0 / (inward + onward).length()).min(LONGEST_MITRE);
+                let away = (inward - onward).try_normalize().filter(|_| is_taut);
+                away.map_or_else(|| clear(guide[1]), |away| self.beside(guide[1], away, mitre, shape, layers))
+            }));
+            let most = corners.len() + MOST_EXTRA_CORNERS;
+            while next < corners.len() && corners.len() < most {
+                let ends = [corners[next - 1], corners[next]];
+                let hit = self.corner_in_the_way(ends, guide, shape, layers);
+                let extra = hit.map(|(vertex, away)| self.beside(vertex, away, 1.05, shape, layers));
+                match extra.filter(|extra| ends.iter().all(|end| end.distance(*extra) > MARGIN / 2.0)) {
+                    Some(extra) => corners.insert(next, extra),
+                    None => next += 1,
                 }
-                None => index += 1,
             }
         }
         if corners[0].distance(start) > 2.0 * MARGIN {

@@ -43,8 +43,8 @@ macro_rules! parts {
 
         impl SharedParts {
             pub fn save(world: &World) -> Self {
-                let (pressure, is_deterministic) = (world.systems.combat.pressure(), world.budget.deterministic);
-                Self { pressure, $($name: world.$($field).+.save_shared(is_deterministic),)* }
+                let pressure = world.systems.combat.pressure();
+                Self { pressure, $($name: world.$($field).+.save_shared(),)* }
             }
 
             pub fn load(mut self, world: &mut World) {

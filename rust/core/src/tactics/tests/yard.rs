@@ -12,7 +12,7 @@ use crate::base::random::Random;
 use crate::base::round_robin::Turn;
 use crate::base::value::Value;
 use crate::decide::run::{self, Argument, Change};
-use crate::locomotion::{self, Build, Map, MapId, Mode, Pose, Probe};
+use crate::locomotion::{self, BodyInfo, Map, MapId, Mode, Pose, Probe};
 use crate::navigation::navmesh::tests::rectangles;
 use crate::navigation::{PathPoint, Readiness, Request};
 use crate::tactics::field::Ground;
@@ -39,7 +39,6 @@ pub struct Yard {
     /// By thinking and by influence, so far.
     pub allocations: u64,
     map: MapId,
-    graphs: Graphs,
 }
 
 struct Floor;
@@ -49,7 +48,7 @@ impl Probe for Floor {
         Some(locomotion::Ground { point: from.with_y(0.0), normal: Vec3::Y, fixed: true })
     }
 
-    fn is_clear(&mut self, _feet: Vec3, _up: Vec3, _margin: f32) -> bool {
+    fn is_clear(&mut self, _feet: Vec3, _heights: std::ops::Range<f32>, _margin: f32) -> bool {
         true
     }
 }
@@ -65,7 +64,6 @@ impl Yard {
             stances: Vec::new(),
             allocations: 0,
             map,
-            graphs: Graphs::default(),
         };
         yard.host.nodes.insert(FOE, foe);
         yard.bake(blocks);
@@ -97,8 +95,8 @@ impl Yard {
         let tiles = (-HALF..HALF).flat_map(|x| (-HALF..HALF).map(move |z| [x, z, x + 1, z + 1].map(|it| it as f32)));
         let map = &mut self.world.systems.motion.maps[self.map];
         map.mesh.set_region(0, rectangles(0.0, &tiles.filter(is_free).collect::<Vec<_>>()));
-        (map.readiness, map.even_costs) = (Readiness::Ready, true);
-        map.changed();
+        map.readiness = Readiness::Ready;
+        map.commit();
     }
 
     pub fn add(&mut self, position: Vec3, root: Json) -> AgentId {
@@ -109,7 +107,7 @@ impl Yard {
         world.brains.schedule(agent, Some(self.space));
         let pose = Pose { position, velocity: Vec3::ZERO, forward: Vec3::NEG_Z };
         world.systems.motion.attach(agent, self.map, Mode::Glide, pose, seed);
-        world.systems.motion.set_build(agent, Build { floats: true, ..Build::default() });
+        world.systems.motion.set_body_info(agent, BodyInfo { floats: true, ..BodyInfo::default() });
         let program = program(json!({ "foe": null, "out": { "vector": [0, 0, 0] }, "step": 0 }), root);
         assert!(program.runs, "{:#?}", program.findings);
         run::change(&mut world.access(), &mut self.host, agent, Change::Swap(Some(Rc::new(program))));
@@ -138,22 +136,10 @@ impl Yard {
     }
 
     pub fn frame(&mut self) {
-        let (map, graphs) = (self.map, &mut self.graphs);
+        let map = self.map;
         let move_bodies = |world: &mut World, _: &mut EmptyScene| {
             let motion = &mut world.systems.motion;
-            allocation_counter::opt_out(|| {
-                motion.intend(map, FRAME as f32);
-                while let Some(request) = motion.next_request(map) {
-                    let ground = Ground { mesh: &motion.maps[map].mesh, map, layers: 1 };
-                    let path = Self::path(graphs, ground, &request);
-                    motion.deliver(map, &request, &path);
-                }
-                motion.maps[map]
-                    .members()
-                    .to_vec()
-                    .into_iter()
-                    .for_each(|it| _ = motion.step(it, FRAME as f32, &mut Floor));
-            });
+            allocation_counter::opt_out(|| _ = crate::testing::advance(motion, map, FRAME as f32, &mut Floor));
         };
         let mut scene = EmptyScene::default();
         let frame = || testing::step(&mut self.world, (&mut self.host, &mut scene), self.space, FRAME, move_bodies);
@@ -163,19 +149,6 @@ impl Yard {
             self.stances.push(stance.to_string());
         }
         assert_eq!(*self.host.errors.borrow(), [""; 0]);
-    }
-
-    /// Stands in for the engine's path finder.
-    fn path(graphs: &mut Graphs, ground: Ground, request: &Request) -> Vec<PathPoint> {
-        let (graph, mut flood) = (graphs.over(ground, Resolution::Coarse), GraphSearch::default());
-        let (from, to) = (ground.locate(request.from).unwrap(), ground.locate(request.to).unwrap());
-        flood.start_from(graph, ground, to);
-        let mut first = None;
-        while let Some((node, _)) = flood.spread(graph, ground, &mut Budget::default()).filter(|_| first.is_none()) {
-            first = ground.reaches(from, graph.spot(node)).then_some(node);
-        }
-        let corners = std::iter::successors(first, |&node| flood.way(node)?.parent).map(|node| graph.spot(node));
-        [from].into_iter().chain(corners).chain([to]).map(|spot| PathPoint { point: spot.point, link: None }).collect()
     }
 
     pub fn run(&mut self, seconds: f64) {

@@ -112,7 +112,7 @@ impl Orders {
     }
 
     fn stand(self, cx: &mut Cx) {
-        cx.game.systems_mut().motion.release_legs(cx.agent, self.0);
+        cx.game.systems_mut().motion.release_movement(cx.agent, self.0);
     }
 
     fn release(self, cx: &mut Cx) {

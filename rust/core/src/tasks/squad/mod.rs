@@ -116,7 +116,7 @@ impl Behavior for KeepFormation {
             ended => {
                 let fell_short = ended != Progress::Arrived || assignment.pace == 0.0 && gap > OUT_OF_PLACE;
                 cx.start(self.rest, Time::from_seconds(if fell_short { REST } else { 0.0 }));
-                cx.game.systems_mut().motion.release_legs(agent, owner);
+                cx.game.systems_mut().motion.release_movement(agent, owner);
                 false
             }
         };

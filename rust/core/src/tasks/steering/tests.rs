@@ -8,7 +8,7 @@ use crate::base::round_robin::Turn;
 use crate::base::time::Time;
 use crate::decide::prelude::{Status, Value};
 use crate::decide::run::{self, Change};
-use crate::locomotion::{Build, Ground, Map, MapId, Mode, Pose, Probe};
+use crate::locomotion::{BodyInfo, Ground, Map, MapId, Mode, Pose, Probe};
 use crate::testing::{self, EmptyScene, Rig, program};
 
 struct Void;
@@ -18,7 +18,7 @@ impl Probe for Void {
         None
     }
 
-    fn is_clear(&mut self, _feet: Vec3, _up: Vec3, _margin: f32) -> bool {
+    fn is_clear(&mut self, _feet: Vec3, _heights: std::ops::Range<f32>, _margin: f32) -> bool {
         true
     }
 }
@@ -52,7 +52,7 @@ impl Field {
         });
         brains.schedule(agent, Some(self.space));
         self.rig.world.systems.motion.attach(agent, self.map, Mode::Glide, pose, 0);
-        self.rig.world.systems.motion.set_build(agent, Build { floats: true, ..Build::default() });
+        self.rig.world.systems.motion.set_body_info(agent, BodyInfo { floats: true, ..BodyInfo::default() });
         self.agents.push(agent);
     }
 
@@ -82,8 +82,7 @@ impl Field {
             each(self, time);
             let Rig { world, host, .. } = &mut self.rig;
             testing::step(world, (host, &mut EmptyScene::default()), self.space, 1.0 / 60.0, |world, _| {
-                world.systems.motion.intend(self.map, 1.0 / 60.0);
-                self.agents.iter().for_each(|&agent| _ = world.systems.motion.step(agent, 1.0 / 60.0, &mut Void));
+                crate::testing::advance(&mut world.systems.motion, self.map, 1.0 / 60.0, &mut Void);
             });
             self.rig.status() != Some(Status::Running)
         })

@@ -66,7 +66,7 @@ impl TacticalMove {
 
     fn set_off(self, cx: &mut Cx, goal: Vec3, within: f32, stop: bool) {
         let go = Go { goal, speed: cx.load(self.speed) as f32, within, stop };
-        cx.game.systems_mut().motion.release_legs(cx.agent, self.owner());
+        cx.game.systems_mut().motion.release_movement(cx.agent, self.owner());
         cx.game.systems_mut().motion.go(cx.agent, self.owner(), go);
     }
 

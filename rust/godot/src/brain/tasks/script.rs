@@ -209,6 +209,10 @@ impl Behavior for Custom {
         self.enter.iter().for_each(|enter| drop(self.call(cx, enter, &[])));
     }
 
+    fn reenter(&self, cx: &mut Cx) {
+        self.enter(cx);
+    }
+
     fn tick(&self, cx: &mut Cx) -> Status {
         let Some(tick) = &self.tick else { return Status::Success };
         let delta = if cx.is_fresh(self.id) { 0.0 } else { cx.delta.seconds() };

@@ -45,7 +45,7 @@ struct Alert {
 }
 
 #[derive(Default)]
-pub struct Traffic {
+pub struct FastBodies {
     listener: Option<Listener>,
     watched: Vec<Watched>,
     alerts: Vec<Alert>,
@@ -56,12 +56,12 @@ pub struct Traffic {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct SavedTraffic {
+pub struct SavedFastBodies {
     watched: Vec<Watched>,
     frame: usize,
 }
 
-impl Traffic {
+impl FastBodies {
     /// `is_own` says whether a brain moves a body. Those look out for each other as they move.
     pub fn follow(&mut self, inside: &Gd<Node>, dimension: Dimension, is_own: impl Fn(NodeId) -> bool, delta: f32) {
         let listener = self.listener.get_or_insert_with(|| Listener::start(inside, dimension));
@@ -94,12 +94,12 @@ impl Traffic {
         self.watched.iter().map(|watched| watched.node)
     }
 
-    pub fn save(&self) -> SavedTraffic {
-        SavedTraffic { watched: self.watched.clone(), frame: self.frame }
+    pub fn save(&self) -> SavedFastBodies {
+        SavedFastBodies { watched: self.watched.clone(), frame: self.frame }
     }
 
     /// The bodies that the save does not know come after those that it does.
-    pub fn resume(&mut self, saved: SavedTraffic) {
+    pub fn resume(&mut self, saved: SavedFastBodies) {
         let mut others = std::mem::replace(&mut self.watched, saved.watched);
         let known: BTreeSet<NodeId> = self.bodies().collect();
         others.retain(|watched| !known.contains(&watched.node));

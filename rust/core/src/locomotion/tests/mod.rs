@@ -1,11 +1,13 @@
 //! The rules of movement, against a floor at height 0 and an engine that only counts.
 
+mod crowds;
+mod ground;
+
 use glam::Vec3;
 use slotmap::SlotMap;
 
 use super::*;
 use crate::base::random::Random;
-use crate::navigation::PathPoint;
 use crate::navigation::navmesh::tests::{mesh_of, rectangles};
 
 const FIRST: Owner = Owner(1);
@@ -26,7 +28,7 @@ impl Probe for Floor {
         Some(Ground { point: from.with_y(0.0), normal: Vec3::Y, fixed: true })
     }
 
-    fn is_clear(&mut self, feet: Vec3, _up: Vec3, margin: f32) -> bool {
+    fn is_clear(&mut self, feet: Vec3, _heights: std::ops::Range<f32>, margin: f32) -> bool {
         self.overlaps += 1;
         self.wall.is_none_or(|wall| (wall - feet.x).abs() > RADIUS + margin)
     }
@@ -47,7 +49,8 @@ impl Yard {
         let map = motion.maps.insert(Map::default());
         let entry = &mut motion.maps[map];
         entry.mesh = mesh_of([rectangles(0.5, &[[-100.0, -100.0, 100.0, 100.0]])]);
-        (entry.readiness, entry.even_costs) = (Readiness::Ready, true);
+        entry.readiness = Readiness::Ready;
+        entry.commit();
         let agent = SlotMap::with_key().insert(());
         motion.attach(
             agent,
@@ -56,7 +59,7 @@ impl Yard {
             Pose { position: Vec3::ZERO, velocity: Vec3::ZERO, forward: Vec3::NEG_Z },
             1,
         );
-        motion.set_build(agent, Build { radius: RADIUS, slides, ..Build::default() });
+        motion.set_body_info(agent, BodyInfo { radius: RADIUS, slides, ..BodyInfo::default() });
         Self { motion, map, agent, floor: Floor::default(), delta: 1.0 / 60.0 }
     }
 
@@ -65,8 +68,7 @@ impl Yard {
     }
 
     fn frame(&mut self) -> Action {
-        self.motion.intend(self.map, self.delta);
-        self.motion.step(self.agent, self.delta, &mut self.floor)
+        crate::testing::advance(&mut self.motion, self.map, self.delta, &mut self.floor)
     }
 
     fn run(&mut self, frames: u32) {
@@ -94,11 +96,8 @@ impl Yard {
         agents
     }
 
-    fn run_crowd(&mut self, agents: &[AgentId], frames: u32) {
-        for _ in 0..frames {
-            self.motion.intend(self.map, self.delta);
-            agents.iter().for_each(|&agent| _ = self.motion.step(agent, self.delta, &mut self.floor));
-        }
+    fn run_crowd(&mut self, frames: u32) {
+        self.run(frames);
         crate::base::thread_pool::shut_down();
     }
 }
@@ -174,21 +173,6 @@ fn walking_on_level_ground_asks_the_physics_engine_little() {
 }
 
 #[test]
-fn an_answer_for_an_earlier_journey_is_ignored() {
-    let mut yard = Yard::new(false);
-    yard.motion.maps[yard.map].even_costs = false;
-    yard.go(FIRST, Vec3::X * 9.0, 2.0);
-    yard.frame();
-    let request = yard.motion.next_request(yard.map).unwrap();
-    yard.go(SECOND, Vec3::Z * 9.0, 2.0);
-    yard.frame();
-    yard.motion.deliver(yard.map, &request, &[request.from, request.to].map(|point| PathPoint { point, link: None }));
-    yard.run(10);
-    assert_eq!(yard.position(), Vec3::ZERO);
-    assert_eq!(yard.motion.next_request(yard.map).unwrap().to, Vec3::Z * 9.0);
-}
-
-#[test]
 fn senseless_orders_leave_the_body_in_a_real_place() {
     let mut yard = Yard::new(false);
     for number in [f32::NAN, f32::INFINITY, -1.0, 0.0, f32::MAX] {
@@ -213,8 +197,8 @@ fn a_dense_crowd_moves_the_same_on_one_thread_as_on_four() {
         crate::base::thread_pool::use_cores(threads);
         let mut yard = Yard::new(false);
         let agents = yard.crowd(|position| -position);
-        yard.run_crowd(&agents, 60);
-        let crushed = yard.motion.movers.values().filter(|mover| mover.manners.in_crush).count();
+        yard.run_crowd(60);
+        let crushed = yard.motion.movers.values().filter(|mover| mover.avoidance.in_crush).count();
         assert!(crushed > 200, "{crushed} in a crush are too little work to share");
         agents.iter().map(|&agent| yard.motion.pose(agent).unwrap().position).collect::<Vec<_>>()
     };
@@ -226,7 +210,7 @@ fn a_dense_crowd_moves_the_same_on_one_thread_as_on_four() {
 fn a_large_crowd_gathers_round_one_goal() {
     let (mut yard, goal) = (Yard::new(false), Vec3::X * 20.0);
     let agents = yard.crowd(|_| goal);
-    yard.run_crowd(&agents, 60 * 60);
+    yard.run_crowd(60 * 60);
     let arrived = agents.iter().filter(|&&agent| yard.motion.progress(agent, FIRST) == Progress::Arrived).count();
     let distances = agents.iter().map(|&agent| yard.motion.pose(agent).unwrap().position.distance(goal));
     let farthest = distances.fold(0.0, f32::max);

@@ -1,0 +1,113 @@
+//! Finding the doors and narrow corridors on a path.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::navigation::navmesh::{BodyShape, Border, Mesh};
+
+/// Two agents pass each other where their centres can be this many metres more than their radii apart.
+const PASSING_ROOM: f32 = 0.1;
+/// An opening in which their centres have fewer radii than this is a door, if it is shorter than [`LONGEST_DOOR`] metres.
+/// In a longer corridor of that width, a crowd sorts itself into lanes.
+const DOOR_RADII: f32 = 6.0;
+const LONGEST_DOOR: f32 = 4.0;
+/// Borders further than this many metres above or below are another floor's.
+const FLOOR_HEIGHT: f32 = 1.0;
+
+/// One end of a [`Passage`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mouth {
+    /// Its middle, on the mesh.
+    pub point: Vec3,
+    /// Level and of length 1, in the direction of travel.
+    pub direction: Vec2,
+    /// The room that agents' centres have across it, in metres.
+    pub width: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Capacity {
+    /// A few can pass each other, but a crowd is quicker in one direction at a time.
+    Door,
+    SingleFile,
+    Link,
+}
+
+/// A stretch of a path at which agents take turns.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Passage {
+    pub entry: Mouth,
+    pub exit: Mouth,
+    pub capacity: Capacity,
+}
+
+impl Passage {
+    /// Metres between the points that [`Passage::find`] is given.
+    pub const SPACING: f32 = 0.4;
+
+    /// `approach` is the direction in which the agent comes, for a link that leads straight up or down.
+    pub fn of_link(ends: [Vec3; 2], approach: Vec2) -> Self {
+        let direction = (ends[1] - ends[0]).xz().normalize_or(approach);
+        let [entry, exit] = ends.map(|point| Mouth { point, direction, width: 0.0 });
+        Self { entry, exit, capacity: Capacity::Link }
+    }
+
+    /// Looks along a path, given as points with their directions, for a passage that starts within the first `count` of
+    /// them. Also returns how many points it has looked at.
+    pub fn find(
+        mesh: &Mesh,
+        (layers, shape, radius): (u32, BodyShape, f32),
+        points: impl Iterator<Item = (Vec3, Vec2)>,
+        count: usize,
+    ) -> (Option<Self>, usize) {
+        let (mut door, mut narrow, mut seen): (Option<Self>, Option<Self>, _) = (None, None, 0);
+        for (point, direction) in points {
+            seen += 1;
+            let mouth = cross_section(mesh, layers, shape, (point, direction), DOOR_RADII * radius);
+            let is_narrow = mouth.is_some_and(|mouth| mouth.width < 2.0 * radius + PASSING_ROOM);
+            // A corridor's bend is a little wider than its straights.
+            let is_past = |passage: Self| passage.exit.point.distance(point) > 3.0 * radius + Self::SPACING;
+            if !is_narrow && narrow.is_some_and(is_past) || mouth.is_none() && (door.is_some() && narrow.is_none()) {
+                break;
+            }
+            let Some(mouth) = mouth else {
+                if narrow.is_none() && seen >= count {
+                    break;
+                }
+                continue;
+            };
+            door.get_or_insert(Self { entry: mouth, exit: mouth, capacity: Capacity::Door }).exit = mouth;
+            if is_narrow {
+                narrow.get_or_insert(Self { entry: mouth, exit: mouth, capacity: Capacity::SingleFile }).exit = mouth;
+            } else if narrow.is_none() && seen >= count && door.is_some_and(Self::is_long) {
+                break;
+            }
+        }
+        (narrow.or(door.filter(|door| !door.is_long())), seen)
+    }
+
+    fn is_long(self) -> bool {
+        self.entry.point.distance(self.exit.point) > LONGEST_DOOR
+    }
+}
+
+/// The opening that a path leads through at a point, if walls on both sides leave less room than `widest` metres.
+fn cross_section(mesh: &Mesh, layers: u32, shape: BodyShape, (point, heading): (Vec3, Vec2), widest: f32) -> Option<Mouth> {
+    // The nearest border on the right and on the left, with its nearest point.
+    let mut sides: [Option<(Vec3, Border)>; 2] = [None; 2];
+    mesh.borders_near(point, widest, FLOOR_HEIGHT, layers, |border| {
+        let (nearest, across) = (border.nearest(point), heading.perp_dot(border.normal.xz()));
+        let side = &mut sides[usize::from(across < 0.0)];
+        let is_nearer = side.is_none_or(|known| known.0.distance_squared(point) > nearest.distance_squared(point));
+        if across.abs() > 0.5 && border.normal.dot(point - nearest) > -0.01 && is_nearer {
+            *side = Some((nearest, border));
+        }
+    });
+    let [(right, right_wall), (left, left_wall)] = [sides[0]?, sides[1]?];
+    let across = (left - right + (right_wall.normal - left_wall.normal) * 0.01).xz().normalize_or_zero();
+    let (middle, direction) = (left.midpoint(right), -across.perp());
+    let shoulders = (shape.extent(across) - left_wall.inset).max(0.0) + (shape.extent(-across) - right_wall.inset).max(0.0);
+    let width = (left.xz().distance(right.xz()) - shoulders).max(0.0);
+    let is_between = direction.dot(heading) > 0.3 && direction.dot((point - middle).xz()).abs() < Passage::SPACING;
+    (width < widest && is_between).then_some(Mouth { point: middle, direction, width })
+}
