@@ -28,7 +28,11 @@ func _compare(title: String, agents: int, move: String, frame_ratio: float) -> v
 		report(FRAME, wits.mean_ms, "no AI, sliding", _yard("floor", agents, "slide").mean_ms)
 		report(FRAME, wits.mean_ms, "no AI, placed", _yard("floor", agents, "carry").mean_ms)
 	elif move == "place":
-		report(FRAME, wits.mean_ms, "no AI", _yard("floor", agents, "place").mean_ms)
+		var floor_row := [FRAME, wits.mean_ms, "no AI", _yard("floor", agents, "place").mean_ms]
+		if agents == 1000:
+			at_most.callv([3.0] + floor_row)
+		else:
+			report.callv(floor_row)
 	var spike := ["99th percentile above mean (ms)", _excess(wits), SCRIPTED, _excess(scripted)]
 	var ground := ["ground covered (m/s)", wits.speed, SCRIPTED, scripted.speed]
 	var overlaps := ["overlapping pairs", wits.overlaps, SCRIPTED, scripted.overlaps]
@@ -51,7 +55,7 @@ func _crowd_a_door() -> void:
 	var wits := measure("guards/door.gd", ["wits", 100, "collide", 1, DOOR_FRAMES])
 	var scripted := measure("guards/door.gd", ["script", 100, "collide", 1, DOOR_FRAMES])
 	report(FRAME, wits.mean_ms, SCRIPTED, scripted.mean_ms)
-	report("passages", wits.passages, SCRIPTED, scripted.passages)
+	at_least(1.0, "passages", wits.passages, SCRIPTED, scripted.passages)
 	report("ground covered (m/s)", wits.speed, SCRIPTED, scripted.speed)
 	report("overlapping pairs", wits.overlaps, SCRIPTED, scripted.overlaps)
 	report_work(wits, THINK_RATE)

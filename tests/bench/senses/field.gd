@@ -18,6 +18,7 @@ var _homes := PackedVector3Array()
 var _frame := 0
 var _times := PackedInt32Array()
 var _last := 0
+var _started := 0
 var _work: Work
 var _seen := 0
 
@@ -48,6 +49,7 @@ func _physics_process(delta: float) -> void:
 		_times.append(Time.get_ticks_usec() - _last)
 	elif _frame == WARMUP:
 		_work = Work.new()
+		_started = Time.get_ticks_usec()
 	for i in _posts.size():
 		var angle := i + _frame * delta * WALK_SPEED / WALK_RADIUS
 		_walkers[i].position = _homes[i] + Vector3(cos(angle), 0.0, sin(angle)) * WALK_RADIUS
@@ -83,6 +85,8 @@ func _add_pillars(side: int) -> void:
 
 func _finish() -> void:
 	var result := _work.rates(_posts.size())
+	# With the script that moves the nodes, which is all that a scene with no senses does.
+	result.whole_us = (Time.get_ticks_usec() - _started) / float(FRAMES)
 	_times.sort()
 	var total: float = Array(_times).reduce(func(sum, time): return sum + time, 0.0)
 	result.merge({mean_us = total / FRAMES, median_us = _times[FRAMES >> 1], sightings = float(_seen) / _posts.size()})

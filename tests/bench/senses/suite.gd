@@ -13,7 +13,8 @@ func run() -> void:
 	var medians := runs.map(median_of)
 	var small: Dictionary = medians[0]
 	var large: Dictionary = medians[1]
-	report_growth(means.slice(0, 2), means.slice(2))
+	var wholes := runs.map(mean_of.bind("whole_us"))
+	report_growth(wholes.slice(0, 2), wholes.slice(2))
 	report("mean frame (µs)", means[1] - means[3], "100 and 100", means[0] - means[2])
 	var usual := medians.map(func(result): return result.median_us)
 	report("median frame (µs)", usual[1] - usual[3], "100 and 100", usual[0] - usual[2])

@@ -1,8 +1,8 @@
 extends Node
-## Sends bodies of every shape between random places of a generated level, on default settings. The engine's own path query
-## says which places can be reached.
+## Sends bodies of every shape between random places of a generated level, on default settings. The engine's own path
+## query says which places can be reached.
 
-const Levels := preload("res://scenes/walking/levels.gd")
+const Levels := preload("res://bench/walking/levels.gd")
 const AGENTS := 10
 ## An errand is late after this many times its walk, and this many seconds more.
 const PATIENCE := 3.0
@@ -22,7 +22,8 @@ var _label: String
 ## Builds the level, and returns when `count` errands have ended.
 func run(level_seed: int, count: int) -> void:
 	var kind := (level_seed % 4 if level_seed % 4 < 3 else 0) as Levels.Kind
-	_level = Levels.new(self, kind, level_seed)
+	_level = Levels.new(level_seed)
+	_level.build_any(self, kind)
 	_rng.seed = level_seed
 	_left = count
 	_label = "level %d (%s)" % [level_seed, Levels.Kind.keys()[kind]]
@@ -58,7 +59,9 @@ func _walk(brain: AIBrain, running: Array) -> void:
 			arrived += 1
 		else:
 			var line := [_label, body.name, ends[0] if ends else "never ended", _local(body.global_position)]
-			faults.append("%s: %s: %s at %s, from %s for %s at %.1f m/s" % (line + [_local(start), _local(goal), speed]))
+			faults.append(
+				"%s: %s: %s at %s, from %s for %s at %.1f m/s" % (line + [_local(start), _local(goal), speed])
+			)
 			body.global_position = _places[_rng.randi() % _places.size()]
 	body.queue_free()
 	running[0] -= 1
@@ -140,7 +143,9 @@ func _ground_places() -> Array:
 	var vertices := mesh.get_vertices()
 	var places := []
 	for attempt in 150:
-		var corners := Array(mesh.get_polygon(_rng.randi() % mesh.get_polygon_count())).map(func(it): return vertices[it])
+		var corners := Array(mesh.get_polygon(_rng.randi() % mesh.get_polygon_count())).map(
+			func(it): return vertices[it]
+		)
 		var point := region.to_global((corners[0] + corners[1] + corners[2]) / 3.0)
 		var ray := PhysicsRayQueryParameters3D.create(point + Vector3.UP, point + Vector3.DOWN * 1.5)
 		var ground: Vector3 = region.get_world_3d().direct_space_state.intersect_ray(ray).get("position", Vector3.INF)

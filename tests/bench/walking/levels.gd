@@ -12,32 +12,36 @@ var rng := RandomNumberGenerator.new()
 var root: Node
 ## How much larger than usual a 3D level is.
 var size := 1.0
+## What [method building] and [method terrain] add to.
+var region: NavigationRegion3D
 
-var _region: NavigationRegion3D
 
-
-## Builds a level under `parent`.
-func _init(parent: Node, kind: Kind, level_seed: int) -> void:
+func _init(level_seed: int) -> void:
 	rng.seed = level_seed
+
+
+## Builds a small level under `parent`. A 3D one is moved, turned and perhaps scaled.
+func build_any(parent: Node, kind: Kind) -> void:
 	if kind == Kind.TILES:
 		root = _tiles()
 		parent.add_child(root)
 		return
-	_region = NavigationRegion3D.new()
-	root = _region
+	region = NavigationRegion3D.new()
+	root = region
 	size = [1.0, 1.0, 1.3][rng.randi() % 3]
-	_region.transform = Transform3D(Basis(Vector3.UP, rng.randf() * TAU), Vector3(_any(50), _any(5), _any(50)))
+	region.transform = Transform3D(Basis(Vector3.UP, rng.randf() * TAU), Vector3(_any(50), _any(5), _any(50)))
 	if kind == Kind.BUILDING:
 		building(3, 2)
+		_link()
 	else:
 		terrain(40, 0.05, 3.0, 25)
-	parent.add_child(_region)
-	_region.navigation_mesh = NavigationMesh.new()
-	_region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
-	_region.bake_navigation_mesh(false)
+	parent.add_child(region)
+	region.navigation_mesh = NavigationMesh.new()
+	region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
+	region.bake_navigation_mesh(false)
 
 
-## Storeys of `rooms` by `rooms` rooms with doors and clutter, joined by stairs or ramps at both ends, and by a link.
+## Storeys of `rooms` by `rooms` rooms with doors and clutter, joined by stairs or ramps at both ends.
 func building(rooms: int, storeys: int) -> void:
 	var side := rooms * ROOM
 	_box(Vector3(side / 2, -0.5, side / 2), Vector3(side + 30, 1, side + 8))
@@ -45,9 +49,9 @@ func building(rooms: int, storeys: int) -> void:
 		var floor_y := storey * STOREY
 		if storey > 0:
 			_box(Vector3(side / 2, floor_y - 0.1, side / 2), Vector3(side, 0.2, side))
-			var z := (storey % 2) * ROOM + ROOM / 2
-			_flight(Vector3(0, floor_y, z), -1.0)
-			_flight(Vector3(side, floor_y, side - z), 1.0)
+			for room in range(storey % 2, rooms, 2):
+				_flight(Vector3(0, floor_y, (room + 0.5) * ROOM), -1.0)
+				_flight(Vector3(side, floor_y, side - (room + 0.5) * ROOM), 1.0)
 		for line in range(1, rooms):
 			for room in rooms:
 				_wall_with_door(Vector3(line * ROOM, floor_y, room * ROOM), Vector3.BACK)
@@ -57,11 +61,15 @@ func building(rooms: int, storeys: int) -> void:
 			var height: float = [0.15, 0.8, 1.2, 2.0][rng.randi() % 4]
 			var extent := Vector3(rng.randf_range(0.4, 2.5), height, rng.randf_range(0.4, 2.5))
 			_box(middle + Vector3(_any(1), floor_y + height / 2, _any(1)), extent).rotation.y = rng.randf() * TAU
+
+
+## A link between the ground and the first storey of a building.
+func _link() -> void:
 	var link := NavigationLink3D.new()
 	link.start_position = Vector3(ROOM / 2, STOREY, 1.2) * size
 	link.end_position = Vector3(ROOM / 2, 0, -2) * size
 	link.bidirectional = rng.randf() < 0.5
-	_region.add_child(link)
+	region.add_child(link)
 
 
 ## A square of hills as one triangle mesh, with rocks on it.
@@ -97,7 +105,10 @@ func _flight(top: Vector3, way: float) -> void:
 		var steps := ceili(top.y / rng.randf_range(0.14, 0.19))
 		for step in steps:
 			var height := top.y * (steps - step) / steps
-			_box(Vector3(top.x + way * (step + 0.5) * run / steps, height / 2, top.z), Vector3(run / steps, height, width))
+			_box(
+				Vector3(top.x + way * (step + 0.5) * run / steps, height / 2, top.z),
+				Vector3(run / steps, height, width)
+			)
 	for side in [1.0, -1.0].slice(rng.randi() % 3):
 		_box(Vector3(top.x + way * run / 2, top.y, top.z + side * (width + WALL) / 2), Vector3(run, top.y * 2, WALL))
 
@@ -123,7 +134,7 @@ func _solid(at: Vector3, shape: Shape3D) -> StaticBody3D:
 	body.add_child(CollisionShape3D.new())
 	body.get_child(0).shape = shape
 	body.position = at
-	_region.add_child(body)
+	region.add_child(body)
 	return body
 
 
@@ -136,7 +147,9 @@ func _tiles() -> TileMapLayer:
 		for y in 25:
 			var is_pillar := x % 12 in range(3, 10) and y % 12 in range(3, 10) and rng.randf() < 0.12
 			layer.set_cell(Vector2i(x, y), 0, Vector2i(int(x % 12 == 0 or y % 12 == 0 or is_pillar), 0))
-	for room: Vector2i in [Vector2i(0, 0), Vector2i(1, 0), Vector2i(2, 0), Vector2i(0, 1), Vector2i(1, 1), Vector2i(2, 1)]:
+	for room: Vector2i in [
+		Vector2i(0, 0), Vector2i(1, 0), Vector2i(2, 0), Vector2i(0, 1), Vector2i(1, 1), Vector2i(2, 1)
+	]:
 		var start := rng.randi_range(2, 9)
 		for along in range(start, start + rng.randi_range(1, 2)):
 			if room.x > 0:
