@@ -22,7 +22,9 @@ pub fn clear(body: NodeId) {
 /// `pose`, turned on the spot with the first of `ancestors` that is an upright body.
 #[inline]
 pub fn turned(pose: Affine3A, ancestors: &[NodeId]) -> Affine3A {
-    let turn = TURNS.with_borrow(|turns| ancestors.iter().take_while(|_| !turns.is_empty()).find_map(|node| turns.get(node).copied()));
+    let turn = TURNS.with_borrow(|turns| {
+        ancestors.iter().take_while(|_| !turns.is_empty()).find_map(|node| turns.get(node).copied())
+    });
     let Some([cosine, sine]) = turn else { return pose };
     let rotation = Mat3A::from_cols_array(&[cosine, 0.0, -sine, 0.0, 1.0, 0.0, sine, 0.0, cosine]);
     Affine3A { matrix3: rotation * pose.matrix3, ..pose }

@@ -14,7 +14,9 @@ pub fn gap(from: Vec3, to: Vec3) -> f32 {
 
 /// Whether two segments cross. A point on the other's line counts as on its right, so a chain of segments cannot slip through.
 pub fn segments_cross(one: [Vec2; 2], other: [Vec2; 2]) -> bool {
-    let parts = |[from, to]: [Vec2; 2], [a, b]: [Vec2; 2]| ((to - from).perp_dot(a - from) > 0.0) != ((to - from).perp_dot(b - from) > 0.0);
+    let parts = |[from, to]: [Vec2; 2], [a, b]: [Vec2; 2]| {
+        ((to - from).perp_dot(a - from) > 0.0) != ((to - from).perp_dot(b - from) > 0.0)
+    };
     parts(one, other) && parts(other, one)
 }
 

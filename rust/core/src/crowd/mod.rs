@@ -262,7 +262,10 @@ impl Crowd {
             bottom: low.y,
             top: high.y + height,
             layers: layers.into(),
-            is_pen: walls::edges(&self.corners[first..]).map(|(a, b)| (a - low.xz()).perp_dot(b - low.xz())).sum::<f32>() < 0.0,
+            is_pen: walls::edges(&self.corners[first..])
+                .map(|(a, b)| (a - low.xz()).perp_dot(b - low.xz()))
+                .sum::<f32>()
+                < 0.0,
         });
     }
 

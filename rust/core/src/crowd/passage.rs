@@ -92,7 +92,13 @@ impl Passage {
 }
 
 /// The opening that a path leads through at a point, if walls on both sides leave less room than `widest` metres.
-fn cross_section(mesh: &Mesh, layers: u32, shape: BodyShape, (point, heading): (Vec3, Vec2), widest: f32) -> Option<Mouth> {
+fn cross_section(
+    mesh: &Mesh,
+    layers: u32,
+    shape: BodyShape,
+    (point, heading): (Vec3, Vec2),
+    widest: f32,
+) -> Option<Mouth> {
     // The nearest border on the right and on the left, with its nearest point.
     let mut sides: [Option<(Vec3, Border)>; 2] = [None; 2];
     mesh.borders_near(point, widest, FLOOR_HEIGHT, layers, |border| {
@@ -106,7 +112,8 @@ fn cross_section(mesh: &Mesh, layers: u32, shape: BodyShape, (point, heading): (
     let [(right, right_wall), (left, left_wall)] = [sides[0]?, sides[1]?];
     let across = (left - right + (right_wall.normal - left_wall.normal) * 0.01).xz().normalize_or_zero();
     let (middle, direction) = (left.midpoint(right), -across.perp());
-    let shoulders = (shape.extent(across) - left_wall.inset).max(0.0) + (shape.extent(-across) - right_wall.inset).max(0.0);
+    let shoulders =
+        (shape.extent(across) - left_wall.inset).max(0.0) + (shape.extent(-across) - right_wall.inset).max(0.0);
     let width = (left.xz().distance(right.xz()) - shoulders).max(0.0);
     let is_between = direction.dot(heading) > 0.3 && direction.dot((point - middle).xz()).abs() < Passage::SPACING;
     (width < widest && is_between).then_some(Mouth { point: middle, direction, width })

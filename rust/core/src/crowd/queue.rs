@@ -101,9 +101,13 @@ impl Gate {
         let Passage { entry, exit, capacity } = self.passage;
         if capacity == Capacity::Link || passage.capacity == Capacity::Link {
             let is_at = |a: Mouth, b: Mouth| a.point.distance(b.point) < SAME_LINK_END && capacity == passage.capacity;
-            return [[entry, exit], [exit, entry]].iter().position(|ends| is_at(passage.entry, ends[0]) && is_at(passage.exit, ends[1]));
+            return [[entry, exit], [exit, entry]]
+                .iter()
+                .position(|ends| is_at(passage.entry, ends[0]) && is_at(passage.exit, ends[1]));
         }
-        let meets = |a: Mouth, b: Mouth, sign: f32| a.point.distance(b.point) < SAME_MOUTH && a.direction.dot(b.direction) * sign > 0.3;
+        let meets = |a: Mouth, b: Mouth, sign: f32| {
+            a.point.distance(b.point) < SAME_MOUTH && a.direction.dot(b.direction) * sign > 0.3
+        };
         let with = meets(passage.entry, entry, 1.0) || meets(passage.exit, exit, 1.0);
         let against = meets(passage.entry, exit, -1.0) || meets(passage.exit, entry, -1.0);
         [with, against].iter().position(|&it| it)
@@ -122,7 +126,8 @@ impl Gate {
         let turn = (SHORTEST_TURN + TURN_PER_AGENT * (own.tickets + other.tickets) as f32).min(LONGEST_TURN);
         self.is_closing = self.waited > turn;
         let is_empty = own.admitted == 0 && (own.asking == 0 || self.is_closing);
-        let is_jammed = self.passage.capacity != Capacity::Link && self.standstill.min(self.waited) > LONGEST_STANDSTILL;
+        let is_jammed =
+            self.passage.capacity != Capacity::Link && self.standstill.min(self.waited) > LONGEST_STANDSTILL;
         if other.asking + other.admitted > 0 && is_empty || is_jammed {
             (self.open, self.waited, self.is_closing) = (1 - self.open, 0.0, false);
         }
@@ -161,7 +166,15 @@ impl Gates {
             let free = self.0.iter().position(Option::is_none).unwrap_or(self.0.len());
             self.0.resize(self.0.len().max(free + 1), None);
             let sides = Default::default();
-            self.0[free] = Some(Gate { passage, sides, open: 0, waited: 0.0, standstill: 0.0, was_admitted: 0, is_closing: false });
+            self.0[free] = Some(Gate {
+                passage,
+                sides,
+                open: 0,
+                waited: 0.0,
+                standstill: 0.0,
+                was_admitted: 0,
+                is_closing: false,
+            });
             (free, 0)
         });
         if let Some(gate) = self.0[gate].as_mut().filter(|_| passage.capacity == Capacity::SingleFile) {
@@ -169,7 +182,19 @@ impl Gates {
         }
         let (is_hemmed_in, is_admitted, must_wait, is_opposed) = Default::default();
         let (leads_at, standstill, speed_limit) = (None, 0.0, f32::INFINITY);
-        Ticket { passage, distance, is_hemmed_in, leads_at, is_admitted, must_wait, standstill, speed_limit, is_opposed, gate, side }
+        Ticket {
+            passage,
+            distance,
+            is_hemmed_in,
+            leads_at,
+            is_admitted,
+            must_wait,
+            standstill,
+            speed_limit,
+            is_opposed,
+            gate,
+            side,
+        }
     }
 
     pub fn start_frame(&mut self) {

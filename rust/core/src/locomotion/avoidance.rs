@@ -27,7 +27,8 @@ const INSIDE_RADII: [f32; 2] = [1.0, 1.8];
 /// One who waits for its turn gives way to all who do not, as if its priority were this much lower.
 const WAITING_PRIORITY: f32 = 0.5;
 /// For a body that avoids only because it would collide.
-const USUAL_AVOIDANCE: Avoidance = Avoidance { layers: 0, mask: 0, priority: 1.0, horizon: 1.0, max_speed: f32::INFINITY };
+const USUAL_AVOIDANCE: Avoidance =
+    Avoidance { layers: 0, mask: 0, priority: 1.0, horizon: 1.0, max_speed: f32::INFINITY };
 
 /// Something that agents avoid, and that makes way for nobody.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -107,7 +108,9 @@ impl AvoidanceQuery {
             is_near |= between < flat(other.velocity - wanted).length() * USUAL_INTERVAL;
             in_group |= other.steers && other.wanted.dot(wanted) >= 0.0;
             is_asked |= other.steers && between < 0.0 || other.is_agent && other.wanted != Vec3::ZERO;
-            is_held_back |= between < CRUSH && other.velocity.length_squared() < 1.0 && wanted.dot(other.position - position) >= 0.0;
+            is_held_back |= between < CRUSH
+                && other.velocity.length_squared() < 1.0
+                && wanted.dot(other.position - position) >= 0.0;
             is_inside |= other.is_agent && between + radius + other.radius < inside && me.collides_with(other);
         });
         let avoidance = &mut self.avoidance;
@@ -147,7 +150,8 @@ impl Map {
         self.crowd.index();
         let (crowd, mesh) = (&self.crowd, &self.mesh);
         thread_pool::share(queries, queries.iter().map(|look| u64::from(look.nanoseconds())).sum(), |queries| {
-            SCRATCH.with_borrow_mut(|scratch| queries.iter_mut().for_each(|look| look.take(crowd, mesh, delta, scratch)));
+            SCRATCH
+                .with_borrow_mut(|scratch| queries.iter_mut().for_each(|look| look.take(crowd, mesh, delta, scratch)));
         });
     }
 
@@ -155,10 +159,22 @@ impl Map {
     pub(super) fn open_crowd(&mut self) {
         self.crowd.clear();
         self.has_crowd = false;
-        for &Obstacle { position, velocity, radius, height, avoidance_layers, collision_layer, body, ref outline, .. } in &self.obstacles {
+        for &Obstacle {
+            position,
+            velocity,
+            radius,
+            height,
+            avoidance_layers,
+            collision_layer,
+            body,
+            ref outline,
+            ..
+        } in &self.obstacles
+        {
             self.crowd.add_outline(outline, height, avoidance_layers);
             let layers = if radius > 0.0 { crowd::layers(avoidance_layers, collision_layer) } else { 0 };
-            let firm = crowd::Mover { steers: false, is_agent: false, mask: 0, wanted: velocity, ..crowd::Mover::default() };
+            let firm =
+                crowd::Mover { steers: false, is_agent: false, mask: 0, wanted: velocity, ..crowd::Mover::default() };
             self.crowd.add(crowd::Mover { position, velocity, radius, height, layers, body, ..firm });
         }
     }
@@ -179,7 +195,9 @@ impl Mover {
     pub(super) fn crowd_radius(&self) -> f32 {
         match self.navigation.avoidance {
             None => self.info.radius,
-            Some(_) if self.info.collision_layer & self.info.collision_mask != 0 => self.navigation.radius.max(self.info.radius),
+            Some(_) if self.info.collision_layer & self.info.collision_mask != 0 => {
+                self.navigation.radius.max(self.info.radius)
+            }
             Some(_) => self.navigation.radius,
         }
     }

@@ -20,8 +20,13 @@ const HEADWAY_RADII: f32 = 3.0;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Crossing {
     /// The game has the body.
-    Awaited { link: NodeId, to: Vec3 },
-    Walked { to: Vec3 },
+    Awaited {
+        link: NodeId,
+        to: Vec3,
+    },
+    Walked {
+        to: Vec3,
+    },
 }
 
 impl Mover {
@@ -46,7 +51,10 @@ impl Mover {
         let (mut speed, headway) = (self.journey.go.speed.max(SLOWEST), HEADWAY_RADII * self.crowd_radius());
         if let Some(ticket) = &mut self.journey.ticket {
             speed = speed.min(ticket.speed_limit);
-            ticket.leads_at = (flat_distance(self.feet, ticket.passage.entry.point).max((self.feet.y - ticket.passage.entry.point.y).abs() - self.info.height) > headway).then_some(speed);
+            ticket.leads_at = (flat_distance(self.feet, ticket.passage.entry.point)
+                .max((self.feet.y - ticket.passage.entry.point.y).abs() - self.info.height)
+                > headway)
+                .then_some(speed);
         }
         let feet = self.feet.move_towards(to, speed * delta);
         self.pace = (feet - self.feet) / delta;

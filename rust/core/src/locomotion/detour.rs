@@ -69,7 +69,9 @@ impl Surroundings<'_, ()> {
         let (entry, across) = (passage.entry.point, lift(passage.entry.direction.perp()));
         match map.mesh.nearest(entry, layers).filter(|_| passage.capacity != Capacity::Link) {
             Some(spot) => barrier_across(map, spot, across, layers),
-            None => Barrier([1.0, -1.0].map(|side| entry.midpoint(passage.exit.point).with_y(entry.y) + across * side * OVERHANG)),
+            None => Barrier(
+                [1.0, -1.0].map(|side| entry.midpoint(passage.exit.point).with_y(entry.y) + across * side * OVERHANG),
+            ),
         }
     }
 }
@@ -125,7 +127,8 @@ impl<'a, P: Probe> Surroundings<'a, P> {
 
     fn is_open_line(&mut self, from: Stand, to: Vec3) -> bool {
         let count = (flat_distance(from.feet, to) / self.spacing()).ceil();
-        let end = (1..=count as u32).try_fold(from, |at, step| self.open_step(at, from.feet.lerp(to, step as f32 / count), MARGIN));
+        let end = (1..=count as u32)
+            .try_fold(from, |at, step| self.open_step(at, from.feet.lerp(to, step as f32 / count), MARGIN));
         end.is_some_and(|end| flat_distance(end.feet, to) < MARGIN && (end.feet.y - to.y).abs() < self.gait.height)
     }
 
@@ -137,7 +140,8 @@ impl<'a, P: Probe> Surroundings<'a, P> {
         let (mut narrowest, mut last_blocked) = (None::<(Stand, Barrier)>, 0.0);
         for sample in path.samples(mover.feet, spacing, spacing).take_while(|sample| sample.distance < length) {
             // A straight walk from the last sample would stop at a corner between the two.
-            let locate = |spot: Spot| self.map.mesh.locate(sample.point.with_y(spot.point.y), 1.0, mover.navigation.layers);
+            let locate =
+                |spot: Spot| self.map.mesh.locate(sample.point.with_y(spot.point.y), 1.0, mover.navigation.layers);
             let (stand, is_low) = self.stand_at(at, at.spot.and_then(locate), sample.point);
             at = stand;
             // The body may be touching a wall beside it, which is not in its way.
@@ -155,17 +159,31 @@ impl<'a, P: Probe> Surroundings<'a, P> {
                 continue;
             }
             let blocker = self.blocker_at(stand);
-            found.get_or_insert(Obstruction { first: stand.feet, rejoin: None, blocker, barrier: None, is_sealed: false }).rejoin = None;
+            found
+                .get_or_insert(Obstruction {
+                    first: stand.feet,
+                    rejoin: None,
+                    blocker,
+                    barrier: None,
+                    is_sealed: false,
+                })
+                .rejoin = None;
             last_blocked = sample.distance;
             for turn in [Vec2::new(0.0, 1.0), Vec2::new(0.5, 0.87), Vec2::new(-0.5, 0.87)] {
-                let across = stand.spot.map(|spot| barrier_across(self.map, spot, lift(sample.direction.rotate(turn)), mover.navigation.layers));
+                let across = stand.spot.map(|spot| {
+                    barrier_across(self.map, spot, lift(sample.direction.rotate(turn)), mover.navigation.layers)
+                });
                 if let Some(barrier) = across.filter(|new| narrowest.is_none_or(|known| width(new) < width(&known.1))) {
                     narrowest = Some((stand, barrier));
                 }
             }
         }
         let is_sealed = narrowest.is_some_and(|(stand, barrier)| self.is_sealed(stand, barrier));
-        found.map(|found| Obstruction { barrier: narrowest.filter(|_| found.rejoin.is_some()).map(|it| it.1), is_sealed, ..found })
+        found.map(|found| Obstruction {
+            barrier: narrowest.filter(|_| found.rejoin.is_some()).map(|it| it.1),
+            is_sealed,
+            ..found
+        })
     }
 
     fn is_sealed(&mut self, stand: Stand, barrier: Barrier) -> bool {
@@ -177,7 +195,8 @@ impl<'a, P: Probe> Surroundings<'a, P> {
     /// Whether what blocks a place leaves room under it.
     pub fn is_overhead(&mut self, feet: Vec3) -> bool {
         let low = self.gait.step_height;
-        self.mover.is_solid() && self.probe.is_clear(feet, low..low.midpoint(self.gait.height), -MARGIN)
+        self.mover.is_solid()
+            && self.probe.is_clear(feet, low..low.midpoint(self.gait.height), -MARGIN)
             && !self.probe.is_clear(feet, low.midpoint(self.gait.height)..self.gait.height, 0.0)
     }
 
@@ -186,7 +205,8 @@ impl<'a, P: Probe> Surroundings<'a, P> {
         let (mesh, layers) = (&self.map.mesh, self.mover.navigation.layers);
         let samples = self.mover.journey.path.samples(feet, 0.0, self.spacing());
         let near = samples.take_while(|sample| sample.distance < 3.0 * self.spacing());
-        near.filter_map(|sample| mesh.nearest(sample.point, layers)).any(|spot| !mesh.clear_of_walls(spot, self.mover.info.shape, layers).1)
+        near.filter_map(|sample| mesh.nearest(sample.point, layers))
+            .any(|spot| !mesh.clear_of_walls(spot, self.mover.info.shape, layers).1)
     }
 
     /// The corners of a free way to `goal`, which is the last of them. They are on the mesh, if there is one.
@@ -234,7 +254,9 @@ impl<'a, P: Probe> Surroundings<'a, P> {
                 });
                 if let Some(found) = found {
                     let feet = nodes[found].1.feet;
-                    open.offer_step(found, node, cost + f64::from(stand.feet.distance(feet)), || f64::from(feet.distance(goal)) * GREED);
+                    open.offer_step(found, node, cost + f64::from(stand.feet.distance(feet)), || {
+                        f64::from(feet.distance(goal)) * GREED
+                    });
                 }
             }
         }
@@ -257,5 +279,8 @@ fn width(barrier: &Barrier) -> f32 {
 
 /// From border to border through `spot`, along `across`.
 fn barrier_across(map: &Map, spot: Spot, across: Vec3, layers: u32) -> Barrier {
-    Barrier([across, -across].map(|way| map.mesh.walk(spot, spot.point + way * WIDEST_BARRIER, layers).end.point + way * OVERHANG))
+    Barrier(
+        [across, -across]
+            .map(|way| map.mesh.walk(spot, spot.point + way * WIDEST_BARRIER, layers).end.point + way * OVERHANG),
+    )
 }

@@ -5,8 +5,8 @@
 use glam::Vec3;
 
 use super::Motion;
-use super::map::{Map, MapId};
 use super::crossing::Crossing;
+use super::map::{Map, MapId};
 use super::mover::Mover;
 use super::order::Event;
 use super::patrol::{Post, Route, Waypoint};
@@ -24,7 +24,14 @@ pub trait Bodies {
 
     /// A path that core cannot find: on a grid, or through regions that only the engine can read. No points means that
     /// there is no polygon at all.
-    fn find_path(&mut self, id: MapId, map: &Map, agent: AgentId, request: &Request, budget: &mut Budget) -> Vec<PathPoint>;
+    fn find_path(
+        &mut self,
+        id: MapId,
+        map: &Map,
+        agent: AgentId,
+        request: &Request,
+        budget: &mut Budget,
+    ) -> Vec<PathPoint>;
 
     /// Calls [`Motion::step`] for each body, and does what that says.
     fn move_each(&mut self, motion: &mut Motion, delta: f32);

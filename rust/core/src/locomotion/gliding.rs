@@ -57,9 +57,9 @@ impl Gliding {
         }
         let is_cramped = self.cramped_for > 0.0 && step < REACHES[1] * body.radius;
         let reaches = REACHES.into_iter().skip(is_cramped.into()).map(|share| share * body.radius);
-        let found = reaches.filter(|&reach| reach > step).find(|&reach| {
-            probe.is_clear(feet, ground.highest_within(body.radius + reach)..body.height, reach)
-        });
+        let found = reaches
+            .filter(|&reach| reach > step)
+            .find(|&reach| probe.is_clear(feet, ground.highest_within(body.radius + reach)..body.height, reach));
         let Some(reach) = found.filter(|_| probe.is_held_down()) else {
             self.suspend();
             return false;

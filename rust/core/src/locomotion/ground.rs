@@ -178,7 +178,14 @@ impl GroundTracker {
 
     /// Makes the strip cover a step from `from` to `to`. `ahead` gives the place so many metres further on.
     #[inline]
-    pub fn follow(&mut self, (from, to): (Vec3, Place), ahead: impl Fn(f32) -> Place, gait: Gait, delta: f32, probe: &mut impl Probe) {
+    pub fn follow(
+        &mut self,
+        (from, to): (Vec3, Place),
+        ahead: impl Fn(f32) -> Place,
+        gait: Gait,
+        delta: f32,
+        probe: &mut impl Probe,
+    ) {
         self.recheck_in -= delta;
         let is_resting = self.recheck_in > 0.0 && gait.radius > 0.0 && self.terrain == Terrain::Missing;
         if to.feet == from && self.recheck_in <= 0.0 {
@@ -200,8 +207,11 @@ impl GroundTracker {
         const TOE: f32 = 0.08;
         // The nearer of two points finds the first tread of stairs that a round collider has already run into.
         let is_step = [0.6, 1.0].into_iter().any(|share| {
-            let over = feet - flat(normal).normalize_or_zero() * (gait.radius * share + TOE) + Vec3::Y * gait.step_height;
-            probe.ground(over, gait.step_height - LEAST_STEP).is_some_and(|tread| tread.fixed && tread.normal.y > STEEPEST)
+            let over =
+                feet - flat(normal).normalize_or_zero() * (gait.radius * share + TOE) + Vec3::Y * gait.step_height;
+            probe
+                .ground(over, gait.step_height - LEAST_STEP)
+                .is_some_and(|tread| tread.fixed && tread.normal.y > STEEPEST)
         });
         if is_step {
             self.expect_steps(0.0, gait);
@@ -210,7 +220,8 @@ impl GroundTracker {
     }
 
     fn expect_steps(&mut self, distance: f32, gait: Gait) {
-        (self.steps_for, self.step_height) = (self.steps_for.max(distance + gait.radius + 2.0 * SHORT_STRIDE), gait.step_height);
+        (self.steps_for, self.step_height) =
+            (self.steps_for.max(distance + gait.radius + 2.0 * SHORT_STRIDE), gait.step_height);
     }
 
     #[inline(always)]
@@ -287,7 +298,8 @@ impl GroundTracker {
             return here.is_none() && found.is_none();
         };
         let (rise, distance) = (found.point.y - here.height_at(to.feet), flat_distance(to.feet, far.feet));
-        let mesh_agrees = far.mesh_height.zip(to.mesh_height).is_none_or(|it| (it.0 - it.1 - rise).abs() < MESH_DRIFT / 2.0);
+        let mesh_agrees =
+            far.mesh_height.zip(to.mesh_height).is_none_or(|it| (it.0 - it.1 - rise).abs() < MESH_DRIFT / 2.0);
         if here.goes_on_to(&found) && mesh_agrees && !self.has_steps() {
             self.set_surface(Terrain::Plane, [found.at(to.feet); 2], found.gradient.length(), to);
             self.set_strip(to.feet, far.feet, WIDE_STRIP);
@@ -314,7 +326,8 @@ impl GroundTracker {
     ) -> Option<Plane> {
         let stride = if self.has_steps() { STAIR_STRIDE } else { SHORT_STRIDE };
         [stride, stride / 2.0].into_iter().find_map(|stride| {
-            let place = Some(ahead(start + stride)).filter(|place| flat_distance(place.feet, last.point) > LEAST_STEP)?;
+            let place =
+                Some(ahead(start + stride)).filter(|place| flat_distance(place.feet, last.point) > LEAST_STEP)?;
             let known = known.filter(|known| flat_distance(known.point, place.feet) < stride / 2.0 + LEAST_STEP);
             let next = known.or_else(|| look_down(place, last.height_at(place.feet), stride, gait, probe))?;
             (last.step_to(&next) <= gait.step_height).then_some(next)
@@ -362,13 +375,15 @@ impl GroundTracker {
 
     fn set_strip(&mut self, from: Vec3, to: Vec3, half_width: f32) {
         let (direction, length) = flat(to - from).normalize_and_length();
-        (self.origin, self.direction, self.length, self.half_width) = (from, direction, length.max(half_width / 2.0), half_width);
+        (self.origin, self.direction, self.length, self.half_width) =
+            (from, direction, length.max(half_width / 2.0), half_width);
     }
 }
 
 /// The ground at `place`, which is expected near the height `level`, and may have risen over `distance` metres.
 fn look_down(place: Place, level: f32, distance: f32, gait: Gait, probe: &mut impl Probe) -> Option<Plane> {
-    let (over_feet, mesh) = (level + (gait.step_height + distance).min(gait.height), place.mesh_height.unwrap_or(level));
+    let (over_feet, mesh) =
+        (level + (gait.step_height + distance).min(gait.height), place.mesh_height.unwrap_or(level));
     // A body that is only placed is put on the mesh's floor, however far over that it is.
     let is_dropped = gait.radius == 0.0 && level > mesh + SEARCH_DEPTH + MESH_FLOAT;
     let top = if is_dropped { mesh + MESH_FLOAT } else { over_feet.max(mesh + MESH_FLOAT / 2.0) };

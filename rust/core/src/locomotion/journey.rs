@@ -112,7 +112,8 @@ impl Journey {
         self.path.clear();
         self.ticket = None;
         self.serial = self.serial.wrapping_add(1);
-        (self.plan, self.repath_in, self.shortfall, self.monitor) = (Plan::Wanted, 0.0, f32::INFINITY, ProgressMonitor::default());
+        (self.plan, self.repath_in, self.shortfall, self.monitor) =
+            (Plan::Wanted, 0.0, f32::INFINITY, ProgressMonitor::default());
     }
 
     /// Takes a new goal or speed without breaking stride.

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 
 use super::avoidance::Obstacle;
+use super::planning::Search;
 use crate::base::ids::AgentId;
 use crate::crowd::{Crowd, Gates};
-use super::planning::Search;
-use crate::navigation::{Pathfinder, Readiness};
 use crate::navigation::grid::{Grid, GridNavmesh, Placement};
 use crate::navigation::navmesh::Mesh;
+use crate::navigation::{Pathfinder, Readiness};
 
 slotmap::new_key_type! {
     pub struct MapId;

@@ -36,11 +36,11 @@ mod walk;
 use glam::Vec3;
 use slotmap::{SecondaryMap, SlotMap};
 
+pub use self::avoidance::Obstacle;
 pub(crate) use self::flocks::Flocks;
 pub use self::frame::Bodies;
-pub use self::avoidance::Obstacle;
 pub use self::map::{Map, MapId};
-use self::mover::{FaceOrder, Activity, Mover, Outbox};
+use self::mover::{Activity, FaceOrder, Mover, Outbox};
 pub use self::order::{Drive, Event, Face, Failure, Go, Owner, Owners, Progress};
 pub use self::patrol::{Halt, Post, Route, Tour, Waypoint};
 pub use self::setup::{Action, Avoidance, BodyInfo, Ground, Mode, Navigation, Pose, Probe, Slid, Support, Sweep};

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::avoidance::AvoidanceState;
 use super::crossing::Crossing;
-use super::walk::BodyState;
 use super::journey::{Journey, Outcome, Plan};
 use super::map::{Map, MapId};
 use super::order::{Drive, Event, Face, Owner, Progress};
 use super::path::Walker;
 use super::patrol::{Post, Route};
 use super::setup::{BodyInfo, Mode, Navigation, Pose};
+use super::walk::BodyState;
 use super::{FARTHEST, TRAJECTORY_INTERVAL, TRAJECTORY_POINTS, flat, flat_distance};
 use crate::base::ids::AgentId;
 use crate::navigation::navmesh::Spot;
@@ -198,7 +198,8 @@ impl Mover {
         self.review_in -= delta;
         self.coast_for -= delta;
         let is_lost = |spot: Spot| flat(spot.point - self.feet).length_squared() > 1e-4;
-        if self.spot.is_some_and(|spot| !map.mesh.holds(spot) || map.mesh.is_unread(self.feet)) || self.review_in <= 0.0 && self.spot.is_none_or(is_lost)
+        if self.spot.is_some_and(|spot| !map.mesh.holds(spot) || map.mesh.is_unread(self.feet))
+            || self.review_in <= 0.0 && self.spot.is_none_or(is_lost)
         {
             self.locate(map);
         }
@@ -230,7 +231,9 @@ impl Mover {
             outbox.events.push_back((self.agent, Event::WaypointReached(aim)));
         }
         match outcome {
-            Outcome::Walk(_) | Outcome::Link { .. } if self.is_waiting_its_turn() => return Some(self.waiting_velocity()),
+            Outcome::Walk(_) | Outcome::Link { .. } if self.is_waiting_its_turn() => {
+                return Some(self.waiting_velocity());
+            }
             Outcome::Walk(velocity) => {
                 // Near its aim it must turn tightly, or it would circle it.
                 let distance = flat_distance(self.feet, self.journey.path.aim).max(0.01);

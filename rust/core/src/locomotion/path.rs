@@ -260,7 +260,11 @@ fn beside_corner(corner: Vec3, after: Vec3, walker: Walker) -> Option<Vec3> {
     let (inward, onward) = (flat(corner - walker.feet).try_normalize()?, flat(after - corner).try_normalize()?);
     let outward = (inward - onward).try_normalize()?;
     let at = mesh.nearest_within(corner, CORNER_CLEARANCE, walker.layers)?;
-    let far = mesh.walk(at, corner + outward * if walker.lane.is_some() { WIDEST_FAN } else { 2.0 * CORNER_CLEARANCE }, walker.layers);
+    let far = mesh.walk(
+        at,
+        corner + outward * if walker.lane.is_some() { WIDEST_FAN } else { 2.0 * CORNER_CLEARANCE },
+        walker.layers,
+    );
     let room = flat_distance(far.end.point, corner);
     let clearance = CORNER_CLEARANCE.min(room / 2.0);
     let offset = clearance + walker.lane.unwrap_or(0.0) * (room - 2.0 * clearance);

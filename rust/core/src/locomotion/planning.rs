@@ -33,7 +33,9 @@ pub(super) struct Search {
 impl Motion {
     /// Finds paths for a map's queue until the budget runs out, and at least works on one.
     pub(super) fn find_paths(&mut self, map: MapId, budget: &mut Budget, bodies: &mut impl Bodies) {
-        while let Some(search) = self.maps.get_mut(map).and_then(|map| map.search.take()).or_else(|| self.begin_search(map, budget, bodies)) {
+        while let Some(search) =
+            self.maps.get_mut(map).and_then(|map| map.search.take()).or_else(|| self.begin_search(map, budget, bodies))
+        {
             if self.is_still_wanted(search) && !self.go_on_searching(search, budget, bodies) {
                 self.maps[map].search = Some(search);
             }
@@ -84,7 +86,11 @@ impl Motion {
             match map.pathfinder.advance(&map.mesh, if budget.deterministic { u32::MAX } else { NODES_IN_A_SLICE }) {
                 Pathfinding::Unfinished => budget.charge(Work::Other(SLICE_USEC)),
                 Pathfinding::Blocked => break mover.journey.found_no_other_way(),
-                Pathfinding::Found if map.mesh.has_unread() && mover.journey.barriers.is_empty() && may_miss_a_way(map, &search.request, map.pathfinder.points()) => {
+                Pathfinding::Found
+                    if map.mesh.has_unread()
+                        && mover.journey.barriers.is_empty()
+                        && may_miss_a_way(map, &search.request, map.pathfinder.points()) =>
+                {
                     break self.ask_outside(search, budget, bodies);
                 }
                 Pathfinding::Found => {
@@ -105,7 +111,11 @@ impl Motion {
             return mover.journey.ask_again_soon();
         }
         let is_asked = map.is_grid || map.mesh.has_unread();
-        let points = if is_asked { bodies.find_path(search.map, map, search.agent, &search.request, budget) } else { Vec::new() };
+        let points = if is_asked {
+            bodies.find_path(search.map, map, search.agent, &search.request, budget)
+        } else {
+            Vec::new()
+        };
         budget.charge(Work::Other(if map.is_grid { 0 } else { OUTSIDE_USEC }));
         if !points.is_empty() {
             self.outbox.events.extend(mover.take_path(map, &search.request, &points));

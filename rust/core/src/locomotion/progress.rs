@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::avoidance::Occupant;
 use super::detour::{Obstruction, Surroundings};
+use super::flat;
 use super::map::Map;
 use super::mover::{Mover, Outbox};
 use super::order::{Event, Failure, Progress};
 use super::path::Kind;
 use super::setup::Probe;
-use super::flat;
 use crate::crowd::Blocker;
 
 /// It makes progress if it gains what it would walk in this many seconds.
@@ -100,7 +100,11 @@ impl Mover {
     pub(super) fn check_progress(&mut self, map: &Map, elapsed: f32, probe: &mut impl Probe, outbox: &mut Outbox) {
         let is_in_the_air = self.body.airborne && (1.0..PLUMMET).contains(&self.velocity.y.abs());
         let is_trying = self.wanted != Vec3::ZERO || self.is_waiting_its_turn();
-        if self.is_going() && is_trying && !is_in_the_air && let Some(end) = self.judge(map, elapsed, probe, outbox) {
+        if self.is_going()
+            && is_trying
+            && !is_in_the_air
+            && let Some(end) = self.judge(map, elapsed, probe, outbox)
+        {
             self.end_journey(end, outbox);
         }
     }
@@ -126,8 +130,11 @@ impl Mover {
         monitor.stalled += elapsed;
         let ProgressMonitor { stalled, looked_after, .. } = *monitor;
         self.strayed |= stalled > 2.0 * elapsed;
-        if stalled > TAKEN_GOAL_PATIENCE && let Some(occupant) = self.goal_occupant(map).filter(|&it| self.is_beside_goal(map, it)) {
-            let is_circling = occupant == Occupant::Person && flat(self.velocity).length() > self.journey.go.speed / 2.0;
+        if stalled > TAKEN_GOAL_PATIENCE
+            && let Some(occupant) = self.goal_occupant(map).filter(|&it| self.is_beside_goal(map, it))
+        {
+            let is_circling =
+                occupant == Occupant::Person && flat(self.velocity).length() > self.journey.go.speed / 2.0;
             let is_there = self.journey.leads_to_goal() && occupant == Occupant::Person;
             let end = if is_there { Progress::Arrived } else { Progress::Failed(Failure::Unreachable) };
             return (!is_circling || stalled > CIRCLING_PATIENCE).then_some(end);
@@ -159,7 +166,8 @@ impl Mover {
     fn is_beside_goal(&self, map: &Map, occupant: Occupant) -> bool {
         let gathered = if occupant == Occupant::Person { self.gathered_at_goal(map) } else { 0 };
         let radii = TAKEN_GOAL_RADII.max((gathered as f32 / LEAST_PACKING).sqrt());
-        self.avoidance.in_crush && self.journey.path.remaining(self.feet) < self.journey.go.within + self.crowd_radius() * radii
+        self.avoidance.in_crush
+            && self.journey.path.remaining(self.feet) < self.journey.go.within + self.crowd_radius() * radii
     }
 
     /// Goes round what is in the way, or takes another route. Gives the failure if it is time to give up.
@@ -167,14 +175,25 @@ impl Mover {
         let stalled = self.journey.monitor.stalled;
         let mut around = Surroundings::of(self, map, stalled > JAM_PATIENCE, probe);
         let found = around.find_obstruction();
-        if std::env::var("DBG").is_ok() { eprintln!("DBG at {:.2} blocked {} crush {} {:?} found {:?} path {:.2?}", self.feet, self.body.blocked, self.avoidance.in_crush, self.journey.monitor, found.map(|it| (it.first, it.rejoin.map(|r| r.point), it.blocker, it.barrier, it.is_sealed)), self.journey.path.points().take(4).collect::<Vec<_>>()); }
+        if std::env::var("DBG").is_ok() {
+            eprintln!(
+                "DBG at {:.2} blocked {} crush {} {:?} found {:?} path {:.2?}",
+                self.feet,
+                self.body.blocked,
+                self.avoidance.in_crush,
+                self.journey.monitor,
+                found.map(|it| (it.first, it.rejoin.map(|r| r.point), it.blocker, it.barrier, it.is_sealed)),
+                self.journey.path.points().take(4).collect::<Vec<_>>()
+            );
+        }
         let Some(obstruction) = found else {
             // It has snagged on a corner, or a crowd holds it back.
             self.journey.path.forget_detour();
             self.journey.want_path();
             let is_snagged = self.body.blocked && !self.avoidance.in_crush;
             let is_hopeless = stalled > if self.avoidance.in_crush { LONGEST_JAM } else { LONGEST_STALL };
-            return (is_hopeless || is_snagged && stalled > PATIENCE * f32::from(2 * MOST_TRIES)).then_some(Failure::Stuck);
+            return (is_hopeless || is_snagged && stalled > PATIENCE * f32::from(2 * MOST_TRIES))
+                .then_some(Failure::Stuck);
         };
         let Obstruction { first, rejoin, blocker, barrier, is_sealed } = obstruction;
         let detour = rejoin.filter(|_| !is_sealed).and_then(|rejoin| Some((around.find_detour(rejoin.point)?, rejoin)));
@@ -183,7 +202,8 @@ impl Mover {
         let journey = &mut self.journey;
         journey.hindered_for = journey.go.goal;
         // Those who stand in the way may move on, so they get longer.
-        let may_wait = (blocker == Some(Blocker::Mover) || self.avoidance.in_crush) && detour.is_none() && stalled < LONGEST_STALL;
+        let may_wait =
+            (blocker == Some(Blocker::Mover) || self.avoidance.in_crush) && detour.is_none() && stalled < LONGEST_STALL;
         if !may_wait && !journey.monitor.try_again(self.feet) {
             outbox.events.extend(is_too_low.then_some((self.agent, Event::TooLow(first))));
             return Some(if rejoin.is_none() || is_too_narrow { Failure::Unreachable } else { Failure::Stuck });

@@ -67,7 +67,10 @@ impl Mover {
     fn distance_to_passage(&self, here: Vec3, &Passage { entry, exit, capacity }: &Passage) -> Option<f32> {
         let (path, limit) = (&self.journey.path, CROWDED_LOOK_AHEAD + LONGEST_PASSAGE);
         if capacity == Capacity::Link {
-            return path.next_link(self.feet, limit).filter(|link| link.0[0].distance(entry.point) < THROUGH).map(|link| link.1);
+            return path
+                .next_link(self.feet, limit)
+                .filter(|link| link.0[0].distance(entry.point) < THROUGH)
+                .map(|link| link.1);
         }
         let reach = |width: f32| width / 2.0 + self.info.shape.reach() + THROUGH;
         let to_exit = path.distance_to(here, exit.point, reach(exit.width), limit)?;
@@ -76,8 +79,13 @@ impl Mover {
             return None;
         }
         let to_entry = path.distance_to(here, entry.point, reach(entry.width), to_exit);
-        let is_inside = to_entry.is_none_or(|distance| distance < reach(entry.width) && is_past(entry.point, entry.direction, 0.0));
-        Some(if is_inside { 0.0 } else { to_entry?.max(flat_distance(here, entry.point) - entry.width / 2.0).max(0.01) })
+        let is_inside =
+            to_entry.is_none_or(|distance| distance < reach(entry.width) && is_past(entry.point, entry.direction, 0.0));
+        Some(if is_inside {
+            0.0
+        } else {
+            to_entry?.max(flat_distance(here, entry.point) - entry.width / 2.0).max(0.01)
+        })
     }
 
     fn next_passage(&mut self, map: &Map, here: Vec3) -> Option<Passage> {

@@ -80,8 +80,9 @@ impl Motion {
 
     fn restore_orders(&mut self, agent: AgentId, saved: &records::Movement, owners: Owners) {
         if let Some((order, by)) = saved.order.as_ref().zip(owners(saved.order_by)) {
-            let mut end =
-                |progress| self.movers.get_mut(agent).into_iter().for_each(|it| it.activity = Activity::Done(by, progress));
+            let mut end = |progress| {
+                self.movers.get_mut(agent).into_iter().for_each(|it| it.activity = Activity::Done(by, progress))
+            };
             match *order {
                 Order::Arrived => end(Progress::Arrived),
                 Order::Failed(failure) => end(Progress::Failed(failure.into())),

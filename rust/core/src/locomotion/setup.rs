@@ -53,7 +53,19 @@ pub struct BodyInfo {
 
 impl Default for BodyInfo {
     fn default() -> Self {
-        Self { node: NodeId::NONE, radius: 0.5, height: 1.8, shape: BodyShape::default(), collision_layer: 0, collision_mask: 0, locked: BVec3::FALSE, lift: 0.0, slides: false, floats: false, limp: false }
+        Self {
+            node: NodeId::NONE,
+            radius: 0.5,
+            height: 1.8,
+            shape: BodyShape::default(),
+            collision_layer: 0,
+            collision_mask: 0,
+            locked: BVec3::FALSE,
+            lift: 0.0,
+            slides: false,
+            floats: false,
+            limp: false,
+        }
     }
 }
 
@@ -75,7 +87,15 @@ pub struct Navigation {
 
 impl Default for Navigation {
     fn default() -> Self {
-        Self { layers: 1, edge_centred: false, reports_path: false, needs_mesh: false, radius: 0.5, height: 1.0, avoidance: None }
+        Self {
+            layers: 1,
+            edge_centred: false,
+            reports_path: false,
+            needs_mesh: false,
+            radius: 0.5,
+            height: 1.0,
+            avoidance: None,
+        }
     }
 }
 

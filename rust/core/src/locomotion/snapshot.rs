@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::journey::Plan;
 use super::crossing::Crossing;
+use super::journey::Plan;
 use super::map::Map;
 use super::mover::{Activity, Mover};
 use super::patrol::Route;

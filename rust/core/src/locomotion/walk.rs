@@ -129,7 +129,12 @@ impl Mover {
     #[inline]
     pub(super) fn gait(&self, map: &Map, is_solid: bool) -> Gait {
         let step_height = STEP_HEIGHT.max(map.mesh.highest_climb()) + STEP_SLACK;
-        Gait { step_height, height: self.info.height, radius: if is_solid { self.info.radius } else { 0.0 }, rides: !self.is_solid() }
+        Gait {
+            step_height,
+            height: self.info.height,
+            radius: if is_solid { self.info.radius } else { 0.0 },
+            rides: !self.is_solid(),
+        }
     }
 
     /// Where `step` leads without leaving the mesh. A body that is off it may come nearer, but not go further away.
@@ -156,7 +161,14 @@ impl Mover {
 
     /// Takes the ground tracker one step along the mesh, and gives where that ends.
     #[inline(always)]
-    fn track_step(&mut self, map: &Map, step: Vec3, gait: Gait, delta: f32, probe: &mut impl Probe) -> (Place, Option<Spot>) {
+    fn track_step(
+        &mut self,
+        map: &Map,
+        step: Vec3,
+        gait: Gait,
+        delta: f32,
+        probe: &mut impl Probe,
+    ) -> (Place, Option<Spot>) {
         let (to, spot) = match step == Vec3::ZERO {
             true => (Place { feet: self.feet, mesh_height: self.spot.map(|spot| spot.point.y) }, self.spot),
             false => self.along_mesh(map, step),
@@ -188,11 +200,12 @@ impl Mover {
             let (is_known, ground) = (self.body.ground.is_known(), &mut self.body.ground);
             let floor = if is_known { ground.height_at(to.feet) } else { ground.height_without_ground(to) };
             let offset = self.feet.y - if is_known { ground.height_at(self.feet) } else { floor };
-            let height = if self.body.airborne || offset > gait.step_height + flat_distance(self.feet, to.feet) + RESTING {
-                self.fall(floor, part)
-            } else {
-                self.settle(floor, if is_known && offset > -gait.step_height { offset } else { 0.0 }, part)
-            };
+            let height =
+                if self.body.airborne || offset > gait.step_height + flat_distance(self.feet, to.feet) + RESTING {
+                    self.fall(floor, part)
+                } else {
+                    self.settle(floor, if is_known && offset > -gait.step_height { offset } else { 0.0 }, part)
+                };
             (self.feet, self.spot) = (to.feet.with_y(if self.info.locked.y { start.y } else { height }), spot);
         }
         self.body.blocked = false;
@@ -238,7 +251,9 @@ impl Mover {
         }
         let feet = to.feet.with_y(self.settle(self.body.ground.height_at(to.feet), offset, delta));
         let BodyState { ground, gliding, .. } = &mut self.body;
-        if self.mode == Mode::Auto && gliding.allows((feet, flat_distance(self.feet, feet)), &self.info, ground, delta, probe) {
+        if self.mode == Mode::Auto
+            && gliding.allows((feet, flat_distance(self.feet, feet)), &self.info, ground, delta, probe)
+        {
             (self.feet, self.spot) = (feet, spot);
         } else if ground.is_level() || !probe.is_held_down() {
             return false;
@@ -256,7 +271,8 @@ impl Mover {
     fn sweep_over_ground(&self, step: Vec3, probe: &mut impl Probe) -> Vec3 {
         let (lift, mut best) = (self.body.ground.highest_within(self.info.radius), Vec3::ZERO);
         for (attempt, share) in [1.0, 0.4, 0.0].into_iter().enumerate() {
-            let (start, mut moved, mut rest, mut is_ceiling) = (self.feet + Vec3::Y * lift * share, Vec3::ZERO, step, false);
+            let (start, mut moved, mut rest, mut is_ceiling) =
+                (self.feet + Vec3::Y * lift * share, Vec3::ZERO, step, false);
             for _ in 0..MOST_SWEEPS {
                 let Some(hit) = probe.sweep(start + moved, rest) else {
                     moved += rest;

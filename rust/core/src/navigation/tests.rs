@@ -51,7 +51,9 @@ impl Tiles {
 
     /// The length of the shortest path, by Dijkstra's search over the solid tiles' corners.
     fn shortest(&self, from: Vec3, to: Vec3) -> f32 {
-        let corners = self.solid.iter().flat_map(|&cell| [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(|by| cell.as_vec2() + 0.5 + IVec2::from(by).as_vec2() * 0.502));
+        let corners = self.solid.iter().flat_map(|&cell| {
+            [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(|by| cell.as_vec2() + 0.5 + IVec2::from(by).as_vec2() * 0.502)
+        });
         let spots = corners.filter_map(|at| self.mesh.nearest_within(vec3(at.x, 0.0, at.y), 0.0, 1));
         let mut open: Vec<_> = spots.chain(self.mesh.nearest(to, 1)).map(|spot| (spot, f32::INFINITY)).collect();
         let mut here = (self.mesh.nearest(from, 1).unwrap(), 0.0);
@@ -68,7 +70,9 @@ impl Tiles {
 
     /// How deep the body goes into a solid tile along a path.
     fn overlap(&self, path: &[PathPoint], shape: BodyShape) -> f32 {
-        let points = path.windows(2).flat_map(|pair| (0..=200).map(|step| pair[0].point.lerp(pair[1].point, step as f32 / 200.0)));
+        let points = path
+            .windows(2)
+            .flat_map(|pair| (0..=200).map(|step| pair[0].point.lerp(pair[1].point, step as f32 / 200.0)));
         let depth = |at: Vec2, cell: &IVec2| {
             let gap = (at + shape.centre - cell.as_vec2() - 0.5).abs() - 0.5 - shape.half_size;
             shape.radius - gap.max(Vec2::ZERO).length() - gap.max_element().min(0.0)
@@ -89,7 +93,10 @@ fn paths_stay_on_the_mesh_and_are_nearly_the_shortest_whether_or_not_their_searc
             for is_common in [false, true] {
                 let path = search(&tiles.mesh, Request::new(from, to, 1), &[], is_common).unwrap();
                 assert_eq!(path[path.len() - 1].point == to, shortest.is_finite(), "seed {seed}: {from} to {to}");
-                for step in path.windows(2).flat_map(|pair| (0..20).map(|at| pair[0].point.lerp(pair[1].point, at as f32 / 20.0))) {
+                for step in path
+                    .windows(2)
+                    .flat_map(|pair| (0..20).map(|at| pair[0].point.lerp(pair[1].point, at as f32 / 20.0)))
+                {
                     assert!(tiles.mesh.nearest_within(step, 0.04, 1).is_some(), "seed {seed}: {step} is off the mesh");
                 }
                 found[usize::from(is_common)] += if shortest.is_finite() { length(&path) } else { 0.0 };
@@ -116,7 +123,11 @@ fn paths_on_tiles_keep_circles_capsules_and_boxes_out_of_the_walls() {
             let request = Request { shape, edge_centred: seed % 4 == 0, ..Request::new(from, to, 1) };
             let path = search(&tiles.mesh, request, &[], false).unwrap();
             let overlap = tiles.overlap(&path, shape);
-            assert!(overlap < 0.015, "seed {seed}: {shape:?} goes {overlap} m into a wall on {:.2?}", path.iter().map(|it| it.point.xz().to_array()).collect::<Vec<_>>());
+            assert!(
+                overlap < 0.015,
+                "seed {seed}: {shape:?} goes {overlap} m into a wall on {:.2?}",
+                path.iter().map(|it| it.point.xz().to_array()).collect::<Vec<_>>()
+            );
         }
     }
 }
@@ -145,8 +156,16 @@ fn a_barrier_sends_a_path_through_the_other_door_and_two_block_it() {
 
 #[test]
 fn a_path_goes_round_a_region_only_if_that_is_cheaper() {
-    for (enter_cost, travel_cost, goes_round) in [(0.0, 1.1, false), (0.0, 5.0, true), (0.5, 1.0, false), (9.0, 1.0, true)] {
-        let plain = [[0.0, 0.0, 4.0, 4.0], [8.0, 0.0, 12.0, 4.0], [0.0, 4.0, 4.0, 8.0], [4.0, 4.0, 8.0, 8.0], [8.0, 4.0, 12.0, 8.0]];
+    for (enter_cost, travel_cost, goes_round) in
+        [(0.0, 1.1, false), (0.0, 5.0, true), (0.5, 1.0, false), (9.0, 1.0, true)]
+    {
+        let plain = [
+            [0.0, 0.0, 4.0, 4.0],
+            [8.0, 0.0, 12.0, 4.0],
+            [0.0, 4.0, 4.0, 8.0],
+            [4.0, 4.0, 8.0, 8.0],
+            [8.0, 4.0, 12.0, 8.0],
+        ];
         let swamp = Region { enter_cost, travel_cost, ..rectangles(0.0, &[[4.0, 0.0, 8.0, 4.0]]) };
         let path = find(&mesh_of([rectangles(0.0, &plain), swamp]), vec3(2.0, 0.0, 1.0), vec3(10.0, 0.0, 1.0));
         assert_eq!(path.iter().any(|it| it.point.z >= 4.0), goes_round, "{enter_cost}, {travel_cost}");
@@ -157,8 +176,16 @@ fn a_path_goes_round_a_region_only_if_that_is_cheaper() {
 fn links_are_taken_by_their_direction_layers_and_costs() {
     let mut mesh = mesh_of([rectangles(0.0, &[[0.0, 0.0, 40.0, 4.0], [0.0, 8.0, 40.0, 12.0]])]);
     let (here, over, far) = (vec3(1.0, 0.0, 1.0), vec3(1.0, 0.0, 11.0), vec3(39.0, 0.0, 1.0));
-    let bridge = Link { node: NodeId(5), ends: [vec3(2.0, 0.5, 4.0), vec3(2.0, 0.5, 8.0)], bidirectional: false, layers: 1, enter_cost: 0.0, travel_cost: 1.0 };
-    let teleporter = Link { node: NodeId(6), ends: [vec3(0.5, 0.0, 1.0), vec3(38.0, 0.0, 1.0)], travel_cost: 0.0, ..bridge };
+    let bridge = Link {
+        node: NodeId(5),
+        ends: [vec3(2.0, 0.5, 4.0), vec3(2.0, 0.5, 8.0)],
+        bidirectional: false,
+        layers: 1,
+        enter_cost: 0.0,
+        travel_cost: 1.0,
+    };
+    let teleporter =
+        Link { node: NodeId(6), ends: [vec3(0.5, 0.0, 1.0), vec3(38.0, 0.0, 1.0)], travel_cost: 0.0, ..bridge };
     let mut links_on = |links: &[Link], from: Vec3, to: Vec3| {
         mesh.set_links(links.to_vec(), 1.0);
         mesh.commit();

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::{Loading, Scope, TreeMatches};
-use crate::decide::matching::Evidence;
 use crate::base::ids::AgentId;
+use crate::decide::matching::Evidence;
 use crate::decide::run::{self, Change, Host};
 use crate::decide::{Program, outline};
 use crate::perception::Reason;

@@ -2,8 +2,6 @@
 
 mod frame;
 mod motion;
-pub use self::motion::advance;
-
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -12,6 +10,7 @@ use glam::Vec3;
 use serde_json::{Value as Json, json};
 
 pub use self::frame::{EmptyScene, step};
+pub use self::motion::advance;
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::physics::{Boxes, Physics};
 use crate::base::round_robin::Turn;

@@ -235,7 +235,8 @@ impl AIBrain {
         if this.bind().left.is_none() {
             let (space, body) = with_world(|world| (world.brains.agents[agent].space, world.brains.agents[agent].body));
             let is_started = this.bind().presence == Presence::Started;
-            this.clone().bind_mut().left = is_started.then(|| Departure { frame: frame(), space, position: position_of(body) });
+            this.clone().bind_mut().left =
+                is_started.then(|| Departure { frame: frame(), space, position: position_of(body) });
             runtime::drive(|world| save::depart(world, &mut EngineHost::default(), agent));
         }
         Self::take_out(this, agent);

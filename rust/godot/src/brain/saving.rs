@@ -1,14 +1,13 @@
 //! The id and the seed that a brain is saved by, and putting saved agents back. Its `save_state` and `load_state` are in `save/brain.rs`.
 
 use godot::prelude::*;
-
 use wits_core::base::ids::AgentId;
 use wits_core::decide::run::{self, CustomTaskData};
 use wits_core::save::{self, Loading, Restart};
 
 use super::{AIBrain, EngineHost, follow_detail};
-use crate::{motion, report};
 use crate::runtime::{self, Slot, with_world};
+use crate::{motion, report};
 
 /// The world seed for which the warning about automatic names was last given, so that each run warns once.
 static WARNED_FOR: Slot<Option<u64>> = Slot::new();

@@ -94,7 +94,13 @@ fn renew(known: Option<Check>, region: &Gd<NavigationRegion3D>, mesh: &Gd<Naviga
         },
         |known| known.fresh,
     );
-    Some(Check { region: region.instance_id(), hash, fresh, matched, trusted_until: started + started.elapsed() * DUTY })
+    Some(Check {
+        region: region.instance_id(),
+        hash,
+        fresh,
+        matched,
+        trusted_until: started + started.elapsed() * DUTY,
+    })
 }
 
 fn differ(one: &Gd<NavigationMesh>, other: &Gd<NavigationMesh>) -> bool {

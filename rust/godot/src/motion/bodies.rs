@@ -22,8 +22,8 @@ use crate::convert::{id_of, object_of};
 use crate::dimension::{Dimension, Twin, either};
 use crate::grid::WitsGrid;
 use crate::runtime::threads;
-use crate::{report, signals};
 use crate::spatial::position_of;
+use crate::{report, signals};
 
 /// Nodes do not say when their settings change, so each agent's are read again after this many frames.
 const SETTINGS_FRAMES: usize = 30;
@@ -102,8 +102,10 @@ pub struct SpaceBodies {
 
 impl SpaceBodies {
     pub fn new(motion: &mut Motion, world: &EngineWorld) -> Self {
-        let maps =
-            vec![NavigationMap::new(motion.maps.insert(Map::default()), either!(world, |world| world.get_navigation_map()))];
+        let maps = vec![NavigationMap::new(
+            motion.maps.insert(Map::default()),
+            either!(world, |world| world.get_navigation_map()),
+        )];
         let server = Server::singleton(world.dimension());
         Self {
             moved_bodies: Vec::new(),
@@ -131,7 +133,8 @@ impl SpaceBodies {
     }
 
     pub fn add(&mut self, agent: AgentId, brain: NodeId, body: Body, mode: Mode) {
-        let (place, route, (navigation_agent, grid, meddling, warnings)) = (self.moved_bodies.len(), NodeId::NONE, Default::default());
+        let (place, route, (navigation_agent, grid, meddling, warnings)) =
+            (self.moved_bodies.len(), NodeId::NONE, Default::default());
         self.settings.insert(agent, Settings { place, brain, route, navigation_agent, meddling, warnings, grid });
         (self.own, self.has_news, self.last_arrival) = (None, true, self.frame);
         self.moved_bodies.push(MovedBody {
@@ -155,7 +158,10 @@ impl SpaceBodies {
         if let Some(moved) = self.moved_bodies.get(settings.place) {
             self.settings[moved.agent].place = settings.place;
         }
-        settings.navigation_agent.into_iter().for_each(|mut navigation_agent| navigation_agent.hand_back(&mut self.server));
+        settings
+            .navigation_agent
+            .into_iter()
+            .for_each(|mut navigation_agent| navigation_agent.hand_back(&mut self.server));
     }
 
     pub fn gather(&mut self, motion: &mut Motion, delta: f32) {
@@ -221,8 +227,10 @@ impl SpaceBodies {
 
     /// Warns once of a script that keeps moving a body which its brain moves too. A moving parent is no such thing.
     fn note_meddling(&mut self, place: usize) {
-        let (body, settings) = (self.moved_bodies[place].body.node(), &mut self.settings[self.moved_bodies[place].agent]);
-        let (parent_at, (last, count, first_parent_at)) = (body.get_parent().and_then(|it| position_of(id_of(&it))), settings.meddling);
+        let (body, settings) =
+            (self.moved_bodies[place].body.node(), &mut self.settings[self.moved_bodies[place].agent]);
+        let (parent_at, (last, count, first_parent_at)) =
+            (body.get_parent().and_then(|it| position_of(id_of(&it))), settings.meddling);
         let goes_on = self.frame <= last + 2 && parent_at == first_parent_at;
         settings.meddling = (self.frame, if goes_on { count.saturating_add(1) } else { 1 }, parent_at);
         if settings.meddling.1 == MEDDLING_FRAMES {
@@ -278,7 +286,8 @@ impl SpaceBodies {
         if is_due {
             self.has_characters = self.moved_bodies.iter().any(|moved| moved.collider.rides);
             let mut nodes = self.settings.values().filter_map(|settings| settings.navigation_agent.as_ref());
-            self.has_scripted_avoidance = nodes.any(|node| !node.is_wrapped && signals::is_awaited(node.id(), "velocity_computed"));
+            self.has_scripted_avoidance =
+                nodes.any(|node| !node.is_wrapped && signals::is_awaited(node.id(), "velocity_computed"));
         }
         match self.moved_bodies.first().filter(|_| self.has_characters) {
             Some(moved) => self.fast_bodies.follow(
@@ -307,7 +316,10 @@ impl SpaceBodies {
         self.show_to_engine(motion);
     }
 
-    pub(super) fn own_of(moved_bodies: &[MovedBody], settings: &SecondaryMap<AgentId, Settings>) -> (Vec<NodeId>, Vec<u64>) {
+    pub(super) fn own_of(
+        moved_bodies: &[MovedBody],
+        settings: &SecondaryMap<AgentId, Settings>,
+    ) -> (Vec<NodeId>, Vec<u64>) {
         let mut bodies: Vec<_> = moved_bodies.iter().map(|moved| id_of(&moved.body.node())).collect();
         let navigation_agents = settings.values().filter_map(|settings| settings.navigation_agent.as_ref());
         let mut agents: Vec<_> = navigation_agents.map(|navigation_agent| navigation_agent.rid.to_u64()).collect();
@@ -351,7 +363,9 @@ impl SpaceBodies {
     /// As [`SpaceBodies::refresh`], for a question that needs only the body's place and the mesh that it walks on.
     pub fn refresh_place(&mut self, motion: &mut Motion, place: usize) {
         let moved = &mut self.moved_bodies[place];
-        if moved.is_new || self.settings[moved.agent].navigation_agent.as_ref().is_some_and(NavigationAgent::has_changed_ground) {
+        if moved.is_new
+            || self.settings[moved.agent].navigation_agent.as_ref().is_some_and(NavigationAgent::has_changed_ground)
+        {
             self.refresh(motion, place);
         } else if let (before, true) = (moved.body.pose().position, moved.body.look()) {
             self.report_move(motion, place, before, 0.0);
@@ -379,7 +393,10 @@ impl SpaceBodies {
         moved.collider = collider;
         motion.set_body_info(agent, info);
         if !settings.navigation_agent.as_ref().is_some_and(NavigationAgent::is_alive) {
-            let old = std::mem::replace(&mut settings.navigation_agent, NavigationAgent::find(&moved.body.node(), self.server.dimension()));
+            let old = std::mem::replace(
+                &mut settings.navigation_agent,
+                NavigationAgent::find(&moved.body.node(), self.server.dimension()),
+            );
             if old.is_some() || settings.navigation_agent.is_some() {
                 self.own = None;
             }
@@ -409,7 +426,9 @@ impl SpaceBodies {
     /// Those who walk on a grid still avoid the obstacles of the engine's map `rid`.
     fn map_of(&mut self, motion: &mut Motion, rid: Rid, grid: Option<Gd<WitsGrid>>) -> &mut NavigationMap {
         let rid = if rid.is_valid() { rid } else { self.maps[0].rid };
-        let fits = |nav_map: &NavigationMap| nav_map.rid == rid && nav_map.grid_source.as_ref().map(|it| &it.grid) == grid.as_ref();
+        let fits = |nav_map: &NavigationMap| {
+            nav_map.rid == rid && nav_map.grid_source.as_ref().map(|it| &it.grid) == grid.as_ref()
+        };
         let place = self.maps.iter().position(fits).unwrap_or(self.maps.len());
         if place == self.maps.len() {
             self.maps.push(NavigationMap::new(motion.maps.insert(Map::default()), rid));
@@ -435,7 +454,9 @@ impl Settings {
     pub fn warn(&mut self, message: String) {
         /// So many are kept.
         const MOST: usize = 4;
-        if let Some(brain) = object_of::<Node>(self.brain).filter(|_| self.warnings.len() < MOST && !self.warnings.contains(&message)) {
+        if let Some(brain) =
+            object_of::<Node>(self.brain).filter(|_| self.warnings.len() < MOST && !self.warnings.contains(&message))
+        {
             self.warnings.push(message.clone());
             let subject = report::node_name(&brain);
             threads::defer(move || report::warning(subject, message));

@@ -16,8 +16,8 @@ use super::saved::Rows;
 use crate::convert::{id_of, to_core, to_godot};
 use crate::dimension::{Dimension, Point, Twin, either};
 use crate::direct::{Live, NoFreeing};
-use crate::{facing, report};
 use crate::spatial::{Parents, SpatialNode, is_plain};
+use crate::{facing, report};
 
 /// Writing a global transform and reading it back changes it by rounding: this much, and this much for each metre.
 const ROUNDING: f32 = 1e-4;
@@ -295,7 +295,22 @@ impl Body {
         let limp = size.is_some() && (bounds.is_none() || own.as_ref().is_some_and(meets_nothing));
         let (node, height, collision_mask) = (id_of(&node), top - bottom, if slides { mask } else { 0 });
         let lift = -bottom;
-        (BodyInfo { node, radius, height, shape, collision_layer, collision_mask, locked, lift, slides, floats, limp }, collider)
+        (
+            BodyInfo {
+                node,
+                radius,
+                height,
+                shape,
+                collision_layer,
+                collision_mask,
+                locked,
+                lift,
+                slides,
+                floats,
+                limp,
+            },
+            collider,
+        )
     }
 }
 

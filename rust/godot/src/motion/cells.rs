@@ -14,7 +14,8 @@ pub fn of_tile(tiles: &Gd<TileMapLayer>, position: Vector2, layers: u32) -> Opti
         let flipped = tile.get_navigation_polygon_ex(index).flip_h(tiles.is_cell_flipped_h(cell));
         flipped.flip_v(tiles.is_cell_flipped_v(cell)).transpose(tiles.is_cell_transposed(cell)).done()
     };
-    let indices = (0..set.get_navigation_layers_count()).filter(|&index| set.get_navigation_layer_layers(index) == layers);
+    let indices =
+        (0..set.get_navigation_layers_count()).filter(|&index| set.get_navigation_layer_layers(index) == layers);
     Some(indices.filter_map(polygon).map(Baked::Flat).collect())
 }
 
@@ -41,7 +42,8 @@ pub fn outline_in_server(server: &Gd<NavigationServer2D>, region: Rid) -> Option
     let (middle, far) = (bounds.center(), 16.0 * bounds.size.length());
     let nearest = |point: Vector2| server.region_get_closest_point(region, point);
     // Oblique directions find corners, and not points along an edge.
-    let directions = [Vector2::new(1.0, 0.6), Vector2::new(-0.6, 1.0), Vector2::new(-1.0, -0.6), Vector2::new(0.6, -1.0)];
+    let directions =
+        [Vector2::new(1.0, 0.6), Vector2::new(-0.6, 1.0), Vector2::new(-1.0, -0.6), Vector2::new(0.6, -1.0)];
     let mut corners = directions.map(|direction| nearest(middle + direction * far)).to_vec();
     corners.dedup_by(|a, b| a.distance_to(*b) < ROUNDING);
     if corners.len() > 1 && corners[0].distance_to(corners[corners.len() - 1]) < ROUNDING {
@@ -61,5 +63,6 @@ pub fn outline_in_server(server: &Gd<NavigationServer2D>, region: Rid) -> Option
     let centre = corners.iter().sum::<Vector2>() / corners.len() as f32;
     let sides = (0..corners.len()).map(|index| corners[index].lerp(corners[(index + 1) % corners.len()], 0.5));
     let mut inside = sides.flat_map(|side| [0.02, 0.5, 1.0].map(|share| side.lerp(centre, share)));
-    (corners.len() <= MOST_CORNERS && inside.all(|point| nearest(point).distance_to(point) < ROUNDING)).then(|| corners.clone())
+    (corners.len() <= MOST_CORNERS && inside.all(|point| nearest(point).distance_to(point) < ROUNDING))
+        .then(|| corners.clone())
 }

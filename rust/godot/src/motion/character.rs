@@ -5,7 +5,6 @@ use godot::classes::{
     CharacterBody2D, CharacterBody3D, PhysicsServer2D, PhysicsServer3D, character_body_2d, character_body_3d,
 };
 use godot::prelude::*;
-
 use wits_core::locomotion::{Slid, Support};
 
 use crate::convert::{to_core, to_core_2d, to_godot, to_godot_2d};
@@ -54,7 +53,13 @@ pub fn slide_spatial(character: &mut Gd<CharacterBody3D>, velocity: Vec3, suppor
         character.set_floor_snap_length(usual);
     }
     let wall = character.is_on_wall().then(|| to_core(character.get_wall_normal()));
-    Slid { position: Vec3::ZERO, velocity: to_core(character.get_velocity()), on_floor: character.is_on_floor(), wall, gravity }
+    Slid {
+        position: Vec3::ZERO,
+        velocity: to_core(character.get_velocity()),
+        on_floor: character.is_on_floor(),
+        wall,
+        gravity,
+    }
 }
 
 /// One `move_and_slide` as seen from above. The result has no position.

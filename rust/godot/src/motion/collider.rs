@@ -5,9 +5,9 @@ use std::ops::Range;
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{
-    BoxShape3D, CapsuleShape3D, CollisionObject2D, CollisionObject3D, CollisionPolygon3D, CollisionShape3D, ConvexPolygonShape3D, CylinderShape3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D,
-    PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, Shape3D,
-    SphereShape3D,
+    BoxShape3D, CapsuleShape3D, CollisionObject2D, CollisionObject3D, CollisionPolygon3D, CollisionShape3D,
+    ConvexPolygonShape3D, CylinderShape3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsServer3D,
+    PhysicsShapeQueryParameters3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D, Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -79,7 +79,12 @@ impl Bounds {
     }
 
     fn with(self, other: Self) -> Self {
-        Self { radius: self.radius.max(other.radius), bottom: self.bottom.min(other.bottom), top: self.top.max(other.top), ..self }
+        Self {
+            radius: self.radius.max(other.radius),
+            bottom: self.bottom.min(other.bottom),
+            top: self.top.max(other.top),
+            ..self
+        }
     }
 
     fn of_points(points: impl Iterator<Item = Vector3>, at: Transform3D) -> Option<Self> {
@@ -259,7 +264,8 @@ impl Probe for BodyProbe<'_> {
         parameters.set_from(Transform3D::new(self.body.basis(), to_godot(feet + Vec3::Y * self.collider.lift)));
         parameters.set_motion(to_godot(motion));
         let hits = PhysicsServer3D::singleton().body_test_motion_ex(body, &*parameters).result(&*result).done();
-        let [travel, point, normal] = hits.then(|| [result.get_travel(), result.get_collision_point(), result.get_collision_normal()])?;
+        let [travel, point, normal] =
+            hits.then(|| [result.get_travel(), result.get_collision_point(), result.get_collision_normal()])?;
         Some(Sweep { travel: to_core(travel), point: to_core(point), normal: to_core(normal) })
     }
 

@@ -3,7 +3,8 @@
 use godot::classes::navigation_path_query_parameters_3d::{PathMetadataFlags, PathPostProcessing};
 use godot::classes::navigation_path_query_result_3d::PathSegmentType;
 use godot::classes::{
-    NavigationPathQueryParameters2D, NavigationPathQueryParameters3D, NavigationPathQueryResult2D, NavigationPathQueryResult3D,
+    NavigationPathQueryParameters2D, NavigationPathQueryParameters3D, NavigationPathQueryResult2D,
+    NavigationPathQueryResult3D,
 };
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
@@ -15,7 +16,8 @@ use crate::dimension::Point;
 
 /// No points means that the engine found no polygon.
 pub fn find(server: &mut Server, map: Rid, request: &Request) -> Vec<PathPoint> {
-    let style = if request.edge_centred { PathPostProcessing::EDGECENTERED } else { PathPostProcessing::CORRIDORFUNNEL };
+    let style =
+        if request.edge_centred { PathPostProcessing::EDGECENTERED } else { PathPostProcessing::CORRIDORFUNNEL };
     let metadata = PathMetadataFlags::TYPES | PathMetadataFlags::OWNERS;
     macro_rules! ask {
         ($server:ident, $parameters:ident, $result:ident) => {{
@@ -50,4 +52,3 @@ fn points_of(path: &[impl Point], types: &PackedInt32Array, owners: &PackedInt64
     });
     points.collect()
 }
-

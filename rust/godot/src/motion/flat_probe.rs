@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::classes::{
-    CircleShape2D, CollisionObject2D, CollisionPolygon2D, CollisionShape2D, ConvexPolygonShape2D, PhysicsDirectSpaceState2D,
-    PhysicsShapeQueryParameters2D, RectangleShape2D, Shape2D,
+    CircleShape2D, CollisionObject2D, CollisionPolygon2D, CollisionShape2D, ConvexPolygonShape2D,
+    PhysicsDirectSpaceState2D, PhysicsShapeQueryParameters2D, RectangleShape2D, Shape2D,
 };
 use godot::prelude::*;
 use wits_core::locomotion::Ground;

@@ -31,16 +31,16 @@ use wits_core::base::time::Time;
 use wits_core::locomotion::{Action, Mode, Motion};
 use wits_core::tasks::Systems;
 
+use self::bodies::SpaceBodies;
 use self::body::Body;
 pub use self::body::Turning;
-pub use self::signals::emit_next;
-use self::step::Frame;
 use self::collider::Prober;
 pub use self::on_grid::GridChoice;
 pub use self::saved::{
     SavedMovedBody, SavedSpace, catch_up, load_body, load_spaces, place_if_new, save_body, save_spaces, start_from_here,
 };
-use self::bodies::SpaceBodies;
+pub use self::signals::emit_next;
+use self::step::Frame;
 pub use self::warnings::warnings;
 use crate::convert::id_of;
 use crate::dimension::Twin;
@@ -195,7 +195,9 @@ pub fn act(space: SpaceId, delta: Time) {
 
 /// Moves a body with nothing borrowed, since its script may be told.
 fn carry_out(agent: AgentId, action: Action, delta: f32, prober: &mut Prober) {
-    let moved = with_body(agent, |bodies, place, _| (bodies.moved_bodies[place].body.clone(), bodies.moved_bodies[place].collider));
+    let moved = with_body(agent, |bodies, place, _| {
+        (bodies.moved_bodies[place].body.clone(), bodies.moved_bodies[place].collider)
+    });
     let Some((mut body, collider)) = moved else { return };
     let slid = match action {
         Action::Leave | Action::ShowVelocity(_) => None,

@@ -137,7 +137,8 @@ impl NavigationAgent {
         };
         is_set.then(|| {
             let metres = |length| self.node.dimension().to_metres(length);
-            let (speed, within) = either!(&self.node, |node| (node.get_max_speed(), node.get_target_desired_distance()));
+            let (speed, within) =
+                either!(&self.node, |node| (node.get_max_speed(), node.get_target_desired_distance()));
             let speed = if is_changed(&self.node.node(), "max_speed") { metres(speed) } else { WALKING_SPEED as f32 };
             Go { goal: target, speed, within: metres(within), stop: true }
         })
@@ -146,7 +147,8 @@ impl NavigationAgent {
     pub fn read(&mut self) -> Navigation {
         self.read_on = self.ground();
         let metres = |length| self.node.dimension().to_metres(length);
-        let height = if let Twin::Spatial(node) = &self.node { node.get_height() } else { Navigation::default().height };
+        let height =
+            if let Twin::Spatial(node) = &self.node { node.get_height() } else { Navigation::default().height };
         either!(&self.node, |node| Navigation {
             layers: self.read_on.1,
             // A path that is pulled tight has no needless corner, so that is what simplifying comes to.
@@ -177,6 +179,7 @@ fn is_changed(node: &Gd<Node>, property: &str) -> bool {
 pub fn unused_properties(agent: &AgentNode) -> impl Iterator<Item = String> {
     let node = agent.node();
     UNUSED.into_iter().filter_map(move |(property, instead)| {
-        is_changed(&node, property).then(|| format!("{}'s `{property}` has no effect: {instead}. Reset it.", node.get_name()))
+        is_changed(&node, property)
+            .then(|| format!("{}'s `{property}` has no effect: {instead}. Reset it.", node.get_name()))
     })
 }

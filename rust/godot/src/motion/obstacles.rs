@@ -83,7 +83,8 @@ impl Obstacles {
         for &Person { node, bounds, collision_layer } in sources.people {
             if let Some(position) = position_of(node) {
                 let entry = list.next(node.0, position + Vec3::Y * bounds.bottom, true);
-                (entry.radius, entry.height, entry.avoidance_layers) = (bounds.radius, bounds.top - bounds.bottom, TARGET_LAYERS);
+                (entry.radius, entry.height, entry.avoidance_layers) =
+                    (bounds.radius, bounds.top - bounds.bottom, TARGET_LAYERS);
                 (entry.body, entry.collision_layer) = (node, collision_layer);
             }
         }

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use godot::classes::{
-    GridMap, NavigationMesh, NavigationPolygon, NavigationRegion2D, NavigationRegion3D, NavigationServer2D, NavigationServer3D,
-    TileMapLayer,
+    GridMap, NavigationMesh, NavigationPolygon, NavigationRegion2D, NavigationRegion3D, NavigationServer2D,
+    NavigationServer3D, TileMapLayer,
 };
 use godot::prelude::*;
 use wits_core::base::ids::NodeId;
@@ -104,7 +104,8 @@ impl Source {
                 baked.into_iter().collect()
             }
             (Self::Tiles(tiles), Server::Flat(server)) if tiles.has_method("_tile_data_runtime_update") => {
-                template.vertices = cells::outline_in_server(server, region)?.into_iter().map(Point::to_metres).collect();
+                template.vertices =
+                    cells::outline_in_server(server, region)?.into_iter().map(Point::to_metres).collect();
                 template.polygons.push((0..template.vertices.len() as u32).collect());
                 Vec::new()
             }
@@ -127,7 +128,12 @@ pub struct Reader {
 impl Reader {
     fn new(template: Region, transform: Transform3D, parts: Vec<Baked>) -> Self {
         let vertices = |baked: &Baked| -> Vec<Vec3> {
-            either!(baked, |baked| baked.get_vertices().as_slice().iter().map(|at| to_core(transform * to_godot(at.to_local()))).collect())
+            either!(baked, |baked| baked
+                .get_vertices()
+                .as_slice()
+                .iter()
+                .map(|at| to_core(transform * to_godot(at.to_local())))
+                .collect())
         };
         Self { template, parts: parts.into_iter().map(|baked| (baked.clone(), vertices(&baked), 0)).collect() }
     }
@@ -156,7 +162,8 @@ impl Reader {
         for (baked, vertices, next) in &mut self.parts {
             let end = baked.polygon_count().min(*next + most.saturating_sub(piece.polygons.len()));
             for index in *next..end {
-                let (first, corners) = (piece.vertices.len() as u32, either!(&mut *baked, |baked| baked.get_polygon(index as i32)));
+                let (first, corners) =
+                    (piece.vertices.len() as u32, either!(&mut *baked, |baked| baked.get_polygon(index as i32)));
                 let vertex = |&corner: &i32| vertices.get(corner as usize).copied().unwrap_or(Vec3::NAN);
                 piece.vertices.extend(corners.as_slice().iter().map(vertex));
                 piece.polygons.push((first..piece.vertices.len() as u32).collect());

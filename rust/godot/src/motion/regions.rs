@@ -61,7 +61,18 @@ pub struct NavigationMap {
 impl NavigationMap {
     pub fn new(id: MapId, rid: Rid) -> Self {
         let (obstacles, regions, owners, changed) = Default::default();
-        Self { id, rid, obstacles, grid_source: None, listed: (0, 0), regions, regions_seen: 0, owners, changed, reading: None }
+        Self {
+            id,
+            rid,
+            obstacles,
+            grid_source: None,
+            listed: (0, 0),
+            regions,
+            regions_seen: 0,
+            owners,
+            changed,
+            reading: None,
+        }
     }
 
     /// Reads what has changed, up to `polygons`. `has_newcomers` says that agents have just come, as with a new level.
@@ -74,7 +85,8 @@ impl NavigationMap {
         let is_stale = iteration != self.listed.0
             || map.readiness != Readiness::Ready && !is_busy
             || is_watched && !self.owners.iter().all(|&owner| is_in_scene(owner))
-            || (has_newcomers || !self.changed.is_empty()) && either!(server, |server| server.map_get_regions(self.rid).len()) != self.listed.1;
+            || (has_newcomers || !self.changed.is_empty())
+                && either!(server, |server| server.map_get_regions(self.rid).len()) != self.listed.1;
         if is_stale {
             self.list(map, server, iteration);
         } else if !is_busy {
@@ -96,9 +108,7 @@ impl NavigationMap {
 
     /// A level's first reading is waited for. Later, agents go on by what is known.
     fn readiness(&self, map: &Map) -> Readiness {
-        let is_baking = |(&id, known): (&u64, &Known)| {
-            matches!(Source::of(known.owner, Rid::new(id)), Source::Region(node) if either!(&node, |node| node.is_baking()))
-        };
+        let is_baking = |(&id, known): (&u64, &Known)| matches!(Source::of(known.owner, Rid::new(id)), Source::Region(node) if either!(&node, |node| node.is_baking()));
         let has_whole_region = || self.regions.values().any(|known| known.pieces > 0 && known.unread.is_none());
         if self.is_busy() && (map.readiness != Readiness::Ready || !has_whole_region()) {
             Readiness::Coming
@@ -128,7 +138,9 @@ impl NavigationMap {
                 let first_piece = self.regions_seen << PIECE_BITS;
                 Known { owner, first_piece, pieces: 0, iteration: None, fingerprint: None, unread: None }
             });
-            if known.pieces == 0 || known.iteration != Some(either!(server, |server| server.region_get_iteration_id(region))) {
+            if known.pieces == 0
+                || known.iteration != Some(either!(server, |server| server.region_get_iteration_id(region)))
+            {
                 self.changed.push_back(region);
             }
             self.regions.insert(region.to_u64(), known);
@@ -200,7 +212,11 @@ impl NavigationMap {
                 enter_cost: dimension.to_metres(server.link_get_enter_cost(link)),
                 travel_cost: server.link_get_travel_cost(link),
             };
-            let enabled = server.map_get_links(self.rid).iter_shared().filter(|&it| server.link_get_enabled(it)).collect::<Vec<_>>();
+            let enabled = server
+                .map_get_links(self.rid)
+                .iter_shared()
+                .filter(|&it| server.link_get_enabled(it))
+                .collect::<Vec<_>>();
             enabled.into_iter().map(link).filter(|link| !link.node.is_some() || is_in_scene(link.node)).collect()
         })
     }

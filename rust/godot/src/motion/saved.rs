@@ -9,10 +9,10 @@ use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use wits_core::base::ids::{AgentId, NodeId, SpaceId};
 
-use super::body::SavedBody;
-use super::obstacles::Person;
 use super::bodies::SpaceBodies;
+use super::body::SavedBody;
 use super::fast_bodies::SavedFastBodies;
+use super::obstacles::Person;
 use super::{STATE, with_body};
 use crate::dimension::Twin;
 use crate::runtime::with_world;
@@ -122,7 +122,9 @@ pub fn save_spaces() -> Vec<SavedSpace> {
         knew_its_own: bodies.own.is_some(),
         fast_bodies: bodies.fast_bodies.save(),
     };
-    STATE.with_borrow(|state| state.spaces.iter().filter(|(_, bodies)| !bodies.moved_bodies.is_empty()).map(saved).collect())
+    STATE.with_borrow(|state| {
+        state.spaces.iter().filter(|(_, bodies)| !bodies.moved_bodies.is_empty()).map(saved).collect()
+    })
 }
 
 pub fn load_spaces(spaces: Vec<SavedSpace>) {
@@ -144,8 +146,9 @@ impl SpaceBodies {
         }
         (self.frame, self.had_crowd) = (saved.frame % (usize::MAX / 2), saved.had_crowd);
         self.people = saved.people.into_iter().map(Person::of).collect();
-        self.own =
-            saved.knew_its_own.then(|| self.own.take().unwrap_or_else(|| Self::own_of(&self.moved_bodies, &self.settings)));
+        self.own = saved
+            .knew_its_own
+            .then(|| self.own.take().unwrap_or_else(|| Self::own_of(&self.moved_bodies, &self.settings)));
         self.has_characters = self.moved_bodies.iter().any(|moved| moved.collider.rides);
         self.maps.iter_mut().for_each(|nav_map| nav_map.obstacles.resume());
         self.fast_bodies.resume(saved.fast_bodies);

@@ -41,7 +41,9 @@ pub fn emit_next() -> bool {
             emit_if_awaited(wrapped, "navigation_finished");
         }
         Event::PathChanged => emit_if_awaited(wrapped, "path_changed"),
-        Event::WaypointReached(point) => emit(wrapped, "waypoint_reached", &[details(dimension, point, None).to_variant()]),
+        Event::WaypointReached(point) => {
+            emit(wrapped, "waypoint_reached", &[details(dimension, point, None).to_variant()])
+        }
         Event::TooLow(_) => {}
         Event::LinkReached { link, from, to } => {
             let is_the_games = is_awaited(brain, "link_reached");
@@ -52,7 +54,11 @@ pub fn emit_next() -> bool {
                 emit(wrapped, "link_reached", &[details(dimension, from, Some((link, to))).to_variant()]);
             }
             if is_the_games {
-                emit(brain, "link_reached", &[object_of::<Node>(link).to_variant(), dimension.vector(from), dimension.vector(to)]);
+                emit(
+                    brain,
+                    "link_reached",
+                    &[object_of::<Node>(link).to_variant(), dimension.vector(from), dimension.vector(to)],
+                );
             }
         }
     }

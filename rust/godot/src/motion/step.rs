@@ -27,7 +27,14 @@ impl Bodies for Frame<'_> {
         self.senses.target_of(agent).map_or(NodeId::NONE, |target| target.node)
     }
 
-    fn find_path(&mut self, id: MapId, map: &Map, agent: AgentId, request: &Request, budget: &mut Budget) -> Vec<PathPoint> {
+    fn find_path(
+        &mut self,
+        id: MapId,
+        map: &Map,
+        agent: AgentId,
+        request: &Request,
+        budget: &mut Budget,
+    ) -> Vec<PathPoint> {
         let SpaceBodies { maps, settings, server, .. } = self.bodies;
         let Some(own) = maps.iter_mut().find(|map| map.id == id) else { return Vec::new() };
         match &mut own.grid_source {
@@ -58,7 +65,9 @@ impl Bodies for Frame<'_> {
             let action = motion.step(moved.agent, delta, &mut self.prober.of(&moved.body, &moved.collider));
             next.get(AHEAD / 2).inspect(|it| motion.prefetch_ground(it.agent));
             match action {
-                Action::Leave if moved.body.is_upright() => _ = motion.facing(moved.agent).map(|it| moved.body.turn(it)),
+                Action::Leave if moved.body.is_upright() => {
+                    _ = motion.facing(moved.agent).map(|it| moved.body.turn(it))
+                }
                 Action::Leave => {}
                 Action::ShowVelocity(velocity) => moved.body.show_velocity(velocity),
                 Action::Place(pose) if !moved.body.runs_script => {

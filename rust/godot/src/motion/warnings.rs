@@ -1,15 +1,15 @@
 //! What the editor says about a body that is set up wrongly.
 
-use godot::classes::{GridMap, RigidBody2D, RigidBody3D, TileMapLayer};
 use godot::builtin::math::ApproxEq;
+use godot::classes::{GridMap, RigidBody2D, RigidBody3D, TileMapLayer};
 use godot::prelude::*;
+use wits_core::base::ids::NodeId;
 use wits_core::locomotion::Mode;
 
 use super::character::Character;
 use super::collider::{Bounds, Solid};
 use super::navigation_agent::{AgentNode, unused_properties};
 use super::polygons::{Baked, RegionNode, Server, Source};
-use wits_core::base::ids::NodeId;
 use super::{GridChoice, bake};
 use crate::dimension::{Dimension, Placement, Twin, either};
 use crate::engine;
@@ -42,7 +42,9 @@ pub fn warnings(body: &Gd<Node>, mode: Mode, grid: Option<&GridChoice>) -> Vec<S
     if navigation_agent.as_ref().is_some_and(|navigation_agent| navigation_agent.dimension() != dimension) {
         found.push(format!("{name} is {d}, so its navigation agent is ignored. Make that a NavigationAgent{d}."));
     }
-    let avoids = navigation_agent.as_ref().is_some_and(|navigation_agent| either!(navigation_agent, |navigation_agent| navigation_agent.get_avoidance_enabled()));
+    let avoids = navigation_agent.as_ref().is_some_and(|navigation_agent| {
+        either!(navigation_agent, |navigation_agent| navigation_agent.get_avoidance_enabled())
+    });
     if avoids && body.get_children().iter_shared().any(|child| child.is_class(&format!("NavigationObstacle{d}"))) {
         found.push(format!(
             "{name} would try to avoid its own NavigationObstacle{d}. Remove that: others avoid the agent."
@@ -53,7 +55,9 @@ pub fn warnings(body: &Gd<Node>, mode: Mode, grid: Option<&GridChoice>) -> Vec<S
         if let Some(Character::Spatial(character)) = Character::of(body)
             && !character.get_up_direction().approx_eq(&Vector3::UP)
         {
-            found.push(format!("A brain walks with +Y up, whatever {name}'s Up Direction is. Reset that, or set Movement to Manual."));
+            found.push(format!(
+                "A brain walks with +Y up, whatever {name}'s Up Direction is. Reset that, or set Movement to Manual."
+            ));
         }
     }
     if grid.is_none() {
@@ -73,11 +77,13 @@ fn check_level(body: &Gd<Node>, dimension: Dimension, agent: Option<&AgentNode>,
     let layers = agent.map(|agent| either!(agent, |agent| agent.get_navigation_layers()));
     let own_map = agent.map(|agent| either!(agent, |agent| agent.get_navigation_map())).filter(|map| map.is_valid());
     let map = own_map.or_else(|| SpatialNode::of(body).and_then(world_map));
-    let enabled = regions.filter(|region| either!(region, |it| it.is_enabled() && Some(it.get_navigation_map()) == map));
+    let enabled =
+        regions.filter(|region| either!(region, |it| it.is_enabled() && Some(it.get_navigation_map()) == map));
     let mut baked: Vec<_> = enabled.filter_map(|region| Some((region.baked()?, region))).collect();
     let tiles = under(&level, "TileMapLayer").filter(|_| dimension == Dimension::Flat).filter_map(tile_layers);
     let cells = under(&level, "GridMap").filter_map(grid_map_layers);
-    let tiles = tiles.chain(cells).chain(map.map(|map| scripted_layers(dimension, map))).fold(0, |all, layers| all | layers);
+    let tiles =
+        tiles.chain(cells).chain(map.map(|map| scripted_layers(dimension, map))).fold(0, |all, layers| all | layers);
     let (has_any, wanted) = (!baked.is_empty() || tiles != 0, layers.unwrap_or(1));
     baked.retain(|(_, region)| either!(region, |region| region.get_navigation_layers()) & wanted != 0);
     if is_placed && layers.is_some() && baked.is_empty() && tiles & wanted == 0 {
@@ -111,7 +117,8 @@ fn check_level(body: &Gd<Node>, dimension: Dimension, agent: Option<&AgentNode>,
         let scale = either!(&region, |region| region.get_global_transform().to_spatial()).basis.get_scale().abs();
         let baked_for = mesh.agent_radius() * scale.x.min(scale.z);
         // A 2D body that stays upright is as wide as it stands.
-        let half_width = |it: Bounds| it.standing.map_or(it.radius, |it| (it.centre.abs() + it.half_size).max_element() + it.radius);
+        let half_width =
+            |it: Bounds| it.standing.map_or(it.radius, |it| (it.centre.abs() + it.half_size).max_element() + it.radius);
         if let Some(radius) = bounds.map(half_width).filter(|&radius| radius > baked_for + RADIUS_SLACK) {
             let [radius, baked_for] = [radius, baked_for].map(|metres| metres / dimension.to_metres(1.0));
             let (unit, resource) = dimension.pick(("m", "NavigationMesh"), ("px", "NavigationPolygon"));
@@ -143,8 +150,10 @@ fn tile_layers(node: Gd<Node>) -> Option<u32> {
 
 /// The navigation layers that a `GridMap`'s own navigation can be on.
 fn grid_map_layers(node: Gd<Node>) -> Option<u32> {
-    let library = node.try_cast::<GridMap>().ok().filter(|grid| grid.clone().is_baking_navigation())?.get_mesh_library()?;
-    let items = library.get_item_list().to_vec().into_iter().filter(|&item| library.get_item_navigation_mesh(item).is_some());
+    let library =
+        node.try_cast::<GridMap>().ok().filter(|grid| grid.clone().is_baking_navigation())?.get_mesh_library()?;
+    let items =
+        library.get_item_list().to_vec().into_iter().filter(|&item| library.get_item_navigation_mesh(item).is_some());
     Some(items.fold(0, |all, item| all | library.get_item_navigation_layers(item)))
 }
 
@@ -152,8 +161,13 @@ fn grid_map_layers(node: Gd<Node>) -> Option<u32> {
 fn scripted_layers(dimension: Dimension, map: Rid) -> u32 {
     let server = Server::singleton(dimension);
     either!(server, |server| {
-        let is_scripted = |&region: &Rid| matches!(Source::of(NodeId(server.region_get_owner_id(region)), region), Source::Unknown);
-        server.map_get_regions(map).iter_shared().filter(is_scripted).fold(0, |all, it| all | server.region_get_navigation_layers(it))
+        let is_scripted =
+            |&region: &Rid| matches!(Source::of(NodeId(server.region_get_owner_id(region)), region), Source::Unknown);
+        server
+            .map_get_regions(map)
+            .iter_shared()
+            .filter(is_scripted)
+            .fold(0, |all, it| all | server.region_get_navigation_layers(it))
     })
 }
 

@@ -9,11 +9,11 @@ use wits_core::perception::{PartId, Scene};
 use wits_core::world::World;
 
 use super::id_or_none;
+use crate::convert::id_of;
 use crate::physics::Rays;
 use crate::runtime::{Slot, with_world};
-use crate::convert::id_of;
-use crate::{facing, spaces};
 use crate::spatial::{SpatialNode, ancestors};
+use crate::{facing, spaces};
 
 /// The nodes whose transforms core reads for one part.
 struct Nodes {
@@ -38,7 +38,8 @@ impl Part {
     pub fn enter(node: &Gd<Node>) -> Option<Self> {
         let (space, own, parent) = (spaces::space_of(node)?, SpatialNode::of(node)?, node.get_parent());
         let ancestors = ancestors(node).map(|node| id_of(&node)).collect();
-        let nodes = Nodes { parent: parent.as_ref().and_then(SpatialNode::of).unwrap_or_else(|| own.clone()), own, ancestors };
+        let nodes =
+            Nodes { parent: parent.as_ref().and_then(SpatialNode::of).unwrap_or_else(|| own.clone()), own, ancestors };
         Some(Self {
             id: PARTS.with_borrow_mut(|parts| parts.insert(nodes)),
             space,

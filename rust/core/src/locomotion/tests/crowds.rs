@@ -27,7 +27,8 @@ impl Town {
     fn new(areas: &[[f32; 4]], links: &[[Vec3; 2]]) -> Self {
         let (mut motion, mut map) = (Motion::default(), Map::default());
         map.mesh = mesh_of(areas.iter().map(|&area| rectangles(0.0, &[area])));
-        let link = |&ends| Link { node: NodeId(9), ends, bidirectional: true, layers: 1, enter_cost: 0.0, travel_cost: 1.0 };
+        let link =
+            |&ends| Link { node: NodeId(9), ends, bidirectional: true, layers: 1, enter_cost: 0.0, travel_cost: 1.0 };
         map.mesh.set_links(links.iter().map(link).collect(), 1.0);
         map.readiness = Readiness::Ready;
         map.commit();
@@ -75,7 +76,8 @@ impl Town {
             self.frame();
             self.ids.keys().all(|agent| !self.motion.is_going(agent))
         });
-        let going: Vec<_> = self.ids.keys().filter(|&it| self.motion.is_going(it)).map(|it| self.position(it)).collect();
+        let going: Vec<_> =
+            self.ids.keys().filter(|&it| self.motion.is_going(it)).map(|it| self.position(it)).collect();
         frames.unwrap_or_else(|| panic!("still under way after {limit} s: {going:.1?}")) as f32 * FRAME
     }
 
@@ -88,15 +90,21 @@ impl Town {
             self.send(agent, vec3(-start.x - side * 5.0, 0.0, start.z * 2.0));
         }
         let seconds = self.finish(limit);
-        let failed: Vec<_> = self.ids.keys().map(|it| self.motion.progress(it, FIRST)).filter(|&it| it != Progress::Arrived).collect();
-        assert!(failed.is_empty() && self.closest > 2.0 * RADIUS - 0.1, "{failed:?}, and two were {} m apart", self.closest);
+        let failed: Vec<_> =
+            self.ids.keys().map(|it| self.motion.progress(it, FIRST)).filter(|&it| it != Progress::Arrived).collect();
+        assert!(
+            failed.is_empty() && self.closest > 2.0 * RADIUS - 0.1,
+            "{failed:?}, and two were {} m apart",
+            self.closest
+        );
         seconds
     }
 }
 
 #[test]
 fn both_directions_get_through_a_door_of_any_width() {
-    for (width, count) in [0.05, 0.5, 1.0, 2.0].into_iter().flat_map(|width| [1, 3, 10, 20].map(|count| (width, count))) {
+    for (width, count) in [0.05, 0.5, 1.0, 2.0].into_iter().flat_map(|width| [1, 3, 10, 20].map(|count| (width, count)))
+    {
         let seconds = Town::with_doors(width, &[0.0]).swap_sides(count, 5.0, 25.0 + 3.0 * count as f32);
         println!("{count} each way through {width} m: {seconds:.1} s");
     }
@@ -113,7 +121,10 @@ fn both_directions_get_through_a_long_corridor_in_single_file() {
 #[test]
 fn both_directions_get_over_a_link() {
     for count in [1, 3, 10] {
-        let mut town = Town::new(&[[-30.0, -15.0, -2.5, 15.0], [2.5, -15.0, 30.0, 15.0]], &[[vec3(-2.7, 0.0, 0.0), vec3(2.7, 0.0, 0.0)]]);
+        let mut town = Town::new(
+            &[[-30.0, -15.0, -2.5, 15.0], [2.5, -15.0, 30.0, 15.0]],
+            &[[vec3(-2.7, 0.0, 0.0), vec3(2.7, 0.0, 0.0)]],
+        );
         println!("{count}: {:.1} s", town.swap_sides(count, 6.0, 30.0 + 6.0 * count as f32));
     }
 }
@@ -133,8 +144,15 @@ fn a_door_that_a_hundred_use_both_ways_keeps_flowing() {
                 (*side, passages) = (-*side, passages + 1);
             }
             if !town.motion.is_going(*agent) {
-                assert!(!matches!(town.motion.progress(*agent, FIRST), Progress::Failed(_)), "at {}", town.position(*agent));
-                town.send(*agent, vec3(-*side * random.between(3.0, 15.0) as f32, 0.0, random.between(-12.0, 12.0) as f32));
+                assert!(
+                    !matches!(town.motion.progress(*agent, FIRST), Progress::Failed(_)),
+                    "at {}",
+                    town.position(*agent)
+                );
+                town.send(
+                    *agent,
+                    vec3(-*side * random.between(3.0, 15.0) as f32, 0.0, random.between(-12.0, 12.0) as f32),
+                );
             }
         }
         town.frame();
@@ -169,7 +187,12 @@ fn an_outline_keeps_agents_out_or_in_by_its_winding() {
     ] {
         let mut town = Town::new(&[[-20.0, -20.0, 20.0, 20.0]], &[]);
         let outline = if is_pen { square.into_iter().rev().collect() } else { square.to_vec() };
-        town.motion.maps[town.map].obstacles.push(Obstacle { outline, height: 2.0, avoidance_layers: 1, ..Obstacle::default() });
+        town.motion.maps[town.map].obstacles.push(Obstacle {
+            outline,
+            height: 2.0,
+            avoidance_layers: 1,
+            ..Obstacle::default()
+        });
         let agent = town.add(from);
         town.send(agent, to);
         town.finish(14.0);
@@ -187,6 +210,11 @@ fn an_agent_goes_round_corners_at_any_step_length() {
         for _ in 0..(35.0 / speed / delta) as u32 + 20 {
             crate::testing::advance(&mut town.motion, town.map, delta, &mut Floor::default());
         }
-        assert_eq!(town.motion.progress(agent, FIRST), Progress::Arrived, "{speed} m/s in frames of {delta} s: {}", town.position(agent));
+        assert_eq!(
+            town.motion.progress(agent, FIRST),
+            Progress::Arrived,
+            "{speed} m/s in frames of {delta} s: {}",
+            town.position(agent)
+        );
     }
 }

@@ -17,9 +17,19 @@ impl<F: Fn(f32, f32) -> f32> Probe for Heights<F> {
     fn ground(&mut self, from: Vec3, depth: f32) -> Option<Ground> {
         self.rays += 1;
         let at = |dx: f32, dz: f32| (self.height)(from.x + dx, from.z + dz);
-        let slope = |dx: f32, dz: f32| [at(dx, dz) - at(0.0, 0.0), at(0.0, 0.0) - at(-dx, -dz)].into_iter().min_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap() / 0.002;
+        let slope = |dx: f32, dz: f32| {
+            [at(dx, dz) - at(0.0, 0.0), at(0.0, 0.0) - at(-dx, -dz)]
+                .into_iter()
+                .min_by(|a, b| a.abs().total_cmp(&b.abs()))
+                .unwrap()
+                / 0.002
+        };
         let normal = vec3(-slope(0.002, 0.0), 1.0, -slope(0.0, 0.002)).normalize();
-        (0.0..depth).contains(&(from.y - at(0.0, 0.0))).then(|| Ground { point: from.with_y(at(0.0, 0.0)), normal, fixed: true })
+        (0.0..depth).contains(&(from.y - at(0.0, 0.0))).then(|| Ground {
+            point: from.with_y(at(0.0, 0.0)),
+            normal,
+            fixed: true,
+        })
     }
 
     fn is_clear(&mut self, _feet: Vec3, _heights: Range<f32>, _margin: f32) -> bool {
@@ -42,7 +52,8 @@ fn walk(slides: bool, speed: f32, height: impl Fn(f32, f32) -> f32) -> [f32; 4] 
             let feet = yard.position();
             assert!(!matches!(action, Action::Slide { .. }) && yard.motion.is_grounded(yard.agent), "at {feet}");
             let over = feet.y - (ground.height)(feet.x, feet.z);
-            (lowest, highest, jump, frames) = (lowest.min(over), highest.max(over), jump.max((feet.y - before.y).abs()), frames + 1);
+            (lowest, highest, jump, frames) =
+                (lowest.min(over), highest.max(over), jump.max((feet.y - before.y).abs()), frames + 1);
         }
         assert_eq!(yard.motion.progress(yard.agent, FIRST), Progress::Arrived);
     }
@@ -55,7 +66,8 @@ fn stairs_are_walked_like_a_ramp_that_never_dips_into_a_tread() {
         for (slides, speed) in [(true, 1.0), (true, 2.0), (true, 4.0), (false, 3.0)] {
             let stairs = |x: f32, _| ((x - 3.07) / tread).ceil().clamp(0.0, 8.0) * riser;
             let [lowest, highest, jump, rays] = walk(slides, speed, stairs);
-            let figures = format!("{riser} by {tread} at {speed}: {lowest} to {highest} over, {jump} in a frame, {rays} rays");
+            let figures =
+                format!("{riser} by {tread} at {speed}: {lowest} to {highest} over, {jump} in a frame, {rays} rays");
             assert!(lowest > -0.06 && highest < 0.56 && jump < 0.035 * speed && rays < 0.08 * speed, "{figures}");
         }
     }

@@ -58,7 +58,12 @@ impl Mesh {
         let length = from.xz().distance(to.xz());
         let mut closed = |start: f32, end: f32| {
             if (end - start) * length > TOLERANCE {
-                visit(Border { from: from.lerp(to, start), to: from.lerp(to, end), normal: inward(from, to), inset: patch.inset });
+                visit(Border {
+                    from: from.lerp(to, start),
+                    to: from.lerp(to, end),
+                    normal: inward(from, to),
+                    inset: patch.inset,
+                });
             }
         };
         let mut start = 0.0;

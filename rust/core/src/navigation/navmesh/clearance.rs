@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::bounds::Bounds;
-use crate::base::geometry::segments_cross;
 use super::{Border, Mesh, Spot, share_along};
+use crate::base::geometry::segments_cross;
 
 /// Metres that a path leaves between the body and a wall.
 const MARGIN: f32 = 0.02;
@@ -56,10 +56,13 @@ impl BodyShape {
     fn overlap(&self, at: Vec3, border: &Border) -> Option<(f32, Vec2)> {
         let ([a, b], normal) = ([border.from, border.to].map(|end| (end - at).xz()), border.normal.xz());
         let nearest = a.lerp(b, share_along(a, b, self.centre));
-        let away = (nearest.clamp(self.centre - self.half_size, self.centre + self.half_size) - nearest).normalize_or(normal);
-        let axes = [normal, away, Vec2::X, -Vec2::X, Vec2::Y, -Vec2::Y].into_iter().filter(|axis| axis.dot(normal) > -0.1);
+        let away =
+            (nearest.clamp(self.centre - self.half_size, self.centre + self.half_size) - nearest).normalize_or(normal);
+        let axes =
+            [normal, away, Vec2::X, -Vec2::X, Vec2::Y, -Vec2::Y].into_iter().filter(|axis| axis.dot(normal) > -0.1);
         // Right in front of a border, the way out past its end may lead into the next wall.
-        let axes = axes.take(if (a - self.centre).dot(b - a) * (b - self.centre).dot(b - a) < 0.0 { 1 } else { usize::MAX });
+        let axes =
+            axes.take(if (a - self.centre).dot(b - a) * (b - self.centre).dot(b - a) < 0.0 { 1 } else { usize::MAX });
         let depths = axes.map(|axis| (self.extent(-axis) + axis.dot(a).max(axis.dot(b)) - border.inset, axis));
         depths.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| normal.dot(a) < TOUCH)
     }
@@ -116,7 +119,13 @@ impl Mesh {
 
     /// The vertex that the body would hit hardest, in the first piece of the line that has one, and the way round it.
     /// `guide` is a line nearby that is on the mesh. It tells on which side a wall belongs that the line runs into.
-    fn corner_in_the_way(&self, [from, to]: [Vec3; 2], guide: [Vec3; 2], shape: BodyShape, layers: u32) -> Option<(Vec3, Vec2)> {
+    fn corner_in_the_way(
+        &self,
+        [from, to]: [Vec3; 2],
+        guide: [Vec3; 2],
+        shape: BodyShape,
+        layers: u32,
+    ) -> Option<(Vec3, Vec2)> {
         let (along, length) = (to - from).xz().normalize_and_length();
         let (pieces, reach) = ((length / PIECE).ceil(), shape.reach());
         (0..pieces as u32).find_map(|piece| {
@@ -132,7 +141,10 @@ impl Mesh {
                     let beside_guide = (in_wall - guide[0]).xz();
                     let side = (guide[1] - guide[0]).xz().perp_dot(beside_guide).signum() * along.perp();
                     let depth = shape.extent(side) - border.inset - side.dot(offset);
-                    if depth > deepest && depth < 3.0 * reach && (TOUCH..length - TOUCH).contains(&along.dot(offset - shape.corner(side))) {
+                    if depth > deepest
+                        && depth < 3.0 * reach
+                        && (TOUCH..length - TOUCH).contains(&along.dot(offset - shape.corner(side)))
+                    {
                         (deepest, found) = (depth, Some((vertex, -side)));
                     }
                 }
@@ -156,7 +168,9 @@ impl Mesh {
     /// vertices of the mesh. The first point stays.
     pub fn widen(&self, corners: &mut Vec<Vec3>, shape: BodyShape, layers: u32, is_taut: bool) {
         let [start, .., _] = corners[..] else { return };
-        let clear = |point: Vec3| self.nearest(point, layers).map_or(point, |it| self.clear_of_walls(it, shape, layers).0.point);
+        let clear = |point: Vec3| {
+            self.nearest(point, layers).map_or(point, |it| self.clear_of_walls(it, shape, layers).0.point)
+        };
         let taut = std::mem::replace(corners, vec![clear(start)]);
         for (index, guide) in taut.windows(2).map(|pair| [pair[0], pair[1]]).enumerate() {
             let mut next = corners.len();

@@ -10,7 +10,10 @@ use crate::base::ids::NodeId;
 pub enum Crossing {
     /// The edge between two triangles: its left end, as seen by one who crosses it, and its right.
     Portal([Vec3; 2]),
-    Link { node: NodeId, ends: [Spot; 2] },
+    Link {
+        node: NodeId,
+        ends: [Spot; 2],
+    },
 }
 
 impl Crossing {

@@ -78,7 +78,8 @@ impl Mesh {
         }
         let mut reached = vec![own];
         let usable = self.links.directed[0].iter().filter(|link| link.layers & layers != 0);
-        let joins = usable.filter_map(|link| self.component(link.ends[0], layers).zip(self.component(link.ends[1], layers)));
+        let joins =
+            usable.filter_map(|link| self.component(link.ends[0], layers).zip(self.component(link.ends[1], layers)));
         let mut joins: Vec<(u32, u32)> = joins.collect();
         while let Some(next) = joins.iter().position(|join| reached.contains(&join.0)) {
             reached.push(joins.swap_remove(next).1);

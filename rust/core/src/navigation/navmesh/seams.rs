@@ -123,7 +123,8 @@ impl Mesh {
                 let other = self.rim_ends(patch, rim);
                 let near = runs_beside(ends, other, margin) || runs_beside(other, ends, margin);
                 let beyond = &self.patches[patch as usize];
-                let mut free = near && beyond.edge_connections && !beyond.is_one_region_with(&self.patches[own as usize]);
+                let mut free =
+                    near && beyond.edge_connections && !beyond.is_one_region_with(&self.patches[own as usize]);
                 if free {
                     self.shared_rims(patch, other, |_, _| free = false);
                 }

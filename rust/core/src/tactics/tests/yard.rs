@@ -57,14 +57,7 @@ impl Yard {
     pub fn new(blocks: &[Block], foe: Vec3) -> Self {
         let mut world = World::default();
         let (space, map) = (world.systems.spaces.insert(()), world.systems.motion.maps.insert(Map::default()));
-        let mut yard = Self {
-            world,
-            host: FakeHost::default(),
-            space,
-            stances: Vec::new(),
-            allocations: 0,
-            map,
-        };
+        let mut yard = Self { world, host: FakeHost::default(), space, stances: Vec::new(), allocations: 0, map };
         yard.host.nodes.insert(FOE, foe);
         yard.bake(blocks);
         yard
