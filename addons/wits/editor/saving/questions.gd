@@ -140,7 +140,8 @@ func _describe(file: _WatchedFile, is_saving: bool) -> _Notice:
 		_WatchedFile._Trouble.DELETED:
 			notice.answers = {"Save As...": ask_to_save_as.bind(resource)}
 		_WatchedFile._Trouble.CHANGED:
-			notice.answers = {"Keep Mine": _then_show.bind(file.keep_edits), "Reload": _then_show.bind(file.reload)}
+			# The first is the default, and only a reload can be undone.
+			notice.answers = {"Reload": _then_show.bind(file.reload), "Keep Mine": _then_show.bind(file.keep_edits)}
 			if is_saving:
 				notice.answers["Keep Mine"] = overwrite
 		_WatchedFile._Trouble.UNREADABLE, _WatchedFile._Trouble.DROPPED_LINK:
