@@ -4,15 +4,30 @@ use std::collections::BTreeMap;
 
 use super::def::{MOST_DEPTH, MOST_TASKS};
 use super::kind::{IGNORE_WARNINGS, Shape};
-use super::program::{Program, Task};
-use crate::records::{TaskOutline, Tree};
+use super::program::{KeyId, Program, Task};
+use crate::records::{KeyOutline, TaskOutline, Tree};
 
 pub fn of(program: &Program) -> Tree {
+    let tasks: Vec<TaskOutline> = program.tasks.iter().map(of_task).collect();
+    let scripts: BTreeMap<&String, &Task> = tasks.iter().map(|task| &task.script).zip(&program.tasks).collect();
+    let ids = scripts.into_iter().filter_map(|(path, task)| Some((path.clone(), task.behavior.script_id()?)));
     Tree {
         label: program.label.clone(),
         keys: program.keys[..program.public_keys].iter().map(|key| key.name.to_string()).collect(),
-        tasks: program.tasks.iter().map(of_task).collect(),
+        declarations: declarations(program),
+        script_ids: ids.collect(),
+        tasks,
     }
+}
+
+fn declarations(program: &Program) -> Vec<KeyOutline> {
+    let declare = |subtree: Option<u32>, name: &str, key: KeyId| {
+        let (holds, default) = (program[key].ty.name().into(), program[key].default.to_string());
+        KeyOutline { subtree, name: name.into(), holds, default }
+    };
+    let own = program.key_ids(0..program.public_keys).map(|key| declare(None, &program[key].name, key));
+    let inner = program.scopes.iter().flat_map(|(task, scope)| scope.iter().map(move |key| (task, key)));
+    own.chain(inner.map(|(task, (name, key))| declare(Some(task.0), name, key.0))).collect()
 }
 
 fn of_task(task: &Task) -> TaskOutline {

@@ -87,8 +87,17 @@ pub trait Behavior: Any {
     /// those that it was saved with. It must run no task.
     fn resume(&self, _cx: &mut Cx) {}
 
+    /// Called before [`Behavior::resume`] if its number parameters were edited since the save. `before` has the text of
+    /// those that it was given then. It must run no task.
+    fn retune(&self, _cx: &mut Cx, _before: &BTreeMap<String, String>) {}
+
     /// A custom task's script and its exports, by which a save recognizes it.
     fn script(&self) -> Option<(String, Map)> {
+        None
+    }
+
+    /// An id that its script's file keeps when it is moved or renamed.
+    fn script_id(&self) -> Option<String> {
         None
     }
 

@@ -11,6 +11,20 @@ records! {
         keys: Vec<String>,
         /// With subtrees expanded, parents before children. Other records name a task by its index here.
         tasks: Vec<TaskOutline>,
+        /// The keys of the tree and of its subtrees, by which one that was renamed is recognized. A save may lack them.
+        declarations: Vec<KeyOutline>,
+        /// The engine's ids of custom tasks' scripts, by path. A file keeps its id when it is moved or renamed.
+        script_ids: BTreeMap<String, String>,
+    }
+
+    /// One blackboard key as its author declared it.
+    KeyOutline {
+        /// The `subtree` task whose tree declares it. The tree's own keys have none.
+        subtree: Option<u32>,
+        name: String,
+        /// The name of its type.
+        holds: String,
+        default: String,
     }
 
     /// One task as its author wrote it. Parameters are text, since they are only compared.

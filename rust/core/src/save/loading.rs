@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Refusal, Scope, damaged};
 use crate::base::ids::AgentId;
 use crate::combat;
-use crate::decide::matching::{self, Evidence};
+use crate::decide::matching::{self, Changes, Evidence, RenamedKeys};
 use crate::decide::program::TaskId;
 use crate::decide::run::{self, CustomTaskData, Host, TreeMatch};
 use crate::decide::{Program, outline};
@@ -18,6 +18,7 @@ use crate::world::World;
 /// The result of matching a saved behavior tree against an agent's present one.
 pub(super) struct Comparison {
     pub fit: TreeMatch,
+    renamed_keys: RenamedKeys,
     is_unedited: bool,
     /// They are two versions of one tree: the same file, or trees with a leaf in common.
     is_related: bool,
@@ -47,7 +48,7 @@ impl TreeMatches {
     }
 }
 
-fn compare(saved: Tree, mut present: Tree, evidence: Evidence) -> Comparison {
+fn compare(mut saved: Tree, mut present: Tree, evidence: Evidence) -> Comparison {
     if evidence == Evidence::KindsAndNames {
         for task in &mut present.tasks {
             let (parent, kind) = (task.parent, task.kind.clone());
@@ -55,29 +56,21 @@ fn compare(saved: Tree, mut present: Tree, evidence: Evidence) -> Comparison {
             *task = TaskOutline { parent, kind, name, ..Default::default() };
         }
     }
-    let mut counterparts = matching::counterparts(&saved.tasks, &present.tasks, evidence);
-    let parents: BTreeSet<u32> = saved.tasks.iter().filter_map(|task| task.parent).collect();
-    let is_related = saved.tasks == present.tasks
-        || saved.label == present.label && saved.label.contains("://")
-        || (0..).zip(&counterparts).any(|(task, twin)| {
-            let (was, is) = (&saved.tasks[task as usize], twin.map(|twin| &present.tasks[twin]));
-            let is_surely_same =
-                |is: &TaskOutline| counterparts[0].is_some() || (&was.name, &was.params) == (&is.name, &is.params);
-            !parents.contains(&task) && is.is_some_and(is_surely_same)
-        });
-    if !is_related {
-        counterparts.fill(None);
-    }
+    let Changes { is_related, counterparts, replaced, tuned, keys } = matching::changes(&saved, &present, evidence);
+    let is_unedited = (&saved.tasks, &saved.keys) == (&present.tasks, &present.keys);
     let paired: BTreeSet<usize> = counterparts.iter().flatten().copied().collect();
     let unpaired = present.tasks.iter().enumerate().filter(|task| !paired.contains(&task.0));
+    let mut counterparts: Vec<_> = counterparts.into_iter().map(|twin| Some(TaskId(twin? as u32))).collect();
+    let successors = replaced.into_iter().filter_map(|task| Some((task, counterparts[task].take()?))).collect();
+    for name in &mut saved.keys {
+        keys.new_name(None, name).inspect(|&new| *name = new.into());
+    }
     Comparison {
-        is_unedited: (&saved.tasks, &saved.keys) == (&present.tasks, &present.keys),
+        is_unedited,
         is_related,
+        renamed_keys: keys,
         unpaired_kinds: unpaired.map(|task| task.1.kind.clone()).collect(),
-        fit: TreeMatch {
-            tree: saved,
-            counterparts: counterparts.into_iter().map(|twin| Some(TaskId(twin? as u32))).collect(),
-        },
+        fit: TreeMatch { tree: saved, counterparts, successors, tuned },
     }
 }
 
@@ -86,7 +79,7 @@ fn compare(saved: Tree, mut present: Tree, evidence: Evidence) -> Comparison {
 pub enum Restart {
     /// It ran the tree with this label, and now has another.
     Tree(String),
-    /// The path of a running task that is gone, or cannot be reached.
+    /// The path of the outermost running task that is gone, or cannot be reached.
     Task(String),
     /// The path of a task that an old save cannot tell from others like it.
     Ambiguous(String),
@@ -111,13 +104,14 @@ impl Loading {
             (Some(_), _, None) => return Err(damaged("it holds no single agent")),
         }
         let (had_agents, mut agents) = (!save.agents.is_empty(), Vec::with_capacity(save.agents.len()));
-        for saved in save.agents {
+        for mut saved in save.agents {
             let Some(program) = world.brains.agents.get(saved.brain).map(|agent| agent.program()) else { continue };
             let comparison = fits.get(saved.tree, program);
             let has_key = |name: &String| program.is_some_and(|program| program.key_named(name).is_some());
             if only.is_some() && !comparison.is_related && !comparison.fit.tree.keys.iter().any(has_key) {
                 return Err(Refusal::OtherTree { agent: saved.brain, saved: label(&comparison.fit.tree) });
             }
+            comparison.renamed_keys.apply(&comparison.fit.tree, &mut saved.mind);
             agents.push((saved, comparison));
         }
         if had_agents && agents.is_empty() {
@@ -215,8 +209,7 @@ impl Loading {
                 && kind.is_some_and(|kind| unpaired_kinds.contains(kind))
         };
         let has_lasting_state = |task: &&records::Task| {
-            task.status != Status::Running && !task.fields.0.is_empty()
-                || task.data.is_some() && !lost.contains(&task.task)
+            task.status != Status::Running && (!task.fields.0.is_empty() || task.data.is_some())
         };
         let doubted =
             saved.mind.tasks.iter().filter(has_lasting_state).map(|task| task.task).filter(|&it| is_ambiguous(it));

@@ -186,10 +186,13 @@ const PROBE: Kind = Kind {
     params: &[
         Param::number("ticks", f64::INFINITY, "", "How many ticks give `Running`."),
         Param::new("succeeds", Shape::Expression(Type::Bool, "true"), "Whether it then succeeds."),
+        Param::text("script", "The path of the script that it poses as, in a save."),
+        Param::text("script_id", "The id of that script's file."),
     ],
     build: |b| {
         let name = b.def().name.clone();
-        Box::new(Probe { name, ticks: b.number("ticks"), succeeds: b.expression("succeeds"), left: b.slot("left") })
+        let (ticks, succeeds, left) = (b.number("ticks"), b.expression("succeeds"), b.slot("left"));
+        Box::new(Probe { name, ticks, succeeds, left, script: b.text("script"), script_id: b.text("script_id") })
     },
     ..Kind::LEAF
 };
@@ -200,6 +203,8 @@ struct Probe {
     ticks: Number,
     succeeds: Option<Expression>,
     left: Slot<u64>,
+    script: String,
+    script_id: String,
 }
 
 impl Probe {
@@ -226,5 +231,13 @@ impl Behavior for Probe {
 
     fn exit(&self, _cx: &mut Cx, outcome: Status) {
         self.log(if outcome == Status::Running { "!" } else { "-" });
+    }
+
+    fn script(&self) -> Option<(String, Map)> {
+        (!self.script.is_empty()).then(|| (self.script.clone(), Map::default()))
+    }
+
+    fn script_id(&self) -> Option<String> {
+        Some(self.script_id.clone()).filter(|id| !id.is_empty())
     }
 }

@@ -2,14 +2,20 @@
 //!
 //! Ids and names that occur once are paired first, wherever they are. Then, from the roots down, the children of each
 //! pair are aligned: the unchanged ones, then the edited ones, looking through parents that were added or removed. Last
-//! come unchanged tasks that moved to another parent. An ambiguous task stays unpaired, and so starts afresh.
+//! come tasks that moved to another parent, unchanged or only renamed. An ambiguous task stays unpaired, and so starts
+//! afresh.
 
+mod keys;
+mod scripts;
+mod trees;
 mod version;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
+pub use self::keys::RenamedKeys;
+pub use self::trees::{Changes, changes};
 use self::version::{Version, hash, overlap};
 use crate::records::TaskOutline;
 
@@ -24,7 +30,7 @@ pub enum Evidence {
     KindsAndNames,
 }
 
-/// For each task of `old`, its index in `new`. Both must be [sound](super::outline::is_sound).
+/// For each task of `old`, its index in `new`. Both must be [valid](super::outline::is_valid).
 pub fn counterparts(old: &[TaskOutline], new: &[TaskOutline], evidence: Evidence) -> Vec<Option<usize>> {
     if old == new {
         return (0..old.len()).map(Some).collect();
@@ -39,6 +45,7 @@ pub fn counterparts(old: &[TaskOutline], new: &[TaskOutline], evidence: Evidence
     if evidence == Evidence::Full {
         diff.pair_everywhere(by_content);
         diff.align_pairs();
+        diff.pair_renamed(&Vec::from_iter(0..old.len()), &Vec::from_iter(0..new.len()));
     }
     diff.old.counterparts
 }
@@ -56,6 +63,12 @@ fn by_name(tree: &Version, task: usize) -> Option<u64> {
 
 fn by_content(tree: &Version, task: usize) -> Option<u64> {
     Some(tree.content[task])
+}
+
+/// What a leaf does, whatever it is called.
+fn by_work(tree: &Version, task: usize) -> Option<u64> {
+    let TaskOutline { numbers, params, .. } = &tree.tasks[task];
+    tree.is_leaf(task).then(|| hash((tree.class(task), numbers, params)))
 }
 
 /// The state of the matching of an old tree to a new one.
@@ -121,6 +134,7 @@ impl Diff<'_> {
             self.pair_edited(&olds, &news, false);
             let unwrapped = (self.old.unwrap(&olds), self.new.unwrap(&news));
             if (&unwrapped.0, &unwrapped.1) == (&olds, &news) {
+                self.pair_renamed(&olds, &news);
                 return self.pair_edited(&olds, &news, true);
             }
             (olds, news) = unwrapped;
@@ -171,6 +185,23 @@ impl Diff<'_> {
         };
         for is_wrapped in [true, false] {
             self.pair_unique(&parents(&self.old, olds, !is_wrapped), &parents(&self.new, news, is_wrapped), by_content);
+        }
+    }
+
+    /// Pairs the leaves that changed in nothing but their names, wherever they stand, if no other does the same work.
+    fn pair_renamed(&mut self, olds: &[usize], news: &[usize]) {
+        if self.evidence != Evidence::Full {
+            return;
+        }
+        for [olds, news] in self.groups(olds, news, by_work) {
+            let (&[old], &[new]) = (&olds[..], &news[..]) else { continue };
+            let (was, is) = (&self.old.tasks[old], &self.new.tasks[new]);
+            let is_told_apart = self.old.is_bare(old) && !was.name.is_empty() && !is.name.is_empty();
+            let is_unchanged_elsewhere =
+                self.new.has_free(self.old.content[old]) || self.old.has_free(self.new.content[new]);
+            if !is_told_apart && !is_unchanged_elsewhere {
+                self.pair(old, new);
+            }
         }
     }
 

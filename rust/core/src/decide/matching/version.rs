@@ -48,6 +48,17 @@ impl<'a> Version<'a> {
         self.counterparts[task].is_none()
     }
 
+    /// Whether an unpaired task has this content.
+    pub fn has_free(&self, content: u64) -> bool {
+        (0..self.tasks.len()).any(|task| self.content[task] == content && self.is_free(task))
+    }
+
+    /// Whether it has no script and no parameters, so that only a name tells it from others of its kind.
+    pub fn is_bare(&self, task: usize) -> bool {
+        let TaskOutline { script, numbers, params, .. } = &self.tasks[task];
+        script.is_empty() && numbers.is_empty() && params.is_empty()
+    }
+
     pub fn is_leaf(&self, task: usize) -> bool {
         self.children[task].is_empty()
     }
@@ -71,7 +82,7 @@ impl<'a> Version<'a> {
     pub fn traits(&self, task: usize) -> Vec<u64> {
         let (TaskOutline { name, numbers, params, .. }, class) = (&self.tasks[task], self.class(task));
         let each = numbers.iter().chain(params).map(|param| hash((class, param)));
-        let all = (!(numbers.is_empty() && params.is_empty())).then(|| hash((class, numbers, params)));
+        let all = (!self.is_bare(task)).then(|| hash((class, numbers, params)));
         match all {
             _ if !name.is_empty() => all.into_iter().chain([hash((class, name))]).collect(),
             Some(all) => each.chain([all]).collect(),

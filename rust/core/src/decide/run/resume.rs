@@ -2,6 +2,8 @@
 //!
 //! Whatever was running and can still be reached goes on, and a step that had finished does not run again.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::interpreter::Cx;
 use super::state::Run;
 use crate::base::value::Value;
@@ -13,6 +15,10 @@ use crate::records::{self, Status};
 pub struct TreeMatch {
     pub tree: records::Tree,
     pub counterparts: Vec<Option<TaskId>>,
+    /// The saved tasks that kept their uid but run another script. All that they pass on is that they had finished.
+    pub successors: BTreeMap<usize, TaskId>,
+    /// The saved tasks whose number parameters have changed.
+    pub tuned: BTreeSet<usize>,
 }
 
 impl TreeMatch {
@@ -34,7 +40,9 @@ pub struct Resumption {
     adopting: Vec<TaskId>,
     /// The fields, by task and index, that must be evaluated.
     unset: Vec<(TaskId, usize)>,
-    /// The innermost saved tasks that were running, and do not go on.
+    /// The running tasks whose number parameters have changed, with those that they had.
+    tuned: Vec<(TaskId, BTreeMap<String, String>)>,
+    /// The outermost saved tasks that were running, and of which nothing goes on.
     pub lost: Vec<u32>,
 }
 
@@ -50,6 +58,7 @@ impl Resumption {
             cx.run.words[field.word] = value.to_bits();
         }
         self.adopting.iter().for_each(|&task| program[task].behavior.adopt(cx));
+        self.tuned.iter().for_each(|(task, before)| program[*task].behavior.retune(cx, before));
         self.running.iter().for_each(|&task| program[task].behavior.resume(cx));
     }
 }
@@ -88,12 +97,10 @@ pub(super) fn lay_out(program: &Program, fit: &TreeMatch, saved: &[records::Task
     for task in saved {
         let twin = fit.twin(task.task);
         let goes_on = twin.is_some_and(|twin| run.has(twin, Run::RUNNING));
-        let is_running_child =
-            |child: &records::Task| child.status == Status::Running && fit.parent(child.task) == Some(task.task);
-        if task.status == Status::Running && !goes_on && !saved.iter().any(is_running_child) {
-            resumption.lost.push(task.task);
-        }
         let Some(twin) = twin else { continue };
+        if goes_on && task.status == Status::Running && fit.tuned.contains(&(task.task as usize)) {
+            resumption.tuned.push((twin, fit.tree.tasks[task.task as usize].numbers.clone()));
+        }
         // A child's mark and failure apply only under the parent that it was saved with.
         if !goes_on && fit.parent(task.task).and_then(|parent| fit.twin(parent)) == program[twin].parent {
             let failed = if task.status == Status::Failed { Run::FAILED } else { 0 };
@@ -114,7 +121,17 @@ pub(super) fn lay_out(program: &Program, fit: &TreeMatch, saved: &[records::Task
         let sourced = program[task].fields.iter().enumerate().filter(|field| field.1.source.is_some());
         resumption.unset.extend(sourced.map(|field| (task, field.0)));
     }
+    resumption.lost = lost(fit, saved, &run);
     (run, resumption)
+}
+
+fn lost(fit: &TreeMatch, saved: &[records::Task], run: &Run) -> Vec<u32> {
+    let running = || saved.iter().filter(|task| task.status == Status::Running).map(|task| task.task);
+    let going_on = running().filter(|&task| fit.twin(task).is_some_and(|twin| run.has(twin, Run::RUNNING)));
+    let kept: BTreeSet<u32> =
+        going_on.flat_map(|task| std::iter::successors(Some(task), |&task| fit.parent(task))).collect();
+    let is_outermost = |task: u32| fit.parent(task).is_none_or(|parent| kept.contains(&parent));
+    running().filter(|&task| !kept.contains(&task) && is_outermost(task)).collect()
 }
 
 fn pasts(program: &Program, fit: &TreeMatch, saved: &[records::Task]) -> Vec<SavedStatus> {
@@ -130,7 +147,8 @@ fn pasts(program: &Program, fit: &TreeMatch, saved: &[records::Task]) -> Vec<Sav
     }
     for index in 0..done.len() {
         done[index] |= fit.parent(index as u32).is_some_and(|parent| done[parent as usize]);
-        fit.counterparts[index].inspect(|twin| pasts[twin.0 as usize].was_done = done[index]);
+        let twin = fit.counterparts[index].or(fit.successors.get(&index).copied());
+        twin.inspect(|twin| pasts[twin.0 as usize].was_done = done[index]);
     }
     for (index, task) in program.tasks.iter().enumerate().rev() {
         let mut past = pasts[index];

@@ -83,5 +83,6 @@ fn outline(layout: &schema::Layout) -> Tree {
         let name = if task.label == task.kind { String::new() } else { task.label.clone() };
         TaskOutline { parent: task.parent, kind: task.kind.clone(), name, ..Default::default() }
     };
-    Tree { label: layout.label.clone(), keys: layout.keys.clone(), tasks: layout.tasks.iter().map(task).collect() }
+    let tasks = layout.tasks.iter().map(task).collect();
+    Tree { label: layout.label.clone(), keys: layout.keys.clone(), tasks, ..Default::default() }
 }

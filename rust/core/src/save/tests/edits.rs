@@ -2,20 +2,20 @@
 
 use super::*;
 
-fn probe(name: &str) -> Json {
+pub(super) fn probe(name: &str) -> Json {
     json!({ "kind": "probe", "name": name })
 }
 
-fn step(name: &str) -> Json {
+pub(super) fn step(name: &str) -> Json {
     json!({ "kind": "probe", "name": name, "ticks": 0 })
 }
 
-fn task(kind: &str, children: impl IntoIterator<Item = Json>) -> Json {
+pub(super) fn task(kind: &str, children: impl IntoIterator<Item = Json>) -> Json {
     json!({ "kind": kind, "children": Json::from_iter(children) })
 }
 
 /// A new agent with the tree `after`, which has loaded one that ran `before` for a second; and the tasks that it lost.
-fn patched(before: Json, after: Json) -> (Rig, Vec<Restart>) {
+pub(super) fn patched(before: Json, after: Json) -> (Rig, Vec<Restart>) {
     let (mut old, mut new) = (Rig::new(json!({}), before), Rig::new(json!({}), after));
     old.think(0.0);
     old.think(1.0);
@@ -23,7 +23,7 @@ fn patched(before: Json, after: Json) -> (Rig, Vec<Restart>) {
     (new, restarts)
 }
 
-fn next_think(before: Json, after: Json) -> (String, Vec<Restart>) {
+pub(super) fn next_think(before: Json, after: Json) -> (String, Vec<Restart>) {
     let (mut rig, restarts) = patched(before, after);
     (rig.think(0.1), restarts)
 }
@@ -66,6 +66,42 @@ fn a_finished_step_that_is_moved_later_is_skipped_once() {
     let (mut rig, _) = patched(task("sequence", [step("pay"), work.clone()]), task("sequence", [work, step("pay")]));
     let thinks = [(); 4].map(|()| rig.think(0.1));
     assert_eq!(thinks, ["work -work", "+work work", "work", "work -work +pay pay -pay"]);
+}
+
+#[test]
+fn a_finished_step_that_is_both_renamed_and_moved_does_not_run_again() {
+    let work = || json!({ "kind": "probe", "name": "work", "ticks": 2 });
+    for name in ["pay", ""] {
+        let before = task("sequence", [step(name), work(), probe("end")]);
+        for moved in [step("reward"), task("sequence", [step("reward")])] {
+            let after = task("sequence", [work(), moved, probe("end")]);
+            assert_eq!(next_think(before.clone(), after), ("work -work +end end".into(), vec![]), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_renamed_step_is_followed_to_another_parent() {
+    let work = || json!({ "kind": "probe", "name": "work", "ticks": 2 });
+    let last = |steps: Vec<Json>| json!({ "kind": "sequence", "name": "last", "children": steps });
+    let before = task("sequence", [step("pay"), work(), last(vec![probe("end")])]);
+    let after = task("sequence", [work(), last(vec![step("reward"), probe("end")])]);
+    assert_eq!(next_think(before, after).0, "work -work +end end");
+}
+
+#[test]
+fn of_two_new_steps_that_could_be_a_renamed_one_neither_is_skipped() {
+    let work = || json!({ "kind": "probe", "name": "work", "ticks": 2 });
+    let after = task("sequence", [work(), step("a"), step("b")]);
+    assert_eq!(next_think(task("sequence", [step("pay"), work()]), after).0, "work -work +a a -a +b b -b");
+}
+
+#[test]
+fn the_outermost_task_that_is_lost_is_named() {
+    let state = |name, child| json!({ "kind": "state", "name": name, "children": [child] });
+    let before = [state("a", task("parallel", [probe("x"), probe("y")])), state("b", probe("z"))];
+    let outcome = next_think(task("machine", before), task("machine", [state("b", probe("z"))]));
+    assert_eq!(outcome, ("+z z".into(), vec![Restart::Task("machine/a".into())]));
 }
 
 #[test]

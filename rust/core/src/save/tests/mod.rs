@@ -1,7 +1,9 @@
 //! Tests of saved games, and their shared helpers.
 
 mod edits;
+mod keys;
 mod random_edits;
+mod scripts;
 mod values;
 
 use std::rc::Rc;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
 use crate::base::random::Random;
+use crate::decide::outline;
 use crate::decide::program::{Status, TaskId};
 
 const MOST_STEPS: usize = 80;
@@ -186,9 +187,13 @@ fn check(seed: u64, identity: Identity) -> bool {
     let case = format!("seed {seed}, {identity:?}\n{before}\n{after}");
 
     let (mut expected, (running, present)) = (waits(&old).0, waits(&new));
-    let gone = expected.extract_if(.., |wait, _| !present.contains(wait)).count();
+    let gone: BTreeMap<_, _> = expected.extract_if(.., |wait, _| !present.contains(wait)).collect();
     assert_eq!(running, expected, "whatever survived goes on, and nothing else: {case}");
-    assert!(restarts.len() >= gone, "each task that is gone is named: {case}");
+    let program = old.world.brains.agents[old.agent].program().unwrap();
+    for wait in program.task_ids().filter(|&task| gone.contains_key(&program[task].def.comment)) {
+        let mut paths = program.lineage(wait).map(|task| outline::path(&outline::of(program), task.0));
+        assert!(paths.any(|path| restarts.contains(&Restart::Task(path))), "what is gone is named: {case}");
+    }
     (0..1000).for_each(|_| drop(new.think(0.5)));
     assert_eq!(new.state(), "end", "{case}");
     for step in 0..MOST_STEPS {

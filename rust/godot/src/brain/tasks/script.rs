@@ -1,6 +1,6 @@
 //! Custom tasks: scripts that extend `WitsTask`.
 
-use godot::classes::Script;
+use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 use wits_core::base::ids::{AgentId, NodeId};
@@ -254,5 +254,12 @@ impl Behavior for Custom {
         };
         let path = Some(self.script.get_path().to_string()).filter(|path| !path.is_empty());
         Some((path.unwrap_or_else(|| self.script.get_source_code().md5_text().to_string()), exports))
+    }
+
+    fn script_id(&self) -> Option<String> {
+        // A built-in script has no id of its own.
+        let path = Some(self.script.get_path().to_string()).filter(|path| !path.is_empty() && !path.contains("::"))?;
+        let id = ResourceLoader::singleton().get_resource_uid(path.as_str());
+        (id >= 0).then(|| id.to_string())
     }
 }
