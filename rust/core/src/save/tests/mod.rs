@@ -2,6 +2,7 @@
 
 mod edits;
 mod keys;
+mod loops;
 mod random_edits;
 mod scripts;
 mod values;

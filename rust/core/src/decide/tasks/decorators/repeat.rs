@@ -1,6 +1,10 @@
 //! The kinds that run their child again, at most once in a think.
 
+use std::collections::BTreeMap;
+
 use crate::decide::prelude::*;
+
+const DEFAULT_TRIES: f64 = 3.0;
 
 pub const REPEAT: Kind = Kind {
     name: "repeat",
@@ -18,7 +22,7 @@ pub const RETRY: Kind = Kind {
     name: "retry",
     help: "Runs its child again each time it fails, at most once in a think. Succeeds when the child succeeds, and \
            fails after the last try.",
-    params: &[Param::number("times", 3.0, "", "The number of tries, the first included. 0 is for ever.")],
+    params: &[Param::number("times", DEFAULT_TRIES, "", "The number of tries, the first included. 0 is for ever.")],
     build: |b| {
         let times = b.number("times");
         build(b, times, Status::Failure, Status::Success)
@@ -47,10 +51,24 @@ struct Rounds {
     otherwise: Status,
     /// The rounds that are left. 0 is no limit.
     left: Slot<u64>,
+    /// The rounds that have ended, to count against a `times` that was patched after a save.
+    done: Slot<u64>,
+    /// A load found that no round is left, with none under way.
+    is_over: Slot<bool>,
 }
 
 fn build(b: &mut Builder, times: Number, again_on: Status, otherwise: Status) -> Box<dyn Behavior> {
-    Box::new(Rounds { child: b.child(), times, again_on, otherwise, left: b.slot("left") })
+    let (child, left, done, is_over) = (b.child(), b.slot("left"), b.slot("done"), b.slot("is_over"));
+    Box::new(Rounds { child, times, again_on, otherwise, left, done, is_over })
+}
+
+impl Rounds {
+    /// Counts the rounds that are done against the present `times`. A round that is under way is finished.
+    fn recount(&self, cx: &mut Cx) {
+        let (times, done) = (self.times.get(cx).ceil() as u64, cx.load(self.done));
+        cx.store(self.left, if times == 0 { 0 } else { times.saturating_sub(done).max(1) });
+        cx.store(self.is_over, (1..=done).contains(&times) && !cx.is_running(self.child));
+    }
 }
 
 impl Behavior for Rounds {
@@ -61,9 +79,14 @@ impl Behavior for Rounds {
     fn enter(&self, cx: &mut Cx) {
         let times = self.times.get(cx).ceil();
         cx.store(self.left, times as u64);
+        cx.store(self.done, 0);
+        cx.store(self.is_over, false);
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
+        if cx.load(self.is_over) {
+            return self.again_on;
+        }
         let (status, left) = (cx.tick(self.child), cx.load(self.left));
         match status {
             Status::Running => status,
@@ -71,8 +94,27 @@ impl Behavior for Rounds {
             _ if left == 1 => status,
             _ => {
                 cx.store(self.left, left.saturating_sub(1));
+                cx.store(self.done, cx.load(self.done).saturating_add(1));
                 Status::Running
             }
         }
+    }
+
+    /// A save of Wits 1.0 holds no parameters, but may hold a count that the present `times` could not have given.
+    fn resume(&self, cx: &mut Cx) {
+        let (times, left) = (self.times.as_constant().map(|times| times.ceil() as u64), cx.load(self.left));
+        if times.is_some_and(|times| (left == 0) != (times == 0) || left > times) {
+            self.recount(cx);
+        }
+    }
+
+    fn retune(&self, cx: &mut Cx, before: &BTreeMap<String, String>) {
+        // A save that lacks `done` implies it, if `times` was a number.
+        let default = if self.again_on == Status::Failure { DEFAULT_TRIES } else { 0.0 };
+        let (times, left) = (before.get("times").map_or(Ok(default), |text| text.parse()), cx.load(self.left));
+        if let Some(times) = times.ok().filter(|times| times.is_finite() && left > 0) {
+            cx.store(self.done, cx.load(self.done).max((times.ceil() as u64).saturating_sub(left)));
+        }
+        self.recount(cx);
     }
 }
