@@ -88,13 +88,19 @@ fn warn_of(restarts: Vec<(AgentId, Restart)>) {
     }
     for ((tree, restart), agents) in agents {
         let problem = match restart {
+            Restart::Tree(saved) if saved == tree => format!(
+                "its tree ({tree}) has no task in common with the one that it was saved with. It keeps its keys and \
+                 starts afresh. To go on with its tasks, give it the saved tree before loading."
+            ),
             Restart::Tree(saved) => format!(
                 "it was saved with another tree ({saved}) than it has now ({tree}). It keeps its keys and starts afresh. \
                  To go on with its tasks, set `behavior` to the saved tree before loading."
             ),
             Restart::Task(path) => format!(
-                "the task `{path}` was running when the game was saved, and cannot go on in today's tree ({tree}). The \
-                 task around it goes on without its progress."
+                "the task `{path}` was running when the game was saved, and today's tree ({tree}) no longer has it, or \
+                 cannot resume it where it is now. It is dropped, with the tasks under it. The rest keeps its progress: \
+                 a sequence goes on after its last finished step, a selector tries its next child, and a machine that \
+                 has lost its state starts at its first."
             ),
             Restart::Ambiguous(path) => format!(
                 "a save of Wits 1.0 cannot tell the task `{path}` from others like it in today's tree ({tree}), so it \
