@@ -53,5 +53,6 @@ func test_a_handler_may_free_the_body_when_a_key_is_set_as_a_property():
 	var brain := spawn(tree_of({kind = "wait"}, {health = 1}))
 	var body := brain.get_parent()
 	brain.value_changed.connect(func(_key, _value): body.free())
+	expect_error("while a signal is being emitted")
 	brain.set(&"blackboard/health", 0)
 	assert_false(is_instance_valid(body))

@@ -21,9 +21,10 @@ pub fn of(program: &Program) -> Tree {
 }
 
 fn declarations(program: &Program) -> Vec<KeyOutline> {
-    let declare = |subtree: Option<u32>, name: &str, key: KeyId| {
-        let (holds, default) = (program[key].ty.name().into(), program[key].default.to_string());
-        KeyOutline { subtree, name: name.into(), holds, default }
+    let declare = |subtree: Option<u32>, name: &str, key: KeyId| KeyOutline {
+        subtree,
+        name: name.into(),
+        holds: program[key].ty.name().into(),
     };
     let own = program.key_ids(0..program.public_keys).map(|key| declare(None, &program[key].name, key));
     let inner = program.scopes.iter().flat_map(|(task, scope)| scope.iter().map(move |key| (task, key)));

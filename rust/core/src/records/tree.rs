@@ -24,7 +24,6 @@ records! {
         name: String,
         /// The name of its type.
         holds: String,
-        default: String,
     }
 
     /// One task as its author wrote it. Parameters are text, since they are only compared.

@@ -36,8 +36,6 @@ enum Sign {
     SamePlace,
     /// An edited parameter lost this one key, and gained the other.
     SameParameter,
-    /// No task uses either key, and they have the same type and default.
-    SameDeclaration,
 }
 
 /// The keys that were renamed between a saved tree and the present one.
@@ -58,8 +56,7 @@ impl RenamedKeys {
         let (old, new) = (Side::new(old, &old_keys, blank), Side::new(new, &new_keys, blank));
         let twins = counterparts(&old.blanked, &new.blanked, Evidence::Full);
         let search = Search { old, new, twins };
-        let mut signs = search.signs_in_tasks();
-        signs.entry(Sign::SameDeclaration).or_default().extend(search.unused_keys());
+        let signs = search.signs_in_tasks();
         let mut found = Vec::<Rename>::new();
         for mut candidates in signs.into_values() {
             candidates.retain(|candidate| !found.iter().any(|known| known.excludes(candidate)));
@@ -132,13 +129,6 @@ impl<'a> Side<'a> {
         }
         Self { tree, keys: keys.iter().map(|key| ((key.subtree, &*key.name), key)).collect(), blanked, variants }
     }
-
-    /// Those of the tree's own keys that no task mentions and `other` lacks.
-    fn unused_keys(&self, other: &Self) -> Vec<&'a KeyOutline> {
-        let used: BTreeSet<&str> = self.tree.tasks.iter().flat_map(parameters).flat_map(|it| pieces(it.1)).collect();
-        let own = self.keys.iter().filter(|(key, _)| key.0.is_none() && !used.contains(key.1));
-        own.filter(|(key, _)| !other.keys.contains_key(key)).map(|(_, &key)| key).collect()
-    }
 }
 
 /// Both versions of the tree, with their tasks paired regardless of the keys that came or went.
@@ -189,15 +179,6 @@ impl<'a> Search<'a> {
         let is_near = around_old.is_none_or(|twin| ancestors(&self.new.blanked, new).any(|outer| outer == twin));
         let has_same_name = !was.name.is_empty() && was.name == is.name;
         (is_near || has_same_name) && self.old.variants[&look(was)].len() == self.new.variants[&look(is)].len()
-    }
-
-    /// Keys that only scripts use have nothing but their declarations to go by.
-    fn unused_keys(&self) -> Vec<Rename> {
-        let (gone, added) = (self.old.unused_keys(&self.new), self.new.unused_keys(&self.old));
-        let pairs = gone.iter().flat_map(|from| added.iter().map(move |to| (from, to)));
-        let is_same_tree = self.old.tree.label == self.new.tree.label;
-        let alike = pairs.filter(|(from, to)| is_same_tree && (&from.holds, &from.default) == (&to.holds, &to.default));
-        alike.filter_map(|(from, to)| rename(from, to)).collect()
     }
 }
 

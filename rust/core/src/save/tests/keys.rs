@@ -83,13 +83,10 @@ fn a_renamed_shared_key_reaches_the_group() {
 }
 
 #[test]
-fn a_key_that_no_task_uses_is_followed_only_to_the_one_new_key_that_is_declared_like_it() {
-    for (keys, value) in [(json!({ "bag": 0 }), 7.0), (json!({ "bag": 5 }), 5.0), (json!({ "bag": 0, "box": 0 }), 0.0)]
-    {
-        let mut old = Rig::new(json!({ "loot": 0 }), steps([wait()]));
-        old.set("loot", 7.0);
-        assert_eq!(played(Rig::new(keys, steps([wait()])), saved(old), ["bag"]), [value]);
-    }
+fn a_new_key_that_no_task_uses_gets_no_removed_keys_value() {
+    let mut old = Rig::new(json!({ "kills": 0 }), steps([wait()]));
+    old.set("kills", 7.0);
+    assert_eq!(played(Rig::new(json!({ "coins": 0 }), steps([wait()])), saved(old), ["coins"]), [0.0]);
 }
 
 #[test]
