@@ -1,7 +1,10 @@
 //! Tests of saved games, and their shared helpers.
 
 mod edits;
+mod keys;
+mod loops;
 mod random_edits;
+mod scripts;
 mod values;
 
 use std::rc::Rc;
