@@ -6,14 +6,15 @@ const MAZE := ["...#......", "...#.####.", "...#.#..#.", "...#.#.##.", ".....#..
 const DETERMINISTIC := ["test_a_saved_state_replays_a_walk_exactly"]
 
 
-func test_each_kind_of_body_walks_round_a_wall_and_looks_along_its_x():
+func test_each_kind_of_body_walks_round_a_wall_and_faces_the_way_it_goes():
 	build()
 	level.add_wall(Vector3.ZERO, Vector3(1, 3, 8))
 	var brains := each_kind(WEST)
 	var beside_wall := func(brain): assert_true(absf(where(brain).x) > 0.5 or absf(where(brain).z) > 4.35)
 	await send(brains, EAST, beside_wall)
 	for brain in brains:
-		assert_between(brain.get_parent().rotation, -0.7, 0.7)
+		assert_between(brain.get_facing().angle(), -0.7, 0.7)
+		assert_near(brain.get_parent().rotation, -PI / 2, 0.001, "it stays upright")
 		assert_true(brain.is_grounded())
 		assert_eq(brain.get_warnings(), PackedStringArray())
 
@@ -128,7 +129,7 @@ func test_it_patrols_a_turned_path_and_waits_at_a_marker_facing_its_x():
 	on_markers.patrol_route.get_child(1).rotation = 2.0
 	assert_true(await until(func(): return where(on_path).distance_to(Vector3(0, 0, 5)) < 0.6))
 	await seconds(2.0)
-	assert_near(on_markers.get_parent().rotation, 2.0, 0.05)
+	assert_near(on_markers.get_facing().angle(), 2.0, 0.05)
 
 
 func test_a_saved_state_replays_a_walk_exactly():

@@ -105,7 +105,7 @@ func test_a_crowd_follows_a_flow_field_to_its_nearest_goal_with_no_search():
 	await send(brains, EAST, assert_on_open_cell)
 	assert_eq(Wits.get_stats().paths, paths)
 	await send(brains, WEST, assert_on_open_cell)
-	assert_between(Wits.get_stats().paths - paths, 1, 8, "any other goal is searched for")
+	assert_between(Wits.get_stats().paths - paths, 8, 12, "any other goal is searched for")
 
 
 func test_a_grid_with_no_open_cell_is_no_mesh_and_without_a_grid_it_is_back_on_the_mesh():

@@ -37,7 +37,7 @@ func place_of(body: Node) -> Vector3:
 
 
 func yaw(brain: AIBrain) -> float:
-	return angle_difference(brain.get_parent().rotation, -PI / 2)
+	return angle_difference(brain.get_facing().angle(), -PI / 2)
 
 
 func speed(brain: AIBrain) -> float:

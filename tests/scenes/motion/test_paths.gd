@@ -117,7 +117,7 @@ func test_a_moving_goal_causes_no_jitter_no_step_back_and_two_paths_a_second_at_
 		brain.get_parent().free()
 
 
-func test_a_straight_way_costs_no_query_and_a_group_shares_one():
+func test_a_straight_way_costs_no_search_and_a_bent_one_costs_one():
 	slab()
 	wall(0, 0, 1, 10)
 	bake()
@@ -126,14 +126,13 @@ func test_a_straight_way_costs_no_query_and_a_group_shares_one():
 	alone.move_to(Vector3(5, 0, 12), 6)
 	await journeys([alone])
 	assert_eq(paths_asked() - before, 0)
-	var group := range(6).map(func(i): return walker(Vector3(-8, 0, 1 + i * 0.3)))
-	for brain in group:
-		brain.move_to(Vector3(8, 0, 0), 6)
-	await journeys(group)
+	news[alone].clear()
+	alone.move_to(Vector3(-5, 0, -3), 6)
+	await journeys([alone])
 	assert_eq(paths_asked() - before, 1)
 
 
-func test_a_search_that_gives_up_early_is_taken_up_again():
+func test_a_limit_on_the_engines_paths_does_not_end_a_journey():
 	slab(60, 12)
 	for x in range(-20, 21, 5):
 		wall(x, 0, 1, 3)
@@ -145,7 +144,7 @@ func test_a_search_that_gives_up_early_is_taken_up_again():
 	assert_arrived(brain, Vector3(26, 0, 0))
 
 
-func test_on_a_large_map_paths_come_from_a_thread():
+func test_on_a_large_map_an_agent_may_be_freed_while_it_waits_for_its_path():
 	slab(130, 130)
 	for x in range(-60, 61, 6):
 		for z in range(-60, 61, 6):

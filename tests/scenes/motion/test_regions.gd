@@ -1,9 +1,6 @@
 extends "res://scenes/motion/motion_case.gd"
 ## Regions that change, layers, costs and links.
 
-## On a threaded map, a walker is reported stuck at a bridge that was enabled and moved away in one frame.
-const DETERMINISTIC := ["test_it_follows_regions_that_are_disabled_moved_and_removed"]
-
 
 ## A region of one rectangle, with no collider.
 func tile(from: Vector2, to: Vector2) -> NavigationRegion3D:

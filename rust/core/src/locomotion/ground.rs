@@ -203,16 +203,10 @@ impl GroundTracker {
 
     /// The body has run into a wall that faces `normal`. It may be the side of a step that the samples missed.
     pub fn feel_for_step(&mut self, feet: Vec3, normal: Vec3, gait: Gait, probe: &mut impl Probe) {
-        /// Metres past the body's edge at which the step is measured.
+        /// How many metres the body must get further, when it is lifted. Under a low ceiling half a step's lift must do.
         const TOE: f32 = 0.08;
-        // The nearer of two points finds the first tread of stairs that a round collider has already run into.
-        let is_step = [0.6, 1.0].into_iter().any(|share| {
-            let over =
-                feet - flat(normal).normalize_or_zero() * (gait.radius * share + TOE) + Vec3::Y * gait.step_height;
-            probe
-                .ground(over, gait.step_height - LEAST_STEP)
-                .is_some_and(|tread| tread.fixed && tread.normal.y > STEEPEST)
-        });
+        let onward = -flat(normal).normalize_or_zero() * TOE;
+        let is_step = [1.0, 0.5].into_iter().any(|share| probe.sweep(feet + Vec3::Y * gait.step_height * share, onward).is_none());
         if is_step {
             self.expect_steps(0.0, gait);
             self.length = 0.0;
@@ -345,7 +339,7 @@ impl GroundTracker {
             [here, next]
         } else {
             // A ramp from where the feet are. It reaches a higher tread a stride early, and leaves it a stride late.
-            let start = if offset.abs() < 2.0 * gait.step_height { from } else { here.point };
+            let start = if (0.0..2.0 * gait.step_height).contains(&offset) { from } else { here.at(from).point };
             let (along, length) = (next.point - start).xz().normalize_and_length();
             let rise = (highest_tread.unwrap_or(next.point.y).max(next.point.y) - start.y) / length.max(LEAST_STEP);
             [Plane { point: start, gradient: along * rise + next.gradient.reject_from_normalized(along) }; 2]

@@ -25,8 +25,9 @@ const CREEP: f32 = 0.05;
 /// The highest step that a body takes, in metres, unless the bake takes higher ones; and the slack in measuring one.
 const STEP_HEIGHT: f32 = 0.4;
 const STEP_SLACK: f32 = 0.02;
-/// Feet that are over or under the ground's height go to it at this many metres a second.
+/// Feet that are over the ground's height go to it at this many metres a second, and feet that are under it at this.
 const SETTLING: f32 = 1.5;
+const RISING: f32 = 4.0;
 /// A body at rest is not moved by less than this many metres.
 const SETTLED: f32 = 1e-4;
 /// A body that the physics engine leaves within this many metres of level ground rests on that, and not on an edge.
@@ -34,6 +35,8 @@ const RESTING: f32 = 0.03;
 /// A longer step, in metres, is taken in several, so that it follows the ground.
 const LONGEST_SUBSTEP: f32 = 0.25;
 const MOST_SUBSTEPS: f32 = 32.0;
+/// A wall that takes less than this part of a body's speed only guides it, and is no step to climb.
+const GLANCING: f32 = 0.2;
 /// How many walls one step slides along, and how fast a collider that it is in pushes it out, in metres a second.
 const MOST_SWEEPS: usize = 3;
 const PUSH_OUT: f32 = 3.0;
@@ -181,7 +184,7 @@ impl Mover {
     /// The height of feet that are `offset` metres over the ground's `height`, once they have settled for `delta` seconds.
     #[inline]
     fn settle(&mut self, height: f32, offset: f32, delta: f32) -> f32 {
-        let left = offset - offset.clamp(-SETTLING * delta, SETTLING * delta);
+        let left = offset - offset.clamp(-RISING * delta, SETTLING * delta);
         self.body.is_settling = left != 0.0;
         if (height + left - self.feet.y).abs() < SETTLED { self.feet.y } else { height + left }
     }
@@ -227,7 +230,7 @@ impl Mover {
     #[inline]
     fn walk(&mut self, map: &Map, velocity: Vec3, turned: bool, delta: f32, probe: &mut impl Probe) -> Action {
         let (gait, (count, part), start) = (self.gait(map, true), substeps(velocity, delta), (self.feet, self.spot));
-        if let Some(normal) = self.body.wall.take().filter(|normal| normal.dot(velocity) < 0.0) {
+        if let Some(normal) = self.body.wall.take().filter(|normal| normal.dot(velocity) < -GLANCING * velocity.length()) {
             self.body.ground.feel_for_step(self.feet, normal, gait, probe);
         }
         self.body.blocked = false;
