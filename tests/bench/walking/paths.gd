@@ -1,6 +1,7 @@
 extends Node3D
 ## Paths between random points of a mesh of 10,000 polygons with pillars and walls, from the engine's query and from a
 ## brain. A brain's time is what the two frames in which it is ordered and answered take, beyond two idle frames.
+## There are two rounds with different goals: on a map that was never searched, and ten seconds later.
 
 const SIDE := 108
 const PAIRS := 300
@@ -17,13 +18,15 @@ func _ready() -> void:
 		await get_tree().physics_frame
 	Wits.budget_usec = 0
 	var brains := range(PAIRS).map(func(_index): return add_brain(open.pick_random()))
-	var goals := brains.map(func(_brain): return open.pick_random())
 	await frames(60)
+	var first_us := await ask_brains(brains, brains.map(func(_brain): return open.pick_random()))
+	for brain in brains:
+		brain.stop()
+	await frames(600)
+	var goals := brains.map(func(_brain): return open.pick_random())
 	var result := ask_engine(brains, goals)
-	var idle := await frames(2)
-	for index in PAIRS:
-		brains[index].move_to(goals[index], 0.01)
-	result.wits_us = (await frames(2) - idle) / float(PAIRS)
+	result.wits_us = await ask_brains(brains, goals)
+	result.first_us = first_us
 	result.wits_length = 0.0
 	result.wrong = 0
 	for index in PAIRS:
@@ -63,6 +66,14 @@ func add_brain(at: Vector3) -> AIBrain:
 	body.add_child(AIBrain.new())
 	add_child(body)
 	return body.get_child(0)
+
+
+## Gives the microseconds for each path.
+func ask_brains(brains: Array, goals: Array) -> float:
+	var idle := await frames(2)
+	for index in PAIRS:
+		brains[index].move_to(goals[index], 0.01)
+	return (await frames(2) - idle) / float(PAIRS)
 
 
 func ask_engine(brains: Array, goals: Array) -> Dictionary:

@@ -15,6 +15,7 @@ func run() -> void:
 	if section("paths on 10,000 polygons"):
 		var paths := median(3, "walking/paths.gd", [])
 		at_most(0.1, "path (µs)", paths.wits_us, "the engine's query", paths.engine_us)
+		report("path on a map that was never searched (µs)", paths.first_us, "the engine's query", paths.engine_us)
 		at_most(1.0, "length of all (m)", paths.wits_length, "the engine's query", paths.engine_length)
 		report("polygons", paths.polygons)
 		require(paths.wrong == 0, "%d paths did not end at their goals" % paths.wrong)

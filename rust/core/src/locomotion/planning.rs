@@ -12,7 +12,10 @@ use crate::navigation::{PathPoint, Pathfinding, Request};
 /// A search expands this many triangles between two looks at the budget, which takes about as many microseconds as the
 /// second says.
 const NODES_IN_A_SLICE: u32 = 256;
-const SLICE_USEC: u32 = 25;
+const SLICE_USEC: u32 = 40;
+/// A search of this many slices is long. Frames with time to spare then give up to [`SPARE_SLICES`] to preparing for more.
+const LONG_SEARCH: u32 = 3;
+const SPARE_SLICES: u32 = 8;
 /// What a path from the engine or a grid is taken to cost, in microseconds.
 const OUTSIDE_USEC: u32 = 90;
 /// A goal is common if this many of the next [`LOOK_AHEAD`] in the queue have theirs within [`SAME_GOAL`] metres of it.
@@ -40,8 +43,15 @@ impl Motion {
                 self.maps[map].search = Some(search);
             }
             if !budget.has_room() {
+                return;
+            }
+        }
+        let Some(Map { pathfinder, mesh, .. }) = self.maps.get_mut(map) else { return };
+        for _ in 0..SPARE_SLICES {
+            if !(budget.has_room() && pathfinder.prepare(mesh, NODES_IN_A_SLICE)) {
                 break;
             }
+            budget.charge(Work::Other(SLICE_USEC));
         }
     }
 
@@ -82,24 +92,28 @@ impl Motion {
     /// Returns whether the search has ended. In a deterministic game it always has, since no snapshot holds half of one.
     fn go_on_searching(&mut self, search: Search, budget: &mut Budget, bodies: &mut impl Bodies) -> bool {
         let (map, mover) = (&mut self.maps[search.map], &mut self.movers[search.agent]);
-        loop {
-            match map.pathfinder.advance(&map.mesh, if budget.deterministic { u32::MAX } else { NODES_IN_A_SLICE }) {
-                Pathfinding::Unfinished => budget.charge(Work::Other(SLICE_USEC)),
-                Pathfinding::Blocked => break mover.journey.found_no_other_way(),
-                Pathfinding::Found
-                    if map.mesh.has_unread()
-                        && mover.journey.barriers.is_empty()
-                        && may_miss_a_way(map, &search.request, map.pathfinder.points()) =>
-                {
-                    break self.ask_outside(search, budget, bodies);
-                }
-                Pathfinding::Found => {
-                    break self.outbox.events.extend(mover.take_path(map, &search.request, map.pathfinder.points()));
-                }
+        let nodes = if budget.deterministic { u32::MAX } else { NODES_IN_A_SLICE };
+        let (mut outcome, mut slices) = (map.pathfinder.advance(&map.mesh, nodes), 1);
+        while matches!(outcome, Pathfinding::Unfinished) {
+            budget.charge(Work::Other(SLICE_USEC));
+            slices += 1;
+            if slices == LONG_SEARCH {
+                map.pathfinder.expect_long_searches(&map.mesh);
             }
             if !budget.has_room() {
                 return false;
             }
+            outcome = map.pathfinder.advance(&map.mesh, nodes);
+        }
+        if matches!(outcome, Pathfinding::Blocked) {
+            mover.journey.found_no_other_way();
+        } else if map.mesh.has_unread()
+            && mover.journey.barriers.is_empty()
+            && may_miss_a_way(map, &search.request, map.pathfinder.points())
+        {
+            self.ask_outside(search, budget, bodies);
+        } else {
+            self.outbox.events.extend(mover.take_path(map, &search.request, map.pathfinder.points()));
         }
         true
     }

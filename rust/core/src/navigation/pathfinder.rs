@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec3};
 
-use super::navmesh::{Barrier, Crossing, Mesh, Search, SearchStatus, Spot, funnel};
+use super::navmesh::{Barrier, Crossing, LandmarkBuilder, Mesh, Search, SearchStatus, Spot, funnel};
 use super::{PathPoint, Request};
 
 /// Goals in one triangle and one cell of this many metres share a search.
@@ -39,6 +39,7 @@ pub struct Pathfinder {
     ends: Option<[Spot; 2]>,
     barriers: Vec<Barrier>,
     own: Search,
+    landmark_builder: LandmarkBuilder,
     /// Searches outwards from goals that many agents have. The one that was used last comes first.
     shared: Vec<(SharedGoal, Search)>,
     is_shared: bool,
@@ -92,6 +93,19 @@ impl Pathfinder {
         }
         self.trace(mesh, from, goal);
         Pathfinding::Found
+    }
+
+    /// Says that the search under way is a long one, so that it is worth [preparing](Self::prepare) for more.
+    pub fn expect_long_searches(&mut self, mesh: &Mesh) {
+        if let Some([from, _]) = self.ends.filter(|_| !self.is_shared) {
+            self.landmark_builder.start(&mut self.own.landmarks, mesh, from, self.request.layers);
+        }
+    }
+
+    /// Does some work that makes later searches quicker, and may change which of several good paths they find. Returns
+    /// whether there is more.
+    pub fn prepare(&mut self, mesh: &Mesh, most_nodes: u32) -> bool {
+        self.landmark_builder.advance(&mut self.own.landmarks, mesh, most_nodes)
     }
 
     /// The path that was found last. It starts where the agent stood.

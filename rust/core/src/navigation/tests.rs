@@ -104,7 +104,7 @@ fn paths_stay_on_the_mesh_and_are_nearly_the_shortest_whether_or_not_their_searc
             best += if shortest.is_finite() { shortest } else { 0.0 };
         }
     }
-    assert!(found[0] < best * 1.01 && found[1] < best * 1.03, "{found:?} against {best}");
+    assert!(found[0] < best * 1.02 && found[1] < best * 1.03, "{found:?} against {best}");
 }
 
 #[test]

@@ -9,6 +9,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::landmarks::{Distances, Landmarks};
 use super::triangle::Beyond;
 use super::{BodyShape, Crossing, Mesh, Spot};
 use crate::base::geometry::segments_cross;
@@ -20,7 +21,9 @@ const GOAL: usize = 1;
 const FIRST_LINK: usize = 2;
 /// The estimate counts this much more than the cost so far. Of the many ways that are nearly as short as each other,
 /// only a few are then tried.
-const GREED: f32 = 1.02;
+const GREED: f32 = 1.05;
+/// Landmarks know of detours, so greed leads astray less often.
+const GREED_WITH_LANDMARKS: f32 = 1.12;
 /// In metres. A gap that seems too narrow for the body costs this much, so it is used only if there is no other way.
 const SQUEEZE_COST: f32 = 1000.0;
 /// A barrier closes only what is within this many metres above or below it.
@@ -141,6 +144,10 @@ pub struct Search {
     open: OpenList<Way>,
     goal: Option<Spot>,
     layers: u32,
+    /// Empty until somebody fills it.
+    pub landmarks: Landmarks,
+    /// From the goal, if the landmarks are good for this search.
+    goal_distances: Option<Distances>,
     /// No way to the goal costs less than this, if it takes a link that is cheaper than walking.
     least_by_shortcut: f32,
     /// The body, if the mesh has places that may be too narrow for it.
@@ -161,6 +168,9 @@ impl Search {
             self.fits.0.resize(3 * mesh.triangle_count, None);
             (self.fits.1, self.fits.2, self.fits.3) = (shape, layers, mesh.version);
         }
+        self.goal_distances = goal
+            .filter(|_| self.landmarks.fit(mesh, layers))
+            .map(|goal| self.distances(mesh, goal.key(), goal.point.xz()));
         self.open.clear();
         self.open.grow(Self::first_triangle(mesh) + mesh.triangle_count);
         self.offer_place(mesh, START, (START, Via::Nothing), from, 0.0);
@@ -203,6 +213,17 @@ impl Search {
         if !is_reversed {
             corridor.reverse();
         }
+    }
+
+    /// The last corner of the way to a triangle, and what the way costs up to there.
+    pub(super) fn last_corner(&self, mesh: &Mesh, patch: u32, triangle: u32) -> Option<(Vec2, f32)> {
+        self.open.way(Self::node_of(mesh, patch, triangle)).map(|way| (way.funnel.apex, way.funnel.cost))
+    }
+
+    #[inline]
+    fn distances(&self, mesh: &Mesh, (patch, triangle): (u32, u32), point: Vec2) -> Distances {
+        let patch = &mesh.patches[patch as usize];
+        self.landmarks.distances((patch.first_triangle + triangle) as usize, point, patch.travel_cost)
     }
 
     fn first_triangle(mesh: &Mesh) -> usize {
@@ -304,8 +325,13 @@ impl Search {
     #[inline]
     fn offer(&mut self, mesh: &Mesh, node: usize, way: Way, cost: f32) {
         let on_foot = self.goal.map_or(0.0, |goal| way.point.distance(goal.point.xz()) * mesh.least_travel_cost);
-        let estimate = on_foot.min(self.least_by_shortcut);
-        let priority = || Priority { total: f64::from(cost + estimate * GREED), tie_break: estimate.to_bits() };
+        let (mut estimate, mut greed) = (on_foot.min(self.least_by_shortcut), GREED);
+        if let Some(goal) = self.goal_distances {
+            estimate = estimate
+                .max(self.landmarks.least_cost(self.distances(mesh, (way.patch, way.triangle), way.point), goal));
+            greed = GREED_WITH_LANDMARKS;
+        }
+        let priority = || Priority { total: f64::from(cost + estimate * greed), tie_break: estimate.to_bits() };
         self.open.offer(node, f64::from(cost + estimate), way, priority);
     }
 }
