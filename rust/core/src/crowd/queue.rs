@@ -137,7 +137,8 @@ impl Gate {
         let [own, other] = [self.sides[ticket.side], self.sides[1 - ticket.side]];
         let is_link = self.passage.capacity == Capacity::Link;
         let is_clear = other.admitted == 0 || !is_link && self.standstill > LONGEST_STANDSTILL;
-        let mut may_go = !self.is_one_way() || ticket.side == self.open && !self.is_closing && is_clear;
+        let has_turn = !self.is_one_way() || ticket.side == self.open && !self.is_closing && is_clear;
+        let mut may_go = has_turn;
         if is_link {
             may_go &= own.at_entry == 0 && own.nearest_asker == Some(ticket.distance);
             if may_go && ticket.asks() {
@@ -149,7 +150,7 @@ impl Gate {
             ticket.is_admitted = false;
         }
         ticket.must_wait = ticket.asks() && !may_go;
-        (ticket.is_opposed, ticket.standstill) = (other.tickets > 0, self.standstill);
+        (ticket.is_opposed, ticket.standstill) = (other.tickets > 0 && !has_turn, self.standstill);
         ticket.speed_limit = own.slowest.unwrap_or(f32::INFINITY);
     }
 }

@@ -26,6 +26,12 @@ const NEW_COURSE: f32 = 0.5;
 const INSIDE_RADII: [f32; 2] = [1.0, 1.8];
 /// One who waits for its turn gives way to all who do not, as if its priority were this much lower.
 const WAITING_PRIORITY: f32 = 0.5;
+/// Whoever is nearer to a passage goes first, so that no arch of bodies forms across its mouth.
+const PRIORITY_PER_METRE: f32 = 0.01;
+/// Seconds that an agent looks ahead in a queue, and once it is admitted. A longer look keeps gaps that waste the door.
+const QUEUE_HORIZONS: [f32; 2] = [0.5, 0.3];
+/// The cosine of the angle from an agent's heading within which a neighbour is in front of it.
+const AHEAD: f32 = 0.5;
 /// For a body that avoids only because it would collide.
 const USUAL_AVOIDANCE: Avoidance =
     Avoidance { layers: 0, mask: 0, priority: 1.0, horizon: 1.0, max_speed: f32::INFINITY };
@@ -85,6 +91,8 @@ pub(super) struct AvoidanceQuery {
     layers: Option<u32>,
     phase: f32,
     goal: Vec3,
+    /// The way that its path leads, whether or not it is walking.
+    heading: Vec3,
     /// That of its collider, if colliders stop it, and else 0.
     solid_radius: f32,
     /// As they were, and then as they are to be.
@@ -110,7 +118,7 @@ impl AvoidanceQuery {
             is_asked |= other.steers && between < 0.0 || other.is_agent && other.wanted != Vec3::ZERO;
             is_held_back |= between < CRUSH
                 && other.velocity.length_squared() < 1.0
-                && wanted.dot(other.position - position) >= 0.0;
+                && self.heading.dot((other.position - position).normalize_or_zero()) > AHEAD;
             is_inside |= other.is_agent && between + radius + other.radius < inside && me.collides_with(other);
         });
         let avoidance = &mut self.avoidance;
@@ -213,6 +221,13 @@ impl Mover {
             return false;
         }
         let Avoidance { priority, horizon, max_speed, .. } = self.navigation.avoidance.unwrap_or(USUAL_AVOIDANCE);
+        let (priority, horizon) = match &self.journey.ticket {
+            Some(ticket) => (
+                priority - PRIORITY_PER_METRE * ticket.distance - WAITING_PRIORITY * f32::from(ticket.must_wait),
+                horizon.min(QUEUE_HORIZONS[usize::from(ticket.is_admitted)]),
+            ),
+            None => (priority, horizon),
+        };
         let stops = self.is_going() && self.journey.go.stop;
         // One who stands to face something holds its ground, and is walked round.
         let holds_ground = self.face_order.is_some() && stands && !self.avoidance.is_inside_another;
@@ -225,7 +240,7 @@ impl Mover {
             height: if self.navigation.avoidance.is_some() { self.navigation.height } else { self.info.height },
             max_speed: max_speed.min(crowd::Mover::default().max_speed),
             horizon,
-            priority: if self.is_waiting_its_turn() { priority - WAITING_PRIORITY } else { priority },
+            priority,
             layers,
             mask,
             body: self.info.node,
@@ -254,6 +269,7 @@ impl Mover {
             layers: self.spot.map(|_| self.navigation.layers),
             phase: self.phase,
             goal,
+            heading: flat(self.journey.path.aim - self.feet).normalize_or_zero(),
             solid_radius,
             avoidance: *avoidance,
         })

@@ -206,7 +206,9 @@ impl GroundTracker {
         /// How many metres the body must get further, when it is lifted. Under a low ceiling half a step's lift must do.
         const TOE: f32 = 0.08;
         let onward = -flat(normal).normalize_or_zero() * TOE;
-        let is_step = [1.0, 0.5].into_iter().any(|share| probe.sweep(feet + Vec3::Y * gait.step_height * share, onward).is_none());
+        let is_step = [1.0, 0.5]
+            .into_iter()
+            .any(|share| probe.sweep(feet + Vec3::Y * gait.step_height * share, onward).is_none());
         if is_step {
             self.expect_steps(0.0, gait);
             self.length = 0.0;

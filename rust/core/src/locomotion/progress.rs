@@ -174,19 +174,7 @@ impl Mover {
     fn try_another_way(&mut self, map: &Map, probe: &mut impl Probe, outbox: &mut Outbox) -> Option<Failure> {
         let stalled = self.journey.monitor.stalled;
         let mut around = Surroundings::of(self, map, stalled > JAM_PATIENCE, probe);
-        let found = around.find_obstruction();
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "DBG at {:.2} blocked {} crush {} {:?} found {:?} path {:.2?}",
-                self.feet,
-                self.body.blocked,
-                self.avoidance.in_crush,
-                self.journey.monitor,
-                found.map(|it| (it.first, it.rejoin.map(|r| r.point), it.blocker, it.barrier, it.is_sealed)),
-                self.journey.path.points().take(4).collect::<Vec<_>>()
-            );
-        }
-        let Some(obstruction) = found else {
+        let Some(obstruction) = around.find_obstruction() else {
             // It has snagged on a corner, or a crowd holds it back.
             self.journey.path.forget_detour();
             self.journey.want_path();

@@ -230,7 +230,9 @@ impl Mover {
     #[inline]
     fn walk(&mut self, map: &Map, velocity: Vec3, turned: bool, delta: f32, probe: &mut impl Probe) -> Action {
         let (gait, (count, part), start) = (self.gait(map, true), substeps(velocity, delta), (self.feet, self.spot));
-        if let Some(normal) = self.body.wall.take().filter(|normal| normal.dot(velocity) < -GLANCING * velocity.length()) {
+        if let Some(normal) =
+            self.body.wall.take().filter(|normal| normal.dot(velocity) < -GLANCING * velocity.length())
+        {
             self.body.ground.feel_for_step(self.feet, normal, gait, probe);
         }
         self.body.blocked = false;

@@ -116,7 +116,7 @@ fn swapping_the_leader_for_a_recruit_within_one_turn_leaves_a_leader() {
 fn loaded_state_goes_on_as_the_saved_one_did() {
     let mut camp = Camp::new(4);
     camp.set_health(0, 0.0);
-    let saved = camp.world.systems.squads.save_shared(true);
+    let saved = camp.world.systems.squads.save_shared();
     camp.run(2.0);
     let first = camp.state().clone();
     camp.world.systems.squads.load_shared(saved);

@@ -34,7 +34,7 @@ fn a_firefight_goes_on_alike_from_its_saved_state() {
         let world = &mut loaded.world;
         let fighters: Vec<_> =
             agents.iter().map(|&it| through_bytes(world.systems.combat.save_agent(it).unwrap())).collect();
-        let shared = through_bytes(world.systems.combat.save_shared(true));
+        let shared = through_bytes(world.systems.combat.save_shared());
         world.systems.combat = Combat::default();
         combat::set_difficulty(&mut world.combat(), profile(&[(Stat::Accuracy, 0.2, 0.8)]));
         agents.iter().zip(fighters).for_each(|(&it, state)| world.systems.combat.load_agent(it, state));

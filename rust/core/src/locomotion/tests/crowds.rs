@@ -70,26 +70,26 @@ impl Town {
         self.closest = gaps.fold(self.closest, f32::min);
     }
 
-    /// Runs until no journey is under way, and gives the seconds that that took.
-    fn finish(&mut self, limit: f32) -> f32 {
-        let frames = (1..(limit / FRAME) as u32).find(|_| {
+    /// Runs until no journey is under way, which must be within `limit` seconds.
+    fn finish(&mut self, limit: f32) {
+        let has_ended = (1..(limit / FRAME) as u32).any(|_| {
             self.frame();
             self.ids.keys().all(|agent| !self.motion.is_going(agent))
         });
         let going: Vec<_> =
             self.ids.keys().filter(|&it| self.motion.is_going(it)).map(|it| self.position(it)).collect();
-        frames.unwrap_or_else(|| panic!("still under way after {limit} s: {going:.1?}")) as f32 * FRAME
+        assert!(has_ended, "still under way after {limit} s: {going:.1?}");
     }
 
-    /// `count` on each side change sides. Gives the seconds that it took.
-    fn swap_sides(&mut self, count: usize, from_x: f32, limit: f32) -> f32 {
+    /// `count` on each side change sides.
+    fn swap_sides(&mut self, count: usize, from_x: f32, limit: f32) {
         for index in 0..2 * count {
             let (side, rank) = (if index % 2 == 0 { 1.0 } else { -1.0 }, index / 2);
             let start = vec3(side * (from_x + (rank / 5) as f32 * 1.3), 0.0, (rank % 5) as f32 * 1.3 - 2.6);
             let agent = self.add(start);
             self.send(agent, vec3(-start.x - side * 5.0, 0.0, start.z * 2.0));
         }
-        let seconds = self.finish(limit);
+        self.finish(limit);
         let failed: Vec<_> =
             self.ids.keys().map(|it| self.motion.progress(it, FIRST)).filter(|&it| it != Progress::Arrived).collect();
         assert!(
@@ -97,7 +97,6 @@ impl Town {
             "{failed:?}, and two were {} m apart",
             self.closest
         );
-        seconds
     }
 }
 
@@ -105,8 +104,7 @@ impl Town {
 fn both_directions_get_through_a_door_of_any_width() {
     for (width, count) in [0.05, 0.5, 1.0, 2.0].into_iter().flat_map(|width| [1, 3, 10, 20].map(|count| (width, count)))
     {
-        let seconds = Town::with_doors(width, &[0.0]).swap_sides(count, 5.0, 25.0 + 3.0 * count as f32);
-        println!("{count} each way through {width} m: {seconds:.1} s");
+        Town::with_doors(width, &[0.0]).swap_sides(count, 5.0, 25.0 + 3.0 * count as f32);
     }
 }
 
@@ -114,7 +112,7 @@ fn both_directions_get_through_a_door_of_any_width() {
 fn both_directions_get_through_a_long_corridor_in_single_file() {
     for count in [1, 2, 8] {
         let mut town = Town::new(&[[-30.0, -15.0, -6.0, 15.0], [-6.0, -0.1, 6.0, 0.1], [6.0, -15.0, 30.0, 15.0]], &[]);
-        println!("{count}: {:.1} s", town.swap_sides(count, 10.0, 40.0 + 5.0 * count as f32));
+        town.swap_sides(count, 10.0, 40.0 + 5.0 * count as f32);
     }
 }
 
@@ -125,7 +123,7 @@ fn both_directions_get_over_a_link() {
             &[[-30.0, -15.0, -2.5, 15.0], [2.5, -15.0, 30.0, 15.0]],
             &[[vec3(-2.7, 0.0, 0.0), vec3(2.7, 0.0, 0.0)]],
         );
-        println!("{count}: {:.1} s", town.swap_sides(count, 6.0, 30.0 + 6.0 * count as f32));
+        town.swap_sides(count, 6.0, 30.0 + 6.0 * count as f32);
     }
 }
 
@@ -157,8 +155,7 @@ fn a_door_that_a_hundred_use_both_ways_keeps_flowing() {
         }
         town.frame();
     }
-    println!("{passages} passages");
-    assert!(passages > 120 && town.closest > 2.0 * RADIUS - 0.1, "{passages} passages, {} m apart", town.closest);
+    assert!(passages > 130 && town.closest > 2.0 * RADIUS - 0.1, "{passages} passages, {} m apart", town.closest);
 }
 
 #[test]
