@@ -266,14 +266,14 @@ func test_2d_walks_to_a_click():
 	assert_true(await until(func(): return body.get_local_mouse_position().length() < 20.0, 3.0))
 
 
-func test_2d_sprite_stays_upright():
+func test_2d_sprite_follows_the_facing():
 	var sprite: AnimatedSprite2D = sample("2d", "AnimatedSprite2D").new()
 	sprite.sprite_frames = SpriteFrames.new()
 	for title in ["right", "down", "left", "up"]:
 		sprite.sprite_frames.add_animation(title)
 		sprite.sprite_frames.add_frame(title, PlaceholderTexture2D.new())
-	place(Node2D.new(), null, {Sprite = sprite}).rotation = PI / 2
-	await frames(3)
+	place(Node2D.new(), null, {AIBrain = AIBrain.new(), Sprite = sprite}).get_node("AIBrain").face(Vector2(0, 500))
+	await seconds(1)
 	assert_eq(sprite.animation, &"down")
 	assert_near(sprite.global_rotation, 0.0)
 

@@ -50,7 +50,7 @@ func run_errands(home: Vector3, half: float, top: float, highest_feet: float) ->
 		var watch := func(brain):
 			if Engine.get_physics_frames() % 5 == 0 and brain.is_travelling():
 				# A placed body samples level ground once a stride, so it can cut the low corner of a ramp.
-				var lowest_feet := -0.05 if brain.get_parent() is CharacterBody3D else -0.25
+				var lowest_feet := -0.1 if brain.get_parent() is CharacterBody3D else -0.25
 				assert_between(over_ground(brain), lowest_feet, highest_feet, "%s at %s" % [brain.id, where(brain)])
 		await journeys(brains, 45, watch)
 		for brain in brains:

@@ -262,9 +262,21 @@ impl SpaceBodies {
     fn follow_target(&mut self, motion: &mut Motion, place: usize) -> bool {
         let agent = self.moved_bodies[place].agent;
         let node = self.settings[agent].navigation_agent.as_mut().filter(|node| node.is_wrapped);
-        let go = node.and_then(NavigationAgent::take_target);
-        self.uses_targets |= go.is_some();
-        go.map(|go| motion.go(agent, Owner::SCRIPT, go)).is_some()
+        let Some(go) = node.and_then(NavigationAgent::take_target) else { return false };
+        self.uses_targets = true;
+        // The game may have placed the body just before it sent it off.
+        if !self.moved_bodies[place].is_new {
+            self.look_at_body(motion, place);
+        }
+        motion.go(agent, Owner::SCRIPT, go);
+        true
+    }
+
+    fn look_at_body(&mut self, motion: &mut Motion, place: usize) {
+        let body = &mut self.moved_bodies[place].body;
+        if let (before, true) = (body.pose().position, body.look()) {
+            self.report_move(motion, place, before, 0.0);
+        }
     }
 
     /// While the engine steers some agents, tells its avoidance where Wits' own are.
@@ -362,13 +374,13 @@ impl SpaceBodies {
 
     /// As [`SpaceBodies::refresh`], for a question that needs only the body's place and the mesh that it walks on.
     pub fn refresh_place(&mut self, motion: &mut Motion, place: usize) {
-        let moved = &mut self.moved_bodies[place];
+        let moved = &self.moved_bodies[place];
         if moved.is_new
             || self.settings[moved.agent].navigation_agent.as_ref().is_some_and(NavigationAgent::has_changed_ground)
         {
             self.refresh(motion, place);
-        } else if let (before, true) = (moved.body.pose().position, moved.body.look()) {
-            self.report_move(motion, place, before, 0.0);
+        } else {
+            self.look_at_body(motion, place);
         }
     }
 
@@ -389,9 +401,13 @@ impl SpaceBodies {
     pub fn read_settings(&mut self, motion: &mut Motion, place: usize) {
         let moved = &mut self.moved_bodies[place];
         let (agent, settings) = (moved.agent, &mut self.settings[moved.agent]);
+        let was_upright = moved.body.is_upright();
         let (info, collider) = moved.body.measure();
         moved.collider = collider;
         motion.set_body_info(agent, info);
+        if was_upright && !moved.body.is_upright() {
+            motion.observe(agent, moved.body.pose().position, moved.body.pose().forward, 0.0);
+        }
         if !settings.navigation_agent.as_ref().is_some_and(NavigationAgent::is_alive) {
             let old = std::mem::replace(
                 &mut settings.navigation_agent,
