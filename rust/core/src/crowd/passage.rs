@@ -53,7 +53,7 @@ impl Passage {
     }
 
     /// Looks along a path, given as points with their directions, for a passage that starts within the first `count` of
-    /// them. Also returns how many points it has looked at.
+    /// them. Also returns how many points need no second look.
     pub fn find(
         mesh: &Mesh,
         (layers, shape, radius): (u32, BodyShape, f32),
@@ -61,9 +61,17 @@ impl Passage {
         count: usize,
     ) -> (Option<Self>, usize) {
         let (mut door, mut narrow, mut seen): (Option<Self>, Option<Self>, _) = (None, None, 0);
+        let (widest, mut open_until) = (DOOR_RADII * radius, 0);
         for (point, direction) in points {
             seen += 1;
-            let mouth = cross_section(mesh, layers, shape, (point, direction), DOOR_RADII * radius);
+            let mut mouth = None;
+            if seen > open_until {
+                let clearance;
+                (mouth, clearance) = cross_section(mesh, layers, shape, (point, direction), widest);
+                // Every point of an opening is within half its width of a wall.
+                let shoulder = if mesh.is_tight_for(shape) { shape.reach() } else { 0.0 };
+                open_until = seen + ((clearance - widest / 2.0 - shoulder) / Self::SPACING) as usize;
+            }
             let is_narrow = mouth.is_some_and(|mouth| mouth.width < 2.0 * radius + PASSING_ROOM);
             // A corridor's bend is a little wider than its straights.
             let is_past = |passage: Self| passage.exit.point.distance(point) > 3.0 * radius + Self::SPACING;
@@ -83,7 +91,7 @@ impl Passage {
                 break;
             }
         }
-        (narrow.or(door.filter(|door| !door.is_long())), seen)
+        (narrow.or(door.filter(|door| !door.is_long())), seen.max(open_until))
     }
 
     fn is_long(self) -> bool {
@@ -92,29 +100,32 @@ impl Passage {
 }
 
 /// The opening that a path leads through at a point, if walls on both sides leave less room than `widest` metres.
+/// Also gives the metres to the nearest wall, up to that.
 fn cross_section(
     mesh: &Mesh,
     layers: u32,
     shape: BodyShape,
     (point, heading): (Vec3, Vec2),
     widest: f32,
-) -> Option<Mouth> {
+) -> (Option<Mouth>, f32) {
     // The nearest border on the right and on the left, with its nearest point.
     let mut sides: [Option<(Vec3, Border)>; 2] = [None; 2];
+    let mut clearance = widest;
     mesh.borders_near(point, widest, FLOOR_HEIGHT, layers, |border| {
         let (nearest, across) = (border.nearest(point), heading.perp_dot(border.normal.xz()));
+        clearance = clearance.min(nearest.xz().distance(point.xz()));
         let side = &mut sides[usize::from(across < 0.0)];
         let is_nearer = side.is_none_or(|known| known.0.distance_squared(point) > nearest.distance_squared(point));
         if across.abs() > 0.5 && border.normal.dot(point - nearest) > -0.01 && is_nearer {
             *side = Some((nearest, border));
         }
     });
-    let [(right, right_wall), (left, left_wall)] = [sides[0]?, sides[1]?];
+    let [Some((right, right_wall)), Some((left, left_wall))] = sides else { return (None, clearance) };
     let across = (left - right + (right_wall.normal - left_wall.normal) * 0.01).xz().normalize_or_zero();
     let (middle, direction) = (left.midpoint(right), -across.perp());
     let shoulders =
         (shape.extent(across) - left_wall.inset).max(0.0) + (shape.extent(-across) - right_wall.inset).max(0.0);
     let width = (left.xz().distance(right.xz()) - shoulders).max(0.0);
     let is_between = direction.dot(heading) > 0.3 && direction.dot((point - middle).xz()).abs() < Passage::SPACING;
-    (width < widest && is_between).then_some(Mouth { point: middle, direction, width })
+    ((width < widest && is_between).then_some(Mouth { point: middle, direction, width }), clearance)
 }
