@@ -29,10 +29,16 @@ impl AIBrain {
     }
 
     /// The hostile that it has chosen, for as long as it remembers it.
-    #[func]
-    fn get_target(&self) -> Option<Gd<Node>> {
-        let agent = self.started()?;
-        object_of(self.mirrored_target.or_else(|| view(|world| world.target(agent)))?)
+    #[func(gd_self)]
+    fn get_target(this: Gd<Self>) -> Option<Gd<Node>> {
+        let brain = this.bind();
+        if brain.left.is_some() && brain.presence == super::Presence::Arrived && threads::is_main_thread() {
+            // It has just been reparented, and gets its memory back when it starts.
+            drop(brain);
+            return Self::agent(&this).and_then(|_| Self::get_target(this));
+        }
+        let agent = brain.started()?;
+        object_of(brain.mirrored_target.or_else(|| view(|world| world.target(agent)))?)
     }
 
     /// Tells the agent that it was hurt, and by whom. This is a sense: it changes no key. The tree gets the event
