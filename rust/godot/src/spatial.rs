@@ -39,15 +39,18 @@ impl SpatialNode {
 
     /// The global transform in core's terms. A 2D node's +X becomes −Z, which is ahead.
     pub fn pose(&self) -> Affine3A {
-        let Transform3D { basis, origin } = self.transform().unwrap_or_default();
-        let [x, y, z] = [basis.col_a(), basis.col_b(), basis.col_c()].map(|axis| to_core(axis).into());
-        Affine3A::from_cols(x, y, z, to_core(origin).into())
+        affine_of(self.transform().unwrap_or_default())
     }
 
     /// Converts one of core's points to this node's vector type and units.
     pub fn vector(&self, point: Vec3) -> Variant {
         self.dimension().vector(point)
     }
+}
+
+pub fn affine_of(Transform3D { basis, origin }: Transform3D) -> Affine3A {
+    let [x, y, z] = [basis.col_a(), basis.col_b(), basis.col_c()].map(|axis| to_core(axis).into());
+    Affine3A::from_cols(x, y, z, to_core(origin).into())
 }
 
 /// A node's global position in metres. `None` unless it is a `Node3D` or `Node2D` in the scene tree.

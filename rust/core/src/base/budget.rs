@@ -86,6 +86,12 @@ impl Budget {
     /// Whether the stage may go on. Each stage does one piece of work before it asks, so that none starves.
     #[inline]
     pub fn has_room(&mut self) -> bool {
+        self.has_room_with(0.0)
+    }
+
+    /// The same, for work that must leave a share of the frame's budget over.
+    #[inline]
+    pub fn has_room_with(&mut self, spare: f32) -> bool {
         if self.usec == 0 {
             return true;
         }
@@ -97,6 +103,6 @@ impl Budget {
             }
             Some(_) => {}
         }
-        self.spent < self.limit
+        self.spent + (self.usec as f32 * spare) as u64 * COST_PER_USEC < self.limit
     }
 }

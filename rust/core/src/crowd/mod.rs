@@ -6,6 +6,7 @@
 //! The `dodgy_2d` crate does not fit: it allocates for every agent and query, parts agents on one point with an
 //! unseeded random number, and needs walls as whole outlines in another version of `glam`.
 
+mod air;
 mod detour;
 mod pairs;
 mod passage;
@@ -144,11 +145,16 @@ impl Mover {
         self.mask & layers != 0 && bottom <= self.position.y + self.height && self.position.y <= top
     }
 
+    /// Whether it avoids the other, at whatever height that is.
+    #[inline]
+    fn heeds(&self, other: &Self) -> bool {
+        let is_target = other.body == self.target && self.target.is_some();
+        self.mask & other.layers & if is_target { layers(u32::MAX, 0) } else { Layers::MAX } != 0
+    }
+
     #[inline]
     fn avoids(&self, other: &Self) -> bool {
-        let is_target = other.body == self.target && self.target.is_some();
-        let seen = if is_target { other.layers & layers(u32::MAX, 0) } else { other.layers };
-        self.meets(seen, other.position.y, other.position.y + other.height)
+        self.heeds(other) && self.meets(Layers::MAX, other.position.y, other.position.y + other.height)
     }
 
     pub fn collides_with(&self, other: &Self) -> bool {

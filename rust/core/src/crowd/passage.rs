@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::navigation::navmesh::{BodyShape, Border, Mesh};
+use crate::navigation::navmesh::{BodyShape, Border, Displacement, Mesh};
 
 /// Two agents pass each other where their centres can be this many metres more than their radii apart.
 const PASSING_ROOM: f32 = 0.1;
@@ -92,6 +92,14 @@ impl Passage {
             }
         }
         (narrow.or(door.filter(|door| !door.is_long())), seen.max(open_until))
+    }
+
+    pub fn carry(&mut self, carrier: &dyn Fn(Vec3) -> Option<Displacement>) {
+        for mouth in [&mut self.entry, &mut self.exit] {
+            let Some(by) = carrier(mouth.point) else { continue };
+            let direction = by.direction(Vec3::new(mouth.direction.x, 0.0, mouth.direction.y));
+            (mouth.point, mouth.direction) = (by.point(mouth.point), direction.xz());
+        }
     }
 
     fn is_long(self) -> bool {

@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::passage::{Capacity, Mouth, Passage};
+use crate::navigation::navmesh::Displacement;
 
 /// Metres before a passage at which an agent asks for its turn, and waits if it is refused.
 const HOLD_DISTANCE: f32 = 2.0;
@@ -196,6 +197,11 @@ impl Gates {
             gate,
             side,
         }
+    }
+
+    /// Moves the gates with their level.
+    pub fn carry(&mut self, carrier: impl Fn(Vec3) -> Option<Displacement>) {
+        self.0.iter_mut().flatten().for_each(|gate| gate.passage.carry(&carrier));
     }
 
     pub fn start_frame(&mut self) {

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::abilities::Kind;
 use super::map::Map;
 use super::mover::{Activity, Mover};
 use super::setup::Avoidance;
@@ -32,6 +33,10 @@ const PRIORITY_PER_METRE: f32 = 0.01;
 const QUEUE_HORIZONS: [f32; 2] = [0.5, 0.3];
 /// The cosine of the angle from an agent's heading within which a neighbour is in front of it.
 const AHEAD: f32 = 0.5;
+/// Flyers that have no avoidance settings avoid each other on this layer.
+const FLYERS_LAYER: u32 = 1 << 31;
+/// Seconds between two looks, for a flyer that is dodging.
+const AIR_INTERVAL: f32 = 0.05;
 /// For a body that avoids only because it would collide.
 const USUAL_AVOIDANCE: Avoidance =
     Avoidance { layers: 0, mask: 0, priority: 1.0, horizon: 1.0, max_speed: f32::INFINITY };
@@ -95,6 +100,8 @@ pub(super) struct AvoidanceQuery {
     heading: Vec3,
     /// That of its collider, if colliders stop it, and else 0.
     solid_radius: f32,
+    /// For a flyer: whether it stays in one plane.
+    flies: Option<bool>,
     /// As they were, and then as they are to be.
     avoidance: AvoidanceState,
 }
@@ -105,7 +112,19 @@ impl AvoidanceQuery {
         crowd.set_errand(self.place, self.goal, target);
     }
 
+    fn take_in_air(&mut self, crowd: &Crowd, is_flat: bool, delta: f32) {
+        let (wanted, (velocity, gap)) = (crowd.mover(self.place).wanted, crowd.avoid_in_air(self.place, is_flat));
+        let avoidance = &mut self.avoidance;
+        (avoidance.dodge, avoidance.in_crush) = ((velocity != wanted).then_some(velocity), gap < CRUSH);
+        let usual = if avoidance.dodge.is_some() || avoidance.in_crush { AIR_INTERVAL } else { USUAL_INTERVAL };
+        let usual = usual * if avoidance.looked_for == Vec3::ZERO { 0.5 + self.phase / 2.0 } else { 1.0 };
+        (avoidance.look_in, avoidance.looked_for) = (avoidance.interval.max(usual) - delta / 2.0, wanted);
+    }
+
     fn take(&mut self, crowd: &Crowd, mesh: &Mesh, delta: f32, scratch: &mut Scratch) {
+        if let Some(is_flat) = self.flies {
+            return self.take_in_air(crowd, is_flat, delta);
+        }
         let (mut gap, mut is_near, mut in_group, mut is_asked) = (f32::INFINITY, false, false, false);
         let (mut is_held_back, mut is_inside, me) = (false, false, crowd.mover(self.place));
         let crowd::Mover { position, wanted, radius, .. } = *me;
@@ -193,8 +212,10 @@ impl Mover {
     #[inline]
     pub(super) fn crowd_layers(&self) -> (Layers, Layers) {
         let Avoidance { layers, mask, .. } = self.navigation.avoidance.unwrap_or(USUAL_AVOIDANCE);
-        let stopped_by = if self.is_solid() && !self.is_flying() { self.info.collision_mask } else { 0 };
-        (crowd::layers(layers, self.info.collision_layer), crowd::layers(mask, stopped_by))
+        // A task that steers in three dimensions keeps its own distances.
+        let stopped_by = if self.is_solid() && !self.body.flying { self.info.collision_mask } else { 0 };
+        let flyers = if self.abilities.kind == Kind::Fly && !self.body.flying && self.navigation.avoidance.is_none() { FLYERS_LAYER } else { 0 };
+        (crowd::layers(layers | flyers, self.info.collision_layer), crowd::layers(mask | flyers, stopped_by))
     }
 
     /// The room that it takes in a crowd, in metres: what its navigation agent says, but no less than a collider that
@@ -230,14 +251,17 @@ impl Mover {
         };
         let stops = self.is_going() && self.journey.go.stop;
         // One who stands to face something holds its ground, and is walked round.
-        let holds_ground = self.face_order.is_some() && stands && !self.avoidance.is_inside_another;
+        let drives = self.abilities.kind == Kind::Drive;
+        let holds_ground = (self.face_order.is_some() || drives) && stands && !self.avoidance.is_inside_another;
+        // A vehicle cannot step aside, so the others make way for it.
+        let priority = priority + f32::from(drives);
         self.avoidance.place = Some(crowd.add(crowd::Mover {
             position: self.feet,
             velocity: self.velocity,
             wanted: if self.paused || self.crossing.is_some() { self.velocity } else { self.wanted },
-            room: if stops { self.journey.path.remaining(self.feet) - self.journey.go.within } else { f32::INFINITY },
+            room: if stops && !drives { self.journey.path.remaining(self.feet) - self.journey.go.within } else { f32::INFINITY },
             radius: self.crowd_radius(),
-            height: if self.navigation.avoidance.is_some() { self.navigation.height } else { self.info.height },
+            height: if self.navigation.avoidance.is_some() && !self.is_flying() { self.navigation.height } else { self.info.height },
             max_speed: max_speed.min(crowd::Mover::default().max_speed),
             horizon,
             priority,
@@ -271,6 +295,7 @@ impl Mover {
             goal,
             heading: flat(self.journey.path.aim - self.feet).normalize_or_zero(),
             solid_radius,
+            flies: (self.abilities.kind == Kind::Fly).then_some(self.info.is_flat),
             avoidance: *avoidance,
         })
     }

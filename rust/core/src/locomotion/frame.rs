@@ -2,6 +2,8 @@
 //!
 //! A frame is [`Motion::observe`] for the bodies that the game has moved, and then [`Motion::advance`].
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use super::Motion;
@@ -15,6 +17,10 @@ use crate::base::budget::Budget;
 use crate::base::ids::{AgentId, NodeId};
 use crate::base::prefetch::{AHEAD, prefetch};
 use crate::base::random::Random;
+use super::abilities::Abilities;
+use super::kinds::AnyLocomotion;
+use crate::navigation::air::Area;
+use crate::navigation::level::Level;
 use crate::navigation::{PathPoint, Request};
 
 /// What a frame of movement needs from the engine.
@@ -32,6 +38,9 @@ pub trait Bodies {
         request: &Request,
         budget: &mut Budget,
     ) -> Vec<PathPoint>;
+
+    /// The colliders on these layers that stay where they are.
+    fn level(&mut self, mask: u32) -> &mut dyn Level;
 
     /// Calls [`Motion::step`] for each body, and does what that says.
     fn move_each(&mut self, motion: &mut Motion, delta: f32);
@@ -85,6 +94,23 @@ impl Motion {
             mover.feet.y += mover.info.lift - info.lift;
             mover.info = info;
         }
+    }
+
+    /// `area` is what a flyer must stay in.
+    pub fn set_abilities(&mut self, agent: AgentId, abilities: Abilities, area: Option<Area>) {
+        let Some(mover) = self.movers.get_mut(agent) else { return };
+        if mover.area.as_deref() != area.as_ref() {
+            mover.area = area.map(Arc::new);
+            mover.journey.want_path();
+        }
+        if std::mem::replace(&mut mover.abilities, abilities) != abilities {
+            mover.journey.want_path();
+        }
+        if !mover.locomotion.is(abilities.kind) {
+            (mover.locomotion, mover.spot, mover.body.airborne) = (AnyLocomotion::new(abilities.kind), None, false);
+            mover.journey.restart();
+        }
+        self.jumps_for(agent);
     }
 
     pub fn set_navigation(&mut self, agent: AgentId, map: MapId, navigation: Navigation) {
@@ -144,6 +170,8 @@ impl Motion {
         self.flocks.expire(map);
         let Some(map) = self.maps.get_mut(map) else { return };
         map.open_crowd();
+        map.air.pass_time(delta);
+        map.is_moving = false;
         for index in 0..map.members.len() {
             map.members.get(index + AHEAD).inspect(|&&agent| prefetch(&self.movers[agent]));
             let mover = &mut self.movers[map.members[index]];
@@ -219,12 +247,12 @@ impl Motion {
         }
     }
 
-    /// Lets an agent that waits at a link cross it by itself, in a straight line.
+    /// Lets an agent that waits at a link cross it by itself.
     pub fn walk_link(&mut self, agent: AgentId) {
         if let Some(mover) = self.movers.get_mut(agent)
             && let Some(Crossing::Awaited { to, .. }) = mover.crossing
         {
-            mover.crossing = Some(Crossing::Walked { to });
+            mover.crossing = Some(Crossing::Starting { to, is_jump: false });
         }
     }
 

@@ -37,6 +37,12 @@ impl Gliding {
         (self.suspended_for, self.trusted_for) = (RETRY, 0.0);
     }
 
+    /// Lets time pass, and says whether the body must still slide.
+    pub fn is_suspended(&mut self, delta: f32) -> bool {
+        self.suspended_for -= delta;
+        self.suspended_for > 0.0
+    }
+
     /// Whether a body may take a step of `step` metres that ends at `feet`.
     #[inline]
     pub fn allows(

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::setup::{Ground, Probe};
 use super::{flat, flat_distance};
+use crate::navigation::navmesh::Displacement;
 
 /// Metres between samples: on a plane, on uneven ground, and on stairs.
 const LONG_STRIDE: f32 = 1.5;
@@ -130,6 +131,17 @@ pub(crate) struct GroundTracker {
 impl GroundTracker {
     pub fn forget(&mut self) {
         (self.terrain, self.recheck_in) = (Terrain::Unknown, 0.0);
+    }
+
+    /// The level has moved.
+    pub fn carry(&mut self, by: Displacement) {
+        let samples = if let Terrain::Uneven(samples) = &mut self.terrain { &mut samples[..] } else { &mut [] };
+        for plane in self.surface.iter_mut().chain(samples.iter_mut().flatten()) {
+            let [under, along_x, along_z] = [Vec3::ZERO, Vec3::X, Vec3::Z].map(|step| by.point(plane.at(plane.point + step).point));
+            let normal = (along_z - under).cross(along_x - under);
+            *plane = Plane::of(Ground { point: under, normal, fixed: true });
+        }
+        (self.origin, self.direction) = (by.point(self.origin), by.direction(self.direction));
     }
 
     /// Whether there is ground to give a height.

@@ -3,15 +3,15 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::carrying::{Carrier, carried};
 use super::order::{Failure, Go};
 use super::path::{Kind, Path, Walker};
 use super::progress::ProgressMonitor;
 use super::setup::Navigation;
 use super::{flat, flat_distance};
-use crate::base::ids::NodeId;
 use crate::crowd::Ticket;
 use crate::navigation::navmesh::Barrier;
-use crate::navigation::{PathPoint, Readiness, Request};
+use crate::navigation::{OffMesh, PathPoint, Readiness, Request};
 
 /// Seconds between two of one journey's path queries.
 const REPATH_INTERVAL: f32 = 0.5;
@@ -62,7 +62,7 @@ pub(crate) enum Outcome {
     /// There is no path to follow yet.
     Wait,
     Link {
-        link: NodeId,
+        link: OffMesh,
         from: Vec3,
         to: Vec3,
     },
@@ -74,6 +74,8 @@ pub(crate) enum Outcome {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Journey {
     pub go: Go,
+    /// The goal as it was last given, before any level carried it away.
+    pub given: Vec3,
     pub path: Path,
     pub plan: Plan,
     pub monitor: ProgressMonitor,
@@ -87,7 +89,7 @@ pub(crate) struct Journey {
     /// Tells late answers for an earlier journey from this one's.
     pub serial: u32,
     /// The goal and the map's version that the path was made for.
-    planned_for: Vec3,
+    pub planned_for: Vec3,
     #[serde(skip)]
     pub version: u32,
     repath_in: f32,
@@ -101,7 +103,7 @@ pub(crate) struct Journey {
 
 impl Journey {
     pub fn start(&mut self, go: Go) {
-        self.go = go;
+        (self.go, self.given) = (go, go.goal);
         (self.waited_for_mesh, self.goal_settles_in) = (0.0, 0.0);
         self.barriers.clear();
         self.restart();
@@ -138,25 +140,43 @@ impl Journey {
         }
     }
 
-    /// Goes straight if it can. Otherwise the plan becomes [`Plan::Asked`], when it is time.
-    pub fn make_plan(&mut self, walker: Walker, navigation: &Navigation, delta: f32) -> Option<Failure> {
+    #[inline]
+    pub fn pass_time(&mut self, delta: f32) {
+        self.repath_in -= delta;
+        self.goal_settles_in -= delta;
+    }
+
+    /// Makes the plan [`Plan::Asked`] if it wants a path and it is time. Returns whether it has.
+    pub fn ask(&mut self) -> bool {
+        let asks = self.plan == Plan::Wanted && self.repath_in <= 0.0;
+        if asks {
+            (self.plan, self.repath_in) = (Plan::Asked, REPATH_INTERVAL);
+        }
+        asks
+    }
+
+    /// Goes straight if it `may_go_straight` and can. Otherwise it [asks](Self::ask).
+    pub fn make_plan(&mut self, walker: Walker, navigation: &Navigation, may_go_straight: bool, delta: f32) -> Option<Failure> {
         match walker.map.readiness {
             Readiness::Coming => {}
             Readiness::Bare => {
                 self.waited_for_mesh += delta;
                 if navigation.needs_mesh {
                     return (self.waited_for_mesh > MESH_PATIENCE).then_some(Failure::NoMesh);
-                } else if self.waited_for_mesh > SHORT_MESH_PATIENCE {
+                } else if self.waited_for_mesh > SHORT_MESH_PATIENCE && may_go_straight {
                     self.go_straight(self.go.goal, walker);
+                } else if self.waited_for_mesh > SHORT_MESH_PATIENCE {
+                    self.ask();
                 }
             }
+            Readiness::Ready if !may_go_straight => _ = self.ask(),
             // A straight line would lead back into what the detour avoids.
             Readiness::Ready if self.path.next_kind() == Some(Kind::Detour) => {}
             Readiness::Ready if self.repath_in > 0.0 && self.winds_to == self.go.goal => {}
             Readiness::Ready => match self.straight_way(walker) {
                 Some(end) => self.go_straight(end, walker),
                 None if self.repath_in > 0.0 => self.winds_to = self.go.goal,
-                None => (self.plan, self.repath_in) = (Plan::Asked, REPATH_INTERVAL),
+                None => _ = self.ask(),
             },
         }
         None
@@ -190,6 +210,33 @@ impl Journey {
         self.replace_path(walker.feet, |path| path.set(points, walker, takes_shortcuts));
         (self.plan, self.planned_for, self.version) = (Plan::Current, request.to, walker.map.version);
         self.update(self.go);
+    }
+
+    /// Takes a path through the air, which was found for `goal`.
+    pub fn take_flight(&mut self, feet: Vec3, goal: Vec3, points: impl DoubleEndedIterator<Item = Vec3>) {
+        let remaining = |path: &Path| (!path.is_empty()).then(|| feet.distance(path.aim) + path.rest);
+        let (before, mut points) = (remaining(&self.path), points.rev());
+        self.path.set_straight(points.next().unwrap_or(feet));
+        points.for_each(|point| self.path.push(point, Kind::Corner));
+        self.monitor.rebase(before, remaining(&self.path).unwrap_or(0.0), self.planned_for != goal);
+        (self.plan, self.planned_for) = (Plan::Current, goal);
+        self.update(self.go);
+    }
+
+    /// Moves its places with what they are on. The agent is at `feet` once it has been carried too.
+    pub fn carry(&mut self, feet: Vec3, carrier: Carrier) {
+        let (start, end) = (self.path.aim, self.path.end);
+        for place in [&mut self.go.goal, &mut self.planned_for, &mut self.hindered_for] {
+            *place = carried(*place, carrier);
+        }
+        self.barriers.iter_mut().for_each(|barrier| barrier.0 = barrier.0.map(|end| carried(end, carrier)));
+        self.ticket.iter_mut().for_each(|ticket| ticket.passage.carry(carrier));
+        self.path.carry(|point| carried(point, carrier));
+        // A way from one level to another that moves differently is not as long as it was.
+        if !self.path.is_empty() && carrier(start) != carrier(end) {
+            self.monitor.start_again(self.path.remaining(feet));
+            self.want_path();
+        }
     }
 
     pub fn ask_again_soon(&mut self) {
@@ -250,8 +297,7 @@ impl Journey {
 
     #[inline]
     pub fn follow(&mut self, walker: Walker, delta: f32) -> Outcome {
-        self.repath_in -= delta;
-        self.goal_settles_in -= delta;
+        self.pass_time(delta);
         let Go { goal, speed, within, stop } = self.go;
         if self.path.is_empty() {
             return Outcome::Wait;
@@ -298,7 +344,7 @@ impl Journey {
     }
 
     /// The path must be short too: a goal just behind a wall is near, but not reached.
-    fn has_arrived(&self, feet: Vec3, remaining: f32) -> bool {
+    pub fn has_arrived(&self, feet: Vec3, remaining: f32) -> bool {
         let within = self.go.within.max(2.0 * TOUCH);
         remaining <= within + GOAL_DRIFT
             && flat_distance(feet, self.go.goal) <= within
@@ -328,7 +374,7 @@ impl Journey {
     }
 
     /// The map may have changed, or the goal moved, so only a second path that gains nothing proves a goal unreachable.
-    fn at_end_of_path(&mut self) -> Outcome {
+    pub fn at_end_of_path(&mut self) -> Outcome {
         let shortfall = self.path.end.distance(self.go.goal);
         if self.plan == Plan::Current && self.planned_for == self.go.goal {
             if shortfall > self.shortfall - LEAST_GAIN {

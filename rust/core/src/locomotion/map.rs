@@ -1,13 +1,16 @@
 //! One navigation map: its mesh, its agents, and the queues that they are in.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::avoidance::Obstacle;
 use super::planning::Search;
 use crate::base::ids::AgentId;
 use crate::crowd::{Crowd, Gates};
 use crate::navigation::grid::{Grid, GridNavmesh, Placement};
-use crate::navigation::navmesh::Mesh;
+use super::air::Air;
+use crate::navigation::maneuver::ManeuverSearch;
+use crate::navigation::navmesh::{JumpFinder, Jumps, Mesh};
 use crate::navigation::{Pathfinder, Readiness};
 
 slotmap::new_key_type! {
@@ -35,6 +38,13 @@ pub struct Map {
     /// Those who wait for a path, the longest first.
     pub(super) queue: VecDeque<AgentId>,
     pub(super) pathfinder: Pathfinder,
+    pub(super) maneuver: ManeuverSearch,
+    pub(super) air: Air,
+    /// For each kind of jumper, with the layers of the colliders that stop it.
+    pub(super) jumps: Vec<(u32, JumpFinder)>,
+    pub(super) no_jumps: Arc<Jumps>,
+    /// A region has moved in this frame.
+    pub(super) is_moving: bool,
     /// The search that it has yet to finish.
     pub(super) search: Option<Search>,
 }
@@ -54,9 +64,15 @@ impl Map {
     /// Applies the changes to the mesh. If there were any, paths on it are found again.
     pub fn commit(&mut self) {
         if self.mesh.commit() {
+            self.restart_jumps();
             self.invalidate_paths();
         }
         self.even_costs = self.mesh.has_even_costs();
+    }
+
+    /// Has all jumps found again.
+    pub fn restart_jumps(&mut self) {
+        self.jumps.iter_mut().for_each(|(_, finder)| *finder = JumpFinder::new(finder.jumper));
     }
 
     pub fn invalidate_paths(&mut self) {

@@ -8,9 +8,14 @@
 //! | finding a path | `planning` |
 //! | following it, and noticing that it fails | `journey`, `path`, `progress`, `detour` |
 //! | sharing the way | `queueing`, `avoidance` |
-//! | moving the body | `walk`, `ground`, `gliding`, `crossing` |
+//! | moving the body | `walk`, `ground`, `gliding`, `crossing`, `rigid`, `carrying` |
+//!
+//! What differs between walkers, flyers and vehicles is in `kinds`.
 
+mod abilities;
+mod air;
 mod avoidance;
+mod carrying;
 mod crossing;
 mod detour;
 mod flocks;
@@ -18,6 +23,7 @@ mod frame;
 mod gliding;
 mod ground;
 mod journey;
+mod kinds;
 mod map;
 mod mover;
 mod order;
@@ -26,6 +32,7 @@ mod patrol;
 mod planning;
 mod progress;
 mod queueing;
+mod rigid;
 mod saved;
 mod setup;
 mod snapshot;
@@ -33,10 +40,14 @@ mod snapshot;
 mod tests;
 mod walk;
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use slotmap::{SecondaryMap, SlotMap};
 
+pub use self::abilities::{Abilities, Kind};
 pub use self::avoidance::Obstacle;
+pub use self::carrying::{Carrier, carried};
 pub(crate) use self::flocks::Flocks;
 pub use self::frame::Bodies;
 pub use self::map::{Map, MapId};
@@ -45,7 +56,9 @@ pub use self::order::{Drive, Event, Face, Failure, Go, Owner, Owners, Progress};
 pub use self::patrol::{Halt, Post, Route, Tour, Waypoint};
 pub use self::setup::{Action, Avoidance, BodyInfo, Ground, Mode, Navigation, Pose, Probe, Slid, Support, Sweep};
 use crate::base::ids::AgentId;
+use self::crossing::Crossing;
 use crate::navigation::Readiness;
+use crate::navigation::air::Area;
 use crate::navigation::navmesh::{Mesh, Spot};
 
 /// A trajectory has this many points, each this many seconds after the last.
@@ -54,6 +67,8 @@ pub const TRAJECTORY_INTERVAL: f32 = 0.1;
 /// No speed is higher, in metres a second, and no place further out, in metres. Squares of these stay finite.
 pub const FASTEST: f32 = 1e4;
 pub const FARTHEST: f32 = 1e9;
+/// A flyer's goal is on the ground if that is within this many metres under it.
+pub const GROUND_GOAL: f32 = 1.25;
 /// In seconds.
 const LONGEST_AVOIDANCE_INTERVAL: f32 = 2.0;
 
@@ -78,7 +93,9 @@ impl Motion {
         }
         let go = Go { speed: up_to(go.speed, FASTEST), within: up_to(go.within, FARTHEST), ..go };
         if mover.activity == Activity::Going(owner) {
-            mover.journey.update(go);
+            // A task that repeats a fixed place means the same place on a level that has moved since.
+            let is_repeated = std::mem::replace(&mut mover.journey.given, go.goal) == go.goal;
+            mover.journey.update(if is_repeated { Go { goal: mover.journey.go.goal, ..go } } else { go });
         } else {
             (mover.activity, mover.body.flying) = (Activity::Going(owner), false);
             mover.journey.start(go);
@@ -214,9 +231,9 @@ impl Motion {
         self.movers.get(agent).map(|mover| mover.navigation.radius)
     }
 
-    /// The mesh under the agent, its place on it, and its navigation layers.
+    /// The mesh under the agent, its place on it, and its navigation layers. A flyer has none.
     pub fn mesh(&self, agent: AgentId) -> Option<(&Mesh, Spot, u32)> {
-        let mover = self.movers.get(agent)?;
+        let mover = self.movers.get(agent).filter(|mover| mover.abilities.kind != Kind::Fly)?;
         let (mesh, layers) = (&self.maps[mover.map].mesh, mover.navigation.layers);
         let nearest = || mesh.nearest(mover.feet, layers).filter(|_| !mesh.is_unread(mover.feet));
         let spot = mover.spot.filter(|&spot| mesh.holds(spot)).or_else(nearest)?;
@@ -225,7 +242,7 @@ impl Motion {
 
     /// Whether the agent's mesh is still being baked or built.
     pub fn awaits_mesh(&self, agent: AgentId) -> bool {
-        self.movers.get(agent).is_some_and(|mover| {
+        self.movers.get(agent).filter(|mover| mover.abilities.kind != Kind::Fly).is_some_and(|mover| {
             let map = &self.maps[mover.map];
             map.readiness == Readiness::Coming || map.is_being_read && map.mesh.is_unread(mover.feet)
         })
@@ -247,7 +264,27 @@ impl Motion {
     }
 
     pub fn is_grounded(&self, agent: AgentId) -> bool {
-        self.movers.get(agent).is_some_and(|mover| !mover.body.airborne && !mover.is_flying())
+        self.movers.get(agent).is_some_and(|mover| !mover.is_flying()) && !self.is_falling(agent)
+    }
+
+    /// Whether it has jumped, was thrown or has lost its footing.
+    pub fn is_falling(&self, agent: AgentId) -> bool {
+        self.movers.get(agent).is_some_and(|mover| mover.body.airborne || matches!(mover.crossing, Some(Crossing::Jumped { .. })))
+    }
+
+    pub fn abilities(&self, agent: AgentId) -> Option<&Abilities> {
+        self.movers.get(agent).map(|mover| &mover.abilities)
+    }
+
+    /// What a task must know to choose places for a flyer. `None` for any other kind.
+    pub fn flyer(&self, agent: AgentId) -> Option<(&BodyInfo, &Abilities, Option<&Arc<Area>>)> {
+        let mover = self.movers.get(agent).filter(|mover| mover.abilities.kind == Kind::Fly)?;
+        Some((&mover.info, &mover.abilities, mover.area.as_ref()))
+    }
+
+    /// How far the body is rolled to its left, in radians.
+    pub fn roll(&self, agent: AgentId) -> f32 {
+        self.movers.get(agent).map_or(0.0, kinds::roll)
     }
 
     /// The velocity that the agent is trying for, after avoidance and acceleration.
@@ -266,9 +303,10 @@ impl Motion {
         self.movers.get(agent).map(|mover| mover.heading().unwrap_or(mover.forward))
     }
 
-    /// What is left of the agent's path. The points are on the mesh, which floats over the ground.
+    /// What is left of the agent's path. The points are on the mesh, which floats over the ground, or where a flyer's origin
+    /// will be.
     pub fn path_points(&self, agent: AgentId) -> impl Iterator<Item = Vec3> + '_ {
-        self.movers.get(agent).into_iter().flat_map(|mover| mover.journey.path.points())
+        self.movers.get(agent).into_iter().flat_map(kinds::route)
     }
 
     /// The direction that the agent was told to face, if it was, and how fast it turns in radians a second.

@@ -1,11 +1,16 @@
 //! One agent's orders, and the velocity and facing that it wants because of them.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::abilities::{Abilities, Kind};
 use super::avoidance::AvoidanceState;
+use super::kinds::{self, AnyLocomotion};
+use crate::navigation::air::Area;
 use super::crossing::Crossing;
-use super::journey::{Journey, Outcome, Plan};
+use super::journey::{Journey, Outcome};
 use super::map::{Map, MapId};
 use super::order::{Drive, Event, Face, Owner, Progress};
 use super::path::Walker;
@@ -23,7 +28,10 @@ const RUN_UP: f32 = 0.2;
 const LEAST_ACCELERATION: f32 = 10.0;
 /// Seconds for which an agent that arrived without stopping keeps its speed, while its next order and path come.
 const COAST: f32 = 0.15;
-const DEFAULT_TURN_RATE: f32 = 360.0;
+/// Radians a second.
+pub(super) const DEFAULT_TURN_RATE: f32 = std::f32::consts::TAU;
+/// Avoidance counts on being obeyed at once, so a dodge accelerates this hard, in metres a second squared.
+const DODGING: f32 = 40.0;
 /// A turn slows down over its last this many seconds.
 const TURN_EASING: f32 = 0.08;
 /// An angle in radians.
@@ -31,7 +39,7 @@ const SMALL: f32 = 0.25;
 /// The cosine of the angle within which it faces a point: 2°.
 const FACING: f32 = 0.9994;
 /// A body further than this many metres from the mesh is not held to it.
-const LEASH: f32 = 1.5;
+pub(super) const LEASH: f32 = 1.5;
 
 /// The order to move that an agent has, and whose it is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,7 +83,13 @@ pub(crate) struct Mover {
     pub info: BodyInfo,
     #[serde(skip)]
     pub navigation: Navigation,
+    #[serde(skip)]
+    pub abilities: Abilities,
+    /// What a flyer must stay in.
+    #[serde(skip)]
+    pub area: Option<Arc<Area>>,
 
+    pub locomotion: AnyLocomotion,
     pub feet: Vec3,
     /// What the body really does.
     pub velocity: Vec3,
@@ -121,6 +135,9 @@ impl Mover {
             paused: false,
             info: BodyInfo::default(),
             navigation: Navigation::default(),
+            abilities: Abilities::WALKER,
+ area: None,
+ locomotion: AnyLocomotion::Walking,
             feet: pose.position,
             velocity: Vec3::ZERO,
             forward: pose.forward,
@@ -136,7 +153,7 @@ impl Mover {
             pace: Vec3::ZERO,
             acceleration: LEAST_ACCELERATION,
             coast_for: 0.0,
-            turn_rate: DEFAULT_TURN_RATE.to_radians(),
+            turn_rate: DEFAULT_TURN_RATE,
             root_speed: None,
             review_in: phase * REVIEW_INTERVAL,
             strayed: false,
@@ -168,9 +185,9 @@ impl Mover {
         const KNEE: f32 = 0.3;
         // A body that is only placed cannot fall to a mesh far below, so it is put there once it has somewhere to go.
         let distance = if self.is_going() && !self.is_solid() { f32::INFINITY } else { LEASH };
-        let nearest = map.mesh.locate(self.feet + Vec3::Y * KNEE, distance, self.navigation.layers);
-        let is_free = self.is_flying() || map.mesh.is_unread(self.feet);
-        self.spot = nearest.filter(|spot| flat_distance(spot.point, self.feet) < LEASH && !is_free);
+        let is_held = !self.is_flying() && !map.mesh.is_unread(self.feet);
+        let nearest = is_held.then(|| map.mesh.locate(self.feet + Vec3::Y * KNEE, distance, self.navigation.layers));
+        self.spot = nearest.flatten().filter(|spot| flat_distance(spot.point, self.feet) < LEASH);
     }
 
     /// Drops the journey or drive.
@@ -199,13 +216,13 @@ impl Mover {
         self.coast_for -= delta;
         let is_lost = |spot: Spot| flat(spot.point - self.feet).length_squared() > 1e-4;
         if self.spot.is_some_and(|spot| !map.mesh.holds(spot) || map.mesh.is_unread(self.feet))
-            || self.review_in <= 0.0 && self.spot.is_none_or(is_lost)
+            || self.review_in <= 0.0 && self.spot.is_none_or(is_lost) && self.crossing.is_none()
         {
             self.locate(map);
         }
         let wanted = match self.activity {
             _ if self.crossing.is_some() => Some(Vec3::ZERO),
-            Activity::Going(_) => self.travel(map, delta, outbox),
+            Activity::Going(_) => kinds::travel(self, map, delta, outbox),
             Activity::Driving(_, drive) => {
                 self.acceleration = drive.acceleration.unwrap_or(brisk(drive.velocity.length()));
                 Some(if self.is_flying() { drive.velocity } else { flat(drive.velocity) })
@@ -215,83 +232,26 @@ impl Mover {
         self.wanted = wanted.unwrap_or(if self.coast_for > 0.0 { self.wanted } else { Vec3::ZERO });
     }
 
+    /// The seconds since the last review, if it is time for the next.
     #[inline]
-    fn travel(&mut self, map: &mut Map, delta: f32, outbox: &mut Outbox) -> Option<Vec3> {
-        let aim = self.journey.path.aim;
-        if self.review_in <= 0.0 {
-            let strayed = std::mem::take(&mut self.strayed);
-            self.journey.review(self.walker(map), strayed);
-            self.review_ticket(map);
-        }
-        if self.journey.plan == Plan::Wanted {
-            self.plan(map, delta, outbox);
-        }
-        let outcome = self.journey.follow(self.walker(map), delta);
-        if self.navigation.reports_path && self.journey.path.aim != aim && flat_distance(self.feet, aim) < LEASH {
-            outbox.events.push_back((self.agent, Event::WaypointReached(aim)));
-        }
-        match outcome {
-            Outcome::Walk(_) | Outcome::Link { .. } if self.is_waiting_its_turn() => {
-                return Some(self.waiting_velocity());
-            }
-            Outcome::Walk(velocity) => {
-                // Near its aim it must turn tightly, or it would circle it.
-                let distance = flat_distance(self.feet, self.journey.path.aim).max(0.01);
-                self.acceleration = brisk(self.journey.go.speed).max(2.0 * self.pace.length_squared() / distance);
-                if self.journey.path.aim != aim && self.would_miss_turn(map, velocity) {
-                    self.pace = velocity.clamp_length_max(self.pace.length());
-                }
-                let climb = if self.is_flying() { (self.journey.path.aim.y - self.feet.y) / distance } else { 0.0 };
-                return Some(velocity.with_y(climb * velocity.length()).clamp_length_max(self.journey.go.speed));
-            }
-            Outcome::Wait => {}
-            Outcome::Link { link, from, to } => {
-                if self.may_enter_link(map, [from, to]) {
-                    self.start_crossing(link, [from, to], outbox);
-                }
-                return Some(Vec3::ZERO);
-            }
-            Outcome::Arrived => {
-                self.acceleration = brisk(self.journey.go.speed);
-                if self.journey.go.stop {
-                    // What speed is left must not carry it past the goal.
-                    let room = flat_distance(self.feet, self.journey.go.goal).max(0.001);
-                    self.acceleration = self.acceleration.max(self.pace.length_squared() / room);
-                }
-                self.end_journey(Progress::Arrived, outbox);
-            }
-            Outcome::Failed(failure) => self.end_journey(Progress::Failed(failure), outbox),
-        }
-        None
-    }
-
-    /// Whether its momentum would carry it past a narrow opening while it changes its pace to `wanted`.
-    fn would_miss_turn(&self, map: &Map, wanted: Vec3) -> bool {
-        /// A turn that takes fewer seconds than this drifts too little to be worth a look.
-        const SLIGHT: f32 = 0.05;
-        let (seconds, layers) = (self.pace.distance(wanted) / self.acceleration, self.navigation.layers);
-        self.spot.filter(|_| seconds > SLIGHT && self.pace != Vec3::ZERO).is_some_and(|spot| {
-            let drifted = map.mesh.walk(spot, self.feet + self.pace.midpoint(wanted) * seconds, layers).end;
-            let aim = self.journey.path.aim;
-            let walker = self.walker(map);
-            Walker { spot: Some(drifted), ..walker }.sees(aim) == Some(false) && walker.sees(aim) == Some(true)
+    pub fn review(&mut self, delta: f32) -> Option<f32> {
+        (self.review_in <= 0.0).then(|| {
+            self.review_in = (self.review_in + REVIEW_INTERVAL).max(0.0);
+            REVIEW_INTERVAL.max(delta)
         })
     }
 
-    fn plan(&mut self, map: &mut Map, delta: f32, outbox: &mut Outbox) {
-        if self.spot.is_none() {
-            self.locate(map);
-        }
-        let walker = self.walker(map);
-        if self.is_flying() {
-            self.journey.go_straight(self.journey.go.goal - Vec3::Y * self.info.lift, walker);
-        } else if let Some(failure) = self.journey.make_plan(walker, &self.navigation, delta) {
-            self.end_journey(Progress::Failed(failure), outbox);
-        } else if self.journey.plan == Plan::Asked {
-            map.queue.push_back(self.agent);
-        } else if self.journey.plan == Plan::Current && self.navigation.reports_path {
-            outbox.events.push_back((self.agent, Event::PathChanged));
-        }
+    /// Brings its pace nearer to a `share` of the velocity that it wants.
+    #[inline]
+    pub fn accelerate(&mut self, share: f32, delta: f32) {
+        let own = self.abilities.acceleration;
+        self.pace = match self.avoidance.dodge {
+            // A heavy body swerves as lazily as it starts, until it is about to touch somebody.
+            Some(dodge) if own.is_none() || self.avoidance.in_crush => {
+                self.pace.move_towards(dodge * share, own.unwrap_or(self.acceleration).max(DODGING) * delta)
+            }
+            dodge => self.pace.move_towards(dodge.unwrap_or(self.wanted) * share, own.unwrap_or(self.acceleration) * delta),
+        };
     }
 
     /// The direction that it would like to face, if it has a wish.
@@ -299,8 +259,12 @@ impl Mover {
     pub fn heading(&self) -> Option<Vec3> {
         const CRAWL: f32 = 0.05;
         match self.face_order.map(|face_order| face_order.face) {
+            _ if self.abilities.kind == Kind::Drive && self.crossing.is_none() => {
+                flat(self.pace * self.pace.dot(self.forward).signum()).try_normalize()
+            }
             Some(Face::Point(point)) => flat(point - self.feet).try_normalize(),
             Some(Face::Direction(direction)) => flat(direction).try_normalize(),
+            None if self.turns_slowly() => flat(self.avoidance.dodge.unwrap_or_default() + self.wanted).try_normalize().filter(|_| self.wanted != Vec3::ZERO),
             // One who only steps aside for another does not turn.
             None if self.wanted == Vec3::ZERO || self.pace.length_squared() < CRAWL * CRAWL => None,
             // One who is jostled keeps looking where it means to go.
@@ -310,7 +274,7 @@ impl Mover {
     }
 
     pub fn is_facing(&self) -> bool {
-        self.turn_rate == 0.0 || self.heading().is_none_or(|heading| heading.dot(self.forward) > FACING)
+        self.turn_rate == 0.0 || self.abilities.kind == Kind::Drive || self.heading().is_none_or(|heading| heading.dot(self.forward) > FACING)
     }
 
     /// Returns whether the facing changed.
@@ -344,6 +308,9 @@ impl Mover {
     /// Plays the order forward, as if nobody were in the way.
     pub fn predict(&self, map: &Map) -> [Vec3; TRAJECTORY_POINTS] {
         const SUBSTEPS: u8 = 3;
+        if self.abilities.kind != Kind::Walk {
+            return self.predict_along_route();
+        }
         let delta = TRAJECTORY_INTERVAL / f32::from(SUBSTEPS);
         let mut journey = (self.is_going() && !self.journey.path.is_empty()).then(|| self.journey.clone());
         let is_still = self.paused || self.crossing.is_some();
@@ -370,6 +337,22 @@ impl Mover {
                 }
             }
             walker.feet + Vec3::Y * self.info.lift
+        })
+    }
+
+    /// The same, for a kind whose route is already as smooth as it moves.
+    fn predict_along_route(&self) -> [Vec3; TRAJECTORY_POINTS] {
+        let (mut position, mut speed, route) = (self.pose().position, self.pace.length(), kinds::route(self));
+        let mut points = route.iter().map(|&point| if self.is_flying() { point } else { point.with_y(self.pose().position.y) }).peekable();
+        std::array::from_fn(|_| {
+            speed = (speed + self.acceleration * TRAJECTORY_INTERVAL).min(self.wanted.length());
+            let mut left = speed * TRAJECTORY_INTERVAL * f32::from(!self.paused);
+            while let Some(point) = points.next_if(|point| point.distance(position) < left) {
+                (left, position) = (left - point.distance(position), point);
+            }
+            let onward = if self.is_going() { position } else { position + self.wanted };
+            position = position.move_towards(points.peek().copied().unwrap_or(onward), left);
+            position
         })
     }
 }

@@ -93,6 +93,12 @@ pub enum Event {
     WaypointReached(Vec3),
     /// A journey has failed here, under something that is too low for the body.
     TooLow(Vec3),
+    /// It has left the ground, from and for these places of its origin.
+    Jumped {
+        from: Vec3,
+        to: Vec3,
+    },
+    Landed,
     /// The mover waits at `from` for [`super::Motion::finish_link`] or [`super::Motion::walk_link`].
     LinkReached {
         link: NodeId,

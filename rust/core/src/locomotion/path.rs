@@ -5,9 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::map::Map;
 use super::{flat, flat_distance};
-use crate::base::ids::NodeId;
-use crate::navigation::PathPoint;
-use crate::navigation::navmesh::{BodyShape, Spot, share_along};
+use crate::navigation::{OffMesh, PathPoint};
+use crate::navigation::navmesh::{BodyShape, Mesh, Spot, share_along};
 
 /// A lone agent keeps this many metres more from a corner than the mesh asks, since baked corners are ragged.
 const CORNER_CLEARANCE: f32 = 0.2;
@@ -23,7 +22,7 @@ pub(crate) enum Kind {
     Corner,
     /// Leads round something that the mesh does not know, so it is never cut.
     Detour,
-    Link(NodeId),
+    Link(OffMesh),
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -121,6 +120,48 @@ impl Path {
         (!self.is_empty()).then_some(self.aim).into_iter().chain(later)
     }
 
+    fn link_index(&self) -> Option<usize> {
+        self.steps.iter().rposition(|step| matches!(step.kind, Kind::Link(_))).filter(|&index| index > 0)
+    }
+
+    /// The first link, and its ends.
+    pub fn first_link(&self) -> Option<(OffMesh, [Vec3; 2])> {
+        let index = self.link_index()?;
+        let Kind::Link(link) = self.steps[index].kind else { return None };
+        Some((link, [self.steps[index].point, self.steps[index - 1].point]))
+    }
+
+    /// The corners up to the start of the first link, or else all.
+    pub fn points_to_link(&self) -> impl Iterator<Item = Vec3> + '_ {
+        self.steps[self.link_index().unwrap_or(0)..].iter().rev().map(|step| step.point)
+    }
+
+    pub fn points_after_link(&self) -> impl Iterator<Item = Vec3> + '_ {
+        self.steps[..self.link_index().unwrap_or(0)].iter().rev().map(|step| step.point)
+    }
+
+    pub fn skip_to_link(&mut self) {
+        self.steps.truncate(self.link_index().map_or(usize::MAX, |index| index + 2));
+        if !self.is_at_link() {
+            self.pop();
+        }
+    }
+
+    /// In metres, for one who does not go from corner to corner. It is infinite if a wall is between.
+    pub fn distance_to_end(&self, feet: Vec3, spot: Option<Spot>, mesh: &Mesh, layers: u32) -> f32 {
+        /// The mesh is not asked about what is further.
+        const NEAR: f32 = 30.0;
+        let distance = flat_distance(feet, self.end);
+        let is_open = distance < NEAR && spot.is_none_or(|spot| mesh.holds(spot) && mesh.is_straight(spot, self.end, layers));
+        if is_open { distance } else { f32::INFINITY }
+    }
+
+    /// Moves each point with what it is on.
+    pub fn carry(&mut self, carried: impl Fn(Vec3) -> Vec3) {
+        self.steps.iter_mut().for_each(|step| step.point = carried(step.point));
+        (self.aim, self.end) = (carried(self.aim), carried(self.end));
+    }
+
     /// Places `spacing` metres apart from `from` onwards, the first of them after `skip` metres. They end at the first link.
     pub fn samples(&self, from: Vec3, skip: f32, spacing: f32) -> impl Iterator<Item = Sample> + '_ {
         let (mut start, mut walked, mut distance, mut index) = (from, 0.0, skip, 0);
@@ -204,10 +245,16 @@ impl Path {
     }
 
     /// Goes on to the following step. The last is never dropped.
-    pub fn advance(&mut self, walker: Walker) {
-        if self.steps.len() > 1 {
+    pub fn pop(&mut self) {
+        if let [.., next, _] = self.steps[..] {
             self.steps.pop();
+            (self.aim, self.rest) = (next.point, next.rest);
         }
+    }
+
+    /// The same, and aims beside that step if there is room.
+    pub fn advance(&mut self, walker: Walker) {
+        self.pop();
         self.take_aim(walker);
     }
 

@@ -1,13 +1,20 @@
 //! Serving the agents that wait for a path, within the frame's budget.
 
+use std::task::Poll;
+
+use glam::Vec3;
+
 use super::journey::Plan;
 use super::map::{Map, MapId};
-use super::mover::Mover;
+use super::mover::{Mover, Outbox};
 use super::order::{Event, Progress};
-use super::{Bodies, Motion};
+use super::progress::PLUMMET;
+use super::{Abilities, Bodies, Motion, kinds};
 use crate::base::budget::{Budget, Work};
 use crate::base::ids::AgentId;
-use crate::navigation::{PathPoint, Pathfinding, Request};
+use crate::navigation::level::Cylinder;
+use crate::navigation::navmesh::{JumpFinder, Jumper};
+use crate::navigation::{PathPoint, Pathfinding, Readiness, Request};
 
 /// A search expands this many triangles between two looks at the budget, which takes about as many microseconds as the
 /// second says.
@@ -18,6 +25,11 @@ const LONG_SEARCH: u32 = 3;
 const SPARE_SLICES: u32 = 8;
 /// What a path from the engine or a grid is taken to cost, in microseconds.
 const OUTSIDE_USEC: u32 = 90;
+/// The same for the jumps from one place, and the share of the budget that finding jumps leaves over.
+const LEDGE_USEC: u32 = 40;
+const LEFT_FOR_PATHS: f32 = 0.2;
+/// Jumpers share their jumps if their sizes round up to the same multiple of this many metres.
+const SIZE_STEP: f32 = 0.1;
 /// A goal is common if this many of the next [`LOOK_AHEAD`] in the queue have theirs within [`SAME_GOAL`] metres of it.
 const COMMON: usize = 6;
 const LOOK_AHEAD: usize = 24;
@@ -31,16 +43,34 @@ pub(super) struct Search {
     request: Request,
     /// The agent's journey and the map's version, when it began.
     began_on: (u32, u32),
+    slices: u32,
+}
+
+/// What a [`Locomotion`](super::kinds::Locomotion) is given for one slice of its search.
+pub(super) struct Planner<'a> {
+    pub map: &'a mut Map,
+    pub budget: &'a mut Budget,
+    pub bodies: &'a mut dyn Bodies,
+    pub outbox: &'a mut Outbox,
+    /// As they were when the search began.
+    pub request: Request,
+    pub within: f32,
+    /// How many came before this one.
+    pub slices: u32,
+    id: MapId,
+    /// Many more in the queue have the same goal.
+    is_common: bool,
+    /// Which of the map's jumps are the agent's.
+    jumps: Option<usize>,
 }
 
 impl Motion {
     /// Finds paths for a map's queue until the budget runs out, and at least works on one.
     pub(super) fn find_paths(&mut self, map: MapId, budget: &mut Budget, bodies: &mut impl Bodies) {
-        while let Some(search) =
-            self.maps.get_mut(map).and_then(|map| map.search.take()).or_else(|| self.begin_search(map, budget, bodies))
-        {
-            if self.is_still_wanted(search) && !self.go_on_searching(search, budget, bodies) {
-                self.maps[map].search = Some(search);
+        self.find_jumps(map, budget, bodies);
+        while let Some(search) = self.maps.get_mut(map).and_then(|map| map.search.take()).or_else(|| self.next_search(map)) {
+            if self.is_still_wanted(search) {
+                self.maps[map].search = self.go_on_searching(search, budget, bodies);
             }
             if !budget.has_room() {
                 return;
@@ -52,6 +82,44 @@ impl Motion {
                 break;
             }
             budget.charge(Work::Other(SLICE_USEC));
+        }
+    }
+
+    /// Where among its map's jumps the agent's are, if it jumps. The search for them starts if it has not.
+    pub(super) fn jumps_for(&mut self, agent: AgentId) -> Option<usize> {
+        let (map, wanted) = self.movers.get(agent).map(|mover| (&mut self.maps[mover.map], mover))?;
+        let wanted = wanted.jumper(map)?;
+        map.jumps.iter().position(|(mask, finder)| (*mask, finder.jumper) == wanted).or_else(|| {
+            let used: Vec<_> = map.members.iter().filter_map(|&member| self.movers[member].jumper(map)).collect();
+            map.jumps.retain(|(mask, finder)| used.contains(&(*mask, finder.jumper)));
+            map.jumps.push((wanted.0, JumpFinder::new(wanted.1)));
+            Some(map.jumps.len() - 1)
+        })
+    }
+
+    /// Where each of an agent's jumps starts and ends. There are none while they are being sought.
+    pub fn jumps(&self, agent: AgentId) -> Vec<[Vec3; 2]> {
+        let Some((mover, map)) = self.movers.get(agent).map(|mover| (mover, &self.maps[mover.map])) else { return Vec::new() };
+        let own = map.jumps.iter().filter(|(mask, finder)| Some((*mask, finder.jumper)) == mover.jumper(map));
+        own.flat_map(|(_, finder)| finder.jumps.ends()).collect()
+    }
+
+    /// A deterministic game finds them all at once, since no snapshot holds how far it has got.
+    fn find_jumps(&mut self, map: MapId, budget: &mut Budget, bodies: &mut impl Bodies) {
+        let Some(map) = self.maps.get_mut(map).filter(|map| map.readiness == Readiness::Ready && !map.is_being_read) else { return };
+        for (mask, finder) in map.jumps.iter_mut().filter(|(_, finder)| !finder.is_finished()) {
+            let level = bodies.level(*mask);
+            while !finder.advance(&map.mesh, level) {
+                budget.charge(Work::Other(LEDGE_USEC));
+                if !budget.deterministic && !budget.has_room_with(LEFT_FOR_PATHS) {
+                    return;
+                }
+            }
+            for &member in map.members.iter().filter(|_| !finder.jumps.is_empty()) {
+                if self.movers[member].abilities.jumps() {
+                    self.movers[member].journey.want_path();
+                }
+            }
         }
     }
 
@@ -67,74 +135,98 @@ impl Motion {
         map.version == search.began_on.1
     }
 
-    /// Takes the next from the queue. One whose path is not the pathfinder's to find is answered at once.
-    fn begin_search(&mut self, id: MapId, budget: &mut Budget, bodies: &mut impl Bodies) -> Option<Search> {
+    /// Takes the next from the queue.
+    fn next_search(&mut self, id: MapId) -> Option<Search> {
         let map = self.maps.get_mut(id)?;
         let waits = |agent: AgentId| self.movers.get(agent).filter(|it| it.map == id && it.journey.plan == Plan::Asked);
         let mover = std::iter::from_fn(|| map.queue.pop_front()).find_map(waits)?;
-        let request = mover.request(map);
-        let search = Search { agent: mover.agent, map: id, request, began_on: (mover.journey.serial, map.version) };
-        let (mesh, barriers) = (&map.mesh, &mover.journey.barriers);
-        let is_outside = map.is_grid && barriers.is_empty() || mesh.is_unread(mover.feet) || mesh.is_unread(request.to);
-        let start = mover.spot.filter(|&spot| mesh.holds(spot)).or_else(|| mesh.nearest(mover.feet, request.layers));
-        match start.filter(|_| !is_outside) {
-            Some(start) => {
-                let others = map.queue.iter().take(LOOK_AHEAD).filter_map(|&agent| self.movers.get(agent));
-                let alike = others.filter(|other| other.journey.go.goal.distance(request.to) < SAME_GOAL);
-                map.pathfinder.start(mesh, request, start, barriers, alike.count() >= COMMON);
-                budget.charge(Work::Path);
-            }
-            None => self.ask_outside(search, budget, bodies),
-        }
-        Some(search)
+        let began_on = (mover.journey.serial, map.version);
+        Some(Search { agent: mover.agent, map: id, request: mover.request(map), began_on, slices: 0 })
     }
 
-    /// Returns whether the search has ended. In a deterministic game it always has, since no snapshot holds half of one.
-    fn go_on_searching(&mut self, search: Search, budget: &mut Budget, bodies: &mut impl Bodies) -> bool {
-        let (map, mover) = (&mut self.maps[search.map], &mut self.movers[search.agent]);
-        let nodes = if budget.deterministic { u32::MAX } else { NODES_IN_A_SLICE };
-        let (mut outcome, mut slices) = (map.pathfinder.advance(&map.mesh, nodes), 1);
-        while matches!(outcome, Pathfinding::Unfinished) {
-            budget.charge(Work::Other(SLICE_USEC));
-            slices += 1;
-            if slices == LONG_SEARCH {
-                map.pathfinder.expect_long_searches(&map.mesh);
+    /// Gives the search back if it has not ended. It always ends in a deterministic game, since no snapshot holds half of
+    /// one, and on a level that moves, where the next frame would start it again.
+    fn go_on_searching(&mut self, search: Search, budget: &mut Budget, bodies: &mut impl Bodies) -> Option<Search> {
+        let (Search { request, slices, map: id, .. }, jumps) = (search, self.jumps_for(search.agent));
+        let (map, outbox) = (&mut self.maps[id], &mut self.outbox);
+        let others = map.queue.iter().take(LOOK_AHEAD).filter_map(|&agent| self.movers.get(agent));
+        let is_common = slices == 0 && others.filter(|other| other.journey.go.goal.distance(request.to) < SAME_GOAL).count() >= COMMON;
+        let (mover, must_end) = (&mut self.movers[search.agent], budget.deterministic || map.is_moving);
+        let within = mover.journey.go.within;
+        let mut planner = Planner { map, budget, bodies, outbox, request, within, slices, id, is_common, jumps };
+        while kinds::search(mover, &mut planner).is_pending() {
+            planner.slices += 1;
+            if !must_end && !planner.budget.has_room() {
+                return Some(Search { slices: planner.slices, ..search });
             }
-            if !budget.has_room() {
-                return false;
+        }
+        None
+    }
+}
+
+impl Planner<'_> {
+    /// One slice of a search on the navmesh. A path that is not the pathfinder's to find is got at once.
+    pub fn search_mesh(&mut self, mover: &mut Mover) -> Poll<()> {
+        if self.slices == 0 && !self.start_on_mesh(mover) {
+            return Poll::Ready(());
+        }
+        let map = &mut *self.map;
+        match map.pathfinder.advance(&map.mesh, NODES_IN_A_SLICE) {
+            Pathfinding::Unfinished => {
+                self.budget.charge(Work::Other(SLICE_USEC));
+                if self.slices + 2 == LONG_SEARCH && !self.budget.deterministic && !map.is_moving {
+                    map.pathfinder.expect_long_searches(&map.mesh);
+                }
+                return Poll::Pending;
             }
-            outcome = map.pathfinder.advance(&map.mesh, nodes);
+            Pathfinding::Blocked => mover.journey.found_no_other_way(),
+            Pathfinding::Found if map.mesh.has_unread() && mover.journey.barriers.is_empty() && may_miss_a_way(map, &self.request, map.pathfinder.points()) => {
+                self.ask_outside(mover);
+            }
+            Pathfinding::Found => self.outbox.events.extend(mover.take_path(map, &self.request, map.pathfinder.points())),
         }
-        if matches!(outcome, Pathfinding::Blocked) {
-            mover.journey.found_no_other_way();
-        } else if map.mesh.has_unread()
-            && mover.journey.barriers.is_empty()
-            && may_miss_a_way(map, &search.request, map.pathfinder.points())
-        {
-            self.ask_outside(search, budget, bodies);
-        } else {
-            self.outbox.events.extend(mover.take_path(map, &search.request, map.pathfinder.points()));
+        Poll::Ready(())
+    }
+
+    /// Returns whether the pathfinder has been started. If not, the agent has had its answer.
+    fn start_on_mesh(&mut self, mover: &mut Mover) -> bool {
+        let (map, request, barriers) = (&mut *self.map, self.request, &mover.journey.barriers);
+        if map.readiness == Readiness::Bare && !mover.navigation.needs_mesh {
+            mover.journey.go_straight(request.to, mover.walker(map));
+            return false;
         }
+        let mesh = &map.mesh;
+        let is_outside = map.is_grid && barriers.is_empty() || mesh.is_unread(mover.feet) || mesh.is_unread(request.to);
+        let start = mover.spot.filter(|&spot| mesh.holds(spot)).or_else(|| mesh.nearest(mover.feet, request.layers));
+        let Some(start) = start.filter(|_| !is_outside) else {
+            self.ask_outside(mover);
+            return false;
+        };
+        let finder = self.jumps.map(|place| &map.jumps[place].1);
+        let can_walk = || mesh.locate(request.to, f32::INFINITY, request.layers).is_some_and(|goal| mesh.connected(start, goal, request.layers));
+        if finder.is_some_and(|finder| !finder.is_finished()) && !can_walk() {
+            mover.journey.ask_again_soon();
+            return false;
+        }
+        map.pathfinder.allow(finder.map_or(&map.no_jumps, |finder| &finder.jumps));
+        map.pathfinder.start(mesh, request, start, barriers, self.is_common);
+        self.budget.charge(Work::Path);
         true
     }
 
     /// Gets the path from the grid, or from the engine if it may lead through regions that only the engine can read.
-    fn ask_outside(&mut self, search: Search, budget: &mut Budget, bodies: &mut impl Bodies) {
-        let (map, mover) = (&self.maps[search.map], &mut self.movers[search.agent]);
+    fn ask_outside(&mut self, mover: &mut Mover) {
+        let map = &*self.map;
         if map.is_being_read {
             return mover.journey.ask_again_soon();
         }
         let is_asked = map.is_grid || map.mesh.has_unread();
-        let points = if is_asked {
-            bodies.find_path(search.map, map, search.agent, &search.request, budget)
-        } else {
-            Vec::new()
-        };
-        budget.charge(Work::Other(if map.is_grid { 0 } else { OUTSIDE_USEC }));
+        let points = if is_asked { self.bodies.find_path(self.id, map, mover.agent, &self.request, self.budget) } else { Vec::new() };
+        self.budget.charge(Work::Other(if map.is_grid { 0 } else { OUTSIDE_USEC }));
         if !points.is_empty() {
-            self.outbox.events.extend(mover.take_path(map, &search.request, &points));
+            self.outbox.events.extend(mover.take_path(map, &self.request, &points));
         } else if let Some(failure) = mover.journey.found_no_polygon() {
-            mover.end_journey(Progress::Failed(failure), &mut self.outbox);
+            mover.end_journey(Progress::Failed(failure), self.outbox);
         }
     }
 }
@@ -148,7 +240,46 @@ fn may_miss_a_way(map: &Map, request: &Request, path: &[PathPoint]) -> bool {
         || map.mesh.is_unread_between(request.from, request.to, length)
 }
 
+impl Jumper {
+    /// `None` for one who does not jump.
+    pub fn of(abilities: &Abilities, body: Cylinder, layers: u32) -> Option<Self> {
+        let [radius, half_height] = [body.radius, body.half_height].map(|it| (it / SIZE_STEP - 0.01).ceil() * SIZE_STEP);
+        abilities.jumps().then_some(Self {
+            height: abilities.jump_height,
+            distance: abilities.jump_distance,
+            drop: abilities.drop_height,
+            step: abilities.step_height,
+            body: Cylinder { radius, half_height },
+            layers,
+        })
+    }
+}
+
 impl Mover {
+    /// With the layers of the colliders that stop it.
+    fn jumper(&self, map: &Map) -> Option<(u32, Jumper)> {
+        let jumper = Jumper::of(&self.abilities, self.hull(), self.navigation.layers);
+        jumper.filter(|_| !self.info.is_flat && !map.is_grid).map(|jumper| (self.info.level_mask(), jumper))
+    }
+
+    /// Goes straight if it may and can, and else joins the queue for a path.
+    pub(super) fn plan(&mut self, map: &mut Map, may_go_straight: bool, delta: f32, outbox: &mut Outbox) {
+        if self.spot.is_none() {
+            self.locate(map);
+        }
+        // One who is falling does not know yet where it will start from.
+        if self.body.airborne && self.spot.is_none() && self.velocity.y.abs() < PLUMMET && self.velocity != Vec3::ZERO {
+            return;
+        }
+        if let Some(failure) = self.journey.make_plan(self.walker(map), &self.navigation, may_go_straight, delta) {
+            self.end_journey(Progress::Failed(failure), outbox);
+        } else if self.journey.plan == Plan::Asked {
+            map.queue.push_back(self.agent);
+        } else if self.journey.plan == Plan::Current && self.navigation.reports_path {
+            outbox.events.push_back((self.agent, Event::PathChanged));
+        }
+    }
+
     fn request(&self, map: &Map) -> Request {
         let from = self.spot.filter(|&spot| map.mesh.holds(spot)).map_or(self.feet, |spot| spot.point);
         let (shape, edge_centred) = (self.info.shape, self.navigation.edge_centred);

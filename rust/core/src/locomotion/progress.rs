@@ -13,7 +13,7 @@ use super::map::Map;
 use super::mover::{Mover, Outbox};
 use super::order::{Event, Failure, Progress};
 use super::path::Kind;
-use super::setup::Probe;
+use super::setup::{Mode, Probe};
 use crate::crowd::Blocker;
 
 /// It makes progress if it gains what it would walk in this many seconds.
@@ -45,7 +45,7 @@ const CIRCLING_PATIENCE: f32 = 5.0;
 /// A round body comes within this many of its radii of the point of a corner.
 const CORNER_RADII: f32 = 1.5;
 /// A body that falls faster than this many metres a second is not going to land.
-const PLUMMET: f32 = 30.0;
+pub(super) const PLUMMET: f32 = 30.0;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct ProgressMonitor {
@@ -81,6 +81,24 @@ impl ProgressMonitor {
         (self.best, self.stalled, self.looked_after) = (remaining, 0.0, 0.0);
     }
 
+    /// For a new route whose length says nothing of progress. Its first starts the count.
+    pub fn change_route(&mut self, before: Option<f32>, after: Option<f32>) {
+        match (before, after) {
+            (Some(before), Some(after)) => self.best += after - before,
+            (None, Some(after)) => self.start_again(after),
+            _ => {}
+        }
+    }
+
+    /// Notes how many metres are left after `elapsed` more seconds. Gives the seconds since it last made progress.
+    pub fn stalled_for(&mut self, remaining: f32, speed: f32, elapsed: f32) -> f32 {
+        self.stalled += elapsed;
+        if remaining < self.best - speed * LEAST_PROGRESS {
+            self.start_again(remaining);
+        }
+        self.stalled
+    }
+
     pub fn forget_tries(&mut self) {
         self.tries_in_all = 0;
     }
@@ -99,7 +117,10 @@ impl Mover {
     /// Called every `elapsed` seconds.
     pub(super) fn check_progress(&mut self, map: &Map, elapsed: f32, probe: &mut impl Probe, outbox: &mut Outbox) {
         let is_in_the_air = self.body.airborne && (1.0..PLUMMET).contains(&self.velocity.y.abs());
-        let is_trying = self.wanted != Vec3::ZERO || self.is_waiting_its_turn();
+        // It takes a heavy body a while to turn its momentum round, and a slow one to face its way.
+        let is_turning = self.abilities.acceleration.is_some() && self.velocity.dot(self.wanted) < -0.1 && !self.avoidance.in_crush
+            || self.turns_slowly() && self.share_while_turning() < 0.5 && self.mode != Mode::Manual;
+        let is_trying = self.wanted != Vec3::ZERO && !is_turning || self.is_waiting_its_turn();
         if self.is_going()
             && is_trying
             && !is_in_the_air
@@ -119,15 +140,13 @@ impl Mover {
         }
         let is_on_detour = self.journey.path.next_kind() == Some(Kind::Detour);
         let monitor = &mut self.journey.monitor;
-        if remaining < monitor.best - self.journey.go.speed * LEAST_PROGRESS {
-            monitor.start_again(remaining);
+        if monitor.stalled_for(remaining, self.journey.go.speed, elapsed) == 0.0 {
             // A detour that leads back to the same obstacle is no fresh start.
             if monitor.tries > 0 && !is_on_detour && self.feet.distance(monitor.blocked_at) > PAST_OBSTACLE {
                 (monitor.tries, monitor.is_walled_in) = (0, false);
             }
             return None;
         }
-        monitor.stalled += elapsed;
         let ProgressMonitor { stalled, looked_after, .. } = *monitor;
         self.strayed |= stalled > 2.0 * elapsed;
         if stalled > TAKEN_GOAL_PATIENCE
@@ -149,6 +168,14 @@ impl Mover {
             return Some(Progress::Failed(Failure::Unreachable));
         }
         self.try_another_way(map, probe, outbox).map(Progress::Failed)
+    }
+
+    /// Counts a jump that it could not make, and gives up after too many.
+    pub(super) fn refuse_jump(&mut self, outbox: &mut Outbox) {
+        self.journey.monitor.tries_in_all += 1;
+        if self.journey.monitor.is_walled_in || self.journey.monitor.tries_in_all > MOST_TRIES_IN_ALL {
+            self.end_journey(Progress::Failed(Failure::Stuck), outbox);
+        }
     }
 
     /// Waiting is no failure while the queue moves.

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::abilities::Kind;
 use super::flat_distance;
 use super::map::Map;
 use super::mover::Mover;
@@ -21,7 +22,7 @@ impl Mover {
     /// Bodies that pass through their own kind have no need to take turns.
     fn takes_turns(&self) -> bool {
         let (layers, mask) = self.crowd_layers();
-        layers & mask != 0 && !self.is_flying()
+        layers & mask != 0 && self.abilities.kind == Kind::Walk && !self.is_flying()
     }
 
     #[inline]

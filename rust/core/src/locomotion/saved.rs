@@ -1,5 +1,7 @@
 //! A mover, to and from the record of a save.
 
+use glam::Vec3;
+
 use super::crossing::Crossing;
 use super::mover::{Activity, brisk};
 use super::{Drive, FASTEST, Face, Failure, Go, Motion, Owners, Post, Progress, is_place};
@@ -39,9 +41,13 @@ impl Motion {
                 Face::Direction(direction) => Facing::Direction(Point(direction)),
             }),
             facing_by: mover.face_order.and_then(|face_order| face_order.owner.task()),
-            link: mover.crossing.map(|crossing| match crossing {
-                Crossing::Awaited { link, to } => records::Link { to: Point(to), by_game: true, node: link },
-                Crossing::Walked { to } => records::Link { to: Point(to), ..Default::default() },
+            link: mover.crossing.filter(|it| !matches!(it, Crossing::Starting { is_jump: true, .. })).map(|crossing| match crossing {
+                Crossing::Awaited { link, to } => records::Link { to: Point(to), by_game: true, node: link, jump: None },
+                Crossing::Walked { to } | Crossing::Starting { to, .. } => records::Link { to: Point(to), ..Default::default() },
+                Crossing::Jumped { to, rise, gravity, left } => {
+                    let jump = records::Jump { rise: Real(rise), gravity: Real(gravity), seconds: Real(left) };
+                    records::Link { to: Point(to), jump: Some(jump), ..Default::default() }
+                }
             }),
             post: Point(mover.post.position),
             post_facing: Point(mover.post.forward),
@@ -64,10 +70,14 @@ impl Motion {
             (mover.body.airborne, mover.body.rise) = (rise.is_some(), rise.unwrap_or_default());
             mover.acceleration = brisk(mover.pace.length());
         }
-        let crossing = saved.link.as_ref().filter(|link| is_place(link.to.0)).map(|link| match link.by_game {
-            true => Crossing::Awaited { link: link.node, to: link.to.0 },
-            false => Crossing::Walked { to: link.to.0 },
+        let crossing = saved.link.as_ref().filter(|link| is_place(link.to.0)).map(|link| match &link.jump {
+            _ if link.by_game => Crossing::Awaited { link: link.node, to: link.to.0 },
+            Some(jump) if is_place(Vec3::new(jump.rise.0, jump.gravity.0, jump.seconds.0)) => {
+                Crossing::Jumped { to: link.to.0, rise: jump.rise.0, gravity: jump.gravity.0, left: jump.seconds.0 }
+            }
+            _ => Crossing::Walked { to: link.to.0 },
         });
+        mover.body.owes_landing = matches!(crossing, Some(Crossing::Jumped { .. }));
         let is_awaited = matches!(crossing, Some(Crossing::Awaited { .. }));
         mover.crosses_unheard = is_awaited && (mover.crossing != crossing || mover.crosses_unheard);
         mover.crossing = crossing;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{BVec3, Vec3};
 
 use crate::base::ids::NodeId;
+use crate::navigation::level::Level;
 use crate::navigation::navmesh::BodyShape;
 
 /// Who moves the body, and how.
@@ -45,8 +46,13 @@ pub struct BodyInfo {
     pub lift: f32,
     /// The engine can slide it along what it hits.
     pub slides: bool,
-    /// It never falls and never looks for the ground.
-    pub floats: bool,
+    /// The physics engine moves it, by forces or on wheels.
+    pub is_rigid: bool,
+    pub has_wheels: bool,
+    /// It is a 2D body, with no height to fly or jump in.
+    pub is_flat: bool,
+    /// For a vehicle, whose `shape` is only its width: how much further it reaches before and behind its middle.
+    pub overhang: f32,
     /// Its collider was switched off, as a corpse's is.
     pub limp: bool,
 }
@@ -63,9 +69,19 @@ impl Default for BodyInfo {
             locked: BVec3::FALSE,
             lift: 0.0,
             slides: false,
-            floats: false,
+            is_rigid: false,
+ has_wheels: false,
+ is_flat: false,
+ overhang: 0.0,
             limp: false,
         }
+    }
+}
+
+impl BodyInfo {
+    /// The layers of the colliders that it must keep out of. A body that collides with nothing keeps out of all.
+    pub fn level_mask(&self) -> u32 {
+        if self.collision_mask == 0 { u32::MAX } else { self.collision_mask }
     }
 }
 
@@ -141,6 +157,19 @@ pub trait Probe {
         None
     }
 
+    /// The colliders on its layers that stay where they are.
+    fn level(&mut self) -> &mut dyn Level;
+
+    /// How hard it is pulled down, in metres a second squared.
+    fn gravity(&mut self) -> f32 {
+        9.8
+    }
+
+    /// A rigid body's linear and angular velocity.
+    fn momentum(&mut self) -> [Vec3; 2] {
+        [Vec3::ZERO; 2]
+    }
+
     /// False where an area has turned gravity upwards or off.
     fn is_held_down(&mut self) -> bool {
         true
@@ -159,6 +188,20 @@ pub enum Action {
         velocity: Vec3,
         forward: Vec3,
         support: Support,
+    },
+    /// Push a rigid body towards a velocity. With `forward`, also stand it up and turn it. One that is not
+    /// [held](Support::Held) is pushed only along the ground, and not at all in the air.
+    Force {
+        velocity: Vec3,
+        forward: Option<Vec3>,
+        support: Support,
+    },
+    /// Add to a rigid body's velocity.
+    Knock(Vec3),
+    /// Work a vehicle's engine, brake and steering. The curvature is in radians for each metre, to its right.
+    Steer {
+        speed: f32,
+        curvature: f32,
     },
 }
 

@@ -103,8 +103,13 @@ impl Mover {
         if ![saved.feet, saved.velocity, saved.pace, saved.wanted, saved.forward].into_iter().all(is_place) {
             return self.halt(Activity::Idle);
         }
-        let Self { agent, map, mode, paused, info, navigation, turn_rate, .. } = *self;
-        let present = std::mem::replace(self, Self { agent, map, mode, paused, info, navigation, turn_rate, ..saved });
+        let Self { agent, map, mode, paused, info, navigation, abilities, turn_rate, .. } = *self;
+ let area = self.area.take();
+        let present = std::mem::replace(self, Self { agent, map, mode, paused, info, navigation, abilities, area, turn_rate, ..saved });
+        if !self.locomotion.is(abilities.kind) {
+            self.locomotion = present.locomotion;
+            self.journey.restart();
+        }
         let is_awaited = |mover: &Self| matches!(mover.crossing, Some(Crossing::Awaited { .. }));
         self.crosses_unheard = is_awaited(self) && (present.crossing != self.crossing || present.crosses_unheard);
         self.avoidance.interval = present.avoidance.interval;

@@ -3,10 +3,15 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::abilities::Kind;
+use super::crossing::Crossing;
 use super::gliding::Gliding;
+use super::kinds;
+use super::order::Event;
+use super::rigid::RigidState;
 use super::ground::{Gait, GroundTracker, Place};
 use super::map::Map;
-use super::mover::{Mover, Outbox, REVIEW_INTERVAL};
+use super::mover::{Mover, Outbox};
 use super::setup::{Action, Mode, Probe, Slid, Support};
 use super::{flat, flat_distance};
 use crate::navigation::navmesh::Spot;
@@ -14,16 +19,13 @@ use crate::navigation::navmesh::Spot;
 /// How fast the ground stops a push, and how fast a placed body falls, in metres a second squared.
 const FRICTION: f32 = 10.0;
 const GRAVITY: f32 = 9.8;
-/// Avoidance counts on being obeyed at once, so a dodge accelerates this hard, in metres a second squared.
-const DODGING: f32 = 40.0;
 /// A body that the game moves further than this many metres at once needs a new path.
 pub(super) const TELEPORT: f32 = 1.0;
 /// A body this many metres over or under its spot has left that floor.
 pub(super) const OFF_FLOOR: f32 = 1.25;
 /// Metres a second. A body at rest creeps by less.
 const CREEP: f32 = 0.05;
-/// The highest step that a body takes, in metres, unless the bake takes higher ones; and the slack in measuring one.
-const STEP_HEIGHT: f32 = 0.4;
+/// The slack in measuring a step, in metres.
 const STEP_SLACK: f32 = 0.02;
 /// Feet that are over the ground's height go to it at this many metres a second, and feet that are under it at this.
 const SETTLING: f32 = 1.5;
@@ -46,6 +48,12 @@ const PUSH_OUT: f32 = 3.0;
 pub(crate) struct BodyState {
     pub ground: GroundTracker,
     pub gliding: Gliding,
+    pub rigid: RigidState,
+    /// A level that moves has carried it in this frame, and at what velocity.
+    pub is_aboard: bool,
+    pub carried: Vec3,
+    /// It has jumped, and the game has yet to hear that it has landed.
+    pub owes_landing: bool,
     /// What is left of pushes, along the ground.
     pub knock: Vec3,
     /// Upward speed, while it is in the air.
@@ -65,16 +73,25 @@ impl Mover {
     /// Whether colliders stop the body.
     #[inline]
     pub(super) fn is_solid(&self) -> bool {
-        self.mode == Mode::Manual || self.info.slides && self.mode != Mode::Glide
+        self.is_moved_by_others() || self.info.slides && self.mode != Mode::Glide
     }
 
     #[inline]
     pub(super) fn is_flying(&self) -> bool {
-        self.body.flying || self.info.floats
+        self.body.flying || self.abilities.kind == Kind::Fly
+    }
+
+    /// Whether it is the game or the physics engine that moves the body, so that Wits only watches where it goes.
+    #[inline]
+    pub(super) fn is_moved_by_others(&self) -> bool {
+        self.mode == Mode::Manual || self.info.is_rigid
     }
 
     pub(super) fn push(&mut self, velocity: Vec3) {
-        if self.is_flying() {
+        if let Some(Crossing::Jumped { .. }) = self.crossing {
+            self.abandon_jump();
+        }
+        if self.is_flying() || self.info.is_rigid && self.mode != Mode::Manual {
             self.body.knock += velocity;
             return;
         }
@@ -93,21 +110,28 @@ impl Mover {
 
     #[inline]
     pub(super) fn step(&mut self, map: &Map, delta: f32, probe: &mut impl Probe, outbox: &mut Outbox) -> Action {
-        if let Some(crossing) = self.crossing {
-            return self.cross(crossing, map, delta, outbox);
-        }
-        if self.review_in <= 0.0 {
-            self.review_in = (self.review_in + REVIEW_INTERVAL).max(0.0);
-            self.check_progress(map, REVIEW_INTERVAL.max(delta), probe, outbox);
-        }
-        self.pace = match self.avoidance.dodge {
-            Some(dodge) => self.pace.move_towards(dodge, self.acceleration.max(DODGING) * delta),
-            None => self.pace.move_towards(self.wanted, self.acceleration * delta),
+        let mut action = match self.crossing {
+            Some(crossing) => self.cross(crossing, map, delta, probe, outbox),
+            None => kinds::step(self, map, delta, probe, outbox),
         };
-        let turned = self.turn(delta, outbox);
+        if self.body.is_aboard | self.body.owes_landing {
+            if self.body.is_aboard && action == Action::Leave && !self.is_moved_by_others() {
+                action = Action::Place(self.pose());
+            }
+            (self.body.is_aboard, self.body.carried) = (false, Vec3::ZERO);
+            if self.body.owes_landing && self.crossing.is_none() && !self.body.airborne {
+                self.body.owes_landing = false;
+                outbox.events.push_back((self.agent, Event::Landed));
+            }
+        }
+        action
+    }
+
+    /// Its pace, with root motion, what is left of a push, and its locked axes.
+    #[inline]
+    pub(super) fn body_velocity(&mut self, delta: f32) -> Vec3 {
         let mut velocity = self.root_speed.map_or(self.pace, |speed| self.pace.normalize_or_zero() * speed);
-        let is_knocked = self.body.knock != Vec3::ZERO;
-        if is_knocked {
+        if self.body.knock != Vec3::ZERO && !(self.info.is_rigid && self.mode != Mode::Manual) {
             velocity += self.body.knock;
             self.strayed = true;
             self.journey.monitor.start_again(self.journey.path.remaining(self.feet));
@@ -115,12 +139,20 @@ impl Mover {
                 self.body.knock = self.body.knock.move_towards(Vec3::ZERO, FRICTION * delta);
             }
         }
-        if self.info.locked.any() {
-            velocity = Vec3::select(self.info.locked, Vec3::ZERO, velocity);
-        }
+        if self.info.locked.any() { Vec3::select(self.info.locked, Vec3::ZERO, velocity) } else { velocity }
+    }
+
+    /// Moves a body that keeps to the ground at its pace. `turned` says that its facing has changed.
+    #[inline]
+    pub(super) fn move_body(&mut self, map: &Map, turned: bool, delta: f32, probe: &mut impl Probe) -> Action {
+        let is_knocked = self.body.knock != Vec3::ZERO;
+        let velocity = self.body_velocity(delta);
         match self.mode {
             Mode::Manual => Action::Leave,
-            _ if !self.is_solid() => self.place(map, velocity, turned, delta, probe),
+            _ if self.info.is_rigid && self.is_flying() => self.push_rigid(velocity, Support::Held, delta, probe),
+            _ if self.info.is_rigid => self.walk_rigid(map, velocity, delta, probe),
+            // Sliding on a level that moves would add its motion a second time, and against colliders that lag behind it.
+            _ if !self.is_solid() || self.body.is_aboard => self.place(map, velocity, turned, delta, probe),
             _ if self.is_flying() || self.info.locked.y => self.slide(map, velocity, Support::Held, delta),
             // The physics engine would part two bodies on one point upwards.
             _ if self.avoidance.is_inside_another => self.place(map, velocity, turned, delta, probe),
@@ -131,12 +163,12 @@ impl Mover {
 
     #[inline]
     pub(super) fn gait(&self, map: &Map, is_solid: bool) -> Gait {
-        let step_height = STEP_HEIGHT.max(map.mesh.highest_climb()) + STEP_SLACK;
+        let step_height = self.abilities.step_height.max(map.mesh.highest_climb()) + STEP_SLACK;
         Gait {
             step_height,
             height: self.info.height,
             radius: if is_solid { self.info.radius } else { 0.0 },
-            rides: !self.is_solid(),
+            rides: !self.is_solid() || self.body.is_aboard,
         }
     }
 
@@ -302,15 +334,19 @@ impl Mover {
     }
 
     /// Leaves the move to the physics engine. One who does not fly or fall is kept on the mesh.
-    fn slide(&mut self, map: &Map, velocity: Vec3, support: Support, delta: f32) -> Action {
+    pub(super) fn slide(&mut self, map: &Map, velocity: Vec3, support: Support, delta: f32) -> Action {
         self.body.gliding.forget();
         let velocity = match support {
             Support::Held if self.is_flying() => velocity,
             Support::Nothing => velocity.with_y(self.body.rise),
-            _ if velocity == Vec3::ZERO => velocity,
-            _ => flat(self.along_mesh(map, velocity * delta).0.feet - self.feet) / delta,
+            _ => self.kept_on_mesh(map, velocity, delta),
         };
         Action::Slide { velocity, forward: self.forward, support }
+    }
+
+    /// What is left of a level velocity that must not take the body off the mesh.
+    pub(super) fn kept_on_mesh(&self, map: &Map, velocity: Vec3, delta: f32) -> Vec3 {
+        if velocity == Vec3::ZERO { velocity } else { flat(self.along_mesh(map, velocity * delta).0.feet - self.feet) / delta }
     }
 
     #[inline]
@@ -340,15 +376,20 @@ impl Mover {
     /// Takes note of a move that the game made, `delta` seconds after the last look.
     pub(super) fn observe(&mut self, map: &Map, position: Vec3, forward: Vec3, delta: f32) {
         let feet = position - Vec3::Y * self.info.lift;
-        let is_carried = self.mode == Mode::Manual || self.crossing.is_some();
-        let allowed = TELEPORT + if is_carried { self.desired_velocity().length() * delta } else { 0.0 };
+        let is_carried = self.is_moved_by_others() || self.crossing.is_some();
+        let allowed = TELEPORT + if is_carried { self.desired_velocity().length().max(self.velocity.length()) * delta } else { 0.0 };
         let is_teleport = feet.distance(self.feet) > allowed && self.crossing.is_none();
         let is_at_post = self.pose().position.distance(self.post.position) < TELEPORT;
         // One who is moved or turned while at its post has been given a new one.
         if is_at_post && (is_teleport || !is_carried && self.velocity == Vec3::ZERO) {
             (self.post.position, self.post.forward) = (position, forward);
         }
-        if self.mode != Mode::Manual || is_teleport || self.heading().is_none() {
+        // A facing that the body is to be turned to stays as it is.
+        let is_a_wish = match self.abilities.kind {
+            Kind::Drive => self.info.is_rigid && !self.info.has_wheels && self.mode != Mode::Manual,
+            _ => self.info.is_rigid && self.mode != Mode::Manual || self.mode == Mode::Manual && self.heading().is_some(),
+        };
+        if !is_a_wish || is_teleport {
             self.forward = forward;
         }
         if is_teleport {
@@ -356,7 +397,7 @@ impl Mover {
             self.journey.restart();
         } else if is_carried && delta > 0.0 {
             self.note_move(map, feet, (feet - self.feet) / delta);
-        } else if feet != self.feet {
+        } else if feet != self.feet && !(self.body.is_aboard && feet.distance(self.feet) < RESTING) {
             self.follow_feet(map, feet);
             self.strayed = true;
             self.body.ground.forget();
@@ -368,7 +409,7 @@ impl Mover {
     pub(super) fn land(&mut self, map: &Map, feet: Vec3) {
         (self.feet, self.velocity, self.pace, self.wanted) = (feet, Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
         self.avoidance.dodge = None;
-        self.body = BodyState { flying: self.body.flying, ..BodyState::default() };
+        self.body = BodyState { flying: self.body.flying, owes_landing: self.body.owes_landing, ..BodyState::default() };
         self.locate(map);
     }
 

@@ -1,6 +1,10 @@
-//! Where an agent can go: the navmesh, grids, and the paths across them.
+//! Where an agent can go: the navmesh, grids, jumps, the air, and the paths across them.
 
+pub mod air;
+pub mod arc;
 pub mod grid;
+pub mod level;
+pub mod maneuver;
 pub mod navmesh;
 mod pathfinder;
 mod request;
@@ -8,4 +12,4 @@ mod request;
 mod tests;
 
 pub use self::pathfinder::{Pathfinder, Pathfinding};
-pub use self::request::{PathPoint, Readiness, Request};
+pub use self::request::{OffMesh, PathPoint, Readiness, Request};

@@ -1,8 +1,10 @@
 //! Finding a path on the navmesh: a search for the corridor, the funnel through it, and room for the body.
 
+use std::sync::Arc;
+
 use glam::{IVec3, Vec3};
 
-use super::navmesh::{Barrier, Crossing, LandmarkBuilder, Mesh, Search, SearchStatus, Spot, funnel};
+use super::navmesh::{Barrier, Crossing, Jumps, LandmarkBuilder, Mesh, Search, SearchStatus, Spot, funnel};
 use super::{PathPoint, Request};
 
 /// Goals in one triangle and one cell of this many metres share a search.
@@ -49,15 +51,20 @@ pub struct Pathfinder {
 }
 
 impl Pathfinder {
+    /// Lets the searches that start from now on take these jumps.
+    pub fn allow(&mut self, jumps: &Arc<Jumps>) {
+        self.own.jumps.clone_from(jumps);
+    }
+
     /// Begins a search from `from` that crosses none of `barriers`. `is_common` says that many more agents are about to
     /// ask for this goal, so that one search should serve them all.
     pub fn start(&mut self, mesh: &Mesh, request: Request, from: Spot, barriers: &[Barrier], is_common: bool) {
         let Request { to, layers, shape, .. } = request;
-        let nearest = mesh.nearest_reachable(from, to, layers).unwrap_or(from);
+        let nearest = mesh.nearest_reachable(from, to, layers, &self.own.jumps).unwrap_or(from);
         let goal = mesh.clear_of_walls(nearest, shape, layers).0;
         (self.request, self.ends) = (request, Some([from, goal]));
         barriers.clone_into(&mut self.barriers);
-        self.is_shared = is_common && barriers.is_empty() && !mesh.is_tight_for(shape) && from.key() != goal.key();
+        self.is_shared = is_common && barriers.is_empty() && self.own.jumps.is_empty() && !mesh.is_tight_for(shape) && from.key() != goal.key();
         if !self.is_shared {
             return self.own.start(mesh, from, Some(goal), layers, shape);
         }
@@ -97,7 +104,7 @@ impl Pathfinder {
 
     /// Says that the search under way is a long one, so that it is worth [preparing](Self::prepare) for more.
     pub fn expect_long_searches(&mut self, mesh: &Mesh) {
-        if let Some([from, _]) = self.ends.filter(|_| !self.is_shared) {
+        if let Some([from, _]) = self.ends.filter(|_| !self.is_shared && self.own.jumps.is_empty()) {
             self.landmark_builder.start(&mut self.own.landmarks, mesh, from, self.request.layers);
         }
     }
@@ -119,9 +126,9 @@ impl Pathfinder {
         let corridor = std::mem::take(&mut self.corridor);
         let mut first = 0;
         for (index, crossing) in corridor.iter().enumerate() {
-            if let Crossing::Link { node, ends: [entry, exit] } = *crossing {
+            if let Crossing::Link { kind, ends: [entry, exit] } = *crossing {
                 self.add_stretch(mesh, from, &corridor[first..index], entry.point);
-                self.points.last_mut().into_iter().for_each(|last| last.link = Some(node));
+                self.points.last_mut().into_iter().for_each(|last| last.link = Some(kind));
                 (from, first) = (exit, index + 1);
             }
         }

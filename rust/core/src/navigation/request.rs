@@ -17,12 +17,21 @@ pub enum Readiness {
     Ready,
 }
 
+/// A way between two places that is not over the mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum OffMesh {
+    /// One of the game's links. One with no node has [`NodeId::NONE`].
+    Link(NodeId),
+    /// A jump or a drop that Wits has found.
+    Jump,
+}
+
 /// A point of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PathPoint {
     pub point: Vec3,
-    /// The link that leads from here to the next point. A link with no node has [`NodeId::NONE`].
-    pub link: Option<NodeId>,
+    /// What leads from here to the next point, if that is no walk.
+    pub link: Option<OffMesh>,
 }
 
 /// A path query.

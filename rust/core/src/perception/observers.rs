@@ -95,6 +95,22 @@ pub(super) struct Observer {
 }
 
 impl Senses {
+    /// Moves the places that an agent remembers with their level.
+    pub fn carry(&mut self, agent: AgentId, carried: &dyn Fn(Vec3) -> Vec3) {
+        let Some(id) = self.brains.get(agent).and_then(|brain| brain.observer) else { return };
+        let memory = &mut self.observers[id].memory;
+        for record in &mut memory.records {
+            // The point that was perceived may be high over the floor, so it goes by the origin.
+            let known = &mut record.last_known;
+            let origin = carried(known.origin);
+            (known.position, known.origin) = (known.position + origin - known.origin, origin);
+            record.sighted_origin = carried(record.sighted_origin);
+        }
+        let stimulus = memory.stimulus.as_mut().map(|(stimulus, _)| &mut stimulus.position);
+        let damage = memory.damage.as_mut().and_then(|(damage, _)| damage.position.as_mut());
+        stimulus.into_iter().chain(damage).for_each(|place| *place = carried(*place));
+    }
+
     /// `ancestors` starts with the sensor's parent. The nearest that is a brain's body takes the sensor.
     pub fn add_sensor(&mut self, part: PartId, setup: SensorSetup, ancestors: Vec<NodeId>, seed: u64) {
         self.sensors_by_ancestor.extend(ancestors.iter().map(|&ancestor| (ancestor, part)));

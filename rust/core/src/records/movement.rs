@@ -29,12 +29,21 @@ records! {
         backwards: bool,
     }
 
-    /// A navigation link that it is crossing.
+    /// A navigation link that it is crossing, or a jump that it is making.
     Link {
         to: Point,
         /// Whether the game's script moves the body across, and the link's node.
         by_game: bool,
         node: NodeId,
+        jump: Option<Jump>,
+    }
+
+    /// The rest of an arc to a link's end.
+    Jump {
+        /// Its upward speed.
+        rise: Real,
+        gravity: Real,
+        seconds: Real,
     }
 }
 

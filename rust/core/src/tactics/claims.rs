@@ -39,6 +39,11 @@ impl Claims {
         }
     }
 
+    /// Moves an agent's claims with their level.
+    pub fn carry(&mut self, agent: AgentId, carried: &dyn Fn(Vec3) -> Vec3) {
+        self.0.get_mut(agent).into_iter().flatten().for_each(|claim| claim.points = claim.points.map(carried));
+    }
+
     pub(super) fn release_all(&mut self, agent: AgentId) {
         self.0.remove(agent);
     }

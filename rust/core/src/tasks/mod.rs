@@ -1,5 +1,6 @@
 //! The task kinds, facts and functions that use the game systems, such as `move_to`, `attack` and `target.visible`.
 
+mod air;
 pub mod combat;
 pub mod movement;
 pub mod perception;

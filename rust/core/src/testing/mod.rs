@@ -10,7 +10,7 @@ use glam::Vec3;
 use serde_json::{Value as Json, json};
 
 pub use self::frame::{EmptyScene, step};
-pub use self::motion::advance;
+pub use self::motion::{advance, open_sky};
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::physics::{Boxes, Physics};
 use crate::base::round_robin::Turn;

@@ -1,8 +1,11 @@
 //! Plays [`Motion::advance`] with no engine.
 
+use glam::Vec3;
+
 use crate::base::budget::Budget;
 use crate::base::ids::{AgentId, NodeId};
 use crate::locomotion::{Action, Bodies, Map, MapId, Motion, Probe};
+use crate::navigation::level::{Cylinder, Level};
 use crate::navigation::{PathPoint, Request};
 
 struct TestBodies<'a, P> {
@@ -20,6 +23,10 @@ impl<P: Probe> Bodies for TestBodies<'_, P> {
         Vec::new()
     }
 
+    fn level(&mut self, _mask: u32) -> &mut dyn Level {
+        self.probe.level()
+    }
+
     fn move_each(&mut self, motion: &mut Motion, delta: f32) {
         for index in 0..motion.maps[self.map].members().len() {
             self.last_action = motion.step(motion.maps[self.map].members()[index], delta, self.probe);
@@ -32,4 +39,22 @@ pub fn advance(motion: &mut Motion, map: MapId, delta: f32, probe: &mut impl Pro
     let mut bodies = TestBodies { map, probe, last_action: Action::Leave };
     motion.advance(&[map], delta, &mut Budget::default(), &mut bodies);
     bodies.last_action
+}
+
+/// A level with nothing in it.
+pub fn open_sky() -> &'static mut dyn Level {
+    struct OpenSky;
+
+    impl Level for OpenSky {
+        fn fills_box(&mut self, _: Vec3, _: Vec3) -> bool { false }
+
+        fn fills(&mut self, _: Vec3, _: Cylinder) -> bool { false }
+
+        fn sweep(&mut self, _: Vec3, _: Vec3, _: Cylinder) -> Option<f32> { None }
+
+        fn ray(&mut self, _: Vec3, _: Vec3) -> Option<Vec3> { None }
+    }
+
+    // It has no size, so nothing is leaked.
+    Box::leak(Box::new(OpenSky))
 }

@@ -1,6 +1,7 @@
 //! All of Wits' state in one place, and the operations that span several systems: the frame, and an agent's lifecycle.
 
 mod agents;
+mod carrying;
 mod frame;
 
 pub use self::frame::Engine;

@@ -171,6 +171,9 @@ impl AIBrain {
         self.mirrored_target = self.is_remote().unwrap_or_default().then_some(NodeId::NONE);
         sense::attach(agent, &body, derive_seed(seed, "senses"));
         motion::attach(agent, id_of(&self.base()), &body, (self.mode(), self.turning()), derive_seed(seed, "motion"));
+        if self.locomotion.is_some() || self.area.is_some() {
+            motion::set_locomotion(agent, self.locomotion_choice());
+        }
         self.grid_choice().into_iter().for_each(|choice| motion::set_grid(agent, Some(choice)));
         if self.route.is_some() {
             motion::set_route(agent, object_of(self.route));

@@ -26,6 +26,8 @@ use std::sync::Mutex;
 pub use arrivals::start_new;
 pub use authority::poll_authority;
 pub use detail::{follow_detail, view_of};
+use godot::classes::Area3D;
+use godot::classes::object::ConnectFlags;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
@@ -39,7 +41,7 @@ use self::tree::BehaviorTreeResource;
 use crate::combat::WitsProfile;
 use crate::convert::{id_of, object_of};
 use crate::grid::{WitsFlowField, WitsGrid};
-use crate::motion::{GridChoice, Turning};
+use crate::motion::{GridChoice, LocomotionChoice, Turning, WitsLocomotion};
 use crate::runtime::{threads, with_world};
 use crate::values::Entries;
 use crate::{engine, motion, report};
@@ -108,6 +110,15 @@ pub struct AIBrain {
     #[export(enum = (Auto, Body, None))]
     #[var(set)]
     turning: i64,
+    /// How its body gets about. With none it is a walker that cannot jump, or a flyer if it is a Floating
+    /// `CharacterBody3D`, or a car if it is a `VehicleBody3D`.
+    #[export]
+    #[var(set)]
+    locomotion: Option<Gd<WitsLocomotion>>,
+    /// An area that a flyer stays inside, such as a fish's pond.
+    #[export]
+    #[var(get, set)]
+    flight_area: PhantomVar<Option<Gd<Area3D>>>,
     /// Names the agent for seeds and saves. When it is empty, the node's path does.
     #[export]
     #[var(set)]
@@ -130,6 +141,7 @@ pub struct AIBrain {
     record_reasons: bool,
 
     route: NodeId,
+    area: NodeId,
     /// The value of `bindings`. `None` until it is set, since most brains have none.
     bound: Option<Entries>,
     /// This agent's own defaults: those from the inspector, and those set before it had an agent.
@@ -188,6 +200,12 @@ impl AIBrain {
     /// The body stands at the start of a navigation link. If this is connected, it waits for `finish_link`.
     #[signal]
     fn link_reached(link: Option<Gd<Node>>, from: Variant, to: Variant);
+    /// The body has left the ground, for a jump or a drop of its own or over a link. It always ends in `landed`.
+    #[signal]
+    fn jumped(from: Variant, to: Variant);
+    /// The body is on the ground again after `jumped`.
+    #[signal]
+    fn landed();
     /// The agent says a line.
     #[signal]
     fn barked(line: GString);
@@ -281,6 +299,38 @@ impl AIBrain {
     }
 
     #[func]
+    fn set_locomotion(&mut self, locomotion: Option<Gd<WitsLocomotion>>) {
+        let follow = self.base().callable("_follow_locomotion");
+        if let Some(mut old) = std::mem::replace(&mut self.locomotion, locomotion) {
+            old.disconnect("changed", &follow);
+        }
+        // The resource is still bound when it says that it has changed.
+        self.locomotion.iter_mut().for_each(|new| _ = new.connect_flags("changed", &follow, ConnectFlags::DEFERRED));
+        self._follow_locomotion();
+    }
+
+    #[func]
+    fn get_flight_area(&self) -> Option<Gd<Area3D>> {
+        object_of(self.area)
+    }
+
+    #[func]
+    fn set_flight_area(&mut self, area: Option<Gd<Area3D>>) {
+        self.area = area.as_ref().map_or(NodeId::NONE, id_of);
+        self._follow_locomotion();
+    }
+
+    #[func]
+    fn _follow_locomotion(&mut self) {
+        if let Some(agent) = self.started()
+            && !threads::defers(self, Self::_follow_locomotion)
+        {
+            motion::set_locomotion(agent, self.locomotion_choice());
+        }
+        self.base_mut().update_configuration_warnings();
+    }
+
+    #[func]
     fn set_profile(&mut self, profile: Option<Gd<WitsProfile>>) {
         if self.agent.is_some() && !threads::is_main_thread() {
             return threads::defer_call(&self.to_gd(), "set_profile", vslice![profile]);
@@ -357,6 +407,10 @@ impl AIBrain {
 
     fn body(&self) -> NodeId {
         self.base().get_parent().as_ref().map_or(NodeId::NONE, id_of)
+    }
+
+    pub fn locomotion_choice(&self) -> LocomotionChoice {
+        LocomotionChoice { resource: self.locomotion.clone(), flight_area: self.area }
     }
 
     fn grid_choice(&self) -> Option<GridChoice> {

@@ -147,7 +147,16 @@ impl AIBrain {
             .packed(Self::with_motion(&this, |motion, agent| motion.trajectory(agent)).into_iter().flatten())
     }
 
-    /// What is left of its path, as a packed array of global positions on the navigation mesh. Empty when it has none.
+    /// The jumps and drops that its `locomotion` allows on its map, as pairs of global positions: from, then to. Empty
+    /// until all are found.
+    #[func(gd_self)]
+    fn get_jumps(this: Gd<Self>) -> Variant {
+        let jumps = Self::with_motion(&this, |motion, agent| motion.jumps(agent));
+        dimension_of(&this).packed(jumps.into_iter().flatten())
+    }
+
+    /// What is left of its path, as a packed array of global positions on the navigation mesh, or in the air for a flyer.
+    /// Empty when it has none.
     #[func(gd_self)]
     fn get_path_points(this: Gd<Self>) -> Variant {
         dimension_of(&this)

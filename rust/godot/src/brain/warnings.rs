@@ -32,7 +32,7 @@ impl AIBrain {
         };
         match self.base().get_parent() {
             Some(body) if program.as_ref().is_none_or(travels) => {
-                found.extend(motion::warnings(&body, self.mode(), self.grid_choice().as_ref()))
+                found.extend(motion::warnings(&body, self.mode(), &self.locomotion_choice(), self.grid_choice().as_ref()))
             }
             _ => {}
         }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use slotmap::SecondaryMap;
 use wits_core::base::ids::{AgentId, NodeId, SpaceId};
-use wits_core::locomotion::{Map, MapId, Mode, Motion, Navigation, Owner, Waypoint};
+use wits_core::locomotion::{Kind, Map, MapId, Mode, Motion, Navigation, Owner, Waypoint};
 use wits_core::tasks::Systems;
 use wits_core::world::World;
 
@@ -17,7 +17,9 @@ use super::on_grid::{GridChoice, GridSource};
 use super::polygons::Server;
 use super::regions::{NavigationMap, POLYGONS_IN_A_FRAME};
 use super::saved::bring_collider;
-use super::{EngineWorld, waypoints};
+use super::locomotion::LocomotionChoice;
+use super::moving_levels::Watched;
+use super::{EngineWorld, flight_area, waypoints};
 use crate::convert::{id_of, object_of};
 use crate::dimension::{Dimension, Twin, either};
 use crate::grid::WitsGrid;
@@ -58,6 +60,14 @@ pub struct MovedBody {
     pub was_moved: bool,
 }
 
+impl MovedBody {
+    /// The game or the physics engine moves it, so it is looked at in every frame.
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.is_manual || self.body.is_rigid()
+    }
+}
+
 /// What is read of an agent only now and then.
 pub struct Settings {
     pub place: usize,
@@ -69,6 +79,7 @@ pub struct Settings {
     /// What has been found wrong while it ran.
     pub warnings: Vec<String>,
     pub grid: Option<GridChoice>,
+    pub locomotion: LocomotionChoice,
 }
 
 /// The bodies that brains move in one space, and the maps that they are on.
@@ -96,6 +107,8 @@ pub struct SpaceBodies {
     pub(super) had_crowd: bool,
     pub(super) fast_bodies: FastBodies,
     pub(super) has_characters: bool,
+    /// Some collider of the level, by which a shift of the world is noticed.
+    pub(super) landmark: Option<Watched>,
     /// The bodies and the engine's agents that brains move, sorted. `None` after one has come or gone.
     pub(super) own: Option<(Vec<NodeId>, Vec<u64>)>,
 }
@@ -124,6 +137,7 @@ impl SpaceBodies {
             had_crowd: false,
             fast_bodies: FastBodies::default(),
             has_characters: false,
+            landmark: None,
             own: None,
         }
     }
@@ -133,9 +147,9 @@ impl SpaceBodies {
     }
 
     pub fn add(&mut self, agent: AgentId, brain: NodeId, body: Body, mode: Mode) {
-        let (place, route, (navigation_agent, grid, meddling, warnings)) =
+        let (place, route, (navigation_agent, grid, meddling, warnings, locomotion)) =
             (self.moved_bodies.len(), NodeId::NONE, Default::default());
-        self.settings.insert(agent, Settings { place, brain, route, navigation_agent, meddling, warnings, grid });
+        self.settings.insert(agent, Settings { place, brain, route, navigation_agent, meddling, warnings, grid, locomotion });
         (self.own, self.has_news, self.last_arrival) = (None, true, self.frame);
         self.moved_bodies.push(MovedBody {
             agent,
@@ -177,7 +191,7 @@ impl SpaceBodies {
             } else if !moved.was_placed {
                 let before = moved.body.pose().position;
                 let was_moved = std::mem::replace(&mut moved.was_moved, moved.body.look());
-                if moved.was_moved || was_moved || moved.is_manual {
+                if moved.was_moved || was_moved || moved.is_watched() {
                     self.report_move(motion, place, before, delta);
                 }
                 if self.moved_bodies[place].is_manual {
@@ -220,7 +234,7 @@ impl SpaceBodies {
         motion.observe(agent, pose.position, pose.forward, delta);
         if pose.position.distance(before) > TELEPORT {
             Twin::of(&moved.body.node()).into_iter().for_each(bring_collider);
-        } else if pose.position != before && !moved.is_manual && !moved.paused && motion.walks_by_itself(agent) {
+        } else if pose.position != before && !moved.is_watched() && !moved.paused && motion.walks_by_itself(agent) {
             self.note_meddling(place);
         }
     }
@@ -402,7 +416,8 @@ impl SpaceBodies {
         let moved = &mut self.moved_bodies[place];
         let (agent, settings) = (moved.agent, &mut self.settings[moved.agent]);
         let was_upright = moved.body.is_upright();
-        let (info, collider) = moved.body.measure();
+        let abilities = settings.locomotion.abilities(&moved.body.node());
+        let (info, collider) = moved.body.measure(&abilities);
         moved.collider = collider;
         motion.set_body_info(agent, info);
         if was_upright && !moved.body.is_upright() {
@@ -437,6 +452,8 @@ impl SpaceBodies {
             navigation = Navigation { layers: grid.navmesh.layer_for(reach), needs_mesh: true, ..navigation };
         }
         motion.set_navigation(agent, map.id, navigation);
+        let area = object_of(self.settings[agent].locomotion.flight_area).filter(|_| abilities.kind == Kind::Fly);
+        motion.set_abilities(agent, abilities, area.and_then(|area| flight_area::read(&area, info.radius.max(info.height / 2.0))));
     }
 
     /// Those who walk on a grid still avoid the obstacles of the engine's map `rid`.

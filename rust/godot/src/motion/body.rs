@@ -7,11 +7,12 @@ use godot::classes::{CharacterBody3D, PhysicsBody2D, PhysicsBody3D};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use wits_core::base::ids::NodeId;
-use wits_core::locomotion::{BodyInfo, Pose, Probe, Slid, Support, is_place};
+use wits_core::locomotion::{Abilities, BodyInfo, Kind, Pose, Probe, Slid, Support, is_place};
 use wits_core::navigation::navmesh::BodyShape;
 
 use super::character::{Character, slide_flat, slide_spatial};
 use super::collider::{Bounds, Collider, Prober, Solid};
+use super::rigid::{Rigid, Wheels};
 use super::saved::Rows;
 use crate::convert::{id_of, to_core, to_godot};
 use crate::dimension::{Dimension, Point, Twin, either};
@@ -37,6 +38,12 @@ pub enum Turning {
 pub struct Body {
     node: SpatialNode,
     character: Option<Character>,
+    /// While it is not frozen.
+    rigid: Option<Rigid>,
+    wheels: Option<Wheels>,
+    /// It may roll into a turn, and how far to its left it has, in radians.
+    pub banks: bool,
+    roll: f32,
     /// As Wits last saw or left it. Any other value is the game's doing.
     transform: Transform3D,
     /// The way that its agent faces. Unless it is upright, the node does too.
@@ -56,12 +63,13 @@ pub struct Body {
 
 impl Body {
     pub fn of(node: &Gd<Node>, turning: Turning) -> Option<Self> {
+        let (rigid, wheels) = (Rigid::unless_frozen(node), Wheels::of(node));
         let (node, character) = (SpatialNode::of(node)?, Character::of(node));
         let (transform, forward, velocity) = (Transform3D::IDENTITY, Vec3::NEG_Z, Vec3::ZERO);
         let (lean, plain_parent) = (None, None);
         let mut body = Self {
             node,
-            character,
+            character, rigid, wheels, banks: false, roll: 0.0,
             transform,
             forward,
             turning,
@@ -73,6 +81,8 @@ impl Body {
             runs_script: false,
         };
         body.look();
+        body.forward = body.own_forward();
+        body.take_lean();
         Some(body)
     }
 
@@ -147,16 +157,21 @@ impl Body {
             if !(self.is_upright && is_mirrored) {
                 self.forward = self.own_forward();
             }
-            let lean = turned_to(self.own_forward()).transposed() * now.basis;
-            self.lean = (!lean.approx_eq(&Basis::IDENTITY)).then_some(lean);
+            self.take_lean();
             self.show_facing();
         }
         true
     }
 
+    fn take_lean(&mut self) {
+        let lean = (turned_to(self.own_forward()) * rolled(self.roll)).transposed() * self.transform.basis;
+        self.lean = (!lean.approx_eq(&Basis::IDENTITY)).then_some(lean);
+    }
+
     /// The level direction in which the node itself points.
     fn own_forward(&self) -> Vec3 {
-        to_core(-self.transform.basis.col_c()).with_y(0.0).try_normalize().unwrap_or(self.forward)
+        let sign = if self.wheels.is_some_and(|wheels| wheels.faces_z()) { 1.0 } else { -1.0 };
+        (to_core(self.transform.basis.col_c()) * sign).with_y(0.0).try_normalize().unwrap_or(self.forward)
     }
 
     fn show_facing(&self) {
@@ -182,6 +197,8 @@ impl Body {
         if let Some(character) = &mut self.character {
             self.velocity = velocity;
             character.set_velocity(velocity);
+        } else if self.rigid.is_some() {
+            self.live_rigid().iter_mut().for_each(|rigid| rigid.set_momentum([velocity, Vec3::ZERO]));
         }
     }
 
@@ -202,8 +219,72 @@ impl Body {
             self.show_facing();
             return false;
         }
-        self.transform.basis = self.lean.map_or(turned_to(forward), |lean| turned_to(forward) * lean);
+        self.write_basis();
         true
+    }
+
+    #[inline]
+    fn write_basis(&mut self) {
+        let turned = if self.roll == 0.0 { turned_to(self.forward) } else { turned_to(self.forward) * rolled(self.roll) };
+        self.transform.basis = self.lean.map_or(turned, |lean| turned * lean);
+    }
+
+    /// It shows when the body is next placed or slid.
+    pub fn set_roll(&mut self, roll: f32) {
+        if !self.is_upright && std::mem::replace(&mut self.roll, roll) != roll && self.rigid.is_none() {
+            self.write_basis();
+        }
+    }
+
+    /// Where the node is now, whatever Wits last saw.
+    pub fn actual_transform(&self) -> Option<Transform3D> {
+        self.node.transform()
+    }
+
+    #[inline]
+    pub fn is_rigid(&self) -> bool {
+        self.rigid.is_some()
+    }
+
+    fn live_rigid(&self) -> Option<Rigid> {
+        self.rigid.clone().filter(|rigid| either!(rigid, |body| body.is_instance_valid()))
+    }
+
+    pub fn momentum(&self) -> [Vec3; 2] {
+        self.live_rigid().as_ref().map(Rigid::momentum).unwrap_or_default()
+    }
+
+    pub fn knock(&mut self, velocity: Vec3) {
+        self.live_rigid().iter_mut().for_each(|rigid| rigid.knock(velocity));
+    }
+
+    /// Carries out [`Action::Force`](wits_core::locomotion::Action::Force).
+    pub fn push_towards(&mut self, velocity: Vec3, forward: Option<Vec3>, support: Support, lift: f32, delta: f32) {
+        let Some(mut rigid) = self.live_rigid() else { return };
+        rigid.push_towards(velocity, support, lift, delta);
+        let Some(forward) = forward else { return };
+        if (self.is_upright || either!(&rigid, |body| body.is_lock_rotation_enabled())) && self.turn(forward) {
+            self.node.set_transform(&self.transform);
+        }
+        let (own, up) = (self.own_forward(), to_core((self.transform.basis * rolled(-self.roll)).col_b()).normalize_or(Vec3::Y));
+        let forward = match (self.is_upright, self.node.dimension()) {
+            (false, _) => forward,
+            (true, Dimension::Flat) => Vec3::X,
+            (true, Dimension::Spatial) => own,
+        };
+        rigid.stand_up(up, own.cross(forward).y.atan2(own.dot(forward)), delta);
+    }
+
+    pub fn steer(&mut self, speed: f32, curvature: f32, delta: f32) {
+        if let (Some(wheels), Some(rigid)) = (self.wheels, self.live_rigid()) {
+            wheels.drive(&rigid, self.own_forward(), (speed, curvature), delta);
+        }
+    }
+
+    /// For a brain that stops moving it.
+    pub fn halt(&mut self) {
+        self.steer(0.0, 0.0, 1.0 / 60.0);
+        if self.character.is_some() { self.set_velocity(Vec3::ZERO); }
     }
 
     /// One `move_and_slide`, with gravity. `None`, and no move, if it turns out not to be solid.
@@ -211,7 +292,7 @@ impl Body {
         if !self.character.as_ref()?.is_in_space() {
             return None;
         }
-        if self.turn(forward) {
+        if self.turn(forward) || self.banks {
             self.node.set_transform(&self.transform);
         }
         let slid = match self.character.clone()? {
@@ -248,7 +329,8 @@ impl Body {
     }
 
     fn own_mask(&self) -> Option<u32> {
-        Some(either!(self.character.as_ref()?, |body| body.get_collision_mask())).filter(|&mask| mask != 0)
+        let of_character = self.character.as_ref().map(|body| either!(body, |body| body.get_collision_mask()));
+        of_character.or_else(|| Some(either!(self.live_rigid()?, |body| body.get_collision_mask()))).filter(|&mask| mask != 0)
     }
 
     /// The layers that it stands on, and that stop it if it is solid.
@@ -257,10 +339,15 @@ impl Body {
     }
 
     /// Measures the collider. A body with none has its origin at its feet.
-    pub fn measure(&mut self) -> (BodyInfo, Collider) {
+    pub fn measure(&mut self, abilities: &Abilities) -> (BodyInfo, Collider) {
         self.runs_script = either!(&self.node, |node| node.is_local_transform_notification_enabled());
         let node = self.node();
         let own = Solid::of(&node);
+        if self.character.is_none() && own.is_some() {
+            (self.rigid, self.wheels) = (Rigid::unless_frozen(&node), Wheels::of(&node));
+        }
+        let (is_flat, drives) = (self.node.dimension() == Dimension::Flat, abilities.kind == Kind::Drive);
+        self.banks = !is_flat && (abilities.kind == Kind::Fly && abilities.bank > 0.0 || self.roll != 0.0);
         self.plain_parent = node.get_parent().as_ref().map(id_of).filter(|&parent| is_plain(parent));
         let solid =
             own.clone().or_else(|| Solid::of(&Twin::<PhysicsBody3D, PhysicsBody2D>::children_of(&node).next()?.node()));
@@ -268,16 +355,23 @@ impl Body {
         let mask = self.mask();
         // A corpse's feet are where they were before its shapes were disabled.
         let size = bounds.or_else(|| Bounds::of_shapes(own.as_ref()?, true));
-        let Bounds { radius, bottom, top, standing } = size.unwrap_or_default();
-        let is_locked = |axis| self.character_3d().is_some_and(|body| body.get_axis_lock(axis));
+        let unmeasured = if abilities.kind == Kind::Fly && !is_flat { Bounds::SMALL_BALL } else { Bounds::default() };
+        let Bounds { radius, mut bottom, top, standing, half_size } = size.unwrap_or(unmeasured);
+        bottom = self.wheels.map_or(bottom, |wheels| bottom.min(wheels.bottom));
+        let physical = Twin::<PhysicsBody3D, PhysicsBody2D>::of(&node);
+        let is_locked = |axis| matches!(&physical, Some(Twin::Spatial(body)) if body.get_axis_lock(axis));
         let locked = BVec3::from([BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z].map(is_locked));
         let is_upright = match self.turning {
-            Turning::Auto => self.node.dimension() == Dimension::Flat || is_locked(BodyAxis::ANGULAR_Y),
+            Turning::Auto => is_flat && !drives || is_locked(BodyAxis::ANGULAR_Y),
             turning => turning == Turning::None,
         };
         self.set_upright(is_upright);
         let standing = standing.filter(|_| is_upright);
-        let shape = standing.unwrap_or(BodyShape::circle(if size.is_some() { radius } else { 0.0 }));
+        let shape = standing.unwrap_or(BodyShape::circle(match (size, drives) {
+            (None, _) => 0.0,
+            (Some(_), true) => half_size.x,
+            (Some(_), false) => radius,
+        }));
         let radius = standing.map_or(radius, |shape| shape.half_size.length() + shape.radius);
         let collider = Collider {
             own: solid.and_then(|it| either!(it, |it| (it.get_collision_layer() & mask != 0).then(|| it.get_rid()))),
@@ -285,15 +379,14 @@ impl Body {
             radius,
             shape,
             lift: -bottom,
-            rides: self.character.is_some(),
+            rides: self.character.is_some() || self.rigid.is_some(),
         };
-        let physical = Twin::<PhysicsBody3D, PhysicsBody2D>::of(&node).filter(|_| bounds.is_some());
-        let collision_layer = physical.map_or(0, |body| either!(body, |body| body.get_collision_layer()));
-        let floats = self.character.as_ref().is_some_and(Character::flies);
-        let slides = self.own_mask().is_some() && bounds.is_some();
+        let collision_layer = physical.filter(|_| bounds.is_some()).map_or(0, |body| either!(body, |body| body.get_collision_layer()));
+        let collides = self.own_mask().is_some() && bounds.is_some();
+        let (slides, is_rigid) = (collides && self.character.is_some(), self.rigid.is_some());
         let meets_nothing = |body: &Solid| either!(body, |it| it.get_collision_layer() | it.get_collision_mask() == 0);
         let limp = size.is_some() && (bounds.is_none() || own.as_ref().is_some_and(meets_nothing));
-        let (node, height, collision_mask) = (id_of(&node), top - bottom, if slides { mask } else { 0 });
+        let (node, height, collision_mask) = (id_of(&node), top - bottom, if collides { mask } else { 0 });
         let lift = -bottom;
         (
             BodyInfo {
@@ -306,7 +399,7 @@ impl Body {
                 locked,
                 lift,
                 slides,
-                floats,
+is_rigid, has_wheels: is_rigid && self.wheels.is_some(), is_flat, overhang: if drives && standing.is_none() { (half_size.y - half_size.x).max(0.0) } else { 0.0 },
                 limp,
             },
             collider,
@@ -325,6 +418,8 @@ pub struct SavedBody {
     lean: Option<[Vec3; 3]>,
     velocity: Vec3,
     on_floor: bool,
+    roll: f32,
+    momentum: [Vec3; 2],
 }
 
 impl Body {
@@ -336,7 +431,7 @@ impl Body {
             lean: self.lean.map(|lean| lean.rows.map(to_core)),
             velocity: self.velocity,
             on_floor: self.is_on_floor().unwrap_or_default(),
-        }
+ roll: self.roll, momentum: self.momentum(),       }
     }
 
     /// Returns whether the game has put the node back, give or take rounding. If not, the next look finds a teleport.
@@ -347,6 +442,7 @@ impl Body {
             return false;
         }
         (self.transform, self.forward, self.velocity) = (saved.known, saved.forward, saved.velocity);
+        self.roll = saved.roll;
         self.lean = saved.lean.map(|rows| Basis { rows: rows.map(to_godot) });
         self.show_facing();
         let (now, then) = (self.node.transform().unwrap_or(saved.known), saved.actual);
@@ -369,6 +465,7 @@ impl Body {
                 character.apply_floor_snap();
             }
         }
+        self.live_rigid().iter_mut().filter(|_| !is_manual).for_each(|rigid| rigid.set_momentum(saved.momentum));
         if self.node.transform() != Some(saved.actual) {
             self.node.set_transform(&saved.actual);
         }
@@ -379,4 +476,8 @@ impl Body {
 fn turned_to(forward: Vec3) -> Basis {
     let Vec3 { x, z, .. } = forward;
     Basis::from_rows(Vector3::new(-z, 0.0, -x), Vector3::UP, Vector3::new(x, 0.0, -z))
+}
+
+fn rolled(left: f32) -> Basis {
+    Basis::from_axis_angle(Vector3::BACK, left)
 }

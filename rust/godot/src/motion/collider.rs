@@ -2,23 +2,25 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionObject2D, CollisionObject3D, CollisionPolygon3D, CollisionShape3D,
-    ConvexPolygonShape3D, CylinderShape3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsServer3D,
+    ConvexPolygonShape3D, CylinderShape3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsBody3D, PhysicsServer3D, ProjectSettings,
     PhysicsShapeQueryParameters3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D, Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use wits_core::base::ids::SpaceId;
 use wits_core::locomotion::{Ground, Probe, Sweep};
+use wits_core::navigation::level::Level;
 use wits_core::navigation::navmesh::BodyShape;
 
 use super::EngineWorld;
 use super::body::Body;
+use super::level::Colliders;
 use super::flat_probe::{FlatProbe, flat_bounds};
-use crate::convert::{to_core, to_godot};
+use crate::convert::{id_of, object_of, to_core, to_godot};
 use crate::dimension::Twin;
 use crate::physics::Rays;
 
@@ -37,6 +39,8 @@ pub struct Bounds {
     pub top: f32,
     /// A 2D body as it stands. Any other turns, and is the circle of `radius`.
     pub standing: Option<BodyShape>,
+    /// How far it reaches to its sides, and before or behind it.
+    pub half_size: Vec2,
 }
 
 /// A scale's last digit depends on how the body is turned. Its size must not, or a loaded game would drift.
@@ -44,11 +48,14 @@ pub const SCALE_STEP: f32 = 1.0 / 65536.0;
 
 impl Default for Bounds {
     fn default() -> Self {
-        Self { radius: 0.5, bottom: 0.0, top: 1.8, standing: None }
+        Self { radius: 0.5, bottom: 0.0, top: 1.8, standing: None, half_size: Vec2::splat(0.5) }
     }
 }
 
 impl Bounds {
+    /// For a flyer that has no collider.
+    pub const SMALL_BALL: Self = Self { radius: 0.3, bottom: -0.3, top: 0.3, standing: None, half_size: Vec2::splat(0.3) };
+
     pub fn of(body: &Solid) -> Option<Self> {
         Self::of_shapes(body, false)
     }
@@ -83,13 +90,14 @@ impl Bounds {
             radius: self.radius.max(other.radius),
             bottom: self.bottom.min(other.bottom),
             top: self.top.max(other.top),
+            half_size: self.half_size.max(other.half_size),
             ..self
         }
     }
 
     fn of_points(points: impl Iterator<Item = Vector3>, at: Transform3D) -> Option<Self> {
         let points = points.map(|point| to_core(at * point)).filter(|point| point.is_finite());
-        points.map(|it| Self { radius: it.xz().length(), bottom: it.y, top: it.y, standing: None }).reduce(Self::with)
+        points.map(|it| Self { radius: it.xz().length(), bottom: it.y, top: it.y, standing: None, half_size: it.xz().abs() }).reduce(Self::with)
     }
 
     fn of_shape(shape: Gd<Shape3D>, at: Transform3D) -> Option<Self> {
@@ -109,7 +117,7 @@ impl Bounds {
         let all = at * local;
         let (centre, half) = (to_core(all.center()).with_y(0.0), to_core(all.size).with_y(0.0) / 2.0);
         let radius = if is_round { centre.length() + half.max_element() } else { (centre.abs() + half).length() };
-        all.is_finite().then_some(Self { radius, bottom: all.position.y, top: all.end().y, standing: None })
+        all.is_finite().then_some(Self { radius, bottom: all.position.y, top: all.end().y, standing: None, half_size: (centre.abs() + half).xz() })
     }
 }
 
@@ -143,6 +151,7 @@ pub struct Prober {
     flat: Option<FlatProbe>,
     /// The last ground that was found to be fixed in this frame. Most rays hit the same.
     fixed: Rid,
+    pub level: Colliders,
 }
 
 /// A query's mask and excluded body. Setting the latter allocates, so it is done only when it changes.
@@ -163,6 +172,7 @@ impl Default for Prober {
             flat_space: None,
             flat: None,
             fixed: Rid::Invalid,
+ level: Colliders::default(),
         }
     }
 }
@@ -176,6 +186,7 @@ impl Prober {
             Some(Twin::Flat(world)) => (None, world.get_direct_space_state()),
             None => (None, None),
         };
+        self.level.space = self.space.clone().map(Twin::Spatial).or_else(|| self.flat_space.clone().map(Twin::Flat));
     }
 
     pub fn of<'a>(&'a mut self, body: &'a Body, collider: &'a Collider) -> impl Probe + 'a {
@@ -267,6 +278,20 @@ impl Probe for BodyProbe<'_> {
         let [travel, point, normal] =
             hits.then(|| [result.get_travel(), result.get_collision_point(), result.get_collision_normal()])?;
         Some(Sweep { travel: to_core(travel), point: to_core(point), normal: to_core(normal) })
+    }
+
+    fn level(&mut self) -> &mut dyn Level {
+        self.prober.level.on(self.collider.mask)
+    }
+
+    fn gravity(&mut self) -> f32 {
+        let own = object_of::<PhysicsBody3D>(id_of(&self.body.node())).map(|body| -body.get_gravity().y);
+        // A character knows its gravity only once the physics engine has stepped it.
+        own.filter(|&own| own != 0.0).unwrap_or_else(|| ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed().unwrap_or_default())
+    }
+
+    fn momentum(&mut self) -> [Vec3; 2] {
+        self.body.momentum()
     }
 
     fn is_held_down(&mut self) -> bool {

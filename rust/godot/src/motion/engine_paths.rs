@@ -9,7 +9,7 @@ use godot::classes::{
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
 use wits_core::base::ids::NodeId;
-use wits_core::navigation::{PathPoint, Request};
+use wits_core::navigation::{OffMesh, PathPoint, Request};
 
 use super::polygons::Server;
 use crate::dimension::Point;
@@ -48,7 +48,7 @@ fn points_of(path: &[impl Point], types: &PackedInt32Array, owners: &PackedInt64
         let link = is_link.then(|| NodeId(owners.get(index).unwrap_or(0) as u64));
         // Both ends of a link may carry its mark.
         entered = link.filter(|_| entered != link);
-        PathPoint { point: point.to_metres(), link: entered }
+        PathPoint { point: point.to_metres(), link: entered.map(OffMesh::Link) }
     });
     points.collect()
 }

@@ -11,18 +11,24 @@ mod collider;
 mod engine_paths;
 mod fast_bodies;
 mod flat_probe;
+mod flight_area;
+mod level;
+mod locomotion;
+mod moving_levels;
 mod navigation_agent;
+#[cfg(feature = "editor-docs")]
+pub mod preview;
 mod obstacles;
 mod on_grid;
 mod polygons;
 mod regions;
+mod rigid;
 mod saved;
 mod signals;
 mod step;
 mod warnings;
 mod waypoints;
 
-use glam::Vec3;
 use godot::classes::{World2D, World3D};
 use godot::prelude::*;
 use slotmap::SecondaryMap;
@@ -35,6 +41,7 @@ use self::bodies::SpaceBodies;
 use self::body::Body;
 pub use self::body::Turning;
 use self::collider::Prober;
+pub use self::locomotion::{LocomotionChoice, WitsLocomotion};
 pub use self::on_grid::GridChoice;
 pub use self::saved::{
     SavedMovedBody, SavedSpace, catch_up, load_body, load_spaces, place_if_new, save_body, save_spaces, start_from_here,
@@ -99,7 +106,7 @@ pub fn set_paused(agent: AgentId, paused: bool, is_inactive: bool) {
     with_body(agent, |bodies, place, motion| {
         let moved = &mut bodies.moved_bodies[place];
         if paused && !moved.paused && !moved.is_manual && !moved.is_new {
-            moved.body.set_velocity(Vec3::ZERO);
+            moved.body.halt();
         }
         (moved.paused, moved.is_inactive, moved.was_placed) = (paused, is_inactive, false);
         motion.set_paused(agent, paused);
@@ -118,6 +125,13 @@ pub fn set_mode(agent: AgentId, mode: Mode) {
 pub fn set_turning(agent: AgentId, turning: Turning) {
     with_body(agent, |bodies, place, motion| {
         bodies.moved_bodies[place].body.turning = turning;
+        bodies.read_settings(motion, place);
+    });
+}
+
+pub fn set_locomotion(agent: AgentId, choice: LocomotionChoice) {
+    with_body(agent, |bodies, place, motion| {
+        bodies.settings[agent].locomotion = choice;
         bodies.read_settings(motion, place);
     });
 }
@@ -158,6 +172,7 @@ pub fn gather(space: SpaceId, delta: Time) {
     STATE.with_borrow_mut(|state| {
         if let Some(bodies) = state.spaces.get_mut(space) {
             with_world(|world| {
+                bodies.follow_levels(world, delta.seconds() as f32);
                 bodies.gather(&mut world.systems.motion, delta.seconds() as f32);
                 bodies.watch_others(world, space, delta.seconds() as f32);
             });
@@ -173,6 +188,7 @@ pub fn act(space: SpaceId, delta: Time) {
         let bodies = spaces.get_mut(space)?;
         let mut prober = prober.take().unwrap_or_default();
         prober.start_frame(Some((space, &engine_world)));
+        bodies.find_landmark(&mut prober.level);
         with_world(|world| {
             let (Systems { motion, senses, .. }, dimension) = (&mut world.systems, bodies.dimension());
             // A task may have edited a grid since this frame began.
@@ -200,7 +216,6 @@ fn carry_out(agent: AgentId, action: Action, delta: f32, prober: &mut Prober) {
     });
     let Some((mut body, collider)) = moved else { return };
     let slid = match action {
-        Action::Leave | Action::ShowVelocity(_) => None,
         Action::Place(pose) => {
             body.place(pose);
             None
@@ -209,6 +224,7 @@ fn carry_out(agent: AgentId, action: Action, delta: f32, prober: &mut Prober) {
             let slid = body.slide(velocity, forward, support, delta);
             slid.inspect(|slid| body.watch_fall(slid, prober, &collider))
         }
+        _ => None,
     };
     with_body(agent, |bodies, place, motion| {
         bodies.moved_bodies[place].body = body;

@@ -1,6 +1,6 @@
 //! Where a navigation region's polygons come from. The server does not give them back.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::classes::{
     GridMap, NavigationMesh, NavigationPolygon, NavigationRegion2D, NavigationRegion3D, NavigationServer2D,
     NavigationServer3D, TileMapLayer,
@@ -10,7 +10,8 @@ use wits_core::base::ids::NodeId;
 use wits_core::navigation::navmesh::Region;
 
 use super::cells;
-use crate::convert::{object_of, to_core, to_godot, to_godot_2d};
+use crate::convert::{object_of, to_core, to_godot_2d};
+use crate::spatial::affine_of;
 use crate::dimension::{Dimension, Placement, Point, Twin, either};
 
 pub type Server = Twin<NavigationServer3D, NavigationServer2D>;
@@ -78,8 +79,8 @@ impl Source {
         object_of(owner).map(Self::Tiles).or_else(cells).or_else(|| node().map(Self::Region)).unwrap_or(Self::Unknown)
     }
 
-    /// `None` if only the engine knows the region's polygons.
-    pub fn open(&self, server: &Server, region: Rid) -> Option<Reader> {
+    /// `None` if only the engine knows the region's polygons. `pose` is that of its owner, which the server hears of late.
+    pub fn open(&self, server: &Server, region: Rid, pose: Option<Affine3A>) -> Option<Reader> {
         let dimension = server.dimension();
         let (transform, mut template) = either!(server, |server| {
             let template = Region {
@@ -94,9 +95,10 @@ impl Source {
             };
             (server.region_get_transform(region).to_spatial(), template)
         });
+        let pose = pose.filter(|_| matches!(self, Self::Region(_))).unwrap_or(affine_of(transform));
         let parts = match (self, server) {
             (Self::Region(node), _) => {
-                let (baked, scale) = (node.baked(), transform.basis.get_scale().abs());
+                let (baked, scale) = (node.baked(), (pose.to_scale_rotation_translation().0.abs() * 1024.0).round() / 1024.0);
                 template.inset = baked.as_ref().map_or(0.0, |baked| baked.agent_radius() * scale.x.min(scale.z));
                 if let Some(Baked::Spatial(mesh)) = &baked {
                     template.climb = mesh.get_agent_max_climb() * scale.y;
@@ -113,7 +115,7 @@ impl Source {
             (Self::Cells(grid), _) => vec![Baked::Spatial(cells::of_grid_map(grid, transform)?)],
             (Self::Unknown, _) => return None,
         };
-        Some(Reader::new(template, transform, parts))
+        Some(Reader::new(template, pose, parts))
     }
 }
 
@@ -121,21 +123,22 @@ impl Source {
 pub struct Reader {
     /// The region's settings, with any polygons that need no reading.
     template: Region,
-    /// Each resource that is left, its vertices in world space, and its next polygon.
+    pub pose: Affine3A,
+    /// Each resource that is left, its own vertices, and its next polygon.
     parts: Vec<(Baked, Vec<Vec3>, usize)>,
 }
 
 impl Reader {
-    fn new(template: Region, transform: Transform3D, parts: Vec<Baked>) -> Self {
+    fn new(template: Region, pose: Affine3A, parts: Vec<Baked>) -> Self {
         let vertices = |baked: &Baked| -> Vec<Vec3> {
             either!(baked, |baked| baked
                 .get_vertices()
                 .as_slice()
                 .iter()
-                .map(|at| to_core(transform * to_godot(at.to_local())))
+                .map(|at| at.to_local())
                 .collect())
         };
-        Self { template, parts: parts.into_iter().map(|baked| (baked.clone(), vertices(&baked), 0)).collect() }
+        Self { template, pose, parts: parts.into_iter().map(|baked| (baked.clone(), vertices(&baked), 0)).collect() }
     }
 
     pub fn polygons_left(&self) -> usize {
@@ -143,11 +146,11 @@ impl Reader {
     }
 
     pub fn bounds(&self) -> [Vec3; 2] {
-        let vertices = self.parts.iter().flat_map(|part| &part.1);
-        vertices.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[low, high], &at| [low.min(at), high.max(at)])
+        let vertices = self.parts.iter().flat_map(|part| &part.1).map(|&vertex| self.pose.transform_point3(vertex));
+        vertices.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)])
     }
 
-    /// Differs if the region's vertices, its number of polygons or its settings do.
+    /// Differs if the region's vertices, its number of polygons or its settings do, but not if it has only moved.
     pub fn fingerprint(&self) -> u64 {
         let Region { layers, edge_connections, enter_cost, travel_cost, inset, climb, .. } = self.template;
         let numbers = self.parts.iter().flat_map(|part| part.1.iter().flat_map(Vec3::to_array));
@@ -164,7 +167,7 @@ impl Reader {
             for index in *next..end {
                 let (first, corners) =
                     (piece.vertices.len() as u32, either!(&mut *baked, |baked| baked.get_polygon(index as i32)));
-                let vertex = |&corner: &i32| vertices.get(corner as usize).copied().unwrap_or(Vec3::NAN);
+                let vertex = |&corner: &i32| vertices.get(corner as usize).map_or(Vec3::NAN, |&vertex| self.pose.transform_point3(vertex));
                 piece.vertices.extend(corners.as_slice().iter().map(vertex));
                 piece.polygons.push((first..piece.vertices.len() as u32).collect());
             }

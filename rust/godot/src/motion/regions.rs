@@ -3,15 +3,16 @@
 //! Core searches its own copy, so it does not wait for the engine to join the regions on its threads. It reads a limited
 //! number of polygons in each frame.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::Vec3;
 use godot::prelude::*;
 use wits_core::base::ids::NodeId;
 use wits_core::locomotion::{Map, MapId};
 use wits_core::navigation::Readiness;
-use wits_core::navigation::navmesh::{Joining, Link, Region};
+use wits_core::navigation::navmesh::{Displacement, Joining, Link, Region};
 
+use super::moving_levels::Watched;
 use super::obstacles::Obstacles;
 use super::on_grid::GridSource;
 use super::polygons::{Reader, Server, Source};
@@ -25,6 +26,10 @@ pub const POLYGONS_IN_A_FRAME: usize = 2048;
 const POLYGONS_FOR_A_REGION: usize = 6;
 /// Up to this many nodes that own regions are checked on every frame, to see whether they have left the scene.
 const MOST_OWNERS_WATCHED: usize = 8;
+/// This many of them are checked in each frame, to see whether they have moved. Once one has, all are.
+const OWNERS_IN_A_FRAME: usize = 16;
+/// The server knows where a region is after at most this many frames of rest.
+const SETTLING_FRAMES: u8 = 6;
 /// The low bits of a piece's id number it within its region.
 const PIECE_BITS: u32 = 16;
 
@@ -36,7 +41,7 @@ struct Known {
     pieces: u64,
     /// The engine's count of its changes, when it was last opened.
     iteration: Option<u32>,
-    /// Of a large region, so that it is not read again for nothing.
+    /// So that a large region, or one that has moved, is not read again for nothing.
     fingerprint: Option<u64>,
     /// Where it is, while its polygons are not all in core's mesh.
     unread: Option<[Vec3; 2]>,
@@ -53,6 +58,14 @@ pub struct NavigationMap {
     regions: BTreeMap<u64, Known>,
     regions_seen: u64,
     owners: Vec<NodeId>,
+    /// Those of them that have a place, sorted, and the ones that have ever moved.
+    places: Vec<Watched>,
+    movers: BTreeSet<NodeId>,
+    /// The owner of each region, by the id of its first piece.
+    owner_of: BTreeMap<u64, NodeId>,
+    /// Frames until the regions count as at rest.
+    settles_in: u8,
+    has_stopped: bool,
     /// The regions that may have changed, and the large one that is being read.
     changed: VecDeque<Rid>,
     reading: Option<(Rid, Reader)>,
@@ -69,10 +82,35 @@ impl NavigationMap {
             listed: (0, 0),
             regions,
             regions_seen: 0,
-            owners,
+            owners, places: Vec::new(), movers: BTreeSet::new(), owner_of: BTreeMap::new(), settles_in: 0, has_stopped: false,
             changed,
             reading: None,
         }
+    }
+
+    /// How each owner of regions has moved since the last frame, sorted. Core must be told, with [`Self::move_of`].
+    pub fn take_moves(&mut self, frame: usize) -> Vec<(NodeId, Displacement)> {
+        let period = self.places.len().div_ceil(OWNERS_IN_A_FRAME).max(1);
+        if self.settles_in == 0 && !self.places.iter().skip(frame % period).step_by(period).any(Watched::has_moved) {
+            return Vec::new();
+        }
+        let moves: Vec<_> = self.places.iter_mut().filter_map(|it| Some((it.id, it.take_move()?))).collect();
+        self.movers.extend(moves.iter().map(|&(owner, _)| owner));
+        self.settles_in = if moves.is_empty() { self.settles_in.saturating_sub(1) } else { SETTLING_FRAMES };
+        self.has_stopped |= self.settles_in == 0;
+        if let Some((region, reader)) = &mut self.reading
+            && let Some(known) = self.regions.get_mut(&region.to_u64())
+            && let Some(owner) = self.places.iter().find(|it| it.id == known.owner)
+        {
+            reader.pose = owner.pose;
+            known.unread = Some(reader.bounds());
+        }
+        moves
+    }
+
+    pub fn move_of(&self, piece: u64, moves: &[(NodeId, Displacement)]) -> Option<Displacement> {
+        let owner = self.owner_of.get(&(piece >> PIECE_BITS << PIECE_BITS))?;
+        moves.binary_search_by_key(owner, |it| it.0).ok().map(|index| moves[index].1)
     }
 
     /// Reads what has changed, up to `polygons`. `has_newcomers` says that agents have just come, as with a new level.
@@ -82,7 +120,12 @@ impl NavigationMap {
         }
         let (iteration, is_busy) = (either!(server, |it| it.map_get_iteration_id(self.rid)), self.is_busy());
         let is_watched = has_newcomers || is_busy || self.owners.len() <= MOST_OWNERS_WATCHED;
-        let is_stale = iteration != self.listed.0
+        if self.has_stopped {
+            // There may be jumps to and from what has stopped.
+            map.restart_jumps();
+        }
+        let is_stale = std::mem::take(&mut self.has_stopped)
+            || iteration != self.listed.0
             || map.readiness != Readiness::Ready && !is_busy
             || is_watched && !self.owners.iter().all(|&owner| is_in_scene(owner))
             || (has_newcomers || !self.changed.is_empty())
@@ -148,12 +191,20 @@ impl NavigationMap {
         before.values_mut().for_each(|gone| gone.remove_pieces(map));
         self.reading.take_if(|(region, _)| before.contains_key(&region.to_u64()));
         self.owners = present.into_iter().filter(|owner| owner.1).map(|owner| owner.0).collect();
+        let mut places = std::mem::take(&mut self.places).into_iter().map(|it| (it.id, it)).collect::<BTreeMap<_, _>>();
+        self.places = self.owners.iter().filter_map(|&owner| places.remove(&owner).or_else(|| Watched::new(owner))).collect();
+        self.movers.retain(|owner| self.owners.binary_search(owner).is_ok());
+        self.owner_of = self.regions.values().map(|known| (known.first_piece, known.owner)).collect();
         if self.regions.values().all(|known| known.pieces == 0) {
             map.readiness = Readiness::Coming;
         }
         map.mesh.set_joining(self.joining(server));
         let radius = either!(server, |server| server.map_get_link_connection_radius(self.rid));
-        map.mesh.set_links(self.links(server), server.dimension().to_metres(radius));
+        // Core moves links with their regions, and the server lags behind that.
+        let links = self.links(server);
+        if self.settles_in == 0 || !links.iter().map(|it| it.node).eq(map.mesh.links().iter().map(|it| it.node)) {
+            map.mesh.set_links(links, server.dimension().to_metres(radius));
+        }
     }
 
     fn read(&mut self, map: &mut Map, server: &Server, mut allowance: usize) {
@@ -176,25 +227,32 @@ impl NavigationMap {
     /// Reads a small region, or starts on a large one. Returns how many polygons it has read.
     fn open(&mut self, map: &mut Map, server: &Server, region: Rid) -> usize {
         let Some(known) = self.regions.get_mut(&region.to_u64()) else { return 0 };
+        let (source, has_moved) = (Source::of(known.owner, region), self.movers.contains(&known.owner));
+        let is_node = matches!(source, Source::Region(_));
+        if has_moved && !is_node && self.settles_in > 0 && known.pieces > 0 {
+            return 0;
+        }
         known.iteration = Some(either!(server, |server| server.region_get_iteration_id(region)));
-        let Some(mut reader) = Source::of(known.owner, region).open(server, region) else {
+        let owner = self.places.binary_search_by_key(&known.owner, |it| it.id).ok().map(|index| &self.places[index]);
+        let Some(mut reader) = source.open(server, region, owner.map(|it| it.pose)) else {
             known.remove_pieces(map);
             known.unread = server.bounds_of(region);
             return 0;
         };
         let count = reader.polygons_left();
-        if count > POLYGONS_IN_A_FRAME {
-            if known.fingerprint.replace(reader.fingerprint()) != known.fingerprint {
-                known.remove_pieces(map);
-                (known.unread, self.reading) = (Some(reader.bounds()), Some((region, reader)));
-            }
+        let is_same = is_node && known.fingerprint.replace(reader.fingerprint()) == known.fingerprint;
+        if is_same && (has_moved || count > POLYGONS_IN_A_FRAME) {
+            return 0;
+        } else if count > POLYGONS_IN_A_FRAME {
+            known.remove_pieces(map);
+            (known.unread, self.reading) = (Some(reader.bounds()), Some((region, reader)));
             return 0;
         }
         let whole = reader.read(count);
         if known.pieces > 1 || whole.polygons.is_empty() {
             known.remove_pieces(map);
         }
-        (known.fingerprint, known.unread, known.pieces) = (None, None, u64::from(!whole.polygons.is_empty()));
+        (known.unread, known.pieces) = (None, u64::from(!whole.polygons.is_empty()));
         if known.pieces > 0 {
             map.mesh.set_region(known.first_piece, whole);
         }

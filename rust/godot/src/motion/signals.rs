@@ -45,6 +45,8 @@ pub fn emit_next() -> bool {
             emit(wrapped, "waypoint_reached", &[details(dimension, point, None).to_variant()])
         }
         Event::TooLow(_) => {}
+        Event::Jumped { from, to } => emit(brain, "jumped", &[dimension.vector(from), dimension.vector(to)]),
+        Event::Landed => emit(brain, "landed", &[]),
         Event::LinkReached { link, from, to } => {
             let is_the_games = is_awaited(brain, "link_reached");
             if !is_the_games {

@@ -4,6 +4,7 @@ use wits_core::base::budget::Budget;
 use wits_core::base::ids::{AgentId, NodeId};
 use wits_core::base::prefetch::AHEAD;
 use wits_core::locomotion::{Action, Bodies, Map, MapId, Motion};
+use wits_core::navigation::level::Level;
 use wits_core::navigation::{PathPoint, Request};
 use wits_core::perception::Senses;
 
@@ -43,6 +44,10 @@ impl Bodies for Frame<'_> {
         }
     }
 
+    fn level(&mut self, mask: u32) -> &mut dyn Level {
+        self.prober.level.on(mask)
+    }
+
     fn move_each(&mut self, motion: &mut Motion, delta: f32) {
         let mut parents = Parents::default();
         for place in 0..self.bodies.moved_bodies.len() {
@@ -53,7 +58,7 @@ impl Bodies for Frame<'_> {
             }
             // SAFETY: until the body is placed, only core's rules and physics queries run, and they free nothing.
             let (scope, before) = (unsafe { NoFreeing::promise() }, moved.body.pose().position);
-            let (was_moved, held) = if moved.is_manual { (false, None) } else { moved.body.hold(&scope, &mut parents) };
+            let (was_moved, held) = if moved.is_watched() { (false, None) } else { moved.body.hold(&scope, &mut parents) };
             if was_moved {
                 self.bodies.report_move(motion, place, before, 0.0);
             }
@@ -64,7 +69,13 @@ impl Bodies for Frame<'_> {
             }
             let action = motion.step(moved.agent, delta, &mut self.prober.of(&moved.body, &moved.collider));
             next.get(AHEAD / 2).inspect(|it| motion.prefetch_ground(it.agent));
+            if moved.body.banks {
+                moved.body.set_roll(motion.roll(moved.agent));
+            }
             match action {
+                Action::Force { velocity, forward, support } => moved.body.push_towards(velocity, forward, support, moved.collider.lift, delta),
+                Action::Knock(velocity) => moved.body.knock(velocity),
+                Action::Steer { speed, curvature } => moved.body.steer(speed, curvature, delta),
                 Action::Leave if moved.body.is_upright() => {
                     _ = motion.facing(moved.agent).map(|it| moved.body.turn(it))
                 }
@@ -72,7 +83,7 @@ impl Bodies for Frame<'_> {
                 Action::ShowVelocity(velocity) => moved.body.show_velocity(velocity),
                 Action::Place(pose) if !moved.body.runs_script => {
                     moved.body.place_held(pose, held);
-                    moved.was_placed = true;
+                    moved.was_placed = !moved.is_watched();
                 }
                 action => self.later.push((moved.agent, action)),
             }

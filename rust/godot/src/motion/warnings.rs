@@ -1,16 +1,18 @@
 //! What the editor says about a body that is set up wrongly.
 
 use godot::builtin::math::ApproxEq;
-use godot::classes::{GridMap, RigidBody2D, RigidBody3D, TileMapLayer};
+use godot::classes::{Area3D, GridMap, TileMapLayer};
 use godot::prelude::*;
 use wits_core::base::ids::NodeId;
-use wits_core::locomotion::Mode;
+use wits_core::locomotion::{Abilities, Kind, Mode};
 
 use super::character::Character;
 use super::collider::{Bounds, Solid};
 use super::navigation_agent::{AgentNode, unused_properties};
 use super::polygons::{Baked, RegionNode, Server, Source};
-use super::{GridChoice, bake};
+use super::rigid::{FULL_LOCK, Rigid, Wheels};
+use super::{GridChoice, LocomotionChoice, bake, flight_area};
+use crate::convert::object_of;
 use crate::dimension::{Dimension, Placement, Twin, either};
 use crate::engine;
 use crate::spatial::SpatialNode;
@@ -23,7 +25,7 @@ const SLOPE_SLACK: f32 = 0.5;
 const STEEPEST_GLIDE: f32 = 60.0;
 
 /// Each says what is wrong and how to mend it.
-pub fn warnings(body: &Gd<Node>, mode: Mode, grid: Option<&GridChoice>) -> Vec<String> {
+pub fn warnings(body: &Gd<Node>, mode: Mode, choice: &LocomotionChoice, grid: Option<&GridChoice>) -> Vec<String> {
     let mut found = Vec::new();
     let Some(dimension) = SpatialNode::of(body).filter(|_| body.is_inside_tree()).map(|it| it.dimension()) else {
         return found;
@@ -32,12 +34,8 @@ pub fn warnings(body: &Gd<Node>, mode: Mode, grid: Option<&GridChoice>) -> Vec<S
     if mode == Mode::Slide && Character::of(body).is_none() {
         found.push(format!("Only a CharacterBody{d} can slide. Make {name} one, or set Movement to Auto."));
     }
-    let rigid = Twin::<RigidBody3D, RigidBody2D>::of(body);
-    if mode != Mode::Manual && rigid.is_some_and(|body| either!(body, |body| !body.is_freeze_enabled())) {
-        found.push(format!(
-            "Physics and this brain would both move {name}. Set Movement to Manual, and steer it by get_desired_velocity()."
-        ));
-    }
+    let abilities = choice.abilities(body);
+    check_locomotion(body, dimension, choice, &abilities, &mut found);
     let navigation_agent = AgentNode::children_of(body).next();
     if navigation_agent.as_ref().is_some_and(|navigation_agent| navigation_agent.dimension() != dimension) {
         found.push(format!("{name} is {d}, so its navigation agent is ignored. Make that a NavigationAgent{d}."));
@@ -60,13 +58,53 @@ pub fn warnings(body: &Gd<Node>, mode: Mode, grid: Option<&GridChoice>) -> Vec<S
             ));
         }
     }
-    if grid.is_none() {
-        check_level(body, dimension, navigation_agent.as_ref(), mode, &mut found);
+    if grid.is_none() && abilities.kind != Kind::Fly {
+        check_level(body, dimension, navigation_agent.as_ref(), (mode, &abilities), &mut found);
     }
     found
 }
 
-fn check_level(body: &Gd<Node>, dimension: Dimension, agent: Option<&AgentNode>, mode: Mode, found: &mut Vec<String>) {
+fn check_locomotion(body: &Gd<Node>, dimension: Dimension, choice: &LocomotionChoice, abilities: &Abilities, found: &mut Vec<String>) {
+    let (name, kind) = (body.get_name(), abilities.kind);
+    let bounds = Solid::of(body).as_ref().and_then(Bounds::of);
+    if abilities.jumps() && dimension == Dimension::Flat {
+        found.push("A 2D walker is seen from above, and cannot jump. Set its jump and drop limits to 0, or lay links.".into());
+    }
+    if kind != Kind::Fly && Character::of(body).is_some_and(|it| it.flies()) {
+        found.push(format!("{name} floats, so it never finds a floor. Set its Motion Mode to Grounded, or the locomotion's Kind to Fly."));
+    }
+    if let Some(lift) = bounds.map(|it| -it.bottom).filter(|&lift| kind == Kind::Fly && dimension == Dimension::Spatial && 0.0 < abilities.hover_height && abilities.hover_height < lift) {
+        found.push(format!("{name}'s collider reaches {lift:.2} m under its origin, so it cannot hover lower. Raise Hover Height."));
+    }
+    if kind == Kind::Drive && abilities.turn_radius == 0.0 {
+        found.push("A vehicle cannot turn on the spot. Raise Turn Radius, or set Kind to Walk and give the profile a low Turn Rate.".into());
+    }
+    if Rigid::unless_frozen(body).is_some() && bounds.is_none() {
+        found.push(format!("{name} is a rigid body with no collider, so nothing holds it up. Give it a CollisionShape{}.", dimension.suffix()));
+    }
+    if let Some(wheels) = Wheels::of(body) {
+        let tightest = wheels.base.abs() / FULL_LOCK.tan();
+        found.extend(if kind != Kind::Drive {
+            Some(format!("{name} has wheels. Set the locomotion's Kind to Drive."))
+        } else if wheels.driven == 0 || wheels.base == 0.0 {
+            Some(format!("{name} cannot be driven. Turn on Use As Steering for its front wheels only, and Use As Traction for some."))
+        } else {
+            (abilities.turn_radius < tightest).then(|| format!("{name}'s wheels cannot turn tighter than {tightest:.1} m. Raise Turn Radius."))
+        });
+    }
+    if let Some(area) = object_of::<Area3D>(choice.flight_area) {
+        let area_name = area.get_name();
+        found.extend(if kind != Kind::Fly || dimension == Dimension::Flat {
+            Some("Only a 3D flyer keeps to a Flight Area. Clear that, or set the locomotion's Kind to Fly.".into())
+        } else if area.clone().upcast::<Node>() == *body || body.is_ancestor_of(&area) {
+            Some(format!("{area_name} moves with {name}, so it bounds nothing. Put the Flight Area in the level."))
+        } else {
+            flight_area::shapes(&area).next().is_none().then(|| format!("The Flight Area {area_name} has no shape. Give it a CollisionShape3D."))
+        });
+    }
+}
+
+fn check_level(body: &Gd<Node>, dimension: Dimension, agent: Option<&AgentNode>, (mode, abilities): (Mode, &Abilities), found: &mut Vec<String>) {
     // A character's own scene has no level in it, and that is no mistake.
     let (scene, d) = (scene_of(body), dimension.suffix());
     let is_placed = scene != *body;
@@ -114,18 +152,24 @@ fn check_level(body: &Gd<Node>, dimension: Dimension, agent: Option<&AgentNode>,
                  stuck on them. Raise its Floor > Max Angle, or lower Agents > Max Slope and bake again."
             ));
         }
+        if let Baked::Spatial(mesh) = &mesh
+            && let climb = mesh.get_agent_max_climb()
+            && abilities.step_height < climb.min(Abilities::WALKER.step_height) - RADIUS_SLACK
+        {
+            found.push(format!("{region_name} was baked for steps of {climb:.2} m, so {name} takes those whatever its Step Height is. Lower Agents > Max Climb and bake again."));
+        }
         let scale = either!(&region, |region| region.get_global_transform().to_spatial()).basis.get_scale().abs();
         let baked_for = mesh.agent_radius() * scale.x.min(scale.z);
         // A 2D body that stays upright is as wide as it stands.
         let half_width =
-            |it: Bounds| it.standing.map_or(it.radius, |it| (it.centre.abs() + it.half_size).max_element() + it.radius);
+            |it: Bounds| if abilities.kind == Kind::Drive { it.half_size.x } else { it.standing.map_or(it.radius, |it| (it.centre.abs() + it.half_size).max_element() + it.radius) };
         if let Some(radius) = bounds.map(half_width).filter(|&radius| radius > baked_for + RADIUS_SLACK) {
             let [radius, baked_for] = [radius, baked_for].map(|metres| metres / dimension.to_metres(1.0));
             let (unit, resource) = dimension.pick(("m", "NavigationMesh"), ("px", "NavigationPolygon"));
             found.push(format!(
-                "The collider's radius is {radius:.2} {unit}, but {region_name} was baked for {baked_for:.2} {unit}, so \
-                 {name} will snag on corners. Raise Agents > Radius in its {resource} and bake again, or narrow the \
-                 collider."
+                "The collider's radius is {radius:.2} {unit}, measured from {name}'s origin, but {region_name} was baked \
+                 for {baked_for:.2} {unit}, so it may snag in tight places. Raise Agents > Radius in its {resource} and bake \
+                 again, or narrow the collider."
             ));
         }
     }

@@ -12,7 +12,7 @@ use crate::base::round_robin::Turn;
 use crate::base::value::Value;
 use crate::combat::{self, Profile, Span, Stat};
 use crate::decide::run::{self, Argument, Change, Event};
-use crate::locomotion::{BodyInfo, Ground, Map, MapId, Mode, Pose, Probe};
+use crate::locomotion::{Abilities, Ground, Map, MapId, Mode, Pose, Probe};
 use crate::navigation::Readiness;
 use crate::perception::{Name, PartId, Scene, SensorSetup, TargetSetup, Tuning};
 use crate::testing;
@@ -49,6 +49,10 @@ impl Scene for TestScene {
 }
 
 impl Probe for TestScene {
+    fn level(&mut self) -> &mut dyn crate::navigation::level::Level {
+ crate::testing::open_sky()
+ }
+
     fn ground(&mut self, from: Vec3, _depth: f32) -> Option<Ground> {
         Some(Ground { point: from.with_y(0.0), normal: Vec3::Y, fixed: true })
     }
@@ -125,7 +129,7 @@ impl Arena {
         world.brains.agents[agent].space = Some(self.space);
         world.brains.schedule(agent, Some(self.space));
         world.systems.motion.attach(agent, self.map, Mode::Glide, pose, seed);
-        world.systems.motion.set_body_info(agent, BodyInfo { floats: true, ..BodyInfo::default() });
+        world.systems.motion.set_abilities(agent, Abilities::FLYER, None);
         let setup = SensorSetup {
             space: self.space,
             node: NodeId(300 + seed),

@@ -215,3 +215,14 @@ fn an_agent_goes_round_corners_at_any_step_length() {
         );
     }
 }
+
+#[test]
+fn one_who_idles_in_a_door_makes_way() {
+    for (width, aside) in [(0.05, 0.0), (0.5, 0.0), (0.5, 0.2), (1.0, 0.0)] {
+        let mut town = Town::with_doors(width, &[0.0]);
+        let (_idler, walker) = (town.add(Vec3::Z * aside), town.add(Vec3::X * -5.0));
+        town.send(walker, Vec3::X * 6.0);
+        town.finish(12.0);
+        assert_eq!(town.motion.progress(walker, FIRST), Progress::Arrived, "{width} m wide");
+    }
+}

@@ -14,6 +14,10 @@ struct Heights<F> {
 }
 
 impl<F: Fn(f32, f32) -> f32> Probe for Heights<F> {
+    fn level(&mut self) -> &mut dyn crate::navigation::level::Level {
+ crate::testing::open_sky()
+ }
+
     fn ground(&mut self, from: Vec3, depth: f32) -> Option<Ground> {
         self.rays += 1;
         let at = |dx: f32, dz: f32| (self.height)(from.x + dx, from.z + dz);

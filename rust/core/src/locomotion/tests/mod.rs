@@ -1,7 +1,12 @@
 //! The rules of movement, against a floor at height 0 and an engine that only counts.
 
 mod crowds;
+mod driving;
+mod flying;
 mod ground;
+mod jumping;
+mod site;
+mod weight;
 
 use glam::Vec3;
 use slotmap::SlotMap;
@@ -23,6 +28,10 @@ struct Floor {
 }
 
 impl Probe for Floor {
+    fn level(&mut self) -> &mut dyn crate::navigation::level::Level {
+ crate::testing::open_sky()
+ }
+
     fn ground(&mut self, from: Vec3, _depth: f32) -> Option<Ground> {
         self.rays += 1;
         Some(Ground { point: from.with_y(0.0), normal: Vec3::Y, fixed: true })

@@ -82,6 +82,18 @@ impl BoundsTree {
         self.split(children + 1, first + half, count - half);
     }
 
+    /// Takes the items' new bounds, and keeps the tree's shape.
+    pub fn refit(&mut self, bounds_of: impl Fn(u32) -> Bounds) {
+        self.items.iter_mut().for_each(|item| item.1 = bounds_of(item.0));
+        for branch in (0..self.branches.len()).rev() {
+            let (first, count) = (self.branches[branch].first as usize, self.branches[branch].count as usize);
+            self.branches[branch].bounds = match count {
+                0 => self.branches[first].bounds.with(self.branches[first + 1].bounds),
+                _ => self.items[first..first + count].iter().fold(Bounds::EMPTY, |bounds, item| bounds.with(item.1)),
+            };
+        }
+    }
+
     pub fn bounds(&self) -> Bounds {
         self.branches.first().map_or(Bounds::EMPTY, |root| root.bounds)
     }

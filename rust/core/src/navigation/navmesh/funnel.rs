@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{Mesh, Spot, TOLERANCE};
-use crate::base::ids::NodeId;
+use crate::navigation::OffMesh;
 
 /// One step of a corridor.
 #[derive(Clone, Copy, Debug)]
@@ -11,7 +11,7 @@ pub enum Crossing {
     /// The edge between two triangles: its left end, as seen by one who crosses it, and its right.
     Portal([Vec3; 2]),
     Link {
-        node: NodeId,
+        kind: OffMesh,
         ends: [Spot; 2],
     },
 }

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::{Mesh, Spot};
+use super::{Jumps, Mesh, Spot};
+use crate::navigation::OffMesh;
 use crate::base::ids::NodeId;
 
 /// A navigation link, in world space.
@@ -21,7 +22,7 @@ pub struct Link {
 /// One direction of a link, between the points of the mesh that are nearest to its ends.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct DirectedLink {
-    pub node: NodeId,
+    pub kind: OffMesh,
     pub ends: [Spot; 2],
     pub layers: u32,
     pub cost: f32,
@@ -52,6 +53,11 @@ impl Mesh {
         }
     }
 
+    /// The links as they were given, but moved with their regions.
+    pub fn links(&self) -> &[Link] {
+        &self.links.given
+    }
+
     pub(super) fn join_links(&mut self) {
         let mut directed = Vec::new();
         for link in &self.links.given {
@@ -60,7 +66,7 @@ impl Mesh {
                 continue;
             };
             let cost = (link.enter_cost + start.point.distance(end.point) * link.travel_cost).max(0.0);
-            let forward = DirectedLink { node: link.node, ends: [start, end], layers: link.layers, cost };
+            let forward = DirectedLink { kind: OffMesh::Link(link.node), ends: [start, end], layers: link.layers, cost };
             directed.push(forward);
             directed.extend(link.bidirectional.then_some(DirectedLink { ends: [end, start], ..forward }));
         }
@@ -70,16 +76,16 @@ impl Mesh {
         self.links.directed.iter_mut().for_each(|links| links.sort_by_key(|link| link.ends[0].key()));
     }
 
-    /// The spot under or nearest to `point`, among those that walks and links lead to from `from`.
-    pub fn nearest_reachable(&self, from: Spot, point: Vec3, layers: u32) -> Option<Spot> {
+    /// The spot under or nearest to `point`, among those that walks, links and jumps lead to from `from`.
+    pub fn nearest_reachable(&self, from: Spot, point: Vec3, layers: u32, jumps: &Jumps) -> Option<Spot> {
         let (own, nearest) = (self.component(from, layers)?, self.locate(point, f32::INFINITY, layers)?);
         if self.component(nearest, layers) == Some(own) {
             return Some(nearest);
         }
         let mut reached = vec![own];
         let usable = self.links.directed[0].iter().filter(|link| link.layers & layers != 0);
-        let joins =
-            usable.filter_map(|link| self.component(link.ends[0], layers).zip(self.component(link.ends[1], layers)));
+        let ends = usable.map(|link| link.ends).chain(jumps.bridges.iter().copied());
+        let joins = ends.filter_map(|[from, to]| self.component(from, layers).zip(self.component(to, layers)));
         let mut joins: Vec<(u32, u32)> = joins.collect();
         while let Some(next) = joins.iter().position(|join| reached.contains(&join.0)) {
             reached.push(joins.swap_remove(next).1);

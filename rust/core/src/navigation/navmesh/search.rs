@@ -6,16 +6,19 @@
 //! The crates for this do not fit. `polyanya` has no links, no costs for entering a region and no search that can pause.
 //! `landmass` owns its agents and their avoidance, and needs the mesh in a second copy.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::landmarks::{Distances, Landmarks};
 use super::triangle::Beyond;
-use super::{BodyShape, Crossing, Mesh, Spot};
+use super::links::DirectedLink;
+use super::{BodyShape, Crossing, Jumps, Mesh, Spot};
 use crate::base::geometry::segments_cross;
 use crate::base::open_list::{OpenList, Priority};
 
-/// The nodes that come before the links' and the triangles'. The start has its own, so its triangle can be entered again.
+/// The nodes that come before the links', the triangles' and the jumps'. The start has its own, so its triangle can be entered again.
 const START: usize = 0;
 const GOAL: usize = 1;
 const FIRST_LINK: usize = 2;
@@ -144,6 +147,8 @@ pub struct Search {
     open: OpenList<Way>,
     goal: Option<Spot>,
     layers: u32,
+    /// Those of the agent, for a search that has a goal.
+    pub jumps: Arc<Jumps>,
     /// Empty until somebody fills it.
     pub landmarks: Landmarks,
     /// From the goal, if the landmarks are good for this search.
@@ -169,10 +174,10 @@ impl Search {
             (self.fits.1, self.fits.2, self.fits.3) = (shape, layers, mesh.version);
         }
         self.goal_distances = goal
-            .filter(|_| self.landmarks.fit(mesh, layers))
+            .filter(|_| self.landmarks.fit(mesh, layers) && self.jumps.is_empty())
             .map(|goal| self.distances(mesh, goal.key(), goal.point.xz()));
         self.open.clear();
-        self.open.grow(Self::first_triangle(mesh) + mesh.triangle_count);
+        self.open.grow(Self::first_triangle(mesh) + mesh.triangle_count + self.jumps.links.len());
         self.offer_place(mesh, START, (START, Via::Nothing), from, 0.0);
     }
 
@@ -202,9 +207,9 @@ impl Search {
                     corridor.push(Crossing::Portal(if is_reversed { [right, left] } else { [left, right] }));
                 }
                 (Via::Link, _) => {
-                    let link = mesh.links.directed[usize::from(is_reversed)][node - FIRST_LINK];
+                    let link = self.link_of(mesh, node);
                     let ends = if is_reversed { [link.ends[1], link.ends[0]] } else { link.ends };
-                    corridor.push(Crossing::Link { node: link.node, ends });
+                    corridor.push(Crossing::Link { kind: link.kind, ends });
                 }
                 _ => {}
             }
@@ -224,6 +229,13 @@ impl Search {
     fn distances(&self, mesh: &Mesh, (patch, triangle): (u32, u32), point: Vec2) -> Distances {
         let patch = &mesh.patches[patch as usize];
         self.landmarks.distances((patch.first_triangle + triangle) as usize, point, patch.travel_cost)
+    }
+
+    fn link_of(&self, mesh: &Mesh, node: usize) -> DirectedLink {
+        match node.checked_sub(Self::first_triangle(mesh) + mesh.triangle_count) {
+            Some(jump) => self.jumps.links[jump],
+            None => mesh.links.directed[usize::from(self.goal.is_none())][node - FIRST_LINK],
+        }
     }
 
     fn first_triangle(mesh: &Mesh) -> usize {
@@ -257,12 +269,13 @@ impl Search {
         if let Some(goal) = self.goal.filter(|goal| goal.key() == here && is_open(way.point, goal.point)) {
             self.offer_place(mesh, GOAL, (node, Via::Nothing), goal, cost_to(goal));
         }
-        let links = &mesh.links.directed[usize::from(self.goal.is_none())];
-        for index in links.partition_point(|link| link.ends[0].key() < here)..links.len() {
-            let (link, [entry, exit]) = (&links[index], links[index].ends);
-            if entry.key() != here {
-                break;
-            }
+        let starting_here = |links: &[DirectedLink], first_node: usize| {
+            let first = links.partition_point(|link| link.ends[0].key() < here);
+            first_node + first..first_node + first + links[first..].iter().take_while(|link| link.ends[0].key() == here).count()
+        };
+        let links = starting_here(&mesh.links.directed[usize::from(self.goal.is_none())], FIRST_LINK);
+        for link_node in links.chain(starting_here(&self.jumps.links, Self::first_triangle(mesh) + mesh.triangle_count)) {
+            let link @ DirectedLink { ends: [entry, exit], .. } = self.link_of(mesh, link_node);
             let beyond = &mesh.patches[exit.patch as usize];
             if link.layers & self.layers != 0
                 && beyond.layers & self.layers != 0
@@ -271,7 +284,7 @@ impl Search {
             {
                 let entered = if self.goal.is_some() { beyond } else { patch };
                 let cost = cost_to(entry) + link.cost + entered.enter_cost;
-                self.offer_place(mesh, FIRST_LINK + index, (node, Via::Link), exit, cost);
+                self.offer_place(mesh, link_node, (node, Via::Link), exit, cost);
             }
         }
     }

@@ -201,7 +201,7 @@ fn movement(mover: &old::Mover) -> Movement {
         }),
         facing_by: mover.gaze.as_ref().and_then(|gaze| by(gaze.owner)),
         link: mover.crossing.as_ref().map(|crossing| match *crossing {
-            Crossing::Awaited { to } => Link { to, by_game: true, node: link },
+            Crossing::Awaited { to } => Link { to, by_game: true, node: link, jump: None },
             Crossing::Walked { to } => Link { to, ..Link::default() },
         }),
         post: mover.post.position,

@@ -11,7 +11,7 @@ use crate::base::random::Random;
 use crate::base::round_robin::Turn;
 use crate::base::value::Value;
 use crate::decide::run::{self, Argument, Change};
-use crate::locomotion::{self, BodyInfo, Map, MapId, Mode, Pose, Probe};
+use crate::locomotion::{self, Abilities, Map, MapId, Mode, Pose, Probe};
 use crate::navigation::Readiness;
 use crate::navigation::navmesh::tests::rectangles;
 use crate::tasks::query::{Found, Scripted};
@@ -41,6 +41,10 @@ pub struct Yard {
 struct Floor;
 
 impl Probe for Floor {
+    fn level(&mut self) -> &mut dyn crate::navigation::level::Level {
+ crate::testing::open_sky()
+ }
+
     fn ground(&mut self, from: Vec3, _depth: f32) -> Option<locomotion::Ground> {
         Some(locomotion::Ground { point: from.with_y(0.0), normal: Vec3::Y, fixed: true })
     }
@@ -97,7 +101,7 @@ impl Yard {
         world.brains.schedule(agent, Some(self.space));
         let pose = Pose { position, velocity: Vec3::ZERO, forward: Vec3::NEG_Z };
         world.systems.motion.attach(agent, self.map, Mode::Glide, pose, seed);
-        world.systems.motion.set_body_info(agent, BodyInfo { floats: true, ..BodyInfo::default() });
+        world.systems.motion.set_abilities(agent, Abilities::FLYER, None);
         let program = program(json!({ "foe": null, "out": { "vector": [0, 0, 0] }, "step": 0 }), root);
         assert!(program.runs, "{:#?}", program.findings);
         run::change(&mut world.access(), &mut self.host, agent, Change::Swap(Some(Rc::new(program))));

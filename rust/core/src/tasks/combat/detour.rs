@@ -49,6 +49,9 @@ fn waypoint(cx: &mut Cx, goal: Vec3) -> Option<Vec3> {
         return None;
     }
     let aside = if cx.random().unit() < 0.5 { aside } else { -aside };
+    if let Some(air) = crate::tasks::air::Air::of(cx) {
+        return Some(air.towards(cx, from, from + half + aside));
+    }
     let Some((mesh, spot, layers)) = cx.game.systems().motion.mesh(cx.agent) else { return Some(from + half + aside) };
     let middle = Some(mesh.walk(spot, spot.point + half, layers)).filter(|walk| walk.wall.is_none())?.end;
     let mut ends = [aside, -aside].into_iter().map(|aside| mesh.walk(middle, middle.point + aside, layers).end.point);

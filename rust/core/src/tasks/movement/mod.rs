@@ -13,6 +13,7 @@ mod wander;
 
 use glam::Vec3;
 
+use super::air::Air;
 use super::setting::Setting;
 use crate::decide::prelude::*;
 use crate::locomotion::{FARTHEST, FASTEST, Face, Failure, Go, Owner, Pose, Progress};

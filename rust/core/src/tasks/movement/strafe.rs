@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::base::time::Time;
-use crate::locomotion::Drive;
+use crate::locomotion::{self, Drive};
 
 pub const KIND: Kind = Kind {
     name: "strafe",
@@ -79,14 +79,21 @@ impl Behavior for Strafe {
         }
         let inward = offset.normalize_or(me.forward);
         let mut along = inward.cross(Vec3::Y) * if cx.load(self.goes_left) { -1.0 } else { 1.0 };
-        let is_open = |direction: Vec3| {
+        let air = Air::of(cx);
+        let is_open = |cx: &mut Cx, direction: Vec3| {
+            let ahead = me.position + direction * speed * LOOK_AHEAD;
+            if let Some(air) = &air {
+                return air.towards(cx, me.position, ahead).distance(ahead) < speed * LOOK_AHEAD / 2.0;
+            }
             let ground = cx.game.systems().motion.mesh(cx.agent);
             ground.is_none_or(|(mesh, spot, layers)| {
                 mesh.walk(spot, spot.point + direction * speed * LOOK_AHEAD, layers).wall.is_none()
             })
         };
-        let is_held = me.velocity.dot(along) < BLOCKED * speed && cx.now.reached(cx.load(self.may_turn_back.0));
-        if (is_held || !is_open(along)) && is_open(-along) {
+        // A vehicle is not held up while it turns to its way.
+        let drives = cx.game.systems().motion.abilities(cx.agent).is_some_and(|it| it.kind == locomotion::Kind::Drive);
+        let is_held = if drives { me.velocity.length() } else { me.velocity.dot(along) } < BLOCKED * speed && cx.now.reached(cx.load(self.may_turn_back.0));
+        if (is_held || !is_open(cx, along)) && is_open(cx, -along) {
             along = -along;
             cx.store(self.goes_left, !cx.load(self.goes_left));
             cx.start(self.may_turn_back, Time::from_seconds(COMMITMENT));

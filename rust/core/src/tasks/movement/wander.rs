@@ -67,6 +67,9 @@ impl Behavior for Wander {
 impl Wander {
     fn pick(&self, cx: &mut Cx, centre: Vec3) -> Vec3 {
         let radius = self.radius.get(cx);
+        if let Some(air) = Air::of(cx) {
+            return air.random_point(cx, centre, radius);
+        }
         let random = &mut cx.brains.agents[cx.agent].random;
         if let Some((mesh, _, layers)) = cx.game.systems().motion.mesh(cx.agent)
             && let Some(middle) = mesh.nearest(centre, layers)

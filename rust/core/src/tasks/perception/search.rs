@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use crate::tasks::air::Air;
 use crate::base::budget::Work;
 use crate::base::time::Time;
 use crate::decide::prelude::*;
@@ -185,6 +186,9 @@ impl Search {
         cx.budget.charge(Work::Other(SAMPLING_USEC));
         let (centre, radius) = (cx.load(self.centre), cx.load(self.reach) as f32);
         let (places, count) = (self.places.map(|place| cx.load(place)), cx.load(self.count));
+        if let Some(air) = Air::of(cx) {
+            return Some(air.random_point(cx, centre, radius));
+        }
         let heading =
             cx.game.systems().senses.target_of(cx.agent).map_or(Vec3::ZERO, |it| it.velocity.normalize_or_zero());
         let (mesh, here, layers) = cx.game.systems().motion.mesh(cx.agent)?;

@@ -15,6 +15,7 @@ use crate::tactics::cover::MOST_RADIUS;
 use crate::tactics::field::{Field, Subject};
 use crate::tactics::slice::Slice;
 use crate::tactics::{ground_distance, heading};
+use crate::tasks::air::Air;
 use crate::tasks::tactics::context::space_of;
 
 pub const GENERATORS: &[&str] = &["ring", "grid", "cone", "cover", "group"];
@@ -148,8 +149,27 @@ pub(super) struct Gathering {
 }
 
 impl Gathering {
+    /// A flyer's points are at the height of the centre, or at its hover height if that is on the ground.
+    fn advance_in_air(&mut self, cx: &mut Cx, air: &Air, slice: &mut Slice, wishes: &[(Vec3, NodeId)], out: &mut Points) -> bool {
+        let centre = air.over(cx, self.centre);
+        for &(position, node) in &wishes[self.placed..] {
+            if !slice.allows(cx.budget) {
+                return false;
+            }
+            self.placed += 1;
+            let point = if node.is_some() { position } else { position + centre - self.centre };
+            if node.is_some() || !self.reachable || air.is_open(cx, centre, point) {
+                out.add(point, node, None);
+            }
+        }
+        true
+    }
+
     /// Adds candidates to `out` for as long as `slice` allows. Returns true when all are added.
     pub fn advance(&mut self, cx: &mut Cx, slice: &mut Slice, wishes: &[(Vec3, NodeId)], out: &mut Points) -> bool {
+        if let Some(air) = Air::of(cx) {
+            return self.advance_in_air(cx, &air, slice, wishes, out);
+        }
         let Some(mut field) = Field::of(cx) else {
             wishes[self.placed..].iter().for_each(|&(position, node)| out.add(position, node, None));
             return true;

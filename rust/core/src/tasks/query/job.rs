@@ -339,7 +339,8 @@ impl Job {
         } else if !slice.allows(cx.budget) {
             return Poll::Pending;
         }
-        let has_shot = |cx: &mut Cx, feet: Vec3| Sight::of(cx).has_shot(feet + Vec3::Y * STANDING, &subject);
+        let eyes = if cx.game.systems().motion.flyer(cx.agent).is_some() { 0.0 } else { STANDING };
+        let has_shot = |cx: &mut Cx, feet: Vec3| Sight::of(cx).has_shot(feet + Vec3::Y * eyes, &subject);
         Poll::Ready(match (test.measure, cover) {
             (Measure::Hidden, _) => shelter.hides(&mut Sight::of(cx), &subject).into(),
             (Measure::Peek, Some(cover)) => peek_at(cx, cover.peeks(), &subject).is_some().into(),

@@ -8,12 +8,16 @@ use crate::base::round_robin::Turn;
 use crate::base::time::Time;
 use crate::decide::prelude::{Status, Value};
 use crate::decide::run::{self, Change};
-use crate::locomotion::{BodyInfo, Ground, Map, MapId, Mode, Pose, Probe};
+use crate::locomotion::{Abilities, Ground, Map, MapId, Mode, Pose, Probe};
 use crate::testing::{self, EmptyScene, Rig, program};
 
 struct Void;
 
 impl Probe for Void {
+    fn level(&mut self) -> &mut dyn crate::navigation::level::Level {
+ crate::testing::open_sky()
+ }
+
     fn ground(&mut self, _from: Vec3, _depth: f32) -> Option<Ground> {
         None
     }
@@ -52,7 +56,7 @@ impl Field {
         });
         brains.schedule(agent, Some(self.space));
         self.rig.world.systems.motion.attach(agent, self.map, Mode::Glide, pose, 0);
-        self.rig.world.systems.motion.set_body_info(agent, BodyInfo { floats: true, ..BodyInfo::default() });
+        self.rig.world.systems.motion.set_abilities(agent, Abilities::FLYER, None);
         self.agents.push(agent);
     }
 

@@ -1,0 +1,298 @@
+//! On wheels, hooves or a keel: along the navmesh in arcs, never sideways, and never tighter than a turning radius.
+
+use std::task::{Poll, ready};
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::Locomotion;
+use crate::base::budget::Work;
+use crate::locomotion::flat_distance;
+use crate::locomotion::journey::Plan;
+use crate::locomotion::map::Map;
+use crate::locomotion::mover::{Mover, Outbox};
+use crate::locomotion::order::{Failure, Progress};
+use crate::locomotion::planning::Planner;
+use crate::locomotion::setup::{Action, Mode, Probe};
+use crate::navigation::maneuver::{Bend, Surroundings, Vehicle};
+use crate::navigation::navmesh::{Barrier, Displacement};
+
+/// In metres a second squared: along its way unless it is given another, and sideways in a bend.
+const ACCELERATION: f32 = 5.0;
+const CORNERING: f32 = 5.0;
+/// The least turning radius in metres, and how much wider than its own it plans, so that it has lock left to correct with.
+const LEAST_RADIUS: f32 = 0.2;
+const PLANNED_RADII: [f32; 2] = [1.08, 1.2];
+/// A metre in reverse costs at least this many.
+const LEAST_REVERSE_COST: f32 = 2.0;
+/// Metres from its line at which it plans again, and this share of its radius more.
+const OFF_LINE: [f32; 2] = [0.4, 0.15];
+/// Metres from a link's start at which it has reached it.
+const LINK_REACH: f32 = 0.6;
+/// It ends this share of the way into the circle in which it has arrived.
+const WELL_WITHIN: f32 = 0.6;
+/// Metres a second at which it creeps up to a stop.
+const CRAWL: f32 = 0.3;
+/// Seconds without progress before it takes what is ahead for an obstacle, and how many it tries to get round.
+const PATIENCE: f32 = 1.5;
+const MOST_OBSTACLES: usize = 10;
+/// After this many, it closes the way for the pathfinder too.
+const OBSTACLES_FOR_A_BARRIER: usize = 4;
+/// Radii from a goal within which others may hold it off.
+const TAKEN_GOAL_RADII: f32 = 5.0;
+const POSES_IN_A_SLICE: u32 = 24;
+const SLICE_USEC: u32 = 50;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Driving {
+    /// What is left of the maneuver, the last piece first.
+    bends: Vec<Bend>,
+    /// The metres of all but the present piece.
+    rest: f32,
+    /// The journey that they are for.
+    serial: u32,
+    /// What the maneuver calls for now. `None` when it only has a velocity to go by.
+    curvature: Option<f32>,
+    is_reversing: bool,
+    /// What it has run into on this journey, as circles.
+    obstacles: Vec<(Vec3, f32)>,
+    /// The search has found the path, and is now at the maneuver.
+    is_maneuvering: bool,
+    /// The maneuver ends where the path does, or at its first link.
+    is_whole: bool,
+}
+
+impl Mover {
+    fn turn_radius(&self) -> f32 {
+        self.abilities.turn_radius.max(LEAST_RADIUS)
+    }
+
+    fn braking(&self) -> f32 {
+        self.abilities.acceleration.unwrap_or(ACCELERATION)
+    }
+
+    /// Along its facing, so it is negative in reverse.
+    fn speed(&self) -> f32 {
+        self.velocity.dot(self.forward)
+    }
+
+    /// Metres over which it steers back to its line.
+    fn steering_distance(&self) -> f32 {
+        let lag = if self.mode == Mode::Manual || self.info.is_rigid { 0.6 } else { 0.2 };
+        (self.turn_radius() * lag).max(self.speed().abs() * lag).max(0.25)
+    }
+}
+
+impl Locomotion for Driving {
+    fn travel(&mut self, mover: &mut Mover, map: &mut Map, delta: f32, outbox: &mut Outbox) -> Option<Vec3> {
+        if std::mem::replace(&mut self.serial, mover.journey.serial) != mover.journey.serial {
+            self.bends.clear();
+            self.obstacles.clear();
+        }
+        mover.journey.pass_time(delta);
+        if mover.journey.version != map.version {
+            mover.journey.want_path();
+        }
+        if mover.journey.plan == Plan::Wanted {
+            mover.plan(map, false, delta, outbox);
+        }
+        let (journey, feet) = (&mut mover.journey, mover.feet);
+        if journey.path.is_empty() {
+            return None;
+        }
+        let link = journey.path.first_link();
+        if link.is_none() && journey.has_arrived(feet, journey.path.distance_to_end(feet, mover.spot, &map.mesh, mover.navigation.layers)) {
+            mover.end_journey(Progress::Arrived, outbox);
+            return None;
+        } else if let Some((link, ends)) = link.filter(|(_, ends)| flat_distance(ends[0], feet) < LINK_REACH && (ends[0].y - feet.y).abs() < 1.0) {
+            journey.path.skip_to_link();
+            self.bends.clear();
+            if mover.may_enter_link(map, ends) {
+                mover.start_crossing(link, ends, outbox);
+                mover.journey.want_path();
+            }
+            return None;
+        }
+        let velocity = self.track(mover);
+        if velocity.is_none() && mover.journey.plan == Plan::Current && mover.speed().abs() < CRAWL {
+            let falls_short = !self.is_whole || link.is_none() && !mover.journey.leads_to_goal();
+            if falls_short && mover.journey.planned_for == mover.journey.go.goal {
+                let failure = if self.obstacles.is_empty() { Failure::Unreachable } else { Failure::Stuck };
+                mover.end_journey(Progress::Failed(failure), outbox);
+            }
+            mover.journey.want_path();
+        }
+        velocity
+    }
+
+    fn search(&mut self, mover: &mut Mover, planner: &mut Planner) -> Poll<()> {
+        self.is_maneuvering &= planner.slices > 0;
+        if !self.is_maneuvering {
+            let monitor = mover.journey.monitor;
+            ready!(planner.search_mesh(mover));
+            if mover.journey.path.is_empty() || !mover.is_going() || mover.crossing.is_some() {
+                return Poll::Ready(());
+            }
+            (self.is_maneuvering, mover.journey.plan, mover.journey.monitor) = (true, Plan::Asked, monitor);
+            self.start_maneuver(mover, planner.map);
+        }
+        planner.budget.charge(Work::Other(SLICE_USEC));
+        let Map { mesh, maneuver, .. } = &mut *planner.map;
+        let around = Surroundings { mesh, barriers: &mover.journey.barriers, obstacles: &self.obstacles };
+        self.is_whole = ready!(maneuver.advance(around, POSES_IN_A_SLICE));
+        let before = self.remaining(mover.feet);
+        self.bends.clear();
+        self.bends.extend(maneuver.bends.iter().rev().filter(|_| self.is_whole));
+        self.rest = self.bends.iter().rev().skip(1).map(|bend| bend.length.abs()).sum();
+        mover.journey.monitor.change_route(before, self.remaining(mover.feet));
+        mover.journey.plan = Plan::Current;
+        mover.journey.update(mover.journey.go);
+        Poll::Ready(())
+    }
+
+    fn step(&mut self, mover: &mut Mover, map: &Map, delta: f32, probe: &mut impl Probe, outbox: &mut Outbox) -> Action {
+        if let Some(elapsed) = mover.review(delta) {
+            self.judge(mover, map, elapsed, outbox);
+        }
+        let (planned, lock) = (self.curvature.take(), mover.turn_radius().recip());
+        let gear = if planned.is_some() && self.is_reversing { -1.0 } else { 1.0 };
+        let (ahead, wanted) = (mover.forward.xz() * gear, mover.avoidance.dodge.unwrap_or(mover.wanted).xz());
+        let swerve = if wanted == Vec2::ZERO { 0.0 } else { gear * ahead.angle_to(wanted) / mover.steering_distance() };
+        let curvature = (planned.unwrap_or(0.0) + swerve).clamp(-lock, lock);
+        let mut speed = match planned {
+            Some(_) => wanted.dot(ahead).clamp(0.0, mover.wanted.length()),
+            None => wanted.length().min(mover.wanted.length()).min(room_ahead(mover, map, curvature)),
+        };
+        speed = gear * speed.min((CORNERING / curvature.abs()).sqrt());
+        // It brakes as hard as it must for somebody in its way.
+        let is_dodging = mover.avoidance.dodge.is_some() && speed.abs() < mover.pace.length();
+        let change = if is_dodging { mover.braking().max(4.0 * ACCELERATION) } else { mover.braking() } * delta;
+        let now = mover.pace.length().copysign(mover.pace.dot(mover.forward));
+        let speed = now + (speed - now).clamp(-change, change);
+        mover.face_order.iter_mut().for_each(|order| order.reached = true);
+        if mover.mode == Mode::Manual || mover.info.has_wheels {
+            // The game steers towards the velocity that it is given.
+            let bend = (curvature * mover.turn_radius() / 2.0) * speed.signum() * f32::from(mover.mode == Mode::Manual);
+            mover.pace = level(mover.forward.xz().rotate(Vec2::from_angle(bend))) * speed;
+            return if mover.mode == Mode::Manual { Action::Leave } else { Action::Steer { speed, curvature } };
+        }
+        let rolled = if mover.body.blocked || mover.body.airborne { mover.speed().clamp(speed.min(0.0), speed.max(0.0)) } else { speed };
+        let forward = level(mover.forward.xz().rotate(Vec2::from_angle(curvature * rolled * delta)).normalize());
+        let turned = curvature * rolled != 0.0;
+        mover.forward = if turned { forward } else { mover.forward };
+        mover.pace = mover.forward * speed;
+        mover.move_body(map, turned, delta, probe)
+    }
+
+    fn route(&self, mover: &Mover) -> Vec<Vec3> {
+        let after_link = mover.journey.path.points_after_link();
+        self.bends.iter().rev().filter(|_| mover.is_going()).map(|bend| bend.point).chain(after_link).collect()
+    }
+
+    fn carry(&mut self, by: Displacement) {
+        for bend in &mut self.bends {
+            (bend.point, bend.forward) = (by.point(bend.point), by.direction(level(bend.forward)).xz());
+        }
+        self.obstacles.iter_mut().for_each(|obstacle| obstacle.0 = by.point(obstacle.0));
+    }
+}
+
+impl Driving {
+    fn remaining(&self, feet: Vec3) -> Option<f32> {
+        self.bends.last().map(|next| flat_distance(feet, next.point) + self.rest)
+    }
+
+    fn start_maneuver(&self, mover: &Mover, map: &mut Map) {
+        let (abilities, go, path) = (&mover.abilities, mover.journey.go, &mover.journey.path);
+        let is_loose = mover.mode == Mode::Manual || mover.info.is_rigid;
+        let vehicle = Vehicle {
+            turn_radius: mover.turn_radius() * PLANNED_RADII[usize::from(is_loose)],
+            reverse_cost: (abilities.reverse_speed > 0.0).then(|| (go.speed / abilities.reverse_speed).max(LEAST_REVERSE_COST)),
+            shape: mover.info.shape,
+            overhang: mover.info.overhang,
+            layers: mover.navigation.layers,
+        };
+        let spot = mover.spot.filter(|&spot| map.mesh.holds(spot) && !map.mesh.is_unread(go.goal));
+        let rolling = if mover.speed().abs() > CRAWL { mover.speed() } else { 0.0 };
+        let from = Bend { point: spot.map_or(mover.feet, |spot| spot.point), forward: mover.forward.xz(), curvature: 0.0, length: rolling };
+        let within = if path.first_link().is_some() { LINK_REACH } else { go.within - flat_distance(path.end, go.goal) };
+        let within = if mover.journey.leads_to_goal() || within > 0.0 { within } else { LINK_REACH };
+        map.maneuver.start(vehicle, (from, spot), path.points_to_link(), (within * WELL_WITHIN).max(0.03));
+    }
+
+    /// Follows the maneuver: sets the curvature, and gives the velocity. `None` at its end.
+    fn track(&mut self, mover: &mut Mover) -> Option<Vec3> {
+        let feet = mover.feet.xz();
+        let left_of = |bend: &Bend| (bend.point.xz() - feet).dot(bend.forward) * bend.length.signum();
+        while self.bends.pop_if(|bend| left_of(bend) < 0.01).is_some() {
+            self.rest -= self.bends.last().map_or(0.0, |next| next.length.abs());
+        }
+        let bend = *self.bends.last()?;
+        let (gear, left) = (bend.length.signum(), left_of(&bend).min(bend.length.abs()));
+        let on_line = bend.then(bend.curvature, -gear * left);
+        let (aside, askew) = (on_line.forward.perp_dot(feet - on_line.point.xz()), on_line.forward.angle_to(mover.forward.xz()));
+        if aside.abs() > OFF_LINE[0] + OFF_LINE[1] * mover.turn_radius() || askew.abs() > 1.0 {
+            mover.journey.want_path();
+        }
+        let (distance, braking, go) = (mover.steering_distance(), mover.braking(), mover.journey.go);
+        // A body that answers late is given the bend that is coming.
+        let lead = if mover.info.is_rigid || mover.mode == Mode::Manual { 0.2 * mover.speed().abs() } else { 0.0 };
+        let (mut curvature, mut speed, mut ahead) = (bend.curvature, go.speed, left);
+        let top = if gear < 0.0 { mover.abilities.reverse_speed.min(go.speed) } else { go.speed };
+        let mut later = self.bends.iter().rev().skip(1);
+        while braking * ahead < top * top {
+            let next = later.next();
+            let Some(next) = next.filter(|next| next.length * gear > 0.0) else {
+                let rolls_on = next.is_none() && !go.stop && mover.journey.leads_to_goal();
+                speed = if rolls_on { speed } else { speed.min((1.6 * braking * ahead).sqrt().max(CRAWL)) };
+                break;
+            };
+            curvature = if ahead < lead { next.curvature } else { curvature };
+            speed = speed.min((CORNERING / next.curvature.abs() + 1.6 * braking * ahead).sqrt());
+            ahead += next.length.abs();
+        }
+        self.curvature = Some(curvature - aside / (distance * distance) - 2.0 * gear * askew / distance);
+        self.is_reversing = gear < 0.0;
+        Some(mover.forward * gear * speed.min(top))
+    }
+
+    /// One that gets nowhere backs away from what is ahead and tries another line, until it has tried too many.
+    fn judge(&mut self, mover: &mut Mover, map: &Map, elapsed: f32, outbox: &mut Outbox) {
+        let Some(remaining) = self.remaining(mover.feet).filter(|_| mover.is_going() && !mover.body.airborne) else { return };
+        let (journey, radius) = (&mut mover.journey, mover.info.radius);
+        let patience = PATIENCE * (1.0 + mover.phase) + mover.pace.length() / mover.abilities.acceleration.unwrap_or(ACCELERATION);
+        if journey.monitor.stalled_for(remaining, journey.go.speed.min(1.0), elapsed) < patience {
+            return;
+        }
+        journey.monitor.start_again(remaining);
+        let is_near = journey.leads_to_goal() && flat_distance(mover.feet, journey.go.goal) < journey.go.within + radius * TAKEN_GOAL_RADII;
+        if is_near && mover.avoidance.in_crush && mover.goal_occupant(map).is_some() {
+            return mover.end_journey(Progress::Arrived, outbox);
+        } else if self.obstacles.len() >= MOST_OBSTACLES {
+            return mover.end_journey(Progress::Failed(Failure::Stuck), outbox);
+        }
+        let (journey, ahead) = (&mut mover.journey, mover.forward * if self.is_reversing { -1.0 } else { 1.0 });
+        // Those that have not got in its way since are behind it, or have moved on.
+        self.obstacles.retain(|obstacle| obstacle.0.distance(mover.feet) < 6.0 * (radius + mover.abilities.turn_radius));
+        self.obstacles.push((mover.feet + ahead * radius, 1.2 * radius));
+        if self.obstacles.len().is_multiple_of(OBSTACLES_FOR_A_BARRIER) {
+            let across = ahead.cross(Vec3::Y) * 2.0 * radius;
+            journey.hindered_for = journey.go.goal;
+            journey.avoid(Barrier([across, -across].map(|side| mover.feet + ahead * radius + side)));
+        }
+        journey.want_path();
+    }
+}
+
+/// The fastest from which it can stop at the mesh's border, for one that has no maneuver to follow.
+fn room_ahead(mover: &Mover, map: &Map, curvature: f32) -> f32 {
+    let Some(spot) = mover.spot.filter(|&spot| map.mesh.holds(spot)) else { return f32::INFINITY };
+    let reach = (mover.pace.length_squared() / mover.braking()).clamp(0.2, 2.0 * mover.turn_radius());
+    let end = Bend { point: spot.point, forward: mover.forward.xz(), ..Bend::default() }.then(curvature, reach);
+    let walk = map.mesh.walk(spot, end.point, mover.navigation.layers);
+    walk.wall.map_or(f32::INFINITY, |_| (mover.braking() * (flat_distance(spot.point, walk.end.point) - 0.1).max(0.0)).sqrt())
+}
+
+fn level(vector: Vec2) -> Vec3 {
+    Vec3::new(vector.x, 0.0, vector.y)
+}

@@ -1,0 +1,65 @@
+//! The colliders that stay where they are, from which air space and jumps are worked out.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::base::physics::{Boxes, Physics, Ray};
+
+/// An upright cylinder about its centre, in metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cylinder {
+    pub radius: f32,
+    pub half_height: f32,
+}
+
+impl Cylinder {
+    pub fn grown(self, by: f32) -> Self {
+        Self { radius: self.radius + by, half_height: self.half_height + by }
+    }
+
+    pub fn half_size(self) -> Vec3 {
+        Vec3::new(self.radius, self.half_height, self.radius)
+    }
+}
+
+/// What a body meets of the level: walls, floors and doors, but no characters and no loose things.
+pub trait Level {
+    /// Whether anything is in a box along the world's axes.
+    fn fills_box(&mut self, centre: Vec3, half_size: Vec3) -> bool;
+
+    fn fills(&mut self, centre: Vec3, cylinder: Cylinder) -> bool;
+
+    /// The share of the way that a cylinder gets, if something stops it. What it starts in does not.
+    fn sweep(&mut self, from: Vec3, to: Vec3, cylinder: Cylinder) -> Option<f32>;
+
+    /// Where a line first meets something.
+    fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3>;
+
+    /// The height of the first thing within `depth` metres under `from`.
+    fn ground(&mut self, from: Vec3, depth: f32) -> Option<f32> {
+        self.ray(from, from - Vec3::Y * depth).map(|hit| hit.y)
+    }
+}
+
+impl Level for Boxes {
+    fn fills_box(&mut self, centre: Vec3, half_size: Vec3) -> bool {
+        self.solids.iter().any(|solid| (solid.centre - centre).abs().cmplt(solid.size / 2.0 + half_size).all())
+    }
+
+    fn fills(&mut self, centre: Vec3, cylinder: Cylinder) -> bool {
+        let mut gaps = self.solids.iter().map(|solid| (solid.centre - centre).abs() - solid.size / 2.0);
+        gaps.any(|gap| gap.y < cylinder.half_height && gap.max(Vec3::ZERO).xz().length() < cylinder.radius)
+    }
+
+    fn sweep(&mut self, from: Vec3, to: Vec3, cylinder: Cylinder) -> Option<f32> {
+        /// In metres.
+        const STEP: f32 = 0.04;
+        let count = (from.distance(to) / STEP).ceil();
+        let mut is_stopped = |step: u32| self.fills(from.lerp(to, step as f32 / count.max(1.0)), cylinder);
+        let first_free = (0..=count as u32).find(|&step| !is_stopped(step))?;
+        (first_free + 1..=count as u32).find(|&step| is_stopped(step)).map(|step| (step - 1) as f32 / count)
+    }
+
+    fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        self.cast(&Ray::new(from, to, u32::MAX)).map(|hit| hit.position)
+    }
+}
