@@ -1,7 +1,7 @@
 extends RefCounted
 ## Seeded levels that nobody laid out for the walkers' convenience, baked with the engine's defaults.
 
-enum Kind { BUILDING, TERRAIN, TILES }
+enum Kind { BUILDING, TERRAIN, TILES, BLOCKS }
 
 const STOREY := 3.0
 const ROOM := 9.0
@@ -33,6 +33,9 @@ func build_any(parent: Node, kind: Kind) -> void:
 	if kind == Kind.BUILDING:
 		building(3, 2)
 		_link()
+	elif kind == Kind.BLOCKS:
+		size = 1.0
+		blocks(5)
 	else:
 		terrain(40, 0.05, 3.0, 25)
 	parent.add_child(region)
@@ -61,6 +64,19 @@ func building(rooms: int, storeys: int) -> void:
 			var height: float = [0.15, 0.8, 1.2, 2.0][rng.randi() % 4]
 			var extent := Vector3(rng.randf_range(0.4, 2.5), height, rng.randf_range(0.4, 2.5))
 			_box(middle + Vector3(_any(1), floor_y + height / 2, _any(1)), extent).rotation.y = rng.randf() * TAU
+
+
+## Rows of pillars with nothing between them. Neighbours differ by up to 1.2 m in height, and are up to 2.4 m apart.
+func blocks(count: int) -> void:
+	const PITCH := 7.0
+	var heights := [[0.0], [0.0]]
+	for line: Array in heights:
+		for index in count:
+			line.append(line[-1] + _any(1.2))
+	for x in count:
+		for z in count:
+			var extent := Vector3(rng.randf_range(PITCH - 2.4, PITCH), 20, rng.randf_range(PITCH - 2.4, PITCH))
+			_box(Vector3(x * PITCH, heights[0][x] + heights[1][z] - 10, z * PITCH), extent)
 
 
 ## A link between the ground and the first storey of a building.

@@ -3,11 +3,21 @@ extends Node
 ## query says which places can be reached.
 
 const Levels := preload("res://bench/walking/levels.gd")
+## How the bodies get about, and the properties of their locomotion.
+const GAITS := {
+	walk = {},
+	jump = {jump_height = 1.5, jump_distance = 3.0, drop_height = 4.0},
+	fly = {kind = WitsLocomotion.KIND_FLY, hover_height = 1.5, bank_angle = 20.0},
+	drive = {kind = WitsLocomotion.KIND_DRIVE, turn_radius = 1.5},
+	rigid = {jump_height = 1.5, jump_distance = 3.0, drop_height = 4.0},
+	heavy = {acceleration = 3.0},
+}
 const AGENTS := 10
 ## An errand is late after this many times its walk, and this many seconds more.
 const PATIENCE := 3.0
 const GRACE := 45.0
 
+var gait := "walk"
 var arrived := 0
 ## A line for each errand that did not end in an arrival at its goal.
 var faults: Array[String] = []
@@ -16,18 +26,22 @@ var _level: Levels
 var _rng := RandomNumberGenerator.new()
 var _places := []
 var _left := 0
+var _is_blocks := false
 var _label: String
 
 
 ## Builds the level, and returns when `count` errands have ended.
 func run(level_seed: int, count: int) -> void:
 	var kind := (level_seed % 4 if level_seed % 4 < 3 else 0) as Levels.Kind
+	if kind == Levels.Kind.TILES and gait in ["jump", "rigid"]:
+		kind = Levels.Kind.BLOCKS
 	_level = Levels.new(level_seed)
 	_level.build_any(self, kind)
 	_rng.seed = level_seed
 	_left = count
+	_is_blocks = kind == Levels.Kind.BLOCKS
 	_label = "level %d (%s)" % [level_seed, Levels.Kind.keys()[kind]]
-	while _places.size() < 4 * AGENTS:
+	while _places.size() < (2 if _is_blocks else 4) * AGENTS:
 		OS.delay_msec(2)
 		await get_tree().physics_frame
 		_places = _find_places()
@@ -43,15 +57,22 @@ func _walk(brain: AIBrain, running: Array) -> void:
 	var ends := []
 	brain.arrived.connect(ends.append.bind(&"arrived"))
 	brain.move_failed.connect(ends.append)
+	var aloft := [gait == "fly"]
+	brain.jumped.connect(func(_from, _to): aloft[0] = true)
+	brain.landed.connect(func(): aloft[0] = false)
 	while _left > 0:
 		_left -= 1
 		var start = body.global_position
 		var goal = _places[_rng.randi() % _places.size()]
 		var speed := _rng.randf_range(1.5, 6.0)
-		var limit := _length(start, goal) / _metre() / speed * PATIENCE + GRACE
+		var limit := (
+			(100.0 if _is_blocks or gait == "fly" else _length(start, goal) / _metre()) / speed * PATIENCE + GRACE
+		)
 		ends.clear()
 		brain.move_to(goal, speed)
 		for frame in int(minf(limit, 600) * Engine.physics_ticks_per_second):
+			if aloft[0] and body is Node3D and _is_inside(body, brain):
+				ends.push_front(&"inside a collider")
 			if ends:
 				break
 			await get_tree().physics_frame
@@ -62,7 +83,7 @@ func _walk(brain: AIBrain, running: Array) -> void:
 			faults.append(
 				"%s: %s: %s at %s, from %s for %s at %.1f m/s" % (line + [_local(start), _local(goal), speed])
 			)
-			body.global_position = _places[_rng.randi() % _places.size()]
+			body.global_position = _start(_rng.randi() % _places.size())
 	body.queue_free()
 	running[0] -= 1
 
@@ -79,8 +100,12 @@ func _add_agent(index: int, collides: bool) -> AIBrain:
 		agent.radius = 7.0 if is_flat else 0.5
 	body.add_child(agent)
 	var brain := AIBrain.new()
+	if gait != "walk":
+		brain.locomotion = WitsLocomotion.new()
+		for property in GAITS[gait]:
+			brain.locomotion.set(property, GAITS[gait][property])
 	body.add_child(brain)
-	body.position = _places[index]
+	body.position = _start(index)
 	add_child(body)
 	return brain
 
@@ -88,16 +113,46 @@ func _add_agent(index: int, collides: bool) -> AIBrain:
 func _body(shape_index: int) -> Node3D:
 	if shape_index == 4:
 		return Node3D.new()
+	if gait in ["fly", "drive"]:
+		return _small_body(shape_index)
 	var shape: Shape3D = [CapsuleShape3D, CylinderShape3D, BoxShape3D, CapsuleShape3D][shape_index].new()
 	if shape is BoxShape3D:
 		shape.size = Vector3(0.6, 2, 0.6)
 	else:
 		shape.radius = [0.5, 0.4, 0.0, 0.25][shape_index]
-	var body := CharacterBody3D.new()
+	return _with_shape(RigidBody3D.new() if gait == "rigid" else CharacterBody3D.new(), shape, 1.0)
+
+
+func _small_body(index: int) -> Node3D:
+	var shape: Shape3D = BoxShape3D.new() if index == 2 or gait == "drive" else SphereShape3D.new()
+	if shape is BoxShape3D:
+		shape.size = Vector3(0.5, 0.5, 0.8 if gait == "drive" else 0.5)
+	else:
+		shape.radius = [0.4, 0.3, 0.0, 0.2][index]
+	if gait == "drive":
+		return _with_shape(CharacterBody3D.new(), shape, 0.25)
+	return _with_shape([CharacterBody3D, Area3D, CharacterBody3D, RigidBody3D][index].new(), shape, 0.0)
+
+
+func _with_shape(body: Node3D, shape: Shape3D, height: float) -> Node3D:
 	body.add_child(CollisionShape3D.new())
 	body.get_child(0).shape = shape
-	body.get_child(0).position.y = 1.0
+	body.get_child(0).position.y = height
 	return body
+
+
+func _start(index: int):
+	return _places[index] + Vector3.UP * 0.6 if gait == "fly" and _level.root is Node3D else _places[index]
+
+
+## Whether a ball at the body's middle, well within it, touches the level.
+func _is_inside(body: Node3D, brain: AIBrain) -> bool:
+	var query := PhysicsShapeQueryParameters3D.new()
+	query.shape = SphereShape3D.new()
+	query.shape.radius = 0.15
+	query.transform.origin = body.global_position + Vector3.UP * (0.0 if brain.locomotion.kind else 0.3)
+	var hits := body.get_world_3d().direct_space_state.intersect_shape(query)
+	return hits.any(func(hit): return hit.collider is StaticBody3D)
 
 
 func _flat_body(shape_index: int) -> Node2D:
@@ -118,11 +173,19 @@ func _flat_body(shape_index: int) -> Node2D:
 ## Places on the ground that lead to each other, with room for a body. Empty until the engine has the map.
 func _find_places() -> Array:
 	var candidates := _tile_places() if _level.root is Node2D else _ground_places()
+	if _is_blocks:
+		return candidates.filter(func(it): return _is_on_top(it))
 	var best := []
 	for hub in candidates.slice(0, 3):
 		var island := candidates.filter(func(it): return _length(hub, it) < INF and _length(it, hub) < INF)
 		best = island if island.size() > best.size() else best
 	return best
+
+
+## The bake also lays a floor inside each pillar.
+func _is_on_top(place: Vector3) -> bool:
+	var ray := PhysicsRayQueryParameters3D.create(place + Vector3.UP * 40, place + Vector3.UP * 0.1)
+	return _level.root.get_world_3d().direct_space_state.intersect_ray(ray).is_empty()
 
 
 func _tile_places() -> Array:

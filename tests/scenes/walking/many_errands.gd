@@ -1,5 +1,6 @@
 extends SceneTree
-## Runs errands on generated levels, and prints those that went wrong. Arguments: FIRST_SEED LEVELS ERRANDS_ON_EACH.
+## Runs errands on generated levels, and prints those that went wrong. Arguments: FIRST_SEED LEVELS ERRANDS_ON_EACH
+## [GAIT], where the last is one of those in `errands.gd`.
 
 const Errands := preload("res://scenes/walking/errands.gd")
 
@@ -11,6 +12,7 @@ func _initialize() -> void:
 	await physics_frame
 	for level_seed in range(args[0], args[0] + args[1]):
 		var errands := Errands.new()
+		errands.gait = OS.get_cmdline_user_args()[3] if args.size() > 3 else "walk"
 		root.add_child(errands)
 		await errands.run(level_seed, args[2])
 		errands.faults.map(func(fault): print(fault))

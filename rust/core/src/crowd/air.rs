@@ -46,7 +46,8 @@ impl Crowd {
             // One who stands does not dodge a player who comes up to it.
             if miss.length() < berth && (speed > 0.0 || other.is_agent) {
                 // Two who meet head-on each turn right, and one of them climbs.
-                let habit = closing.cross(Vec3::Y).normalize_or(Vec3::X * order) + Vec3::Y * order * f32::from(!is_flat);
+                let habit =
+                    closing.cross(Vec3::Y).normalize_or(Vec3::X * order) + Vec3::Y * order * f32::from(!is_flat);
                 let away = (miss + habit * berth * 0.1).normalize_or_zero();
                 let share = if other.steers { 0.6 } else { 1.0 };
                 velocity += away * (berth - miss.length()) / seconds.max(DODGE_TIME) * share;
@@ -55,8 +56,11 @@ impl Crowd {
         velocity = velocity.clamp_length_max(speed.max(me.max_speed));
         for &(gap, place) in neighbours.iter().rev() {
             let towards = offset(me, &self.movers[place]).normalize_or_zero();
-            let retreat = self.movers[place].velocity.dot(towards).max(0.0);
-            velocity -= towards * (velocity.dot(towards) - retreat - gap.max(0.0) / 2.0 / CLOSING_TIME).max(0.0);
+            let other = &self.movers[place];
+            let (retreat, gap) =
+                (other.velocity.dot(towards).max(0.0) / 2.0, if other.is_agent { gap } else { gap.max(2.0 * COMFORT) });
+            velocity -=
+                towards * (velocity.dot(towards) - retreat - (gap - 2.0 * COMFORT) / 2.0 / CLOSING_TIME).max(0.0);
         }
         (if velocity.abs_diff_eq(me.wanted, 1e-3) { me.wanted } else { velocity }, least_gap)
     }

@@ -50,6 +50,8 @@ const DRIFT: f32 = 0.1;
 const LEAST_FORWARD: f32 = 0.3;
 /// Seconds over which a dodge takes hold, which calms an agent whose best way changes from frame to frame.
 const DODGE_TIME: f32 = 0.03;
+/// One passes another who stands where their centres have this many times the room that they need.
+const PASSING_WIDTHS: f32 = 1.5;
 /// Metres a second. What is slower, and does not steer, is walked round like furniture.
 const STANDING: f32 = 0.2;
 
@@ -248,8 +250,8 @@ impl Crowd {
     }
 
     /// Sets what only a mover's own [`avoid`](Self::avoid) reads.
-    pub fn set_errand(&mut self, index: usize, goal: Vec3, target: NodeId) {
-        (self.movers[index].goal, self.movers[index].target) = (goal, target);
+    pub fn set_target(&mut self, index: usize, target: NodeId) {
+        self.movers[index].target = target;
     }
 
     /// An obstacle that stands still: a polygon that rises `height` from its corners. As in the engine, it keeps movers
@@ -311,6 +313,8 @@ impl Crowd {
         if !me.steers {
             return me.wanted;
         }
+        let way_out = ground.filter(|_| me.wanted == Vec3::ZERO).and_then(|ground| self.way_out_of_door(index, ground));
+        let me = Mover { wanted: way_out.unwrap_or(me.wanted), ..me };
         let nearest = self.look_around(index, scratch);
         if nearest.count == 0 && scratch.near_outlines.is_empty() {
             return me.wanted;
@@ -364,6 +368,30 @@ impl Crowd {
         }
         let velocity = solve(&mut scratch.firm, eased(dodge), me.max_speed);
         Vec3::new(velocity.x, me.wanted.y, velocity.y)
+    }
+
+    /// For one who stands where there is no room to step aside: the velocity of an agent that is coming through.
+    fn way_out_of_door(&self, index: usize, (mesh, layers): (&Mesh, u32)) -> Option<Vec3> {
+        /// Metres between the two.
+        const NEAR: f32 = 1.0;
+        let (me, mut comer) = (&self.movers[index], None);
+        self.others_near(index, me.position, 3.0 * me.radius + NEAR, |_, other| {
+            let is_coming =
+                other.wanted.normalize_or_zero().dot((me.position - other.position).normalize_or_zero()) > 0.3;
+            if other.is_agent && is_coming && other.goal.distance(me.position) > 2.0 * (me.radius + other.radius) {
+                comer = Some(*other);
+            }
+        });
+        let (other, spot) = (comer?, mesh.locate(me.position, me.height, layers)?);
+        let needed = (me.radius + other.radius) * PASSING_WIDTHS;
+        let room = |way: Vec3| {
+            [way, -way].map(|side| mesh.walk(spot, spot.point + side * needed, layers).end.point.distance(spot.point))
+        };
+        let onward = other.wanted.normalize_or_zero();
+        let across = [0.0, 0.5, -0.5, 1.0, -1.0].map(|turn| onward.cross(Vec3::Y).rotate_y(turn));
+        let (narrowest, width) =
+            across.map(|way| (way, room(way).iter().sum::<f32>())).into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+        (width < needed).then(|| Vec3::Y.cross(narrowest) * other.wanted.length())
     }
 
     /// Visits the movers that one avoids, and whose centres are within `distance` of `point` along the ground.

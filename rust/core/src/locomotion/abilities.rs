@@ -30,7 +30,9 @@ pub struct Abilities {
 }
 
 impl Default for Abilities {
- fn default() -> Self { Self::WALKER }
+    fn default() -> Self {
+        Self::WALKER
+    }
 }
 
 impl Abilities {

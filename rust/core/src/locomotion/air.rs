@@ -58,13 +58,25 @@ impl Air {
         (self.search.is_whole, self.under_way) = (true, None);
     }
 
-    pub fn start(&mut self, (body, mask, area): (Cylinder, u32, &Arc<Area>), ends: [Vec3; 2], is_flat: bool, level: &mut dyn Level) {
-        let [radius, half_height] = [body.radius, body.half_height].map(|it| (it / SIZE_STEP - 0.01).ceil() * SIZE_STEP);
+    pub fn start(
+        &mut self,
+        (body, mask, area): (Cylinder, u32, &Arc<Area>),
+        ends: [Vec3; 2],
+        is_flat: bool,
+        level: &mut dyn Level,
+    ) {
+        let [radius, half_height] =
+            [body.radius, body.half_height].map(|it| (it / SIZE_STEP - 0.01).ceil() * SIZE_STEP);
         let body = Cylinder { radius, half_height };
         self.spaces.retain(|space| space.age < LIFETIME);
         let known = self.spaces.iter().position(|it| (it.tree.body(), it.mask, &it.area) == (body, mask, area));
         let place = known.unwrap_or(self.spaces.len());
-        self.spaces.extend(known.is_none().then(|| Space { tree: Octree::new(body), mask, area: area.clone(), age: 0.0 }));
+        self.spaces.extend(known.is_none().then(|| Space {
+            tree: Octree::new(body),
+            mask,
+            area: area.clone(),
+            age: 0.0,
+        }));
         self.spaces.swap(0, place);
         (self.under_way, self.is_fresh) = (Some((ends, is_flat)), self.spaces[0].tree.is_empty());
         self.search.start(&mut self.spaces[0].tree, ends, is_flat, level);
@@ -72,7 +84,9 @@ impl Air {
 
     /// When it is ready, `search` has the path. `hull` is the body with no margin.
     pub fn advance(&mut self, hull: Cylinder, level: &mut dyn Level) -> Poll<()> {
-        let (Some((ends, is_flat)), Some(space)) = (self.under_way, self.spaces.first_mut()) else { return Poll::Ready(()) };
+        let (Some((ends, is_flat)), Some(space)) = (self.under_way, self.spaces.first_mut()) else {
+            return Poll::Ready(());
+        };
         ready!(self.search.advance(&mut space.tree, level));
         if self.is_fresh {
             space.age = 0.0;

@@ -33,6 +33,8 @@ const PRIORITY_PER_METRE: f32 = 0.01;
 const QUEUE_HORIZONS: [f32; 2] = [0.5, 0.3];
 /// The cosine of the angle from an agent's heading within which a neighbour is in front of it.
 const AHEAD: f32 = 0.5;
+/// Seconds that a vehicle looks ahead, at the least.
+const DRIVERS_HORIZON: f32 = 2.5;
 /// Flyers that have no avoidance settings avoid each other on this layer.
 const FLYERS_LAYER: u32 = 1 << 31;
 /// Seconds between two looks, for a flyer that is dodging.
@@ -95,7 +97,6 @@ pub(super) struct AvoidanceQuery {
     /// Its navigation layers, if it is on the mesh.
     layers: Option<u32>,
     phase: f32,
-    goal: Vec3,
     /// The way that its path leads, whether or not it is walking.
     heading: Vec3,
     /// That of its collider, if colliders stop it, and else 0.
@@ -109,7 +110,7 @@ pub(super) struct AvoidanceQuery {
 impl AvoidanceQuery {
     pub fn prepare(&self, crowd: &mut Crowd, bodies: &impl Bodies) {
         let target = if self.solid_radius > 0.0 { bodies.target_of(self.agent) } else { NodeId::NONE };
-        crowd.set_errand(self.place, self.goal, target);
+        crowd.set_target(self.place, target);
     }
 
     fn take_in_air(&mut self, crowd: &Crowd, is_flat: bool, delta: f32) {
@@ -214,7 +215,11 @@ impl Mover {
         let Avoidance { layers, mask, .. } = self.navigation.avoidance.unwrap_or(USUAL_AVOIDANCE);
         // A task that steers in three dimensions keeps its own distances.
         let stopped_by = if self.is_solid() && !self.body.flying { self.info.collision_mask } else { 0 };
-        let flyers = if self.abilities.kind == Kind::Fly && !self.body.flying && self.navigation.avoidance.is_none() { FLYERS_LAYER } else { 0 };
+        let flyers = if self.abilities.kind == Kind::Fly && !self.body.flying && self.navigation.avoidance.is_none() {
+            FLYERS_LAYER
+        } else {
+            0
+        };
         (crowd::layers(layers | flyers, self.info.collision_layer), crowd::layers(mask | flyers, stopped_by))
     }
 
@@ -254,20 +259,30 @@ impl Mover {
         let drives = self.abilities.kind == Kind::Drive;
         let holds_ground = (self.face_order.is_some() || drives) && stands && !self.avoidance.is_inside_another;
         // A vehicle cannot step aside, so the others make way for it.
-        let priority = priority + f32::from(drives);
+        let (priority, horizon) =
+            if drives { (priority + 1.0, horizon.max(DRIVERS_HORIZON)) } else { (priority, horizon) };
         self.avoidance.place = Some(crowd.add(crowd::Mover {
             position: self.feet,
             velocity: self.velocity,
             wanted: if self.paused || self.crossing.is_some() { self.velocity } else { self.wanted },
-            room: if stops && !drives { self.journey.path.remaining(self.feet) - self.journey.go.within } else { f32::INFINITY },
+            room: if stops && !drives {
+                self.journey.path.remaining(self.feet) - self.journey.go.within
+            } else {
+                f32::INFINITY
+            },
             radius: self.crowd_radius(),
-            height: if self.navigation.avoidance.is_some() && !self.is_flying() { self.navigation.height } else { self.info.height },
+            height: if self.navigation.avoidance.is_some() && !self.is_flying() {
+                self.navigation.height
+            } else {
+                self.info.height
+            },
             max_speed: max_speed.min(crowd::Mover::default().max_speed),
             horizon,
             priority,
             layers,
             mask,
             body: self.info.node,
+            goal: if self.is_going() { self.journey.go.goal } else { Vec3::INFINITY },
             steers: !self.paused && self.crossing.is_none() && !holds_ground && mask != 0,
             ..crowd::Mover::default()
         }));
@@ -278,7 +293,6 @@ impl Mover {
     #[inline]
     pub(super) fn avoidance_query(&mut self, delta: f32) -> Option<AvoidanceQuery> {
         let (avoids, solid_radius) = (self.crowd_layers().1 != 0, if self.is_solid() { self.info.radius } else { 0.0 });
-        let goal = if self.is_going() { self.journey.go.goal } else { Vec3::INFINITY };
         let avoidance = &mut self.avoidance;
         avoidance.look_in -= delta;
         let Some(place) = avoidance.place.filter(|_| avoids) else {
@@ -292,7 +306,6 @@ impl Mover {
             place,
             layers: self.spot.map(|_| self.navigation.layers),
             phase: self.phase,
-            goal,
             heading: flat(self.journey.path.aim - self.feet).normalize_or_zero(),
             solid_radius,
             flies: (self.abilities.kind == Kind::Fly).then_some(self.info.is_flat),

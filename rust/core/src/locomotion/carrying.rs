@@ -68,7 +68,9 @@ impl Mover {
             }
         }
         let post = self.post.position;
-        carrier(post).into_iter().for_each(|by| (self.post.position, self.post.forward) = (by.point(post), by.direction(self.post.forward)));
+        carrier(post)
+            .into_iter()
+            .for_each(|by| (self.post.position, self.post.forward) = (by.point(post), by.direction(self.post.forward)));
         for waypoint in &mut self.route.waypoints {
             let Some(by) = carrier(waypoint.point) else { continue };
             waypoint.point = by.point(waypoint.point);

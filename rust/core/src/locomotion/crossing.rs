@@ -3,12 +3,12 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{flat, flat_distance};
 use super::map::Map;
 use super::mover::{Mover, Outbox};
 use super::order::Event;
 use super::setup::{Action, Mode, Probe, Support};
 use super::walk::{OFF_FLOOR, TELEPORT};
+use super::{flat, flat_distance};
 use crate::base::ids::NodeId;
 use crate::navigation::OffMesh;
 use crate::navigation::arc::Arc;
@@ -53,7 +53,8 @@ pub(crate) enum Crossing {
 
 impl Crossing {
     pub fn end(&mut self) -> &mut Vec3 {
-        let (Self::Awaited { to, .. } | Self::Starting { to, .. } | Self::Walked { to } | Self::Jumped { to, .. }) = self;
+        let (Self::Awaited { to, .. } | Self::Starting { to, .. } | Self::Walked { to } | Self::Jumped { to, .. }) =
+            self;
         to
     }
 }
@@ -71,7 +72,14 @@ impl Mover {
         outbox.events.push_back((self.agent, Event::LinkReached { link, from: from + lift, to: to + lift }));
     }
 
-    pub(super) fn cross(&mut self, crossing: Crossing, map: &Map, delta: f32, probe: &mut impl Probe, outbox: &mut Outbox) -> Action {
+    pub(super) fn cross(
+        &mut self,
+        crossing: Crossing,
+        map: &Map,
+        delta: f32,
+        probe: &mut impl Probe,
+        outbox: &mut Outbox,
+    ) -> Action {
         match crossing {
             Crossing::Awaited { link, to } => {
                 if std::mem::take(&mut self.crosses_unheard) {
@@ -82,12 +90,15 @@ impl Mover {
                 if self.is_moved_by_others() { Action::Leave } else { Action::ShowVelocity(self.velocity) }
             }
             Crossing::Starting { to, is_jump } => {
-                self.crossing = self.take_off(map, to, is_jump, probe, outbox).or((!is_jump).then_some(Crossing::Walked { to }));
+                self.crossing =
+                    self.take_off(map, to, is_jump, probe, outbox).or((!is_jump).then_some(Crossing::Walked { to }));
                 let Some(crossing) = self.crossing else {
                     // Something has come in the way since the jump was found.
                     let across = flat(to - self.feet).normalize_or_zero().cross(Vec3::Y) * 2.0 * self.info.radius;
                     self.journey.hindered_for = self.journey.go.goal;
-                    self.journey.avoid(Barrier([across, -across].map(|side| self.feet.midpoint(to).with_y(self.feet.y) + side)));
+                    self.journey.avoid(Barrier(
+                        [across, -across].map(|side| self.feet.midpoint(to).with_y(self.feet.y) + side),
+                    ));
                     self.journey.path.clear();
                     self.refuse_jump(outbox);
                     return Action::Leave;
@@ -100,7 +111,10 @@ impl Mover {
                 let next = Crossing::Jumped { to, rise: rise - gravity * delta, gravity, left: left - delta };
                 // The height is worked out back from the landing, so that a body which lags is brought back to the arc.
                 let (rest, rise) = (left - seconds, rise - gravity * seconds);
-                let feet = self.feet.lerp(to, seconds / left.max(f32::EPSILON)).with_y(to.y - rise * rest + gravity * rest * rest / 2.0);
+                let feet = self
+                    .feet
+                    .lerp(to, seconds / left.max(f32::EPSILON))
+                    .with_y(to.y - rise * rest + gravity * rest * rest / 2.0);
                 self.crossing = Some(next);
                 self.fly_arc(if rest > 0.0 { feet } else { to }, left - delta, map, delta, outbox)
             }
@@ -108,19 +122,40 @@ impl Mover {
     }
 
     /// Starts an arc to `to`, if there is room for one and a need.
-    fn take_off(&mut self, map: &Map, to: Vec3, is_jump: bool, probe: &mut impl Probe, outbox: &mut Outbox) -> Option<Crossing> {
+    fn take_off(
+        &mut self,
+        map: &Map,
+        to: Vec3,
+        is_jump: bool,
+        probe: &mut impl Probe,
+        outbox: &mut Outbox,
+    ) -> Option<Crossing> {
         let (gravity, step_height) = (probe.gravity(), self.gait(map, true).step_height);
         // A script that moves the body knows nothing of jumps, unless the body was given some.
-        if self.info.is_flat || gravity <= 0.0 || self.info.locked.any() || self.mode == Mode::Manual && !self.abilities.jumps() {
+        if self.info.is_flat
+            || gravity <= 0.0
+            || self.info.locked.any()
+            || self.mode == Mode::Manual && !self.abilities.jumps()
+        {
             return None;
         }
-        let (level, from, count) = (probe.level(), self.feet, (flat_distance(self.feet, to) / FOOTHOLDS).ceil().max(2.0));
+        let (level, from, count) =
+            (probe.level(), self.feet, (flat_distance(self.feet, to) / FOOTHOLDS).ceil().max(2.0));
         let to = on_ground(if is_jump { to } else { to + Vec3::Y * step_height / 2.0 }, level)?;
         let mut footholds = (1..count as u32).map(|index| from.lerp(to, index as f32 / count) + Vec3::Y * step_height);
-        if !is_jump && (to.y - from.y).abs() < flat_distance(from, to) && footholds.all(|point| level.ground(point, 2.0 * step_height).is_some()) {
+        if !is_jump
+            && (to.y - from.y).abs() < flat_distance(from, to)
+            && footholds.all(|point| level.ground(point, 2.0 * step_height).is_some())
+        {
             return None;
         }
-        let arc = Arc::find(from, to, if is_jump { self.abilities.jump_height + LINK_HEADROOM } else { LINK_HEADROOM }, self.hull(), level)?;
+        let arc = Arc::find(
+            from,
+            to,
+            if is_jump { self.abilities.jump_height + LINK_HEADROOM } else { LINK_HEADROOM },
+            self.hull(),
+            level,
+        )?;
         let ((rise, left), lift) = (arc.launch(gravity), Vec3::Y * self.info.lift);
         (self.pace, self.body.owes_landing, self.spot) = ((flat(to - from) / left).with_y(rise), true, None);
         outbox.events.push_back((self.agent, Event::Jumped { from: from + lift, to: to + lift }));
@@ -135,7 +170,8 @@ impl Mover {
             ticket.leads_at = (self.feet.distance(ticket.passage.entry.point) > headway).then_some(f32::INFINITY);
         }
         let velocity = (feet - self.feet) / delta;
-        self.pace = if self.mode == Mode::Manual { (flat(to - self.feet) / left.max(0.1)).with_y(rise) } else { velocity };
+        self.pace =
+            if self.mode == Mode::Manual { (flat(to - self.feet) / left.max(0.1)).with_y(rise) } else { velocity };
         self.wanted = flat(self.pace);
         self.turn(delta, outbox);
         if !self.is_moved_by_others() {

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Motion;
+use super::abilities::Abilities;
 use super::crossing::Crossing;
+use super::kinds::AnyLocomotion;
 use super::map::{Map, MapId};
 use super::mover::Mover;
 use super::order::Event;
@@ -17,8 +19,6 @@ use crate::base::budget::Budget;
 use crate::base::ids::{AgentId, NodeId};
 use crate::base::prefetch::{AHEAD, prefetch};
 use crate::base::random::Random;
-use super::abilities::Abilities;
-use super::kinds::AnyLocomotion;
 use crate::navigation::air::Area;
 use crate::navigation::level::Level;
 use crate::navigation::{PathPoint, Request};

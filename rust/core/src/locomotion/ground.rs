@@ -137,7 +137,8 @@ impl GroundTracker {
     pub fn carry(&mut self, by: Displacement) {
         let samples = if let Terrain::Uneven(samples) = &mut self.terrain { &mut samples[..] } else { &mut [] };
         for plane in self.surface.iter_mut().chain(samples.iter_mut().flatten()) {
-            let [under, along_x, along_z] = [Vec3::ZERO, Vec3::X, Vec3::Z].map(|step| by.point(plane.at(plane.point + step).point));
+            let [under, along_x, along_z] =
+                [Vec3::ZERO, Vec3::X, Vec3::Z].map(|step| by.point(plane.at(plane.point + step).point));
             let normal = (along_z - under).cross(along_x - under);
             *plane = Plane::of(Ground { point: under, normal, fixed: true });
         }

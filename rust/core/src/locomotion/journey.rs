@@ -156,7 +156,13 @@ impl Journey {
     }
 
     /// Goes straight if it `may_go_straight` and can. Otherwise it [asks](Self::ask).
-    pub fn make_plan(&mut self, walker: Walker, navigation: &Navigation, may_go_straight: bool, delta: f32) -> Option<Failure> {
+    pub fn make_plan(
+        &mut self,
+        walker: Walker,
+        navigation: &Navigation,
+        may_go_straight: bool,
+        delta: f32,
+    ) -> Option<Failure> {
         match walker.map.readiness {
             Readiness::Coming => {}
             Readiness::Bare => {

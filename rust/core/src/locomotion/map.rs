@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::air::Air;
 use super::avoidance::Obstacle;
 use super::planning::Search;
 use crate::base::ids::AgentId;
 use crate::crowd::{Crowd, Gates};
 use crate::navigation::grid::{Grid, GridNavmesh, Placement};
-use super::air::Air;
 use crate::navigation::maneuver::ManeuverSearch;
 use crate::navigation::navmesh::{JumpFinder, Jumps, Mesh};
 use crate::navigation::{Pathfinder, Readiness};

@@ -48,6 +48,7 @@ use slotmap::{SecondaryMap, SlotMap};
 pub use self::abilities::{Abilities, Kind};
 pub use self::avoidance::Obstacle;
 pub use self::carrying::{Carrier, carried};
+use self::crossing::Crossing;
 pub(crate) use self::flocks::Flocks;
 pub use self::frame::Bodies;
 pub use self::map::{Map, MapId};
@@ -56,7 +57,6 @@ pub use self::order::{Drive, Event, Face, Failure, Go, Owner, Owners, Progress};
 pub use self::patrol::{Halt, Post, Route, Tour, Waypoint};
 pub use self::setup::{Action, Avoidance, BodyInfo, Ground, Mode, Navigation, Pose, Probe, Slid, Support, Sweep};
 use crate::base::ids::AgentId;
-use self::crossing::Crossing;
 use crate::navigation::Readiness;
 use crate::navigation::air::Area;
 use crate::navigation::navmesh::{Mesh, Spot};
@@ -269,7 +269,9 @@ impl Motion {
 
     /// Whether it has jumped, was thrown or has lost its footing.
     pub fn is_falling(&self, agent: AgentId) -> bool {
-        self.movers.get(agent).is_some_and(|mover| mover.body.airborne || matches!(mover.crossing, Some(Crossing::Jumped { .. })))
+        self.movers
+            .get(agent)
+            .is_some_and(|mover| mover.body.airborne || matches!(mover.crossing, Some(Crossing::Jumped { .. })))
     }
 
     pub fn abilities(&self, agent: AgentId) -> Option<&Abilities> {

@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::abilities::{Abilities, Kind};
 use super::avoidance::AvoidanceState;
-use super::kinds::{self, AnyLocomotion};
-use crate::navigation::air::Area;
 use super::crossing::Crossing;
 use super::journey::{Journey, Outcome};
+use super::kinds::{self, AnyLocomotion};
 use super::map::{Map, MapId};
 use super::order::{Drive, Event, Face, Owner, Progress};
 use super::path::Walker;
@@ -19,6 +18,7 @@ use super::setup::{BodyInfo, Mode, Navigation, Pose};
 use super::walk::BodyState;
 use super::{FARTHEST, TRAJECTORY_INTERVAL, TRAJECTORY_POINTS, flat, flat_distance};
 use crate::base::ids::AgentId;
+use crate::navigation::air::Area;
 use crate::navigation::navmesh::Spot;
 
 /// Seconds between two looks at the path and at progress along it.
@@ -136,8 +136,8 @@ impl Mover {
             info: BodyInfo::default(),
             navigation: Navigation::default(),
             abilities: Abilities::WALKER,
- area: None,
- locomotion: AnyLocomotion::Walking,
+            area: None,
+            locomotion: AnyLocomotion::Walking,
             feet: pose.position,
             velocity: Vec3::ZERO,
             forward: pose.forward,
@@ -250,7 +250,9 @@ impl Mover {
             Some(dodge) if own.is_none() || self.avoidance.in_crush => {
                 self.pace.move_towards(dodge * share, own.unwrap_or(self.acceleration).max(DODGING) * delta)
             }
-            dodge => self.pace.move_towards(dodge.unwrap_or(self.wanted) * share, own.unwrap_or(self.acceleration) * delta),
+            dodge => {
+                self.pace.move_towards(dodge.unwrap_or(self.wanted) * share, own.unwrap_or(self.acceleration) * delta)
+            }
         };
     }
 
@@ -264,7 +266,9 @@ impl Mover {
             }
             Some(Face::Point(point)) => flat(point - self.feet).try_normalize(),
             Some(Face::Direction(direction)) => flat(direction).try_normalize(),
-            None if self.turns_slowly() => flat(self.avoidance.dodge.unwrap_or_default() + self.wanted).try_normalize().filter(|_| self.wanted != Vec3::ZERO),
+            None if self.turns_slowly() => flat(self.avoidance.dodge.unwrap_or_default() + self.wanted)
+                .try_normalize()
+                .filter(|_| self.wanted != Vec3::ZERO),
             // One who only steps aside for another does not turn.
             None if self.wanted == Vec3::ZERO || self.pace.length_squared() < CRAWL * CRAWL => None,
             // One who is jostled keeps looking where it means to go.
@@ -274,7 +278,9 @@ impl Mover {
     }
 
     pub fn is_facing(&self) -> bool {
-        self.turn_rate == 0.0 || self.abilities.kind == Kind::Drive || self.heading().is_none_or(|heading| heading.dot(self.forward) > FACING)
+        self.turn_rate == 0.0
+            || self.abilities.kind == Kind::Drive
+            || self.heading().is_none_or(|heading| heading.dot(self.forward) > FACING)
     }
 
     /// Returns whether the facing changed.
@@ -343,7 +349,10 @@ impl Mover {
     /// The same, for a kind whose route is already as smooth as it moves.
     fn predict_along_route(&self) -> [Vec3; TRAJECTORY_POINTS] {
         let (mut position, mut speed, route) = (self.pose().position, self.pace.length(), kinds::route(self));
-        let mut points = route.iter().map(|&point| if self.is_flying() { point } else { point.with_y(self.pose().position.y) }).peekable();
+        let mut points = route
+            .iter()
+            .map(|&point| if self.is_flying() { point } else { point.with_y(self.pose().position.y) })
+            .peekable();
         std::array::from_fn(|_| {
             speed = (speed + self.acceleration * TRAJECTORY_INTERVAL).min(self.wanted.length());
             let mut left = speed * TRAJECTORY_INTERVAL * f32::from(!self.paused);

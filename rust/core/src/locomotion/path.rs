@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::map::Map;
 use super::{flat, flat_distance};
-use crate::navigation::{OffMesh, PathPoint};
 use crate::navigation::navmesh::{BodyShape, Mesh, Spot, share_along};
+use crate::navigation::{OffMesh, PathPoint};
 
 /// A lone agent keeps this many metres more from a corner than the mesh asks, since baked corners are ragged.
 const CORNER_CLEARANCE: f32 = 0.2;
@@ -152,7 +152,8 @@ impl Path {
         /// The mesh is not asked about what is further.
         const NEAR: f32 = 30.0;
         let distance = flat_distance(feet, self.end);
-        let is_open = distance < NEAR && spot.is_none_or(|spot| mesh.holds(spot) && mesh.is_straight(spot, self.end, layers));
+        let is_open =
+            distance < NEAR && spot.is_none_or(|spot| mesh.holds(spot) && mesh.is_straight(spot, self.end, layers));
         if is_open { distance } else { f32::INFINITY }
     }
 

@@ -68,7 +68,9 @@ impl Motion {
     /// Finds paths for a map's queue until the budget runs out, and at least works on one.
     pub(super) fn find_paths(&mut self, map: MapId, budget: &mut Budget, bodies: &mut impl Bodies) {
         self.find_jumps(map, budget, bodies);
-        while let Some(search) = self.maps.get_mut(map).and_then(|map| map.search.take()).or_else(|| self.next_search(map)) {
+        while let Some(search) =
+            self.maps.get_mut(map).and_then(|map| map.search.take()).or_else(|| self.next_search(map))
+        {
             if self.is_still_wanted(search) {
                 self.maps[map].search = self.go_on_searching(search, budget, bodies);
             }
@@ -99,14 +101,19 @@ impl Motion {
 
     /// Where each of an agent's jumps starts and ends. There are none while they are being sought.
     pub fn jumps(&self, agent: AgentId) -> Vec<[Vec3; 2]> {
-        let Some((mover, map)) = self.movers.get(agent).map(|mover| (mover, &self.maps[mover.map])) else { return Vec::new() };
+        let Some((mover, map)) = self.movers.get(agent).map(|mover| (mover, &self.maps[mover.map])) else {
+            return Vec::new();
+        };
         let own = map.jumps.iter().filter(|(mask, finder)| Some((*mask, finder.jumper)) == mover.jumper(map));
         own.flat_map(|(_, finder)| finder.jumps.ends()).collect()
     }
 
     /// A deterministic game finds them all at once, since no snapshot holds how far it has got.
     fn find_jumps(&mut self, map: MapId, budget: &mut Budget, bodies: &mut impl Bodies) {
-        let Some(map) = self.maps.get_mut(map).filter(|map| map.readiness == Readiness::Ready && !map.is_being_read) else { return };
+        let Some(map) = self.maps.get_mut(map).filter(|map| map.readiness == Readiness::Ready && !map.is_being_read)
+        else {
+            return;
+        };
         for (mask, finder) in map.jumps.iter_mut().filter(|(_, finder)| !finder.is_finished()) {
             let level = bodies.level(*mask);
             while !finder.advance(&map.mesh, level) {
@@ -150,7 +157,8 @@ impl Motion {
         let (Search { request, slices, map: id, .. }, jumps) = (search, self.jumps_for(search.agent));
         let (map, outbox) = (&mut self.maps[id], &mut self.outbox);
         let others = map.queue.iter().take(LOOK_AHEAD).filter_map(|&agent| self.movers.get(agent));
-        let is_common = slices == 0 && others.filter(|other| other.journey.go.goal.distance(request.to) < SAME_GOAL).count() >= COMMON;
+        let is_common = slices == 0
+            && others.filter(|other| other.journey.go.goal.distance(request.to) < SAME_GOAL).count() >= COMMON;
         let (mover, must_end) = (&mut self.movers[search.agent], budget.deterministic || map.is_moving);
         let within = mover.journey.go.within;
         let mut planner = Planner { map, budget, bodies, outbox, request, within, slices, id, is_common, jumps };
@@ -180,10 +188,16 @@ impl Planner<'_> {
                 return Poll::Pending;
             }
             Pathfinding::Blocked => mover.journey.found_no_other_way(),
-            Pathfinding::Found if map.mesh.has_unread() && mover.journey.barriers.is_empty() && may_miss_a_way(map, &self.request, map.pathfinder.points()) => {
+            Pathfinding::Found
+                if map.mesh.has_unread()
+                    && mover.journey.barriers.is_empty()
+                    && may_miss_a_way(map, &self.request, map.pathfinder.points()) =>
+            {
                 self.ask_outside(mover);
             }
-            Pathfinding::Found => self.outbox.events.extend(mover.take_path(map, &self.request, map.pathfinder.points())),
+            Pathfinding::Found => {
+                self.outbox.events.extend(mover.take_path(map, &self.request, map.pathfinder.points()))
+            }
         }
         Poll::Ready(())
     }
@@ -203,7 +217,10 @@ impl Planner<'_> {
             return false;
         };
         let finder = self.jumps.map(|place| &map.jumps[place].1);
-        let can_walk = || mesh.locate(request.to, f32::INFINITY, request.layers).is_some_and(|goal| mesh.connected(start, goal, request.layers));
+        let can_walk = || {
+            mesh.locate(request.to, f32::INFINITY, request.layers)
+                .is_some_and(|goal| mesh.connected(start, goal, request.layers))
+        };
         if finder.is_some_and(|finder| !finder.is_finished()) && !can_walk() {
             mover.journey.ask_again_soon();
             return false;
@@ -221,7 +238,11 @@ impl Planner<'_> {
             return mover.journey.ask_again_soon();
         }
         let is_asked = map.is_grid || map.mesh.has_unread();
-        let points = if is_asked { self.bodies.find_path(self.id, map, mover.agent, &self.request, self.budget) } else { Vec::new() };
+        let points = if is_asked {
+            self.bodies.find_path(self.id, map, mover.agent, &self.request, self.budget)
+        } else {
+            Vec::new()
+        };
         self.budget.charge(Work::Other(if map.is_grid { 0 } else { OUTSIDE_USEC }));
         if !points.is_empty() {
             self.outbox.events.extend(mover.take_path(map, &self.request, &points));
@@ -243,7 +264,8 @@ fn may_miss_a_way(map: &Map, request: &Request, path: &[PathPoint]) -> bool {
 impl Jumper {
     /// `None` for one who does not jump.
     pub fn of(abilities: &Abilities, body: Cylinder, layers: u32) -> Option<Self> {
-        let [radius, half_height] = [body.radius, body.half_height].map(|it| (it / SIZE_STEP - 0.01).ceil() * SIZE_STEP);
+        let [radius, half_height] =
+            [body.radius, body.half_height].map(|it| (it / SIZE_STEP - 0.01).ceil() * SIZE_STEP);
         abilities.jumps().then_some(Self {
             height: abilities.jump_height,
             distance: abilities.jump_distance,

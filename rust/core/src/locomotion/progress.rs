@@ -118,8 +118,9 @@ impl Mover {
     pub(super) fn check_progress(&mut self, map: &Map, elapsed: f32, probe: &mut impl Probe, outbox: &mut Outbox) {
         let is_in_the_air = self.body.airborne && (1.0..PLUMMET).contains(&self.velocity.y.abs());
         // It takes a heavy body a while to turn its momentum round, and a slow one to face its way.
-        let is_turning = self.abilities.acceleration.is_some() && self.velocity.dot(self.wanted) < -0.1 && !self.avoidance.in_crush
-            || self.turns_slowly() && self.share_while_turning() < 0.5 && self.mode != Mode::Manual;
+        let is_turning =
+            self.abilities.acceleration.is_some() && self.velocity.dot(self.wanted) < -0.1 && !self.avoidance.in_crush
+                || self.turns_slowly() && self.share_while_turning() < 0.5 && self.mode != Mode::Manual;
         let is_trying = self.wanted != Vec3::ZERO && !is_turning || self.is_waiting_its_turn();
         if self.is_going()
             && is_trying
@@ -212,7 +213,8 @@ impl Mover {
         };
         let Obstruction { first, rejoin, blocker, barrier, is_sealed } = obstruction;
         let detour = rejoin.filter(|_| !is_sealed).and_then(|rejoin| Some((around.find_detour(rejoin.point)?, rejoin)));
-        let (is_too_low, is_too_narrow) = (blocker.is_none() && around.is_overhead(first), around.is_too_narrow(first));
+        let (is_too_low, is_too_narrow) =
+            (blocker.is_none() && !self.avoidance.in_crush && around.is_overhead(first), around.is_too_narrow(first));
         outbox.may_search_for_detour = false;
         let journey = &mut self.journey;
         journey.hindered_for = journey.go.goal;

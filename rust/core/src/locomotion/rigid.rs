@@ -46,7 +46,8 @@ impl Mover {
         }
         let (gait, feet) = (self.gait(map, true), self.feet);
         // A body that lies on its side has its feet at the height of its radius.
-        let under = probe.ground(feet + Vec3::Y * gait.height / 2.0, gait.height / 2.0 + 2.0 * gait.step_height + gait.radius);
+        let under =
+            probe.ground(feet + Vec3::Y * gait.height / 2.0, gait.height / 2.0 + 2.0 * gait.step_height + gait.radius);
         self.body.airborne = under.is_none();
         let Some(under) = under else { return self.push_rigid(Vec3::ZERO, Support::Nothing, delta, probe) };
         let rigid = &mut self.body.rigid;
@@ -56,9 +57,13 @@ impl Mover {
             for &turn in turns {
                 let ahead = feet + way.rotate_y(turn) * (gait.radius + LOOK_AHEAD);
                 let top = under.point.y + gait.step_height + gait.radius;
-                let is_on_slope = |point: Vec3| under.normal.y < LEVEL && under.normal.dot(point - under.point) < TOE_ROOM;
-                let step = probe.ground(ahead.with_y(top), gait.step_height + gait.radius).filter(|it| it.fixed && !is_on_slope(it.point));
-                if let Some(step) = step.map(|it| it.point.y).filter(|&height| height > under.point.y + TOE_ROOM / 2.0) {
+                let is_on_slope =
+                    |point: Vec3| under.normal.y < LEVEL && under.normal.dot(point - under.point) < TOE_ROOM;
+                let step = probe
+                    .ground(ahead.with_y(top), gait.step_height + gait.radius)
+                    .filter(|it| it.fixed && !is_on_slope(it.point));
+                if let Some(step) = step.map(|it| it.point.y).filter(|&height| height > under.point.y + TOE_ROOM / 2.0)
+                {
                     rigid.step = (if rigid.step.1 > 0.0 { rigid.step.0.max(step) } else { step }, LIFTED_FOR);
                 }
             }
@@ -72,7 +77,13 @@ impl Mover {
     }
 
     /// Asks for a velocity, unless the body has been hit.
-    pub(super) fn push_rigid(&mut self, velocity: Vec3, support: Support, delta: f32, probe: &mut impl Probe) -> Action {
+    pub(super) fn push_rigid(
+        &mut self,
+        velocity: Vec3,
+        support: Support,
+        delta: f32,
+        probe: &mut impl Probe,
+    ) -> Action {
         let ([linear, angular], rigid) = (probe.momentum(), &mut self.body.rigid);
         let (linear, tumble) = (linear - self.body.carried, flat(angular));
         let [last_linear, last_tumble] = std::mem::replace(&mut rigid.last, [linear, tumble]);
@@ -89,7 +100,11 @@ impl Mover {
             (self.pace, self.strayed) = (if support == Support::Held { linear } else { flat(linear) }, true);
             self.journey.monitor.start_again(self.journey.path.remaining(self.feet));
             // A flyer does not drop out of the air.
-            return if self.is_flying() || self.info.is_flat { Action::Force { velocity: linear, forward: None, support } } else { Action::Leave };
+            return if self.is_flying() || self.info.is_flat {
+                Action::Force { velocity: linear, forward: None, support }
+            } else {
+                Action::Leave
+            };
         }
         Action::Force { velocity, forward: Some(forward), support }
     }

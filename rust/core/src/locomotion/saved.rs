@@ -41,12 +41,18 @@ impl Motion {
                 Face::Direction(direction) => Facing::Direction(Point(direction)),
             }),
             facing_by: mover.face_order.and_then(|face_order| face_order.owner.task()),
-            link: mover.crossing.filter(|it| !matches!(it, Crossing::Starting { is_jump: true, .. })).map(|crossing| match crossing {
-                Crossing::Awaited { link, to } => records::Link { to: Point(to), by_game: true, node: link, jump: None },
-                Crossing::Walked { to } | Crossing::Starting { to, .. } => records::Link { to: Point(to), ..Default::default() },
-                Crossing::Jumped { to, rise, gravity, left } => {
-                    let jump = records::Jump { rise: Real(rise), gravity: Real(gravity), seconds: Real(left) };
-                    records::Link { to: Point(to), jump: Some(jump), ..Default::default() }
+            link: mover.crossing.filter(|it| !matches!(it, Crossing::Starting { is_jump: true, .. })).map(|crossing| {
+                match crossing {
+                    Crossing::Awaited { link, to } => {
+                        records::Link { to: Point(to), by_game: true, node: link, jump: None }
+                    }
+                    Crossing::Walked { to } | Crossing::Starting { to, .. } => {
+                        records::Link { to: Point(to), ..Default::default() }
+                    }
+                    Crossing::Jumped { to, rise, gravity, left } => {
+                        let jump = records::Jump { rise: Real(rise), gravity: Real(gravity), seconds: Real(left) };
+                        records::Link { to: Point(to), jump: Some(jump), ..Default::default() }
+                    }
                 }
             }),
             post: Point(mover.post.position),

@@ -70,9 +70,9 @@ impl Default for BodyInfo {
             lift: 0.0,
             slides: false,
             is_rigid: false,
- has_wheels: false,
- is_flat: false,
- overhang: 0.0,
+            has_wheels: false,
+            is_flat: false,
+            overhang: 0.0,
             limp: false,
         }
     }

@@ -104,8 +104,11 @@ impl Mover {
             return self.halt(Activity::Idle);
         }
         let Self { agent, map, mode, paused, info, navigation, abilities, turn_rate, .. } = *self;
- let area = self.area.take();
-        let present = std::mem::replace(self, Self { agent, map, mode, paused, info, navigation, abilities, area, turn_rate, ..saved });
+        let area = self.area.take();
+        let present = std::mem::replace(
+            self,
+            Self { agent, map, mode, paused, info, navigation, abilities, area, turn_rate, ..saved },
+        );
         if !self.locomotion.is(abilities.kind) {
             self.locomotion = present.locomotion;
             self.journey.restart();

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::abilities::Kind;
 use super::crossing::Crossing;
 use super::gliding::Gliding;
-use super::kinds;
-use super::order::Event;
-use super::rigid::RigidState;
 use super::ground::{Gait, GroundTracker, Place};
+use super::kinds;
 use super::map::Map;
 use super::mover::{Mover, Outbox};
+use super::order::Event;
+use super::rigid::RigidState;
 use super::setup::{Action, Mode, Probe, Slid, Support};
 use super::{flat, flat_distance};
 use crate::navigation::navmesh::Spot;
@@ -34,6 +34,8 @@ const RISING: f32 = 4.0;
 const SETTLED: f32 = 1e-4;
 /// A body that the physics engine leaves within this many metres of level ground rests on that, and not on an edge.
 const RESTING: f32 = 0.03;
+/// A vehicle may leave the mesh by this many metres, so that a corner which it clips does not push it sideways.
+const CORNER_CUT: f32 = 0.15;
 /// A longer step, in metres, is taken in several, so that it follows the ground.
 const LONGEST_SUBSTEP: f32 = 0.25;
 const MOST_SUBSTEPS: f32 = 32.0;
@@ -179,6 +181,7 @@ impl Mover {
         let Some(from) = self.spot else { return (Place { feet: free, mesh_height: None }, None) };
         let to = map.mesh.slide(from, flat(free - from.point), self.navigation.layers);
         let (slack, beyond) = (flat(self.feet - from.point).length_squared(), flat(free - to.point));
+        let slack = if self.abilities.kind == Kind::Drive { slack.max(CORNER_CUT * CORNER_CUT) } else { slack };
         let leash = if slack < 1e-6 { Vec3::ZERO } else { beyond.clamp_length_max(slack.sqrt()) };
         (Place { feet: (to.point + leash).with_y(free.y), mesh_height: Some(to.point.y) }, Some(to))
     }
@@ -346,7 +349,11 @@ impl Mover {
 
     /// What is left of a level velocity that must not take the body off the mesh.
     pub(super) fn kept_on_mesh(&self, map: &Map, velocity: Vec3, delta: f32) -> Vec3 {
-        if velocity == Vec3::ZERO { velocity } else { flat(self.along_mesh(map, velocity * delta).0.feet - self.feet) / delta }
+        if velocity == Vec3::ZERO {
+            velocity
+        } else {
+            flat(self.along_mesh(map, velocity * delta).0.feet - self.feet) / delta
+        }
     }
 
     #[inline]
@@ -377,7 +384,8 @@ impl Mover {
     pub(super) fn observe(&mut self, map: &Map, position: Vec3, forward: Vec3, delta: f32) {
         let feet = position - Vec3::Y * self.info.lift;
         let is_carried = self.is_moved_by_others() || self.crossing.is_some();
-        let allowed = TELEPORT + if is_carried { self.desired_velocity().length().max(self.velocity.length()) * delta } else { 0.0 };
+        let allowed = TELEPORT
+            + if is_carried { self.desired_velocity().length().max(self.velocity.length()) * delta } else { 0.0 };
         let is_teleport = feet.distance(self.feet) > allowed && self.crossing.is_none();
         let is_at_post = self.pose().position.distance(self.post.position) < TELEPORT;
         // One who is moved or turned while at its post has been given a new one.
@@ -387,7 +395,9 @@ impl Mover {
         // A facing that the body is to be turned to stays as it is.
         let is_a_wish = match self.abilities.kind {
             Kind::Drive => self.info.is_rigid && !self.info.has_wheels && self.mode != Mode::Manual,
-            _ => self.info.is_rigid && self.mode != Mode::Manual || self.mode == Mode::Manual && self.heading().is_some(),
+            _ => {
+                self.info.is_rigid && self.mode != Mode::Manual || self.mode == Mode::Manual && self.heading().is_some()
+            }
         };
         if !is_a_wish || is_teleport {
             self.forward = forward;
@@ -409,7 +419,8 @@ impl Mover {
     pub(super) fn land(&mut self, map: &Map, feet: Vec3) {
         (self.feet, self.velocity, self.pace, self.wanted) = (feet, Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
         self.avoidance.dodge = None;
-        self.body = BodyState { flying: self.body.flying, owes_landing: self.body.owes_landing, ..BodyState::default() };
+        self.body =
+            BodyState { flying: self.body.flying, owes_landing: self.body.owes_landing, ..BodyState::default() };
         self.locate(map);
     }
 

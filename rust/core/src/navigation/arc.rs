@@ -35,7 +35,8 @@ impl Arc {
     pub fn find(from: Vec3, to: Vec3, extra: f32, body: Cylinder, level: &mut dyn Level) -> Option<Self> {
         const STEP: f32 = 0.4;
         let usual = Self::over(from, to, f32::MIN);
-        let mut arcs = (0..=(extra / STEP).ceil() as u32).map(|step| Self { top: usual.top + step as f32 * STEP, ..usual });
+        let mut arcs =
+            (0..=(extra / STEP).ceil() as u32).map(|step| Self { top: usual.top + step as f32 * STEP, ..usual });
         arcs.find(|arc| arc.is_clear(body, level))
     }
 
@@ -60,9 +61,12 @@ impl Arc {
         let ankle = ANKLE.min(body.half_height);
         let tested = Cylinder { radius: body.radius * 0.95, half_height: body.half_height - ankle / 2.0 };
         let level_strides = self.from.xz().distance(self.to.xz()) / body.radius.clamp(0.1, LONGEST_STRIDE);
-        let count = level_strides.max((2.0 * self.top - self.from.y - self.to.y) / body.half_height).ceil().max(4.0) as u32;
+        let count =
+            level_strides.max((2.0 * self.top - self.from.y - self.to.y) / body.half_height).ceil().max(4.0) as u32;
         // What stops a jump is mostly near its middle.
         let mut steps = (count / 2..count).chain((1..count / 2).rev());
-        steps.all(|step| !level.fills(self.point(step as f32 / count as f32) + Vec3::Y * (ankle + tested.half_height), tested))
+        steps.all(|step| {
+            !level.fills(self.point(step as f32 / count as f32) + Vec3::Y * (ankle + tested.half_height), tested)
+        })
     }
 }

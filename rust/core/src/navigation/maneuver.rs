@@ -28,6 +28,8 @@ const ELBOW_ROOM: f32 = 0.25;
 /// In turning radii: a change of gear, and a stop from which one who cannot reverse would not get away.
 const GEAR_COST: f32 = 1.0;
 const DEAD_END_COST: f32 = 12.0;
+/// In turning radii: what each corner that is left adds to the estimate.
+const CORNER_COST: f32 = 0.7;
 const END: usize = 0;
 const START: usize = 1;
 
@@ -100,7 +102,7 @@ pub struct Surroundings<'a> {
 #[derive(Default)]
 pub struct ManeuverSearch {
     vehicle: Vehicle,
-    /// Each with the metres from it to the end.
+    /// Each with an estimate of the cost from it to the end.
     corners: Vec<(Vec3, f32)>,
     within: f32,
     first: Pose,
@@ -113,12 +115,21 @@ pub struct ManeuverSearch {
 
 impl ManeuverSearch {
     /// `from` has the vehicle's place, its facing, and in its `length` the sign of its speed. `corners` must not be empty.
-    pub fn start(&mut self, vehicle: Vehicle, (from, spot): (Bend, Option<Spot>), corners: impl Iterator<Item = Vec3>, within: f32) {
+    pub fn start(
+        &mut self,
+        vehicle: Vehicle,
+        (from, spot): (Bend, Option<Spot>),
+        corners: impl Iterator<Item = Vec3>,
+        within: f32,
+    ) {
         self.corners.clear();
         self.corners.extend(corners.map(|corner| (corner, 0.0)));
         for index in (1..self.corners.len()).rev() {
             let (next, rest) = self.corners[index];
-            self.corners[index - 1].1 = rest + next.distance(self.corners[index - 1].0);
+            let (corner, radius) = (self.corners[index - 1].0, vehicle.turn_radius);
+            // The estimate must not rise when a corner is passed, or every pose before it would be tried first.
+            let turn = if rest == 0.0 { TAU * radius } else { CORNER_COST * radius };
+            self.corners[index - 1].1 = rest + next.distance(corner) + turn;
         }
         (self.vehicle, self.within, self.first) = (vehicle, within, Pose { bend: from, spot, parent: 0, corner: 0 });
         self.restart(0);
@@ -133,7 +144,8 @@ impl ManeuverSearch {
     }
 
     fn stride(&self) -> f32 {
-        (self.vehicle.turn_radius * STRIDES[self.attempt]).clamp(STRIDE_LIMITS[0], STRIDE_LIMITS[1] / (1 + self.attempt) as f32)
+        (self.vehicle.turn_radius * STRIDES[self.attempt])
+            .clamp(STRIDE_LIMITS[0], STRIDE_LIMITS[1] / (1 + self.attempt) as f32)
     }
 
     /// Expands at most `most` poses. When it is ready, it says whether there is a way.
@@ -141,7 +153,9 @@ impl ManeuverSearch {
         for _ in 0..most {
             match self.open.pop().filter(|&(node, _)| node != END && self.nodes.len() < MOST_POSES) {
                 Some((node, cost)) => self.expand(around, node, cost as f32),
-                None if self.open.way(END).is_none() && self.attempt + 1 < STRIDES.len() => self.restart(self.attempt + 1),
+                None if self.open.way(END).is_none() && self.attempt + 1 < STRIDES.len() => {
+                    self.restart(self.attempt + 1)
+                }
                 None => return Poll::Ready(self.trace(around)),
             }
         }
@@ -185,29 +199,40 @@ impl ManeuverSearch {
 
     /// One piece, if the middle stays on the mesh, and what it costs beyond its length.
     fn drive(&self, around: Surroundings, from: Pose, curvature: f32, length: f32) -> Option<(Pose, f32)> {
-        let (mut bend, Vehicle { layers, shape, overhang, turn_radius, .. }) = (from.bend.then(curvature, length), self.vehicle);
+        let (mut bend, Vehicle { layers, shape, overhang, turn_radius, .. }) =
+            (from.bend.then(curvature, length), self.vehicle);
         let (mesh, [start, end]) = (around.mesh, [from.bend.point, bend.point]);
         let enters = |&(centre, radius): &(Vec3, f32)| {
             let distance = centre.xz().distance(end.xz());
             distance < radius.min(centre.xz().distance(start.xz())) && (centre.y - end.y).abs() < 2.0
         };
-        if around.obstacles.iter().any(enters) || around.barriers.iter().any(|it| it.stops(start.xz(), end.xz(), end.y)) {
+        if around.obstacles.iter().any(enters) || around.barriers.iter().any(|it| it.stops(start.xz(), end.xz(), end.y))
+        {
             return None;
         }
         let (mut rate, mut spot) = (STEERING_COST * curvature.abs() * turn_radius, None);
         if let Some(start) = from.spot {
             let walk = Some(mesh.walk(start, end, layers)).filter(|walk| walk.wall.is_none())?;
             (spot, bend.point.y) = (Some(walk.end), walk.end.point.y);
-            let [ahead, aside] = [bend.forward * overhang, bend.forward.perp() * ELBOW_ROOM].map(|it| Vec3::new(it.x, 0.0, it.y));
-            let is_walled = |offset: Vec3| [offset, -offset].iter().any(|&it| mesh.walk(walk.end, end + it, layers).wall.is_some());
-            let touches = overhang > 0.0 && is_walled(ahead) || !mesh.has_room(bend.point - ahead, bend.point + ahead, shape, layers);
+            let [ahead, aside] =
+                [bend.forward * overhang, bend.forward.perp() * ELBOW_ROOM].map(|it| Vec3::new(it.x, 0.0, it.y));
+            let is_walled =
+                |offset: Vec3| [offset, -offset].iter().any(|&it| mesh.walk(walk.end, end + it, layers).wall.is_some());
+            let touches = overhang > 0.0 && is_walled(ahead)
+                || !mesh.has_room(bend.point - ahead, bend.point + ahead, shape, layers);
             rate += if touches { TOUCHING_COST } else { NEAR_WALL_COST * f32::from(is_walled(aside)) };
         }
         Some((Pose { bend, spot, ..from }, rate * length.abs()))
     }
 
     /// Drives `length` metres in pieces. `each` is given them, with what they cost beyond their lengths.
-    fn drive_far(&self, around: Surroundings, mut pose: Pose, (curvature, length): (f32, f32), mut each: impl FnMut(Bend, f32)) -> Option<Pose> {
+    fn drive_far(
+        &self,
+        around: Surroundings,
+        mut pose: Pose,
+        (curvature, length): (f32, f32),
+        mut each: impl FnMut(Bend, f32),
+    ) -> Option<Pose> {
         let count = (length.abs() / self.stride()).ceil();
         for _ in 0..count as u32 {
             let extra;
@@ -218,9 +243,16 @@ impl ManeuverSearch {
     }
 
     /// Turns towards the goal and goes straight to it. Gives the last pose and the cost.
-    fn finish(&self, around: Surroundings, pose: Pose, (gear, rate): (f32, f32), mut each: impl FnMut(Bend)) -> Option<(Pose, f32)> {
+    fn finish(
+        &self,
+        around: Surroundings,
+        pose: Pose,
+        (gear, rate): (f32, f32),
+        mut each: impl FnMut(Bend),
+    ) -> Option<(Pose, f32)> {
         let goal = self.corners[self.corners.len() - 1].0;
-        let (curvature, [turn, straight]) = pose.bend.turn_towards(goal.xz(), self.within, self.vehicle.turn_radius, gear);
+        let (curvature, [turn, straight]) =
+            pose.bend.turn_towards(goal.xz(), self.within, self.vehicle.turn_radius, gear);
         let (turn, straight) = match pose.bend.point.xz().distance(goal.xz()) <= self.within {
             true => (0.0, 0.0),
             false => (Some(turn).filter(|turn| turn.is_finite())?, (straight - self.within).max(0.0)),
@@ -237,8 +269,14 @@ impl ManeuverSearch {
 
     fn can_turn_round(&self, around: Surroundings, pose: Pose) -> bool {
         let radius = self.vehicle.turn_radius;
-        let mut starts = [0.0, radius, 3.0 * radius].into_iter().map_while(|run| self.drive_far(around, pose, (0.0, run), |_, _| {}));
-        starts.any(|start| [radius, -radius].iter().any(|it| self.drive_far(around, start, (it.recip(), TAU * radius), |_, _| {}).is_some()))
+        let mut starts = [0.0, radius, 3.0 * radius]
+            .into_iter()
+            .map_while(|run| self.drive_far(around, pose, (0.0, run), |_, _| {}));
+        starts.any(|start| {
+            [radius, -radius]
+                .iter()
+                .any(|it| self.drive_far(around, start, (it.recip(), TAU * radius), |_, _| {}).is_some())
+        })
     }
 
     /// A pose heads for the next corner once it can see that. Where places differ in cost, it must be near its own too.
@@ -246,7 +284,8 @@ impl ManeuverSearch {
         let (mut corner, here) = (pose.corner as usize, pose.bend.point);
         while let Some(&(next, _)) = self.corners.get(corner + 1) {
             let is_near = self.corners[corner].0.xz().distance(here.xz()) < 2.0 * self.vehicle.turn_radius;
-            let is_seen = |spot| (is_near || mesh.has_even_costs()) && mesh.is_straight(spot, next, self.vehicle.layers);
+            let is_seen =
+                |spot| (is_near || mesh.has_even_costs()) && mesh.is_straight(spot, next, self.vehicle.layers);
             if !pose.spot.map_or(is_near, is_seen) {
                 break;
             }
@@ -275,7 +314,11 @@ impl ManeuverSearch {
         let mut bends = std::mem::take(&mut self.bends);
         let nodes = std::iter::successors(Some(end.parent), |&node| Some(self.open.way(node as usize)?.parent));
         bends.clear();
-        bends.extend(nodes.take_while(|&node| node as usize != START).filter_map(|node| Some(self.open.way(node as usize)?.bend)));
+        bends.extend(
+            nodes
+                .take_while(|&node| node as usize != START)
+                .filter_map(|node| Some(self.open.way(node as usize)?.bend)),
+        );
         bends.reverse();
         if let Some(last) = self.open.way(end.parent as usize) {
             self.finish(around, last, (end.bend.length, 1.0), |bend| bends.push(bend));

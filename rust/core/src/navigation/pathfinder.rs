@@ -64,7 +64,11 @@ impl Pathfinder {
         let goal = mesh.clear_of_walls(nearest, shape, layers).0;
         (self.request, self.ends) = (request, Some([from, goal]));
         barriers.clone_into(&mut self.barriers);
-        self.is_shared = is_common && barriers.is_empty() && self.own.jumps.is_empty() && !mesh.is_tight_for(shape) && from.key() != goal.key();
+        self.is_shared = is_common
+            && barriers.is_empty()
+            && self.own.jumps.is_empty()
+            && !mesh.is_tight_for(shape)
+            && from.key() != goal.key();
         if !self.is_shared {
             return self.own.start(mesh, from, Some(goal), layers, shape);
         }

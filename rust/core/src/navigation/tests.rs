@@ -191,7 +191,12 @@ fn links_are_taken_by_their_direction_layers_and_costs() {
         mesh.commit();
         let [own, shared] = [false, true].map(|is_common| {
             let path = search(&mesh, Request::new(from, to, 1), &[], is_common).unwrap();
-            (path.iter().filter_map(|it| if let OffMesh::Link(node) = it.link? { Some(node.0) } else { None }).collect::<Vec<_>>(), path[path.len() - 1].point == to)
+            (
+                path.iter()
+                    .filter_map(|it| if let super::OffMesh::Link(node) = it.link? { Some(node.0) } else { None })
+                    .collect::<Vec<_>>(),
+                path[path.len() - 1].point == to,
+            )
         });
         assert_eq!(own.1, shared.1);
         own

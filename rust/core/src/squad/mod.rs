@@ -170,9 +170,14 @@ impl Squads {
     /// Moves the places in the orders of `agents` with their level. A squad's own go with its first member's.
     pub fn carry(&mut self, agents: &[AgentId], carried: &dyn Fn(Vec3) -> Vec3) {
         for &agent in agents {
-            let Some(state) = self.squad_of.get(agent).and_then(|&id| self.squads.get_mut(id)).map(|it| &mut it.state) else { continue };
-            let is_first = state.members.iter().find(|it| it.fitness != Fitness::Down).is_some_and(|it| it.agent == agent);
-            let own = state.members.iter_mut().filter(|it| it.agent == agent).filter_map(|it| it.assignment.place.as_mut());
+            let Some(state) = self.squad_of.get(agent).and_then(|&id| self.squads.get_mut(id)).map(|it| &mut it.state)
+            else {
+                continue;
+            };
+            let is_first =
+                state.members.iter().find(|it| it.fitness != Fitness::Down).is_some_and(|it| it.agent == agent);
+            let own =
+                state.members.iter_mut().filter(|it| it.agent == agent).filter_map(|it| it.assignment.place.as_mut());
             let threat = state.threat.iter_mut().flat_map(|threat| [&mut threat.origin, &mut threat.anchor]);
             let trail = state.march.trail.iter_mut().map(|footprint| &mut footprint.place);
             let shared = threat.chain(trail).chain(state.march.destination.iter_mut().map(|it| &mut it.place));

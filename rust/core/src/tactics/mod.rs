@@ -179,7 +179,9 @@ pub fn forget_level(context: &mut Context, space: SpaceId) {
 
 /// True only the first time in a level that an agent with no navmesh asks, so that the warning comes once.
 pub fn is_first_without_mesh(context: &mut Context, agent: AgentId) -> bool {
-    let has_none = context.motion.mesh(agent).is_none() && context.motion.pose(agent).is_some() && context.motion.flyer(agent).is_none();
+    let has_none = context.motion.mesh(agent).is_none()
+        && context.motion.pose(agent).is_some()
+        && context.motion.flyer(agent).is_none();
     let space = context.brains.agents.get(agent).and_then(|agent| agent.space).filter(|_| has_none);
     let site = space.and_then(|space| context.tactics.site(space));
     site.is_some_and(|site| !std::mem::replace(&mut site.was_asked_without_mesh, true))

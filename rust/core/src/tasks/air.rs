@@ -54,7 +54,8 @@ impl Air {
 
     /// The place that it hovers at over a point on the ground. Any other point stays.
     pub fn over(&self, cx: &mut Cx, point: Vec3) -> Vec3 {
-        let ground = (!self.is_flat).then(|| self.cast(cx, point + Vec3::Y * MARGIN, point - Vec3::Y * GROUND_GOAL)).flatten();
+        let ground =
+            (!self.is_flat).then(|| self.cast(cx, point + Vec3::Y * MARGIN, point - Vec3::Y * GROUND_GOAL)).flatten();
         ground.map_or(point, |ground| {
             let lowest = ground + Vec3::Y * self.clearance;
             self.towards(cx, lowest, point.with_y(point.y.max(lowest.y).max(ground.y + self.hover_height)))
@@ -66,7 +67,11 @@ impl Air {
         let (middle, random) = (self.over(cx, centre), cx.random());
         let ((sine, cosine), distance) = (random.between(0.0, TAU).sin_cos(), radius * random.unit().sqrt() as f32);
         // One that hovers over the ground keeps to that height.
-        let height = if self.is_flat || middle != centre && self.hover_height > 0.0 { 0.0 } else { random.between(-1.0, 1.0) as f32 };
+        let height = if self.is_flat || middle != centre && self.hover_height > 0.0 {
+            0.0
+        } else {
+            random.between(-1.0, 1.0) as f32
+        };
         let offset = Vec3::new(cosine as f32 * distance, height * radius * FLATNESS, sine as f32 * distance);
         let end = self.towards(cx, middle, middle + offset.clamp_length_max(radius));
         let ground = (middle != centre).then(|| self.cast(cx, end, end - Vec3::Y * 2.0 * self.hover_height)).flatten();
@@ -79,6 +84,8 @@ impl Air {
         let outside = self.cast(cx, point, known).map_or(known, |wall| wall.move_towards(point, 0.02));
         self.area.as_ref().is_none_or(|area| area.distance(point) <= 0.0)
             && (outside == known || outside.distance(point) > self.clearance - MARGIN)
-            && self.cast(cx, outside, point + (point - outside).normalize_or_zero() * (self.clearance - MARGIN)).is_none()
+            && self
+                .cast(cx, outside, point + (point - outside).normalize_or_zero() * (self.clearance - MARGIN))
+                .is_none()
     }
 }

@@ -46,13 +46,21 @@ pub fn open_sky() -> &'static mut dyn Level {
     struct OpenSky;
 
     impl Level for OpenSky {
-        fn fills_box(&mut self, _: Vec3, _: Vec3) -> bool { false }
+        fn fills_box(&mut self, _: Vec3, _: Vec3) -> bool {
+            false
+        }
 
-        fn fills(&mut self, _: Vec3, _: Cylinder) -> bool { false }
+        fn fills(&mut self, _: Vec3, _: Cylinder) -> bool {
+            false
+        }
 
-        fn sweep(&mut self, _: Vec3, _: Vec3, _: Cylinder) -> Option<f32> { None }
+        fn sweep(&mut self, _: Vec3, _: Vec3, _: Cylinder) -> Option<f32> {
+            None
+        }
 
-        fn ray(&mut self, _: Vec3, _: Vec3) -> Option<Vec3> { None }
+        fn ray(&mut self, _: Vec3, _: Vec3) -> Option<Vec3> {
+            None
+        }
     }
 
     // It has no size, so nothing is leaked.

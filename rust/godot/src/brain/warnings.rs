@@ -31,9 +31,12 @@ impl AIBrain {
                 .any(|task| task.kind.is_some_and(|kind| kind.timing == Timing::Travels || kind.family == "Movement"))
         };
         match self.base().get_parent() {
-            Some(body) if program.as_ref().is_none_or(travels) => {
-                found.extend(motion::warnings(&body, self.mode(), &self.locomotion_choice(), self.grid_choice().as_ref()))
-            }
+            Some(body) if program.as_ref().is_none_or(travels) => found.extend(motion::warnings(
+                &body,
+                self.mode(),
+                &self.locomotion_choice(),
+                self.grid_choice().as_ref(),
+            )),
             _ => {}
         }
         found.extend(self.started().into_iter().flat_map(motion::warnings_so_far));

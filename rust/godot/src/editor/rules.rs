@@ -10,9 +10,9 @@ use wits_core::recorder::walls;
 
 use super::cover;
 use super::kinds::{self, record};
+use crate::brain::AIBrain;
 use crate::brain::tasks::CATALOG;
 use crate::brain::tree::{BehaviorTreeResource, Resources, WitsTask};
-use crate::brain::AIBrain;
 use crate::grid::WitsGrid;
 use crate::motion::preview;
 use crate::values::{to_map, to_value, to_variant};
@@ -131,7 +131,8 @@ impl WitsEditorRules {
     /// The jumps, air space or turning circle of a 3D brain, among the `regions` of its scene. Empty for any other.
     #[func]
     fn preview_locomotion(brain: Gd<AIBrain>, regions: Array<Gd<NavigationRegion3D>>) -> VarDictionary {
-        let body = brain.get_parent().and_then(|body| body.try_cast::<Node3D>().ok()).filter(|body| body.is_inside_tree());
+        let body =
+            brain.get_parent().and_then(|body| body.try_cast::<Node3D>().ok()).filter(|body| body.is_inside_tree());
         body.and_then(|body| preview::of(&body, &brain.bind().locomotion_choice(), &regions)).unwrap_or_default()
     }
 

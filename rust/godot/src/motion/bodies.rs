@@ -11,14 +11,14 @@ use wits_core::world::World;
 use super::body::Body;
 use super::collider::Collider;
 use super::fast_bodies::FastBodies;
+use super::locomotion::LocomotionChoice;
+use super::moving_levels::Watched;
 use super::navigation_agent::NavigationAgent;
 use super::obstacles::{Person, Sources};
 use super::on_grid::{GridChoice, GridSource};
 use super::polygons::Server;
 use super::regions::{NavigationMap, POLYGONS_IN_A_FRAME};
 use super::saved::bring_collider;
-use super::locomotion::LocomotionChoice;
-use super::moving_levels::Watched;
 use super::{EngineWorld, flight_area, waypoints};
 use crate::convert::{id_of, object_of};
 use crate::dimension::{Dimension, Twin, either};
@@ -149,7 +149,8 @@ impl SpaceBodies {
     pub fn add(&mut self, agent: AgentId, brain: NodeId, body: Body, mode: Mode) {
         let (place, route, (navigation_agent, grid, meddling, warnings, locomotion)) =
             (self.moved_bodies.len(), NodeId::NONE, Default::default());
-        self.settings.insert(agent, Settings { place, brain, route, navigation_agent, meddling, warnings, grid, locomotion });
+        self.settings
+            .insert(agent, Settings { place, brain, route, navigation_agent, meddling, warnings, grid, locomotion });
         (self.own, self.has_news, self.last_arrival) = (None, true, self.frame);
         self.moved_bodies.push(MovedBody {
             agent,
@@ -453,7 +454,11 @@ impl SpaceBodies {
         }
         motion.set_navigation(agent, map.id, navigation);
         let area = object_of(self.settings[agent].locomotion.flight_area).filter(|_| abilities.kind == Kind::Fly);
-        motion.set_abilities(agent, abilities, area.and_then(|area| flight_area::read(&area, info.radius.max(info.height / 2.0))));
+        motion.set_abilities(
+            agent,
+            abilities,
+            area.and_then(|area| flight_area::read(&area, info.radius.max(info.height / 2.0))),
+        );
     }
 
     /// Those who walk on a grid still avoid the obstacles of the engine's map `rid`.

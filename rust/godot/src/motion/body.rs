@@ -69,7 +69,11 @@ impl Body {
         let (lean, plain_parent) = (None, None);
         let mut body = Self {
             node,
-            character, rigid, wheels, banks: false, roll: 0.0,
+            character,
+            rigid,
+            wheels,
+            banks: false,
+            roll: 0.0,
             transform,
             forward,
             turning,
@@ -225,7 +229,8 @@ impl Body {
 
     #[inline]
     fn write_basis(&mut self) {
-        let turned = if self.roll == 0.0 { turned_to(self.forward) } else { turned_to(self.forward) * rolled(self.roll) };
+        let turned =
+            if self.roll == 0.0 { turned_to(self.forward) } else { turned_to(self.forward) * rolled(self.roll) };
         self.transform.basis = self.lean.map_or(turned, |lean| turned * lean);
     }
 
@@ -266,7 +271,8 @@ impl Body {
         if (self.is_upright || either!(&rigid, |body| body.is_lock_rotation_enabled())) && self.turn(forward) {
             self.node.set_transform(&self.transform);
         }
-        let (own, up) = (self.own_forward(), to_core((self.transform.basis * rolled(-self.roll)).col_b()).normalize_or(Vec3::Y));
+        let (own, up) =
+            (self.own_forward(), to_core((self.transform.basis * rolled(-self.roll)).col_b()).normalize_or(Vec3::Y));
         let forward = match (self.is_upright, self.node.dimension()) {
             (false, _) => forward,
             (true, Dimension::Flat) => Vec3::X,
@@ -284,7 +290,9 @@ impl Body {
     /// For a brain that stops moving it.
     pub fn halt(&mut self) {
         self.steer(0.0, 0.0, 1.0 / 60.0);
-        if self.character.is_some() { self.set_velocity(Vec3::ZERO); }
+        if self.character.is_some() {
+            self.set_velocity(Vec3::ZERO);
+        }
     }
 
     /// One `move_and_slide`, with gravity. `None`, and no move, if it turns out not to be solid.
@@ -330,7 +338,9 @@ impl Body {
 
     fn own_mask(&self) -> Option<u32> {
         let of_character = self.character.as_ref().map(|body| either!(body, |body| body.get_collision_mask()));
-        of_character.or_else(|| Some(either!(self.live_rigid()?, |body| body.get_collision_mask()))).filter(|&mask| mask != 0)
+        of_character
+            .or_else(|| Some(either!(self.live_rigid()?, |body| body.get_collision_mask())))
+            .filter(|&mask| mask != 0)
     }
 
     /// The layers that it stands on, and that stop it if it is solid.
@@ -381,7 +391,8 @@ impl Body {
             lift: -bottom,
             rides: self.character.is_some() || self.rigid.is_some(),
         };
-        let collision_layer = physical.filter(|_| bounds.is_some()).map_or(0, |body| either!(body, |body| body.get_collision_layer()));
+        let collision_layer =
+            physical.filter(|_| bounds.is_some()).map_or(0, |body| either!(body, |body| body.get_collision_layer()));
         let collides = self.own_mask().is_some() && bounds.is_some();
         let (slides, is_rigid) = (collides && self.character.is_some(), self.rigid.is_some());
         let meets_nothing = |body: &Solid| either!(body, |it| it.get_collision_layer() | it.get_collision_mask() == 0);
@@ -399,7 +410,10 @@ impl Body {
                 locked,
                 lift,
                 slides,
-is_rigid, has_wheels: is_rigid && self.wheels.is_some(), is_flat, overhang: if drives && standing.is_none() { (half_size.y - half_size.x).max(0.0) } else { 0.0 },
+                is_rigid,
+                has_wheels: is_rigid && self.wheels.is_some(),
+                is_flat,
+                overhang: if drives && standing.is_none() { (half_size.y - half_size.x).max(0.0) } else { 0.0 },
                 limp,
             },
             collider,
@@ -431,7 +445,9 @@ impl Body {
             lean: self.lean.map(|lean| lean.rows.map(to_core)),
             velocity: self.velocity,
             on_floor: self.is_on_floor().unwrap_or_default(),
- roll: self.roll, momentum: self.momentum(),       }
+            roll: self.roll,
+            momentum: self.momentum(),
+        }
     }
 
     /// Returns whether the game has put the node back, give or take rounding. If not, the next look finds a teleport.

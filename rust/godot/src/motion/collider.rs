@@ -6,8 +6,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionObject2D, CollisionObject3D, CollisionPolygon3D, CollisionShape3D,
-    ConvexPolygonShape3D, CylinderShape3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsBody3D, PhysicsServer3D, ProjectSettings,
-    PhysicsShapeQueryParameters3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D, Shape3D, SphereShape3D,
+    ConvexPolygonShape3D, CylinderShape3D, PhysicsBody3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D,
+    PhysicsServer3D, PhysicsShapeQueryParameters3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D,
+    ProjectSettings, Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -18,8 +19,8 @@ use wits_core::navigation::navmesh::BodyShape;
 
 use super::EngineWorld;
 use super::body::Body;
-use super::level::Colliders;
 use super::flat_probe::{FlatProbe, flat_bounds};
+use super::level::Colliders;
 use crate::convert::{id_of, object_of, to_core, to_godot};
 use crate::dimension::Twin;
 use crate::physics::Rays;
@@ -54,7 +55,8 @@ impl Default for Bounds {
 
 impl Bounds {
     /// For a flyer that has no collider.
-    pub const SMALL_BALL: Self = Self { radius: 0.3, bottom: -0.3, top: 0.3, standing: None, half_size: Vec2::splat(0.3) };
+    pub const SMALL_BALL: Self =
+        Self { radius: 0.3, bottom: -0.3, top: 0.3, standing: None, half_size: Vec2::splat(0.3) };
 
     pub fn of(body: &Solid) -> Option<Self> {
         Self::of_shapes(body, false)
@@ -97,7 +99,15 @@ impl Bounds {
 
     fn of_points(points: impl Iterator<Item = Vector3>, at: Transform3D) -> Option<Self> {
         let points = points.map(|point| to_core(at * point)).filter(|point| point.is_finite());
-        points.map(|it| Self { radius: it.xz().length(), bottom: it.y, top: it.y, standing: None, half_size: it.xz().abs() }).reduce(Self::with)
+        points
+            .map(|it| Self {
+                radius: it.xz().length(),
+                bottom: it.y,
+                top: it.y,
+                standing: None,
+                half_size: it.xz().abs(),
+            })
+            .reduce(Self::with)
     }
 
     fn of_shape(shape: Gd<Shape3D>, at: Transform3D) -> Option<Self> {
@@ -117,7 +127,13 @@ impl Bounds {
         let all = at * local;
         let (centre, half) = (to_core(all.center()).with_y(0.0), to_core(all.size).with_y(0.0) / 2.0);
         let radius = if is_round { centre.length() + half.max_element() } else { (centre.abs() + half).length() };
-        all.is_finite().then_some(Self { radius, bottom: all.position.y, top: all.end().y, standing: None, half_size: (centre.abs() + half).xz() })
+        all.is_finite().then_some(Self {
+            radius,
+            bottom: all.position.y,
+            top: all.end().y,
+            standing: None,
+            half_size: (centre.abs() + half).xz(),
+        })
     }
 }
 
@@ -172,7 +188,7 @@ impl Default for Prober {
             flat_space: None,
             flat: None,
             fixed: Rid::Invalid,
- level: Colliders::default(),
+            level: Colliders::default(),
         }
     }
 }
@@ -287,7 +303,9 @@ impl Probe for BodyProbe<'_> {
     fn gravity(&mut self) -> f32 {
         let own = object_of::<PhysicsBody3D>(id_of(&self.body.node())).map(|body| -body.get_gravity().y);
         // A character knows its gravity only once the physics engine has stepped it.
-        own.filter(|&own| own != 0.0).unwrap_or_else(|| ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed().unwrap_or_default())
+        own.filter(|&own| own != 0.0).unwrap_or_else(|| {
+            ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed().unwrap_or_default()
+        })
     }
 
     fn momentum(&mut self) -> [Vec3; 2] {

@@ -29,13 +29,15 @@ pub fn flat_bounds(body: &Gd<CollisionObject2D>, disabled: bool) -> Option<Bound
         let margin = margin * (scale * at).a.length().max((scale * at).b.length());
         let furthest = points.iter().map(|&point| (scale * at * point).length()).reduce(f32::max)?;
         let corners = points.iter().map(|&point| Rect2::new(standing * at * point, Vector2::ZERO));
-        let extent = points.iter().map(|&point| (scale * at * point).abs()).reduce(Vector2::coord_max)? + Vector2::splat(margin);
+        let extent =
+            points.iter().map(|&point| (scale * at * point).abs()).reduce(Vector2::coord_max)? + Vector2::splat(margin);
         Some((furthest + margin, corners.reduce(Rect2::merge)?, margin, extent))
     };
     // Several shapes count as the box round them all.
     let children = body.get_children();
     let shapes = children.iter_shared().filter_map(of_child);
-    let (reach, inner, margin, extent) = shapes.reduce(|a, b| (a.0.max(b.0), a.1.grow(a.2).merge(b.1.grow(b.2)), 0.0, a.3.coord_max(b.3)))?;
+    let (reach, inner, margin, extent) =
+        shapes.reduce(|a, b| (a.0.max(b.0), a.1.grow(a.2).merge(b.1.grow(b.2)), 0.0, a.3.coord_max(b.3)))?;
     let [centre, half_size] = [inner.center(), inner.size / 2.0].map(|it| to_core_2d(it).xz());
     let standing = Some(BodyShape { centre, half_size, radius: margin / pixels_per_metre() });
     // Its own +X is ahead.

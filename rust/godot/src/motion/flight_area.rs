@@ -10,7 +10,10 @@ use crate::spatial::SpatialNode;
 
 pub fn shapes(area: &Gd<Area3D>) -> impl Iterator<Item = Gd<CollisionShape3D>> + use<> {
     let children: Vec<_> = area.get_children().iter_shared().collect();
-    children.into_iter().filter_map(|child| child.try_cast::<CollisionShape3D>().ok()).filter(|it| !it.is_disabled() && it.get_shape().is_some())
+    children
+        .into_iter()
+        .filter_map(|child| child.try_cast::<CollisionShape3D>().ok())
+        .filter(|it| !it.is_disabled() && it.get_shape().is_some())
 }
 
 /// `None` if it has no shape, or is not in the scene. The body's centre keeps `inset` metres inside.
@@ -35,6 +38,7 @@ fn zone_of(owner: Gd<CollisionShape3D>) -> Option<Zone> {
     let pose = SpatialNode::Spatial(owner.upcast()).pose();
     let (scale, rotation, _) = pose.to_scale_rotation_translation();
     let from_world = Affine3A::from_rotation_translation(rotation, pose.transform_point3(centre)).inverse();
-    let zone = Zone { from_world, half_size: half_size * scale.abs(), is_round, margin: margin * scale.abs().min_element() };
+    let zone =
+        Zone { from_world, half_size: half_size * scale.abs(), is_round, margin: margin * scale.abs().min_element() };
     from_world.is_finite().then_some(zone)
 }

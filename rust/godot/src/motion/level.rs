@@ -208,8 +208,13 @@ fn new_shape(half_size: Vec3, is_round: bool, is_flat: bool) -> Twin<Shape3D, Sh
 /// Whether a collider is a character, a loose thing, or the hitbox of an agent.
 fn moves_about(collider: NodeId) -> bool {
     let Some(node) = object_of::<Node>(collider) else { return false };
-    let scene = node.get_tree_or_null().and_then(|tree| tree.get_current_scene().or_else(|| tree.get_edited_scene_root()));
-    let is_agent = |node: &Gd<Node>| Some(node) != scene.as_ref() && node.get_children().iter_shared().any(|child| child.is_class("AIBrain"));
-    let is_loose = |node: &Gd<Node>| LOOSE.iter().any(|&class| node.is_class(class)) || Rigid::unless_frozen(node).is_some() || is_agent(node);
+    let scene =
+        node.get_tree_or_null().and_then(|tree| tree.get_current_scene().or_else(|| tree.get_edited_scene_root()));
+    let is_agent = |node: &Gd<Node>| {
+        Some(node) != scene.as_ref() && node.get_children().iter_shared().any(|child| child.is_class("AIBrain"))
+    };
+    let is_loose = |node: &Gd<Node>| {
+        LOOSE.iter().any(|&class| node.is_class(class)) || Rigid::unless_frozen(node).is_some() || is_agent(node)
+    };
     is_loose(&node) || node.get_parent().is_some_and(|parent| is_loose(&parent))
 }

@@ -139,7 +139,9 @@ impl WitsLocomotion {
 impl IResource for WitsLocomotion {
     /// Another kind's values are hidden but still saved, so that trying a kind loses nothing.
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let is_hidden = |&(name, kind): &(&str, Option<Kind>)| property.property_name == name && kind.is_some_and(|kind| kind != KINDS[self.kind as usize]);
+        let is_hidden = |&(name, kind): &(&str, Option<Kind>)| {
+            property.property_name == name && kind.is_some_and(|kind| kind != KINDS[self.kind as usize])
+        };
         if OWNERS.iter().any(is_hidden) {
             property.usage = PropertyUsageFlags::STORAGE;
         }

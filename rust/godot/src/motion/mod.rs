@@ -16,11 +16,11 @@ mod level;
 mod locomotion;
 mod moving_levels;
 mod navigation_agent;
-#[cfg(feature = "editor-docs")]
-pub mod preview;
 mod obstacles;
 mod on_grid;
 mod polygons;
+#[cfg(feature = "editor-docs")]
+pub mod preview;
 mod regions;
 mod rigid;
 mod saved;

@@ -40,7 +40,9 @@ impl Watched {
     /// How it has moved since it was last asked.
     pub fn take_move(&mut self) -> Option<Displacement> {
         let now = self.has_moved().then(|| self.node.pose()).filter(|pose| pose.inverse().is_finite())?;
-        Some(std::mem::replace(&mut self.pose, now)).filter(|before| before.inverse().is_finite()).map(|before| Displacement::between(before, now))
+        Some(std::mem::replace(&mut self.pose, now))
+            .filter(|before| before.inverse().is_finite())
+            .map(|before| Displacement::between(before, now))
     }
 }
 
@@ -59,7 +61,9 @@ impl SpaceBodies {
         }
         // A level with no regions shows a shift of the world's origin only by its colliders.
         let was_at = landmark.as_ref().map(|it| it.pose.translation.into());
-        if let Some(by) = landmark.as_mut().and_then(Watched::take_move).filter(|by| was_at.is_some_and(|at| by.is_leap_at(at))) {
+        if let Some(by) =
+            landmark.as_mut().and_then(Watched::take_move).filter(|by| was_at.is_some_and(|at| by.is_leap_at(at)))
+        {
             for moved in moved_bodies.iter() {
                 body_of(moved.agent).into_iter().for_each(|body| world.shift_agent(moved.agent, body, by));
             }
@@ -79,7 +83,8 @@ impl SpaceBodies {
             && !self.landmark.as_ref().is_some_and(Watched::is_there)
             && let Some(moved) = self.moved_bodies.first()
         {
-            let is_found = colliders.on(u32::MAX).fills_box(moved.body.pose().position, glam::Vec3::splat(SEEKING_REACH));
+            let is_found =
+                colliders.on(u32::MAX).fills_box(moved.body.pose().position, glam::Vec3::splat(SEEKING_REACH));
             self.landmark = is_found.then(|| Watched::new(colliders.last_met)).flatten();
         }
     }

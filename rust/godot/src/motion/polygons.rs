@@ -11,8 +11,8 @@ use wits_core::navigation::navmesh::Region;
 
 use super::cells;
 use crate::convert::{object_of, to_core, to_godot_2d};
-use crate::spatial::affine_of;
 use crate::dimension::{Dimension, Placement, Point, Twin, either};
+use crate::spatial::affine_of;
 
 pub type Server = Twin<NavigationServer3D, NavigationServer2D>;
 pub type RegionNode = Twin<NavigationRegion3D, NavigationRegion2D>;
@@ -98,7 +98,8 @@ impl Source {
         let pose = pose.filter(|_| matches!(self, Self::Region(_))).unwrap_or(affine_of(transform));
         let parts = match (self, server) {
             (Self::Region(node), _) => {
-                let (baked, scale) = (node.baked(), (pose.to_scale_rotation_translation().0.abs() * 1024.0).round() / 1024.0);
+                let (baked, scale) =
+                    (node.baked(), (pose.to_scale_rotation_translation().0.abs() * 1024.0).round() / 1024.0);
                 template.inset = baked.as_ref().map_or(0.0, |baked| baked.agent_radius() * scale.x.min(scale.z));
                 if let Some(Baked::Spatial(mesh)) = &baked {
                     template.climb = mesh.get_agent_max_climb() * scale.y;
@@ -131,12 +132,7 @@ pub struct Reader {
 impl Reader {
     fn new(template: Region, pose: Affine3A, parts: Vec<Baked>) -> Self {
         let vertices = |baked: &Baked| -> Vec<Vec3> {
-            either!(baked, |baked| baked
-                .get_vertices()
-                .as_slice()
-                .iter()
-                .map(|at| at.to_local())
-                .collect())
+            either!(baked, |baked| baked.get_vertices().as_slice().iter().map(|at| at.to_local()).collect())
         };
         Self { template, pose, parts: parts.into_iter().map(|baked| (baked.clone(), vertices(&baked), 0)).collect() }
     }
@@ -167,7 +163,9 @@ impl Reader {
             for index in *next..end {
                 let (first, corners) =
                     (piece.vertices.len() as u32, either!(&mut *baked, |baked| baked.get_polygon(index as i32)));
-                let vertex = |&corner: &i32| vertices.get(corner as usize).map_or(Vec3::NAN, |&vertex| self.pose.transform_point3(vertex));
+                let vertex = |&corner: &i32| {
+                    vertices.get(corner as usize).map_or(Vec3::NAN, |&vertex| self.pose.transform_point3(vertex))
+                };
                 piece.vertices.extend(corners.as_slice().iter().map(vertex));
                 piece.polygons.push((first..piece.vertices.len() as u32).collect());
             }

@@ -25,14 +25,20 @@ const ARC_PIECES: u8 = 10;
 
 /// All is in world space. `jumps` has an array of points for each arc, in the direction that it is jumped; `air` has an `AABB`
 /// for each free cube; and `turn_radius` is 0 unless it drives, in which case `forward` is its front.
-pub fn of(body: &Gd<Node3D>, choice: &LocomotionChoice, regions: &Array<Gd<NavigationRegion3D>>) -> Option<VarDictionary> {
+pub fn of(
+    body: &Gd<Node3D>,
+    choice: &LocomotionChoice,
+    regions: &Array<Gd<NavigationRegion3D>>,
+) -> Option<VarDictionary> {
     let node = body.clone().upcast::<Node>();
     let (abilities, mut own) = (choice.abilities(&node), Body::of(&node, Turning::Auto)?);
     let (info, _) = own.measure(&abilities);
-    let (hull, mut colliders) = (Cylinder { radius: info.radius, half_height: info.height / 2.0 }, Colliders::default());
+    let (hull, mut colliders) =
+        (Cylinder { radius: info.radius, half_height: info.height / 2.0 }, Colliders::default());
     colliders.space = body.get_world_3d()?.get_direct_space_state().map(Twin::Spatial);
     let level = colliders.on(info.level_mask());
-    let layers = AgentNode::children_of(&node).next().map_or(1, |agent| either!(agent, |it| it.get_navigation_layers()));
+    let layers =
+        AgentNode::children_of(&node).next().map_or(1, |agent| either!(agent, |it| it.get_navigation_layers()));
     let (mut jumps, mut air) = (Array::<PackedVector3Array>::new(), Array::<Aabb>::new());
     if let Some(jumper) = Jumper::of(&abilities, hull, layers) {
         let (mesh, mut finder) = (mesh_of(regions), JumpFinder::new(jumper));
@@ -40,16 +46,27 @@ pub fn of(body: &Gd<Node3D>, choice: &LocomotionChoice, regions: &Array<Gd<Navig
         for ends in finder.jumps.ends() {
             let [from, to] = ends.map(|end| on_ground(end, level).unwrap_or(end));
             let arc = Arc::find(from, to, jumper.height + 1.0, hull, level).unwrap_or(Arc::over(from, to, from.y));
-            jumps.push(&(0..=ARC_PIECES).map(|piece| to_godot(arc.point(f32::from(piece) / f32::from(ARC_PIECES)))).collect::<PackedVector3Array>());
+            jumps.push(
+                &(0..=ARC_PIECES)
+                    .map(|piece| to_godot(arc.point(f32::from(piece) / f32::from(ARC_PIECES))))
+                    .collect::<PackedVector3Array>(),
+            );
         }
     } else if abilities.kind == Kind::Fly {
-        let area = object_of(choice.flight_area).and_then(|area| flight_area::read(&area, hull.radius.max(hull.half_height)));
+        let area =
+            object_of(choice.flight_area).and_then(|area| flight_area::read(&area, hull.radius.max(hull.half_height)));
         let level = &mut Confined { level, area: &area.unwrap_or_default(), body: hull };
         let cubes = Octree::new(hull).free_cubes_near(own.pose().position, AIR_REACH, level);
-        air.extend(cubes.into_iter().map(|(centre, half)| Aabb::new(to_godot(centre - half), to_godot(Vec3::splat(2.0 * half)))));
+        air.extend(
+            cubes
+                .into_iter()
+                .map(|(centre, half)| Aabb::new(to_godot(centre - half), to_godot(Vec3::splat(2.0 * half)))),
+        );
     }
     let turn_radius = if abilities.kind == Kind::Drive { abilities.turn_radius } else { 0.0 };
-    Some(vdict! { "jumps" => &jumps, "air" => &air, "turn_radius" => turn_radius, "forward" => to_godot(own.pose().forward) })
+    Some(
+        vdict! { "jumps" => &jumps, "air" => &air, "turn_radius" => turn_radius, "forward" => to_godot(own.pose().forward) },
+    )
 }
 
 fn mesh_of(regions: &Array<Gd<NavigationRegion3D>>) -> Mesh {

@@ -82,7 +82,12 @@ impl NavigationMap {
             listed: (0, 0),
             regions,
             regions_seen: 0,
-            owners, places: Vec::new(), movers: BTreeSet::new(), owner_of: BTreeMap::new(), settles_in: 0, has_stopped: false,
+            owners,
+            places: Vec::new(),
+            movers: BTreeSet::new(),
+            owner_of: BTreeMap::new(),
+            settles_in: 0,
+            has_stopped: false,
             changed,
             reading: None,
         }
@@ -192,7 +197,8 @@ impl NavigationMap {
         self.reading.take_if(|(region, _)| before.contains_key(&region.to_u64()));
         self.owners = present.into_iter().filter(|owner| owner.1).map(|owner| owner.0).collect();
         let mut places = std::mem::take(&mut self.places).into_iter().map(|it| (it.id, it)).collect::<BTreeMap<_, _>>();
-        self.places = self.owners.iter().filter_map(|&owner| places.remove(&owner).or_else(|| Watched::new(owner))).collect();
+        self.places =
+            self.owners.iter().filter_map(|&owner| places.remove(&owner).or_else(|| Watched::new(owner))).collect();
         self.movers.retain(|owner| self.owners.binary_search(owner).is_ok());
         self.owner_of = self.regions.values().map(|known| (known.first_piece, known.owner)).collect();
         if self.regions.values().all(|known| known.pieces == 0) {

@@ -62,13 +62,16 @@ impl Rigid {
     pub fn push_towards(&mut self, velocity: Vec3, support: Support, lift: f32, delta: f32) {
         let error = velocity - self.momentum()[0];
         match self {
-            _ if support == Support::Nothing || support == Support::Feet && error.length() + velocity.length() < AT_REST => {}
+            _ if support == Support::Nothing
+                || support == Support::Feet && error.length() + velocity.length() < AT_REST => {}
             Self::Flat(body) => {
-                let force = (to_godot_2d((error / delta).clamp_length_max(THRUST[0])) - body.get_gravity()) * body.get_mass();
+                let force =
+                    (to_godot_2d((error / delta).clamp_length_max(THRUST[0])) - body.get_gravity()) * body.get_mass();
                 body.apply_central_force(force);
             }
             Self::Spatial(body) if support == Support::Held => {
-                let force = (to_godot((error / delta).clamp_length_max(THRUST[1])) - body.get_gravity()) * body.get_mass();
+                let force =
+                    (to_godot((error / delta).clamp_length_max(THRUST[1])) - body.get_gravity()) * body.get_mass();
                 body.apply_central_force(force);
             }
             Self::Spatial(body) => {
@@ -85,7 +88,8 @@ impl Rigid {
     /// Spins it towards standing up, and towards turning by `yaw` radians to its left.
     pub fn stand_up(&mut self, up: Vec3, yaw: f32, delta: f32) {
         let tilt = up.cross(Vec3::Y).normalize_or(Vec3::X) * up.angle_between(Vec3::Y);
-        let wanted = ((tilt + Vec3::Y * yaw * up.y.max(0.0)) * RIGHTING.min(0.5 / delta)).clamp_length_max(FASTEST_TURN);
+        let wanted =
+            ((tilt + Vec3::Y * yaw * up.y.max(0.0)) * RIGHTING.min(0.5 / delta)).clamp_length_max(FASTEST_TURN);
         let spin = self.momentum()[1];
         if wanted.length() + spin.length() > 10.0 * AT_REST {
             self.set_spin(spin.move_towards(wanted, TURN_THRUST * delta));
@@ -107,7 +111,8 @@ pub struct Wheels {
 impl Wheels {
     pub fn of(body: &Gd<Node>) -> Option<Self> {
         object_of::<VehicleBody3D>(id_of(body))?;
-        let wheels: Vec<_> = body.get_children().iter_shared().filter_map(|child| child.try_cast::<VehicleWheel3D>().ok()).collect();
+        let wheels: Vec<_> =
+            body.get_children().iter_shared().filter_map(|child| child.try_cast::<VehicleWheel3D>().ok()).collect();
         let axle = |steers: bool| {
             let own = wheels.iter().filter(|wheel| wheel.is_used_as_steering() == steers);
             own.clone().map(|wheel| wheel.get_position().z).sum::<f32>() / own.count() as f32
@@ -116,7 +121,12 @@ impl Wheels {
         let tread = |wheel: &Gd<VehicleWheel3D>| wheel.get_position().y - wheel.get_radius();
         // Wheels move with their springs, and a body's size must not.
         let bottom = (wheels.iter().map(tread).fold(0.0, f32::min) * 4.0).round() / 4.0;
-        Some(Self { count: wheels.len(), driven: wheels.iter().filter(|wheel| wheel.is_used_as_traction()).count(), base, bottom })
+        Some(Self {
+            count: wheels.len(),
+            driven: wheels.iter().filter(|wheel| wheel.is_used_as_traction()).count(),
+            base,
+            bottom,
+        })
     }
 
     /// Its front is where it steers. The engine has that at +Z.

@@ -58,7 +58,8 @@ impl Bodies for Frame<'_> {
             }
             // SAFETY: until the body is placed, only core's rules and physics queries run, and they free nothing.
             let (scope, before) = (unsafe { NoFreeing::promise() }, moved.body.pose().position);
-            let (was_moved, held) = if moved.is_watched() { (false, None) } else { moved.body.hold(&scope, &mut parents) };
+            let (was_moved, held) =
+                if moved.is_watched() { (false, None) } else { moved.body.hold(&scope, &mut parents) };
             if was_moved {
                 self.bodies.report_move(motion, place, before, 0.0);
             }
@@ -73,7 +74,9 @@ impl Bodies for Frame<'_> {
                 moved.body.set_roll(motion.roll(moved.agent));
             }
             match action {
-                Action::Force { velocity, forward, support } => moved.body.push_towards(velocity, forward, support, moved.collider.lift, delta),
+                Action::Force { velocity, forward, support } => {
+                    moved.body.push_towards(velocity, forward, support, moved.collider.lift, delta)
+                }
                 Action::Knock(velocity) => moved.body.knock(velocity),
                 Action::Steer { speed, curvature } => moved.body.steer(speed, curvature, delta),
                 Action::Leave if moved.body.is_upright() => {

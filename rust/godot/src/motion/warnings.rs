@@ -64,23 +64,41 @@ pub fn warnings(body: &Gd<Node>, mode: Mode, choice: &LocomotionChoice, grid: Op
     found
 }
 
-fn check_locomotion(body: &Gd<Node>, dimension: Dimension, choice: &LocomotionChoice, abilities: &Abilities, found: &mut Vec<String>) {
+fn check_locomotion(
+    body: &Gd<Node>,
+    dimension: Dimension,
+    choice: &LocomotionChoice,
+    abilities: &Abilities,
+    found: &mut Vec<String>,
+) {
     let (name, kind) = (body.get_name(), abilities.kind);
     let bounds = Solid::of(body).as_ref().and_then(Bounds::of);
     if abilities.jumps() && dimension == Dimension::Flat {
-        found.push("A 2D walker is seen from above, and cannot jump. Set its jump and drop limits to 0, or lay links.".into());
+        found.push(
+            "A 2D walker is seen from above, and cannot jump. Set its jump and drop limits to 0, or lay links.".into(),
+        );
     }
     if kind != Kind::Fly && Character::of(body).is_some_and(|it| it.flies()) {
         found.push(format!("{name} floats, so it never finds a floor. Set its Motion Mode to Grounded, or the locomotion's Kind to Fly."));
     }
-    if let Some(lift) = bounds.map(|it| -it.bottom).filter(|&lift| kind == Kind::Fly && dimension == Dimension::Spatial && 0.0 < abilities.hover_height && abilities.hover_height < lift) {
-        found.push(format!("{name}'s collider reaches {lift:.2} m under its origin, so it cannot hover lower. Raise Hover Height."));
+    if let Some(lift) = bounds.map(|it| -it.bottom).filter(|&lift| {
+        kind == Kind::Fly
+            && dimension == Dimension::Spatial
+            && 0.0 < abilities.hover_height
+            && abilities.hover_height < lift
+    }) {
+        found.push(format!(
+            "{name}'s collider reaches {lift:.2} m under its origin, so it cannot hover lower. Raise Hover Height."
+        ));
     }
     if kind == Kind::Drive && abilities.turn_radius == 0.0 {
         found.push("A vehicle cannot turn on the spot. Raise Turn Radius, or set Kind to Walk and give the profile a low Turn Rate.".into());
     }
     if Rigid::unless_frozen(body).is_some() && bounds.is_none() {
-        found.push(format!("{name} is a rigid body with no collider, so nothing holds it up. Give it a CollisionShape{}.", dimension.suffix()));
+        found.push(format!(
+            "{name} is a rigid body with no collider, so nothing holds it up. Give it a CollisionShape{}.",
+            dimension.suffix()
+        ));
     }
     if let Some(wheels) = Wheels::of(body) {
         let tightest = wheels.base.abs() / FULL_LOCK.tan();
@@ -99,12 +117,21 @@ fn check_locomotion(body: &Gd<Node>, dimension: Dimension, choice: &LocomotionCh
         } else if area.clone().upcast::<Node>() == *body || body.is_ancestor_of(&area) {
             Some(format!("{area_name} moves with {name}, so it bounds nothing. Put the Flight Area in the level."))
         } else {
-            flight_area::shapes(&area).next().is_none().then(|| format!("The Flight Area {area_name} has no shape. Give it a CollisionShape3D."))
+            flight_area::shapes(&area)
+                .next()
+                .is_none()
+                .then(|| format!("The Flight Area {area_name} has no shape. Give it a CollisionShape3D."))
         });
     }
 }
 
-fn check_level(body: &Gd<Node>, dimension: Dimension, agent: Option<&AgentNode>, (mode, abilities): (Mode, &Abilities), found: &mut Vec<String>) {
+fn check_level(
+    body: &Gd<Node>,
+    dimension: Dimension,
+    agent: Option<&AgentNode>,
+    (mode, abilities): (Mode, &Abilities),
+    found: &mut Vec<String>,
+) {
     // A character's own scene has no level in it, and that is no mistake.
     let (scene, d) = (scene_of(body), dimension.suffix());
     let is_placed = scene != *body;
@@ -161,8 +188,13 @@ fn check_level(body: &Gd<Node>, dimension: Dimension, agent: Option<&AgentNode>,
         let scale = either!(&region, |region| region.get_global_transform().to_spatial()).basis.get_scale().abs();
         let baked_for = mesh.agent_radius() * scale.x.min(scale.z);
         // A 2D body that stays upright is as wide as it stands.
-        let half_width =
-            |it: Bounds| if abilities.kind == Kind::Drive { it.half_size.x } else { it.standing.map_or(it.radius, |it| (it.centre.abs() + it.half_size).max_element() + it.radius) };
+        let half_width = |it: Bounds| {
+            if abilities.kind == Kind::Drive {
+                it.half_size.x
+            } else {
+                it.standing.map_or(it.radius, |it| (it.centre.abs() + it.half_size).max_element() + it.radius)
+            }
+        };
         if let Some(radius) = bounds.map(half_width).filter(|&radius| radius > baked_for + RADIUS_SLACK) {
             let [radius, baked_for] = [radius, baked_for].map(|metres| metres / dimension.to_metres(1.0));
             let (unit, resource) = dimension.pick(("m", "NavigationMesh"), ("px", "NavigationPolygon"));

@@ -50,8 +50,8 @@ impl Scene for TestScene {
 
 impl Probe for TestScene {
     fn level(&mut self) -> &mut dyn crate::navigation::level::Level {
- crate::testing::open_sky()
- }
+        crate::testing::open_sky()
+    }
 
     fn ground(&mut self, from: Vec3, _depth: f32) -> Option<Ground> {
         Some(Ground { point: from.with_y(0.0), normal: Vec3::Y, fixed: true })

@@ -20,6 +20,10 @@ use crate::navigation::navmesh::{Barrier, Displacement};
 /// In metres a second squared: along its way unless it is given another, and sideways in a bend.
 const ACCELERATION: f32 = 5.0;
 const CORNERING: f32 = 5.0;
+/// How hard it brakes for somebody in its way.
+const EMERGENCY: f32 = 20.0;
+/// A swerve of less than this share of its lock is none.
+const SLIGHT: f32 = 0.03;
 /// The least turning radius in metres, and how much wider than its own it plans, so that it has lock left to correct with.
 const LEAST_RADIUS: f32 = 0.2;
 const PLANNED_RADII: [f32; 2] = [1.08, 1.2];
@@ -101,10 +105,15 @@ impl Locomotion for Driving {
             return None;
         }
         let link = journey.path.first_link();
-        if link.is_none() && journey.has_arrived(feet, journey.path.distance_to_end(feet, mover.spot, &map.mesh, mover.navigation.layers)) {
+        if link.is_none()
+            && journey
+                .has_arrived(feet, journey.path.distance_to_end(feet, mover.spot, &map.mesh, mover.navigation.layers))
+        {
             mover.end_journey(Progress::Arrived, outbox);
             return None;
-        } else if let Some((link, ends)) = link.filter(|(_, ends)| flat_distance(ends[0], feet) < LINK_REACH && (ends[0].y - feet.y).abs() < 1.0) {
+        } else if let Some((link, ends)) =
+            link.filter(|(_, ends)| flat_distance(ends[0], feet) < LINK_REACH && (ends[0].y - feet.y).abs() < 1.0)
+        {
             journey.path.skip_to_link();
             self.bends.clear();
             if mover.may_enter_link(map, ends) {
@@ -150,23 +159,32 @@ impl Locomotion for Driving {
         Poll::Ready(())
     }
 
-    fn step(&mut self, mover: &mut Mover, map: &Map, delta: f32, probe: &mut impl Probe, outbox: &mut Outbox) -> Action {
+    fn step(
+        &mut self,
+        mover: &mut Mover,
+        map: &Map,
+        delta: f32,
+        probe: &mut impl Probe,
+        outbox: &mut Outbox,
+    ) -> Action {
         if let Some(elapsed) = mover.review(delta) {
             self.judge(mover, map, elapsed, outbox);
         }
         let (planned, lock) = (self.curvature.take(), mover.turn_radius().recip());
         let gear = if planned.is_some() && self.is_reversing { -1.0 } else { 1.0 };
         let (ahead, wanted) = (mover.forward.xz() * gear, mover.avoidance.dodge.unwrap_or(mover.wanted).xz());
-        let swerve = if wanted == Vec2::ZERO { 0.0 } else { gear * ahead.angle_to(wanted) / mover.steering_distance() };
-        let curvature = (planned.unwrap_or(0.0) + swerve).clamp(-lock, lock);
+        let swerve =
+            if wanted == Vec2::ZERO { 0.0 } else { 2.0 * gear * ahead.angle_to(wanted) / mover.steering_distance() };
+        // While it swerves, its line may only make that sharper.
+        let along_line = planned.filter(|&planned| swerve.abs() < SLIGHT * lock || planned * swerve > 0.0);
+        let curvature = (along_line.unwrap_or(0.0) + swerve).clamp(-lock, lock);
         let mut speed = match planned {
             Some(_) => wanted.dot(ahead).clamp(0.0, mover.wanted.length()),
             None => wanted.length().min(mover.wanted.length()).min(room_ahead(mover, map, curvature)),
         };
-        speed = gear * speed.min((CORNERING / curvature.abs()).sqrt());
-        // It brakes as hard as it must for somebody in its way.
-        let is_dodging = mover.avoidance.dodge.is_some() && speed.abs() < mover.pace.length();
-        let change = if is_dodging { mover.braking().max(4.0 * ACCELERATION) } else { mover.braking() } * delta;
+        let safe = if mover.avoidance.dodge.is_some() { speed_behind_others(mover, map, ahead) } else { f32::INFINITY };
+        speed = gear * speed.min((CORNERING / curvature.abs()).sqrt()).min(safe);
+        let change = if safe < mover.pace.length() { mover.braking().max(EMERGENCY) } else { mover.braking() } * delta;
         let now = mover.pace.length().copysign(mover.pace.dot(mover.forward));
         let speed = now + (speed - now).clamp(-change, change);
         mover.face_order.iter_mut().for_each(|order| order.reached = true);
@@ -176,7 +194,11 @@ impl Locomotion for Driving {
             mover.pace = level(mover.forward.xz().rotate(Vec2::from_angle(bend))) * speed;
             return if mover.mode == Mode::Manual { Action::Leave } else { Action::Steer { speed, curvature } };
         }
-        let rolled = if mover.body.blocked || mover.body.airborne { mover.speed().clamp(speed.min(0.0), speed.max(0.0)) } else { speed };
+        let rolled = if mover.body.blocked || mover.body.airborne {
+            mover.speed().clamp(speed.min(0.0), speed.max(0.0))
+        } else {
+            speed
+        };
         let forward = level(mover.forward.xz().rotate(Vec2::from_angle(curvature * rolled * delta)).normalize());
         let turned = curvature * rolled != 0.0;
         mover.forward = if turned { forward } else { mover.forward };
@@ -207,15 +229,22 @@ impl Driving {
         let is_loose = mover.mode == Mode::Manual || mover.info.is_rigid;
         let vehicle = Vehicle {
             turn_radius: mover.turn_radius() * PLANNED_RADII[usize::from(is_loose)],
-            reverse_cost: (abilities.reverse_speed > 0.0).then(|| (go.speed / abilities.reverse_speed).max(LEAST_REVERSE_COST)),
+            reverse_cost: (abilities.reverse_speed > 0.0)
+                .then(|| (go.speed / abilities.reverse_speed).max(LEAST_REVERSE_COST)),
             shape: mover.info.shape,
             overhang: mover.info.overhang,
             layers: mover.navigation.layers,
         };
         let spot = mover.spot.filter(|&spot| map.mesh.holds(spot) && !map.mesh.is_unread(go.goal));
         let rolling = if mover.speed().abs() > CRAWL { mover.speed() } else { 0.0 };
-        let from = Bend { point: spot.map_or(mover.feet, |spot| spot.point), forward: mover.forward.xz(), curvature: 0.0, length: rolling };
-        let within = if path.first_link().is_some() { LINK_REACH } else { go.within - flat_distance(path.end, go.goal) };
+        let from = Bend {
+            point: spot.map_or(mover.feet, |spot| spot.point),
+            forward: mover.forward.xz(),
+            curvature: 0.0,
+            length: rolling,
+        };
+        let within =
+            if path.first_link().is_some() { LINK_REACH } else { go.within - flat_distance(path.end, go.goal) };
         let within = if mover.journey.leads_to_goal() || within > 0.0 { within } else { LINK_REACH };
         map.maneuver.start(vehicle, (from, spot), path.points_to_link(), (within * WELL_WITHIN).max(0.03));
     }
@@ -230,7 +259,8 @@ impl Driving {
         let bend = *self.bends.last()?;
         let (gear, left) = (bend.length.signum(), left_of(&bend).min(bend.length.abs()));
         let on_line = bend.then(bend.curvature, -gear * left);
-        let (aside, askew) = (on_line.forward.perp_dot(feet - on_line.point.xz()), on_line.forward.angle_to(mover.forward.xz()));
+        let (aside, askew) =
+            (on_line.forward.perp_dot(feet - on_line.point.xz()), on_line.forward.angle_to(mover.forward.xz()));
         if aside.abs() > OFF_LINE[0] + OFF_LINE[1] * mover.turn_radius() || askew.abs() > 1.0 {
             mover.journey.want_path();
         }
@@ -258,14 +288,18 @@ impl Driving {
 
     /// One that gets nowhere backs away from what is ahead and tries another line, until it has tried too many.
     fn judge(&mut self, mover: &mut Mover, map: &Map, elapsed: f32, outbox: &mut Outbox) {
-        let Some(remaining) = self.remaining(mover.feet).filter(|_| mover.is_going() && !mover.body.airborne) else { return };
+        let Some(remaining) = self.remaining(mover.feet).filter(|_| mover.is_going() && !mover.body.airborne) else {
+            return;
+        };
         let (journey, radius) = (&mut mover.journey, mover.info.radius);
-        let patience = PATIENCE * (1.0 + mover.phase) + mover.pace.length() / mover.abilities.acceleration.unwrap_or(ACCELERATION);
+        let patience =
+            PATIENCE * (1.0 + mover.phase) + mover.pace.length() / mover.abilities.acceleration.unwrap_or(ACCELERATION);
         if journey.monitor.stalled_for(remaining, journey.go.speed.min(1.0), elapsed) < patience {
             return;
         }
         journey.monitor.start_again(remaining);
-        let is_near = journey.leads_to_goal() && flat_distance(mover.feet, journey.go.goal) < journey.go.within + radius * TAKEN_GOAL_RADII;
+        let is_near = journey.leads_to_goal()
+            && flat_distance(mover.feet, journey.go.goal) < journey.go.within + radius * TAKEN_GOAL_RADII;
         if is_near && mover.avoidance.in_crush && mover.goal_occupant(map).is_some() {
             return mover.end_journey(Progress::Arrived, outbox);
         } else if self.obstacles.len() >= MOST_OBSTACLES {
@@ -273,7 +307,8 @@ impl Driving {
         }
         let (journey, ahead) = (&mut mover.journey, mover.forward * if self.is_reversing { -1.0 } else { 1.0 });
         // Those that have not got in its way since are behind it, or have moved on.
-        self.obstacles.retain(|obstacle| obstacle.0.distance(mover.feet) < 6.0 * (radius + mover.abilities.turn_radius));
+        self.obstacles
+            .retain(|obstacle| obstacle.0.distance(mover.feet) < 6.0 * (radius + mover.abilities.turn_radius));
         self.obstacles.push((mover.feet + ahead * radius, 1.2 * radius));
         if self.obstacles.len().is_multiple_of(OBSTACLES_FOR_A_BARRIER) {
             let across = ahead.cross(Vec3::Y) * 2.0 * radius;
@@ -290,7 +325,28 @@ fn room_ahead(mover: &Mover, map: &Map, curvature: f32) -> f32 {
     let reach = (mover.pace.length_squared() / mover.braking()).clamp(0.2, 2.0 * mover.turn_radius());
     let end = Bend { point: spot.point, forward: mover.forward.xz(), ..Bend::default() }.then(curvature, reach);
     let walk = map.mesh.walk(spot, end.point, mover.navigation.layers);
-    walk.wall.map_or(f32::INFINITY, |_| (mover.braking() * (flat_distance(spot.point, walk.end.point) - 0.1).max(0.0)).sqrt())
+    walk.wall.map_or(f32::INFINITY, |_| {
+        (mover.braking() * (flat_distance(spot.point, walk.end.point) - 0.1).max(0.0)).sqrt()
+    })
+}
+
+/// The fastest from which it can stop short of whoever is in its lane, even if they come as fast.
+fn speed_behind_others(mover: &Mover, map: &Map, ahead: Vec2) -> f32 {
+    let (radius, mut least) = (mover.crowd_radius(), f32::INFINITY);
+    let Some(place) = mover.avoidance.place else { return least };
+    map.crowd.others_near(
+        place,
+        mover.feet,
+        4.0 * radius + 4.0 * mover.pace.length_squared() / EMERGENCY,
+        |_, other| {
+            let (offset, touching) = ((other.position - mover.feet).xz(), radius + other.radius);
+            let gap = offset.dot(ahead) - (touching * touching - ahead.perp_dot(offset).powi(2)).sqrt();
+            if offset.dot(ahead) > 0.0 && gap.is_finite() {
+                least = least.min((EMERGENCY / 2.0 * gap.max(0.0)).sqrt() + other.velocity.xz().dot(ahead).max(0.0));
+            }
+        },
+    );
+    least
 }
 
 fn level(vector: Vec2) -> Vec3 {

@@ -84,7 +84,8 @@ impl Mover {
         let ground = (!self.info.is_flat).then(|| level.ground(goal + Vec3::Y * ABOVE, ABOVE + GROUND_GOAL)).flatten();
         if let Some(ground) = ground {
             let lowest = ground + hull.half_height + 2.0 * PATH_MARGIN;
-            let wish = centre.y.max(ground + self.abilities.hover_height + hull.half_height - self.info.lift).max(lowest);
+            let wish =
+                centre.y.max(ground + self.abilities.hover_height + hull.half_height - self.info.lift).max(lowest);
             let room = hull.half_height + 2.0 * PATH_MARGIN;
             let ceiling = level.ray(goal.with_y(lowest), goal.with_y(wish + room));
             centre.y = ceiling.map_or(wish, |ceiling| (ceiling.y - room).max(lowest));
@@ -111,7 +112,9 @@ impl Locomotion for Flying {
         let drift = if journey.path.is_on_last_leg() { flat(go.goal - journey.planned_for) } else { Vec3::ZERO };
         let (way, distance) = (journey.path.aim + drift - feet).normalize_and_length();
         let remaining = distance + journey.path.rest;
-        let is_near = self.to_end.is_some_and(|to_end| feet.distance(journey.planned_for + to_end + drift) <= go.within.max(TOUCH));
+        let is_near = self
+            .to_end
+            .is_some_and(|to_end| feet.distance(journey.planned_for + to_end + drift) <= go.within.max(TOUCH));
         if is_near && remaining <= go.within + reach && (go.goal - journey.planned_for - drift).length() < 1.0 {
             mover.end_journey(Progress::Arrived, outbox);
             return None;
@@ -122,14 +125,23 @@ impl Locomotion for Flying {
             return None;
         }
         mover.acceleration = mover.abilities.acceleration.unwrap_or(brisk(go.speed));
-        let cosine = journey.path.after_next().map_or(1.0, |after| way.dot((after - journey.path.aim).normalize_or(way)));
+        let cosine =
+            journey.path.after_next().map_or(1.0, |after| way.dot((after - journey.path.aim).normalize_or(way)));
         let spare = if self.to_end.is_some() { (go.within - TOUCH).max(0.0) } else { 0.0 };
         let room = if go.stop || self.to_end.is_none() { (remaining - spare).max(SKIN) } else { f32::INFINITY };
         let sine = mover.pace.normalize_or(way).cross(way).length().max(1e-3);
-        let speed = (mover.acceleration * room.min(distance / sine)).sqrt().min(approach_speed(distance, cosine, mover.acceleration));
+        let speed = (mover.acceleration * room.min(distance / sine)).sqrt().min(approach_speed(
+            distance,
+            cosine,
+            mover.acceleration,
+        ));
         let velocity = way * speed.min(go.speed).min(distance / delta);
         self.backs_off_for -= delta;
-        Some(if self.backs_off_for > 0.0 { way.any_orthonormal_vector() * (mover.phase - 0.5) - velocity / 2.0 } else { velocity })
+        Some(if self.backs_off_for > 0.0 {
+            way.any_orthonormal_vector() * (mover.phase - 0.5) - velocity / 2.0
+        } else {
+            velocity
+        })
     }
 
     fn search(&mut self, mover: &mut Mover, planner: &mut Planner) -> Poll<()> {
@@ -159,17 +171,29 @@ impl Locomotion for Flying {
         let (points, down, goal) = (&air.search.points, -mover.up_to_centre(), planner.request.to);
         let end = points[points.len() - 1];
         let is_whole = air.search.is_whole && area.distance(air.wish) <= planner.within + area.inset;
-        self.to_end = Some(if is_whole { end } else { air.wish } + down - goal).filter(|_| is_whole || end.distance(air.wish) < planner.within && level.ray(end, air.wish).is_none());
+        self.to_end = Some(if is_whole { end } else { air.wish } + down - goal)
+            .filter(|_| is_whole || end.distance(air.wish) < planner.within && level.ray(end, air.wish).is_none());
         self.is_aloft = !air.is_on_ground;
         // It has flown on while the search took its time.
         let skips_start = area.distance(mover.feet - down) <= 0.0;
-        mover.journey.take_flight(mover.feet, goal, points.iter().skip(usize::from(skips_start && points.len() > 1)).map(|&point| point + down));
+        mover.journey.take_flight(
+            mover.feet,
+            goal,
+            points.iter().skip(usize::from(skips_start && points.len() > 1)).map(|&point| point + down),
+        );
         mover.strayed |= planner.slices > 0;
         planner.outbox.events.extend(mover.navigation.reports_path.then_some((mover.agent, Event::PathChanged)));
         Poll::Ready(())
     }
 
-    fn step(&mut self, mover: &mut Mover, map: &Map, delta: f32, probe: &mut impl Probe, outbox: &mut Outbox) -> Action {
+    fn step(
+        &mut self,
+        mover: &mut Mover,
+        map: &Map,
+        delta: f32,
+        probe: &mut impl Probe,
+        outbox: &mut Outbox,
+    ) -> Action {
         if let Some(elapsed) = mover.review(delta) {
             self.review(mover, elapsed, probe.level(), outbox);
         }
@@ -194,7 +218,10 @@ impl Locomotion for Flying {
             return Action::Leave;
         } else if mover.info.is_rigid {
             return mover.push_rigid(velocity, Support::Held, delta, probe);
-        } else if step == Vec3::ZERO || mover.mode == Mode::Glide && mover.info.slides || self.is_clear(mover, step, delta, probe) {
+        } else if step == Vec3::ZERO
+            || mover.mode == Mode::Glide && mover.info.slides
+            || self.is_clear(mover, step, delta, probe)
+        {
             mover.body.blocked = false;
             return mover.put(mover.feet, mover.feet + step, turned, delta);
         } else if mover.is_solid() {
@@ -204,10 +231,15 @@ impl Locomotion for Flying {
         // What stops the whole step may let a part of it through. Only one that is inside already may go on regardless.
         let parts = [step, flat(step), step.with_x(0.0), step.with_z(0.0), Vec3::Y * step.y];
         let is_free = |level: &mut dyn Level, part: Vec3| {
-            !level.fills(centre + part, hull.grown(SKIN)) && (part.length() < hull.radius || level.sweep(centre, centre + part, hull).is_none())
+            !level.fills(centre + part, hull.grown(SKIN))
+                && (part.length() < hull.radius || level.sweep(centre, centre + part, hull).is_none())
         };
         let free = parts.into_iter().find(|&part| part != Vec3::ZERO && is_free(level, part));
-        let moved = free.or_else(|| (level.fills(centre, hull.grown(SKIN)) && level.ray(centre, centre + step.normalize() * hull.radius.min(hull.half_height) + step).is_none()).then_some(step));
+        let moved = free.or_else(|| {
+            (level.fills(centre, hull.grown(SKIN))
+                && level.ray(centre, centre + step.normalize() * hull.radius.min(hull.half_height) + step).is_none())
+            .then_some(step)
+        });
         if moved != Some(step) {
             (mover.pace, mover.body.knock, mover.strayed) = (moved.unwrap_or_default() / delta, Vec3::ZERO, true);
         }
@@ -269,7 +301,9 @@ impl Flying {
     /// Whether the body is known to have room for a step, with no need to try it.
     fn is_clear(&mut self, mover: &mut Mover, step: Vec3, delta: f32, probe: &mut impl Probe) -> bool {
         let feet = mover.feet + step;
-        let covers = |reach: usize, at: Vec3| flat(feet - at).length_squared() <= REACHES[reach][0].powi(2) && (feet.y - at.y).abs() <= REACHES[reach][1];
+        let covers = |reach: usize, at: Vec3| {
+            flat(feet - at).length_squared() <= REACHES[reach][0].powi(2) && (feet.y - at.y).abs() <= REACHES[reach][1]
+        };
         self.trusted_for -= delta;
         if mover.mode == Mode::Slide && mover.is_solid() || mover.body.gliding.is_suspended(delta) {
             return false;
@@ -281,7 +315,10 @@ impl Flying {
             let ([aside, up], hull) = (REACHES[reach].map(|metres| metres + SKIN), mover.hull());
             match mover.is_solid() {
                 true => probe.is_clear(mover.feet, -up - 0.05..mover.info.height + up, aside),
-                false => !probe.level().fills(mover.feet + mover.up_to_centre(), Cylinder { radius: hull.radius + aside, half_height: hull.half_height + up }),
+                false => !probe.level().fills(
+                    mover.feet + mover.up_to_centre(),
+                    Cylinder { radius: hull.radius + aside, half_height: hull.half_height + up },
+                ),
             }
         };
         self.reach = (first..REACHES.len()).filter(|&reach| covers(reach, mover.feet)).find(is_empty);
@@ -292,7 +329,11 @@ impl Flying {
     /// Returns whether its roll has changed.
     fn bank(&mut self, mover: &Mover, acceleration: Vec3, delta: f32) -> bool {
         let wish = (acceleration.dot(Vec3::Y.cross(mover.forward)) / FULL_BANK).clamp(-1.0, 1.0) * mover.abilities.bank;
-        let roll = if (wish - self.roll).abs() < 1e-3 { wish } else { self.roll + (wish - self.roll) * (delta / BANK_TIME).min(1.0) };
+        let roll = if (wish - self.roll).abs() < 1e-3 {
+            wish
+        } else {
+            self.roll + (wish - self.roll) * (delta / BANK_TIME).min(1.0)
+        };
         std::mem::replace(&mut self.roll, roll) != roll
     }
 }
@@ -317,8 +358,10 @@ fn follow_contours(points: &mut Vec<Vec3>, height: f32, body: Cylinder, level: &
         match wish.filter(&mut fits) {
             Some(wish) => {
                 // The line up to here was at the right height already.
-                let last_good = (walked > CONTOUR_SPACING).then(|| before.lerp(next, (walked - CONTOUR_SPACING) / length));
-                for point in last_good.filter(|&good| level.sweep(good, wish, body).is_none()).into_iter().chain([wish]) {
+                let last_good =
+                    (walked > CONTOUR_SPACING).then(|| before.lerp(next, (walked - CONTOUR_SPACING) / length));
+                for point in last_good.filter(|&good| level.sweep(good, wish, body).is_none()).into_iter().chain([wish])
+                {
                     points.insert(index, point);
                     index += 1;
                 }

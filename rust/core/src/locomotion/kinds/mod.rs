@@ -28,7 +28,8 @@ pub(super) trait Locomotion {
     fn search(&mut self, mover: &mut Mover, planner: &mut Planner) -> Poll<()>;
 
     /// Moves the body by the velocity that it wants, or that avoidance has given it.
-    fn step(&mut self, mover: &mut Mover, map: &Map, delta: f32, probe: &mut impl Probe, outbox: &mut Outbox) -> Action;
+    fn step(&mut self, mover: &mut Mover, map: &Map, delta: f32, probe: &mut impl Probe, outbox: &mut Outbox)
+    -> Action;
 
     /// What is left of its way.
     fn route(&self, mover: &Mover) -> Vec<Vec3> {
@@ -63,7 +64,10 @@ impl AnyLocomotion {
     }
 
     pub fn is(&self, kind: Kind) -> bool {
-        matches!((self, kind), (Self::Walking, Kind::Walk) | (Self::Flying(_), Kind::Fly) | (Self::Driving(_), Kind::Drive))
+        matches!(
+            (self, kind),
+            (Self::Walking, Kind::Walk) | (Self::Flying(_), Kind::Fly) | (Self::Driving(_), Kind::Drive)
+        )
     }
 }
 

@@ -78,7 +78,14 @@ impl Locomotion for Walking {
     }
 
     #[inline]
-    fn step(&mut self, mover: &mut Mover, map: &Map, delta: f32, probe: &mut impl Probe, outbox: &mut Outbox) -> Action {
+    fn step(
+        &mut self,
+        mover: &mut Mover,
+        map: &Map,
+        delta: f32,
+        probe: &mut impl Probe,
+        outbox: &mut Outbox,
+    ) -> Action {
         if let Some(elapsed) = mover.review(delta) {
             mover.check_progress(map, elapsed, probe, outbox);
         }
@@ -128,5 +135,4 @@ impl Mover {
             Walker { spot: Some(drifted), ..walker }.sees(aim) == Some(false) && walker.sees(aim) == Some(true)
         })
     }
-
 }

@@ -14,7 +14,10 @@ fn metres_in_reverse(poses: &[Pose], abilities: Abilities) -> f32 {
         let (along, turn) = (step.dot(pair[1].forward), pair[0].forward.cross(pair[1].forward).y.abs());
         assert!(step.reject_from(pair[1].forward).length() < 0.5 * FRAME, "it slid: {pair:?}");
         assert!(turn <= along.abs() / abilities.turn_radius * 1.1 + 2e-3, "it turned too tightly: {pair:?}");
-        assert!(along * turn / FRAME / FRAME < 6.5 && -along <= abilities.reverse_speed * FRAME + 1e-4, "too fast: {pair:?}");
+        assert!(
+            along * turn / FRAME / FRAME < 6.5 && -along <= abilities.reverse_speed * FRAME + 1e-4,
+            "too fast: {pair:?}"
+        );
         (-along).max(0.0)
     });
     steps.sum()
@@ -28,9 +31,13 @@ fn in_the_open_it_reaches_any_goal_with_a_mesh_or_without() {
         let abilities = car([1.0, 5.0, 9.0][errand % 3], if errand % 4 < 2 { 2.0 } else { 0.0 });
         let agent = site.add(Vec3::ZERO, abilities);
         for _ in 0..2 {
-            let goal = site.pose(agent).position + Vec3::X.rotate_y(random.between(0.0, 6.3) as f32) * random.between(1.0, 22.0) as f32;
+            let goal = site.pose(agent).position
+                + Vec3::X.rotate_y(random.between(0.0, 6.3) as f32) * random.between(1.0, 22.0) as f32;
             let (end, poses) = site.send(agent, goal, random.between(2.0, 12.0) as f32);
-            assert!(end == Progress::Arrived && site.pose(agent).position.distance(goal) < 0.55, "{end:?} for {goal} in errand {errand}");
+            assert!(
+                end == Progress::Arrived && site.pose(agent).position.distance(goal) < 0.55,
+                "{end:?} for {goal} in errand {errand}"
+            );
             metres_in_reverse(&poses, abilities);
         }
     }
@@ -38,7 +45,8 @@ fn in_the_open_it_reaches_any_goal_with_a_mesh_or_without() {
 
 #[test]
 fn it_swings_wide_for_a_narrow_side_street() {
-    let mut site = Site::new([(0.0, [-6.0, -40.0, 6.0, 5.0]), (0.0, [6.0, -21.0, 30.0, -19.5]), (0.0, [30.0, -40.0, 60.0, 0.0])]);
+    let mut site =
+        Site::new([(0.0, [-6.0, -40.0, 6.0, 5.0]), (0.0, [6.0, -21.0, 30.0, -19.5]), (0.0, [30.0, -40.0, 60.0, 0.0])]);
     let agent = site.add(Vec3::X * 5.0, car(4.0, 0.0));
     let (end, poses) = site.send(agent, vec3(40.0, 0.0, -20.0), 8.0);
     assert_eq!((end, metres_in_reverse(&poses, car(4.0, 0.0))), (Progress::Arrived, 0.0));
@@ -63,10 +71,10 @@ fn it_finds_its_way_through_a_town_of_doors() {
     });
     let (mut site, mut random) = (Site::new(rooms.map(|corners| (0.0, corners))), Random::new(4));
     let agent = site.add(vec3(4.0, 0.0, 4.0), car(2.0, 2.0));
-    for _ in 0..30 {
+    for _ in 0..150 {
         let [x, z] = [(); 2].map(|()| random.below(3) as f32 * 10.0 + random.between(0.0, 8.5) as f32);
         let (end, poses) = site.send(agent, vec3(x, 0.0, z), 5.0);
-        assert_eq!(end, Progress::Arrived, "for {x}, {z}");
+        assert_eq!(end, Progress::Arrived, "for {x}, {z} from {:?}", poses[0]);
         metres_in_reverse(&poses, car(2.0, 2.0));
     }
 }
@@ -81,7 +89,11 @@ fn two_that_meet_head_on_pass_each_other() {
         site.motion.begin_at(agent, -goal, goal.normalize());
         site.motion.go(agent, FIRST, Go { goal, speed: 6.0, within: 1.0, stop: true });
     }
-    let gaps = (0..900).map(|_| (site.frame(), site.pose(cars[0].0).position.distance(site.pose(cars[1].0).position)).1);
+    let gaps =
+        (0..900).map(|_| (site.frame(), site.pose(cars[0].0).position.distance(site.pose(cars[1].0).position)).1);
     let closest = gaps.fold(f32::INFINITY, f32::min);
-    assert!(closest > 2.2 && cars.iter().all(|car| site.motion.progress(car.0, FIRST) == Progress::Arrived), "{closest}");
+    assert!(
+        closest > 2.2 && cars.iter().all(|car| site.motion.progress(car.0, FIRST) == Progress::Arrived),
+        "{closest}"
+    );
 }

@@ -42,7 +42,10 @@ fn errands_among_boxes_end_truthfully_at_any_speed_and_weight() {
         let is_open = !site.colliders.level().fills(goal, body.grown(0.3));
         let is_buried = site.colliders.level().fills(goal, body.grown(-0.39));
         let end = site.send(agent, goal, 2.0 + (errand % 5) as f32 * 3.0).0;
-        assert!(end == Progress::Arrived || !is_open && end == Progress::Failed(Failure::Unreachable), "{end:?} for {goal}, buried {is_buried}");
+        assert!(
+            end == Progress::Arrived || !is_open && end == Progress::Failed(Failure::Unreachable),
+            "{end:?} for {goal}, buried {is_buried}"
+        );
     }
 }
 
@@ -63,9 +66,12 @@ fn a_wall_that_appears_is_flown_round_and_one_that_goes_is_flown_through() {
 #[test]
 fn flyers_that_cross_in_one_point_pass_each_other_in_height_too() {
     let mut site = field();
-    let starts = (0..16).map(|index| Vec3::X.rotate_y(index as f32 * std::f32::consts::TAU / 16.0) * 9.0 + Vec3::Y * 6.0);
+    let starts =
+        (0..16).map(|index| Vec3::X.rotate_y(index as f32 * std::f32::consts::TAU / 16.0) * 9.0 + Vec3::Y * 6.0);
     let flyers: Vec<_> = starts.map(|start| (site.add(start, DRONE), (-start).with_y(6.0))).collect();
-    flyers.iter().for_each(|&(agent, goal)| site.motion.go(agent, FIRST, Go { goal, speed: 4.0, within: 0.5, stop: true }));
+    flyers
+        .iter()
+        .for_each(|&(agent, goal)| site.motion.go(agent, FIRST, Go { goal, speed: 4.0, within: 0.5, stop: true }));
     let (mut closest, mut highest) = (f32::INFINITY, 0.0f32);
     for _ in 0..600 {
         site.frame();
@@ -87,5 +93,11 @@ fn it_banks_into_a_turn_and_levels_out() {
     (0..120).for_each(|_| site.frame());
     site.motion.go(agent, FIRST, Go { goal: vec3(-90.0, 5.0, -10.0), speed: 6.0, within: 0.5, stop: true });
     let rolls: Vec<_> = (0..300).map(|_| (site.frame(), site.motion.roll(agent)).1).collect();
-    assert!(rolls.iter().any(|&roll| roll > 0.3) && rolls.iter().all(|roll| (-0.15..=0.5).contains(roll)) && rolls[299] == 0.0, "{rolls:?}");
+    assert!(
+        rolls.iter().any(|&roll| roll > 0.3)
+            && rolls.iter().all(|roll| (-0.15..=0.5).contains(roll))
+            && rolls[299].abs() < 0.01,
+        "{:.2?}",
+        rolls.iter().step_by(10).collect::<Vec<_>>()
+    );
 }

@@ -15,8 +15,8 @@ struct Heights<F> {
 
 impl<F: Fn(f32, f32) -> f32> Probe for Heights<F> {
     fn level(&mut self) -> &mut dyn crate::navigation::level::Level {
- crate::testing::open_sky()
- }
+        crate::testing::open_sky()
+    }
 
     fn ground(&mut self, from: Vec3, depth: f32) -> Option<Ground> {
         self.rays += 1;

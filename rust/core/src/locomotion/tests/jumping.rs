@@ -28,7 +28,10 @@ fn it_jumps_and_drops_up_to_its_limits_and_no_further() {
 #[test]
 fn one_who_can_only_drop_does_not_get_back_and_a_walker_stays() {
     let mut site = two_platforms(0.0, -2.0);
-    let (dropper, walker) = (site.add(Vec3::X * -6.0, Abilities { drop_height: 2.0, ..Abilities::WALKER }), site.add(Vec3::X * -8.0, Abilities::WALKER));
+    let (dropper, walker) = (
+        site.add(Vec3::X * -6.0, Abilities { drop_height: 2.0, ..Abilities::WALKER }),
+        site.add(Vec3::X * -8.0, Abilities::WALKER),
+    );
     assert_eq!(site.send(dropper, vec3(7.0, -2.0, 0.0), 3.0).0, Progress::Arrived);
     assert_eq!(site.send(dropper, Vec3::X * -6.0, 3.0).0, UNREACHABLE);
     assert_eq!(site.send(walker, vec3(7.0, -2.0, 0.0), 3.0).0, UNREACHABLE);
@@ -39,8 +42,12 @@ fn a_jump_is_a_parabola_under_gravity() {
     let mut site = two_platforms(2.5, 1.0);
     let agent = site.add(Vec3::X * -6.0, LEAPER);
     let poses = site.send(agent, vec3(9.0, 1.0, 0.0), 3.0).1;
-    let aloft: Vec<_> = poses.iter().filter(|pose| (0.0..2.5).contains(&pose.position.x)).map(|pose| pose.velocity).collect();
-    assert!(aloft.len() > 10 && aloft.windows(2).all(|pair| ((pair[1] - pair[0]) / FRAME).abs_diff_eq(Vec3::Y * -9.8, 0.1)), "{aloft:?}");
+    let aloft: Vec<_> =
+        poses.iter().filter(|pose| (0.0..2.5).contains(&pose.position.x)).map(|pose| pose.velocity).collect();
+    assert!(
+        aloft.len() > 10 && aloft.windows(2).all(|pair| ((pair[1] - pair[0]) / FRAME).abs_diff_eq(Vec3::Y * -9.8, 0.1)),
+        "{aloft:?}"
+    );
 }
 
 #[test]
@@ -66,7 +73,11 @@ fn it_drops_from_a_balcony_to_the_floor_that_goes_on_under_it_and_jumps_back() {
 #[test]
 fn it_walks_when_that_is_not_much_longer() {
     for (start, jumps) in [(8.0, 0), (-8.0, 1)] {
-        let mut site = Site::of_platforms(&[(0.0, [-10.0, -10.0, 0.0, 10.0]), (0.0, [2.0, -10.0, 12.0, 10.0]), (0.0, [-10.0, 9.0, 12.0, 14.0])]);
+        let mut site = Site::of_platforms(&[
+            (0.0, [-10.0, -10.0, 0.0, 10.0]),
+            (0.0, [2.0, -10.0, 12.0, 10.0]),
+            (0.0, [-10.0, 9.0, 12.0, 14.0]),
+        ]);
         let agent = site.add(vec3(-3.0, 0.0, start), LEAPER);
         assert_eq!((site.send(agent, vec3(5.0, 0.0, start), 3.0).0, site.jumps()), (Progress::Arrived, jumps));
     }
@@ -88,12 +99,18 @@ fn a_link_is_jumped_over_a_gap_whatever_the_limits_and_walked_over_ground() {
     for has_bridge in [false, true] {
         let mut site = two_platforms(6.0, 0.0);
         let (ends, map) = ([Vec3::X * -0.8, Vec3::X * 6.8], &mut site.motion.maps[site.map]);
-        map.mesh.set_links(vec![Link { node: NodeId(1), ends, bidirectional: true, layers: 1, enter_cost: 0.0, travel_cost: 1.0 }], 1.0);
+        map.mesh.set_links(
+            vec![Link { node: NodeId(1), ends, bidirectional: true, layers: 1, enter_cost: 0.0, travel_cost: 1.0 }],
+            1.0,
+        );
         map.commit();
         if has_bridge {
             site.colliders.0.add(vec3(3.0, -0.5, 0.0), vec3(7.0, 1.0, 1.0));
         }
         let agent = site.add(Vec3::X * -6.0, Abilities::WALKER);
-        assert_eq!((site.send(agent, Vec3::X * 12.0, 3.0).0, site.jumps()), (Progress::Arrived, usize::from(!has_bridge)));
+        assert_eq!(
+            (site.send(agent, Vec3::X * 12.0, 3.0).0, site.jumps()),
+            (Progress::Arrived, usize::from(!has_bridge))
+        );
     }
 }

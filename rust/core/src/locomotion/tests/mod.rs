@@ -29,8 +29,8 @@ struct Floor {
 
 impl Probe for Floor {
     fn level(&mut self) -> &mut dyn crate::navigation::level::Level {
- crate::testing::open_sky()
- }
+        crate::testing::open_sky()
+    }
 
     fn ground(&mut self, from: Vec3, _depth: f32) -> Option<Ground> {
         self.rays += 1;

@@ -36,9 +36,13 @@ pub struct Site {
 impl Site {
     /// Each platform is the height of its top, and its corners as X, Z, X, Z. Its mesh keeps 0.5 m from its edges.
     pub fn of_platforms(platforms: &[(f32, [f32; 4])]) -> Self {
-        let mut site = Self::new(platforms.iter().map(|&(top, [x, z, far_x, far_z])| (top, [x + 0.5, z + 0.5, far_x - 0.5, far_z - 0.5])));
+        let mut site = Self::new(
+            platforms.iter().map(|&(top, [x, z, far_x, far_z])| (top, [x + 0.5, z + 0.5, far_x - 0.5, far_z - 0.5])),
+        );
         for &(top, [x, z, far_x, far_z]) in platforms {
-            site.colliders.0.add(vec3(x.midpoint(far_x), top - 10.0, z.midpoint(far_z)), vec3(far_x - x, 20.0, far_z - z));
+            site.colliders
+                .0
+                .add(vec3(x.midpoint(far_x), top - 10.0, z.midpoint(far_z)), vec3(far_x - x, 20.0, far_z - z));
         }
         site
     }
@@ -47,7 +51,10 @@ impl Site {
     pub fn new(floors: impl IntoIterator<Item = (f32, [f32; 4])>) -> Self {
         let mut motion = Motion::default();
         let map = motion.maps.insert(Map::default());
-        let region = |(top, corners): (f32, [f32; 4])| crate::navigation::navmesh::Region { inset: 0.5, ..rectangles(top + 0.3, &[corners]) };
+        let region = |(top, corners): (f32, [f32; 4])| crate::navigation::navmesh::Region {
+            inset: 0.5,
+            ..rectangles(top + 0.3, &[corners])
+        };
         motion.maps[map].mesh = mesh_of(floors.into_iter().map(region));
         motion.maps[map].readiness = if motion.maps[map].mesh.is_empty() { Readiness::Bare } else { Readiness::Ready };
         motion.maps[map].commit();
@@ -80,7 +87,11 @@ impl Site {
         for mover in self.motion.movers.values() {
             let body = Cylinder { radius: RADIUS, half_height: mover.info.height / 2.0 };
             let slack = if mover.abilities.kind == Kind::Fly { -0.01 } else { -0.15 };
-            assert!(!self.colliders.0.fills(mover.feet + Vec3::Y * body.half_height, body.grown(slack)), "inside at {}", mover.feet);
+            assert!(
+                !self.colliders.0.fills(mover.feet + Vec3::Y * body.half_height, body.grown(slack)),
+                "inside at {}",
+                mover.feet
+            );
         }
     }
 

@@ -50,14 +50,17 @@ impl Area {
             if excess <= 0.0 {
                 break;
             }
-            let slope = Vec3::AXES.map(|axis| self.distance(point + axis * NUDGE) - self.distance(point - axis * NUDGE));
+            let slope =
+                Vec3::AXES.map(|axis| self.distance(point + axis * NUDGE) - self.distance(point - axis * NUDGE));
             point -= Vec3::from(slope).normalize_or_zero() * excess;
         }
         point
     }
 
     fn holds_box(&self, centre: Vec3, half_size: Vec3) -> bool {
-        let corner = |index: u8| centre + Vec3::select(BVec3::from([1, 2, 4].map(|bit| index & bit != 0)), half_size, -half_size);
+        let corner = |index: u8| {
+            centre + Vec3::select(BVec3::from([1, 2, 4].map(|bit| index & bit != 0)), half_size, -half_size)
+        };
         let holds = |zone: &Zone| (0..8).all(|index| zone.distance(corner(index)) + self.inset <= 0.0);
         self.zones.is_empty() || self.zones.iter().any(holds)
     }

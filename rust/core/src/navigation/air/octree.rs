@@ -148,12 +148,12 @@ impl Octree {
             }
     }
 
-    /// A line that only grazes a cube does not cross it.
+    /// A line that runs between two cubes crosses only the one on its positive side.
     #[inline]
     fn crosses(&self, cell: Cell, from: Vec3, to: Vec3) -> bool {
-        const GRAZE: f32 = 0.005;
+        const NUDGE: f32 = 0.001;
         let (centre, half) = self.cube(cell);
-        enter_box(from - centre, to - from, Vec3::splat(half - GRAZE)).is_some()
+        enter_box(from - centre + NUDGE, to - from, Vec3::splat(half)).is_some()
     }
 
     #[inline]
@@ -178,7 +178,10 @@ impl Octree {
         let ((centre, half), Cylinder { radius, half_height }) = (self.cube(cell), self.body);
         self.queries += 1;
         match cell.size {
-            0 => level.fills(centre, Cylinder { radius: radius + half * std::f32::consts::SQRT_2, half_height: half_height + half }),
+            0 => level.fills(
+                centre,
+                Cylinder { radius: radius + half * std::f32::consts::SQRT_2, half_height: half_height + half },
+            ),
             _ => level.fills_box(centre, self.body.half_size() + half),
         }
     }

@@ -58,7 +58,14 @@ impl Side {
         self.open.clear();
         self.entered.clear();
         if let Some(point) = from {
-            self.push(Step { cell: tree.leaf_at(point), parent: NO_PARENT, axis: 0, is_upward: false, point, cost: 0.0 });
+            self.push(Step {
+                cell: tree.leaf_at(point),
+                parent: NO_PARENT,
+                axis: 0,
+                is_upward: false,
+                point,
+                cost: 0.0,
+            });
         }
     }
 
@@ -99,7 +106,9 @@ impl Side {
             Content::Free(cell, node) => {
                 self.entered.insert(node, index);
                 if step.point.clamp(bounds[0], bounds[1]) == step.point {
-                    for (axis, is_upward) in [0, 1, 2].into_iter().filter(|&it| !is_flat || it != 1).flat_map(|it| [(it, false), (it, true)]) {
+                    for (axis, is_upward) in
+                        [0, 1, 2].into_iter().filter(|&it| !is_flat || it != 1).flat_map(|it| [(it, false), (it, true)])
+                    {
                         let at = cell.at + IVec3::AXES[usize::from(axis)] * if is_upward { 1 } else { -1 };
                         self.offer(tree, Cell { at, ..cell }, Step { parent: index, axis, is_upward, ..step }, toll);
                     }
@@ -111,7 +120,8 @@ impl Side {
 
     /// From a step back to the start.
     fn trace(&self, last: u32) -> impl Iterator<Item = Vec3> {
-        std::iter::successors(self.steps.get(last as usize), |step| self.steps.get(step.parent as usize)).map(|it| it.point)
+        std::iter::successors(self.steps.get(last as usize), |step| self.steps.get(step.parent as usize))
+            .map(|it| it.point)
     }
 }
 
@@ -132,8 +142,12 @@ pub struct AirSearch {
 impl AirSearch {
     pub fn start(&mut self, tree: &mut Octree, [from, to]: [Vec3; 2], is_flat: bool, level: &mut dyn Level) {
         let body = tree.body();
-        let start = free_point_near(tree, from, is_flat, level, |level, point| level.sweep(from, point, body).is_none() && level.ray(from, point).is_none());
-        let goal = free_point_near(tree, to, is_flat, level, |level, point| level.ray(point, to.move_towards(point, 0.05)).is_none());
+        let start = free_point_near(tree, from, is_flat, level, |level, point| {
+            level.sweep(from, point, body).is_none() && level.ray(from, point).is_none()
+        });
+        let goal = free_point_near(tree, to, is_flat, level, |level, point| {
+            level.ray(point, to.move_towards(point, 0.05)).is_none()
+        });
         self.sides[0].start(tree, start, goal.unwrap_or(to));
         self.sides[1].start(tree, goal, start.unwrap_or(from));
         (self.ends, self.is_flat, self.steps_left) = ([from, to], is_flat, MOST_STEPS);
@@ -200,7 +214,8 @@ fn free_point_near(
     if tree.content(own, level) != Content::Blocked {
         return Some(point);
     }
-    let all = (0..27).map(|index| IVec3::new(index % 3, index / 3 % 3, index / 9) - 1).filter(|way| !is_flat || way.y == 0);
+    let all =
+        (0..27).map(|index| IVec3::new(index % 3, index / 3 % 3, index / 9) - 1).filter(|way| !is_flat || way.y == 0);
     let ways = (1..=3).flat_map(|axes| all.clone().filter(move |way| way.length_squared() == axes));
     let reach = (tree.body().half_size().max_element() / tree.leaf()) as i32 + 3;
     (1..=reach).flat_map(|leaves| ways.clone().map(move |way| way * leaves)).find_map(|offset| {

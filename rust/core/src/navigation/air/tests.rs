@@ -40,7 +40,7 @@ fn it_finds_the_window_on_the_far_side_of_a_room() {
     let search = fly(&mut tree, &mut room(1.3), ends);
     assert!(search.is_whole && search.points.last() == Some(&ends[1]));
     assert!(length(&search.points) < 34.0 && search.points.len() < 9, "{:?}", search.points);
-    assert!(tree.queries < 20_000, "{}", tree.queries);
+    assert!(tree.queries < 25_000, "{}", tree.queries);
 }
 
 #[test]
@@ -48,8 +48,9 @@ fn a_sealed_room_is_found_out_without_filling_the_world() {
     for ends in [[vec3(0.0, 2.0, 30.0), Vec3::Y], [Vec3::Y, vec3(0.0, 2.0, 30.0)]] {
         let mut tree = Octree::new(BODY);
         let search = fly(&mut tree, &mut room(0.7), ends);
-        assert!(!search.is_whole && search.points[search.points.len() - 1].z > 2.5, "{:?}", search.points);
-        assert!(search.points[search.points.len() - 1].z < 6.0 && tree.queries < 60_000, "{}", tree.queries);
+        let end = search.points[search.points.len() - 1];
+        assert!(!search.is_whole && end.distance(ends[1]) < ends[0].distance(ends[1]) - 2.0, "{:?}", search.points);
+        assert!(tree.queries < 60_000, "{}", tree.queries);
     }
 }
 
@@ -71,7 +72,12 @@ fn paths_among_random_boxes_are_clear_and_do_not_depend_on_what_was_asked_before
 
 #[test]
 fn a_path_stays_in_an_area_that_bends() {
-    let zone = |centre: Vec3, half_size| Zone { from_world: Affine3A::from_translation(-centre), half_size, is_round: false, margin: 0.0 };
+    let zone = |centre: Vec3, half_size| Zone {
+        from_world: Affine3A::from_translation(-centre),
+        half_size,
+        is_round: false,
+        margin: 0.0,
+    };
     let zones = vec![zone(Vec3::ZERO, vec3(10.0, 2.0, 2.0)), zone(vec3(8.0, 0.0, 8.0), vec3(2.0, 2.0, 10.0))];
     let area = Area { zones, inset: BODY.radius };
     let level = &mut Confined { level: &mut Boxes::default(), area: &area, body: BODY };

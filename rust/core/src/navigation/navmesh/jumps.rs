@@ -159,8 +159,14 @@ impl JumpFinder {
         });
         let beyond = ledge.point - ledge.normal * (ledge.inset + jumper.body.radius + RAGGED);
         let under = mesh.floor_under(beyond - Vec3::Y * jumper.step, jumper.deepest(), jumper.layers);
-        landings.extend(under.map(|spot| Ledge { point: spot.point, normal: -ledge.normal, inset: jumper.body.radius }));
-        landings.sort_by(|a, b| a.point.xz().distance(ledge.point.xz()).total_cmp(&b.point.xz().distance(ledge.point.xz())));
+        landings.extend(under.map(|spot| Ledge {
+            point: spot.point,
+            normal: -ledge.normal,
+            inset: jumper.body.radius,
+        }));
+        landings.sort_by(|a, b| {
+            a.point.xz().distance(ledge.point.xz()).total_cmp(&b.point.xz().distance(ledge.point.xz()))
+        });
         let mut floors = [f32::INFINITY; MOST_LANDINGS];
         for landing in &landings {
             let Some(free) = floors.iter().position(|floor| floor.is_infinite()) else { break };
@@ -178,7 +184,8 @@ impl JumpFinder {
 
     fn try_jump(&mut self, ledges: [Ledge; 2], mesh: &Mesh, level: &mut dyn Level) -> Option<()> {
         let (jumper, [a, b]) = (self.jumper, ledges.map(|ledge| ledge.point));
-        let [start, end] = [mesh.nearest_within(a, RAGGED, jumper.layers)?, mesh.nearest_within(b, RAGGED, jumper.layers)?];
+        let [start, end] =
+            [mesh.nearest_within(a, RAGGED, jumper.layers)?, mesh.nearest_within(b, RAGGED, jumper.layers)?];
         if mesh.reaches(start, end, jumper.layers) {
             return None;
         }
@@ -186,7 +193,10 @@ impl JumpFinder {
         let (rise, (way, length)) = (grounds[1].y - grounds[0].y, (b - a).with_y(0.0).normalize_and_length());
         let least = if rise.abs() > jumper.step { 2.0 * RAGGED } else { 0.0 };
         let gap = length - ledges[0].inset - ledges[1].inset - RAGGED;
-        if !(jumper.may(rise) || jumper.may(-rise)) || gap > jumper.distance.max(least) || jumper.distance + jumper.height + least == 0.0 {
+        if !(jumper.may(rise) || jumper.may(-rise))
+            || gap > jumper.distance.max(least)
+            || jumper.distance + jumper.height + least == 0.0
+        {
             return None;
         }
         let over = height_to_clear(grounds, &jumper, level)?;

@@ -73,7 +73,8 @@ impl LandmarkBuilder {
             && mesh.patches.iter().all(|it| it.enter_cost == 0.0);
         *table = Landmarks { made_for: Some((mesh.version, layers)), triangles: Vec::new(), count: 0, is_symmetric };
         table.triangles.resize(mesh.triangle_count, [unknown; GROUPS]);
-        let first = mesh.nearest_reachable(near, mesh.patch_tree.bounds().low, layers, &Jumps::default()).unwrap_or(near);
+        let first =
+            mesh.nearest_reachable(near, mesh.patch_tree.bounds().low, layers, &Jumps::default()).unwrap_or(near);
         self.search.start(mesh, first, None, layers, BodyShape::default());
         self.is_at_work = true;
     }

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::{Jumps, Mesh, Spot};
-use crate::navigation::OffMesh;
 use crate::base::ids::NodeId;
+use crate::navigation::OffMesh;
 
 /// A navigation link, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +66,8 @@ impl Mesh {
                 continue;
             };
             let cost = (link.enter_cost + start.point.distance(end.point) * link.travel_cost).max(0.0);
-            let forward = DirectedLink { kind: OffMesh::Link(link.node), ends: [start, end], layers: link.layers, cost };
+            let forward =
+                DirectedLink { kind: OffMesh::Link(link.node), ends: [start, end], layers: link.layers, cost };
             directed.push(forward);
             directed.extend(link.bidirectional.then_some(DirectedLink { ends: [end, start], ..forward }));
         }

@@ -12,8 +12,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::landmarks::{Distances, Landmarks};
-use super::triangle::Beyond;
 use super::links::DirectedLink;
+use super::triangle::Beyond;
 use super::{BodyShape, Crossing, Jumps, Mesh, Spot};
 use crate::base::geometry::segments_cross;
 use crate::base::open_list::{OpenList, Priority};
@@ -271,10 +271,12 @@ impl Search {
         }
         let starting_here = |links: &[DirectedLink], first_node: usize| {
             let first = links.partition_point(|link| link.ends[0].key() < here);
-            first_node + first..first_node + first + links[first..].iter().take_while(|link| link.ends[0].key() == here).count()
+            first_node + first
+                ..first_node + first + links[first..].iter().take_while(|link| link.ends[0].key() == here).count()
         };
         let links = starting_here(&mesh.links.directed[usize::from(self.goal.is_none())], FIRST_LINK);
-        for link_node in links.chain(starting_here(&self.jumps.links, Self::first_triangle(mesh) + mesh.triangle_count)) {
+        for link_node in links.chain(starting_here(&self.jumps.links, Self::first_triangle(mesh) + mesh.triangle_count))
+        {
             let link @ DirectedLink { ends: [entry, exit], .. } = self.link_of(mesh, link_node);
             let beyond = &mesh.patches[exit.patch as usize];
             if link.layers & self.layers != 0

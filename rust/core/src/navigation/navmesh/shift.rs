@@ -53,7 +53,8 @@ impl Shift {
     pub fn new(mesh: &Mesh, of_region: impl Fn(u64) -> Option<Displacement>) -> Self {
         let (mut reach, mut has_leap) = (Bounds::EMPTY, false);
         let of_patch = |patch: &Patch| {
-            let (by, bounds) = (of_region(patch.region).filter(|_| !patch.triangles.is_empty())?, patch.triangle_tree.bounds());
+            let (by, bounds) =
+                (of_region(patch.region).filter(|_| !patch.triangles.is_empty())?, patch.triangle_tree.bounds());
             reach = reach.with(bounds.grown(Vec3::splat(ABOARD)));
             has_leap |= by.is_leap_at(bounds.low.midpoint(bounds.high));
             Some(by)
@@ -94,12 +95,17 @@ impl Mesh {
                 *triangle = Triangle::new(triangle.corners.map(|corner| by.point(corner)));
                 triangle.beyond = beyond;
             }
-            let (mut triangle_tree, mut rim_tree) = (std::mem::take(&mut patch.triangle_tree), std::mem::take(&mut patch.rim_tree));
+            let (mut triangle_tree, mut rim_tree) =
+                (std::mem::take(&mut patch.triangle_tree), std::mem::take(&mut patch.rim_tree));
             triangle_tree.refit(|triangle| Bounds::of(&patch.triangles[triangle as usize].corners));
             rim_tree.refit(|rim| Bounds::of(&patch.ends(&patch.rims[rim as usize])));
             areas.push(triangle_tree.bounds());
             (patch.triangle_tree, patch.rim_tree) = (triangle_tree, rim_tree);
-            self.regions.get_mut(&patch.region).into_iter().flat_map(|region| &mut region.vertices).for_each(|vertex| *vertex = by.point(*vertex));
+            self.regions
+                .get_mut(&patch.region)
+                .into_iter()
+                .flat_map(|region| &mut region.vertices)
+                .for_each(|vertex| *vertex = by.point(*vertex));
         }
         let filled = (0..).zip(&self.patches).filter(|(_, patch)| !patch.triangles.is_empty());
         let mut moves = filled.clone().map(|(slot, _)| shift.moves[slot as usize]);

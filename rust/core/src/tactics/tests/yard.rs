@@ -42,8 +42,8 @@ struct Floor;
 
 impl Probe for Floor {
     fn level(&mut self) -> &mut dyn crate::navigation::level::Level {
- crate::testing::open_sky()
- }
+        crate::testing::open_sky()
+    }
 
     fn ground(&mut self, from: Vec3, _depth: f32) -> Option<locomotion::Ground> {
         Some(locomotion::Ground { point: from.with_y(0.0), normal: Vec3::Y, fixed: true })

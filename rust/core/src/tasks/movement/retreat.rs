@@ -30,8 +30,14 @@ pub(super) fn retreat(cx: &mut Cx, threat: Vec3, distance: f32) -> Option<Vec3> 
         let length = (level * level - (beside * sine).powi(2)).max(0.0).sqrt() - beside * cosine;
         let step = Quat::from_rotation_y(angle) * away * length;
         let (end, is_whole) = match (&air, cx.game.systems().motion.mesh(cx.agent)) {
-            (Some(air), _) => { let end = air.towards(cx, me.position, me.position + step); (end, end == me.position + step) }
-            (None, Some((mesh, spot, layers))) => { let walk = mesh.walk(spot, spot.point + step, layers); (walk.end.point, walk.wall.is_none()) }
+            (Some(air), _) => {
+                let end = air.towards(cx, me.position, me.position + step);
+                (end, end == me.position + step)
+            }
+            (None, Some((mesh, spot, layers))) => {
+                let walk = mesh.walk(spot, spot.point + step, layers);
+                (walk.end.point, walk.wall.is_none())
+            }
             (None, None) => (me.position + step, true),
         };
         if is_whole {

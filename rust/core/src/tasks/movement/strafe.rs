@@ -92,7 +92,8 @@ impl Behavior for Strafe {
         };
         // A vehicle is not held up while it turns to its way.
         let drives = cx.game.systems().motion.abilities(cx.agent).is_some_and(|it| it.kind == locomotion::Kind::Drive);
-        let is_held = if drives { me.velocity.length() } else { me.velocity.dot(along) } < BLOCKED * speed && cx.now.reached(cx.load(self.may_turn_back.0));
+        let is_held = if drives { me.velocity.length() } else { me.velocity.dot(along) } < BLOCKED * speed
+            && cx.now.reached(cx.load(self.may_turn_back.0));
         if (is_held || !is_open(cx, along)) && is_open(cx, -along) {
             along = -along;
             cx.store(self.goes_left, !cx.load(self.goes_left));

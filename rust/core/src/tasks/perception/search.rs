@@ -2,12 +2,12 @@
 
 use glam::{Quat, Vec3};
 
-use crate::tasks::air::Air;
 use crate::base::budget::Work;
 use crate::base::time::Time;
 use crate::decide::prelude::*;
 use crate::locomotion::{Face, Failure, Go, Owner, Progress};
 use crate::navigation::navmesh::{Mesh, Spot};
+use crate::tasks::air::Air;
 
 pub const KIND: Kind = Kind {
     name: "search",

@@ -150,7 +150,14 @@ pub(super) struct Gathering {
 
 impl Gathering {
     /// A flyer's points are at the height of the centre, or at its hover height if that is on the ground.
-    fn advance_in_air(&mut self, cx: &mut Cx, air: &Air, slice: &mut Slice, wishes: &[(Vec3, NodeId)], out: &mut Points) -> bool {
+    fn advance_in_air(
+        &mut self,
+        cx: &mut Cx,
+        air: &Air,
+        slice: &mut Slice,
+        wishes: &[(Vec3, NodeId)],
+        out: &mut Points,
+    ) -> bool {
         let centre = air.over(cx, self.centre);
         for &(position, node) in &wishes[self.placed..] {
             if !slice.allows(cx.budget) {

@@ -15,8 +15,8 @@ struct Void;
 
 impl Probe for Void {
     fn level(&mut self) -> &mut dyn crate::navigation::level::Level {
- crate::testing::open_sky()
- }
+        crate::testing::open_sky()
+    }
 
     fn ground(&mut self, _from: Vec3, _depth: f32) -> Option<Ground> {
         None
