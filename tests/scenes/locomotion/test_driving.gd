@@ -53,7 +53,10 @@ func test_a_vehicle_body_is_driven_by_its_wheels_whichever_way_it_is_built():
 			await journeys([brain], 50, watch)
 			assert_eq(news[brain], ["arrived"], "for %s, at %s" % [goal, where(brain)])
 		await seconds(2)
-		assert_true(used.size() == 3 and body.linear_velocity.length() < 0.1 and body.basis.y.y > 0.99)
+		assert_true(
+			used.size() == 3 and body.linear_velocity.length() < 0.1 and body.basis.y.y > 0.99,
+			str(used, body.linear_velocity, body.basis.y)
+		)
 		assert_near(brain.get_facing(), body.basis.z * front, 0.05)
 		body.free()
 

@@ -99,10 +99,8 @@ func test_it_keeps_its_distance_and_strafes_at_its_height():
 func test_a_query_gives_points_in_the_air_and_none_in_a_collider():
 	box(Vector3(5, 2, 0), Vector3(6, 4, 6))
 	var brain := mover(Vector3(0, 2, 9), FLYER, Node3D.new())
-	var test := {kind = "query_test", measure = "distance", to = "far", max = 30, weight = -1}
-	var find := {
-		kind = "find_position", generator = "ring", around = "at", radius = 5, key = "found", children = [test]
-	}
+	var find := {kind = "find_position", around = "at", radius = 5, store = "found"}
+	find.merge({generator = "ring", tests = [{test = "distance", to = "far", max = 30, weight = -1}]})
 	run_once(brain, find, {at = vector(Vector3.ZERO), far = vector(Vector3(9, 0, 0)), found = vector(Vector3.ZERO)})
 	await seconds(1)
 	var found: Vector3 = brain.get_value("found")

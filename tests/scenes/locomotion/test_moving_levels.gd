@@ -59,7 +59,7 @@ func test_a_shift_of_the_origin_strands_nobody():
 	var brains := [mover(Vector3(-8, 0, 3), {}), mover(Vector3(-8, 0, -3), CAR.merged({turn_radius = 1.5}, true))]
 	brains.append(mover(Vector3(-8, 2, 0), FLYER, Node3D.new()))
 	for brain in brains:
-		run_task(brain, {kind = "move_to", to = "goal", speed = 3}, {goal = vector(where(brain) + Vector3(16, 0, 0))})
+		run_once(brain, {kind = "move_to", to = "goal", speed = 3}, {goal = vector(where(brain) + Vector3(16, 0, 0))})
 	await seconds(1.5)
 	for node in get_children():
 		node.position += Vector3(-3000, 10, 500)

@@ -15,7 +15,7 @@ use crate::navigation::level::{Cylinder, Level};
 const NEW: f32 = 0.5;
 const LIFETIME: f32 = 60.0;
 /// Bodies share an octree if their sizes round up to the same multiple of this many metres.
-const SIZE_STEP: f32 = 0.04;
+const SIZE_STEP: f32 = 0.01;
 
 struct Space {
     tree: Octree,

@@ -55,7 +55,9 @@ pub use self::map::{Map, MapId};
 use self::mover::{Activity, FaceOrder, Mover, Outbox};
 pub use self::order::{Drive, Event, Face, Failure, Go, Owner, Owners, Progress};
 pub use self::patrol::{Halt, Post, Route, Tour, Waypoint};
-pub use self::setup::{Action, Avoidance, BodyInfo, Ground, Mode, Navigation, Pose, Probe, Slid, Support, Sweep};
+pub use self::setup::{
+    Action, Avoidance, BodyInfo, Ground, Mode, Momentum, Navigation, Pose, Probe, Slid, Support, Sweep,
+};
 use crate::base::ids::AgentId;
 use crate::navigation::Readiness;
 use crate::navigation::air::Area;

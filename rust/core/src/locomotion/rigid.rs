@@ -6,14 +6,17 @@ use serde::{Deserialize, Serialize};
 use super::flat;
 use super::map::Map;
 use super::mover::Mover;
-use super::setup::{Action, Probe, Support};
+use super::setup::{Action, Momentum, Probe, Support};
 
-/// A body that is this many metres a second faster than it was told to be, or that tumbles at this many radians a second
+/// A body that gains this many metres a second in one frame without being told to, or that tumbles at this many radians a second
 /// more than in the frame before, has been hit.
 const KNOCK: f32 = 2.0;
 const TUMBLE: f32 = 3.0;
 /// Seconds for which it is then left to the physics engine.
 const STAGGER: f32 = 0.7;
+/// The upward part of the up of a body that still stands, and the metres a second at which a fallen one rises.
+const UPRIGHT: f32 = 0.8;
+const GETTING_UP: f32 = 0.8;
 /// It is lifted to this many metres over a step, within about this many seconds, and stays so for this many.
 const TOE_ROOM: f32 = 0.05;
 const LIFT_TIME: f32 = 0.07;
@@ -26,16 +29,10 @@ const LEVEL: f32 = 0.98;
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct RigidState {
     staggers_for: f32,
-    /// Its velocity and its tumbling in the last frame.
-    last: [Vec3; 2],
+    /// In the last frame: its velocity, the one that it was pushed towards, and its tumbling.
+    last: Option<[Vec3; 3]>,
     /// The height of a step that it has felt, and for how many more seconds that counts.
     step: (f32, f32),
-}
-
-impl RigidState {
-    pub fn is_staggering(&self) -> bool {
-        self.staggers_for > 0.0
-    }
 }
 
 impl Mover {
@@ -53,19 +50,18 @@ impl Mover {
         let rigid = &mut self.body.rigid;
         rigid.step.1 -= delta;
         if let Some(way) = flat(velocity).try_normalize() {
-            let turns: &[f32] = if self.body.blocked { &[0.0, 0.8, -0.8, 1.5, -1.5] } else { &[0.0] };
-            for &turn in turns {
-                let ahead = feet + way.rotate_y(turn) * (gait.radius + LOOK_AHEAD);
-                let top = under.point.y + gait.step_height + gait.radius;
-                let is_on_slope =
-                    |point: Vec3| under.normal.y < LEVEL && under.normal.dot(point - under.point) < TOE_ROOM;
-                let step = probe
-                    .ground(ahead.with_y(top), gait.step_height + gait.radius)
-                    .filter(|it| it.fixed && !is_on_slope(it.point));
-                if let Some(step) = step.map(|it| it.point.y).filter(|&height| height > under.point.y + TOE_ROOM / 2.0)
-                {
-                    rigid.step = (if rigid.step.1 > 0.0 { rigid.step.0.max(step) } else { step }, LIFTED_FOR);
-                }
+            // On a staircase or against something, a step may be under any part of its front.
+            let turns: &[f32] =
+                if self.body.blocked || rigid.step.1 > 0.0 { &[0.0, 0.7, -0.7, 1.5, -1.5] } else { &[0.0] };
+            let (reach, top) = (gait.radius + LOOK_AHEAD, under.point.y + gait.step_height + gait.radius + LOOK_AHEAD);
+            let is_on_slope = |point: Vec3| under.normal.y < LEVEL && under.normal.dot(point - under.point) < TOE_ROOM;
+            let found = turns
+                .iter()
+                .filter_map(|&turn| probe.ground((feet + way.rotate_y(turn) * reach).with_y(top), top - under.point.y));
+            let steps =
+                found.filter(|it| it.fixed && it.point.y > under.point.y + TOE_ROOM / 2.0 && !is_on_slope(it.point));
+            if let Some(height) = steps.map(|it| it.point.y).reduce(f32::max) {
+                rigid.step = (if rigid.step.1 > 0.0 { rigid.step.0.max(height) } else { height }, LIFTED_FOR);
             }
         }
         let (step, velocity) = (rigid.step, self.kept_on_mesh(map, velocity, delta));
@@ -84,11 +80,16 @@ impl Mover {
         delta: f32,
         probe: &mut impl Probe,
     ) -> Action {
-        let ([linear, angular], rigid) = (probe.momentum(), &mut self.body.rigid);
-        let (linear, tumble) = (linear - self.body.carried, flat(angular));
-        let [last_linear, last_tumble] = std::mem::replace(&mut rigid.last, [linear, tumble]);
-        let is_hit = linear.distance(last_linear) > KNOCK && linear.length() > self.pace.length() + KNOCK / 2.0;
-        if is_hit || tumble.length() > last_tumble.length() + TUMBLE || self.body.knock != Vec3::ZERO {
+        let (Momentum { linear, angular, up }, is_aloft) = (probe.momentum(), self.is_flying() || self.info.is_flat);
+        // One that has fallen gets up before it goes on, with its weight taken off its side.
+        let is_down = up.y < UPRIGHT && !is_aloft && support != Support::Nothing;
+        let (velocity, support) = if is_down { (Vec3::Y * GETTING_UP, Support::Held) } else { (velocity, support) };
+        let (linear, tumble, rigid) = (linear - self.body.carried, flat(angular), &mut self.body.rigid);
+        let is_hit = rigid.last.replace([linear, velocity, tumble]).is_some_and(|[before, asked, tumbled]| {
+            linear.length() > before.length().max(asked.length()) + KNOCK / 2.0 && linear.distance(before) > KNOCK
+                || tumble.length() > tumbled.length() + TUMBLE
+        });
+        if is_hit || self.body.knock != Vec3::ZERO {
             rigid.staggers_for = STAGGER;
         }
         rigid.staggers_for -= delta;
@@ -96,15 +97,11 @@ impl Mover {
             return Action::Knock(std::mem::take(&mut self.body.knock));
         }
         let (velocity, forward) = (velocity + self.body.carried, self.forward);
-        if rigid.is_staggering() {
-            (self.pace, self.strayed) = (if support == Support::Held { linear } else { flat(linear) }, true);
+        if rigid.staggers_for > 0.0 {
+            (self.pace, self.strayed) = (if is_aloft { linear } else { flat(linear) }, true);
             self.journey.monitor.start_again(self.journey.path.remaining(self.feet));
             // A flyer does not drop out of the air.
-            return if self.is_flying() || self.info.is_flat {
-                Action::Force { velocity: linear, forward: None, support }
-            } else {
-                Action::Leave
-            };
+            return if is_aloft { Action::Force { velocity: linear, forward: None, support } } else { Action::Leave };
         }
         Action::Force { velocity, forward: Some(forward), support }
     }

@@ -143,6 +143,14 @@ pub struct Sweep {
     pub normal: Vec3,
 }
 
+/// How a rigid body moves, and which way its top points.
+#[derive(Clone, Copy, Debug)]
+pub struct Momentum {
+    pub linear: Vec3,
+    pub angular: Vec3,
+    pub up: Vec3,
+}
+
 /// The physics world, as one body meets it.
 pub trait Probe {
     /// The first collider within `depth` metres under `from`.
@@ -165,9 +173,9 @@ pub trait Probe {
         9.8
     }
 
-    /// A rigid body's linear and angular velocity.
-    fn momentum(&mut self) -> [Vec3; 2] {
-        [Vec3::ZERO; 2]
+    /// Only a rigid body has any.
+    fn momentum(&mut self) -> Momentum {
+        Momentum { linear: Vec3::ZERO, angular: Vec3::ZERO, up: Vec3::Y }
     }
 
     /// False where an area has turned gravity upwards or off.

@@ -13,7 +13,7 @@ use godot::classes::{
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use wits_core::base::ids::SpaceId;
-use wits_core::locomotion::{Ground, Probe, Sweep};
+use wits_core::locomotion::{Ground, Momentum, Probe, Sweep};
 use wits_core::navigation::level::Level;
 use wits_core::navigation::navmesh::BodyShape;
 
@@ -308,8 +308,9 @@ impl Probe for BodyProbe<'_> {
         })
     }
 
-    fn momentum(&mut self) -> [Vec3; 2] {
-        self.body.momentum()
+    fn momentum(&mut self) -> Momentum {
+        let [linear, angular] = self.body.momentum();
+        Momentum { linear, angular, up: to_core(self.body.basis().col_b()).normalize_or(Vec3::Y) }
     }
 
     fn is_held_down(&mut self) -> bool {

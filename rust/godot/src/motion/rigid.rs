@@ -146,7 +146,9 @@ impl Wheels {
         let brakes = speed == 0.0 || thrust * now < 0.0 && now.abs() > 0.2;
         car.set_engine_force(if brakes { 0.0 } else { thrust * to_z * mass / self.driven.max(1) as f32 });
         // The engine takes a brake for an impulse at each wheel.
-        let braking = if speed == 0.0 { MOST_THROTTLE } else { thrust.abs() };
+        // Each wheel would stop the whole car, so more than it takes to do that would shake it.
+        let braking =
+            if speed == 0.0 { MOST_THROTTLE.min(now.abs() / delta / 2.0 + downhill.abs()) } else { thrust.abs() };
         car.set_brake(if brakes { braking * mass * delta / self.count.max(1) as f32 } else { 0.0 });
         if !brakes {
             car.set_sleeping(false);

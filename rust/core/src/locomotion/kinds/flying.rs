@@ -20,7 +20,7 @@ use crate::navigation::level::{Cylinder, Level};
 use crate::navigation::navmesh::Displacement;
 
 /// Metres that a path keeps from colliders, and that the body does.
-const PATH_MARGIN: f32 = 0.06;
+const PATH_MARGIN: f32 = 0.03;
 const SKIN: f32 = 0.01;
 /// A path over the ground is given a height this many metres apart, for at most this many points. A point is moved up or
 /// down by no less and no more than these.
@@ -35,9 +35,12 @@ const TOUCH: f32 = 0.06;
 const REACHES: [[f32; 2]; 2] = [[1.5, 0.5], [0.3, 0.12]];
 /// Seconds for which an answer to that is believed.
 const TRUST: f32 = 0.4;
-/// Seconds without progress after which it backs off, takes a crowded goal for reached, and gives up.
+/// Seconds without progress after which it backs off, takes a crowded goal for reached, and gives up alone and in a crowd.
 const PATIENCE: f32 = 1.5;
-const LONGEST_STALL: f32 = 20.0;
+const LONGEST_STALL: f32 = 15.0;
+const LONGEST_JAM: f32 = 40.0;
+/// Those who go this way win a standoff. It is oblique, so that no opening is likely to lie square to it.
+const RIGHT_OF_WAY: Vec3 = Vec3::new(0.88, 0.3, 0.37);
 /// Radii from a goal within which a crowd may hold it off.
 const TAKEN_GOAL_RADII: f32 = 10.0;
 /// It rises to its height at this many metres a second, at the most.
@@ -289,11 +292,14 @@ impl Flying {
         let is_crowded_out = mover.avoidance.in_crush && remaining < journey.go.within + hull.radius * TAKEN_GOAL_RADII;
         if stalled > PATIENCE && is_crowded_out && journey.path.is_on_last_leg() && self.to_end.is_some() {
             mover.end_journey(Progress::Arrived, outbox);
-        } else if stalled > LONGEST_STALL {
+        } else if stalled
+            > if mover.avoidance.dodge.is_some() || mover.avoidance.in_crush { LONGEST_JAM } else { LONGEST_STALL }
+        {
             mover.end_journey(Progress::Failed(Failure::Stuck), outbox);
         } else if stalled > PATIENCE && stalled % (2.0 * PATIENCE) < elapsed {
-            // Two who meet in a window back off for different times, so one gets through.
-            self.backs_off_for = PATIENCE * mover.phase;
+            // Of two groups that meet in a window, one backs off for longer, and the other gets through.
+            let yields = (journey.path.aim - mover.feet).dot(RIGHT_OF_WAY) < 0.0 && mover.avoidance.dodge.is_some();
+            self.backs_off_for = PATIENCE * (mover.phase / 2.0 + f32::from(yields));
             journey.want_path();
         }
     }

@@ -8,10 +8,10 @@ use crate::navigation::level::{Cylinder, Level};
 
 /// The roots are this many halvings above the leaves. They tile the world, so it needs no bounds.
 const DEPTH: u8 = 7;
-/// A leaf's side, as a share of the body's radius, and its limits in metres. An opening is sure to be found if it is two
+/// A leaf's side, as a share of the body's radius, and its limits in metres. An opening is sure to be found if it is two and a half
 /// leaves wider than the body.
-const LEAF_RADII: f32 = 0.5;
-const LEAF_SIDES: [f32; 2] = [0.1, 1.0];
+const LEAF_RADII: f32 = 0.35;
+const LEAF_SIDES: [f32; 2] = [0.08, 1.0];
 
 /// What a node holds: one of these, or else the index of the first of its eight children.
 const UNKNOWN: u32 = u32::MAX;

@@ -16,8 +16,12 @@ use crate::navigation::level::Level;
 
 /// The estimate counts this much more than the way so far. Pulling the path tight makes up for most of that.
 const GREED: f32 = 2.0;
-/// Each cube that is entered or split costs this many leaves' sides, so large ones are tried first.
-const TOLL: f32 = 2.0;
+/// Each cube that is entered costs this many leaves' sides.
+const TOLL: f32 = 1.0;
+/// A cube waits as if it were this many leaves further off, for each size that it is under the second. So a whole room is
+/// searched for a wide opening before any wall is for a narrow one.
+const WAIT: f32 = 120.0;
+const PROMPT_SIZE: u8 = 3;
 /// A search stays within this many metres of its ends, and gives up after this many steps.
 const ROOM: f32 = 100.0;
 const MOST_STEPS: u32 = 600_000;
@@ -58,47 +62,45 @@ impl Side {
         self.open.clear();
         self.entered.clear();
         if let Some(point) = from {
-            self.push(Step {
-                cell: tree.leaf_at(point),
-                parent: NO_PARENT,
-                axis: 0,
-                is_upward: false,
-                point,
-                cost: 0.0,
-            });
+            self.push(
+                tree,
+                Step { cell: tree.leaf_at(point), parent: NO_PARENT, axis: 0, is_upward: false, point, cost: 0.0 },
+            );
         }
     }
 
-    fn push(&mut self, step: Step) {
-        let total = step.cost + step.point.distance(self.target) * GREED;
+    fn push(&mut self, tree: &Octree, step: Step) {
+        let wait = f32::from(PROMPT_SIZE.saturating_sub(step.cell.size)) * WAIT * tree.leaf();
+        let total = step.cost + wait + step.point.distance(self.target) * GREED;
         self.open.push(Reverse(u64::from(total.to_bits()) << 32 | self.steps.len() as u64));
         self.steps.push(step);
     }
 
     /// Offers `cell`, entered at the point of its face that is nearest to the straight line to the target.
-    fn offer(&mut self, tree: &Octree, cell: Cell, way: Step, tolls: f32) {
+    fn offer(&mut self, tree: &Octree, cell: Cell, way: Step) {
         let (parent, (centre, half), axis) = (self.steps[way.parent as usize], tree.cube(cell), usize::from(way.axis));
         let plane = centre[axis] + if way.is_upward { -half } else { half };
         let [near, far] = [parent.point, self.target].map(|point| (point[axis] - plane).abs() + f32::EPSILON);
         let inner = half - tree.leaf() / 2.0;
         let mut point = parent.point.lerp(self.target, near / (near + far)).clamp(centre - inner, centre + inner);
         point[axis] = plane;
-        self.push(Step { cell, point, cost: parent.cost + parent.point.distance(point) + tolls, ..way });
+        self.push(
+            tree,
+            Step { cell, point, cost: parent.cost + parent.point.distance(point) + TOLL * tree.leaf(), ..way },
+        );
     }
 
     /// Takes the best step. Gives the free node that it has entered, if that is new.
     fn advance(&mut self, tree: &mut Octree, is_flat: bool, bounds: [Vec3; 2], level: &mut dyn Level) -> Option<u32> {
         let index = self.open.pop()?.0 as u32;
-        let (step, toll) = (self.steps[index as usize], TOLL * tree.leaf());
+        let step = self.steps[index as usize];
         match tree.content(step.cell, level) {
             Content::Blocked => None,
             Content::Mixed => {
-                let parent = self.steps.get(step.parent as usize)?;
-                let tolls = step.cost - parent.cost - parent.point.distance(step.point) + toll;
                 let level_bit = (tree.leaf_at(self.target).at.y >> i32::from(step.cell.size - 1) & 1) as u32;
                 let faces_parent = |&child: &u32| (child >> step.axis & 1 == 0) == step.is_upward;
                 for child in (0..8).filter(faces_parent).filter(|child| !is_flat || child >> 1 & 1 == level_bit) {
-                    self.offer(tree, step.cell.child(child), step, tolls);
+                    self.offer(tree, step.cell.child(child), step);
                 }
                 None
             }
@@ -110,7 +112,7 @@ impl Side {
                         [0, 1, 2].into_iter().filter(|&it| !is_flat || it != 1).flat_map(|it| [(it, false), (it, true)])
                     {
                         let at = cell.at + IVec3::AXES[usize::from(axis)] * if is_upward { 1 } else { -1 };
-                        self.offer(tree, Cell { at, ..cell }, Step { parent: index, axis, is_upward, ..step }, toll);
+                        self.offer(tree, Cell { at, ..cell }, Step { parent: index, axis, is_upward, ..step });
                     }
                 }
                 Some(node)

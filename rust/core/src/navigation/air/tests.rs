@@ -36,11 +36,13 @@ fn length(points: &[Vec3]) -> f32 {
 
 #[test]
 fn it_finds_the_window_on_the_far_side_of_a_room() {
-    let (mut tree, ends) = (Octree::new(BODY), [vec3(1.0, 2.0, -15.0), vec3(-2.0, 1.0, -2.0)]);
-    let search = fly(&mut tree, &mut room(1.3), ends);
-    assert!(search.is_whole && search.points.last() == Some(&ends[1]));
-    assert!(length(&search.points) < 34.0 && search.points.len() < 9, "{:?}", search.points);
-    assert!(tree.queries < 25_000, "{}", tree.queries);
+    for (window, most_queries) in [(1.2, 30_000), (1.5, 15_000), (2.0, 4_000)] {
+        let (mut tree, ends) = (Octree::new(BODY), [vec3(1.0, 2.0, -15.0), vec3(-2.0, 1.0, -2.0)]);
+        let search = fly(&mut tree, &mut room(window), ends);
+        assert!(search.is_whole && search.points.last() == Some(&ends[1]));
+        assert!(length(&search.points) < 34.0 && search.points.len() < 9, "{:?}", search.points);
+        assert!(tree.queries < most_queries, "{} for {window} m", tree.queries);
+    }
 }
 
 #[test]
@@ -50,7 +52,7 @@ fn a_sealed_room_is_found_out_without_filling_the_world() {
         let search = fly(&mut tree, &mut room(0.7), ends);
         let end = search.points[search.points.len() - 1];
         assert!(!search.is_whole && end.distance(ends[1]) < ends[0].distance(ends[1]) - 2.0, "{:?}", search.points);
-        assert!(tree.queries < 60_000, "{}", tree.queries);
+        assert!(tree.queries < 30_000, "{}", tree.queries);
     }
 }
 
