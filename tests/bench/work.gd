@@ -27,3 +27,13 @@ func end_frame() -> void:
 
 func _count_allocations() -> int:
 	return ClassDB.class_call_static(&"WitsScheduler", &"count_allocations")
+
+
+## The engine's own count of memory leaves out what extensions allocate, so this asks the system. 0 on Windows.
+static func resident_bytes() -> int:
+	if OS.get_name() == "macOS":
+		var kilobytes := []
+		OS.execute("ps", ["-o", "rss=", "-p", str(OS.get_process_id())], kilobytes)
+		return int(kilobytes[0]) * 1024
+	var statm := FileAccess.open("/proc/%d/statm" % OS.get_process_id(), FileAccess.READ)
+	return int(statm.get_line().get_slice(" ", 1)) * 4096 if statm else 0

@@ -33,7 +33,7 @@ var _label: String
 ## Builds the level, and returns when `count` errands have ended.
 func run(level_seed: int, count: int) -> void:
 	var kind := (level_seed % 4 if level_seed % 4 < 3 else 0) as Levels.Kind
-	if kind == Levels.Kind.TILES and gait in ["jump", "rigid"]:
+	if kind == Levels.Kind.TILES and gait in ["jump", "fly", "rigid"]:
 		kind = Levels.Kind.BLOCKS
 	_level = Levels.new(level_seed)
 	_level.build_any(self, kind)
@@ -71,7 +71,7 @@ func _walk(brain: AIBrain, running: Array) -> void:
 		ends.clear()
 		brain.move_to(goal, speed)
 		for frame in int(minf(limit, 600) * Engine.physics_ticks_per_second):
-			if aloft[0] and body is Node3D and _is_inside(body, brain):
+			if aloft[0] and body is Node3D and _is_inside(body):
 				ends.push_front(&"inside a collider")
 			if ends:
 				break
@@ -146,11 +146,11 @@ func _start(index: int):
 
 
 ## Whether a ball at the body's middle, well within it, touches the level.
-func _is_inside(body: Node3D, brain: AIBrain) -> bool:
+func _is_inside(body: Node3D) -> bool:
 	var query := PhysicsShapeQueryParameters3D.new()
 	query.shape = SphereShape3D.new()
 	query.shape.radius = 0.15
-	query.transform.origin = body.global_position + Vector3.UP * (0.0 if brain.locomotion.kind else 0.3)
+	query.transform.origin = body.global_position + Vector3.UP * (0.0 if gait == "fly" else 0.3)
 	var hits := body.get_world_3d().direct_space_state.intersect_shape(query)
 	return hits.any(func(hit): return hit.collider is StaticBody3D)
 

@@ -39,17 +39,22 @@ impl Crowd {
         let (mut velocity, speed) = (me.wanted, me.wanted.length());
         for &(_, place) in neighbours {
             let (other, order) = (&self.movers[place], if index < place { 1.0 } else { -1.0 });
-            let (closing, berth) = (me.wanted - other.velocity, (me.radius + other.radius + COMFORT) * BERTH);
+            let (leads, yields) =
+                (other.steers && me.priority > other.priority, other.steers && me.priority < other.priority);
+            let (closing, berth) = (
+                me.wanted - if yields { other.wanted } else { other.velocity },
+                (me.radius + other.radius + COMFORT) * BERTH,
+            );
             let soonest = (offset(me, other).dot(closing) / closing.length_squared().max(1e-6)).max(0.0);
             let seconds = soonest.min(me.horizon).min(me.room / speed.max(1e-3)).max(0.0);
             let miss = closing * seconds - offset(me, other);
             // One who stands does not dodge a player who comes up to it.
-            if miss.length() < berth && (speed > 0.0 || other.is_agent) {
+            if miss.length() < berth && !leads && (speed > 0.0 || other.is_agent) {
                 // Two who meet head-on each turn right, and one of them climbs.
                 let habit =
                     closing.cross(Vec3::Y).normalize_or(Vec3::X * order) + Vec3::Y * order * f32::from(!is_flat);
                 let away = (miss + habit * berth * 0.1).normalize_or_zero();
-                let share = if other.steers { 0.6 } else { 1.0 };
+                let share = if other.steers && !yields { 0.6 } else { 1.0 };
                 velocity += away * (berth - miss.length()) / seconds.max(DODGE_TIME) * share;
             }
         }

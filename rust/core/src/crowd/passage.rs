@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use crate::navigation::level::{Cylinder, Level};
 use crate::navigation::navmesh::{BodyShape, Border, Displacement, Mesh};
 
 /// Two agents pass each other where their centres can be this many metres more than their radii apart.
@@ -50,6 +51,30 @@ impl Passage {
         let direction = (ends[1] - ends[0]).xz().normalize_or(approach);
         let [entry, exit] = ends.map(|point| Mouth { point, direction, width: 0.0 });
         Self { entry, exit, capacity: Capacity::Link }
+    }
+
+    /// The first stretch of a flight, given as places of the body's centre with their directions, at which two such bodies
+    /// could not pass each other. Gives its two ends.
+    pub fn find_in_air(
+        body: Cylinder,
+        points: impl Iterator<Item = (Vec3, Vec3)>,
+        level: &mut dyn Level,
+    ) -> Option<[Vec3; 2]> {
+        let mut is_narrow = |&(point, way): &(Vec3, Vec3)| {
+            let aside = way.cross(Vec3::Y).normalize_or(Vec3::X);
+            let offsets = [aside, -aside, aside.cross(way), way.cross(aside)].map(|side| side * 2.0 * body.half_size());
+            offsets
+                .into_iter()
+                .all(|offset| level.fills(point + offset, body) || level.fills(point + offset / 2.0, body))
+        };
+        let mut marked =
+            points.map(|it| (it, is_narrow(&it))).skip_while(|it| !it.1).take_while(|it| it.1).map(|it| it.0);
+        let (entry, way) = marked.next()?;
+        Some([entry, marked.last().map_or(entry, |last| last.0) + way * Self::SPACING / 2.0])
+    }
+
+    pub fn of_opening(ends: [Vec3; 2]) -> Self {
+        Self { capacity: Capacity::SingleFile, ..Self::of_link(ends, Vec2::X * (ends[1].y - ends[0].y).signum()) }
     }
 
     /// Looks along a path, given as points with their directions, for a passage that starts within the first `count` of

@@ -140,6 +140,14 @@ impl Path {
         self.steps[..self.link_index().unwrap_or(0)].iter().rev().map(|step| step.point)
     }
 
+    /// Drops the corners that one who goes its own way along the path has no more need of.
+    pub fn pass_corners(&mut self, walker: Walker) {
+        let is_seen = |point| walker.spot.is_some_and(|spot| walker.map.mesh.is_straight(spot, point, walker.layers));
+        while !self.is_at_link() && self.after_next().is_some_and(is_seen) {
+            self.pop();
+        }
+    }
+
     pub fn skip_to_link(&mut self) {
         self.steps.truncate(self.link_index().map_or(usize::MAX, |index| index + 2));
         if !self.is_at_link() {

@@ -2,11 +2,11 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::abilities::Kind;
 use super::flat_distance;
 use super::map::Map;
 use super::mover::Mover;
 use crate::crowd::{Capacity, Passage, Ticket};
+use crate::navigation::level::Level;
 
 /// Metres ahead at which an agent takes a ticket, when it is alone and when it is in a crowd that may be a long queue.
 const LOOK_AHEAD: f32 = 4.0;
@@ -22,7 +22,7 @@ impl Mover {
     /// Bodies that pass through their own kind have no need to take turns.
     fn takes_turns(&self) -> bool {
         let (layers, mask) = self.crowd_layers();
-        layers & mask != 0 && self.abilities.kind == Kind::Walk && !self.is_flying()
+        layers & mask != 0 && !self.is_flying()
     }
 
     #[inline]
@@ -43,6 +43,39 @@ impl Mover {
         self.journey.ticket.take_if(|ticket| ticket.passage.capacity != Capacity::Link);
         let passage = Passage::of_link(ends, self.forward.xz());
         self.journey.ticket.get_or_insert_with(|| map.gates.ticket_for(passage, 0.0)).is_admitted
+    }
+
+    /// For a flyer that is held up: the ends of the next narrow opening on its path, as places of its feet.
+    pub(super) fn find_opening(&self, level: &mut dyn Level) -> Option<[Vec3; 2]> {
+        let (up, corners) = (Vec3::Y * self.info.height / 2.0, self.journey.path.points());
+        let legs = corners.scan(self.feet, |from, to| Some((std::mem::replace(from, to), to)));
+        let points = legs.flat_map(|(from, to)| {
+            let (way, length) = (to - from).normalize_and_length();
+            (0..(length / Passage::SPACING).ceil() as u32)
+                .map(move |index| (from + up + way * index as f32 * Passage::SPACING, way))
+        });
+        let ends =
+            Passage::find_in_air(self.hull(), points.take((CROWDED_LOOK_AHEAD / Passage::SPACING) as usize), level);
+        ends.map(|ends| ends.map(|end| end - up))
+    }
+
+    /// Takes, updates or gives up a flyer's ticket for an opening. False once it has no more need of one.
+    pub(super) fn review_opening(&mut self, map: &mut Map, [entry, exit]: [Vec3; 2]) -> bool {
+        let (way, radius) = ((exit - entry).normalize_or_zero(), self.crowd_radius());
+        let is_ahead = self.journey.path.distance_to(self.feet, exit, radius + THROUGH, LONGEST_PASSAGE).is_some();
+        if !is_ahead || (self.feet - exit).dot(way) > PAST {
+            self.journey.ticket = None;
+            return false;
+        }
+        let is_inside =
+            (self.feet - entry).dot(way) > 0.0 && (self.feet - entry).reject_from_normalized(way).length() < radius;
+        let distance = if is_inside { 0.0 } else { self.feet.distance(entry).max(0.01) };
+        let ticket = self
+            .journey
+            .ticket
+            .get_or_insert_with(|| map.gates.ticket_for(Passage::of_opening([entry, exit]), distance));
+        (ticket.distance, ticket.is_hemmed_in) = (distance, self.avoidance.in_crush);
+        true
     }
 
     /// Gives up a ticket that is spent, and takes one for the next passage.

@@ -69,6 +69,14 @@ impl Mover {
             let rise = (step.0 + TOE_ROOM - feet.y) / LIFT_TIME;
             return self.push_rigid(velocity.with_y(rise.clamp(-1.0, 3.0)), Support::Held, delta, probe);
         }
+        // A level push would only press it into a slope, where friction holds it.
+        let slope = flat(under.normal) / under.normal.y.max(0.1);
+        if under.normal.y < LEVEL
+            && velocity != Vec3::ZERO
+            && feet.y - under.point.y < TOE_ROOM + 1.5 * gait.radius * slope.length()
+        {
+            return self.push_rigid(velocity.with_y(-slope.dot(velocity)), Support::Held, delta, probe);
+        }
         self.push_rigid(velocity, Support::Feet, delta, probe)
     }
 

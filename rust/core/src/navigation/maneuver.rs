@@ -25,6 +25,8 @@ const STEERING_COST: f32 = 0.1;
 const NEAR_WALL_COST: f32 = 0.6;
 const TOUCHING_COST: f32 = 12.0;
 const ELBOW_ROOM: f32 = 0.25;
+/// Metres by which its middle may leave the mesh, at the cost of touching. One that stands on a border could not move otherwise.
+const OVERSTEP: f32 = 0.08;
 /// In turning radii: a change of gear, and a stop from which one who cannot reverse would not get away.
 const GEAR_COST: f32 = 1.0;
 const DEAD_END_COST: f32 = 12.0;
@@ -197,7 +199,7 @@ impl ManeuverSearch {
         }
     }
 
-    /// One piece, if the middle stays on the mesh, and what it costs beyond its length.
+    /// One piece, if it may be driven, and what it costs beyond its length.
     fn drive(&self, around: Surroundings, from: Pose, curvature: f32, length: f32) -> Option<(Pose, f32)> {
         let (mut bend, Vehicle { layers, shape, overhang, turn_radius, .. }) =
             (from.bend.then(curvature, length), self.vehicle);
@@ -212,13 +214,18 @@ impl ManeuverSearch {
         }
         let (mut rate, mut spot) = (STEERING_COST * curvature.abs() * turn_radius, None);
         if let Some(start) = from.spot {
-            let walk = Some(mesh.walk(start, end, layers)).filter(|walk| walk.wall.is_none())?;
-            (spot, bend.point.y) = (Some(walk.end), walk.end.point.y);
+            let on_mesh = mesh.slide(start, (end - start.point).with_y(0.0), layers);
+            let overstep = on_mesh.point.xz().distance(end.xz());
+            if overstep > OVERSTEP {
+                return None;
+            }
+            (spot, bend.point.y) = (Some(on_mesh), on_mesh.point.y);
             let [ahead, aside] =
                 [bend.forward * overhang, bend.forward.perp() * ELBOW_ROOM].map(|it| Vec3::new(it.x, 0.0, it.y));
             let is_walled =
-                |offset: Vec3| [offset, -offset].iter().any(|&it| mesh.walk(walk.end, end + it, layers).wall.is_some());
-            let touches = overhang > 0.0 && is_walled(ahead)
+                |offset: Vec3| [offset, -offset].iter().any(|&it| mesh.walk(on_mesh, end + it, layers).wall.is_some());
+            let touches = overstep > 1e-3
+                || overhang > 0.0 && is_walled(ahead)
                 || !mesh.has_room(bend.point - ahead, bend.point + ahead, shape, layers);
             rate += if touches { TOUCHING_COST } else { NEAR_WALL_COST * f32::from(is_walled(aside)) };
         }

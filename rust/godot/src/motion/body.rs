@@ -365,7 +365,7 @@ impl Body {
         let mask = self.mask();
         // A corpse's feet are where they were before its shapes were disabled.
         let size = bounds.or_else(|| Bounds::of_shapes(own.as_ref()?, true));
-        let unmeasured = if abilities.kind == Kind::Fly && !is_flat { Bounds::SMALL_BALL } else { Bounds::default() };
+        let unmeasured = if abilities.kind == Kind::Fly { Bounds::SMALL_BALL } else { Bounds::default() };
         let Bounds { radius, mut bottom, top, standing, half_size } = size.unwrap_or(unmeasured);
         bottom = self.wheels.map_or(bottom, |wheels| bottom.min(wheels.bottom));
         let physical = Twin::<PhysicsBody3D, PhysicsBody2D>::of(&node);

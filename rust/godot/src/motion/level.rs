@@ -121,22 +121,7 @@ impl Colliders {
         Some(self.is_fixed(&hits.front()?))
     }
 
-    fn overlaps(&mut self, centre: Vec3, half_size: Vec3, is_round: bool) -> bool {
-        self.place_shape(centre, half_size, is_round);
-        std::iter::from_fn(|| self.touch()).any(|is_fixed| is_fixed)
-    }
-}
-
-impl Level for Colliders {
-    fn fills_box(&mut self, centre: Vec3, half_size: Vec3) -> bool {
-        self.overlaps(centre, half_size, false)
-    }
-
-    fn fills(&mut self, centre: Vec3, cylinder: Cylinder) -> bool {
-        self.overlaps(centre, cylinder.half_size(), true)
-    }
-
-    fn sweep(&mut self, from: Vec3, to: Vec3, cylinder: Cylinder) -> Option<f32> {
+    fn sweep_one_way(&mut self, from: Vec3, to: Vec3, cylinder: Cylinder) -> Option<f32> {
         loop {
             self.place_shape(from, cylinder.half_size(), true);
             let shares = query!(self, |space, (shape, _)| {
@@ -154,6 +139,29 @@ impl Level for Colliders {
                 return Some(safe);
             }
         }
+    }
+
+    fn overlaps(&mut self, centre: Vec3, half_size: Vec3, is_round: bool) -> bool {
+        self.place_shape(centre, half_size, is_round);
+        std::iter::from_fn(|| self.touch()).any(|is_fixed| is_fixed)
+    }
+}
+
+impl Level for Colliders {
+    fn fills_box(&mut self, centre: Vec3, half_size: Vec3) -> bool {
+        self.overlaps(centre, half_size, false)
+    }
+
+    fn fills(&mut self, centre: Vec3, cylinder: Cylinder) -> bool {
+        self.overlaps(centre, cylinder.half_size(), true)
+    }
+
+    /// Jolt skips a mesh's triangles whose planes have the start behind them, as a crest's have from a valley. One end of a
+    /// line is always in front.
+    fn sweep(&mut self, from: Vec3, to: Vec3, cylinder: Cylinder) -> Option<f32> {
+        let is_long = from.distance(to) > cylinder.radius;
+        self.sweep_one_way(from, to, cylinder)
+            .or_else(|| is_long.then(|| self.sweep_one_way(to, from, cylinder)).flatten().map(|_| 0.0))
     }
 
     fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {

@@ -15,7 +15,7 @@ use crate::locomotion::order::{Failure, Progress};
 use crate::locomotion::planning::Planner;
 use crate::locomotion::setup::{Action, Mode, Probe};
 use crate::navigation::maneuver::{Bend, Surroundings, Vehicle};
-use crate::navigation::navmesh::{Barrier, Displacement};
+use crate::navigation::navmesh::{Barrier, Displacement, Mesh};
 
 /// In metres a second squared: along its way unless it is given another, and sideways in a bend.
 const ACCELERATION: f32 = 5.0;
@@ -37,11 +37,17 @@ const LINK_REACH: f32 = 0.6;
 const WELL_WITHIN: f32 = 0.6;
 /// Metres a second at which it creeps up to a stop.
 const CRAWL: f32 = 0.3;
-/// Seconds without progress before it takes what is ahead for an obstacle, and how many it tries to get round.
-const PATIENCE: f32 = 1.5;
-const MOST_OBSTACLES: usize = 10;
-/// After this many, it closes the way for the pathfinder too.
+/// Seconds without progress before it tries another line. It gives up after so many tries at one place, and in all.
+const PATIENCE: f32 = 1.0;
+const MOST_TRIES: [u8; 2] = [16, 80];
+/// A place is left behind after this many metres.
+const PAST_OBSTACLE: f32 = 8.0;
+/// After running into colliders this often, it closes the way for the pathfinder too.
 const OBSTACLES_FOR_A_BARRIER: usize = 4;
+/// Metres a second under which another counts as standing in its way.
+const STANDING: f32 = 0.3;
+/// It backs off in this many pieces.
+const BACKING_PIECES: usize = 6;
 /// Radii from a goal within which others may hold it off.
 const TAKEN_GOAL_RADII: f32 = 5.0;
 const POSES_IN_A_SLICE: u32 = 24;
@@ -58,8 +64,12 @@ pub(crate) struct Driving {
     /// What the maneuver calls for now. `None` when it only has a velocity to go by.
     curvature: Option<f32>,
     is_reversing: bool,
-    /// What it has run into on this journey, as circles.
+    /// Circles to keep out of: first what it has run into on this journey, and then those who stood near at its last search.
     obstacles: Vec<(Vec3, f32)>,
+    collisions: usize,
+    /// How often it has been held up at `held_at`, and on this journey.
+    tries: [u8; 2],
+    held_at: Vec3,
     /// The search has found the path, and is now at the maneuver.
     is_maneuvering: bool,
     /// The maneuver ends where the path does, or at its first link.
@@ -91,7 +101,12 @@ impl Locomotion for Driving {
     fn travel(&mut self, mover: &mut Mover, map: &mut Map, delta: f32, outbox: &mut Outbox) -> Option<Vec3> {
         if std::mem::replace(&mut self.serial, mover.journey.serial) != mover.journey.serial {
             self.bends.clear();
-            self.obstacles.clear();
+            (self.collisions, self.tries) = (0, [0; 2]);
+        }
+        if mover.review_in <= 0.0 && !mover.journey.path.is_empty() {
+            let walker = mover.walker(map);
+            mover.journey.path.pass_corners(walker);
+            mover.review_ticket(map);
         }
         mover.journey.pass_time(delta);
         if mover.journey.version != map.version {
@@ -123,11 +138,18 @@ impl Locomotion for Driving {
             return None;
         }
         let velocity = self.track(mover);
-        if velocity.is_none() && mover.journey.plan == Plan::Current && mover.speed().abs() < CRAWL {
-            let falls_short = !self.is_whole || link.is_none() && !mover.journey.leads_to_goal();
+        if mover.is_waiting_its_turn() && !self.is_reversing {
+            return Some(Vec3::ZERO);
+        } else if velocity.is_none() && mover.journey.plan == Plan::Current && mover.speed().abs() < CRAWL {
+            let is_at_end =
+                flat_distance(mover.feet, mover.journey.path.end) < 2.0 * LINK_REACH + mover.journey.go.within;
+            let falls_short = if self.is_whole {
+                link.is_none() && is_at_end && !mover.journey.leads_to_goal()
+            } else {
+                self.obstacles.is_empty()
+            };
             if falls_short && mover.journey.planned_for == mover.journey.go.goal {
-                let failure = if self.obstacles.is_empty() { Failure::Unreachable } else { Failure::Stuck };
-                mover.end_journey(Progress::Failed(failure), outbox);
+                mover.end_journey(Progress::Failed(Failure::Unreachable), outbox);
             }
             mover.journey.want_path();
         }
@@ -152,8 +174,14 @@ impl Locomotion for Driving {
         let before = self.remaining(mover.feet);
         self.bends.clear();
         self.bends.extend(maneuver.bends.iter().rev().filter(|_| self.is_whole));
+        if !self.is_whole && !self.obstacles.is_empty() {
+            self.back_off(mover, mesh, planner.outbox);
+        }
         self.rest = self.bends.iter().rev().skip(1).map(|bend| bend.length.abs()).sum();
         mover.journey.monitor.change_route(before, self.remaining(mover.feet));
+        if !mover.is_going() {
+            return Poll::Ready(());
+        }
         mover.journey.plan = Plan::Current;
         mover.journey.update(mover.journey.go);
         Poll::Ready(())
@@ -224,7 +252,16 @@ impl Driving {
         self.bends.last().map(|next| flat_distance(feet, next.point) + self.rest)
     }
 
-    fn start_maneuver(&self, mover: &Mover, map: &mut Map) {
+    fn start_maneuver(&mut self, mover: &Mover, map: &mut Map) {
+        self.obstacles.truncate(self.collisions);
+        if let Some(place) = mover.avoidance.place.filter(|_| self.tries[0] > 0) {
+            map.crowd.others_near(place, mover.feet, PAST_OBSTACLE + 2.0 * mover.crowd_radius(), |_, other| {
+                let reach = other.radius + mover.crowd_radius();
+                let is_in_the_way =
+                    other.velocity.length() < STANDING && other.position.distance(mover.journey.go.goal) > reach;
+                self.obstacles.extend(is_in_the_way.then_some((other.position, reach)));
+            });
+        }
         let (abilities, go, path) = (&mover.abilities, mover.journey.go, &mover.journey.path);
         let is_loose = mover.mode == Mode::Manual || mover.info.is_rigid;
         let vehicle = Vehicle {
@@ -286,14 +323,56 @@ impl Driving {
         Some(mover.forward * gear * speed.min(top))
     }
 
-    /// One that gets nowhere backs away from what is ahead and tries another line, until it has tried too many.
+    /// Counts a try. False, and the journey has ended, if there have been too many.
+    fn try_again(&mut self, mover: &mut Mover, outbox: &mut Outbox) -> bool {
+        if self.tries[0] == 0 {
+            self.held_at = mover.feet;
+        }
+        self.tries = self.tries.map(|tries| tries + 1);
+        let may = self.tries[0] <= MOST_TRIES[0] && self.tries[1] <= MOST_TRIES[1];
+        if !may {
+            mover.end_journey(Progress::Failed(Failure::Stuck), outbox);
+        }
+        may
+    }
+
+    /// There is no way past what is near. It makes room, in case that is somebody who wants to come through.
+    fn back_off(&mut self, mover: &mut Mover, mesh: &Mesh, outbox: &mut Outbox) {
+        self.collisions /= 2;
+        if !self.try_again(mover, outbox) {
+            return;
+        }
+        let radius = mover.turn_radius() * PLANNED_RADII[0];
+        let (lock, gear) = (
+            [1.0, -1.0, 0.0][usize::from(self.tries[1]) % 3],
+            if mover.abilities.reverse_speed > 0.0 { -1.0 } else { 0.0 },
+        );
+        let length = gear * (mover.crowd_radius() + radius / 2.0) * (1.0 + mover.phase) / BACKING_PIECES as f32;
+        let here = Bend { point: mover.feet, forward: mover.forward.xz(), ..Bend::default() };
+        let pieces = std::iter::successors(Some(here), |bend| Some(bend.then(lock / radius, length)))
+            .skip(1)
+            .take(BACKING_PIECES);
+        let is_open = |bend: &Bend| {
+            mover.spot.is_none_or(|spot| mesh.walk(spot, bend.point, mover.navigation.layers).wall.is_none())
+        };
+        self.bends.extend(pieces.take_while(|bend| length != 0.0 && is_open(bend)));
+        self.bends.reverse();
+    }
+
+    /// One that gets nowhere looks for a line round what is in its way.
     fn judge(&mut self, mover: &mut Mover, map: &Map, elapsed: f32, outbox: &mut Outbox) {
         let Some(remaining) = self.remaining(mover.feet).filter(|_| mover.is_going() && !mover.body.airborne) else {
             return;
         };
-        let (journey, radius) = (&mut mover.journey, mover.info.radius);
-        let patience =
-            PATIENCE * (1.0 + mover.phase) + mover.pace.length() / mover.abilities.acceleration.unwrap_or(ACCELERATION);
+        let (radius, patience) =
+            (mover.info.radius, PATIENCE * (1.0 + mover.phase) + mover.pace.length() / mover.braking());
+        let journey = &mut mover.journey;
+        if self.held_at.distance(mover.feet) > PAST_OBSTACLE + 2.0 * mover.abilities.turn_radius {
+            (self.tries[0], self.collisions) = (0, 0);
+        }
+        if journey.ticket.is_some_and(|ticket| ticket.must_wait && ticket.standstill < 3.0 * patience) {
+            journey.monitor.start_again(remaining);
+        }
         if journey.monitor.stalled_for(remaining, journey.go.speed.min(1.0), elapsed) < patience {
             return;
         }
@@ -302,18 +381,25 @@ impl Driving {
             && flat_distance(mover.feet, journey.go.goal) < journey.go.within + radius * TAKEN_GOAL_RADII;
         if is_near && mover.avoidance.in_crush && mover.goal_occupant(map).is_some() {
             return mover.end_journey(Progress::Arrived, outbox);
-        } else if self.obstacles.len() >= MOST_OBSTACLES {
-            return mover.end_journey(Progress::Failed(Failure::Stuck), outbox);
+        } else if !self.try_again(mover, outbox) {
+            return;
+        } else if mover.is_waiting_its_turn() {
+            // A queue that stands still may be waiting for it to get out of the way.
+            self.bends.clear();
+            self.back_off(mover, &map.mesh, outbox);
+            self.rest = 0.0;
+            return;
         }
         let (journey, ahead) = (&mut mover.journey, mover.forward * if self.is_reversing { -1.0 } else { 1.0 });
-        // Those that have not got in its way since are behind it, or have moved on.
-        self.obstacles
-            .retain(|obstacle| obstacle.0.distance(mover.feet) < 6.0 * (radius + mover.abilities.turn_radius));
-        self.obstacles.push((mover.feet + ahead * radius, 1.2 * radius));
-        if self.obstacles.len().is_multiple_of(OBSTACLES_FOR_A_BARRIER) {
-            let across = ahead.cross(Vec3::Y) * 2.0 * radius;
-            journey.hindered_for = journey.go.goal;
-            journey.avoid(Barrier([across, -across].map(|side| mover.feet + ahead * radius + side)));
+        if !mover.avoidance.in_crush {
+            self.obstacles.truncate(self.collisions);
+            self.obstacles.push((mover.feet + ahead * radius, 1.2 * radius));
+            self.collisions += 1;
+            if self.collisions.is_multiple_of(OBSTACLES_FOR_A_BARRIER) {
+                let across = ahead.cross(Vec3::Y) * 2.0 * radius;
+                journey.hindered_for = journey.go.goal;
+                journey.avoid(Barrier([across, -across].map(|side| mover.feet + ahead * radius + side)));
+            }
         }
         journey.want_path();
     }

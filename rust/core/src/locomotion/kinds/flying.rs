@@ -35,12 +35,11 @@ const TOUCH: f32 = 0.06;
 const REACHES: [[f32; 2]; 2] = [[1.5, 0.5], [0.3, 0.12]];
 /// Seconds for which an answer to that is believed.
 const TRUST: f32 = 0.4;
-/// Seconds without progress after which it backs off, takes a crowded goal for reached, and gives up alone and in a crowd.
+/// Seconds without progress after which it looks for an opening to queue at; backs off, or takes a crowded goal for
+/// reached; and gives up.
+const HELD_UP: f32 = 0.3;
 const PATIENCE: f32 = 1.5;
-const LONGEST_STALL: f32 = 15.0;
-const LONGEST_JAM: f32 = 40.0;
-/// Those who go this way win a standoff. It is oblique, so that no opening is likely to lie square to it.
-const RIGHT_OF_WAY: Vec3 = Vec3::new(0.88, 0.3, 0.37);
+const LONGEST_STALL: f32 = 20.0;
 /// Radii from a goal within which a crowd may hold it off.
 const TAKEN_GOAL_RADII: f32 = 10.0;
 /// It rises to its height at this many metres a second, at the most.
@@ -65,6 +64,8 @@ pub(crate) struct Flying {
     clear_at: Vec3,
     reach: Option<usize>,
     trusted_for: f32,
+    /// The ends of the narrow opening at which it takes its turn.
+    opening: Option<[Vec3; 2]>,
     /// Seconds for which it still backs off from where it was held up.
     backs_off_for: f32,
     roll: f32,
@@ -102,6 +103,12 @@ impl Locomotion for Flying {
         mover.journey.pass_time(delta);
         if mover.journey.ask() {
             map.queue.push_back(mover.agent);
+        }
+        if mover.review_in <= 0.0 {
+            self.opening = self.opening.filter(|&ends| mover.review_opening(map, ends));
+        }
+        if mover.is_waiting_its_turn() {
+            return Some(mover.waiting_velocity());
         }
         let (journey, feet) = (&mut mover.journey, mover.feet);
         if journey.path.is_empty() {
@@ -260,6 +267,7 @@ impl Locomotion for Flying {
 
     fn carry(&mut self, by: Displacement) {
         (self.to_end, self.hover_at, self.trusted_for) = (self.to_end.map(|it| by.direction(it)), None, 0.0);
+        self.opening = self.opening.map(|ends| ends.map(|end| by.point(end)));
     }
 }
 
@@ -288,18 +296,26 @@ impl Flying {
             journey.want_path();
         }
         let remaining = mover.feet.distance(journey.path.aim) + journey.path.rest;
+        // Waiting is no failure while the queue moves.
+        if journey
+            .ticket
+            .is_some_and(|ticket| ticket.standstill < PATIENCE || ticket.must_wait && ticket.standstill < LONGEST_STALL)
+        {
+            journey.monitor.start_again(remaining);
+        }
         let stalled = journey.monitor.stalled_for(remaining, journey.go.speed, elapsed);
+        let is_among_others = mover.avoidance.dodge.is_some() || mover.avoidance.in_crush;
+        if is_among_others && self.opening.is_none() && stalled % HELD_UP < elapsed && stalled >= HELD_UP {
+            self.opening = mover.find_opening(level);
+        }
+        let journey = &mut mover.journey;
         let is_crowded_out = mover.avoidance.in_crush && remaining < journey.go.within + hull.radius * TAKEN_GOAL_RADII;
         if stalled > PATIENCE && is_crowded_out && journey.path.is_on_last_leg() && self.to_end.is_some() {
             mover.end_journey(Progress::Arrived, outbox);
-        } else if stalled
-            > if mover.avoidance.dodge.is_some() || mover.avoidance.in_crush { LONGEST_JAM } else { LONGEST_STALL }
-        {
+        } else if stalled > LONGEST_STALL {
             mover.end_journey(Progress::Failed(Failure::Stuck), outbox);
         } else if stalled > PATIENCE && stalled % (2.0 * PATIENCE) < elapsed {
-            // Of two groups that meet in a window, one backs off for longer, and the other gets through.
-            let yields = (journey.path.aim - mover.feet).dot(RIGHT_OF_WAY) < 0.0 && mover.avoidance.dodge.is_some();
-            self.backs_off_for = PATIENCE * (mover.phase / 2.0 + f32::from(yields));
+            self.backs_off_for = PATIENCE * mover.phase;
             journey.want_path();
         }
     }

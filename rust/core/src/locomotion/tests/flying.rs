@@ -40,11 +40,10 @@ fn errands_among_boxes_end_truthfully_at_any_speed_and_weight() {
         let goal = any(0.0, 40.0) * vec3(1.0, 0.1, 1.0) + vec3(-20.0, 0.5, -20.0);
         let body = site.motion.movers[agent].hull();
         let is_open = !site.colliders.level().fills(goal, body.grown(0.3));
-        let is_buried = site.colliders.level().fills(goal, body.grown(-0.39));
         let end = site.send(agent, goal, 2.0 + (errand % 5) as f32 * 3.0).0;
         assert!(
             end == Progress::Arrived || !is_open && end == Progress::Failed(Failure::Unreachable),
-            "{end:?} for {goal}, buried {is_buried}"
+            "{end:?} for {goal}"
         );
     }
 }
@@ -100,4 +99,26 @@ fn it_banks_into_a_turn_and_levels_out() {
         "{:.2?}",
         rolls.iter().step_by(10).collect::<Vec<_>>()
     );
+}
+
+#[test]
+fn a_swarm_gets_through_one_window_both_ways() {
+    for (window, count) in [(1.4, 12), (1.4, 30), (2.0, 30), (1.3, 2)] {
+        let mut site = field();
+        site.colliders.0 = crate::navigation::air::tests::room(window);
+        for index in 0..count {
+            let (side, rank) = (if index % 2 == 0 { 1.0 } else { -1.0 }, index / 2);
+            let place = vec3((rank % 5) as f32 * 1.3 - 2.6, 1.5 + (rank / 5) as f32 * 0.9, 4.0);
+            let agent = site.add(place + Vec3::Z * side * 3.0, Abilities::FLYER);
+            site.motion.go(
+                agent,
+                FIRST,
+                Go { goal: place - Vec3::Z * side * 6.0, speed: 4.0, within: 0.5, stop: true },
+            );
+        }
+        (0..60 * (10 + count)).for_each(|_| site.frame());
+        let late = site.ids.keys().filter(|&agent| site.motion.progress(agent, FIRST) != Progress::Arrived);
+        let late: Vec<_> = late.map(|agent| site.pose(agent).position).collect();
+        assert!(late.is_empty(), "{count} through {window} m: {late:.1?}");
+    }
 }

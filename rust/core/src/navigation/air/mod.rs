@@ -7,7 +7,7 @@ mod area;
 mod octree;
 mod search;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use self::area::{Area, Confined, Zone};
 pub use self::octree::Octree;

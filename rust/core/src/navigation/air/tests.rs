@@ -8,7 +8,7 @@ use crate::navigation::level::{Cylinder, Level};
 const BODY: Cylinder = Cylinder { radius: 0.4, half_height: 0.4 };
 
 /// Ground, and a room of 8 by 4 by 8 m about the origin. Its wall at +Z has a square window of that side.
-fn room(window: f32) -> Boxes {
+pub(crate) fn room(window: f32) -> Boxes {
     let mut boxes = Boxes::default();
     boxes.add(vec3(0.0, -0.5, 0.0), vec3(80.0, 1.0, 80.0));
     boxes.add(vec3(0.0, 4.0, 0.0), vec3(8.2, 0.2, 8.2));

@@ -106,13 +106,14 @@ pub struct JumpFinder {
     ledges: Option<Vec<Ledge>>,
     found: Jumps,
     tried: HashSet<[IVec3; 2]>,
+    joined: HashSet<[Option<u32>; 2]>,
     landings: Vec<Ledge>,
 }
 
 impl JumpFinder {
     pub fn new(jumper: Jumper) -> Self {
-        let (jumps, found, tried, landings) = Default::default();
-        Self { jumper, jumps, ledges: None, found, tried, landings }
+        let (jumps, found, tried, joined, landings) = Default::default();
+        Self { jumper, jumps, ledges: None, found, tried, joined, landings }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -137,11 +138,9 @@ impl JumpFinder {
             self.look_from(ledge, mesh, level);
         }
         if self.is_finished() {
-            let (mut found, mut joined) = (std::mem::take(&mut self.found), HashSet::default());
-            found.links.sort_by_key(|link| link.ends[0].key());
-            let is_new = |ends: &[Spot; 2]| joined.insert(ends.map(|end| mesh.component(end, jumper.layers)));
-            found.bridges = found.links.iter().map(|link| link.ends).filter(is_new).collect();
-            (self.jumps, self.tried) = (Shared::new(found), HashSet::default());
+            let mut found = std::mem::take(&mut self.found);
+            found.links.sort_by_cached_key(|link| link.ends[0].key());
+            (self.jumps, self.tried, self.joined) = (Shared::new(found), HashSet::default(), HashSet::default());
         }
         self.is_finished()
     }
@@ -216,6 +215,8 @@ impl JumpFinder {
         for (ends, [from, to]) in [(ends, grounds), ([ends[1], ends[0]], [grounds[1], grounds[0]])] {
             if jumper.may(over - from.y) && jumper.may(to.y - from.y) {
                 self.found.links.push(DirectedLink { kind: OffMesh::Jump, ends, layers: u32::MAX, cost });
+                let is_new = self.joined.insert(ends.map(|end| mesh.component(end, jumper.layers)));
+                self.found.bridges.extend(is_new.then_some(ends));
             }
         }
         Some(())
