@@ -66,6 +66,10 @@ static func find_cover(region: NavigationRegion3D, nodes: Array[Node]) -> Array:
 	return ClassDB.class_call_static(CLASS, &"find_cover", region, nodes)
 
 
+static func preview_locomotion(brain: AIBrain, regions: Array[NavigationRegion3D]) -> Dictionary:
+	return ClassDB.class_call_static(CLASS, &"preview_locomotion", brain, regions)
+
+
 static func find_walls(grid: WitsGrid) -> PackedVector2Array:
 	return ClassDB.class_call_static(CLASS, &"find_walls", grid)
 

@@ -9,8 +9,11 @@ const NOISE := Color(0.35, 0.75, 1.0)
 const ROUTE := Color(0.45, 0.9, 0.55)
 const ZONE := Color(0.75, 0.6, 1.0)
 const COVER := Color(1.0, 0.5, 0.4)
+const LOCOMOTION := Color(0.95, 0.25, 0.7)
 const FAINT := 0.45
 const DEGREES_A_SEGMENT := 6.0
+## The length of an arrowhead on a turning circle, as a share of its radius.
+const CIRCLE_ARROW := 0.12
 ## The property that each handle sets, and for an angle the range at whose end it sits.
 const SENSOR_HANDLES := {
 	"sight_range": "",
@@ -58,6 +61,12 @@ static func is_zone(node: Node) -> bool:
 
 static func is_round(zone: Node) -> bool:
 	return zone.get(&"shape") == 1
+
+
+## Whether the brain or its body is.
+static func is_selected(brain: AIBrain) -> bool:
+	var selected := EditorInterface.get_selection().get_selected_nodes()
+	return brain in selected or brain.get_parent() in selected
 
 
 static func color_of(zone: Node) -> Color:
@@ -128,6 +137,18 @@ static func waypoints_of(brain: AIBrain) -> Array:
 		return points.map(func(point: Variant) -> Variant: return route.global_transform * point)
 	var markers := route.get_children().filter(func(child: Node) -> bool: return child is Node3D or child is Node2D)
 	return markers.map(func(marker: Node) -> Variant: return marker.global_position)
+
+
+## Pairs of ends: a vehicle's tightest circle to each side, with an arrowhead a quarter of the way round.
+static func turning_circles(radius: float) -> PackedVector2Array:
+	var rim := _sector(1.0, 360, LOCOMOTION).points
+	var ends := PackedVector2Array()
+	for index in rim.size() - 1:
+		ends.append_array([rim[index], rim[index + 1]])
+	for side: float in [-0.5, 0.5]:
+		ends.append_array([Vector2.RIGHT, Vector2.RIGHT + Vector2(side, -1) * CIRCLE_ARROW])
+	var right := Transform2D(0, Vector2.ONE * radius, 0, Vector2(0, radius)) * ends
+	return right + Transform2D.FLIP_Y * right
 
 
 static func _sector(radius: float, degrees: float, color: Color, is_filled := false) -> _Outline:

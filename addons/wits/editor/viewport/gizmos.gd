@@ -1,17 +1,23 @@
 @tool
 extends "../part.gd"
-## Sight cones, noise radii, zones, patrol routes and cover in the 3D and 2D viewports.
+## Sight cones, noise radii, zones, patrol routes, cover and locomotion in the 3D and 2D viewports.
 
 const _Figures := preload("figures.gd")
 const _Gizmos2D := preload("gizmos_2d.gd")
 const _Gizmos3D := preload("gizmos_3d.gd")
+const _LocomotionPreview := preload("locomotion_preview.gd")
 
-var in_3d := _Gizmos3D.new()
+var locomotion := _LocomotionPreview.new()
+var in_3d := _Gizmos3D.new(locomotion.meshes_of)
 var in_2d := _Gizmos2D.new()
 
 var _is_stale := false
 ## The nodes that have figures, by their ids, each with what its figure was last drawn from.
 var _drawn: Dictionary[int, Array] = {}
+
+
+func _init() -> void:
+	add_child(locomotion)
 
 
 func _enter_tree() -> void:
@@ -64,5 +70,6 @@ func _redraw() -> void:
 			_drawn[id] = state
 			in_3d.refresh(node)
 	in_3d.show_cover(nodes.filter(func(node: Node) -> bool: return node is NavigationRegion3D))
+	locomotion.refresh(nodes)
 	in_2d.refresh(nodes)
 	plugin.update_overlays()

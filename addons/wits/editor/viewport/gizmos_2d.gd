@@ -41,6 +41,7 @@ func draw_over(overlay: Control) -> void:
 			continue
 		if node is AIBrain:
 			_draw_route(overlay, node, shown.get_viewport_transform())
+			_draw_turning_circles(overlay, node)
 		elif _Figures.is_zone(node):
 			_draw_zone(overlay, node)
 		elif node.is_class("WitsCoverPoint2D"):
@@ -108,6 +109,12 @@ func _draw_zone(overlay: Control, zone: Node2D) -> void:
 	overlay.draw_polyline(
 		zone.get_viewport_transform() * zone.global_transform * points, _Figures.color_of(zone), _Look.px(1), true
 	)
+
+
+func _draw_turning_circles(overlay: Control, brain: AIBrain) -> void:
+	if brain.locomotion and brain.locomotion.kind == WitsLocomotion.KIND_DRIVE and _Figures.is_selected(brain):
+		var ends := _plane_of(brain.get_parent()) * _Figures.turning_circles(brain.locomotion.turn_radius)
+		overlay.draw_multiline(ends, _Figures.LOCOMOTION, _Look.px(1), true)
 
 
 func _draw_route(overlay: Control, brain: AIBrain, to_overlay: Transform2D) -> void:

@@ -19,9 +19,12 @@ const SHAPE_COVER: Array[String] = ["NavigationRegion3D", "WitsCoverPoint", "Wit
 ## The points on show, by their region's id.
 var cover: Dictionary[int, Array] = {}
 var _materials: Dictionary[Color, Material] = {}
+var _locomotion_of: Callable
 
 
-func _init() -> void:
+## [param locomotion_of] takes a body, and gives meshes in world space by their colours.
+func _init(locomotion_of: Callable) -> void:
+	_locomotion_of = locomotion_of
 	create_handle_material("handles")
 
 
@@ -89,6 +92,9 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 		var route := _route(_Figures.waypoints_of(brain).filter(func(point: Variant) -> bool: return point is Vector3))
 		if route:
 			gizmo.add_lines(to_local * route, _material(_Figures.ROUTE))
+	var meshes: Dictionary[Color, Mesh] = _locomotion_of.call(node)
+	for color in meshes:
+		gizmo.add_mesh(meshes[color], _material(color), to_local)
 
 
 func _get_handle_name(gizmo: EditorNode3DGizmo, id: int, _secondary: bool) -> String:
