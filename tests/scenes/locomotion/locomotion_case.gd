@@ -51,6 +51,20 @@ func rigid_capsule() -> RigidBody3D:
 	return with_shape(RigidBody3D.new(), CapsuleShape3D.new(), 1.0)
 
 
+## Its steering wheels are towards `front` along Z.
+func vehicle(front := 1.0) -> VehicleBody3D:
+	var body: VehicleBody3D = cuboid(VehicleBody3D.new(), Vector3(1.6, 0.6, 3.4), 0.2)
+	body.mass = 800
+	for corner in 4:
+		var wheel := VehicleWheel3D.new()
+		wheel.position = Vector3(0.9 if corner % 2 else -0.9, 0, 1.2 * (front if corner < 2 else -front))
+		wheel.use_as_steering = corner < 2
+		wheel.use_as_traction = corner >= 2
+		wheel.suspension_stiffness = 50
+		body.add_child(wheel)
+	return body
+
+
 func send(brain: AIBrain, goal: Vector3, speed := 4.0, limit := 40.0, watch := func(_brain): pass) -> String:
 	news[brain].clear()
 	brain.move_to(goal, speed)

@@ -11,19 +11,6 @@ func before_each():
 	bake()
 
 
-func vehicle(front: float) -> VehicleBody3D:
-	var body: VehicleBody3D = cuboid(VehicleBody3D.new(), Vector3(1.6, 0.6, 3.4), 0.2)
-	body.mass = 800
-	for corner in 4:
-		var wheel := VehicleWheel3D.new()
-		wheel.position = Vector3(0.9 if corner % 2 else -0.9, 0, 1.2 * (front if corner < 2 else -front))
-		wheel.use_as_steering = corner < 2
-		wheel.use_as_traction = corner >= 2
-		wheel.suspension_stiffness = 50
-		body.add_child(wheel)
-	return body
-
-
 func test_a_car_goes_through_a_gate_without_sliding_or_turning_too_tightly():
 	for body in [cuboid(CharacterBody3D.new(), Vector3(1.6, 1, 3.6)), Node3D.new()]:
 		var brain := mover(Vector3(15, 0, 0), CAR, body)
