@@ -4,7 +4,7 @@ extends Node
 ## Shows an agent on the peers that have no authority over it.
 ##
 ## Put it beside an [AIBrain], under the same body. On the other peers that brain then has the same state and
-## target, and emits the same state, attack and bark signals, and the body follows smoothly.
+## target, and emits the same state, attack, jump and bark signals, and the body follows smoothly.
 
 const _MotionBuffer := preload("motion_buffer.gd")
 
@@ -12,8 +12,10 @@ const _SERVER := 1
 const _SECONDS_BETWEEN_REQUESTS := 1.0
 ## The signals that are passed on, with how many arguments each has.
 const _SIGNALS: Dictionary[StringName, int] = {
-	&"attack_started": 3, &"attacked": 3, &"attack_cancelled": 2, &"barked": 1
+	&"attack_started": 3, &"attacked": 3, &"attack_cancelled": 2, &"barked": 1, &"jumped": 2, &"landed": 0
 }
+## Those whose first argument is the target, which is sent as its path.
+const _ATTACK_SIGNALS: Array[StringName] = [&"attack_started", &"attacked", &"attack_cancelled"]
 
 ## How many times a second the body's pose is sent.
 @export_range(1.0, 60.0, 0.1, "suffix:Hz") var send_rate := 15.0:
@@ -46,6 +48,8 @@ var _sent_at := 0.0
 var _sent_origin: Variant
 ## The windup under way: its target's path, its name, and when it ends on this clock.
 var _windup := []
+## The jump under way: from where, and to where.
+var _jump := []
 
 
 func _ready() -> void:
@@ -66,6 +70,9 @@ func _physics_process(delta: float) -> void:
 	_follow_connection()
 	if not _connection:
 		return
+	if _authority and _authority != _brain.get_multiplayer_authority() and _is_authority():
+		# The game has moved authority here itself, so the tree starts afresh.
+		_end_jump()
 	_follow_authority()
 	if _is_authority():
 		if _due_in <= 0.0:
@@ -133,6 +140,7 @@ func _follow_connection() -> void:
 	var connection := multiplayer.multiplayer_peer.get_instance_id() if _is_connected() else 0
 	if _connection and connection != _connection:
 		_drop_windup()
+		_drop_jump()
 		_listeners.clear()
 		_authority = 0
 		if _was_handed_over:
@@ -160,6 +168,7 @@ func _on_peer_disconnected(peer: int) -> void:
 	_listeners.erase(peer)
 	if peer == _authority and peer != _SERVER and is_inside_tree():
 		_drop_windup()
+		_drop_jump()
 		_set_authority(_SERVER)
 
 
@@ -169,11 +178,24 @@ func _drop_windup() -> void:
 		_brain.attack_cancelled.emit(_node_at(_windup[0]), _windup[1])
 
 
+## The same for a jump.
+func _drop_jump() -> void:
+	if _brain.call(&"_is_mirror"):
+		_end_jump()
+
+
+func _end_jump() -> void:
+	if _jump:
+		_brain.landed.emit()
+
+
 func _on_brain_signal(...arguments: Array) -> void:
 	var signal_name: StringName = arguments.pop_back()
-	if signal_name != &"barked":
+	if signal_name in _ATTACK_SIGNALS:
 		arguments[0] = _path_to(arguments[0])
 		_windup = [arguments[0], arguments[1], _clock + arguments[2]] if signal_name == &"attack_started" else []
+	elif signal_name in [&"jumped", &"landed"]:
+		_jump = arguments
 	if _is_authority():
 		_send_mind()
 		for listener in _listeners:
@@ -192,7 +214,7 @@ func _send_mind() -> void:
 func _send_pose() -> void:
 	var pose: Variant = get_parent().get(&"global_transform")
 	if pose != null:
-		var velocity: Variant = get_parent().get(&"velocity")
+		var velocity: Variant = get_parent().get(&"linear_velocity" if _is_rigid() else &"velocity")
 		if typeof(velocity) != typeof(pose.origin):
 			velocity = pose.origin * 0.0 if _sent_origin == null else (pose.origin - _sent_origin) / (_clock - _sent_at)
 		_sent_origin = pose.origin
@@ -205,7 +227,16 @@ func _show_pose(delta: float) -> void:
 	var pose := _poses.advance(delta, delay, prediction)
 	if pose:
 		get_parent().set(&"global_transform", pose[0])
-		get_parent().set(&"velocity", pose[1])
+		get_parent().set(&"linear_velocity" if _is_rigid() else &"velocity", pose[1])
+		if _is_rigid():
+			# The physics engine moves it here too, and would spin it ever further from each pose.
+			get_parent().angular_velocity *= 0.0
+
+
+## A frozen body is placed like any node, and has no velocity of its own.
+func _is_rigid() -> bool:
+	var body := get_parent()
+	return (body is RigidBody3D or body is RigidBody2D) and not body.freeze
 
 
 func _path_to(node: Node) -> NodePath:
@@ -227,6 +258,7 @@ func _listen() -> void:
 			_listeners.append(peer)
 		_receive_mind.rpc_id(peer, _brain.get_state(), _path_to(_brain.get_target()))
 		_receive_windup.rpc_id(peer, [_windup[0], _windup[1], maxf(0.0, _windup[2] - _clock)] if _windup else [])
+		_receive_jump.rpc_id(peer, _jump)
 	elif _brain and multiplayer.is_server():
 		_assign.rpc_id(peer, _brain.get_multiplayer_authority(), {}, null)
 
@@ -261,9 +293,17 @@ func _receive_windup(windup: Array) -> void:
 
 
 @rpc("any_peer", "reliable")
+func _receive_jump(jump: Array) -> void:
+	if _is_from_authority() and jump.is_empty():
+		_drop_jump()
+	elif _is_from_authority() and _jump.is_empty() and jump.size() == 2:
+		_brain.jumped.emit(jump[0], jump[1])
+
+
+@rpc("any_peer", "reliable")
 func _receive_signal(signal_name: StringName, arguments: Array) -> void:
 	if _is_from_authority() and _SIGNALS.get(signal_name, -1) == arguments.size():
-		if signal_name != &"barked":
+		if signal_name in _ATTACK_SIGNALS:
 			arguments[0] = _node_at(arguments[0])
 		_brain.emit_signal.callv([signal_name] + arguments)
 
