@@ -168,3 +168,20 @@ func tour(theme: String) -> void:
 	assert_eq(column(dock.blackboard, 0), ["spot", "foe"])
 	assert_true("[color=red]rest" in column(dock.list, 1))
 	await screenshot("debugger_query_" + theme)
+
+
+func test_the_map_has_a_flyers_path_and_a_vehicles_arcs():
+	var traffic := Node3D.new()
+	traffic.set_script(load("res://scenes/debug/traffic.gd"))
+	var scene := PackedScene.new()
+	scene.pack(traffic)
+	traffic.free()
+	var path := scratch_path("traffic.tscn")
+	ResourceSaver.save(scene, path)
+	if await play(path, 2):
+		await soon(func(): return watch.agents.all(func(agent): return agent.route.size() > 1))
+		var routes := watch.agents.map(func(agent): return agent.route)
+		assert_near(routes[0][-1], Vector2(-5, -8), 0.1)
+		assert_near(routes[1][-1], Vector2(0, -8), 0.5)
+		assert_true(routes[1].size() > 8, str(routes[1]))
+		await screenshot("debugger_traffic")

@@ -110,10 +110,16 @@ func _draw_meter(sensor: PerceptionSensor) -> void:
 		_add_strip(start + across * filled, start + across, thickness, _ROSTER.EMPTY_METER_COLOUR)
 
 
+## Each leg faces the camera, since a flyer's may be upright or at eye level, where a level strip would vanish.
 func _draw_path(brain: AIBrain) -> void:
+	var camera := get_viewport().get_camera_3d()
+	var lift := Vector3.UP * _ABOVE_FLOOR
 	var from := (brain.get_parent() as Node3D).global_position
 	for to: Vector3 in brain.get_path_points():
-		_add_line(from + Vector3.UP * _ABOVE_FLOOR, to + Vector3.UP * _ABOVE_FLOOR, _ROSTER.PATH_COLOUR)
+		var sight := camera.global_basis.z if camera else Vector3.UP
+		if camera and camera.projection != Camera3D.PROJECTION_ORTHOGONAL:
+			sight = camera.global_position - from
+		_add_strip(from + lift, to + lift, (to - from).cross(sight).normalized() * _LINE_WIDTH, _ROSTER.PATH_COLOUR)
 		from = to
 
 

@@ -19,7 +19,15 @@ const _BODY_RADIUS := 0.4
 const _BODY_HEIGHT := 2.0
 const _MOST_REMEMBERED := 30
 const _WATCHED_SIGNALS: Array[StringName] = [
-	&"state_changed", &"arrived", &"move_failed", &"barked", &"attack_started", &"attacked", &"attack_cancelled"
+	&"state_changed",
+	&"arrived",
+	&"move_failed",
+	&"jumped",
+	&"landed",
+	&"barked",
+	&"attack_started",
+	&"attacked",
+	&"attack_cancelled"
 ]
 
 ## Seconds of game time since it entered the scene tree.
