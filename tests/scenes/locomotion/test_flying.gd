@@ -137,3 +137,18 @@ func test_a_2d_flyer_goes_round_colliders():
 	assert_between(absf(body.position.y), 160, 230)
 	await brain.arrived
 	assert_near(body.position, Vector2(100, 0), 17)
+
+
+func test_it_does_not_take_the_underside_of_a_terrain_for_air():
+	region.get_child(0).free()
+	var generator = preload("res://bench/walking/levels.gd").new(5)
+	generator.region = region
+	generator.terrain(40, 0.08, 6.0, 0)
+	await frames(2)
+	var on_ground := func(x, z):
+		var ray := PhysicsRayQueryParameters3D.create(Vector3(x, 20, z), Vector3(x, -20, z))
+		return region.get_world_3d().direct_space_state.intersect_ray(ray).position
+	var brain := mover(on_ground.call(20, 20) + Vector3.UP, FLYER.merged({hover_height = 0.0}), ball(Area3D.new()))
+	for errand in 12:
+		var goal: Vector3 = on_ground.call(3 + errand * 13 % 35, 3 + errand * 22 % 35)
+		assert_eq(await send(brain, goal, 8, 20, assert_outside_walls), "arrived")

@@ -44,7 +44,6 @@ func test_a_wide_collider_and_wrong_layers_are_reported():
 
 func test_a_mode_that_the_body_cannot_follow_is_reported():
 	assert_true(warns(placed(AIBrain.MOVEMENT_SLIDE, Node3D.new()), "Only a CharacterBody3D can slide"))
-	assert_true(warns(placed(AIBrain.MOVEMENT_AUTO, RigidBody3D.new()), "Set Movement to Manual"))
 
 
 func test_a_level_that_has_changed_since_its_bake_is_reported_until_it_is_baked_again():

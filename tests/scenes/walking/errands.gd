@@ -35,6 +35,8 @@ func run(level_seed: int, count: int) -> void:
 	var kind := (level_seed % 4 if level_seed % 4 < 3 else 0) as Levels.Kind
 	if kind == Levels.Kind.TILES and gait in ["jump", "fly", "rigid"]:
 		kind = Levels.Kind.BLOCKS
+	elif kind == Levels.Kind.TILES and gait == "drive":
+		kind = Levels.Kind.TERRAIN
 	_level = Levels.new(level_seed)
 	_level.build_any(self, kind)
 	_rng.seed = level_seed

@@ -1,6 +1,6 @@
 //! The colliders that stay where they are, from which air space and jumps are worked out.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{BVec3, Vec3, Vec3Swizzles};
 
 use crate::base::physics::{Boxes, Physics, Ray};
 
@@ -19,6 +19,11 @@ impl Cylinder {
     pub fn half_size(self) -> Vec3 {
         Vec3::new(self.radius, self.half_height, self.radius)
     }
+}
+
+/// Of a box about the origin.
+pub fn corners(half_size: Vec3) -> impl Iterator<Item = Vec3> {
+    (0..8).map(move |index| Vec3::select(BVec3::from([1, 2, 4].map(|bit| index & bit != 0)), half_size, -half_size))
 }
 
 /// What a body meets of the level: walls, floors and doors, but no characters and no loose things.

@@ -23,7 +23,7 @@ const MOST_POSES: usize = 30_000;
 /// What a metre costs more: at full lock, within [`ELBOW_ROOM`] metres of a border, and with the body touching a wall.
 const STEERING_COST: f32 = 0.1;
 const NEAR_WALL_COST: f32 = 0.6;
-const TOUCHING_COST: f32 = 12.0;
+const TOUCHING_COST: f32 = 25.0;
 const ELBOW_ROOM: f32 = 0.25;
 /// Metres by which its middle may leave the mesh, at the cost of touching. One that stands on a border could not move otherwise.
 const OVERSTEP: f32 = 0.08;

@@ -24,6 +24,9 @@ use crate::{facing, report};
 const ROUNDING: f32 = 1e-4;
 const ROUNDING_PER_METRE: f32 = 1e-6;
 
+/// Paths take a vehicle for a capsule, whose ends are set back by this share of its half width, so it covers most of its corners.
+const ROUND_END: f32 = 0.6;
+
 /// Whether a brain turns its body's node.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Turning {
@@ -167,7 +170,12 @@ impl Body {
         true
     }
 
+    /// The roll of a body that banks is Wits' own, even if the game has put it there, as it does for a load.
     fn take_lean(&mut self) {
+        if self.banks {
+            let right = (turned_to(self.own_forward()).transposed() * self.transform.basis).col_a();
+            self.roll = (right.y / right.x).atan();
+        }
         let lean = (turned_to(self.own_forward()) * rolled(self.roll)).transposed() * self.transform.basis;
         self.lean = (!lean.approx_eq(&Basis::IDENTITY)).then_some(lean);
     }
@@ -234,11 +242,13 @@ impl Body {
         self.transform.basis = self.lean.map_or(turned, |lean| turned * lean);
     }
 
-    /// It shows when the body is next placed or slid.
-    pub fn set_roll(&mut self, roll: f32) {
-        if !self.is_upright && std::mem::replace(&mut self.roll, roll) != roll && self.rigid.is_none() {
+    /// Returns whether the node's transform must be written. A rigid body is rolled by [`Self::push_towards`] instead.
+    pub fn set_roll(&mut self, roll: f32) -> bool {
+        let is_written = !self.is_upright && std::mem::replace(&mut self.roll, roll) != roll && self.rigid.is_none();
+        if is_written {
             self.write_basis();
         }
+        is_written
     }
 
     /// Where the node is now, whatever Wits last saw.
@@ -357,7 +367,10 @@ impl Body {
             (self.rigid, self.wheels) = (Rigid::unless_frozen(&node), Wheels::of(&node));
         }
         let (is_flat, drives) = (self.node.dimension() == Dimension::Flat, abilities.kind == Kind::Drive);
-        self.banks = !is_flat && (abilities.kind == Kind::Fly && abilities.bank > 0.0 || self.roll != 0.0);
+        let banks = !is_flat && (abilities.kind == Kind::Fly && abilities.bank > 0.0 || self.roll != 0.0);
+        if !std::mem::replace(&mut self.banks, banks) && banks {
+            self.take_lean();
+        }
         self.plain_parent = node.get_parent().as_ref().map(id_of).filter(|&parent| is_plain(parent));
         let solid =
             own.clone().or_else(|| Solid::of(&Twin::<PhysicsBody3D, PhysicsBody2D>::children_of(&node).next()?.node()));
@@ -413,7 +426,11 @@ impl Body {
                 is_rigid,
                 has_wheels: is_rigid && self.wheels.is_some(),
                 is_flat,
-                overhang: if drives && standing.is_none() { (half_size.y - half_size.x).max(0.0) } else { 0.0 },
+                overhang: if drives && standing.is_none() {
+                    (half_size.y - half_size.x * ROUND_END).max(0.0)
+                } else {
+                    0.0
+                },
                 limp,
             },
             collider,

@@ -68,10 +68,14 @@ impl Bodies for Frame<'_> {
             if self.bodies.fast_bodies.threatens(moved.body.pose().position, moved.collider.mask) {
                 motion.beware(moved.agent);
             }
-            let action = motion.step(moved.agent, delta, &mut self.prober.of(&moved.body, &moved.collider));
+            let mut action = motion.step(moved.agent, delta, &mut self.prober.of(&moved.body, &moved.collider));
             next.get(AHEAD / 2).inspect(|it| motion.prefetch_ground(it.agent));
-            if moved.body.banks {
-                moved.body.set_roll(motion.roll(moved.agent));
+            if moved.body.banks
+                && !moved.is_manual
+                && moved.body.set_roll(motion.roll(moved.agent))
+                && action == Action::Leave
+            {
+                action = Action::Place(moved.body.pose());
             }
             match action {
                 Action::Force { velocity, forward, support } => {

@@ -1,8 +1,8 @@
 //! The space that a flyer must stay in, such as a fish's pond.
 
-use glam::{Affine3A, BVec3, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 
-use crate::navigation::level::{Cylinder, Level};
+use crate::navigation::level::{Cylinder, Level, corners};
 
 /// One convex part of an [`Area`]: a box or a cylinder, with a margin round it. That makes spheres and capsules too.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,10 +58,7 @@ impl Area {
     }
 
     fn holds_box(&self, centre: Vec3, half_size: Vec3) -> bool {
-        let corner = |index: u8| {
-            centre + Vec3::select(BVec3::from([1, 2, 4].map(|bit| index & bit != 0)), half_size, -half_size)
-        };
-        let holds = |zone: &Zone| (0..8).all(|index| zone.distance(corner(index)) + self.inset <= 0.0);
+        let holds = |zone: &Zone| corners(half_size).all(|corner| zone.distance(centre + corner) + self.inset <= 0.0);
         self.zones.is_empty() || self.zones.iter().any(holds)
     }
 }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use glam::{IVec3, Vec3};
 
 use crate::base::physics::enter_box;
-use crate::navigation::level::{Cylinder, Level};
+use crate::navigation::level::{Cylinder, Level, corners};
 
 /// The roots are this many halvings above the leaves. They tile the world, so it needs no bounds.
 const DEPTH: u8 = 7;
@@ -176,13 +176,19 @@ impl Octree {
     #[cold]
     fn is_touched(&mut self, cell: Cell, level: &mut dyn Level) -> bool {
         let ((centre, half), Cylinder { radius, half_height }) = (self.cube(cell), self.body);
+        let reach = self.body.half_size() + half;
         self.queries += 1;
         match cell.size {
             0 => level.fills(
                 centre,
                 Cylinder { radius: radius + half * std::f32::consts::SQRT_2, half_height: half_height + half },
             ),
-            _ => level.fills_box(centre, self.body.half_size() + half),
+            1 => level.fills_box(centre, reach),
+            // A mesh is not seen from behind its faces, as from under a terrain. A smaller cube there has no free neighbour.
+            _ => {
+                level.fills_box(centre, reach)
+                    || corners(reach).any(|corner| level.ray(centre + corner, centre).is_some())
+            }
         }
     }
 
