@@ -16,6 +16,8 @@ const RAISED := 3.6
 
 @export var costume := Costume.GUARD
 @export var colour := Color.WHITE
+## It sits astride, and does not walk.
+@export var is_riding := false
 
 var is_crouching := false
 ## While this is on, the right arm is drawn back to strike or to throw.
@@ -43,6 +45,7 @@ func _ready() -> void:
 	Shapes.add(_trunk, Shapes.box(Vector3(0.44, 0.1, 0.2)), _dark, Vector3(0, 0.92, -0.25))
 	for side: float in [-1.0, 1.0]:
 		_legs.append(_joint(self, Vector3(0.18 * side, HIPS, 0)))
+		_legs[-1].rotation.z = 0.7 * side if is_riding else 0.0
 		Shapes.add(_legs[-1], Shapes.box(Vector3(0.24, HIPS, 0.28)), _dark, Vector3.DOWN * HIPS / 2.0)
 		_arms.append(_joint(_trunk, Vector3(0.45 * side, 0.58, 0)))
 		Shapes.add(_arms[-1], Shapes.box(Vector3(0.2, 0.56, 0.22)), _coat, Vector3.DOWN * 0.2)
@@ -52,7 +55,7 @@ func _ready() -> void:
 
 
 func _physics_process(delta: float) -> void:
-	var speed := _body.velocity.slide(Vector3.UP).length()
+	var speed := 0.0 if is_riding else _body.velocity.slide(Vector3.UP).length()
 	_phase += speed * delta * TAU / STRIDE
 	_crouch = move_toward(_crouch, float(is_crouching), 7.0 * delta)
 	var swing := sin(_phase) * minf(speed * 0.35, 1.0)

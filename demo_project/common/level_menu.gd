@@ -7,6 +7,7 @@ const LEVELS: Dictionary[String, String] = {
 	"Squad war": "res://arena/squad_war.tscn",
 	"Top-down": "res://top_down/top_down.tscn",
 	"Horde": "res://horde/horde.tscn",
+	"Castle": "res://castle/castle.tscn",
 }
 
 ## The index of the level that is being played.
