@@ -95,3 +95,14 @@ func test_a_save_in_mid_air_lands():
 	assert_between(where(brain).x, 2.5, 4)
 	await journeys([brain])
 	assert_arrived(brain, Vector3(9, 0, 0))
+
+
+func test_it_takes_off_elsewhere_when_others_stand_in_its_way():
+	pillars(0, 1.2)
+	bake()
+	var brains := range(4).map(func(i): return mover(Vector3(-1 if i else -8, 0, (i - 2) * 0.85 if i else 0.0), {}))
+	for brain in brains:
+		brain.get_parent().collision_mask = 3
+		brain.face(Vector3(9, 0, 0))
+	brains[0].locomotion = locomotion(LEAPER)
+	assert_eq(await send(brains[0], Vector3(5, 1.2, 0), 4, 20), "arrived")

@@ -395,3 +395,12 @@ func test_development_suite_reports_its_rows():
 	var suite = sample("development", "bench/suite.gd", "", figures).new()
 	suite.run()
 	assert_eq([suite.rows.size(), suite.failures], [4, []])
+
+
+func test_locomotion_plays_a_jump():
+	var animations := AnimationPlayer.new()
+	animations.add_animation_library("", AnimationLibrary.new())
+	animations.get_animation_library("").add_animation("jump", Animation.new())
+	var body = agent(sample("locomotion", "jump_height"), tree(), {AnimationPlayer = animations})
+	body.get_node("AIBrain").jumped.emit(Vector3.ZERO, Vector3.ONE)
+	assert_eq([body.get_node("AIBrain").locomotion.drop_height, animations.current_animation], [4.0, &"jump"])

@@ -265,7 +265,7 @@ impl Mover {
             position: self.feet,
             velocity: self.velocity,
             wanted: if self.paused || self.crossing.is_some() { self.velocity } else { self.wanted },
-            room: if stops && !drives {
+            room: if stops || drives && self.is_going() {
                 self.journey.path.remaining(self.feet) - self.journey.go.within
             } else {
                 f32::INFINITY

@@ -94,11 +94,8 @@ impl Mover {
                     self.take_off(map, to, is_jump, probe, outbox).or((!is_jump).then_some(Crossing::Walked { to }));
                 let Some(crossing) = self.crossing else {
                     // Something has come in the way since the jump was found.
-                    let across = flat(to - self.feet).normalize_or_zero().cross(Vec3::Y) * 2.0 * self.info.radius;
                     self.journey.hindered_for = self.journey.go.goal;
-                    self.journey.avoid(Barrier(
-                        [across, -across].map(|side| self.feet.midpoint(to).with_y(self.feet.y) + side),
-                    ));
+                    self.journey.avoid(barrier_across_jump([self.feet, to], self.info.radius));
                     self.journey.path.clear();
                     self.refuse_jump(outbox);
                     return Action::Leave;
@@ -248,4 +245,10 @@ impl Mover {
             self.journey.restart();
         }
     }
+}
+
+/// Closes a jump, and those right beside it.
+pub(super) fn barrier_across_jump([from, to]: [Vec3; 2], radius: f32) -> Barrier {
+    let across = flat(to - from).normalize_or_zero().cross(Vec3::Y) * 2.0 * radius;
+    Barrier([across, -across].map(|side| from.midpoint(to).with_y(from.y) + side))
 }

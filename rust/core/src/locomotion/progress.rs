@@ -7,6 +7,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::avoidance::Occupant;
+use super::crossing::barrier_across_jump;
 use super::detour::{Obstruction, Surroundings};
 use super::flat;
 use super::map::Map;
@@ -15,6 +16,7 @@ use super::order::{Event, Failure, Progress};
 use super::path::Kind;
 use super::setup::{Mode, Probe};
 use crate::crowd::Blocker;
+use crate::navigation::OffMesh;
 
 /// It makes progress if it gains what it would walk in this many seconds.
 const LEAST_PROGRESS: f32 = 0.15;
@@ -229,6 +231,8 @@ impl Mover {
             journey.replace_path(self.feet, |path| path.splice(&points, rejoin));
             journey.monitor.start_again(journey.path.remaining(self.feet));
             journey.ticket = None;
+        } else if let Some((OffMesh::Jump, ends)) = journey.path.first_link().filter(|_| rejoin.is_none()) {
+            journey.avoid(barrier_across_jump(ends, self.info.radius));
         } else if let Some(barrier) = barrier.filter(|_| !journey.monitor.is_walled_in) {
             journey.avoid(barrier);
         }

@@ -237,19 +237,7 @@ impl Locomotion for Flying {
         } else if mover.is_solid() {
             return mover.slide(map, velocity, Support::Held, delta);
         }
-        let (level, centre, hull) = (probe.level(), mover.feet + mover.up_to_centre(), mover.hull());
-        // What stops the whole step may let a part of it through. Only one that is inside already may go on regardless.
-        let parts = [step, flat(step), step.with_x(0.0), step.with_z(0.0), Vec3::Y * step.y];
-        let is_free = |level: &mut dyn Level, part: Vec3| {
-            !level.fills(centre + part, hull.grown(SKIN))
-                && (part.length() < hull.radius || level.sweep(centre, centre + part, hull).is_none())
-        };
-        let free = parts.into_iter().find(|&part| part != Vec3::ZERO && is_free(level, part));
-        let moved = free.or_else(|| {
-            (level.fills(centre, hull.grown(SKIN))
-                && level.ray(centre, centre + step.normalize() * hull.radius.min(hull.half_height) + step).is_none())
-            .then_some(step)
-        });
+        let moved = free_part(step, mover.feet + mover.up_to_centre(), mover.hull(), probe.level());
         if moved != Some(step) {
             (mover.pace, mover.body.knock, mover.strayed) = (moved.unwrap_or_default() / delta, Vec3::ZERO, true);
         }
@@ -358,6 +346,22 @@ impl Flying {
         };
         std::mem::replace(&mut self.roll, roll) != roll
     }
+}
+
+/// As much of a step as a body that no collider stops can take without touching the level. One that is inside a collider may
+/// only head out of it.
+fn free_part(step: Vec3, centre: Vec3, hull: Cylinder, level: &mut dyn Level) -> Option<Vec3> {
+    let is_free = |level: &mut dyn Level, part: Vec3, least: f32| {
+        let end = centre + part.clamp_length_min(least);
+        let is_short = centre.distance(end) < hull.radius;
+        !level.fills(end, hull.grown(SKIN))
+            && (is_short || level.sweep(centre, end, hull).is_none() && level.ray(centre, end).is_none())
+    };
+    let parts = [step, flat(step), step.with_x(0.0), step.with_z(0.0), Vec3::Y * step.y];
+    let mut parts = parts.into_iter().filter(|part| part.length() > step.length() * 0.01);
+    parts.find(|&part| is_free(level, part, 3.0 * SKIN)).or_else(|| {
+        (level.fills(centre, hull) && is_free(level, step, 2.0 * hull.half_size().max_element())).then_some(step)
+    })
 }
 
 /// Bends the first legs of a path so that they keep `height` metres over the ground, wherever there is room to.
