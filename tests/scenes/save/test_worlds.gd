@@ -96,6 +96,7 @@ func test_agents_are_found_by_id_wherever_they_are_and_the_missing_are_named():
 	yard.brains.pop_back().get_parent().free()
 	guard.get_parent().name = "Renamed"
 	guard.get_parent().reparent(self)
+	guard.get_parent().position.x += 2
 	yard.player.reparent(self)
 	assert_eq(guard.get_target(), null)
 	expect_warning("are not in the scene tree: `lost`")

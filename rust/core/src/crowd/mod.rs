@@ -95,6 +95,8 @@ pub struct Mover {
     pub body: NodeId,
     /// The body that it is after. It avoids that only by avoidance layers.
     pub target: NodeId,
+    /// It does not avoid its target at all.
+    pub rams: bool,
     /// Where its journey ends. Infinite if it has none.
     pub goal: Vec3,
     /// False for what makes way for nobody, such as the player.
@@ -119,6 +121,7 @@ impl Default for Mover {
             mask: 1,
             body: NodeId::NONE,
             target: NodeId::NONE,
+            rams: false,
             goal: Vec3::INFINITY,
             steers: true,
             is_agent: true,
@@ -151,7 +154,8 @@ impl Mover {
     #[inline]
     fn heeds(&self, other: &Self) -> bool {
         let is_target = other.body == self.target && self.target.is_some();
-        self.mask & other.layers & if is_target { layers(u32::MAX, 0) } else { Layers::MAX } != 0
+        self.mask & other.layers & if is_target { layers(if self.rams { 0 } else { u32::MAX }, 0) } else { Layers::MAX }
+            != 0
     }
 
     #[inline]

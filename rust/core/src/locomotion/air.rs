@@ -65,9 +65,7 @@ impl Air {
         is_flat: bool,
         level: &mut dyn Level,
     ) {
-        let [radius, half_height] =
-            [body.radius, body.half_height].map(|it| (it / SIZE_STEP - 0.01).ceil() * SIZE_STEP);
-        let body = Cylinder { radius, half_height };
+        let body = body.rounded_up(SIZE_STEP);
         self.spaces.retain(|space| space.age < LIFETIME);
         let known = self.spaces.iter().position(|it| (it.tree.body(), it.mask, &it.area) == (body, mask, area));
         let place = known.unwrap_or(self.spaces.len());

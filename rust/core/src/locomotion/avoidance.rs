@@ -109,7 +109,11 @@ pub(super) struct AvoidanceQuery {
 
 impl AvoidanceQuery {
     pub fn prepare(&self, crowd: &mut Crowd, bodies: &impl Bodies) {
-        let target = if self.solid_radius > 0.0 { bodies.target_of(self.agent) } else { NodeId::NONE };
+        let target = if self.solid_radius > 0.0 || crowd.mover(self.place).rams {
+            bodies.target_of(self.agent)
+        } else {
+            NodeId::NONE
+        };
         crowd.set_target(self.place, target);
     }
 
@@ -282,6 +286,8 @@ impl Mover {
             layers,
             mask,
             body: self.info.node,
+            // The circle round a long body would keep it out of reach.
+            rams: drives,
             goal: if self.is_going() { self.journey.go.goal } else { Vec3::INFINITY },
             steers: !self.paused && self.crossing.is_none() && !holds_ground && mask != 0,
             ..crowd::Mover::default()

@@ -1,30 +1,22 @@
-//! Crossing a navigation link, and jumping.
+//! Crossing a navigation link.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::flat_distance;
+use super::jumping::barrier_across_jump;
 use super::map::Map;
 use super::mover::{Mover, Outbox};
 use super::order::Event;
-use super::setup::{Action, Mode, Probe, Support};
+use super::setup::{Action, Mode, Probe};
 use super::walk::{OFF_FLOOR, TELEPORT};
-use super::{flat, flat_distance};
 use crate::base::ids::NodeId;
 use crate::navigation::OffMesh;
-use crate::navigation::arc::Arc;
-use crate::navigation::navmesh::{Barrier, on_ground};
 
 /// The slowest that an agent crosses by itself, in metres a second.
 const SLOWEST: f32 = 1.0;
 /// The next may enter a link once the one before is this many radii along it.
-const HEADWAY_RADII: f32 = 3.0;
-
-/// An arc over a link may be this many metres higher than the usual one.
-const LINK_HEADROOM: f32 = 1.2;
-/// A link is walked if there is ground within a step of it at every this many metres.
-const FOOTHOLDS: f32 = 0.5;
-/// Seconds that a body which others move may be late for its landing.
-const LATE: f32 = 0.4;
+pub(super) const HEADWAY_RADII: f32 = 3.0;
 
 /// Who takes the body across, and where its feet will be.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,100 +95,8 @@ impl Mover {
                 self.cross(crossing, map, delta, probe, outbox)
             }
             Crossing::Walked { to } => self.walk_across(to, map, delta, outbox),
-            Crossing::Jumped { to, rise, gravity, left } => {
-                let seconds = delta.min(left.max(0.0));
-                let next = Crossing::Jumped { to, rise: rise - gravity * delta, gravity, left: left - delta };
-                // The height is worked out back from the landing, so that a body which lags is brought back to the arc.
-                let (rest, rise) = (left - seconds, rise - gravity * seconds);
-                let feet = self
-                    .feet
-                    .lerp(to, seconds / left.max(f32::EPSILON))
-                    .with_y(to.y - rise * rest + gravity * rest * rest / 2.0);
-                self.crossing = Some(next);
-                self.fly_arc(if rest > 0.0 { feet } else { to }, left - delta, map, delta, outbox)
-            }
+            Crossing::Jumped { .. } => self.fly_arc(map, delta, outbox),
         }
-    }
-
-    /// Starts an arc to `to`, if there is room for one and a need.
-    fn take_off(
-        &mut self,
-        map: &Map,
-        to: Vec3,
-        is_jump: bool,
-        probe: &mut impl Probe,
-        outbox: &mut Outbox,
-    ) -> Option<Crossing> {
-        let (gravity, step_height) = (probe.gravity(), self.gait(map, true).step_height);
-        // A script that moves the body knows nothing of jumps, unless the body was given some.
-        if self.info.is_flat
-            || gravity <= 0.0
-            || self.info.locked.any()
-            || self.mode == Mode::Manual && !self.abilities.jumps()
-        {
-            return None;
-        }
-        let (level, from, count) =
-            (probe.level(), self.feet, (flat_distance(self.feet, to) / FOOTHOLDS).ceil().max(2.0));
-        let to = on_ground(if is_jump { to } else { to + Vec3::Y * step_height / 2.0 }, level)?;
-        let mut footholds = (1..count as u32).map(|index| from.lerp(to, index as f32 / count) + Vec3::Y * step_height);
-        if !is_jump
-            && (to.y - from.y).abs() < flat_distance(from, to)
-            && footholds.all(|point| level.ground(point, 2.0 * step_height).is_some())
-        {
-            return None;
-        }
-        let arc = Arc::find(
-            from,
-            to,
-            if is_jump { self.abilities.jump_height + LINK_HEADROOM } else { LINK_HEADROOM },
-            self.hull(),
-            level,
-        )?;
-        let ((rise, left), lift) = (arc.launch(gravity), Vec3::Y * self.info.lift);
-        (self.pace, self.body.owes_landing, self.spot) = ((flat(to - from) / left).with_y(rise), true, None);
-        outbox.events.push_back((self.agent, Event::Jumped { from: from + lift, to: to + lift }));
-        Some(Crossing::Jumped { to, rise, gravity, left })
-    }
-
-    /// Takes the body to `feet`, `left` seconds before it is due to land.
-    fn fly_arc(&mut self, feet: Vec3, left: f32, map: &Map, delta: f32, outbox: &mut Outbox) -> Action {
-        let Some(Crossing::Jumped { to, rise, .. }) = self.crossing else { return Action::Leave };
-        let headway = HEADWAY_RADII * self.crowd_radius();
-        if let Some(ticket) = &mut self.journey.ticket {
-            ticket.leads_at = (self.feet.distance(ticket.passage.entry.point) > headway).then_some(f32::INFINITY);
-        }
-        let velocity = (feet - self.feet) / delta;
-        self.pace =
-            if self.mode == Mode::Manual { (flat(to - self.feet) / left.max(0.1)).with_y(rise) } else { velocity };
-        self.wanted = flat(self.pace);
-        self.turn(delta, outbox);
-        if !self.is_moved_by_others() {
-            let action = self.put(self.feet, feet, true, delta);
-            if left <= 0.0 {
-                self.finish_link(map);
-            }
-            return action;
-        }
-        let has_landed = rise < 0.0 && (self.feet.y - to.y).abs() < 0.1 && left < LATE / 2.0;
-        let is_knocked_off = self.mode != Mode::Manual && self.feet.distance(feet) > TELEPORT;
-        if has_landed || left < -LATE || is_knocked_off {
-            self.finish_link(map);
-        }
-        match self.mode == Mode::Manual || is_knocked_off {
-            true => Action::Leave,
-            false => Action::Force { velocity, forward: Some(self.forward), support: Support::Held },
-        }
-    }
-
-    /// A push has spoilt its jump. It falls as a thrown body does, and finds a new way from where it lands.
-    pub(super) fn abandon_jump(&mut self) {
-        (self.crossing, self.body.airborne, self.body.rise) = (None, true, self.pace.y);
-        if !self.is_moved_by_others() {
-            self.body.knock += flat(self.pace);
-        }
-        self.body.ground.forget();
-        self.journey.restart();
     }
 
     fn walk_across(&mut self, to: Vec3, map: &Map, delta: f32, outbox: &mut Outbox) -> Action {
@@ -245,10 +145,4 @@ impl Mover {
             self.journey.restart();
         }
     }
-}
-
-/// Closes a jump, and those right beside it.
-pub(super) fn barrier_across_jump([from, to]: [Vec3; 2], radius: f32) -> Barrier {
-    let across = flat(to - from).normalize_or_zero().cross(Vec3::Y) * 2.0 * radius;
-    Barrier([across, -across].map(|side| from.midpoint(to).with_y(from.y) + side))
 }

@@ -8,7 +8,7 @@
 //! | finding a path | `planning` |
 //! | following it, and noticing that it fails | `journey`, `path`, `progress`, `detour` |
 //! | sharing the way | `queueing`, `avoidance` |
-//! | moving the body | `walk`, `ground`, `gliding`, `crossing`, `rigid`, `carrying` |
+//! | moving the body | `walk`, `ground`, `gliding`, `crossing`, `jumping`, `rigid`, `carrying` |
 //!
 //! What differs between walkers, flyers and vehicles is in `kinds`.
 
@@ -23,6 +23,7 @@ mod frame;
 mod gliding;
 mod ground;
 mod journey;
+mod jumping;
 mod kinds;
 mod map;
 mod mover;

@@ -19,6 +19,7 @@ use super::walk::BodyState;
 use super::{FARTHEST, TRAJECTORY_INTERVAL, TRAJECTORY_POINTS, flat, flat_distance};
 use crate::base::ids::AgentId;
 use crate::navigation::air::Area;
+use crate::navigation::level::Cylinder;
 use crate::navigation::navmesh::Spot;
 
 /// Seconds between two looks at the path and at progress along it.
@@ -172,6 +173,11 @@ impl Mover {
     pub fn walker<'a>(&self, map: &'a Map) -> Walker<'a> {
         let lane = self.avoidance.in_group.then_some(self.phase);
         Walker { map, feet: self.feet, spot: self.spot, layers: self.navigation.layers, shape: self.info.shape, lane }
+    }
+
+    /// The cylinder round its collider.
+    pub fn hull(&self) -> Cylinder {
+        Cylinder { radius: self.info.radius, half_height: self.info.height / 2.0 }
     }
 
     #[inline]

@@ -9,11 +9,9 @@ use super::map::{Map, MapId};
 use super::mover::{Mover, Outbox};
 use super::order::{Event, Progress};
 use super::progress::PLUMMET;
-use super::{Abilities, Bodies, Motion, kinds};
+use super::{Bodies, Motion, kinds};
 use crate::base::budget::{Budget, Work};
 use crate::base::ids::AgentId;
-use crate::navigation::level::Cylinder;
-use crate::navigation::navmesh::{JumpFinder, Jumper};
 use crate::navigation::{PathPoint, Pathfinding, Readiness, Request};
 
 /// A search expands this many triangles between two looks at the budget, which takes about as many microseconds as the
@@ -25,11 +23,6 @@ const LONG_SEARCH: u32 = 3;
 const SPARE_SLICES: u32 = 8;
 /// What a path from the engine or a grid is taken to cost, in microseconds.
 const OUTSIDE_USEC: u32 = 90;
-/// The same for the jumps from one place, and the share of the budget that finding jumps leaves over.
-const LEDGE_USEC: u32 = 40;
-const LEFT_FOR_PATHS: f32 = 0.2;
-/// Jumpers share their jumps if their sizes round up to the same multiple of this many metres.
-const SIZE_STEP: f32 = 0.1;
 /// A goal is common if this many of the next [`LOOK_AHEAD`] in the queue have theirs within [`SAME_GOAL`] metres of it.
 const COMMON: usize = 6;
 const LOOK_AHEAD: usize = 24;
@@ -84,49 +77,6 @@ impl Motion {
                 break;
             }
             budget.charge(Work::Other(SLICE_USEC));
-        }
-    }
-
-    /// Where among its map's jumps the agent's are, if it jumps. The search for them starts if it has not.
-    pub(super) fn jumps_for(&mut self, agent: AgentId) -> Option<usize> {
-        let (map, wanted) = self.movers.get(agent).map(|mover| (&mut self.maps[mover.map], mover))?;
-        let wanted = wanted.jumper(map)?;
-        map.jumps.iter().position(|(mask, finder)| (*mask, finder.jumper) == wanted).or_else(|| {
-            let used: Vec<_> = map.members.iter().filter_map(|&member| self.movers[member].jumper(map)).collect();
-            map.jumps.retain(|(mask, finder)| used.contains(&(*mask, finder.jumper)));
-            map.jumps.push((wanted.0, JumpFinder::new(wanted.1)));
-            Some(map.jumps.len() - 1)
-        })
-    }
-
-    /// Where each of an agent's jumps starts and ends. There are none while they are being sought.
-    pub fn jumps(&self, agent: AgentId) -> Vec<[Vec3; 2]> {
-        let Some((mover, map)) = self.movers.get(agent).map(|mover| (mover, &self.maps[mover.map])) else {
-            return Vec::new();
-        };
-        let own = map.jumps.iter().filter(|(mask, finder)| Some((*mask, finder.jumper)) == mover.jumper(map));
-        own.flat_map(|(_, finder)| finder.jumps.ends()).collect()
-    }
-
-    /// A deterministic game finds them all at once, since no snapshot holds how far it has got.
-    fn find_jumps(&mut self, map: MapId, budget: &mut Budget, bodies: &mut impl Bodies) {
-        let Some(map) = self.maps.get_mut(map).filter(|map| map.readiness == Readiness::Ready && !map.is_being_read)
-        else {
-            return;
-        };
-        for (mask, finder) in map.jumps.iter_mut().filter(|(_, finder)| !finder.is_finished()) {
-            let level = bodies.level(*mask);
-            while !finder.advance(&map.mesh, level) {
-                budget.charge(Work::Other(LEDGE_USEC));
-                if !budget.deterministic && !budget.has_room_with(LEFT_FOR_PATHS) {
-                    return;
-                }
-            }
-            for &member in map.members.iter().filter(|_| !finder.jumps.is_empty()) {
-                if self.movers[member].abilities.jumps() {
-                    self.movers[member].journey.want_path();
-                }
-            }
         }
     }
 
@@ -261,29 +211,7 @@ fn may_miss_a_way(map: &Map, request: &Request, path: &[PathPoint]) -> bool {
         || map.mesh.is_unread_between(request.from, request.to, length)
 }
 
-impl Jumper {
-    /// `None` for one who does not jump.
-    pub fn of(abilities: &Abilities, body: Cylinder, layers: u32) -> Option<Self> {
-        let [radius, half_height] =
-            [body.radius, body.half_height].map(|it| (it / SIZE_STEP - 0.01).ceil() * SIZE_STEP);
-        abilities.jumps().then_some(Self {
-            height: abilities.jump_height,
-            distance: abilities.jump_distance,
-            drop: abilities.drop_height,
-            step: abilities.step_height,
-            body: Cylinder { radius, half_height },
-            layers,
-        })
-    }
-}
-
 impl Mover {
-    /// With the layers of the colliders that stop it.
-    fn jumper(&self, map: &Map) -> Option<(u32, Jumper)> {
-        let jumper = Jumper::of(&self.abilities, self.hull(), self.navigation.layers);
-        jumper.filter(|_| !self.info.is_flat && !map.is_grid).map(|jumper| (self.info.level_mask(), jumper))
-    }
-
     /// Goes straight if it may and can, and else joins the queue for a path.
     pub(super) fn plan(&mut self, map: &mut Map, may_go_straight: bool, delta: f32, outbox: &mut Outbox) {
         if self.spot.is_none() {

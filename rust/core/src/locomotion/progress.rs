@@ -7,9 +7,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::avoidance::Occupant;
-use super::crossing::barrier_across_jump;
 use super::detour::{Obstruction, Surroundings};
 use super::flat;
+use super::jumping::barrier_across_jump;
 use super::map::Map;
 use super::mover::{Mover, Outbox};
 use super::order::{Event, Failure, Progress};

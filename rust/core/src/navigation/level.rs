@@ -16,6 +16,12 @@ impl Cylinder {
         Self { radius: self.radius + by, half_height: self.half_height + by }
     }
 
+    /// So that bodies of nearly one size can share what is worked out for them.
+    pub fn rounded_up(self, step: f32) -> Self {
+        let [radius, half_height] = [self.radius, self.half_height].map(|it| (it / step - 0.01).ceil() * step);
+        Self { radius, half_height }
+    }
+
     pub fn half_size(self) -> Vec3 {
         Vec3::new(self.radius, self.half_height, self.radius)
     }

@@ -1,6 +1,6 @@
 //! Noticing that a level has moved, and having core carry what is on it.
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use wits_core::base::ids::NodeId;
 use wits_core::navigation::level::Level;
 use wits_core::navigation::navmesh::Displacement;
@@ -9,6 +9,7 @@ use wits_core::world::World;
 use super::bodies::SpaceBodies;
 use super::level::Colliders;
 use crate::convert::to_core;
+use crate::dimension::either;
 use crate::spatial::SpatialNode;
 
 /// Without a landmark, one is sought on one frame in this many, within this many metres of a body.
@@ -30,7 +31,7 @@ impl Watched {
     }
 
     fn is_there(&self) -> bool {
-        crate::dimension::either!(&self.node, |node| node.is_instance_valid() && node.is_inside_tree())
+        either!(&self.node, |node| node.is_instance_valid() && node.is_inside_tree())
     }
 
     pub fn has_moved(&self) -> bool {
@@ -83,8 +84,7 @@ impl SpaceBodies {
             && !self.landmark.as_ref().is_some_and(Watched::is_there)
             && let Some(moved) = self.moved_bodies.first()
         {
-            let is_found =
-                colliders.on(u32::MAX).fills_box(moved.body.pose().position, glam::Vec3::splat(SEEKING_REACH));
+            let is_found = colliders.on(u32::MAX).fills_box(moved.body.pose().position, Vec3::splat(SEEKING_REACH));
             self.landmark = is_found.then(|| Watched::new(colliders.last_met)).flatten();
         }
     }

@@ -178,8 +178,7 @@ fn is_changed(node: &Gd<Node>, property: &str) -> bool {
 /// A warning for each property that is set, and that a brain which moves the body does not use.
 pub fn unused_properties(agent: &AgentNode) -> impl Iterator<Item = String> {
     let node = agent.node();
-    UNUSED.into_iter().filter_map(move |(property, instead)| {
-        is_changed(&node, property)
-            .then(|| format!("{}'s `{property}` has no effect: {instead}. Reset it.", node.get_name()))
-    })
+    let name = node.get_name();
+    let changed = UNUSED.into_iter().filter(move |(property, _)| is_changed(&node, property));
+    changed.map(move |(property, instead)| format!("{name}'s `{property}` has no effect: {instead}. Reset it."))
 }

@@ -199,9 +199,9 @@ fn check_level(
             let [radius, baked_for] = [radius, baked_for].map(|metres| metres / dimension.to_metres(1.0));
             let (unit, resource) = dimension.pick(("m", "NavigationMesh"), ("px", "NavigationPolygon"));
             found.push(format!(
-                "The collider's radius is {radius:.2} {unit}, measured from {name}'s origin, but {region_name} was baked \
-                 for {baked_for:.2} {unit}, so it may snag in tight places. Raise Agents > Radius in its {resource} and bake \
-                 again, or narrow the collider."
+                "The collider's radius is {radius:.2} {unit}, but {region_name} was baked for {baked_for:.2} {unit}, so \
+                 {name} will snag on corners. Raise Agents > Radius in its {resource} and bake again, or narrow the \
+                 collider. That radius is measured from the body's origin."
             ));
         }
     }

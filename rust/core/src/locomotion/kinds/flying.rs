@@ -72,10 +72,6 @@ pub(crate) struct Flying {
 }
 
 impl Mover {
-    pub(in crate::locomotion) fn hull(&self) -> Cylinder {
-        Cylinder { radius: self.info.radius, half_height: self.info.height / 2.0 }
-    }
-
     fn up_to_centre(&self) -> Vec3 {
         Vec3::Y * self.info.height / 2.0
     }

@@ -148,7 +148,7 @@ impl AirSearch {
             level.sweep(from, point, body).is_none() && level.ray(from, point).is_none()
         });
         let goal = free_point_near(tree, to, is_flat, level, |level, point| {
-            level.ray(point, to.move_towards(point, 0.05)).is_none()
+            level.ray(point, to.move_towards(point, 0.05)).is_none() && level.ray(to, point).is_none()
         });
         self.sides[0].start(tree, start, goal.unwrap_or(to));
         self.sides[1].start(tree, goal, start.unwrap_or(from));

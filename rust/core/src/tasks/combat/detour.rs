@@ -5,6 +5,7 @@ use glam::Vec3;
 use crate::combat::Stat;
 use crate::decide::prelude::*;
 use crate::locomotion::{FASTEST, Go, Owner, Progress};
+use crate::tasks::air::Air;
 
 /// Metres to one side. A smaller detour is not worth taking.
 const SMALLEST: f32 = 1.0;
@@ -49,7 +50,7 @@ fn waypoint(cx: &mut Cx, goal: Vec3) -> Option<Vec3> {
         return None;
     }
     let aside = if cx.random().unit() < 0.5 { aside } else { -aside };
-    if let Some(air) = crate::tasks::air::Air::of(cx) {
+    if let Some(air) = Air::of(cx) {
         return Some(air.towards(cx, from, from + half + aside));
     }
     let Some((mesh, spot, layers)) = cx.game.systems().motion.mesh(cx.agent) else { return Some(from + half + aside) };

@@ -1,31 +1,29 @@
 //! The node that a brain moves. A 2D one is held as a 3D one on level ground.
 
-use glam::{BVec3, Vec3};
-use godot::builtin::math::ApproxEq;
-use godot::classes::physics_server_3d::BodyAxis;
-use godot::classes::{CharacterBody3D, PhysicsBody2D, PhysicsBody3D};
-use godot::prelude::*;
-use serde::{Deserialize, Serialize};
-use wits_core::base::ids::NodeId;
-use wits_core::locomotion::{Abilities, BodyInfo, Kind, Pose, Probe, Slid, Support, is_place};
-use wits_core::navigation::navmesh::BodyShape;
+mod forces;
+mod measure;
+mod saved;
 
+use glam::Vec3;
+use godot::builtin::math::ApproxEq;
+use godot::classes::CharacterBody3D;
+use godot::prelude::*;
+use wits_core::base::ids::NodeId;
+use wits_core::locomotion::{Pose, Probe, Slid, Support, is_place};
+
+pub use self::saved::SavedBody;
 use super::character::{Character, slide_flat, slide_spatial};
 use super::collider::{Bounds, Collider, Prober, Solid};
 use super::rigid::{Rigid, Wheels};
-use super::saved::Rows;
 use crate::convert::{id_of, to_core, to_godot};
-use crate::dimension::{Dimension, Point, Twin, either};
+use crate::dimension::{Point, either};
 use crate::direct::{Live, NoFreeing};
-use crate::spatial::{Parents, SpatialNode, is_plain};
+use crate::spatial::{Parents, SpatialNode};
 use crate::{facing, report};
 
 /// Writing a global transform and reading it back changes it by rounding: this much, and this much for each metre.
 const ROUNDING: f32 = 1e-4;
 const ROUNDING_PER_METRE: f32 = 1e-6;
-
-/// Paths take a vehicle for a capsule, whose ends are set back by this share of its half width, so it covers most of its corners.
-const ROUND_END: f32 = 0.6;
 
 /// Whether a brain turns its body's node.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -261,50 +259,6 @@ impl Body {
         self.rigid.is_some()
     }
 
-    fn live_rigid(&self) -> Option<Rigid> {
-        self.rigid.clone().filter(|rigid| either!(rigid, |body| body.is_instance_valid()))
-    }
-
-    pub fn momentum(&self) -> [Vec3; 2] {
-        self.live_rigid().as_ref().map(Rigid::momentum).unwrap_or_default()
-    }
-
-    pub fn knock(&mut self, velocity: Vec3) {
-        self.live_rigid().iter_mut().for_each(|rigid| rigid.knock(velocity));
-    }
-
-    /// Carries out [`Action::Force`](wits_core::locomotion::Action::Force).
-    pub fn push_towards(&mut self, velocity: Vec3, forward: Option<Vec3>, support: Support, lift: f32, delta: f32) {
-        let Some(mut rigid) = self.live_rigid() else { return };
-        rigid.push_towards(velocity, support, lift, delta);
-        let Some(forward) = forward else { return };
-        if (self.is_upright || either!(&rigid, |body| body.is_lock_rotation_enabled())) && self.turn(forward) {
-            self.node.set_transform(&self.transform);
-        }
-        let (own, up) =
-            (self.own_forward(), to_core((self.transform.basis * rolled(-self.roll)).col_b()).normalize_or(Vec3::Y));
-        let forward = match (self.is_upright, self.node.dimension()) {
-            (false, _) => forward,
-            (true, Dimension::Flat) => Vec3::X,
-            (true, Dimension::Spatial) => own,
-        };
-        rigid.stand_up(up, own.cross(forward).y.atan2(own.dot(forward)), delta);
-    }
-
-    pub fn steer(&mut self, speed: f32, curvature: f32, delta: f32) {
-        if let (Some(wheels), Some(rigid)) = (self.wheels, self.live_rigid()) {
-            wheels.drive(&rigid, self.own_forward(), (speed, curvature), delta);
-        }
-    }
-
-    /// For a brain that stops moving it.
-    pub fn halt(&mut self) {
-        self.steer(0.0, 0.0, 1.0 / 60.0);
-        if self.character.is_some() {
-            self.set_velocity(Vec3::ZERO);
-        }
-    }
-
     /// One `move_and_slide`, with gravity. `None`, and no move, if it turns out not to be solid.
     pub fn slide(&mut self, velocity: Vec3, forward: Vec3, support: Support, delta: f32) -> Option<Slid> {
         if !self.character.as_ref()?.is_in_space() {
@@ -356,152 +310,6 @@ impl Body {
     /// The layers that it stands on, and that stop it if it is solid.
     pub fn mask(&self) -> u32 {
         self.own_mask().unwrap_or(u32::MAX)
-    }
-
-    /// Measures the collider. A body with none has its origin at its feet.
-    pub fn measure(&mut self, abilities: &Abilities) -> (BodyInfo, Collider) {
-        self.runs_script = either!(&self.node, |node| node.is_local_transform_notification_enabled());
-        let node = self.node();
-        let own = Solid::of(&node);
-        if self.character.is_none() && own.is_some() {
-            (self.rigid, self.wheels) = (Rigid::unless_frozen(&node), Wheels::of(&node));
-        }
-        let (is_flat, drives) = (self.node.dimension() == Dimension::Flat, abilities.kind == Kind::Drive);
-        let banks = !is_flat && (abilities.kind == Kind::Fly && abilities.bank > 0.0 || self.roll != 0.0);
-        if !std::mem::replace(&mut self.banks, banks) && banks {
-            self.take_lean();
-        }
-        self.plain_parent = node.get_parent().as_ref().map(id_of).filter(|&parent| is_plain(parent));
-        let solid =
-            own.clone().or_else(|| Solid::of(&Twin::<PhysicsBody3D, PhysicsBody2D>::children_of(&node).next()?.node()));
-        let bounds = own.as_ref().and_then(Bounds::of);
-        let mask = self.mask();
-        // A corpse's feet are where they were before its shapes were disabled.
-        let size = bounds.or_else(|| Bounds::of_shapes(own.as_ref()?, true));
-        let unmeasured = if abilities.kind == Kind::Fly { Bounds::SMALL_BALL } else { Bounds::default() };
-        let Bounds { radius, mut bottom, top, standing, half_size } = size.unwrap_or(unmeasured);
-        bottom = self.wheels.map_or(bottom, |wheels| bottom.min(wheels.bottom));
-        let physical = Twin::<PhysicsBody3D, PhysicsBody2D>::of(&node);
-        let is_locked = |axis| matches!(&physical, Some(Twin::Spatial(body)) if body.get_axis_lock(axis));
-        let locked = BVec3::from([BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z].map(is_locked));
-        let is_upright = match self.turning {
-            Turning::Auto => is_flat && !drives || is_locked(BodyAxis::ANGULAR_Y),
-            turning => turning == Turning::None,
-        };
-        self.set_upright(is_upright);
-        let standing = standing.filter(|_| is_upright);
-        let shape = standing.unwrap_or(BodyShape::circle(match (size, drives) {
-            (None, _) => 0.0,
-            (Some(_), true) => half_size.x,
-            (Some(_), false) => radius,
-        }));
-        let radius = standing.map_or(radius, |shape| shape.half_size.length() + shape.radius);
-        let collider = Collider {
-            own: solid.and_then(|it| either!(it, |it| (it.get_collision_layer() & mask != 0).then(|| it.get_rid()))),
-            mask,
-            radius,
-            shape,
-            lift: -bottom,
-            rides: self.character.is_some() || self.rigid.is_some(),
-        };
-        let collision_layer =
-            physical.filter(|_| bounds.is_some()).map_or(0, |body| either!(body, |body| body.get_collision_layer()));
-        let collides = self.own_mask().is_some() && bounds.is_some();
-        let (slides, is_rigid) = (collides && self.character.is_some(), self.rigid.is_some());
-        let meets_nothing = |body: &Solid| either!(body, |it| it.get_collision_layer() | it.get_collision_mask() == 0);
-        let limp = size.is_some() && (bounds.is_none() || own.as_ref().is_some_and(meets_nothing));
-        let (node, height, collision_mask) = (id_of(&node), top - bottom, if collides { mask } else { 0 });
-        let lift = -bottom;
-        (
-            BodyInfo {
-                node,
-                radius,
-                height,
-                shape,
-                collision_layer,
-                collision_mask,
-                locked,
-                lift,
-                slides,
-                is_rigid,
-                has_wheels: is_rigid && self.wheels.is_some(),
-                is_flat,
-                overhang: if drives && standing.is_none() {
-                    (half_size.y - half_size.x * ROUND_END).max(0.0)
-                } else {
-                    0.0
-                },
-                limp,
-            },
-            collider,
-        )
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct SavedBody {
-    /// Where the node was. Wits had last seen it at `known`.
-    #[serde(with = "Rows")]
-    actual: Transform3D,
-    #[serde(with = "Rows")]
-    known: Transform3D,
-    forward: Vec3,
-    lean: Option<[Vec3; 3]>,
-    velocity: Vec3,
-    on_floor: bool,
-    roll: f32,
-    momentum: [Vec3; 2],
-}
-
-impl Body {
-    pub fn save(&self) -> SavedBody {
-        SavedBody {
-            actual: self.node.transform().unwrap_or(self.transform),
-            known: self.transform,
-            forward: self.forward,
-            lean: self.lean.map(|lean| lean.rows.map(to_core)),
-            velocity: self.velocity,
-            on_floor: self.is_on_floor().unwrap_or_default(),
-            roll: self.roll,
-            momentum: self.momentum(),
-        }
-    }
-
-    /// Returns whether the game has put the node back, give or take rounding. If not, the next look finds a teleport.
-    pub fn resume(&mut self, saved: &SavedBody) -> bool {
-        /// In metres, and in radians.
-        const NEAR: f32 = 0.01;
-        if !(saved.known.is_finite() && saved.forward.is_normalized()) {
-            return false;
-        }
-        (self.transform, self.forward, self.velocity) = (saved.known, saved.forward, saved.velocity);
-        self.roll = saved.roll;
-        self.lean = saved.lean.map(|rows| Basis { rows: rows.map(to_godot) });
-        self.show_facing();
-        let (now, then) = (self.node.transform().unwrap_or(saved.known), saved.actual);
-        now.origin.distance_to(then.origin) < NEAR
-            && (0..3).all(|row| now.basis.rows[row].distance_to(then.basis.rows[row]) < NEAR)
-    }
-
-    /// Makes the node exactly as it was. May run its script.
-    pub fn settle(&mut self, saved: &SavedBody, is_manual: bool) {
-        if let Some(character) = &mut self.character {
-            if !is_manual {
-                character.set_velocity(saved.velocity);
-            }
-            // A slide goes by whether the last one ended on the floor, and only a snap can say so without one.
-            if saved.on_floor
-                && character.is_in_space()
-                && let Character::Spatial(character) = character
-                && !character.is_on_floor()
-            {
-                character.apply_floor_snap();
-            }
-        }
-        self.live_rigid().iter_mut().filter(|_| !is_manual).for_each(|rigid| rigid.set_momentum(saved.momentum));
-        if self.node.transform() != Some(saved.actual) {
-            self.node.set_transform(&saved.actual);
-        }
     }
 }
 
