@@ -1,6 +1,6 @@
 extends "airfield.gd"
 ## Flyers run errands in the air among towers. Arguments: ENGINE AGENTS BODY FRAMES. A scripted one heads for its goal, is
-## turned aside by five rays, and knows nothing of the others.
+## turned aside by five rays, and knows nothing of the others. The engine `floor` only moves and turns the bodies.
 
 const SIDE := 120.0
 const RADIUS := 0.4
@@ -9,6 +9,7 @@ const WARMUP := 120
 
 var places: Array[Vector3]
 var arrived := 0
+var drifters: Array[Node3D] = []
 
 
 class Pilot:
@@ -66,10 +67,20 @@ func _ready() -> void:
 	finish(result.merged({arrived = arrived}))
 
 
+func _physics_process(delta: float) -> void:
+	if drifters:
+		var turn := Basis(Vector3.UP, Engine.get_physics_frames() * delta)
+		for body in drifters:
+			body.transform = Transform3D(turn, body.position + turn.z * SPEED * delta)
+
+
 func add_flyer(index: int) -> Node3D:
 	var body := ball(ClassDB.instantiate(args[3]), RADIUS, places[index])
 	body.set("motion_mode", CharacterBody3D.MOTION_MODE_FLOATING)
 	body.set("monitoring", false)
+	if args[1] == "floor":
+		drifters.append(body)
+		return body
 	var pilot: Node = AIBrain.new() if args[1] == "wits" else Pilot.new()
 	if pilot is AIBrain:
 		pilot.locomotion = WitsLocomotion.new()

@@ -3,6 +3,8 @@ extends Node3D
 
 const Levels := preload("res://bench/walking/levels.gd")
 
+const DEFAULT_BUDGET := 2000
+
 
 func _ready() -> void:
 	var generator := Levels.new(1)
@@ -11,7 +13,7 @@ func _ready() -> void:
 	if OS.get_cmdline_user_args()[1] == "building":
 		generator.building(10, 2)
 	else:
-		generator.blocks(36)
+		generator.blocks(51)
 	add_child(region)
 	region.navigation_mesh = NavigationMesh.new()
 	region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
@@ -29,6 +31,7 @@ func _ready() -> void:
 	legs.jump_height = 1.5
 	legs.jump_distance = 3.0
 	legs.drop_height = 4.0
+	Wits.budget_usec = DEFAULT_BUDGET
 	brain.locomotion = legs
 	while brain.get_jumps().is_empty():
 		var spent := await frame_ms() - idle

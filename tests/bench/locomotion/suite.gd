@@ -19,6 +19,8 @@ func run() -> void:
 			var wits := measure("locomotion/flyers.gd", ["wits", 500, body, FRAMES])
 			var scripted := measure("locomotion/flyers.gd", ["script", 500, body, FRAMES])
 			at_most(0.2, "mean frame (ms)", wits.mean_ms, SCRIPTED, scripted.mean_ms)
+			var no_ai := measure("locomotion/flyers.gd", ["floor", 500, body, FRAMES])
+			report("mean frame (ms)", wits.mean_ms, "no AI, placed", no_ai.mean_ms)
 			report("arrivals", wits.arrived, SCRIPTED, scripted.arrived)
 			report("seen inside a collider", wits.inside, SCRIPTED, scripted.inside)
 			require(wits.arrived > scripted.arrived / 2.0, "the flyers hardly moved")

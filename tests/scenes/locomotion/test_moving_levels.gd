@@ -43,6 +43,16 @@ func test_journeys_on_a_ship_end_on_the_ship_whether_or_not_it_is_the_parent():
 	assert_between(paths_asked() - paths, 0, 15)
 
 
+func test_a_rigid_body_keeps_its_footing_on_a_deck():
+	var brain := mover(Vector3(-8, 0, 3), {}, rigid_capsule())
+	await seconds(0.3)
+	sailing = Vector3(6, 0.3, 0)
+	await seconds(1)
+	assert_eq(await send(brain, region.to_global(Vector3(8, 0, 3)), 3), "arrived")
+	await seconds(10)
+	assert_near(on_deck(brain), Vector3(8, 0, 3), 1.0)
+
+
 func test_a_guard_on_a_ship_looks_where_a_noise_was_on_deck_and_goes_back_to_its_post():
 	var brain := mover(Vector3(-8, 0, 3), {}, null, region)
 	give_eyes(brain)

@@ -137,3 +137,23 @@ func test_a_stored_locomotion_loads_whole():
 	for property in values:
 		assert_eq(stored.get(property), values[property], property)
 		assert_ne(WitsLocomotion.new().get(property), values[property], property)
+
+
+func test_a_drone_backs_off_to_shoot_somebody_who_is_under_it():
+	slab()
+	var victim := player(Vector3(0.5, 0, 0))
+	var brain := drone(Vector3(0, 2.5, 0))
+	for second in 3:
+		brain.report_damage(1, victim)
+		await seconds(1)
+	await strikes(1, 6)
+
+
+func test_revealing_a_target_that_was_in_view_tells_where_it_has_been_moved_to():
+	slab()
+	var victim := player(Vector3(6, 0, 0))
+	var eyes: PerceptionSensor = drone(Vector3(0, 2, 0)).get_parent().get_child(-1)
+	await until(func(): return eyes.can_see(victim), 3)
+	victim.position.x = -18
+	eyes.reveal(victim)
+	assert_near(eyes.get_last_known_position(victim).x, -18.0, 0.01)

@@ -51,3 +51,26 @@ func test_a_2d_rigid_body_walks_whatever_its_gravity():
 	await seconds(1)
 	assert_near(body.position, Vector2(200, -100), 20)
 	assert_near(body.rotation, 0.0, 0.02)
+
+
+func test_a_walker_with_no_gravity_comes_down_again():
+	slab()
+	bake()
+	var body := rigid_capsule()
+	body.gravity_scale = 0
+	var brain := mover(Vector3.ZERO, {}, body)
+	await frames(5)
+	brain.push(Vector3.UP * 4)
+	await seconds(4)
+	assert_near(where(brain), Vector3.ZERO, 0.2)
+
+
+func test_an_overturned_car_is_set_on_its_wheels():
+	slab(80, 80)
+	bake()
+	var body := vehicle(1.0)
+	body.rotation.z = PI
+	var brain := mover(Vector3.UP, {}, body)
+	brain.move_to(Vector3(0, 0, 20), 6, 2)
+	await journeys([brain])
+	assert_eq(news[brain], ["arrived"])

@@ -35,6 +35,8 @@ const QUEUE_HORIZONS: [f32; 2] = [0.5, 0.3];
 const AHEAD: f32 = 0.5;
 /// Seconds that a vehicle looks ahead, at the least.
 const DRIVERS_HORIZON: f32 = 2.5;
+/// The share of its horizon that a flyer needs, since it can dodge in more ways.
+const FLYERS_HORIZON: f32 = 0.5;
 /// Flyers that have no avoidance settings avoid each other on this layer.
 const FLYERS_LAYER: u32 = 1 << 31;
 /// Seconds between two looks, for a flyer that is dodging.
@@ -258,6 +260,7 @@ impl Mover {
             ),
             None => (priority, horizon),
         };
+        let horizon = if self.abilities.kind == Kind::Fly { horizon * FLYERS_HORIZON } else { horizon };
         let stops = self.is_going() && self.journey.go.stop;
         // One who stands to face something holds its ground, and is walked round.
         let drives = self.abilities.kind == Kind::Drive;

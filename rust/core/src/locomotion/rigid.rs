@@ -29,8 +29,8 @@ const LEVEL: f32 = 0.98;
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct RigidState {
     staggers_for: f32,
-    /// In the last frame: its velocity, the one that it was pushed towards, and its tumbling.
-    last: Option<[Vec3; 3]>,
+    /// In the last frame: its velocity, the speed over its level that it had or was told to have, and its tumbling.
+    last: Option<(Vec3, f32, f32)>,
     /// The height of a step that it has felt, and for how many more seconds that counts.
     step: (f32, f32),
 }
@@ -69,6 +69,11 @@ impl Mover {
             let rise = (step.0 + TOE_ROOM - feet.y) / LIFT_TIME;
             return self.push_rigid(velocity.with_y(rise.clamp(-1.0, 3.0)), Support::Held, delta, probe);
         }
+        // A deck that is moved by its transform has no friction to carry a body with.
+        if self.body.is_aboard {
+            let rise = (under.point.y + TOE_ROOM - feet.y) / LIFT_TIME;
+            return self.push_rigid(velocity.with_y(rise.clamp(-1.0, 3.0)), Support::Held, delta, probe);
+        }
         // A level push would only press it into a slope, where friction holds it.
         let slope = flat(under.normal) / under.normal.y.max(0.1);
         if under.normal.y < LEVEL
@@ -92,10 +97,10 @@ impl Mover {
         // One that has fallen gets up before it goes on, with its weight taken off its side.
         let is_down = up.y < UPRIGHT && !is_aloft && support != Support::Nothing;
         let (velocity, support) = if is_down { (Vec3::Y * GETTING_UP, Support::Held) } else { (velocity, support) };
-        let (linear, tumble, rigid) = (linear - self.body.carried, flat(angular), &mut self.body.rigid);
-        let is_hit = rigid.last.replace([linear, velocity, tumble]).is_some_and(|[before, asked, tumbled]| {
-            linear.length() > before.length().max(asked.length()) + KNOCK / 2.0 && linear.distance(before) > KNOCK
-                || tumble.length() > tumbled.length() + TUMBLE
+        let (relative, tumble, rigid) = (linear - self.body.carried, flat(angular).length(), &mut self.body.rigid);
+        let usual = relative.length().max(velocity.length());
+        let is_hit = rigid.last.replace((linear, usual, tumble)).is_some_and(|(before, usual, tumbled)| {
+            relative.length() > usual + KNOCK / 2.0 && linear.distance(before) > KNOCK || tumble > tumbled + TUMBLE
         });
         if is_hit || self.body.knock != Vec3::ZERO {
             rigid.staggers_for = STAGGER;
@@ -106,7 +111,7 @@ impl Mover {
         }
         let (velocity, forward) = (velocity + self.body.carried, self.forward);
         if rigid.staggers_for > 0.0 {
-            (self.pace, self.strayed) = (if is_aloft { linear } else { flat(linear) }, true);
+            (self.pace, self.strayed) = (if is_aloft { relative } else { flat(relative) }, true);
             self.journey.monitor.start_again(self.journey.path.remaining(self.feet));
             // A flyer does not drop out of the air.
             return if is_aloft { Action::Force { velocity: linear, forward: None, support } } else { Action::Leave };

@@ -20,11 +20,10 @@ const HEADINGS: f32 = 40.0;
 const GREED: f32 = 1.5;
 /// Each try gives up after this many poses.
 const MOST_POSES: usize = 30_000;
-/// What a metre costs more: at full lock, within [`ELBOW_ROOM`] metres of a border, and with the body touching a wall.
+/// What a metre costs more: at full lock, right beside a border, and with the body touching a wall.
 const STEERING_COST: f32 = 0.1;
-const NEAR_WALL_COST: f32 = 0.6;
+const NEAR_WALL_COST: f32 = 1.5;
 const TOUCHING_COST: f32 = 25.0;
-const ELBOW_ROOM: f32 = 0.25;
 /// Metres by which its middle may leave the mesh, at the cost of touching. One that stands on a border could not move otherwise.
 const OVERSTEP: f32 = 0.08;
 /// In turning radii: a change of gear, and a stop from which one who cannot reverse would not get away.
@@ -44,6 +43,8 @@ pub struct Vehicle {
     /// Its width, and how far that goes on before and behind its middle.
     pub shape: BodyShape,
     pub overhang: f32,
+    /// How far it likes to keep from the mesh's borders.
+    pub elbow_room: f32,
     pub layers: u32,
 }
 
@@ -201,7 +202,7 @@ impl ManeuverSearch {
 
     /// One piece, if it may be driven, and what it costs beyond its length.
     fn drive(&self, around: Surroundings, from: Pose, curvature: f32, length: f32) -> Option<(Pose, f32)> {
-        let (mut bend, Vehicle { layers, shape, overhang, turn_radius, .. }) =
+        let (mut bend, Vehicle { layers, shape, overhang, turn_radius, elbow_room, .. }) =
             (from.bend.then(curvature, length), self.vehicle);
         let (mesh, [start, end]) = (around.mesh, [from.bend.point, bend.point]);
         let enters = |&(centre, radius): &(Vec3, f32)| {
@@ -221,13 +222,19 @@ impl ManeuverSearch {
             }
             (spot, bend.point.y) = (Some(on_mesh), on_mesh.point.y);
             let [ahead, aside] =
-                [bend.forward * overhang, bend.forward.perp() * ELBOW_ROOM].map(|it| Vec3::new(it.x, 0.0, it.y));
-            let is_walled =
-                |offset: Vec3| [offset, -offset].iter().any(|&it| mesh.walk(on_mesh, end + it, layers).wall.is_some());
+                [bend.forward * overhang, bend.forward.perp() * elbow_room].map(|it| Vec3::new(it.x, 0.0, it.y));
+            // From 0 with room on both sides, to 1 at a border.
+            let nearness = |offset: Vec3| {
+                let walks = [offset, -offset]
+                    .map(|it| mesh.walk(on_mesh, end + it, layers))
+                    .into_iter()
+                    .filter(|walk| walk.wall.is_some());
+                walks.map(|walk| 1.0 - walk.end.point.xz().distance(end.xz()) / offset.length()).fold(0.0, f32::max)
+            };
             let touches = overstep > 1e-3
-                || overhang > 0.0 && is_walled(ahead)
+                || overhang > 0.0 && nearness(ahead) > 0.0
                 || !mesh.has_room(bend.point - ahead, bend.point + ahead, shape, layers);
-            rate += if touches { TOUCHING_COST } else { NEAR_WALL_COST * f32::from(is_walled(aside)) };
+            rate += if touches { TOUCHING_COST } else { NEAR_WALL_COST * nearness(aside) };
         }
         Some((Pose { bend, spot, ..from }, rate * length.abs()))
     }

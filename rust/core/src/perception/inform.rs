@@ -88,7 +88,8 @@ impl Senses {
                 let record = observer.memory.entry(node, part);
                 change(record);
                 let hidden = record.view != View::Seen;
-                if hidden {
+                // A target that was in view at the last look may have been moved since, and revealing it is exact.
+                if hidden || last_known.sense == Name::REVEAL {
                     record.place(last_known, Certainty::Placed);
                 }
                 hidden

@@ -153,7 +153,6 @@ pub struct Collider {
 
 /// The objects that queries need, made once.
 pub struct Prober {
-    rays: Option<Rays>,
     overlap: Gd<PhysicsShapeQueryParameters3D>,
     overlap_filter: Filter,
     motion: (Gd<PhysicsTestMotionParameters3D>, Gd<PhysicsTestMotionResult3D>),
@@ -179,7 +178,6 @@ impl Default for Prober {
         motion.set_recovery_as_collision_enabled(true);
         Self {
             motion: (motion, PhysicsTestMotionResult3D::new_gd()),
-            rays: None,
             overlap: PhysicsShapeQueryParameters3D::new_gd(),
             overlap_filter: (u32::MAX, None),
             cylinders: Vec::new(),
@@ -196,7 +194,7 @@ impl Default for Prober {
 impl Prober {
     /// The state is good for one frame only.
     pub fn start_frame(&mut self, world: Option<(SpaceId, &EngineWorld)>) {
-        (self.fixed, self.rays) = (Rid::Invalid, world.map(|(space, _)| Rays::new(space)));
+        (self.fixed, self.level.rays) = (Rid::Invalid, world.map(|(space, _)| Rays::new(space)));
         (self.space, self.flat_space) = match world.map(|(_, world)| world) {
             Some(Twin::Spatial(world)) => (world.get_direct_space_state(), None),
             Some(Twin::Flat(world)) => (None, world.get_direct_space_state()),
@@ -261,7 +259,7 @@ impl Probe for BodyProbe<'_> {
             return Some(FlatProbe::ground(from));
         }
         let (prober, &Collider { mask, own, rides, .. }) = (&mut *self.prober, self.collider);
-        let caster = prober.rays.as_mut()?.caster()?;
+        let caster = prober.level.rays.as_mut()?.caster()?;
         if !caster.cast(from, from - Vec3::Y * depth, mask, own.as_slice()) {
             return None;
         }

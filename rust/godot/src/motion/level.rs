@@ -18,26 +18,44 @@ use super::rigid::Rigid;
 use crate::convert::{object_of, pixels_per_metre, to_godot, to_godot_2d};
 use crate::dimension::{Point, Twin};
 use crate::direct;
+use crate::physics::Rays;
 
 pub type Space = Twin<PhysicsDirectSpaceState3D, PhysicsDirectSpaceState2D>;
 
+/// Whether a shape is flat and round, and its half size in thousandths.
+type ShapeKey = (bool, bool, [i32; 3]);
+
 /// Caches are thinned out each time they have gained this many.
 const BATCH: usize = 256;
+/// A parent with more children than this is a level, and no agent.
+const MOST_PARTS: i32 = 32;
 /// The classes of body that go where they like.
 const LOOSE: [&str; 5] = ["CharacterBody3D", "CharacterBody2D", "PhysicalBone3D", "PhysicalBone2D", "SoftBody3D"];
 
 #[derive(Default)]
 pub struct Colliders {
     pub space: Option<Space>,
+    /// Quicker than the space's own rays, but it excludes nothing. The editor has none.
+    pub rays: Option<Rays>,
     mask: u32,
     spatial: (Gd<PhysicsShapeQueryParameters3D>, Gd<PhysicsRayQueryParameters3D>),
     flat: (Gd<PhysicsShapeQueryParameters2D>, Gd<PhysicsRayQueryParameters2D>),
-    /// By whether it is flat and round, and its half size in thousandths.
-    shapes: HashMap<(bool, bool, [i32; 3]), Twin<Shape3D, Shape2D>>,
+    shapes: HashMap<ShapeKey, Twin<Shape3D, Shape2D>>,
+    shape_in_use: Option<ShapeKey>,
     excluded: Vec<(NodeId, Rid)>,
     fixed: HashSet<NodeId>,
+    collider_key: ColliderKey,
     /// The last part of the level that a query has met.
     pub last_met: NodeId,
+}
+
+/// Made once, since most answers are read only for this.
+struct ColliderKey(Variant);
+
+impl Default for ColliderKey {
+    fn default() -> Self {
+        Self("collider_id".to_variant())
+    }
 }
 
 /// Runs `$work` with the space and the parameters of its dimension. With no space it gives `None`.
@@ -70,7 +88,7 @@ impl Colliders {
 
     /// Whether a query's result is part of the level. If not, no query meets it again.
     fn is_fixed(&mut self, hit: &VarDictionary) -> bool {
-        let node = NodeId(hit.get("collider_id").and_then(|id| id.try_to::<i64>().ok()).unwrap_or(0) as u64);
+        let node = NodeId(hit.get(&self.collider_key.0).and_then(|id| id.try_to::<i64>().ok()).unwrap_or(0) as u64);
         if !self.fixed.contains(&node) {
             if moves_about(node) {
                 return !self.exclude(node, hit.get("rid").and_then(|rid| rid.try_to().ok()).unwrap_or(Rid::Invalid));
@@ -99,19 +117,20 @@ impl Colliders {
     fn place_shape(&mut self, centre: Vec3, half_size: Vec3, is_round: bool) {
         let is_flat = matches!(self.space, Some(Twin::Flat(_)));
         if self.shapes.len() >= BATCH {
-            self.shapes.clear();
+            (self.shapes, self.shape_in_use) = Default::default();
         }
         let half_size = half_size.max(Vec3::splat(0.01));
         let size = (half_size * 1000.0 * if is_flat { pixels_per_metre() } else { 1.0 }).as_ivec3().to_array();
-        match self.shapes.entry((is_flat, is_round, size)).or_insert_with(|| new_shape(half_size, is_round, is_flat)) {
-            Twin::Spatial(shape) => {
-                self.spatial.0.set_shape_rid(shape.get_rid());
-                self.spatial.0.set_transform(Transform3D::IDENTITY.translated(to_godot(centre)));
+        let key = (is_flat, is_round, size);
+        if self.shape_in_use.replace(key) != Some(key) {
+            match self.shapes.entry(key).or_insert_with(|| new_shape(half_size, is_round, is_flat)) {
+                Twin::Spatial(shape) => self.spatial.0.set_shape_rid(shape.get_rid()),
+                Twin::Flat(shape) => self.flat.0.set_shape_rid(shape.get_rid()),
             }
-            Twin::Flat(shape) => {
-                self.flat.0.set_shape_rid(shape.get_rid());
-                self.flat.0.set_transform(Transform2D::IDENTITY.translated(to_godot_2d(centre)));
-            }
+        }
+        match is_flat {
+            false => self.spatial.0.set_transform(Transform3D::IDENTITY.translated(to_godot(centre))),
+            true => self.flat.0.set_transform(Transform2D::IDENTITY.translated(to_godot_2d(centre))),
         }
     }
 
@@ -169,6 +188,14 @@ impl Level for Colliders {
         if from == to || is_flat && from.xz() == to.xz() {
             return None;
         }
+        if let Some(caster) = self.rays.as_mut().and_then(Rays::caster) {
+            let ([point, _], node) = caster
+                .cast(from, to, self.mask, &[])
+                .then(|| caster.point_and_normal(from.y).zip(Some(caster.collider())))??;
+            if self.fixed.contains(&node) {
+                return Some(point);
+            }
+        }
         loop {
             let hit = query!(self, |space, (_, ray)| {
                 ray.set_from(Point::from_metres(from));
@@ -224,5 +251,6 @@ fn moves_about(collider: NodeId) -> bool {
     let is_loose = |node: &Gd<Node>| {
         LOOSE.iter().any(|&class| node.is_class(class)) || Rigid::unless_frozen(node).is_some() || is_agent(node)
     };
-    is_loose(&node) || node.get_parent().is_some_and(|parent| is_loose(&parent))
+    let parent = node.get_parent().filter(|parent| parent.get_child_count() <= MOST_PARTS);
+    is_loose(&node) || parent.is_some_and(|parent| is_loose(&parent))
 }

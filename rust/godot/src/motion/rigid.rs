@@ -14,6 +14,8 @@ const THRUST: [f32; 2] = [40.0, 1000.0];
 const RIGHTING: f32 = 12.0;
 const FASTEST_TURN: f32 = 8.0;
 const TURN_THRUST: f32 = 150.0;
+/// A walker with no gravity of its own is kept on the ground by this, in metres a second squared.
+const WEIGHTLESS_PULL: f32 = 9.8;
 /// A body that is this near to rest, in metres or radians a second, is left alone so that it can sleep.
 const AT_REST: f32 = 0.02;
 /// A vehicle makes up this share of its error in speed in each second, by up to this many metres a second squared.
@@ -61,6 +63,13 @@ impl Rigid {
     /// Applies the force that brings it to `velocity` in one frame, as far as it has the thrust.
     pub fn push_towards(&mut self, velocity: Vec3, support: Support, lift: f32, delta: f32) {
         let error = velocity - self.momentum()[0];
+        if let Self::Spatial(body) = self
+            && support != Support::Held
+            && body.get_gravity_scale() == 0.0
+        {
+            let weight = Vector3::DOWN * WEIGHTLESS_PULL * body.get_mass();
+            body.apply_central_force(weight);
+        }
         match self {
             _ if support == Support::Nothing
                 || support == Support::Feet && error.length() + velocity.length() < AT_REST => {}

@@ -27,6 +27,10 @@ const SLIGHT: f32 = 0.03;
 /// The least turning radius in metres, and how much wider than its own it plans, so that it has lock left to correct with.
 const LEAST_RADIUS: f32 = 0.2;
 const PLANNED_RADII: [f32; 2] = [1.08, 1.2];
+/// Metres that it likes to keep from borders. Each second figure is for a body that the game or the physics engine moves.
+const ELBOW_ROOMS: [f32; 2] = [0.35, 1.6];
+/// The upward part of the up of a vehicle that has overturned.
+const OVERTURNED: f32 = 0.5;
 /// A metre in reverse costs at least this many.
 const LEAST_REVERSE_COST: f32 = 2.0;
 /// Metres from its line at which it plans again, and this share of its radius more.
@@ -198,6 +202,9 @@ impl Locomotion for Driving {
         if let Some(elapsed) = mover.review(delta) {
             self.judge(mover, map, elapsed, outbox);
         }
+        if mover.info.has_wheels && mover.mode != Mode::Manual && probe.momentum().up.y < OVERTURNED {
+            return mover.walk_rigid(map, Vec3::ZERO, delta, probe);
+        }
         let (planned, lock) = (self.curvature.take(), mover.turn_radius().recip());
         let gear = if planned.is_some() && self.is_reversing { -1.0 } else { 1.0 };
         let (ahead, wanted) = (mover.forward.xz() * gear, mover.avoidance.dodge.unwrap_or(mover.wanted).xz());
@@ -270,6 +277,7 @@ impl Driving {
                 .then(|| (go.speed / abilities.reverse_speed).max(LEAST_REVERSE_COST)),
             shape: mover.info.shape,
             overhang: mover.info.overhang,
+            elbow_room: ELBOW_ROOMS[usize::from(is_loose)],
             layers: mover.navigation.layers,
         };
         let spot = mover.spot.filter(|&spot| map.mesh.holds(spot) && !map.mesh.is_unread(go.goal));

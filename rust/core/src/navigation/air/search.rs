@@ -212,8 +212,9 @@ fn free_point_near(
     level: &mut dyn Level,
     is_joined: impl Fn(&mut dyn Level, Vec3) -> bool,
 ) -> Option<Vec3> {
-    let own = tree.leaf_at(point);
-    if tree.content(own, level) != Content::Blocked {
+    let (own, body) = (tree.leaf_at(point), tree.body());
+    // A small cube that is mostly under a terrain counts as free, so the level has the last word.
+    if tree.content(own, level) != Content::Blocked && !level.fills(point, body) {
         return Some(point);
     }
     let all =
@@ -224,7 +225,8 @@ fn free_point_near(
         let cell = Cell { at: own.at + offset, size: 0 };
         let centre = tree.cube(cell).0;
         let centre = if is_flat { centre.with_y(point.y) } else { centre };
-        (tree.content(cell, level) != Content::Blocked && is_joined(level, centre)).then_some(centre)
+        (tree.content(cell, level) != Content::Blocked && !level.fills(centre, body) && is_joined(level, centre))
+            .then_some(centre)
     })
 }
 

@@ -17,7 +17,7 @@ use crate::navigation::arc::Arc;
 use crate::navigation::level::{Cylinder, Level};
 
 /// Metres between two samples of a border, and the size of the cells by which jumps count as the same.
-const SPACING: f32 = 1.25;
+const SPACING: f32 = 1.75;
 /// The mesh floats up to this many metres over the ground.
 const FLOAT: f32 = 0.6;
 /// A bake's cells and simplifying move a border by about this many metres.
