@@ -113,8 +113,16 @@ impl Mover {
         if rigid.staggers_for > 0.0 {
             (self.pace, self.strayed) = (if is_aloft { relative } else { flat(relative) }, true);
             self.journey.monitor.start_again(self.journey.path.remaining(self.feet));
-            // A flyer does not drop out of the air.
-            return if is_aloft { Action::Force { velocity: linear, forward: None, support } } else { Action::Leave };
+            // A flyer does not drop out of the air, and a deck does not sail from under a walker.
+            return match (is_aloft, self.body.is_aboard && !self.body.airborne) {
+                (true, _) => Action::Force { velocity: linear, forward: None, support },
+                (_, true) => Action::Force {
+                    velocity: self.body.carried.with_y(linear.y),
+                    forward: None,
+                    support: Support::Feet,
+                },
+                _ => Action::Leave,
+            };
         }
         Action::Force { velocity, forward: Some(forward), support }
     }

@@ -32,9 +32,11 @@ const CORNER_LEAD: f32 = 0.35;
 /// Metres from a point at which it is there.
 const TOUCH: f32 = 0.06;
 /// The free space that it asks for round itself, sideways and upwards in metres: in the open, and then near a wall.
-const REACHES: [[f32; 2]; 2] = [[1.5, 0.5], [0.3, 0.12]];
+const REACHES: [[f32; 2]; 2] = [[1.5, 0.6], [0.35, 0.15]];
+/// The share of that by which it is set ahead.
+const LEAD: f32 = 0.6;
 /// Seconds for which an answer to that is believed.
-const TRUST: f32 = 0.4;
+const TRUST: f32 = 0.5;
 /// Seconds without progress after which it looks for an opening to queue at; backs off, or takes a crowded goal for
 /// reached; and gives up.
 const HELD_UP: f32 = 0.3;
@@ -316,19 +318,22 @@ impl Flying {
         } else if self.trusted_for > 0.0 && self.reach.is_none_or(|reach| covers(reach, self.clear_at)) {
             return self.reach.is_some();
         }
-        let first = if self.trusted_for > TRUST / 2.0 { self.reach.unwrap_or(0) } else { 0 };
-        let is_empty = |&reach: &usize| {
+        // The space that it asks for lies mostly ahead of it, and so lasts longer.
+        let ahead = |reach: usize| {
+            let [aside, up] = REACHES[reach];
+            mover.feet + step * (aside / flat(step).length()).min(up / step.y.abs()) * LEAD
+        };
+        let mut is_empty = |reach: usize| {
             let ([aside, up], hull) = (REACHES[reach].map(|metres| metres + SKIN), mover.hull());
+            let wider = Cylinder { radius: hull.radius + aside, half_height: hull.half_height + up };
             match mover.is_solid() {
-                true => probe.is_clear(mover.feet, -up - 0.05..mover.info.height + up, aside),
-                false => !probe.level().fills(
-                    mover.feet + mover.up_to_centre(),
-                    Cylinder { radius: hull.radius + aside, half_height: hull.half_height + up },
-                ),
+                true => probe.is_clear(ahead(reach), -up - 0.05..mover.info.height + up, aside),
+                false => !probe.level().fills(ahead(reach) + mover.up_to_centre(), wider),
             }
         };
-        self.reach = (first..REACHES.len()).filter(|&reach| covers(reach, mover.feet)).find(is_empty);
-        (self.clear_at, self.trusted_for) = (mover.feet, if self.reach.is_some() { TRUST } else { TRUST / 2.0 });
+        let first = if self.trusted_for > TRUST / 2.0 { self.reach.unwrap_or(0) } else { 0 };
+        self.reach = (first..REACHES.len()).find(|&reach| covers(reach, ahead(reach)) && is_empty(reach));
+        (self.clear_at, self.trusted_for) = self.reach.map_or((feet, TRUST / 3.0), |reach| (ahead(reach), TRUST));
         self.reach.is_some()
     }
 

@@ -6,7 +6,7 @@
 
 use std::sync::Arc as Shared;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use glam::{IVec3, Vec3, Vec3Swizzles};
 
 use super::bounds::Bounds;
@@ -62,8 +62,11 @@ impl Jumper {
 /// The jumps of one [`Jumper`] on one mesh.
 #[derive(Clone, Default)]
 pub struct Jumps {
-    /// Sorted by the triangle that they start in.
+    /// One that is on no layer has been dropped.
     pub(super) links: Vec<DirectedLink>,
+    /// The last that starts in each triangle, and for each the one before it. Sorting them would take a whole frame.
+    last_in: HashMap<(u32, u32), usize>,
+    earlier: Vec<Option<usize>>,
     /// One for each pair of components that they join.
     pub(super) bridges: Vec<[Spot; 2]>,
 }
@@ -75,7 +78,18 @@ impl Jumps {
 
     /// Where each starts and ends, on the mesh.
     pub fn ends(&self) -> impl Iterator<Item = [Vec3; 2]> {
-        self.links.iter().map(|link| link.ends.map(|end| end.point))
+        self.links.iter().filter(|link| link.layers != 0).map(|link| link.ends.map(|end| end.point))
+    }
+
+    /// The indices of those that start in a triangle.
+    #[inline]
+    pub(super) fn starting_in(&self, triangle: (u32, u32)) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.last_in.get(&triangle).copied(), |&index| self.earlier[index])
+    }
+
+    fn add(&mut self, link: DirectedLink) {
+        self.earlier.push(self.last_in.insert(link.ends[0].key(), self.links.len()));
+        self.links.push(link);
     }
 
     fn carry(&mut self, shift: &Shift) {
@@ -83,7 +97,7 @@ impl Jumps {
             *ends = ends.map(|end| shift.spot(end));
             shift.of_spot(ends[0]) == shift.of_spot(ends[1])
         };
-        self.links.retain_mut(|link| carry(&mut link.ends));
+        self.links.iter_mut().for_each(|link| link.layers *= u32::from(carry(&mut link.ends)));
         self.bridges.retain_mut(carry);
     }
 }
@@ -138,8 +152,7 @@ impl JumpFinder {
             self.look_from(ledge, mesh, level);
         }
         if self.is_finished() {
-            let mut found = std::mem::take(&mut self.found);
-            found.links.sort_by_cached_key(|link| link.ends[0].key());
+            let found = std::mem::take(&mut self.found);
             (self.jumps, self.tried, self.joined) = (Shared::new(found), HashSet::default(), HashSet::default());
         }
         self.is_finished()
@@ -214,7 +227,7 @@ impl JumpFinder {
         let cost = from.distance(to) * COST_RATE * mesh.least_travel_cost.max(1.0) + TOLL;
         for (ends, [from, to]) in [(ends, grounds), ([ends[1], ends[0]], [grounds[1], grounds[0]])] {
             if jumper.may(over - from.y) && jumper.may(to.y - from.y) {
-                self.found.links.push(DirectedLink { kind: OffMesh::Jump, ends, layers: u32::MAX, cost });
+                self.found.add(DirectedLink { kind: OffMesh::Jump, ends, layers: u32::MAX, cost });
                 let is_new = self.joined.insert(ends.map(|end| mesh.component(end, jumper.layers)));
                 self.found.bridges.extend(is_new.then_some(ends));
             }

@@ -269,14 +269,13 @@ impl Search {
         if let Some(goal) = self.goal.filter(|goal| goal.key() == here && is_open(way.point, goal.point)) {
             self.offer_place(mesh, GOAL, (node, Via::Nothing), goal, cost_to(goal));
         }
-        let starting_here = |links: &[DirectedLink], first_node: usize| {
-            let first = links.partition_point(|link| link.ends[0].key() < here);
-            first_node + first
-                ..first_node + first + links[first..].iter().take_while(|link| link.ends[0].key() == here).count()
-        };
-        let links = starting_here(&mesh.links.directed[usize::from(self.goal.is_none())], FIRST_LINK);
-        for link_node in links.chain(starting_here(&self.jumps.links, Self::first_triangle(mesh) + mesh.triangle_count))
-        {
+        let links = &mesh.links.directed[usize::from(self.goal.is_none())];
+        let links = (links.partition_point(|link| link.ends[0].key() < here)..links.len())
+            .take_while(|&index| links[index].ends[0].key() == here);
+        let (jumps, first_jump) =
+            ((!self.jumps.is_empty()).then(|| self.jumps.clone()), Self::first_triangle(mesh) + mesh.triangle_count);
+        let jumps = jumps.iter().flat_map(|jumps| jumps.starting_in(here)).map(|index| first_jump + index);
+        for link_node in links.map(|index| FIRST_LINK + index).chain(jumps) {
             let link @ DirectedLink { ends: [entry, exit], .. } = self.link_of(mesh, link_node);
             let beyond = &mesh.patches[exit.patch as usize];
             if link.layers & self.layers != 0
