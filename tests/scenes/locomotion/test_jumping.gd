@@ -66,6 +66,17 @@ func test_one_that_is_knocked_out_of_its_jump_finds_another_way():
 	assert_eq(heard, ["jumped", "landed", "jumped", "landed"])
 
 
+func test_a_teleport_ends_a_jump():
+	pillars(2.5, 0)
+	bake()
+	var brain := mover(Vector3(-6, 0, 0), LEAPER)
+	brain.move_to(Vector3(9, 0, 0), 4)
+	await until(func(): return where(brain).x > 0.5, 5)
+	brain.get_parent().position = Vector3(-10, 0, 0)
+	await brain.landed
+	assert_near(where(brain), Vector3(-10, 0, 0), 0.3)
+
+
 func test_a_script_that_moves_the_body_is_given_the_jump():
 	pillars(2.0, 1.0)
 	bake()

@@ -86,3 +86,16 @@ func test_a_body_that_stops_on_stairs_stands_on_its_tread():
 	await journeys([brain])
 	await seconds(1)
 	assert_near(where(brain).y, 1.08, 0.01)
+
+
+func test_a_step_beyond_a_crack_that_the_bake_has_bridged_is_taken():
+	for part in 6:
+		box(Vector3(part * 4.2, -10 + part * 0.2, 0), Vector3(4.05 + part * 0.01, 20, 6))
+	bake()
+	var body := character()
+	body.get_child(0).shape = CylinderShape3D.new()
+	body.get_child(0).position.y = 1
+	var brain := walker(Vector3.ZERO, AIBrain.MOVEMENT_AUTO, body)
+	brain.move_to(Vector3(21, 1, 1), 2.5)
+	await journeys([brain], 12)
+	assert_arrived(brain, Vector3(21, 1, 1))

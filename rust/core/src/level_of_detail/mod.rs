@@ -177,7 +177,7 @@ fn choose(detail: &Detail, context: Context, agent: AgentId, view: Option<View>)
     });
     let by_targets = context.senses.nearest_hostile(agent, member.space, position).map(level_at);
     let level = by_camera.into_iter().chain(by_targets).min().unwrap_or_default();
-    let is_busy = context.brains.agents[agent].now < member.awake_until || context.motion.is_falling(agent);
+    let is_busy = context.brains.agents[agent].now < member.awake_until || context.motion.needs_moving(agent);
     Some(if is_busy { level.min(Level::Quarter) } else { level })
 }
 

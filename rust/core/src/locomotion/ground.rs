@@ -396,6 +396,19 @@ fn look_down(place: Place, level: f32, distance: f32, gait: Gait, probe: &mut im
     // A body that is only placed is put on the mesh's floor, however far over that it is.
     let is_dropped = gait.radius == 0.0 && level > mesh + SEARCH_DEPTH + MESH_FLOAT;
     let top = if is_dropped { mesh + MESH_FLOAT } else { over_feet.max(mesh + MESH_FLOAT / 2.0) };
-    let ground = probe.ground(place.feet.with_y(top), top - level.min(mesh) + SEARCH_DEPTH)?;
+    let (from, depth) = (place.feet.with_y(top), top - level.min(mesh) + SEARCH_DEPTH);
+    let is_on_mesh = gait.radius > 0.0 && place.mesh_height.is_some();
+    let ground = if is_on_mesh { ground_across_cracks(from, depth, probe) } else { probe.ground(from, depth) }?;
     (ground.normal.y > STEEPEST && (ground.fixed || gait.rides)).then(|| Plane::of(ground))
+}
+
+/// As [`Probe::ground`], for a place on the mesh. A bake bridges cracks, so where there is nothing it takes the highest
+/// ground beside the place.
+pub(super) fn ground_across_cracks(from: Vec3, depth: f32, probe: &mut impl Probe) -> Option<Ground> {
+    /// In metres.
+    const WIDEST: f32 = 0.3;
+    probe.ground(from, depth).or_else(|| {
+        let sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| probe.ground(from + side * WIDEST, depth));
+        sides.into_iter().flatten().max_by(|a, b| a.point.y.total_cmp(&b.point.y))
+    })
 }

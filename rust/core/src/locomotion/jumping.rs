@@ -122,6 +122,10 @@ impl Mover {
         {
             return None;
         }
+        // On stairs it lands on the highest tread under it.
+        let sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+            .map(|side| to + side * self.info.radius / 2.0 + Vec3::Y * step_height);
+        let to = to.with_y(sides.into_iter().filter_map(|side| level.ground(side, step_height)).fold(to.y, f32::max));
         let arc = Arc::find(
             from,
             to,

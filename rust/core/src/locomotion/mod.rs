@@ -49,7 +49,6 @@ use slotmap::{SecondaryMap, SlotMap};
 pub use self::abilities::{Abilities, Kind};
 pub use self::avoidance::Obstacle;
 pub use self::carrying::{Carrier, carried};
-use self::crossing::Crossing;
 pub(crate) use self::flocks::Flocks;
 pub use self::frame::Bodies;
 pub use self::map::{Map, MapId};
@@ -267,14 +266,14 @@ impl Motion {
     }
 
     pub fn is_grounded(&self, agent: AgentId) -> bool {
-        self.movers.get(agent).is_some_and(|mover| !mover.is_flying()) && !self.is_falling(agent)
+        self.movers.get(agent).is_some_and(|mover| !mover.is_flying() && !mover.is_falling())
     }
 
-    /// Whether it has jumped, was thrown or has lost its footing.
-    pub fn is_falling(&self, agent: AgentId) -> bool {
+    /// Whether its body would fall, hang in the air or be left behind if it were paused.
+    pub fn needs_moving(&self, agent: AgentId) -> bool {
         self.movers
             .get(agent)
-            .is_some_and(|mover| mover.body.airborne || matches!(mover.crossing, Some(Crossing::Jumped { .. })))
+            .is_none_or(|mover| mover.is_falling() || mover.body.is_aboard || mover.is_flying() && mover.info.is_rigid)
     }
 
     pub fn abilities(&self, agent: AgentId) -> Option<&Abilities> {

@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::flat;
+use super::ground::ground_across_cracks;
 use super::map::Map;
 use super::mover::Mover;
 use super::setup::{Action, Momentum, Probe, Support};
@@ -43,8 +44,11 @@ impl Mover {
         }
         let (gait, feet) = (self.gait(map, true), self.feet);
         // A body that lies on its side has its feet at the height of its radius.
-        let under =
-            probe.ground(feet + Vec3::Y * gait.height / 2.0, gait.height / 2.0 + 2.0 * gait.step_height + gait.radius);
+        let under = ground_across_cracks(
+            feet + Vec3::Y * gait.height / 2.0,
+            gait.height / 2.0 + 2.0 * gait.step_height + gait.radius,
+            probe,
+        );
         self.body.airborne = under.is_none();
         let Some(under) = under else { return self.push_rigid(Vec3::ZERO, Support::Nothing, delta, probe) };
         let rigid = &mut self.body.rigid;
@@ -55,9 +59,9 @@ impl Mover {
                 if self.body.blocked || rigid.step.1 > 0.0 { &[0.0, 0.7, -0.7, 1.5, -1.5] } else { &[0.0] };
             let (reach, top) = (gait.radius + LOOK_AHEAD, under.point.y + gait.step_height + gait.radius + LOOK_AHEAD);
             let is_on_slope = |point: Vec3| under.normal.y < LEVEL && under.normal.dot(point - under.point) < TOE_ROOM;
-            let found = turns
-                .iter()
-                .filter_map(|&turn| probe.ground((feet + way.rotate_y(turn) * reach).with_y(top), top - under.point.y));
+            let found = turns.iter().filter_map(|&turn| {
+                ground_across_cracks((feet + way.rotate_y(turn) * reach).with_y(top), top - under.point.y, probe)
+            });
             let steps =
                 found.filter(|it| it.fixed && it.point.y > under.point.y + TOE_ROOM / 2.0 && !is_on_slope(it.point));
             if let Some(height) = steps.map(|it| it.point.y).reduce(f32::max) {

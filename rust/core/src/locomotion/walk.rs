@@ -83,6 +83,11 @@ impl Mover {
         self.body.flying || self.abilities.kind == Kind::Fly
     }
 
+    /// Whether it has jumped, was thrown or has lost its footing.
+    pub(super) fn is_falling(&self) -> bool {
+        self.body.airborne || matches!(self.crossing, Some(Crossing::Jumped { .. }))
+    }
+
     /// Whether it is the game or the physics engine that moves the body, so that Wits only watches where it goes.
     #[inline]
     pub(super) fn is_moved_by_others(&self) -> bool {
@@ -386,7 +391,8 @@ impl Mover {
         let is_carried = self.is_moved_by_others() || self.crossing.is_some();
         let allowed = TELEPORT
             + if is_carried { self.desired_velocity().length().max(self.velocity.length()) * delta } else { 0.0 };
-        let is_teleport = feet.distance(self.feet) > allowed && self.crossing.is_none();
+        let is_teleport =
+            feet.distance(self.feet) > allowed && !matches!(self.crossing, Some(Crossing::Awaited { .. }));
         let is_at_post = self.pose().position.distance(self.post.position) < TELEPORT;
         // One who is moved or turned while at its post has been given a new one.
         if is_at_post && (is_teleport || !is_carried && self.velocity == Vec3::ZERO) {
@@ -403,6 +409,7 @@ impl Mover {
             self.forward = forward;
         }
         if is_teleport {
+            self.crossing = None;
             self.land(map, feet);
             self.journey.restart();
         } else if is_carried && delta > 0.0 {

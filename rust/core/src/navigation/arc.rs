@@ -9,7 +9,9 @@ const CLEARANCE: f32 = 0.35;
 const CLEARANCE_PER_METRE: f32 = 0.05;
 /// The lowest metres of a body are not tested, since its feet brush the ground at both ends.
 const ANKLE: f32 = 0.15;
-/// The most metres between two places that are tested.
+/// The density for an arc that is about to be jumped.
+const CAREFUL: f32 = 3.0;
+/// In metres. A wider body counts as this wide in spacing the places that are tried.
 const LONGEST_STRIDE: f32 = 0.5;
 
 /// The way of a body's feet through the air. Its shape is the same under any gravity.
@@ -37,7 +39,7 @@ impl Arc {
         let usual = Self::over(from, to, f32::MIN);
         let mut arcs =
             (0..=(extra / STEP).ceil() as u32).map(|step| Self { top: usual.top + step as f32 * STEP, ..usual });
-        arcs.find(|arc| arc.is_clear(body, level))
+        arcs.find(|arc| arc.is_clear(body, CAREFUL, level))
     }
 
     /// The square roots of its rise and its fall, to which their times are in proportion.
@@ -57,12 +59,14 @@ impl Arc {
         self.from.lerp(self.to, share).with_y(self.top - (share * (up + down) - up).powi(2))
     }
 
-    pub fn is_clear(&self, body: Cylinder, level: &mut dyn Level) -> bool {
+    /// It tries `density` places for each radius or half height of the way.
+    pub fn is_clear(&self, body: Cylinder, density: f32, level: &mut dyn Level) -> bool {
         let ankle = ANKLE.min(body.half_height);
         let tested = Cylinder { radius: body.radius * 0.95, half_height: body.half_height - ankle / 2.0 };
         let level_strides = self.from.xz().distance(self.to.xz()) / body.radius.clamp(0.1, LONGEST_STRIDE);
-        let count =
-            level_strides.max((2.0 * self.top - self.from.y - self.to.y) / body.half_height).ceil().max(4.0) as u32;
+        let count = (level_strides.max((2.0 * self.top - self.from.y - self.to.y) / body.half_height) * density)
+            .ceil()
+            .max(4.0) as u32;
         // What stops a jump is mostly near its middle.
         let mut steps = (count / 2..count).chain((1..count / 2).rev());
         steps.all(|step| {

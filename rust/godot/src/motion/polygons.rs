@@ -102,7 +102,9 @@ impl Source {
                     (node.baked(), (pose.to_scale_rotation_translation().0.abs() * 1024.0).round() / 1024.0);
                 template.inset = baked.as_ref().map_or(0.0, |baked| baked.agent_radius() * scale.x.min(scale.z));
                 if let Some(Baked::Spatial(mesh)) = &baked {
-                    template.climb = mesh.get_agent_max_climb() * scale.y;
+                    // The bake counts heights in whole cells, so it takes steps of nearly a cell more than it was asked to.
+                    let cells = (mesh.get_agent_max_climb() / mesh.get_cell_height() + 1e-3).floor() + 0.9;
+                    template.climb = mesh.get_agent_max_climb().max(cells * mesh.get_cell_height()) * scale.y;
                 }
                 baked.into_iter().collect()
             }

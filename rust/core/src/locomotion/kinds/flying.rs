@@ -226,10 +226,7 @@ impl Locomotion for Flying {
             return Action::Leave;
         } else if mover.info.is_rigid {
             return mover.push_rigid(velocity, Support::Held, delta, probe);
-        } else if step == Vec3::ZERO
-            || mover.mode == Mode::Glide && mover.info.slides
-            || self.is_clear(mover, step, delta, probe)
-        {
+        } else if step == Vec3::ZERO || self.is_clear(mover, step, delta, probe) {
             mover.body.blocked = false;
             return mover.put(mover.feet, mover.feet + step, turned, delta);
         } else if mover.is_solid() {

@@ -223,7 +223,9 @@ impl JumpFinder {
         let ends = [set_back(start, grounds[0], -way), set_back(end, grounds[1], way)];
         let [from, to] = [on_ground(ends[0].point, level)?, on_ground(ends[1].point, level)?];
         let usual = Arc::over(from, to, over);
-        [0.0, FLOAT].into_iter().find(|extra| Arc { top: usual.top + extra, ..usual }.is_clear(jumper.body, level))?;
+        [0.0, FLOAT]
+            .into_iter()
+            .find(|extra| Arc { top: usual.top + extra, ..usual }.is_clear(jumper.body, 1.0, level))?;
         let cost = from.distance(to) * COST_RATE * mesh.least_travel_cost.max(1.0) + TOLL;
         for (ends, [from, to]) in [(ends, grounds), ([ends[1], ends[0]], [grounds[1], grounds[0]])] {
             if jumper.may(over - from.y) && jumper.may(to.y - from.y) {
