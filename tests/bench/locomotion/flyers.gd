@@ -1,6 +1,6 @@
 extends "airfield.gd"
-## Flyers run errands in the air among towers. Arguments: ENGINE AGENTS BODY FRAMES. A scripted one heads for its goal, is
-## turned aside by five rays, and knows nothing of the others. The engine `floor` only moves and turns the bodies.
+## Flyers run errands in the air among towers. Arguments: ENGINE AGENTS BODY FRAMES. A scripted one heads for its goal,
+## is turned aside by five rays, and knows nothing of the others. The engine `floor` only moves and turns the bodies.
 
 const SIDE := 120.0
 const RADIUS := 0.4
