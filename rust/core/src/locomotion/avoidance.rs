@@ -41,6 +41,8 @@ const FLYERS_HORIZON: f32 = 0.5;
 const FLYERS_LAYER: u32 = 1 << 31;
 /// Seconds between two looks, for a flyer that is dodging.
 const AIR_INTERVAL: f32 = 0.05;
+/// It looks sooner if two who close at this many metres a second would touch by then.
+const AIR_CLOSING: f32 = 6.0;
 /// For a body that avoids only because it would collide.
 const USUAL_AVOIDANCE: Avoidance =
     Avoidance { layers: 0, mask: 0, priority: 1.0, horizon: 1.0, max_speed: f32::INFINITY };
@@ -123,7 +125,8 @@ impl AvoidanceQuery {
         let (wanted, (velocity, gap)) = (crowd.mover(self.place).wanted, crowd.avoid_in_air(self.place, is_flat));
         let avoidance = &mut self.avoidance;
         (avoidance.dodge, avoidance.in_crush) = ((velocity != wanted).then_some(velocity), gap < CRUSH);
-        let usual = if avoidance.dodge.is_some() || avoidance.in_crush { AIR_INTERVAL } else { USUAL_INTERVAL };
+        let is_urgent = avoidance.dodge.is_some() || avoidance.in_crush;
+        let usual = if is_urgent { (gap / AIR_CLOSING).clamp(delta, AIR_INTERVAL.max(delta)) } else { USUAL_INTERVAL };
         let usual = usual * if avoidance.looked_for == Vec3::ZERO { 0.5 + self.phase / 2.0 } else { 1.0 };
         (avoidance.look_in, avoidance.looked_for) = (avoidance.interval.max(usual) - delta / 2.0, wanted);
     }

@@ -12,7 +12,7 @@ use crate::base::round_robin::Turn;
 use crate::base::value::Value;
 use crate::combat::{self, Profile, Span, Stat};
 use crate::decide::run::{self, Argument, Change, Event};
-use crate::locomotion::{Abilities, Ground, Map, MapId, Mode, Pose, Probe};
+use crate::locomotion::{Ground, Map, MapId, Mode, Pose, Probe};
 use crate::navigation::Readiness;
 use crate::perception::{Name, PartId, Scene, SensorSetup, TargetSetup, Tuning};
 use crate::testing;
@@ -129,7 +129,6 @@ impl Arena {
         world.brains.agents[agent].space = Some(self.space);
         world.brains.schedule(agent, Some(self.space));
         world.systems.motion.attach(agent, self.map, Mode::Glide, pose, seed);
-        world.systems.motion.set_abilities(agent, Abilities::FLYER, None);
         let setup = SensorSetup {
             space: self.space,
             node: NodeId(300 + seed),

@@ -64,9 +64,13 @@ fn a_wall_that_appears_is_flown_round_and_one_that_goes_is_flown_through() {
 
 #[test]
 fn flyers_that_cross_in_one_point_pass_each_other_in_height_too() {
+    (10..=20).for_each(cross_in_one_point);
+}
+
+fn cross_in_one_point(count: u8) {
     let mut site = field();
-    let starts =
-        (0..16).map(|index| Vec3::X.rotate_y(index as f32 * std::f32::consts::TAU / 16.0) * 9.0 + Vec3::Y * 6.0);
+    let turn = std::f32::consts::TAU / f32::from(count);
+    let starts = (0..count).map(|index| Vec3::X.rotate_y(f32::from(index) * turn) * 9.0 + Vec3::Y * 6.0);
     let flyers: Vec<_> = starts.map(|start| (site.add(start, DRONE), (-start).with_y(6.0))).collect();
     flyers
         .iter()

@@ -11,7 +11,7 @@ use crate::base::random::Random;
 use crate::base::round_robin::Turn;
 use crate::base::value::Value;
 use crate::decide::run::{self, Argument, Change};
-use crate::locomotion::{self, Abilities, Map, MapId, Mode, Pose, Probe};
+use crate::locomotion::{self, Map, MapId, Mode, Pose, Probe};
 use crate::navigation::Readiness;
 use crate::navigation::navmesh::tests::rectangles;
 use crate::tasks::query::{Found, Scripted};
@@ -101,7 +101,6 @@ impl Yard {
         world.brains.schedule(agent, Some(self.space));
         let pose = Pose { position, velocity: Vec3::ZERO, forward: Vec3::NEG_Z };
         world.systems.motion.attach(agent, self.map, Mode::Glide, pose, seed);
-        world.systems.motion.set_abilities(agent, Abilities::FLYER, None);
         let program = program(json!({ "foe": null, "out": { "vector": [0, 0, 0] }, "step": 0 }), root);
         assert!(program.runs, "{:#?}", program.findings);
         run::change(&mut world.access(), &mut self.host, agent, Change::Swap(Some(Rc::new(program))));

@@ -8,7 +8,7 @@ use crate::base::round_robin::Turn;
 use crate::base::time::Time;
 use crate::decide::prelude::{Status, Value};
 use crate::decide::run::{self, Change};
-use crate::locomotion::{Abilities, Ground, Map, MapId, Mode, Pose, Probe};
+use crate::locomotion::{Ground, Map, MapId, Mode, Pose, Probe};
 use crate::testing::{self, EmptyScene, Rig, program};
 
 struct Void;
@@ -56,7 +56,6 @@ impl Field {
         });
         brains.schedule(agent, Some(self.space));
         self.rig.world.systems.motion.attach(agent, self.map, Mode::Glide, pose, 0);
-        self.rig.world.systems.motion.set_abilities(agent, Abilities::FLYER, None);
         self.agents.push(agent);
     }
 
