@@ -61,7 +61,7 @@ impl Crowd {
         velocity = velocity.clamp_length_max(speed.max(me.max_speed));
         // Giving way to one may close on another, so those who are near are gone through again.
         let near = &neighbours[..neighbours.partition_point(|&(gap, _)| gap < me.radius)];
-        for &(gap, place) in [neighbours, near, near].into_iter().flat_map(|pass| pass.iter().rev()) {
+        for &(gap, place) in [neighbours, near].into_iter().flat_map(|pass| pass.iter().rev()) {
             let towards = offset(me, &self.movers[place]).normalize_or_zero();
             let other = &self.movers[place];
             let (retreat, gap) =
