@@ -1,34 +1,48 @@
 //! Conversions between the engine's types and core's.
 
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use godot::prelude::*;
+use wits_core::base::scale::Scale;
 
 pub use crate::direct::{id_of, object_of};
 use crate::{report, settings};
 
-/// The 2D scale, read once from the project settings. The first call also registers the setting.
-pub fn pixels_per_metre() -> f32 {
-    const SETTING: &str = "wits/2d/pixels_per_metre";
-    const DEFAULT: f32 = 32.0;
-    static VALUE: OnceLock<f32> = OnceLock::new();
-    *VALUE.get_or_init(|| match settings::define(SETTING, DEFAULT, "1,512,0.01,or_greater,suffix:px") {
-        pixels if pixels > 0.0 && pixels.is_finite() => pixels,
-        pixels => {
-            report::error("project.godot", format_args!("{SETTING} cannot be {pixels}. Give it a number above 0."));
-            DEFAULT
+/// The bits of the two parts of [`scale`].
+static SCALE: [AtomicU32; 2] = [const { AtomicU32::new(0) }; 2];
+
+/// Registers the project settings of the 2D scale, and reads them.
+pub fn read_scale() {
+    let positive = |name: &str, default: f32, range: &str| match settings::define(name, default, range) {
+        number if number > 0.0 && number.is_finite() => number,
+        number => {
+            report::error("project.godot", format_args!("{name} cannot be {number}. Give it a number above 0."));
+            default
         }
-    })
+    };
+    let across = positive("wits/2d/pixels_per_metre", Scale::default().0.x, "1,512,0.01,or_greater,suffix:px");
+    let down = across * positive("wits/2d/vertical_scale", 1.0, "0.1,1,0.001,or_greater");
+    SCALE.iter().zip([across, down]).for_each(|(bits, part)| bits.store(part.to_bits(), Ordering::Relaxed));
 }
 
-/// Pixels (x, y) become metres (x, 0, y).
+#[inline]
+pub fn scale() -> Scale {
+    Scale(SCALE.each_ref().map(|bits| f32::from_bits(bits.load(Ordering::Relaxed))).into())
+}
+
+/// Across the screen, which is how single lengths are measured.
+#[inline]
+pub fn pixels_per_metre() -> f32 {
+    scale().0.x
+}
+
 pub fn to_core_2d(vector: Vector2) -> Vec3 {
-    Vec3::new(vector.x, 0.0, vector.y) / pixels_per_metre()
+    scale().to_metres(Vec2::new(vector.x, vector.y))
 }
 
 pub fn to_godot_2d(vector: Vec3) -> Vector2 {
-    Vector2::new(vector.x, vector.z) * pixels_per_metre()
+    Vector2::from_array(scale().to_pixels(vector).into())
 }
 
 pub fn to_core(vector: Vector3) -> Vec3 {

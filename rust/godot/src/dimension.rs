@@ -1,10 +1,10 @@
 //! Lets one piece of code serve 3D and 2D. The engine's classes for the two have the same methods, but no common base.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use wits_core::base::ids::NodeId;
 
-use crate::convert::{id_of, object_of, pixels_per_metre, to_core, to_core_2d, to_godot, to_godot_2d};
+use crate::convert::{id_of, object_of, pixels_per_metre, scale, to_core, to_core_2d, to_godot, to_godot_2d};
 
 /// Decides the type and the units of the vectors that a game gives and gets.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -35,6 +35,11 @@ impl Dimension {
         length / self.pick(1.0, pixels_per_metre())
     }
 
+    /// The game's units in a metre, along the two axes of the ground.
+    pub fn units(self) -> Vec2 {
+        self.pick(Vec2::ONE, scale().0)
+    }
+
     pub fn vector(self, vector: Vec3) -> Variant {
         match self {
             Self::Spatial => to_godot(vector).to_variant(),
@@ -42,9 +47,12 @@ impl Dimension {
         }
     }
 
-    /// As [`Self::vector`], but not scaled to pixels, so a unit vector stays one.
+    /// As [`Self::vector`], for a unit vector, which stays one.
     pub fn direction(self, direction: Vec3) -> Variant {
-        self.vector(direction * self.to_metres(1.0))
+        match self {
+            Self::Spatial => to_godot(direction).to_variant(),
+            Self::Flat => to_godot_2d(direction).normalized_or_zero().to_variant(),
+        }
     }
 
     pub fn packed(self, points: impl IntoIterator<Item = Vec3>) -> Variant {
@@ -149,7 +157,7 @@ impl Point for Vector2 {
     }
 
     fn to_local(self) -> Vec3 {
-        to_core_2d(Self::new(self.y, -self.x))
+        Vec3::new(self.y, 0.0, -self.x) / pixels_per_metre()
     }
 
     /// A 2D box gets an arbitrary height of 1 m, since everything in 2D is on the ground.
@@ -177,13 +185,14 @@ impl Placement for Transform3D {
 
 impl Placement for Transform2D {
     fn to_spatial(self) -> Transform3D {
-        let [ahead, right] = [self.a, self.b].map(|axis| Vector3::new(axis.x, 0.0, axis.y));
+        let [ahead, right] = [self.a, self.b].map(|axis| Vector3::new(axis.x, 0.0, axis.y / scale().foreshortening()));
         Transform3D::new(Basis::from_cols(right, Vector3::UP, -ahead), to_godot(to_core_2d(self.origin)))
     }
 }
 
 /// The reverse of [`Placement::to_spatial`].
 pub fn to_flat(transform: &Transform3D) -> Transform2D {
-    let [ahead, right] = [-transform.basis.col_c(), transform.basis.col_a()].map(|axis| Vector2::new(axis.x, axis.z));
+    let [ahead, right] = [-transform.basis.col_c(), transform.basis.col_a()]
+        .map(|axis| Vector2::new(axis.x, axis.z * scale().foreshortening()));
     Transform2D::from_cols(ahead, right, to_godot_2d(to_core(transform.origin)))
 }

@@ -1,6 +1,6 @@
 //! The engine's share of each step of a frame.
 
-use wits_core::base::ids::{NodeId, SpaceId};
+use wits_core::base::ids::{AgentId, NodeId, SpaceId};
 use wits_core::base::time::Time;
 use wits_core::decide::run::Host;
 use wits_core::level_of_detail::View;
@@ -56,7 +56,17 @@ impl Engine for Godot {
     }
 
     fn move_bodies(&mut self, world: &mut World, space: SpaceId, delta: Time) {
-        self.lend(world, || motion::act(space, delta));
+        self.lend(world, || motion::act(space, delta.seconds() as f32, None));
+    }
+
+    fn move_alone(&mut self, world: &mut World, agent: AgentId, delta: f32) {
+        if let Some(space) = world.brains.agents.get(agent).and_then(|agent| agent.space) {
+            self.lend(world, || {
+                motion::act(space, delta, Some(agent));
+                // A link is crossed only once the game has been asked about it.
+                events::emit_signals();
+            });
+        }
     }
 
     fn signal(&mut self, world: &mut World, space: SpaceId, delta: Time) {

@@ -47,6 +47,7 @@ mod singleton;
 mod squad;
 
 // The frame.
+mod advance;
 #[cfg(feature = "count-allocations")]
 mod allocations;
 mod frame;

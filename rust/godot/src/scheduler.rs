@@ -38,6 +38,12 @@ impl WitsScheduler {
         wits_core::base::checksum(bytes.as_slice()) as i64
     }
 
+    /// For tests of other 2D scales. No agent may exist.
+    #[func]
+    fn read_scale() {
+        crate::convert::read_scale();
+    }
+
     /// The number of Rust allocations so far, for tests and benchmarks.
     #[func]
     fn count_allocations() -> i64 {

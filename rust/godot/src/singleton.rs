@@ -16,7 +16,7 @@ pub fn register() {
     let budget = settings::define("wits/budget_usec", DEFAULT_BUDGET_USEC, "0,16000,1,or_greater,suffix:µs");
     let seed = settings::define("wits/seed", 0_i64, "");
     let deterministic = settings::define("wits/deterministic", false, "");
-    convert::pixels_per_metre();
+    convert::read_scale();
     with_world(|world| {
         (world.budget.usec, world.budget.deterministic, world.brains.seed) = (budget, deterministic, seed as u64);
     });

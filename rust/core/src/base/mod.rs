@@ -10,6 +10,7 @@ pub mod physics;
 pub mod prefetch;
 pub mod random;
 pub mod round_robin;
+pub mod scale;
 pub mod scenery;
 pub(crate) mod scratch;
 mod shared_text;

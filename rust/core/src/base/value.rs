@@ -5,10 +5,11 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use glam::Vec3;
+use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::ids::NodeId;
+use super::scale::Scale;
 
 /// The dynamically typed value of a parameter, blackboard key or expression. Sixteen bytes, and cheap to clone.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +22,10 @@ pub enum Value {
     Int(i64),
     Text(Rc<String>),
     Vector(Vec3),
+    /// A `Vector2` as a tree's definition holds it. It becomes a [`Value::Vector`] where it is used as one.
+    Pixels(Vec2),
+    /// A `Vector2i`, which is never scaled.
+    Cell(IVec2),
     Array(Rc<List<Value>>),
     Map(Map),
     Node(NodeId),
@@ -34,6 +39,7 @@ pub enum Type {
     Number,
     Text,
     Vector,
+    Cell,
     Array,
     /// A node, or null.
     Node,
@@ -49,6 +55,7 @@ impl Type {
             Self::Number => "number",
             Self::Text => "string",
             Self::Vector => "vector",
+            Self::Cell => "cell",
             Self::Array => "array",
             Self::Node => "node",
             Self::Any => "any",
@@ -67,6 +74,7 @@ impl fmt::Display for Type {
             Self::Number => "a number",
             Self::Text => "a string",
             Self::Vector => "a vector",
+            Self::Cell => "a cell",
             Self::Array => "an array",
             Self::Node => "a node",
             Self::Any => "a value of another type",
@@ -96,7 +104,8 @@ impl Value {
             Self::Bool(_) => Type::Bool,
             Self::Number(_) | Self::Int(_) => Type::Number,
             Self::Text(_) => Type::Text,
-            Self::Vector(_) => Type::Vector,
+            Self::Vector(_) | Self::Pixels(_) => Type::Vector,
+            Self::Cell(_) => Type::Cell,
             Self::Array(_) => Type::Array,
             Self::Null | Self::Node(_) => Type::Node,
             Self::Map(_) | Self::Foreign(_) => Type::Any,
@@ -113,8 +122,10 @@ impl Value {
     }
 
     /// Converts the value for a blackboard key of type `wanted`. If it has another type, `Err` returns it unchanged.
-    pub fn fit(self, wanted: Type) -> Result<Self, Self> {
+    pub fn fit(self, wanted: Type, scale: Scale) -> Result<Self, Self> {
         match self {
+            Self::Pixels(pixels) if wanted == Type::Vector => Ok(scale.to_metres(pixels).into()),
+            Self::Cell(pixels) if wanted == Type::Vector => Ok(scale.to_metres(pixels.as_vec2()).into()),
             _ if self.type_of() != wanted => Err(self),
             Self::Int(whole) => Ok(Self::Number(whole as f64)),
             _ => Ok(self),
@@ -156,6 +167,8 @@ impl Value {
             Self::Number(_) | Self::Int(_) => self.as_number() != Some(0.0),
             Self::Text(text) => !text.is_empty(),
             Self::Vector(vector) => *vector != Vec3::ZERO,
+            Self::Pixels(pixels) => *pixels != Vec2::ZERO,
+            Self::Cell(cell) => *cell != IVec2::ZERO,
             Self::Array(items) => !items.is_empty(),
             Self::Map(map) => !map.is_empty(),
             Self::Node(_) | Self::Foreign(_) => true,
@@ -208,6 +221,8 @@ impl fmt::Display for Value {
             Self::Int(whole) => whole.fmt(out),
             Self::Text(text) => text.fmt(out),
             Self::Vector(vector) => write!(out, "({}, {}, {})", vector.x, vector.y, vector.z),
+            Self::Pixels(pixels) => write!(out, "({}, {})", pixels.x, pixels.y),
+            Self::Cell(cell) => write!(out, "({}, {})", cell.x, cell.y),
             Self::Array(items) => write!(out, "[{}]", join(items.iter().map(Self::to_string).collect())),
             Self::Map(map) => write!(out, "{{{}}}", join(map.iter().map(|(k, v)| format!("{k}: {v}")).collect())),
             Self::Node(_) => out.write_str("<node>"),

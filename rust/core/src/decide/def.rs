@@ -19,6 +19,8 @@ pub struct TreeDef {
     pub blackboard: Map,
     /// The keys that all brains of a group hold in common.
     pub shared_keys: Vec<String>,
+    /// In its expressions, a vector's `y` is down the screen.
+    pub is_2d: bool,
     pub root: Option<Rc<TaskDef>>,
     /// Unknown fields of the JSON, kept so that writing it again loses nothing.
     pub extra: Map,
@@ -39,7 +41,7 @@ pub struct TaskDef {
 
 /// What a task holds besides its parameters.
 pub const TASK_FIELDS: [&str; 6] = ["kind", "uid", "name", "comment", "condition", "children"];
-const TREE_FIELDS: [&str; 4] = ["wits", "blackboard", "shared_keys", "root"];
+const TREE_FIELDS: [&str; 5] = ["wits", "is_2d", "blackboard", "shared_keys", "root"];
 
 impl TreeDef {
     /// Fails only when `value` has not the shape of a tree. All other mistakes are kept, for the compiler to find.
@@ -60,14 +62,20 @@ impl TreeDef {
             key.as_text().map(String::from).ok_or_else(|| misshapen("the tree", "shared_keys", key, "a list of keys"))
         };
         let shared_keys = list(fields, "shared_keys", "the tree")?.iter().map(key_name).collect::<Result<_, _>>()?;
+        let is_2d = match fields.get("is_2d") {
+            None | Some(Value::Null) => false,
+            Some(Value::Bool(flag)) => *flag,
+            Some(other) => return Err(misshapen("the tree", "is_2d", other, "true or false")),
+        };
         let root = fields.get("root").filter(|root| **root != Value::Null);
         let root = root.map(|root| TaskDef::from_value(root, "root").map(Rc::new)).transpose()?;
-        Ok(Self { label: String::new(), blackboard, shared_keys, root, extra: fields.without(&TREE_FIELDS) })
+        Ok(Self { label: String::new(), blackboard, shared_keys, is_2d, root, extra: fields.without(&TREE_FIELDS) })
     }
 
     pub fn to_value(&self) -> Value {
         let mut fields = vec![("wits", Value::Int(FORMAT_VERSION))];
         fields.extend(self.extra.iter().map(|(name, value)| (name, value.clone())));
+        fields.extend(self.is_2d.then_some(("is_2d", true.into())));
         fields.push(("blackboard", Value::Map(self.blackboard.clone())));
         if !self.shared_keys.is_empty() {
             fields.push(("shared_keys", Value::array(self.shared_keys.iter().map(Value::text))));

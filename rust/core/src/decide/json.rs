@@ -1,12 +1,12 @@
 //! Trees as JSON text.
 //!
-//! A value that JSON has no type for is written as an object with one field: `{"vector": [x, y, z]}`, and `{"number":
-//! "inf"}`, `"-inf"` or `"nan"`.
+//! A value that JSON has no type for is written as an object with one field: `{"vector": [x, y, z]}` in metres,
+//! `{"vector": [x, y]}` in pixels, `{"cell": [x, y]}`, and `{"number": "inf"}`, `"-inf"` or `"nan"`.
 
 use std::collections::HashSet;
 use std::fmt;
 
-use glam::Vec3;
+use glam::{IVec2, Vec2, Vec3};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::{Value as Json, json};
 
@@ -60,6 +60,8 @@ pub fn to_json(value: &Value) -> Json {
         Value::Int(whole) => json!(whole),
         Value::Text(text) => json!(text.as_str()),
         Value::Vector(vector) => json!({ "vector": vector.to_array().map(|part| to_json(&widen(part).into())) }),
+        Value::Pixels(pixels) => json!({ "vector": pixels.to_array().map(|part| to_json(&widen(part).into())) }),
+        Value::Cell(cell) => json!({ "cell": cell.to_array() }),
         Value::Array(items) => items.iter().map(to_json).collect(),
         Value::Map(map) => Json::Object(map.iter().map(|(name, value)| (name.into(), to_json(value))).collect()),
     }
@@ -146,9 +148,14 @@ impl<'de> Visitor<'de> for Reader {
 fn unwrapped(map: &Map) -> Option<Value> {
     match map.iter().next().filter(|_| map.len() == 1)? {
         ("number", Value::Text(text)) => NON_FINITE.iter().find(|entry| entry.0 == **text).map(|entry| entry.1.into()),
-        ("vector", Value::Array(parts)) if parts.len() == 3 => {
-            let part = |index: usize| parts[index].as_number().map(|number| number as f32);
-            Some(Vec3::new(part(0)?, part(1)?, part(2)?).into())
+        (name @ ("vector" | "cell"), Value::Array(parts)) => {
+            let whole = |part: f64| (f64::from(part as i32) == part).then_some(part as i32);
+            match (name, &parts.iter().map(Value::as_number).collect::<Option<Vec<_>>>()?[..]) {
+                ("vector", &[x, y, z]) => Some(Vec3::new(x as f32, y as f32, z as f32).into()),
+                ("vector", &[x, y]) => Some(Value::Pixels(Vec2::new(x as f32, y as f32))),
+                (_, &[x, y]) => Some(Value::Cell(IVec2::new(whole(x)?, whole(y)?))),
+                _ => None,
+            }
         }
         _ => None,
     }

@@ -11,6 +11,7 @@ use super::expr::Expression;
 use super::finding::Finding;
 use super::kind::Kind;
 use super::run::{Cx, Field, Run};
+use crate::base::scale::Scale;
 use crate::base::value::{Map, Type, Value};
 
 /// A task's place in its program. A parent comes before its children, and the root is first.
@@ -167,12 +168,18 @@ pub struct Key {
     pub ty: Type,
     pub default: Value,
     pub shared: bool,
+    /// The unit of the parameters that it is used for, such as `m/s`, or empty.
+    pub unit: &'static str,
 }
 
 /// A compiled behavior tree: its tasks in one array, its blackboard keys, and the layout of an agent's state.
 #[derive(Default)]
 pub struct Program {
     pub label: String,
+    pub scale: Scale,
+    /// Some expression reads the height of a vector, which is always 0 for a 2D agent.
+    pub reads_height: bool,
+    pub is_2d: bool,
     pub tasks: Vec<Task>,
     /// The tree's own keys, then the private keys of its subtrees.
     pub keys: Vec<Key>,

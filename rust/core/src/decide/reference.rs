@@ -90,7 +90,7 @@ fn takes(shape: Shape) -> String {
         }
         Shape::Expression(Type::Any, _) => "expression".into(),
         Shape::Expression(ty, _) => format!("{} expression", ty.name()),
-        Shape::Place(_) => "vector or node expression".into(),
+        Shape::Place(_) => "vector, node or cell expression".into(),
         Shape::Key(Type::Any) => "key".into(),
         Shape::Key(ty) => format!("{} key", ty.name()),
         Shape::Value => "any value".into(),

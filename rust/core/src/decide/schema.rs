@@ -15,9 +15,12 @@ pub fn write(catalog: Catalog) -> String {
         "task": any_task(catalog),
         "non_finite": object(json!({ "number": { "enum": ["inf", "-inf", "nan"] } }), &["number"]),
         "vector": object(json!({ "vector": {
-            "type": "array", "minItems": 3, "maxItems": 3,
+            "type": "array", "minItems": 2, "maxItems": 3,
             "items": { "anyOf": [{ "type": "number" }, definition("non_finite")] },
         } }), &["vector"]),
+        "cell": object(json!({ "cell": {
+            "type": "array", "minItems": 2, "maxItems": 2, "items": { "type": "integer" },
+        } }), &["cell"]),
     });
     for kind in catalog.kinds() {
         definitions[format!("{}_task", kind.name)] = task(kind, catalog);
@@ -33,10 +36,11 @@ pub fn write(catalog: Catalog) -> String {
             "$schema": { "type": "string" },
             "wits": { "description": "The version of the format.", "const": FORMAT_VERSION },
             "comment": { "type": "string" },
+            "is_2d": { "description": "In its expressions, a vector's y is down the screen.", "type": "boolean" },
             "blackboard": {
                 "description": "Each key's default, which fixes its type. Null is a node.",
                 "type": "object",
-                "additionalProperties": { "anyOf": [plain, definition("vector"), definition("non_finite")] },
+                "additionalProperties": { "anyOf": [plain, definition("vector"), definition("cell"), definition("non_finite")] },
             },
             "shared_keys": {
                 "description": "The keys that all brains of a group hold in common.",
@@ -122,7 +126,9 @@ fn field(param: &Param, catalog: Catalog) -> Json {
             json!({ "anyOf": [{ "type": ["string", "number"] }, definition("non_finite")] })
         }
         Shape::Expression(Type::Array, _) => json!({ "type": ["string", "array"] }),
-        Shape::Expression(Type::Vector, _) | Shape::Place(_) => json!({ "anyOf": [text, definition("vector")] }),
+        Shape::Expression(Type::Vector | Type::Cell, _) | Shape::Place(_) => {
+            json!({ "anyOf": [text, definition("vector"), definition("cell")] })
+        }
         Shape::Expression(Type::Any, _) | Shape::Value => json!({}),
         Shape::List => json!({ "type": "array" }),
         Shape::Map => json!({ "type": "object" }),

@@ -7,6 +7,7 @@ pub enum Kind {
     Walk,
     Fly,
     Drive,
+    Platform,
 }
 
 /// Lengths are in metres. A kind reads only its own.

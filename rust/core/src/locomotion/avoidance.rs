@@ -221,6 +221,10 @@ impl Mover {
     /// The layers on which others avoid it, and those that it avoids.
     #[inline]
     pub(super) fn crowd_layers(&self) -> (Layers, Layers) {
+        // On a ledge there is no way round another, so platformers pass in front of each other.
+        if self.platformer.is_some() {
+            return (0, 0);
+        }
         let Avoidance { layers, mask, .. } = self.navigation.avoidance.unwrap_or(USUAL_AVOIDANCE);
         // A task that steers in three dimensions keeps its own distances.
         let stopped_by = if self.is_solid() && !self.body.flying { self.info.collision_mask } else { 0 };
@@ -271,10 +275,11 @@ impl Mover {
         // A vehicle cannot step aside, so the others make way for it.
         let (priority, horizon) =
             if drives { (priority + 1.0, horizon.max(DRIVERS_HORIZON)) } else { (priority, horizon) };
+        let velocity = if self.is_held { Vec3::ZERO } else { self.velocity };
         self.avoidance.place = Some(crowd.add(crowd::Mover {
             position: self.feet,
-            velocity: self.velocity,
-            wanted: if self.paused || self.crossing.is_some() { self.velocity } else { self.wanted },
+            velocity,
+            wanted: if self.is_still() || self.crossing.is_some() { velocity } else { self.wanted },
             room: if stops || drives && self.is_going() {
                 self.journey.path.remaining(self.feet) - self.journey.go.within
             } else {
@@ -295,7 +300,7 @@ impl Mover {
             // The circle round a long body would keep it out of reach.
             rams: drives,
             goal: if self.is_going() { self.journey.go.goal } else { Vec3::INFINITY },
-            steers: !self.paused && self.crossing.is_none() && !holds_ground && mask != 0,
+            steers: !self.is_still() && self.crossing.is_none() && !holds_ground && mask != 0,
             ..crowd::Mover::default()
         }));
         mask != 0

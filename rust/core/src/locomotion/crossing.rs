@@ -34,6 +34,7 @@ pub(crate) enum Crossing {
     Walked {
         to: Vec3,
     },
+    /// With no gravity, it is a step from one cell to the next.
     Jumped {
         to: Vec3,
         /// Its upward speed, the pull against that, and the seconds until it lands.
@@ -44,6 +45,10 @@ pub(crate) enum Crossing {
 }
 
 impl Crossing {
+    pub fn is_jump(self) -> bool {
+        matches!(self, Self::Jumped { gravity, .. } if gravity != 0.0)
+    }
+
     pub fn end(&mut self) -> &mut Vec3 {
         let (Self::Awaited { to, .. } | Self::Starting { to, .. } | Self::Walked { to } | Self::Jumped { to, .. }) =
             self;
@@ -95,6 +100,7 @@ impl Mover {
                 self.cross(crossing, map, delta, probe, outbox)
             }
             Crossing::Walked { to } => self.walk_across(to, map, delta, outbox),
+            Crossing::Jumped { gravity: 0.0, to, left, .. } => self.step_to_cell(to, left, map, delta, outbox),
             Crossing::Jumped { .. } => self.fly_arc(map, delta, outbox),
         }
     }

@@ -9,9 +9,10 @@ use glam::Vec3;
 use super::Motion;
 use super::abilities::Abilities;
 use super::crossing::Crossing;
+use super::journey::Plan;
 use super::kinds::AnyLocomotion;
 use super::map::{Map, MapId};
-use super::mover::Mover;
+use super::mover::{Activity, Mover};
 use super::order::Event;
 use super::patrol::{Post, Route, Waypoint};
 use super::setup::{Action, BodyInfo, Mode, Navigation, Pose, Probe, Slid};
@@ -60,6 +61,57 @@ impl Motion {
         bodies.move_each(self, delta);
     }
 
+    /// One frame for an agent that is [held](Self::set_held), outside the budget. All others stand in its way meanwhile.
+    pub fn advance_alone(&mut self, agent: AgentId, delta: f32, budget: &mut Budget, bodies: &mut impl Bodies) {
+        let Some(mover) = self.movers.get_mut(agent).filter(|mover| !mover.paused) else { return };
+        let (id, was_held) = (mover.map, std::mem::take(&mut mover.is_held));
+        let map = &mut self.maps[id];
+        // It alone has the pathfinder, and no limit.
+        map.search.take().into_iter().for_each(|search| map.queue.push_front(search.agent));
+        let (others, usec) = (std::mem::take(&mut map.queue), std::mem::take(&mut budget.usec));
+        mover.steer(map, delta, &mut self.outbox);
+        if mover.journey.plan == Plan::Asked {
+            map.queue.push_back(agent);
+            self.find_paths(id, budget, bodies);
+        }
+        let (map, mover) = (&mut self.maps[id], &mut self.movers[agent]);
+        (map.queue, budget.usec, mover.journey.ticket) = (others, usec, None);
+        if mover.crowd_layers().1 != 0 && mover.wanted != Vec3::ZERO {
+            map.open_crowd();
+            for &member in &map.members {
+                let other = &mut self.movers[member];
+                let was_held = std::mem::replace(&mut other.is_held, member != agent);
+                map.has_crowd |= other.join_crowd(&mut map.crowd);
+                other.is_held = was_held;
+            }
+            self.queries.extend(self.movers[agent].avoidance_query(delta));
+            self.avoid(id, delta, bodies);
+        } else {
+            mover.avoidance.dodge = None;
+        }
+        self.outbox.may_search_for_detour = true;
+        bodies.move_each(self, delta);
+        self.set_held(agent, was_held);
+    }
+
+    /// A held mover sits out the frames. Unlike a paused one, it keeps its velocity.
+    pub fn set_held(&mut self, agent: AgentId, is_held: bool) {
+        if let Some(mover) = self.movers.get_mut(agent) {
+            mover.is_held = is_held;
+        }
+    }
+
+    /// Whether more frames would do nothing to its body.
+    pub fn is_at_rest(&self, agent: AgentId) -> bool {
+        self.movers.get(agent).is_none_or(|mover| {
+            let has_order =
+                matches!(mover.activity, Activity::Going(_) | Activity::Driving(..)) || mover.crossing.is_some();
+            let moves =
+                mover.body.airborne || mover.pace + mover.body.knock != Vec3::ZERO || mover.velocity != Vec3::ZERO;
+            mover.paused || !has_order && !moves && mover.is_facing()
+        })
+    }
+
     pub fn attach(&mut self, agent: AgentId, map: MapId, mode: Mode, pose: Pose, seed: u64) {
         self.detach(agent);
         if let Some(entry) = self.maps.get_mut(map) {
@@ -93,6 +145,7 @@ impl Motion {
         if let Some(mover) = self.movers.get_mut(agent) {
             mover.feet.y += mover.info.lift - info.lift;
             mover.info = info;
+            mover.measure_platformer();
         }
     }
 
@@ -110,6 +163,9 @@ impl Motion {
             (mover.locomotion, mover.spot, mover.body.airborne) = (AnyLocomotion::new(abilities.kind), None, false);
             mover.journey.restart();
         }
+        mover.measure_platformer();
+        let map = mover.map;
+        self.maps[map].drop_unused_graphs(&self.movers);
         self.jumps_for(agent);
     }
 
@@ -175,11 +231,11 @@ impl Motion {
         for index in 0..map.members.len() {
             map.members.get(index + AHEAD).inspect(|&&agent| prefetch(&self.movers[agent]));
             let mover = &mut self.movers[map.members[index]];
-            if !mover.paused {
+            if !mover.is_still() {
                 mover.steer(map, delta, &mut self.outbox);
             }
             map.has_crowd |= mover.join_crowd(&mut map.crowd);
-            if !mover.paused {
+            if !mover.is_still() {
                 self.queries.extend(mover.avoidance_query(delta));
                 self.queueing.extend(mover.journey.ticket.is_some().then_some(mover.agent));
             }
@@ -209,7 +265,7 @@ impl Motion {
     #[inline]
     pub fn step(&mut self, agent: AgentId, delta: f32, probe: &mut impl Probe) -> Action {
         match self.movers.get_mut(agent) {
-            Some(mover) if !mover.paused => mover.step(&self.maps[mover.map], delta, probe, &mut self.outbox),
+            Some(mover) if !mover.is_still() => mover.step(&self.maps[mover.map], delta, probe, &mut self.outbox),
             _ => Action::Leave,
         }
     }

@@ -289,7 +289,12 @@ impl Journey {
             return;
         }
         let is_near = flat_distance(walker.feet, self.path.aim) < self.go.speed * CORNER_LEAD;
-        let may_cut = (is_near || strayed && walker.map.even_costs) && self.path.next_kind() == Some(Kind::Corner);
+        let may_cut = match self.path.next_kind() {
+            Some(Kind::Corner) => is_near || strayed && walker.map.even_costs,
+            // In a crowd it may never get to the very point.
+            Some(Kind::Rail) => is_near && strayed && walker.lane.is_some(),
+            _ => false,
+        };
         let is_open = |after| walker.sees(after) == Some(true) && !self.is_barred(walker.feet, after);
         if may_cut && self.path.after_next().is_some_and(is_open) {
             self.path.advance(walker);
@@ -310,6 +315,13 @@ impl Journey {
         }
         let stride = speed * delta;
         let mut distance = flat_distance(walker.feet, self.path.aim);
+        if distance <= stride.max(TOUCH) && self.path.next_kind() == Some(Kind::Rail) {
+            // What is left of this frame's step goes on along the next row.
+            let corner = self.path.aim;
+            self.path.pop();
+            let onward = corner.move_towards(self.path.aim, (stride - distance).max(0.0));
+            return Outcome::Walk(flat(onward - walker.feet) / delta);
+        }
         while distance <= stride.max(TOUCH) && !self.path.is_on_last_leg() {
             if !self.pass_step(walker, distance) {
                 break;

@@ -55,7 +55,7 @@ impl Motion {
         })
     }
 
-    /// Where each of an agent's jumps starts and ends. There are none while they are being sought.
+    /// Where each of a walker's jumps starts and ends. There are none while they are being sought.
     pub fn jumps(&self, agent: AgentId) -> Vec<[Vec3; 2]> {
         let Some((mover, map)) = self.movers.get(agent).map(|mover| (mover, &self.maps[mover.map])) else {
             return Vec::new();
@@ -91,7 +91,7 @@ impl Mover {
     /// With the layers of the colliders that stop it.
     fn jumper(&self, map: &Map) -> Option<(u32, Jumper)> {
         let jumper = Jumper::of(&self.abilities, self.hull(), self.navigation.layers);
-        jumper.filter(|_| !self.info.is_flat && !map.is_grid).map(|jumper| (self.info.level_mask(), jumper))
+        jumper.filter(|_| !self.info.is_flat && map.grid.is_none()).map(|jumper| (self.info.level_mask(), jumper))
     }
 
     /// Starts an arc to `to`, if there is room for one and a need.

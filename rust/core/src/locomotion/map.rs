@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::air::Air;
 use super::avoidance::Obstacle;
 use super::planning::Search;
+use super::side_view::Ledges;
 use crate::base::ids::AgentId;
 use crate::crowd::{Crowd, Gates};
-use crate::navigation::grid::{Grid, GridNavmesh, Placement};
+use crate::navigation::grid::{Grid, GridNavmesh, Moves, Placement};
 use crate::navigation::maneuver::ManeuverSearch;
 use crate::navigation::navmesh::{JumpFinder, Jumps, Mesh};
 use crate::navigation::{Pathfinder, Readiness};
@@ -29,8 +30,11 @@ pub struct Map {
     pub has_crowd: bool,
     /// No place is cheaper than another, so a straight way is the best way.
     pub(super) even_costs: bool,
-    /// The mesh stands for a grid, which has its own searches.
-    pub(super) is_grid: bool,
+    /// Where the grid lies that the mesh stands for. That has its own searches.
+    pub(super) grid: Option<Placement>,
+    /// Paths keep to the rows and columns of the grid.
+    pub(super) has_rails: bool,
+    pub ledges: Ledges,
     pub(super) crowd: Crowd,
     pub(super) gates: Gates,
     pub(super) version: u32,
@@ -56,7 +60,8 @@ impl Map {
             self.commit();
             // A cell's cost may have changed, which the mesh does not show.
             self.invalidate_paths();
-            (self.is_grid, self.even_costs) = (true, grid.has_even_costs());
+            (self.grid, self.even_costs, self.has_rails) =
+                (Some(placement), grid.has_even_costs(), grid.moves() == Moves::Four);
             self.readiness = if self.mesh.is_empty() { Readiness::Bare } else { Readiness::Ready };
         }
     }

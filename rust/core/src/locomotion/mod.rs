@@ -8,9 +8,9 @@
 //! | finding a path | `planning` |
 //! | following it, and noticing that it fails | `journey`, `path`, `progress`, `detour` |
 //! | sharing the way | `queueing`, `avoidance` |
-//! | moving the body | `walk`, `ground`, `gliding`, `crossing`, `jumping`, `rigid`, `carrying` |
+//! | moving the body | `walk`, `ground`, `gliding`, `crossing`, `jumping`, `rigid`, `carrying`, `stepping` |
 //!
-//! What differs between walkers, flyers and vehicles is in `kinds`.
+//! What differs between walkers, flyers, vehicles and platformers is in `kinds`.
 
 mod abilities;
 mod air;
@@ -36,7 +36,9 @@ mod queueing;
 mod rigid;
 mod saved;
 mod setup;
+mod side_view;
 mod snapshot;
+mod stepping;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -58,6 +60,7 @@ pub use self::patrol::{Halt, Post, Route, Tour, Waypoint};
 pub use self::setup::{
     Action, Avoidance, BodyInfo, Ground, Mode, Momentum, Navigation, Pose, Probe, Slid, Support, Sweep,
 };
+pub use self::stepping::{Heading, Stepped};
 use crate::base::ids::AgentId;
 use crate::navigation::Readiness;
 use crate::navigation::air::Area;
@@ -84,6 +87,8 @@ pub struct Motion {
     /// Those who hold a ticket in this frame.
     queueing: Vec<AgentId>,
     flocks: Flocks,
+    /// Working memory: the occupied cells, for a step.
+    taken: Vec<[i32; 2]>,
 }
 
 impl Motion {
@@ -132,6 +137,7 @@ impl Motion {
         let (Face::Point(vector) | Face::Direction(vector)) = face;
         if let Some(mover) = self.movers.get_mut(agent).filter(|_| is_place(vector)) {
             mover.face_order = Some(FaceOrder { owner, face, reached: false });
+            mover.turn_at_once();
             let reached = mover.is_facing();
             mover.face_order = Some(FaceOrder { owner, face, reached });
         }
@@ -193,7 +199,7 @@ impl Motion {
         }
     }
 
-    /// 0 never turns the body.
+    /// 0 never turns the body. The facing of an upright one then turns at once.
     pub fn set_turn_rate(&mut self, agent: AgentId, degrees_per_second: f32) {
         if let Some(mover) = self.movers.get_mut(agent) {
             mover.turn_rate = up_to(degrees_per_second, FARTHEST).to_radians();
@@ -233,9 +239,9 @@ impl Motion {
         self.movers.get(agent).map(|mover| mover.navigation.radius)
     }
 
-    /// The mesh under the agent, its place on it, and its navigation layers. A flyer has none.
+    /// The mesh under the agent, its place on it, and its navigation layers. A flyer and a platformer have none.
     pub fn mesh(&self, agent: AgentId) -> Option<(&Mesh, Spot, u32)> {
-        let mover = self.movers.get(agent).filter(|mover| mover.abilities.kind != Kind::Fly)?;
+        let mover = self.movers.get(agent).filter(|mover| mover.uses_mesh())?;
         let (mesh, layers) = (&self.maps[mover.map].mesh, mover.navigation.layers);
         let nearest = || mesh.nearest(mover.feet, layers).filter(|_| !mesh.is_unread(mover.feet));
         let spot = mover.spot.filter(|&spot| mesh.holds(spot)).or_else(nearest)?;
@@ -244,7 +250,7 @@ impl Motion {
 
     /// Whether the agent's mesh is still being baked or built.
     pub fn awaits_mesh(&self, agent: AgentId) -> bool {
-        self.movers.get(agent).filter(|mover| mover.abilities.kind != Kind::Fly).is_some_and(|mover| {
+        self.movers.get(agent).filter(|mover| mover.uses_mesh()).is_some_and(|mover| {
             let map = &self.maps[mover.map];
             map.readiness == Readiness::Coming || map.is_being_read && map.mesh.is_unread(mover.feet)
         })
@@ -271,9 +277,10 @@ impl Motion {
 
     /// Whether its body would fall, hang in the air or be left behind if it were paused.
     pub fn needs_moving(&self, agent: AgentId) -> bool {
-        self.movers
-            .get(agent)
-            .is_none_or(|mover| mover.is_falling() || mover.body.is_aboard || mover.is_flying() && mover.info.is_rigid)
+        self.movers.get(agent).is_none_or(|mover| {
+            let may_ride = mover.body.is_aboard || self.maps[mover.map].ledges.level.has_platforms();
+            mover.is_falling() || may_ride || mover.is_flying() && mover.info.is_rigid
+        })
     }
 
     pub fn abilities(&self, agent: AgentId) -> Option<&Abilities> {
@@ -302,9 +309,13 @@ impl Motion {
         self.movers.get(agent).map(|mover| mover.forward)
     }
 
-    /// The level direction that the agent is turning to, or else faces.
+    /// The level direction that the agent is turning to. While it stands that is the way that it faces, or the last way that
+    /// it wanted to if Wits does not turn it.
     pub fn desired_facing(&self, agent: AgentId) -> Option<Vec3> {
-        self.movers.get(agent).map(|mover| mover.heading().unwrap_or(mover.forward))
+        self.movers.get(agent).map(|mover| {
+            let is_left_to_game = !mover.info.is_upright && (mover.mode == Mode::Manual || mover.turn_rate == 0.0);
+            mover.heading().or(mover.last_heading.filter(|_| is_left_to_game)).unwrap_or(mover.forward)
+        })
     }
 
     /// What is left of the agent's path. The points are on the mesh, which floats over the ground, or where a flyer's origin

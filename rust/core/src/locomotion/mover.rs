@@ -19,6 +19,7 @@ use super::walk::BodyState;
 use super::{FARTHEST, TRAJECTORY_INTERVAL, TRAJECTORY_POINTS, flat, flat_distance};
 use crate::base::ids::AgentId;
 use crate::navigation::air::Area;
+use crate::navigation::ledges::Platformer;
 use crate::navigation::level::Cylinder;
 use crate::navigation::navmesh::Spot;
 
@@ -89,12 +90,19 @@ pub(crate) struct Mover {
     /// What a flyer must stay in.
     #[serde(skip)]
     pub area: Option<Arc<Area>>,
+    #[serde(skip)]
+    pub platformer: Option<Box<Platformer>>,
+    /// Frames pass it by, and it moves only in [`Motion::advance_alone`](super::Motion::advance_alone).
+    #[serde(skip)]
+    pub is_held: bool,
 
     pub locomotion: AnyLocomotion,
     pub feet: Vec3,
     /// What the body really does.
     pub velocity: Vec3,
     pub forward: Vec3,
+    /// The last way that it wanted to face.
+    pub last_heading: Option<Vec3>,
     #[serde(skip)]
     pub spot: Option<Spot>,
     pub body: BodyState,
@@ -138,6 +146,9 @@ impl Mover {
             navigation: Navigation::default(),
             abilities: Abilities::WALKER,
             area: None,
+            platformer: None,
+            is_held: false,
+            last_heading: None,
             locomotion: AnyLocomotion::Walking,
             feet: pose.position,
             velocity: Vec3::ZERO,
@@ -185,13 +196,24 @@ impl Mover {
         matches!(self.activity, Activity::Going(_))
     }
 
+    #[inline]
+    pub fn uses_mesh(&self) -> bool {
+        matches!(self.abilities.kind, Kind::Walk | Kind::Drive)
+    }
+
+    /// Whether it sits out the frames.
+    #[inline]
+    pub fn is_still(&self) -> bool {
+        self.paused | self.is_held
+    }
+
     /// Finds the body on the mesh afresh.
     pub fn locate(&mut self, map: &Map) {
         /// The mesh floats, so the search starts this many metres over the feet.
         const KNEE: f32 = 0.3;
         // A body that is only placed cannot fall to a mesh far below, so it is put there once it has somewhere to go.
         let distance = if self.is_going() && !self.is_solid() { f32::INFINITY } else { LEASH };
-        let is_held = !self.is_flying() && !map.mesh.is_unread(self.feet);
+        let is_held = self.uses_mesh() && !self.is_flying() && !map.mesh.is_unread(self.feet);
         let nearest = is_held.then(|| map.mesh.locate(self.feet + Vec3::Y * KNEE, distance, self.navigation.layers));
         self.spot = nearest.flatten().filter(|spot| flat_distance(spot.point, self.feet) < LEASH);
     }
@@ -225,6 +247,9 @@ impl Mover {
             || self.review_in <= 0.0 && self.spot.is_none_or(is_lost) && self.crossing.is_none()
         {
             self.locate(map);
+        }
+        if let Some(body) = &self.platformer {
+            map.ledges.prepare(body);
         }
         let wanted = match self.activity {
             _ if self.crossing.is_some() => Some(Vec3::ZERO),
@@ -270,6 +295,15 @@ impl Mover {
             _ if self.abilities.kind == Kind::Drive && self.crossing.is_none() => {
                 flat(self.pace * self.pace.dot(self.forward).signum()).try_normalize()
             }
+            face if self.abilities.kind == Kind::Platform => {
+                let across = match face {
+                    Some(Face::Point(point)) => point.x - self.feet.x,
+                    Some(Face::Direction(direction)) => direction.x,
+                    None if self.wanted.x == 0.0 => 0.0,
+                    None => self.pace.x,
+                };
+                (across.abs() > 1e-3).then(|| Vec3::X * across.signum())
+            }
             Some(Face::Point(point)) => flat(point - self.feet).try_normalize(),
             Some(Face::Direction(direction)) => flat(direction).try_normalize(),
             None if self.turns_slowly() => flat(self.avoidance.dodge.unwrap_or_default() + self.wanted)
@@ -289,10 +323,21 @@ impl Mover {
             || self.heading().is_none_or(|heading| heading.dot(self.forward) > FACING)
     }
 
-    /// Returns whether the facing changed.
+    /// Notes its heading, and gives that. It takes it at once if it has no body to turn at any rate, or only two ways to face.
+    #[inline]
+    pub fn turn_at_once(&mut self) -> Option<Vec3> {
+        let heading = self.heading()?;
+        self.last_heading = Some(heading);
+        if self.info.is_upright && (self.turn_rate == 0.0 || self.platformer.is_some()) {
+            self.forward = heading;
+        }
+        Some(heading)
+    }
+
+    /// Returns whether its body must be turned.
     #[inline]
     pub fn turn(&mut self, delta: f32, outbox: &mut Outbox) -> bool {
-        let heading = self.heading().filter(|_| self.turn_rate > 0.0).unwrap_or(self.forward);
+        let heading = self.turn_at_once().filter(|_| self.turn_rate > 0.0).unwrap_or(self.forward);
         let (cosine, sine) = (self.forward.dot(heading), self.forward.cross(heading).y);
         if let Some(face_order) = &mut self.face_order {
             if cosine > FACING && !face_order.reached {

@@ -22,6 +22,8 @@ pub(crate) enum Kind {
     Corner,
     /// Leads round something that the mesh does not know, so it is never cut.
     Detour,
+    /// A turn on a grid with no diagonals, which is taken at the very point.
+    Rail,
     Link(OffMesh),
 }
 
@@ -235,12 +237,14 @@ impl Path {
     pub fn set(&mut self, points: &[PathPoint], walker: Walker, takes_shortcuts: bool) {
         let Some((last, earlier)) = points.split_last() else { return self.clear() };
         self.set_straight(last.point);
+        let corner = if walker.map.has_rails { Kind::Rail } else { Kind::Corner };
         for (index, point) in earlier.iter().enumerate().rev() {
             match point.link {
                 Some(link) => self.push(point.point, Kind::Link(link)),
                 None if index > 0 && earlier[index - 1].link.is_some() => self.push(point.point, Kind::Corner),
                 None if index > 0 && is_between(earlier[index - 1].point, point.point, self.aim) => {}
-                None => self.push(point.point, Kind::Corner),
+                None if index == 0 => self.push(point.point, Kind::Corner),
+                None => self.push(point.point, corner),
             }
         }
         self.skip_what_is_behind(walker, takes_shortcuts);

@@ -160,7 +160,8 @@ impl Planner<'_> {
             return false;
         }
         let mesh = &map.mesh;
-        let is_outside = map.is_grid && barriers.is_empty() || mesh.is_unread(mover.feet) || mesh.is_unread(request.to);
+        let is_outside =
+            map.grid.is_some() && barriers.is_empty() || mesh.is_unread(mover.feet) || mesh.is_unread(request.to);
         let start = mover.spot.filter(|&spot| mesh.holds(spot)).or_else(|| mesh.nearest(mover.feet, request.layers));
         let Some(start) = start.filter(|_| !is_outside) else {
             self.ask_outside(mover);
@@ -187,13 +188,13 @@ impl Planner<'_> {
         if map.is_being_read {
             return mover.journey.ask_again_soon();
         }
-        let is_asked = map.is_grid || map.mesh.has_unread();
+        let is_asked = map.grid.is_some() || map.mesh.has_unread();
         let points = if is_asked {
             self.bodies.find_path(self.id, map, mover.agent, &self.request, self.budget)
         } else {
             Vec::new()
         };
-        self.budget.charge(Work::Other(if map.is_grid { 0 } else { OUTSIDE_USEC }));
+        self.budget.charge(Work::Other(if map.grid.is_some() { 0 } else { OUTSIDE_USEC }));
         if !points.is_empty() {
             self.outbox.events.extend(mover.take_path(map, &self.request, &points));
         } else if let Some(failure) = mover.journey.found_no_polygon() {

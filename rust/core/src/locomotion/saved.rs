@@ -55,6 +55,7 @@ impl Motion {
                     }
                 }
             }),
+            forward: mover.info.is_upright.then_some(Point(mover.forward)),
             post: Point(mover.post.position),
             post_facing: Point(mover.post.forward),
             waypoint: mover.route.next.map(|next| next as u32),
@@ -83,10 +84,14 @@ impl Motion {
             }
             _ => Crossing::Walked { to: link.to.0 },
         });
-        mover.body.owes_landing = matches!(crossing, Some(Crossing::Jumped { .. }));
+        mover.body.owes_landing =
+            crossing.is_some_and(Crossing::is_jump) || mover.body.airborne && mover.platformer.is_some();
         let is_awaited = matches!(crossing, Some(Crossing::Awaited { .. }));
         mover.crosses_unheard = is_awaited && (mover.crossing != crossing || mover.crosses_unheard);
         mover.crossing = crossing;
+        if let Some(Point(forward)) = saved.forward.filter(|it| mover.info.is_upright && it.0.is_normalized()) {
+            mover.forward = forward;
+        }
         if is_place(saved.post.0) && saved.post_facing.0.is_normalized() {
             mover.post = Post { position: saved.post.0, forward: saved.post_facing.0 };
         }

@@ -53,6 +53,10 @@ pub struct BodyInfo {
     pub is_flat: bool,
     /// For a vehicle, whose `shape` is only its width: how much further it reaches before and behind its middle.
     pub overhang: f32,
+    /// Only its agent's facing turns, and not the body.
+    pub is_upright: bool,
+    /// The steepest slope that it takes for a floor, in radians.
+    pub steepest: f32,
     /// Its collider was switched off, as a corpse's is.
     pub limp: bool,
 }
@@ -73,6 +77,8 @@ impl Default for BodyInfo {
             has_wheels: false,
             is_flat: false,
             overhang: 0.0,
+            is_upright: false,
+            steepest: std::f32::consts::FRAC_PI_4,
             limp: false,
         }
     }

@@ -103,11 +103,24 @@ impl Mover {
         if ![saved.feet, saved.velocity, saved.pace, saved.wanted, saved.forward].into_iter().all(is_place) {
             return self.halt(Activity::Idle);
         }
-        let Self { agent, map, mode, paused, info, navigation, abilities, turn_rate, .. } = *self;
-        let area = self.area.take();
+        let Self { agent, map, mode, paused, is_held, info, navigation, abilities, turn_rate, .. } = *self;
+        let (area, platformer) = (self.area.take(), self.platformer.take());
         let present = std::mem::replace(
             self,
-            Self { agent, map, mode, paused, info, navigation, abilities, area, turn_rate, ..saved },
+            Self {
+                agent,
+                map,
+                mode,
+                paused,
+                is_held,
+                info,
+                navigation,
+                abilities,
+                area,
+                platformer,
+                turn_rate,
+                ..saved
+            },
         );
         if !self.locomotion.is(abilities.kind) {
             self.locomotion = present.locomotion;

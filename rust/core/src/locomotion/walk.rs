@@ -79,13 +79,13 @@ impl Mover {
     }
 
     #[inline]
-    pub(super) fn is_flying(&self) -> bool {
+    pub(crate) fn is_flying(&self) -> bool {
         self.body.flying || self.abilities.kind == Kind::Fly
     }
 
     /// Whether it has jumped, was thrown or has lost its footing.
     pub(super) fn is_falling(&self) -> bool {
-        self.body.airborne || matches!(self.crossing, Some(Crossing::Jumped { .. }))
+        self.body.airborne || self.crossing.is_some_and(Crossing::is_jump)
     }
 
     /// Whether it is the game or the physics engine that moves the body, so that Wits only watches where it goes.
@@ -95,10 +95,10 @@ impl Mover {
     }
 
     pub(super) fn push(&mut self, velocity: Vec3) {
-        if let Some(Crossing::Jumped { .. }) = self.crossing {
+        if self.crossing.is_some_and(Crossing::is_jump) {
             self.abandon_jump();
         }
-        if self.is_flying() || self.info.is_rigid && self.mode != Mode::Manual {
+        if self.is_flying() || self.platformer.is_some() || self.info.is_rigid && self.mode != Mode::Manual {
             self.body.knock += velocity;
             return;
         }
@@ -370,6 +370,9 @@ impl Mover {
 
     pub(super) fn slid(&mut self, map: &Map, slid: Slid, delta: f32) {
         let feet = slid.position - Vec3::Y * self.info.lift;
+        if self.platformer.is_some() {
+            return self.note_move(map, feet, (feet - self.feet) / delta);
+        }
         let is_held = slid.on_floor || self.is_flying() || self.info.locked.y;
         (self.body.airborne, self.body.rise) = (!is_held, if is_held { 0.0 } else { slid.velocity.y });
         if !is_held {
@@ -409,7 +412,7 @@ impl Mover {
             self.forward = forward;
         }
         if is_teleport {
-            self.crossing = None;
+            (self.crossing, self.last_heading) = (None, None);
             self.land(map, feet);
             self.journey.restart();
         } else if is_carried && delta > 0.0 {

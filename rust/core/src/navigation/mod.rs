@@ -3,6 +3,7 @@
 pub mod air;
 pub mod arc;
 pub mod grid;
+pub mod ledges;
 pub mod level;
 pub mod maneuver;
 pub mod navmesh;

@@ -133,7 +133,9 @@ impl Senses {
     pub fn make_noise(&mut self, space: SpaceId, Noise { position, radius, kind, source }: Noise) {
         let part = self.target_part(source);
         let faction = part.map(|part| self.targets[part].setup.faction).or_else(|| self.faction_of_body(source));
-        if let Some(space) = self.spaces.get_mut(space).filter(|space| !space.round_robin.is_empty()) {
+        if let Some(space) =
+            self.spaces.get_mut(space).filter(|space| !space.round_robin.is_empty() || !space.held.is_empty())
+        {
             space.board.post(Broadcast { position, radius, faction, message: Message::Noise { kind, source, part } });
         }
     }

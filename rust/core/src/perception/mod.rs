@@ -64,6 +64,11 @@ pub trait Scene {
     /// The pose of the node that the part belongs to.
     fn parent_pose(&self, part: PartId) -> Affine3A;
     fn physics(&mut self) -> &mut dyn Physics;
+
+    /// Whether no solid cell of a sensor's own grid is between two places.
+    fn sees_on_grid(&self, _sensor: &SensorSetup, _from: Vec3, _to: Vec3) -> bool {
+        true
+    }
 }
 
 /// Why a brain should think now.
@@ -111,6 +116,8 @@ struct Space {
     board: hearing::BroadcastQueue,
     walkers: Vec<footsteps::Walker>,
     zones: zones::Zones,
+    /// The brains that sense only when they are told to. Noises are kept for them.
+    held: BTreeSet<AgentId>,
 }
 
 /// The perception system: every sensor, target and memory of the world.

@@ -24,6 +24,8 @@ pub struct SensorSetup {
     pub solid: NodeId,
     pub faction: Name,
     pub occlusion_mask: u32,
+    /// The grid whose solid cells block it, in place of colliders, or [`NodeId::NONE`].
+    pub grid: NodeId,
     pub tuning: Tuning,
     /// When false it senses nothing, but its memory still ages.
     pub enabled: bool,
@@ -149,6 +151,7 @@ impl Senses {
     pub fn detach(&mut self, agent: AgentId) {
         let Some(brain) = self.brains.remove(agent) else { return };
         self.brains_by_body.remove(&(brain.body, agent));
+        self.spaces.get_mut(brain.space).into_iter().for_each(|space| _ = space.held.remove(&agent));
         if let Some(observer) = brain.observer.filter(|_| self.brain_of(brain.body).is_none()) {
             self.rehome_under(brain.body);
             self.remove_observer(observer);
@@ -176,12 +179,32 @@ impl Senses {
         self.change_brain(agent, |brain| brain.paused = paused);
     }
 
+    /// A held brain senses, and its memory ages, only in [`Self::advance_alone`].
+    pub fn set_held(&mut self, agent: AgentId, is_held: bool) {
+        let Some(space) = self.brains.get(agent).map(|brain| brain.space) else { return };
+        let held = &mut self.open_space(space).held;
+        if if is_held { held.insert(agent) } else { held.remove(&agent) } {
+            self.change_brain(agent, |_| {});
+        }
+    }
+
+    pub fn is_held(&self, agent: AgentId) -> bool {
+        self.brains
+            .get(agent)
+            .and_then(|brain| self.spaces.get(brain.space))
+            .is_some_and(|space| space.held.contains(&agent))
+    }
+
     fn change_brain(&mut self, agent: AgentId, change: impl FnOnce(&mut Brain)) {
         let Some(brain) = self.brains.get_mut(agent) else { return };
         change(brain);
         if let Some(observer) = brain.observer {
             self.refresh(observer);
         }
+    }
+
+    pub fn has_brain(&self, body: NodeId) -> bool {
+        self.brain_of(body).is_some()
     }
 
     pub(super) fn brain_of(&self, body: NodeId) -> Option<AgentId> {
@@ -305,7 +328,8 @@ impl Senses {
             (observer.faction, observer.tuning) = (sensor.setup.faction, sensor.tuning);
             runs |= !sensor.setup.paused;
         }
-        if runs { self.start(id) } else { self.stop(id) }
+        let is_held = self.brain_of(self.observers[id].body).is_some_and(|agent| self.is_held(agent));
+        if runs && !is_held { self.start(id) } else { self.stop(id) }
     }
 
     fn start(&mut self, id: ObserverId) {

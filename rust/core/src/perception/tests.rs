@@ -70,6 +70,7 @@ impl Yard {
 
     fn sensor_setup(&self) -> SensorSetup {
         SensorSetup {
+            grid: NodeId::NONE,
             space: self.space,
             node: NodeId(1000 + self.scene.places.len() as u64),
             solid: NodeId::NONE,

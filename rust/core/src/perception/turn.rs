@@ -5,7 +5,7 @@ use glam::{FloatExt, Vec3};
 use super::hearing::{Broadcast, Message, Report};
 use super::kinds::{self, SensorPose};
 use super::memory::{Certainty, LastKnown, News, Record, View, since};
-use super::observers::{Observer, Sensor};
+use super::observers::{Clock, Observer, Sensor};
 use super::relations::{CachedRelation, Relations};
 use super::{Name, ObserverId, PartId, Reason, Relation, Scene, Senses, Space, filed_under};
 use crate::base::budget::{Budget, Work};
@@ -57,6 +57,9 @@ impl<S: Scene> Sensing<'_, S> {
     pub fn is_clear(&mut self, eyes: &SensorPose, point: Vec3, body: NodeId) -> bool {
         let setup = &eyes.sensor.setup;
         let own = if self.observer.body.is_some() { self.observer.body } else { setup.solid };
+        if setup.grid.is_some() {
+            return self.scene.sees_on_grid(setup, eyes.position, point);
+        }
         setup.occlusion_mask == 0 || {
             self.budget.charge(Work::Ray);
             self.scene.physics().is_clear(&Ray::new(eyes.position, point, setup.occlusion_mask).ignoring(own, body))
@@ -145,6 +148,24 @@ impl Senses {
         }
     }
 
+    /// Lets `delta` pass for one brain, which senses now. In a long turn it looks twice, so that it has time to react.
+    pub fn advance_alone(&mut self, agent: AgentId, delta: Time, budget: &mut Budget, scene: &mut impl Scene) {
+        /// In seconds.
+        const LONG_TURN: f64 = 0.2;
+        const FIRST_LOOK: f64 = 1e-3;
+        let Some(id) = self.brains.get(agent).and_then(|brain| brain.observer) else { return };
+        self.stop(id);
+        self.gather(self.observers[id].space, scene);
+        let first = (delta.seconds() >= LONG_TURN).then(|| Time::from_seconds(FIRST_LOOK));
+        for part in first.into_iter().chain([delta - first.unwrap_or(Time::ZERO)]) {
+            if let Clock::Stopped { at, .. } = &mut self.observers[id].clock {
+                *at += part;
+            }
+            self.take_turn(id, part, budget, scene);
+        }
+        self.refresh(id);
+    }
+
     /// Prefetches what a batch of turns will read. Each loop follows pointers in the memory that the loop before
     /// fetched.
     fn prefetch_turns(&self, batch: &Batch<ObserverId>) {
@@ -170,10 +191,13 @@ impl Senses {
     }
 
     fn gather(&mut self, space: SpaceId, scene: &impl Scene) {
-        let Space { now, round_robin, targets, board, zones, .. } = &mut self.spaces[space];
+        let Space { now, round_robin, targets, board, zones, held, .. } = &mut self.spaces[space];
         targets.gather(scene);
         zones.gather(scene);
-        board.gather(*now, || round_robin.keys().map(|id| self.observers[id].unheard).min().unwrap_or(u64::MAX));
+        let held = held.iter().filter_map(|&agent| self.brains[agent].observer);
+        board.gather(*now, || {
+            round_robin.keys().chain(held).map(|id| self.observers[id].unheard).min().unwrap_or(u64::MAX)
+        });
     }
 
     fn take_turn(&mut self, id: ObserverId, elapsed: Time, budget: &mut Budget, scene: &mut impl Scene) {

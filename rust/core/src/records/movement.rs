@@ -22,6 +22,8 @@ records! {
         facing: Option<Facing>,
         facing_by: Option<u32>,
         link: Option<Link>,
+        /// The way that it faced, if its body stays upright and so does not say.
+        forward: Option<Point>,
         post: Point,
         post_facing: Point,
         /// The index of the waypoint that its patrol goes to next.

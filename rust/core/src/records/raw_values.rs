@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::Vec3;
+use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::handles::{deeper, directory};
@@ -25,6 +25,8 @@ enum Raw {
     Map(Vec<(String, Value)>, Option<ContainerType>),
     Node(NodeId),
     Engine(Value),
+    Pixels(Vec2),
+    Cell(IVec2),
 }
 
 impl Serialize for Value {
@@ -40,6 +42,8 @@ impl Serialize for Value {
             Self::Map(map) => {
                 Raw::Map(map.iter().map(|(name, value)| (name.into(), value.clone())).collect(), map.form().cloned())
             }
+            Self::Pixels(pixels) => Raw::Pixels(pixels),
+            Self::Cell(cell) => Raw::Cell(cell),
             Self::Node(node) => Raw::Node(node),
             Self::Foreign(value) => Raw::Engine(directory().pack(&value)),
         };
@@ -59,6 +63,8 @@ impl<'de> Deserialize<'de> for Value {
             Raw::Vector(vector) => Self::Vector(vector),
             Raw::Array(items, form) => Self::array_in(items, form),
             Raw::Map(entries, form) => Self::Map(Map::in_form(entries, form)),
+            Raw::Pixels(pixels) => Self::Pixels(pixels),
+            Raw::Cell(cell) => Self::Cell(cell),
             Raw::Node(node) => Self::node(node),
             Raw::Engine(description) => directory().unpack(&description),
         })

@@ -1,6 +1,6 @@
 //! Blackboard values in a save. A type that JSON lacks is written as an object whose first field names the type.
 
-use glam::Vec3;
+use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Value as Json, json};
 
@@ -68,6 +68,10 @@ fn write(value: &Value, depth_left: u32) -> Json {
         Value::Vector(vector) => {
             Json::from_iter([("vector", Json::from_iter(vector.to_array().map(|part| number(shortest(part)))))])
         }
+        Value::Pixels(pixels) => {
+            Json::from_iter([("pixels", Json::from_iter(pixels.to_array().map(|part| number(shortest(part)))))])
+        }
+        Value::Cell(cell) => json!({ "cell": cell.to_array() }),
         Value::Array(items) => {
             let list = items.iter().map(|item| write(item, depth_left)).collect();
             if items.form().is_some() { with_form("array", list, items.form()) } else { list }
@@ -112,6 +116,8 @@ fn read(json: &Json) -> Option<Value> {
             number(&content[1])? as f32,
             number(&content[2])? as f32,
         )),
+        "pixels" => Value::Pixels(Vec2::new(number(&content[0])? as f32, number(&content[1])? as f32)),
+        "cell" => Value::Cell(IVec2::from_array(Deserialize::deserialize(content).ok()?)),
         "array" => Value::array_in(content.as_array()?.iter().map(read).collect::<Option<_>>()?, form),
         "dictionary" => Value::Map(Map::in_form(read_entries(content)?, form)),
         "node" => Value::node(directory().node_named(content.as_str()?).unwrap_or_default()),

@@ -35,10 +35,11 @@ pub enum Formation {
     Wedge,
     Column,
     Circle,
+    Box,
 }
 
 impl Formation {
-    pub const ALL: [Self; 4] = [Self::Line, Self::Wedge, Self::Column, Self::Circle];
+    pub const ALL: [Self; 5] = [Self::Line, Self::Wedge, Self::Column, Self::Circle, Self::Box];
 
     /// For the follower of this rank, from 0: how many spacings it is to the right of the leader, and behind it.
     fn offset(self, rank: usize, followers: usize) -> Vec2 {
@@ -47,6 +48,12 @@ impl Formation {
             Self::Line => Vec2::new(row * side, 0.0),
             Self::Wedge => Vec2::new(row * side, row) * WEDGE_STEP,
             Self::Column => Vec2::new(0.0, rank as f32 + 1.0),
+            Self::Box => {
+                // The leader is the first of the front row, and each row fills from its middle outwards.
+                let (width, place) = (followers.isqrt() + 1, rank + 1);
+                let aside = (place % width).div_ceil(2) as f32 * if place % width % 2 == 1 { 1.0 } else { -1.0 };
+                Vec2::new(aside, (place / width) as f32)
+            }
             Self::Circle => {
                 // The gap between two is straight ahead, for the leader to walk through.
                 let (sin, cos) = (TAU * (rank as f32 + 0.5) / followers as f32).sin_cos();

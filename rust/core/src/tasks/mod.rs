@@ -1,6 +1,7 @@
 //! The task kinds, facts and functions that use the game systems, such as `move_to`, `attack` and `target.visible`.
 
 mod air;
+mod cells;
 pub mod combat;
 pub mod movement;
 pub mod perception;
@@ -44,10 +45,11 @@ pub const CATALOG: Catalog = Catalog {
         combat::FACTS,
         combat::PROFILE_FACTS,
         movement::FACTS,
+        cells::FACTS,
         tactics::FACTS,
         squad::FACTS,
     ],
-    functions: &[FUNCTIONS, &[tactics::INFLUENCE]],
+    functions: &[FUNCTIONS, cells::FUNCTIONS, &[tactics::INFLUENCE]],
 };
 
 const LEVEL_OF_DETAIL: &[Fact] = &[Fact {

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
+use glam::{IVec2, Vec3};
 use slotmap::SlotMap;
 
 use super::query::Job;
@@ -56,6 +57,10 @@ impl Game for Systems {
             Knowledge::Unknown => KnownPosition::Unknown,
             Knowledge::NotPerceivable => KnownPosition::Public,
         }
+    }
+
+    fn cell_centre(&self, agent: AgentId, cell: IVec2) -> Option<Vec3> {
+        self.motion.placement(agent).map(|placement| placement.centre_of(cell))
     }
 
     fn prefetch(&self, agents: &Batch<AgentId>) {

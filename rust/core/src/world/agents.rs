@@ -1,7 +1,7 @@
 //! Operations on one agent that span several systems: waking it, setting its update rates, and leaving its space.
 
 use super::World;
-use crate::base::ids::{AgentId, SpaceId};
+use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::shared_text;
 use crate::base::time::Time;
 use crate::combat;
@@ -34,16 +34,28 @@ impl World {
     }
 
     /// Sets whether and how often an agent senses, thinks and avoids, from its brain's settings and its level of detail.
-    /// Gives whether its body moves.
-    pub fn set_pace(&mut self, agent: AgentId, think_rate: f64, is_on: bool) -> bool {
+    /// One that `is_held` sits out the frames. Gives whether its body may move.
+    pub fn set_pace(&mut self, agent: AgentId, think_rate: f64, is_on: bool, is_held: bool) -> bool {
         let level = self.systems.detail.level(agent);
-        let (rate, runs) = (level.slowed(think_rate), is_on && level != Level::Asleep);
+        let (rate, runs) = (level.slowed(think_rate), is_on && (is_held || level != Level::Asleep));
         self.systems.senses.set_rate(agent, rate);
         self.brains.edit_turn(agent, |turn| turn.set_rate(rate));
-        self.brains.schedule(agent, self.brains.agents[agent].space.filter(|_| runs));
+        self.brains.schedule(agent, self.brains.agents[agent].space.filter(|_| runs && !is_held));
+        self.systems.senses.set_held(agent, is_held);
+        self.systems.motion.set_held(agent, is_held);
         self.systems.senses.set_paused(agent, !is_on);
         self.systems.motion.set_avoidance_interval(agent, level.avoidance_interval());
         runs
+    }
+
+    /// The brains that sit out the frames.
+    pub fn held_brains(&self) -> Vec<NodeId> {
+        self.brains
+            .agents
+            .iter()
+            .filter(|&(id, _)| self.systems.senses.is_held(id))
+            .map(|(_, agent)| agent.brain)
+            .collect()
     }
 
     /// Takes an agent whose tasks have exited out of its space, and gives that space.

@@ -1,7 +1,7 @@
 //! One frame of one space, stage after stage.
 
 use super::World;
-use crate::base::ids::{NodeId, SpaceId};
+use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::time::Time;
 use crate::decide::run::{self, Host};
 use crate::level_of_detail::{self, View};
@@ -14,6 +14,10 @@ use crate::tasks::Systems;
 const SENSES_SHARE: f32 = 0.4;
 const BRAINS_SHARE: f32 = 0.7;
 const PATHS_SHARE: f32 = 1.0;
+/// One agent's own step is moved in frames of about this many seconds, and in no more than so many.
+const SHORTEST_FRAME: f64 = 1e-6;
+const LONGEST_FRAME: f64 = 0.02;
+const MOST_FRAMES: f64 = 3000.0;
 
 /// What a frame needs from the engine. A method that is given the world may run a game's code.
 pub trait Engine {
@@ -39,6 +43,9 @@ pub trait Engine {
 
     /// Steers, avoids and moves every body, and finds the paths that were asked for within the budget.
     fn move_bodies(&mut self, world: &mut World, space: SpaceId, delta: Time);
+
+    /// Moves one agent's body for a frame of `delta` seconds.
+    fn move_alone(&mut self, _world: &mut World, _agent: AgentId, _delta: f32) {}
 
     /// Emits what the systems have queued, and lets the recorder see the frame.
     fn signal(&mut self, world: &mut World, space: SpaceId, delta: Time);
@@ -66,6 +73,23 @@ impl World {
         }
 
         engine.signal(self, space, delta);
+    }
+
+    /// Lets `delta` pass for one agent, now and outside the budget: it senses and thinks once, and moves for that long.
+    pub fn step_alone(&mut self, engine: &mut impl Engine, agent: AgentId, delta: Time) {
+        let Some(space) = self.brains.agents.get(agent).and_then(|agent| agent.space) else { return };
+        let usec = std::mem::take(&mut self.budget.usec);
+        engine.with_scene(space, |scene| self.systems.senses.advance_alone(agent, delta, &mut self.budget, scene));
+        self.wake_brains();
+        run::think(&mut self.access(), engine.host(), agent, delta);
+        self.budget.usec = self.budget.usec.max(usec);
+        let frames = (delta.seconds() / LONGEST_FRAME).ceil().clamp(1.0, MOST_FRAMES);
+        for _ in 0..frames as u32 {
+            engine.move_alone(self, agent, (delta.seconds() / frames).max(SHORTEST_FRAME) as f32);
+            if self.systems.motion.is_at_rest(agent) {
+                break;
+            }
+        }
     }
 
     fn command_squads(&mut self, engine: &mut impl Engine, space: SpaceId, delta: Time) {

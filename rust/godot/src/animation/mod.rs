@@ -2,6 +2,7 @@
 
 pub mod graph;
 mod play;
+pub mod player;
 mod travel;
 
 use godot::prelude::*;
@@ -32,10 +33,12 @@ fn task_node<T: Inherits<Node>>(cx: &Cx, task: TaskId, path: &str) -> Option<Gd<
     let body = object_of::<Node>(cx.me().body)?;
     let found = if path.is_empty() { first_under(&body) } else { body.try_get_node_as::<T>(path) };
     if found.is_none() {
-        cx.report(task, || {
-            let place = if path.is_empty() { "under the body".into() } else { format!("at `{path}`") };
-            format!("there is no {} {place}. Add one, or give its path from the body.", T::class_id())
-        });
+        cx.report(task, || missing(T::class_id(), path));
     }
     found
+}
+
+fn missing(class: impl std::fmt::Display, path: &str) -> String {
+    let place = if path.is_empty() { "under the body".into() } else { format!("at `{path}`") };
+    format!("there is no {class} {place}. Add one, or give its path from the body.")
 }

@@ -1,16 +1,14 @@
-//! The `play_animation` task, which plays one animation on an `AnimationPlayer`.
+//! The `play_animation` task, which plays one animation on an `AnimationPlayer` or an animated sprite.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use godot::classes::AnimationPlayer;
-use godot::classes::animation::LoopMode;
 use godot::prelude::*;
 use wits_core::base::ids::NodeId;
 use wits_core::base::time::Time;
 use wits_core::decide::prelude::*;
 
-use super::task_node;
+use super::player::{CLASSES, Player};
 use crate::convert::{id_of, object_of};
 
 pub const KIND: Kind = Kind {
@@ -19,9 +17,16 @@ pub const KIND: Kind = Kind {
            first. One that loops runs until it is aborted, which pauses the player.",
     params: &[
         Param::text("animation", "Its name in the player, as `library/name` if it is in a library.").required(),
-        Param::text("player", "The AnimationPlayer's path from the body. Empty for the first one under the body."),
+        Param::text(
+            "player",
+            "The path from the body of an AnimationPlayer or an animated sprite. Empty for the first under the body that has the animation.",
+        ),
         Param::number("speed", 1.0, "", "How fast it plays.").within(0.001, 1000.0),
-        Param::optional_number("blend", "s", "How long it takes to fade in. Empty for the player's own blend times."),
+        Param::optional_number(
+            "blend",
+            "s",
+            "How long it takes to fade in. Empty for the player's own blend times. A sprite has none.",
+        ),
         Param::flag("wait", true, "Without this it succeeds at once, and the animation plays on."),
     ],
     build: |b| {
@@ -37,8 +42,10 @@ pub const KIND: Kind = Kind {
     ..super::ANIMATION
 };
 
-/// The signals that mean an animation has ended. With another one queued, the player emits only `animation_changed`.
-const END_SIGNALS: [&str; 2] = ["animation_finished", "animation_changed"];
+/// The signals that mean an animation has ended. With another one queued, a player emits only `animation_changed`.
+fn end_signals(player: &Player) -> &'static [&'static str] {
+    &["animation_finished", "animation_changed"][..if matches!(player, Player::Mixer(_)) { 2 } else { 1 }]
+}
 
 /// Listens for an animation's end, since by the next think something else may be playing.
 struct Watch {
@@ -48,23 +55,25 @@ struct Watch {
 }
 
 impl Watch {
-    fn new(mut player: Gd<AnimationPlayer>, animation: String) -> Self {
-        let ended = Arc::new(AtomicBool::new(false));
+    fn new(player: &Player, animation: String) -> Self {
+        let (ended, id) = (Arc::new(AtomicBool::new(false)), player.id());
         let flag = ended.clone();
         let listener = Callable::from_sync_fn("wits_animation_ended", move |arguments| {
-            flag.fetch_or(arguments.first().is_some_and(|name| name.to_string() == animation), Ordering::Relaxed);
+            // A sprite does not say which.
+            let name = arguments.first().map(ToString::to_string).or_else(|| Some(Player::with_id(id)?.shown()));
+            flag.fetch_or(name.as_ref() == Some(&animation), Ordering::Relaxed);
         });
-        for signal in END_SIGNALS {
-            player.connect(signal, &listener);
+        for &signal in end_signals(player) {
+            player.node().connect(signal, &listener);
         }
-        Self { player: id_of(&player), listener, ended }
+        Self { player: id, listener, ended }
     }
 }
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        if let Some(mut player) = object_of::<AnimationPlayer>(self.player) {
-            END_SIGNALS.into_iter().for_each(|signal| player.disconnect(signal, &self.listener));
+        if let Some(player) = Player::with_id(self.player) {
+            end_signals(&player).iter().for_each(|&signal| player.node().disconnect(signal, &self.listener));
         }
     }
 }
@@ -79,19 +88,26 @@ struct Play {
 }
 
 impl Play {
-    fn is_playing(&self, player: &AnimationPlayer) -> bool {
-        player.get_current_animation() == self.animation.as_str()
+    fn is_playing(&self, player: &Player) -> bool {
+        player.is_playing() && player.shown() == self.animation
     }
 
-    fn start(&self, cx: &mut Cx, mut player: Gd<AnimationPlayer>) {
+    /// Reports an error if there is none.
+    fn find_player(&self, cx: &Cx) -> Option<Player> {
+        let body = object_of::<Node>(cx.me().body)?;
+        let found = match self.player.as_str() {
+            "" => Player::under(&body).min_by_key(|player| player.loops(&self.animation).is_none()),
+            path => body.get_node_or_null(path).and_then(|node| Player::with_id(id_of(&node))),
+        };
+        if found.is_none() {
+            cx.report(self.id, || super::missing(CLASSES, &self.player));
+        }
+        found
+    }
+
+    fn start(&self, cx: &mut Cx, mut player: Player) {
         let (speed, blend) = (self.speed.get(cx), self.blend.as_ref().map_or(-1.0, |blend| blend.get(cx)));
-        cx.script(|| {
-            let resumes = player.get_assigned_animation() == self.animation.as_str();
-            player.play_ex().name(&self.animation).custom_blend(blend).custom_speed(speed as f32).done();
-            if resumes && player.is_instance_valid() {
-                player.seek(0.0);
-            }
-        });
+        cx.script(|| player.play(&self.animation, 0.0, speed as f32, blend));
     }
 }
 
@@ -101,30 +117,28 @@ impl Behavior for Play {
         if watch.is_some_and(|watch| watch.ended.load(Ordering::Relaxed)) {
             return Status::Success;
         }
-        let player = watch.map_or_else(|| task_node(cx, self.id, &self.player), |watch| object_of(watch.player));
-        let Some(player): Option<Gd<AnimationPlayer>> = player else { return Status::Failure };
+        let Some(player) = watch.map_or_else(|| self.find_player(cx), |watch| Player::with_id(watch.player)) else {
+            return Status::Failure;
+        };
         if watch.is_none() && self.waits {
-            cx.put_scratch(self.id, Box::new(Watch::new(player.clone(), self.animation.clone())));
+            cx.put_scratch(self.id, Box::new(Watch::new(&player, self.animation.clone())));
         }
-        let Some(animation) =
-            player.has_animation(&self.animation).then(|| player.get_animation(&self.animation)).flatten()
-        else {
-            let name = &self.animation;
-            cx.report(self.id, || format!("{} has no animation `{name}`. Add it, or name another.", player.get_name()));
+        let (node, name) = (player.node(), &self.animation);
+        let Some(loops) = player.loops(name) else {
+            cx.report(self.id, || format!("{} has no animation `{name}`. Add it, or name another.", node.get_name()));
             return Status::Failure;
         };
         if cx.is_fresh(self.id) {
             self.start(cx, player.clone());
-            if !self.waits || !player.is_instance_valid() {
+            if !self.waits || !node.is_instance_valid() {
                 return Status::succeed_if(!self.waits);
             }
         }
         if !self.is_playing(&player) {
             return Status::Failure;
         }
-        if animation.get_loop_mode() == LoopMode::NONE {
-            let left = player.get_current_animation_length() - player.get_current_animation_position();
-            cx.wake_at(cx.now + Time::from_seconds(left / f64::from(player.get_playing_speed())));
+        if !loops {
+            cx.wake_at(cx.now + Time::from_seconds(player.seconds_left()));
         }
         Status::Running
     }
@@ -135,8 +149,8 @@ impl Behavior for Play {
 
     fn load(&self, cx: &mut Cx, ended: Value) {
         cx.take_scratch::<Watch>(self.id);
-        if let Some(player) = task_node(cx, self.id, &self.player) {
-            let watch = Watch::new(player, self.animation.clone());
+        if let Some(player) = self.find_player(cx) {
+            let watch = Watch::new(&player, self.animation.clone());
             watch.ended.store(ended.is_true(), Ordering::Relaxed);
             cx.put_scratch(self.id, Box::new(watch));
         }
@@ -144,7 +158,7 @@ impl Behavior for Play {
 
     fn exit(&self, cx: &mut Cx, outcome: Status) {
         // Pause on abort, so that an interrupted attack animation does not play on to its hit.
-        let player = cx.take_scratch::<Watch>(self.id).and_then(|watch| object_of::<AnimationPlayer>(watch.player));
+        let player = cx.take_scratch::<Watch>(self.id).and_then(|watch| Player::with_id(watch.player));
         if let Some(mut player) = player.filter(|player| outcome == Status::Running && self.is_playing(player)) {
             cx.script(|| player.pause());
         }

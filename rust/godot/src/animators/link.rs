@@ -39,14 +39,20 @@ impl Link {
         *self = Self { given: self.given, faults: std::mem::take(&mut self.faults), ..Self::default() };
     }
 
-    /// Finds the sibling brain's agent and the mixer. `property` names the node's mixer property in error messages.
-    pub fn resolve<T: Inherits<Node>>(&mut self, node: &Node, property: &str) -> Option<(AgentId, Gd<T>)> {
+    /// The agent of the brain beside `node`.
+    pub fn agent(&mut self, node: &Node) -> Option<AgentId> {
         let siblings = || node.get_parent()?.get_children().iter_shared().find_map(|child| child.try_cast().ok());
         let Some(brain) = object_of::<AIBrain>(self.brain).or_else(siblings) else {
             self.complain(node, "it has no AIBrain beside it. Put both under the same body.".into());
             return None;
         };
         self.brain = id_of(&brain);
+        AIBrain::agent(&brain)
+    }
+
+    /// Finds the sibling brain's agent and the mixer. `property` names the node's mixer property in error messages.
+    pub fn resolve<T: Inherits<Node>>(&mut self, node: &Node, property: &str) -> Option<(AgentId, Gd<T>)> {
+        let agent = self.agent(node)?;
         let known = object_of::<T>(self.given).or_else(|| object_of(self.found));
         let Some(mixer) = known.or_else(|| first_under(&node.get_parent()?)) else {
             self.release();
@@ -54,7 +60,7 @@ impl Link {
             return None;
         };
         self.found = id_of(&mixer);
-        Some((AIBrain::agent(&brain)?, mixer))
+        Some((agent, mixer))
     }
 
     /// Sets the agent's speed to that of the root motion in the mixer's last update. If the root is slower, the agent

@@ -4,3 +4,4 @@ mod animator;
 mod link;
 mod matcher;
 mod sample;
+mod sprites;

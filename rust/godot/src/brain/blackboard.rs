@@ -42,7 +42,6 @@ impl AIBrain {
     #[func(gd_self)]
     pub(super) fn set_value(mut this: Gd<Self>, key: StringName, value: Variant) {
         let value = match value.get_type() {
-            VariantType::VECTOR2I => value.to::<Vector2i>().to_vector2().to_variant(),
             VariantType::VECTOR3I => value.to::<Vector3i>().to_vector3().to_variant(),
             _ => value,
         };
@@ -151,8 +150,11 @@ impl AIBrain {
         let defaults = self.behavior.as_ref().map(|tree| values::to_map(tree.bind().defaults())).unwrap_or_default();
         let strays = self.overrides.iter().filter(|entry| defaults.get(&entry.0).is_none());
         let strays = strays.map(|(key, value)| (key.as_str(), values::to_value_for(self.body(), value).type_of()));
+        let program =
+            self.behavior.as_ref().filter(|_| engine::is_editor()).map(|tree| BehaviorTreeResource::compile(tree).0);
         let field = |(key, ty): (&str, Type)| {
-            let mut field = inspector::key_field(&format!("{KEY_PREFIX}{key}"), ty);
+            let unit = program.as_ref().and_then(|program| Some(program[program.public_key(key).ok()?].unit));
+            let mut field = inspector::key_field(&format!("{KEY_PREFIX}{key}"), ty, unit.unwrap_or_default());
             if ty == Type::Vector {
                 field.variant_type = Dimension::of(self.body()).pick(VariantType::VECTOR3, VariantType::VECTOR2);
             }

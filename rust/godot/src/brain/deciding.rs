@@ -91,7 +91,7 @@ impl AIBrain {
     }
 
     /// Advances the brain's clock by `delta` seconds and decides once, now, outside the budget. It emits its signals
-    /// before it returns, and neither senses nor moves. With `active` off, this steps a turn-based game or a test.
+    /// before it returns, and neither senses nor moves. `advance` does those too.
     #[func(gd_self)]
     fn think(this: Gd<Self>, delta: f64) {
         if threads::refuses(this.upcast_ref(), "think") {

@@ -211,13 +211,23 @@ impl AIBrain {
 
     /// Sets whether and how often it senses, thinks and avoids.
     pub(super) fn sync_rates(&self) {
+        self.hold(true);
+    }
+
+    /// Whether it has anything to do, in a frame or when it is advanced.
+    pub fn is_on(&self) -> bool {
+        self.started().is_some() && self.active && self.mirrored_target.is_none() && self.base().can_process()
+    }
+
+    /// As [`Self::sync_rates`]. Unless it `may_hold`, even a manual brain takes part in the frames.
+    pub fn hold(&self, may_hold: bool) {
         let Some(agent) = self.started() else { return };
         if threads::defers(self, |brain| brain.sync_rates()) {
             return;
         }
-        let is_on = self.active && self.mirrored_target.is_none() && self.base().can_process();
-        let runs = with_world(|world| world.set_pace(agent, self.think_rate, is_on));
-        motion::set_paused(agent, !runs, !self.active);
+        let (is_on, is_held) = (self.is_on(), may_hold && self.callback_mode == Self::CALLBACK_MANUAL);
+        let runs = with_world(|world| world.set_pace(agent, self.think_rate, is_on, is_held));
+        motion::set_paused(agent, !runs, !self.active, is_held);
     }
 
     pub fn follow_recording(&self) {

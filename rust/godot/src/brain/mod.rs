@@ -102,6 +102,10 @@ pub struct AIBrain {
     #[var(get = is_active, set)]
     #[init(val = true)]
     active: bool,
+    /// Whether it runs on each physics frame, or only in `advance`.
+    #[export(enum = (Physics, Manual))]
+    #[var(set)]
+    callback_mode: i64,
     /// Who moves the body, and how.
     #[export(enum = (Auto, Slide, Glide, Manual))]
     #[var(set)]
@@ -175,6 +179,12 @@ impl AIBrain {
     /// The game reads `get_desired_velocity` and moves the body.
     #[constant]
     const MOVEMENT_MANUAL: i64 = 3;
+    /// It runs on each physics frame.
+    #[constant]
+    const CALLBACK_PHYSICS: i64 = 0;
+    /// It and its sensors do nothing, and forget nothing, but in `advance` and `Wits.advance`.
+    #[constant]
+    const CALLBACK_MANUAL: i64 = 1;
     /// The body rotates in 3D, and stays upright in 2D.
     #[constant]
     const TURNING_AUTO: i64 = 0;
@@ -279,6 +289,14 @@ impl AIBrain {
     fn set_active(&mut self, active: bool) {
         self.active = active;
         self.sync_rates();
+    }
+
+    #[func]
+    fn set_callback_mode(&mut self, mode: i64) {
+        if report::accepts(&self.base(), "callback_mode", mode as f64, 0.0..=Self::CALLBACK_MANUAL as f64) {
+            self.callback_mode = mode;
+            self.sync_rates();
+        }
     }
 
     #[func]

@@ -151,7 +151,11 @@ impl AIBrain {
     /// until all are found.
     #[func(gd_self)]
     fn get_jumps(this: Gd<Self>) -> Variant {
-        let jumps = Self::with_motion(&this, |motion, agent| motion.jumps(agent));
+        let leaps = Self::agent(&this).filter(|_| threads::is_main_thread()).and_then(|agent| {
+            motion::catch_up();
+            with_world(|world| world.systems.motion.leaps(agent))
+        });
+        let jumps = leaps.unwrap_or_else(|| Self::with_motion(&this, |motion, agent| motion.jumps(agent)));
         dimension_of(&this).packed(jumps.into_iter().flatten())
     }
 

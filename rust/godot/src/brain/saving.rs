@@ -44,7 +44,9 @@ pub fn apply_records(loading: &Loading) -> Vec<(AgentId, Restart)> {
     with_world(|world| loading.apply_detail(world));
     follow_detail();
     loading.agents().for_each(|saved| motion::start_from_here(saved.brain, saved.movement.is_some()));
-    runtime::drive(|world| loading.apply_rest(world, &mut EngineHost::default()))
+    let restarts = runtime::drive(|world| loading.apply_rest(world, &mut EngineHost::default()));
+    loading.agents().for_each(|saved| motion::show_facing(saved.brain));
+    restarts
 }
 
 /// Gives tasks the data that they saved themselves. This runs the custom tasks' `_load`.

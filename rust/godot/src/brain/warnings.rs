@@ -57,7 +57,14 @@ impl AIBrain {
             program.public_key(key).and_then(|key| program.fit(key, values::to_value_for(self.body(), value))).err()
         });
         let overrides = overrides.map(|problem| format!("Blackboard: {problem}"));
-        program.findings.iter().map(|finding| format!("{}: {finding}", program.label)).chain(overrides).collect()
+        let height = (program.reads_height && Dimension::of(self.body()) == Dimension::Flat).then(|| {
+            format!(
+                "{} reads a vector's `y`, which is its height and so always 0. Turn on the tree's Is 2D.",
+                program.label
+            )
+        });
+        let findings = program.findings.iter().map(|finding| format!("{}: {finding}", program.label));
+        findings.chain(overrides).chain(height).collect()
     }
 }
 

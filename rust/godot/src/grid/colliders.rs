@@ -7,11 +7,11 @@ use godot::classes::{
 };
 use godot::global::Error;
 use godot::prelude::*;
-use wits_core::navigation::grid::Grid;
+use wits_core::navigation::grid::{Grid, Shape};
 
 use super::resource::WitsGrid;
 use super::tiles::Baked;
-use super::{Planar, Refusal, check_length};
+use super::{Planar, Refusal, check_length, to_cell};
 use crate::convert::to_layers;
 
 /// The share of a cell's size that is ignored at each edge, so that a wall on a border does not block the next cell.
@@ -57,15 +57,26 @@ impl WitsGrid {
 impl WitsGrid {
     /// Builds the cells from `touches`, which says whether a collider overlaps the rectangle with that centre and size.
     fn probed(&self, mut touches: impl FnMut(Vec2, Vec2) -> bool) -> Result<Baked, Refusal> {
-        if self.grid.size().min_element() == 0 {
+        if self.tiling.size().min_element() == 0 {
             return Err("it has no cells to bake colliders into. Set its size, origin and cell_size first.".into());
         }
-        let layout = self.layout;
-        let grid = Grid::from_probe(self.grid.size(), |first, size| {
-            let centre = layout.centre(first).midpoint(layout.centre(first + size - 1));
-            touches(centre, (size.as_vec2() - 2.0 * SKIN) * layout.cell_size)
-        })?;
-        Ok(Baked { grid, layout, elevation: None })
+        let (layout, tiling) = (self.layout(), self.tiling);
+        let tiles = if layout.shape == Shape::Square {
+            Grid::from_probe(tiling.size(), |first, size| {
+                let centre = layout.centre(first).midpoint(layout.centre(first + size - 1));
+                touches(centre, (size.as_vec2() - 2.0 * SKIN) * layout.cell_size)
+            })
+        } else {
+            let inside = (if layout.shape == Shape::Isometric { 0.5 } else { 0.7 } - SKIN) * layout.cell_size;
+            Grid::from_fn(tiling.size(), |tile| !touches(layout.centre(tiling.to_cell(tile)), inside))
+        };
+        Ok(Baked {
+            tiles: tiles?,
+            layout: self.tiles,
+            kind: self.kind,
+            first: to_cell(self.map_origin),
+            elevation: None,
+        })
     }
 }
 

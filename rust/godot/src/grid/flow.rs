@@ -2,10 +2,11 @@
 
 use glam::Vec2;
 use godot::prelude::*;
-use wits_core::navigation::grid::{FlowField, Horde, Layout};
+use wits_core::navigation::grid::{Cell, FlowField, Horde, Layout};
 
 use super::resource::WitsGrid;
-use super::{Planar, Refusal, cell_array, check_length, check_position, from_cell, to_cell};
+use super::{Planar, Refusal, cell_array, check_length, check_position};
+use crate::values::Optional;
 
 /// The way from every cell of a grid to the nearest goal. Make one with `WitsGrid.make_flow_field()`.
 ///
@@ -33,7 +34,12 @@ impl WitsFlowField {
     fn current(&mut self) -> (&FlowField, Layout) {
         let grid = self.grid.bind();
         self.field.update(&grid.grid);
-        (&self.field, grid.layout)
+        (&self.field, grid.layout())
+    }
+
+    fn follow<R>(&mut self, tile: Vector2i, read: impl FnOnce(&FlowField, Cell) -> Option<R>) -> Option<R> {
+        let cell = self.grid.bind().any_cell(tile);
+        read(self.current().0, cell)
     }
 
     fn direction(&mut self, position: impl Planar) -> Vec2 {
@@ -42,9 +48,14 @@ impl WitsFlowField {
         field.direction(&layout, place)
     }
 
-    fn advance<P: Planar>(&mut self, positions: &mut [P], distance: f32, spacing: f32) {
-        let lengths = || Ok(Some((check_length("distance", distance)?, check_length("spacing", spacing)?)));
-        let Some((distance, spacing)) = self.grid.bind().answer(lengths) else { return };
+    fn advance<P: Planar>(&mut self, positions: &mut [P], distance: f32, spacing: f32, speeds: &Variant) {
+        let lengths = || {
+            let speeds = check_speeds(speeds, positions.len())?;
+            Ok(Some((check_length("distance", distance)?, check_length("spacing", spacing)?, speeds)))
+        };
+        let Some((distance, spacing, speeds)) = self.grid.bind().answer(lengths) else { return };
+        let speeds = speeds.as_slice();
+        let distance = |index: usize| speeds.get(index).map_or(distance, |speed| distance * speed);
         let layout = self.current().1;
         self.places.clear();
         self.places.extend(positions.iter().map(|position| position.flat()));
@@ -53,6 +64,18 @@ impl WitsFlowField {
             *position = position.moved_to(place);
         }
     }
+}
+
+/// Null gives none.
+fn check_speeds(speeds: &Variant, count: usize) -> Result<PackedFloat32Array, Refusal> {
+    if speeds.is_nil() {
+        return Ok(PackedFloat32Array::new());
+    }
+    let given = speeds.try_to_relaxed::<PackedFloat32Array>().ok().filter(|speeds| speeds.len() == count);
+    let speeds = given
+        .ok_or_else(|| format!("speeds needs a number for each position. Give it a PackedFloat32Array of {count}."))?;
+    speeds.as_slice().iter().try_for_each(|&speed| check_length("a speed", speed).map(drop))?;
+    Ok(speeds)
 }
 
 #[godot_api]
@@ -74,25 +97,25 @@ impl WitsFlowField {
     /// The cells that it leads to.
     #[func]
     fn get_goals(&self) -> Array<Vector2i> {
-        cell_array(self.field.goals())
+        cell_array(self.field.goals(), &self.grid.bind().tiling)
     }
 
     /// The cost of the way from a cell to the nearest goal. `INF` where there is none.
     #[func]
     fn get_cost(&mut self, cell: Vector2i) -> f64 {
-        self.current().0.cost(to_cell(cell))
+        self.follow(cell, |field, cell| Some(field.cost(cell))).unwrap_or(f64::INFINITY)
     }
 
     /// The next cell of a cheapest way to a goal. On a goal, and where there is no way, it is `cell` itself.
     #[func]
     fn get_next_cell(&mut self, cell: Vector2i) -> Vector2i {
-        self.current().0.next(to_cell(cell)).map_or(cell, from_cell)
+        self.follow(cell, FlowField::next).map_or(cell, |next| self.grid.bind().tile(next))
     }
 
     /// The goal that it leads to from a cell. Where there is no way, it is `cell` itself.
     #[func]
     fn get_nearest_goal(&mut self, cell: Vector2i) -> Vector2i {
-        self.current().0.way_from(to_cell(cell)).last().map_or(cell, from_cell)
+        self.follow(cell, |field, cell| field.way_from(cell).last()).map_or(cell, |goal| self.grid.bind().tile(goal))
     }
 
     /// The unit vector to move along from a global 2D position. Zero on a goal, and where there is no way.
@@ -109,14 +132,17 @@ impl WitsFlowField {
 
     /// Returns the positions, each moved up to `distance` along the field and never into a solid cell. With a
     /// `spacing` above 0, they keep about that far apart and queue. Positions outside the grid, or `INF`, stay put.
+    ///
+    /// `speeds` is a `PackedFloat32Array` with a factor on `distance` for each position. Give `delta` as the distance then.
     #[func]
     fn move_points(
         &mut self,
         mut positions: PackedVector2Array,
         distance: f32,
         #[opt(default = 0.0)] spacing: f32,
+        #[opt(default = Optional::null())] speeds: Optional,
     ) -> PackedVector2Array {
-        self.advance(positions.as_mut_slice(), distance, spacing);
+        self.advance(positions.as_mut_slice(), distance, spacing, &speeds.0);
         positions
     }
 
@@ -127,8 +153,9 @@ impl WitsFlowField {
         mut positions: PackedVector3Array,
         distance: f32,
         #[opt(default = 0.0)] spacing: f32,
+        #[opt(default = Optional::null())] speeds: Optional,
     ) -> PackedVector3Array {
-        self.advance(positions.as_mut_slice(), distance, spacing);
+        self.advance(positions.as_mut_slice(), distance, spacing, &speeds.0);
         positions
     }
 }

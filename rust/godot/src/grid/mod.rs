@@ -2,16 +2,19 @@
 
 mod colliders;
 mod flow;
+mod occupancy;
 mod path;
 mod positions;
 mod query;
 mod resource;
 mod searches;
+mod shape;
 mod tiles;
 mod workers;
 
 use glam::{IVec2, Vec2};
 use godot::prelude::*;
+use wits_core::navigation::grid::Tiling;
 
 pub use self::flow::WitsFlowField;
 pub use self::resource::WitsGrid;
@@ -29,8 +32,8 @@ fn from_cell(cell: IVec2) -> Vector2i {
 }
 
 /// Converts cells to an array. Building it from a slice is several times faster than pushing each cell.
-fn cell_array(cells: &[IVec2]) -> Array<Vector2i> {
-    Array::from(cells.iter().copied().map(from_cell).collect::<Vec<_>>().as_slice())
+fn cell_array(cells: &[IVec2], tiling: &Tiling) -> Array<Vector2i> {
+    Array::from(cells.iter().map(|&cell| from_cell(tiling.to_tile(cell))).collect::<Vec<_>>().as_slice())
 }
 
 /// A 2D or 3D position, seen from above.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::prelude::*;
-use wits_core::navigation::grid::{Outcome, Path};
+use wits_core::navigation::grid::{Footprint, Outcome, Path};
 
 use super::resource::WitsGrid;
 use super::{Planar, cell_array};
@@ -14,7 +14,7 @@ use super::{Planar, cell_array};
 #[class(base = RefCounted, no_init, tool)]
 pub struct WitsGridPath {
     grid: Gd<WitsGrid>,
-    agent_size: u8,
+    agent_size: Footprint,
     /// `None` while the search is pending on a worker thread.
     pub(super) path: Option<Path>,
     pub(super) cancelled: Arc<AtomicBool>,
@@ -22,7 +22,7 @@ pub struct WitsGridPath {
 }
 
 impl WitsGridPath {
-    pub(super) fn create(grid: Gd<WitsGrid>, agent_size: u8, path: Option<Path>) -> Gd<Self> {
+    pub(super) fn create(grid: Gd<WitsGrid>, agent_size: Footprint, path: Option<Path>) -> Gd<Self> {
         Gd::from_init_fn(|base| Self { grid, agent_size, path, cancelled: Arc::default(), base })
     }
 
@@ -31,7 +31,7 @@ impl WitsGridPath {
     }
 
     fn points<P: Planar>(&self, ground: P) -> Vec<P> {
-        let layout = self.grid.bind().layout.for_agent(self.agent_size);
+        let layout = self.grid.bind().layout().for_agent(self.agent_size);
         self.cells().iter().map(|&cell| ground.moved_to(layout.centre(cell))).collect()
     }
 }
@@ -78,7 +78,7 @@ impl WitsGridPath {
     /// The cells of the path, both ends included. Empty when there is none.
     #[func]
     fn get_cells(&self) -> Array<Vector2i> {
-        cell_array(self.cells())
+        cell_array(self.cells(), &self.grid.bind().tiling)
     }
 
     /// The global 2D position of the agent's centre at each cell.

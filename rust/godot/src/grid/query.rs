@@ -58,7 +58,7 @@ impl WitsGridQuery {
             weight: this.weight as f32,
             max_nodes: NonZeroU32::new(this.max_nodes.try_into().unwrap_or(u32::MAX)),
             nearest: this.nearest,
-            agent_size: this.agent_size as u8,
+            agent_size: (this.agent_size as u8).into(),
             smooth: this.smooth,
             hierarchical: this.hierarchical,
         }

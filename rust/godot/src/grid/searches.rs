@@ -1,18 +1,18 @@
 //! `WitsGrid`: path searches, reachability, line of sight and flow fields.
 
 use godot::prelude::*;
-use wits_core::navigation::grid::{Cell, Path, Query};
+use wits_core::navigation::grid::{Cell, MAX_SIGHT_RADIUS, Path, Query};
 
 use super::flow::WitsFlowField;
 use super::path::WitsGridPath;
 use super::query::WitsGridQuery;
 use super::resource::WitsGrid;
 use super::workers::{self, with_search};
-use super::{Refusal, cell_array, check_agent_size, from_cell, to_cell};
+use super::{Refusal, cell_array, check_agent_size};
 
 impl WitsGrid {
     fn ends(&self, from: Vector2i, to: Vector2i, query: &Query) -> Result<[Cell; 2], Refusal> {
-        Ok(if query.nearest { [to_cell(from), to_cell(to)] } else { [self.cell(from)?, self.cell(to)?] })
+        Ok(if query.nearest { [self.any_cell(from), self.any_cell(to)] } else { [self.cell(from)?, self.cell(to)?] })
     }
 
     fn search(&self, from: Vector2i, to: Vector2i, query: &Query) -> Path {
@@ -29,7 +29,7 @@ impl WitsGrid {
     /// Each cell of a cheapest path, both ends included. Empty when there is none, or when an end is solid.
     #[func]
     fn find_path(&self, from: Vector2i, to: Vector2i) -> Array<Vector2i> {
-        cell_array(&self.search(from, to, &Query::default()).cells)
+        cell_array(&self.search(from, to, &Query::default()).cells, &self.tiling)
     }
 
     /// Finds a path with the options in `query`, which may be null. The result has a status, a cost and positions.
@@ -87,11 +87,34 @@ impl WitsGrid {
         self.answer(|| Ok(self.grid.is_walkable(&[self.cell(from)?, self.cell(to)?], check_agent_size(agent_size)?)))
     }
 
+    /// The cells within `radius` that can be seen from `cell`, with that cell and the walls that bound the view. It is
+    /// symmetric: of two open cells, each sees the other or neither does. `radius` is at most 256.
+    #[func]
+    fn get_visible_cells(&self, cell: Vector2i, radius: i64) -> Array<Vector2i> {
+        self.answer(|| {
+            if !(0..=MAX_SIGHT_RADIUS.into()).contains(&radius) {
+                return Err(format!(
+                    "radius cannot be {radius}. Give it a number of cells from 0 to {MAX_SIGHT_RADIUS}."
+                )
+                .into());
+            }
+            let mut cells = self.grid.visible_cells(self.cell(cell)?, radius as i32);
+            cells.retain(|&cell| self.tiling.contains(self.tiling.to_tile(cell)));
+            Ok(cell_array(&cells, &self.tiling))
+        })
+    }
+
+    /// The open cells that a path could step to from `cell`.
+    #[func]
+    fn get_neighbors(&self, cell: Vector2i) -> Array<Vector2i> {
+        self.answer(|| Ok(self.grid.neighbours(self.cell(cell)?).map(|cell| self.tile(cell)).collect()))
+    }
+
     /// The nearest cell on which the agent fits, or (-1, -1) if there is none. `cell` may be outside the grid.
     #[func]
     fn get_nearest_open_cell(&self, cell: Vector2i, #[opt(default = 1)] agent_size: i64) -> Vector2i {
-        let nearest = self.answer(|| Ok(self.grid.nearest_open(to_cell(cell), check_agent_size(agent_size)?)));
-        nearest.map_or(Vector2i::splat(-1), from_cell)
+        let nearest = self.answer(|| Ok(self.grid.nearest_open(self.any_cell(cell), check_agent_size(agent_size)?)));
+        nearest.map_or(Vector2i::splat(-1), |cell| self.tile(cell))
     }
 
     /// A field that leads from every cell to the nearest of `goals`, an array of cells. A whole crowd can share it.

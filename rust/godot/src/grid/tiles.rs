@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2};
-use godot::classes::tile_set::TileShape;
 use godot::classes::{GridMap, TileData, TileMapLayer};
 use godot::global::Error;
 use godot::prelude::*;
 use wits_core::navigation::grid::{Cell, Grid, Layout};
 
 use super::resource::{WitsGrid, check_cell_size};
+use super::shape::TileKind;
 use super::{Planar, Refusal, check_length, check_position, from_cell, to_cell};
 use crate::report::node_name;
 
@@ -21,8 +21,12 @@ const ALIGNMENT: f32 = 1e-3;
 
 /// What a bake makes. It replaces the grid's cells only once all of it has succeeded.
 pub(super) struct Baked {
-    pub grid: Grid,
+    /// As the game numbers them.
+    pub tiles: Grid,
     pub layout: Layout,
+    pub kind: TileKind,
+    /// The map's coordinates of tile (0, 0).
+    pub first: Cell,
     pub elevation: Option<f32>,
 }
 
@@ -37,10 +41,12 @@ enum Tile {
 impl WitsGrid {
     pub(super) fn take_bake(&mut self, agent_radius: f32, baked: Result<Baked, Refusal>) -> Error {
         let succeeded = self.edit(|this| {
-            let mut baked = baked?;
-            baked.grid.inflate(check_length("agent_radius", agent_radius)?, baked.layout.cell_size)?;
-            this.grid.replace(baked.grid);
-            (this.layout, this.elevation) = (baked.layout, baked.elevation.unwrap_or(this.elevation));
+            let (baked, radius) = (baked?, check_length("agent_radius", agent_radius)?);
+            this.take_tiles(baked.tiles, baked.kind)?;
+            (this.tiles, this.map_origin) = (baked.layout, from_cell(baked.first));
+            this.elevation = baked.elevation.unwrap_or(this.elevation);
+            let layout = this.layout();
+            this.grid.inflate_tiles(radius, &layout, &this.tiling)?;
             Ok(())
         });
         if succeeded { Error::OK } else { Error::ERR_INVALID_PARAMETER }
@@ -49,11 +55,11 @@ impl WitsGrid {
 
 #[godot_api(secondary)]
 impl WitsGrid {
-    /// Takes its size, place and cells from a `TileMapLayer`, or from all the layers under `node`.
+    /// Takes its size, place, shape and cells from a `TileMapLayer` of any tile shape, or from all the layers under `node`.
     ///
     /// A tile is solid if it has a collision polygon, or custom data `solid` that is true. Custom data `cost` above 0
     /// is its cost. Cells whose centre is within `agent_radius` pixels of a solid tile are solid too. Cell (0, 0) is
-    /// the top left of the tiles in use.
+    /// the corner of the used rectangle: see `map_to_cell`.
     #[func]
     fn bake_tile_map(
         &mut self,
@@ -87,7 +93,12 @@ impl WitsGrid {
 
 /// Builds a grid that just covers `tiles`. `layout` places the tiles' own coordinates. Of two tiles on one cell, a
 /// solid one wins, and otherwise the later one.
-fn assemble(source: &Node, tiles: &[(Cell, Tile)], layout: Layout, empty_is_solid: bool) -> Result<Baked, Refusal> {
+fn assemble(
+    source: &Node,
+    tiles: &[(Cell, Tile)],
+    (layout, kind): (Layout, TileKind),
+    empty_is_solid: bool,
+) -> Result<Baked, Refusal> {
     let cells = || tiles.iter().map(|tile| tile.0);
     let Some((first, last)) = cells().reduce(Cell::min).zip(cells().reduce(Cell::max)) else {
         return Err(format!("{} has no tiles to bake. Paint some, or bake another layer.", node_name(source)).into());
@@ -104,8 +115,9 @@ fn assemble(source: &Node, tiles: &[(Cell, Tile)], layout: Layout, empty_is_soli
     for (cell, _) in tiles.iter().filter(|tile| matches!(tile.1, Tile::Solid)) {
         grid.set_solid(cell - first, true)?;
     }
-    let layout = Layout { origin: layout.origin + first.as_vec2() * layout.cell_size, ..layout };
-    Ok(Baked { grid, layout, elevation: None })
+    let map = kind.tiling(IVec2::ONE)?;
+    let layout = Layout { origin: layout.origin + map.layout(layout).to_world(map.to_cell(first).as_vec2()), ..layout };
+    Ok(Baked { tiles: grid, layout, kind: kind.counted_from(first), first, elevation: None })
 }
 
 /// A map's layout, from the global centre of its cell (0, 0) and its global steps to the next column and row.
@@ -116,7 +128,7 @@ fn layout_of<P: Planar>(map: &Node, centre: P, across: P, down: P) -> Result<Lay
         return Err(format!("{} is turned or mirrored, and a grid cannot be. {fix}", node_name(map)).into());
     }
     let cell_size = check_cell_size(Vec2::new(across.x, down.y))?;
-    Ok(Layout { origin: check_position(centre)? - cell_size / 2.0, cell_size })
+    Ok(Layout { origin: check_position(centre)? - cell_size / 2.0, cell_size, ..Layout::default() })
 }
 
 fn read_tile_map(node: Option<Gd<Node>>, empty_is_solid: bool) -> Result<Baked, Refusal> {
@@ -126,16 +138,15 @@ fn read_tile_map(node: Option<Gd<Node>>, empty_is_solid: bool) -> Result<Baked, 
     let (mut tiles, mut shared) = (Vec::new(), None);
     for layer in layers.filter(|layer: &Gd<TileMapLayer>| layer.is_enabled()) {
         let Some(set) = layer.get_tile_set() else { continue };
-        if set.get_tile_shape() != TileShape::SQUARE {
-            let name = node_name(layer.upcast_ref());
-            return Err(format!("the tiles of {name} are not square. Use bake_colliders() instead.").into());
-        }
         let (place, size) = (layer.get_global_transform(), set.get_tile_size().to_vector2());
-        let own = layout_of(layer.upcast_ref(), place * (size / 2.0), place.a * size.x, place.b * size.y)?;
-        let layout = *shared.get_or_insert(own);
-        let shift = (own.origin - layout.origin) / layout.cell_size;
+        let centre = place * layer.map_to_local(Vector2i::ZERO);
+        let own = layout_of(layer.upcast_ref(), centre, place.a * size.x, place.b * size.y)?;
+        let (layout, kind) = *shared.get_or_insert((own, TileKind::of(&set)));
+        let map = kind.tiling(IVec2::ONE)?;
+        let shift = map.layout(layout).to_cells(own.origin - layout.origin);
         if !shift.abs_diff_eq(shift.round(), ALIGNMENT)
             || !(own.cell_size / layout.cell_size).abs_diff_eq(Vec2::ONE, ALIGNMENT)
+            || kind != TileKind::of(&set)
         {
             let name = node_name(layer.upcast_ref());
             return Err(format!("the tiles of {name} do not line up with the other layers'. Bake it alone.").into());
@@ -147,7 +158,7 @@ fn read_tile_map(node: Option<Gd<Node>>, empty_is_solid: bool) -> Result<Baked, 
             let tile = layer.get_cell_tile_data(from_cell(cell)).map_or(Tile::Open(None), |data| {
                 *known.entry(data.instance_id()).or_insert_with(|| read_tile(&data, physics_layers))
             });
-            tiles.push((cell.saturating_add(shift.round().as_ivec2()), tile));
+            tiles.push((map.to_tile(map.to_cell(cell).saturating_add(shift.round().as_ivec2())), tile));
         }
     }
     assemble(&node, &tiles, shared.unwrap_or_default(), empty_is_solid)
@@ -196,5 +207,5 @@ fn read_grid_map(
     let centre = place * map.map_to_local(Vector3i::new(0, level, 0));
     let layout = layout_of(map.upcast_ref(), centre, place.basis.col_a() * size.x, place.basis.col_c() * size.z)?;
     let elevation = Some((place * (Vector3::UP * size.y * level as f32)).y);
-    Ok(Baked { elevation, ..assemble(map.upcast_ref(), &tiles, layout, empty_is_solid)? })
+    Ok(Baked { elevation, ..assemble(map.upcast_ref(), &tiles, (layout, TileKind::default()), empty_is_solid)? })
 }

@@ -19,6 +19,7 @@ use super::on_grid::{GridChoice, GridSource};
 use super::polygons::Server;
 use super::regions::{NavigationMap, POLYGONS_IN_A_FRAME};
 use super::saved::bring_collider;
+use super::side_view::SideViewReader;
 use super::{EngineWorld, flight_area, waypoints};
 use crate::convert::{id_of, object_of};
 use crate::dimension::{Dimension, Twin, either};
@@ -49,6 +50,8 @@ pub struct MovedBody {
     pub collider: Collider,
     pub is_manual: bool,
     pub paused: bool,
+    /// It moves only when its brain is advanced.
+    pub is_held: bool,
     /// Its brain's `active` is off.
     pub is_inactive: bool,
     /// It has not had a frame yet, and the game may still be setting it up.
@@ -61,6 +64,10 @@ pub struct MovedBody {
 }
 
 impl MovedBody {
+    pub fn minds_fast_bodies(&self) -> bool {
+        self.collider.rides && !self.body.is_platformer()
+    }
+
     /// The game or the physics engine moves it, so it is looked at in every frame.
     #[inline]
     pub fn is_watched(&self) -> bool {
@@ -107,6 +114,9 @@ pub struct SpaceBodies {
     pub(super) had_crowd: bool,
     pub(super) fast_bodies: FastBodies,
     pub(super) has_characters: bool,
+    side_view: SideViewReader,
+    /// Some body is a platformer, or was lately.
+    has_platformers: bool,
     /// Some collider of the level, by which a shift of the world is noticed.
     pub(super) landmark: Option<Watched>,
     /// The bodies and the engine's agents that brains move, sorted. `None` after one has come or gone.
@@ -137,6 +147,8 @@ impl SpaceBodies {
             had_crowd: false,
             fast_bodies: FastBodies::default(),
             has_characters: false,
+            side_view: SideViewReader::default(),
+            has_platformers: false,
             landmark: None,
             own: None,
         }
@@ -158,6 +170,7 @@ impl SpaceBodies {
             collider: Collider::default(),
             is_manual: mode == Mode::Manual,
             paused: false,
+            is_held: false,
             is_inactive: false,
             is_new: true,
             route_is_new: false,
@@ -181,6 +194,7 @@ impl SpaceBodies {
 
     pub fn gather(&mut self, motion: &mut Motion, delta: f32) {
         if self.moved_bodies.is_empty() {
+            self.follow_side_view(motion, None);
             return self.close_empty_maps(motion);
         }
         (self.frame, self.has_news) = (self.frame + 1, false);
@@ -192,7 +206,7 @@ impl SpaceBodies {
             } else if !moved.was_placed {
                 let before = moved.body.pose().position;
                 let was_moved = std::mem::replace(&mut moved.was_moved, moved.body.look());
-                if moved.was_moved || was_moved || moved.is_watched() {
+                if moved.was_moved || (was_moved || moved.is_watched()) && !moved.is_held {
                     self.report_move(motion, place, before, delta);
                 }
                 if self.moved_bodies[place].is_manual {
@@ -222,9 +236,24 @@ impl SpaceBodies {
             }
         }
         self.close_empty_maps(motion);
+        self.follow_side_view(motion, Some(delta));
         let has_newcomers = self.frame <= self.last_arrival + NEWCOMER_FRAMES;
         for nav_map in &mut self.maps {
             nav_map.follow(&mut motion.maps[nav_map.id], &self.server, has_newcomers, POLYGONS_IN_A_FRAME);
+        }
+    }
+
+    /// Platformers are all on the world's own map, which has the level for them.
+    fn follow_side_view(&mut self, motion: &mut Motion, delta: Option<f32>) {
+        if self.has_platformers {
+            let level = &mut motion.maps[self.maps[0].id].ledges.level;
+            match self.moved_bodies.iter().find(|moved| moved.body.is_platformer()) {
+                Some(moved) => self.side_view.follow(&moved.body.node(), level, delta),
+                None => {
+                    self.has_platformers = false;
+                    self.side_view.rest(level);
+                }
+            }
         }
     }
 
@@ -235,7 +264,12 @@ impl SpaceBodies {
         motion.observe(agent, pose.position, pose.forward, delta);
         if pose.position.distance(before) > TELEPORT {
             Twin::of(&moved.body.node()).into_iter().for_each(bring_collider);
-        } else if pose.position != before && !moved.is_watched() && !moved.paused && motion.walks_by_itself(agent) {
+        } else if pose.position != before
+            && !moved.is_watched()
+            && !moved.paused
+            && !moved.is_held
+            && motion.walks_by_itself(agent)
+        {
             self.note_meddling(place);
         }
     }
@@ -287,7 +321,7 @@ impl SpaceBodies {
         true
     }
 
-    fn look_at_body(&mut self, motion: &mut Motion, place: usize) {
+    pub(super) fn look_at_body(&mut self, motion: &mut Motion, place: usize) {
         let body = &mut self.moved_bodies[place].body;
         if let (before, true) = (body.pose().position, body.look()) {
             self.report_move(motion, place, before, 0.0);
@@ -311,7 +345,7 @@ impl SpaceBodies {
         let is_due = self.own.is_none() || self.frame.is_multiple_of(SETTINGS_FRAMES);
         let (own_bodies, own_agents) = self.own.get_or_insert_with(|| Self::own_of(&self.moved_bodies, &self.settings));
         if is_due {
-            self.has_characters = self.moved_bodies.iter().any(|moved| moved.collider.rides);
+            self.has_characters = self.moved_bodies.iter().any(MovedBody::minds_fast_bodies);
             let mut nodes = self.settings.values().filter_map(|settings| settings.navigation_agent.as_ref());
             self.has_scripted_avoidance =
                 nodes.any(|node| !node.is_wrapped && signals::is_awaited(node.id(), "velocity_computed"));
@@ -362,6 +396,7 @@ impl SpaceBodies {
                 self.refresh(motion, place);
             }
         }
+        self.follow_side_view(motion, None);
         for nav_map in self.maps.iter_mut() {
             if !motion.maps[nav_map.id].members().is_empty() {
                 nav_map.follow(&mut motion.maps[nav_map.id], &self.server, self.has_news, usize::MAX);
@@ -446,11 +481,15 @@ impl SpaceBodies {
             }
             None => (Navigation { radius: info.radius, height: info.height, ..Navigation::default() }, Rid::Invalid),
         };
-        let grid = settings.grid.as_ref().map(|choice| choice.grid.clone());
+        let (grid, is_platformer) =
+            (settings.grid.as_ref().map(|choice| choice.grid.clone()), abilities.kind == Kind::Platform);
+        let ((rid, grid), dimension) =
+            (if is_platformer { (Rid::Invalid, None) } else { (rid, grid) }, self.dimension());
+        self.has_platformers |= is_platformer;
         let map = self.map_of(motion, rid, grid);
         if let Some(grid) = &mut map.grid_source {
-            let reach = (info.shape.centre.abs() + info.shape.half_size).max_element() + info.shape.radius;
-            navigation = Navigation { layers: grid.navmesh.layer_for(reach), needs_mesh: true, ..navigation };
+            let layers = grid.navmesh.layer_for(info.shape, &grid.grid.bind().placement(dimension).layout);
+            navigation = Navigation { layers, needs_mesh: true, ..navigation };
         }
         motion.set_navigation(agent, map.id, navigation);
         let area = object_of(self.settings[agent].locomotion.flight_area).filter(|_| abilities.kind == Kind::Fly);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::classes::{
-    CharacterBody2D, CharacterBody3D, PhysicsServer2D, PhysicsServer3D, character_body_2d, character_body_3d,
+    CharacterBody2D, CharacterBody3D, Engine, PhysicsServer2D, PhysicsServer3D, character_body_2d, character_body_3d,
 };
 use godot::prelude::*;
 use wits_core::locomotion::{Slid, Support};
@@ -44,8 +44,13 @@ pub fn slide_spatial(character: &mut Gd<CharacterBody3D>, velocity: Vec3, suppor
     /// How far the ground may drop under a body on its feet, in metres.
     const STEP_DOWN: f32 = 0.42;
     let gravity = if support == Support::Held { Vec3::ZERO } else { to_core(character.get_gravity()) };
-    character.set_velocity(to_godot(velocity + Vec3::Y * gravity.y * delta));
+    let stretch = stretch(character.upcast_ref(), delta);
+    character.set_velocity(to_godot(velocity + Vec3::Y * gravity.y * delta) * stretch);
     character.move_and_slide();
+    if stretch != 1.0 {
+        let velocity = character.get_velocity() / stretch;
+        character.set_velocity(velocity);
+    }
     if support == Support::Feet && gravity.y <= 0.0 && !character.is_on_floor() {
         let usual = character.get_floor_snap_length();
         character.set_floor_snap_length(usual.max(STEP_DOWN));
@@ -62,14 +67,45 @@ pub fn slide_spatial(character: &mut Gd<CharacterBody3D>, velocity: Vec3, suppor
     }
 }
 
-/// One `move_and_slide` as seen from above. The result has no position.
-pub fn slide_flat(character: &mut Gd<CharacterBody2D>, velocity: Vec3) -> Slid {
-    // The default mode would take each wall on the body's south for a floor, and stick to it.
-    let mode = character.get_motion_mode();
-    character.set_motion_mode(character_body_2d::MotionMode::FLOATING);
-    character.set_velocity(to_godot_2d(velocity));
+/// One `move_and_slide`, as seen from above or else from the side. The result has no position.
+pub fn slide_flat(
+    character: &mut Gd<CharacterBody2D>,
+    velocity: Vec3,
+    from_the_side: Option<Support>,
+    delta: f32,
+) -> Slid {
+    // Seen from above, the default mode would take each wall on the body's south for a floor, and stick to it.
+    let (mode, stretch) = (character.get_motion_mode(), stretch(character.upcast_ref(), delta));
+    character.set_motion_mode(if from_the_side.is_some() {
+        character_body_2d::MotionMode::GROUNDED
+    } else {
+        character_body_2d::MotionMode::FLOATING
+    });
+    let weight = if from_the_side == Some(Support::Feet) { character.get_gravity() * delta } else { Vector2::ZERO };
+    character.set_velocity((to_godot_2d(velocity) + weight) * stretch);
     character.move_and_slide();
+    if from_the_side == Some(Support::Feet) && !character.is_on_floor() {
+        // Far enough to stay on any slope that it goes down.
+        let usual = character.get_floor_snap_length();
+        character.set_floor_snap_length(usual.max(4.0 * to_godot_2d(velocity).x.abs() * delta));
+        character.apply_floor_snap();
+        character.set_floor_snap_length(usual);
+    }
     character.set_motion_mode(mode);
-    let velocity = to_core_2d(character.get_real_velocity());
+    if stretch != 1.0 {
+        let velocity = character.get_velocity() / stretch;
+        character.set_velocity(velocity);
+    }
+    let velocity = to_core_2d(character.get_real_velocity() / stretch);
     Slid { position: Vec3::ZERO, velocity, on_floor: true, wall: None, gravity: Vec3::ZERO }
+}
+
+/// `move_and_slide` takes the engine's own delta. This factor on the velocity makes it last for `delta` seconds instead.
+fn stretch(node: &Node, delta: f32) -> f32 {
+    let own = if Engine::singleton().is_in_physics_frame() {
+        node.get_physics_process_delta_time()
+    } else {
+        node.get_process_delta_time()
+    };
+    Some(delta / own as f32).filter(|stretch| stretch.is_normal() && (stretch - 1.0).abs() > 1e-4).unwrap_or(1.0)
 }

@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionObject2D, CollisionObject3D, CollisionPolygon3D, CollisionShape3D,
-    ConvexPolygonShape3D, CylinderShape3D, PhysicsBody3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D,
-    PhysicsServer3D, PhysicsShapeQueryParameters3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D,
-    ProjectSettings, Shape3D, SphereShape3D,
+    ConvexPolygonShape3D, CylinderShape3D, PhysicsBody2D, PhysicsBody3D, PhysicsDirectSpaceState2D,
+    PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, PhysicsTestMotionParameters3D,
+    PhysicsTestMotionResult3D, ProjectSettings, Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -21,8 +21,8 @@ use super::EngineWorld;
 use super::body::Body;
 use super::flat_probe::{FlatProbe, flat_bounds};
 use super::level::Colliders;
-use crate::convert::{id_of, object_of, to_core, to_godot};
-use crate::dimension::Twin;
+use crate::convert::{id_of, to_core, to_godot};
+use crate::dimension::{Dimension, Point, Twin, either};
 use crate::physics::Rays;
 
 pub type Solid = Twin<CollisionObject3D, CollisionObject2D>;
@@ -299,10 +299,15 @@ impl Probe for BodyProbe<'_> {
     }
 
     fn gravity(&mut self) -> f32 {
-        let own = object_of::<PhysicsBody3D>(id_of(&self.body.node())).map(|body| -body.get_gravity().y);
+        let (body, dimension) =
+            (Twin::<PhysicsBody3D, PhysicsBody2D>::of(&self.body.node()), Dimension::of(id_of(&self.body.node())));
+        let own = body
+            .map(|body| either!(body, |body| body.get_gravity().to_metres()).dot(dimension.pick(Vec3::NEG_Y, Vec3::Z)));
         // A character knows its gravity only once the physics engine has stepped it.
         own.filter(|&own| own != 0.0).unwrap_or_else(|| {
-            ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed().unwrap_or_default()
+            let usual = ProjectSettings::singleton()
+                .get_setting(dimension.pick("physics/3d/default_gravity", "physics/2d/default_gravity"));
+            usual.try_to_relaxed::<f32>().unwrap_or_default() / dimension.units().y
         })
     }
 

@@ -1,8 +1,6 @@
 //! Colliders that move fast. A glider looks round only a few times a second, so it is told of these before they hit it.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::{AnimatableBody2D, AnimatableBody3D, PhysicsBody2D, PhysicsBody3D, StaticBody2D, StaticBody3D};
@@ -12,6 +10,7 @@ use wits_core::base::ids::NodeId;
 use wits_core::base::spatial_hash::{BUCKETS_PER_ENTRY, SpatialHash};
 
 use super::collider::{Bounds, Solid};
+use super::listener::Listener;
 use super::saved::Rows;
 use crate::convert::{id_of, to_core};
 use crate::dimension::{Dimension, Placement, Twin, either};
@@ -64,8 +63,9 @@ pub struct SavedFastBodies {
 impl FastBodies {
     /// `is_own` says whether a brain moves a body. Those look out for each other as they move.
     pub fn follow(&mut self, inside: &Gd<Node>, dimension: Dimension, is_own: impl Fn(NodeId) -> bool, delta: f32) {
-        let listener = self.listener.get_or_insert_with(|| Listener::start(inside, dimension));
-        for node in listener.arrivals.take().into_iter().filter(|&node| !is_own(node)) {
+        let listener =
+            self.listener.get_or_insert_with(|| Listener::start(inside, move |node| can_move(node, dimension)));
+        for node in listener.take_arrivals().into_iter().filter(|&node| !is_own(node)) {
             if self.watched.iter().all(|watched| watched.node != node) {
                 self.watched.push(Watched { node, transform: Transform3D::IDENTITY, age: -1.0, bounds: None });
             }
@@ -146,38 +146,6 @@ impl Watched {
             radius,
             layers: either!(body, |body| body.get_collision_layer()),
         })
-    }
-}
-
-/// Hears of each body that can move as it enters the scene tree.
-struct Listener {
-    tree: InstanceId,
-    callable: Callable,
-    arrivals: Rc<RefCell<Vec<NodeId>>>,
-}
-
-impl Listener {
-    fn start(inside: &Gd<Node>, dimension: Dimension) -> Self {
-        let mut tree = inside.get_tree();
-        let class = dimension.pick("PhysicsBody3D", "PhysicsBody2D");
-        let bodies = tree.get_root().map(|root| root.find_children_ex("*").type_(class).owned(false).done());
-        let present = bodies.unwrap_or_default().iter_shared().filter_map(|node| can_move(&node, dimension)).collect();
-        let arrivals = Rc::new(RefCell::<Vec<NodeId>>::new(present));
-        let list = arrivals.clone();
-        let callable = Callable::from_fn("wits_node_added", move |arguments| {
-            let body = arguments.first().and_then(|node| can_move(&node.try_to().ok()?, dimension));
-            list.borrow_mut().extend(body);
-        });
-        tree.connect("node_added", &callable);
-        Self { tree: tree.instance_id(), callable, arrivals }
-    }
-}
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        if let Ok(mut tree) = Gd::<SceneTree>::try_from_instance_id(self.tree) {
-            tree.disconnect("node_added", &self.callable);
-        }
     }
 }
 

@@ -39,13 +39,17 @@ pub fn flat_bounds(body: &Gd<CollisionObject2D>, disabled: bool) -> Option<Bound
     let (reach, inner, margin, extent) =
         shapes.reduce(|a, b| (a.0.max(b.0), a.1.grow(a.2).merge(b.1.grow(b.2)), 0.0, a.3.coord_max(b.3)))?;
     let [centre, half_size] = [inner.center(), inner.size / 2.0].map(|it| to_core_2d(it).xz());
-    let standing = Some(BodyShape { centre, half_size, radius: margin / pixels_per_metre() });
+    // Where the ground is foreshortened, a circle on the screen is an ellipse on the ground. A capsule holds that.
+    let rounding = to_core_2d(Vector2::splat(margin)).xz();
+    let radius = rounding.min_element();
+    let standing = Some(BodyShape { centre, half_size: half_size + (rounding - radius), radius });
     // Its own +X is ahead.
     let half_size = Vec2::new(extent.y, extent.x) / pixels_per_metre();
     reach.is_finite().then(|| Bounds { radius: reach / pixels_per_metre(), standing, half_size, ..Bounds::default() })
 }
 
-fn skeleton(shape: Gd<Shape2D>) -> (Vec<Vector2>, f32) {
+/// A convex outline, and a margin round it.
+pub fn skeleton(shape: Gd<Shape2D>) -> (Vec<Vector2>, f32) {
     let bounds = shape.get_rect();
     let (low, high) = (bounds.position, bounds.end());
     if shape.is_class("CircleShape2D") || shape.is_class("CapsuleShape2D") {
@@ -54,7 +58,7 @@ fn skeleton(shape: Gd<Shape2D>) -> (Vec<Vector2>, f32) {
     } else if let Ok(hull) = shape.try_cast::<ConvexPolygonShape2D>() {
         (hull.get_points().to_vec(), 0.0)
     } else {
-        (vec![low, high, Vector2::new(low.x, high.y), Vector2::new(high.x, low.y)], 0.0)
+        (vec![low, Vector2::new(high.x, low.y), high, Vector2::new(low.x, high.y)], 0.0)
     }
 }
 

@@ -241,7 +241,7 @@ fn new_shape(half_size: Vec3, is_round: bool, is_flat: bool) -> Twin<Shape3D, Sh
 }
 
 /// Whether a collider is a character, a loose thing, or the hitbox of an agent.
-fn moves_about(collider: NodeId) -> bool {
+pub fn moves_about(collider: NodeId) -> bool {
     let Some(node) = object_of::<Node>(collider) else { return false };
     let scene =
         node.get_tree_or_null().and_then(|tree| tree.get_current_scene().or_else(|| tree.get_edited_scene_root()));

@@ -8,19 +8,20 @@ use wits_core::locomotion::{Abilities, Kind};
 
 use super::character::Character;
 use crate::convert::{id_of, object_of};
+use crate::dimension::Dimension;
 use crate::report;
 
-const KINDS: [Kind; 3] = [Kind::Walk, Kind::Fly, Kind::Drive];
+const KINDS: [Kind; 4] = [Kind::Walk, Kind::Fly, Kind::Drive, Kind::Platform];
 /// No length is greater, in metres. The search for jumps grows with the square of their reach.
 const LONGEST_JUMP: f64 = 100.0;
 const LONGEST: f64 = 1000.0;
 /// An acceleration of this many metres a second squared is as good as none.
 const AT_ONCE: f32 = 1e7;
 
-/// Declares the class. Each number has its kind, its hint, its default and its highest value.
+/// Declares the class. Each number has its kinds, its hint, its default and its highest value.
 macro_rules! locomotion {
     ($($(#[doc = $doc:tt])* $name:ident, $setter:ident: $kind:expr, $hint:tt, $default:expr, $most:expr;)*) => {
-        /// How a body gets about: on foot with jumps, through the air, or on wheels.
+        /// How a body gets about: on foot with jumps, through the air, on wheels, or across a platformer's ledges.
         ///
         /// Give one to `AIBrain.locomotion`. Every task and preset works with every kind, and agents may share one.
         ///
@@ -35,7 +36,7 @@ macro_rules! locomotion {
         #[class(base = Resource, init, tool)]
         pub struct WitsLocomotion {
             /// The inspector shows only the properties of this kind.
-            #[export(enum = (Walk, Fly, Drive))]
+            #[export(enum = (Walk, Fly, Drive, Platform))]
             #[var(set)]
             kind: i64,
             $(
@@ -59,10 +60,13 @@ macro_rules! locomotion {
             /// Along the navigation mesh, in arcs: a car, a horse or a boat.
             #[constant]
             const KIND_DRIVE: i64 = 2;
+            /// In a 2D level that is seen from the side: along its colliders, under gravity, with no navigation mesh.
+            #[constant]
+            const KIND_PLATFORM: i64 = 3;
 
             #[func]
             fn set_kind(&mut self, kind: i64) {
-                if self.accepts("kind", kind as f64, Self::KIND_DRIVE as f64) {
+                if self.accepts("kind", kind as f64, Self::KIND_PLATFORM as f64) {
                     self.kind = kind;
                     self.base_mut().notify_property_list_changed();
                     self.base_mut().emit_changed();
@@ -80,31 +84,31 @@ macro_rules! locomotion {
             )*
         }
 
-        /// The kind that each property is for, if it is not for all.
-        const OWNERS: &[(&str, Option<Kind>)] = &[$((stringify!($name), $kind)),*];
+        /// The kinds that each property is for.
+        const OWNERS: &[(&str, &[Kind])] = &[$((stringify!($name), &$kind)),*];
     };
 }
 
 locomotion! {
     /// How fast it gains and loses speed. `INF` is at once. At 0 a walker or a flyer reaches any speed in a fifth of a
     /// second, and a vehicle takes 5 m/s².
-    acceleration, set_acceleration: None, (0.0, 100.0, 0.1, or_greater, suffix = "m/s²"), 0.0, f64::INFINITY;
+    acceleration, set_acceleration: KINDS, (0.0, 100.0, 0.1, or_greater, suffix = "m/s²"), 0.0, f64::INFINITY;
     /// The highest step that it walks up. It always takes those that the mesh was baked for.
-    step_height, set_step_height: Some(Kind::Walk), (0.0, 2.0, 0.01, or_greater, suffix = "m"), 0.4, LONGEST_JUMP;
+    step_height, set_step_height: [Kind::Walk], (0.0, 2.0, 0.01, or_greater, suffix = "m"), 0.4, LONGEST_JUMP;
     /// The highest ledge or wall that it jumps onto or over.
-    jump_height, set_jump_height: Some(Kind::Walk), (0.0, 10.0, 0.01, or_greater, suffix = "m"), 0.0, LONGEST_JUMP;
+    jump_height, set_jump_height: [Kind::Walk, Kind::Platform], (0.0, 10.0, 0.01, or_greater, suffix = "m"), 0.0, LONGEST_JUMP;
     /// The widest gap that it jumps across.
-    jump_distance, set_jump_distance: Some(Kind::Walk), (0.0, 20.0, 0.01, or_greater, suffix = "m"), 0.0, LONGEST_JUMP;
+    jump_distance, set_jump_distance: [Kind::Walk, Kind::Platform], (0.0, 20.0, 0.01, or_greater, suffix = "m"), 0.0, LONGEST_JUMP;
     /// The furthest that it drops by choice.
-    drop_height, set_drop_height: Some(Kind::Walk), (0.0, 20.0, 0.01, or_greater, suffix = "m"), 0.0, LONGEST_JUMP;
+    drop_height, set_drop_height: [Kind::Walk, Kind::Platform], (0.0, 20.0, 0.01, or_greater, suffix = "m"), 0.0, LONGEST_JUMP;
     /// How far above the ground its origin keeps, when its goal is on the ground.
-    hover_height, set_hover_height: Some(Kind::Fly), (0.0, 20.0, 0.01, or_greater, suffix = "m"), 2.0, LONGEST;
+    hover_height, set_hover_height: [Kind::Fly], (0.0, 20.0, 0.01, or_greater, suffix = "m"), 2.0, LONGEST;
     /// The furthest that it rolls into a turn.
-    bank_angle, set_bank_angle: Some(Kind::Fly), (0.0, 90.0, 1.0, suffix = "°"), 0.0, 90.0;
+    bank_angle, set_bank_angle: [Kind::Fly], (0.0, 90.0, 1.0, suffix = "°"), 0.0, 90.0;
     /// The radius of its tightest circle.
-    turn_radius, set_turn_radius: Some(Kind::Drive), (0.0, 30.0, 0.01, or_greater, suffix = "m"), 4.0, LONGEST;
+    turn_radius, set_turn_radius: [Kind::Drive], (0.0, 30.0, 0.01, or_greater, suffix = "m"), 4.0, LONGEST;
     /// Its top speed backwards. At 0 it cannot reverse.
-    reverse_speed, set_reverse_speed: Some(Kind::Drive), (0.0, 20.0, 0.01, or_greater, suffix = "m/s"), 2.0, LONGEST;
+    reverse_speed, set_reverse_speed: [Kind::Drive], (0.0, 20.0, 0.01, or_greater, suffix = "m/s"), 2.0, LONGEST;
 }
 
 impl WitsLocomotion {
@@ -139,8 +143,8 @@ impl WitsLocomotion {
 impl IResource for WitsLocomotion {
     /// Another kind's values are hidden but still saved, so that trying a kind loses nothing.
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let is_hidden = |&(name, kind): &(&str, Option<Kind>)| {
-            property.property_name == name && kind.is_some_and(|kind| kind != KINDS[self.kind as usize])
+        let is_hidden = |&(name, kinds): &(&str, &[Kind])| {
+            property.property_name == name && !kinds.contains(&KINDS[self.kind as usize])
         };
         if OWNERS.iter().any(is_hidden) {
             property.usage = PropertyUsageFlags::STORAGE;
@@ -157,10 +161,20 @@ pub struct LocomotionChoice {
 }
 
 impl LocomotionChoice {
+    pub fn is_for_platforms(&self) -> bool {
+        self.resource.as_ref().is_some_and(|resource| resource.bind().kind == WitsLocomotion::KIND_PLATFORM)
+    }
+
     /// With no resource, the body's own class and settings decide.
     pub fn abilities(&self, body: &Gd<Node>) -> Abilities {
         match &self.resource {
-            Some(resource) => resource.bind().abilities(),
+            // A 3D body has no side view, so it walks and jumps on the mesh.
+            Some(resource) => match resource.bind().abilities() {
+                own if own.kind == Kind::Platform && Dimension::of(id_of(body)) == Dimension::Spatial => {
+                    Abilities { kind: Kind::Walk, ..own }
+                }
+                own => own,
+            },
             None if object_of::<VehicleBody3D>(id_of(body)).is_some() => Abilities::CAR,
             None if Character::of(body).is_some_and(|it| it.flies()) => Abilities::FLYER,
             None => Abilities::WALKER,

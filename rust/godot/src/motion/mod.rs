@@ -13,6 +13,7 @@ mod fast_bodies;
 mod flat_probe;
 mod flight_area;
 mod level;
+mod listener;
 mod locomotion;
 mod moving_levels;
 mod navigation_agent;
@@ -24,6 +25,7 @@ pub mod preview;
 mod regions;
 mod rigid;
 mod saved;
+mod side_view;
 mod signals;
 mod step;
 mod warnings;
@@ -44,13 +46,15 @@ use self::collider::Prober;
 pub use self::locomotion::{LocomotionChoice, WitsLocomotion};
 pub use self::on_grid::GridChoice;
 pub use self::saved::{
-    SavedMovedBody, SavedSpace, catch_up, load_body, load_spaces, place_if_new, save_body, save_spaces, start_from_here,
+    SavedMovedBody, SavedSpace, catch_up, load_body, load_spaces, place_if_new, save_body, save_spaces, show_facing,
+    start_from_here,
 };
 pub use self::signals::emit_next;
 use self::step::Frame;
 pub use self::warnings::warnings;
 use crate::convert::id_of;
 use crate::dimension::Twin;
+use crate::grid::WitsGrid;
 use crate::runtime::{Slot, with_world};
 use crate::spaces;
 
@@ -102,13 +106,13 @@ pub fn detach(agent: AgentId) {
     });
 }
 
-pub fn set_paused(agent: AgentId, paused: bool, is_inactive: bool) {
+pub fn set_paused(agent: AgentId, paused: bool, is_inactive: bool, is_held: bool) {
     with_body(agent, |bodies, place, motion| {
         let moved = &mut bodies.moved_bodies[place];
         if paused && !moved.paused && !moved.is_manual && !moved.is_new {
             moved.body.halt();
         }
-        (moved.paused, moved.is_inactive, moved.was_placed) = (paused, is_inactive, false);
+        (moved.paused, moved.is_inactive, moved.is_held, moved.was_placed) = (paused, is_inactive, is_held, false);
         motion.set_paused(agent, paused);
         bodies.wrap_or_hand_back(motion, place);
     });
@@ -162,6 +166,25 @@ pub fn refresh(agent: AgentId) {
     with_body(agent, |bodies, place, motion| bodies.refresh(motion, place));
 }
 
+/// As [`refresh`], with its map and the other bodies on that, for an agent that is about to be advanced by itself.
+pub fn prepare_to_advance(agent: AgentId) {
+    with_body(agent, |bodies, place, motion| {
+        bodies.catch_up(motion);
+        bodies.refresh(motion, place);
+        bodies.moved_bodies[place].is_new = false;
+        for other in 0..bodies.moved_bodies.len() {
+            bodies.look_at_body(motion, other);
+        }
+    });
+}
+
+/// The grid that an agent walks on. It may be called during a think.
+pub fn grid_of(agent: AgentId) -> Option<Gd<WitsGrid>> {
+    STATE.with_borrow(|state| {
+        Some(state.spaces.values().find_map(|bodies| bodies.settings.get(agent))?.grid.as_ref()?.grid.clone())
+    })
+}
+
 /// Reads where a body is, and which mesh it walks on.
 pub fn refresh_place(agent: AgentId) {
     with_body(agent, |bodies, place, motion| bodies.refresh_place(motion, place));
@@ -181,11 +204,13 @@ pub fn gather(space: SpaceId, delta: Time) {
 }
 
 /// Moves every body, and finds the paths that were asked for, within the budget.
-pub fn act(space: SpaceId, delta: Time) {
-    let delta = delta.seconds() as f32;
+///
+/// With `only`, that agent alone moves.
+pub fn act(space: SpaceId, delta: f32, only: Option<AgentId>) {
     let Some(engine_world) = world_of(space).filter(|_| delta > 0.0) else { return };
     let left_over = STATE.with_borrow_mut(|State { spaces, prober, later }| {
         let bodies = spaces.get_mut(space)?;
+        let place = only.map_or(Some(None), |agent| bodies.settings.get(agent).map(|it| Some(it.place)))?;
         let mut prober = prober.take().unwrap_or_default();
         prober.start_frame(Some((space, &engine_world)));
         bodies.find_landmark(&mut prober.level);
@@ -196,7 +221,11 @@ pub fn act(space: SpaceId, delta: Time) {
                 map.grid_source.iter_mut().for_each(|grid| grid.follow(&mut motion.maps[map.id], dimension));
             }
             let maps = std::mem::take(&mut bodies.map_ids);
-            motion.advance(&maps, delta, &mut world.budget, &mut Frame { bodies, senses, prober: &mut prober, later });
+            let frame = &mut Frame { bodies, senses, prober: &mut prober, later, only: place };
+            match only {
+                Some(agent) => motion.advance_alone(agent, delta, &mut world.budget, frame),
+                None => motion.advance(&maps, delta, &mut world.budget, frame),
+            }
             bodies.map_ids = maps;
         });
         Some((prober, std::mem::take(later)))

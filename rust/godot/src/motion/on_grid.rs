@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use wits_core::base::budget::{Budget, Work};
 use wits_core::locomotion::Map;
-use wits_core::navigation::grid::{GridNavmesh, Placement};
+use wits_core::navigation::grid::GridNavmesh;
 use wits_core::navigation::{PathPoint, Request};
 
 use crate::dimension::Dimension;
@@ -26,8 +26,7 @@ pub struct GridSource {
 impl GridSource {
     pub fn follow(&mut self, map: &mut Map, dimension: Dimension) {
         let grid = self.grid.bind();
-        let (layout, elevation) = (grid.layout.scaled(dimension.to_metres(1.0)), dimension.pick(grid.elevation, 0.0));
-        map.follow_grid(&mut self.navmesh, &grid.grid, Placement { layout, elevation });
+        map.follow_grid(&mut self.navmesh, &grid.grid, grid.placement(dimension));
     }
 
     /// Reads the way from `field` if that leads to the goal, and else searches for it.

@@ -75,7 +75,9 @@ impl Rigid {
                 || support == Support::Feet && error.length() + velocity.length() < AT_REST => {}
             Self::Flat(body) => {
                 let force =
-                    (to_godot_2d((error / delta).clamp_length_max(THRUST[0])) - body.get_gravity()) * body.get_mass();
+                    (to_godot_2d((error / delta).clamp_length_max(THRUST[usize::from(support == Support::Held)]))
+                        - body.get_gravity())
+                        * body.get_mass();
                 body.apply_central_force(force);
             }
             Self::Spatial(body) if support == Support::Held => {

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use wits_core::base::ids::{AgentId, NodeId, SpaceId};
 
-use super::bodies::SpaceBodies;
+use super::bodies::{MovedBody, SpaceBodies};
 use super::body::SavedBody;
 use super::fast_bodies::SavedFastBodies;
 use super::obstacles::Person;
@@ -91,6 +91,14 @@ pub fn start_from_here(agent: AgentId, has_post: bool) {
     body.as_ref().and_then(Twin::of).into_iter().for_each(bring_collider);
 }
 
+/// Gives an upright body the facing that its agent was loaded with.
+pub fn show_facing(agent: AgentId) {
+    with_body(agent, |bodies, place, motion| {
+        let body = &mut bodies.moved_bodies[place].body;
+        motion.facing(agent).filter(|_| body.is_upright()).map(|facing| body.turn(facing))
+    });
+}
+
 /// May run scripts.
 pub fn load_body(agent: AgentId, saved: &SavedMovedBody) {
     let body = with_body(agent, |bodies, place, _| {
@@ -149,7 +157,7 @@ impl SpaceBodies {
         self.own = saved
             .knew_its_own
             .then(|| self.own.take().unwrap_or_else(|| Self::own_of(&self.moved_bodies, &self.settings)));
-        self.has_characters = self.moved_bodies.iter().any(|moved| moved.collider.rides);
+        self.has_characters = self.moved_bodies.iter().any(MovedBody::minds_fast_bodies);
         self.maps.iter_mut().for_each(|nav_map| nav_map.obstacles.resume());
         self.fast_bodies.resume(saved.fast_bodies);
         let others = self.fast_bodies.bodies().chain(self.people.iter().map(|person| person.node));

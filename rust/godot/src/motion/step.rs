@@ -21,6 +21,8 @@ pub struct Frame<'a> {
     pub prober: &'a mut Prober,
     /// The moves that may run a script, and so must wait until nothing is borrowed.
     pub later: &'a mut Vec<(AgentId, Action)>,
+    /// The place of the one body that moves, if not all do.
+    pub only: Option<usize>,
 }
 
 impl Bodies for Frame<'_> {
@@ -50,10 +52,10 @@ impl Bodies for Frame<'_> {
 
     fn move_each(&mut self, motion: &mut Motion, delta: f32) {
         let mut parents = Parents::default();
-        for place in 0..self.bodies.moved_bodies.len() {
+        for place in self.only.map_or(0..self.bodies.moved_bodies.len(), |only| only..only + 1) {
             let moved = &mut self.bodies.moved_bodies[place];
             moved.was_placed = false;
-            if moved.paused || moved.is_new {
+            if moved.paused || self.only.is_none() && (moved.is_new || moved.is_held) {
                 continue;
             }
             // SAFETY: until the body is placed, only core's rules and physics queries run, and they free nothing.

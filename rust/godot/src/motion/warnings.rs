@@ -58,7 +58,7 @@ pub fn warnings(body: &Gd<Node>, mode: Mode, choice: &LocomotionChoice, grid: Op
             ));
         }
     }
-    if grid.is_none() && abilities.kind != Kind::Fly {
+    if grid.is_none() && matches!(abilities.kind, Kind::Walk | Kind::Drive) {
         check_level(body, dimension, navigation_agent.as_ref(), (mode, &abilities), &mut found);
     }
     found
@@ -75,8 +75,21 @@ fn check_locomotion(
     let bounds = Solid::of(body).as_ref().and_then(Bounds::of);
     if abilities.jumps() && dimension == Dimension::Flat {
         found.push(
-            "A 2D walker is seen from above, and cannot jump. Set its jump and drop limits to 0, or lay links.".into(),
+            "A 2D walker is seen from above, and cannot jump. For a side view, set the locomotion's Kind to Platform. Otherwise set its jump and drop limits to 0.".into(),
         );
+    }
+    if choice.is_for_platforms() && dimension == Dimension::Spatial {
+        found.push(format!(
+            "Platform is for 2D, so {name} walks on the navigation mesh. Set the locomotion's Kind to Walk."
+        ));
+    }
+    let layers = Solid::of(body).map(|it| either!(it, |it| it.get_collision_mask())).filter(|&mask| mask != 0);
+    if kind == Kind::Platform
+        && layers.zip(crate::physics::wall_layers(body)).is_some_and(|(mask, walls)| mask & walls == 0)
+    {
+        found.push(format!(
+            "No collider of the level is on {name}'s Collision Mask, so it will fall. Tick the ground's layer there."
+        ));
     }
     if kind != Kind::Fly && Character::of(body).is_some_and(|it| it.flies()) {
         found.push(format!("{name} floats, so it never finds a floor. Set its Motion Mode to Grounded, or the locomotion's Kind to Fly."));

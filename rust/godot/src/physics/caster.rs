@@ -11,7 +11,7 @@ use godot::classes::{
 use godot::prelude::*;
 use wits_core::base::ids::{NodeId, SpaceId};
 
-use crate::convert::{object_of, to_core, to_core_2d, to_godot, to_godot_2d};
+use crate::convert::{object_of, scale, to_core, to_core_2d, to_godot, to_godot_2d};
 use crate::direct::RayNode;
 use crate::runtime::Slot;
 use crate::spaces;
@@ -161,7 +161,10 @@ impl Caster {
             Backend::Spatial(..) => [self.entry(0)?, self.entry(1)?].map(to_core),
             Backend::Flat(..) => {
                 let Vector2 { x, y } = self.entry(1)?;
-                [to_core_2d(self.entry(0)?).with_y(level), Vec3::new(x, 0.0, y)]
+                [
+                    to_core_2d(self.entry(0)?).with_y(level),
+                    Vec3::new(x, 0.0, y * scale().foreshortening()).normalize_or_zero(),
+                ]
             }
         })
     }

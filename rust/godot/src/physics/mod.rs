@@ -1,6 +1,7 @@
 //! Rays through the engine's physics.
 
 mod caster;
+mod walls;
 
 use godot::prelude::*;
 use wits_core::base::ids::{NodeId, SpaceId};
@@ -8,6 +9,7 @@ use wits_core::base::physics::{Hit, Physics, Ray};
 
 use self::caster::Caster;
 pub use self::caster::{add_ray_node, close_space, forget_checks};
+pub use self::walls::wall_layers;
 use crate::convert::{id_of, object_of};
 use crate::direct::{ancestor_among, is_alive};
 

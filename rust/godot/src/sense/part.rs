@@ -1,15 +1,17 @@
 //! The registry of *parts*: the sensors, targets, emitters and zones in the scene tree, whose transforms core reads.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use slotmap::SlotMap;
 use wits_core::base::ids::{NodeId, SpaceId};
 use wits_core::base::physics::Physics;
-use wits_core::perception::{PartId, Scene};
+use wits_core::perception::{PartId, Scene, SensorSetup};
 use wits_core::world::World;
 
 use super::id_or_none;
-use crate::convert::id_of;
+use crate::convert::{id_of, object_of};
+use crate::dimension::Dimension;
+use crate::grid::WitsGrid;
 use crate::physics::Rays;
 use crate::runtime::{Slot, with_world};
 use crate::spatial::{SpatialNode, ancestors};
@@ -74,6 +76,14 @@ impl Scene for EngineScene<'_> {
 
     fn physics(&mut self) -> &mut dyn Physics {
         &mut self.rays
+    }
+
+    fn sees_on_grid(&self, sensor: &SensorSetup, from: Vec3, to: Vec3) -> bool {
+        object_of::<WitsGrid>(sensor.grid).is_none_or(|grid| {
+            let grid = grid.bind();
+            let layout = grid.placement(Dimension::of(sensor.node)).layout;
+            grid.grid.sees(layout.cell_at(from.xz()), layout.cell_at(to.xz()))
+        })
     }
 }
 

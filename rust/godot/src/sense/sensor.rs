@@ -7,8 +7,9 @@ use wits_core::perception::{Level, Tuning};
 use super::sensor_link::{Properties, SensorLink};
 use super::settings::with_sensor_settings;
 use super::{HUGE, setup};
-use crate::convert::to_layers;
+use crate::convert::{id_of, to_layers};
 use crate::dimension::Point;
+use crate::grid::WitsGrid;
 use crate::report;
 use crate::runtime::threads;
 
@@ -43,6 +44,11 @@ macro_rules! sensor {
             #[export($layers)]
             #[init(val = 1)]
             occlusion_mask: i64,
+            /// With a grid, its solid cells block sight and muffle noise in place of colliders, as in
+            /// `WitsGrid.get_visible_cells`.
+            #[var(set)]
+            #[export]
+            grid: Option<Gd<WitsGrid>>,
             $(
                 $(#[$($attribute)*])*
                 #[var(set = $setter)]
@@ -153,7 +159,7 @@ macro_rules! sensor {
             #[func]
             fn _get_forward(&self) -> Variant {
                 let forward = self.link.forward().unwrap_or_default().with_y(0.0).normalize_or_zero();
-                crate::dimension::Dimension::of(crate::convert::id_of(&self.node())).direction(forward)
+                crate::dimension::Dimension::of(id_of(&self.node())).direction(forward)
             }
 
             /// The hostile that is the greatest threat, or null.
@@ -210,8 +216,12 @@ macro_rules! sensor {
                         "The eyes are on the floor, where any step hides everything. Move this node up to eye height.",
                     ),
                     (
-                        self.occlusion_mask == 0,
+                        self.grid.is_none() && self.occlusion_mask == 0,
                         "It sees through every wall. Tick the walls' layers in Occlusion Mask.",
+                    ),
+                    (
+                        self.grid.is_none() && setup::misses_walls(&self.node(), to_layers(self.occlusion_mask)),
+                        "It sees through the walls that its body collides with. Tick their layers in Occlusion Mask.",
                     ),
                     (narrow, "The peripheral cone is no wider than Field Of View. Widen it, or set it to 0."),
                 ])
@@ -231,6 +241,12 @@ macro_rules! sensor {
             #[func]
             fn set_faction(&mut self, faction: StringName) {
                 self.faction = faction;
+                self.changed();
+            }
+
+            #[func]
+            fn set_grid(&mut self, grid: Option<Gd<WitsGrid>>) {
+                self.grid = grid;
                 self.changed();
             }
 
@@ -259,7 +275,8 @@ macro_rules! sensor {
             fn properties(&self) -> Properties<'_> {
                 let tuning = Tuning { $($number: self.$number as f32,)* };
                 let Self { ref faction, occlusion_mask, enabled, .. } = *self;
-                Properties { faction, occlusion_mask: to_layers(occlusion_mask), enabled, tuning }
+                let grid = self.grid.as_ref().map(id_of).unwrap_or_default();
+                Properties { faction, occlusion_mask: to_layers(occlusion_mask), grid, enabled, tuning }
             }
 
             fn changed(&mut self) {
@@ -282,7 +299,7 @@ with_sensor_settings!(sensor! {
 });
 
 with_sensor_settings!(sensor! {
-    /// The eyes and ears of a character or a camera in a top-down 2D game. It looks along its +X.
+    /// The eyes and ears of a character or a camera in a 2D game. It looks along its +X.
     ///
     /// It works as `PerceptionSensor` does, and senses the parents of `WitsTarget2D` nodes. Positions are in pixels.
     /// Ranges are in metres: see the project setting `wits/2d/pixels_per_metre`.

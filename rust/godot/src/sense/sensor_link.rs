@@ -17,6 +17,7 @@ use crate::{report, spatial};
 pub struct Properties<'a> {
     pub faction: &'a StringName,
     pub occlusion_mask: u32,
+    pub grid: NodeId,
     pub enabled: bool,
     pub tuning: Tuning,
 }
@@ -60,10 +61,10 @@ impl SensorLink {
     }
 
     fn setup(self, part: Part, sensor: &Gd<Node>, properties: &Properties) -> SensorSetup {
-        let &Properties { faction, occlusion_mask, enabled, tuning } = properties;
+        let &Properties { faction, occlusion_mask, grid, enabled, tuning } = properties;
         let (faction, paused) = (name_of(faction), !sensor.can_process());
         let (space, node, solid) = (part.space, id_of(sensor), self.solid);
-        SensorSetup { space, node, solid, faction, occlusion_mask, tuning, enabled, paused }
+        SensorSetup { space, node, solid, faction, occlusion_mask, grid, tuning, enabled, paused }
     }
 
     /// The way that it looks, which follows the facing of a body that stays upright.

@@ -1,9 +1,10 @@
 //! The checks behind the configuration warnings of sensors and targets.
 
-use godot::classes::{CollisionShape3D, PhysicsBody3D};
+use godot::classes::{CollisionShape3D, PhysicsBody2D, PhysicsBody3D};
 use godot::prelude::*;
 
-use crate::engine;
+use crate::dimension::{Twin, either};
+use crate::{engine, physics, spatial};
 
 /// The height, in metres, below which a sensor or target counts as on the floor: its rays would graze the ground.
 const LOWEST_POINT: f32 = 0.1;
@@ -17,6 +18,15 @@ pub fn is_on_the_floor(part: &Gd<Node>) -> bool {
     // A body whose shape is centred on its origin has its feet lower down.
     let mut shapes = siblings.iter_shared().filter_map(|node| node.try_cast::<CollisionShape3D>().ok());
     is_character && part.get_position().y.abs() < LOWEST_POINT && shapes.all(|it| it.get_position().y >= LOWEST_POINT)
+}
+
+/// Whether the walls that stop a sensor's body are all on layers that are not in its `occlusion_mask`.
+pub fn misses_walls(sensor: &Gd<Node>, occlusion_mask: u32) -> bool {
+    let Some(body) = spatial::solid_around(sensor) else { return false };
+    let stopped_by =
+        Twin::<PhysicsBody3D, PhysicsBody2D>::of(&body).map_or(0, |it| either!(it, |it| it.get_collision_mask()));
+    let walls = stopped_by & physics::wall_layers(&body).unwrap_or(u32::MAX);
+    occlusion_mask != 0 && walls != 0 && walls & occlusion_mask == 0
 }
 
 /// Whether a sibling sensor of the target `part` has another faction. The character's own side might then attack it.

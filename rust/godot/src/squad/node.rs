@@ -33,7 +33,7 @@ const METRES: RangeInclusive<f64> = 0.1..=1000.0;
 #[class(base = Node, init)]
 pub struct WitsSquad {
     /// How the members stand to the leader out of a fight. Any formation becomes a column where the way is narrow.
-    #[export(enum = (Line, Wedge, Column, Circle))]
+    #[export(enum = (Line, Wedge, Column, Circle, Box))]
     #[var(get, set)]
     formation: PhantomVar<i64>,
     /// Metres between neighbours in the formation.
@@ -99,6 +99,9 @@ impl WitsSquad {
     /// Round the leader, facing outwards at a halt.
     #[constant]
     const FORMATION_CIRCLE: i64 = 3;
+    /// Rows and files, as deep as it is wide, with the leader in the front row. It keeps a large group together.
+    #[constant]
+    const FORMATION_BOX: i64 = 4;
 
     /// `get_tactic` has changed.
     #[signal]
@@ -197,7 +200,7 @@ impl WitsSquad {
 
     #[func]
     fn set_formation(&mut self, formation: i64) {
-        let range = 0.0..=Self::FORMATION_CIRCLE as f64;
+        let range = 0.0..=Self::FORMATION_BOX as f64;
         self.tune("formation", formation as f64, range, |it| it.formation = Formation::ALL[formation as usize]);
     }
 

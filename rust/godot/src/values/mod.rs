@@ -44,6 +44,8 @@ pub fn to_variant_for(body: NodeId, value: &Value) -> Variant {
         Value::Int(whole) => whole.to_variant(),
         Value::Text(text) => text.as_str().to_variant(),
         Value::Vector(vector) => Dimension::of(body).vector(*vector),
+        Value::Pixels(pixels) => Vector2::new(pixels.x, pixels.y).to_variant(),
+        Value::Cell(cell) => Vector2i::new(cell.x, cell.y).to_variant(),
         Value::Array(items) => {
             let item = |(place, item)| form::item(items.form(), place, to_variant_for(body, item));
             form::container(items.form(), (0..).zip(items.iter()).map(item).collect::<VarArray>().to_variant())
@@ -142,6 +144,8 @@ impl Reader {
             VariantType::VECTOR2 if Dimension::of(self.body) == Dimension::Flat => {
                 Some(to_core_2d(variant.to()).into())
             }
+            VariantType::VECTOR2 if !self.keeps_form => Some(Value::Pixels(variant.to::<Vector2>().to_array().into())),
+            VariantType::VECTOR2I => Some(Value::Cell(variant.to::<Vector2i>().to_array().into())),
             VariantType::OBJECT if !variant.booleanize() => Some(Value::Null),
             VariantType::OBJECT => variant.try_to::<Gd<Node>>().ok().map(|node| Value::Node(id_of(&node))),
             _ if depth_left == 0 || self.containers_left == 0 => None,

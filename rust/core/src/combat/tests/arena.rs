@@ -130,6 +130,7 @@ impl Arena {
         world.brains.schedule(agent, Some(self.space));
         world.systems.motion.attach(agent, self.map, Mode::Glide, pose, seed);
         let setup = SensorSetup {
+            grid: NodeId::NONE,
             space: self.space,
             node: NodeId(300 + seed),
             solid: body,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Builder;
 use crate::base::value::{Map, Type, Value};
 use crate::decide::def::TreeDef;
-use crate::decide::expr::{self, Expression};
+use crate::decide::expr::{self, Expression, Language, Operator, Term};
 use crate::decide::facts::ROOTS;
 use crate::decide::finding::suggest;
 use crate::decide::program::{Key, KeyId};
@@ -30,9 +30,9 @@ impl Builder<'_> {
         for (name, default) in tree.blackboard.iter() {
             let ty = self.type_of_key(name, default);
             let key = tied.get(name).and_then(|outer| self.mapped_key(name, ty, outer)).unwrap_or_else(|| {
-                let default = default.clone().fit(ty).unwrap_or_else(|default| default);
+                let default = default.clone().fit(ty, self.program.scale).unwrap_or_else(|default| default);
                 let shared = shared.contains(name);
-                self.program.keys.push(Key { name: Rc::new(name.into()), ty, default, shared });
+                self.program.keys.push(Key { name: Rc::new(name.into()), ty, default, shared, unit: "" });
                 KeyId(self.program.keys.len() as u32 - 1)
             });
             scope.insert(name.into(), (key, ty));
@@ -52,7 +52,7 @@ impl Builder<'_> {
             self.error(format!("the name `{name}` is reserved in expressions. Rename the key."));
         } else if default.type_of() == Type::Any {
             self.error(format!(
-                "the key `{name}` holds {}. Give it a bool, number, string, vector, array, or null for a node.",
+                "the key `{name}` holds {}. Give it a bool, number, string, vector, cell, array, or null for a node.",
                 default.describe()
             ));
         }
@@ -85,8 +85,32 @@ impl Builder<'_> {
         if self.has_stopped() {
             return None;
         }
-        expr::compile(text, wanted, &self.scope, self.catalog)
-            .map_err(|error| self.error(format!("{what}: {error}")))
-            .ok()
+        let compiled = expr::compile(text, wanted, &self.scope, self.language());
+        let expression = compiled.map_err(|error| self.error(format!("{what}: {error}"))).ok()?;
+        self.program.reads_height |= expression.term.reads_height();
+        Some(expression)
+    }
+
+    /// What expressions may use in the present tree or subtree.
+    pub fn language(&self) -> Language {
+        Language {
+            catalog: self.catalog,
+            scale: self.program.scale,
+            is_2d: self.trees.last().is_some_and(|tree| tree.is_2d),
+        }
+    }
+
+    /// Notes the unit of the keys that `term` is a sum or a multiple of.
+    pub(super) fn note_unit(&mut self, term: &Term, unit: &'static str) {
+        match term {
+            Term::Key(key) => self.program.keys[key.0 as usize].unit = unit,
+            Term::Arithmetic(Operator::Add | Operator::Subtract, pair) => {
+                pair.iter().for_each(|it| self.note_unit(it, unit))
+            }
+            Term::Arithmetic(Operator::Multiply | Operator::Divide, pair) if matches!(pair[1], Term::Constant(_)) => {
+                self.note_unit(&pair[0], unit);
+            }
+            _ => {}
+        }
     }
 }

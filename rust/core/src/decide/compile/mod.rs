@@ -16,6 +16,7 @@ use super::def::TreeDef;
 use super::finding::{Finding, Severity};
 use super::kind::IGNORE_WARNINGS;
 use super::program::{Program, TaskId};
+use crate::base::scale::Scale;
 use crate::base::value::{Map, Value};
 
 /// The compiler stops here: each error costs a search for a near match, and nobody reads more.
@@ -23,6 +24,11 @@ const MOST_ERRORS: usize = 100;
 
 /// Loads the resources that a tree refers to: subtrees, curves and queries. An error gives the cause and the fix.
 pub trait Library {
+    /// What `400px` and `Vector2(x, y)` come to.
+    fn scale(&self) -> Scale {
+        Scale::default()
+    }
+
     /// The tree that a `subtree` names. The same tree must give the same `Rc`, which is how cycles are found.
     fn tree(&mut self, reference: &Value) -> Result<Rc<TreeDef>, String>;
 
@@ -37,10 +43,12 @@ pub trait Library {
 
 /// Compiles a tree. It always returns a program, but one with errors in its `findings` does not run.
 pub fn compile(tree: &Rc<TreeDef>, catalog: Catalog, library: &mut dyn Library) -> Program {
+    let program =
+        Program { label: tree.label.clone(), scale: library.scale(), is_2d: tree.is_2d, ..Program::default() };
     let mut builder = Builder {
         library,
         catalog,
-        program: Program { label: tree.label.clone(), ..Program::default() },
+        program,
         task: None,
         fields: Fields::default(),
         scope: Scope::default(),

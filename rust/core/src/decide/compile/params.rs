@@ -82,10 +82,13 @@ impl Builder<'_> {
 
     /// `None` when it was left out and has no default.
     pub fn optional_number(&mut self, name: &str) -> Option<Number> {
-        let Shape::Number { default, min, max, .. } = self.param(name).shape else { return None };
+        let Shape::Number { default, min, max, unit } = self.param(name).shape else { return None };
         match self.value(name) {
             Value::Text(text) => {
                 let expression = self.compile_expression(name, &text, &[Type::Number])?;
+                if !unit.is_empty() {
+                    self.note_unit(&expression.term, unit);
+                }
                 Some(Number::varying(expression, min..=max, default.unwrap_or(0.0)))
             }
             value => value.as_number().map(Number::constant),
@@ -98,6 +101,7 @@ impl Builder<'_> {
         match self.value(name) {
             Value::Text(text) if text.is_empty() => None,
             Value::Text(text) => self.compile_expression(name, &text, &wanted),
+            Value::Pixels(pixels) => Some(Expression::constant(self.program.scale.to_metres(pixels).into())),
             constant => Some(Expression::constant(constant)),
         }
     }
@@ -158,7 +162,7 @@ fn is_blank(value: &Value) -> bool {
 fn wanted_types(shape: Shape) -> Vec<Type> {
     match shape {
         Shape::Expression(ty, _) => vec![ty],
-        _ => vec![Type::Vector, Type::Node],
+        _ => vec![Type::Vector, Type::Node, Type::Cell],
     }
 }
 

@@ -92,7 +92,7 @@ impl Builder<'_> {
     pub(super) fn root_of(&mut self, tree: &TreeDef) -> Option<TaskId> {
         let mut problems = Vec::new();
         for (name, _) in tree.extra.iter().filter(|field| !["$schema", "comment"].contains(&field.0)) {
-            let fix = suggest(name, ["blackboard", "shared_keys", "root", "comment"]);
+            let fix = suggest(name, ["blackboard", "shared_keys", "is_2d", "root", "comment"]);
             problems.push(format!("a tree has no field `{name}`. {fix}"));
         }
         problems.extend(tree.root.is_none().then(|| "the tree has no root. Give it a task.".into()));

@@ -80,9 +80,10 @@ fn equal(a: &Value, b: &Value) -> bool {
     }
 }
 
-fn part(whole: &Value, which: &Value) -> Option<Value> {
+pub(super) fn part(whole: &Value, which: &Value) -> Option<Value> {
     match whole {
         Value::Vector(vector) => Some(vector[["x", "y", "z"].iter().position(|&x| Some(x) == which.as_text())?].into()),
+        Value::Cell(cell) => Some(f64::from(cell[["x", "y"].iter().position(|&x| Some(x) == which.as_text())?]).into()),
         Value::Map(map) => map.get(which.as_text()?).cloned(),
         Value::Array(items) => {
             let index = which.as_number()?;
@@ -132,6 +133,12 @@ impl Operator {
             (Value::Vector(vector), Self::Divide, _) if let Some(y) = y => (vector / y as f32).into(),
             (Value::Vector(vector), Self::Multiply, _) | (_, Self::Multiply, Value::Vector(vector)) => {
                 x.or(y).map_or(Value::Null, |scale| (vector * scale as f32).into())
+            }
+            (Value::Cell(a), Self::Add, Value::Cell(b)) => Value::Cell(a.saturating_add(*b)),
+            (Value::Cell(a), Self::Subtract, Value::Cell(b)) => Value::Cell(a.saturating_sub(*b)),
+            (Value::Cell(cell), Self::Divide, _) if let Some(y) = y => Value::Cell((cell.as_dvec2() / y).as_ivec2()),
+            (Value::Cell(cell), Self::Multiply, _) | (_, Self::Multiply, Value::Cell(cell)) => {
+                x.or(y).map_or(Value::Null, |scale| Value::Cell((cell.as_dvec2() * scale).as_ivec2()))
             }
             _ => Value::Null,
         }

@@ -1,7 +1,8 @@
 //! The functions that expressions can call.
 
-use glam::Vec3;
+use glam::{IVec2, Vec3, Vec3Swizzles};
 
+use crate::base::shared_text;
 use crate::base::value::{Type, Value};
 use crate::decide::run::Cx;
 
@@ -20,7 +21,7 @@ pub struct Function {
 
 const NUMBER: &[Type] = &[Type::Number];
 const VECTOR: &[Type] = &[Type::Vector];
-const PLACE: &[Type] = &[Type::Vector, Type::Node];
+const PLACE: &[Type] = &[Type::Vector, Type::Node, Type::Cell];
 
 fn numbers(arguments: &[Value; MOST_ARGUMENTS]) -> [f64; MOST_ARGUMENTS] {
     arguments.each_ref().map(|argument| argument.as_number().unwrap_or(f64::NAN))
@@ -44,6 +45,37 @@ macro_rules! maths {
     (@number $argument:ident) => { NUMBER };
 }
 
+/// A function of vectors.
+macro_rules! vectors {
+    ($name:ident($($vector:ident),*) -> $gives:ident = $result:expr, $help:literal) => {
+        Function {
+            name: stringify!($name),
+            usage: stringify!($name($($vector),*)),
+            help: $help,
+            takes: &[$(vectors!(@vector $vector)),*],
+            gives: Type::$gives,
+            call: |_, arguments| {
+                let [$($vector,)* ..] = arguments.each_ref().map(|it| it.as_vector().unwrap_or(Vec3::NAN));
+                $result.into()
+            },
+        }
+    };
+    (@vector $argument:ident) => { VECTOR };
+}
+
+/// The `y` of a value whose type is known only when it is read, in a 2D tree.
+pub(super) const Y_IN_2D: Function = Function {
+    name: "y",
+    usage: "value.y",
+    help: "",
+    takes: &[&[Type::Any]],
+    gives: Type::Any,
+    call: |cx, [whole, ..]| match whole {
+        Value::Vector(vector) => (vector.z * cx.program.scale.foreshortening()).into(),
+        _ => super::eval::part(whole, &Value::Text(shared_text!("y"))).unwrap_or_default(),
+    },
+};
+
 pub const FUNCTIONS: &[Function] = &[
     maths!(abs(x) = x.abs(), "The size of `x`, without its sign."),
     maths!(sign(x) = if x == 0.0 { 0.0 } else { x.signum() }, "−1, 0 or 1."),
@@ -56,6 +88,37 @@ pub const FUNCTIONS: &[Function] = &[
     maths!(max(a, b) = a.max(b), "The larger."),
     maths!(clamp(x, low, high) = x.max(low).min(high), "`x`, kept between the two."),
     maths!(lerp(from, to, weight) = from + (to - from) * weight, "`from` at weight 0, and `to` at 1."),
+    maths!(inverse_lerp(from, to, x) = (x - from) / (to - from), "0 where `x` is `from`, and 1 where it is `to`."),
+    maths!(
+        smoothstep(from, to, x) =
+            Some(((x - from) / (to - from)).clamp(0.0, 1.0)).map_or(0.0, |t| t * t * (3.0 - 2.0 * t)),
+        "Eases from 0 to 1 as `x` goes between the two."
+    ),
+    maths!(
+        move_toward(from, to, step) = if (to - from).abs() <= step { to } else { from + step * (to - from).signum() },
+        "`from`, moved by at most `step`."
+    ),
+    maths!(
+        snapped(x, step) = if step == 0.0 { x } else { (x / step + 0.5).floor() * step },
+        "The nearest multiple of `step`."
+    ),
+    maths!(fmod(x, y) = x % y, "The same as `x % y`."),
+    maths!(fposmod(x, y) = x - y * (x / y).floor(), "The remainder, with the sign of `y`."),
+    maths!(
+        wrapf(x, low, high) = if low == high { low } else { low + (x - low).rem_euclid(high - low) },
+        "`x`, wrapped round between the two."
+    ),
+    maths!(exp(x) = x.exp(), "e to the power of `x`."),
+    maths!(log(x) = x.ln(), "The natural logarithm."),
+    maths!(sin(angle) = angle.sin(), "The sine. Angles are in radians."),
+    maths!(cos(angle) = angle.cos(), "The cosine."),
+    maths!(tan(angle) = angle.tan(), "The tangent."),
+    maths!(asin(x) = x.clamp(-1.0, 1.0).asin(), "The angle that has this sine."),
+    maths!(acos(x) = x.clamp(-1.0, 1.0).acos(), "The angle that has this cosine."),
+    maths!(atan(x) = x.atan(), "The angle that has this tangent."),
+    maths!(atan2(y, x) = y.atan2(x), "The angle of the point (`x`, `y`)."),
+    maths!(deg_to_rad(degrees) = degrees.to_radians(), "Radians for degrees."),
+    maths!(rad_to_deg(radians) = radians.to_degrees(), "Degrees for radians."),
     Function {
         name: "random",
         usage: "random(low, high)",
@@ -76,6 +139,47 @@ pub const FUNCTIONS: &[Function] = &[
         call: |_, arguments| Vec3::from_array(numbers(arguments).map(|part| part as f32)).into(),
     },
     Function {
+        name: "Vector2",
+        usage: "Vector2(x, y)",
+        help: "A vector, in pixels. A part that is a length already, such as `64px` or `spot.x`, stays as long.",
+        // The parser gives it the three parts in metres.
+        takes: &[NUMBER, NUMBER, NUMBER],
+        gives: Type::Vector,
+        call: |_, arguments| Vec3::from_array(numbers(arguments).map(|part| part as f32)).into(),
+    },
+    Function {
+        name: "Vector2i",
+        usage: "Vector2i(x, y)",
+        help: "A cell. As a place, it is the middle of that cell of the agent's grid.",
+        takes: &[NUMBER, NUMBER],
+        gives: Type::Cell,
+        call: |_, arguments| Value::Cell(IVec2::from_slice(&numbers(arguments).map(|part| part as i32))),
+    },
+    vectors!(dot(a, b) -> Number = a.dot(b), "The dot product."),
+    vectors!(cross(a, b) -> Vector = a.cross(b), "The cross product."),
+    vectors!(angle(vector) -> Number = vector.z.atan2(vector.x), "Its angle from +X, clockwise as seen from above or on the screen."),
+    vectors!(angle_to(a, b) -> Number = a.xz().perp_dot(b.xz()).atan2(a.xz().dot(b.xz())), "The turn from `a` to `b`, measured as `angle` is."),
+    Function {
+        name: "rotated",
+        usage: "rotated(vector, angle)",
+        help: "The vector, turned clockwise as seen from above or on the screen.",
+        takes: &[VECTOR, NUMBER],
+        gives: Type::Vector,
+        call: |_, arguments| {
+            arguments[0].as_vector().unwrap_or_default().rotate_y(-numbers(arguments)[1] as f32).into()
+        },
+    },
+    Function {
+        name: "direction_to",
+        usage: "direction_to(from, to)",
+        help: "The direction, of length 1, from one place to another. Zero when either is unknown.",
+        takes: &[PLACE, PLACE],
+        gives: Type::Vector,
+        call: |cx, [a, b, _]| {
+            cx.locate(a).zip(cx.locate(b)).map_or(Vec3::ZERO, |(a, b)| (b - a).normalize_or_zero()).into()
+        },
+    },
+    Function {
         name: "position",
         usage: "position(node)",
         help: "Where the node is, or was last known if it is perceivable. Infinite when that is unknown.",
@@ -86,7 +190,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function {
         name: "distance",
         usage: "distance(a, b)",
-        help: "Metres between two vectors or nodes. Infinite when either is unknown.",
+        help: "Metres between two vectors, nodes or cells. Infinite when either is unknown.",
         takes: &[PLACE, PLACE],
         gives: Type::Number,
         call: |cx, [a, b, _]| cx.locate(a).zip(cx.locate(b)).map_or(f32::INFINITY, |(a, b)| a.distance(b)).into(),

@@ -10,6 +10,8 @@ const SYMBOLS: [&str; 21] =
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token<'a> {
     Number(f64),
+    /// A number that ends in `px`.
+    Pixels(f64),
     Text(String),
     /// A name, a keyword or a symbol.
     Word(&'a str),
@@ -60,9 +62,12 @@ fn number(text: &str) -> Result<(Token<'_>, usize), String> {
         !(c.is_alphanumeric() || c == '.' || c == '_' || signs_exponent)
     };
     let written = &text[..text.find(ends).unwrap_or(text.len())];
-    let number =
-        written.replace('_', "").parse().map_err(|_| format!("`{written}` is no number. Write it as `1.5`."))?;
-    Ok((Token::Number(number), written.len()))
+    let digits = written.strip_suffix("px").unwrap_or(written);
+    let number = digits
+        .replace('_', "")
+        .parse()
+        .map_err(|_| format!("`{written}` is no number. Write it as `1.5` or `48px`."))?;
+    Ok((if digits == written { Token::Number(number) } else { Token::Pixels(number) }, written.len()))
 }
 
 fn quoted(text: &str, quote: char) -> Result<(Token<'_>, usize), String> {

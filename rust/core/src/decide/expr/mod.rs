@@ -4,6 +4,7 @@ mod eval;
 pub mod functions;
 mod lex;
 mod parse;
+mod pixels;
 mod types;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ use super::facts::Fact;
 use super::finding::suggest;
 use super::program::KeyId;
 use super::run::Cx;
+use crate::base::scale::Scale;
 use crate::base::time::Time;
 use crate::base::value::{Type, Value};
 
@@ -26,6 +28,15 @@ pub struct Expression {
     pub term: Term,
     pub ty: Type,
     text: Box<str>,
+}
+
+/// What the words of an expression mean, apart from its keys.
+#[derive(Clone, Copy)]
+pub struct Language {
+    pub catalog: Catalog,
+    pub scale: Scale,
+    /// A vector's `y` is down the screen, and not its height.
+    pub is_2d: bool,
 }
 
 /// A node of an expression's syntax tree.
@@ -76,11 +87,11 @@ pub fn compile(
     text: &str,
     wanted: &[Type],
     keys: &BTreeMap<String, (KeyId, Type)>,
-    catalog: Catalog,
+    language: Language,
 ) -> Result<Expression, String> {
     const MOST_QUOTED: usize = 80;
     let quoted = || text.chars().take(MOST_QUOTED).collect::<String>();
-    let (term, ty) = parse::parse(text, keys, catalog).map_err(|problem| format!("in `{}`, {problem}", quoted()))?;
+    let (term, ty) = parse::parse(text, keys, language).map_err(|problem| format!("in `{}`, {problem}", quoted()))?;
     // A node is true when it is not null, as in GDScript.
     if ty == Type::Node && wanted == [Type::Bool] {
         return Ok(Expression { term: Term::Not(Box::new(Term::Not(term.into()))), ty: Type::Bool, text: text.into() });
@@ -134,6 +145,13 @@ impl fmt::Display for Expression {
 }
 
 impl Term {
+    /// Whether it takes the `y` of a fact that is a vector.
+    pub fn reads_height(&self) -> bool {
+        matches!(self, Self::Part(pair) if matches!(&**pair, [Self::Fact(fact), Self::Constant(name)]
+            if fact.ty == Type::Vector && name.as_text() == Some("y")))
+            || self.operands().iter().any(Self::reads_height)
+    }
+
     pub fn operands(&self) -> &[Self] {
         match self {
             Self::Constant(_) | Self::Key(_) | Self::Fact(_) => &[],

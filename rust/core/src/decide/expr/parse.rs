@@ -8,9 +8,8 @@ use glam::Vec3;
 
 use super::lex::{self, Token};
 use super::types::{self, Typed};
-use super::{Comparison, Operator, Term, unknown_key};
+use super::{Comparison, Language, Operator, Term, pixels, unknown_key};
 use crate::base::value::{Type, Value};
-use crate::decide::catalog::Catalog;
 use crate::decide::facts::ROOTS;
 use crate::decide::finding::suggest;
 use crate::decide::program::KeyId;
@@ -73,8 +72,9 @@ fn infix(word: &str) -> Option<(Infix, u8)> {
     })
 }
 
-pub fn parse(text: &str, keys: &BTreeMap<String, (KeyId, Type)>, catalog: Catalog) -> Result<Typed, String> {
-    let mut parser = Parser { tokens: lex::tokens(text)?.into_iter().peekable(), keys, catalog, nesting: 0 };
+pub fn parse(text: &str, keys: &BTreeMap<String, (KeyId, Type)>, language: Language) -> Result<Typed, String> {
+    let mut parser =
+        Parser { tokens: lex::tokens(text)?.into_iter().peekable(), keys, language, nesting: 0, lengths: 0 };
     let whole = parser.expression(CHOICE)?;
     match parser.tokens.peek() {
         None => Ok(whole),
@@ -86,8 +86,10 @@ pub fn parse(text: &str, keys: &BTreeMap<String, (KeyId, Type)>, catalog: Catalo
 struct Parser<'a> {
     tokens: Peekable<IntoIter<Token<'a>>>,
     keys: &'a BTreeMap<String, (KeyId, Type)>,
-    catalog: Catalog,
+    language: Language,
     nesting: usize,
+    /// How many lengths it has read, such as `64px` or `spot.x`.
+    lengths: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -127,10 +129,13 @@ impl<'a> Parser<'a> {
         } else if self.take("+") {
             return types::arithmetic("+", Operator::Multiply, self.expression(SIGN)?, types::constant(1.0.into()));
         }
+        // What is written as a `Vector2` has a 2D `y` in any tree.
+        let is_2d = self.language.is_2d || self.tokens.peek() == Some(&Token::Word("Vector2"));
         let mut whole = self.atom()?;
         loop {
             whole = if self.take(".") {
-                types::member(whole, self.name()?)?
+                self.lengths += usize::from(whole.1 == Type::Vector);
+                Language { is_2d, ..self.language }.member(whole, self.name()?)?
             } else if self.take("[") {
                 let index = self.expression(CHOICE)?;
                 self.expect("]").and_then(|()| types::element(whole, index))?
@@ -143,6 +148,10 @@ impl<'a> Parser<'a> {
     fn atom(&mut self) -> Result<Typed, String> {
         let value = match self.tokens.peek() {
             Some(Token::Number(number)) => Value::Number(*number),
+            Some(Token::Pixels(pixels)) => {
+                self.lengths += 1;
+                self.language.length(*pixels)
+            }
             Some(Token::Text(text)) => Value::text(text),
             Some(Token::Word("true")) => true.into(),
             Some(Token::Word("false")) => false.into(),
@@ -161,7 +170,7 @@ impl<'a> Parser<'a> {
             let inner = self.expression(CHOICE)?;
             self.expect(")").map(|()| inner)
         } else if self.take("[") {
-            self.list("]").map(types::array)
+            self.list("]").map(|items| types::array(items.into_iter().map(|item| item.0).collect()))
         } else {
             Err(self.unexpected("a value"))
         }
@@ -171,20 +180,38 @@ impl<'a> Parser<'a> {
         let name = self.name()?;
         if self.take("(") {
             let unknown = || {
-                format!("there is no function `{name}`. {}", suggest(name, self.catalog.functions().map(|f| f.name)))
+                format!(
+                    "there is no function `{name}`. {}",
+                    suggest(name, self.language.catalog.functions().map(|f| f.name))
+                )
             };
-            let function = self.catalog.functions().find(|function| function.name == name).ok_or_else(unknown)?;
-            types::call(function, self.list(")")?)
+            let function =
+                self.language.catalog.functions().find(|function| function.name == name).ok_or_else(unknown)?;
+            let arguments = self.list(")")?;
+            self.lengths += usize::from(pixels::gives_length(name));
+            match name {
+                "Vector2" => types::call(function, self.language.vector_2(arguments)?),
+                _ => types::call(function, arguments.into_iter().map(|argument| argument.0).collect()),
+            }
+        } else if matches!(name, "Vector2" | "Vector2i") && self.take(".") {
+            let (constant, known) = (self.name()?, pixels::DIRECTIONS);
+            let unknown = || format!("there is no `{name}.{constant}`. {}", suggest(constant, known.map(|it| it.0)));
+            let step = known.iter().find(|it| it.0 == constant).ok_or_else(unknown)?.1;
+            Ok(types::constant(pixels::direction(name, step)))
+        } else if name == "TAU" && !self.keys.contains_key(name) {
+            Ok(types::constant(std::f64::consts::TAU.into()))
         } else if name == "Vector3" && self.take(".") {
             let name = self.name()?;
             let unknown = || format!("there is no `Vector3.{name}`. {}", suggest(name, VECTORS.map(|it| it.0)));
             VECTORS.iter().find(|it| it.0 == name).map(|it| types::constant(it.1.into())).ok_or_else(unknown)
         } else if ROOTS.contains(&name) {
             let dotted = if self.take(".") { format!("{name}.{}", self.name()?) } else { name.into() };
-            let fact = self.catalog.facts().find(|fact| fact.name == dotted).ok_or_else(|| {
-                let siblings = self.catalog.facts().map(|fact| fact.name).filter(|fact| fact.starts_with(name));
+            let fact = self.language.catalog.facts().find(|fact| fact.name == dotted).ok_or_else(|| {
+                let siblings =
+                    self.language.catalog.facts().map(|fact| fact.name).filter(|fact| fact.starts_with(name));
                 format!("there is no fact `{dotted}`. {}", suggest(&dotted, siblings))
             })?;
+            self.lengths += usize::from(pixels::gives_length(fact.name));
             Ok((Term::Fact(fact), fact.ty))
         } else {
             let known = self.keys.keys().map(String::as_str);
@@ -195,10 +222,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn list(&mut self, close: &str) -> Result<Vec<Typed>, String> {
+    /// Each item, and whether there is a length in it.
+    fn list(&mut self, close: &str) -> Result<Vec<(Typed, bool)>, String> {
         let mut items = Vec::new();
         while !self.take(close) {
-            items.push(self.expression(CHOICE)?);
+            let before = self.lengths;
+            items.push((self.expression(CHOICE)?, self.lengths > before));
             if !self.take(",") {
                 return self.expect(close).map(|()| items);
             }
@@ -225,7 +254,9 @@ impl<'a> Parser<'a> {
         match self.tokens.peek() {
             None => format!("{wanted} is missing at the end. Add it."),
             Some(Token::Word(word)) => format!("`{word}` is out of place. Put {wanted} there."),
-            Some(Token::Number(number)) => format!("`{number}` is out of place. Put {wanted} there."),
+            Some(Token::Number(number) | Token::Pixels(number)) => {
+                format!("`{number}` is out of place. Put {wanted} there.")
+            }
             Some(Token::Text(text)) => format!("{text:?} is out of place. Put {wanted} there."),
         }
     }

@@ -52,7 +52,7 @@ pub fn compare(word: &str, comparison: Comparison, (left, a): Typed, (right, b):
 pub fn negate(operand: Typed) -> Result<Typed, String> {
     match operand.0 {
         Term::Constant(Value::Number(number)) => Ok(constant((-number).into())),
-        _ if ![Type::Number, Type::Vector, Type::Any].contains(&operand.1) => {
+        _ if ![Type::Number, Type::Vector, Type::Cell, Type::Any].contains(&operand.1) => {
             Err(format!("`-` cannot negate {}. Give it a number.", operand.1))
         }
         _ => arithmetic("-", Operator::Multiply, operand, constant((-1.0).into())),
@@ -68,6 +68,9 @@ pub fn arithmetic(word: &str, operator: Operator, (left, a): Typed, (right, b): 
         (Type::Vector, Add | Subtract, Type::Vector)
         | (Type::Vector, Multiply | Divide, Type::Number)
         | (Type::Number, Multiply, Type::Vector) => Type::Vector,
+        (Type::Cell, Add | Subtract, Type::Cell)
+        | (Type::Cell, Multiply | Divide, Type::Number)
+        | (Type::Number, Multiply, Type::Cell) => Type::Cell,
         _ => return Err(format!("`{word}` cannot join {a} and {b}. Change one side.")),
     };
     Ok((Term::Arithmetic(operator, [left, right].into()), ty))
@@ -75,7 +78,7 @@ pub fn arithmetic(word: &str, operator: Operator, (left, a): Typed, (right, b): 
 
 pub fn member((whole, ty): Typed, name: &str) -> Result<Typed, String> {
     let ty = match (ty, name) {
-        (Type::Vector, "x" | "y" | "z") => Type::Number,
+        (Type::Vector, "x" | "y" | "z") | (Type::Cell, "x" | "y") => Type::Number,
         (Type::Any, _) => Type::Any,
         (Type::Node, _) => return Err(format!("a node's `{name}` cannot be read here. Use a `get_property` task.")),
         _ => {

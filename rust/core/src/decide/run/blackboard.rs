@@ -47,7 +47,7 @@ impl Blackboard {
 
     /// False when the value is not of the key's type.
     pub(super) fn try_put(&mut self, program: &Program, key: KeyId, value: &Value, writer: Writer) -> bool {
-        value.clone().fit(program[key].ty).map(|value| self.put(key, value, writer)).is_ok()
+        value.clone().fit(program[key].ty, program.scale).map(|value| self.put(key, value, writer)).is_ok()
     }
 }
 
@@ -77,7 +77,7 @@ impl Program {
         let key = &self[key];
         let misfit =
             |value: Value| format!("the key `{}` cannot hold {}. Give it {}.", key.name, value.describe(), key.ty);
-        value.fit(key.ty).map_err(misfit)
+        value.fit(key.ty, self.scale).map_err(misfit)
     }
 }
 

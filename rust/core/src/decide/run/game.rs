@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 
 use super::brains::Brains;
 use crate::base::budget::Budget;
@@ -14,6 +14,9 @@ use crate::decide::program::{Program, TaskId};
 /// The game systems, as an opaque type. The task kinds that use them downcast it from a [`super::Cx`].
 pub trait Game: Any {
     fn known_position(&self, agent: AgentId, node: NodeId) -> KnownPosition;
+
+    /// `None` for an agent that is on no grid.
+    fn cell_centre(&self, agent: AgentId, cell: IVec2) -> Option<Vec3>;
 
     /// A hint that these agents are about to think.
     fn prefetch(&self, agents: &Batch<AgentId>);

@@ -110,10 +110,12 @@ impl Cx<'_> {
         true
     }
 
-    /// Where the agent believes a vector or a node to be. A perceivable node is where it was last known.
+    /// Where the agent believes a vector, a cell or a node to be. A perceivable node is where it was last known.
     pub fn locate(&self, place: &Value) -> Option<Vec3> {
         match *place {
             Value::Vector(position) => position.is_finite().then_some(position),
+            Value::Pixels(pixels) => pixels.is_finite().then(|| self.program.scale.to_metres(pixels)),
+            Value::Cell(cell) => self.game.cell_centre(self.agent, cell),
             Value::Node(node) => match self.game.known_position(self.agent, node) {
                 KnownPosition::LastKnown(place) => Some(place),
                 KnownPosition::Unknown if node != self.me().body => None,

@@ -2,6 +2,7 @@
 
 mod driving;
 mod flying;
+mod platforming;
 mod walking;
 
 use std::task::Poll;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use self::driving::Driving;
 use self::flying::Flying;
+use self::platforming::Platforming;
 pub(super) use self::walking::Walking;
 use super::abilities::Kind;
 use super::map::Map;
@@ -52,6 +54,7 @@ pub(crate) enum AnyLocomotion {
     Walking,
     Flying(Box<Flying>),
     Driving(Box<Driving>),
+    Platforming(Box<Platforming>),
 }
 
 impl AnyLocomotion {
@@ -60,13 +63,17 @@ impl AnyLocomotion {
             Kind::Walk => Self::Walking,
             Kind::Fly => Self::Flying(Box::default()),
             Kind::Drive => Self::Driving(Box::default()),
+            Kind::Platform => Self::Platforming(Box::default()),
         }
     }
 
     pub fn is(&self, kind: Kind) -> bool {
         matches!(
             (self, kind),
-            (Self::Walking, Kind::Walk) | (Self::Flying(_), Kind::Fly) | (Self::Driving(_), Kind::Drive)
+            (Self::Walking, Kind::Walk)
+                | (Self::Flying(_), Kind::Fly)
+                | (Self::Driving(_), Kind::Drive)
+                | (Self::Platforming(_), Kind::Platform)
         )
     }
 }
@@ -78,6 +85,7 @@ macro_rules! dispatch {
             AnyLocomotion::Walking => Walking.$($call)*,
             AnyLocomotion::Flying(own) => own.$($call)*,
             AnyLocomotion::Driving(own) => own.$($call)*,
+            AnyLocomotion::Platforming(own) => own.$($call)*,
         }
     };
 }

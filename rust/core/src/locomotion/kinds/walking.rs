@@ -45,6 +45,9 @@ impl Locomotion for Walking {
                 // Near its aim it must turn tightly, or it would circle it.
                 let distance = flat_distance(mover.feet, mover.journey.path.aim).max(0.01);
                 mover.acceleration = brisk(mover.journey.go.speed).max(2.0 * mover.pace.length_squared() / distance);
+                if map.has_rails && mover.avoidance.dodge.is_none() {
+                    mover.pace = velocity.clamp_length_max(mover.pace.length());
+                }
                 if let Some(acceleration) = mover.abilities.acceleration {
                     return Some(velocity.clamp_length_max(mover.safe_speed(acceleration)));
                 } else if mover.journey.path.aim != aim && mover.would_miss_turn(map, velocity) {

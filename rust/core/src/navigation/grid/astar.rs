@@ -3,17 +3,17 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::layer::Terrain;
-use super::step::{self, STEPS};
+use super::step::STEPS;
 use super::{Cell, Outcome, Path, Query};
 use crate::base::open_list::OpenList;
 
-/// Fills `path`, entering only cells that are `allowed`. The ends must be open.
+/// Fills `path`, entering only cells that have a `toll`, which adds to their cost. The ends must be open.
 pub fn search(
     frontier: &mut OpenList<u32>,
     terrain: Terrain,
     [from, to]: [Cell; 2],
     query: &Query,
-    allowed: impl Fn(Cell) -> bool,
+    toll: impl Fn(Cell) -> Option<f64>,
     cancelled: &AtomicBool,
     path: &mut Path,
 ) {
@@ -40,8 +40,8 @@ pub fn search(
         path.expanded += 1;
         for direction in terrain.steps(index) {
             let (next, next_cell) = (cells.neighbour(index, direction), cell + STEPS[direction]);
-            if allowed(next_cell) {
-                let cost = cost + step::length(direction) * terrain.cost(next);
+            if let Some(toll) = toll(next_cell) {
+                let cost = cost + terrain.moves.length(direction) * terrain.cost(next) + toll;
                 frontier.offer_step(next, index, cost, || scale * terrain.moves.distance(to - next_cell));
             }
         }

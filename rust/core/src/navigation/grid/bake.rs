@@ -2,7 +2,8 @@
 
 use glam::{IVec2, Vec2};
 
-use super::{Cell, Grid, GridError, cells_in};
+use super::{Cell, Grid, GridError, Layout, Shape, Tiling, cells_in};
+use crate::navigation::navmesh::share_along;
 
 impl Grid {
     /// Finds the solid cells by asking whether anything `touches` a block, given by its first cell and its size.
@@ -23,6 +24,37 @@ impl Grid {
             }
         }
         Ok(grid)
+    }
+
+    /// As [`Self::inflate`], for the cells of any tiling.
+    pub fn inflate_tiles(&mut self, radius: f32, layout: &Layout, tiling: &Tiling) -> Result<(), GridError> {
+        if layout.shape == Shape::Square || radius == 0.0 {
+            return self.inflate(radius, layout.cell_size);
+        }
+        let outline: Vec<Vec2> = layout.shape.outline().into_iter().map(|corner| corner * layout.cell_size).collect();
+        let is_near = |centre: Vec2| {
+            let mut sides = outline.iter().zip(outline.iter().cycle().skip(1));
+            sides.any(|(&from, &to)| from.lerp(to, share_along(from, to, centre)).distance(centre) < radius)
+        };
+        // Each wall's reach spreads through the open cells, so that the inside of a thick wall costs nothing.
+        let before = self.clone();
+        let mut reached_by = vec![Cell::NEG_ONE; self.size().element_product() as usize];
+        let mut open = Vec::new();
+        for wall in
+            cells_in(Cell::ZERO, tiling.size()).map(|tile| tiling.to_cell(tile)).filter(|&it| !before.is_open(it))
+        {
+            open.push(wall);
+            while let Some(from) = open.pop() {
+                for cell in cells_in(from - 1, from + 2).filter(|&cell| before.is_open(cell)) {
+                    let mark = &mut reached_by[(cell.y * before.size().x + cell.x) as usize];
+                    if std::mem::replace(mark, wall) != wall && is_near(layout.to_world((cell - wall).as_vec2())) {
+                        self.set_solid(cell, true)?;
+                        open.push(cell);
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Makes solid each cell whose centre is closer than `radius` to a solid cell. The grid's edge is no wall.

@@ -1,10 +1,11 @@
 //! Which open cells are joined by a path. No step cuts a corner, so four directions and eight join the same cells.
+//! Six join more.
 
 use std::ops::Range;
 
 use super::Cell;
 use super::cells::Cells;
-use super::step::STEPS;
+use super::step::{RING, STEPS};
 
 /// How far [`has_detour`] looks, in cells. A row of that square fits in one window of bits.
 const DETOUR_REACH: i32 = 24;
@@ -27,9 +28,9 @@ struct Run {
 }
 
 impl Components {
-    pub fn new(cells: &Cells) -> Self {
+    pub fn new(cells: &Cells, has_six_sides: bool) -> Self {
         let mut this = Self { labels: vec![0; cells.index_count()], parents: Vec::new() };
-        let runs = this.label_runs(cells);
+        let runs = this.label_runs(cells, has_six_sides);
         // A parent is always lower than its child, so one pass points every label at its root.
         for label in 0..this.parents.len() {
             this.parents[label] = this.parents[this.parents[label] as usize];
@@ -49,7 +50,7 @@ impl Components {
     }
 
     /// Labels each run of open cells, and joins it to the runs that it touches in the row above.
-    fn label_runs(&mut self, cells: &Cells) -> Vec<Run> {
+    fn label_runs(&mut self, cells: &Cells, has_six_sides: bool) -> Vec<Run> {
         let mut runs = Vec::<Run>::new();
         let mut above = 0..0;
         for y in 0..cells.size().y {
@@ -60,7 +61,9 @@ impl Components {
                 };
                 let over = indices_in(y - 1);
                 above.start += runs[above.clone()].iter().take_while(|run| run.indices.end <= over.start).count();
-                let touched = runs[above.clone()].iter().take_while(|run| run.indices.start < over.end);
+                let touched = runs[above.clone()]
+                    .iter()
+                    .take_while(|run| run.indices.start < over.end + u32::from(has_six_sides));
                 let label = self.merge(touched.map(|run| run.label));
                 runs.push(Run { indices: indices_in(y), label });
             });
@@ -79,10 +82,12 @@ impl Components {
 
     /// Adds a cell that has opened. False when edits have left so many unused labels that the components should be
     /// rebuilt.
-    pub fn join(&mut self, cells: &Cells, cell: Cell) -> bool {
+    pub fn join(&mut self, cells: &Cells, cell: Cell, has_six_sides: bool) -> bool {
         let index = cells.index(cell);
-        let around = [0, 1, 2, 3].map(|direction| cells.neighbour(index, direction));
-        let labels = around.map(|next| cells.is_open_at(next).then(|| self.labels[next]));
+        let labels = RING.map(|direction| {
+            let next = cells.neighbour(index, direction);
+            ((has_six_sides || direction < 4) && cells.is_open_at(next)).then(|| self.labels[next])
+        });
         self.labels[index] = self.merge(labels.into_iter().flatten());
         self.parents.len() < self.labels.len()
     }
@@ -131,4 +136,10 @@ pub fn has_detour(cells: &Cells, closed: Cell) -> bool {
         }
     }
     true
+}
+
+/// The same for a cell with six sides: whether its open neighbours are all in a row round it.
+pub fn has_one_arc(cells: &Cells, closed: Cell) -> bool {
+    let open = RING.map(|direction| cells.is_open(closed + STEPS[direction]));
+    (0..RING.len()).filter(|&index| open[index] && !open[(index + 1) % RING.len()]).count() <= 1
 }

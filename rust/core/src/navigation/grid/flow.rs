@@ -85,7 +85,7 @@ impl FlowField {
                 continue;
             }
             for direction in terrain.steps(index) {
-                let (next, cost) = (cells.neighbour(index, direction), here + step::length(direction) * entry);
+                let (next, cost) = (cells.neighbour(index, direction), here + terrain.moves.length(direction) * entry);
                 if cost < self.costs[next] {
                     (self.costs[next], self.steps[next]) = (cost, step::opposite(direction) as u8);
                     self.queue.push(level(cost), next as u32);
@@ -156,8 +156,7 @@ impl FlowField {
         let cell = layout.cell_at(position);
         let next = self.next(cell).filter(|&next| next != cell);
         let Some(next) = next else { return Vec2::ZERO };
-        let aim =
-            self.slope(cell, next - cell).map_or(layout.centre(next) - position, |slope| slope * layout.cell_size);
-        aim.normalize_or_zero()
+        let slope = self.slope(cell, next - cell).filter(|_| !layout.shape.has_six_sides());
+        slope.map_or(layout.centre(next) - position, |slope| layout.to_world(slope)).normalize_or_zero()
     }
 }

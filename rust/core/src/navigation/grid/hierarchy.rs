@@ -142,7 +142,15 @@ impl Hierarchy {
         for index in frontier.trace(goal) {
             corridor[self.slot(cells.cell(index))] = true;
         }
-        astar::search(frontier, terrain, [from, to], query, |cell| corridor[self.slot(cell)], cancelled, path);
+        astar::search(
+            frontier,
+            terrain,
+            [from, to],
+            query,
+            |cell| corridor[self.slot(cell)].then_some(0.0),
+            cancelled,
+            path,
+        );
     }
 }
 

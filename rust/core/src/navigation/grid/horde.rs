@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2};
 
-use super::{FlowField, Layout};
+use super::{FlowField, Layout, Shape};
 use crate::base::spatial_hash::SpatialHash;
 
 /// The most neighbours that a point checks in one bin. It bounds the work when a whole horde stands on one spot.
@@ -29,17 +29,25 @@ pub struct Horde {
 }
 
 impl Horde {
-    /// Moves each position up to `distance`. With a `spacing` above 0, those closer than that push each other apart.
+    /// Moves each position up to the `distance` for its index. With a `spacing` above 0, those closer than that push each other apart.
     /// Positions that are not finite stay as they are.
-    pub fn advance(&mut self, field: &FlowField, layout: &Layout, positions: &mut [Vec2], distance: f32, spacing: f32) {
+    pub fn advance(
+        &mut self,
+        field: &FlowField,
+        layout: &Layout,
+        positions: &mut [Vec2],
+        distance: impl Fn(usize) -> f32,
+        spacing: f32,
+    ) {
         let cells = layout.for_agent(field.agent_size());
         let longest = cells.cell_size.min_element() * LONGEST_MOVE;
-        let moves = ((distance / longest).ceil() as u32).clamp(1, MOST_MOVES);
-        let stride = (distance / moves as f32).min(longest);
         if spacing > 0.0 {
             self.index(layout, positions, spacing);
         }
         for (id, position) in positions.iter_mut().enumerate().filter(|(_, position)| position.is_finite()) {
+            let distance = distance(id);
+            let moves = if distance > longest { ((distance / longest).ceil() as u32).min(MOST_MOVES) } else { 1 };
+            let stride = (distance / moves as f32).min(longest);
             let (mut push, mut pace) = (Vec2::ZERO, 1.0);
             let mut heading = field.direction(layout, *position);
             if spacing > 0.0 {
@@ -105,7 +113,12 @@ impl Horde {
 
 /// One axis at a time, so that a point slides along a wall and never slips between two corners.
 fn slide(field: &FlowField, cells: &Layout, mut position: Vec2, motion: Vec2) -> Vec2 {
-    for part in [motion * Vec2::X, motion * Vec2::Y] {
+    if cells.shape.has_six_sides() && field.is_open(cells.cell_at(position + motion)) {
+        return position + motion;
+    }
+    let along =
+        if cells.shape == Shape::Square { motion * Vec2::X } else { cells.to_world(cells.to_cells(motion) * Vec2::X) };
+    for part in [along, motion - along] {
         if field.is_open(cells.cell_at(position + part)) {
             position += part;
         }

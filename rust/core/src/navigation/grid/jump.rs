@@ -95,7 +95,7 @@ impl Jump {
         self.nodes.clear();
         match moves {
             Moves::Four => Pass::<false>::new(self, cells, to, weight).search(from, cancelled, path),
-            Moves::Eight => Pass::<true>::new(self, cells, to, weight).search(from, cancelled, path),
+            Moves::Six | Moves::Eight => Pass::<true>::new(self, cells, to, weight).search(from, cancelled, path),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Straight lines between the centres of cells, and string pulling.
 
-use super::Cell;
 use super::layer::Terrain;
+use super::{Cell, Moves};
 
 /// A shortcut may cost this much more than the path that it replaces, which allows for rounding.
 const TOLERANCE: f64 = 1.0 + 1e-9;
@@ -10,6 +10,11 @@ const TOLERANCE: f64 = 1.0 + 1e-9;
 /// Both ends must be open.
 pub fn cost(terrain: Terrain, from: Cell, to: Cell) -> Option<f64> {
     let cells = terrain.cells;
+    if terrain.moves == Moves::Six {
+        let entry = |cell| cells.is_open(cell).then(|| terrain.cost(cells.index(cell)));
+        let sides = Moves::Six.line(from, to, 1.0).zip(Moves::Six.line(from, to, -1.0));
+        return sides.map(|(left, right)| Some(entry(left)?.max(entry(right)?))).sum();
+    }
     let span = (to - from).abs();
     let (sideways, upright) = (if to.x < from.x { 2 } else { 0 }, if to.y < from.y { 3 } else { 1 });
     // Time runs from 0 to `end` along the line, in units that make every crossing of a border a whole number.

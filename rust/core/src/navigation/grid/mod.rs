@@ -1,4 +1,4 @@
-//! Paths and flow fields on a grid of square cells.
+//! Paths and flow fields on a grid of squares, diamonds or hexagons.
 //!
 //! A step costs its length in cells times the cost of the cell that it enters, and never cuts a corner.
 //!
@@ -14,20 +14,26 @@ mod components;
 mod costs;
 mod edits;
 mod flow;
+mod footprint;
+mod hexagonal;
 mod hierarchy;
+mod honeycomb;
 mod horde;
 mod jump;
 mod layer;
 mod layout;
 mod line;
 mod navmesh;
+mod occupancy;
 mod pieces;
 mod polygons;
 mod query;
+mod sight;
 mod step;
 mod store;
 #[cfg(test)]
 mod tests;
+mod tiling;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -38,12 +44,16 @@ use self::cells::{Cells, low_bits};
 use self::costs::Costs;
 use self::edits::Edits;
 pub use self::flow::FlowField;
+pub use self::footprint::Footprint;
 pub use self::horde::Horde;
 use self::layer::{Layer, Terrain};
-pub use self::layout::Layout;
-pub use self::navmesh::{GridNavmesh, Placement};
+pub use self::layout::{Layout, Placement, Shape};
+pub use self::navmesh::GridNavmesh;
+use self::occupancy::Occupancy;
 pub use self::query::{Outcome, Path, Query, Search};
+pub use self::sight::MAX_SIGHT_RADIUS;
 pub use self::step::Moves;
+pub use self::tiling::{Numbering, Tiling};
 
 /// A column and a row, from (0, 0).
 pub type Cell = IVec2;
@@ -59,7 +69,12 @@ pub const MAX_WEIGHT: f32 = 10.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GridError {
     Size(IVec2),
-    Outside { cell: Cell, size: IVec2 },
+    /// Too many tiles of a shape whose rows are offset.
+    Slant(IVec2),
+    Outside {
+        cell: Cell,
+        size: IVec2,
+    },
     Cost(f32),
     Damaged,
     Version(u8),
@@ -70,6 +85,12 @@ impl fmt::Display for GridError {
         match *self {
             Self::Size(IVec2 { x, y }) => {
                 write!(f, "size cannot be ({x}, {y}). Each side takes from 0 to {MAX_SIDE} cells.")
+            }
+            Self::Slant(IVec2 { x, y }) => {
+                write!(
+                    f,
+                    "size cannot be ({x}, {y}), since these tiles would span more than {MAX_SIDE} cells aslant. Use fewer."
+                )
             }
             Self::Outside { cell: IVec2 { x, y }, size } if size.min_element() == 0 => {
                 write!(f, "cell ({x}, {y}) is outside the grid, which has no cells. Set its size or bake it first.")
@@ -96,8 +117,9 @@ impl std::error::Error for GridError {}
 pub struct Grid {
     /// For agents of one cell.
     pub(crate) base: Arc<Layer>,
-    /// For agents of 2 cells and up, once one has asked.
-    wide: [OnceLock<Arc<Layer>>; MAX_AGENT_SIZE as usize - 1],
+    /// For each larger [`Footprint`], once an agent has asked.
+    wide: OnceLock<Box<[OnceLock<Arc<Layer>>]>>,
+    occupancy: Arc<Occupancy>,
     pub(crate) costs: Arc<Costs>,
     pub(crate) moves: Moves,
     revision: u64,
@@ -113,7 +135,7 @@ impl Default for Grid {
 impl Grid {
     /// Whether a straight line is always the cheapest way.
     pub fn has_even_costs(&self) -> bool {
-        self.moves == Moves::Eight && self.costs.is_uniform(&self.base.cells)
+        self.moves != Moves::Four && self.costs.is_uniform(&self.base.cells)
     }
 
     /// Open cells that cost 1.
@@ -140,15 +162,18 @@ impl Grid {
             edits: Arc::new(Edits::new(cells.size(), 0)),
             base: Arc::new(Layer::new(cells)),
             wide: Default::default(),
+            occupancy: Arc::default(),
             moves: Moves::Eight,
             revision: 0,
         }
     }
 
-    /// Takes the cells and costs of `other`, and keeps its own moves.
-    pub fn replace(&mut self, other: Self) {
+    /// Takes the cells and costs of `other`, and keeps its own moves and toll. No cell is occupied then.
+    pub fn replace(&mut self, mut other: Self) {
         let (moves, revision) = (self.moves, self.revision);
-        *self = other;
+        other.clear_occupied();
+        self.clear_occupied();
+        *self = Self { occupancy: self.occupancy.clone(), ..other };
         self.set_moves(moves);
         self.revision = revision + 1;
         self.edits = Arc::new(Edits::new(self.size(), self.revision));
@@ -192,7 +217,7 @@ impl Grid {
         if moves != self.moves {
             self.moves = moves;
             self.revision += 1;
-            self.layers_mut().for_each(Layer::forget_clusters);
+            self.layers_mut().for_each(|layer| layer.set_moves(moves));
         }
     }
 
@@ -213,14 +238,15 @@ impl Grid {
         self.base.cells.is_open(cell)
     }
 
-    /// Whether an agent of that size can stand on the cell. [`Query::agent_size`] says which cells it covers.
-    pub fn fits(&self, cell: Cell, agent_size: u8) -> bool {
+    /// Whether an agent of that size can stand on the cell. [`Footprint`] says which cells it covers.
+    pub fn fits(&self, cell: Cell, agent_size: impl Into<Footprint>) -> bool {
         self.layer(agent_size).cells.is_open(cell)
     }
 
-    /// 1 outside the grid.
+    /// Without any toll. It is 1 outside the grid.
     pub fn cost(&self, cell: Cell) -> f32 {
-        if self.contains(cell) { self.costs.at(self.base.cells.index(cell)) } else { 1.0 }
+        let own = || if self.contains(cell) { self.costs.at(self.base.cells.index(cell)) } else { 1.0 };
+        self.cost_without_toll(cell).unwrap_or_else(own)
     }
 
     pub fn set_solid(&mut self, cell: Cell, solid: bool) -> Result<(), GridError> {
@@ -229,10 +255,8 @@ impl Grid {
             self.revision += 1;
             Arc::make_mut(&mut self.edits).record(cell, self.revision);
             Arc::make_mut(&mut self.base).set_open(cell, !solid);
-            for (layer, agent_size) in self.wide.iter_mut().zip(2..) {
-                if let Some(layer) = layer.get_mut() {
-                    Arc::make_mut(layer).refit(&self.base.cells, cell, agent_size);
-                }
+            for layer in self.wide.get_mut().into_iter().flatten().filter_map(OnceLock::get_mut) {
+                Arc::make_mut(layer).refit(&self.base.cells, cell);
             }
         }
         Ok(())
@@ -244,44 +268,47 @@ impl Grid {
         if cost != self.cost(cell) {
             self.revision += 1;
             // `abs` makes −0 into 0: costs are ordered by their bits.
-            Arc::make_mut(&mut self.costs).set(&self.base.cells, cell, cost.abs());
-            self.layers_mut().for_each(|layer| layer.forget_clusters_at(cell));
+            self.price(cell, cost.abs(), self.is_occupied(cell));
         }
         Ok(())
     }
 
     /// Whether a path exists. It takes no search.
-    pub fn connects(&self, from: Cell, to: Cell, agent_size: u8) -> bool {
+    pub fn connects(&self, from: Cell, to: Cell, agent_size: impl Into<Footprint>) -> bool {
         let layer = self.layer(agent_size);
         layer.component(from).is_some_and(|component| layer.component(to) == Some(component))
     }
 
     /// The nearest cell that the agent fits on. `cell` may be outside the grid.
-    pub fn nearest_open(&self, cell: Cell, agent_size: u8) -> Option<Cell> {
+    pub fn nearest_open(&self, cell: Cell, agent_size: impl Into<Footprint>) -> Option<Cell> {
         let cells = &self.layer(agent_size).cells;
         cells.nearest(cell, |candidate| cells.is_open(candidate))
     }
 
     /// Whether the agent can go straight from each cell's centre to the next.
-    pub fn is_walkable(&self, path: &[Cell], agent_size: u8) -> bool {
+    pub fn is_walkable(&self, path: &[Cell], agent_size: impl Into<Footprint>) -> bool {
         let terrain = self.terrain(agent_size);
         path.iter().all(|&cell| terrain.cells.is_open(cell))
             && path.windows(2).all(|leg| line::cost(terrain, leg[0], leg[1]).is_some())
     }
 
-    fn layer(&self, agent_size: u8) -> &Layer {
-        match agent_size.min(MAX_AGENT_SIZE) {
-            0 | 1 => &self.base,
-            size => self.wide[usize::from(size) - 2].get_or_init(|| Arc::new(Layer::fitting(&self.base.cells, size))),
+    fn layer(&self, agent_size: impl Into<Footprint>) -> &Layer {
+        let footprint = agent_size.into();
+        if footprint == Footprint::ONE {
+            return &self.base;
         }
+        let wide = self.wide.get_or_init(|| vec![OnceLock::new(); Footprint::COUNT].into());
+        wide[footprint.index()].get_or_init(|| Arc::new(self.base.fitting(footprint)))
     }
 
-    fn terrain(&self, agent_size: u8) -> Terrain<'_> {
+    fn terrain(&self, agent_size: impl Into<Footprint>) -> Terrain<'_> {
         Terrain { cells: &self.layer(agent_size).cells, costs: &self.costs, moves: self.moves }
     }
 
     fn layers_mut(&mut self) -> impl Iterator<Item = &mut Layer> {
-        std::iter::once(&mut self.base).chain(self.wide.iter_mut().filter_map(OnceLock::get_mut)).map(Arc::make_mut)
+        std::iter::once(&mut self.base)
+            .chain(self.wide.get_mut().into_iter().flatten().filter_map(OnceLock::get_mut))
+            .map(Arc::make_mut)
     }
 }
 

@@ -3,8 +3,9 @@
 use std::num::NonZeroU32;
 use std::sync::atomic::AtomicBool;
 
+use super::hexagonal::Hexagonal;
 use super::jump::Jump;
-use super::{Cell, Grid, MAX_WEIGHT, astar, hierarchy, line};
+use super::{Cell, Footprint, Grid, MAX_WEIGHT, Moves, astar, hierarchy, line};
 use crate::base::open_list::OpenList;
 
 /// The options of a path search. The default asks for every cell of a cheapest path.
@@ -17,8 +18,7 @@ pub struct Query {
     pub max_nodes: Option<NonZeroU32>,
     /// Moves a blocked start to the nearest open cell, and a goal out of reach to the nearest cell within reach.
     pub nearest: bool,
-    /// The side of the agent's square, in cells. It stands on its middle cell, or on the first of its middle four.
-    pub agent_size: u8,
+    pub agent_size: Footprint,
     /// Keeps only the corners that a straight line cannot skip.
     pub smooth: bool,
     pub hierarchical: bool,
@@ -26,7 +26,14 @@ pub struct Query {
 
 impl Default for Query {
     fn default() -> Self {
-        Self { weight: 1.0, max_nodes: None, nearest: false, agent_size: 1, smooth: false, hierarchical: false }
+        Self {
+            weight: 1.0,
+            max_nodes: None,
+            nearest: false,
+            agent_size: Footprint::ONE,
+            smooth: false,
+            hierarchical: false,
+        }
     }
 }
 
@@ -59,7 +66,8 @@ pub struct Path {
 #[derive(Default)]
 pub struct Search {
     jump: Jump,
-    frontier: OpenList<u32>,
+    hexagonal: Hexagonal,
+    pub(super) frontier: OpenList<u32>,
     hierarchy: hierarchy::Scratch,
     totals: Vec<f64>,
 }
@@ -89,14 +97,17 @@ impl Grid {
         if from == to {
             path.cells.push(from);
             path.outcome = Outcome::Found;
-        } else if uncapped && query.hierarchical && (to - from).abs().max_element() >= hierarchy::SHORTEST_SPAN {
+        } else if uncapped && self.moves == Moves::Six && self.costs.is_uniform(terrain.cells) {
+            search.hexagonal.search(terrain, ends, cancelled, path);
+            path.cost *= terrain.lowest_cost();
+        } else if uncapped && self.uses_blocks(query) && (to - from).abs().max_element() >= hierarchy::SHORTEST_SPAN {
             let memory = (&mut search.frontier, &mut search.hierarchy);
             self.layer(query.agent_size).hierarchy().search(memory, terrain, ends, query, cancelled, path);
         } else if uncapped && self.costs.is_uniform(terrain.cells) {
             search.jump.search(terrain.cells, self.moves, ends, weight, cancelled, path);
             path.cost *= terrain.lowest_cost();
         } else {
-            astar::search(&mut search.frontier, terrain, ends, query, |_| true, cancelled, path);
+            astar::search(&mut search.frontier, terrain, ends, query, |_| Some(0.0), cancelled, path);
         }
         if path.outcome == Outcome::Found && to != asked[1] {
             path.outcome = Outcome::Nearest;
@@ -112,9 +123,13 @@ impl Grid {
         if let Some(cell) = self.nearest_open(Cell::ZERO, query.agent_size) {
             layer.component(cell);
         }
-        if query.hierarchical {
+        if self.uses_blocks(query) {
             layer.hierarchy().build_all(self.terrain(query.agent_size), &mut search.hierarchy);
         }
+    }
+
+    fn uses_blocks(&self, query: &Query) -> bool {
+        query.hierarchical && self.moves != Moves::Six
     }
 
     /// The start and goal to search between, moved if the query allows it. `None` if no path can join them.

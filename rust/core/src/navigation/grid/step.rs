@@ -14,6 +14,9 @@ pub const STEPS: [IVec2; 8] = [
     IVec2::new(1, -1),
 ];
 
+/// The steps to a hexagon's six neighbours, in order round it.
+pub const RING: [usize; 6] = [0, 1, 5, 2, 3, 7];
+
 /// √2 to 28 binary places. Sums of it are exact, so paths of equal length tie exactly and tie-breaking works.
 const DIAGONAL: f64 = 379_625_062.0 / (1 << 28) as f64;
 
@@ -37,6 +40,18 @@ const ALLOWED: [u8; 512] = {
     table
 };
 
+/// The same for hexagons, which have no corners to cut.
+const ALLOWED_SIX: [u8; 512] = {
+    let mut table = [0; 512];
+    let mut index = 0;
+    while index < 512 * RING.len() {
+        let (block, direction) = (index / RING.len(), RING[index % RING.len()]);
+        table[block] |= (is_open(block, direction) as u8) << direction;
+        index += 1;
+    }
+    table
+};
+
 /// Whether the neighbour in a direction is open, in a block from `Cells::block`.
 pub const fn is_open(block: usize, direction: usize) -> bool {
     block >> (4 + STEPS[direction].x + 3 * STEPS[direction].y) & 1 == 1
@@ -51,10 +66,11 @@ pub fn opposite(direction: usize) -> usize {
     direction ^ 2
 }
 
-/// Whether a path may step diagonally.
+/// How many neighbours a path may step to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moves {
     Four,
+    Six,
     Eight,
 }
 
@@ -63,13 +79,23 @@ impl Moves {
     pub(super) const fn allowed(self, block: usize) -> Directions {
         Directions(match self {
             Self::Four => ALLOWED[block] & 0x0f,
+            Self::Six => ALLOWED_SIX[block],
             Self::Eight => ALLOWED[block],
         })
     }
 
-    /// The length of the shortest path over open ground: Manhattan or octile.
+    /// Of a step, in cells.
+    #[inline]
+    pub(super) fn length(self, direction: usize) -> f64 {
+        if self == Self::Six { 1.0 } else { length(direction) }
+    }
+
+    /// The length of the shortest path over open ground: Manhattan, hexagonal or octile.
     #[inline]
     pub(super) fn distance(self, offset: IVec2) -> f64 {
+        if self == Self::Six {
+            return offset.abs().max_element().max(offset.element_sum().abs()).into();
+        }
         let offset = offset.abs();
         let extra = if self == Self::Four { 1.0 } else { DIAGONAL - 1.0 };
         f64::from(offset.max_element()) + extra * f64::from(offset.min_element())

@@ -189,6 +189,7 @@ fn movement(mover: &old::Mover) -> Movement {
     };
     Movement {
         feet: mover.feet,
+        forward: None,
         velocity: mover.pace,
         push: mover.carriage.knock,
         rise: mover.carriage.airborne.then_some(mover.carriage.rise),

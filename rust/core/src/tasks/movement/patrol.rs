@@ -8,7 +8,7 @@ use crate::locomotion::{Halt, Post, Tour, Waypoint};
 pub const KIND: Kind = Kind {
     name: "patrol",
     help: "Walks the brain's `patrol_route`, from the nearest waypoint or from where it left off. With no route it \
-           keeps its post and its facing. Runs until it is interrupted.",
+           keeps its post and its facing, and a platformer walks its ledge from end to end. Runs until it is interrupted.",
     params: &[
         speed(WALKING_SPEED),
         Param::new("order", Shape::Choice(&["loop", "back_and_forth", "random"]), "Which waypoint comes next."),
@@ -66,6 +66,7 @@ impl Behavior for Patrol {
         let Some(mover) = cx.game.systems_mut().motion.movers.get_mut(cx.agent) else { return Status::Running };
         let post = mover.post;
         match mover.route.waypoints[..] {
+            [] if mover.platformer.is_some() => self.pace_ledge(cx, post),
             [] => self.keep_post(cx, post),
             [Waypoint { point, halt }] => {
                 let forward = if let Halt::Wait { facing, .. } = halt { facing } else { post.forward };
@@ -98,6 +99,30 @@ impl Patrol {
             cx.game.systems_mut().motion.release_face(cx.agent, orders.0);
         } else {
             orders.face(cx, Face::Direction(post.forward));
+        }
+    }
+
+    /// To and fro between the walls or edges, first the way that it faced at its post.
+    fn pace_ledge(&self, cx: &mut Cx, post: Post) {
+        let orders = self.approach.orders;
+        match orders.progress(cx) {
+            Progress::Taken => return,
+            Progress::Free | Progress::Moving => {}
+            _ => {
+                let wait = self.wait.time(cx);
+                cx.start(self.leave, wait);
+                orders.stand(cx);
+                cx.game.systems_mut().motion.movers[cx.agent].route.backwards ^= true;
+            }
+        }
+        let motion = &mut cx.game.systems_mut().motion;
+        let goes_left = motion.movers[cx.agent].route.backwards != (post.forward.x < 0.0);
+        let [left, right] = [f32::MIN, f32::MAX].map(|x| motion.along_ledge(cx.agent, x));
+        if let Some((left, right)) = left.zip(right).filter(|ends| ends.1.x - ends.0.x > 2.0 * ON_POST)
+            && cx.expired(self.leave)
+        {
+            let goal = if goes_left { left } else { right };
+            orders.go(cx, Go { goal, speed: self.speed.get(cx), within: 0.0, stop: true });
         }
     }
 

@@ -70,7 +70,10 @@ impl Wander {
         if let Some(air) = Air::of(cx) {
             return air.random_point(cx, centre, radius);
         }
-        let random = &mut cx.brains.agents[cx.agent].random;
+        let (random, motion) = (&mut cx.brains.agents[cx.agent].random, &mut cx.game.systems_mut().motion);
+        if motion.is_platformer(cx.agent) {
+            return motion.random_ledge_point(cx.agent, centre, radius, random).unwrap_or(centre);
+        }
         if let Some((mesh, _, layers)) = cx.game.systems().motion.mesh(cx.agent)
             && let Some(middle) = mesh.nearest(centre, layers)
         {

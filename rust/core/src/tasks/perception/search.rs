@@ -189,6 +189,10 @@ impl Search {
         if let Some(air) = Air::of(cx) {
             return Some(air.random_point(cx, centre, radius));
         }
+        let (random, motion) = (&mut cx.brains.agents[cx.agent].random, &mut cx.game.systems_mut().motion);
+        if motion.is_platformer(cx.agent) {
+            return motion.random_ledge_point(cx.agent, centre, radius, random);
+        }
         let heading =
             cx.game.systems().senses.target_of(cx.agent).map_or(Vec3::ZERO, |it| it.velocity.normalize_or_zero());
         let (mesh, here, layers) = cx.game.systems().motion.mesh(cx.agent)?;

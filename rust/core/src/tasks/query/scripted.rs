@@ -43,7 +43,13 @@ impl Scripted {
         let blackboard = keys.iter().map(|key| (key.name.as_str(), key.default.clone())).collect();
         let params = [(RESOURCE.name, reference)].into_iter().collect();
         let root = Some(Rc::new(TaskDef { kind: HOLDER.name.into(), params, ..TaskDef::default() }));
-        let def = Rc::new(TreeDef { label, blackboard, root, ..TreeDef::default() });
+        let def = Rc::new(TreeDef {
+            label,
+            blackboard,
+            root,
+            is_2d: tree.is_some_and(|tree| tree.is_2d),
+            ..TreeDef::default()
+        });
         let mut program = compile(&def, Catalog { engine_kinds: &[&[HOLDER]], ..crate::tasks::CATALOG }, library);
         let holder =
             program.tasks.first_mut().and_then(|it| (&mut *it.behavior as &mut dyn Any).downcast_mut::<Holder>());

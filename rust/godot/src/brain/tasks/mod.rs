@@ -5,6 +5,7 @@ mod nodes;
 #[cfg(feature = "editor-docs")]
 mod reference;
 mod script;
+mod step;
 
 pub use script::{KIND_NAME as SCRIPT_KIND, running_script};
 use wits_core::decide::catalog::Catalog;
@@ -13,6 +14,7 @@ use wits_core::decide::catalog::Catalog;
 pub const CATALOG: Catalog = Catalog {
     engine_kinds: &[
         // One line for each module that defines kinds.
+        &[step::KIND],
         crate::animation::KINDS,
         &[script::KIND],
         nodes::KINDS,

@@ -22,12 +22,17 @@ fn hinted(name: &str, variant_type: VariantType, hint: PropertyHint, hint_string
     field(name, variant_type).with_hint_info(PropertyHintInfo { hint, hint_string: hint_string.into() })
 }
 
-pub fn key_field(name: &str, ty: Type) -> PropertyInfo {
+pub fn key_field(name: &str, ty: Type, unit: &str) -> PropertyInfo {
     match ty {
+        Type::Number if !unit.is_empty() => {
+            let range = range(f64::NEG_INFINITY, f64::INFINITY, unit).replace("suffix", "hide_slider,suffix");
+            hinted(name, VariantType::FLOAT, PropertyHint::RANGE, &range)
+        }
         Type::Bool => field(name, VariantType::BOOL),
         Type::Number => field(name, VariantType::FLOAT),
         Type::Text => field(name, VariantType::STRING),
         Type::Vector => field(name, VariantType::VECTOR3),
+        Type::Cell => field(name, VariantType::VECTOR2I),
         Type::Array => field(name, VariantType::ARRAY),
         Type::Node => hinted(name, VariantType::OBJECT, PropertyHint::NODE_TYPE, "Node"),
         Type::Any => field(name, VariantType::NIL),

@@ -80,6 +80,7 @@ impl Resources {
             label: tree.label(),
             blackboard: to_map(&tree.blackboard),
             shared_keys: tree.shared_keys.as_slice().iter().map(GString::to_string).collect(),
+            is_2d: tree.is_2d,
             root: tree.root.as_ref().map(|root| walk.task(root)).transpose()?,
             extra: extra.map(|extra| to_map(&extra)).unwrap_or_default(),
         });
@@ -93,6 +94,10 @@ impl Resources {
 }
 
 impl Library for Resources {
+    fn scale(&self) -> wits_core::base::scale::Scale {
+        crate::convert::scale()
+    }
+
     fn tree(&mut self, reference: &Value) -> Result<Rc<TreeDef>, String> {
         let resource = load::<BehaviorTreeResource>(reference)?;
         self.describe(&resource).map_err(|finding| format!("{}: {finding}", resource.bind().label()))

@@ -31,7 +31,7 @@ pub(super) const EXTRA_FIELDS: &str = "_json_fields";
 #[derive(GodotClass)]
 #[class(base = Resource, init, tool)]
 pub struct BehaviorTreeResource {
-    /// Each key's default, which fixes its type: a bool, number, string, vector or array, or `null` for a node.
+    /// Each key's default, which fixes its type: a bool, number, string, vector, cell (`Vector2i`) or array, or `null` for a node.
     #[export]
     #[var(get, set)]
     pub(super) blackboard: Entries,
@@ -39,6 +39,10 @@ pub struct BehaviorTreeResource {
     #[export]
     #[var(set)]
     pub(super) shared_keys: PackedStringArray,
+    /// Makes a vector's `y` mean down the screen in its expressions, and shows its lengths in pixels.
+    #[export]
+    #[var(set = set_2d)]
+    pub(super) is_2d: bool,
     /// The task that each think starts from. When it ends, it starts again in the next think.
     #[export]
     #[var(set)]
@@ -114,6 +118,12 @@ impl BehaviorTreeResource {
     #[func]
     fn set_shared_keys(&mut self, keys: PackedStringArray) {
         self.shared_keys = keys;
+        self.edited();
+    }
+
+    #[func]
+    fn set_2d(&mut self, is_2d: bool) {
+        self.is_2d = is_2d;
         self.edited();
     }
 

@@ -146,6 +146,7 @@ fn build_tree(value: &Value) -> Result<Gd<BehaviorTreeResource>, String> {
     let mut tree = resource.bind_mut();
     tree.blackboard = Entries(to_dictionary(&def.blackboard));
     tree.shared_keys = def.shared_keys.iter().map(GString::from).collect();
+    tree.is_2d = def.is_2d;
     tree.root = def.root.as_deref().map(build_task);
     drop(tree);
     if !def.extra.is_empty() {

@@ -43,7 +43,9 @@ impl Body {
         let physical = Twin::<PhysicsBody3D, PhysicsBody2D>::of(&node);
         let is_locked = |axis| matches!(&physical, Some(Twin::Spatial(body)) if body.get_axis_lock(axis));
         let locked = BVec3::from([BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z].map(is_locked));
+        self.is_platformer = abilities.kind == Kind::Platform;
         let is_upright = match self.turning {
+            _ if self.is_platformer => true,
             Turning::Auto => is_flat && !drives || is_locked(BodyAxis::ANGULAR_Y),
             turning => turning == Turning::None,
         };
@@ -90,6 +92,11 @@ impl Body {
                 } else {
                     0.0
                 },
+                is_upright,
+                steepest: self
+                    .character
+                    .as_ref()
+                    .map_or(BodyInfo::default().steepest, |it| either!(it, |it| it.get_floor_max_angle())),
                 limp,
             },
             collider,

@@ -51,6 +51,7 @@ pub struct Body {
     forward: Vec3,
     pub turning: Turning,
     is_upright: bool,
+    is_platformer: bool,
     /// The basis less its turn about Y, so that turning keeps scale and tilt. `None` when that leaves nothing.
     lean: Option<Basis>,
     velocity: Vec3,
@@ -79,6 +80,7 @@ impl Body {
             forward,
             turning,
             is_upright: false,
+            is_platformer: false,
             lean,
             velocity,
             plain_parent,
@@ -111,6 +113,10 @@ impl Body {
     #[inline]
     pub fn is_upright(&self) -> bool {
         self.is_upright
+    }
+
+    pub fn is_platformer(&self) -> bool {
+        self.is_platformer
     }
 
     /// Seen from above, a 2D body has no floor to leave.
@@ -269,7 +275,9 @@ impl Body {
         }
         let slid = match self.character.clone()? {
             Character::Spatial(mut character) => slide_spatial(&mut character, velocity, support, delta),
-            Character::Flat(mut character) => slide_flat(&mut character, velocity),
+            Character::Flat(mut character) => {
+                slide_flat(&mut character, velocity, self.is_platformer.then_some(support), delta)
+            }
         };
         if support != Support::Held && !slid.on_floor && !self.is_solid() {
             self.place(Pose { velocity: Vec3::ZERO, ..self.pose() });

@@ -33,7 +33,7 @@ pub fn build(b: &mut Builder, inputs: &[String], outputs: &[String]) -> Vec<Rule
             find(b, "input", word, inputs)?;
         }
         let premise =
-            expr::compile(&text, &[Type::Bool], &scope, b.catalog).map_err(|problem| b.error(problem)).ok()?.term;
+            expr::compile(&text, &[Type::Bool], &scope, b.language()).map_err(|problem| b.error(problem)).ok()?.term;
         if !is_logic(&premise) {
             b.error(format!("`{text}` is more than a rule can test. Use only `and`, `or`, `not` and brackets."));
         }

@@ -43,12 +43,12 @@ fn a_field_matches_dijkstra_to_many_goals_through_edits() {
 #[test]
 fn a_horde_rounds_walls_without_entering_them_or_piling_up() {
     let grid = Grid::from_fn(IVec2::new(40, 20), |cell| cell.x != 15 || cell.y > 15).unwrap();
-    let layout = Layout { origin: Vec2::new(-100.0, 30.0), cell_size: Vec2::splat(16.0) };
+    let layout = Layout { origin: Vec2::new(-100.0, 30.0), cell_size: Vec2::splat(16.0), shape: Shape::Square };
     let goal = Cell::new(30, 8);
     let field = field(&grid, &[goal]);
     let (mut horde, mut positions) = (Horde::default(), vec![layout.centre(Cell::new(3, 3)); 200]);
     for _ in 0..1200 {
-        horde.advance(&field, &layout, &mut positions, 1.5, 10.0);
+        horde.advance(&field, &layout, &mut positions, |_| 1.5, 10.0);
         assert!(positions.iter().all(|&position| grid.is_open(layout.cell_at(position))));
     }
     assert!(positions.iter().all(|position| position.distance(layout.centre(goal)) < 160.0));
@@ -65,13 +65,13 @@ fn a_long_move_follows_the_field_and_stops_on_the_goal() {
     let field = field(&drawn(&[".#.", ".#.", "..."]), &[Cell::new(2, 0)]);
     let (outside, lost) = (Vec2::new(-7.0, f32::MAX), Vec2::INFINITY);
     let mut positions = [Vec2::splat(0.5), Vec2::new(1.5, 0.5), outside, lost];
-    Horde::default().advance(&field, &Layout::default(), &mut positions, 50.0, 0.0);
+    Horde::default().advance(&field, &Layout::default(), &mut positions, |_| 50.0, 0.0);
     assert_eq!(positions, [Vec2::new(2.5, 0.5), Vec2::new(2.5, 0.5), outside, lost]);
 }
 
 #[test]
 fn positions_before_the_origin_are_in_negative_cells() {
-    let layout = Layout { origin: Vec2::new(10.0, 0.0), cell_size: Vec2::new(2.0, 4.0) };
+    let layout = Layout { origin: Vec2::new(10.0, 0.0), cell_size: Vec2::new(2.0, 4.0), shape: Shape::Square };
     assert_eq!(layout.cell_at(Vec2::new(9.9, -4.0)), Cell::new(-1, -1));
     assert_eq!(layout.cell_at(layout.centre(Cell::new(7, 3))), Cell::new(7, 3));
     assert_eq!(layout.for_agent(2).centre(Cell::ZERO), Vec2::new(12.0, 4.0));

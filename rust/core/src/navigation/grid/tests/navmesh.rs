@@ -5,14 +5,19 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::any_cell;
 use crate::base::random::Random;
 use crate::navigation::grid::{Cell, FlowField, Grid, GridNavmesh, Layout, Placement, Search, cells_in};
-use crate::navigation::navmesh::Mesh;
+use crate::navigation::navmesh::{BodyShape, Mesh};
 use crate::navigation::{PathPoint, Request};
 
-const PLACEMENT: Placement =
-    Placement { layout: Layout { origin: Vec2::new(-7.3, 2.1), cell_size: Vec2::ONE }, elevation: 2.0 };
+fn placement() -> Placement {
+    Placement {
+        layout: Layout { origin: Vec2::new(-7.3, 2.1), ..Layout::default() },
+        elevation: 2.0,
+        ..Placement::default()
+    }
+}
 
 fn centre(cell: Cell) -> Vec3 {
-    PLACEMENT.layout.centre(cell).extend(PLACEMENT.elevation).xzy()
+    placement().layout.centre(cell).extend(placement().elevation).xzy()
 }
 
 fn request(from: Cell, to: Cell, layers: u32) -> Request {
@@ -20,7 +25,7 @@ fn request(from: Cell, to: Cell, layers: u32) -> Request {
 }
 
 fn follow(navmesh: &mut GridNavmesh, grid: &Grid, mesh: &mut Mesh) {
-    if navmesh.follow(grid, PLACEMENT, mesh) {
+    if navmesh.follow(grid, placement(), mesh) {
         mesh.commit();
     }
 }
@@ -37,7 +42,10 @@ fn the_mesh_joins_what_the_grid_joins_and_holds_its_paths_through_edits() {
     let mut random = Random::new(5);
     let mut grid = Grid::from_fn(IVec2::new(70, 40), |_| random.unit() > 0.3).unwrap();
     let (mut navmesh, mut mesh, mut search) = (GridNavmesh::default(), Mesh::default(), Search::default());
-    let layers = [navmesh.layer_for(0.4), navmesh.layer_for(0.1)];
+    let layers = [
+        navmesh.layer_for(BodyShape::circle(0.4), &placement().layout),
+        navmesh.layer_for(BodyShape::circle(0.1), &placement().layout),
+    ];
     for round in 0..120 {
         let mut any = || Cell::new(random.below(70) as i32, random.below(40) as i32);
         if round % 20 == 0 {
@@ -59,7 +67,7 @@ fn the_mesh_keeps_a_radius_from_walls_and_a_wide_body_out_of_narrow_doors() {
     let grid = Grid::from_fn(IVec2::splat(20), |cell| cell.x != 10 || cell.y == 5).unwrap();
     let (mut navmesh, mut mesh) = (GridNavmesh::default(), Mesh::default());
     for (radius, passes) in [(0.3, true), (0.5, true), (0.8, false)] {
-        let layers = navmesh.layer_for(radius);
+        let layers = navmesh.layer_for(BodyShape::circle(radius), &placement().layout);
         follow(&mut navmesh, &grid, &mut mesh);
         let [west, east] = [5, 15].map(|x| mesh.nearest(centre(Cell::new(x, 12)), layers).unwrap());
         assert_eq!(mesh.connected(west, east, layers), passes);
@@ -73,7 +81,7 @@ fn a_field_serves_only_the_goal_that_it_leads_to() {
     let mut grid = Grid::new(IVec2::splat(20)).unwrap();
     cells_in(Cell::new(10, 0), Cell::new(11, 17)).for_each(|cell| grid.set_solid(cell, true).unwrap());
     let (mut navmesh, mut mesh) = (GridNavmesh::default(), Mesh::default());
-    let layers = navmesh.layer_for(0.4);
+    let layers = navmesh.layer_for(BodyShape::circle(0.4), &placement().layout);
     follow(&mut navmesh, &grid, &mut mesh);
     let (near, far) = (Cell::new(12, 12), Cell::new(18, 0));
     let mut field = FlowField::new(&[near, far], 1);
@@ -122,7 +130,7 @@ fn a_straight_walk_crosses_pieces_and_stops_only_at_walls_through_edits() {
         let mut grid = Grid::new(IVec2::new(520, 200) + any_cell(&mut random, IVec2::splat(100))).unwrap();
         let (mut navmesh, mut mesh) = (GridNavmesh::default(), Mesh::default());
         for _ in 0..5 {
-            let layers = RADII.map(|radius| navmesh.layer_for(radius));
+            let layers = RADII.map(|radius| navmesh.layer_for(BodyShape::circle(radius), &placement().layout));
             follow(&mut navmesh, &grid, &mut mesh);
             let solid: Vec<Cell> = cells_in(Cell::NEG_ONE, grid.size() + 1).filter(|&it| !grid.is_open(it)).collect();
             for round in 0..200 {
@@ -172,7 +180,10 @@ fn an_edited_replaced_or_resized_grid_has_the_mesh_of_a_new_one() {
             _ => edit_anywhere(&mut grid, &mut random),
         }
         let (mut new_navmesh, mut new_mesh) = (GridNavmesh::default(), Mesh::default());
-        let layers = [0.3, 7.9].map(|radius| navmesh.layer_for(radius) & new_navmesh.layer_for(radius));
+        let layers = [0.3, 7.9].map(|radius| {
+            navmesh.layer_for(BodyShape::circle(radius), &placement().layout)
+                & new_navmesh.layer_for(BodyShape::circle(radius), &placement().layout)
+        });
         follow(&mut navmesh, &grid, &mut mesh);
         follow(&mut new_navmesh, &grid, &mut new_mesh);
         assert!(layers.iter().all(|&it| sorted_borders(&mesh, it) == sorted_borders(&new_mesh, it)), "round {round}");
@@ -183,7 +194,7 @@ fn an_edited_replaced_or_resized_grid_has_the_mesh_of_a_new_one() {
 fn the_largest_grid_takes_little_memory_and_an_edit_leaves_far_regions_alone() {
     let mut grid = Grid::new(IVec2::splat(4096)).unwrap();
     let (mut navmesh, mut mesh) = (GridNavmesh::default(), Mesh::default());
-    let layers = navmesh.layer_for(0.4);
+    let layers = navmesh.layer_for(BodyShape::circle(0.4), &placement().layout);
     let taken = allocation_counter::measure(|| follow(&mut navmesh, &grid, &mut mesh));
     assert!(taken.bytes_max < 2_000_000, "{taken:?}");
     let [near, far] = [10, 600].map(|at| mesh.nearest(centre(Cell::splat(at)), layers).unwrap());
@@ -197,10 +208,10 @@ fn the_largest_grid_takes_little_memory_and_an_edit_leaves_far_regions_alone() {
 fn the_mesh_moves_with_its_grid() {
     let grid = Grid::new(IVec2::splat(300)).unwrap();
     let (mut navmesh, mut mesh) = (GridNavmesh::default(), Mesh::default());
-    let layers = navmesh.layer_for(0.4);
+    let layers = navmesh.layer_for(BodyShape::circle(0.4), &placement().layout);
     follow(&mut navmesh, &grid, &mut mesh);
-    assert!(!navmesh.follow(&grid, PLACEMENT, &mut mesh));
-    assert!(navmesh.follow(&grid, Placement { elevation: 9.0, ..PLACEMENT }, &mut mesh));
+    assert!(!navmesh.follow(&grid, placement(), &mut mesh));
+    assert!(navmesh.follow(&grid, Placement { elevation: 9.0, ..placement() }, &mut mesh));
     mesh.commit();
     assert_eq!(mesh.nearest(centre(Cell::splat(280)), layers).unwrap().point.y, 9.0);
 }

@@ -13,7 +13,7 @@ fn ratios(seeds: u64, sizes: [IVec2; 2], costs: &[f32], query: Query) -> Vec<f64
         for round in 0..4 {
             grid.set_moves(if (seed + round / 3) % 3 == 0 { Moves::Four } else { Moves::Eight });
             let to = any_cell(random, size);
-            let cheapest = dijkstra(&grid, &[to], query.agent_size);
+            let cheapest = dijkstra(&grid, &[to], query.agent_size.sides().x as u8);
             for _ in 0..25 {
                 let from = any_cell(random, size);
                 grid.find(&mut search, [from, to], &query, &mut path);
@@ -24,7 +24,7 @@ fn ratios(seeds: u64, sizes: [IVec2; 2], costs: &[f32], query: Query) -> Vec<f64
                 }
                 assert_eq!(path.outcome, Outcome::Found, "seed {seed}");
                 assert_eq!((path.cells[0], path.cells[path.cells.len() - 1]), (from, to));
-                assert_same_cost(path.cost, walk(&grid, &path.cells, query.agent_size));
+                assert_same_cost(path.cost, walk(&grid, &path.cells, query.agent_size.sides().x as u8));
                 ratios.push(if path.cost == cheapest(from) { 1.0 } else { path.cost / cheapest(from) });
             }
             // Edits on the last path are the ones most likely to matter.
@@ -66,7 +66,12 @@ fn paths_over_costs_match_dijkstra_through_edits() {
 fn paths_for_large_agents_match_dijkstra_through_edits() {
     for agent_size in 2..=4 {
         for costs in [&[][..], &[3.0]] {
-            assert_all_cheapest(&ratios(20, SMALL, costs, Query { agent_size, ..Query::default() }));
+            assert_all_cheapest(&ratios(
+                20,
+                SMALL,
+                costs,
+                Query { agent_size: Footprint::from(agent_size), ..Query::default() },
+            ));
         }
     }
 }
@@ -84,7 +89,12 @@ fn a_weighted_path_costs_at_most_its_weight_times_the_cheapest() {
 #[test]
 fn hierarchical_paths_stay_within_five_percent_on_average_through_edits() {
     for (costs, agent_size) in [(&[][..], 1), (&[2.0, 4.0, 9.0], 1), (&[0.5, 3.0], 2)] {
-        let ratios = ratios(12, LARGE, costs, Query { hierarchical: true, agent_size, ..Query::default() });
+        let ratios = ratios(
+            12,
+            LARGE,
+            costs,
+            Query { hierarchical: true, agent_size: Footprint::from(agent_size), ..Query::default() },
+        );
         let mean = ratios.iter().sum::<f64>() / ratios.len() as f64;
         println!("costs {costs:?}: mean {mean}, worst {}", ratios.iter().copied().fold(0.0, f64::max));
         assert!(mean < 1.05, "{mean}");
