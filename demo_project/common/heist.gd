@@ -1,5 +1,5 @@
 extends Node
-## The rules of the guard level and the top-down level: take the gem, and get back to the exit.
+## The rules of several levels: take the gem, and get back to the exit.
 ##
 ## The gem and the exit are areas, and the thief has a `hurt` signal. Nothing here depends on 2D or 3D.
 

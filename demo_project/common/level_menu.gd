@@ -8,6 +8,8 @@ const LEVELS: Dictionary[String, String] = {
 	"Top-down": "res://top_down/top_down.tscn",
 	"Horde": "res://horde/horde.tscn",
 	"Castle": "res://castle/castle.tscn",
+	"Ledges": "res://platformer/platformer.tscn",
+	"Dungeon": "res://roguelike/roguelike.tscn",
 }
 
 ## The index of the level that is being played.

@@ -1,7 +1,7 @@
 extends "res://runner/case.gd"
 ## Goes through the levels and the menus with the keys.
 
-const LEVELS := ["guard_level", "arena", "squad_war", "top_down", "horde", "castle"]
+const LEVELS := ["guard_level", "arena", "squad_war", "top_down", "horde", "castle", "platformer", "roguelike"]
 
 
 func before_each():
@@ -33,7 +33,7 @@ func hud() -> Node:
 
 func test_it_opens_on_the_guards_and_the_number_keys_reach_each_level():
 	assert_eq(level(), "guard_level")
-	for index in [5, 4, 3, 2, 1, 0]:
+	for index in [7, 6, 5, 4, 3, 2, 1, 0]:
 		await press(KEY_1 + index)
 		assert_eq(level(), LEVELS[index])
 		if hud().overlay:

@@ -38,6 +38,10 @@ static func get_key_type(value: Variant) -> String:
 	return ClassDB.class_call_static(CLASS, &"get_key_type", value)
 
 
+static func get_key_units(tree: BehaviorTreeResource) -> Dictionary:
+	return ClassDB.class_call_static(CLASS, &"get_key_units", tree)
+
+
 static func get_key_name_problem(name: String) -> String:
 	return ClassDB.class_call_static(CLASS, &"get_key_name_problem", name)
 

@@ -24,6 +24,7 @@ const _OUTLINE := 4
 ## Rays are cast in the physics frame, and what they found is drawn later.
 var _strokes: Array[Callable] = []
 var _pixels_per_metre: float = ProjectSettings.get_setting("wits/2d/pixels_per_metre")
+var _foreshortening := Vector2(1, ProjectSettings.get_setting("wits/2d/vertical_scale"))
 
 @onready var _sensors := _ROSTER.new(get_tree(), "WitsSensor2D")
 @onready var _brains := _ROSTER.new(get_tree(), "AIBrain")
@@ -81,11 +82,12 @@ func _add_cone(sensor: WitsSensor2D) -> void:
 	var body := _ROSTER.body_of(sensor) as CollisionObject2D
 	if body:
 		ray.exclude = [body.get_rid()]
-	var ahead: Vector2 = sensor._get_forward() * _ROSTER.in_force(sensor, &"sight_range") * _pixels_per_metre
+	var reach: float = _ROSTER.in_force(sensor, &"sight_range") * _pixels_per_metre
+	var ahead := Vector2(sensor._get_forward() / _foreshortening).normalized() * reach
 	var points := PackedVector2Array([eyes])
 	var triangles := PackedInt32Array()
 	for angle in _ROSTER.fan(_ROSTER.in_force(sensor, &"field_of_view")):
-		ray.to = eyes + ahead.rotated(angle)
+		ray.to = eyes + ahead.rotated(angle) * _foreshortening
 		var end: Vector2 = space.intersect_ray(ray).get("position", ray.to)
 		if points.size() > 1:
 			triangles.append_array([0, points.size() - 1, points.size()])

@@ -1,8 +1,9 @@
 extends SceneTree
 ## Runs errands on generated levels, and prints those that went wrong. Arguments: FIRST_SEED LEVELS ERRANDS_ON_EACH
-## [GAIT], where the last is one of those in `errands.gd`.
+## [GAIT], where the last is one of those in `errands.gd` or `flat/errands.gd`.
 
 const Errands := preload("res://scenes/walking/errands.gd")
+const FlatErrands := preload("res://scenes/flat/errands.gd")
 
 
 func _initialize() -> void:
@@ -11,8 +12,9 @@ func _initialize() -> void:
 	var faults := 0
 	await physics_frame
 	for level_seed in range(args[0], args[0] + args[1]):
-		var errands := Errands.new()
-		errands.gait = OS.get_cmdline_user_args()[3] if args.size() > 3 else "walk"
+		var gait := OS.get_cmdline_user_args()[3] if args.size() > 3 else "walk"
+		var errands: Node = Errands.new() if gait in Errands.GAITS else FlatErrands.new()
+		errands.gait = gait
 		root.add_child(errands)
 		await errands.run(level_seed, args[2])
 		errands.faults.map(func(fault): print(fault))

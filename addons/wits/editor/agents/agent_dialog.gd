@@ -72,6 +72,8 @@ func _make() -> void:
 	if not FileAccess.file_exists(target):
 		var preset: Resource = load(_Look.addon_path("presets").path_join(presets.get_selected_metadata()))
 		# With its subtrees, so that nothing of the copy stays in the addon.
-		if not _Files.save(preset.duplicate_deep(Resource.DEEP_DUPLICATE_ALL), target):
+		var copy: BehaviorTreeResource = preset.duplicate_deep(Resource.DEEP_DUPLICATE_ALL)
+		copy.is_2d = _body is Node2D
+		if not _Files.save(copy, target):
 			return
 	_Setup.make_agent(_body, load(target))

@@ -2,6 +2,8 @@
 extends RefCounted
 ## Gives a character the nodes that it lacks, in one step of the undo history.
 
+const _Pixels := preload("../pixels.gd")
+
 ## Metres.
 const HEIGHT := 1.8
 const RADIUS := 0.4
@@ -28,7 +30,7 @@ static func make_agent(body: Node, tree: BehaviorTreeResource) -> void:
 	if body is Node3D:
 		nodes.append_array(_missing(body, {"NavigationAgent3D": 0.0, "PerceptionSensor": EYES}))
 	elif body is Node2D:
-		nodes.append_array(_missing(body, {"NavigationAgent2D": 0.0, "WitsSensor2D": 0.0}))
+		nodes.append_array(_missing(body, {"NavigationAgent2D": 0.0, "WitsSensor2D": EYES}))
 	var brain := AIBrain.new()
 	brain.behavior = tree
 	nodes.append(brain)
@@ -43,7 +45,7 @@ static func make_target(body: Node) -> void:
 	if body is Node3D:
 		nodes = _missing(body, {"WitsTarget": CHEST, "NoiseEmitter": 0.0})
 	else:
-		nodes = _missing(body, {"WitsTarget2D": 0.0, "WitsNoiseEmitter2D": 0.0})
+		nodes = _missing(body, {"WitsTarget2D": CHEST, "WitsNoiseEmitter2D": 0.0})
 	for node in nodes:
 		if node is NoiseEmitter or node is WitsNoiseEmitter2D:
 			node.auto_footsteps = true
@@ -54,13 +56,17 @@ static func _has(node: Node, type: String) -> bool:
 	return not node.find_children("*", type, true, false).is_empty()
 
 
-## [param heights] gives each class its place on the body, or 0 for the origin.
+## [param heights] gives each class its place on the body, or 0 for the origin. In 2D any other is its middle.
 static func _missing(body: Node, heights: Dictionary[String, float]) -> Array[Node]:
 	var nodes: Array[Node] = []
 	for type in heights:
 		if not _has(body, type):
 			var node: Node = ClassDB.instantiate(type)
-			if heights[type] > 0:
+			if heights[type] > 0 and body is Node2D:
+				# A 2D body's origin may be at its feet, where the floor hides it.
+				var collider := child_of(body, "CollisionShape2D") as Node2D
+				node.position = collider.position if collider else Vector2.ZERO
+			elif heights[type] > 0:
 				var bounds := _bounds(body)
 				node.position.y = snappedf(bounds.position.y + bounds.size.y * heights[type], 0.01)
 			nodes.append(node)
@@ -82,7 +88,7 @@ static func _collider(body: Node) -> Node:
 	if body is Node2D:
 		var circle := CollisionShape2D.new()
 		circle.shape = CircleShape2D.new()
-		circle.shape.radius = RADIUS * ProjectSettings.get_setting("wits/2d/pixels_per_metre")
+		circle.shape.radius = RADIUS * _Pixels.in_a_metre().x
 		return circle
 	var bounds := _bounds(body)
 	var capsule := CollisionShape3D.new()

@@ -4,6 +4,7 @@ extends RefCounted
 
 const _Kinds := preload("../kinds.gd")
 const _Document := preload("../tree/document.gd")
+const _Pixels := preload("../pixels.gd")
 const _Rules := preload("../rules.gd")
 
 var task: WitsTask
@@ -18,6 +19,10 @@ func _init(document: _Document, edited: WitsTask) -> void:
 
 func is_known() -> bool:
 	return _document != null
+
+
+func shows_pixels() -> bool:
+	return _Pixels.are_shown(_document.tree if _document else null)
 
 
 func get_blackboard() -> Dictionary:

@@ -1,13 +1,15 @@
 @tool
 extends "../part.gd"
-## Gives the Inspector its fields for tasks, its buttons for brains and trees, and its banners for files.
+## Gives the Inspector its fields for tasks and for pixels, its buttons for brains and trees, and its banners for files.
 
 const _FileInspector := preload("file_inspector.gd")
+const _PixelInspector := preload("pixel_inspector.gd")
 const _TaskInspector := preload("task_inspector.gd")
 const _TextField := preload("fields/text_field.gd")
 
 var _files := _FileInspector.new()
 var _inspector := _TaskInspector.new()
+var _pixels := _PixelInspector.new()
 
 
 func _enter_tree() -> void:
@@ -15,11 +17,13 @@ func _enter_tree() -> void:
 	_files.questions = plugin.get_node("Questions")
 	plugin.add_inspector_plugin(_inspector)
 	plugin.add_inspector_plugin(_files)
+	plugin.add_inspector_plugin(_pixels)
 
 
 func _exit_tree() -> void:
 	plugin.remove_inspector_plugin(_inspector)
 	plugin.remove_inspector_plugin(_files)
+	plugin.remove_inspector_plugin(_pixels)
 
 
 ## Takes a line that is still being typed, so that a save includes it.

@@ -4,6 +4,7 @@ extends EditorInspectorPlugin
 
 const _Kinds := preload("../kinds.gd")
 const _Look := preload("../look.gd")
+const _Pixels := preload("../pixels.gd")
 const _Spec := preload("../agents/spec.gd")
 const _Tabs := preload("../tree/tabs.gd")
 const _States := preload("../tree/edits/states.gd")
@@ -91,7 +92,8 @@ func _parse_property(
 
 
 func _add(path: String, param: Dictionary, context: _Context) -> void:
-	var is_expression: bool = param.shape == "number" and context.task.get(path) is String
+	var value: Variant = context.task.get(path)
+	var is_expression: bool = param.shape == "number" and value is String and is_nan(_Pixels.parse(value))
 	var property := _Property.new(_Fields.make(param, context), _Fields.is_wide(param) or is_expression)
 	property.field.edited.connect(_commit.bind(context.task, path, property))
 	add_property_editor(path, property)

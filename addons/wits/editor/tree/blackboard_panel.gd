@@ -6,6 +6,7 @@ enum _Column { KEY, DEFAULT }
 
 const _Dialogs := preload("../dialogs.gd")
 const _Look := preload("../look.gd")
+const _Pixels := preload("../pixels.gd")
 const _Rules := preload("../rules.gd")
 const _Document := preload("document.gd")
 const _KeyRename := preload("edits/key_rename.gd")
@@ -16,9 +17,10 @@ const TYPES: Dictionary[String, Array] = {
 	"bool": [&"bool", false, ""],
 	"number": [&"float", 0.0, "1.5"],
 	"string": [&"String", "", ""],
-	"vector": [&"Vector3", Vector3.ZERO, "1, 0, 2"],
+	"vector": [&"Vector3", Vector3.ZERO, "1, 0, 2, or in pixels like 64, 32"],
 	"array": [&"Array", [], '[1, "two"]'],
 	"node": [&"Node", null, ""],
+	"cell": [&"Vector2i", Vector2i.ZERO, "3, 4"],
 }
 const SHARE_HELP := "Share the selected key between all brains with the same group."
 
@@ -29,6 +31,8 @@ var remove_button := Button.new()
 
 var _document: _Document
 var _selected := ""
+## The keys that are shown in pixels.
+var _lengths := []
 
 
 func _init() -> void:
@@ -71,6 +75,8 @@ func show_document(document: _Document) -> void:
 	_document = document
 	list.clear()
 	list.create_item()
+	var units := _Rules.get_key_units(document.tree) if _Pixels.are_shown(document.tree) else {}
+	_lengths = units.keys().filter(func(key: String) -> bool: return units[key] in _Pixels.UNITS)
 	var keys := document.tree.blackboard.keys()
 	keys.sort_custom(func(a: Variant, b: Variant) -> bool: return str(a).naturalnocasecmp_to(str(b)) < 0)
 	for key: Variant in keys:
@@ -95,6 +101,8 @@ func rename_key(key: String, text: String) -> void:
 ## [param typed] is a bool, or the text in the cell. The key keeps its type.
 func set_default(key: String, typed: Variant) -> void:
 	var type := _Rules.get_key_type(_document.tree.blackboard.get(key))
+	if key in _lengths and typed is String and typed.strip_edges().is_valid_float():
+		typed = typed.strip_edges() + "px"
 	var value: Variant = _parse(typed, type) if typed is String else typed
 	if value == null:
 		_Dialogs.tell('"%s" is no %s. Write it like %s.' % [typed, type, TYPES[type][2]])
@@ -115,7 +123,7 @@ func _add_row(key: String, value: Variant) -> void:
 		row.set_cell_mode(_Column.DEFAULT, TreeItem.CELL_MODE_CHECK)
 		row.set_checked(_Column.DEFAULT, value)
 	else:
-		row.set_text(_Column.DEFAULT, _format(value))
+		row.set_text(_Column.DEFAULT, _Pixels.format(value) if key in _lengths and type == "number" else _format(value))
 	row.set_editable(_Column.DEFAULT, TYPES.has(type) and type != "node")
 	if key in _document.tree.shared_keys:
 		row.add_button(_Column.DEFAULT, _Look.icon(&"Groups"), -1, false, "Shared within a group.")
@@ -126,8 +134,10 @@ func _add_row(key: String, value: Variant) -> void:
 func _format(value: Variant) -> String:
 	if value is String or value is StringName:
 		return value
-	if value is Vector3:
-		return var_to_str(value).trim_prefix("Vector3(").trim_suffix(")")
+	if value is Vector3 and value.y == 0 and _Pixels.are_shown(_document.tree):
+		value = Vector2(value.x, value.z) * _Pixels.in_a_metre()
+	if value is Vector3 or value is Vector2 or value is Vector2i:
+		return var_to_str(value).get_slice("(", 1).trim_suffix(")")
 	return var_to_str(value).replace("\n", " ")
 
 
@@ -137,11 +147,14 @@ func _parse(text: String, type: String) -> Variant:
 		"string":
 			return text
 		"number":
-			return text.to_float() if text.strip_edges().is_valid_float() else null
-		"vector":
-			var parts := Array(text.lstrip("( ").rstrip(") ").replace(" ", "").split(","))
-			var is_vector := parts.size() == 3 and parts.all(func(part: String) -> bool: return part.is_valid_float())
-			return Vector3(float(parts[0]), float(parts[1]), float(parts[2])) if is_vector else null
+			var number := text.to_float() if text.strip_edges().is_valid_float() else _Pixels.parse(text)
+			return null if is_nan(number) else number as Variant
+		"vector", "cell":
+			var parts := text.lstrip("( ").rstrip(") ")
+			var made: Variant = str_to_var(
+				"Vector%d%s(%s)" % [parts.count(",") + 1, "i" if type == "cell" else "", parts]
+			)
+			return made if _Rules.get_key_type(made) == type else null
 	var parsed: Variant = str_to_var(text)
 	return parsed if parsed is Array else null
 
@@ -153,7 +166,10 @@ func _fill_menu() -> void:
 
 
 func _add_key(index: int) -> void:
-	_selected = _Keys.add(_document, TYPES.values()[index][1])
+	var default: Variant = TYPES.values()[index][1]
+	_selected = _Keys.add(
+		_document, Vector2.ZERO if default is Vector3 and _Pixels.are_shown(_document.tree) else default
+	)
 	show_document(_document)
 	# The cell has no place until the list has been drawn.
 	await get_tree().process_frame

@@ -9,6 +9,7 @@ signal edited
 
 const _Dialogs := preload("../dialogs.gd")
 const _Files := preload("../files.gd")
+const _Pixels := preload("../pixels.gd")
 const _Kinds := preload("../kinds.gd")
 const _Look := preload("../look.gd")
 const _Questions := preload("../saving/questions.gd")
@@ -75,7 +76,9 @@ func get_files() -> Array:
 
 
 func create(path: String) -> void:
-	var tree := _Files.save(BehaviorTreeResource.new(), path)
+	var tree := BehaviorTreeResource.new()
+	tree.is_2d = _Pixels.are_shown()
+	tree = _Files.save(tree, path)
 	if tree:
 		questions.guard.check_all()
 		EditorInterface.edit_resource(tree)

@@ -7,6 +7,7 @@ extends Control
 signal dragged
 
 const _Look := preload("../look.gd")
+const _Pixels := preload("../pixels.gd")
 const _Figures := preload("figures.gd")
 
 const FILL_OPACITY := 0.1
@@ -79,8 +80,9 @@ func _handle_at(point: Vector2) -> Dictionary:
 
 ## From a figure's plane to the overlay.
 func _plane_of(node: Node2D) -> Transform2D:
-	var pixels: float = ProjectSettings.get_setting("wits/2d/pixels_per_metre")
-	return node.get_viewport_transform() * node.global_transform.orthonormalized().scaled_local(Vector2.ONE * pixels)
+	var ahead := node.global_transform.x / _Pixels.in_a_metre()
+	var on_ground := Transform2D(ahead.angle(), Vector2.ZERO).scaled(_Pixels.in_a_metre())
+	return node.get_viewport_transform() * on_ground.translated(node.global_position)
 
 
 func _draw_figure(overlay: Control, node: Node2D, is_selected: bool) -> void:

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::navigation::level::{Cylinder, Level};
+use crate::navigation::level::{Hull, Level};
 use crate::navigation::navmesh::{BodyShape, Border, Displacement, Mesh};
 
 /// Two agents pass each other where their centres can be this many metres more than their radii apart.
@@ -56,7 +56,7 @@ impl Passage {
     /// The first stretch of a flight, given as places of the body's centre with their directions, at which two such bodies
     /// could not pass each other. Gives its two ends.
     pub fn find_in_air(
-        body: Cylinder,
+        body: Hull,
         points: impl Iterator<Item = (Vec3, Vec3)>,
         level: &mut dyn Level,
     ) -> Option<[Vec3; 2]> {

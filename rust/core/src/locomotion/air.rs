@@ -9,7 +9,7 @@ use std::task::{Poll, ready};
 use glam::Vec3;
 
 use crate::navigation::air::{AirSearch, Area, Octree};
-use crate::navigation::level::{Cylinder, Level};
+use crate::navigation::level::{Hull, Level};
 
 /// Seconds for which an octree counts as new, and after which it is dropped, so that a way that has opened is found.
 const NEW: f32 = 0.5;
@@ -60,7 +60,7 @@ impl Air {
 
     pub fn start(
         &mut self,
-        (body, mask, area): (Cylinder, u32, &Arc<Area>),
+        (body, mask, area): (Hull, u32, &Arc<Area>),
         ends: [Vec3; 2],
         is_flat: bool,
         level: &mut dyn Level,
@@ -81,7 +81,7 @@ impl Air {
     }
 
     /// When it is ready, `search` has the path. `hull` is the body with no margin.
-    pub fn advance(&mut self, hull: Cylinder, level: &mut dyn Level) -> Poll<()> {
+    pub fn advance(&mut self, hull: Hull, level: &mut dyn Level) -> Poll<()> {
         let (Some((ends, is_flat)), Some(space)) = (self.under_way, self.spaces.first_mut()) else {
             return Poll::Ready(());
         };

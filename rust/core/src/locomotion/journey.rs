@@ -315,7 +315,7 @@ impl Journey {
         }
         let stride = speed * delta;
         let mut distance = flat_distance(walker.feet, self.path.aim);
-        if distance <= stride.max(TOUCH) && self.path.next_kind() == Some(Kind::Rail) {
+        if distance <= stride && self.path.next_kind() == Some(Kind::Rail) {
             // What is left of this frame's step goes on along the next row.
             let corner = self.path.aim;
             self.path.pop();

@@ -13,7 +13,7 @@ use crate::base::budget::{Budget, Work};
 use crate::base::ids::AgentId;
 use crate::navigation::Readiness;
 use crate::navigation::arc::Arc;
-use crate::navigation::level::Cylinder;
+use crate::navigation::level::Hull;
 use crate::navigation::navmesh::{Barrier, JumpFinder, Jumper, on_ground};
 
 /// What finding the jumps from one place is taken to cost, in microseconds, and the share of the budget that finding jumps leaves over.
@@ -30,7 +30,7 @@ const LATE: f32 = 0.4;
 
 impl Jumper {
     /// `None` for one who does not jump.
-    pub fn of(abilities: &Abilities, body: Cylinder, layers: u32) -> Option<Self> {
+    pub fn of(abilities: &Abilities, body: Hull, layers: u32) -> Option<Self> {
         abilities.jumps().then_some(Self {
             height: abilities.jump_height,
             distance: abilities.jump_distance,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::abilities::{Abilities, Kind};
@@ -20,7 +20,7 @@ use super::{FARTHEST, TRAJECTORY_INTERVAL, TRAJECTORY_POINTS, flat, flat_distanc
 use crate::base::ids::AgentId;
 use crate::navigation::air::Area;
 use crate::navigation::ledges::Platformer;
-use crate::navigation::level::Cylinder;
+use crate::navigation::level::Hull;
 use crate::navigation::navmesh::Spot;
 
 /// Seconds between two looks at the path and at progress along it.
@@ -186,9 +186,19 @@ impl Mover {
         Walker { map, feet: self.feet, spot: self.spot, layers: self.navigation.layers, shape: self.info.shape, lane }
     }
 
-    /// The cylinder round its collider.
-    pub fn hull(&self) -> Cylinder {
-        Cylinder { radius: self.info.radius, half_height: self.info.height / 2.0 }
+    /// What holds its collider.
+    pub fn hull(&self) -> Hull {
+        let BodyInfo { radius, height, shape, is_flat, .. } = self.info;
+        let size = shape.half_size + shape.radius;
+        match is_flat && shape.half_size != Vec2::ZERO {
+            true => Hull { radius: size.x, half_height: height / 2.0, half_depth: Some(size.y) },
+            false => Hull::cylinder(radius, height / 2.0),
+        }
+    }
+
+    /// From its feet to the middle of its hull.
+    pub fn to_centre(&self) -> Vec3 {
+        Vec3::new(self.info.shape.centre.x, self.info.height / 2.0, self.info.shape.centre.y)
     }
 
     #[inline]

@@ -47,7 +47,7 @@ impl Mover {
 
     /// For a flyer that is held up: the ends of the next narrow opening on its path, as places of its feet.
     pub(super) fn find_opening(&self, level: &mut dyn Level) -> Option<[Vec3; 2]> {
-        let (up, corners) = (Vec3::Y * self.info.height / 2.0, self.journey.path.points());
+        let (up, corners) = (self.to_centre(), self.journey.path.points());
         let legs = corners.scan(self.feet, |from, to| Some((std::mem::replace(from, to), to)));
         let points = legs.flat_map(|(from, to)| {
             let (way, length) = (to - from).normalize_and_length();

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::level::{Cylinder, Level};
+use super::level::{Hull, Level};
 
 /// An arc rises this many metres over what it must clear, and this much more for each metre of its length.
 const CLEARANCE: f32 = 0.35;
@@ -34,7 +34,7 @@ impl Arc {
     }
 
     /// The lowest of a few arcs that the body has room for. None is more than `extra` metres higher than the usual one.
-    pub fn find(from: Vec3, to: Vec3, extra: f32, body: Cylinder, level: &mut dyn Level) -> Option<Self> {
+    pub fn find(from: Vec3, to: Vec3, extra: f32, body: Hull, level: &mut dyn Level) -> Option<Self> {
         const STEP: f32 = 0.4;
         let usual = Self::over(from, to, f32::MIN);
         let mut arcs =
@@ -60,9 +60,9 @@ impl Arc {
     }
 
     /// It tries `density` places for each radius or half height of the way.
-    pub fn is_clear(&self, body: Cylinder, density: f32, level: &mut dyn Level) -> bool {
+    pub fn is_clear(&self, body: Hull, density: f32, level: &mut dyn Level) -> bool {
         let ankle = ANKLE.min(body.half_height);
-        let tested = Cylinder { radius: body.radius * 0.95, half_height: body.half_height - ankle / 2.0 };
+        let tested = Hull::cylinder(body.radius * 0.95, body.half_height - ankle / 2.0);
         let level_strides = self.from.xz().distance(self.to.xz()) / body.radius.clamp(0.1, LONGEST_STRIDE);
         let count = (level_strides.max((2.0 * self.top - self.from.y - self.to.y) / body.half_height) * density)
             .ceil()

@@ -4,26 +4,42 @@ use glam::{BVec3, Vec3, Vec3Swizzles};
 
 use crate::base::physics::{Boxes, Physics, Ray};
 
-/// An upright cylinder about its centre, in metres.
+/// What holds a body, about its centre and in metres: an upright cylinder, or a box for a 2D body that never turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Cylinder {
+pub struct Hull {
+    /// Along x, for a box.
     pub radius: f32,
     pub half_height: f32,
+    /// Along z. Only a box has one.
+    pub half_depth: Option<f32>,
 }
 
-impl Cylinder {
+impl Hull {
+    pub const fn cylinder(radius: f32, half_height: f32) -> Self {
+        Self { radius, half_height, half_depth: None }
+    }
+
+    pub fn is_round(self) -> bool {
+        self.half_depth.is_none()
+    }
+
     pub fn grown(self, by: f32) -> Self {
-        Self { radius: self.radius + by, half_height: self.half_height + by }
+        self.padded(by, by)
+    }
+
+    pub fn padded(self, aside: f32, up: f32) -> Self {
+        let half_depth = self.half_depth.map(|it| it + aside);
+        Self { radius: self.radius + aside, half_height: self.half_height + up, half_depth }
     }
 
     /// So that bodies of nearly one size can share what is worked out for them.
     pub fn rounded_up(self, step: f32) -> Self {
-        let [radius, half_height] = [self.radius, self.half_height].map(|it| (it / step - 0.01).ceil() * step);
-        Self { radius, half_height }
+        let up = |metres: f32| (metres / step - 0.01).ceil() * step;
+        Self { radius: up(self.radius), half_height: up(self.half_height), half_depth: self.half_depth.map(up) }
     }
 
     pub fn half_size(self) -> Vec3 {
-        Vec3::new(self.radius, self.half_height, self.radius)
+        Vec3::new(self.radius, self.half_height, self.half_depth.unwrap_or(self.radius))
     }
 }
 
@@ -37,10 +53,10 @@ pub trait Level {
     /// Whether anything is in a box along the world's axes.
     fn fills_box(&mut self, centre: Vec3, half_size: Vec3) -> bool;
 
-    fn fills(&mut self, centre: Vec3, cylinder: Cylinder) -> bool;
+    fn fills(&mut self, centre: Vec3, hull: Hull) -> bool;
 
-    /// The share of the way that a cylinder gets, if something stops it. What it starts in does not.
-    fn sweep(&mut self, from: Vec3, to: Vec3, cylinder: Cylinder) -> Option<f32>;
+    /// The share of the way that a hull gets, if something stops it. What it starts in does not.
+    fn sweep(&mut self, from: Vec3, to: Vec3, hull: Hull) -> Option<f32>;
 
     /// Where a line first meets something.
     fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3>;
@@ -56,16 +72,19 @@ impl Level for Boxes {
         self.solids.iter().any(|solid| (solid.centre - centre).abs().cmplt(solid.size / 2.0 + half_size).all())
     }
 
-    fn fills(&mut self, centre: Vec3, cylinder: Cylinder) -> bool {
+    fn fills(&mut self, centre: Vec3, hull: Hull) -> bool {
+        if !hull.is_round() {
+            return self.fills_box(centre, hull.half_size());
+        }
         let mut gaps = self.solids.iter().map(|solid| (solid.centre - centre).abs() - solid.size / 2.0);
-        gaps.any(|gap| gap.y < cylinder.half_height && gap.max(Vec3::ZERO).xz().length() < cylinder.radius)
+        gaps.any(|gap| gap.y < hull.half_height && gap.max(Vec3::ZERO).xz().length() < hull.radius)
     }
 
-    fn sweep(&mut self, from: Vec3, to: Vec3, cylinder: Cylinder) -> Option<f32> {
+    fn sweep(&mut self, from: Vec3, to: Vec3, hull: Hull) -> Option<f32> {
         /// In metres.
         const STEP: f32 = 0.04;
         let count = (from.distance(to) / STEP).ceil();
-        let mut is_stopped = |step: u32| self.fills(from.lerp(to, step as f32 / count.max(1.0)), cylinder);
+        let mut is_stopped = |step: u32| self.fills(from.lerp(to, step as f32 / count.max(1.0)), hull);
         let first_free = (0..=count as u32).find(|&step| !is_stopped(step))?;
         (first_free + 1..=count as u32).find(|&step| is_stopped(step)).map(|step| (step - 1) as f32 / count)
     }

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::base::budget::Budget;
 use crate::base::ids::{AgentId, NodeId};
 use crate::locomotion::{Action, Bodies, Map, MapId, Motion, Probe};
-use crate::navigation::level::{Cylinder, Level};
+use crate::navigation::level::{Hull, Level};
 use crate::navigation::{PathPoint, Request};
 
 struct TestBodies<'a, P> {
@@ -50,11 +50,11 @@ pub fn open_sky() -> &'static mut dyn Level {
             false
         }
 
-        fn fills(&mut self, _: Vec3, _: Cylinder) -> bool {
+        fn fills(&mut self, _: Vec3, _: Hull) -> bool {
             false
         }
 
-        fn sweep(&mut self, _: Vec3, _: Vec3, _: Cylinder) -> Option<f32> {
+        fn sweep(&mut self, _: Vec3, _: Vec3, _: Hull) -> Option<f32> {
             None
         }
 

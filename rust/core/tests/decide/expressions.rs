@@ -150,3 +150,25 @@ fn a_value_that_grows_in_every_think_is_stopped_with_one_error() {
         assert_ne!(rig.get(key), Value::Null);
     }
 }
+
+#[test]
+fn pixels_cells_and_the_maths_of_gdscript() {
+    assert_hold(&[
+        "400px == 12.5",
+        "-1.5e1px == -15 / 32",
+        "Vector2(64, 32) == Vector3(2, 0, 1)",
+        "Vector2(64px, 32) == Vector2(Vector3(2, 0, 0).x, 1 * 32px)",
+        "Vector2(64, 32).y == 32px",
+        "Vector3(1, 2, 3).y == 2",
+        "Vector2.UP * 16px == Vector2(0, -16)",
+        "Vector2i(3, 4) + Vector2i.UP * 2 == -Vector2i(-7, -5) / 2",
+        "Vector2i(3.9, 4).x == 3",
+        "abs(sin(PI / 6) + cos(TAU / 6) + tan(atan(2)) - 3) < 1e-9",
+        "atan2(1, 0) == deg_to_rad(90) and rad_to_deg(acos(-1)) == 180",
+        "dot(Vector3(1, 2, 3), Vector3(4, 5, 6)) == 32 and cross(Vector3.RIGHT, Vector3.UP) == Vector3.BACK",
+        "abs(angle(Vector2.DOWN) - PI / 2) < 1e-6 and abs(angle_to(Vector2.DOWN, Vector2.RIGHT) + PI / 2) < 1e-6",
+        "length(rotated(Vector2.RIGHT, PI / 2) - Vector2.DOWN) < 1e-6",
+        "direction_to(Vector2(0, 9), Vector2(0, 0)) == Vector2.UP",
+        "[fposmod(-1, 3), wrapf(11, 2, 10), snapped(7, 5), move_toward(1, 9, 2), smoothstep(0, 2, 1)] == [2, 3, 5, 3, 0.5]",
+    ]);
+}

@@ -53,6 +53,14 @@ impl WitsEditorRules {
         list(BehaviorTreeResource::compile(&tree).0.findings.iter().map(entry))
     }
 
+    /// The unit of each key, going by the parameters that it is used for. Most have none.
+    #[func]
+    fn get_key_units(tree: Gd<BehaviorTreeResource>) -> VarDictionary {
+        let program = BehaviorTreeResource::compile(&tree).0;
+        let unit = |name: &str| Some(program[program.public_key(name).ok()?].unit);
+        program.keys.iter().filter_map(|key| Some((key.name.to_variant(), unit(&key.name)?.to_variant()))).collect()
+    }
+
     /// A task's condition and parameters, in one line.
     #[func]
     fn get_summary(task: Gd<WitsTask>) -> String {
@@ -136,10 +144,11 @@ impl WitsEditorRules {
         body.and_then(|body| preview::of(&body, &brain.bind().locomotion_choice(), &regions)).unwrap_or_default()
     }
 
-    /// Pairs of corners, in cells: the lines between a grid's open and solid cells.
+    /// Pairs of ends, in the grid's units: the lines between its open and solid cells. Hexagons are drawn as rhombuses.
     #[func]
     fn find_walls(grid: Gd<WitsGrid>) -> PackedVector2Array {
-        walls(&grid.bind().grid).into_iter().flatten().map(|at| Vector2::new(at.x as f32, at.y as f32)).collect()
+        let (layout, corners) = (grid.bind().layout(), walls(&grid.bind().grid).into_iter().flatten());
+        corners.map(|corner| Vector2::from_array(layout.point(corner.as_vec2() - 0.5).to_array())).collect()
     }
 
     /// A consideration's scores at `count` even steps across its input.

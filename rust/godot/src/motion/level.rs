@@ -12,7 +12,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use wits_core::base::ids::NodeId;
-use wits_core::navigation::level::{Cylinder, Level};
+use wits_core::navigation::level::{Hull, Level};
 
 use super::rigid::Rigid;
 use crate::convert::{object_of, pixels_per_metre, to_godot, to_godot_2d};
@@ -140,9 +140,9 @@ impl Colliders {
         Some(self.is_fixed(&hits.front()?))
     }
 
-    fn sweep_one_way(&mut self, from: Vec3, to: Vec3, cylinder: Cylinder) -> Option<f32> {
+    fn sweep_one_way(&mut self, from: Vec3, to: Vec3, hull: Hull) -> Option<f32> {
         loop {
-            self.place_shape(from, cylinder.half_size(), true);
+            self.place_shape(from, hull.half_size(), hull.is_round());
             let shares = query!(self, |space, (shape, _)| {
                 shape.set_motion(Point::from_metres(to - from));
                 let shares = space.cast_motion(&*shape);
@@ -151,7 +151,7 @@ impl Colliders {
             })?;
             let (safe, touching) = shares.get(0).zip(shares.get(1)).filter(|&(safe, _)| safe < 1.0)?;
             // The engine does not say what stopped it.
-            self.place_shape(from.lerp(to, touching), cylinder.grown(0.02).half_size(), true);
+            self.place_shape(from.lerp(to, touching), hull.grown(0.02).half_size(), hull.is_round());
             let excluded = self.excluded.len();
             while self.touch() == Some(false) {}
             if self.excluded.len() == excluded {
@@ -171,16 +171,16 @@ impl Level for Colliders {
         self.overlaps(centre, half_size, false)
     }
 
-    fn fills(&mut self, centre: Vec3, cylinder: Cylinder) -> bool {
-        self.overlaps(centre, cylinder.half_size(), true)
+    fn fills(&mut self, centre: Vec3, hull: Hull) -> bool {
+        self.overlaps(centre, hull.half_size(), hull.is_round())
     }
 
     /// Jolt skips a mesh's triangles whose planes have the start behind them, as a crest's have from a valley. One end of a
     /// line is always in front.
-    fn sweep(&mut self, from: Vec3, to: Vec3, cylinder: Cylinder) -> Option<f32> {
-        let is_long = from.distance(to) > cylinder.radius;
-        self.sweep_one_way(from, to, cylinder)
-            .or_else(|| is_long.then(|| self.sweep_one_way(to, from, cylinder)).flatten().map(|_| 0.0))
+    fn sweep(&mut self, from: Vec3, to: Vec3, hull: Hull) -> Option<f32> {
+        let is_long = from.distance(to) > hull.radius;
+        self.sweep_one_way(from, to, hull)
+            .or_else(|| is_long.then(|| self.sweep_one_way(to, from, hull)).flatten().map(|_| 0.0))
     }
 
     fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use wits_core::locomotion::Kind;
 use wits_core::navigation::air::{Confined, Octree};
 use wits_core::navigation::arc::Arc;
-use wits_core::navigation::level::Cylinder;
+use wits_core::navigation::level::Hull;
 use wits_core::navigation::navmesh::{JumpFinder, Jumper, Mesh, on_ground};
 
 use super::body::{Body, Turning};
@@ -33,8 +33,7 @@ pub fn of(
     let node = body.clone().upcast::<Node>();
     let (abilities, mut own) = (choice.abilities(&node), Body::of(&node, Turning::Auto)?);
     let (info, _) = own.measure(&abilities);
-    let (hull, mut colliders) =
-        (Cylinder { radius: info.radius, half_height: info.height / 2.0 }, Colliders::default());
+    let (hull, mut colliders) = (Hull::cylinder(info.radius, info.height / 2.0), Colliders::default());
     colliders.space = body.get_world_3d()?.get_direct_space_state().map(Twin::Spatial);
     let level = colliders.on(info.level_mask());
     let layers =

@@ -3,6 +3,7 @@ extends "table.gd"
 ## The selected agent's values. In a running game, editing one sets it.
 
 const _Dialogs := preload("../../dialogs.gd")
+const _Pixels := preload("../../pixels.gd")
 
 const VALUE := 1
 
@@ -33,7 +34,16 @@ func _refresh() -> void:
 		item.set_custom_color(VALUE, _Look.text_color(1.0 if item.is_editable(VALUE) else 0.75))
 
 
+func _is_in_pixels(value: Variant) -> bool:
+	return value is Vector3 and value.y == 0 and _Pixels.are_shown()
+
+
 func _text_of(value: Variant) -> String:
+	if _is_in_pixels(value):
+		return (
+			"%s, %s"
+			% [_Pixels.format(value.x), _Pixels.format(value.z * _Pixels.in_a_metre().y / _Pixels.in_a_metre().x)]
+		)
 	if value is Vector3:
 		return "%s, %s, %s" % [_text_of(value.x), _text_of(value.y), _text_of(value.z)]
 	if value is float:
@@ -46,10 +56,12 @@ func _parse(text: String, old: Variant) -> Variant:
 	if old is String:
 		return text
 	var numbers: Array[float] = []
-	for part in text.remove_chars("()").split(","):
+	for part in text.remove_chars("()px" if _is_in_pixels(old) else "()").split(","):
 		if not part.strip_edges().is_valid_float():
 			return null
 		numbers.append(part.to_float())
+	if _is_in_pixels(old) and numbers.size() == 2:
+		return Vector2(numbers[0], numbers[1])
 	if old is Vector3:
 		return Vector3(numbers[0], numbers[1], numbers[2]) if numbers.size() == 3 else null
 	return numbers[0] if numbers.size() == 1 else null
@@ -60,7 +72,7 @@ func _on_item_edited() -> void:
 	var entry: Dictionary = _values[item.get_index()]
 	var value: Variant = item.is_checked(VALUE) if entry.value is bool else _parse(item.get_text(VALUE), entry.value)
 	if value == null:
-		var wanted := "three numbers, such as 1, 0, 2" if entry.value is Vector3 else "a number"
+		var wanted := "a vector, such as " + _text_of(entry.value) if entry.value is Vector3 else "a number"
 		_Dialogs.tell("%s cannot be %s. Give it %s." % [entry.key, item.get_text(VALUE), wanted])
 		_watch.mark_stale()
 	elif _watch.is_live():

@@ -3,6 +3,7 @@ extends "source.gd"
 ## The scene that is being edited: its agents as they are set up.
 
 const _Figures := preload("../../viewport/figures.gd")
+const _Pixels := preload("../../pixels.gd")
 const _Rules := preload("../../rules.gd")
 
 const KEY_PREFIX := "blackboard/"
@@ -97,7 +98,7 @@ func _borders_of(region: Node) -> PackedVector2Array:
 
 func _walls_of(grid: WitsGrid, is_2d: bool) -> PackedVector2Array:
 	var unit := _from_above(Vector2.ONE) if is_2d else Vector2.ONE
-	return Transform2D(0.0, grid.cell_size, 0.0, grid.origin).scaled(unit) * _Rules.find_walls(grid)
+	return Transform2D.IDENTITY.scaled(unit) * _Rules.find_walls(grid)
 
 
 func _find(root: Node, classes: PackedStringArray) -> Array[Node]:
@@ -122,4 +123,4 @@ func _heading_of(node: Node) -> float:
 func _from_above(point: Variant) -> Vector2:
 	if point is Vector3:
 		return Vector2(point.x, point.z)
-	return point / ProjectSettings.get_setting("wits/2d/pixels_per_metre")
+	return point / _Pixels.in_a_metre()

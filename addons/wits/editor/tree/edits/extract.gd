@@ -24,6 +24,7 @@ static func extract(path: String, document: _Document, slot: _Slot) -> void:
 		return
 	var subtree := BehaviorTreeResource.new()
 	subtree.blackboard = _Keys.used_under(document, [slot])
+	subtree.is_2d = document.tree.is_2d
 	subtree.root = slot.task.duplicate(true)
 	_TaskIds.fill(_Document.new(subtree).get_tasks())
 	subtree = _Files.save(subtree, path)

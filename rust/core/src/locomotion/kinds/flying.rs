@@ -16,7 +16,7 @@ use crate::locomotion::planning::Planner;
 use crate::locomotion::setup::{Action, Mode, Probe, Support};
 use crate::locomotion::{GROUND_GOAL, flat};
 use crate::navigation::air::Confined;
-use crate::navigation::level::{Cylinder, Level};
+use crate::navigation::level::{Hull, Level};
 use crate::navigation::navmesh::Displacement;
 
 /// Metres that a path keeps from colliders, and that the body does.
@@ -74,15 +74,11 @@ pub(crate) struct Flying {
 }
 
 impl Mover {
-    fn up_to_centre(&self) -> Vec3 {
-        Vec3::Y * self.info.height / 2.0
-    }
-
     /// Where its centre belongs when it is sent to its goal, and whether that goal is on the ground.
     fn aim_for_goal(&self, level: &mut dyn Level) -> (Vec3, bool) {
         const ABOVE: f32 = 0.3;
         let (goal, hull) = (self.journey.go.goal, self.hull());
-        let mut centre = goal + Vec3::Y * (hull.half_height - self.info.lift);
+        let mut centre = goal + self.to_centre() - Vec3::Y * self.info.lift;
         let ground = (!self.info.is_flat).then(|| level.ground(goal + Vec3::Y * ABOVE, ABOVE + GROUND_GOAL)).flatten();
         if let Some(ground) = ground {
             let lowest = ground + hull.half_height + 2.0 * PATH_MARGIN;
@@ -158,7 +154,7 @@ impl Locomotion for Flying {
         let air = &mut planner.map.air;
         if planner.slices == 0 {
             planner.budget.charge(Work::Other(LINE_USEC));
-            let (start, (wish, is_on_ground)) = (mover.feet + mover.up_to_centre(), mover.aim_for_goal(level));
+            let (start, (wish, is_on_ground)) = (mover.feet + mover.to_centre(), mover.aim_for_goal(level));
             let [from, to] = [start, wish].map(|end| area.clamp(end, PATH_MARGIN));
             (air.wish, air.is_on_ground) = (wish, is_on_ground);
             if level.sweep(from, to, mover.hull().grown(SKIN / 2.0)).is_none() && level.ray(from, to).is_none() {
@@ -176,7 +172,7 @@ impl Locomotion for Flying {
             let height = mover.abilities.hover_height + body.half_height - PATH_MARGIN - mover.info.lift;
             follow_contours(&mut air.search.points, height, body, level);
         }
-        let (points, down, goal) = (&air.search.points, -mover.up_to_centre(), planner.request.to);
+        let (points, down, goal) = (&air.search.points, -mover.to_centre(), planner.request.to);
         let end = points[points.len() - 1];
         let is_whole = air.search.is_whole && area.distance(air.wish) <= planner.within + area.inset;
         self.to_end = Some(if is_whole { end } else { air.wish } + down - goal)
@@ -215,7 +211,7 @@ impl Locomotion for Flying {
         let turned = mover.turn(delta, outbox) | self.bank(mover, (mover.pace - before) / delta, delta);
         let mut velocity = mover.body_velocity(delta);
         if let Some(area) = &mover.area {
-            let centre = mover.feet + mover.up_to_centre();
+            let centre = mover.feet + mover.to_centre();
             let next = centre + velocity * delta;
             if area.distance(next) > area.distance(centre).max(0.0) {
                 velocity = ((area.clamp(next, 0.0) - centre) / delta).clamp_length_max(velocity.length());
@@ -232,7 +228,7 @@ impl Locomotion for Flying {
         } else if mover.is_solid() {
             return mover.slide(map, velocity, Support::Held, delta);
         }
-        let moved = free_part(step, mover.feet + mover.up_to_centre(), mover.hull(), probe.level());
+        let moved = free_part(step, mover.feet + mover.to_centre(), mover.hull(), probe.level());
         if moved != Some(step) {
             (mover.pace, mover.body.knock, mover.strayed) = (moved.unwrap_or_default() / delta, Vec3::ZERO, true);
         }
@@ -257,7 +253,7 @@ impl Locomotion for Flying {
 impl Flying {
     /// The slower part of flying: looking down, cutting a corner, and noticing that it gets nowhere.
     fn review(&mut self, mover: &mut Mover, elapsed: f32, level: &mut dyn Level, outbox: &mut Outbox) {
-        let (up, hull) = (mover.up_to_centre(), mover.hull().grown(SKIN / 2.0));
+        let (up, hull) = (mover.to_centre(), mover.hull().grown(SKIN / 2.0));
         self.look_down_in -= elapsed;
         if !mover.is_going() || mover.journey.path.is_empty() {
             if self.is_aloft || mover.abilities.hover_height == 0.0 || mover.info.is_flat {
@@ -321,11 +317,10 @@ impl Flying {
             mover.feet + step * (aside / flat(step).length()).min(up / step.y.abs()) * LEAD
         };
         let mut is_empty = |reach: usize| {
-            let ([aside, up], hull) = (REACHES[reach].map(|metres| metres + SKIN), mover.hull());
-            let wider = Cylinder { radius: hull.radius + aside, half_height: hull.half_height + up };
+            let [aside, up] = REACHES[reach].map(|metres| metres + SKIN);
             match mover.is_solid() {
                 true => probe.is_clear(ahead(reach), -up - 0.05..mover.info.height + up, aside),
-                false => !probe.level().fills(ahead(reach) + mover.up_to_centre(), wider),
+                false => !probe.level().fills(ahead(reach) + mover.to_centre(), mover.hull().padded(aside, up)),
             }
         };
         let first = if self.trusted_for > TRUST / 2.0 { self.reach.unwrap_or(0) } else { 0 };
@@ -348,7 +343,7 @@ impl Flying {
 
 /// As much of a step as a body that no collider stops can take without touching the level. One that is inside a collider may
 /// only head out of it.
-fn free_part(step: Vec3, centre: Vec3, hull: Cylinder, level: &mut dyn Level) -> Option<Vec3> {
+fn free_part(step: Vec3, centre: Vec3, hull: Hull, level: &mut dyn Level) -> Option<Vec3> {
     let is_free = |level: &mut dyn Level, part: Vec3, least: f32| {
         let end = centre + part.clamp_length_min(least);
         let is_short = centre.distance(end) < hull.radius;
@@ -363,7 +358,7 @@ fn free_part(step: Vec3, centre: Vec3, hull: Cylinder, level: &mut dyn Level) ->
 }
 
 /// Bends the first legs of a path so that they keep `height` metres over the ground, wherever there is room to.
-fn follow_contours(points: &mut Vec<Vec3>, height: f32, body: Cylinder, level: &mut dyn Level) {
+fn follow_contours(points: &mut Vec<Vec3>, height: f32, body: Hull, level: &mut dyn Level) {
     let (mut index, mut walked) = (1, CONTOUR_SPACING);
     for _ in 0..MOST_CONTOUR_POINTS {
         let Some(&next) = points.get(index) else { break };

@@ -46,7 +46,8 @@ impl Locomotion for Walking {
                 let distance = flat_distance(mover.feet, mover.journey.path.aim).max(0.01);
                 mover.acceleration = brisk(mover.journey.go.speed).max(2.0 * mover.pace.length_squared() / distance);
                 if map.has_rails && mover.avoidance.dodge.is_none() {
-                    mover.pace = velocity.clamp_length_max(mover.pace.length());
+                    let has_turned = mover.journey.path.aim != aim;
+                    mover.pace = if has_turned { velocity } else { velocity.clamp_length_max(mover.pace.length()) };
                 }
                 if let Some(acceleration) = mover.abilities.acceleration {
                     return Some(velocity.clamp_length_max(mover.safe_speed(acceleration)));

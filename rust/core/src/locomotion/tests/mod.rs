@@ -5,6 +5,7 @@ mod driving;
 mod flying;
 mod ground;
 mod jumping;
+mod platforming;
 mod site;
 mod weight;
 

@@ -4,7 +4,7 @@ use glam::vec3;
 
 use super::*;
 use crate::base::physics::{Boxes, Physics, Ray};
-use crate::navigation::level::{Cylinder, Level};
+use crate::navigation::level::{Hull, Level};
 
 pub const FRAME: f32 = 1.0 / 60.0;
 
@@ -85,7 +85,7 @@ impl Site {
             self.events.push((agent, event));
         }
         for mover in self.motion.movers.values() {
-            let body = Cylinder { radius: RADIUS, half_height: mover.info.height / 2.0 };
+            let body = Hull::cylinder(RADIUS, mover.info.height / 2.0);
             let slack = if mover.abilities.kind == Kind::Fly { -0.01 } else { -0.15 };
             assert!(
                 !self.colliders.0.fills(mover.feet + Vec3::Y * body.half_height, body.grown(slack)),

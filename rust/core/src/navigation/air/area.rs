@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 
-use crate::navigation::level::{Cylinder, Level, corners};
+use crate::navigation::level::{Hull, Level, corners};
 
 /// One convex part of an [`Area`]: a box or a cylinder, with a margin round it. That makes spheres and capsules too.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +68,7 @@ pub struct Confined<'a> {
     pub level: &'a mut dyn Level,
     pub area: &'a Area,
     /// The body that the area's inset allows for.
-    pub body: Cylinder,
+    pub body: Hull,
 }
 
 impl Confined<'_> {
@@ -95,12 +95,12 @@ impl Level for Confined<'_> {
         !self.area.holds_box(centre, half_size - self.body.half_size()) || self.level.fills_box(centre, half_size)
     }
 
-    fn fills(&mut self, centre: Vec3, cylinder: Cylinder) -> bool {
-        self.area.distance(centre) + cylinder.radius - self.body.radius > 0.0 || self.level.fills(centre, cylinder)
+    fn fills(&mut self, centre: Vec3, hull: Hull) -> bool {
+        self.area.distance(centre) + hull.radius - self.body.radius > 0.0 || self.level.fills(centre, hull)
     }
 
-    fn sweep(&mut self, from: Vec3, to: Vec3, cylinder: Cylinder) -> Option<f32> {
-        self.exit(from, to).into_iter().chain(self.level.sweep(from, to, cylinder)).reduce(f32::min)
+    fn sweep(&mut self, from: Vec3, to: Vec3, hull: Hull) -> Option<f32> {
+        self.exit(from, to).into_iter().chain(self.level.sweep(from, to, hull)).reduce(f32::min)
     }
 
     fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {

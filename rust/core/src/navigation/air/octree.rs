@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use glam::{IVec3, Vec3};
 
 use crate::base::physics::enter_box;
-use crate::navigation::level::{Cylinder, Level, corners};
+use crate::navigation::level::{Hull, Level, corners};
 
 /// The roots are this many halvings above the leaves. They tile the world, so it needs no bounds.
 const DEPTH: u8 = 7;
@@ -45,7 +45,7 @@ pub(super) enum Content {
 }
 
 pub struct Octree {
-    body: Cylinder,
+    body: Hull,
     leaf: f32,
     roots: HashMap<IVec3, u32>,
     nodes: Vec<u32>,
@@ -54,12 +54,12 @@ pub struct Octree {
 }
 
 impl Octree {
-    pub fn new(body: Cylinder) -> Self {
-        let leaf = (body.radius * LEAF_RADII).clamp(LEAF_SIDES[0], LEAF_SIDES[1]);
+    pub fn new(body: Hull) -> Self {
+        let leaf = (body.radius.min(body.half_size().z) * LEAF_RADII).clamp(LEAF_SIDES[0], LEAF_SIDES[1]);
         Self { body, leaf, roots: HashMap::default(), nodes: Vec::new(), queries: 0 }
     }
 
-    pub fn body(&self) -> Cylinder {
+    pub fn body(&self) -> Hull {
         self.body
     }
 
@@ -175,15 +175,12 @@ impl Octree {
     /// A leaf is tested with a cylinder, which fits a slanting opening better than a box does.
     #[cold]
     fn is_touched(&mut self, cell: Cell, level: &mut dyn Level) -> bool {
-        let ((centre, half), Cylinder { radius, half_height }) = (self.cube(cell), self.body);
+        let (centre, half) = self.cube(cell);
         let reach = self.body.half_size() + half;
         self.queries += 1;
         match cell.size {
-            0 => level.fills(
-                centre,
-                Cylinder { radius: radius + half * std::f32::consts::SQRT_2, half_height: half_height + half },
-            ),
-            1 => level.fills_box(centre, reach),
+            0 if self.body.is_round() => level.fills(centre, self.body.padded(half * std::f32::consts::SQRT_2, half)),
+            0 | 1 => level.fills_box(centre, reach),
             // A mesh is not seen from behind its faces, as from under a terrain. A smaller cube there has no free neighbour.
             _ => {
                 level.fills_box(centre, reach)

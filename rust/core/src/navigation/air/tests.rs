@@ -3,9 +3,9 @@ use glam::{Affine3A, Vec3, vec3};
 use super::*;
 use crate::base::physics::Boxes;
 use crate::base::random::Random;
-use crate::navigation::level::{Cylinder, Level};
+use crate::navigation::level::{Hull, Level};
 
-const BODY: Cylinder = Cylinder { radius: 0.4, half_height: 0.4 };
+const BODY: Hull = Hull::cylinder(0.4, 0.4);
 
 /// Ground, and a room of 8 by 4 by 8 m about the origin. Its wall at +Z has a square window of that side.
 pub(crate) fn room(window: f32) -> Boxes {

@@ -14,6 +14,8 @@ const CLEARANCE: f32 = 1.5;
 const SIDESTEP: f32 = 1.5;
 /// A jump is this high for each metre that it is long, if the body and the ceiling allow.
 const LOFT: f32 = 0.25;
+/// How fast a drop and a jump may go sideways, beside the body's longest level jump.
+const HASTE: [f32; 2] = [1.0, 1.5];
 /// Leaps through a one-way ledge are tried this many widths of the body apart, and at most so many times.
 const THROUGH_SPACING: f32 = 2.0;
 const MOST_THROUGH: f32 = 24.0;
@@ -122,12 +124,12 @@ impl Graph {
         {
             let first = found.len();
             for offsets in pairs.clone().filter(|&offsets| self.may_reach([from, to], offsets)) {
-                self.add_leaps([from, to], offsets, found);
+                self.add_leaps(level, [from, to], offsets, found);
             }
             // Of those to or from a platform, the easiest can be made for the longest.
-            if let Some(easiest) =
-                found[first..].iter().copied().filter(|it| !it.is_fixed()).min_by_key(|it| it.cost().to_bits())
-            {
+            let effort =
+                |it: &Leap| (self.is_swept(level, it.from) || self.is_swept(level, it.to), it.cost().to_bits());
+            if let Some(easiest) = found[first..].iter().copied().filter(|it| !it.is_fixed()).min_by_key(effort) {
                 found.truncate(first);
                 found.push(easiest);
             }
@@ -149,17 +151,18 @@ impl Graph {
     }
 
     /// Tries the places at which one ledge could be left for another: near the ends of each, and where one is over the other.
-    fn add_leaps(&self, ledges: [Ledge; 2], offsets: [Vec2; 2], found: &mut Vec<Leap>) {
+    fn add_leaps(&self, level: &SideView, ledges: [Ledge; 2], offsets: [Vec2; 2], found: &mut Vec<Leap>) {
         let (width, first) = (2.0 * self.body.half_size().x, found.len());
         let ends = [0, 1].map(|side| self.ends(ledges[side], 1.0).map(|end| end + offsets[side].x));
         let mut attempt = |xs: [f32; 2]| {
             let [from, to] = [0, 1].map(|side| self.nearest(ledges[side], xs[side] - offsets[side].x));
-            let is_alike = |known: &Leap| (known.from.x - from.x).abs() + (known.to.x - to.x).abs() < width;
-            found[first..].iter().any(is_alike) || {
+            let is_alike = |known: &Leap| (known.from.x - from.x).abs() + (known.to.x - to.x).abs() < 0.9 * width;
+            let is_found = found[first..].iter().any(is_alike) || {
                 let leap = self.leap(from, offsets[0], self.at_rest(to) + offsets[1]);
                 found.extend(leap.map(|(from, trajectory)| Leap { from, to, trajectory }));
                 leap.is_some()
-            }
+            };
+            is_found && !self.is_swept(level, from) && !self.is_swept(level, to)
         };
         let reach = self.longest_leap() - self.body.spacing();
         for (side, end, outwards) in [(0, 0, -1.0), (0, 1, 1.0), (1, 0, -1.0), (1, 1, 1.0)] {
@@ -205,7 +208,7 @@ impl Graph {
                 rise: 0.0,
                 steering,
             });
-            falls.into_iter().find(|fall| self.is_clear(fall))
+            falls.into_iter().find(|fall| self.can_make(fall))
         };
         let (side, width) = (usize::from(to.x - offset.x > from.x), 2.0 * self.body.half_size().x);
         if columns.around(from.x).filter(|span| span.floor() == Some(from.ledge.floor)).all(|span| span.is_one_way())
@@ -244,7 +247,22 @@ impl Graph {
             let useful = steerings.filter(|&(index, [start, end])| index == 0 || (0.1..1.0).contains(&(end - start)));
             useful.map(move |(_, steering)| Trajectory { steering, ..even })
         });
-        tries.into_iter().find(|jump| self.is_clear(jump))
+        tries.into_iter().find(|jump| self.can_make(jump))
+    }
+
+    fn can_make(&self, trajectory: &Trajectory) -> bool {
+        let (Trajectory { from, to, rise, steering }, reach) = (*trajectory, self.longest_leap());
+        let loft = if self.body.jump_height > 0.0 { self.body.jump_height.min(LOFT * reach) } else { LOFT * reach };
+        let fastest = HASTE[usize::from(rise > 0.0)] * reach / (2.0 * (2.0 * loft).sqrt());
+        (to.x - from.x).abs() <= fastest * trajectory.times()[1] * (steering[1] - steering[0])
+            && self.is_clear(trajectory)
+    }
+
+    /// Whether a platform ever carries a body on this spot into the fixed level.
+    fn is_swept(&self, level: &SideView, spot: Spot) -> bool {
+        let is_solid =
+            |offset: &Vec2| self.columns(0).is_solid(self.at_rest(spot) + offset - Vec2::Y * self.body.spacing());
+        spot.ledge.part != 0 && level.trail(spot.ledge.part).iter().any(is_solid)
     }
 
     /// Whether it touches nothing of the fixed level before its end.

@@ -14,7 +14,7 @@ use super::links::DirectedLink;
 use super::{Border, Mesh, Shift, Spot};
 use crate::navigation::OffMesh;
 use crate::navigation::arc::Arc;
-use crate::navigation::level::{Cylinder, Level};
+use crate::navigation::level::{Hull, Level};
 
 /// Metres between two samples of a border, and the size of the cells by which jumps count as the same.
 const SPACING: f32 = 1.75;
@@ -40,7 +40,7 @@ pub struct Jumper {
     pub distance: f32,
     pub drop: f32,
     pub step: f32,
-    pub body: Cylinder,
+    pub body: Hull,
     pub layers: u32,
 }
 

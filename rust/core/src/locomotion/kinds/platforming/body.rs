@@ -22,8 +22,10 @@ const LEAST_GRAVITY: f32 = 0.1;
 const SLOWEST_RUN: f32 = 1.0;
 /// A fall is taken in at most this many steps in each frame.
 const MOST_STEPS: f32 = 64.0;
-/// A body that the engine moves is put this many columns under a one-way ledge, so that it drops through.
+/// A body that the engine holds on a one-way ledge is put through it, once its drop is this many columns ahead.
 const THROUGH: f32 = 3.0;
+/// Seconds in which a body that a script moves is to make up for a miss.
+const CATCHING_UP: f32 = 0.05;
 
 type World<'a> = (&'a Graph, &'a SideView);
 
@@ -86,7 +88,8 @@ impl Flight {
         }
         let (run_up, seconds) =
             (if runs_off { ahead / speed.max(SLOWEST_RUN) } else { 0.0 }, trajectory.seconds(gravity));
-        Self { trajectory, landing: Some((to, Vec2::ZERO)), start, run_up, seconds, elapsed: -run_up, point: start }
+        let point = if runs_off { start } else { trajectory.from };
+        Self { trajectory, landing: Some((to, Vec2::ZERO)), start, run_up, seconds, elapsed: -run_up, point }
     }
 
     pub fn share(&self) -> f32 {
@@ -143,9 +146,11 @@ impl Platforming {
                 self.walk(spot, mover, world, delta)
             }
             Stance::Leaping(mut flight) => {
-                drops_through = flight.elapsed == 0.0 && flight.trajectory.rise == 0.0 && flight.run_up == 0.0;
                 flight.advance(world, delta);
-                self.leap(flight, mover, world, delta)
+                let next = self.leap(flight, mover, world, delta);
+                let is_held = next.y - at.y > THROUGH * world.0.body.spacing() && mover.velocity.z < mover.pace.z / 2.0;
+                drops_through = is_held && flight.trajectory.rise == 0.0;
+                next
             }
             Stance::Unknown | Stance::Falling => self.fall(at, mover, world, delta),
         };
@@ -160,15 +165,15 @@ impl Platforming {
             mover.velocity -= lifted(carried) / delta;
             if action == Action::Leave { action } else { Action::Place(mover.pose()) }
         } else if drops_through {
-            mover.feet.z += THROUGH * world.0.body.spacing();
+            mover.feet = lifted(next);
             Action::Place(mover.pose())
-        } else if mover.mode == Mode::Manual || mover.info.is_rigid && matches!(self.stance, Stance::Falling) {
+        } else if mover.mode == Mode::Manual {
             Action::Leave
         } else if mover.info.is_rigid {
             Action::Force {
                 velocity: velocity + lifted(carried) / delta,
                 forward: Some(mover.forward),
-                support: Support::Held,
+                support: if matches!(self.stance, Stance::Falling) { Support::Nothing } else { Support::Held },
             }
         } else {
             Action::Slide {
@@ -278,8 +283,9 @@ impl Platforming {
         };
         let (graph, level) = world;
         // A script that moves the body is steered back to the trajectory.
-        let across = (flight.point.x - mover.feet.x) / if mover.is_placed() { delta } else { delta.max(0.05) };
-        mover.pace = Vec3::new(across, 0.0, (flight.point.y - before.point.y) / delta);
+        let (behind, own) = (before.point - mover.feet.xz(), (flight.point - before.point) / delta);
+        let across = own.x + behind.x / if mover.is_placed() { delta } else { delta.max(CATCHING_UP) };
+        mover.pace = Vec3::new(across, 0.0, own.y);
         mover.wanted = Vec3::X * (flight.trajectory.to.x - flight.start.x).clamp(-1.0, 1.0) * mover.journey.go.speed;
         if flight.landing.is_none() && graph.solid_at(level, flight.point, 2.0 * graph.body.spacing(), None).is_some() {
             self.stance = Stance::Falling;

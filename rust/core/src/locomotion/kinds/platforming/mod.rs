@@ -31,6 +31,8 @@ const PATIENCE: f32 = 0.6;
 /// Seconds without moving after which it tries to hop over what stops it, and gives up.
 const HOP_AFTER: f32 = 0.3;
 const LONGEST_STALL: f32 = 3.0;
+/// In metres a second. A body that is slower while it has no ledge is caught on something.
+const STILL: f32 = 0.1;
 /// Seconds that it waits for a platform.
 const LONGEST_WAIT: f32 = 40.0;
 /// How often it may come down on the wrong ledge.
@@ -73,8 +75,11 @@ impl Locomotion for Platforming {
         self.follow_level(graph, level);
         self.goal.follow(mover.journey.go, (graph, level), self.gravity, delta);
         let Stance::Standing(here) = self.stance else {
+            self.waited = if mover.velocity.length() > STILL { 0.0 } else { self.waited + delta };
             if graph.is_below_all(level, mover.feet.z) && self.gravity > 0.0 {
                 mover.end_journey(Progress::Failed(Failure::Unreachable), outbox);
+            } else if self.waited > LONGEST_STALL {
+                mover.end_journey(Progress::Failed(Failure::Stuck), outbox);
             }
             return Some(mover.wanted);
         };

@@ -5,6 +5,7 @@ mod navmesh;
 mod properties;
 mod published;
 mod queries;
+mod shapes;
 mod storage;
 
 use std::cmp::Reverse;
@@ -61,6 +62,10 @@ fn fits(grid: &Grid, cell: Cell, agent_size: u8) -> bool {
 
 fn step_cost(grid: &Grid, from: Cell, to: Cell, agent_size: u8) -> Option<f64> {
     let squared = from.distance_squared(to);
+    if grid.moves() == Moves::Six {
+        let is_near = squared == 1 || squared == 2 && (to - from).element_sum() == 0;
+        return (is_near && grid.is_open(from) && grid.is_open(to)).then(|| grid.cost(to).into());
+    }
     let near = squared == 1 || squared == 2 && grid.moves() == Moves::Eight;
     let clear = || [from, to, from.with_x(to.x), from.with_y(to.y)].iter().all(|&cell| fits(grid, cell, agent_size));
     (near && clear()).then(|| f64::from(squared).sqrt() * f64::from(grid.cost(to)))

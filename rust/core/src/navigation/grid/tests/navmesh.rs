@@ -123,8 +123,8 @@ fn free_distance(solid: &[Cell], clearance: f32, from: Vec3, to: Vec3) -> f32 {
 fn a_straight_walk_crosses_pieces_and_stops_only_at_walls_through_edits() {
     /// Metres by which a walk may graze a wall.
     const GRAZE: f32 = 0.004;
-    // The meshes for 0 and 0.05 coincide, and those for 0.3 and 1.3 share many edges.
-    const RADII: [f32; 5] = [0.0, 0.05, 0.3, 0.8, 1.3];
+    // Each is rounded up by 0.01. The meshes for the first two coincide, and those for 0.29 and 1.29 share many edges.
+    const RADII: [f32; 5] = [0.01, 0.03, 0.29, 0.79, 1.29];
     for seed in 0..6 {
         let mut random = Random::new(seed);
         let mut grid = Grid::new(IVec2::new(520, 200) + any_cell(&mut random, IVec2::splat(100))).unwrap();
@@ -134,7 +134,7 @@ fn a_straight_walk_crosses_pieces_and_stops_only_at_walls_through_edits() {
             follow(&mut navmesh, &grid, &mut mesh);
             let solid: Vec<Cell> = cells_in(Cell::NEG_ONE, grid.size() + 1).filter(|&it| !grid.is_open(it)).collect();
             for round in 0..200 {
-                let (clearance, layers) = (RADII[round % 5].max(0.05), layers[round % 5]);
+                let (clearance, layers) = ((RADII[round % 5] + 0.01).max(0.05), layers[round % 5]);
                 let (from, to) = any_line(&grid, clearance, &mut random);
                 let from = mesh.nearest(from, layers).unwrap();
                 let walk = mesh.walk(from, to, layers);
