@@ -44,7 +44,7 @@ func test_a_2d_agents_lengths_are_shown_and_typed_in_pixels():
 	assert_near(spin_of("blackboard/run_speed").value, 128.0)
 	var eyes := PerceptionSensor.new()
 	var spin := await inspect(await open_scene(eyes), "sight_range")
-	assert_eq([roundi(spin.value), spin.suffix], [15, "m"])
+	assert_eq([roundi(spin.value), spin.suffix.strip_edges()], [15, "m"])
 
 
 func test_a_tree_for_a_2d_scene_has_pixels_and_cells():
@@ -64,5 +64,5 @@ func test_a_tree_for_a_2d_scene_has_pixels_and_cells():
 	await screenshot("pixels_in_a_tree")
 	for typed in [["pace", "400"], ["count", "48px"], ["spot", "(8, -4)"], ["home", "5, 6"]]:
 		screen.blackboard.set_default(typed[0], typed[1])
-	assert_eq(keys.keys().map(tree.blackboard.get), [12.5, 1.5, Vector2(8, -4), Vector2i(5, 6)])
+	assert_eq(keys.keys().map(func(key): return tree.blackboard[key]), [12.5, 1.5, Vector2(8, -4), Vector2i(5, 6)])
 	await open_scene(Node3D.new())

@@ -32,7 +32,7 @@ static func _first_placed(node: Node) -> Node:
 	if node is Node2D or node is Node3D:
 		return node
 	# A 3D game's interface has 2D nodes too.
-	for child in [] if node is CanvasLayer else node.get_children():
+	for child: Node in [] if node is CanvasLayer else node.get_children():
 		var found := _first_placed(child)
 		if found:
 			return found

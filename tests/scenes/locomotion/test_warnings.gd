@@ -144,7 +144,7 @@ func test_a_senseless_value_is_one_error_and_changes_nothing():
 	var resource := locomotion(LEAPER.merged(CAR))
 	var changes := []
 	resource.changed.connect(changes.append.bind(true))
-	var refused := {kind = [-1, 3, 7], acceleration = [-1.0, NAN], bank_angle = [-1.0, NAN, 91.0]}
+	var refused := {kind = [-1, 4, 7], acceleration = [-1.0, NAN], bank_angle = [-1.0, NAN, 91.0]}
 	for property in LEAPER.keys() + ["step_height", "hover_height", "turn_radius", "reverse_speed"]:
 		refused[property] = [-1.0, NAN, INF]
 	for property in refused:

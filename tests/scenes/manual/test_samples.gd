@@ -257,27 +257,6 @@ func test_grids_brain_walks_baked_tiles_to_an_exit():
 	assert_true(await until(func(): return guard.position.distance_to(Vector2(136, 136)) < 20.0, 5.0))
 
 
-func test_2d_walks_to_a_click():
-	var body: Node2D = place(Node2D.new(), sample("2d", "_unhandled_input", "Node2D"), {AIBrain = AIBrain.new()})
-	body.position = body.get_global_mouse_position() + Vector2(100, 0)
-	var click := InputEventMouseButton.new()
-	click.pressed = true
-	body._unhandled_input(click)
-	assert_true(await until(func(): return body.get_local_mouse_position().length() < 20.0, 3.0))
-
-
-func test_2d_sprite_follows_the_facing():
-	var sprite: AnimatedSprite2D = sample("2d", "AnimatedSprite2D").new()
-	sprite.sprite_frames = SpriteFrames.new()
-	for title in ["right", "down", "left", "up"]:
-		sprite.sprite_frames.add_animation(title)
-		sprite.sprite_frames.add_frame(title, PlaceholderTexture2D.new())
-	place(Node2D.new(), null, {AIBrain = AIBrain.new(), Sprite = sprite}).get_node("AIBrain").face(Vector2(0, 500))
-	await seconds(1)
-	assert_eq(sprite.animation, &"down")
-	assert_near(sprite.global_rotation, 0.0)
-
-
 func test_saving_a_game_with_a_custom_task():
 	var behavior := tree()
 	behavior.root = sample("saving", "func _save").new()

@@ -39,7 +39,7 @@ class _Property:
 
 
 func _can_handle(object: Object) -> bool:
-	var is_ours := object is AIBrain or object.get_class().begins_with("Wits")
+	var is_ours := object is AIBrain or (object != null and object.get_class().begins_with("Wits"))
 	return is_ours and object is not WitsTask and _Pixels.are_shown()
 
 
