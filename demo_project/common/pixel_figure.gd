@@ -1,5 +1,5 @@
 extends AnimatedSprite2D
-## A small figure that is drawn by code. It faces right, and its animations have the names that a `WitsAnimator` looks for.
+## A small figure that is drawn by code. It faces right, and has the animations that a `WitsAnimator` looks for.
 
 enum Kind { PERSON, BAT }
 

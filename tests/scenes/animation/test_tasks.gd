@@ -86,7 +86,8 @@ func test_a_wrong_name_is_one_clear_error():
 	add_tree()
 	var mistakes = {
 		"Player has no animation `swing`": SWING.merged({"animation": "swing"}, true),
-		"there is no AnimationPlayer, AnimatedSprite2D or AnimatedSprite3D at `Nobody`": SWING.merged({"player": "Nobody"}),
+		"there is no AnimationPlayer, AnimatedSprite2D or AnimatedSprite3D at `Nobody`":
+		SWING.merged({"player": "Nobody"}),
 		"Tree has no state `atack`": ATTACK.merged({"state": "atack"}, true),
 		"Tree has no state machine at `parameters/move/playback`":
 		ATTACK.merged({"playback": "parameters/move/playback"}),

@@ -64,7 +64,9 @@ func test_turns_bring_a_monster_to_bite():
 	var monster = place(Node2D.new(), script_of("func bite(): count += 1"), parts, monsters)
 	monster.position = Vector2(24, 24)
 	place(Node2D.new(), null, {Target = WitsTarget2D.new()}).position = Vector2(104, 24)
-	var game = place(Node2D.new(), sample("turns", "play_monsters"), {TileMapLayer = Platforms.new(YARD), Monsters = monsters})
+	var game = place(
+		Node2D.new(), sample("turns", "play_monsters"), {TileMapLayer = Platforms.new(YARD), Monsters = monsters}
+	)
 	for turn in 7:
 		game.play_monsters()
 	assert_eq([monster.position.x, monster.count], [88.0, 3.0])

@@ -1,6 +1,9 @@
 extends "res://scenes/squad/squad_case.gd"
 ## The preset, with no squad.
 
+## Whether a hidden route exists depends on where it stands at that moment.
+const DETERMINISTIC := ["test_it_flanks_a_target_that_stays_hidden"]
+
 
 func is_hidden(trooper: Trooper) -> bool:
 	var ray := PhysicsRayQueryParameters3D.create(player.position + Vector3.UP * 1.6, trooper.eyes.global_position, 1)

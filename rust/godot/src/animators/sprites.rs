@@ -44,11 +44,13 @@ impl Naming<'_> {
     }
 }
 
+/// The inputs of a choice of a state: the player, the brain's state and its name, and the gait.
+type Choice = (NodeId, Option<TaskId>, Option<Rc<String>>, Gait);
+
 /// What it shows, and why.
 #[derive(Default)]
 pub struct Sprites {
-    /// The inputs of the last choice of a state: the player, the brain's state and the gait.
-    chosen_for: Option<(NodeId, Option<TaskId>, Option<Rc<String>>, Gait)>,
+    chosen_for: Option<Choice>,
     gait: Gait,
     state: String,
     views: Option<Views>,
