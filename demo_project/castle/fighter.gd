@@ -1,5 +1,5 @@
 extends CharacterBody3D
-## Shows the blows of a guard, a leaper or a rider, and deals the damage. Its brain does all the moving.
+## Shows an agent's blows. They hurt the thief, and stagger another agent. Its brain does all the moving.
 
 const Effects := preload("res://common/effects.gd")
 const Thief := preload("res://castle/thief.gd")
@@ -32,6 +32,8 @@ func _on_attacked(target: Node, _attack: StringName, _aim_point: Vector3) -> voi
 	var thief := target as Thief
 	if thief and thief.global_position.distance_to(global_position) <= reach:
 		thief.take_hit(damage)
+	elif target.has_node(^"AIBrain"):
+		(target.get_node(^"AIBrain") as AIBrain).stagger()
 
 
 func _end_windup() -> void:

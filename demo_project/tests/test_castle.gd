@@ -26,8 +26,9 @@ func enemies() -> Array:
 	return level.get_node("Enemies").get_children()
 
 
-## Frees every other enemy.
+## Frees every other enemy, and the squire.
 func only(title: String) -> CharacterBody3D:
+	level.get_node("Squire").free()
 	for enemy in enemies():
 		if enemy.name != title:
 			enemy.free()
@@ -139,3 +140,20 @@ func test_the_thief_gets_over_the_wall_and_the_roofs_to_the_gem_and_back():
 	await run_to(23, 35, true)
 	await run_to(4, 36)
 	assert_eq(level.get_node("Hud").verdict, "You got away with it")
+
+
+func test_the_giant_strikes_a_thief_at_its_feet():
+	await assert_hits(only("Giant"), Vector3(22.5, 0, 15.5))
+
+
+func test_the_squire_follows_the_thief_onto_a_roof_and_staggers_a_guard():
+	var squire := level.get_node("Squire")
+	for enemy in enemies().slice(1):
+		enemy.free()
+	var blows := []
+	squire.brain.attacked.connect(func(target, _attack, _aim): blows.append(target))
+	thief.health = INF
+	thief.position = Vector3(9, WALL, 12)
+	assert_true(await until(func(): return squire.position.distance_to(thief.position) < 3.5 and squire.position.y > 2, 30.0))
+	thief.position = enemies()[0].position + Vector3(1.5, 0.1, 0)
+	assert_true(await until(func(): return enemies()[0] in blows, 40.0))

@@ -4,9 +4,11 @@ extends Node
 ## Shows an agent on the peers that have no authority over it.
 ##
 ## Put it beside an [AIBrain], under the same body. On the other peers that brain then has the same state and
-## target, and emits the same state, attack, jump and bark signals, and the body follows smoothly.
+## target, and emits the same state, attack, jump and bark signals, and the body follows smoothly. A
+## [WitsAnimator] there shows the same clips, and turns the head alike.
 
 const _MotionBuffer := preload("motion_buffer.gd")
+const _Relay := preload("relay.gd")
 
 const _SERVER := 1
 const _SECONDS_BETWEEN_REQUESTS := 1.0
@@ -16,6 +18,17 @@ const _SIGNALS: Dictionary[StringName, int] = {
 }
 ## Those whose first argument is the target, which is sent as its path.
 const _ATTACK_SIGNALS: Array[StringName] = [&"attack_started", &"attacked", &"attack_cancelled"]
+## The methods that another peer may call, with how many arguments each has.
+const _MESSAGES: Dictionary[StringName, int] = {
+	&"_listen": 0,
+	&"_assign": 3,
+	&"_receive_mind": 3,
+	&"_receive_windup": 1,
+	&"_receive_jump": 1,
+	&"_receive_signal": 2,
+	&"_receive_pose": 4,
+	_Relay.GONE: 0,
+}
 
 ## How many times a second the body's pose is sent.
 @export_range(1.0, 60.0, 0.1, "suffix:Hz") var send_rate := 15.0:
@@ -31,8 +44,13 @@ const _ATTACK_SIGNALS: Array[StringName] = [&"attack_started", &"attacked", &"at
 		prediction = value if _accepts("prediction", value, 0.0, 10.0) else prediction
 
 var _brain: AIBrain
-## The peers that have this node too, and have asked to be told.
+var _relay: _Relay
+var _address := 0
+## The peer whose message is being handled.
+var _sender := 0
+## The peers that have this node too, and have asked to be told. A synchronizer may hide it from some.
 var _listeners: Array[int] = []
+var _hidden_from: Array[int] = []
 ## The peer that this one last saw as the authority, and whether that has answered.
 var _authority := 0
 var _is_caught_up := false
@@ -42,8 +60,7 @@ var _was_handed_over := false
 var _due_in := 0.0
 var _clock := 0.0
 var _poses := _MotionBuffer.new()
-var _sent_state := &""
-var _sent_target := NodePath()
+var _sent_mind := []
 var _sent_at := 0.0
 var _sent_origin: Variant
 ## The windup under way: its target's path, its name, and when it ends on this clock.
@@ -64,12 +81,22 @@ func _ready() -> void:
 	_brain.state_changed.connect(_send_mind.unbind(2))
 
 
+func _exit_tree() -> void:
+	if is_instance_valid(_relay):
+		_relay.remove(_address)
+	_relay = null
+	_is_caught_up = false
+
+
 func _physics_process(delta: float) -> void:
 	_clock += delta
 	_due_in -= delta
 	_follow_connection()
 	if not _connection:
 		return
+	if not is_instance_valid(_relay):
+		_relay = _Relay.of(self, _Relay)
+		_address = _relay.add(self, _receive)
 	if _authority and _authority != _brain.get_multiplayer_authority() and _is_authority():
 		# The game has moved authority here itself, so the tree starts afresh.
 		_end_jump()
@@ -77,13 +104,14 @@ func _physics_process(delta: float) -> void:
 	if _is_authority():
 		if _due_in <= 0.0:
 			_due_in = maxf(0.0, _due_in + 1.0 / send_rate)
+			_follow_visibility()
 			_send_mind()
 			_send_pose()
 	else:
 		_show_pose(delta)
 		if not _is_caught_up and _due_in <= 0.0 and _authority in multiplayer.get_peers():
 			_due_in = _SECONDS_BETWEEN_REQUESTS
-			_listen.rpc_id(_authority)
+			_send([_authority], &"_listen", [])
 
 
 ## Gives the body, with all its nodes, to another peer, where the brain goes on from its present thought. Call it on the
@@ -100,8 +128,8 @@ func hand_over(peer: int) -> void:
 	_send_mind()
 	var state: Dictionary = _brain.save_state()
 	var pose: Variant = get_parent().get(&"global_transform")
-	for listener in _listeners:
-		_assign.rpc_id(listener, peer, state if listener == peer else {}, pose)
+	for listener in _listeners + _hidden_from:
+		_send([listener], &"_assign", [peer, state if listener == peer else {}, pose])
 	# The attack goes on there, so its abort here is no news.
 	_brain.set_block_signals(true)
 	_set_authority(peer)
@@ -116,6 +144,47 @@ func _accepts(property: String, value: float, least: float, most: float) -> bool
 	return false
 
 
+func _send(peers: Array, message: StringName, arguments: Array) -> void:
+	for peer: int in peers if is_instance_valid(_relay) else []:
+		_relay.send(peer, _address, message, arguments, message != &"_receive_pose")
+
+
+## Each message judges its sender itself, since one may have been under way when authority moved.
+func _receive(sender: int, message: StringName, arguments: Array) -> void:
+	if _MESSAGES.get(message, -1) == arguments.size():
+		_sender = sender
+		callv(message, arguments)
+
+
+## Whether the body's synchronizers, if it has any, show it to [param peer].
+func _is_visible_to(peer: int) -> bool:
+	var all := get_parent().find_children("*", "MultiplayerSynchronizer", false, false)
+	var shows := func(it: MultiplayerSynchronizer) -> bool: return it.public_visibility or it.get_visibility_for(peer)
+	return all.is_empty() or all.any(shows)
+
+
+func _follow_visibility() -> void:
+	for peer: int in _listeners + _hidden_from:
+		if _is_visible_to(peer) != (peer in _listeners):
+			_admit(peer)
+
+
+## Brings a peer up to date, or keeps it waiting while it must not see the body.
+func _admit(peer: int) -> void:
+	_forget(peer)
+	(_listeners if _is_visible_to(peer) else _hidden_from).append(peer)
+	if peer in _listeners:
+		_send([peer], &"_receive_mind", [_brain.get_state(), _path_to(_brain.get_target()), _brain.call(&"_get_cues")])
+	var is_winding := peer in _listeners and not _windup.is_empty()
+	_send([peer], &"_receive_windup", [[_windup[0], _windup[1], maxf(0.0, _windup[2] - _clock)] if is_winding else []])
+	_send([peer], &"_receive_jump", [_jump if peer in _listeners else []])
+
+
+func _forget(peer: int) -> void:
+	_listeners.erase(peer)
+	_hidden_from.erase(peer)
+
+
 func _is_connected() -> bool:
 	var peer := multiplayer.multiplayer_peer
 	return peer and peer.get_connection_status() == MultiplayerPeer.CONNECTION_CONNECTED
@@ -126,7 +195,7 @@ func _is_authority() -> bool:
 
 
 func _is_from_authority() -> bool:
-	return _brain and multiplayer.get_remote_sender_id() == _brain.get_multiplayer_authority()
+	return _brain and _sender == _brain.get_multiplayer_authority()
 
 
 func _set_authority(peer: int) -> void:
@@ -142,6 +211,7 @@ func _follow_connection() -> void:
 		_drop_windup()
 		_drop_jump()
 		_listeners.clear()
+		_hidden_from.clear()
 		_authority = 0
 		if _was_handed_over:
 			_was_handed_over = false
@@ -165,7 +235,7 @@ func _follow_authority() -> void:
 
 
 func _on_peer_disconnected(peer: int) -> void:
-	_listeners.erase(peer)
+	_forget(peer)
 	if peer == _authority and peer != _SERVER and is_inside_tree():
 		_drop_windup()
 		_drop_jump()
@@ -198,17 +268,15 @@ func _on_brain_signal(...arguments: Array) -> void:
 		_jump = arguments
 	if _is_authority():
 		_send_mind()
-		for listener in _listeners:
-			_receive_signal.rpc_id(listener, signal_name, arguments)
+		_send(_listeners, &"_receive_signal", [signal_name, arguments])
 
 
 func _send_mind() -> void:
-	var target := _path_to(_brain.get_target()) if _is_authority() else _sent_target
-	if _is_authority() and (_brain.get_state() != _sent_state or target != _sent_target):
-		_sent_state = _brain.get_state()
-		_sent_target = target
-		for listener in _listeners:
-			_receive_mind.rpc_id(listener, _sent_state, target)
+	if _is_authority():
+		var mind := [_brain.get_state(), _path_to(_brain.get_target()), _brain.call(&"_get_cues")]
+		if mind != _sent_mind:
+			_sent_mind = mind
+			_send(_listeners, &"_receive_mind", mind)
 
 
 func _send_pose() -> void:
@@ -219,8 +287,8 @@ func _send_pose() -> void:
 			velocity = pose.origin * 0.0 if _sent_origin == null else (pose.origin - _sent_origin) / (_clock - _sent_at)
 		_sent_origin = pose.origin
 		_sent_at = _clock
-		for listener in _listeners:
-			_receive_pose.rpc_id(listener, _clock, pose, velocity)
+		var bearing := [_brain.get_facing(), _brain.get_look_point(), _brain.call(&"_is_attending"), _brain.is_grounded()]
+		_send(_listeners, &"_receive_pose", [_clock, pose, velocity, bearing])
 
 
 func _show_pose(delta: float) -> void:
@@ -228,6 +296,7 @@ func _show_pose(delta: float) -> void:
 	if pose:
 		get_parent().set(&"global_transform", pose[0])
 		get_parent().set(&"linear_velocity" if _is_rigid() else &"velocity", pose[1])
+		_brain.callv(&"_mirror_motion", [pose[1]] + pose[2])
 		if _is_rigid():
 			# The physics engine moves it here too, and would spin it ever further from each pose.
 			get_parent().angular_velocity *= 0.0
@@ -247,23 +316,18 @@ func _node_at(path: NodePath) -> Node:
 	return get_node_or_null(path) if not path.is_empty() else null
 
 
-# Each call below judges its sender itself. The engine's own check logs an error for a message that was merely under way
-# when authority moved.
-
-@rpc("any_peer", "reliable")
 func _listen() -> void:
-	var peer := multiplayer.get_remote_sender_id()
 	if _is_authority():
-		if peer not in _listeners:
-			_listeners.append(peer)
-		_receive_mind.rpc_id(peer, _brain.get_state(), _path_to(_brain.get_target()))
-		_receive_windup.rpc_id(peer, [_windup[0], _windup[1], maxf(0.0, _windup[2] - _clock)] if _windup else [])
-		_receive_jump.rpc_id(peer, _jump)
+		_admit(_sender)
 	elif _brain and multiplayer.is_server():
-		_assign.rpc_id(peer, _brain.get_multiplayer_authority(), {}, null)
+		_send([_sender], &"_assign", [_brain.get_multiplayer_authority(), {}, null])
 
 
-@rpc("any_peer", "reliable")
+func _forget_sender() -> void:
+	_forget(_sender)
+	_is_caught_up = _is_caught_up and _sender != _authority
+
+
 func _assign(peer: int, state: Dictionary, pose: Variant) -> void:
 	if _is_from_authority():
 		_set_authority(peer)
@@ -273,18 +337,17 @@ func _assign(peer: int, state: Dictionary, pose: Variant) -> void:
 			_brain.load_state(state)
 
 
-@rpc("any_peer", "reliable")
-func _receive_mind(state: StringName, target: NodePath) -> void:
+func _receive_mind(state: StringName, target: NodePath, cues: PackedByteArray) -> void:
 	if _is_from_authority():
 		_follow_authority()
 		var from := _brain.get_state()
 		_is_caught_up = true
 		_brain.call(&"_mirror", state, _node_at(target))
+		_brain.call(&"_mirror_cues", cues)
 		if state != from:
 			_brain.state_changed.emit(from, state)
 
 
-@rpc("any_peer", "reliable")
 func _receive_windup(windup: Array) -> void:
 	if _is_from_authority() and windup.is_empty():
 		_drop_windup()
@@ -292,7 +355,6 @@ func _receive_windup(windup: Array) -> void:
 		_brain.attack_started.emit(_node_at(windup[0]), windup[1], windup[2])
 
 
-@rpc("any_peer", "reliable")
 func _receive_jump(jump: Array) -> void:
 	if _is_from_authority() and jump.is_empty():
 		_drop_jump()
@@ -300,7 +362,6 @@ func _receive_jump(jump: Array) -> void:
 		_brain.jumped.emit(jump[0], jump[1])
 
 
-@rpc("any_peer", "reliable")
 func _receive_signal(signal_name: StringName, arguments: Array) -> void:
 	if _is_from_authority() and _SIGNALS.get(signal_name, -1) == arguments.size():
 		if signal_name in _ATTACK_SIGNALS:
@@ -308,7 +369,7 @@ func _receive_signal(signal_name: StringName, arguments: Array) -> void:
 		_brain.emit_signal.callv([signal_name] + arguments)
 
 
-@rpc("any_peer", "unreliable_ordered")
-func _receive_pose(time: float, pose: Variant, velocity: Variant) -> void:
-	if _is_from_authority() and typeof(pose) == typeof(get_parent().get(&"global_transform")) and pose.is_finite():
-		_poses.add(time, pose, velocity)
+func _receive_pose(time: float, pose: Variant, velocity: Variant, bearing: Array) -> void:
+	var is_pose: bool = typeof(pose) == typeof(get_parent().get(&"global_transform")) and pose.is_finite()
+	if _is_from_authority() and is_pose and bearing.size() == 4:
+		_poses.add(time, pose, velocity, bearing)

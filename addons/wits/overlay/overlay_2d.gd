@@ -88,7 +88,7 @@ func _add_cone(sensor: WitsSensor2D) -> void:
 	var triangles := PackedInt32Array()
 	for angle in _ROSTER.fan(_ROSTER.in_force(sensor, &"field_of_view")):
 		ray.to = eyes + ahead.rotated(angle) * _foreshortening
-		var end: Vector2 = space.intersect_ray(ray).get("position", ray.to)
+		var end: Vector2 = _cut(sensor.grid, eyes, ray.to) if sensor.grid else space.intersect_ray(ray).get("position", ray.to)
 		if points.size() > 1:
 			triangles.append_array([0, points.size() - 1, points.size()])
 		points.append(end)
@@ -96,6 +96,14 @@ func _add_cone(sensor: WitsSensor2D) -> void:
 	_strokes.append(RenderingServer.canvas_item_add_triangle_array.bind(get_canvas_item(), triangles, points, tint))
 	var rim := points + PackedVector2Array([eyes])
 	_strokes.append(draw_polyline.bind(rim, Color(tint[0], _ROSTER.RIM_OPACITY)))
+
+
+## Where a line first enters a solid cell, to within a quarter of a cell.
+func _cut(grid: WitsGrid, from: Vector2, to: Vector2) -> Vector2:
+	var step := minf(grid.cell_size.x, grid.cell_size.y) / 4.0
+	while from != to and not grid.is_solid(grid.position_to_cell(from)):
+		from = from.move_toward(to, step)
+	return from
 
 
 func _add_meter(sensor: WitsSensor2D) -> void:

@@ -51,6 +51,10 @@ pub struct Wits {
     /// sensor sees only as far as its `night_vision` lets it.
     #[var(get, set)]
     light: PhantomVar<f64>,
+    /// The time of day, from 0 up to 24, for daily schedules. Your game sets it, and a later hour wraps round. It is −1
+    /// until then.
+    #[var(get, set)]
+    hour: PhantomVar<f64>,
     /// The profile of every agent, such as `addons/wits/presets/hard.tres`. An agent's own `profile` overrides it.
     #[var(set)]
     difficulty: Option<Gd<WitsProfile>>,
@@ -131,6 +135,22 @@ impl Wits {
             return report::error(SUBJECT, format_args!("light cannot be {light}. Give it a number from 0 to 1."));
         }
         with_world(|world| world.systems.senses.darkness = 1.0 - light);
+    }
+
+    #[func]
+    fn get_hour(&self) -> f64 {
+        view(|world| world.hour()).unwrap_or(-1.0)
+    }
+
+    #[func]
+    fn set_hour(&mut self, hour: f64) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&self.to_gd(), "set_hour", vslice![hour]);
+        }
+        if hour != -1.0 && !(0.0..f64::INFINITY).contains(&hour) {
+            return report::error(SUBJECT, format_args!("hour cannot be {hour}. Give it a number from 0 up, or -1 for none."));
+        }
+        with_world(|world| world.systems.hour = (hour >= 0.0).then_some(hour % wits_core::tasks::clock::HOURS_IN_A_DAY));
     }
 
     /// Running totals since the game started: `thinks`, `looks` (turns of sensors), `rays` and `paths`.

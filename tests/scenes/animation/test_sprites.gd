@@ -132,3 +132,24 @@ func test_names_that_fit_no_pattern_are_one_error():
 	make(WitsAnimator, body)
 	await frames(20)
 	assert_eq(body.position, Vector2.ZERO)
+
+
+func test_a_plain_sprite_is_mirrored_and_a_walk_that_does_not_loop_goes_on():
+	var bodies := [body_at(Vector2.ZERO), body_at(Vector2(0, 100))]
+	var still: Sprite2D = make(Sprite2D, bodies[0])
+	var sprite: AnimatedSprite2D = make(AnimatedSprite2D, bodies[1], {sprite_frames = frames_of(["idle", "walk"])})
+	sprite.sprite_frames.set_animation_loop(&"walk", false)
+	for body in bodies:
+		brain_of(body).move_to(body.position + Vector2.LEFT * 900)
+		make(WitsAnimator, body)
+	await seconds(3.0)
+	assert_true(still.flip_h and await until(sprite.is_playing, 0.1))
+
+
+func test_a_misspelt_direction_is_one_error():
+	var body := body_at(Vector2.ZERO)
+	make(AnimatedSprite2D, body, {sprite_frames = frames_of(FOUR)})
+	brain_of(body)
+	expect_error("`dwn`")
+	make(WitsAnimator, body, {direction_names = ["side", "dwn", "left", "up"]})
+	await frames(5)

@@ -102,9 +102,9 @@ func _play_late():
 	await brain.attacked
 	saw.merge({"authority": brain.get_multiplayer_authority(), "position": brain.get_parent().position.z})
 	# This peer has no authority, so none of these may count.
-	replicator.rpc("_receive_signal", &"barked", ["forged"])
-	replicator.rpc("_receive_mind", &"forged", NodePath())
-	replicator.rpc("_assign", get_multiplayer().get_unique_id(), {}, null)
+	replicator._send([0], &"_receive_signal", [&"barked", ["forged"]])
+	replicator._send([0], &"_receive_mind", [&"forged", NodePath(), PackedByteArray()])
+	replicator._send([0], &"_assign", [get_multiplayer().get_unique_id(), {}, null])
 	await brain.attacked
 
 

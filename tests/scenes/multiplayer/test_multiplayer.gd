@@ -4,21 +4,22 @@ const MotionBuffer := preload("res://addons/wits/multiplayer/motion_buffer.gd")
 const ROLES := ["server", "client", "late"]
 
 
-## What each of three real processes saw. `peer.gd` has their parts.
-func play() -> Array:
+## What each of some real processes saw. `script` has their parts.
+func play(roles := ROLES, script := "peer.gd", options := []) -> Array:
 	var folder := DirAccess.create_temp("wits_peers")
 	var path := folder.get_current_dir()
 	var processes := []
-	for role in ROLES:
+	for role in roles:
 		var arguments := ["--headless", "--quiet", "--path", ProjectSettings.globalize_path("res://")]
-		arguments += ["--log-file", path.path_join(role + ".log"), "--script", "res://scenes/multiplayer/peer.gd"]
+		arguments += ["--log-file", path.path_join(role + ".log"), "--script", "res://scenes/multiplayer/" + script]
+		arguments += options
 		processes.append(OS.create_process(OS.get_executable_path(), arguments + ["--", role, path]))
 	while processes.any(OS.is_process_running):
 		OS.delay_msec(100)
-	for role in ROLES:
+	for role in roles:
 		var output := FileAccess.get_file_as_string(path.path_join(role + ".log"))
 		assert_false("ERROR" in output or "Wits:" in output, output)
-	return ROLES.map(
+	return roles.map(
 		func(role): return JSON.parse_string(FileAccess.get_file_as_string(path.path_join(role + ".json")))
 	)
 
@@ -39,6 +40,12 @@ func test_peers_see_what_the_authority_does_through_a_hand_over_a_late_join_and_
 	assert_near(late.position, server.position, 0.1)
 	assert_false("forged" in server.signals + client.signals)
 	assert_true(server.took_over)
+
+
+func test_two_peers_that_have_diverged_agree_again_bit_for_bit_after_a_rollback():
+	var seen := play(["prompt", "late"], "rollback_peer.gd", ["--fixed-fps", "60"])
+	assert_ne(seen[0].before, seen[1].before)
+	assert_eq([seen[0]["150"] == seen[1]["150"], seen[0]["400"] == seen[1]["400"]], [true, true])
 
 
 func test_a_brain_stops_when_authority_goes_elsewhere_and_starts_when_it_returns():

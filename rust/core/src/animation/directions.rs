@@ -17,12 +17,15 @@ const USUAL_NAMES: [&[&str]; 8] = [
 ];
 /// A direction is kept until another is nearer by this much, as a cosine. On an exact diagonal it would flicker.
 const HYSTERESIS: f32 = 0.08;
-/// From this many metres a second it walks, and from the second it runs. It keeps its gait down to this share of that.
-const GAIT_SPEEDS: [f32; 2] = [0.1, 3.0];
+/// From this many metres a second it walks, and unless its clips say otherwise, runs. It steps round from so many radians a
+/// second. It keeps its gait down to a share of each.
+const WALKS_FROM: f32 = 0.1;
+pub const RUNS_FROM: f32 = 3.0;
+const TURNS_FROM: f32 = 1.0;
 const GAIT_HYSTERESIS: f32 = 0.85;
 
 /// What a body is doing, for an agent whose state has no animation of its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Gait {
     #[default]
     Standing,
@@ -30,18 +33,29 @@ pub enum Gait {
     Running,
     Rising,
     Falling,
+    /// On the spot.
+    TurningLeft,
+    TurningRight,
 }
 
 impl Gait {
-    /// The gait that follows this one at a speed along the ground. `rise` is the speed upwards, while it is in the air.
-    pub fn next(self, speed: f32, rise: Option<f32>) -> Self {
-        let reaches =
-            |gait: Self| speed > GAIT_SPEEDS[gait as usize - 1] * if self >= gait { GAIT_HYSTERESIS } else { 1.0 };
+    /// The gait that follows this one at a speed along the ground, and a `turn` to the left in radians a second. `rise` is
+    /// the speed upwards, while it is in the air.
+    pub fn next(self, speed: f32, turn: f32, rise: Option<f32>, runs_from: f32) -> Self {
+        let keeps = |holds: bool| if holds { GAIT_HYSTERESIS } else { 1.0 };
+        let turning = if turn > 0.0 { Self::TurningLeft } else { Self::TurningRight };
         match rise {
             Some(rise) if rise > 0.0 => Self::Rising,
             Some(_) => Self::Falling,
-            None => [Self::Running, Self::Walking].into_iter().find(|&gait| reaches(gait)).unwrap_or(Self::Standing),
+            None if speed > runs_from * keeps(self == Self::Running) => Self::Running,
+            None if speed > WALKS_FROM * keeps(self.strides()) => Self::Walking,
+            None if turn.abs() > TURNS_FROM * keeps(self == turning).powi(4) => turning,
+            None => Self::Standing,
         }
+    }
+
+    pub fn strides(self) -> bool {
+        matches!(self, Self::Walking | Self::Running)
     }
 
     /// The states that could show it, the best first.
@@ -52,6 +66,8 @@ impl Gait {
             Self::Running => &["run", "walk", "move", "fly"],
             Self::Rising => &["jump", "fall", "run", "walk", "move"],
             Self::Falling => &["fall", "jump", "run", "walk", "move"],
+            Self::TurningLeft => &["turn_left", "walk"],
+            Self::TurningRight => &["turn_right", "walk"],
         }
     }
 }
@@ -142,9 +158,9 @@ mod tests {
 
     #[test]
     fn a_gait_does_not_flicker_at_its_threshold() {
-        assert_eq!([Gait::Walking, Gait::Running].map(|gait| gait.next(2.9, None)), [Gait::Walking, Gait::Running]);
+        assert_eq!([Gait::Walking, Gait::Running].map(|gait| gait.next(2.9, 0.0, None, RUNS_FROM)), [Gait::Walking, Gait::Running]);
         assert_eq!(
-            [Gait::Running.next(0.0, None), Gait::Standing.next(0.0, Some(-1.0))],
+            [Gait::Running.next(0.0, 0.0, None, RUNS_FROM), Gait::Standing.next(0.0, 0.0, Some(-1.0), RUNS_FROM)],
             [Gait::Standing, Gait::Falling]
         );
     }

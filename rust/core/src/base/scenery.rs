@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::ids::{NodeId, SpaceId};
 
-/// What tactics needs from the engine besides rays.
+/// What tasks need from the engine besides rays.
 pub trait Scenery {
     /// False while the engine's physics cannot be queried, when every ray would wrongly report no hit.
     fn can_cast(&self) -> bool {
@@ -21,6 +21,14 @@ pub trait Scenery {
     fn forward(&self, _node: NodeId) -> Option<Vec3> {
         None
     }
+
+    /// Where the camera of `body`'s viewport is, if `point` is in its picture.
+    fn camera_on(&self, _body: NodeId, _point: Vec3) -> Option<Vec3> {
+        None
+    }
+
+    /// Lets two bodies pass through each other, or makes them collide again.
+    fn let_pass(&self, _body: NodeId, _other: NodeId, _passes: bool) {}
 
     /// The nodes of a group that are in `space`, in the scene tree's order.
     fn group(&self, _space: SpaceId, _name: &str) -> Vec<NodeId> {

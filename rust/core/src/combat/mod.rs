@@ -35,6 +35,8 @@ pub struct Combat {
     fighters: SecondaryMap<AgentId, Fighter>,
     /// When each agent last began a windup, and in which task. Only animation reads this, so it is not saved.
     pub(crate) windups: SecondaryMap<AgentId, (Time, TaskId)>,
+    /// How often each has been staggered, for animation too.
+    pub(crate) staggers: SecondaryMap<AgentId, u32>,
     pub(crate) queues: tokens::Queues,
     difficulty: profile::Difficulty,
     said: Vec<barks::Utterance>,
@@ -76,10 +78,6 @@ pub(crate) struct Fighter {
 }
 
 impl Combat {
-    pub fn last_windup(&self, agent: AgentId) -> Option<(Time, TaskId)> {
-        self.windups.get(agent).copied()
-    }
-
     pub(crate) fn fighter(&mut self, agent: AgentId) -> &mut Fighter {
         if !self.fighters.contains_key(agent) {
             self.fighters.insert(agent, Fighter::default());
@@ -124,6 +122,8 @@ pub fn stagger(context: &mut Context, agent: AgentId, duration: Time) {
     let until = clock(context.view(), agent) + duration;
     let fighter = context.combat.fighter(agent);
     fighter.staggered_until = fighter.staggered_until.max(until);
+    let staggers = &mut context.combat.staggers;
+    staggers.insert(agent, staggers.get(agent).map_or(1, |count| count.wrapping_add(1)));
     release_all_tokens(context, agent);
     context.brains.wake_in(agent, Time::ZERO);
 }
@@ -139,6 +139,7 @@ pub fn leave(context: &mut Context, agent: AgentId) {
     release_all_tokens(context, agent);
     context.combat.said.retain(|utterance| utterance.speaker != agent);
     context.combat.fighters.remove(agent);
+    context.combat.windups.remove(agent);
 }
 
 /// Call this when the agent's node is freed.

@@ -73,7 +73,7 @@ pub struct View {
 }
 
 impl View {
-    fn shows(&self, point: Vec3) -> bool {
+    pub fn shows(&self, point: Vec3) -> bool {
         self.planes.iter().all(|plane| plane.truncate().dot(point) - plane.w <= BODY_RADIUS)
     }
 }

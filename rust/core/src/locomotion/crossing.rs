@@ -34,6 +34,11 @@ pub(crate) enum Crossing {
     Walked {
         to: Vec3,
     },
+    /// Through whatever is in the way, in the seconds that are `left`. It is no journey, and nothing is told of it.
+    Glided {
+        to: Vec3,
+        left: f32,
+    },
     /// With no gravity, it is a step from one cell to the next.
     Jumped {
         to: Vec3,
@@ -50,9 +55,25 @@ impl Crossing {
     }
 
     pub fn end(&mut self) -> &mut Vec3 {
-        let (Self::Awaited { to, .. } | Self::Starting { to, .. } | Self::Walked { to } | Self::Jumped { to, .. }) =
+        let (Self::Awaited { to, .. } | Self::Starting { to, .. } | Self::Walked { to } | Self::Glided { to, .. } | Self::Jumped { to, .. }) =
             self;
         to
+    }
+}
+
+impl super::Motion {
+    /// Puts the body's feet on a place after `seconds`, unless it is on a link or in a jump.
+    pub fn glide_to(&mut self, agent: crate::base::ids::AgentId, feet: Vec3, seconds: f32) {
+        let is_free = |mover: &&mut Mover| matches!(mover.crossing, None | Some(Crossing::Glided { .. }));
+        if let Some(mover) = self.movers.get_mut(agent).filter(is_free).filter(|_| super::is_place(feet)) {
+            (mover.crossing, mover.pace) = (Some(Crossing::Glided { to: feet, left: seconds }), Vec3::ZERO);
+        }
+    }
+
+    /// Of a body that can be put on a spot and turned there: any but a vehicle, and one that a script or forces move.
+    pub fn nimble_feet(&self, agent: crate::base::ids::AgentId) -> Option<Vec3> {
+        let is_nimble = |it: &&Mover| !it.is_moved_by_others() && it.abilities.kind != super::Kind::Drive;
+        self.movers.get(agent).filter(is_nimble).map(|mover| mover.feet)
     }
 }
 
@@ -100,6 +121,18 @@ impl Mover {
                 self.cross(crossing, map, delta, probe, outbox)
             }
             Crossing::Walked { to } => self.walk_across(to, map, delta, outbox),
+            Crossing::Glided { to, left } => {
+                self.crossing = (left > delta).then_some(Crossing::Glided { to, left: left - delta });
+                let (feet, turned) = (self.feet.lerp(to, (delta / left).min(1.0)), self.turn(delta, outbox));
+                let action = self.put(if left > 0.0 { self.feet } else { feet }, feet, turned || left == 0.0, delta);
+                if self.crossing.is_none() {
+                    self.land(map, feet);
+                    self.journey.restart();
+                    outbox.woken.push(self.agent);
+                    return Action::Place(self.pose());
+                }
+                action
+            }
             Crossing::Jumped { gravity: 0.0, to, left, .. } => self.step_to_cell(to, left, map, delta, outbox),
             Crossing::Jumped { .. } => self.fly_arc(map, delta, outbox),
         }

@@ -61,6 +61,7 @@ pub use self::setup::{
     Action, Avoidance, BodyInfo, Ground, Mode, Momentum, Navigation, Pose, Probe, Slid, Support, Sweep,
 };
 pub use self::stepping::{Heading, Stepped};
+use crate::base::geometry::Size;
 use crate::base::ids::AgentId;
 use crate::navigation::Readiness;
 use crate::navigation::air::Area;
@@ -232,6 +233,14 @@ impl Motion {
 
     pub fn post(&self, agent: AgentId) -> Option<Post> {
         self.movers.get(agent).map(|mover| mover.post)
+    }
+
+    pub fn is_flat(&self, agent: AgentId) -> bool {
+        self.movers.get(agent).is_some_and(|mover| mover.info.is_flat)
+    }
+
+    pub fn size(&self, agent: AgentId) -> Size {
+        self.movers.get(agent).map_or(Size::PERSON, |it| Size { radius: it.hull().radius, height: it.info.height })
     }
 
     /// The room that the agent takes in a crowd, in metres.

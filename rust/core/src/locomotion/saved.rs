@@ -41,12 +41,12 @@ impl Motion {
                 Face::Direction(direction) => Facing::Direction(Point(direction)),
             }),
             facing_by: mover.face_order.and_then(|face_order| face_order.owner.task()),
-            link: mover.crossing.filter(|it| !matches!(it, Crossing::Starting { is_jump: true, .. })).map(|crossing| {
+            link: mover.crossing.filter(|it| !matches!(it, Crossing::Starting { is_jump: true, .. } | Crossing::Glided { .. })).map(|crossing| {
                 match crossing {
                     Crossing::Awaited { link, to } => {
                         records::Link { to: Point(to), by_game: true, node: link, jump: None }
                     }
-                    Crossing::Walked { to } | Crossing::Starting { to, .. } => {
+                    Crossing::Walked { to } | Crossing::Starting { to, .. } | Crossing::Glided { to, .. } => {
                         records::Link { to: Point(to), ..Default::default() }
                     }
                     Crossing::Jumped { to, rise, gravity, left } => {

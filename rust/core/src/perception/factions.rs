@@ -12,11 +12,12 @@ use super::kinds;
 pub struct Name(pub u32);
 
 /// The words that core uses besides those of the senses. The first names are these, and then the senses'.
-const BUILT_IN: &[&str] = &["", "enemy", "damage", "report", "reveal", "footstep", "glimpse"];
+const BUILT_IN: &[&str] = &["", "enemy", "damage", "report", "reveal", "footstep", "glimpse", "player"];
 
 impl Name {
     pub const NONE: Self = Self(0);
     pub const ENEMY: Self = Self::built_in("enemy");
+    pub const PLAYER: Self = Self::built_in("player");
     pub const DAMAGE: Self = Self::built_in("damage");
     pub const REPORT: Self = Self::built_in("report");
     pub const REVEAL: Self = Self::built_in("reveal");

@@ -1,5 +1,7 @@
 //! The trait that each sense implements, and the table of senses.
 
+use std::cell::Cell;
+
 use glam::{Affine3A, Vec3};
 
 use super::index::Entry;
@@ -41,12 +43,23 @@ pub(super) struct SensorPose<'a> {
     pub position: Vec3,
     pub forward: Vec3,
     pub up: Vec3,
+    /// The radians by which it looks up.
+    pub pitch: f32,
+    pub part: PartId,
+    /// Where its rays start, once one has been cast.
+    pub ray_start: Cell<Option<Vec3>>,
 }
 
 impl<'a> SensorPose<'a> {
-    pub fn new(sensor: &'a Sensor, pose: Affine3A) -> Self {
+    /// It pitches towards `focus`.
+    pub fn new(part: PartId, sensor: &'a Sensor, pose: Affine3A, focus: Option<Vec3>) -> Self {
+        /// The sine of the least pitch that is worth the work.
+        const LEAST_PITCH: f32 = 0.25;
         let (forward, up) = (-Vec3::from(pose.z_axis).normalize_or_zero(), Vec3::from(pose.y_axis).normalize_or_zero());
-        Self { sensor, position: pose.translation.into(), forward, up }
+        let position = Vec3::from(pose.translation);
+        let sine = focus.map_or(0.0, |focus| (focus - position).normalize_or_zero().dot(up).clamp(-1.0, 1.0));
+        let pitch = if sine.abs() < LEAST_PITCH { 0.0 } else { sine.asin() };
+        Self { sensor, position, forward, up, pitch, part, ray_start: Cell::new(None) }
     }
 }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::relations::CachedRelation;
 use super::{Name, PartId, Reason, Signal, Tuning};
+use crate::base::geometry::Size;
 use crate::base::ids::NodeId;
 use crate::base::time::Time;
 
@@ -52,6 +53,8 @@ pub struct Contact {
     /// The node's own origin, to walk to.
     pub origin: Vec3,
     pub velocity: Vec3,
+    /// That of a person, until it has been seen.
+    pub size: Size,
     pub visible: bool,
     /// Seconds; infinite if it was never seen.
     pub unseen_for: f32,
@@ -140,6 +143,7 @@ pub(super) struct Record {
     /// The target's origin and facing at the last look that had it in view.
     pub sighted_origin: Vec3,
     pub facing: Vec3,
+    pub size: Size,
     pub sighted_at: Time,
     pub seen_at: Time,
     /// When it last became visible.
@@ -179,13 +183,14 @@ impl Record {
         let LastKnown { position, origin, velocity, sense, at } = self.last_known;
         let (unseen_for, age) = if visible { (0.0, 0.0) } else { (since(self.seen_at, now), since(at, now)) };
         let confidence = if visible { 1.0 } else { (1.0 - age / tuning.memory_time).max(0.0) };
-        let Self { node, awareness, level, .. } = *self;
+        let Self { node, awareness, level, size, .. } = *self;
         let (seen_for, look_age) = (if visible { since(self.seen_since, now) } else { 0.0 }, since(at, now));
         Contact {
             node,
             position,
             origin,
             velocity,
+            size,
             visible,
             unseen_for,
             seen_for,
@@ -292,6 +297,7 @@ impl Memory {
                 last_known: LastKnown::still(Vec3::ZERO, Vec3::ZERO, Name::NONE, NEVER),
                 sighted_origin: Vec3::ZERO,
                 facing: Vec3::ZERO,
+                size: Size::PERSON,
                 sighted_at: NEVER,
                 seen_at: NEVER,
                 seen_since: NEVER,

@@ -42,6 +42,7 @@ pub use targets::TargetSetup;
 pub use tuning::{Overrides, Tuning};
 pub use zones::{Effect, Shape, Zone};
 
+use crate::base::geometry::Size;
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::physics::Physics;
 use crate::base::round_robin::RoundRobin;
@@ -60,10 +61,24 @@ const TELEPORT_SPEED: f32 = 60.0;
 /// The engine as perception needs it: the transforms of sensor, target, emitter and zone nodes, and ray casts.
 pub trait Scene {
     fn pose(&self, part: PartId) -> Affine3A;
+    /// The pose of a sensor as it looks, which on a bone need not be that of its node.
+    fn eyes(&self, sensor: PartId) -> Affine3A {
+        self.pose(sensor)
+    }
     fn position(&self, part: PartId) -> Vec3;
     /// The pose of the node that the part belongs to.
     fn parent_pose(&self, part: PartId) -> Affine3A;
     fn physics(&mut self) -> &mut dyn Physics;
+
+    /// Of the collider of a target's body.
+    fn size_of(&self, _body: NodeId) -> Size {
+        Size::PERSON
+    }
+
+    /// The middle of the character that carries a sensor, if one does.
+    fn carrier_of(&self, _sensor: PartId) -> Option<Vec3> {
+        None
+    }
 
     /// Whether no solid cell of a sensor's own grid is between two places.
     fn sees_on_grid(&self, _sensor: &SensorSetup, _from: Vec3, _to: Vec3) -> bool {
@@ -136,6 +151,8 @@ pub struct Senses {
     brains_by_body: BTreeSet<(NodeId, AgentId)>,
     sensors_by_ancestor: BTreeSet<(NodeId, PartId)>,
     targets_by_node: BTreeSet<(NodeId, PartId)>,
+    /// The targets that take their faction from their body's sensor.
+    followers: BTreeSet<(NodeId, PartId)>,
     /// The signals and wake-ups of the observer whose turn it is, until [`Senses::publish`] queues them for its sensors
     /// and brains.
     news: memory::News,

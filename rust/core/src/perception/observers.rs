@@ -156,6 +156,7 @@ impl Senses {
             self.rehome_under(brain.body);
             self.remove_observer(observer);
         }
+        self.review_side(brain.body);
     }
 
     /// Turns a second for an attached brain's sensors; 0 is every frame.
@@ -329,6 +330,7 @@ impl Senses {
             runs |= !sensor.setup.paused;
         }
         let is_held = self.brain_of(self.observers[id].body).is_some_and(|agent| self.is_held(agent));
+        self.review_side(self.observers[id].body);
         if runs && !is_held { self.start(id) } else { self.stop(id) }
     }
 

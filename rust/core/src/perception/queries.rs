@@ -32,8 +32,8 @@ impl From<PartId> for MemoryOwner {
 /// What an observer knows of a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Knowledge {
-    /// The node is not a target, so trees may read its true position.
-    NotPerceivable,
+    /// The node need not be sensed, so trees may read its true position.
+    Public,
     Unknown,
     Known(Contact),
 }
@@ -55,16 +55,26 @@ impl Senses {
         Some(observer.memory.target()?.contact(self.now_of(observer), &observer.tuning))
     }
 
-    pub fn knowledge(&self, who: impl Into<MemoryOwner>, node: NodeId) -> Knowledge {
+    pub fn knowledge(&self, who: impl Into<MemoryOwner> + Copy, node: NodeId) -> Knowledge {
         match self.contacts_of(who).find(|contact| contact.node == node) {
             Some(contact) => Knowledge::Known(contact),
-            None if self.is_watchable(node) => Knowledge::Unknown,
-            None => Knowledge::NotPerceivable,
+            None if self.must_sense(who, node) => Knowledge::Unknown,
+            None => Knowledge::Public,
         }
     }
 
-    fn is_watchable(&self, node: NodeId) -> bool {
-        self.target_part(node).is_some_and(|part| self.targets[part].setup.interest == Name::NONE)
+    /// Whether `node` is an enemy of an observer that has a sensor. Anything else is where it truly is.
+    pub fn must_sense(&self, who: impl Into<MemoryOwner>, node: NodeId) -> bool {
+        let observer = self.observer(who).filter(|observer| !observer.sensors.is_empty());
+        let relation = |observer: &Observer| self.sides().relation(observer.faction, self.target_part(node)?);
+        observer.and_then(relation) == Some(Relation::Hostile)
+    }
+
+    /// The first friendly target that has no brain.
+    pub fn player_of(&self, agent: AgentId, space: SpaceId) -> Option<NodeId> {
+        let mut friends =
+            self.target_bodies(space).filter(|&body| self.relation_to(agent, body) == Some(Relation::Friendly));
+        friends.find(|&body| !self.has_brain(body))
     }
 
     /// Every hostile or neutral target that has a last known position, oldest record first.
@@ -89,6 +99,11 @@ impl Senses {
     pub fn noise_of(&self, who: impl Into<MemoryOwner>) -> Option<Stimulus> {
         let observer = self.observer(who)?;
         observer.memory.stimulus.map(|(stimulus, at)| Stimulus { age: since(at, self.now_of(observer)), ..stimulus })
+    }
+
+    /// The place that it attends to, if any.
+    pub fn focus_of(&self, agent: AgentId) -> Option<Vec3> {
+        self.observer(agent).and_then(|observer| observer.focus(self.now_of(observer)))
     }
 
     pub fn damage_of(&self, who: impl Into<MemoryOwner>) -> Option<Damage> {

@@ -71,12 +71,23 @@ struct Sighting {
 impl SensorPose<'_> {
     /// A cheap, conservative cone test, which rejects points before any target's data is read.
     fn rough_cone(&self) -> impl Fn(Vec3) -> bool {
-        let cones = &self.sensor.cones;
+        let (cones, is_pitched) = (&self.sensor.cones, self.pitch != 0.0);
         let least_cos = cones.focus_cos.min(cones.peripheral_cos) - CONE_SLACK;
         move |point| {
             let distance = point.distance(self.position);
-            (distance <= ARMS_LENGTH) | ((point - self.position).dot(self.forward) >= least_cos * distance)
+            is_pitched | (distance <= ARMS_LENGTH) | ((point - self.position).dot(self.forward) >= least_cos * distance)
         }
+    }
+
+    /// A direction as the cones have it. The eyes sweep from level to their `pitch`, so they lose nothing by it.
+    #[inline]
+    fn levelled(&self, direction: Vec3) -> Vec3 {
+        if self.pitch == 0.0 {
+            return direction;
+        }
+        let elevation = direction.dot(self.up).clamp(-1.0, 1.0).asin();
+        let (sine, cosine) = (elevation - elevation.clamp(self.pitch.min(0.0), self.pitch.max(0.0))).sin_cos();
+        direction.reject_from_normalized(self.up).normalize_or(self.forward) * cosine + self.up * sine
     }
 
     /// Tests a point against the view cones. `clarity` scales their ranges. A target that is `held`, which is to say
@@ -88,7 +99,7 @@ impl SensorPose<'_> {
         if held && distance < ARMS_LENGTH {
             offset = offset.reject_from_normalized(self.up);
         }
-        let direction = offset.normalize_or(self.forward);
+        let direction = self.levelled(offset.normalize_or(self.forward));
         if direction.dot(self.up).abs() > cones.vertical_sin {
             return None;
         }
@@ -215,6 +226,7 @@ impl<S: Scene> Sensing<'_, S> {
         let velocity = if velocity.length() <= TELEPORT_SPEED { velocity } else { Vec3::ZERO };
         let first_in_turn = record.sight_rate.is_none();
         (record.sighted_origin, record.sighted_at, record.facing) = (origin, now, -Vec3::from(pose.z_axis));
+        record.size = *self.sides.targets[part].size.get_or_init(|| self.scene.size_of(target.solid));
         let rate = sensor.tuning.sight_gain * sighting.pace * sighting.closeness * target.visibility;
         // A target gains no awareness in its first turn in view, since it may have appeared only just now.
         let rate = if elapsed > 0.0 && target.interest == Name::NONE { rate } else { 0.0 };

@@ -1,9 +1,12 @@
 //! Perception targets: the nodes that can be sensed, and the spatial index of their positions.
 
+use std::sync::OnceLock;
+
 use glam::Vec3;
 
 use super::index::Index;
 use super::{Name, ObserverId, PartId, Scene, Senses, filed_under};
+use crate::base::geometry::Size;
 use crate::base::ids::{NodeId, SpaceId};
 
 /// Up to this many targets have their positions read in every frame. With more, a share is read in each frame, so that
@@ -19,6 +22,7 @@ pub struct TargetSetup {
     pub node: NodeId,
     /// The collider that rays to it ignore.
     pub solid: NodeId,
+    /// [`Name::NONE`] stands for that of its brain's sensor, or else `player`.
     pub faction: Name,
     /// From 0 to 1. Scales the range at which it is seen, and how fast awareness of it rises.
     pub visibility: f32,
@@ -36,6 +40,8 @@ pub(super) struct Target {
     pub setup: TargetSetup,
     /// Its index in [`Targets::parts`].
     pub place: usize,
+    /// Measured when it is first seen.
+    pub size: OnceLock<Size>,
 }
 
 /// The targets of one space.
@@ -86,12 +92,17 @@ impl Senses {
     }
 
     /// Adds a target or changes it. Its space and node stay the same until it is removed.
-    pub fn set_target(&mut self, part: PartId, setup: TargetSetup) {
+    pub fn set_target(&mut self, part: PartId, mut setup: TargetSetup) {
+        let (bodies, takes_sides) = ([setup.node, setup.solid], setup.faction == Name::NONE);
+        if takes_sides {
+            setup.faction = self.side_of(bodies);
+        }
         let spread = &mut self.open_space(setup.space).targets.spread;
         *spread = setup.extra_points.iter().map(|point| point.length()).fold(*spread, f32::max);
         match self.targets.get_mut(part) {
             Some(target) if target.setup.interest == setup.interest => {
                 let side = (setup.faction, setup.threat);
+                target.size.take();
                 let before = std::mem::replace(&mut target.setup, setup);
                 if (before.faction, before.threat) != side {
                     self.sides_changed();
@@ -106,14 +117,35 @@ impl Senses {
                 parts.push(part);
                 positions.push(Vec3::INFINITY);
                 self.targets_by_node.insert((setup.node, part));
-                self.targets.insert(part, Target { setup, place });
+                self.targets.insert(part, Target { setup, place, size: OnceLock::new() });
+            }
+        }
+        for entry in bodies.map(|body| (body, part)) {
+            _ = if takes_sides { self.followers.insert(entry) } else { self.followers.remove(&entry) };
+        }
+    }
+
+    /// The faction of a target that has none of its own.
+    fn side_of(&self, bodies: [NodeId; 2]) -> Name {
+        let observer = bodies.into_iter().find_map(|body| self.observers.get(self.brains[self.brain_of(body)?].observer?));
+        observer.filter(|observer| !observer.sensors.is_empty()).map_or(Name::PLAYER, |observer| observer.faction)
+    }
+
+    /// Call it when the brain or the sensors of `body` have changed.
+    pub(super) fn review_side(&mut self, body: NodeId) {
+        for part in filed_under(&self.followers, body).collect::<Vec<_>>() {
+            let TargetSetup { node, solid, faction, .. } = self.targets[part].setup;
+            self.targets[part].setup.faction = self.side_of([node, solid]);
+            if self.targets[part].setup.faction != faction {
+                self.sides_changed();
             }
         }
     }
 
     /// Removes a target. Every observer forgets it at once.
     pub fn remove_target(&mut self, part: PartId) {
-        let Some(Target { setup, place }) = self.targets.remove(part) else { return };
+        let Some(Target { setup, place, .. }) = self.targets.remove(part) else { return };
+        [setup.node, setup.solid].into_iter().for_each(|body| _ = self.followers.remove(&(body, part)));
         self.targets_by_node.remove(&(setup.node, part));
         if let Some(space) = self.spaces.get_mut(setup.space) {
             space.targets.parts.swap_remove(place);

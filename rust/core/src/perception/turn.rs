@@ -5,7 +5,7 @@ use glam::{FloatExt, Vec3};
 use super::hearing::{Broadcast, Message, Report};
 use super::kinds::{self, SensorPose};
 use super::memory::{Certainty, LastKnown, News, Record, View, since};
-use super::observers::{Clock, Observer, Sensor};
+use super::observers::{Clock, Observer, Sensor, SensorSetup};
 use super::relations::{CachedRelation, Relations};
 use super::{Name, ObserverId, PartId, Reason, Relation, Scene, Senses, Space, filed_under};
 use crate::base::budget::{Budget, Work};
@@ -56,14 +56,31 @@ pub(super) struct Sensing<'a, S> {
 impl<S: Scene> Sensing<'_, S> {
     pub fn is_clear(&mut self, eyes: &SensorPose, point: Vec3, body: NodeId) -> bool {
         let setup = &eyes.sensor.setup;
-        let own = if self.observer.body.is_some() { self.observer.body } else { setup.solid };
         if setup.grid.is_some() {
             return self.scene.sees_on_grid(setup, eyes.position, point);
         }
         setup.occlusion_mask == 0 || {
-            self.budget.charge(Work::Ray);
-            self.scene.physics().is_clear(&Ray::new(eyes.position, point, setup.occlusion_mask).ignoring(own, body))
+            let from = eyes.ray_start.get().unwrap_or_else(|| self.ray_start(eyes));
+            self.is_open(setup, [from, point], body)
         }
+    }
+
+    fn is_open(&mut self, setup: &SensorSetup, [from, to]: [Vec3; 2], body: NodeId) -> bool {
+        let own = if self.observer.body.is_some() { self.observer.body } else { setup.solid };
+        self.budget.charge(Work::Ray);
+        self.scene.physics().is_clear(&Ray::new(from, to, setup.occlusion_mask).ignoring(own, body))
+    }
+
+    /// The eyes, unless they poke into or through a wall. Rays then start in the middle of the body.
+    fn ray_start(&mut self, eyes: &SensorPose) -> Vec3 {
+        /// Eyes that are within this many metres of the middle are inside the body.
+        const INSIDE: f32 = 0.05;
+        let middle = self.scene.carrier_of(eyes.part).map_or(eyes.position, |origin| origin.with_y(eyes.position.y));
+        let is_free = middle.distance_squared(eyes.position) < INSIDE * INSIDE
+            || self.is_open(&eyes.sensor.setup, [middle, eyes.position], eyes.sensor.setup.solid);
+        let start = if is_free { eyes.position } else { middle };
+        eyes.ray_start.set(Some(start));
+        start
     }
 
     pub fn is_own(&self, sensor: &Sensor, node: NodeId) -> bool {
@@ -214,13 +231,13 @@ impl Senses {
             look_again_in: f32::INFINITY,
             received: Vec::new(),
         };
-        let mut sensed = false;
+        let (mut sensed, focus) = (false, sensing.observer.focus(now).filter(|_| sensing.observer.body.is_some()));
         // In reverse, so that the observer's position ends up as that of its first sensor.
         for place in (0..sensing.observer.sensors.len()).rev() {
             let part = sensing.observer.sensors[place];
             let sensor = &self.sensors[part];
             if sensor.setup.enabled && !sensor.setup.paused {
-                let eyes = SensorPose::new(sensor, sensing.scene.pose(part));
+                let eyes = SensorPose::new(part, sensor, sensing.scene.eyes(part), focus);
                 sensing.observer.position = Some(eyes.position);
                 sensed = true;
                 sensing.budget.charge(Work::Look);
@@ -265,6 +282,19 @@ impl Senses {
 }
 
 impl Observer {
+    /// What it attends to: its target while that is fresh, or else the latest thing that is worth a look.
+    #[inline]
+    pub(super) fn focus(&self, now: Time) -> Option<Vec3> {
+        /// In seconds.
+        const ATTENTION_SPAN: f32 = 3.0;
+        /// Metres over a noise at which whoever made it is looked for.
+        const CHEST: f32 = 1.0;
+        let is_fresh = |at: Time| since(at, now) < ATTENTION_SPAN;
+        let target = self.memory.target().map(|record| record.last_known).filter(|known| is_fresh(known.at));
+        let noise = || Some(self.memory.stimulus.filter(|it| is_fresh(it.1))?.0.position + Vec3::Y * CHEST);
+        target.map(|known| known.position).or_else(noise)
+    }
+
     /// Updates awareness levels, and chooses the greatest threat as the target. Call [`Observer::update_relations`] first.
     fn review(&mut self, now: Time, news: &mut News) {
         self.memory.records.iter_mut().for_each(|record| record.update_level(news));

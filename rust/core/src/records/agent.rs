@@ -59,6 +59,8 @@ records! {
     /// An agent's reservations, and its stance in cover.
     Tactics {
         claims: Vec<Claim>,
+        /// The places that it has made its own.
+        kept: Vec<NodeId>,
         stance: Stance,
     }
 

@@ -10,6 +10,8 @@ records! {
         groups: Vec<Group>,
         /// 1 minus `Wits.light`.
         darkness: f64,
+        /// `Wits.hour`, if it was set.
+        hour: Option<f64>,
         relations: Vec<FactionPair>,
         /// The sensors that have no brain.
         sensors: Vec<LoneSensor>,

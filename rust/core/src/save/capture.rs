@@ -70,6 +70,7 @@ fn capture_shared(world: &World) -> records::World {
         groups: world.brains.record_groups(),
         pressure: Real(world.systems.combat.pressure()),
         squads: world.systems.squads.record(),
+        hour: world.systems.hour,
         influence: world.systems.tactics.record_influence(&world.systems.senses.names),
         ..Default::default()
     };

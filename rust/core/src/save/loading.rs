@@ -157,6 +157,7 @@ impl Loading {
             world.brains.signals.clear();
             world.systems.senses.restore_shared(shared);
             world.systems.squads.restore(&shared.squads);
+            world.systems.hour = shared.hour.filter(|hour| hour.is_finite()).or(world.systems.hour);
             world.systems.tactics.restore_influence(&shared.influence, &mut world.systems.senses.names);
             combat::set_pressure(&mut world.combat(), shared.pressure.0);
         }

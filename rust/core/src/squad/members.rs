@@ -141,7 +141,7 @@ impl Turn<'_> {
             Threat { node, origin, velocity, age, anchor, anchored_at }
         });
         let has_fallen = |(old, witness): (Threat, AgentId)| {
-            matches!(senses.knowledge(witness, old.node), Knowledge::NotPerceivable)
+            matches!(senses.knowledge(witness, old.node), Knowledge::Public)
         };
         if old.zip(self.state.leader()).is_some_and(has_fallen) {
             self.state.set_morale(self.state.morale() + KILL_CHEER);

@@ -24,6 +24,7 @@ pub(crate) struct Column {
     high: Vec3,
     /// The connected component of the navmesh, if all the points share one.
     component: Option<Option<u32>>,
+    has_terrain: bool,
 }
 
 impl Column {
@@ -32,7 +33,7 @@ impl Column {
         let (low, high) = positions.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
         let first = covers.first().map(|cover| cover.component);
         let component = first.filter(|&first| covers.iter().all(|cover| cover.component == first));
-        Self { covers, positions, exits, low, high, component }
+        Self { has_terrain: covers.iter().any(Cover::is_terrain), covers, positions, exits, low, high, component }
     }
 }
 
@@ -45,6 +46,8 @@ pub(crate) struct RangeFilter {
     pub outer: f32,
     /// The part of the mesh that they must be on, if any.
     pub component: Option<Option<u32>>,
+    /// Uneven ground is cover only to a query that tests what it hides from.
+    pub takes_terrain: bool,
 }
 
 impl RangeFilter {
@@ -52,6 +55,7 @@ impl RangeFilter {
     pub fn holds(&self, column: &Column, index: usize) -> bool {
         (self.inner..=self.outer).contains(&column.positions[index].distance_squared(self.centre))
             && self.component.is_none_or(|own| column.component == Some(own) || column.covers[index].component == own)
+            && (self.takes_terrain || !column.has_terrain || !column.covers[index].is_terrain())
     }
 
     #[inline]
@@ -60,15 +64,17 @@ impl RangeFilter {
         low.abs().max(high.abs()).length_squared() <= self.outer
             && low.max(-high).max(Vec3::ZERO).length_squared() >= self.inner
             && (self.component.is_none() || self.component == column.component)
+            && (self.takes_terrain || !column.has_terrain)
     }
 }
 
-/// The cover for agents that share navigation layers, an occlusion mask and about the same radius.
+/// The cover for agents that share navigation layers, an occlusion mask and about the same size.
 pub(super) struct CoverMap {
     mesh_version: MeshVersion,
     layers: u32,
     mask: u32,
     body_radius: f32,
+    stature: f32,
     columns: HashMap<IVec2, Rc<Column>>,
 }
 
@@ -113,10 +119,10 @@ impl Sweep {
         let (mesh_version, layers, mask) = (ground.mesh_version(), ground.layers, sight.mask);
         cover.retain(|map| map.mesh_version.0 != mesh_version.0 || map.mesh_version == mesh_version);
         let known = cover.iter().position(|map| {
-            (map.mesh_version, map.layers, map.mask, map.body_radius) == (mesh_version, layers, mask, body_radius)
+            (map.mesh_version, map.layers, map.mask, map.body_radius) == (mesh_version, layers, mask, body_radius) && map.stature == sight.stature
         });
         let index = known.unwrap_or_else(|| {
-            cover.push(CoverMap { mesh_version, layers, mask, body_radius, columns: HashMap::default() });
+            cover.push(CoverMap { mesh_version, layers, mask, body_radius, stature: sight.stature, columns: HashMap::default() });
             cover.len() - 1
         });
         let columns = &mut cover[index].columns;

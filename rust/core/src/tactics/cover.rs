@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, IVec2, Vec3};
 
 use super::columns::{COLUMN, column_of};
-use super::field::{CROUCHING, Ground, STANDING, Sight, Subject};
-use super::{Mark, heading};
+use super::field::{Ground, Sight, Subject};
+use super::{Mark, heading, terrain};
 use crate::base::budget::Work;
 use crate::base::ids::NodeId;
 use crate::decide::run::{Format, Word};
@@ -46,7 +46,7 @@ const COLUMN_USEC: u32 = 4;
 pub struct Cover {
     /// On the ground.
     pub position: Vec3,
-    /// A horizontal unit vector towards the obstacle.
+    /// A horizontal unit vector towards the obstacle. Zero for a place on uneven ground, which may hide from any side.
     pub facing: Vec3,
     /// Whether it hides a standing agent. Behind low cover an agent must crouch.
     pub high: bool,
@@ -60,6 +60,10 @@ pub struct Cover {
 }
 
 impl Cover {
+    pub fn is_terrain(&self) -> bool {
+        self.facing == Vec3::ZERO
+    }
+
     /// Where to stand to look out: behind low cover that is the point itself first.
     pub fn peeks(&self) -> impl Iterator<Item = Vec3> + use<> {
         self.hold().peeks()
@@ -129,7 +133,7 @@ impl Shelter {
 
     /// Whether the obstacle is towards the threat, and the threat has no line of sight to the head or either shoulder.
     pub fn hides(&self, sight: &mut Sight, threat: &Subject) -> bool {
-        let head = self.position + Vec3::Y * if self.high { STANDING } else { CROUCHING };
+        let head = self.position + sight.head(self.high);
         let shoulder = heading(self.position, threat.origin).cross(Vec3::Y) * SHOULDER;
         self.faces(threat) && [head + shoulder, head - shoulder, head].iter().all(|&point| !sight.sees(threat, point))
     }
@@ -185,6 +189,10 @@ pub(super) fn generate(
             points.extend(cover.filter(|cover| is_new(cover) && !is_ruled_out(cover.position)));
         }
     });
+    terrain::generate(ground, sight, column, |cover| {
+        let is_apart = points.iter().all(|old| old.position.distance(cover.position) > SPACING);
+        points.extend((is_apart && !is_ruled_out(cover.position)).then_some(cover));
+    });
     for (&node, mark) in marks {
         if let Mark::Cover(marker) = mark
             && column_of(marker.position) == column
@@ -200,30 +208,30 @@ pub(super) fn generate(
 
 /// The cover at a point of a border, if something as wide as a body stands beyond it.
 fn probe(ground: Ground, sight: &mut Sight, mut spot: Spot, outward: Vec3, body_radius: f32) -> Option<Cover> {
-    let float = sight.float_at(spot.point);
+    let (float, crouching, standing) = (sight.float_at(spot.point), sight.crouching().y, sight.standing().y);
     let mut wall = |from: Vec3, height: f32, direction: Vec3| {
         let from = from + Vec3::Y * (height - float);
         let hit = sight.cast(from - direction * RUN_UP, from + direction * REACH, NodeId::NONE)?;
         (hit.normal.y.abs() < SLOPE).then(|| (heading(hit.normal, Vec3::ZERO), (hit.position - from).dot(direction)))
     };
-    let (facing, room) = wall(spot.point, CROUCHING, outward)?;
+    let (facing, room) = wall(spot.point, crouching, outward)?;
     // A baked navmesh keeps clear of walls, but drawn polygons, such as a tile set's, may run right up to them.
     let is_tight = room < body_radius - SQUEEZE;
     if is_tight {
         spot = ground.mesh.slide(spot, -facing * (body_radius - room), ground.layers);
     }
     let shoulders = [-SHOULDER, SHOULDER].map(|side| facing.cross(Vec3::Y) * side);
-    if let Some(bare) = shoulders.into_iter().find(|&side| wall(spot.point + side, CROUCHING, facing).is_none()) {
+    if let Some(bare) = shoulders.into_iter().find(|&side| wall(spot.point + side, crouching, facing).is_none()) {
         // A shoulder sticks out past a corner. Corners are the best cover, so the point is moved in and not dropped.
         spot = ground.mesh.slide(spot, -bare.normalize_or_zero() * CORNER_SHIFT, ground.layers);
-        shoulders.into_iter().try_for_each(|side| wall(spot.point + side, CROUCHING, facing).map(drop))?;
+        shoulders.into_iter().try_for_each(|side| wall(spot.point + side, crouching, facing).map(drop))?;
     }
     let is_wall_near =
-        |way| wall(spot.point, CROUCHING, way).is_some_and(|(_, room)| room < body_radius - 2.0 * SQUEEZE);
+        |way| wall(spot.point, crouching, way).is_some_and(|(_, room)| room < body_radius - 2.0 * SQUEEZE);
     if is_tight && [-facing, facing.cross(Vec3::Y), Vec3::Y.cross(facing)].into_iter().any(is_wall_near) {
         return None;
     }
-    let high = wall(spot.point, STANDING, facing).is_some();
+    let high = wall(spot.point, standing, facing).is_some();
     let shelter = Shelter { position: spot.point - Vec3::Y * float, facing, high };
     Some(survey(ground, sight, spot, shelter, if is_tight { body_radius } else { 0.0 }))
 }
@@ -239,7 +247,7 @@ fn survey(ground: Ground, sight: &mut Sight, spot: Spot, shelter: Shelter, margi
     let sides = [-right, right].map(|side| {
         let mut stands = SIDE_STEPS.into_iter().map_while(|length| Some((length, step_aside(side, length)?)));
         let (length, stand) = stands.find(|&(_, stand)| {
-            let eyes = stand + Vec3::Y * if high { STANDING } else { CROUCHING };
+            let eyes = stand + sight.head(high);
             sight.cast(eyes, eyes + facing * REACH, NodeId::NONE).is_none()
         })?;
         step_aside(side, length + PEEK_MARGIN).or(Some(stand))

@@ -10,7 +10,7 @@ use crate::decide::run::Host;
 use crate::locomotion::{MapId, Motion};
 use crate::navigation::navmesh::{Mesh, Spot};
 
-/// Heights above the ground, in metres: a standing agent's eyes, and a crouching agent's head.
+/// Heights above the ground, in metres: a standing person's eyes, and a crouching person's head.
 pub const STANDING: f32 = 1.6;
 pub const CROUCHING: f32 = 0.8;
 /// Metres from the point at which a target is perceived, its chest, up to its eyes.
@@ -39,9 +39,31 @@ pub(crate) struct Sight<'a> {
     pub space: SpaceId,
     pub mask: u32,
     pub body: NodeId,
+    /// The agent's height beside a person's.
+    pub stature: f32,
+}
+
+/// For a body that is so many metres high. It is rounded, so that similar bodies share their cover.
+pub(crate) fn stature_of(height: f32) -> f32 {
+    const PERSON: f32 = 1.8;
+    let share = height / PERSON;
+    if (0.6..1.5).contains(&share) { 1.0 } else { (2.0 * share.clamp(0.06, 16.0).log2()).round().exp2().sqrt() }
 }
 
 impl Sight<'_> {
+    /// From the agent's feet to its eyes, and to its head while it crouches.
+    pub fn standing(&self) -> Vec3 {
+        Vec3::Y * STANDING * self.stature
+    }
+
+    pub fn crouching(&self) -> Vec3 {
+        Vec3::Y * CROUCHING * self.stature
+    }
+
+    pub fn head(&self, stands: bool) -> Vec3 {
+        if stands { self.standing() } else { self.crouching() }
+    }
+
     pub fn can_cast(&self) -> bool {
         self.host.scenery().can_cast()
     }
@@ -67,6 +89,11 @@ impl Sight<'_> {
     /// Whether eyes at `point` would see the chest of `seen`.
     pub fn has_shot(&mut self, point: Vec3, seen: &Subject) -> bool {
         self.cast(point, seen.eyes - Vec3::Y * CHEST_TO_EYES, seen.node).is_none()
+    }
+
+    /// The same for the agent, as it would stand at `feet`.
+    pub fn has_shot_from(&mut self, feet: Vec3, seen: &Subject) -> bool {
+        self.has_shot(feet + self.standing(), seen)
     }
 
     /// The height of a navmesh point above the ground. It is 0 in 2D, where there is no ground to hit.

@@ -14,6 +14,7 @@ pub(crate) mod route;
 mod saved;
 pub(crate) mod slice;
 mod snapshot;
+pub(crate) mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -41,6 +42,8 @@ use crate::perception::Senses;
 #[derive(Default)]
 pub struct Tactics {
     pub claims: Claims,
+    /// The places that each agent has made its own.
+    pub(crate) kept: SecondaryMap<AgentId, Vec<NodeId>>,
     pub(crate) stances: SecondaryMap<AgentId, Stance>,
     sites: SecondaryMap<SpaceId, SpaceData>,
     pub(crate) graphs: Graphs,
@@ -96,6 +99,8 @@ pub struct Place {
     pub forward: Vec3,
     /// When false no agent chooses it, but one that is already using it may finish.
     pub enabled: bool,
+    /// The only body that may use it, if any.
+    pub belongs_to: NodeId,
 }
 
 /// What an agent is doing with its cover point.
@@ -153,6 +158,12 @@ impl Tactics {
     pub(crate) fn places(&self, space: SpaceId) -> impl Iterator<Item = (NodeId, &Place)> {
         let marks = self.sites.get(space).into_iter().flat_map(|site| &site.marks);
         marks.filter_map(|(&node, mark)| if let Mark::Place(place) = mark { Some((node, place)) } else { None })
+    }
+
+    /// The agent that has made a place its own.
+    pub fn keeper_of(&self, place: NodeId, brains: &Brains) -> Option<AgentId> {
+        let is_here = |agent| brains.agents.get(agent).is_some_and(|agent| agent.space.is_some());
+        self.kept.iter().find(|&(agent, places)| places.contains(&place) && is_here(agent)).map(|(agent, _)| agent)
     }
 
     pub(crate) fn place(&self, space: SpaceId, node: NodeId) -> Option<&Place> {

@@ -4,7 +4,7 @@ use std::task::Poll;
 
 use glam::Vec3;
 
-use super::field::{Field, Ground, MeshVersion, STANDING, Subject};
+use super::field::{Field, Ground, MeshVersion, Subject};
 use super::graph::{GraphSearch, Resolution, Way};
 use super::slice::Slice;
 use super::{degrees_between, ground_distance, heading};
@@ -94,7 +94,7 @@ impl Search {
             if is_seen
                 && self.request.suits(feet)
                 && !field.tactics.claims.is_taken(field.sight.space, self.agent, feet)
-                && field.sight.has_shot(feet + Vec3::Y * STANDING, &self.request.target)
+                && field.sight.has_shot_from(feet, &self.request.target)
             {
                 let graph = field.tactics.graphs.over(ground, Resolution::Coarse);
                 let nodes = std::iter::successors(Some(node), |&node| self.flood.way(node)?.parent);
@@ -118,7 +118,7 @@ impl Search {
         self.flood.clear();
         self.exposure.clear();
         let start = *self.start.insert((ground.mesh_version(), here, float));
-        let is_seen = field.sight.sees(&self.request.target, here.point + Vec3::Y * (STANDING - float));
+        let is_seen = field.sight.sees(&self.request.target, here.point + field.sight.standing() - Vec3::Y * float);
         field.tactics.graphs.over(ground, Resolution::Coarse).around(ground, here).clone_into(&mut self.entries);
         for entry in 0..self.entries.len() {
             let (node, step) = self.entries[entry];
@@ -145,7 +145,7 @@ impl Search {
         if node >= self.exposure.len() {
             self.exposure.resize(node + 1, None);
         }
-        let head = point + Vec3::Y * (STANDING - self.start.map_or(0.0, |start| start.2));
+        let head = point + field.sight.standing() - Vec3::Y * self.start.map_or(0.0, |start| start.2);
         let (is_seen, total) =
             self.exposure[node].get_or_insert_with(|| (field.sight.sees(&request.target, head), 0.0));
         let in_sight = step * (f32::from(was_seen) + f32::from(*is_seen)) / 2.0;

@@ -19,12 +19,14 @@ impl Tactics {
         };
         records::Tactics {
             claims: self.claims.of(agent).iter().map(claim).collect(),
+            kept: self.kept.get(agent).cloned().unwrap_or_default(),
             stance: self.stance(agent).into(),
         }
     }
 
     pub fn restore(&mut self, agent: AgentId, space: Option<SpaceId>, saved: &records::Tactics, owners: Owners) {
         self.claims.release_all(agent);
+        self.keep(agent, saved.kept.clone());
         for claim in &saved.claims {
             if let Some((owner, space)) = owners(Some(claim.task)).zip(space) {
                 let (task, points) = (TaskId(owner.0), [claim.stand.0, claim.peek.0]);
@@ -33,6 +35,10 @@ impl Tactics {
         }
         let holds_any = !self.claims.of(agent).is_empty();
         self.stances.insert(agent, if holds_any { saved.stance.into() } else { Stance::None });
+    }
+
+    pub(super) fn keep(&mut self, agent: AgentId, places: Vec<crate::base::ids::NodeId>) {
+        _ = if places.is_empty() { self.kept.remove(agent) } else { self.kept.insert(agent, places) };
     }
 
     pub fn record_influence(&self, names: &Names) -> Vec<records::Layer> {

@@ -15,6 +15,7 @@ use crate::records::Part;
 pub struct RawAgentTactics {
     /// Each with its task, its space, its two points and its place.
     claims: Vec<(u32, SpaceId, [glam::Vec3; 2], NodeId)>,
+    kept: Vec<NodeId>,
     stance: Stance,
 }
 
@@ -24,11 +25,12 @@ impl Part for Tactics {
 
     fn save_agent(&self, agent: AgentId) -> Option<RawAgentTactics> {
         let claims = self.claims.of(agent).iter().map(|it| (it.task.0, it.space, it.points, it.node)).collect();
-        Some(RawAgentTactics { claims, stance: self.stance(agent) })
+        Some(RawAgentTactics { claims, kept: self.kept.get(agent).cloned().unwrap_or_default(), stance: self.stance(agent) })
     }
 
     fn load_agent(&mut self, agent: AgentId, state: RawAgentTactics) {
         self.claims.release_all(agent);
+        self.keep(agent, state.kept);
         for (task, space, points, node) in state.claims {
             self.claims.take(agent, Claim { task: TaskId(task), space, points, node });
         }

@@ -41,7 +41,7 @@ impl Air {
 
     fn cast(&self, cx: &mut Cx, from: Vec3, to: Vec3) -> Option<Vec3> {
         let (space, body) = (space_of(cx), cx.me().body);
-        let mut sight = Sight { host: cx.host, budget: cx.budget, space, mask: self.mask, body };
+        let mut sight = Sight { host: cx.host, budget: cx.budget, space, mask: self.mask, body, stature: 1.0 };
         sight.cast(from, to, NodeId::NONE).map(|hit| hit.position)
     }
 

@@ -2,10 +2,12 @@
 
 mod air;
 mod cells;
+pub mod clock;
 pub mod combat;
 pub mod movement;
 pub mod perception;
 pub mod query;
+mod reach;
 mod setting;
 pub mod squad;
 pub mod steering;
@@ -46,10 +48,11 @@ pub const CATALOG: Catalog = Catalog {
         combat::PROFILE_FACTS,
         movement::FACTS,
         cells::FACTS,
+        clock::FACTS,
         tactics::FACTS,
         squad::FACTS,
     ],
-    functions: &[FUNCTIONS, cells::FUNCTIONS, &[tactics::INFLUENCE]],
+    functions: &[FUNCTIONS, cells::FUNCTIONS, clock::FUNCTIONS, &[tactics::INFLUENCE]],
 };
 
 const LEVEL_OF_DETAIL: &[Fact] = &[Fact {

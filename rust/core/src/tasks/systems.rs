@@ -7,6 +7,7 @@ use glam::{IVec2, Vec3};
 use slotmap::SlotMap;
 
 use super::query::Job;
+use crate::animation::Mirrors;
 use crate::base::budget::Budget;
 use crate::base::free_list::FreeList;
 use crate::base::ids::{AgentId, NodeId, SpaceId};
@@ -32,6 +33,10 @@ pub struct Systems {
     pub tactics: Tactics,
     pub squads: Squads,
     pub detail: Detail,
+    /// The time of day, once the game has set it.
+    pub hour: Option<f64>,
+    /// What the agents that another peer runs are doing.
+    pub mirrors: Mirrors,
     /// `Some` while the debugger or the game records.
     pub recorder: Option<Box<Recorder>>,
     /// The working memory of position queries.
@@ -53,9 +58,9 @@ impl dyn Game {
 impl Game for Systems {
     fn known_position(&self, agent: AgentId, node: NodeId) -> KnownPosition {
         match self.senses.knowledge(agent, node) {
-            Knowledge::Known(contact) => KnownPosition::LastKnown(contact.origin),
+            Knowledge::Known(contact) if self.senses.must_sense(agent, node) => KnownPosition::LastKnown(contact.origin),
             Knowledge::Unknown => KnownPosition::Unknown,
-            Knowledge::NotPerceivable => KnownPosition::Public,
+            Knowledge::Known(_) | Knowledge::Public => KnownPosition::Public,
         }
     }
 

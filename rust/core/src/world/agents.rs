@@ -63,6 +63,7 @@ impl World {
         self.systems.senses.detach(agent);
         combat::leave(&mut self.combat(), agent);
         self.systems.detail.leave(agent);
+        self.systems.mirrors.remove(agent);
         self.brains.schedule(agent, None);
         self.brains.agents[agent].space.take()
     }

@@ -75,6 +75,21 @@ impl States {
     }
 }
 
+/// The position and the clip of each point of the 1D blend space whose `blend_position` is `parameter`.
+pub fn blend_points(tree: &Gd<AnimationTree>, parameter: &str) -> Vec<(f32, String)> {
+    let space = parameter.strip_prefix("parameters/").and_then(|path| {
+        let mut steps = path.split('/');
+        steps.next_back()?;
+        steps.try_fold(tree.get_tree_root()?.upcast(), child_of)?.try_cast::<AnimationNodeBlendSpace1D>().ok()
+    });
+    let Some(space) = space else { return Vec::new() };
+    let point = |index| {
+        let clip = space.get_blend_point_node(index)?.try_cast::<AnimationNodeAnimation>().ok()?;
+        Some((space.get_blend_point_position(index), clip.get_animation().to_string()))
+    };
+    (0..space.get_blend_point_count()).filter_map(point).collect()
+}
+
 fn child_of(node: Gd<AnimationNode>, name: &str) -> Option<Gd<AnimationNode>> {
     match node.try_cast::<AnimationNodeBlendTree>() {
         // Read as a property, because `get_node` prints an error for a missing node.

@@ -1,24 +1,25 @@
-//! `WitsAnimator`, the node that drives an `AnimationTree`, an `AnimationPlayer` or a sprite from a brain.
+//! `WitsAnimator`, the node that shows an agent's movement and state on its model or its sprite.
 
-use glam::Vec2;
 use godot::classes::AnimationTree;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wits_core::animation::{Cues, bearing_of, state_for, stride_of};
+use wits_core::animation::Pace;
 use wits_core::base::ids::{AgentId, NodeId};
-use wits_core::decide::prelude::TaskId;
 
-use super::link::Link;
-use super::sprites::{Naming, Sprites, on_screen};
+use super::head::Head;
+use super::link::{CREEP, Link};
+use super::mirroring::Mirroring;
+use super::model;
+use super::parameters::{Parameters, Paths};
+use super::playback::{Cut, Naming, Performance, Playback};
 use crate::animation::first_under;
-use crate::animation::graph::States;
 use crate::animation::player::{CLASSES, Player};
 use crate::convert::{id_of, object_of};
 use crate::report;
-use crate::runtime::{threads, with_world};
+use crate::runtime::{threads, view, with_world};
 
-/// The speed, in metres a second, up to which the body counts as standing and its direction is zero.
-const STANDING: f32 = 0.05;
+/// In seconds.
+const MOST_SMOOTHING: f64 = 10.0;
 
 /// Writes the speed, direction and state of the `AIBrain` beside it to an `AnimationTree`, on each physics frame.
 ///
@@ -26,7 +27,8 @@ const STANDING: f32 = 0.05;
 /// empty is not written.
 ///
 /// With no parameter it plays an `AnimatedSprite2D`, an `AnimatedSprite3D` or an `AnimationPlayer` instead, by
-/// `animation_pattern`: `walk_left` while the body walks left, and `attack_up` in the brain's state `attack`.
+/// `animation_pattern`: `walk_left` while the body walks left, and `attack_up` in the brain's state `attack`. A model's
+/// clips need only be named something like that, as `Walking_A` is.
 #[derive(GodotClass)]
 #[class(base = Node, init)]
 pub struct WitsAnimator {
@@ -44,15 +46,27 @@ pub struct WitsAnimator {
     /// Gets the direction times the speed.
     #[export]
     velocity_parameter: StringName,
+    /// Gets how fast it turns to its left, in radians a second.
+    #[export]
+    turn_parameter: StringName,
+    /// A condition that is true, or a number that is 1, while it stands on something.
+    #[export]
+    grounded_parameter: StringName,
+    /// The same while it jumps or falls.
+    #[export]
+    airborne_parameter: StringName,
+    /// A time scale's `scale`. It gets the rate at which the feet of the 1D blend space at `speed_parameter` keep to the ground.
+    #[export]
+    playback_speed_parameter: StringName,
     /// A state machine's `playback` or a transition's `transition_request`. It is sent to the state that has the name
     /// of the brain's state, or else of the nearest task around that. A state whose clips do not loop
-    /// plays again with each attack in that task, and whenever the task starts again.
+    /// plays again with each attack in that task, with each hit if it is the stagger, and whenever the task starts again.
     #[export]
     state_parameter: StringName,
-    /// Where `state_parameter` is sent when no state has such a name. When this is empty, it stays where it is.
+    /// Where `state_parameter` is sent when no state has such a name. When this is empty, it goes to `idle`, `walk`, `run`, `jump` or `fall` if it has those.
     #[export]
     default_state: StringName,
-    /// The tree's root motion sets the body's speed, and the brain its direction. The parameters then get the speed
+    /// The mixer's root motion sets the body's speed, and the brain its direction. The parameters then get the speed
     /// that the brain asks for.
     #[export]
     root_motion: bool,
@@ -72,27 +86,41 @@ pub struct WitsAnimator {
     #[export]
     #[var(set)]
     direction_names: PackedStringArray,
+    /// For a state or a gait, the animation to play in place of the one that is found by its name.
+    #[export]
+    #[var(set)]
+    clips: Dictionary<StringName, StringName>,
+    /// Seconds in which speeds and turns make up most of a change. A model's clips fade for twice as long.
+    #[export(range = (0.0, 1.0, 0.01, suffix = "s"))]
+    #[var(set)]
+    #[init(val = 0.08)]
+    smoothing: f64,
+    /// The model faces +Z, as a glTF character does. It is then turned round when the game runs.
+    #[export]
+    model_faces_z: bool,
+    /// The head turns to the brain's look point, unless the skeleton has a `LookAtModifier3D` of its own.
+    #[export]
+    #[init(val = true)]
+    turn_head: bool,
+    /// When this is empty, it is the first bone that is named like a head.
+    #[export]
+    #[var(set)]
+    head_bone: StringName,
 
     /// The `sprite` that the user chose, and the one that was found.
     players: [NodeId; 2],
-    sprites: Sprites,
+    playback: Playback,
+    parameters: Parameters,
+    mirroring: Mirroring,
+    /// It has found only a sprite that has no animations.
+    is_still: bool,
+    #[init(val = "parameters/playback".into())]
+    usual_playback: StringName,
+    head: Head,
+    pace: Pace,
+    is_turned: bool,
     link: Link,
-    /// The inputs of the last choice of animation state.
-    chosen_for: Option<Choice>,
-    shown: String,
-    /// The task that `shown` is named after, if its clips play once.
-    one_shot: Option<TaskId>,
-    cues: Cues,
     base: Base<Node>,
-}
-
-/// The inputs that decide which animation state to show. It is chosen again only when one of them changes.
-#[derive(PartialEq)]
-struct Choice {
-    tree: NodeId,
-    parameter: StringName,
-    task: Option<TaskId>,
-    name: Option<std::rc::Rc<String>>,
 }
 
 #[godot_api]
@@ -105,12 +133,17 @@ impl INode for WitsAnimator {
             }
         };
         match what {
-            NodeNotification::READY => self.base_mut().set_physics_process(true),
+            NodeNotification::READY => {
+                self.base_mut().set_physics_process(true);
+                self.turn_model();
+            }
             NodeNotification::PHYSICS_PROCESS if !threads::defers(self, later) => self.update(),
             NodeNotification::EXIT_TREE => {
                 self.link.reset();
-                (self.chosen_for, self.players[1]) = (None, NodeId::NONE);
-                self.sprites.forget();
+                (self.pace, self.players[1], self.is_still) = (Pace::default(), NodeId::NONE, false);
+                self.parameters.forget();
+                self.head.remove();
+                self.playback.forget();
             }
             _ => {}
         }
@@ -142,156 +175,136 @@ impl WitsAnimator {
             let message = format_args!("sprite cannot be {}. Give it an {CLASSES}.", sprite.get_name());
             return report::error(report::node_name(&self.base()), message);
         }
-        (self.players, self.sprites) = ([id, NodeId::NONE], Sprites::default());
+        (self.players, self.playback) = ([id, NodeId::NONE], Playback::default());
     }
 
     #[func]
     fn set_animation_pattern(&mut self, pattern: GString) {
         self.animation_pattern = pattern;
-        self.sprites.forget();
+        self.playback.forget();
     }
 
     #[func]
     fn set_direction_names(&mut self, names: PackedStringArray) {
         self.direction_names = names;
-        self.sprites.forget();
+        self.playback.forget();
+    }
+
+    #[func]
+    fn set_clips(&mut self, clips: Dictionary<StringName, StringName>) {
+        self.clips = clips;
+        self.playback.forget();
+    }
+
+    #[func]
+    fn set_smoothing(&mut self, seconds: f64) {
+        if report::accepts(&self.base(), "smoothing", seconds, 0.0..=MOST_SMOOTHING) {
+            self.smoothing = seconds;
+        }
+    }
+
+    #[func]
+    fn set_head_bone(&mut self, bone: StringName) {
+        self.head_bone = bone;
+        self.head.remove();
     }
 }
 
 impl WitsAnimator {
+    fn turn_model(&mut self) {
+        if std::mem::replace(&mut self.is_turned, self.model_faces_z) != self.model_faces_z {
+            self.base().get_parent().inspect(|body| model::turn_round(body, self.model_faces_z));
+            self.head.remove();
+        }
+    }
+
     fn update(&mut self) {
+        self.turn_model();
         let node = self.to_gd().upcast::<Node>();
-        let parameters =
-            [&self.speed_parameter, &self.direction_parameter, &self.velocity_parameter, &self.state_parameter];
-        let has_parameters = self.root_motion || parameters.iter().any(|parameter| !parameter.is_empty());
-        if has_parameters {
-            self.update_tree(&node);
-        } else {
+        let Some(agent) = self.link.agent(&node) else { return };
+        let Some(bearing) = view(|world| world.bearing(agent)) else { return };
+        let (program, state) =
+            with_world(|world| (world.brains.agents[agent].program().cloned(), world.brains.agents[agent].state.clone()));
+        let (velocity, delta) = (if self.root_motion { bearing.wanted } else { bearing.velocity }, node.get_physics_process_delta_time());
+        self.pace.follow(&bearing, velocity, delta as f32, self.smoothing as f32);
+        let pace = self.pace;
+        let now = Performance { bearing: &bearing, pace: &pace, program: program.as_deref(), state };
+        let has_tree = self.update_tree(&node, agent, &now);
+        let cut = (self.players[0].is_some() || !has_tree).then(|| self.update_player(&node, agent, now)).flatten();
+        if !self.root_motion {
             self.link.release();
         }
-        if self.players[0].is_some() || !has_parameters && !self.link.given.is_some() {
-            self.update_sprite(&node);
+        let is_free = self.parameters.one_shot.is_none() && self.playback.one_shot.is_none();
+        if !self.turn_head {
+            self.head.remove();
+        } else if let Err(problem) = self.head.update(&node, &self.head_bone, (agent, &bearing), is_free) {
+            self.link.complain(&node, problem);
+        }
+        if let Some(cut) = cut {
+            let _unbound = self.base_mut();
+            cut.play();
         }
     }
 
-    fn update_sprite(&mut self, node: &Gd<Node>) {
-        let Some(agent) = self.link.agent(node) else { return };
-        let naming = Naming {
-            pattern: &self.animation_pattern,
-            directions: &self.direction_names,
+    /// Returns whether it is meant to drive a tree.
+    fn update_tree(&mut self, node: &Gd<Node>, agent: AgentId, now: &Performance) -> bool {
+        let mut paths = Paths {
+            speed: &self.speed_parameter,
+            direction: &self.direction_parameter,
+            velocity: &self.velocity_parameter,
+            turn: &self.turn_parameter,
+            grounded: &self.grounded_parameter,
+            airborne: &self.airborne_parameter,
+            playback_speed: &self.playback_speed_parameter,
+            state: &self.state_parameter,
             default_state: &self.default_state,
         };
-        let mut player = self.players.into_iter().find_map(Player::with_id);
-        if let Some(body) = node.get_parent().filter(|_| player.is_none()) {
-            // A tree has taken its player over.
-            if first_under::<AnimationTree>(&body).is_some_and(|tree| tree.is_active()) {
-                return;
-            }
-            player = Player::under(&body).min_by_key(|player| !naming.suits(player));
+        let is_set_up = paths.any() || self.link.given.is_some();
+        let find = || first_under::<AnimationTree>(&node.get_parent()?).filter(|tree| tree.is_active());
+        if !(is_set_up || self.link.has_mixer() || self.players == [NodeId::NONE; 2] && !self.is_still && find().is_some()) {
+            return false;
         }
-        let Some(player) = player else {
-            return self
-                .link
-                .complain(node, format!("there is no AnimationTree, {CLASSES} under its parent. Add one."));
-        };
-        self.players[1] = player.id();
-        match self.sprites.update(node, agent, player, &naming) {
-            Ok(Some(cut)) => {
-                let _unbound = self.base_mut();
-                cut.play();
-            }
-            Ok(None) => {}
-            Err(problem) => self.link.complain(node, problem),
+        let Some((_, mut tree)) = self.link.resolve::<AnimationTree>(node, "animation_tree") else { return true };
+        // With nothing set, it works a tree that is just a state machine.
+        if !paths.any() && !self.root_motion && tree.get(&self.usual_playback).get_type() == VariantType::OBJECT {
+            paths.state = &self.usual_playback;
+            self.mirroring.follow(node, now.bearing);
         }
-    }
-
-    fn update_tree(&mut self, node: &Gd<Node>) {
-        let Some((agent, mut tree)) = self.link.resolve::<AnimationTree>(node, "animation_tree") else { return };
-        let (stride, bearing) = with_world(|world| {
-            (
-                stride_of(&world.systems.motion, agent, self.root_motion).unwrap_or_default(),
-                bearing_of(&world.systems.motion, agent),
-            )
-        });
-        let speed =
-            bearing.filter(|it| it.is_flat && !self.root_motion).map_or(stride.length(), |it| it.velocity.length());
-        let [direction, velocity] = match bearing.filter(|bearing| bearing.is_upright) {
-            Some(it) => [it.direction, it.velocity.normalize_or(it.direction) * speed]
-                .map(|way| on_screen(node, it.is_flat, way)),
-            None => [if speed > STANDING { stride / speed } else { Vec2::ZERO }, stride],
-        }
-        .map(|it| Vector2::new(it.x, it.y));
-        for (parameter, value, what) in [
-            (&self.speed_parameter, speed.to_variant(), "number"),
-            (&self.direction_parameter, direction.to_variant(), "Vector2"),
-            (&self.velocity_parameter, velocity.to_variant(), "Vector2"),
-        ] {
-            if parameter.is_empty() {
-                continue;
-            }
-            let held = tree.get(parameter).get_type();
-            if held == value.get_type() || (held, value.get_type()) == (VariantType::INT, VariantType::FLOAT) {
-                tree.set(parameter, &value);
-            } else {
-                let fix = "Copy the property path of one from the tree's inspector.";
-                self.link.complain(node, format!("{} has no {what} at `{parameter}`. {fix}", tree.get_name()));
-            }
-        }
-        if !self.state_parameter.is_empty() {
-            self.show_state(node, agent, &tree);
+        self.parameters.write(node, &mut tree, &paths, (now.bearing, now.pace), |problem| self.link.complain(node, problem));
+        if !paths.state.is_empty()
+            && let Err(problem) = self.parameters.show_state(&tree, &paths, now)
+        {
+            self.link.complain(node, problem);
         }
         if self.root_motion {
             self.link.drive(node, agent, &tree, true, 0.0);
-        } else {
-            self.link.release();
         }
-    }
-
-    fn show_state(&mut self, node: &Node, agent: AgentId, tree: &Gd<AnimationTree>) {
-        let has_travelled = self.follow_state(node, agent, tree);
-        let repeats = with_world(|world| self.cues.repeat(&world.brains, &world.systems.combat, agent, self.one_shot));
-        if repeats
-            && !has_travelled
-            && let Some(mut states) = States::at(tree, &self.state_parameter.to_string())
-        {
-            states.replay(&self.shown);
-        }
-    }
-
-    /// Travels to the animation state for the brain's state, and returns whether it did. It travels only when that
-    /// state changes, so a task or a script may travel elsewhere in between.
-    fn follow_state(&mut self, node: &Node, agent: AgentId, tree: &Gd<AnimationTree>) -> bool {
-        let (task, name, program) = with_world(|world| {
-            let agent = &world.brains.agents[agent];
-            (agent.state_task, agent.state.clone(), agent.program().cloned())
-        });
-        let choice = Some(Choice { tree: id_of(tree), parameter: self.state_parameter.clone(), task, name });
-        if self.chosen_for == choice {
-            return false;
-        }
-        self.one_shot = None;
-        let old = std::mem::replace(&mut self.chosen_for, choice);
-        if old.is_none_or(|old| old.tree != id_of(tree) || old.parameter != self.state_parameter) {
-            self.shown.clear();
-        }
-        let (parameter, default) = (self.state_parameter.to_string(), self.default_state.to_string());
-        let Some(mut states) = States::at(tree, &parameter) else {
-            let fix = "Give the path of a `playback` or a `transition_request`.";
-            self.link.complain(node, format!("{} has no states at `{parameter}`. {fix}", tree.get_name()));
-            return false;
-        };
-        let named =
-            program.as_deref().zip(task).and_then(|(program, task)| state_for(program, task, |it| states.has(it)));
-        self.one_shot = named.filter(|(_, name)| states.plays_once(tree, name)).map(|(task, _)| task);
-        let state = named.map_or(&*default, |(_, name)| name);
-        if state.is_empty() || state == self.shown {
-            return false;
-        } else if !states.has(state) {
-            self.link.complain(node, format!("`{parameter}` has no state `{state}`. Change default_state."));
-            return false;
-        }
-        states.travel(state);
-        state.clone_into(&mut self.shown);
         true
+    }
+
+    fn update_player(&mut self, node: &Gd<Node>, agent: AgentId, now: Performance) -> Option<Cut> {
+        let naming = Naming {
+            pattern: &self.animation_pattern,
+            directions: &self.direction_names,
+            clips: &self.clips,
+            default_state: &self.default_state,
+            smoothing: self.smoothing,
+        };
+        let mut player = self.players.into_iter().find_map(Player::with_id);
+        if let Some(body) = node.get_parent().filter(|_| player.is_none() && !self.is_still) {
+            player = Player::under(&body).min_by_key(|player| !naming.suits(player, &body));
+        }
+        let Some(player) = player else {
+            self.is_still = self.mirroring.follow(node, now.bearing);
+            if !self.is_still {
+                self.link.complain(node, format!("there is no AnimationTree, {CLASSES} under its parent. Add one."));
+            }
+            return None;
+        };
+        self.players[1] = player.id();
+        if let (Player::Mixer(mixer), true) = (&player, self.root_motion) {
+            self.link.drive(node, agent, mixer, mixer.is_playing(), CREEP);
+        }
+        self.playback.update(node, player, &naming, now).map_err(|problem| self.link.complain(node, problem)).ok()?
     }
 }

@@ -1,6 +1,6 @@
 //! What `WitsAnimator` and `WitsMotionMatcher` share: finding the brain and the mixer, and applying root motion.
 
-use godot::classes::AnimationMixer;
+use godot::classes::{AnimationMixer, Skeleton3D};
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::prelude::*;
 use wits_core::base::ids::{AgentId, NodeId};
@@ -10,6 +10,10 @@ use crate::brain::AIBrain;
 use crate::convert::{id_of, object_of};
 use crate::report;
 use crate::runtime::{threads, with_world};
+
+/// The speed, in metres a second, at which the body may move without root motion. An idle clip is the best match for
+/// the last step to a goal, so the body would otherwise stop short.
+pub const CREEP: f32 = 0.6;
 
 /// An animator node's brain and mixer. They are kept by id, since a game may free them at any time.
 #[derive(Default)]
@@ -37,6 +41,10 @@ impl Link {
     pub fn reset(&mut self) {
         self.release();
         *self = Self { given: self.given, faults: std::mem::take(&mut self.faults), ..Self::default() };
+    }
+
+    pub fn has_mixer(&self) -> bool {
+        self.found.is_some()
     }
 
     /// The agent of the brain beside `node`.
@@ -75,7 +83,7 @@ impl Link {
             AnimationCallbackModeProcess::IDLE => mixer.get_process_delta_time(),
             _ => mixer.get_physics_process_delta_time(),
         };
-        let step = space.get_global_basis() * mixer.get_root_motion_position();
+        let step = space.get_global_basis() * root_step(mixer, &space);
         // With no animation playing there is no root speed, and the brain moves the body as usual.
         let speed = (is_playing && mixer.is_active()).then(|| Vector2::new(step.x, step.z).length() / delta as f32);
         with_world(|world| {
@@ -103,4 +111,16 @@ pub fn root_space(mixer: &AnimationMixer) -> Option<Gd<Node3D>> {
     let node = root_node(mixer)?;
     let is_bone = mixer.get_root_motion_track().get_subname_count() > 0;
     if is_bone { Some(node) } else { node.get_parent_node_3d().or(Some(node)) }
+}
+
+/// How far the root has moved in the mixer's last update, in the space of [`root_space`].
+fn root_step(mixer: &AnimationMixer, space: &Gd<Node3D>) -> Vector3 {
+    let turn = if mixer.is_root_motion_local() { mixer.get_root_motion_rotation_accumulator() } else { Quaternion::IDENTITY };
+    // An exporter may put a bone that is turned or scaled above the root.
+    let above = space.clone().try_cast::<Skeleton3D>().ok().and_then(|skeleton| {
+        let root = skeleton.find_bone(&GString::from(&mixer.get_root_motion_track().get_concatenated_subnames()));
+        let parent = (root >= 0).then(|| skeleton.get_bone_parent(root)).filter(|&parent| parent >= 0)?;
+        Some(skeleton.get_bone_global_pose(parent).basis)
+    });
+    above.unwrap_or(Basis::IDENTITY) * (turn.normalized() * mixer.get_root_motion_position())
 }

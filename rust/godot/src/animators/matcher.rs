@@ -2,21 +2,18 @@
 
 use godot::classes::AnimationPlayer;
 use godot::prelude::*;
-use wits_core::animation::{Matcher, Moment, Tuning, future_of};
+use wits_core::animation::{Matcher, Moment, Tuning, future_of, straight_on};
 use wits_core::base::ids::NodeId;
 
-use super::link::Link;
+use super::link::{CREEP, Link};
 use super::sample::{self, Index};
 use crate::convert::{id_of, object_of};
 use crate::report;
 use crate::runtime::threads::MainThreadOnly;
-use crate::runtime::{threads, with_world};
+use crate::runtime::{threads, view};
 
 const LONGEST_BLEND: f64 = 2.0;
 const HEAVIEST_POSE: f64 = 100.0;
-/// The speed, in metres a second, at which the body may move without root motion. An idle clip is the best match for
-/// the last step to a goal, so the body would otherwise stop short.
-const CREEP: f32 = 0.6;
 
 /// Plays the moment, among a library's clips, that best fits the pose and the way ahead of the `AIBrain` beside it.
 ///
@@ -33,7 +30,7 @@ pub struct WitsMotionMatcher {
     #[export]
     #[var(set)]
     library: StringName,
-    /// The bones that must line up when it changes clips. When it is empty, the two lowest tips of the skeleton do.
+    /// The bones that must line up when it changes clips. When it is empty, the feet do.
     #[export]
     #[var(set)]
     pose_bones: PackedStringArray,
@@ -190,7 +187,10 @@ impl WitsMotionMatcher {
         if self.is_waiting {
             return None;
         }
-        let future = with_world(|world| future_of(&world.systems.motion, agent))?;
+        let future = view(|world| match world.mirror(agent) {
+            Some(_) => world.bearing(agent).as_ref().map(straight_on),
+            None => future_of(world.motion(), agent),
+        })?;
         let tuning = Tuning { blend_time: self.blend_time as f32, pose_weight: self.pose_weight as f32 };
         let Moment { clip, seconds } = self.matcher.choose(&index.database, tuning, playing, &future)?;
         let clip = index.names[clip].clone();

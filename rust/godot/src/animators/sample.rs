@@ -1,25 +1,31 @@
-//! Samples an `AnimationLibrary` into core's motion-matching database.
+//! Samples an `AnimationLibrary` into core's motion-matching database, and a clip for the speed of its stride.
 
+use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
 use glam::Vec2;
 use godot::classes::animation::{LoopMode, TrackType};
-use godot::classes::{Animation, AnimationPlayer, Skeleton3D};
+use godot::classes::{Animation, AnimationMixer, AnimationPlayer, Skeleton3D};
 use godot::prelude::*;
-use wits_core::animation::{Clip, Database, Frame, Place};
+use wits_core::animation::{Clip, Database, Frame, Place, names};
 use wits_core::base::ids::NodeId;
 
 use super::link::{root_node, root_space};
 use crate::convert::{id_of, to_core};
+use crate::direct::is_alive;
 use crate::runtime::Slot;
 
 const FRAMES_PER_SECOND: f32 = 30.0;
 /// Seconds. A longer clip is taken for a mistake, and left out.
 const LONGEST_CLIP: f32 = 3600.0;
+/// Seconds. A longer clip is no cycle of steps.
+const LONGEST_STRIDE: f32 = 20.0;
 /// How many bones make the pose, unless the user names them.
 const FEET: usize = 2;
 
 static INDEXES: Slot<Vec<Weak<Index>>> = Slot::new();
+/// The stride speed of each animation that was asked about, on a skeleton of scale 1.
+static STRIDES: Slot<HashMap<NodeId, Option<f32>>> = Slot::new();
 
 /// A library's motion-matching database. Characters with the same clips and rig share one.
 pub struct Index {
@@ -81,12 +87,33 @@ pub fn index(
             |index: &Rc<Index>| !afresh && index.animations == ids && index.names == names && index.rig == rig;
         let shared = known.iter().rev().filter_map(Weak::upgrade).find(is_same);
         shared.unwrap_or_else(|| {
-            let clips: Vec<Clip> = animations.iter().map(|animation| rig.sample(animation)).collect();
+            let clips: Vec<Clip> = animations.iter().map(|animation| rig.sample(animation, FRAMES_PER_SECOND)).collect();
             let index = Rc::new(Index { names, database: Database::new(&clips), animations: ids, rig });
             known.push(Rc::downgrade(&index));
             index
         })
     }))
+}
+
+/// The speed in metres a second at which the ground must pass under a clip's feet, if it is for walking.
+pub fn stride_speed(mixer: &AnimationMixer, clip: &str) -> Option<f32> {
+    /// A runner's foot is planted only briefly.
+    const FRAMES_PER_SECOND: f32 = 90.0;
+    let animation = mixer.has_animation(clip).then(|| mixer.get_animation(clip))??;
+    let root = mixer.get_node_or_null(&mixer.get_root_node())?;
+    let mut paths = (0..animation.get_track_count()).map(|track| animation.track_get_path(track));
+    let (skeleton, path) = paths.find_map(|path| Some((root.get_node_or_null(&path)?.try_cast::<Skeleton3D>().ok()?, path)))?;
+    let scale = skeleton.get_global_basis().get_scale().y;
+    let per_scale = STRIDES.with_borrow_mut(|known| {
+        known.retain(|&animation, _| is_alive(animation));
+        *known.entry(id_of(&animation)).or_insert_with(|| {
+            let root = Some(skeleton.find_bone(&GString::from(&mixer.get_root_motion_track().get_concatenated_subnames())));
+            let rig = Rig::of_skeleton(&skeleton, &path, root.filter(|&bone| bone >= 0), skeleton.get_global_basis(), &[]).ok()?;
+            let clip = Some(animation).filter(|it| it.get_length() <= LONGEST_STRIDE)?;
+            Some(rig.sample(&clip, FRAMES_PER_SECOND).stride_speed()? / scale)
+        })
+    });
+    per_scale.map(|speed| speed * scale).filter(|speed| speed.is_normal())
 }
 
 impl Rig {
@@ -105,35 +132,46 @@ impl Rig {
         };
         let root = Some(skeleton.find_bone(&GString::from(&path.get_concatenated_subnames())));
         let root = root.filter(|&bone| bone >= 0).ok_or_else(no_root)?;
+        Self::of_skeleton(&skeleton, &path, Some(root), to_body, pose_bones.as_slice())
+    }
+
+    /// `path` is that of any of its bones' tracks. With no `root`, bones are measured from the skeleton's origin.
+    fn of_skeleton(skeleton: &Skeleton3D, path: &NodePath, root: Option<i32>, to_body: Basis, pose_bones: &[GString]) -> Result<Self, String> {
         let bone = |index: i32| Bone {
             track: format!("{}:{}", path.get_concatenated_names(), skeleton.get_bone_name(index)),
             rest: skeleton.get_bone_rest(index),
         };
+        let parent = |&index: &i32| Some(skeleton.get_bone_parent(index)).filter(|&up| up >= 0);
         let lineage = |end: i32| {
-            let upwards =
-                std::iter::successors(Some(end), |&index| Some(skeleton.get_bone_parent(index)).filter(|&up| up >= 0));
-            let mut chain: Vec<i32> = upwards.collect();
-            chain.truncate(chain.iter().position(|&index| index == root)?);
+            let mut chain: Vec<i32> = std::iter::successors(Some(end), parent).collect();
+            if let Some(root) = root {
+                chain.truncate(chain.iter().position(|&index| index == root)?);
+            }
             Some(chain.into_iter().rev().map(bone).collect::<Vec<_>>())
         };
         let mut chains = Vec::new();
-        for name in pose_bones.as_slice() {
+        for name in pose_bones {
             let chain = Some(skeleton.find_bone(name)).filter(|&index| index >= 0).and_then(lineage);
             chains.push(chain.ok_or_else(|| format!("there is no bone `{name}` under the root. Change pose_bones."))?);
         }
         if pose_bones.is_empty() {
-            let is_tip = |&index: &i32| index != root && skeleton.get_bone_children(index).is_empty();
-            let mut tips: Vec<i32> = (0..skeleton.get_bone_count()).filter(is_tip).collect();
-            let height = |index: i32| (to_body * skeleton.get_bone_global_rest(index).origin).y;
-            tips.sort_by(|&a, &b| height(a).total_cmp(&height(b)));
-            chains.extend(tips.into_iter().filter_map(lineage).take(FEET));
+            let mut bones: Vec<i32> = (0..skeleton.get_bone_count()).filter(|&index| Some(index) != root).collect();
+            let is_named = |index: i32, part| names::is_bone_for(part, &skeleton.get_bone_name(index).to_string());
+            let rank = |index: i32| {
+                let by_name = ["toe", "toes", "ball", "foot"].iter().position(|part| is_named(index, part));
+                let height = (to_body * skeleton.get_bone_global_rest(index).origin).y;
+                (by_name.unwrap_or(4 + usize::from(!skeleton.get_bone_children(index).is_empty())), (height * 1e4) as i32)
+            };
+            bones.sort_by_cached_key(|&index| rank(index));
+            chains.extend(bones.into_iter().filter_map(lineage).take(FEET));
         }
-        let above = Some(skeleton.get_bone_parent(root)).filter(|&parent| parent >= 0);
-        let to_body = above.map_or(to_body, |parent| to_body * skeleton.get_bone_global_rest(parent).basis);
-        Ok(Self { to_body, motion_scale: skeleton.get_motion_scale(), root: bone(root), chains })
+        let above = root.as_ref().and_then(parent);
+        let to_body = above.map_or(to_body, |above| to_body * skeleton.get_bone_global_rest(above).basis);
+        let root = root.map_or(Bone { track: String::new(), rest: Transform3D::IDENTITY }, bone);
+        Ok(Self { to_body, motion_scale: skeleton.get_motion_scale(), root, chains })
     }
 
-    fn sample(&self, animation: &Animation) -> Clip {
+    fn sample(&self, animation: &Animation, frames_per_second: f32) -> Clip {
         let (seconds, loops) = (animation.get_length(), animation.get_loop_mode() == LoopMode::LINEAR);
         let root = self.reader(animation, &self.root);
         let chains = self.chains.iter().map(|chain| chain.iter().map(|bone| self.reader(animation, bone)).collect());
@@ -141,7 +179,7 @@ impl Rig {
         let to_rest = self.to_body * self.root.rest.basis;
         let ahead = if to_rest.determinant() == 0.0 { Vector3::FORWARD } else { to_rest.inverse() * Vector3::FORWARD };
         let level = |vector: Vector3| Vec2::new(vector.x, vector.z);
-        let steps = (seconds * FRAMES_PER_SECOND).round().max(1.0);
+        let steps = (seconds * frames_per_second).round().max(1.0);
         let frames = (0..=steps as u32).map(|step| {
             let time = f64::from(seconds) * f64::from(step) / f64::from(steps);
             let placed = root(time);

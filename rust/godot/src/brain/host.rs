@@ -86,10 +86,14 @@ impl Host for EngineHost {
     }
 
     fn report(&self, brain: NodeId, message: &str) {
-        let subject = object_of::<Node>(brain).map_or("AIBrain".into(), |brain| report::node_name(&brain));
-        let message = message.to_owned();
+        let (subject, message) = (subject_of(brain), message.to_owned());
         // A game's `Logger` is a script, and may call a brain.
         runtime::before_next_script(move || report::error(subject, message));
+    }
+
+    fn warn(&self, brain: NodeId, message: &str) {
+        let (subject, message) = (subject_of(brain), message.to_owned());
+        runtime::before_next_script(move || report::warning(subject, message));
     }
 
     fn lend(&mut self, access: &mut Access, script: &mut dyn FnMut()) {
@@ -128,4 +132,8 @@ impl Host for EngineHost {
             bindings.use_property(access, || node.set_indexed(property, &value));
         }
     }
+}
+
+fn subject_of(brain: NodeId) -> String {
+    object_of::<Node>(brain).map_or("AIBrain".into(), |brain| report::node_name(&brain))
 }

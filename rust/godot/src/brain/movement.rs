@@ -109,6 +109,9 @@ impl AIBrain {
         let (started, manual_body) = (brain.started(), (brain.mode() == Mode::Manual).then(|| brain.body()));
         drop(brain);
         let Some(agent) = started.or_else(|| Self::agent(&this)) else { return false };
+        if let Some(mirror) = view(|world| world.mirror(agent)) {
+            return !mirror.is_airborne;
+        }
         match manual_body.and_then(object_of::<CharacterBody3D>) {
             Some(body) => body.is_on_floor(),
             None => view(|world| world.motion().is_grounded(agent)),
@@ -126,9 +129,17 @@ impl AIBrain {
     /// body turns, and it is kept while the agent stands.
     #[func(gd_self)]
     fn get_facing(this: Gd<Self>) -> Variant {
-        let facing = Self::with_motion(&this, |motion, agent| motion.facing(agent));
+        let facing = Self::agent(&this).and_then(|agent| view(|world| world.bearing(agent))).map(|it| it.facing);
         let dimension = dimension_of(&this);
         dimension.direction(facing.unwrap_or(dimension.pick(Vec3::NEG_Z, Vec3::X)))
+    }
+
+    /// The global position that it attends to: its target, the latest noise, what it has been told to face, or its way
+    /// round the next corner. With none of those it is straight ahead, at eye height.
+    #[func(gd_self)]
+    fn get_look_point(this: Gd<Self>) -> Variant {
+        let point = Self::agent(&this).and_then(|agent| view(|world| world.look_point(agent)));
+        dimension_of(&this).vector(point.unwrap_or(Vec3::INFINITY))
     }
 
     /// The level direction, of length 1, that it wants to face. With `MOVEMENT_MANUAL`, turn the body's −Z to this, or
@@ -197,6 +208,6 @@ fn vector_of(brain: &Gd<AIBrain>, method: &str, given: &Variant) -> Option<Vec3>
     vector
 }
 
-fn dimension_of(brain: &Gd<AIBrain>) -> Dimension {
+pub(super) fn dimension_of(brain: &Gd<AIBrain>) -> Dimension {
     brain.upcast_ref::<Node>().get_parent().map(|body| Dimension::of(id_of(&body))).unwrap_or_default()
 }

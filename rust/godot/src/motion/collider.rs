@@ -12,6 +12,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
+use wits_core::base::geometry::Size;
 use wits_core::base::ids::SpaceId;
 use wits_core::locomotion::{Ground, Momentum, Probe, Sweep};
 use wits_core::navigation::level::Level;
@@ -319,4 +320,11 @@ impl Probe for BodyProbe<'_> {
     fn is_held_down(&mut self) -> bool {
         self.body.character_3d().is_none_or(|body| body.get_gravity().y <= 0.0)
     }
+}
+
+/// The size of any node's collider, and the way along the ground from its origin to the middle of that.
+pub fn measure(body: &Gd<Node>) -> (Size, Vec3) {
+    let Bounds { radius, bottom, top, standing, .. } = Solid::of(body).as_ref().and_then(Bounds::of).unwrap_or_default();
+    let shape = standing.unwrap_or(BodyShape::circle(radius));
+    (Size { radius: shape.half_size.x + shape.radius, height: top - bottom }, Vec3::new(shape.centre.x, 0.0, shape.centre.y))
 }

@@ -42,6 +42,7 @@ use wits_core::tasks::Systems;
 use self::bodies::SpaceBodies;
 use self::body::Body;
 pub use self::body::Turning;
+pub use self::collider::measure;
 use self::collider::Prober;
 pub use self::locomotion::{LocomotionChoice, WitsLocomotion};
 pub use self::on_grid::GridChoice;

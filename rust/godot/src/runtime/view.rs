@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
+use wits_core::animation::{self, Bearing, Mirror};
 use wits_core::base::budget::Budget;
 use wits_core::base::ids::{AgentId, NodeId, SpaceId};
 use wits_core::base::random::Random;
@@ -107,6 +108,30 @@ impl<'a> View<'a> {
     /// The body that has reserved a `WitsPlace`.
     pub fn user_of(&self, space: SpaceId, place: NodeId) -> Option<NodeId> {
         Some(self.0.brains.agents.get(self.0.systems.tactics.claims.user(space, place)?)?.body)
+    }
+
+    pub fn keeper_of(&self, place: NodeId) -> Option<NodeId> {
+        Some(self.0.brains.agents[self.0.systems.tactics.keeper_of(place, &self.0.brains)?].body)
+    }
+
+    pub fn hour(&self) -> Option<f64> {
+        self.0.systems.hour
+    }
+
+    pub fn bearing(&self, agent: AgentId) -> Option<Bearing> {
+        Bearing::of(self.0.combat_view(), &self.0.systems.mirrors, agent)
+    }
+
+    pub fn mirror(&self, agent: AgentId) -> Option<Mirror> {
+        self.0.systems.mirrors.get(agent).copied()
+    }
+
+    pub fn attention(&self, agent: AgentId) -> Option<Vec3> {
+        animation::attention(self.0.combat_view(), &self.0.systems.mirrors, agent)
+    }
+
+    pub fn look_point(&self, agent: AgentId) -> Option<Vec3> {
+        animation::look_point(self.0.combat_view(), &self.0.systems.mirrors, agent)
     }
 
     pub fn target(&self, observer: impl Into<MemoryOwner>) -> Option<NodeId> {

@@ -3,6 +3,7 @@
 //! Each class is written once, as a macro that takes its base class, because a Rust class cannot extend another.
 
 mod emitter;
+mod mount;
 mod part;
 mod sensor;
 mod sensor_link;

@@ -1,21 +1,25 @@
 //! The registry of *parts*: the sensors, targets, emitters and zones in the scene tree, whose transforms core reads.
 
+use std::cell::OnceCell;
+
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use slotmap::SlotMap;
+use wits_core::base::geometry::Size;
 use wits_core::base::ids::{NodeId, SpaceId};
 use wits_core::base::physics::Physics;
 use wits_core::perception::{PartId, Scene, SensorSetup};
 use wits_core::world::World;
 
 use super::id_or_none;
+use super::mount::Mount;
 use crate::convert::{id_of, object_of};
 use crate::dimension::Dimension;
 use crate::grid::WitsGrid;
 use crate::physics::Rays;
 use crate::runtime::{Slot, with_world};
 use crate::spatial::{SpatialNode, ancestors};
-use crate::{facing, spaces};
+use crate::{facing, motion, spaces};
 
 /// The nodes whose transforms core reads for one part.
 struct Nodes {
@@ -23,6 +27,15 @@ struct Nodes {
     /// The parent, or the node itself when the parent is neither a `Node3D` nor a `Node2D`.
     parent: SpatialNode,
     ancestors: Box<[NodeId]>,
+    /// A sensor's, found at its first look, when the rest of its character is there.
+    mount: OnceCell<Option<Mount>>,
+}
+
+impl Nodes {
+    #[inline]
+    fn mount(&self) -> Option<&Mount> {
+        self.mount.get_or_init(|| Mount::of(&self.own.node())).as_ref()
+    }
 }
 
 static PARTS: Slot<SlotMap<PartId, Nodes>> = Slot::new();
@@ -41,7 +54,7 @@ impl Part {
         let (space, own, parent) = (spaces::space_of(node)?, SpatialNode::of(node)?, node.get_parent());
         let ancestors = ancestors(node).map(|node| id_of(&node)).collect();
         let nodes =
-            Nodes { parent: parent.as_ref().and_then(SpatialNode::of).unwrap_or_else(|| own.clone()), own, ancestors };
+            Nodes { parent: parent.as_ref().and_then(SpatialNode::of).unwrap_or_else(|| own.clone()), own, ancestors, mount: OnceCell::new() };
         Some(Self {
             id: PARTS.with_borrow_mut(|parts| parts.insert(nodes)),
             space,
@@ -64,6 +77,19 @@ pub struct EngineScene<'a> {
 impl Scene for EngineScene<'_> {
     fn pose(&self, part: PartId) -> Affine3A {
         facing::turned(self.parts[part].own.pose(), &self.parts[part].ancestors)
+    }
+
+    fn eyes(&self, sensor: PartId) -> Affine3A {
+        let (nodes, pose) = (&self.parts[sensor], self.pose(sensor));
+        nodes.mount().map_or(pose, |mount| mount.aimed(&nodes.own, pose))
+    }
+
+    fn carrier_of(&self, sensor: PartId) -> Option<Vec3> {
+        self.parts[sensor].mount().map(Mount::middle)
+    }
+
+    fn size_of(&self, body: NodeId) -> Size {
+        object_of(body).map_or(Size::PERSON, |body| motion::measure(&body).0)
     }
 
     fn position(&self, part: PartId) -> Vec3 {

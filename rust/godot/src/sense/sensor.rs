@@ -211,6 +211,7 @@ macro_rules! sensor {
             fn get_warnings(&self) -> PackedStringArray {
                 let narrow = self.peripheral_field_of_view > 0.0 && self.peripheral_field_of_view <= self.field_of_view;
                 setup::warnings([
+                    (setup::has_wrong_dimension(&self.node()), setup::WRONG_DIMENSION),
                     (
                         setup::is_on_the_floor(&self.node()),
                         "The eyes are on the floor, where any step hides everything. Move this node up to eye height.",

@@ -69,7 +69,7 @@ impl SensorLink {
 
     /// The way that it looks, which follows the facing of a body that stays upright.
     pub fn forward(self) -> Option<Vec3> {
-        self.part.map(|part| with_parts(part.space, |scene| -Vec3::from(scene.pose(part.id).z_axis)))
+        self.part.map(|part| with_parts(part.space, |scene| -Vec3::from(scene.eyes(part.id).z_axis)))
     }
 
     pub fn contact(self, node: Option<Gd<Node>>) -> Option<Contact> {

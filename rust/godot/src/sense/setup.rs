@@ -17,7 +17,14 @@ pub fn is_on_the_floor(part: &Gd<Node>) -> bool {
         parent.try_cast::<PhysicsBody3D>().is_ok() || siblings.iter_shared().any(|node| node.is_class("AIBrain"));
     // A body whose shape is centred on its origin has its feet lower down.
     let mut shapes = siblings.iter_shared().filter_map(|node| node.try_cast::<CollisionShape3D>().ok());
-    is_character && part.get_position().y.abs() < LOWEST_POINT && shapes.all(|it| it.get_position().y >= LOWEST_POINT)
+    is_character && !has_wrong_dimension(&part.clone().upcast()) && part.get_position().y.abs() < LOWEST_POINT && shapes.all(|it| it.get_position().y >= LOWEST_POINT)
+}
+
+pub const WRONG_DIMENSION: &str =
+    "It is 3D under a 2D node, or 2D under a 3D one. In 2D, use WitsSensor2D and WitsTarget2D.";
+
+pub fn has_wrong_dimension(part: &Gd<Node>) -> bool {
+    part.get_parent().is_some_and(|parent| parent.is_class(if part.is_class("Node2D") { "Node3D" } else { "Node2D" }))
 }
 
 /// Whether the walls that stop a sensor's body are all on layers that are not in its `occlusion_mask`.
@@ -32,6 +39,10 @@ pub fn misses_walls(sensor: &Gd<Node>, occlusion_mask: u32) -> bool {
 /// Whether a sibling sensor of the target `part` has another faction. The character's own side might then attack it.
 pub fn has_sensor_of_other_faction(part: &Gd<Node>, faction: &StringName) -> bool {
     let siblings = part.get_parent().map(|parent| parent.get_children()).unwrap_or_default();
+    if faction.is_empty() && siblings.iter_shared().any(|it| it.is_class("AIBrain")) {
+        return false;
+    }
+    let faction = if faction.is_empty() { &"player".into() } else { faction };
     let mut sensors =
         siblings.iter_shared().filter(|it| it.is_class("PerceptionSensor") || it.is_class("WitsSensor2D"));
     sensors.any(|sensor| sensor.get("faction") != faction.to_variant())

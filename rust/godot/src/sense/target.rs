@@ -22,10 +22,10 @@ macro_rules! target {
             #[export]
             #[init(val = true)]
             enabled: bool,
-            /// Whose side it is on. Other factions are hostile, unless `Wits.set_relation` says otherwise.
+            /// Whose side it is on. Other factions are hostile, unless `Wits.set_relation` says otherwise. Empty means
+            /// the faction of the sensor on a body with a brain, and otherwise `player`.
             #[var(set)]
             #[export]
-            #[init(val = "player".into())]
             faction: StringName,
             /// Scales the range at which it is seen, and how fast sensors grow aware of it. 0 is invisible.
             #[var(set)]
@@ -87,6 +87,7 @@ macro_rules! target {
             #[func]
             fn get_warnings(&self) -> PackedStringArray {
                 setup::warnings([
+                    (setup::has_wrong_dimension(&self.node()), setup::WRONG_DIMENSION),
                     (
                         setup::is_on_the_floor(&self.node()),
                         "The target is on the floor, where any step hides it. Move this node up to chest height.",

@@ -192,6 +192,11 @@ macro_rules! place {
                 #[var(set)]
                 #[export]
                 kind: StringName,
+                /// The only body that may use it. That body then uses no other place of the kind but its own.
+                #[var(get, set)]
+                #[export]
+                belongs_to: PhantomVar<Option<Gd<Node>>>,
+                given_to: NodeId,
             }
             {
                 /// An agent has arrived, and starts to use it.
@@ -210,6 +215,23 @@ macro_rules! place {
                     object_of(view(|world| world.user_of(space, node))?)
                 }
 
+                /// The body that it `belongs_to`, or else the one whose `use_place` has kept it, or `null`.
+                #[func]
+                fn get_keeper(&self) -> Option<Gd<Node>> {
+                    self.get_belongs_to().or_else(|| object_of(view(|world| world.keeper_of(id_of(&self.to_gd())))?))
+                }
+
+                #[func]
+                fn get_belongs_to(&self) -> Option<Gd<Node>> {
+                    object_of(self.given_to)
+                }
+
+                #[func]
+                fn set_belongs_to(&mut self, body: Option<Gd<Node>>) {
+                    self.given_to = body.as_ref().map_or(NodeId::NONE, id_of);
+                    self.changed();
+                }
+
                 #[func]
                 fn set_kind(&mut self, kind: StringName) {
                     self.kind = kind;
@@ -221,7 +243,7 @@ macro_rules! place {
         impl $class {
             fn mark(&self, node: &SpatialNode) -> Option<Mark> {
                 let (position, forward) = (node.position(), forward_of(node));
-                Some(Mark::Place(Place { kind: self.kind.to_string(), position, forward, enabled: self.enabled }))
+                Some(Mark::Place(Place { kind: self.kind.to_string(), position, forward, enabled: self.enabled, belongs_to: self.given_to }))
             }
         }
     };

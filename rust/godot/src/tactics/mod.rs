@@ -3,6 +3,8 @@
 mod layer;
 mod marks;
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use godot::classes::{Engine, PhysicsBody2D, PhysicsBody3D, ProjectSettings, StaticBody2D, StaticBody3D};
 use godot::prelude::*;
@@ -14,7 +16,7 @@ use wits_core::tactics::influence;
 use crate::convert::{id_of, object_of};
 use crate::dimension::{Dimension, Twin, either};
 use crate::engine::scene_tree;
-use crate::runtime::with_world;
+use crate::runtime::{Slot, with_world};
 use crate::spatial::SpatialNode;
 use crate::{motion, report, spaces};
 
@@ -46,7 +48,10 @@ pub fn vectors_of(body: NodeId) -> impl Fn(Vec3) -> Variant {
     move |point| dimension.vector(point)
 }
 
-/// What position queries call to learn about the level's nodes.
+/// The bodies that have been told to pass through each other.
+static PASSING: Slot<BTreeSet<[NodeId; 2]>> = Slot::new();
+
+/// What tasks call to learn about the level's nodes.
 pub struct EngineScenery;
 
 impl Scenery for EngineScenery {
@@ -63,6 +68,24 @@ impl Scenery for EngineScenery {
 
     fn forward(&self, node: NodeId) -> Option<Vec3> {
         spatial_of(node).as_ref().map(forward_of)
+    }
+
+    fn camera_on(&self, body: NodeId, point: Vec3) -> Option<Vec3> {
+        crate::brain::view_of(body).filter(|view| view.shows(point)).map(|view| view.position)
+    }
+
+    fn let_pass(&self, body: NodeId, other: NodeId, passes: bool) {
+        let has_changed = PASSING.with_borrow_mut(|pairs| {
+            pairs.retain(|pair| pair.iter().all(|&node| crate::direct::is_alive(node)));
+            if passes { other.is_some() && pairs.insert([body, other]) } else { pairs.remove(&[body, other]) }
+        });
+        let [body, other] = [body, other].map(Twin::<PhysicsBody3D, PhysicsBody2D>::with_id);
+        if let Some((mut body, other)) = body.zip(other).filter(|(body, other)| has_changed && body.dimension() == other.dimension()) {
+            match passes {
+                true => either!(&mut body, |body| body.add_collision_exception_with(&other.node())),
+                false => either!(&mut body, |body| body.remove_collision_exception_with(&other.node())),
+            }
+        }
     }
 
     fn group(&self, space: SpaceId, name: &str) -> Vec<NodeId> {

@@ -26,6 +26,8 @@ pub trait Host {
     /// Shows an error about a brain. `message` gives the cause and the fix.
     fn report(&self, brain: NodeId, message: &str);
 
+    fn warn(&self, _brain: NodeId, _message: &str) {}
+
     /// Runs `script` while the game may call back into Wits.
     fn lend(&mut self, access: &mut Access, script: &mut dyn FnMut());
 

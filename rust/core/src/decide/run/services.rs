@@ -110,7 +110,7 @@ impl Cx<'_> {
         true
     }
 
-    /// Where the agent believes a vector, a cell or a node to be. A perceivable node is where it was last known.
+    /// Where the agent believes a vector, a cell or a node to be. An enemy is where it was last known.
     pub fn locate(&self, place: &Value) -> Option<Vec3> {
         match *place {
             Value::Vector(position) => position.is_finite().then_some(position),
@@ -174,10 +174,17 @@ impl Cx<'_> {
 
     /// Shows an error about `task`, once for all agents. `message` gives the cause and the fix.
     pub fn report(&self, task: TaskId, message: impl FnOnce() -> String) {
-        if !self.program[task].reported.replace(true) {
-            let message = format!("{}: {}: {}", self.program.label, self.program.path(task), message());
-            self.host.report(self.me().brain, &message);
-        }
+        self.once(task, message).inspect(|message| self.host.report(self.me().brain, message));
+    }
+
+    /// The same, for what may be meant.
+    pub fn warn(&self, task: TaskId, message: impl FnOnce() -> String) {
+        self.once(task, message).inspect(|message| self.host.warn(self.me().brain, message));
+    }
+
+    fn once(&self, task: TaskId, message: impl FnOnce() -> String) -> Option<String> {
+        let is_first = !self.program[task].reported.replace(true);
+        is_first.then(|| format!("{}: {}: {}", self.program.label, self.program.path(task), message()))
     }
 
     #[inline]

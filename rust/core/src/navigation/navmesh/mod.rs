@@ -295,6 +295,22 @@ impl Mesh {
         found
     }
 
+    /// Visits each floor that is over or under a place. A place that is exactly on an edge has none.
+    pub fn floors_at(&self, place: glam::Vec2, layers: u32, mut visit: impl FnMut(Spot)) {
+        let line = bounds::Bounds::of(&[f32::MIN, f32::MAX].map(|y| Vec3::new(place.x, y, place.y)));
+        self.patch_tree.touching(line, |slot| {
+            let patch = &self.patches[slot as usize];
+            if patch.layers & layers != 0 {
+                patch.triangle_tree.touching(line, |triangle| {
+                    let own = &patch.triangles[triangle as usize];
+                    if own.covers(place) {
+                        visit(Spot { point: own.lift(place), patch: slot, stamp: patch.stamp, triangle });
+                    }
+                });
+            }
+        });
+    }
+
     /// The spot of `spot`'s triangle that is nearest to `point`.
     pub(super) fn in_triangle_of(&self, spot: Spot, point: Vec3) -> Spot {
         Spot { point: self.triangle(spot).nearest(point), ..spot }

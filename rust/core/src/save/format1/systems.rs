@@ -61,7 +61,7 @@ pub(super) fn agent(entry: &old::Entry, shared: Option<&old::Shared>) -> Agent {
             .map(|it| observer(it, &Who::Brain(entry.id), shared)),
         movement: motion.as_ref().map(|motion| movement(&motion.mover)),
         combat: combat(fighter, said),
-        tactics: Tactics { claims: tactics.claims.iter().map(claim).collect(), stance: word(&tactics.stance) },
+        tactics: Tactics { claims: tactics.claims.iter().map(claim).collect(), kept: Vec::new(), stance: word(&tactics.stance) },
         detail: detail
             .as_ref()
             .map(|it| Detail { level: word(&it.level), awake_until: Seconds(it.awake_until) })
@@ -88,6 +88,7 @@ pub(super) fn world(shared: &old::Shared, directors: &[(NodeId, old::Director)])
         seed: Hex(shared.seed),
         groups: brains.groups.iter().map(|(name, values)| Group { name: name.clone(), keys: keys(values) }).collect(),
         darkness: senses.darkness,
+        hour: None,
         relations: senses.relations.iter().map(pair).collect(),
         sensors: senses.lone_sensors.iter().map(sensor).collect(),
         sounds: sounds.collect(),

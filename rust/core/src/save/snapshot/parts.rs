@@ -27,6 +27,7 @@ macro_rules! parts {
         #[derive(Serialize, Deserialize)]
         pub(super) struct SharedParts {
             pressure: f32,
+            hour: Option<f64>,
             $($name: <$part as Part>::Shared,)*
         }
 
@@ -44,13 +45,14 @@ macro_rules! parts {
         impl SharedParts {
             pub fn save(world: &World) -> Self {
                 let pressure = world.systems.combat.pressure();
-                Self { pressure, $($name: world.$($field).+.save_shared(),)* }
+                Self { pressure, hour: world.systems.hour, $($name: world.$($field).+.save_shared(),)* }
             }
 
             pub fn load(mut self, world: &mut World) {
                 self.tactics.retain(|(space, _)| world.systems.spaces.contains_key(*space));
                 let influenced: Vec<SpaceId> = self.tactics.iter().map(|site| site.0).collect();
                 $(world.$($field).+.load_shared(self.$name);)*
+                world.systems.hour = self.hour;
                 combat::set_pressure(&mut world.combat(), self.pressure);
                 influenced.into_iter().for_each(|space| influence::spread_all(&mut world.tactics(), space));
             }

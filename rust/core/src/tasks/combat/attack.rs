@@ -75,7 +75,7 @@ fn find(cx: &Cx, node: NodeId) -> Option<Victim> {
             Some(Victim { node, origin: contact.origin, aim_point: contact.position, visible: contact.visible, age })
         }
         Knowledge::Unknown => None,
-        Knowledge::NotPerceivable => {
+        Knowledge::Public => {
             cx.host.position_of(node).map(|origin| Victim { node, origin, aim_point: origin, visible: false, age: 0.0 })
         }
     }

@@ -19,5 +19,6 @@ pub const KINDS: &[Kind] = &[attack::KIND, shoot::KIND, token::KIND, detour::KIN
 
 /// Measured as `target.distance` is. It is 0 for an agent that has no position.
 fn distance_to(cx: &Cx, place: Vec3) -> f32 {
-    super::perception::distance_to(cx, place).unwrap_or(0.0)
+    let size = super::reach::target_at(cx, place).map_or(crate::base::geometry::Size::PERSON, |target| target.size);
+    super::reach::distance_to(cx, place, size).unwrap_or(0.0)
 }

@@ -3,6 +3,8 @@
 use super::*;
 pub(super) use crate::base::geometry::gap;
 use crate::base::time::Time;
+use crate::locomotion::GROUND_GOAL;
+use crate::tasks::reach::{extra_reach, target_at};
 
 pub const KIND: Kind = Kind {
     name: "follow",
@@ -43,8 +45,10 @@ impl Behavior for Follow {
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
-        let Some(goal) = place(&self.to, cx) else { return self.approach.orders.fail(cx, Failure::NoTarget) };
-        let (speed, within) = (self.speed.get(cx), self.within.get(cx));
+        let orders = self.approach.orders;
+        let Some(goal) = orders.goal(&self.to, cx) else { return orders.fail(cx, Failure::NoTarget) };
+        let (speed, within) = (self.speed.get(cx), self.within.get(cx) + extra_reach(cx, goal));
+        let goal = swooping(cx, goal, within);
         let gap = gap(pose(cx).position, goal) - within;
         let speed = (gap / CATCH_UP).max(speed * SLOWEST).min(speed);
         self.approach.tick(cx, Go { goal, speed, within, stop: true }, gap > SLACK);
@@ -54,6 +58,16 @@ impl Behavior for Follow {
     fn exit(&self, cx: &mut Cx, _outcome: Status) {
         self.approach.orders.release(cx);
     }
+}
+
+/// A flyer that hovers higher than it must get to its target comes down for the last few metres.
+fn swooping(cx: &Cx, goal: Vec3, within: f32) -> Vec3 {
+    /// It starts down from this many times its hover height away.
+    const GLIDE: f32 = 3.0;
+    let hover = cx.game.systems().motion.flyer(cx.agent).filter(|it| !it.0.is_flat).map_or(0.0, |it| it.1.hover_height);
+    let is_due = hover > within.max(GROUND_GOAL) && (goal - pose(cx).position).with_y(0.0).length() < GLIDE * hover;
+    let target = is_due.then(|| target_at(cx, goal)).flatten();
+    target.map_or(goal, |target| goal.with_y(goal.y.max(target.origin.y + 1.1 * GROUND_GOAL)))
 }
 
 /// Repeated moves for a task that keeps running after each one arrives or fails, with a pause before a retry.

@@ -62,8 +62,9 @@ impl Behavior for KeepDistance {
         if self.face {
             orders.face(cx, Face::Point(other));
         }
-        let (min, speed) = (self.min.get(cx), self.speed.get(cx));
-        let max = self.max.get(cx).max(min);
+        let extra = crate::tasks::reach::extra_reach(cx, other);
+        let (min, speed) = (self.min.get(cx) + extra, self.speed.get(cx));
+        let max = (self.max.get(cx) + extra).max(min);
         let (inside, now) = (INSIDE.min((max - min) / 2.0), gap(pose(cx).position, other));
         let was_backing = cx.load(self.is_backing) && orders.progress(cx) == Progress::Moving;
         let mut is_backing = was_backing && now <= max;

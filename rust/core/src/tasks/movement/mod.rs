@@ -1,5 +1,6 @@
 //! The tasks that move and turn an agent, and the facts about its body.
 
+mod accompany;
 mod face;
 mod flee_from;
 mod follow;
@@ -21,6 +22,7 @@ use crate::locomotion::{FARTHEST, FASTEST, Face, Failure, Go, Owner, Pose, Progr
 pub const KINDS: &[Kind] = &[
     move_to::KIND,
     follow::KIND,
+    accompany::KIND,
     flee_from::KIND,
     keep_distance::KIND,
     strafe::KIND,
@@ -95,6 +97,19 @@ impl Orders {
 
     fn progress(self, cx: &Cx) -> Progress {
         cx.game.systems().motion.progress(cx.agent, self.0)
+    }
+
+    /// Where `to` is. An enemy that has not been sensed is nowhere, which it warns of.
+    fn goal(self, to: &Option<Expression>, cx: &mut Cx) -> Option<Vec3> {
+        let goal = place(to, cx);
+        if goal.is_none() && matches!(to.as_ref()?.value(cx), Value::Node(node) if cx.game.systems().senses.must_sense(cx.agent, node)) {
+            cx.warn(TaskId(self.0.0), || {
+                "its goal is an enemy that it has not sensed, so it cannot know where to go. For an ally, give both one \
+                 faction. For an enemy, test `target.known` first, or call the sensor's reveal()."
+                    .into()
+            });
+        }
+        goal
     }
 
     fn go(self, cx: &mut Cx, go: Go) {

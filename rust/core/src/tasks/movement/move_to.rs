@@ -7,7 +7,7 @@ pub const KIND: Kind = Kind {
     help: "Walks to a place, and follows it if it moves. Succeeds on arrival. Fails when there is no such place, when \
            it has come as near as it can, or when it is stuck.",
     params: &[
-        Param::new("to", Shape::Place(""), "A vector or a node. A perceivable node means its last known position.")
+        Param::new("to", Shape::Place(""), "A vector or a node. An enemy means its last known position.")
             .required(),
         speed(WALKING_SPEED),
         metres("within", USUAL_WITHIN, "How near counts as there, measured along the ground."),
@@ -53,7 +53,7 @@ impl Behavior for MoveTo {
             Progress::Failed(_) => Status::Failure,
             Progress::Taken if !is_new => Status::Running,
             _ => {
-                let Some(goal) = place(&self.to, cx) else { return self.orders.fail(cx, Failure::NoTarget) };
+                let Some(goal) = self.orders.goal(&self.to, cx) else { return self.orders.fail(cx, Failure::NoTarget) };
                 let go = Go { goal, speed: self.speed.get(cx), within: self.within.get(cx), stop: self.stop };
                 self.orders.go(cx, go);
                 Status::Running

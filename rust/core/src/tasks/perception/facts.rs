@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use crate::base::geometry::gap;
+use crate::base::geometry::Size;
 use crate::base::ids::NodeId;
 use crate::decide::prelude::*;
 use crate::perception::{Contact, Name, Stimulus};
+use crate::tasks::reach::distance_to;
 
 const fn fact(name: &'static str, ty: Type, help: &'static str, read: fn(&Cx) -> Value) -> Fact {
     Fact { name, ty, help, read }
@@ -22,8 +23,8 @@ pub const FACTS: &[Fact] = &[
     fact(
         "target.distance",
         Type::Number,
-        "Metres to where the target was last known, or infinity. A difference in height under 2 m does not count.",
-        |cx| or_infinity(target(cx).and_then(|it| distance_to(cx, it.origin))),
+        "Metres to where the target was last known, or infinity. A difference in height under 2 m does not count, and nor does what either body is larger than a person.",
+        |cx| or_infinity(target(cx).and_then(|it| distance_to(cx, it.origin, it.size))),
     ),
     fact("target.position", Type::Vector, "The target's last perceived point, or an infinite vector.", |cx| {
         place(target(cx).map(|it| it.position))
@@ -62,7 +63,7 @@ pub const FACTS: &[Fact] = &[
         place(noise(cx).map(|it| it.position))
     }),
     fact("noise.distance", Type::Number, "Metres to there, measured as `target.distance` is, or infinity.", |cx| {
-        or_infinity(noise(cx).and_then(|it| distance_to(cx, it.position)))
+        or_infinity(noise(cx).and_then(|it| distance_to(cx, it.position, Size::PERSON)))
     }),
     fact(
         "noise.kind",
@@ -101,14 +102,6 @@ fn target(cx: &Cx) -> Option<Contact> {
 #[inline]
 fn noise(cx: &Cx) -> Option<Stimulus> {
     cx.game.systems().senses.noise_of(cx.agent)
-}
-
-/// Metres from the agent, as `target.distance` measures them.
-pub(crate) fn distance_to(cx: &Cx, point: Vec3) -> Option<f32> {
-    let here = cx.game.systems().motion.pose(cx.agent).map(|pose| pose.position);
-    let here =
-        here.or_else(|| cx.host.position_of(cx.me().body)).or_else(|| cx.game.systems().senses.eyes_of(cx.agent))?;
-    Some(gap(here, point))
 }
 
 fn or_infinity(number: Option<f32>) -> Value {

@@ -4,7 +4,6 @@ mod facts;
 mod search;
 
 pub use self::facts::FACTS;
-pub(super) use self::facts::distance_to;
 use crate::decide::kind::Kind;
 
 pub const KINDS: &[Kind] = &[search::KIND];

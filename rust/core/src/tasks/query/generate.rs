@@ -84,7 +84,7 @@ impl Generator {
 
     /// Fills `wishes` with the raw points, not yet snapped to the navmesh. `None` when a place that it needs is
     /// unknown.
-    pub fn start(&self, cx: &mut Cx, wishes: &mut Vec<(Vec3, NodeId)>) -> Option<Gathering> {
+    pub fn start(&self, cx: &mut Cx, wishes: &mut Vec<(Vec3, NodeId)>, takes_terrain: bool) -> Option<Gathering> {
         let around = Subject::of(cx, &self.around)?;
         let (centre, radius, inner) = (around.origin, self.radius.get(cx) as f32, self.inner_radius.get(cx) as f32);
         let spacing = self.spacing.get(cx) as f32;
@@ -115,7 +115,7 @@ impl Generator {
             }
         }
         let sweep = self.gives_cover().then(|| Sweep::new(centre, radius));
-        Some(Gathering { centre, radius, inner, reachable: self.reachable, sweep, placed: 0, float: None })
+        Some(Gathering { centre, radius, inner, reachable: self.reachable, takes_terrain, sweep, placed: 0, float: None })
     }
 }
 
@@ -143,6 +143,7 @@ pub(super) struct Gathering {
     pub radius: f32,
     inner: f32,
     reachable: bool,
+    takes_terrain: bool,
     sweep: Option<Sweep>,
     placed: usize,
     float: Option<f32>,
@@ -185,7 +186,7 @@ impl Gathering {
         let own = ground.mesh.component(field.here, ground.layers);
         if let Some(sweep) = &mut self.sweep {
             let (inner, outer) = (self.inner.powi(2), self.radius.min(MOST_RADIUS).powi(2));
-            let shell = RangeFilter { centre: self.centre, inner, outer, component: self.reachable.then_some(own) };
+            let shell = RangeFilter { centre: self.centre, inner, outer, component: self.reachable.then_some(own), takes_terrain: self.takes_terrain };
             return sweep.advance(&mut field, slice, |column| out.add_cover(column, &shell));
         }
         let float = *self.float.get_or_insert_with(|| field.sight.float_at(field.here.point));

@@ -18,12 +18,12 @@ use crate::decide::prelude::*;
 use crate::navigation::navmesh::Spot;
 use crate::tactics::claims::crowds;
 use crate::tactics::cover::{self, Cover, Shelter};
-use crate::tactics::field::{Field, Ground, MeshVersion, STANDING, Sight, Subject};
+use crate::tactics::field::{Field, Ground, MeshVersion, Sight, Subject};
 use crate::tactics::graph::{GraphSearch, Resolution};
 use crate::tactics::report::Report;
 use crate::tactics::slice::Slice;
 use crate::tactics::{degrees_between, ground_distance, influence};
-use crate::tasks::tactics::context::{influence_at, peek_at, space_of};
+use crate::tasks::tactics::context::{against, influence_at, peek_at, space_of};
 use crate::tasks::tactics_of;
 
 /// How many points a cheap test takes in one step. An arithmetic test is charged 1 µs for a batch, and an influence or
@@ -116,7 +116,7 @@ impl Job {
     }
 
     fn prepare(&mut self, cx: &mut Cx, query: &Query, request: Request) -> Option<()> {
-        let (me, gathering) = (Subject::me(cx)?, query.generator.start(cx, &mut self.wishes)?);
+        let (me, gathering) = (Subject::me(cx)?, query.generator.start(cx, &mut self.wishes, query.tests.iter().any(|test| test.measure == Measure::Hidden))?);
         let threat = request.threat.or_else(|| Subject::target(cx));
         self.trials.resize_with(self.trials.len().max(query.tests.len()), TestRun::default);
         let mut named = None;
@@ -339,11 +339,14 @@ impl Job {
         } else if !slice.allows(cx.budget) {
             return Poll::Pending;
         }
-        let eyes = if cx.game.systems().motion.flyer(cx.agent).is_some() { 0.0 } else { STANDING };
-        let has_shot = |cx: &mut Cx, feet: Vec3| Sight::of(cx).has_shot(feet + Vec3::Y * eyes, &subject);
+        let eyes = if cx.game.systems().motion.flyer(cx.agent).is_some() { Vec3::ZERO } else { Sight::of(cx).standing() };
+        let has_shot = |cx: &mut Cx, feet: Vec3| Sight::of(cx).has_shot(feet + eyes, &subject);
         Poll::Ready(match (test.measure, cover) {
             (Measure::Hidden, _) => shelter.hides(&mut Sight::of(cx), &subject).into(),
-            (Measure::Peek, Some(cover)) => peek_at(cx, cover.peeks(), &subject).is_some().into(),
+            (Measure::Peek, Some(cover)) => {
+                let peeks = against(cx, *cover, &subject).peeks();
+                peek_at(cx, peeks, &subject).is_some().into()
+            }
             (Measure::Sight | Measure::Peek, _) => has_shot(cx, position).into(),
             (Measure::PathLength, _) => {
                 // Snapping the ends to the navmesh can shorten the path below the straight distance, which `promise`

@@ -12,9 +12,9 @@ use crate::locomotion::is_place;
 use crate::perception::Knowledge;
 use crate::tactics::columns::{Column, Sweep};
 use crate::tactics::cover::Cover;
-use crate::tactics::field::{CHEST_TO_EYES, Field, Ground, STANDING, Sight, Subject};
+use crate::tactics::field::{CHEST_TO_EYES, Field, Ground, STANDING, Sight, Subject, stature_of};
 use crate::tactics::slice::Slice;
-use crate::tactics::{heading, influence};
+use crate::tactics::{heading, influence, terrain};
 use crate::tasks::tactics_of;
 
 impl Subject {
@@ -60,22 +60,23 @@ impl Subject {
 
 impl<'a> Sight<'a> {
     pub fn of(cx: &'a mut Cx) -> Self {
-        let (space, body, mask) = Self::settings(cx);
-        Self { host: cx.host, budget: cx.budget, space, mask, body }
+        let (space, body, mask, stature) = Self::settings(cx);
+        Self { host: cx.host, budget: cx.budget, space, mask, body, stature }
     }
 
-    fn settings(cx: &Cx) -> (SpaceId, NodeId, u32) {
-        (space_of(cx), cx.me().body, cx.game.systems().senses.occlusion_mask_of(cx.agent).unwrap_or(1))
+    fn settings(cx: &Cx) -> (SpaceId, NodeId, u32, f32) {
+        let (senses, size) = (&cx.game.systems().senses, cx.game.systems().motion.size(cx.agent));
+        (space_of(cx), cx.me().body, senses.occlusion_mask_of(cx.agent).unwrap_or(1), stature_of(size.height))
     }
 }
 
 impl<'a> Field<'a> {
     /// `None` for an agent with no mesh.
     pub fn of(cx: &'a mut Cx) -> Option<Self> {
-        let (space, body, mask) = Sight::settings(cx);
+        let (space, body, mask, stature) = Sight::settings(cx);
         let systems = cx.game.systems_mut();
         let (ground, here) = Ground::under(&systems.motion, cx.agent)?;
-        let sight = Sight { host: cx.host, budget: cx.budget, space, mask, body };
+        let sight = Sight { host: cx.host, budget: cx.budget, space, mask, body, stature };
         let radius = systems.motion.radius(cx.agent)?;
         Some(Self { ground, here, radius, sight, tactics: &mut systems.tactics })
     }
@@ -91,11 +92,17 @@ pub fn ground_under(cx: &mut Cx, point: Vec3, through: NodeId) -> Option<Vec3> {
     Sight::of(cx).cast(point, point - Vec3::Y * DEEPEST, through).map(|hit| hit.position)
 }
 
+/// Cover as it is used against a threat.
+pub(crate) fn against(cx: &Cx, cover: Cover, threat: &Subject) -> Cover {
+    let ground = Ground::under(&cx.game.systems().motion, cx.agent).filter(|_| cover.is_terrain());
+    ground.map_or(cover, |(ground, _)| terrain::against(ground, cover, threat.origin))
+}
+
 /// The first of `peeks` that nobody else has claimed, and from which the threat is in sight.
 pub(crate) fn peek_at(cx: &mut Cx, mut peeks: impl Iterator<Item = Vec3>, threat: &Subject) -> Option<Vec3> {
     peeks.find(|&peek| {
         !cx.game.systems().tactics.claims.is_taken(space_of(cx), cx.agent, peek)
-            && Sight::of(cx).has_shot(peek + Vec3::Y * STANDING, threat)
+            && Sight::of(cx).has_shot_from(peek, threat)
     })
 }
 
@@ -109,12 +116,12 @@ pub(crate) fn influence_at(cx: &mut Cx, name: &str, point: Vec3) -> f32 {
     value
 }
 
-/// Every cover point near an agent, for drawing. What is not yet known is generated now, whatever the budget.
+/// Every cover point at an obstacle near an agent, for drawing. What is not yet known is generated now, whatever the budget.
 pub fn cover_near(access: &mut Access, host: &mut dyn Host, agent: AgentId, radius: f32) -> Vec<Cover> {
     let mut points = Vec::new();
     run::with_context(access, host, agent, &Program::default(), |cx| {
         let centre = Subject::me(cx)?.origin;
-        let is_inside = |point: &&Cover| point.position.distance_squared(centre) <= radius.powi(2);
+        let is_inside = |point: &&Cover| !point.is_terrain() && point.position.distance_squared(centre) <= radius.powi(2);
         let take = |column: &Rc<Column>| points.extend(column.covers.iter().filter(is_inside));
         Some(Sweep::new(centre, radius).advance(&mut Field::of(cx)?, &mut Slice::whole(), take))
     });

@@ -1,11 +1,11 @@
 //! The `take_cover` task: a state machine that finds cover, hides, peeks and reacts to being flanked.
 
-use super::context::peek_at;
+use super::context::{against, peek_at};
 use super::*;
 use crate::base::shared_text;
 use crate::decide::run::{Argument, Event, Format, Word};
 use crate::tactics::cover::Hold;
-use crate::tactics::field::{STANDING, Sight, Subject};
+use crate::tactics::field::{Sight, Subject};
 use crate::tactics::{Left, Stance, ground_distance};
 use crate::tasks::query::{Measure, RADIUS, RESOURCE, TESTS};
 
@@ -307,7 +307,7 @@ impl TakeCover {
         let Some(cover) = found.and_then(|found| found.cover) else {
             return Step::End(self.tactical_move.give_up(cx, "there is no free cover from the threat"));
         };
-        cx.store(self.hold, cover.hold());
+        cx.store(self.hold, against(cx, cover, &threat).hold());
         // A query that took several frames used the threat's position at its start, so its result must be checked
         // again.
         cx.store(self.checked_for, if is_fresh { threat.origin } else { Vec3::INFINITY });
@@ -391,7 +391,7 @@ impl TakeCover {
 
     /// Whether the peek position has a line of sight to the threat, but the agent's actual position has not.
     fn has_stopped_short(&self, cx: &mut Cx, threat: &Subject) -> bool {
-        let (peek, Some(me)) = (cx.load(self.peek) + Vec3::Y * STANDING, Subject::me(cx)) else { return false };
+        let (peek, Some(me)) = (cx.load(self.peek) + Sight::of(cx).standing(), Subject::me(cx)) else { return false };
         let mut sight = Sight::of(cx);
         !sight.has_shot(me.origin.with_y(peek.y), threat) && sight.has_shot(peek, threat)
     }

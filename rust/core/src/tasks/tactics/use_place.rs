@@ -5,21 +5,25 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::decide::finding::suggest;
 use crate::decide::run::{Argument, Signal};
-use crate::tactics::field::{Ground, Subject};
-use crate::tactics::ground_distance;
+use crate::tactics::field::{Ground, Sight, Subject};
+use crate::tactics::{Place, ground_distance};
 
 /// Metres within which the agent has arrived, and that the place must move for the agent to get a new goal.
 const WITHIN: f32 = 0.3;
+/// Its last step, onto the spot, is at most this many metres and takes so many seconds. It may leave the mesh, as for a chair.
+const LAST_STEP: f32 = 1.5;
+const STEP_SECONDS: f32 = 0.35;
 
 pub const KIND: Kind = Kind {
     name: "use_place",
-    help: "Reserves the nearest free `WitsPlace` of a kind, walks there, faces as it does, runs its child and gives that \
-           result. Fails when none is free or can be reached, or when the place leaves the scene tree.",
+    help: "Reserves the nearest free `WitsPlace` of a kind, walks there, steps onto it and faces as it does. Then it runs \
+           its child and gives that result. It chooses among its own places, if it has any of the kind. Fails when none is free or can be reached, or when the place leaves the scene tree.",
     params: &[
         Param::text("place", "The `kind` of place, such as `alarm`.").required(),
         Param::number("radius", 30.0, "m", "How far away it may be."),
         SPEED,
         Param::new("store", Shape::Key(Type::Node), "A key that takes the place's node, for the child to use."),
+        Param::flag("keep", false, "Makes the place its own, so that it always comes back to it and no other does."),
     ],
     children: Children::AtMostOne,
     timing: Timing::Travels,
@@ -30,8 +34,10 @@ pub const KIND: Kind = Kind {
             radius: b.number("radius"),
             speed: b.number("speed"),
             store: b.key("store"),
+            keeps: b.flag("keep"),
             node: b.slot("node"),
             goal: b.slot("goal"),
+            is_settling: b.slot("is_settling"),
             is_using: b.slot("is_using"),
             child: b.children().first().copied(),
         })
@@ -46,10 +52,13 @@ struct UsePlace {
     radius: Number,
     speed: Number,
     store: Option<KeyId>,
+    keeps: bool,
     child: Option<TaskId>,
     node: Slot<NodeId>,
     /// Where the place was when the agent set off.
     goal: Slot<Vec3>,
+    /// It has arrived, and is stepping onto the spot and turning.
+    is_settling: Slot<bool>,
     is_using: Slot<bool>,
 }
 
@@ -64,14 +73,41 @@ impl UsePlace {
                 !ground.locate(point).is_some_and(|spot| ground.mesh.connected(here, spot, ground.layers))
             })
         };
-        let near = tactics.places(space).filter(|(node, place)| {
+        let of_kind = || tactics.places(space).filter(|(_, place)| place.kind == self.kind);
+        let owner = |node: NodeId, place: &Place| {
+            let keeper = || tactics.keeper_of(node, cx.brains).map(|agent| cx.brains.agents[agent].body);
+            Some(place.belongs_to).filter(|&body| body.is_some() && cx.host.is_alive(body)).or_else(keeper)
+        };
+        let wanted = of_kind().find_map(|(node, place)| owner(node, place).filter(|&body| body == cx.me().body));
+        let near = of_kind().filter(|&(node, place)| {
             place.enabled
-                && place.kind == self.kind
-                && place.position.distance(here) <= radius
-                && tactics.claims.user(space, *node).is_none_or(|user| user == cx.agent)
+                && (wanted.is_some() || place.position.distance(here) <= radius)
+                && owner(node, place) == wanted
+                && tactics.claims.user(space, node).is_none_or(|user| user == cx.agent)
         });
         let ranked = near.map(|(node, place)| (is_cut_off(place.position), place.position.distance(here), node));
         ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|best| best.2)
+    }
+
+    /// Starts its last step. A wall stops that, and furniture does not.
+    fn step_onto(&self, cx: &mut Cx, position: Vec3) {
+        let (motion, size) = (&cx.game.systems().motion, cx.game.systems().motion.size(cx.agent));
+        let Some(feet) = motion.nimble_feet(cx.agent) else { return };
+        let is_grounded = motion.flyer(cx.agent).is_none();
+        let (way, length) = (position - feet).with_y(0.0).normalize_and_length();
+        let head = feet + Vec3::Y * size.height * 0.85;
+        let wall = Sight::of(cx).cast(head, head + way * (length + size.radius), NodeId::NONE);
+        let length = wall.map_or(length, |wall| (wall.position.distance(head) - size.radius).max(0.0));
+        if length <= LAST_STEP && (is_grounded || length < WITHIN) {
+            cx.game.systems_mut().motion.glide_to(cx.agent, feet + way * length, STEP_SECONDS);
+        }
+    }
+
+    fn has_settled(&self, cx: &Cx) -> bool {
+        let motion = &cx.game.systems().motion;
+        !motion.is_stepping(cx.agent)
+            && (motion.nimble_feet(cx.agent).is_none()
+                || motion.face_progress(cx.agent, self.tactical_move.owner()) != Progress::Moving)
     }
 
     fn tell<const COUNT: usize>(&self, cx: &mut Cx, name: &'static str, arguments: [Value; COUNT]) {
@@ -101,7 +137,13 @@ impl Behavior for UsePlace {
         self.tactical_move.begin(cx, &self.speed);
         cx.store(self.node, node);
         cx.store(self.goal, Vec3::INFINITY);
+        cx.store(self.is_settling, false);
         cx.store(self.is_using, false);
+        if let Some(kept) = cx.game.systems_mut().tactics.kept.entry(cx.agent).filter(|_| self.keeps) {
+            let kept = kept.or_default();
+            kept.retain(|&other| other != node && cx.host.is_alive(other));
+            kept.push(node);
+        }
         self.tactical_move.claim(cx, [Vec3::INFINITY; 2], node);
         self.store.map(|key| cx.set(self.tactical_move.task, key, Value::node(node)));
     }
@@ -113,7 +155,7 @@ impl Behavior for UsePlace {
             return Status::Failure;
         };
         self.tactical_move.claim(cx, [position; 2], node);
-        if !is_using {
+        if !is_using && !cx.load(self.is_settling) {
             let spot =
                 Ground::under(&cx.game.systems().motion, cx.agent).and_then(|(ground, _)| ground.locate(position));
             let goal = spot.map_or(position, |spot| spot.point);
@@ -124,7 +166,15 @@ impl Behavior for UsePlace {
             match self.tactical_move.walk(cx, goal, WITHIN, true) {
                 Poll::Pending => return Status::Running,
                 Poll::Ready(false) => return self.tactical_move.give_up(cx, "the place cannot be reached"),
-                Poll::Ready(true) => self.tactical_move.face(cx, Face::Direction(forward)),
+                Poll::Ready(true) => {}
+            }
+            self.step_onto(cx, position);
+            cx.store(self.is_settling, true);
+        }
+        if !is_using {
+            self.tactical_move.face(cx, Face::Direction(forward));
+            if !self.has_settled(cx) {
+                return Status::Running;
             }
             cx.store(self.is_using, true);
             self.tell(cx, "use_started", [Value::node(cx.me().body)]);
@@ -135,6 +185,11 @@ impl Behavior for UsePlace {
     fn exit(&self, cx: &mut Cx, outcome: Status) {
         if cx.load(self.is_using) {
             self.tell(cx, "use_ended", [Value::node(cx.me().body), (outcome == Status::Success).into()]);
+        }
+        let (goal, feet) = (cx.load(self.goal), cx.game.systems().motion.nimble_feet(cx.agent));
+        let is_off_mesh = |feet: &Vec3| (WITHIN / 3.0..=LAST_STEP).contains(&ground_distance(*feet, goal));
+        if let Some(feet) = feet.filter(is_off_mesh).filter(|_| cx.load(self.is_settling)) {
+            cx.game.systems_mut().motion.glide_to(cx.agent, goal.with_y(feet.y), STEP_SECONDS);
         }
         self.tactical_move.release(cx);
     }
