@@ -148,9 +148,14 @@ impl Wits {
             return threads::defer_call(&self.to_gd(), "set_hour", vslice![hour]);
         }
         if hour != -1.0 && !(0.0..f64::INFINITY).contains(&hour) {
-            return report::error(SUBJECT, format_args!("hour cannot be {hour}. Give it a number from 0 up, or -1 for none."));
+            return report::error(
+                SUBJECT,
+                format_args!("hour cannot be {hour}. Give it a number from 0 up, or -1 for none."),
+            );
         }
-        with_world(|world| world.systems.hour = (hour >= 0.0).then_some(hour % wits_core::tasks::clock::HOURS_IN_A_DAY));
+        with_world(|world| {
+            world.systems.hour = (hour >= 0.0).then_some(hour % wits_core::tasks::clock::HOURS_IN_A_DAY)
+        });
     }
 
     /// Running totals since the game started: `thinks`, `looks` (turns of sensors), `rays` and `paths`.

@@ -39,7 +39,7 @@ func resize(body: CharacterBody3D, height: float, radius: float) -> void:
 			part.shape.radius = radius
 			part.shape.height = height
 		if part is Node3D:
-			part.position.y *= height / 1.8
+			part.position.y *= height / 2.0
 
 
 func blows_of(brain: AIBrain) -> Array:

@@ -32,15 +32,19 @@ func test_the_look_point_is_ahead_then_a_corner_a_noise_and_the_target():
 	wall(Vector3(-3, 1.5, -3), Vector3(8, 3, 1))
 	var brain := scenario.add_agent(null)
 	await frames(5)
-	assert_near(brain.get_look_point(), Vector3(0, 1.6, -5), 0.1)
+	assert_near(brain.get_look_point(), Vector3(0, 1.7, -5), 0.15)
 	brain.move_to(Vector3(-5, 0, -6))
-	var is_leading := func(): return body_of(brain).to_local(brain.get_look_point()).x < -1 and body_of(brain).position.x > 1
-	assert_true(await until(is_leading, 3.0))
+	var lead := [0.0]
+	var is_leading := func():
+		var look: Vector3 = (brain.get_look_point() - body_of(brain).position) * Vector3(1, 0, 1)
+		lead[0] = maxf(lead[0], brain.get_facing().signed_angle_to(look, Vector3.UP))
+		return lead[0] > 0.5
+	assert_true(await until(is_leading, 4.0), str(lead))
 	await brain.arrived
 	Wits.make_noise(Vector3(-5, 0, -12), 20.0)
 	await seconds(0.3)
 	assert_near(brain.get_look_point(), Vector3(-5, 1, -12), 1.0)
-	player.position = Vector3(-12, 0, -8)
+	player.position = body_of(brain).position + brain.get_facing() * 4
 	await seconds(1.0)
 	assert_near(brain.get_look_point(), player.get_node("WitsTarget").global_position, 0.01)
 

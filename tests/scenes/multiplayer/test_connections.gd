@@ -76,6 +76,8 @@ func test_nothing_is_sent_to_a_peer_that_has_freed_the_agent_or_may_not_see_it()
 	assert_eq(peers[1].get_parent().position.x, 0.0)
 	synchronizers[0].set_visibility_for(peers[1].multiplayer.get_unique_id(), true)
 	assert_true(await _soon(func(): return peers[1].get_parent().position.x > 8.9))
+	for synchronizer in synchronizers:
+		synchronizer.free()
 
 
 func test_a_senseless_setting_is_one_error_and_changes_nothing():

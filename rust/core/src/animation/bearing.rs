@@ -55,7 +55,11 @@ impl Bearing {
         let is_airborne = mirror.map_or_else(|| !motion.is_grounded(agent), |mirror| mirror.is_airborne);
         Some(Self {
             facing,
-            direction: if is_free && velocity.length() > CRAWL && !is_platformer { velocity.normalize() } else { facing },
+            direction: if is_free && velocity.length() > CRAWL && !is_platformer {
+                velocity.normalize()
+            } else {
+                facing
+            },
             velocity,
             wanted: mirror.map_or_else(|| motion.desired_velocity(agent).with_y(0.0), |_| velocity),
             rise: (is_airborne && !mover.is_flying()).then_some(rise),
@@ -93,7 +97,8 @@ pub fn attention(view: View, mirrors: &Mirrors, agent: AgentId) -> Option<Vec3> 
         for corner in mover.journey.path.points() {
             (point, left) = (point.move_towards(corner, left), (left - point.distance(corner)).max(0.0));
         }
-        let way = (point - mover.feet).with_y(0.0).try_normalize().filter(|_| mover.is_going() && left < reach - 0.5)?;
+        let way =
+            (point - mover.feet).with_y(0.0).try_normalize().filter(|_| mover.is_going() && left < reach - 0.5)?;
         Some(eyes + way * reach)
     };
     view.senses.focus_of(agent).or_else(faced).or_else(along_path)

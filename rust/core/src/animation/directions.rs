@@ -158,7 +158,10 @@ mod tests {
 
     #[test]
     fn a_gait_does_not_flicker_at_its_threshold() {
-        assert_eq!([Gait::Walking, Gait::Running].map(|gait| gait.next(2.9, 0.0, None, RUNS_FROM)), [Gait::Walking, Gait::Running]);
+        assert_eq!(
+            [Gait::Walking, Gait::Running].map(|gait| gait.next(2.9, 0.0, None, RUNS_FROM)),
+            [Gait::Walking, Gait::Running]
+        );
         assert_eq!(
             [Gait::Running.next(0.0, 0.0, None, RUNS_FROM), Gait::Standing.next(0.0, 0.0, Some(-1.0), RUNS_FROM)],
             [Gait::Standing, Gait::Falling]

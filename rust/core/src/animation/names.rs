@@ -15,8 +15,28 @@ const WORDS: &[(&str, &[&str])] = &[
 ];
 /// A clip with one of these words is some variant, such as `Walking_Backwards`, unless it is asked for.
 const VARIANTS: &[&str] = &[
-    "back", "backward", "backwards", "left", "right", "strafe", "pose", "block", "start", "stop", "end", "land", "crouch",
-    "turn", "sit", "up", "down", "swim", "dodge", "full", "aim", "aiming",
+    "back",
+    "backward",
+    "backwards",
+    "left",
+    "right",
+    "strafe",
+    "pose",
+    "block",
+    "start",
+    "stop",
+    "end",
+    "land",
+    "crouch",
+    "turn",
+    "sit",
+    "up",
+    "down",
+    "swim",
+    "dodge",
+    "full",
+    "aim",
+    "aiming",
 ];
 /// A bone with one of these words only steers the rig.
 const HELPERS: &[&str] = &["ik", "fk", "ctrl", "control", "pole", "target", "mch", "org", "top", "end", "roll"];
@@ -28,7 +48,11 @@ fn words_of(name: &str) -> Vec<String> {
         if !letter.is_alphabetic() || before.is_lowercase() && letter.is_uppercase() {
             words.push(String::new());
         }
-        words.last_mut().filter(|_| letter.is_alphabetic()).into_iter().for_each(|word| word.extend(letter.to_lowercase()));
+        words
+            .last_mut()
+            .filter(|_| letter.is_alphabetic())
+            .into_iter()
+            .for_each(|word| word.extend(letter.to_lowercase()));
         before = letter;
     }
     words.retain(|word| !word.is_empty());
@@ -47,8 +71,10 @@ pub fn clip_for<'a>(state: &str, clips: &'a [String]) -> Option<&'a String> {
         };
         let is_asked = |word: &&&str| wanted.iter().any(|own| own == **word);
         // `Jump_Idle` is a jump, and `Run_Attack` no run.
-        let others = WORDS.iter().filter(|it| it.0 != state && it.0 != "idle" && (state != "attack" || it.0 == "stagger"));
-        let mut variants = VARIANTS.iter().filter(|it| !is_asked(it)).chain(others.flat_map(|it| it.1).filter(|it| !is_asked(it)));
+        let others =
+            WORDS.iter().filter(|it| it.0 != state && it.0 != "idle" && (state != "attack" || it.0 == "stagger"));
+        let mut variants =
+            VARIANTS.iter().filter(|it| !is_asked(it)).chain(others.flat_map(|it| it.1).filter(|it| !is_asked(it)));
         let is_variant = variants.any(|word| has(word));
         (!is_variant || known.is_some() && state != "idle").then_some((is_variant, place, words.len()))
     };
@@ -70,7 +96,8 @@ mod tests {
         let clips = "Block_Attack 1H_Melee_Attack_Chop Block_Hit Death_A_Pose Death_A Hit_A Jump_Full_Long Jump_Idle Jump_Land \
                      Lie_Down Lie_Idle Unarmed_Idle Running_Strafe_Left Armature|Running Walking_Backwards Walking_A TurnLeft90";
         let clips: Vec<String> = clips.split(' ').map(String::from).collect();
-        let states = ["idle", "walk", "run", "jump", "fall", "attack", "stagger", "dead", "sleeping", "turn_left", "chase"];
+        let states =
+            ["idle", "walk", "run", "jump", "fall", "attack", "stagger", "dead", "sleeping", "turn_left", "chase"];
         let found = states.map(|state| clip_for(state, &clips).map_or("-", String::as_str)).join(" ");
         let wanted = "Unarmed_Idle Walking_A Armature|Running Jump_Idle - 1H_Melee_Attack_Chop Hit_A Death_A Lie_Idle TurnLeft90 -";
         assert_eq!(found, wanted);

@@ -10,11 +10,13 @@ use super::mover::{Mover, Outbox};
 use super::order::Event;
 use super::setup::{Action, Mode, Probe};
 use super::walk::{OFF_FLOOR, TELEPORT};
-use crate::base::ids::NodeId;
+use crate::base::ids::{AgentId, NodeId};
 use crate::navigation::OffMesh;
 
 /// The slowest that an agent crosses by itself, in metres a second.
 const SLOWEST: f32 = 1.0;
+/// Metres from where it rests at which the game has moved it.
+const MOVED: f32 = 0.1;
 /// The next may enter a link once the one before is this many radii along it.
 pub(super) const HEADWAY_RADII: f32 = 3.0;
 
@@ -38,6 +40,12 @@ pub(crate) enum Crossing {
     Glided {
         to: Vec3,
         left: f32,
+        /// Then it rests there.
+        stays: bool,
+    },
+    /// Held where its collider could not be, as on a chair, until it goes somewhere or is pushed or moved.
+    Resting {
+        to: Vec3,
     },
     /// With no gravity, it is a step from one cell to the next.
     Jumped {
@@ -55,23 +63,30 @@ impl Crossing {
     }
 
     pub fn end(&mut self) -> &mut Vec3 {
-        let (Self::Awaited { to, .. } | Self::Starting { to, .. } | Self::Walked { to } | Self::Glided { to, .. } | Self::Jumped { to, .. }) =
-            self;
+        let (Self::Awaited { to, .. }
+        | Self::Starting { to, .. }
+        | Self::Walked { to }
+        | Self::Glided { to, .. }
+        | Self::Resting { to }
+        | Self::Jumped { to, .. }) = self;
         to
     }
 }
 
 impl super::Motion {
-    /// Puts the body's feet on a place after `seconds`, unless it is on a link or in a jump.
-    pub fn glide_to(&mut self, agent: crate::base::ids::AgentId, feet: Vec3, seconds: f32) {
-        let is_free = |mover: &&mut Mover| matches!(mover.crossing, None | Some(Crossing::Glided { .. }));
+    /// Puts the body's feet on a place after `seconds`, unless it is on a link or in a jump. One that `stays` is not
+    /// pushed out of what it overlaps.
+    pub fn glide_to(&mut self, agent: AgentId, feet: Vec3, seconds: f32, stays: bool) {
+        let is_free = |mover: &&mut Mover| {
+            matches!(mover.crossing, None | Some(Crossing::Glided { .. } | Crossing::Resting { .. }))
+        };
         if let Some(mover) = self.movers.get_mut(agent).filter(is_free).filter(|_| super::is_place(feet)) {
-            (mover.crossing, mover.pace) = (Some(Crossing::Glided { to: feet, left: seconds }), Vec3::ZERO);
+            (mover.crossing, mover.pace) = (Some(Crossing::Glided { to: feet, left: seconds, stays }), Vec3::ZERO);
         }
     }
 
     /// Of a body that can be put on a spot and turned there: any but a vehicle, and one that a script or forces move.
-    pub fn nimble_feet(&self, agent: crate::base::ids::AgentId) -> Option<Vec3> {
+    pub fn nimble_feet(&self, agent: AgentId) -> Option<Vec3> {
         let is_nimble = |it: &&Mover| !it.is_moved_by_others() && it.abilities.kind != super::Kind::Drive;
         self.movers.get(agent).filter(is_nimble).map(|mover| mover.feet)
     }
@@ -121,14 +136,22 @@ impl Mover {
                 self.cross(crossing, map, delta, probe, outbox)
             }
             Crossing::Walked { to } => self.walk_across(to, map, delta, outbox),
-            Crossing::Glided { to, left } => {
-                self.crossing = (left > delta).then_some(Crossing::Glided { to, left: left - delta });
+            Crossing::Resting { to } => {
+                self.crossing = self
+                    .crossing
+                    .filter(|_| !self.is_going() && self.body.knock == Vec3::ZERO && self.feet.distance(to) < MOVED);
+                let turned = self.turn(delta, outbox);
+                self.put(self.feet, self.feet, turned, delta)
+            }
+            Crossing::Glided { to, left, stays } => {
+                self.crossing = (left > delta).then_some(Crossing::Glided { to, left: left - delta, stays });
                 let (feet, turned) = (self.feet.lerp(to, (delta / left).min(1.0)), self.turn(delta, outbox));
                 let action = self.put(if left > 0.0 { self.feet } else { feet }, feet, turned || left == 0.0, delta);
                 if self.crossing.is_none() {
                     self.land(map, feet);
                     self.journey.restart();
                     outbox.woken.push(self.agent);
+                    self.crossing = stays.then_some(Crossing::Resting { to });
                     return Action::Place(self.pose());
                 }
                 action

@@ -41,20 +41,27 @@ impl Motion {
                 Face::Direction(direction) => Facing::Direction(Point(direction)),
             }),
             facing_by: mover.face_order.and_then(|face_order| face_order.owner.task()),
-            link: mover.crossing.filter(|it| !matches!(it, Crossing::Starting { is_jump: true, .. } | Crossing::Glided { .. })).map(|crossing| {
-                match crossing {
+            link: mover
+                .crossing
+                .filter(|it| {
+                    !matches!(
+                        it,
+                        Crossing::Starting { is_jump: true, .. } | Crossing::Glided { .. } | Crossing::Resting { .. }
+                    )
+                })
+                .map(|crossing| match crossing {
                     Crossing::Awaited { link, to } => {
                         records::Link { to: Point(to), by_game: true, node: link, jump: None }
                     }
-                    Crossing::Walked { to } | Crossing::Starting { to, .. } | Crossing::Glided { to, .. } => {
-                        records::Link { to: Point(to), ..Default::default() }
-                    }
+                    Crossing::Walked { to }
+                    | Crossing::Starting { to, .. }
+                    | Crossing::Glided { to, .. }
+                    | Crossing::Resting { to } => records::Link { to: Point(to), ..Default::default() },
                     Crossing::Jumped { to, rise, gravity, left } => {
                         let jump = records::Jump { rise: Real(rise), gravity: Real(gravity), seconds: Real(left) };
                         records::Link { to: Point(to), jump: Some(jump), ..Default::default() }
                     }
-                }
-            }),
+                }),
             forward: mover.info.is_upright.then_some(Point(mover.forward)),
             post: Point(mover.post.position),
             post_facing: Point(mover.post.forward),

@@ -94,8 +94,13 @@ impl Motion {
     }
 
     /// The place on a platformer's own ledge that is nearest to `x`, with all of its body on the ledge. `None` in the air.
-    pub fn along_ledge(&mut self, agent: AgentId, x: f32) -> Option<Vec3> {
+    /// On a moving platform, its own is the fixed ledge at `home`, if there is one.
+    pub fn along_ledge(&mut self, agent: AgentId, x: f32, home: Option<Vec3>) -> Option<Vec3> {
         let (graph, level, spot) = self.ledge_under(agent, None)?;
+        let size = graph.body.half_size();
+        let at_home = |home: Vec3| graph.spot_under(level, home.xz(), size.x, 4.0 * size.y);
+        let spot =
+            home.filter(|_| spot.ledge.part != 0).and_then(at_home).filter(|it| it.ledge.part == 0).unwrap_or(spot);
         let [left, right] = graph.ends(spot.ledge, 2.0);
         Some(lifted(
             graph.position(level, Spot { x: (x - level.offset(spot.ledge.part).x).clamp(left, right), ..spot }),

@@ -50,7 +50,9 @@ impl Motion {
     }
 
     pub fn is_stepping(&self, agent: AgentId) -> bool {
-        self.movers.get(agent).is_some_and(|mover| mover.crossing.is_some())
+        self.movers
+            .get(agent)
+            .is_some_and(|mover| mover.crossing.is_some_and(|it| !matches!(it, Crossing::Resting { .. })))
     }
 
     /// Takes one step on its map's `grid`, which lasts for `seconds`. Other agents on that map occupy their cells, and so

@@ -127,7 +127,8 @@ impl Senses {
 
     /// The faction of a target that has none of its own.
     fn side_of(&self, bodies: [NodeId; 2]) -> Name {
-        let observer = bodies.into_iter().find_map(|body| self.observers.get(self.brains[self.brain_of(body)?].observer?));
+        let observer =
+            bodies.into_iter().find_map(|body| self.observers.get(self.brains[self.brain_of(body)?].observer?));
         observer.filter(|observer| !observer.sensors.is_empty()).map_or(Name::PLAYER, |observer| observer.faction)
     }
 

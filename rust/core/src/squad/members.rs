@@ -140,9 +140,8 @@ impl Turn<'_> {
             let (anchor, anchored_at) = stayed.map_or((origin, now), |old| (old.anchor, old.anchored_at));
             Threat { node, origin, velocity, age, anchor, anchored_at }
         });
-        let has_fallen = |(old, witness): (Threat, AgentId)| {
-            matches!(senses.knowledge(witness, old.node), Knowledge::Public)
-        };
+        let has_fallen =
+            |(old, witness): (Threat, AgentId)| matches!(senses.knowledge(witness, old.node), Knowledge::Public);
         if old.zip(self.state.leader()).is_some_and(has_fallen) {
             self.state.set_morale(self.state.morale() + KILL_CHEER);
         }

@@ -119,10 +119,18 @@ impl Sweep {
         let (mesh_version, layers, mask) = (ground.mesh_version(), ground.layers, sight.mask);
         cover.retain(|map| map.mesh_version.0 != mesh_version.0 || map.mesh_version == mesh_version);
         let known = cover.iter().position(|map| {
-            (map.mesh_version, map.layers, map.mask, map.body_radius) == (mesh_version, layers, mask, body_radius) && map.stature == sight.stature
+            (map.mesh_version, map.layers, map.mask, map.body_radius) == (mesh_version, layers, mask, body_radius)
+                && map.stature == sight.stature
         });
         let index = known.unwrap_or_else(|| {
-            cover.push(CoverMap { mesh_version, layers, mask, body_radius, stature: sight.stature, columns: HashMap::default() });
+            cover.push(CoverMap {
+                mesh_version,
+                layers,
+                mask,
+                body_radius,
+                stature: sight.stature,
+                columns: HashMap::default(),
+            });
             cover.len() - 1
         });
         let columns = &mut cover[index].columns;

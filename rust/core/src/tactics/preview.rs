@@ -28,7 +28,10 @@ pub fn cover_of(region: Region, marks: Vec<Mark>, physics: &mut dyn Physics) -> 
     let mut sight = Sight { host, budget, space: Default::default(), mask: 1, body: NodeId::NONE, stature: 1.0 };
     let marks = (1..).map(NodeId).zip(marks).collect();
     let columns = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| IVec2::new(x, y)));
-    columns.flat_map(|column| cover::generate(ground, &mut sight, &marks, column, 0.0)).filter(|cover| !cover.is_terrain()).collect()
+    columns
+        .flat_map(|column| cover::generate(ground, &mut sight, &marks, column, 0.0))
+        .filter(|cover| !cover.is_terrain())
+        .collect()
 }
 
 /// A [`Host`] with only physics, for generating cover without nodes or scripts.

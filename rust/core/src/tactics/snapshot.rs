@@ -25,7 +25,11 @@ impl Part for Tactics {
 
     fn save_agent(&self, agent: AgentId) -> Option<RawAgentTactics> {
         let claims = self.claims.of(agent).iter().map(|it| (it.task.0, it.space, it.points, it.node)).collect();
-        Some(RawAgentTactics { claims, kept: self.kept.get(agent).cloned().unwrap_or_default(), stance: self.stance(agent) })
+        Some(RawAgentTactics {
+            claims,
+            kept: self.kept.get(agent).cloned().unwrap_or_default(),
+            stance: self.stance(agent),
+        })
     }
 
     fn load_agent(&mut self, agent: AgentId, state: RawAgentTactics) {

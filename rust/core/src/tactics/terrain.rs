@@ -20,12 +20,16 @@ const PEEKS: [f32; 2] = [1.75, 4.0];
 
 pub(super) fn generate(ground: Ground, sight: &mut Sight, column: IVec2, mut add: impl FnMut(Cover)) {
     for index in 0..POINTS_IN_A_ROW * POINTS_IN_A_ROW {
-        let share = (IVec2::new(index % POINTS_IN_A_ROW, index / POINTS_IN_A_ROW).as_vec2() + 0.5) / POINTS_IN_A_ROW as f32;
+        let share =
+            (IVec2::new(index % POINTS_IN_A_ROW, index / POINTS_IN_A_ROW).as_vec2() + 0.5) / POINTS_IN_A_ROW as f32;
         let place = (column.as_vec2() + share) * COLUMN + OFF_EDGES;
         ground.mesh.floors_at(place, ground.layers, |spot| {
             let relief = RELIEF * sight.crouching().y;
-            let mut ends = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].into_iter().flat_map(|way| [way * WALK / 2.0, way * WALK]);
-            if ends.any(|step| (ground.mesh.walk(spot, spot.point + step, ground.layers).end.point.y - spot.point.y).abs() > relief) {
+            let mut ends =
+                [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].into_iter().flat_map(|way| [way * WALK / 2.0, way * WALK]);
+            if ends.any(|step| {
+                (ground.mesh.walk(spot, spot.point + step, ground.layers).end.point.y - spot.point.y).abs() > relief
+            }) {
                 add(Cover {
                     position: spot.point - Vec3::Y * sight.float_at(spot.point),
                     facing: Vec3::ZERO,
@@ -45,7 +49,8 @@ pub(super) fn generate(ground: Ground, sight: &mut Sight, column: IVec2, mut add
 pub(crate) fn against(ground: Ground, cover: Cover, threat: Vec3) -> Cover {
     let way = heading(cover.position, threat);
     let peek = |metres: f32| {
-        let step = ground.mesh.walk(cover.spot, cover.spot.point + way * metres, ground.layers).end.point - cover.spot.point;
+        let step =
+            ground.mesh.walk(cover.spot, cover.spot.point + way * metres, ground.layers).end.point - cover.spot.point;
         (step.dot(way) > metres / 2.0).then_some(cover.position + step)
     };
     if ground.mesh.holds(cover.spot) { Cover { sides: PEEKS.map(peek), ..cover } } else { cover }

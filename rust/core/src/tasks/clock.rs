@@ -7,7 +7,7 @@ pub const HOURS_IN_A_DAY: f64 = 24.0;
 const NUMBER: &[Type] = &[Type::Number];
 
 pub const FACTS: &[Fact] = &[Fact {
-    name: "clock.hour",
+    name: "self.hour",
     ty: Type::Number,
     help: "`Wits.hour`: the time of day, from 0 up to 24. It is −1 until the game sets it.",
     read: |cx| cx.game.systems().hour.unwrap_or(-1.0).into(),

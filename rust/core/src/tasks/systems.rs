@@ -58,7 +58,9 @@ impl dyn Game {
 impl Game for Systems {
     fn known_position(&self, agent: AgentId, node: NodeId) -> KnownPosition {
         match self.senses.knowledge(agent, node) {
-            Knowledge::Known(contact) if self.senses.must_sense(agent, node) => KnownPosition::LastKnown(contact.origin),
+            Knowledge::Known(contact) if self.senses.must_sense(agent, node) => {
+                KnownPosition::LastKnown(contact.origin)
+            }
             Knowledge::Unknown => KnownPosition::Unknown,
             Knowledge::Known(_) | Knowledge::Public => KnownPosition::Public,
         }

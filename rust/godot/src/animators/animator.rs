@@ -223,9 +223,11 @@ impl WitsAnimator {
         let node = self.to_gd().upcast::<Node>();
         let Some(agent) = self.link.agent(&node) else { return };
         let Some(bearing) = view(|world| world.bearing(agent)) else { return };
-        let (program, state) =
-            with_world(|world| (world.brains.agents[agent].program().cloned(), world.brains.agents[agent].state.clone()));
-        let (velocity, delta) = (if self.root_motion { bearing.wanted } else { bearing.velocity }, node.get_physics_process_delta_time());
+        let (program, state) = with_world(|world| {
+            (world.brains.agents[agent].program().cloned(), world.brains.agents[agent].state.clone())
+        });
+        let (velocity, delta) =
+            (if self.root_motion { bearing.wanted } else { bearing.velocity }, node.get_physics_process_delta_time());
         self.pace.follow(&bearing, velocity, delta as f32, self.smoothing as f32);
         let pace = self.pace;
         let now = Performance { bearing: &bearing, pace: &pace, program: program.as_deref(), state };
@@ -261,7 +263,10 @@ impl WitsAnimator {
         };
         let is_set_up = paths.any() || self.link.given.is_some();
         let find = || first_under::<AnimationTree>(&node.get_parent()?).filter(|tree| tree.is_active());
-        if !(is_set_up || self.link.has_mixer() || self.players == [NodeId::NONE; 2] && !self.is_still && find().is_some()) {
+        if !(is_set_up
+            || self.link.has_mixer()
+            || self.players == [NodeId::NONE; 2] && !self.is_still && find().is_some())
+        {
             return false;
         }
         let Some((_, mut tree)) = self.link.resolve::<AnimationTree>(node, "animation_tree") else { return true };
@@ -270,7 +275,8 @@ impl WitsAnimator {
             paths.state = &self.usual_playback;
             self.mirroring.follow(node, now.bearing);
         }
-        self.parameters.write(node, &mut tree, &paths, (now.bearing, now.pace), |problem| self.link.complain(node, problem));
+        self.parameters
+            .write(node, &mut tree, &paths, (now.bearing, now.pace), |problem| self.link.complain(node, problem));
         if !paths.state.is_empty()
             && let Err(problem) = self.parameters.show_state(&tree, &paths, now)
         {

@@ -9,7 +9,7 @@ use wits_core::animation::{Bearing, Gaze, names};
 use wits_core::base::ids::{AgentId, NodeId};
 
 use crate::animation::first_under;
-use crate::convert::{id_of, object_of, to_core, to_godot};
+use crate::convert::{id_of, object_of, to_core, to_godot, unscaled};
 use crate::runtime::view;
 
 /// Metres from the head to the node that it looks at.
@@ -38,7 +38,13 @@ impl Head {
     }
 
     /// `bone` is empty for the one that is named like a head. An error gives the cause and the fix.
-    pub fn update(&mut self, animator: &Node, bone: &StringName, (agent, bearing): (AgentId, &Bearing), is_free: bool) -> Result<(), String> {
+    pub fn update(
+        &mut self,
+        animator: &Node,
+        bone: &StringName,
+        (agent, bearing): (AgentId, &Bearing),
+        is_free: bool,
+    ) -> Result<(), String> {
         if self.modifier == Some(NodeId::NONE) {
             return Ok(());
         }
@@ -66,7 +72,8 @@ impl Head {
     /// A skeleton that has a modifier of the game's own is left to that.
     fn attach(&mut self, body: &Gd<Node3D>, name: &StringName) -> Result<(), String> {
         let skeleton = first_under::<Skeleton3D>(&body.clone().upcast());
-        let Some(mut skeleton) = skeleton.filter(|it| first_under::<LookAtModifier3D>(&it.clone().upcast()).is_none()) else {
+        let Some(mut skeleton) = skeleton.filter(|it| first_under::<LookAtModifier3D>(&it.clone().upcast()).is_none())
+        else {
             return Ok(());
         };
         let is_head = |bone: &i32| match skeleton.get_bone_name(*bone).to_string() {
@@ -77,8 +84,11 @@ impl Head {
             return if name.is_empty() { Ok(()) } else { Err(format!("there is no bone `{name}`. Change head_bone.")) };
         };
         let rest = skeleton.get_bone_global_rest(bone);
-        let to_body = body.get_global_basis().orthonormalized().transposed() * (skeleton.get_global_basis() * rest.basis).orthonormalized();
-        let nearest = |way: Vector3| (0..AXES.len()).max_by(|&a, &b| (to_body * AXES[a].1).dot(way).total_cmp(&(to_body * AXES[b].1).dot(way)));
+        let to_body =
+            unscaled(body.get_global_basis()).transposed() * unscaled(skeleton.get_global_basis() * rest.basis);
+        let nearest = |way: Vector3| {
+            (0..AXES.len()).max_by(|&a, &b| (to_body * AXES[a].1).dot(way).total_cmp(&(to_body * AXES[b].1).dot(way)))
+        };
         let (forward, up) = (nearest(Vector3::FORWARD).unwrap_or(0), nearest(Vector3::UP).unwrap_or(0) / 2);
         if forward / 2 == up {
             return Ok(());

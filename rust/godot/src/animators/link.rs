@@ -1,7 +1,7 @@
 //! What `WitsAnimator` and `WitsMotionMatcher` share: finding the brain and the mixer, and applying root motion.
 
-use godot::classes::{AnimationMixer, Skeleton3D};
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
+use godot::classes::{AnimationMixer, Skeleton3D};
 use godot::prelude::*;
 use wits_core::base::ids::{AgentId, NodeId};
 
@@ -106,6 +106,12 @@ pub fn root_node(mixer: &AnimationMixer) -> Option<Gd<Node3D>> {
     mixer.get_node_or_null(&mixer.get_root_node())?.get_node_or_null(&track)?.try_cast().ok()
 }
 
+/// The bone of `skeleton` that the root motion track moves.
+pub fn root_bone(mixer: &AnimationMixer, skeleton: &Skeleton3D) -> Option<i32> {
+    let track = Some(mixer.get_root_motion_track()).filter(|track| track.get_subname_count() > 0)?;
+    Some(skeleton.find_bone(&GString::from(&track.get_concatenated_subnames()))).filter(|&bone| bone >= 0)
+}
+
 /// The node in whose space the root moves.
 pub fn root_space(mixer: &AnimationMixer) -> Option<Gd<Node3D>> {
     let node = root_node(mixer)?;
@@ -115,11 +121,11 @@ pub fn root_space(mixer: &AnimationMixer) -> Option<Gd<Node3D>> {
 
 /// How far the root has moved in the mixer's last update, in the space of [`root_space`].
 fn root_step(mixer: &AnimationMixer, space: &Gd<Node3D>) -> Vector3 {
-    let turn = if mixer.is_root_motion_local() { mixer.get_root_motion_rotation_accumulator() } else { Quaternion::IDENTITY };
+    let turn =
+        if mixer.is_root_motion_local() { mixer.get_root_motion_rotation_accumulator() } else { Quaternion::IDENTITY };
     // An exporter may put a bone that is turned or scaled above the root.
     let above = space.clone().try_cast::<Skeleton3D>().ok().and_then(|skeleton| {
-        let root = skeleton.find_bone(&GString::from(&mixer.get_root_motion_track().get_concatenated_subnames()));
-        let parent = (root >= 0).then(|| skeleton.get_bone_parent(root)).filter(|&parent| parent >= 0)?;
+        let parent = Some(skeleton.get_bone_parent(root_bone(mixer, &skeleton)?)).filter(|&parent| parent >= 0)?;
         Some(skeleton.get_bone_global_pose(parent).basis)
     });
     above.unwrap_or(Basis::IDENTITY) * (turn.normalized() * mixer.get_root_motion_position())

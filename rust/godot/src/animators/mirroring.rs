@@ -39,7 +39,9 @@ impl Mirroring {
         /// It keeps its side while its direction has less than this across the screen.
         const ACROSS: f32 = 0.15;
         let side = (bearing.direction.x.abs() > ACROSS).then_some(bearing.direction.x < 0.0).or(self.is_mirrored);
-        bearing.is_flat && bearing.is_upright && (side.is_some() && side == self.is_mirrored || self.set(animator, None, side == Some(true)))
+        bearing.is_flat
+            && bearing.is_upright
+            && (side.is_some() && side == self.is_mirrored || self.set(animator, None, side == Some(true)))
     }
 }
 

@@ -9,4 +9,3 @@ mod model;
 mod parameters;
 mod playback;
 mod sample;
-

@@ -13,7 +13,9 @@ const TURNED: &str = "_wits_turned";
 
 /// Turns the body's child that holds its model to face backwards, or turns it back.
 pub fn turn_round(body: &Gd<Node>, is_turned: bool) {
-    let inner = first_under::<Skeleton3D>(body).map(Gd::upcast).or_else(|| first_under::<MeshInstance3D>(body).map(Gd::<_>::upcast::<Node>));
+    let inner = first_under::<Skeleton3D>(body)
+        .map(Gd::upcast)
+        .or_else(|| first_under::<MeshInstance3D>(body).map(Gd::<_>::upcast::<Node>));
     let lineage = inner.into_iter().flat_map(|inner: Gd<Node>| std::iter::once(inner.clone()).chain(ancestors(&inner)));
     let model = lineage.take_while(|node| node != body).filter_map(|node| node.try_cast::<Node3D>().ok()).last();
     if let Some(mut model) = model.filter(|model| model.has_meta(TURNED) != is_turned) {

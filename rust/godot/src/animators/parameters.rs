@@ -34,7 +34,16 @@ pub struct Paths<'a> {
 
 impl Paths<'_> {
     pub fn any(&self) -> bool {
-        let all = [self.speed, self.direction, self.velocity, self.turn, self.grounded, self.airborne, self.playback_speed, self.state];
+        let all = [
+            self.speed,
+            self.direction,
+            self.velocity,
+            self.turn,
+            self.grounded,
+            self.airborne,
+            self.playback_speed,
+            self.state,
+        ];
         all.iter().any(|path| !path.is_empty())
     }
 }
@@ -61,7 +70,14 @@ impl Parameters {
     }
 
     /// Gives `complain` the cause and the fix of each fault.
-    pub fn write(&mut self, animator: &Node, tree: &mut Gd<AnimationTree>, paths: &Paths, (bearing, pace): (&Bearing, &Pace), mut complain: impl FnMut(String)) {
+    pub fn write(
+        &mut self,
+        animator: &Node,
+        tree: &mut Gd<AnimationTree>,
+        paths: &Paths,
+        (bearing, pace): (&Bearing, &Pace),
+        mut complain: impl FnMut(String),
+    ) {
         let speed = pace.stride.length();
         let [direction, velocity] = match bearing.is_upright {
             true => [bearing.direction, bearing.velocity.normalize_or(bearing.direction) * speed]
@@ -69,7 +85,8 @@ impl Parameters {
             false => [if speed > STANDING { pace.stride / speed } else { Vec2::ZERO }, pace.stride],
         }
         .map(|it| Vector2::new(it.x, it.y));
-        let playback_speed = if paths.playback_speed.is_empty() { 1.0 } else { self.playback_speed(tree, paths.speed, speed) };
+        let playback_speed =
+            if paths.playback_speed.is_empty() { 1.0 } else { self.playback_speed(tree, paths.speed, speed) };
         for (path, value, what) in [
             (paths.speed, speed.to_variant(), "number"),
             (paths.direction, direction.to_variant(), "Vector2"),
@@ -83,8 +100,13 @@ impl Parameters {
                 (None, _) => {}
                 (Some(held), given) if held == given => tree.set(path, &value),
                 (Some(VariantType::INT), VariantType::FLOAT) => tree.set(path, &value),
-                (Some(VariantType::INT | VariantType::FLOAT), VariantType::BOOL) => tree.set(path, &f32::from(value.booleanize()).to_variant()),
-                _ => complain(format!("{} has no {what} at `{path}`. Copy the property path of one from the tree's inspector.", tree.get_name())),
+                (Some(VariantType::INT | VariantType::FLOAT), VariantType::BOOL) => {
+                    tree.set(path, &f32::from(value.booleanize()).to_variant())
+                }
+                _ => complain(format!(
+                    "{} has no {what} at `{path}`. Copy the property path of one from the tree's inspector.",
+                    tree.get_name()
+                )),
             }
         }
     }
@@ -93,7 +115,8 @@ impl Parameters {
     fn playback_speed(&mut self, tree: &Gd<AnimationTree>, path: &StringName, speed: f32) -> f32 {
         if self.measured.as_ref().is_none_or(|measured| (measured.0, &measured.1) != (id_of(tree), path)) {
             let points = blend_points(tree, &path.to_string()).into_iter();
-            self.strides = points.map(|(position, clip)| (position, stride_speed(tree, &clip).unwrap_or(0.0))).collect();
+            self.strides =
+                points.map(|(position, clip)| (position, stride_speed(tree, &clip).unwrap_or(0.0))).collect();
             self.measured = Some((id_of(tree), path.clone()));
         }
         let natural = blended_speed(&self.strides, speed).filter(|_| self.one_shot.is_none());
@@ -110,16 +133,21 @@ impl Parameters {
         let (old, task) = (std::mem::replace(&mut self.cues, cues), program.and_then(|program| cues.state(program)));
         let choice = Some((id_of(tree), paths.state.clone(), task, now.state.clone(), self.gait));
         let is_new = self.chosen_for != choice;
-        let repeats = |state: Option<TaskId>| program.zip(state).is_some_and(|(program, state)| cues.repeat(&old, program, state));
+        let repeats = |state: Option<TaskId>| {
+            program.zip(state).is_some_and(|(program, state)| cues.repeat(&old, program, state))
+        };
         if !is_new && !repeats(self.one_shot) {
             return Ok(());
-        } else if std::mem::replace(&mut self.chosen_for, choice).is_none_or(|old| (old.0, &old.1) != (id_of(tree), paths.state)) {
+        } else if std::mem::replace(&mut self.chosen_for, choice)
+            .is_none_or(|old| (old.0, &old.1) != (id_of(tree), paths.state))
+        {
             self.shown.clear();
         }
         let (path, default) = (paths.state.to_string(), paths.default_state.to_string());
         self.one_shot = None;
         let fix = "Give the path of a `playback` or a `transition_request`.";
-        let mut states = States::at(tree, &path).ok_or_else(|| format!("{} has no states at `{path}`. {fix}", tree.get_name()))?;
+        let mut states =
+            States::at(tree, &path).ok_or_else(|| format!("{} has no states at `{path}`. {fix}", tree.get_name()))?;
         let named = program.zip(task).and_then(|(program, task)| state_for(program, task, |it| states.has(it)));
         self.one_shot = named.filter(|(_, name)| states.plays_once(tree, name)).map(|(task, _)| task);
         let by_gait = || self.gait.states().iter().copied().find(|state| default.is_empty() && states.has(state));

@@ -41,7 +41,9 @@ impl Naming<'_> {
         move |state| {
             let find = |wanted: &str| animations.iter().find(|name| name.eq_ignore_ascii_case(wanted)).cloned();
             let state = &clips.get(state).map_or(state.into(), |given| given.to_string());
-            let by_words = || Views::find(STATE, state, &[], |_| find(state).or_else(|| names::clip_for(state, &animations).cloned()));
+            let by_words = || {
+                Views::find(STATE, state, &[], |_| find(state).or_else(|| names::clip_for(state, &animations).cloned()))
+            };
             if is_model { by_words() } else { Views::find(&pattern, state, &directions, find) }
         }
     }
@@ -50,7 +52,9 @@ impl Naming<'_> {
     fn unused_direction(&self, player: &Player) -> Option<&GString> {
         let (names, animations) = (self.directions.as_slice(), player.animations().join(" ").to_lowercase());
         let is_used = |index: usize| animations.contains(&names[index % names.len()].to_string().to_lowercase());
-        (0..names.len()).find(|&index| !is_used(index) && !is_used(names.len() * 3 / 2 - index)).map(|index| &names[index])
+        (0..names.len())
+            .find(|&index| !is_used(index) && !is_used(names.len() * 3 / 2 - index))
+            .map(|index| &names[index])
     }
 
     /// Whether `player` has an animation for standing or for walking.
@@ -129,15 +133,23 @@ impl Playback {
     }
 
     /// An error gives the cause and the fix.
-    pub fn update(&mut self, animator: &Node, mut player: Player, naming: &Naming, now: Performance) -> Result<Option<Cut>, String> {
+    pub fn update(
+        &mut self,
+        animator: &Node,
+        mut player: Player,
+        naming: &Naming,
+        now: Performance,
+    ) -> Result<Option<Cut>, String> {
         if self.player != player.id() {
             self.take_up(animator, &player, naming);
         }
-        let (bearing, speed) = (now.bearing, if self.is_model { now.pace.stride.length() } else { now.bearing.velocity.length() });
+        let (bearing, speed) =
+            (now.bearing, if self.is_model { now.pace.stride.length() } else { now.bearing.velocity.length() });
         let old = std::mem::replace(&mut self.cues, bearing.cues);
         let cued = now.program.zip(self.one_shot.or(self.spent)).filter(|_| old != bearing.cues);
         let repeats = cued.is_some_and(|(program, state)| bearing.cues.repeat(&old, program, state));
-        self.gait = self.gait.next(speed, if self.is_model { now.pace.turn } else { 0.0 }, bearing.rise, self.runs_from);
+        self.gait =
+            self.gait.next(speed, if self.is_model { now.pace.turn } else { 0.0 }, bearing.rise, self.runs_from);
         // One that stops before its facing has come round keeps looking the way that it went.
         if self.gait != Gait::Standing || bearing.facing != self.heading[1] {
             self.heading = [bearing.direction, bearing.facing];
@@ -177,7 +189,12 @@ impl Playback {
             return Ok(None);
         }
         let blend = if self.is_model && !actual.is_empty() { FADE * naming.smoothing } else { -1.0 };
-        Ok(Some(Cut { progress: if goes_on && (is_playing || !self.is_cycle) { player.progress() } else { 0.0 }, player, animation, blend }))
+        Ok(Some(Cut {
+            progress: if goes_on && (is_playing || !self.is_cycle) { player.progress() } else { 0.0 },
+            player,
+            animation,
+            blend,
+        }))
     }
 
     fn take_up(&mut self, animator: &Node, player: &Player, naming: &Naming) {
@@ -203,7 +220,13 @@ impl Playback {
     }
 
     /// Finds the views for the brain's state, or else for the gait. Returns whether that is another state.
-    fn choose(&mut self, player: &Player, naming: &Naming, now: &Performance, task: Option<TaskId>) -> Result<bool, String> {
+    fn choose(
+        &mut self,
+        player: &Player,
+        naming: &Naming,
+        now: &Performance,
+        task: Option<TaskId>,
+    ) -> Result<bool, String> {
         let (pattern, views) = (naming.pattern, naming.views_in(player, self.is_model));
         if ![0, 2, 4, 8].contains(&naming.directions.len()) {
             return Err(
@@ -211,11 +234,17 @@ impl Playback {
                     .into(),
             );
         } else if let Some(name) = naming.unused_direction(player) {
-            return Err(format!("no animation of {} has `{name}` in its name. Change it in direction_names.", player.node().get_name()));
-        } else if let Some((_, clip)) = naming.clips.iter_shared().find(|(state, _)| views(&state.to_string()).is_none()) {
+            return Err(format!(
+                "no animation of {} has `{name}` in its name. Change it in direction_names.",
+                player.node().get_name()
+            ));
+        } else if let Some((_, clip)) =
+            naming.clips.iter_shared().find(|(state, _)| views(&state.to_string()).is_none())
+        {
             return Err(format!("{} has no animation `{clip}`. Change it in clips.", player.node().get_name()));
         }
-        let named = now.program.zip(task).and_then(|(program, task)| state_for(program, task, |it| views(it).is_some()));
+        let named =
+            now.program.zip(task).and_then(|(program, task)| state_for(program, task, |it| views(it).is_some()));
         let own = named.map(|it| it.1).or(now.state.as_deref().map(String::as_str)).filter(|_| self.spent.is_none());
         let default = naming.default_state.to_string();
         // A state that is named like a gait is left to the gait, or one who is blocked would walk on the spot.
@@ -238,13 +267,13 @@ impl Playback {
         let plays_once =
             (0..8).filter_map(|it| views.view(it)).all(|view| player.loops(&view.animation) == Some(false));
         self.one_shot = named.filter(|it| it.1 == state && plays_once).map(|it| it.0);
-        self.stride = (self.is_model && self.gait.strides() && !plays_once).then(|| stride_of(player, &views)).flatten();
+        self.stride =
+            (self.is_model && self.gait.strides() && !plays_once).then(|| stride_of(player, &views)).flatten();
         self.is_cycle = self.gait.strides() && is_gait(state);
         let is_other_clip = self.views.as_ref() != Some(&views);
         self.views = Some(views);
         Ok(std::mem::replace(&mut self.state, state.into()) != state && (is_other_clip || !self.is_model))
     }
-
 }
 
 fn stride_of(player: &Player, views: &Views) -> Option<f32> {
@@ -259,4 +288,3 @@ fn set_to_loop(player: &Player, views: &Views) {
         clip.set_loop_mode(LoopMode::LINEAR);
     }
 }
-

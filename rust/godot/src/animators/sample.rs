@@ -10,8 +10,8 @@ use godot::prelude::*;
 use wits_core::animation::{Clip, Database, Frame, Place, names};
 use wits_core::base::ids::NodeId;
 
-use super::link::{root_node, root_space};
-use crate::convert::{id_of, to_core};
+use super::link::{root_bone, root_node, root_space};
+use crate::convert::{id_of, to_core, unscaled};
 use crate::direct::is_alive;
 use crate::runtime::Slot;
 
@@ -87,7 +87,8 @@ pub fn index(
             |index: &Rc<Index>| !afresh && index.animations == ids && index.names == names && index.rig == rig;
         let shared = known.iter().rev().filter_map(Weak::upgrade).find(is_same);
         shared.unwrap_or_else(|| {
-            let clips: Vec<Clip> = animations.iter().map(|animation| rig.sample(animation, FRAMES_PER_SECOND)).collect();
+            let clips: Vec<Clip> =
+                animations.iter().map(|animation| rig.sample(animation, FRAMES_PER_SECOND)).collect();
             let index = Rc::new(Index { names, database: Database::new(&clips), animations: ids, rig });
             known.push(Rc::downgrade(&index));
             index
@@ -102,13 +103,14 @@ pub fn stride_speed(mixer: &AnimationMixer, clip: &str) -> Option<f32> {
     let animation = mixer.has_animation(clip).then(|| mixer.get_animation(clip))??;
     let root = mixer.get_node_or_null(&mixer.get_root_node())?;
     let mut paths = (0..animation.get_track_count()).map(|track| animation.track_get_path(track));
-    let (skeleton, path) = paths.find_map(|path| Some((root.get_node_or_null(&path)?.try_cast::<Skeleton3D>().ok()?, path)))?;
+    let (skeleton, path) =
+        paths.find_map(|path| Some((root.get_node_or_null(&path)?.try_cast::<Skeleton3D>().ok()?, path)))?;
     let scale = skeleton.get_global_basis().get_scale().y;
     let per_scale = STRIDES.with_borrow_mut(|known| {
         known.retain(|&animation, _| is_alive(animation));
         *known.entry(id_of(&animation)).or_insert_with(|| {
-            let root = Some(skeleton.find_bone(&GString::from(&mixer.get_root_motion_track().get_concatenated_subnames())));
-            let rig = Rig::of_skeleton(&skeleton, &path, root.filter(|&bone| bone >= 0), skeleton.get_global_basis(), &[]).ok()?;
+            let rig = Rig::of_skeleton(&skeleton, &path, root_bone(mixer, &skeleton), skeleton.get_global_basis(), &[])
+                .ok()?;
             let clip = Some(animation).filter(|it| it.get_length() <= LONGEST_STRIDE)?;
             Some(rig.sample(&clip, FRAMES_PER_SECOND).stride_speed()? / scale)
         })
@@ -121,7 +123,7 @@ impl Rig {
         let no_root = || format!("{} has no valid root_motion_track. Set that to the root bone.", player.get_name());
         let (node, space) = root_node(player).zip(root_space(player)).ok_or_else(no_root)?;
         // Rounded, so that copies of a character agree whichever way they face.
-        let mut to_body = body.get_global_basis().orthonormalized().transposed() * space.get_global_basis();
+        let mut to_body = unscaled(body.get_global_basis()).transposed() * space.get_global_basis();
         to_body.rows = to_body.rows.map(|row| row.snapped(Vector3::splat(1e-4)));
         let path = player.get_root_motion_track();
         let skeleton = node.clone().try_cast::<Skeleton3D>().ok().filter(|_| path.get_subname_count() > 0);
@@ -130,13 +132,18 @@ impl Rig {
             let root = Bone { track: path.to_string(), rest };
             return Ok(Self { to_body, motion_scale: 1.0, root, chains: Vec::new() });
         };
-        let root = Some(skeleton.find_bone(&GString::from(&path.get_concatenated_subnames())));
-        let root = root.filter(|&bone| bone >= 0).ok_or_else(no_root)?;
+        let root = root_bone(player, &skeleton).ok_or_else(no_root)?;
         Self::of_skeleton(&skeleton, &path, Some(root), to_body, pose_bones.as_slice())
     }
 
     /// `path` is that of any of its bones' tracks. With no `root`, bones are measured from the skeleton's origin.
-    fn of_skeleton(skeleton: &Skeleton3D, path: &NodePath, root: Option<i32>, to_body: Basis, pose_bones: &[GString]) -> Result<Self, String> {
+    fn of_skeleton(
+        skeleton: &Skeleton3D,
+        path: &NodePath,
+        root: Option<i32>,
+        to_body: Basis,
+        pose_bones: &[GString],
+    ) -> Result<Self, String> {
         let bone = |index: i32| Bone {
             track: format!("{}:{}", path.get_concatenated_names(), skeleton.get_bone_name(index)),
             rest: skeleton.get_bone_rest(index),
@@ -160,7 +167,10 @@ impl Rig {
             let rank = |index: i32| {
                 let by_name = ["toe", "toes", "ball", "foot"].iter().position(|part| is_named(index, part));
                 let height = (to_body * skeleton.get_bone_global_rest(index).origin).y;
-                (by_name.unwrap_or(4 + usize::from(!skeleton.get_bone_children(index).is_empty())), (height * 1e4) as i32)
+                (
+                    by_name.unwrap_or(4 + usize::from(!skeleton.get_bone_children(index).is_empty())),
+                    (height * 1e4) as i32,
+                )
             };
             bones.sort_by_cached_key(|&index| rank(index));
             chains.extend(bones.into_iter().filter_map(lineage).take(FEET));
@@ -177,7 +187,7 @@ impl Rig {
         let chains = self.chains.iter().map(|chain| chain.iter().map(|bone| self.reader(animation, bone)).collect());
         let chains: Vec<Vec<_>> = chains.collect();
         let to_rest = self.to_body * self.root.rest.basis;
-        let ahead = if to_rest.determinant() == 0.0 { Vector3::FORWARD } else { to_rest.inverse() * Vector3::FORWARD };
+        let ahead = unscaled(to_rest).transposed() * Vector3::FORWARD;
         let level = |vector: Vector3| Vec2::new(vector.x, vector.z);
         let steps = (seconds * frames_per_second).round().max(1.0);
         let frames = (0..=steps as u32).map(|step| {

@@ -90,12 +90,23 @@ impl AIBrain {
     }
 
     #[func(gd_self)]
-    fn _mirror_motion(this: Gd<Self>, velocity: Variant, facing: Variant, look_point: Variant, attends: bool, is_grounded: bool) {
+    fn _mirror_motion(
+        this: Gd<Self>,
+        velocity: Variant,
+        facing: Variant,
+        look_point: Variant,
+        attends: bool,
+        is_grounded: bool,
+    ) {
         if !threads::is_main_thread() {
-            return threads::defer_call(&this, "_mirror_motion", vslice![velocity, facing, look_point, attends, is_grounded]);
+            return threads::defer_call(
+                &this,
+                "_mirror_motion",
+                vslice![velocity, facing, look_point, attends, is_grounded],
+            );
         }
-        let [velocity, facing, look_point] =
-            [velocity, facing, look_point].map(|it| dimension_of(&this).read(&it).filter(|it| it.is_finite()).unwrap_or_default());
+        let [velocity, facing, look_point] = [velocity, facing, look_point]
+            .map(|it| dimension_of(&this).read(&it).filter(|it| it.is_finite()).unwrap_or_default());
         let facing = facing.with_y(0.0).try_normalize();
         Self::edit_mirror(&this, |mirror| {
             *mirror = Mirror { velocity, facing, look_point, attends, is_airborne: !is_grounded, ..*mirror };

@@ -324,7 +324,11 @@ impl Probe for BodyProbe<'_> {
 
 /// The size of any node's collider, and the way along the ground from its origin to the middle of that.
 pub fn measure(body: &Gd<Node>) -> (Size, Vec3) {
-    let Bounds { radius, bottom, top, standing, .. } = Solid::of(body).as_ref().and_then(Bounds::of).unwrap_or_default();
+    let Bounds { radius, bottom, top, standing, .. } =
+        Solid::of(body).as_ref().and_then(Bounds::of).unwrap_or_default();
     let shape = standing.unwrap_or(BodyShape::circle(radius));
-    (Size { radius: shape.half_size.x + shape.radius, height: top - bottom }, Vec3::new(shape.centre.x, 0.0, shape.centre.y))
+    (
+        Size { radius: shape.half_size.x + shape.radius, height: top - bottom },
+        Vec3::new(shape.centre.x, 0.0, shape.centre.y),
+    )
 }

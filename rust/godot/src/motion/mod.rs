@@ -42,8 +42,8 @@ use wits_core::tasks::Systems;
 use self::bodies::SpaceBodies;
 use self::body::Body;
 pub use self::body::Turning;
-pub use self::collider::measure;
 use self::collider::Prober;
+pub use self::collider::measure;
 pub use self::locomotion::{LocomotionChoice, WitsLocomotion};
 pub use self::on_grid::GridChoice;
 pub use self::saved::{

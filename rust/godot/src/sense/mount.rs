@@ -45,7 +45,9 @@ impl Mount {
         let attachment = object_of::<BoneAttachment3D>(self.attachment)?;
         let skeleton = attachment.get_skeleton()?;
         let bone = Some(attachment.get_bone_idx()).filter(|bone| (0..skeleton.get_bone_count()).contains(bone))?;
-        let axes = |matrix: Mat3A| Mat3A::from_cols(matrix.x_axis.normalize(), matrix.y_axis.normalize(), matrix.z_axis.normalize());
+        let axes = |matrix: Mat3A| {
+            Mat3A::from_cols(matrix.x_axis.normalize(), matrix.y_axis.normalize(), matrix.z_axis.normalize())
+        };
         let [own, on_bone, at_rest] = [
             sensor.pose(),
             affine_of(attachment.get_global_transform()),

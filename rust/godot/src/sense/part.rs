@@ -53,8 +53,12 @@ impl Part {
     pub fn enter(node: &Gd<Node>) -> Option<Self> {
         let (space, own, parent) = (spaces::space_of(node)?, SpatialNode::of(node)?, node.get_parent());
         let ancestors = ancestors(node).map(|node| id_of(&node)).collect();
-        let nodes =
-            Nodes { parent: parent.as_ref().and_then(SpatialNode::of).unwrap_or_else(|| own.clone()), own, ancestors, mount: OnceCell::new() };
+        let nodes = Nodes {
+            parent: parent.as_ref().and_then(SpatialNode::of).unwrap_or_else(|| own.clone()),
+            own,
+            ancestors,
+            mount: OnceCell::new(),
+        };
         Some(Self {
             id: PARTS.with_borrow_mut(|parts| parts.insert(nodes)),
             space,

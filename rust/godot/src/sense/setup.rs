@@ -17,7 +17,10 @@ pub fn is_on_the_floor(part: &Gd<Node>) -> bool {
         parent.try_cast::<PhysicsBody3D>().is_ok() || siblings.iter_shared().any(|node| node.is_class("AIBrain"));
     // A body whose shape is centred on its origin has its feet lower down.
     let mut shapes = siblings.iter_shared().filter_map(|node| node.try_cast::<CollisionShape3D>().ok());
-    is_character && !has_wrong_dimension(&part.clone().upcast()) && part.get_position().y.abs() < LOWEST_POINT && shapes.all(|it| it.get_position().y >= LOWEST_POINT)
+    is_character
+        && !has_wrong_dimension(&part.clone().upcast())
+        && part.get_position().y.abs() < LOWEST_POINT
+        && shapes.all(|it| it.get_position().y >= LOWEST_POINT)
 }
 
 pub const WRONG_DIMENSION: &str =

@@ -80,7 +80,9 @@ impl Scenery for EngineScenery {
             if passes { other.is_some() && pairs.insert([body, other]) } else { pairs.remove(&[body, other]) }
         });
         let [body, other] = [body, other].map(Twin::<PhysicsBody3D, PhysicsBody2D>::with_id);
-        if let Some((mut body, other)) = body.zip(other).filter(|(body, other)| has_changed && body.dimension() == other.dimension()) {
+        if let Some((mut body, other)) =
+            body.zip(other).filter(|(body, other)| has_changed && body.dimension() == other.dimension())
+        {
             match passes {
                 true => either!(&mut body, |body| body.add_collision_exception_with(&other.node())),
                 false => either!(&mut body, |body| body.remove_collision_exception_with(&other.node())),

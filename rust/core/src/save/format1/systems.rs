@@ -61,7 +61,11 @@ pub(super) fn agent(entry: &old::Entry, shared: Option<&old::Shared>) -> Agent {
             .map(|it| observer(it, &Who::Brain(entry.id), shared)),
         movement: motion.as_ref().map(|motion| movement(&motion.mover)),
         combat: combat(fighter, said),
-        tactics: Tactics { claims: tactics.claims.iter().map(claim).collect(), kept: Vec::new(), stance: word(&tactics.stance) },
+        tactics: Tactics {
+            claims: tactics.claims.iter().map(claim).collect(),
+            kept: Vec::new(),
+            stance: word(&tactics.stance),
+        },
         detail: detail
             .as_ref()
             .map(|it| Detail { level: word(&it.level), awake_until: Seconds(it.awake_until) })

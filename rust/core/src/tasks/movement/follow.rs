@@ -51,7 +51,16 @@ impl Behavior for Follow {
         let goal = swooping(cx, goal, within);
         let gap = gap(pose(cx).position, goal) - within;
         let speed = (gap / CATCH_UP).max(speed * SLOWEST).min(speed);
-        self.approach.tick(cx, Go { goal, speed, within, stop: true }, gap > SLACK);
+        // Its way may end beside an enemy that it cannot get to, as on a table.
+        if !self.approach.tick(cx, Go { goal, speed, within, stop: true }, gap > SLACK)
+            && orders.progress(cx) != Progress::Taken
+            && gap > SLACK
+            && target_at(cx, goal).is_some()
+        {
+            orders.face(cx, Face::Point(goal));
+        } else {
+            cx.game.systems_mut().motion.release_face(cx.agent, orders.0);
+        }
         Status::Running
     }
 

@@ -102,7 +102,9 @@ impl Orders {
     /// Where `to` is. An enemy that has not been sensed is nowhere, which it warns of.
     fn goal(self, to: &Option<Expression>, cx: &mut Cx) -> Option<Vec3> {
         let goal = place(to, cx);
-        if goal.is_none() && matches!(to.as_ref()?.value(cx), Value::Node(node) if cx.game.systems().senses.must_sense(cx.agent, node)) {
+        if goal.is_none()
+            && matches!(to.as_ref()?.value(cx), Value::Node(node) if cx.game.systems().senses.must_sense(cx.agent, node))
+        {
             cx.warn(TaskId(self.0.0), || {
                 "its goal is an enemy that it has not sensed, so it cannot know where to go. For an ally, give both one \
                  faction. For an enemy, test `target.known` first, or call the sensor's reveal()."

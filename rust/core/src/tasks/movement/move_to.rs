@@ -7,8 +7,7 @@ pub const KIND: Kind = Kind {
     help: "Walks to a place, and follows it if it moves. Succeeds on arrival. Fails when there is no such place, when \
            it has come as near as it can, or when it is stuck.",
     params: &[
-        Param::new("to", Shape::Place(""), "A vector or a node. An enemy means its last known position.")
-            .required(),
+        Param::new("to", Shape::Place(""), "A vector or a node. An enemy means its last known position.").required(),
         speed(WALKING_SPEED),
         metres("within", USUAL_WITHIN, "How near counts as there, measured along the ground."),
         Param::flag("stop", true, "Slows down to stand there. Turn it off when another move follows."),

@@ -117,7 +117,7 @@ impl Patrol {
         }
         let motion = &mut cx.game.systems_mut().motion;
         let goes_left = motion.movers[cx.agent].route.backwards != (post.forward.x < 0.0);
-        let [left, right] = [f32::MIN, f32::MAX].map(|x| motion.along_ledge(cx.agent, x));
+        let [left, right] = [f32::MIN, f32::MAX].map(|x| motion.along_ledge(cx.agent, x, Some(post.position)));
         if let Some((left, right)) = left.zip(right).filter(|ends| ends.1.x - ends.0.x > 2.0 * ON_POST)
             && cx.expired(self.leave)
         {

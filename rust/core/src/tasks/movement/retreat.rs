@@ -20,7 +20,7 @@ pub(super) fn retreat(cx: &mut Cx, threat: Vec3, distance: f32) -> Option<Vec3> 
     let away = (me.position - threat).with_y(0.0).normalize_or(-me.forward);
     let now = gap(me.position, threat);
     if cx.game.systems().motion.is_platformer(cx.agent) {
-        let end = cx.game.systems_mut().motion.along_ledge(cx.agent, threat.x + distance.copysign(away.x));
+        let end = cx.game.systems_mut().motion.along_ledge(cx.agent, threat.x + distance.copysign(away.x), None);
         // In the air it is not cornered yet.
         return end.map_or(Some(me.position + Vec3::X * distance.copysign(away.x)), |end| {
             Some(end).filter(|&end| gap(end, threat) > now + LEAST_GAIN)

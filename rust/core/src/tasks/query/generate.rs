@@ -115,7 +115,16 @@ impl Generator {
             }
         }
         let sweep = self.gives_cover().then(|| Sweep::new(centre, radius));
-        Some(Gathering { centre, radius, inner, reachable: self.reachable, takes_terrain, sweep, placed: 0, float: None })
+        Some(Gathering {
+            centre,
+            radius,
+            inner,
+            reachable: self.reachable,
+            takes_terrain,
+            sweep,
+            placed: 0,
+            float: None,
+        })
     }
 }
 
@@ -186,7 +195,13 @@ impl Gathering {
         let own = ground.mesh.component(field.here, ground.layers);
         if let Some(sweep) = &mut self.sweep {
             let (inner, outer) = (self.inner.powi(2), self.radius.min(MOST_RADIUS).powi(2));
-            let shell = RangeFilter { centre: self.centre, inner, outer, component: self.reachable.then_some(own), takes_terrain: self.takes_terrain };
+            let shell = RangeFilter {
+                centre: self.centre,
+                inner,
+                outer,
+                component: self.reachable.then_some(own),
+                takes_terrain: self.takes_terrain,
+            };
             return sweep.advance(&mut field, slice, |column| out.add_cover(column, &shell));
         }
         let float = *self.float.get_or_insert_with(|| field.sight.float_at(field.here.point));

@@ -116,7 +116,14 @@ impl Job {
     }
 
     fn prepare(&mut self, cx: &mut Cx, query: &Query, request: Request) -> Option<()> {
-        let (me, gathering) = (Subject::me(cx)?, query.generator.start(cx, &mut self.wishes, query.tests.iter().any(|test| test.measure == Measure::Hidden))?);
+        let (me, gathering) = (
+            Subject::me(cx)?,
+            query.generator.start(
+                cx,
+                &mut self.wishes,
+                query.tests.iter().any(|test| test.measure == Measure::Hidden),
+            )?,
+        );
         let threat = request.threat.or_else(|| Subject::target(cx));
         self.trials.resize_with(self.trials.len().max(query.tests.len()), TestRun::default);
         let mut named = None;
@@ -339,7 +346,8 @@ impl Job {
         } else if !slice.allows(cx.budget) {
             return Poll::Pending;
         }
-        let eyes = if cx.game.systems().motion.flyer(cx.agent).is_some() { Vec3::ZERO } else { Sight::of(cx).standing() };
+        let eyes =
+            if cx.game.systems().motion.flyer(cx.agent).is_some() { Vec3::ZERO } else { Sight::of(cx).standing() };
         let has_shot = |cx: &mut Cx, feet: Vec3| Sight::of(cx).has_shot(feet + eyes, &subject);
         Poll::Ready(match (test.measure, cover) {
             (Measure::Hidden, _) => shelter.hides(&mut Sight::of(cx), &subject).into(),

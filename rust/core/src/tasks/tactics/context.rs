@@ -121,7 +121,8 @@ pub fn cover_near(access: &mut Access, host: &mut dyn Host, agent: AgentId, radi
     let mut points = Vec::new();
     run::with_context(access, host, agent, &Program::default(), |cx| {
         let centre = Subject::me(cx)?.origin;
-        let is_inside = |point: &&Cover| !point.is_terrain() && point.position.distance_squared(centre) <= radius.powi(2);
+        let is_inside =
+            |point: &&Cover| !point.is_terrain() && point.position.distance_squared(centre) <= radius.powi(2);
         let take = |column: &Rc<Column>| points.extend(column.covers.iter().filter(is_inside));
         Some(Sweep::new(centre, radius).advance(&mut Field::of(cx)?, &mut Slice::whole(), take))
     });

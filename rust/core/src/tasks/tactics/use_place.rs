@@ -62,6 +62,11 @@ struct UsePlace {
     is_using: Slot<bool>,
 }
 
+/// Whether `feet` are a last step away from `goal`, the place's nearest point on the mesh.
+fn is_off_mesh(feet: Vec3, goal: Vec3) -> bool {
+    (WITHIN / 3.0..=LAST_STEP).contains(&ground_distance(feet, goal))
+}
+
 impl UsePlace {
     /// The nearest free place. Those on the agent's connected part of the navmesh come before any that need a link.
     fn choose(&self, cx: &mut Cx) -> Option<NodeId> {
@@ -99,7 +104,9 @@ impl UsePlace {
         let wall = Sight::of(cx).cast(head, head + way * (length + size.radius), NodeId::NONE);
         let length = wall.map_or(length, |wall| (wall.position.distance(head) - size.radius).max(0.0));
         if length <= LAST_STEP && (is_grounded || length < WITHIN) {
-            cx.game.systems_mut().motion.glide_to(cx.agent, feet + way * length, STEP_SECONDS);
+            let spot = feet + way * length;
+            let stays = is_off_mesh(spot, cx.load(self.goal));
+            cx.game.systems_mut().motion.glide_to(cx.agent, spot, STEP_SECONDS, stays);
         }
     }
 
@@ -187,9 +194,8 @@ impl Behavior for UsePlace {
             self.tell(cx, "use_ended", [Value::node(cx.me().body), (outcome == Status::Success).into()]);
         }
         let (goal, feet) = (cx.load(self.goal), cx.game.systems().motion.nimble_feet(cx.agent));
-        let is_off_mesh = |feet: &Vec3| (WITHIN / 3.0..=LAST_STEP).contains(&ground_distance(*feet, goal));
-        if let Some(feet) = feet.filter(is_off_mesh).filter(|_| cx.load(self.is_settling)) {
-            cx.game.systems_mut().motion.glide_to(cx.agent, goal.with_y(feet.y), STEP_SECONDS);
+        if let Some(feet) = feet.filter(|&feet| cx.load(self.is_settling) && is_off_mesh(feet, goal)) {
+            cx.game.systems_mut().motion.glide_to(cx.agent, goal.with_y(feet.y), STEP_SECONDS, false);
         }
         self.tactical_move.release(cx);
     }

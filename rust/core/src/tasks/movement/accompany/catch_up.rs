@@ -21,11 +21,14 @@ pub(super) fn unseen(cx: &mut Cx, leader: &Leader) -> bool {
     if is_seen(cx, leader, me) {
         return false;
     }
-    let steps = DISTANCES.into_iter().flat_map(|metres| TURNS.map(|turn| -leader.forward.rotate_y(turn * FRAC_PI_4) * metres));
+    let steps =
+        DISTANCES.into_iter().flat_map(|metres| TURNS.map(|turn| -leader.forward.rotate_y(turn * FRAC_PI_4) * metres));
     for step in steps {
         let Some(place) = ground_at(cx, leader, step) else { continue };
-        if (DISTANCES[0] / 2.0..gap(me, leader.place)).contains(&gap(place, leader.place)) && !is_seen(cx, leader, place) {
-            cx.game.systems_mut().motion.glide_to(cx.agent, place, 0.0);
+        if (DISTANCES[0] / 2.0..gap(me, leader.place)).contains(&gap(place, leader.place))
+            && !is_seen(cx, leader, place)
+        {
+            cx.game.systems_mut().motion.glide_to(cx.agent, place, 0.0, false);
             return true;
         }
     }

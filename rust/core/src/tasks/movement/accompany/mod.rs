@@ -15,7 +15,11 @@ pub const KIND: Kind = Kind {
            Whenever its child can run, the child moves the body instead. Meanwhile the leader can pass through the body. \
            Runs until it is interrupted, and fails when there is no leader.",
     params: &[
-        Param::new("leader", Shape::Expression(Type::Node, ""), "If this is null, it is a friendly target with no brain."),
+        Param::new(
+            "leader",
+            Shape::Expression(Type::Node, ""),
+            "If this is null, it is a friendly target with no brain.",
+        ),
         metres("distance", 2.0, "How far from the leader it keeps."),
         Param { help: "The fastest that it goes, unless the leader is faster.", ..speed(5.0) },
         metres("catch_up", 25.0, "From this far, or with no way to go, it is put near the leader unseen. 0 is never."),
@@ -151,7 +155,9 @@ impl Accompany {
         let is_near = offset.length() < distance / 2.0 + radius + leader.velocity.length() * WARNING;
         if is_near && is_in_line(leader.velocity.normalize_or_zero(), offset) {
             let ways = [own_side, -own_side].map(|side| walked(cx, me, side * distance));
-            let aside = ways.into_iter().find(|&end| (end - leader.place).dot(ahead.cross(Vec3::Y)).abs() > radius + LINE_OF_FIRE[0]);
+            let aside = ways
+                .into_iter()
+                .find(|&end| (end - leader.place).dot(ahead.cross(Vec3::Y)).abs() > radius + LINE_OF_FIRE[0]);
             // In a corridor it goes on ahead, until there is room.
             return (aside.unwrap_or_else(|| walked(cx, me, ahead * 2.0 * distance)), true);
         }
@@ -194,7 +200,10 @@ impl Behavior for Accompany {
         let (me, limit) = (pose(cx).position, self.catch_up.get(cx));
         let is_near = gap(me, place) <= 2.0 * SLACK * self.distance.get(cx);
         let has_failed = matches!(orders.progress(cx), Progress::Failed(_));
-        if limit == 0.0 || is_near || gap(me, place) < limit && orders.progress(cx) == Progress::Moving && pose(cx).velocity != Vec3::ZERO {
+        if limit == 0.0
+            || is_near
+            || gap(me, place) < limit && orders.progress(cx) == Progress::Moving && pose(cx).velocity != Vec3::ZERO
+        {
             cx.start(self.keeps_up, Time::from_seconds(PATIENCE));
         } else if (has_failed || cx.expired(self.keeps_up)) && catch_up::unseen(cx, &leader) {
             orders.stand(cx);
@@ -202,7 +211,8 @@ impl Behavior for Accompany {
             return Status::Running;
         }
         let (goal, is_out) = self.station(cx, &leader);
-        let (pace, within) = (leader.velocity.length(), if goal == place { self.distance.get(cx) } else { USUAL_WITHIN as f32 / 2.0 });
+        let (pace, within) =
+            (leader.velocity.length(), if goal == place { self.distance.get(cx) } else { USUAL_WITHIN as f32 / 2.0 });
         let speed = (pace + gap(me, goal) / CLOSING).min(self.speed.get(cx).max(1.2 * pace));
         if is_out && orders.progress(cx) == Progress::Arrived && pace > 0.0 {
             orders.stand(cx);
