@@ -154,6 +154,8 @@ func test_the_squire_follows_the_thief_onto_a_roof_and_staggers_a_guard():
 	squire.brain.attacked.connect(func(target, _attack, _aim): blows.append(target))
 	thief.health = INF
 	thief.position = Vector3(9, WALL, 12)
-	assert_true(await until(func(): return squire.position.distance_to(thief.position) < 3.5 and squire.position.y > 2, 30.0))
+	assert_true(
+		await until(func(): return squire.position.distance_to(thief.position) < 3.5 and squire.position.y > 2, 30.0)
+	)
 	thief.position = enemies()[0].position + Vector3(1.5, 0.1, 0)
 	assert_true(await until(func(): return enemies()[0] in blows, 40.0))

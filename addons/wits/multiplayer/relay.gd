@@ -1,8 +1,8 @@
 extends Node
 ## Carries the messages of all the replicators of one connection.
 ##
-## The engine logs an error for a call to a node that a peer does not have, even if it had it when the call was sent. This
-## node stays, so it can drop such a message, and tell the sender to stop.
+## The engine logs an error for a call to a node that a peer does not have, even if it had it when the call was sent.
+## This node stays, so it can drop such a message, and tell the sender to stop.
 
 const _NAME := "WitsRelay"
 const GONE := &"_forget_sender"
@@ -22,7 +22,8 @@ static func of(node: Node, script: GDScript) -> Node:
 	return root.get_node(_NAME)
 
 
-## Gives [param node] the address that it has on every peer. [param receiver] takes the sender, a message and its arguments.
+## Gives [param node] the address that it has on every peer. [param receiver] takes the sender, a message and its
+## arguments.
 func add(node: Node, receiver: Callable) -> int:
 	var address := str(get_parent().get_path_to(node)).md5_buffer().decode_s64(0)
 	_receivers[address] = receiver

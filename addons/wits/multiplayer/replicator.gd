@@ -287,7 +287,9 @@ func _send_pose() -> void:
 			velocity = pose.origin * 0.0 if _sent_origin == null else (pose.origin - _sent_origin) / (_clock - _sent_at)
 		_sent_origin = pose.origin
 		_sent_at = _clock
-		var bearing := [_brain.get_facing(), _brain.get_look_point(), _brain.call(&"_is_attending"), _brain.is_grounded()]
+		var bearing := [
+			_brain.get_facing(), _brain.get_look_point(), _brain.call(&"_is_attending"), _brain.is_grounded()
+		]
 		_send(_listeners, &"_receive_pose", [_clock, pose, velocity, bearing])
 
 

@@ -88,7 +88,9 @@ func _add_cone(sensor: WitsSensor2D) -> void:
 	var triangles := PackedInt32Array()
 	for angle in _ROSTER.fan(_ROSTER.in_force(sensor, &"field_of_view")):
 		ray.to = eyes + ahead.rotated(angle) * _foreshortening
-		var end: Vector2 = _cut(sensor.grid, eyes, ray.to) if sensor.grid else space.intersect_ray(ray).get("position", ray.to)
+		var end: Vector2 = (
+			_cut(sensor.grid, eyes, ray.to) if sensor.grid else space.intersect_ray(ray).get("position", ray.to)
+		)
 		if points.size() > 1:
 			triangles.append_array([0, points.size() - 1, points.size()])
 		points.append(end)

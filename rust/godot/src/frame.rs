@@ -34,7 +34,7 @@ impl Engine for Godot {
     }
 
     fn view_of(&self, body: NodeId) -> Option<View> {
-        brain::view_of(body)
+        crate::camera::view_of(body)
     }
 
     fn is_paused(&self) -> bool {

@@ -20,6 +20,7 @@ mod spatial;
 mod values;
 
 // The state, and access to it.
+mod camera;
 mod exits;
 mod facing;
 mod runtime;

@@ -24,7 +24,10 @@ func _ready() -> void:
 		for trooper in fight.teams[0] + fight.teams[1]:
 			result.shots += trooper.shots
 		fight.free()
-	print("RESULT ", JSON.stringify({open = result.open / result.all, all = result.all, shots = result.shots, states = counts}))
+	print(
+		"RESULT ",
+		JSON.stringify({open = result.open / result.all, all = result.all, shots = result.shots, states = counts})
+	)
 	get_tree().quit()
 
 

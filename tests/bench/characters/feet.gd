@@ -37,7 +37,11 @@ func read(path: String) -> Node:
 	var state := GLTFState.new()
 	var document := GLTFDocument.new()
 	document.append_from_file(path, state)
-	return document.generate_scene(state)
+	var model := document.generate_scene(state)
+	# The engine logs errors when it frees those that were not imported.
+	for attachment in model.find_children("*", "BoneAttachment3D", true, false):
+		attachment.free()
+	return model
 
 
 ## The median speed along the ground, while it is planted.

@@ -4,7 +4,14 @@ extends Node3D
 ## Metres a second of each clip that steps.
 const STRIDES := {Walking_A = 1.1, Running_A = 3.4}
 const STILL := ["Idle", "Block_Attack", "1H_Melee_Attack_Chop", "Hit_A", "Death_A", "Jump_Idle", "Walking_Backwards"]
-const BONES := [["root", -1, 0.0], ["hips", 0, 0.9], ["head", 1, 0.6], ["foot.l", 1, -0.9], ["foot.r", 1, -0.9], ["IK-foot.l", 0, -0.1]]
+const BONES := [
+	["root", -1, 0.0],
+	["hips", 0, 0.9],
+	["head", 1, 0.6],
+	["foot.l", 1, -0.9],
+	["foot.r", 1, -0.9],
+	["IK-foot.l", 0, -0.1]
+]
 
 var skeleton := Skeleton3D.new()
 var player := AnimationPlayer.new()

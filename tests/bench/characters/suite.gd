@@ -6,7 +6,9 @@ func run() -> void:
 	var own := OS.get_environment("WITS_CHARACTER")
 	for file: Array in [[]] + ([[own]] if own else []):
 		if section("planted feet of " + (own.get_file() if file else "a generated rig")):
-			at_most(1.0, "sliding at the worst speed (m/s)", measure("characters/feet.gd", file).worst, "the limit", 0.2)
+			at_most(
+				1.0, "sliding at the worst speed (m/s)", measure("characters/feet.gd", file).worst, "the limit", 0.2
+			)
 	if section("20 fights of soldiers on hills"):
 		var hills := measure("characters/exposure.gd", ["hills", 20])
 		var blocks := measure("characters/exposure.gd", ["blocks", 20])

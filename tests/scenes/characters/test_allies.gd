@@ -20,7 +20,9 @@ func test_a_friend_a_neutral_and_a_brain_with_no_sensor_reach_an_unseen_target()
 	var brains := []
 	for kind in ["follow", "move_to"]:
 		for faction in [&"player", &"deer", &""]:
-			brains.append(ally(tree_of({kind = kind, to = "goal", within = 2}, {goal = null}), Vector3(brains.size() * 2, 0, 0)))
+			brains.append(
+				ally(tree_of({kind = kind, to = "goal", within = 2}, {goal = null}), Vector3(brains.size() * 2, 0, 0))
+			)
 			brains[-1].set_value(&"goal", player)
 			eyes_of(brains[-1]).faction = faction
 			if not faction:
@@ -55,7 +57,9 @@ func test_a_companion_keeps_beside_the_player_waits_and_leaves_the_line_of_fire(
 	await walk(Vector3(0, 0, -3), 3.0)
 	var offsets := []
 	await walk(Vector3(0, 0, -3), 6.0, func(): offsets.append(offset_of(brain)))
-	assert_true(offsets.all(func(it): return it.x > 1 and it.length() < 3.5 and it.z > -0.5), str(offsets.slice(0, 999, 30)))
+	assert_true(
+		offsets.all(func(it): return it.x > 1 and it.length() < 3.5 and it.z > -0.5), str(offsets.slice(0, 999, 30))
+	)
 	await seconds(2.0)
 	var stood := body_of(brain).position
 	await seconds(3.0)

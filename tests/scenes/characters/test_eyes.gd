@@ -16,13 +16,20 @@ func test_eyes_in_a_wall_or_through_it_see_nothing_and_eyes_round_a_corner_do():
 func test_a_sensor_on_a_bone_looks_as_the_character_does_unless_it_was_aimed():
 	player.position = Vector3(0, 0, -6)
 	var backwards := Basis(Vector3.UP, PI)
-	for case in [[Basis(), Basis(), true], [Basis(Vector3.RIGHT, PI / 2), Basis(), true], [Basis(), backwards, true], [backwards, backwards, false]]:
+	for case in [
+		[Basis(), Basis(), true],
+		[Basis(Vector3.RIGHT, PI / 2), Basis(), true],
+		[Basis(), backwards, true],
+		[backwards, backwards, false]
+	]:
 		var brain := scenario.add_agent(null)
 		eyes_of(brain).free()
 		var skeleton: Skeleton3D = add(Skeleton3D, body_of(brain), {basis = backwards.scaled(Vector3.ONE * 0.01)})
 		skeleton.set_bone_rest(skeleton.add_bone("head"), Transform3D(case[0], Vector3.UP * 160))
 		skeleton.reset_bone_poses()
-		var eyes: PerceptionSensor = add(PerceptionSensor, add(BoneAttachment3D, skeleton, {bone_name = "head"}), {basis = case[1]})
+		var eyes: PerceptionSensor = add(
+			PerceptionSensor, add(BoneAttachment3D, skeleton, {bone_name = "head"}), {basis = case[1]}
+		)
 		await seconds(1.0)
 		assert_eq(eyes.can_see(player), case[2], str(case))
 		body_of(brain).free()
@@ -51,7 +58,9 @@ func test_the_look_point_is_ahead_then_a_corner_a_noise_and_the_target():
 
 func test_a_soldier_drops_behind_a_crest_and_peeks_over_it():
 	var ridge := ConvexPolygonShape3D.new()
-	ridge.points = [-30, 30].reduce(func(all, x): return all + [Vector3(x, 0, -5), Vector3(x, 2, 0), Vector3(x, 0, 5)], [])
+	ridge.points = [-30, 30].reduce(
+		func(all, x): return all + [Vector3(x, 0, -5), Vector3(x, 2, 0), Vector3(x, 0, 5)], []
+	)
 	scenario.add_wall(Vector3.ZERO, Vector3.ONE).get_child(0).shape = ridge
 	wall(Vector3(28, 0, 28), Vector3.ONE)
 	player.position = Vector3(0, 0, -14)
@@ -60,7 +69,9 @@ func test_a_soldier_drops_behind_a_crest_and_peeks_over_it():
 	brain.set_value(&"grenades", 0)
 	var blows := blows_of(brain)
 	assert_true(await until(func(): return brain.get_cover_stance() == &"low", 10.0))
-	var ray := PhysicsRayQueryParameters3D.create(player.position + Vector3.UP * 1.6, body_of(brain).position + Vector3.UP * 0.8)
+	var ray := PhysicsRayQueryParameters3D.create(
+		player.position + Vector3.UP * 1.6, body_of(brain).position + Vector3.UP * 0.8
+	)
 	ray.exclude = [player, body_of(brain)].map(func(body): return body.get_rid())
 	assert_false(player.get_world_3d().direct_space_state.intersect_ray(ray).is_empty())
 	assert_true(await until(func(): return blows.size() > 6 and brain.get_cover_stance() == &"low", 20.0))

@@ -18,7 +18,9 @@ func shown() -> String:
 
 
 func add_tree(root: AnimationRootNode) -> AnimationTree:
-	return add(AnimationTree, rig, {tree_root = root, anim_player = rig.get_path_to(rig.player).get_name(0).insert(0, "../")})
+	return add(
+		AnimationTree, rig, {tree_root = root, anim_player = rig.get_path_to(rig.player).get_name(0).insert(0, "../")}
+	)
 
 
 func playing(clip: StringName) -> AnimationNodeAnimation:
@@ -90,7 +92,9 @@ func test_its_head_turns_to_a_noise_before_its_body_and_back_again():
 
 
 func test_a_tree_gets_the_turn_the_ground_and_a_playback_speed():
-	var brain := knight(null, {speed_parameter = &"parameters/move/blend_position", playback_speed_parameter = &"parameters/pace/scale"})
+	var brain := knight(
+		null, {speed_parameter = &"parameters/move/blend_position", playback_speed_parameter = &"parameters/pace/scale"}
+	)
 	var root := AnimationNodeBlendTree.new()
 	root.add_node(&"move", AnimationNodeBlendSpace1D.new())
 	root.get_node(&"move").max_space = 4.0
@@ -108,7 +112,9 @@ func test_a_tree_gets_the_turn_the_ground_and_a_playback_speed():
 	assert_true(tree["parameters/turn/blend_amount"] > 3)
 	await seconds(1.5)
 	assert_near(tree["parameters/pace/scale"], 3.0 / 2.25, 0.05)
-	assert_eq(["turn", "grounded", "airborne"].map(func(it): return tree["parameters/%s/blend_amount" % it]), [0.0, 1.0, 0.0])
+	assert_eq(
+		["turn", "grounded", "airborne"].map(func(it): return tree["parameters/%s/blend_amount" % it]), [0.0, 1.0, 0.0]
+	)
 	brain.push(Vector3.UP * 5)
 	await seconds(0.3)
 	assert_eq(tree["parameters/airborne/blend_amount"], 1.0)
@@ -134,7 +140,9 @@ func test_root_motion_moves_it_on_a_turned_and_scaled_armature_local_or_not():
 	for is_local in [false, true]:
 		var brain := knight(null, {root_motion = true})
 		var above := rig.skeleton.add_bone("armature")
-		rig.skeleton.set_bone_rest(above, Transform3D(Basis(Vector3.RIGHT, PI / 2).scaled(Vector3.ONE * 0.01), Vector3.ZERO))
+		rig.skeleton.set_bone_rest(
+			above, Transform3D(Basis(Vector3.RIGHT, PI / 2).scaled(Vector3.ONE * 0.01), Vector3.ZERO)
+		)
 		rig.skeleton.set_bone_parent(0, above)
 		rig.skeleton.reset_bone_poses()
 		var walk := Animation.new()

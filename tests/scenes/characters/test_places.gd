@@ -32,14 +32,19 @@ func test_a_place_on_a_wall_does_not_put_the_body_into_it():
 
 func test_a_place_that_belongs_to_one_is_left_to_it_and_is_the_one_that_it_uses():
 	var pair := [scenario.add_agent(tree_of(SIT)), scenario.add_agent(tree_of(SIT), Vector3(10, 0, 0))]
-	var seats := [place(&"seat", Vector3(0, 0, -2), {belongs_to = body_of(pair[1])}), place(&"seat", Vector3(10, 0, -4))]
+	var seats := [
+		place(&"seat", Vector3(0, 0, -2), {belongs_to = body_of(pair[1])}), place(&"seat", Vector3(10, 0, -4))
+	]
 	await seconds(0.5)
 	assert_eq(seats.map(func(seat): return seat.get_user()), [body_of(pair[1]), body_of(pair[0])])
 
 
 func test_villagers_sleep_by_the_clock_and_keep_their_beds_through_a_save():
 	var beds := [place(&"bed", Vector3(-6, 0, -6)), place(&"bed", Vector3(6, 0, -6))]
-	var pair := [scenario.add_agent(preset("villager"), Vector3(-6, 0, 0)), scenario.add_agent(preset("villager"), Vector3(6, 0, 0))]
+	var pair := [
+		scenario.add_agent(preset("villager"), Vector3(-6, 0, 0)),
+		scenario.add_agent(preset("villager"), Vector3(6, 0, 0))
+	]
 	pair[0].set_value(&"workplace", place(&"forge", Vector3(0, 0, 5)))
 	var are_asleep := func(): return pair.all(func(brain): return brain.get_state() == &"sleeping")
 	Wits.hour = 47.5

@@ -16,7 +16,10 @@ func assert_all_fight(label: String, set_up: Callable, titles := PRESETS) -> voi
 		set_up.call(brain)
 		var blows := blows_of(brain)
 		var has_fought := await until(func(): return blows.size() >= 3, 25.0)
-		assert_true(has_fought, "%s %s: %d, in %s at %s" % [label, title, blows.size(), brain.get_state(), body_of(brain).position])
+		assert_true(
+			has_fought,
+			"%s %s: %d, in %s at %s" % [label, title, blows.size(), brain.get_state(), body_of(brain).position]
+		)
 		body_of(brain).free()
 
 

@@ -128,6 +128,15 @@ func test_it_waits_for_a_ferry_and_a_lift_and_rides_them():
 			assert_eq(await send(brain, goal), "arrived", "%d at %s" % [movement, where(brain)])
 
 
+func test_a_patrol_that_finds_itself_on_a_ferry_goes_back_to_its_own_ledge():
+	build(["", "", "####............"])
+	level.add_ferry(Platforms.foot_of(5, 1), Platforms.foot_of(12, 1))
+	var brain := jumper(3, 1, {behavior = tree_of({kind = "patrol"})})
+	await seconds(25.0)
+	var is_off := func(): return where(brain).x > 64.0 or where(brain).y > 33.0
+	assert_false(await until(is_off, 10.0), str(where(brain)))
+
+
 func test_edits_to_the_tiles_open_and_close_ways_and_take_the_ground_away():
 	build(["#..........#", "#..........#", "####....####", "#..........#", "#..........#", "############"])
 	var brain := jumper(1, 1, {locomotion = Platforms.legs(0, 0, 0)})

@@ -1,6 +1,6 @@
 extends SceneTree
-## One of two peers that both run every agent. Arguments: ROLE FOLDER. At one frame the player jumps aside. The peer `late`
-## hears of that only later, rolls back, and plays the frames again. Each leaves its guards' places in ROLE.json.
+## One of two peers that both run every agent. Arguments: ROLE FOLDER. At one frame the player jumps aside. The peer
+## `late` hears of that only later, rolls back, and plays the frames again. Each leaves its guards' places in ROLE.json.
 
 const MOVES_AT := 60
 const HEARD_AT := 150
@@ -42,9 +42,13 @@ func _play():
 		if frame in [HEARD_AT, LAST]:
 			places[frame] = _places()
 		await physics_frame
-	FileAccess.open(OS.get_cmdline_user_args()[1].path_join(role + ".json"), FileAccess.WRITE).store_string(JSON.stringify(places))
+	FileAccess.open(OS.get_cmdline_user_args()[1].path_join(role + ".json"), FileAccess.WRITE).store_string(
+		JSON.stringify(places)
+	)
 	quit()
 
 
 func _places() -> String:
-	return var_to_bytes(bodies.map(func(body): return [body.transform, body.get_node("AIBrain").get_state()])).hex_encode()
+	return (
+		var_to_bytes(bodies.map(func(body): return [body.transform, body.get_node("AIBrain").get_state()])).hex_encode()
+	)

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3Swizzles};
 use super::Clip;
 
 /// A foot is planted in this lowest share of the heights that it goes through.
-const PLANTED: f32 = 0.2;
+const PLANTED: f32 = 0.08;
 /// A clip that is slower, in metres a second, stands.
 const SLOWEST: f32 = 0.1;
 

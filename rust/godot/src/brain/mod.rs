@@ -25,7 +25,7 @@ use std::sync::Mutex;
 
 pub use arrivals::start_new;
 pub use authority::poll_authority;
-pub use detail::{follow_detail, view_of};
+pub use detail::follow_detail;
 use godot::classes::Area3D;
 use godot::classes::notify::NodeNotification;
 use godot::classes::object::ConnectFlags;

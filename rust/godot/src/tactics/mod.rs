@@ -71,7 +71,7 @@ impl Scenery for EngineScenery {
     }
 
     fn camera_on(&self, body: NodeId, point: Vec3) -> Option<Vec3> {
-        crate::brain::view_of(body).filter(|view| view.shows(point)).map(|view| view.position)
+        crate::camera::view_of(body).filter(|view| view.shows(point)).map(|view| view.position)
     }
 
     fn let_pass(&self, body: NodeId, other: NodeId, passes: bool) {
