@@ -40,11 +40,15 @@ impl Naming<'_> {
         let directions: Vec<String> = self.directions.as_slice().iter().map(GString::to_string).collect();
         move |state| {
             let find = |wanted: &str| animations.iter().find(|name| name.eq_ignore_ascii_case(wanted)).cloned();
-            let state = &clips.get(state).map_or(state.into(), |given| given.to_string());
-            let by_words = || {
-                Views::find(STATE, state, &[], |_| find(state).or_else(|| names::clip_for(state, &animations).cloned()))
+            let views = |state: &str| {
+                let by_words = |_: &str| find(state).or_else(|| names::clip_for(state, &animations).cloned());
+                if is_model {
+                    Views::find(STATE, state, &[], by_words)
+                } else {
+                    Views::find(&pattern, state, &directions, find)
+                }
             };
-            if is_model { by_words() } else { Views::find(&pattern, state, &directions, find) }
+            clips.get(state).and_then(|given| views(&given.to_string())).or_else(|| views(state))
         }
     }
 
@@ -141,7 +145,7 @@ impl Playback {
         now: Performance,
     ) -> Result<Option<Cut>, String> {
         if self.player != player.id() {
-            self.take_up(animator, &player, naming);
+            self.take_up(animator, &player, naming)?;
         }
         let (bearing, speed) =
             (now.bearing, if self.is_model { now.pace.stride.length() } else { now.bearing.velocity.length() });
@@ -197,12 +201,22 @@ impl Playback {
         }))
     }
 
-    fn take_up(&mut self, animator: &Node, player: &Player, naming: &Naming) {
+    /// After an error it goes on without the clip that is missing.
+    fn take_up(&mut self, animator: &Node, player: &Player, naming: &Naming) -> Result<(), String> {
         let is_model = animator.get_parent().is_some_and(|body| is_model(player, &body));
         let views = naming.views_in(player, is_model);
         let [walk, run] = ["walk", "run"].map(|state| stride_of(player, &views(state).filter(|_| is_model)?));
         (self.player, self.is_model, self.chosen_for) = (player.id(), is_model, None);
-        self.runs_from = walk.zip(run).map_or(RUNS_FROM, |(walk, run)| (walk * run).sqrt());
+        // A quick walk looks better than a run in slow motion.
+        let runs_from =
+            |(walk, run): (f32, f32)| RUNS_FROM.min(run).min(walk * PLAYBACK_SPEEDS[1]).max((walk * run).sqrt());
+        self.runs_from = walk.zip(run).map_or(RUNS_FROM, runs_from);
+        match naming.clips.iter_shared().find(|(_, clip)| views(&clip.to_string()).is_none()) {
+            Some((_, clip)) => {
+                Err(format!("{} has no animation `{clip}`. Change it in clips.", player.node().get_name()))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Plays a clip whose feet would carry it at `natural` metres a second as fast as the body goes, or backwards.
@@ -238,10 +252,6 @@ impl Playback {
                 "no animation of {} has `{name}` in its name. Change it in direction_names.",
                 player.node().get_name()
             ));
-        } else if let Some((_, clip)) =
-            naming.clips.iter_shared().find(|(state, _)| views(&state.to_string()).is_none())
-        {
-            return Err(format!("{} has no animation `{clip}`. Change it in clips.", player.node().get_name()));
         }
         let named =
             now.program.zip(task).and_then(|(program, task)| state_for(program, task, |it| views(it).is_some()));
