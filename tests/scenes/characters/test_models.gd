@@ -64,7 +64,7 @@ func test_its_clips_play_as_fast_as_the_ground_passes_and_backwards_when_it_back
 
 
 func test_it_steps_round_on_the_spot_and_a_clip_can_be_chosen():
-	var brain := knight(null, {clips = {&"idle": &"Block_Attack"} as Dictionary[StringName, StringName]})
+	var brain := knight(null, {clips = {&"idle": &"Block_Attack"}})
 	await seconds(0.5)
 	brain.face(Vector3(0, 0, 9))
 	await seconds(0.3)

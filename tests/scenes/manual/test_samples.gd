@@ -282,6 +282,19 @@ func test_saving_a_game_with_a_custom_task():
 	DirAccess.remove_absolute("user://game.json")
 
 
+func test_multiplayer_rolls_back():
+	var body = agent(null, tree({kind = "move_to", to = "Vector3(15, 0, 0)"}))
+	brain_of(body).movement = AIBrain.MOVEMENT_GLIDE
+	var game = place(Node.new(), sample("multiplayer", "roll_back", "Node"))
+	await seconds(1.0)
+	var past := [body.transform, Wits.take_snapshot()]
+	await frames(30)
+	var present: Vector3 = body.position
+	body.transform = past[0]
+	game.roll_back(past[1], 30)
+	assert_near(body.position, present, 0.05)
+
+
 func test_saving_rewinds():
 	InputMap.add_action(&"rewind")
 	var legs := [2, 15].map(func(x): return {kind = "move_to", to = "Vector3(%d, 0, 0)" % x})

@@ -93,6 +93,8 @@ func add_agent(preset: String, id: String, at: Vector3, is_solid := true) -> AIB
 	body.transform = Transform3D(Basis.looking_at(-at), at)
 	named(NavigationAgent3D.new(), "Agent", body).avoidance_enabled = true
 	named(PerceptionSensor.new(), "Eyes", body, Vector3(0, 1.6, 0)).report_range = 12.0
+	if preset == "companion":
+		body.get_node("Eyes").faction = &"player"
 	var brain := AIBrain.new()
 	brain.id = id
 	brain.behavior = load(PRESETS + preset + ".tres")

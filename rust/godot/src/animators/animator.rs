@@ -17,6 +17,7 @@ use crate::animation::player::{CLASSES, Player};
 use crate::convert::{id_of, object_of};
 use crate::report;
 use crate::runtime::{threads, view, with_world};
+use crate::values::Entries;
 
 /// In seconds.
 const MOST_SMOOTHING: f64 = 10.0;
@@ -89,7 +90,7 @@ pub struct WitsAnimator {
     /// For a state or a gait, the animation to play in place of the one that is found by its name.
     #[export]
     #[var(set)]
-    clips: Dictionary<StringName, StringName>,
+    clips: Entries,
     /// Seconds in which speeds and turns make up most of a change. A model's clips fade for twice as long.
     #[export(range = (0.0, 1.0, 0.01, suffix = "s"))]
     #[var(set)]
@@ -191,7 +192,7 @@ impl WitsAnimator {
     }
 
     #[func]
-    fn set_clips(&mut self, clips: Dictionary<StringName, StringName>) {
+    fn set_clips(&mut self, clips: Entries) {
         self.clips = clips;
         self.playback.forget();
     }

@@ -28,7 +28,7 @@ const FADE: f64 = 2.0;
 pub struct Naming<'a> {
     pub pattern: &'a GString,
     pub directions: &'a PackedStringArray,
-    pub clips: &'a Dictionary<StringName, StringName>,
+    pub clips: &'a VarDictionary,
     pub default_state: &'a StringName,
     pub smoothing: f64,
 }
