@@ -73,7 +73,7 @@ func test_it_steps_round_on_the_spot_and_a_clip_can_be_chosen():
 	assert_eq(shown(), "Block_Attack")
 	expect_error("no animation `Nothing`")
 	animator.clips = {&"walk": &"Nothing"}
-	brain.move_to(Vector3(0, 0, 20), 2.0)
+	brain.move_to(Vector3(0, 0, 20), 1.5)
 	await seconds(2.0)
 	assert_eq(shown(), "Walking_A")
 

@@ -144,7 +144,8 @@ impl Motion {
     pub fn set_body_info(&mut self, agent: AgentId, info: BodyInfo) {
         if let Some(mover) = self.movers.get_mut(agent) {
             mover.feet.y += mover.info.lift - info.lift;
-            mover.info = info;
+            let before = if (info.radius - mover.info.radius).abs() < 0.01 { mover.standing_height } else { 0.0 };
+            (mover.info, mover.standing_height) = (info, before.max(info.height));
             mover.measure_platformer();
         }
     }

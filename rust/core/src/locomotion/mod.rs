@@ -240,7 +240,10 @@ impl Motion {
     }
 
     pub fn size(&self, agent: AgentId) -> Size {
-        self.movers.get(agent).map_or(Size::PERSON, |it| Size { radius: it.hull().radius, height: it.info.height })
+        self.movers.get(agent).map_or(Size::PERSON, |it| Size {
+            radius: it.hull().radius,
+            height: it.standing_height.max(it.info.height),
+        })
     }
 
     /// The room that the agent takes in a crowd, in metres.

@@ -83,6 +83,8 @@ pub(crate) struct Mover {
     pub paused: bool,
     #[serde(skip)]
     pub info: BodyInfo,
+    /// The greatest height that its collider has had at this width. A game shortens that to crouch.
+    pub standing_height: f32,
     #[serde(skip)]
     pub navigation: Navigation,
     #[serde(skip)]
@@ -143,6 +145,7 @@ impl Mover {
             mode,
             paused: false,
             info: BodyInfo::default(),
+            standing_height: 0.0,
             navigation: Navigation::default(),
             abilities: Abilities::WALKER,
             area: None,

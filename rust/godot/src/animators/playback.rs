@@ -207,10 +207,7 @@ impl Playback {
         let views = naming.views_in(player, is_model);
         let [walk, run] = ["walk", "run"].map(|state| stride_of(player, &views(state).filter(|_| is_model)?));
         (self.player, self.is_model, self.chosen_for) = (player.id(), is_model, None);
-        // A quick walk looks better than a run in slow motion.
-        let runs_from =
-            |(walk, run): (f32, f32)| RUNS_FROM.min(run).min(walk * PLAYBACK_SPEEDS[1]).max((walk * run).sqrt());
-        self.runs_from = walk.zip(run).map_or(RUNS_FROM, runs_from);
+        self.runs_from = walk.zip(run).map_or(RUNS_FROM, |(walk, run)| (walk * run).sqrt());
         match naming.clips.iter_shared().find(|(_, clip)| views(&clip.to_string()).is_none()) {
             Some((_, clip)) => {
                 Err(format!("{} has no animation `{clip}`. Change it in clips.", player.node().get_name()))
