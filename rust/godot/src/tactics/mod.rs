@@ -76,13 +76,14 @@ impl Scenery for EngineScenery {
 
     fn let_pass(&self, body: NodeId, other: NodeId, passes: bool) {
         let has_changed = PASSING.with_borrow_mut(|pairs| {
-            pairs.retain(|pair| pair.iter().all(|&node| crate::direct::is_alive(node)));
             if passes { other.is_some() && pairs.insert([body, other]) } else { pairs.remove(&[body, other]) }
         });
+        if !has_changed {
+            return;
+        }
+        PASSING.with_borrow_mut(|pairs| pairs.retain(|pair| pair.iter().all(|&node| crate::direct::is_alive(node))));
         let [body, other] = [body, other].map(Twin::<PhysicsBody3D, PhysicsBody2D>::with_id);
-        if let Some((mut body, other)) =
-            body.zip(other).filter(|(body, other)| has_changed && body.dimension() == other.dimension())
-        {
+        if let Some((mut body, other)) = body.zip(other).filter(|(body, other)| body.dimension() == other.dimension()) {
             match passes {
                 true => either!(&mut body, |body| body.add_collision_exception_with(&other.node())),
                 false => either!(&mut body, |body| body.remove_collision_exception_with(&other.node())),

@@ -141,8 +141,8 @@ impl Accompany {
 
     /// Where it should be, and whether it must set off for there.
     fn station(&self, cx: &mut Cx, leader: &Leader) -> (Vec3, bool) {
-        let (me, radius) = (pose(cx).position, cx.game.systems().motion.size(cx.agent).radius);
-        let distance = self.distance.get(cx) + cx.game.systems().motion.size(cx.agent).extra_reach();
+        let (me, size) = (pose(cx).position, cx.game.systems().motion.size(cx.agent));
+        let (radius, distance) = (size.radius, self.distance.get(cx) + size.extra_reach());
         let (offset, ahead) = ((me - leader.place).with_y(0.0), leader.velocity.normalize_or(leader.forward));
         if cx.game.systems().motion.is_platformer(cx.agent) {
             return (leader.place, gap(me, leader.place) > distance);
@@ -152,17 +152,15 @@ impl Accompany {
             let along = offset.dot(way);
             along > 0.0 && (offset - way * along).length() < radius + LINE_OF_FIRE[0] + along * LINE_OF_FIRE[1]
         };
+        let has_room = |end: &Vec3| (end - leader.place).dot(own_side).abs() > radius + LINE_OF_FIRE[0];
         let is_near = offset.length() < distance / 2.0 + radius + leader.velocity.length() * WARNING;
         if is_near && is_in_line(leader.velocity.normalize_or_zero(), offset) {
             let ways = [own_side, -own_side].map(|side| walked(cx, me, side * distance));
-            let aside = ways
-                .into_iter()
-                .find(|&end| (end - leader.place).dot(ahead.cross(Vec3::Y)).abs() > radius + LINE_OF_FIRE[0]);
+            let aside = ways.into_iter().find(has_room);
             // In a corridor it goes on ahead, until there is room.
             return (aside.unwrap_or_else(|| walked(cx, me, ahead * 2.0 * distance)), true);
         }
         let places = [own_side, -own_side].map(|side| (ahead * BESIDE[0] + side * BESIDE[1]) * distance);
-        let has_room = |end: &Vec3| (end - leader.place).dot(own_side).abs() > radius + LINE_OF_FIRE[0];
         let beside = places.into_iter().map(|step| leader.step(cx, step)).find(has_room);
         let goal = beside.unwrap_or_else(|| leader.step(cx, -ahead * distance));
         let is_out = if leader.velocity == Vec3::ZERO {
