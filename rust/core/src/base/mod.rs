@@ -2,6 +2,7 @@
 
 pub mod budget;
 mod checksum;
+mod foreign;
 pub(crate) mod free_list;
 pub mod geometry;
 pub mod ids;

@@ -1,6 +1,5 @@
 //! What parameters, blackboard keys and expressions hold.
 
-use std::any::Any;
 use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -8,6 +7,7 @@ use std::rc::Rc;
 use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+pub use super::foreign::{Contents, Foreign};
 use super::ids::NodeId;
 use super::scale::Scale;
 
@@ -18,7 +18,7 @@ pub enum Value {
     Null,
     Bool(bool),
     Number(f64),
-    /// An integer. Blackboard keys hold [`Value::Number`]; this keeps arguments and array elements as they were given.
+    /// The value of an integer key, or an argument or an element as it was given. Arithmetic gives [`Value::Number`].
     Int(i64),
     Text(Rc<String>),
     Vector(Vec3),
@@ -43,6 +43,10 @@ pub enum Type {
     Array,
     /// A node, or null.
     Node,
+    Dictionary,
+    Color,
+    /// A resource, or null.
+    Resource,
     /// Known only when it is read, as an event's data is.
     Any,
 }
@@ -58,12 +62,20 @@ impl Type {
             Self::Cell => "cell",
             Self::Array => "array",
             Self::Node => "node",
+            Self::Dictionary => "dictionary",
+            Self::Color => "color",
+            Self::Resource => "resource",
             Self::Any => "any",
         }
     }
 
     pub fn accepts(self, other: Self) -> bool {
         self == other || self == Self::Any || other == Self::Any
+    }
+
+    /// Whether its values may be null. They count as true when they are not.
+    pub fn is_nullable(self) -> bool {
+        matches!(self, Self::Node | Self::Resource)
     }
 }
 
@@ -77,6 +89,9 @@ impl fmt::Display for Type {
             Self::Cell => "a cell",
             Self::Array => "an array",
             Self::Node => "a node",
+            Self::Dictionary => "a dictionary",
+            Self::Color => "a color",
+            Self::Resource => "a resource",
             Self::Any => "a value of another type",
         })
     }
@@ -108,7 +123,8 @@ impl Value {
             Self::Cell(_) => Type::Cell,
             Self::Array(_) => Type::Array,
             Self::Null | Self::Node(_) => Type::Node,
-            Self::Map(_) | Self::Foreign(_) => Type::Any,
+            Self::Map(_) => Type::Dictionary,
+            Self::Foreign(foreign) => foreign.type_of(),
         }
     }
 
@@ -116,7 +132,6 @@ impl Value {
     pub fn describe(&self) -> String {
         match self {
             Self::Null => "null".into(),
-            Self::Map(_) => "a dictionary".into(),
             _ => self.type_of().to_string(),
         }
     }
@@ -124,8 +139,10 @@ impl Value {
     /// Converts the value for a blackboard key of type `wanted`. If it has another type, `Err` returns it unchanged.
     pub fn fit(self, wanted: Type, scale: Scale) -> Result<Self, Self> {
         match self {
-            Self::Pixels(pixels) if wanted == Type::Vector => Ok(scale.to_metres(pixels).into()),
+            Self::Pixels(pixels) if wanted.accepts(Type::Vector) => Ok(scale.to_metres(pixels).into()),
             Self::Cell(pixels) if wanted == Type::Vector => Ok(scale.to_metres(pixels.as_vec2()).into()),
+            _ if wanted == Type::Any => Ok(self),
+            Self::Null if wanted.is_nullable() => Ok(self),
             _ if self.type_of() != wanted => Err(self),
             Self::Int(whole) => Ok(Self::Number(whole as f64)),
             _ => Ok(self),
@@ -154,6 +171,14 @@ impl Value {
         if let Self::Array(items) = self { items } else { &[] }
     }
 
+    /// The entries of a dictionary whose keys are not all strings. Anything else has none.
+    pub fn foreign_entries(&self) -> &[(Self, Self)] {
+        match self {
+            Self::Foreign(foreign) if let Contents::Dictionary(entries) = foreign.contents() => entries,
+            _ => &[],
+        }
+    }
+
     pub fn as_map(&self) -> Option<&Map> {
         if let Self::Map(map) = self { Some(map) } else { None }
     }
@@ -171,13 +196,19 @@ impl Value {
             Self::Cell(cell) => *cell != IVec2::ZERO,
             Self::Array(items) => !items.is_empty(),
             Self::Map(map) => !map.is_empty(),
+            Self::Foreign(foreign) if foreign.type_of() == Type::Dictionary => !self.foreign_entries().is_empty(),
             Self::Node(_) | Self::Foreign(_) => true,
         }
     }
 
     /// Equality by the rules of GDScript's `==`, so 3 equals 3.0.
     pub fn equals(&self, other: &Self) -> bool {
-        self.as_number().zip(other.as_number()).map_or_else(|| self == other, |(a, b)| a == b)
+        match (self, other) {
+            (Self::Int(whole), Self::Number(number)) | (Self::Number(number), Self::Int(whole)) => {
+                *whole as f64 == *number
+            }
+            _ => self == other,
+        }
     }
 }
 
@@ -226,7 +257,7 @@ impl fmt::Display for Value {
             Self::Array(items) => write!(out, "[{}]", join(items.iter().map(Self::to_string).collect())),
             Self::Map(map) => write!(out, "{{{}}}", join(map.iter().map(|(k, v)| format!("{k}: {v}")).collect())),
             Self::Node(_) => out.write_str("<node>"),
-            Self::Foreign(_) => out.write_str("<engine value>"),
+            Self::Foreign(foreign) => foreign.fmt(out),
         }
     }
 }
@@ -305,25 +336,5 @@ impl Map {
 impl<Name: Into<String>> FromIterator<(Name, Value)> for Map {
     fn from_iter<Entries: IntoIterator<Item = (Name, Value)>>(entries: Entries) -> Self {
         Self::in_form(entries.into_iter().map(|(name, value)| (name.into(), value)).collect(), None)
-    }
-}
-
-/// A value of the engine's that core only carries, such as a colour or a resource.
-#[derive(Clone, Debug)]
-pub struct Foreign(Rc<Box<dyn Any>>);
-
-impl Foreign {
-    pub fn new(value: impl Any) -> Self {
-        Self(Rc::new(Box::new(value)))
-    }
-
-    pub fn get<T: Any>(&self) -> Option<&T> {
-        (**self.0).downcast_ref()
-    }
-}
-
-impl PartialEq for Foreign {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
     }
 }

@@ -17,6 +17,8 @@ pub struct TreeDef {
     pub label: String,
     /// Each key's default, which fixes its type.
     pub blackboard: Map,
+    /// For some of the keys, a dictionary with any of [`super::key::DETAILS`].
+    pub key_details: Map,
     /// The keys that all brains of a group hold in common.
     pub shared_keys: Vec<String>,
     /// In its expressions, a vector's `y` is down the screen.
@@ -32,6 +34,8 @@ pub struct TaskDef {
     pub kind: String,
     /// Identifies the task in saved games, through moves and renames. Empty when it has none.
     pub uid: String,
+    /// The compiler leaves it out, with its branch.
+    pub disabled: bool,
     pub name: String,
     pub comment: String,
     pub condition: String,
@@ -40,8 +44,8 @@ pub struct TaskDef {
 }
 
 /// What a task holds besides its parameters.
-pub const TASK_FIELDS: [&str; 6] = ["kind", "uid", "name", "comment", "condition", "children"];
-const TREE_FIELDS: [&str; 5] = ["wits", "is_2d", "blackboard", "shared_keys", "root"];
+pub const TASK_FIELDS: [&str; 7] = ["kind", "uid", "enabled", "name", "comment", "condition", "children"];
+const TREE_FIELDS: [&str; 6] = ["wits", "is_2d", "blackboard", "key_details", "shared_keys", "root"];
 
 impl TreeDef {
     /// Fails only when `value` has not the shape of a tree. All other mistakes are kept, for the compiler to find.
@@ -53,23 +57,29 @@ impl TreeDef {
             Some(version) if version > FORMAT_VERSION as f64 => return Err(too_new(version)),
             _ => return Err(format!("\"wits\" does not give a format version. {start}")),
         }
-        let blackboard = match fields.get("blackboard") {
-            None | Some(Value::Null) => Map::default(),
-            Some(Value::Map(keys)) => keys.clone(),
-            Some(other) => return Err(misshapen("the tree", "blackboard", other, "an object of keys and defaults")),
+        let by_key = |name, wanted| match fields.get(name) {
+            None | Some(Value::Null) => Ok(Map::default()),
+            Some(Value::Map(keys)) => Ok(keys.clone()),
+            Some(other) => Err(misshapen("the tree", name, other, wanted)),
         };
+        let blackboard = by_key("blackboard", "an object of keys and defaults")?;
+        let key_details = by_key("key_details", "an object of keys and their details")?;
         let key_name = |key: &Value| {
             key.as_text().map(String::from).ok_or_else(|| misshapen("the tree", "shared_keys", key, "a list of keys"))
         };
         let shared_keys = list(fields, "shared_keys", "the tree")?.iter().map(key_name).collect::<Result<_, _>>()?;
-        let is_2d = match fields.get("is_2d") {
-            None | Some(Value::Null) => false,
-            Some(Value::Bool(flag)) => *flag,
-            Some(other) => return Err(misshapen("the tree", "is_2d", other, "true or false")),
-        };
+        let is_2d = flag(fields, "is_2d", "the tree")?.unwrap_or(false);
         let root = fields.get("root").filter(|root| **root != Value::Null);
         let root = root.map(|root| TaskDef::from_value(root, "root").map(Rc::new)).transpose()?;
-        Ok(Self { label: String::new(), blackboard, shared_keys, is_2d, root, extra: fields.without(&TREE_FIELDS) })
+        Ok(Self {
+            label: String::new(),
+            blackboard,
+            key_details,
+            shared_keys,
+            is_2d,
+            root,
+            extra: fields.without(&TREE_FIELDS),
+        })
     }
 
     pub fn to_value(&self) -> Value {
@@ -77,6 +87,7 @@ impl TreeDef {
         fields.extend(self.extra.iter().map(|(name, value)| (name, value.clone())));
         fields.extend(self.is_2d.then_some(("is_2d", true.into())));
         fields.push(("blackboard", Value::Map(self.blackboard.clone())));
+        fields.extend((!self.key_details.is_empty()).then(|| ("key_details", Value::Map(self.key_details.clone()))));
         if !self.shared_keys.is_empty() {
             fields.push(("shared_keys", Value::array(self.shared_keys.iter().map(Value::text))));
         }
@@ -103,6 +114,7 @@ impl TaskDef {
         Ok(Self {
             kind: text("kind")?,
             uid: text("uid")?,
+            disabled: flag(fields, "enabled", path)? == Some(false),
             name: text("name")?,
             comment: text("comment")?,
             condition: text("condition")?,
@@ -116,6 +128,7 @@ impl TaskDef {
         let texts =
             [("uid", &self.uid), ("name", &self.name), ("comment", &self.comment), ("condition", &self.condition)];
         fields.extend(texts.iter().filter(|text| !text.1.is_empty()).map(|text| (text.0, Value::text(text.1))));
+        fields.extend(self.disabled.then(|| ("enabled", false.into())));
         let params = self.params.without(&TASK_FIELDS);
         fields.extend(params.iter().map(|(name, value)| (name, value.clone())));
         if !self.children.is_empty() {
@@ -127,6 +140,14 @@ impl TaskDef {
     /// Its name, or else its kind.
     pub fn label(&self) -> &str {
         [&self.name, &self.kind].into_iter().find(|text| !text.is_empty()).map_or("(empty)", String::as_str)
+    }
+}
+
+fn flag(fields: &Map, name: &str, path: &str) -> Result<Option<bool>, String> {
+    match fields.get(name) {
+        None | Some(Value::Null) => Ok(None),
+        Some(Value::Bool(flag)) => Ok(Some(*flag)),
+        Some(other) => Err(misshapen(path, name, other, "true or false")),
     }
 }
 

@@ -17,8 +17,15 @@ pub struct Fact {
     pub read: fn(&Cx) -> Value,
 }
 
+pub const BODY: Fact = Fact {
+    name: "self.body",
+    ty: Type::Node,
+    help: "The brain's parent. `body.health` reads one of its properties.",
+    read: |cx| Value::node(cx.me().body),
+};
+
 pub const FACTS: &[Fact] = &[
-    Fact { name: "self.body", ty: Type::Node, help: "The brain's parent.", read: |cx| Value::node(cx.me().body) },
+    BODY,
     Fact {
         name: "self.time",
         ty: Type::Number,

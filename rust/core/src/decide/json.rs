@@ -41,6 +41,10 @@ fn explain(text: &str, error: &serde_json::Error) -> String {
     let row = text.split('\n').nth(line.saturating_sub(1)).unwrap_or_default();
     let read = || row.char_indices().take_while(|c| c.0 < error.column());
     let fix = match read().last().map(|c| c.1) {
+        // Read as UTF-8, such a file starts with two bad bytes or has a zero after its first sign, where Godot stops.
+        _ if text.starts_with(char::REPLACEMENT_CHARACTER) || text.contains('\0') || text == "{" => {
+            "The file seems to be UTF-16: save it as UTF-8."
+        }
         _ if error.is_eof() => "The text ends too early: close what is open.",
         Some('/' | '#') => "JSON has no comments: use a \"comment\" field.",
         Some('\'' | '“' | '”' | '‘' | '’') => "JSON takes only straight double quotes.",

@@ -14,6 +14,8 @@ pub struct Kind {
     pub params: &'static [Param],
     pub children: Children,
     pub timing: Timing,
+    /// It never succeeds: it runs until it fails or is interrupted.
+    pub endless: bool,
     pub carries: Carries,
     /// The only kinds that it may be a child of, which compile it with [`Builder::parts`]. Empty for any.
     pub parents: &'static [&'static str],
@@ -31,6 +33,7 @@ impl Kind {
         params: &[],
         children: Children::None,
         timing: Timing::Bounded,
+        endless: false,
         carries: Carries::OwnChild,
         parents: &[],
         trusted_only: false,
@@ -53,6 +56,7 @@ pub enum Children {
     One,
     AtMostOne,
     AtLeastOne,
+    Any,
 }
 
 impl Children {
@@ -62,6 +66,7 @@ impl Children {
             Self::One => count == 1,
             Self::AtMostOne => count <= 1,
             Self::AtLeastOne => count >= 1,
+            Self::Any => true,
         }
     }
 
@@ -71,6 +76,7 @@ impl Children {
             Self::One => "exactly one child",
             Self::AtMostOne => "at most one child",
             Self::AtLeastOne => "at least one child",
+            Self::Any => "any number of children",
         }
     }
 }

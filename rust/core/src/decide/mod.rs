@@ -9,6 +9,7 @@ pub mod expr;
 pub mod facts;
 pub mod finding;
 pub mod json;
+pub mod key;
 pub mod kind;
 pub mod lint;
 pub mod matching;

@@ -7,8 +7,9 @@ use std::ops::{Index, Range};
 use std::rc::Rc;
 
 use super::def::TaskDef;
-use super::expr::Expression;
+use super::expr::{Expression, Property};
 use super::finding::Finding;
+pub use super::key::Key;
 use super::kind::Kind;
 use super::run::{Cx, Field, Run};
 use crate::base::scale::Scale;
@@ -58,6 +59,11 @@ pub trait Behavior: Any {
     /// Whether it is a pure condition, such as `check`: `admits` and `children_could_start` fully decide its result.
     fn is_test(&self) -> bool {
         false
+    }
+
+    /// What is known of a script that may fail, but has no precondition that says when.
+    fn hidden_test(&self) -> Option<HiddenTest> {
+        None
     }
 
     fn enter(&self, _cx: &mut Cx) {}
@@ -116,6 +122,15 @@ pub trait Behavior: Any {
     fn reenter(&self, _cx: &mut Cx) {}
 }
 
+/// A test that a script makes only once it has been entered, where no look-ahead can see it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum HiddenTest {
+    /// The script does nothing that takes time.
+    Condition,
+    /// The script may also keep running.
+    Guard,
+}
+
 /// Succeeds at once.
 pub struct Pass;
 
@@ -144,7 +159,7 @@ pub struct Task {
     /// `None` for a task that could not be compiled.
     pub kind: Option<&'static Kind>,
     pub def: Rc<TaskDef>,
-    /// Its index among its parent's children; `None` for the root of a tree, and for an action.
+    /// Its index among its parent's children as they were written, disabled ones included; `None` for the root of a tree, and for an action.
     pub place: Option<usize>,
     /// Its part of [`Program::path`].
     pub step: String,
@@ -162,16 +177,6 @@ impl Task {
     }
 }
 
-/// The declaration of a blackboard key. A `shared` key has one value for a whole group of agents.
-pub struct Key {
-    pub name: Rc<String>,
-    pub ty: Type,
-    pub default: Value,
-    pub shared: bool,
-    /// The unit of the parameters that it is used for, such as `m/s`, or empty.
-    pub unit: &'static str,
-}
-
 /// A compiled behavior tree: its tasks in one array, its blackboard keys, and the layout of an agent's state.
 #[derive(Default)]
 pub struct Program {
@@ -184,6 +189,8 @@ pub struct Program {
     /// The tree's own keys, then the private keys of its subtrees.
     pub keys: Vec<Key>,
     pub public_keys: usize,
+    /// The properties of nodes and resources that its expressions read.
+    pub properties: Vec<Rc<Property>>,
     /// For each `subtree` task, the keys that the subtree sees, by the names that it uses.
     pub scopes: BTreeMap<TaskId, BTreeMap<String, (KeyId, Type)>>,
     /// The task that owns each word of an agent's running state.
@@ -216,6 +223,11 @@ impl Program {
     /// `task`, its parent, and so on up to the root.
     pub fn lineage(&self, task: TaskId) -> impl Iterator<Item = TaskId> + '_ {
         std::iter::successors(Some(task), |&task| self[task].parent)
+    }
+
+    /// The index of `task` in its parent's [`Task::children`].
+    pub fn index_in_parent(&self, task: TaskId) -> Option<usize> {
+        self[self[task].parent?].children.binary_search(&task).ok()
     }
 
     /// The tasks under `task`, with its actions.

@@ -5,7 +5,8 @@ use serde_json::{Map, Value as Json, json};
 use super::catalog::Catalog;
 use super::def::FORMAT_VERSION;
 use super::json::to_json;
-use super::kind::{Children, Kind, Param, Shape, Timing};
+use super::key::DECLARABLE;
+use super::kind::{Kind, Param, Shape, Timing};
 use super::references::TREE_CLASS;
 use crate::base::value::{Type, Value};
 
@@ -25,10 +26,9 @@ pub fn write(catalog: Catalog) -> String {
     for kind in catalog.kinds() {
         definitions[format!("{}_task", kind.name)] = task(kind, catalog);
     }
-    let plain = json!({ "type": ["boolean", "number", "string", "array", "null"] });
     let schema = json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "A Wits behaviour tree",
+        "title": "A Wits behavior tree",
         "type": "object",
         "required": ["wits", "root"],
         "additionalProperties": false,
@@ -40,7 +40,15 @@ pub fn write(catalog: Catalog) -> String {
             "blackboard": {
                 "description": "Each key's default, which fixes its type. Null is a node.",
                 "type": "object",
-                "additionalProperties": { "anyOf": [plain, definition("vector"), definition("cell"), definition("non_finite")] },
+            },
+            "key_details": {
+                "description": "For any key: a type that its default does not show, a description, and a group to list it in.",
+                "type": "object",
+                "additionalProperties": object(json!({
+                    "type": { "enum": DECLARABLE.map(|known| known.0) },
+                    "description": { "type": "string" },
+                    "group": { "type": "string" },
+                }), &[]),
             },
             "shared_keys": {
                 "description": "The keys that all brains of a group hold in common.",
@@ -86,13 +94,14 @@ fn task(kind: &Kind, catalog: Catalog) -> Json {
         children["minItems"] = 1.into();
         task["required"].as_array_mut().into_iter().for_each(|required| required.push("children".into()));
     }
-    if kind.children != Children::AtLeastOne {
+    if !kind.children.allows(2) {
         children["maxItems"] = u8::from(kind.children.allows(1)).into();
     }
     task["description"] = kind.help.into();
     let fields = &mut task["properties"];
     fields["kind"] = json!({ "const": kind.name, "description": kind.help });
     fields["uid"] = json!({ "type": "string", "description": "What a saved game knows the task by." });
+    fields["enabled"] = json!({ "type": "boolean", "description": "False leaves the task and its branch out." });
     fields["name"] = json!({ "type": "string", "description": "A name makes the task a state." });
     fields["comment"] = json!({ "type": "string" });
     fields["condition"] =
@@ -129,7 +138,7 @@ fn field(param: &Param, catalog: Catalog) -> Json {
         Shape::Expression(Type::Vector | Type::Cell, _) | Shape::Place(_) => {
             json!({ "anyOf": [text, definition("vector"), definition("cell")] })
         }
-        Shape::Expression(Type::Any, _) | Shape::Value => json!({}),
+        Shape::Expression(Type::Any | Type::Dictionary | Type::Color | Type::Resource, _) | Shape::Value => json!({}),
         Shape::List => json!({ "type": "array" }),
         Shape::Map => json!({ "type": "object" }),
         Shape::Records(fields) => json!({ "type": "array", "items": record(fields.iter(), catalog) }),

@@ -45,7 +45,7 @@ pub const FUNCTIONS: &[Function] = &[
         help: "How many steps two places are apart on the brain's `grid`, walls aside, or infinity.",
         takes: &[PLACE, PLACE],
         gives: Type::Number,
-        call: |cx, [a, b, _]| steps(cx, cx.locate(a), cx.locate(b)),
+        call: |cx, [a, b, ..]| steps(cx, cx.locate(a), cx.locate(b)),
     },
 ];
 

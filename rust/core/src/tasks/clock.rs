@@ -19,7 +19,7 @@ pub const FUNCTIONS: &[Function] = &[Function {
     help: "Whether the time of day is in that span, which may pass midnight. False until the game sets `Wits.hour`.",
     takes: &[NUMBER, NUMBER],
     gives: Type::Bool,
-    call: |cx, [from, until, _]| {
+    call: |cx, [from, until, ..]| {
         let [from, until] = [from, until].map(|hour| hour.as_number().unwrap_or(f64::NAN));
         let since = |hour: f64| (hour - from).rem_euclid(HOURS_IN_A_DAY);
         let length = if until - from >= HOURS_IN_A_DAY { HOURS_IN_A_DAY } else { since(until) };

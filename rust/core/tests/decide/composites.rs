@@ -124,7 +124,7 @@ fn weights_set_the_shares_and_zero_leaves_a_child_out() {
     let picks = orders("random_selector", json!({ "weights": [1, "size(list)", 0] }), true, 2, 4000);
     let counts = ["a", "b", "c"].map(|it| picks.iter().filter(|pick| *pick == it).count());
     assert!((900..1100).contains(&counts[0]) && counts[0] + counts[1] == 4000, "{counts:?}");
-    assert_eq!(orders("random_selector", json!({ "weights": [0, "n", "-1"] }), true, 2, 1), [""]);
+    assert_eq!(orders("random_selector", json!({ "weights": [0, "n", "n - 1"] }), true, 2, 1), [""]);
 }
 
 #[test]

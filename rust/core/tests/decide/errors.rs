@@ -55,10 +55,8 @@ fn each_kind_of_mistake_is_one_error_that_names_the_cause() {
 }
 
 #[test]
-fn a_key_may_not_be_a_dictionary_or_have_a_reserved_name() {
-    for (blackboard, cause) in [(json!({ "target": 1 }), "reserved"), (json!({ "bag": {} }), "holds a dictionary")] {
-        assert_has(&program(blackboard, endless("a")).findings[0].message, cause);
-    }
+fn a_key_may_not_have_a_reserved_name() {
+    assert_has(&program(json!({ "target": 1 }), endless("a")).findings[0].message, "reserved");
 }
 
 #[test]

@@ -123,7 +123,7 @@ fn a_mistake_is_one_error_with_its_cause() {
         ("abs(text) > 0", "is a string. Give it a number"),
         ("self.tiem > 0", "Did you mean `self.time`?"),
         ("place == Vector3.ZER0", "Did you mean `ZERO`?"),
-        ("who.health > 0", "get_property"),
+        ("(who if on else who).health > 0", "`set` a key to the node"),
         ("(1 if go else 'a') == 1", "Make them alike"),
     ] {
         let errors = errors(check(text));
@@ -134,7 +134,7 @@ fn a_mistake_is_one_error_with_its_cause() {
 
 #[test]
 fn a_number_parameter_is_kept_in_range_when_its_expression_is_not() {
-    for (seconds, status) in [("-5", Status::Success), ("0 / 0", Status::Running), ("INF", Status::Running)] {
+    for (seconds, status) in [("n - 5", Status::Success), ("n / 0", Status::Running), ("INF", Status::Running)] {
         let mut rig = rig(json!({ "kind": "wait", "seconds": seconds }));
         rig.think(0.0);
         assert_eq!(rig.status(), Some(status), "{seconds}");

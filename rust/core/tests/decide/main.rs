@@ -2,15 +2,18 @@
 
 mod composites;
 mod decorators;
+mod disabled;
 mod errors;
 mod events;
 mod expressions;
 mod fuzz;
 mod json;
+mod key_types;
 mod limits;
 mod machines;
 mod properties;
 mod runtime;
+mod spelling;
 mod warnings;
 
 use serde_json::{Value as Json, json};

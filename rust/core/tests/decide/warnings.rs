@@ -156,3 +156,17 @@ fn a_warning_is_silenced_by_its_code_on_its_task_and_never_stops_the_tree() {
     root["children"][1]["ignore_warnings"] = json!(["no_hysteresis"]);
     assert_eq!(warnings(root), "");
 }
+
+#[test]
+fn a_task_after_one_that_never_succeeds_is_unreachable() {
+    let is_reported = |first: Json| {
+        let findings = program(keys(), task("sequence", json!({}), [first, endless("after")])).findings;
+        findings.iter().any(|it| it.path.ends_with("after") && it.message.contains("never succeeds"))
+    };
+    for kind in ["follow", "wander", "patrol", "keep_distance", "keep_formation"] {
+        let endless = json!({ "kind": kind });
+        assert!(is_reported(endless.clone()), "{kind}");
+        assert!(is_reported(task("timeout", json!({ "seconds": 2 }), [endless.clone()])), "{kind}");
+        assert!(!is_reported(task("always_succeed", json!({}), [when("on", endless)])), "{kind}");
+    }
+}

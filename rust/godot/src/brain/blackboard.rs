@@ -9,6 +9,7 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use wits_core::base::ids::AgentId;
 use wits_core::base::value::Type;
 use wits_core::decide::expr::unknown_key;
+use wits_core::decide::key::KeyType;
 use wits_core::decide::program::{KeyId, Program};
 use wits_core::decide::run::Host;
 use wits_core::world::World;
@@ -17,7 +18,7 @@ use super::host::{self, Bindings, EngineHost};
 use super::tasks::running_script;
 use super::tree::{BehaviorTreeResource, inspector};
 use super::{AIBrain, body_of};
-use crate::convert::{id_of, object_of};
+use crate::convert::{self, id_of, object_of};
 use crate::dimension::Dimension;
 use crate::runtime::{self, threads, view, with_world};
 use crate::{engine, events, report, values};
@@ -58,7 +59,8 @@ impl AIBrain {
         Self::write(agent, &key, &value);
     }
 
-    /// The value of a key of the blackboard. A number is a `float`, a freed node is `null`, and an array is a copy.
+    /// The value of a key of the blackboard. A number is a `float` unless the key is declared an `int`. A freed node is
+    /// `null`, and an array or a dictionary is a copy.
     #[func(gd_self)]
     fn get_value(this: Gd<Self>, key: StringName) -> Variant {
         let bound = this.bind().agent.filter(|_| this.bind().bound.is_some() && threads::is_main_thread());
@@ -114,17 +116,18 @@ impl AIBrain {
     pub(super) fn read(&self, key: &str) -> Result<Variant, String> {
         if let Some(agent) = self.agent {
             if let Some((_, value)) = self.deferred_values().iter().rfind(|newer| newer.0 == key) {
-                return Ok(self.as_stored(value));
+                return Ok(self.as_stored(key, value));
             }
             let of_subtree = running_script(agent).and_then(|_| {
                 with_world(|world| {
-                    let (_, key) = key_of_subtree(world, agent, key)?;
-                    Some(values::to_variant_for(self.body(), &world.brains.agents[agent].board.values[key.0 as usize]))
+                    let (program, key) = key_of_subtree(world, agent, key)?;
+                    let value = &world.brains.agents[agent].board.values[key.0 as usize];
+                    Some(values::of_key(self.body(), value, Some(program[key].holds)))
                 })
             });
             return of_subtree.map_or_else(|| view(|world| world.value(agent, key, self.body())), Ok);
         }
-        let own = self.overrides.iter().find(|entry| entry.0 == key).map(|entry| self.as_stored(&entry.1));
+        let own = self.overrides.iter().find(|entry| entry.0 == key).map(|entry| self.as_stored(key, &entry.1));
         match (own.or_else(|| self.default_of(key)), &self.behavior) {
             (None, Some(tree)) => {
                 let known = values::to_map(tree.bind().defaults());
@@ -135,7 +138,7 @@ impl AIBrain {
     }
 
     pub(super) fn default_of(&self, key: &str) -> Option<Variant> {
-        self.behavior.as_ref()?.bind().defaults().get(key).as_ref().map(|default| self.as_stored(default))
+        self.behavior.as_ref()?.bind().defaults().get(key).as_ref().map(|default| self.as_stored(key, default))
     }
 
     fn set_override(&mut self, key: String, value: Variant) {
@@ -147,15 +150,16 @@ impl AIBrain {
     /// An inspector field for each key. Overrides of keys that the tree lacks are listed too, so that saving the scene
     /// keeps them.
     pub(super) fn key_fields(&self) -> Vec<PropertyInfo> {
-        let defaults = self.behavior.as_ref().map(|tree| values::to_map(tree.bind().defaults())).unwrap_or_default();
-        let strays = self.overrides.iter().filter(|entry| defaults.get(&entry.0).is_none());
-        let strays = strays.map(|(key, value)| (key.as_str(), values::to_value_for(self.body(), value).type_of()));
+        let declared = self.behavior.as_ref().map(|tree| tree.bind().key_types()).unwrap_or_default();
+        let strays = self.overrides.iter().filter(|entry| declared.iter().all(|key| key.0 != entry.0));
+        let strays = strays
+            .map(|(key, value)| (key.as_str(), KeyType::Plain(values::to_value_for(self.body(), value).type_of())));
         let program =
             self.behavior.as_ref().filter(|_| engine::is_editor()).map(|tree| BehaviorTreeResource::compile(tree).0);
-        let field = |(key, ty): (&str, Type)| {
+        let field = |(key, holds): (&str, KeyType)| {
             let unit = program.as_ref().and_then(|program| Some(program[program.public_key(key).ok()?].unit));
-            let mut field = inspector::key_field(&format!("{KEY_PREFIX}{key}"), ty, unit.unwrap_or_default());
-            if ty == Type::Vector {
+            let mut field = inspector::key_field(&format!("{KEY_PREFIX}{key}"), holds, unit.unwrap_or_default());
+            if holds == KeyType::Plain(Type::Vector) {
                 field.variant_type = Dimension::of(self.body()).pick(VariantType::VECTOR3, VariantType::VECTOR2);
             }
             if self.overrides.iter().any(|entry| entry.0 == key) {
@@ -163,7 +167,7 @@ impl AIBrain {
             }
             field
         };
-        defaults.iter().map(|(key, default)| (key, default.type_of())).chain(strays).map(field).collect()
+        declared.iter().map(|(key, holds)| (key.as_str(), *holds)).chain(strays).map(field).collect()
     }
 
     /// Resolves `bindings` for the present `behavior`.
@@ -188,9 +192,11 @@ impl AIBrain {
         host::set_bindings(agent, bindings);
     }
 
-    /// `value` as `get_value` would return it after a `set_value`: an integer becomes a float, for example.
-    fn as_stored(&self, value: &Variant) -> Variant {
+    /// `value` as `get_value` would return it after a `set_value`: a float key makes an integer a float, for example.
+    fn as_stored(&self, key: &str, value: &Variant) -> Variant {
         let value = values::to_value_for(self.body(), value);
-        values::to_variant_for(self.body(), &value.as_number().map_or(value, Into::into))
+        let declared = self.behavior.as_ref().and_then(|tree| tree.bind().key_type(key));
+        let holds = declared.unwrap_or(KeyType::Plain(value.type_of()));
+        values::of_key(self.body(), &holds.fit(value, convert::scale()).unwrap_or_else(|misfit| misfit), Some(holds))
     }
 }

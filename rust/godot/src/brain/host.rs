@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use glam::Vec3;
+use godot::builtin::VariantOperator;
 use godot::prelude::*;
 use slotmap::SparseSecondaryMap;
 use wits_core::base::ids::{AgentId, NodeId, SpaceId};
@@ -11,6 +12,7 @@ use wits_core::base::physics::Physics;
 use wits_core::base::scenery::Scenery;
 use wits_core::base::value::Value;
 use wits_core::decide::Program;
+use wits_core::decide::expr::Property;
 use wits_core::decide::program::KeyId;
 use wits_core::decide::run::{Access, Host};
 
@@ -100,6 +102,26 @@ impl Host for EngineHost {
         // The script may free the physics world, so drop the cached ray caster first.
         self.rays = None;
         runtime::lend(access, script);
+    }
+
+    fn read_property(
+        &mut self,
+        access: &mut Access,
+        body: NodeId,
+        owner: &Value,
+        property: &Property,
+    ) -> Option<Value> {
+        let path = property.engine_path.get_or_init(|| Box::new(NodePath::from(property.path.as_str())));
+        let (path, owner) = (path.downcast_ref::<NodePath>()?, values::to_variant(owner).try_to::<Gd<Object>>().ok()?);
+        self.rays = None;
+        runtime::lend(access, || {
+            let value = owner.get_indexed(path);
+            // What follows the first name may be missing for a time, as in `body.weapon.ammo` with no weapon.
+            let first = || property.path.split(':').next().unwrap_or_default().to_variant();
+            let is_there =
+                || first().evaluate(&owner.to_variant(), VariantOperator::IN).is_some_and(|it| it.booleanize());
+            (!value.is_nil() || !owner.is_instance_valid() || is_there()).then(|| values::to_value_for(body, &value))
+        })
     }
 
     fn pull_bindings(&mut self, access: &mut Access, agent: AgentId) {

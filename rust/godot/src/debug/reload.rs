@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use crate::brain::tree::BehaviorTreeResource;
 
-const PROPERTIES: [&str; 4] = ["blackboard", "shared_keys", "is_2d", "root"];
+const PROPERTIES: [&str; 5] = ["blackboard", "key_details", "shared_keys", "is_2d", "root"];
 
 /// Restarts the brains that run the tree, also as a subtree, and gives their number. On an error the old tree stays.
 pub fn tree(path: &str) -> Result<usize, String> {

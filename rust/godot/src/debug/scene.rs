@@ -41,7 +41,7 @@ impl SceneInfo for RecordedScene<'_> {
 
     /// Text for an engine value. Objects and containers get only a label, since `_to_string` would run a script.
     fn describe(&self, value: &Foreign) -> String {
-        let variant = value.get::<Variant>().cloned().unwrap_or_default();
+        let variant = crate::values::carried(value);
         match variant.get_type() {
             VariantType::OBJECT => {
                 variant.try_to::<Gd<Object>>().map_or("null".into(), |it| it.get_class().to_string())

@@ -69,7 +69,7 @@ impl<'a> View<'a> {
     /// A key's value, with vectors in the type and units of `body`. An error is the cause and the fix.
     pub fn value(&self, agent: AgentId, key: &str, body: NodeId) -> Result<Variant, String> {
         let value = self.0.brains.value_ref(agent, key)?;
-        Ok(value.map(|value| values::to_variant_for(body, value)).unwrap_or_default())
+        Ok(value.map(|(value, key)| values::of_key(body, value, key.map(|key| key.holds))).unwrap_or_default())
     }
 
     pub fn random(&mut self, agent: AgentId) -> &mut Random {

@@ -20,7 +20,7 @@ const MOST_ITEMS: u32 = 10_000_000;
 
 /// Converts an engine value to one that core can save. The error names the type of a value that cannot be saved.
 pub fn pack(value: &Foreign, is_snapshot: bool) -> Result<Value, String> {
-    let Some(value) = value.get::<Variant>() else { return Ok(Value::Null) };
+    let value = &values::carried(value);
     match value.get_type() {
         VariantType::OBJECT => {
             let Ok(object) = value.try_to::<Gd<Object>>() else { return Ok(Value::Null) };
@@ -81,6 +81,9 @@ pub fn unpack(description: &Value, is_snapshot: bool) -> Value {
     };
     match value.get_type() {
         VariantType::NIL => Value::Null,
+        VariantType::COLOR | VariantType::OBJECT | VariantType::DICTIONARY => {
+            values::to_value_for(NodeId::NONE, &value)
+        }
         _ => Value::Foreign(Foreign::new(value)),
     }
 }

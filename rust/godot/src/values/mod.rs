@@ -5,7 +5,8 @@ pub mod form;
 
 use godot::prelude::*;
 use wits_core::base::ids::NodeId;
-use wits_core::base::value::{Foreign, Map, Value};
+use wits_core::base::value::{Contents, Foreign, Map, Value};
+use wits_core::decide::key::KeyType;
 
 pub use self::containers::{Entries, ListOf};
 use crate::convert::{id_of, object_of, to_core, to_core_2d};
@@ -52,7 +53,25 @@ pub fn to_variant_for(body: NodeId, value: &Value) -> Variant {
         }
         Value::Map(map) => form::container(map.form(), dictionary_for(body, map).to_variant()),
         Value::Node(node) => object_of::<Node>(*node).to_variant(),
-        Value::Foreign(foreign) => foreign.get::<Variant>().cloned().unwrap_or_default(),
+        Value::Foreign(foreign) => carried(foreign),
+    }
+}
+
+/// As [`to_variant_for`], for the value of a key that `holds` this type.
+#[inline]
+pub fn of_key(body: NodeId, value: &Value, holds: Option<KeyType>) -> Variant {
+    match value {
+        Value::Text(text) if holds == Some(KeyType::StringName) => StringName::from(text.as_str()).to_variant(),
+        _ => to_variant_for(body, value),
+    }
+}
+
+/// The engine's value. A dictionary is a copy, so that a game cannot change it behind the blackboard's back.
+pub fn carried(foreign: &Foreign) -> Variant {
+    match (foreign.contents(), foreign.get::<Variant>()) {
+        (Contents::Color(rgba), _) => Color::from_rgba(rgba.x, rgba.y, rgba.z, rgba.w).to_variant(),
+        (Contents::Dictionary(_), Some(dictionary)) => dictionary.call("duplicate", &[]),
+        (_, value) => value.cloned().unwrap_or_default(),
     }
 }
 
@@ -147,7 +166,14 @@ impl Reader {
             VariantType::VECTOR2 if !self.keeps_form => Some(Value::Pixels(variant.to::<Vector2>().to_array().into())),
             VariantType::VECTOR2I => Some(Value::Cell(variant.to::<Vector2i>().to_array().into())),
             VariantType::OBJECT if !variant.booleanize() => Some(Value::Null),
-            VariantType::OBJECT => variant.try_to::<Gd<Node>>().ok().map(|node| Value::Node(id_of(&node))),
+            VariantType::OBJECT if let Ok(node) = variant.try_to::<Gd<Node>>() => Some(Value::Node(id_of(&node))),
+            VariantType::OBJECT => variant.try_to::<Gd<Resource>>().ok().map(|resource| {
+                Value::Foreign(Foreign::with_contents(variant.clone(), Contents::Resource(id_of(&resource).0)))
+            }),
+            VariantType::COLOR => {
+                let Color { r, g, b, a } = variant.to();
+                Some(Value::Foreign(Foreign::color([r, g, b, a].into())))
+            }
             _ if depth_left == 0 || self.containers_left == 0 => None,
             _ => self.read_container(variant, depth_left - 1),
         };
@@ -167,11 +193,13 @@ impl Reader {
             | VariantType::PACKED_VECTOR3_ARRAY => variant.try_to_relaxed::<VarArray>().ok()?.iter_shared().collect(),
             VariantType::DICTIONARY => {
                 let entries: Vec<(Variant, Variant)> = variant.to::<AnyDictionary>().iter_shared().collect();
-                let entry = |(name, value): &(Variant, Variant)| {
-                    let is_text = matches!(name.get_type(), VariantType::STRING | VariantType::STRING_NAME);
-                    is_text.then(|| (name.to_string(), self.read(value, depth_left)))
-                };
-                let read = entries.iter().map(entry).collect::<Option<_>>()?;
+                if !entries.iter().all(|it| matches!(it.0.get_type(), VariantType::STRING | VariantType::STRING_NAME)) {
+                    let read = entries.iter().map(|it| (self.read(&it.0, depth_left), self.read(&it.1, depth_left)));
+                    let contents = Contents::Dictionary(read.collect());
+                    return Some(Value::Foreign(Foreign::with_contents(variant.call("duplicate", &[]), contents)));
+                }
+                let read =
+                    entries.iter().map(|(name, value)| (name.to_string(), self.read(value, depth_left))).collect();
                 let parts = entries.iter().flat_map(|(name, value)| [name, value]);
                 return Some(Value::Map(Map::in_form(
                     read,

@@ -9,6 +9,7 @@ use crate::decide::def::TreeDef;
 use crate::decide::expr::{self, Expression, Language, Operator, Term};
 use crate::decide::facts::ROOTS;
 use crate::decide::finding::suggest;
+use crate::decide::key::{self, DECLARABLE, DETAILS, KeyType};
 use crate::decide::program::{Key, KeyId};
 
 /// Keeps a subtree with many keys, used many times, from filling the memory.
@@ -28,17 +29,18 @@ impl Builder<'_> {
         let tied: BTreeMap<&str, &Value> = map.iter().collect();
         let shared: BTreeSet<&str> = tree.shared_keys.iter().map(String::as_str).collect();
         for (name, default) in tree.blackboard.iter() {
-            let ty = self.type_of_key(name, default);
+            let (holds, default) = self.check_key(name, default, &tree.key_details);
+            let ty = holds.in_expressions();
             let key = tied.get(name).and_then(|outer| self.mapped_key(name, ty, outer)).unwrap_or_else(|| {
-                let default = default.clone().fit(ty, self.program.scale).unwrap_or_else(|default| default);
                 let shared = shared.contains(name);
-                self.program.keys.push(Key { name: Rc::new(name.into()), ty, default, shared, unit: "" });
+                self.program.keys.push(Key { name: Rc::new(name.into()), holds, ty, default, shared, unit: "" });
                 KeyId(self.program.keys.len() as u32 - 1)
             });
             scope.insert(name.into(), (key, ty));
         }
         let mapped = map.iter().map(|entry| ("map", entry.0));
-        for (list, name) in mapped.chain(tree.shared_keys.iter().map(|name| ("shared_keys", name.as_str()))) {
+        let detailed = tree.key_details.iter().map(|entry| ("key_details", entry.0));
+        for (list, name) in mapped.chain(detailed).chain(shared.iter().map(|&name| ("shared_keys", name))) {
             if !scope.contains_key(name) && !self.has_stopped() {
                 let fix = suggest(name, scope.keys().map(String::as_str));
                 self.error(format!("{list} names `{name}`, which is not a key of that tree. {fix}"));
@@ -47,16 +49,25 @@ impl Builder<'_> {
         scope
     }
 
-    fn type_of_key(&mut self, name: &str, default: &Value) -> Type {
+    /// What the key holds, and its default as that type.
+    fn check_key(&mut self, name: &str, default: &Value, key_details: &Map) -> (KeyType, Value) {
+        if let Some(problem) = key_details.get(name).and_then(problem_of_details) {
+            self.error(format!("key_details of `{name}`: {problem}"));
+        }
+        let holds = KeyType::of(name, default, key_details);
+        let fitted = holds.fit(default.clone(), self.program.scale).ok();
         if ROOTS.contains(&name) || expr::is_keyword(name) {
             self.error(format!("the name `{name}` is reserved in expressions. Rename the key."));
-        } else if default.type_of() == Type::Any {
+        } else if holds == KeyType::Plain(Type::Any) && key::detail(key_details, name, "type").is_none() {
+            let fix = "Give it a default of another type, or the type \"variant\" in key_details.";
+            self.error(format!("the key `{name}` holds {}. {fix}", default.describe()));
+        } else if fitted.as_ref().is_none_or(|it| holds == KeyType::Int && !it.equals(default)) {
             self.error(format!(
-                "the key `{name}` holds {}. Give it a bool, number, string, vector, cell, array, or null for a node.",
-                default.describe()
+                "the key `{name}` has the type {}, and `{default}` is none. Change its default.",
+                holds.name()
             ));
         }
-        default.type_of()
+        (holds, fitted.unwrap_or_else(|| default.clone()))
     }
 
     fn mapped_key(&mut self, name: &str, ty: Type, outer: &Value) -> Option<KeyId> {
@@ -87,8 +98,22 @@ impl Builder<'_> {
         }
         let compiled = expr::compile(text, wanted, &self.scope, self.language());
         let expression = compiled.map_err(|error| self.error(format!("{what}: {error}"))).ok()?;
+        self.note_properties(&expression.term);
         self.program.reads_height |= expression.term.reads_height();
         Some(expression)
+    }
+
+    /// Gives each property that `term` reads its place among the program's.
+    fn note_properties(&mut self, term: &Term) {
+        if let Term::Property(property, _) = term {
+            let known = &mut self.program.properties;
+            let index = known.iter().position(|other| other.is_same(property)).unwrap_or_else(|| {
+                known.push(property.clone());
+                known.len() - 1
+            });
+            property.index.set(index);
+        }
+        term.operands().iter().for_each(|operand| self.note_properties(operand));
     }
 
     /// What expressions may use in the present tree or subtree.
@@ -113,4 +138,19 @@ impl Builder<'_> {
             _ => {}
         }
     }
+}
+
+fn problem_of_details(details: &Value) -> Option<String> {
+    let Some(details) = details.as_map() else {
+        return Some(format!("this is {}. Make it a dictionary, such as {{\"type\": \"int\"}}.", details.describe()));
+    };
+    details.iter().find_map(|(detail, value)| match value.as_text() {
+        _ if !DETAILS.contains(&detail) => Some(format!("there is no detail `{detail}`. {}", suggest(detail, DETAILS))),
+        None => Some(format!("`{detail}` holds {}. Give it a string.", value.describe())),
+        Some(ty) if detail == "type" && !ty.is_empty() && DECLARABLE.iter().all(|known| known.0 != ty) => {
+            let known = DECLARABLE.map(|known| known.0).join(", ");
+            Some(format!("there is no type `{ty}`. Use one of {known}, or leave the type to the default."))
+        }
+        Some(_) => None,
+    })
 }

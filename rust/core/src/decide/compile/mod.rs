@@ -1,5 +1,6 @@
 //! The compiler: turns a [`TreeDef`] into a [`Program`], and collects its errors and warnings.
 
+mod disabled;
 mod keys;
 mod params;
 mod slots;

@@ -86,6 +86,9 @@ impl Builder<'_> {
         match self.value(name) {
             Value::Text(text) => {
                 let expression = self.compile_expression(name, &text, &[Type::Number])?;
+                if let Some(problem) = expression.as_constant().and_then(|number| misfit(self.param(name), number)) {
+                    self.error(problem);
+                }
                 if !unit.is_empty() {
                     self.note_unit(&expression.term, unit);
                 }
@@ -195,7 +198,9 @@ fn misfit(param: &Param, value: &Value) -> Option<String> {
         Shape::List => (list_of(|_| true), "a list"),
         Shape::Map => (value.as_map().is_some(), "a dictionary"),
         Shape::Records(_) | Shape::Actions => (list_of(|item| item.as_map().is_some()), "a list of dictionaries"),
-        Shape::Resource(_) => (text.is_some() || value.type_of() == Type::Any, "a resource or its path"),
+        Shape::Resource(_) => {
+            (matches!(value, Value::Text(_) | Value::Map(_) | Value::Foreign(_)), "a resource or its path")
+        }
     };
     (!fits).then(|| format!("`{name}` holds {}. Give it {wanted}.", value.describe()))
 }

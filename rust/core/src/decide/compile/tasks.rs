@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{Builder, Fields};
+use super::{Builder, Fields, disabled};
 use crate::base::value::{Map, Type, Value};
 use crate::decide::def::{MOST_DEPTH, MOST_TASKS, TaskDef, TreeDef};
 use crate::decide::finding::{Finding, suggest};
@@ -58,6 +58,7 @@ impl Builder<'_> {
         for (index, action) in self.value(name).items().iter().enumerate() {
             let step = format!("{name}[{index}]");
             match TaskDef::from_value(action, &step) {
+                Ok(def) if def.disabled => {}
                 Ok(def) if self.catalog.kind(&def.kind).is_some_and(|kind| kind.timing != Timing::Instant) => {
                     self.error(format!("{step}: `{}` takes time. Make it the task's child instead.", def.kind));
                 }
@@ -92,7 +93,7 @@ impl Builder<'_> {
     pub(super) fn root_of(&mut self, tree: &TreeDef) -> Option<TaskId> {
         let mut problems = Vec::new();
         for (name, _) in tree.extra.iter().filter(|field| !["$schema", "comment"].contains(&field.0)) {
-            let fix = suggest(name, ["blackboard", "shared_keys", "is_2d", "root", "comment"]);
+            let fix = suggest(name, ["blackboard", "key_details", "shared_keys", "is_2d", "root", "comment"]);
             problems.push(format!("a tree has no field `{name}`. {fix}"));
         }
         problems.extend(tree.root.is_none().then(|| "the tree has no root. Give it a task.".into()));
@@ -104,6 +105,7 @@ impl Builder<'_> {
         }
         let root = tree.root.as_ref()?;
         let step = if self.task.is_none() && root.name.is_empty() { "root" } else { root.label() };
+        let root = if self.is_left_out(root) { &disabled::stand_in(root) } else { root };
         Some(self.whole_task(root, None, step.into()))
     }
 
@@ -111,9 +113,10 @@ impl Builder<'_> {
         let def = self.def();
         let mut namesakes = HashMap::<&str, usize>::new();
         def.children.iter().for_each(|child| *namesakes.entry(child.label()).or_default() += 1);
-        let children = def.children.iter().enumerate();
-        children
-            .filter_map(|(place, child)| {
+        self.enabled_children()
+            .into_iter()
+            .filter_map(|place| {
+                let child = &def.children[place];
                 let label = child.label();
                 add(self, child, place, if namesakes[label] > 1 { format!("{label}[{place}]") } else { label.into() })
             })
@@ -182,8 +185,9 @@ impl Builder<'_> {
         kind: &'static Kind,
         build: impl FnOnce(&mut Self, &'static Kind) -> Box<dyn Behavior>,
     ) {
-        if !kind.children.allows(def.children.len()) {
-            let (name, wanted, count) = (kind.name, kind.children.describe(), def.children.len());
+        let count = self.enabled_children().len();
+        if !kind.children.allows(count) {
+            let (name, wanted) = (kind.name, kind.children.describe());
             self.error(format!("`{name}` takes {wanted}, and this one has {count}. Add or move children."));
         }
         let condition = Some(def.condition.trim()).filter(|text| !text.is_empty());

@@ -2,7 +2,7 @@
 
 use super::functions::MOST_ARGUMENTS;
 use super::{Comparison, Operator, Term};
-use crate::base::value::Value;
+use crate::base::value::{Contents, Value};
 use crate::decide::run::Cx;
 
 /// Limits on the size (bytes and elements) and the depth of a string or an array that an expression builds. One that
@@ -10,6 +10,8 @@ use crate::decide::run::Cx;
 /// it is dropped.
 const LARGEST: usize = 1 << 16;
 const DEEPEST: usize = 32;
+/// The members of a color.
+pub(super) const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
 
 impl Term {
     /// Evaluates the term as a bool. The commonest conditions take an inlined fast path that builds no [`Value`].
@@ -45,6 +47,7 @@ impl Term {
             Self::Constant(value) => value.clone(),
             Self::Key(key) => cx.get(*key),
             Self::Fact(fact) => (fact.read)(cx),
+            Self::Property(property, _) => cx.property(property),
             Self::Not(_) | Self::And(_) | Self::Or(_) | Self::CompareNumbers(..) => self.test(cx).into(),
             Self::Compare(comparison, pair) => comparison.holds_for(&pair[0].value(cx), &pair[1].value(cx)).into(),
             Self::Arithmetic(operator, pair) => operator.apply(&pair[0].value(cx), &pair[1].value(cx)),
@@ -76,6 +79,9 @@ fn room_after(value: &Value, room: usize, depth: usize) -> Option<usize> {
 fn equal(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| equal(a, b)),
+        (Value::Map(a), Value::Map(b)) => {
+            a.len() == b.len() && a.iter().all(|(name, a)| b.get(name).is_some_and(|b| equal(a, b)))
+        }
         _ => a.equals(b),
     }
 }
@@ -85,6 +91,10 @@ pub(super) fn part(whole: &Value, which: &Value) -> Option<Value> {
         Value::Vector(vector) => Some(vector[["x", "y", "z"].iter().position(|&x| Some(x) == which.as_text())?].into()),
         Value::Cell(cell) => Some(f64::from(cell[["x", "y"].iter().position(|&x| Some(x) == which.as_text())?]).into()),
         Value::Map(map) => map.get(which.as_text()?).cloned(),
+        Value::Foreign(foreign) if let Contents::Color(rgba) = foreign.contents() => {
+            Some(rgba[CHANNELS.iter().position(|&channel| Some(channel) == which.as_text())?].into())
+        }
+        Value::Foreign(_) => whole.foreign_entries().iter().find(|entry| entry.0.equals(which)).map(|it| it.1.clone()),
         Value::Array(items) => {
             let index = which.as_number()?;
             let index = if index < 0.0 { index + items.len() as f64 } else { index };
@@ -114,6 +124,7 @@ impl Comparison {
             (Self::Unequal, ..) => !equal(a, b),
             (Self::In, Value::Text(part), Value::Text(whole)) => whole.contains(part.as_str()),
             (Self::In, Value::Text(name), Value::Map(map)) => map.get(name).is_some(),
+            (Self::In, _, Value::Foreign(_)) => b.foreign_entries().iter().any(|entry| entry.0.equals(a)),
             (Self::In, ..) => b.items().iter().any(|item| equal(item, a)),
             _ => a.as_number().zip(b.as_number()).is_some_and(|(a, b)| self.holds(a, b)),
         }
@@ -144,7 +155,7 @@ impl Operator {
         }
     }
 
-    fn of_numbers(self, x: f64, y: f64) -> f64 {
+    pub(super) fn of_numbers(self, x: f64, y: f64) -> f64 {
         match self {
             Self::Add => x + y,
             Self::Subtract => x - y,

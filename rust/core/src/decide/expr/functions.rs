@@ -3,10 +3,10 @@
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use crate::base::shared_text;
-use crate::base::value::{Type, Value};
+use crate::base::value::{Foreign, Type, Value};
 use crate::decide::run::Cx;
 
-pub const MOST_ARGUMENTS: usize = 3;
+pub const MOST_ARGUMENTS: usize = 4;
 
 /// A built-in function of expressions: its signature, help and implementation.
 pub struct Function {
@@ -25,6 +25,10 @@ const PLACE: &[Type] = &[Type::Vector, Type::Node, Type::Cell];
 
 fn numbers(arguments: &[Value; MOST_ARGUMENTS]) -> [f64; MOST_ARGUMENTS] {
     arguments.each_ref().map(|argument| argument.as_number().unwrap_or(f64::NAN))
+}
+
+fn vector(arguments: &[Value; MOST_ARGUMENTS]) -> Value {
+    Vec3::from_slice(&numbers(arguments).map(|part| part as f32)).into()
 }
 
 /// A function from numbers to a number.
@@ -126,7 +130,7 @@ pub const FUNCTIONS: &[Function] = &[
         takes: &[NUMBER, NUMBER],
         gives: Type::Number,
         call: |cx, arguments| {
-            let [low, high, _] = numbers(arguments);
+            let [low, high, ..] = numbers(arguments);
             cx.random().between(low, high).into()
         },
     },
@@ -136,7 +140,7 @@ pub const FUNCTIONS: &[Function] = &[
         help: "A vector, in metres.",
         takes: &[NUMBER, NUMBER, NUMBER],
         gives: Type::Vector,
-        call: |_, arguments| Vec3::from_array(numbers(arguments).map(|part| part as f32)).into(),
+        call: |_, arguments| vector(arguments),
     },
     Function {
         name: "Vector2",
@@ -145,7 +149,7 @@ pub const FUNCTIONS: &[Function] = &[
         // The parser gives it the three parts in metres.
         takes: &[NUMBER, NUMBER, NUMBER],
         gives: Type::Vector,
-        call: |_, arguments| Vec3::from_array(numbers(arguments).map(|part| part as f32)).into(),
+        call: |_, arguments| vector(arguments),
     },
     Function {
         name: "Vector2i",
@@ -154,6 +158,14 @@ pub const FUNCTIONS: &[Function] = &[
         takes: &[NUMBER, NUMBER],
         gives: Type::Cell,
         call: |_, arguments| Value::Cell(IVec2::from_slice(&numbers(arguments).map(|part| part as i32))),
+    },
+    Function {
+        name: "Color",
+        usage: "Color(r, g, b, a)",
+        help: "A color, from parts between 0 and 1. Without `a` it is opaque.",
+        takes: &[NUMBER, NUMBER, NUMBER, NUMBER],
+        gives: Type::Color,
+        call: |_, arguments| Value::Foreign(Foreign::color(numbers(arguments).map(|part| part as f32).into())),
     },
     vectors!(dot(a, b) -> Number = a.dot(b), "The dot product."),
     vectors!(cross(a, b) -> Vector = a.cross(b), "The cross product."),
@@ -175,7 +187,7 @@ pub const FUNCTIONS: &[Function] = &[
         help: "The direction, of length 1, from one place to another. Zero when either is unknown.",
         takes: &[PLACE, PLACE],
         gives: Type::Vector,
-        call: |cx, [a, b, _]| {
+        call: |cx, [a, b, ..]| {
             cx.locate(a).zip(cx.locate(b)).map_or(Vec3::ZERO, |(a, b)| (b - a).normalize_or_zero()).into()
         },
     },
@@ -193,7 +205,7 @@ pub const FUNCTIONS: &[Function] = &[
         help: "Metres between two vectors, nodes or cells. Infinite when either is unknown.",
         takes: &[PLACE, PLACE],
         gives: Type::Number,
-        call: |cx, [a, b, _]| cx.locate(a).zip(cx.locate(b)).map_or(f32::INFINITY, |(a, b)| a.distance(b)).into(),
+        call: |cx, [a, b, ..]| cx.locate(a).zip(cx.locate(b)).map_or(f32::INFINITY, |(a, b)| a.distance(b)).into(),
     },
     Function {
         name: "length",
@@ -214,10 +226,18 @@ pub const FUNCTIONS: &[Function] = &[
     Function {
         name: "size",
         usage: "size(array)",
-        help: "The number of elements, or of a string's characters.",
-        takes: &[&[Type::Array, Type::Text]],
+        help: "The number of elements, of a dictionary's entries, or of a string's characters.",
+        takes: &[&[Type::Array, Type::Text, Type::Dictionary]],
         gives: Type::Number,
-        call: |_, [whole, ..]| (whole.as_text().map_or(whole.items().len(), |text| text.chars().count()) as f64).into(),
+        call: |_, [whole, ..]| {
+            let size = match whole {
+                Value::Text(text) => text.chars().count(),
+                Value::Map(map) => map.len(),
+                Value::Foreign(_) => whole.foreign_entries().len(),
+                _ => whole.items().len(),
+            };
+            (size as f64).into()
+        },
     },
     Function {
         name: "str",

@@ -1,18 +1,22 @@
 //! Expressions that read like GDScript, checked and compiled with the tree.
 
+mod advice;
 mod eval;
 pub mod functions;
 mod lex;
 mod parse;
 mod pixels;
+mod property;
 mod types;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 pub use functions::{FUNCTIONS, Function};
 pub use lex::is_keyword;
+pub use property::Property;
 
 use super::catalog::Catalog;
 use super::facts::Fact;
@@ -44,6 +48,8 @@ pub enum Term {
     Constant(Value),
     Key(KeyId),
     Fact(&'static Fact),
+    /// A property, and the term that gives its owner.
+    Property(Rc<Property>, Box<Term>),
     Not(Box<Term>),
     And(Box<[Term; 2]>),
     Or(Box<[Term; 2]>),
@@ -93,7 +99,7 @@ pub fn compile(
     let quoted = || text.chars().take(MOST_QUOTED).collect::<String>();
     let (term, ty) = parse::parse(text, keys, language).map_err(|problem| format!("in `{}`, {problem}", quoted()))?;
     // A node is true when it is not null, as in GDScript.
-    if ty == Type::Node && wanted == [Type::Bool] {
+    if ty.is_nullable() && wanted == [Type::Bool] {
         return Ok(Expression { term: Term::Not(Box::new(Term::Not(term.into()))), ty: Type::Bool, text: text.into() });
     }
     if !wanted.iter().any(|wanted| wanted.accepts(ty)) {
@@ -155,7 +161,7 @@ impl Term {
     pub fn operands(&self) -> &[Self] {
         match self {
             Self::Constant(_) | Self::Key(_) | Self::Fact(_) => &[],
-            Self::Not(term) => std::slice::from_ref(term),
+            Self::Not(term) | Self::Property(_, term) => std::slice::from_ref(term),
             Self::And(pair) | Self::Or(pair) | Self::Part(pair) => &pair[..],
             Self::CompareNumbers(_, pair) | Self::Compare(_, pair) | Self::Arithmetic(_, pair) => &pair[..],
             Self::Choose(terms) => &terms[..],

@@ -8,9 +8,9 @@ use glam::Vec3;
 
 use super::lex::{self, Token};
 use super::types::{self, Typed};
-use super::{Comparison, Language, Operator, Term, pixels, unknown_key};
+use super::{Comparison, Language, Operator, Term, advice, pixels, unknown_key};
 use crate::base::value::{Type, Value};
-use crate::decide::facts::ROOTS;
+use crate::decide::facts::{BODY, ROOTS};
 use crate::decide::finding::suggest;
 use crate::decide::program::KeyId;
 
@@ -135,7 +135,11 @@ impl<'a> Parser<'a> {
         loop {
             whole = if self.take(".") {
                 self.lengths += usize::from(whole.1 == Type::Vector);
-                Language { is_2d, ..self.language }.member(whole, self.name()?)?
+                let name = self.name()?;
+                if self.take("(") {
+                    return Err(advice::on_method(name, self.language.catalog));
+                }
+                Language { is_2d, ..self.language }.member(whole, name)?
             } else if self.take("[") {
                 let index = self.expression(CHOICE)?;
                 self.expect("]").and_then(|()| types::element(whole, index))?
@@ -179,19 +183,17 @@ impl<'a> Parser<'a> {
     fn named(&mut self) -> Result<Typed, String> {
         let name = self.name()?;
         if self.take("(") {
-            let unknown = || {
-                format!(
-                    "there is no function `{name}`. {}",
-                    suggest(name, self.language.catalog.functions().map(|f| f.name))
-                )
-            };
+            let unknown = || advice::on_function(name, self.language.catalog);
             let function =
                 self.language.catalog.functions().find(|function| function.name == name).ok_or_else(unknown)?;
             let arguments = self.list(")")?;
             self.lengths += usize::from(pixels::gives_length(name));
             match name {
                 "Vector2" => types::call(function, self.language.vector_2(arguments)?),
-                _ => types::call(function, arguments.into_iter().map(|argument| argument.0).collect()),
+                _ => {
+                    let alpha = (name == "Color" && arguments.len() == 3).then(|| types::constant(1.0.into()));
+                    types::call(function, arguments.into_iter().map(|argument| argument.0).chain(alpha).collect())
+                }
             }
         } else if matches!(name, "Vector2" | "Vector2i") && self.take(".") {
             let (constant, known) = (self.name()?, pixels::DIRECTIONS);
@@ -200,6 +202,8 @@ impl<'a> Parser<'a> {
             Ok(types::constant(pixels::direction(name, step)))
         } else if name == "TAU" && !self.keys.contains_key(name) {
             Ok(types::constant(std::f64::consts::TAU.into()))
+        } else if name == "body" && !self.keys.contains_key(name) {
+            Ok((Term::Fact(&BODY), Type::Node))
         } else if name == "Vector3" && self.take(".") {
             let name = self.name()?;
             let unknown = || format!("there is no `Vector3.{name}`. {}", suggest(name, VECTORS.map(|it| it.0)));
@@ -215,10 +219,9 @@ impl<'a> Parser<'a> {
             Ok((Term::Fact(fact), fact.ty))
         } else {
             let known = self.keys.keys().map(String::as_str);
-            self.keys
-                .get(name)
-                .map(|&(key, ty)| (Term::Key(key), ty))
-                .ok_or_else(|| unknown_key(name, known) + " Text goes in quotes.")
+            self.keys.get(name).map(|&(key, ty)| (Term::Key(key), ty)).ok_or_else(|| {
+                advice::on_word(name).unwrap_or_else(|| unknown_key(name, known) + " Text goes in quotes.")
+            })
         }
     }
 
@@ -253,7 +256,9 @@ impl<'a> Parser<'a> {
     fn unexpected(&mut self, wanted: &str) -> String {
         match self.tokens.peek() {
             None => format!("{wanted} is missing at the end. Add it."),
-            Some(Token::Word(word)) => format!("`{word}` is out of place. Put {wanted} there."),
+            Some(Token::Word(word)) => {
+                advice::on_word(word).unwrap_or_else(|| format!("`{word}` is out of place. Put {wanted} there."))
+            }
             Some(Token::Number(number) | Token::Pixels(number)) => {
                 format!("`{number}` is out of place. Put {wanted} there.")
             }

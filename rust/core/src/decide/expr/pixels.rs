@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec3};
 
 use super::types::{self, Typed};
-use super::{Language, Operator, Term};
+use super::{Language, Operator, Term, property};
 use crate::base::value::{Type, Value};
 
 /// The constants of `Vector2` and `Vector2i`. Those of `Vector2` are directions, of length 1.
@@ -47,6 +47,10 @@ impl Language {
     }
 
     pub(super) fn member(self, whole: Typed, name: &str) -> Result<Typed, String> {
+        let whole = match property::read(whole, name) {
+            Ok(property) => return Ok(property),
+            Err(whole) => whole,
+        };
         match (whole.1, name) {
             (Type::Vector, "y") if self.is_2d => self.down(whole),
             (Type::Any, "y") if self.is_2d => Ok((Term::Call(&super::functions::Y_IN_2D, [whole.0].into()), Type::Any)),

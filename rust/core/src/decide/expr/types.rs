@@ -1,5 +1,6 @@
 //! Which types each operation takes and gives.
 
+use super::eval::CHANNELS;
 use super::functions::Function;
 use super::{Comparison, Operator, Term};
 use crate::base::value::{Type, Value};
@@ -13,11 +14,16 @@ pub fn constant(value: Value) -> Typed {
 }
 
 fn truth(word: &str, (term, ty): Typed) -> Result<Term, String> {
-    if Type::Bool.accepts(ty) || ty == Type::Node {
+    if Type::Bool.accepts(ty) || ty.is_nullable() {
         Ok(term)
     } else {
         Err(format!("`{word}` takes a bool, and this is {ty}. Compare it with something."))
     }
+}
+
+/// `null` has the type of a node, and stands for no resource too.
+fn are_alike(a: Type, b: Type) -> bool {
+    a.accepts(b) || (a.is_nullable() && b.is_nullable())
 }
 
 pub fn not(operand: Typed) -> Result<Typed, String> {
@@ -29,7 +35,7 @@ pub fn logic(word: &str, make: fn(Box<[Term; 2]>) -> Term, left: Typed, right: T
 }
 
 pub fn choose(condition: Typed, then: Typed, otherwise: Typed) -> Result<Typed, String> {
-    if !then.1.accepts(otherwise.1) {
+    if !are_alike(then.1, otherwise.1) {
         return Err(format!("`if` gives {} and `else` gives {}. Make them alike.", then.1, otherwise.1));
     }
     let ty = if then.1 == otherwise.1 { then.1 } else { Type::Any };
@@ -38,8 +44,8 @@ pub fn choose(condition: Typed, then: Typed, otherwise: Typed) -> Result<Typed, 
 
 pub fn compare(word: &str, comparison: Comparison, (left, a): Typed, (right, b): Typed) -> Result<Typed, String> {
     let fits = match comparison {
-        Comparison::In => Type::Array.accepts(b) || (b == Type::Text && Type::Text.accepts(a)),
-        Comparison::Equal | Comparison::Unequal => a.accepts(b),
+        Comparison::In => Type::Array.accepts(b) || b == Type::Dictionary || (b == Type::Text && Type::Text.accepts(a)),
+        Comparison::Equal | Comparison::Unequal => are_alike(a, b),
         _ => Type::Number.accepts(a) && Type::Number.accepts(b),
     };
     if !fits {
@@ -50,17 +56,18 @@ pub fn compare(word: &str, comparison: Comparison, (left, a): Typed, (right, b):
 }
 
 pub fn negate(operand: Typed) -> Result<Typed, String> {
-    match operand.0 {
-        Term::Constant(Value::Number(number)) => Ok(constant((-number).into())),
-        _ if ![Type::Number, Type::Vector, Type::Cell, Type::Any].contains(&operand.1) => {
-            Err(format!("`-` cannot negate {}. Give it a number.", operand.1))
-        }
-        _ => arithmetic("-", Operator::Multiply, operand, constant((-1.0).into())),
+    if ![Type::Number, Type::Vector, Type::Cell, Type::Any].contains(&operand.1) {
+        return Err(format!("`-` cannot negate {}. Give it a number.", operand.1));
     }
+    arithmetic("-", Operator::Multiply, operand, constant((-1.0).into()))
 }
 
 pub fn arithmetic(word: &str, operator: Operator, (left, a): Typed, (right, b): Typed) -> Result<Typed, String> {
     use Operator::{Add, Divide, Multiply, Subtract};
+    // Folded, so that a parameter's limits hold for `"1 - 4"` as they do for -3.
+    if let (Term::Constant(Value::Number(x)), Term::Constant(Value::Number(y))) = (&left, &right) {
+        return Ok(constant(operator.of_numbers(*x, *y).into()));
+    }
     let ty = match (a, operator, b) {
         (Type::Any, _, _) | (_, _, Type::Any) => Type::Any,
         (Type::Number, _, Type::Number) => Type::Number,
@@ -79,8 +86,11 @@ pub fn arithmetic(word: &str, operator: Operator, (left, a): Typed, (right, b): 
 pub fn member((whole, ty): Typed, name: &str) -> Result<Typed, String> {
     let ty = match (ty, name) {
         (Type::Vector, "x" | "y" | "z") | (Type::Cell, "x" | "y") => Type::Number,
-        (Type::Any, _) => Type::Any,
-        (Type::Node, _) => return Err(format!("a node's `{name}` cannot be read here. Use a `get_property` task.")),
+        (Type::Color, _) if CHANNELS.contains(&name) => Type::Number,
+        (Type::Any | Type::Dictionary, _) => Type::Any,
+        (Type::Node, _) => {
+            return Err(format!("this node's `{name}` cannot be read here. `set` a key to the node first."));
+        }
         _ => {
             return Err(format!(
                 "{ty} has no member `{name}`. Use a function, such as `distance(a, b)`, `length(…)` or `size(…)`."
@@ -91,8 +101,8 @@ pub fn member((whole, ty): Typed, name: &str) -> Result<Typed, String> {
 }
 
 pub fn element((whole, ty): Typed, (index, by): Typed) -> Result<Typed, String> {
-    if ty != Type::Any && !(ty == Type::Array && Type::Number.accepts(by)) {
-        return Err(format!("{ty} cannot be indexed by {by}. Index an array by a number."));
+    if !Type::Dictionary.accepts(ty) && !(ty == Type::Array && Type::Number.accepts(by)) {
+        return Err(format!("{ty} cannot be indexed by {by}. Index a dictionary, or an array by a number."));
     }
     Ok((Term::Part([whole, index].into()), Type::Any))
 }

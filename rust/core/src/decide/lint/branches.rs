@@ -32,7 +32,8 @@ pub fn check(b: &mut Builder) {
         };
         if let Some(pair) = task.children.windows(2).find(|pair| !goes_on(ends[pair[0].0 as usize])) {
             let before = program[pair[0]].def.label();
-            found.push((pair[1], format!("this never runs, since `{before}` before it never {verb}. Reorder them.")));
+            let fix = "Reorder them, or put them under a `parallel` or a reactive `selector`.";
+            found.push((pair[1], format!("this never runs, since `{before}` before it never {verb}. {fix}")));
         }
     }
     found.into_iter().for_each(|(task, message)| b.warn_at(task, UNREACHABLE, message));
@@ -52,20 +53,23 @@ fn ends_of(program: &Program, id: TaskId, ends: &[Ends]) -> Ends {
     let (succeeds, fails) = match task.def.kind.as_str() {
         "check" | "set" => (true, false),
         "wait" => (param("seconds").as_number() != Some(f64::INFINITY) && param("seconds") != "INF".into(), false),
-        "always_succeed" | "until" => (true, false),
+        "always_succeed" => (child.succeeds || child.fails, false),
+        "until" => (true, false),
         "always_fail" => (false, true),
         "invert" => (child.fails, child.succeeds),
         "repeat" => (child.succeeds && param("times").is_true(), child.fails),
         "subtree" | "delay" | "interrupt" => (child.succeeds, child.fails),
+        "timeout" | "cooldown" | "chance" | "run_limit" | "token" | "obey" | "use_place" => (child.succeeds, true),
+        "random_selector" => (any.0, true),
         "selector" => any,
         "parallel" if param("succeed") == "any".into() => any,
-        "sequence" | "parallel" => all,
+        "sequence" | "random_sequence" | "parallel" => all,
         "machine" => {
             let ends_with = |end: &str| task.children.iter().any(|&state| written(program, state, "end") == end.into());
             let guarded = task.children.iter().any(|&state| program[state].condition.is_some());
             (ends_with("success"), ends_with("failure") || guarded)
         }
-        _ => (true, true),
+        _ => (task.kind.is_none_or(|kind| !kind.endless), true),
     };
     Ends { succeeds, fails: fails || !matches!(task.def.condition.trim(), "" | "true") }
 }

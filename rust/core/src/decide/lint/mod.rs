@@ -2,6 +2,7 @@
 
 mod branches;
 mod flicker;
+mod hidden_tests;
 mod machines;
 mod size;
 
@@ -30,11 +31,13 @@ pub const WARNINGS: &[(&str, &str)] = &[
         "no_override",
         "A custom task overrides nothing, has a `tick` with no underscore, or only one of `_save` and `_load`.",
     ),
+    (HIDDEN_TEST, "A custom task tests something in `_tick` or `_run`, where a reactive task above it cannot see it."),
     ("global_random", "A custom task's source draws from the engine's random numbers, not the brain's."),
     ("wall_clock", "A custom task's source reads the wall clock."),
 ];
 
 const UNREACHABLE: &str = "unreachable";
+const HIDDEN_TEST: &str = "test_in_tick";
 const NO_WAY_OUT: &str = "no_way_out";
 const NO_TIMEOUT: &str = "no_timeout";
 const NO_HYSTERESIS: &str = "no_hysteresis";
@@ -45,6 +48,7 @@ const TOO_MANY_STATES: &str = "too_many_states";
 /// Checks the finished program. Machines are checked as they are built, while their transitions are at hand.
 pub(super) fn tree(b: &mut Builder) {
     branches::check(b);
+    hidden_tests::check(b);
     size::check(b);
 }
 

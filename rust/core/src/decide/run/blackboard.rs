@@ -9,7 +9,8 @@ use super::signal::{Argument, Signal};
 use crate::base::ids::AgentId;
 use crate::base::value::Value;
 use crate::decide::expr::unknown_key;
-use crate::decide::program::{KeyId, Program};
+use crate::decide::key::KeyType;
+use crate::decide::program::{Key, KeyId, Program};
 
 /// One agent's values, indexed by [`KeyId`].
 #[derive(Default)]
@@ -19,6 +20,8 @@ pub struct Blackboard {
     pub(super) writers: Box<[Writer]>,
     /// Values that were set before their tree was installed. They are applied when it is.
     pub early: Vec<(String, Value)>,
+    /// The latest value of each of [`Program::properties`].
+    pub(super) properties: Vec<Value>,
 }
 
 /// Who last set a blackboard key. `Nobody` means that it has its default.
@@ -47,7 +50,7 @@ impl Blackboard {
 
     /// False when the value is not of the key's type.
     pub(super) fn try_put(&mut self, program: &Program, key: KeyId, value: &Value, writer: Writer) -> bool {
-        value.clone().fit(program[key].ty, program.scale).map(|value| self.put(key, value, writer)).is_ok()
+        program[key].holds.fit(value.clone(), program.scale).map(|value| self.put(key, value, writer)).is_ok()
     }
 }
 
@@ -75,28 +78,33 @@ impl Program {
     /// Converts `value` to the type of `key`. An error gives the cause and the fix.
     pub fn fit(&self, key: KeyId, value: Value) -> Result<Value, String> {
         let key = &self[key];
-        let misfit =
-            |value: Value| format!("the key `{}` cannot hold {}. Give it {}.", key.name, value.describe(), key.ty);
-        value.fit(key.ty, self.scale).map_err(misfit)
+        let misfit = |value: Value| {
+            let given = if value.type_of() == key.ty { value.to_string() } else { value.describe() };
+            format!("the key `{}` cannot hold {given}. Give it {}.", key.name, key.holds.describe())
+        };
+        key.holds.fit(value, self.scale).map_err(misfit)
     }
 }
 
 impl Brains {
     /// A value as a game reads it. It is `None` while there is no tree to give a default.
     pub fn value(&self, id: AgentId, name: &str) -> Result<Option<Value>, String> {
-        self.value_ref(id, name).map(Option::<&Value>::cloned)
+        Ok(self.value_ref(id, name)?.map(|found| found.0.clone()))
     }
 
-    /// As [`Self::value`]. It changes no `Rc` count, so any thread with exclusive access to the world may call it.
-    pub fn value_ref(&self, id: AgentId, name: &str) -> Result<Option<&Value>, String> {
+    /// As [`Self::value`], with its key if it has one yet. It changes no `Rc` count, so any thread with exclusive access to the world may call it.
+    pub fn value_ref(&self, id: AgentId, name: &str) -> Result<Option<(&Value, Option<&Key>)>, String> {
         let Some(agent) = self.agents.get(id) else { return Ok(None) };
         if let Some(early) = agent.board.early.iter().find(|entry| entry.0 == name) {
-            return Ok(Some(&early.1));
+            return Ok(Some((&early.1, None)));
         }
-        let present = agent.program.as_ref().map(|program| program.public_key(name)).transpose();
-        match (&agent.requests.program, present) {
-            (Some(Some(next)), Err(_) | Ok(None)) => Ok(Some(&next[next.public_key(name)?].default)),
-            (_, present) => Ok(present?.map(|key| &agent.board.values[key.0 as usize])),
+        let present = agent.program.as_ref().map(|program| program.public_key(name).map(|key| (key, &program[key])));
+        match (&agent.requests.program, present.transpose()) {
+            (Some(Some(next)), Err(_) | Ok(None)) => {
+                let key = &next[next.public_key(name)?];
+                Ok(Some((&key.default, Some(key))))
+            }
+            (_, present) => Ok(present?.map(|(id, key)| (&agent.board.values[id.0 as usize], Some(key)))),
         }
     }
 
@@ -138,7 +146,11 @@ impl Brains {
             return false;
         }
         if let Some(program) = agent.program.as_ref().filter(|program| index < program.public_keys) {
-            let arguments = [Argument::Name(Some(program[key].name.clone())), Argument::Value(value.clone())];
+            let given = match &value {
+                Value::Text(text) if program[key].holds == KeyType::StringName => Argument::Name(Some(text.clone())),
+                _ => Argument::Value(value.clone()),
+            };
+            let arguments = [Argument::Name(Some(program[key].name.clone())), given];
             self.signals.push_back(Signal::new(agent.brain, "value_changed", arguments));
         }
         agent.board.values[index] = value;
@@ -152,10 +164,9 @@ impl Brains {
         let members = std::mem::take(&mut held.members);
         for &member in &members {
             let Some(program) = self.agents[member].program.clone() else { continue };
-            for key in
-                shared_keys(&program).filter(|&key| *program[key].name == name && program[key].ty == value.type_of())
-            {
-                self.write_own(member, key, value.clone(), writer);
+            for key in shared_keys(&program).filter(|&key| *program[key].name == name) {
+                let fitted = program[key].holds.fit(value.clone(), program.scale);
+                fitted.into_iter().for_each(|value| _ = self.write_own(member, key, value, writer));
             }
         }
         self.groups.get_mut(group).into_iter().for_each(|held| held.members.clone_from(&members));
@@ -187,9 +198,9 @@ impl Brains {
         for key in shared_keys(&program) {
             let (name, index, board) = (&program[key].name, key.0 as usize, &self.agents[id].board);
             match self.groups[&*group].values.iter().find(|entry| entry.0 == **name) {
-                Some((_, value)) if value.type_of() == program[key].ty => {
-                    let is_own = board.is_set(key) && board.values[index] == *value;
-                    self.write_own(id, key, value.clone(), if is_own { board.writers[index] } else { Writer::Task });
+                Some((_, value)) if let Ok(value) = program.fit(key, value.clone()) => {
+                    let is_own = board.is_set(key) && board.values[index] == value;
+                    self.write_own(id, key, value, if is_own { board.writers[index] } else { Writer::Task });
                 }
                 None if board.is_set(key) => {
                     self.share(&group, name, &board.values[index].clone(), board.writers[index]);
@@ -205,7 +216,7 @@ impl Brains {
         let agent = &mut self.agents[id];
         let keys = next.as_ref().map_or(&[][..], |program| &program.keys);
         let values = keys.iter().map(|key| key.default.clone()).collect();
-        let fresh = Blackboard { values, writers: vec![Writer::Nobody; keys.len()].into(), early: Vec::new() };
+        let fresh = Blackboard { values, writers: vec![Writer::Nobody; keys.len()].into(), ..Blackboard::default() };
         let mut old = std::mem::replace(&mut agent.board, fresh);
         if let Some(program) = std::mem::replace(&mut agent.program, next.clone()) {
             let set = program.key_ids(0..program.public_keys).filter(|key| old.is_set(*key));

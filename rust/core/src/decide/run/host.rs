@@ -6,6 +6,8 @@ use super::game::Access;
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::physics::Physics;
 use crate::base::scenery::{EmptyScenery, Scenery};
+use crate::base::value::Value;
+use crate::decide::expr::Property;
 use crate::decide::program::KeyId;
 
 /// What a think needs from the engine. A method that is given an [`Access`] may run a game's code.
@@ -30,6 +32,11 @@ pub trait Host {
 
     /// Runs `script` while the game may call back into Wits.
     fn lend(&mut self, access: &mut Access, script: &mut dyn FnMut());
+
+    /// Reads a property of `owner`, a node or a resource, in the units of the agent's `body`. `None` if it has no such one.
+    fn read_property(&mut self, _access: &mut Access, _body: NodeId, _owner: &Value, _: &Property) -> Option<Value> {
+        None
+    }
 
     /// Copies the body's bound properties into their keys.
     fn pull_bindings(&mut self, access: &mut Access, agent: AgentId);

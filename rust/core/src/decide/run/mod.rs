@@ -8,6 +8,7 @@ mod game;
 mod host;
 mod interpreter;
 mod notes;
+mod properties;
 mod resume;
 mod saved;
 mod services;

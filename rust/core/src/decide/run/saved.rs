@@ -69,7 +69,7 @@ impl Brains {
         for key in program.key_ids(0..program.keys.len()) {
             let (name, is_public) = (&*program[key].name, (key.0 as usize) < program.public_keys);
             let saved = mind.keys.0.iter().find(|saved| saved.0 == *name);
-            let is_new = !fit.tree.keys.contains(name) || saved.is_some_and(|it| it.1.type_of() != program[key].ty);
+            let is_new = !fit.tree.keys.contains(name) || saved.is_some_and(|it| !program[key].takes(&it.1));
             if !(is_public && is_new && agent.board.writers[key.0 as usize] == Writer::Game) {
                 agent.board.unset(&program, key);
                 let initial = agent.initial.iter().find(|initial| is_public && initial.0 == *name);
@@ -154,7 +154,9 @@ fn record_tasks(agent: &Agent, program: &Program, mut notes: CustomTaskData) -> 
         let (task, is_running) = (&program[id], run.has(id, Run::RUNNING));
         let parent = task.parent.filter(|&parent| run.has(parent, Run::RUNNING));
         let passed = parent.is_some() && run.has(id, Run::MARKED);
-        let is_behind = parent.zip(task.place).is_some_and(|it| it.1 < program[it.0].behavior.children_passed(run));
+        let is_behind = parent
+            .zip(program.index_in_parent(id))
+            .is_some_and(|it| it.1 < program[it.0].behavior.children_passed(run));
         let status = match () {
             () if is_running => Status::Running,
             () if run.has(id, Run::DONE) || (passed || is_behind) && run.has(id, Run::SUCCEEDED) => Status::Succeeded,

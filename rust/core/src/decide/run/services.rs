@@ -102,10 +102,13 @@ impl Cx<'_> {
         let Ok(value) = self.program.fit(key, value).map_err(|problem| self.report(task, || problem)) else {
             return false;
         };
-        if self.brains.write(self.agent, key, value) && self.me().bound {
+        let is_new = self.brains.write(self.agent, key, value);
+        if is_new && self.me().bound {
             let agent = self.agent;
             self.with_host(|host, access| host.push_binding(access, agent, key));
             self.after_script();
+        } else if is_new && self.program[key].ty.is_nullable() {
+            self.read_properties();
         }
         true
     }
@@ -170,6 +173,7 @@ impl Cx<'_> {
     pub(super) fn after_script(&mut self) {
         self.budget.charge(Work::Script);
         self.halted |= self.me().requests.abort;
+        self.read_properties();
     }
 
     /// Shows an error about `task`, once for all agents. `message` gives the cause and the fix.

@@ -80,7 +80,8 @@ impl RawValues {
         let Some(program) = agent.program.clone() else { return CustomTaskData::default() };
         program.key_ids(0..program.keys.len()).for_each(|key| agent.board.unset(&program, key));
         for (key, writer, value) in self.keys {
-            if let Some(value) = program.keys.get(key as usize).and_then(|key| value.fit(key.ty, program.scale).ok()) {
+            if let Some(value) = program.keys.get(key as usize).and_then(|key| key.holds.fit(value, program.scale).ok())
+            {
                 agent.board.put(KeyId(key), value, writer);
             }
         }

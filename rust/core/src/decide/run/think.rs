@@ -93,6 +93,8 @@ pub fn think(access: &mut Access, host: &mut dyn Host, id: AgentId, delta: Time)
     if bound {
         cx.with_host(|host, access| host.pull_bindings(access, id));
         cx.after_script();
+    } else {
+        cx.read_properties();
     }
     cx.tick(TaskId::ROOT);
     if cx.reshaped && !cx.halted {
@@ -123,7 +125,10 @@ pub fn with_context<R>(
     work: impl FnOnce(&mut Cx) -> R,
 ) -> Option<R> {
     let was_busy = access.brains.agents.get(id)?.busy;
-    let result = work(&mut Cx::open(access, host, id, program));
+    let mut cx = Cx::open(access, host, id, program);
+    cx.read_properties();
+    let result = work(&mut cx);
+    drop(cx);
     access.brains.agents[id].busy = was_busy;
     if !was_busy && access.brains.agents[id].requests.abort {
         settle(access, host, id);

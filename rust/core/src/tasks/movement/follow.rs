@@ -19,6 +19,7 @@ pub const KIND: Kind = Kind {
         let (speed, within) = (Setting::new(b, "speed"), Setting::new(b, "within"));
         Box::new(Follow { to: b.expression("to"), speed, within, approach: Approach::new(b) })
     },
+    endless: true,
     ..MOVEMENT
 };
 

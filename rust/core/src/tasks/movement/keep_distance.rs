@@ -32,6 +32,7 @@ pub const KIND: Kind = Kind {
             refuge: b.slot("refuge"),
         })
     },
+    endless: true,
     ..MOVEMENT
 };
 

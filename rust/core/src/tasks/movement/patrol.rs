@@ -34,6 +34,7 @@ pub const KIND: Kind = Kind {
             leave: b.timer("leave"),
         })
     },
+    endless: true,
     ..MOVEMENT
 };
 

@@ -20,6 +20,7 @@ pub const KIND: Kind = Kind {
         let (orders, around, wait) = (Orders::of(b), b.expression("around"), b.number("wait"));
         Box::new(Wander { orders, around, radius, speed, wait, rest: b.timer("rest") })
     },
+    endless: true,
     ..MOVEMENT
 };
 

@@ -7,6 +7,7 @@ use super::{Found, Job, Query, RESOURCE, Request};
 use crate::base::ids::AgentId;
 use crate::decide::catalog::Catalog;
 use crate::decide::compile::{Library, compile};
+use crate::decide::key::{DECLARABLE, Key};
 use crate::decide::prelude::*;
 use crate::decide::run::{self, Access, Host};
 use crate::decide::{Program, TaskDef, TreeDef};
@@ -41,11 +42,15 @@ impl Scripted {
         // The same keys in the same order have the same ids, so its expressions read the agent's own blackboard.
         let keys = tree.map_or(&[][..], |tree| &tree.keys[..tree.public_keys]);
         let blackboard = keys.iter().map(|key| (key.name.as_str(), key.default.clone())).collect();
+        let declared = keys.iter().filter(|key| DECLARABLE.iter().any(|it| it.1 == key.holds));
+        let details = |key: &Key| Value::Map([("type", key.holds.name().into())].into_iter().collect());
+        let key_details = declared.map(|key| (key.name.as_str(), details(key))).collect();
         let params = [(RESOURCE.name, reference)].into_iter().collect();
         let root = Some(Rc::new(TaskDef { kind: HOLDER.name.into(), params, ..TaskDef::default() }));
         let def = Rc::new(TreeDef {
             label,
             blackboard,
+            key_details,
             root,
             is_2d: tree.is_some_and(|tree| tree.is_2d),
             ..TreeDef::default()

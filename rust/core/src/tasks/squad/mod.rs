@@ -33,6 +33,7 @@ pub const KINDS: &[Kind] = &[
         build: |b| {
             Box::new(KeepFormation { owner: Owner(b.id().0), speed: b.number("speed"), rest: b.lasting_timer("rest") })
         },
+        endless: true,
         ..SQUAD
     },
 ];

@@ -53,7 +53,7 @@ pub const INFLUENCE: Function = Function {
            place is unknown. A layer that nothing defines or stamps is 0 too, and an error.",
     takes: &[&[Type::Text], &[Type::Vector, Type::Node]],
     gives: Type::Number,
-    call: |cx, [layer, place, _]| {
+    call: |cx, [layer, place, ..]| {
         let asked = layer.as_text().zip(cx.locate(place));
         asked.map_or(0.0, |(layer, point)| influence_at(cx, layer, point)).into()
     },

@@ -31,7 +31,7 @@ impl Wanted {
         Self { ty, class: info.at("class_name").to_string(), items: items.map(Box::new) }
     }
 
-    fn plain(ty: VariantType, class: &str) -> Self {
+    pub fn plain(ty: VariantType, class: &str) -> Self {
         Self { ty, class: class.into(), items: None }
     }
 

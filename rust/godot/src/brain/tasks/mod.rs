@@ -7,6 +7,7 @@ mod reference;
 mod script;
 mod step;
 
+pub use exports::Wanted;
 pub use script::{KIND_NAME as SCRIPT_KIND, running_script};
 use wits_core::decide::catalog::Catalog;
 

@@ -22,6 +22,8 @@ pub const KIND: Kind = Kind {
         Param::new("path", Shape::Resource("Script"), "The script.").required(),
         Param::new("exports", Shape::Map, "Values for its exported variables."),
     ],
+    children: Children::Any,
+    carries: Carries::AllChildren,
     trusted_only: true,
     build: |b| match source(b).map_err(|problem| b.error(problem)) {
         Ok(Some((script, source))) => Box::new(Custom::new(b, script, source)),

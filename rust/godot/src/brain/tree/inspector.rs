@@ -3,6 +3,7 @@
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
 use wits_core::base::value::Type;
+use wits_core::decide::key::KeyType;
 use wits_core::decide::kind::{Param, Shape};
 
 /// A field that is shown and not stored. `VariantType::NIL` takes any type.
@@ -22,8 +23,10 @@ fn hinted(name: &str, variant_type: VariantType, hint: PropertyHint, hint_string
     field(name, variant_type).with_hint_info(PropertyHintInfo { hint, hint_string: hint_string.into() })
 }
 
-pub fn key_field(name: &str, ty: Type, unit: &str) -> PropertyInfo {
-    match ty {
+pub fn key_field(name: &str, holds: KeyType, unit: &str) -> PropertyInfo {
+    match holds.in_expressions() {
+        _ if holds == KeyType::Int => field(name, VariantType::INT),
+        _ if holds == KeyType::StringName => field(name, VariantType::STRING_NAME),
         Type::Number if !unit.is_empty() => {
             let range = range(f64::NEG_INFINITY, f64::INFINITY, unit).replace("suffix", "hide_slider,suffix");
             hinted(name, VariantType::FLOAT, PropertyHint::RANGE, &range)
@@ -35,6 +38,9 @@ pub fn key_field(name: &str, ty: Type, unit: &str) -> PropertyInfo {
         Type::Cell => field(name, VariantType::VECTOR2I),
         Type::Array => field(name, VariantType::ARRAY),
         Type::Node => hinted(name, VariantType::OBJECT, PropertyHint::NODE_TYPE, "Node"),
+        Type::Dictionary => field(name, VariantType::DICTIONARY),
+        Type::Color => field(name, VariantType::COLOR),
+        Type::Resource => hinted(name, VariantType::OBJECT, PropertyHint::RESOURCE_TYPE, "Resource"),
         Type::Any => field(name, VariantType::NIL),
     }
 }

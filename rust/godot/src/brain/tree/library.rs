@@ -23,16 +23,30 @@ pub fn load<T: Inherits<Resource>>(reference: &Value) -> Result<Gd<T>, String> {
     if let Some(path) = foreign_object::<Resource>(reference).and_then(|it| missing::path_of(&it.to_variant())) {
         return Err(missing::problem(&path));
     }
-    let Some(path) = reference.as_text() else {
-        return foreign_object(reference)
-            .ok_or_else(|| format!("{} is no {class}. Give it one.", reference.describe()));
+    let resource = match reference.as_text() {
+        Some(path) => load_file(path)?,
+        None => {
+            foreign_object(reference).ok_or_else(|| format!("{} is no {class}. Give it one.", reference.describe()))?
+        }
     };
+    resource.try_cast().map_err(|other| {
+        let found = if other.is_built_in() { "this".into() } else { other.get_path().to_string() };
+        let fix = if other.is_class("JSON") && class == BehaviorTreeResource::class_id() {
+            "Import it in the tree editor, save it as a .tres and name that file, or write the subtree in place.".into()
+        } else {
+            format!("Give it a {class}.")
+        };
+        format!("{found} is a {}. {fix}", other.get_class())
+    })
+}
+
+fn load_file(path: &str) -> Result<Gd<Resource>, String> {
     let mut loader = ResourceLoader::singleton();
     if !loader.exists(path) {
         return Err(format!("there is no file {path}. Correct the path."));
     }
-    let resource = loader.load(path).ok_or_else(|| format!("{path} does not load. Mend that file."))?;
-    resource.try_cast().map_err(|other| format!("{path} is a {}. Give it a {class}.", other.get_class()))
+    let fix = "Mend that file, and save it as UTF-8 with no byte order mark.";
+    loader.load(path).ok_or_else(|| format!("{path} does not load. {fix}"))
 }
 
 /// The compiler's `Library`: it loads the subtrees, queries and curves of one compilation, and records them as sources.
@@ -79,6 +93,7 @@ impl Resources {
         let def = Rc::new(TreeDef {
             label: tree.label(),
             blackboard: to_map(&tree.blackboard),
+            key_details: tree.details(),
             shared_keys: tree.shared_keys.as_slice().iter().map(GString::to_string).collect(),
             is_2d: tree.is_2d,
             root: tree.root.as_ref().map(|root| walk.task(root)).transpose()?,
@@ -130,6 +145,7 @@ impl Walk<'_> {
         let mut def = TaskDef {
             kind: task.kind.to_string(),
             uid: task.task_uid.to_string(),
+            disabled: !task.task_enabled,
             name: task.name.to_string(),
             comment: task.comment.to_string(),
             condition: task.condition.to_string(),

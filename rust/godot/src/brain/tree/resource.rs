@@ -4,17 +4,19 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
+use wits_core::base::value::Map;
 use wits_core::decide::Program;
 use wits_core::decide::compile::compile;
 use wits_core::decide::def::FORMAT_VERSION;
 use wits_core::decide::finding::{Finding, Severity};
+use wits_core::decide::key::KeyType;
 
 use super::library::{Resources, Sources};
 use super::{Revision, WitsTask, text};
 use crate::brain::tasks::CATALOG;
 use crate::resources::copies;
 use crate::runtime::threads::MainThreadOnly;
-use crate::values::Entries;
+use crate::values::{self, Entries};
 use crate::{engine, report};
 
 /// The most findings that one error or warning lists. `validate()` returns them all.
@@ -31,10 +33,16 @@ pub(super) const EXTRA_FIELDS: &str = "_json_fields";
 #[derive(GodotClass)]
 #[class(base = Resource, init, tool)]
 pub struct BehaviorTreeResource {
-    /// Each key's default, which fixes its type: a bool, number, string, vector, cell (`Vector2i`) or array, or `null` for a node.
+    /// Each key's default, which fixes its type: a bool, number, string, `StringName`, vector, cell (`Vector2i`), color,
+    /// array, dictionary or resource, or `null` for a node. Any number makes a float key.
     #[export]
     #[var(get, set)]
     pub(super) blackboard: Entries,
+    /// For any key, a dictionary with a `description`, a `group` to list it in, and a `type` that its default does not
+    /// show: `"int"`, `"string_name"`, `"dictionary"`, `"color"`, `"resource"`, or `"variant"` for any value.
+    #[export]
+    #[var(get, set)]
+    pub(super) key_details: Entries,
     /// The keys that all brains with the same `AIBrain.group` hold in common.
     #[export]
     #[var(set)]
@@ -84,7 +92,15 @@ impl BehaviorTreeResource {
     fn from_json(text: GString, #[opt(default = true)] trusted: bool) -> Option<Gd<Self>> {
         let tree = text::read(&text.to_string(), trusted);
         let tree = tree.map_err(|problem| report::error("BehaviorTreeResource.from_json", problem)).ok()?;
-        Self::report(&tree, &Self::compile(&tree).0);
+        let program = Self::compile(&tree).0;
+        if let Some(property) = program.properties.first().filter(|_| !trusted) {
+            report::error(
+                "BehaviorTreeResource.from_json",
+                text::untrusted(&format!("the property `{}`", property.path)),
+            );
+            return None;
+        }
+        Self::report(&tree, &program);
         Some(tree)
     }
 
@@ -112,6 +128,18 @@ impl BehaviorTreeResource {
     #[func]
     fn set_blackboard(&mut self, blackboard: Entries) {
         self.blackboard = blackboard;
+        self.edited();
+    }
+
+    #[func]
+    fn get_key_details(&self) -> Entries {
+        self.revision.bump();
+        self.key_details.clone()
+    }
+
+    #[func]
+    fn set_key_details(&mut self, details: Entries) {
+        self.key_details = details;
         self.edited();
     }
 
@@ -145,6 +173,7 @@ impl BehaviorTreeResource {
         let original = copies::original_of::<Self>(&self.base());
         if original.is_some_and(|original| copies::share(&original.bind().blackboard, &self.blackboard)) {
             (self.blackboard, self.root) = (copies::deep(&self.blackboard), copies::deep(&self.root));
+            self.key_details = copies::deep(&self.key_details);
         }
         self.loaded_version = version;
         self.revision.bump();
@@ -190,6 +219,28 @@ impl BehaviorTreeResource {
     /// Each key's default, with no compiling.
     pub fn defaults(&self) -> &VarDictionary {
         &self.blackboard
+    }
+
+    /// `key_details`, with the types that only the engine's form of a default shows.
+    pub fn details(&self) -> Map {
+        let mut details = self.key_details.duplicate_shallow();
+        for (key, _) in self.blackboard.iter_shared().filter(|entry| entry.1.get_type() == VariantType::STRING_NAME) {
+            let mut own: VarDictionary = vdict! { "type" => KeyType::StringName.name() };
+            let given = details.get(&key).and_then(|given| given.try_to::<AnyDictionary>().ok());
+            given.iter().flat_map(AnyDictionary::iter_shared).for_each(|(detail, text)| own.set(&detail, &text));
+            details.set(&key, &own);
+        }
+        values::to_map(&details)
+    }
+
+    /// What each key holds, with no compiling.
+    pub fn key_types(&self) -> Vec<(String, KeyType)> {
+        let (defaults, details) = (values::to_map(&self.blackboard), self.details());
+        defaults.iter().map(|(key, default)| (key.into(), KeyType::of(key, default, &details))).collect()
+    }
+
+    pub fn key_type(&self, key: &str) -> Option<KeyType> {
+        Some(KeyType::of(key, &values::to_value(&self.blackboard.get(key)?), &self.details()))
     }
 
     pub fn label(&self) -> String {

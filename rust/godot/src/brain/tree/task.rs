@@ -42,6 +42,11 @@ pub struct WitsTask {
     /// to each task. Without one, a task is recognized by its kind, name, parameters and children.
     #[var(set, usage_flags = [STORAGE])]
     pub(super) task_uid: GString,
+    /// Turn it off to run the tree as if this task and its branch were not there.
+    #[export]
+    #[var(get = is_task_enabled, set)]
+    #[init(val = true)]
+    pub(super) task_enabled: bool,
     /// A name makes the task a state: see `AIBrain.get_state`.
     #[export]
     #[var(get = get_task_name, set = set_task_name)]
@@ -130,6 +135,17 @@ impl WitsTask {
     #[func]
     fn set_task_uid(&mut self, uid: GString) {
         self.task_uid = uid;
+        self.edited();
+    }
+
+    #[func]
+    fn is_task_enabled(&self) -> bool {
+        self.task_enabled
+    }
+
+    #[func]
+    fn set_task_enabled(&mut self, enabled: bool) {
+        self.task_enabled = enabled;
         self.edited();
     }
 

@@ -7,15 +7,16 @@
 use godot::classes::{ClassDb, Json};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
-use wits_core::base::value::{Foreign, Map, Value};
+use wits_core::base::value::{Foreign, Map, Type, Value};
 use wits_core::decide::def::MOST_TASKS;
+use wits_core::decide::key::KeyType;
 use wits_core::decide::references::{self, RESOURCE_FIELD, TREE_CLASS, Visitor, map_fields, map_items, wrapped};
 use wits_core::decide::{TaskDef, TreeDef, json};
 
 use super::library::{Resources, load};
 use super::resource::EXTRA_FIELDS;
 use super::{BehaviorTreeResource, WitsTask};
-use crate::brain::tasks::CATALOG;
+use crate::brain::tasks::{CATALOG, Wanted};
 use crate::values::{Entries, assign, foreign_object, to_dictionary, to_value, to_variant};
 
 const ENGINE_FIELD: &str = "godot";
@@ -33,9 +34,13 @@ pub fn write(tree: &Gd<BehaviorTreeResource>) -> Result<String, String> {
 pub fn read(text: &str, trusted: bool) -> Result<Gd<BehaviorTreeResource>, String> {
     let value = json::read(text)?;
     match (!trusted).then(|| references::first_untrusted(&value, CATALOG)).flatten() {
-        Some(thing) => Err(format!("the tree uses {thing}, which an untrusted tree may not. Remove it.")),
+        Some(thing) => Err(untrusted(&thing)),
         None => build_tree(&value),
     }
+}
+
+pub fn untrusted(thing: &str) -> String {
+    format!("the tree uses {thing}, which an untrusted tree may not. Remove it.")
 }
 
 fn wrap(field: &str, value: Value) -> Value {
@@ -144,7 +149,9 @@ fn build_tree(value: &Value) -> Result<Gd<BehaviorTreeResource>, String> {
     let def = TreeDef::from_value(&native(&references::visit_tree(value, CATALOG, &mut Loader)))?;
     let mut resource = BehaviorTreeResource::new_gd();
     let mut tree = resource.bind_mut();
-    tree.blackboard = Entries(to_dictionary(&def.blackboard));
+    let defaults = def.blackboard.iter().map(|(key, default)| (key, declared_default(key, default, &def.key_details)));
+    tree.blackboard = Entries(to_dictionary(&defaults.collect()));
+    tree.key_details = Entries(to_dictionary(&def.key_details));
     tree.shared_keys = def.shared_keys.iter().map(GString::from).collect();
     tree.is_2d = def.is_2d;
     tree.root = def.root.as_deref().map(build_task);
@@ -155,11 +162,22 @@ fn build_tree(value: &Value) -> Result<Gd<BehaviorTreeResource>, String> {
     Ok(resource)
 }
 
+/// JSON has no colors or resources, so the default of such a key may be a string, or a list of numbers.
+fn declared_default(key: &str, default: &Value, key_details: &Map) -> Value {
+    let fitted = match KeyType::of(key, default, key_details) {
+        KeyType::Plain(Type::Color) => Wanted::plain(VariantType::COLOR, "").fit(default),
+        KeyType::Plain(Type::Resource) => load::<Resource>(default).ok().map(|resource| carry(&resource)),
+        _ => None,
+    };
+    fitted.unwrap_or_else(|| default.clone())
+}
+
 fn build_task(def: &TaskDef) -> Gd<WitsTask> {
     let mut resource = WitsTask::new_gd();
     let mut task = resource.bind_mut();
     [task.kind, task.task_uid, task.name, task.comment, task.condition] =
         [&def.kind, &def.uid, &def.name, &def.comment, &def.condition].map(GString::from);
+    task.task_enabled = !def.disabled;
     task.params = Entries(to_dictionary(&def.params));
     task.children = def.children.iter().map(|child| Some(build_task(child))).collect::<Array<_>>().into();
     drop(task);

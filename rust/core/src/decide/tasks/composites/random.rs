@@ -43,12 +43,13 @@ struct Shuffle {
 
 fn build(b: &mut Builder, goes_on: Status) -> Box<dyn Behavior> {
     let (children, given) = (b.children(), b.value(WEIGHTS.name));
-    let (wanted, count) = (children.len(), given.items().len());
+    let (wanted, count) = (b.def().children.len(), given.items().len());
     if count != 0 && count != wanted {
         b.error(format!("there are {count} weights for {wanted} children. Give one for each child."));
     }
+    let places = b.enabled_children();
     let weigh = |(index, child)| (child, given.items().get(index).map_or(Number::constant(1.0), |it| weight(b, it)));
-    let children = children.into_iter().enumerate().map(weigh).collect();
+    let children = places.into_iter().zip(children).map(weigh).collect();
     Box::new(Shuffle {
         children,
         goes_on,
@@ -61,7 +62,11 @@ fn build(b: &mut Builder, goes_on: Status) -> Box<dyn Behavior> {
 fn weight(b: &mut Builder, given: &Value) -> Number {
     let weight = match (given.as_text(), given.as_number()) {
         (Some(text), _) => {
-            b.compile_expression("weights", text, &[Type::Number]).map(|it| Number::varying(it, 0.0..=HEAVIEST, 0.0))
+            let expression = b.compile_expression("weights", text, &[Type::Number]);
+            expression.map(|it| match it.as_constant() {
+                Some(constant) => weight(b, constant),
+                None => Number::varying(it, 0.0..=HEAVIEST, 0.0),
+            })
         }
         (_, Some(number)) if (0.0..=HEAVIEST).contains(&number) => Some(Number::constant(number)),
         _ => {

@@ -55,8 +55,11 @@ pub fn build(b: &mut Builder, domain: &Domain) -> Vec<Compound> {
             b.error(format!("`{name}` is the name of an action too. Rename one."));
         }
         let steps = b.value("steps");
-        let steps = steps.items().iter().filter_map(|step| resolve(b, step.as_text()?, &actions, &tasks)).collect();
-        let condition = b.expression("condition");
+        let (disabled, steps): (Vec<&str>, Vec<&str>) =
+            steps.items().iter().filter_map(Value::as_text).partition(|step| b.names_disabled(step));
+        let steps = steps.into_iter().filter_map(|step| resolve(b, step, &actions, &tasks)).collect();
+        let never = (!disabled.is_empty()).then(|| Expression::constant(false.into()));
+        let condition = never.or(b.expression("condition"));
         let Some(task) = tasks.iter_mut().find(|task| task.name == name) else { return };
         let label = b.given("name").map_or_else(|| format!("{name}[{}]", task.methods.len()), Value::to_string);
         task.methods.push(Method { label, condition, steps });

@@ -15,9 +15,9 @@ pub const KIND: Kind = Kind {
         let (key, source) = (b.key("key"), b.value_or_expression());
         if let (Some(key), Some(source)) = (key, &source) {
             let (name, ty) = (b.program()[key].name.clone(), b.program()[key].ty);
-            if b.given("value").is_none() && b.given("expression").is_none() && ty != Type::Node {
+            if b.given("value").is_none() && b.given("expression").is_none() && !b.program()[key].takes(&Value::Null) {
                 b.error(format!("there is nothing to write to `{name}`. Give it a `value` or an `expression`."));
-            } else if !ty.accepts(source.ty) || source.as_constant().is_some_and(|value| value.type_of() != ty) {
+            } else if source.as_constant().map_or(!ty.accepts(source.ty), |value| !b.program()[key].takes(value)) {
                 let is_quoted = b.given("value").is_some_and(|value| value.as_text().is_some());
                 let hint = if is_quoted { " An expression goes in `expression`, not in `value`." } else { "" };
                 b.error(format!("the key `{name}` holds {ty}, and `{source}` is {}. Write {ty}.{hint}", source.ty));

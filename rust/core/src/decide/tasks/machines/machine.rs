@@ -18,7 +18,7 @@ pub const KIND: Kind = Kind {
     carries: Carries::AnyChild,
     build: |b| {
         let def = b.def();
-        let names: Vec<&str> = def.children.iter().map(|state| state.name.as_str()).collect();
+        let names: Vec<&str> = b.enabled_children().into_iter().map(|it| def.children[it].name.as_str()).collect();
         let errors = b.errors();
         let (transitions, states) = (transition::build(b, &names), b.parts(|b| state::build(b, &names)));
         // A transition to an unknown state would make others look unreachable.

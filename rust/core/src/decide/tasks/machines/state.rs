@@ -44,7 +44,7 @@ pub fn build(b: &mut Builder, states: &[&str]) -> (Box<dyn Behavior>, Entry) {
     let (task, def) = (b.id(), b.def());
     if def.name.is_empty() {
         b.error("a state needs a name. Give it one.");
-    } else if states.iter().position(|state| *state == def.name) != b.program()[task].place {
+    } else if states.iter().position(|state| *state == def.name) != b.program().index_in_parent(task) {
         b.error(format!("this machine has another state called `{}`. Rename one.", def.name));
     }
     let (transitions, min_seconds) = (transition::build(b, states), b.number("min_seconds"));

@@ -41,14 +41,16 @@ pub enum Done {
 /// Reads the present task's transitions. `states` are the names in its machine.
 pub fn build(b: &mut Builder, states: &[&str]) -> Vec<Transition> {
     let mut timers = timer_names(&b.value("transitions")).into_iter();
-    b.records("transitions", |b| {
+    let transitions = b.records("transitions", |b| {
         let timer = timers.next().unwrap_or_default();
         let name = b.text("to");
         let to = states.iter().position(|state| *state == name);
-        if to.is_none() && b.given("to").is_some() {
+        if to.is_none() && b.names_disabled(&name) {
+            return None;
+        } else if to.is_none() && b.given("to").is_some() {
             b.error(format!("this machine has no state `{name}`. {}", suggest(&name, states.iter().copied())));
         }
-        Transition {
+        Some(Transition {
             to: to.unwrap_or_default(),
             condition: b.expression("condition"),
             event: b.given("event").map(Value::to_string),
@@ -58,8 +60,9 @@ pub fn build(b: &mut Builder, states: &[&str]) -> Vec<Transition> {
                 "any" => Some(Done::Any),
                 result => Some(Done::With(Status::succeed_if(result == "success"))),
             },
-        }
-    })
+        })
+    });
+    transitions.into_iter().flatten().collect()
 }
 
 /// The name of each transition's timer in a save. It is made of the transition's fields, so it survives reordering. The

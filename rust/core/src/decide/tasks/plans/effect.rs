@@ -17,7 +17,7 @@ impl Effect {
     fn build(b: &mut Builder, param: &str, name: &str, given: &Value) -> Option<Self> {
         let key = b.key_named(name, Type::Any)?;
         let ty = b.program()[key].ty;
-        let result = match (given.clone().fit(ty, b.program().scale), given.as_text()) {
+        let result = match (b.program().fit(key, given.clone()), given.as_text()) {
             (Ok(value), _) => Expression::constant(value),
             (Err(_), Some(text)) => b.compile_expression(&format!("{param}.{name}"), text, &[ty])?,
             (Err(_), None) => {

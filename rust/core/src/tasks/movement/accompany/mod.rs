@@ -42,6 +42,7 @@ pub const KIND: Kind = Kind {
             keeps_up: b.timer("keeps_up"),
         })
     },
+    endless: true,
     ..MOVEMENT
 };
 

@@ -101,7 +101,7 @@ impl Set {
         });
         // The engine silently ignores a value of the wrong type, but an untyped property accepts it. Reading the
         // property back tells which happened.
-        let differs = |held: &Value| !held.type_of().accepts(new.type_of());
+        let differs = |held: &Value| !matches!(held, Value::Foreign(_)) && !held.type_of().accepts(new.type_of());
         if differs(&old) && node.is_instance_valid() && differs(&self.property.read(cx, &node)?) {
             cx.report(subject.task, || format!("`{name}` cannot hold {}. Give it {}.", new.describe(), old.type_of()));
             return None;
