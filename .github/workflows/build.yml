@@ -33,13 +33,19 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
+        # A system with no `target` is the runner's own, and plays a level.
         include:
-          # An older C library lets the extension load on more systems.
-          - { name: linux-x86_64, runner: ubuntu-22.04 }
-          - { name: linux-arm64, runner: ubuntu-22.04-arm }
-          - { name: windows-x86_64, runner: windows-2022 }
-          - { name: macos-arm64, runner: macos-15 }
-          - { name: macos-x86_64, runner: macos-15-intel }
+          - { system: linux-x86_64, runner: ubuntu-24.04 }
+          - { system: linux-arm64, runner: ubuntu-24.04-arm }
+          - { system: windows-x86_64, runner: windows-2025 }
+          - { system: macos-arm64, runner: macos-15 }
+          - { system: macos-x86_64, runner: macos-15-intel }
+          - { system: android-arm64, runner: ubuntu-24.04, target: aarch64-linux-android }
+          - { system: android-x86_64, runner: ubuntu-24.04, target: x86_64-linux-android }
+          - { system: ios-arm64, runner: macos-15, target: aarch64-apple-ios }
+          - { system: web-threads, runner: ubuntu-24.04, target: wasm32-unknown-emscripten }
+          - { system: web-nothreads, runner: ubuntu-24.04, target: wasm32-unknown-emscripten }
+    name: ${{ matrix.system }}
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 90
     env:
@@ -47,16 +53,38 @@ jobs:
       CARGO_INCREMENTAL: 0
       # Players then need no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+      # That of Godot 4.6's own web builds.
+      EMSCRIPTEN_VERSION: 4.0.11
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --no-self-update
-      - run: cargo xtask build
+      - if: matrix.target
+        run: rustup target add ${{ matrix.target }}
+      - name: Install Emscripten
+        if: startsWith(matrix.system, 'web')
+        working-directory: ${{ runner.temp }}
+        run: |
+          rustup component add rust-src
+          git clone --depth 1 https://github.com/emscripten-core/emsdk
+          emsdk/emsdk install "$EMSCRIPTEN_VERSION"
+          emsdk/emsdk activate "$EMSCRIPTEN_VERSION"
+          echo "$PWD/emsdk/upstream/emscripten" >>"$GITHUB_PATH"
+      # A library needs a C library as new as the one that it was linked with. Debian 10 has glibc 2.28.
+      - name: Build with an old C library
+        if: startsWith(matrix.system, 'linux')
+        run: >
+          docker run --rm --user "$(id -u):$(id -g)" --volume "$HOME:$HOME" --workdir "$PWD"
+          --env HOME --env PATH --env RUSTUP_TOOLCHAIN --env CARGO_INCREMENTAL
+          buildpack-deps:buster cargo xtask build
+      - if: ${{ !startsWith(matrix.system, 'linux') }}
+        run: cargo xtask build ${{ matrix.system }}
       - uses: actions/upload-artifact@v6
         with:
-          name: ${{ matrix.name }}
+          name: ${{ matrix.system }}
           path: addons/wits/bin
           if-no-files-found: error
       - name: Play a level with the library
+        if: ${{ !matrix.target }}
         run: cargo xtask test test_top_down
 
   package:
@@ -73,7 +101,7 @@ jobs:
       - name: Gather the libraries
         run: |
           mkdir -p addons/wits/bin
-          cp libraries/linux-*/* libraries/windows-*/* addons/wits/bin
+          cp libraries/{linux,windows,android,ios,web}-*/* addons/wits/bin
           for file in libwits.macos.editor.dylib libwits.macos.template.dylib; do
             lipo -create libraries/macos-*/"$file" -output "addons/wits/bin/$file"
             codesign --force --sign - "addons/wits/bin/$file"

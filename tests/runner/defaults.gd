@@ -2,6 +2,8 @@
 extends RefCounted
 ## The global state that a test may change, as it was before the first test.
 
+const Maps := preload("res://runner/maps.gd")
+
 const ENGINE_PROPERTIES: Array[StringName] = [
 	&"time_scale", &"physics_ticks_per_second", &"max_physics_steps_per_frame"
 ]
@@ -37,15 +39,16 @@ func restore() -> void:
 
 ## Switches between the settings that a repeatable run needs, and those that a game has by default.
 func set_deterministic(on: bool) -> void:
+	var maps := Maps.of(_tree.root)
 	# A map that is being built when its thread is turned off never changes again.
-	if on and NavigationServer3D.map_get_use_async_iterations(_tree.root.world_3d.navigation_map):
+	if on and maps.keys().any(func(server: Object) -> bool: return server.map_get_use_async_iterations(maps[server])):
 		for frame in SETTLING_FRAMES:
 			await _tree.physics_frame
 	Engine.get_singleton(&"Wits").deterministic = on
 	ProjectSettings.set_setting("navigation/world/map_use_async_iterations", not on)
 	ProjectSettings.set_setting("navigation/world/region_use_async_iterations", not on)
-	NavigationServer3D.map_set_use_async_iterations(_tree.root.world_3d.navigation_map, not on)
-	NavigationServer2D.map_set_use_async_iterations(_tree.root.world_2d.navigation_map, not on)
+	for server in maps:
+		server.map_set_use_async_iterations(maps[server], not on)
 
 
 func _keep(object: Object, property: StringName) -> void:

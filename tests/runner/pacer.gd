@@ -2,10 +2,14 @@ extends Node
 ## Holds each frame back until the engine's navigation threads are done. Frames run flat out, so a map would otherwise
 ## take any number of them, and not the few that it takes in a game.
 
+const Maps := preload("res://runner/maps.gd")
+
 ## A map is built once more after its last region has gone.
 const TRAILING_FRAMES := 3
 
 var _frames_left := 0
+
+@onready var _servers := Maps.of(get_tree().root).keys()
 
 
 func _init() -> void:
@@ -14,7 +18,7 @@ func _init() -> void:
 
 
 func _physics_process(_delta: float) -> void:
-	if _has_threaded_map(NavigationServer3D) or _has_threaded_map(NavigationServer2D):
+	if _servers.any(_has_threaded_map):
 		_frames_left = TRAILING_FRAMES
 	if _frames_left > 0:
 		_frames_left -= 1

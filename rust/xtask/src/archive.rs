@@ -10,13 +10,17 @@ use zip::{ZipArchive, ZipWriter};
 
 use crate::files;
 
-/// Writes `(name, contents)` entries. They carry no dates, so the same entries give the same file.
+/// Writes `(name, contents)` entries, of which a name that ends in `/` is a folder. They carry no dates, so the same entries give the same file.
 pub fn pack(zip: &Path, entries: impl Iterator<Item = Result<(String, Vec<u8>)>>) -> Result<()> {
     let mut writer = ZipWriter::new(io::Cursor::new(Vec::new()));
     for entry in entries {
         let (name, contents) = entry?;
-        writer.start_file(name, SimpleFileOptions::default())?;
-        writer.write_all(&contents)?;
+        if name.ends_with('/') {
+            writer.add_directory(name, SimpleFileOptions::default())?;
+        } else {
+            writer.start_file(name, SimpleFileOptions::default())?;
+            writer.write_all(&contents)?;
+        }
     }
     files::write(zip, writer.finish()?.into_inner())
 }

@@ -5,9 +5,10 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::godot::log;
-use crate::library::Library;
+use crate::library::Kind;
 use crate::process::Watched;
 use crate::project::Project;
+use crate::template::Template;
 use crate::{export, files};
 
 /// Between two lines. Each measurement prints one, and has a shorter limit of its own.
@@ -39,13 +40,16 @@ pub fn run(args: &[&str]) -> Result<bool> {
     let suites = suites(args)?;
     let project = stage("bench", "")?;
     let mut driver = project.godot()?;
-    driver.env("WITS_BENCH_GAME_WITS", export::release(&project)?);
+    driver.env("WITS_BENCH_GAME_WITS", export::release(&project, &Template::release()?)?);
     driver.env("WITS_BENCH_PLOT", files::target()?.join("performance.svg"));
     for rival in RIVALS {
         if let Some(copy) = files::addon_named_by(rival.variable, rival.addon)? {
             let project = stage(&format!("bench-{}", rival.addon), rival.settings)?;
             files::copy_folder(&copy, &project.folder.join("addons").join(rival.addon))?;
-            driver.env(format!("WITS_BENCH_GAME_{}", rival.addon.to_uppercase()), export::release(&project)?);
+            driver.env(
+                format!("WITS_BENCH_GAME_{}", rival.addon.to_uppercase()),
+                export::release(&project, &Template::release()?)?,
+            );
         }
     }
 
@@ -82,8 +86,8 @@ fn stage(name: &str, settings: &str) -> Result<Project> {
     let addon = project.folder.join("addons/wits");
     files::copy_folder(&files::addon(), &addon)?;
     // The editor only imports and exports here, which it can do with the game's library. That saves a build.
-    for library in [Library::Template, Library::Editor] {
-        files::copy(&Library::Bench.built()?, &library.path_in(&addon))?;
+    for kind in [Kind::Template, Kind::Editor] {
+        files::copy(&Kind::Bench.here().built()?, &kind.here().path_in(&addon))?;
     }
     files::copy_folder(&Project::tests().folder.join("bench"), &project.folder.join("bench"))?;
     Ok(project)

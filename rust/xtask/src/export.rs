@@ -1,25 +1,25 @@
-//! Release exports for this system.
+//! Release exports for desktop systems.
 
-use std::env::consts::OS;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::files;
-use crate::godot::{self, Godot, log};
+use crate::godot::log;
 use crate::project::Project;
+use crate::template::Template;
 
 const PATIENCE: Duration = Duration::from_secs(600);
 
 /// Exports a scratch project, and returns the game's executable.
-pub fn release(project: &Project) -> Result<PathBuf> {
-    let (platform, file, executable, architecture) = match OS {
-        "windows" => ("Windows Desktop", "game.exe", "game.exe", godot::architecture()),
+pub fn release(project: &Project, template: &Template) -> Result<PathBuf> {
+    let (platform, file, executable, architecture) = match template.system.os {
+        "windows" => ("Windows Desktop", "game.exe", "game.exe", template.system.variant),
         "macos" => ("macOS", "game.app", "game.app/Contents/MacOS/wits-scratch", "universal"),
-        _ => ("Linux", "game", "game", godot::architecture()),
+        _ => ("Linux", "game", "game", template.system.variant),
     };
-    let template = Godot::get()?.release_template()?;
+    let template = &template.path;
     let preset = format!(
         r#"[preset.0]
 name="game"

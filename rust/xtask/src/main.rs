@@ -5,8 +5,10 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use crate::godot::Godot;
-use crate::library::Library;
+use crate::library::Kind;
 use crate::project::Project;
+use crate::system::System;
+use crate::template::Template;
 
 mod archive;
 mod bench;
@@ -20,6 +22,8 @@ mod package;
 mod process;
 mod project;
 mod sources;
+mod system;
+mod template;
 mod test;
 
 const USAGE: &str = "\
@@ -27,8 +31,11 @@ Usage: cargo xtask COMMAND
 
   demo [-- GODOT ARGS]     builds Wits and plays the guard level
   test [FILTER...]         runs all tests, or those whose path or name contains a FILTER
-  build                    puts optimised libraries into addons/wits/bin
-  package [--no-build]     makes package/wits.zip in the target folder
+  test-on SYSTEM TEMPLATE [FILTER...]
+                           runs the tests that need no editor on an export template
+  build [SYSTEM...]        puts optimised libraries into addons/wits/bin: this system's, or those named
+  package [SYSTEM...]      makes package/wits.zip in the target folder, for this system and those named
+  package --no-build       makes it of the libraries that are in addons/wits/bin
   bench [--json] [SUITE...]
                            runs the benchmarks, beside their baselines
   godot                    prints the path of the Godot in use
@@ -50,27 +57,34 @@ fn main() -> ExitCode {
 /// False when the command ran, and has itself said what failed.
 fn run(args: &[&str]) -> Result<bool> {
     match args {
-        ["demo", "--", args @ ..] | ["demo", args @ ..] => return play(&Project::demo(), Library::Editor, args),
+        ["demo", "--", args @ ..] | ["demo", args @ ..] => return play(&Project::demo(), Kind::Editor, args),
         ["test", filters @ ..] => return test::run(filters),
-        ["build"] => library::build_all()?,
-        ["package", options @ ..] if matches!(options, [] | ["--no-build"]) => {
-            if options.is_empty() {
-                library::build_all()?;
-            }
+        ["test-on", system, path, filters @ ..] => {
+            return test::on_template::run(&Template::given(system, path)?, filters);
+        }
+        ["build"] => library::build_all(&[System::host()])?,
+        ["build", names @ ..] => library::build_all(&systems(names)?)?,
+        ["package", "--no-build"] => println!("{}", package::pack()?.display()),
+        ["package", names @ ..] => {
+            library::build_all(&[vec![System::host()], systems(names)?].concat())?;
             println!("{}", package::pack()?.display());
         }
         ["bench", args @ ..] => return bench::run(args),
         ["godot"] => println!("{}", Godot::get()?.path.display()),
-        ["godot", "--", args @ ..] => return play(&Project::tests(), Library::Draft, args),
+        ["godot", "--", args @ ..] => return play(&Project::tests(), Kind::Draft, args),
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => bail!("`{}` is not a command.\n\n{USAGE}", args.join(" ")),
     }
     Ok(true)
 }
 
-fn play(project: &Project, library: Library, args: &[&str]) -> Result<bool> {
+fn systems(names: &[&str]) -> Result<Vec<System>> {
+    names.iter().map(|name| System::named(name)).collect()
+}
+
+fn play(project: &Project, kind: Kind, args: &[&str]) -> Result<bool> {
     let mut godot = project.godot()?;
-    library.build()?;
+    kind.here().build()?;
     // The editor is where a broken project gets mended, so an import's errors stop nothing.
     if let Err(error) = project.prepare() {
         eprintln!("warning: {error:#}");

@@ -17,6 +17,10 @@ pub fn cargo() -> Command {
     cargo
 }
 
+pub fn rustc() -> Command {
+    Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
+}
+
 /// Each program of that name on the `PATH`.
 pub fn on_path(name: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     let file = name.as_ref().with_added_extension(env::consts::EXE_EXTENSION);

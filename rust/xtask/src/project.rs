@@ -86,7 +86,7 @@ impl Project {
         let mut hasher = DefaultHasher::new();
         for path in files::walk(&self.folder)? {
             match path.extension().and_then(|extension| extension.to_str()).unwrap_or_default() {
-                "so" | "dll" | "dylib" | "md" | "json" => continue,
+                "so" | "dll" | "dylib" | "wasm" | "md" | "json" => continue,
                 "gd" => files::read(&path)?.lines().find(|line| line.contains("class_name ")).hash(&mut hasher),
                 "tscn" | "tres" | "uid" => files::read(&path)?.lines().next().hash(&mut hasher),
                 "import" => files::read(&path)?.hash(&mut hasher),

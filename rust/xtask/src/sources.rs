@@ -19,8 +19,7 @@ const VARIABLES: [&str; 6] =
 pub fn fingerprint(build: &Command) -> Result<String> {
     let mut hasher = DefaultHasher::new();
     hash_files(&files::root(), &mut hasher)?;
-    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-    process::output(rustc.arg("-vV"))?.hash(&mut hasher);
+    process::output(process::rustc().arg("-vV"))?.hash(&mut hasher);
     let matters = |name: &str| name.ends_with("_RUSTFLAGS") || VARIABLES.iter().any(|start| name.starts_with(start));
     BTreeMap::from_iter(env::vars_os().filter(|(name, _)| matters(&name.to_string_lossy()))).hash(&mut hasher);
     Vec::from_iter(build.get_args()).hash(&mut hasher);

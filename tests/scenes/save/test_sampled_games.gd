@@ -5,6 +5,7 @@ const Rules := preload("res://addons/wits/editor/rules.gd")
 const Sample := preload("samples/sample.gd")
 
 const TIMEOUT_SECONDS := 600
+const NEEDS_EDITOR := ["test_a_recording_shows_each_agent_with_its_states_and_tree"]
 
 
 func read(title: String, format: int) -> Dictionary:

@@ -58,7 +58,7 @@ impl Watch {
     fn new(player: &Player, animation: String) -> Self {
         let (ended, id) = (Arc::new(AtomicBool::new(false)), player.id());
         let flag = ended.clone();
-        let listener = Callable::from_sync_fn("wits_animation_ended", move |arguments| {
+        let listener = crate::engine::sync_callable("wits_animation_ended", move |arguments| {
             // A sprite does not say which.
             let name = arguments.first().map(ToString::to_string).or_else(|| Some(Player::with_id(id)?.shown()));
             flag.fetch_or(name.as_ref() == Some(&animation), Ordering::Relaxed);

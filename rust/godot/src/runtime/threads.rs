@@ -97,7 +97,7 @@ pub fn run_deferred() {
 /// A callable that any thread may call, and that runs `work` on the main one: at once if it is called there.
 pub fn main_thread_callable(name: &'static str, work: impl Fn(&[&Variant]) + 'static) -> Callable {
     let work = Arc::new(MainThreadOnly::new(work));
-    Callable::from_sync_fn(name, move |arguments| {
+    crate::engine::sync_callable(name, move |arguments| {
         if is_main_thread() {
             return work(arguments);
         }

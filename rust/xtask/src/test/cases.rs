@@ -13,6 +13,8 @@ pub struct Case {
     /// `res://scenes/area/test_file.gd::test_method`
     pub address: String,
     pub both_physics_engines: bool,
+    /// It cannot run on an export template.
+    pub needs_editor: bool,
 }
 
 impl Case {
@@ -29,7 +31,7 @@ impl Case {
 pub fn typed(part: &str, filter: &Filter) -> Option<Case> {
     let name = format!("typed::{part}");
     let address = format!("res://runner/typed.gd::test_the_{part}_is_typed");
-    filter.takes(&name).then_some(Case { name, address, both_physics_engines: false })
+    filter.takes(&name).then_some(Case { name, address, both_physics_engines: false, needs_editor: true })
 }
 
 pub fn find(project: &Project, folder: &str, filter: &Filter, tally: &Tally) -> Result<Vec<Case>> {
@@ -55,10 +57,12 @@ pub fn find(project: &Project, folder: &str, filter: &Filter, tally: &Tally) -> 
         }
         let both_physics_engines =
             source.lines().any(|line| line.starts_with("const BOTH_PHYSICS_ENGINES") && line.contains("true"));
+        let editor_line = source.lines().find(|line| line.starts_with("const NEEDS_EDITOR")).unwrap_or_default();
         cases.extend(methods.into_iter().map(|method| Case {
             name: format!("{file}::{method}"),
             address: format!("res://{}::{method}", files::relative(&path, &project.folder)),
             both_physics_engines,
+            needs_editor: editor_line.ends_with("true") || editor_line.contains(&format!("\"{method}\"")),
         }));
     }
     cases.retain(|case| filter.takes(&case.name));

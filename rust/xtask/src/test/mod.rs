@@ -3,14 +3,16 @@
 use anyhow::Result;
 
 use crate::godot::Godot;
-use crate::library::{self, Library};
+use crate::library::{self, Kind};
 use crate::project::Project;
+use crate::system::System;
 
 mod cases;
 mod crates;
 mod editor;
 mod faults;
 mod gut;
+pub mod on_template;
 mod package;
 mod scenes;
 mod tally;
@@ -32,21 +34,21 @@ fn in_godot(filter: &Filter, tally: &Tally) -> Result<()> {
     scenes.extend(cases::typed("addon", filter));
     demo.extend(cases::typed("demo", filter).filter(|_| Project::demo().exists()));
     let (editor, gut) = (find(Project::tests(), "editor")?, find(Project::tests(), "gut")?);
-    let (faults, package) = (filter.within("faults").is_some(), filter.within("package").is_some());
-    if [&scenes, &demo, &editor, &gut].iter().all(|cases| cases.is_empty()) && !faults && !package {
+    let (faults, package) = (filter.within("faults").is_some(), filter.within("package"));
+    if [&scenes, &demo, &editor, &gut].iter().all(|cases| cases.is_empty()) && !faults && package.is_none() {
         return Ok(());
     }
 
     Godot::get()?;
-    if package {
-        library::build_all()?;
+    if package.is_some() {
+        library::build_all(&[System::host()])?;
     } else {
-        Library::Draft.build()?;
+        Kind::Draft.here().build()?;
     }
     for (project, cases) in [(Project::tests(), scenes), (Project::demo(), demo)] {
         if !cases.is_empty() {
             tally.record_error("import", project.prepare());
-            scenes::run(&project, &cases, tally)?;
+            scenes::run(&|| project.godot(), &cases, tally)?;
         }
     }
     if faults {
@@ -58,8 +60,8 @@ fn in_godot(filter: &Filter, tally: &Tally) -> Result<()> {
     if !gut.is_empty() {
         tally.record_error("tests/gut", gut::run(&gut, tally));
     }
-    if package {
-        tally.record_error("package", package::run(tally));
+    if let Some(texts) = package {
+        tally.record_error("package", package::run(None, &Filter(&texts), tally));
     }
     Ok(())
 }

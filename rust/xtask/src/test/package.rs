@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::Tally;
+use super::{Filter, Tally};
 use crate::godot::log;
 use crate::project::Project;
+use crate::template::Template;
 use crate::{archive, export, files, package};
 
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -15,12 +16,16 @@ const PATIENCE: Duration = Duration::from_secs(120);
 const SETTINGS: &str = r#"config_version=5
 [application]
 config/name="wits-scratch"
-run/main_scene="res://watcher.tscn"
+run/main_scene="res://main.tscn"
 [rendering]
 textures/vram_compression/import_etc2_astc=true
 "#;
 
-pub fn run(tally: &Tally) -> Result<()> {
+/// Each guard's name, and the scene that watches it.
+const GUARDS: [(&str, &str); 2] = [("3d", "res://watcher.tscn"), ("2d", "res://watcher_2d.tscn")];
+
+/// With no template, it plays with the editor's binary and on this system's release template.
+pub fn run(template: Option<&Template>, filter: &Filter, tally: &Tally) -> Result<()> {
     let project = Project::scratch("package", "")?;
     files::write(&project.folder.join("project.godot"), SETTINGS)?;
     files::copy_folder(&Project::tests().folder.join("package"), &project.folder)?;
@@ -30,14 +35,28 @@ pub fn run(tally: &Tally) -> Result<()> {
     }
     project.import()?;
 
-    tally.record("package::the_guard_works_with_the_editors_binary", play(project.godot()?));
-    let exported = export::release(&project).and_then(|game| play(Command::new(game)));
-    tally.record("package::the_guard_works_in_a_release_export", exported);
+    let play_all = |place: &str, game: &dyn Fn() -> Result<Command>| {
+        for (guard, scene) in GUARDS {
+            let name = format!("the_{guard}_guard_works_{place}");
+            if filter.takes(&name) {
+                tally.record(&format!("package::{name}"), game().and_then(|game| play(game, scene)));
+            }
+        }
+    };
+    let template = match template {
+        Some(given) => given,
+        None => {
+            play_all("with_the_editors_binary", &|| project.godot());
+            &Template::release()?
+        }
+    };
+    let game = export::release(&project, template)?;
+    play_all("in_an_export", &|| template.system.command(&game));
     Ok(())
 }
 
-fn play(mut game: Command) -> Result<()> {
-    game.args(["--headless", "--fixed-fps", "60"]);
+fn play(mut game: Command, scene: &str) -> Result<()> {
+    game.args(["--headless", "--fixed-fps", "60", "--", scene]);
     let printed = log::run_cleanly(game, PATIENCE)?;
     ensure!(printed.contains(&format!("{}passed", log::MARK)), "the scene did not report success\n{printed}");
     Ok(())

@@ -13,7 +13,6 @@ use super::cases::Case;
 use crate::files;
 use crate::godot::log::{self, MARK};
 use crate::process::Watched;
-use crate::project::Project;
 
 /// Wall time for one test. The runner's own limit, in game time, cannot stop a loop that never awaits.
 const PATIENCE: Duration = Duration::from_secs(240);
@@ -24,7 +23,7 @@ const PROCESSES: usize = 2;
 type Report<'a> = &'a dyn Fn(&str, Result<()>);
 
 /// Gives each file a process for each physics engine, so that a leak or a crash points at one file.
-pub fn run(project: &Project, cases: &[Case], tally: &Tally) -> Result<()> {
+pub fn run(godot: &(dyn Fn() -> Result<Command> + Sync), cases: &[Case], tally: &Tally) -> Result<()> {
     let files = cases.chunk_by(|a, b| a.file() == b.file());
     let twice = files.clone().filter(|file| file[0].both_physics_engines);
     let jobs = files.map(|file| (file, "", "")).chain(twice.map(|file| (file, "godot_physics", " (Godot Physics)")));
@@ -32,13 +31,13 @@ pub fn run(project: &Project, cases: &[Case], tally: &Tally) -> Result<()> {
     let take = || jobs.lock().ok()?.next();
     let work = || {
         std::iter::from_fn(take).try_for_each(|(file, feature, suffix)| {
-            let godot = || {
-                let mut command = headless(project)?;
+            let runner = || {
+                let mut command = headless(godot()?);
                 // A feature tag lets project.godot choose the physics engine, so no file need change between runs.
                 command.env("GODOT_EDITOR_CUSTOM_FEATURES", feature);
                 Ok(command)
             };
-            run_all(&godot, file, &|name, result| tally.record(&format!("{name}{suffix}"), result))
+            run_all(&runner, file, &|name, result| tally.record(&format!("{name}{suffix}"), result))
         })
     };
     thread::scope(|scope| {
@@ -47,10 +46,9 @@ pub fn run(project: &Project, cases: &[Case], tally: &Tally) -> Result<()> {
     })
 }
 
-pub fn headless(project: &Project) -> Result<Command> {
-    let mut command = project.godot()?;
-    command.args(["--headless", "--fixed-fps", "60", "--script", "res://runner/main.gd"]);
-    Ok(command)
+pub fn headless(mut godot: Command) -> Command {
+    godot.args(["--headless", "--fixed-fps", "60", "--script", "res://runner/main.gd"]);
+    godot
 }
 
 /// One process runs them all, unless a test brings it down: then another takes the rest.

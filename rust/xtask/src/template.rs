@@ -1,0 +1,36 @@
+//! An export template that tests run on.
+
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::godot::Godot;
+use crate::project::Project;
+use crate::system::System;
+
+pub struct Template {
+    pub system: System,
+    pub path: PathBuf,
+}
+
+impl Template {
+    pub fn given(system: &str, path: &str) -> Result<Self> {
+        let template = Self { system: System::named(system)?, path: path::absolute(path)? };
+        ensure!(template.path.is_file(), "{path} is not a file. Name an export template for {system}");
+        template.system.command(Path::new(path))?;
+        Ok(template)
+    }
+
+    /// This machine's release template.
+    pub fn release() -> Result<Self> {
+        Ok(Self { system: System::host(), path: Godot::get()?.release_template()? })
+    }
+
+    /// Runs an imported project from its folder, which takes a template built with `disable_path_overrides=no`.
+    pub fn running(&self, project: &Project) -> Result<Command> {
+        let mut command = self.system.command(&self.path)?;
+        command.arg("--path").arg(&project.folder);
+        Ok(command)
+    }
+}
