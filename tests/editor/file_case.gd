@@ -105,10 +105,6 @@ func save_everything() -> void:
 	await settle()
 
 
-func dialog() -> AcceptDialog:
-	return get_last_exclusive_window() as AcceptDialog
-
-
 func question() -> String:
 	return dialog().dialog_text if dialog() else ""
 

@@ -76,7 +76,7 @@ func test_copies_get_their_own_ids():
 
 func test_an_extracted_branch_and_a_saved_copy_keep_their_ids():
 	var tree := await open_with_ids()
-	Extract.extract(scratch_path("inner.tres"), screen.tabs.current, slot("/0"))
+	Extract.extract(scratch_path("inner.tres"), screen.tabs.current, [slot("/0")])
 	var inner := from_disk(tree.root.children[0].params.tree)
 	assert_eq([inner.root.task_uid, inner.root.children[0].task_uid], ["b", "c"])
 	var before := ids()

@@ -27,7 +27,7 @@ func test_a_tree_is_built_from_nothing_undone_redone_saved_and_reopened():
 		await add_from_palette(kind)
 	await click(field("params/seconds").switch)
 	await type("pati")
-	assert_eq(field("params/seconds").expression.suggestions.get_item_text(0), "patience")
+	assert_eq(field("params/seconds").expression.suggestions.list.get_item_text(0), "patience")
 	await press(KEY_TAB)
 	await press(KEY_ENTER)
 	await add_from_palette("state")
@@ -135,9 +135,9 @@ func test_shortcuts_act_on_tasks_and_keys_wherever_the_screen_was_clicked():
 func test_completion_offers_the_words_of_the_language():
 	await open_json({kind = "check"})
 	await pick("")
-	await click(field("condition").line)
+	await click(field("condition").code)
 	await type("no")
-	var suggestions: ItemList = field("condition").suggestions
+	var suggestions: ItemList = field("condition").suggestions.list
 	assert_true("not" in range(suggestions.item_count).map(suggestions.get_item_text))
 
 
@@ -145,7 +145,7 @@ func test_saving_the_scene_saves_the_trees():
 	await open_scene(Node.new())
 	var tree := await open_json({kind = "sequence", children = [WAIT]})
 	await add_from_palette("check")
-	await click(field("condition").line)
+	await click(field("condition").code)
 	await type("1 > 2")
 	await press(COMMAND | KEY_S)
 	assert_true(await until(func(): return not screen.tabs.current.is_unsaved))
@@ -243,7 +243,7 @@ func test_a_deleted_state_takes_its_transitions_and_findings_mark_their_tasks():
 func test_a_branch_is_extracted_with_the_keys_that_it_uses():
 	var tree := await open_preset("guard")
 	var branch := outline(slot("/1/0").task)
-	Extract.extract(scratch_path("look.tres"), screen.tabs.current, slot("/1/0"))
+	Extract.extract(scratch_path("look.tres"), screen.tabs.current, [slot("/1/0")])
 	var caller: WitsTask = slot("/1/0").task
 	assert_eq(outline(from_disk(caller.params.tree).root), branch)
 	assert_eq(caller.params.map, {"spot": "spot", "walk_speed": "walk_speed", "look_seconds": "look_seconds"})
@@ -312,7 +312,7 @@ func test_every_kind_has_its_fields():
 func test_a_renamed_key_is_followed_by_the_maps_on_both_sides_in_one_step():
 	var outer := await open_json({kind = "wait", seconds = "a"}, {a = 1.5})
 	var path := scratch_path("inner.tres")
-	Extract.extract(path, screen.tabs.current, slot(""))
+	Extract.extract(path, screen.tabs.current, [slot("")])
 	screen.blackboard.rename_key("a", "outside")
 	assert_eq(outer.root.params.map, {"a": "outside"})
 	screen.tabs.save_all()

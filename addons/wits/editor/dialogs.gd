@@ -88,9 +88,10 @@ static func ask_with_lists(
 	pop_up(dialog)
 
 
-static func pop_up(dialog: AcceptDialog) -> void:
+## [param size] is before the editor's scale.
+static func pop_up(dialog: AcceptDialog, size := Vector2(400, 0)) -> void:
 	_adopt(dialog)
-	dialog.popup_centered(Vector2i(int(_Look.px(400)), 0))
+	dialog.popup_centered_clamped(Vector2i(size * EditorInterface.get_editor_scale()), 0.9)
 
 
 static func _adopt(dialog: AcceptDialog) -> void:

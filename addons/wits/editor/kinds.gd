@@ -7,6 +7,7 @@ const _Rules := preload("rules.gd")
 const _Statics := preload("statics.gd")
 
 const SCRIPT := "script"
+const DESCRIBE := &"_describe_task"
 const UNKNOWN := {"name": "", "family": "", "help": "", "params": [], "has_children": true, "parents": []}
 const EXPORTED := PROPERTY_USAGE_SCRIPT_VARIABLE | PROPERTY_USAGE_STORAGE
 ## Holds the stand-in for a custom task's script while that is missing.
@@ -34,13 +35,55 @@ static func has_script(task: WitsTask) -> bool:
 	return task.get_script() != null or task.get(MISSING_SCRIPT) != null
 
 
-static func exports_of(task: WitsTask) -> Array[StringName]:
-	var names: Array[StringName] = []
-	if task.get_script():
-		for property: Dictionary in task.get_script().get_script_property_list():
-			if property.usage & EXPORTED == EXPORTED:
-				names.append(property.name)
-	return names
+## The entries of its property list that are exported.
+static func get_exports(script: Script) -> Array[Dictionary]:
+	var is_exported := func(property: Dictionary) -> bool: return property.usage & EXPORTED == EXPORTED
+	return script.get_script_property_list().filter(is_exported)
+
+
+## A custom task's exports and their values, whether its script is attached or is a parameter.
+static func exports_of(task: WitsTask) -> Dictionary:
+	if not task.get_script():
+		return task.params.exports if task.params.get("exports") is Dictionary else {}
+	var exports := {}
+	for property in get_exports(task.get_script()):
+		exports[property.name] = task.get(property.name)
+	return exports
+
+
+## What a custom task says of itself in [code]_describe_task[/code]. Only a tool script can run in the editor.
+static func describe(task: WitsTask) -> String:
+	var script := script_of(task)
+	if not script or not script.can_instantiate() or script.get_instance_base_type() != &"WitsTask":
+		return ""
+	if not task.get_script():
+		var exports := exports_of(task)
+		task = create(script)
+		for export: Variant in exports:
+			task.set(str(export), exports[export])
+	var text: Variant = task.call(DESCRIBE) if task.has_method(DESCRIBE) else null
+	return text.replace("\n", " ") if text is String else ""
+
+
+## Whether a custom task runs children. One that does not is a leaf, and what is added goes after it.
+static func runs_children(script: Script) -> bool:
+	while script and "tick_child" not in script.source_code:
+		script = script.get_base_script()
+	return script != null
+
+
+## What a parameter takes and its default, with code between backticks.
+static func terms_of(param: Dictionary) -> String:
+	var default: Variant = param.default
+	if param.required:
+		return param.takes + "; required"
+	if default == null or (typeof(default) in [TYPE_STRING, TYPE_ARRAY, TYPE_DICTIONARY] and not default):
+		return param.takes
+	return "%s; default `%s`" % [param.takes, str(default).trim_suffix(".0")]
+
+
+static func tooltip_of(param: Dictionary) -> String:
+	return ("%s: %s\n%s" % [param.name, terms_of(param), param.help]).replace("`", "")
 
 
 ## A custom task's script, whether it is attached or is the parameter [code]path[/code].

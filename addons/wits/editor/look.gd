@@ -46,6 +46,13 @@ static func icon(name: StringName) -> Texture2D:
 	return EditorInterface.get_editor_theme().get_icon(name, &"EditorIcons")
 
 
+## The icon of an engine class, or of the nearest class above it that has one.
+static func class_icon(type: StringName) -> Texture2D:
+	while type and not EditorInterface.get_editor_theme().has_icon(type, &"EditorIcons"):
+		type = ClassDB.get_parent_class(type)
+	return icon(type)
+
+
 static func family_color(family: String) -> Color:
 	var hue: float = HUES.get(family, family.hash() % 360 / 360.0)
 	var is_dark := color(&"base_color").get_luminance() < 0.5
@@ -75,6 +82,8 @@ static func glyph(name: String, ink: Color) -> Texture2D:
 
 ## Breaks a tooltip into lines, which the editor does not do.
 static func wrapped(text: String) -> String:
+	if text.length() <= TOOLTIP_WIDTH:
+		return text
 	var server := TextServerManager.get_primary_interface()
 	var breaks := server.string_get_word_breaks(text, "", TOOLTIP_WIDTH)
 	var lines := PackedStringArray()

@@ -15,6 +15,7 @@ const PARTS: Array[Script] = [
 	preload("viewport/gizmos.gd"),
 	preload("agents/agents.gd"),
 	preload("debugger/debugging.gd"),
+	preload("node_warnings.gd"),
 	preload("exporting.gd"),
 	preload("templating.gd"),
 ]

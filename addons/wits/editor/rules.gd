@@ -62,6 +62,14 @@ static func complete(typed: String, blackboard: Dictionary) -> Array:
 	return ClassDB.class_call_static(CLASS, &"complete", typed, blackboard)
 
 
+static func highlight(text: String, blackboard: Dictionary) -> Array:
+	return ClassDB.class_call_static(CLASS, &"highlight", text, blackboard)
+
+
+static func has_errors(script: Script) -> bool:
+	return ClassDB.class_call_static(CLASS, &"has_errors", script)
+
+
 static func lay_out(count: int, arrows: PackedInt32Array) -> PackedVector2Array:
 	return ClassDB.class_call_static(CLASS, &"lay_out", count, arrows)
 

@@ -9,3 +9,4 @@ static var kinds: Dictionary[String, Dictionary] = {}
 static var glyphs: Dictionary[String, Texture2D] = {}
 static var copied_tasks := []
 static var copied_keys := {}
+static var copied_key_details := {}

@@ -14,6 +14,7 @@ const _LiteralField := preload("fields/literal_field.gd")
 const _MapField := preload("fields/map_field.gd")
 const _NumberField := preload("fields/number_field.gd")
 const _ParagraphField := preload("fields/paragraph_field.gd")
+const _PathField := preload("fields/path_field.gd")
 const _RecordField := preload("fields/record_field.gd")
 const _ResourceField := preload("fields/resource_field.gd")
 const _TextField := preload("fields/text_field.gd")
@@ -32,13 +33,14 @@ static func is_wide(param: Dictionary) -> bool:
 
 static func make(param: Dictionary, context: _Context) -> _Field:
 	var field := _collection(param, context)
+	var tooltip := _Look.wrapped(_Kinds.tooltip_of(param) if param.has("takes") else param.get("help", ""))
 	if not field:
 		field = _single(param, context)
 		for control: Control in field.find_children("*", "Control", true, false):
 			if control.tooltip_text.is_empty():
-				control.tooltip_text = _Look.wrapped(param.get("help", ""))
+				control.tooltip_text = tooltip
 	else:
-		field.tooltip_text = _Look.wrapped(param.help)
+		field.tooltip_text = tooltip
 	return field
 
 
@@ -54,13 +56,14 @@ static func _single(param: Dictionary, context: _Context) -> _Field:
 		"choice":
 			field = _ChoiceField.new(func() -> Array: return param.choices)
 		"key" when context.is_known():
-			field = _ChoiceField.new(
-				func() -> Array: return ([] if param.required else [""]) + context.get_keys(param.type)
-			)
+			var keys := func() -> Array: return ([] if param.required else [""]) + context.get_keys(param.type)
+			field = _ChoiceField.new(keys, context.ask_for_key.bind(param.type))
 		"state" when context.is_known():
 			field = _ChoiceField.new(func() -> Array: return context.get_states())
 		"text", "key", "state":
 			field = _TextField.new(param.default)
+		"path":
+			field = _PathField.new(param.default, context, param.get("classes", []))
 		"paragraph":
 			field = _ParagraphField.new()
 		"resource":
@@ -88,11 +91,15 @@ static func _collection(param: Dictionary, context: _Context) -> _Field:
 			field = _ListField.new("Action", {"kind": "set"}, make_item)
 		"effects" when context.is_known():
 			var keys := func() -> Array: return context.get_keys()
-			field = _MapField.new(keys, func() -> _Field: return _LiteralField.new(null))
+			field = _MapField.new(
+				keys, func(_key: String) -> _Field: return _LiteralField.new(null), context.ask_for_key
+			)
 		"key_map" when context.is_known():
 			var keys := func() -> Array: return context.get_keys()
 			var inner_keys := func() -> Array: return context.get_subtree_keys()
-			field = _MapField.new(inner_keys, func() -> _Field: return _ChoiceField.new(keys))
+			var make_choice := func(key: String) -> _Field:
+				return _ChoiceField.new(keys, context.ask_for_key.bind(context.get_subtree_key_type(key), key))
+			field = _MapField.new(inner_keys, make_choice)
 	return field
 
 

@@ -9,8 +9,9 @@ const _Spec := preload("../agents/spec.gd")
 const _Tabs := preload("../tree/tabs.gd")
 const _States := preload("../tree/edits/states.gd")
 const _Context := preload("context.gd")
-const _Field := preload("fields/field.gd")
+const _FieldRow := preload("field_row.gd")
 const _Fields := preload("fields.gd")
+const _Tooltips := preload("tooltips.gd")
 
 const PARAM_PREFIX := "params/"
 const CONDITION := {
@@ -21,32 +22,14 @@ const CONDITION := {
 }
 const COMMENT := {"name": "comment", "shape": "paragraph", "help": "A note for people. It does nothing."}
 const NAME := {"name": "name", "shape": "text", "default": "", "help": "A name makes the task a state."}
+## The tree editor has a panel for each of these.
+const PANELLED: Array[String] = ["root", "blackboard", "key_details", "shared_keys"]
 ## The Inspector's own editors suit these.
 const LEFT_ALONE: Array[String] = ["flag", "list", "resource"]
+## The parameters that are paths from the body, unless the task's [code]of[/code] names another node.
+const PATHS: Array[String] = ["node", "player"]
 
 var tabs: _Tabs
-
-
-class _Property:
-	extends EditorProperty
-
-	var field: _Field
-
-	func _init(editor: _Field, is_below: bool) -> void:
-		field = editor
-		add_child(field)
-		if is_below:
-			set_bottom_editor(field)
-
-	func _ready() -> void:
-		get_edited_object().changed.connect(update_property)
-		# Parameters are what a task is opened for, so their section starts open.
-		var section := get_parent().get_parent()
-		if section.is_class("EditorInspectorSection"):
-			section.call_deferred(&"unfold")
-
-	func _update_property() -> void:
-		field.show_value(get_edited_object().get(get_edited_property()))
 
 
 func _can_handle(object: Object) -> bool:
@@ -69,38 +52,58 @@ func _parse_begin(object: Object) -> void:
 
 
 func _parse_property(
-	object: Object, _type: Variant.Type, path: String, _hint: PropertyHint, _text: String, _usage: int, _wide: bool
+	object: Object, type: Variant.Type, path: String, _hint: PropertyHint, text: String, _usage: int, _wide: bool
 ) -> bool:
 	var document := tabs.document_of(object as Resource)
 	if object is not WitsTask:
-		# The tree editor has a panel for each of these.
-		return document != null and tabs.is_visible_in_tree() and path in ["root", "blackboard", "shared_keys"]
+		return document != null and tabs.is_visible_in_tree() and path in PANELLED
 	var context := _Context.new(document, object)
-	if path in ["condition", "comment"]:
-		_add(path, CONDITION if path == "condition" else COMMENT, context)
-		return true
 	if path == "name" and document:
-		var property := _Property.new(_Fields.make(NAME, context), false)
+		var property := _FieldRow.new(_Fields.make(NAME, context), false)
 		property.field.edited.connect(_rename.bind(object, property))
 		add_property_editor(path, property)
 		return true
-	for param: Dictionary in _Kinds.named(object.kind).params:
-		if path == PARAM_PREFIX + param.name and param.shape not in LEFT_ALONE:
-			_add(path, param, context)
-			return true
+	var param := _find_param(object, path)
+	if type == TYPE_NODE_PATH:
+		param = {"shape": "path", "default": NodePath(), "classes": text.split(",", false)}
+	if param:
+		_add(path, param, context)
+		return true
 	return (path == "children" and document != null) or (path == "kind" and _Kinds.has_script(object))
+
+
+func _parse_end(object: Object) -> void:
+	if object is WitsTask:
+		var texts: Dictionary[String, String] = {}
+		for param: Dictionary in _Kinds.named(_Kinds.kind_of(object)).params:
+			texts[PARAM_PREFIX + param.name] = _Kinds.tooltip_of(param)
+		add_custom_control(_Tooltips.new(object, texts))
+
+
+## Empty unless the property is a parameter that gets one of Wits' fields.
+func _find_param(task: WitsTask, path: String) -> Dictionary:
+	if path in ["condition", "comment"]:
+		return CONDITION if path == "condition" else COMMENT
+	for param: Dictionary in _Kinds.named(task.kind).params:
+		if path == PARAM_PREFIX + param.name and param.shape not in LEFT_ALONE:
+			var is_path: bool = param.shape == "text" and param.name in PATHS and not task.params.has("of")
+			return param.merged({"shape": "path"}, true) if is_path else param
+	return {}
 
 
 func _add(path: String, param: Dictionary, context: _Context) -> void:
 	var value: Variant = context.task.get(path)
 	var is_expression: bool = param.shape == "number" and value is String and is_nan(_Pixels.parse(value))
-	var property := _Property.new(_Fields.make(param, context), _Fields.is_wide(param) or is_expression)
+	var property := _FieldRow.new(_Fields.make(param, context), _Fields.is_wide(param) or is_expression)
 	property.field.edited.connect(_commit.bind(context.task, path, property))
+	# A script's exports change with no signal.
+	if param.shape == "path":
+		context.changed.connect(property.update_property)
 	add_property_editor(path, property)
 
 
 ## The Inspector's own history would merge quick edits of two tasks into one step, and lose the first on redo.
-func _commit(value: Variant, task: WitsTask, path: String, property: _Property) -> void:
+func _commit(value: Variant, task: WitsTask, path: String, property: _FieldRow) -> void:
 	var document := tabs.document_of(task)
 	if document:
 		document.edit("Set " + path.get_file().capitalize(), task.set.bind(path, value), [task, path])
@@ -108,7 +111,7 @@ func _commit(value: Variant, task: WitsTask, path: String, property: _Property) 
 		property.emit_changed(path, value)
 
 
-func _rename(new_name: String, task: WitsTask, property: _Property) -> void:
+func _rename(new_name: String, task: WitsTask, property: _FieldRow) -> void:
 	var document := tabs.document_of(task)
 	if document:
 		_States.rename(document, document.slot_of(task), new_name)

@@ -64,13 +64,13 @@ func _process(_delta: float) -> void:
 
 
 ## All that the user should know of the file that [param resource] is saved in, and of the files that it uses.
-func get_notices(resource: Resource) -> Array[_Notice]:
+func get_notices(resource: Resource, links: Array[Resource] = _Parts.links_of(resource)) -> Array[_Notice]:
 	var notices: Array[_Notice] = []
 	var file := guard.watch(resource)
 	if file and file.get_trouble():
 		notices.append(_describe(file, false))
 	var named := PackedStringArray()
-	for link in _Parts.links_of(resource):
+	for link in links:
 		var path := link.resource_path
 		if path in named or not _Links.is_missing(link):
 			continue

@@ -51,8 +51,9 @@ func get_trouble() -> _Trouble:
 	return _Trouble.DROPPED_LINK if dropped_links else _Trouble.NONE
 
 
-func is_unsaved() -> bool:
-	return _Parts.contents_of(get_resource()) != _saved_contents
+## A caller that has just read the resource's [param contents] can pass them.
+func is_unsaved(contents := []) -> bool:
+	return (contents if contents else _Parts.contents_of(get_resource())) != _saved_contents
 
 
 ## The file and the resource now say the same.

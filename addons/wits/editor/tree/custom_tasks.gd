@@ -3,8 +3,11 @@ extends RefCounted
 ## The project's scripts that extend [WitsTask].
 
 const _Files := preload("../files.gd")
+const _Kinds := preload("../kinds.gd")
 const _Look := preload("../look.gd")
+const _Rules := preload("../rules.gd")
 
+const FAMILY := "Your tasks"
 const TEMPLATE := "editor/templates/WitsTask/custom_task.gd"
 
 
@@ -21,6 +24,42 @@ static func find() -> Array[Script]:
 				if script and not script.is_abstract():
 					scripts.append(script)
 	return scripts
+
+
+## [param scripts] and then the kinds, each with its [code]name[/code], [code]family[/code], [code]help[/code],
+## [code]icon[/code], and the [code]source[/code] to make a task from.
+static func list_with_kinds(scripts: Array[Script]) -> Array[Dictionary]:
+	var entries: Array[Dictionary] = []
+	for script in scripts:
+		var entry := {"name": _Kinds.script_title(script), "family": FAMILY, "source": script}
+		if _Rules.has_errors(script):
+			entry.icon = _Look.icon(&"StatusError")
+			entry.help = "%s has a syntax error." % script.resource_path
+		else:
+			entry.icon = _Kinds.icon_of(_Kinds.SCRIPT)
+			entry.help = ("%s\n%s" % [read_docs(script).get("", ""), script.resource_path]).strip_edges()
+		entries.append(entry)
+	for kind in _Kinds.all():
+		entries.append(kind.merged({"source": kind.name, "icon": _Kinds.icon_of(kind.name)}))
+	return entries
+
+
+## A script's doc comments by the name of their variable. The script's own has an empty name.
+static func read_docs(script: Script) -> Dictionary[String, String]:
+	var variable := RegEx.create_from_string(r"^(?:@.*\s)?var\s+(\w+)")
+	var docs: Dictionary[String, String] = {}
+	var comment := PackedStringArray()
+	var is_head := true
+	for line in script.source_code.split("\n"):
+		var member := variable.search(line)
+		if line.begins_with("##"):
+			comment.append(line.trim_prefix("##").strip_edges())
+		elif member or not line.begins_with("@"):
+			is_head = is_head and not member and not line.trim_prefix("static ").begins_with("func ")
+			if comment and (member or is_head):
+				docs.get_or_add(member.get_string(1) if member else "", " ".join(comment))
+			comment.clear()
+	return docs
 
 
 ## Writes a new task from the template, and opens it.

@@ -14,8 +14,8 @@ const _Rules := preload("../rules.gd")
 const _Guard := preload("../saving/guard.gd")
 const _WatchedFile := preload("../saving/watched_file.gd")
 const _Slot := preload("slot.gd")
-const _Snapshot := preload("snapshot.gd")
 const _TaskIds := preload("task_ids.gd")
+const _Tracker := preload("tracker.gd")
 
 var tree: BehaviorTreeResource
 var guard: _Guard
@@ -32,39 +32,60 @@ var _contents_when_opened := []
 ## What [member file] holds, which must stay in memory to be saved.
 var _whole: Resource
 var _is_stale := false
+var _is_editing := false
+var _may_lack_ids := true
 var _gesture := []
+## The resources that the edits of this gesture have changed.
+var _gestured := []
+var _tracker: _Tracker
+## The first place of each task.
+var _slots_by_task: Dictionary[WitsTask, _Slot] = {}
 
 
 func _init(edited: BehaviorTreeResource, files: _Guard = null) -> void:
 	tree = edited
 	guard = files
 	_Links.keep(tree)
-	_contents_when_opened = _Parts.contents_of(tree)
+	_tracker = _Tracker.new([tree])
 	tree.changed.connect(refresh_soon)
 	refresh()
+	_contents_when_opened = _tracker.contents
 
 
-## Makes whatever [param change] does to the tree and its tasks one step of the undo history.
+## Makes whatever [param change] does to the tree and its tasks one step of the undo history, with any edits inside it.
 ## Edits that follow each other quickly with the same [param gesture], as in dragging a slider, are one step.
 ## [param others] are the other resources that it changes. [param steps] is given the history, to add to the step.
 func edit(title: String, change: Callable, gesture := [], others: Array[Resource] = [], steps := Callable()) -> void:
+	if _is_editing:
+		change.call()
+		return
 	for other in others:
 		if other is BehaviorTreeResource:
 			reaching.emit(other)
-	var before := _snapshot(others)
+	var outside := _Tracker.new(others)
+	outside.update()
+	if _is_stale:
+		_catch_up()
+	_is_editing = true
 	change.call()
-	var after := _snapshot(others)
-	if not after.without(before).states.is_empty():
-		slots = _Slot.list(tree)
-		after.states.merge(_Snapshot.of(_TaskIds.fill(get_tasks())).states, true)
+	_is_editing = false
+	var step := _catch_up()
+	step.append(outside.update())
+	if not step.is_empty():
+		if _may_lack_ids and _TaskIds.fill(get_tasks()):
+			step.append(_catch_up())
+		_may_lack_ids = false
 		var history := EditorInterface.get_editor_undo_redo()
 		var goes_on := not gesture.is_empty() and gesture == _gesture
+		if goes_on:
+			# A step that goes on keeps only its last redo, which must also hold the ids that its first gave.
+			step.after.states.merge(_tracker.recall(_gestured).states)
 		_gesture = gesture
+		_gestured = step.after.states.keys()
 		history.create_action(title, UndoRedo.MERGE_ENDS if goes_on else UndoRedo.MERGE_DISABLE, tree)
 		history.force_fixed_history()
-		# A step that goes on keeps only its last redo, which must also hold the ids that its first gave.
-		history.add_do_method(after if goes_on else after.without(before), &"restore")
-		history.add_undo_method(before.without(after), &"restore")
+		history.add_do_method(step.after, &"restore")
+		history.add_undo_method(step.before, &"restore")
 		# A call on the tree marks it as edited, so the editor saves it even after its tab was closed.
 		for edited: Resource in [tree] + others:
 			history.add_do_method(edited, &"emit_changed")
@@ -72,13 +93,13 @@ func edit(title: String, change: Callable, gesture := [], others: Array[Resource
 		if steps:
 			steps.call(history)
 		history.commit_action()
-	refresh()
+	_announce()
 
 
 ## The Inspector's own fields do not go through [method edit], so a tree that only they changed gets its ids here.
 func prepare_to_save() -> void:
 	if file.is_unsaved() if file else _Parts.contents_of(tree) != _contents_when_opened:
-		slots = _Slot.list(tree)
+		_catch_up()
 		_TaskIds.fill(get_tasks())
 
 
@@ -100,17 +121,35 @@ func is_cut_off() -> bool:
 
 
 func slot_of(task: WitsTask) -> _Slot:
-	var index := slots.find_custom(func(slot: _Slot) -> bool: return slot.task == task)
-	return slots[index] if index >= 0 else null
+	return _slots_by_task.get(task)
 
 
-## Each task at or under [param top], once. With no top, all of the tree's.
-func get_tasks(top: _Slot = null) -> Array[WitsTask]:
+## Each of the tree's tasks, once.
+func get_tasks() -> Array[WitsTask]:
+	return _slots_by_task.keys()
+
+
+## Each task at or under [param tops], once.
+func get_tasks_under(tops: Array[_Slot]) -> Array[WitsTask]:
+	var inside: Dictionary[String, bool] = {}
 	var tasks: Dictionary[WitsTask, bool] = {}
+	for top in tops:
+		inside[top.address] = true
 	for slot in slots:
-		if slot.task and (not top or slot.address == top.address or slot.is_inside(top)):
+		if slot.task and (inside.has(slot.address) or slot.above and inside.has(slot.above.address)):
+			inside[slot.address] = true
 			tasks[slot.task] = true
 	return tasks.keys()
+
+
+## For each task, a number that changes with any of its properties.
+func get_stamps() -> Dictionary[Resource, int]:
+	return _tracker.stamps
+
+
+## The files that the tree uses.
+func get_links() -> Array[Resource]:
+	return _tracker.links
 
 
 func refresh_soon() -> void:
@@ -120,15 +159,27 @@ func refresh_soon() -> void:
 
 
 func refresh() -> void:
-	_is_stale = false
-	slots = _Slot.list(tree)
-	for task in get_tasks():
-		_adopt(task)
-	findings = _Rules.get_findings(tree)
-	file = guard.watch(tree) if guard else null
-	_whole = file.get_resource() if file else null
-	is_unsaved = file != null and file.is_unsaved()
-	changed.emit()
+	_catch_up()
+	_announce()
+
+
+## Refreshes after an undo or a redo. If that changed the tree, [member selection] becomes the tasks that came back, or
+## else those that changed, and this returns true.
+func follow_history() -> bool:
+	var step := _catch_up()
+	var came := PackedStringArray()
+	var altered := PackedStringArray()
+	for part in step.after.states:
+		var slot := slot_of(part as WitsTask)
+		if slot and not step.before.states.has(part):
+			if not step.after.states.has(slot.holder) or step.before.states.has(slot.holder):
+				came.append(slot.address)
+		elif slot and step.list_altered(part) != ["task_uid"]:
+			altered.append(slot.address)
+	if came or altered:
+		selection = came if came else altered
+	_announce()
+	return not step.is_empty()
 
 
 func _refresh_if_stale() -> void:
@@ -136,15 +187,30 @@ func _refresh_if_stale() -> void:
 		refresh()
 
 
-func _snapshot(others: Array[Resource]) -> _Snapshot:
-	var resources: Array[Resource] = []
-	for whole: Resource in [tree] + others:
-		resources.append_array(_Parts.list(whole))
-	# A task with a file of its own is no part of the tree.
-	for slot in _Slot.list(tree):
-		if slot.task:
-			resources.append(slot.task)
-	return _Snapshot.of(resources)
+## Takes in what has changed since the last call, and returns that.
+func _catch_up() -> _Tracker._Change:
+	var change := _tracker.update()
+	var moves_tasks := func(part: Resource) -> bool: return change.alters(part, "root" if part == tree else "children")
+	if slots.is_empty() or change.after.states.keys().any(moves_tasks):
+		slots = _Slot.list(tree)
+		_slots_by_task = {}
+		for slot in slots:
+			if slot.task and not _slots_by_task.has(slot.task):
+				_slots_by_task[slot.task] = slot
+	for part in change.after.states:
+		if part is WitsTask and _slots_by_task.has(part):
+			_adopt(part)
+			_may_lack_ids = _may_lack_ids or not change.before.states.has(part) or change.alters(part, "task_uid")
+	return change
+
+
+func _announce() -> void:
+	_is_stale = false
+	findings = _Rules.get_findings(tree)
+	file = guard.watch(tree) if guard else null
+	_whole = file.get_resource() if file else null
+	is_unsaved = file != null and file.is_unsaved(_tracker.contents if _whole == tree else [])
+	changed.emit()
 
 
 ## The inspector files its undo steps by a resource's path, and would give those of a new task to the open scene.

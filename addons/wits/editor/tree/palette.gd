@@ -6,17 +6,16 @@ extends VBoxContainer
 signal chosen(source: Variant)
 
 const _Dialogs := preload("../dialogs.gd")
-const _Kinds := preload("../kinds.gd")
 const _Look := preload("../look.gd")
+const _Picker := preload("../picker.gd")
 const _CustomTasks := preload("custom_tasks.gd")
+const _Help := preload("help.gd")
 const _TaskTree := preload("task_tree.gd")
-
-const OWN_FAMILY := "Your tasks"
 
 var search := LineEdit.new()
 var list := Tree.new()
 
-var _scripts: Array[Script] = []
+var _entries: Array[Dictionary] = []
 var _folded: Dictionary[String, bool] = {}
 
 
@@ -24,12 +23,13 @@ func _init() -> void:
 	size_flags_vertical = SIZE_EXPAND_FILL
 	var bar := HBoxContainer.new()
 	add_child(bar)
-	search.placeholder_text = "Filter Tasks"
+	search.placeholder_text = "Add a Task"
+	search.keep_editing_on_text_submit = true
 	search.clear_button_enabled = true
 	search.size_flags_horizontal = SIZE_EXPAND_FILL
 	search.text_changed.connect(_fill.unbind(1))
-	search.text_submitted.connect(_choose.unbind(1))
-	search.gui_input.connect(_on_search_input)
+	search.text_submitted.connect(_submit.unbind(1))
+	search.gui_input.connect(_Picker.steer.bind(list, search))
 	bar.add_child(search)
 	var create := _Look.dress(Button.new(), &"ScriptCreate", "Write a new custom task.")
 	create.pressed.connect(_Dialogs.ask_where_to_save.bind("New Custom Task", "res://new_task.gd", _CustomTasks.create))
@@ -51,9 +51,15 @@ func _init() -> void:
 	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_refresh)
 
 
+## Opens the help of the selected entry.
+func open_help() -> void:
+	if list.get_selected():
+		_Help.open(list.get_selected().get_metadata(0))
+
+
 func _refresh() -> void:
 	if is_visible_in_tree():
-		_scripts = _CustomTasks.find()
+		_entries = _CustomTasks.list_with_kinds(_CustomTasks.find())
 		search.right_icon = _Look.icon(&"Search")
 		_fill()
 
@@ -65,7 +71,7 @@ func _fill() -> void:
 	var best_score := 0
 	list.clear()
 	list.create_item()
-	for entry in _entries():
+	for entry in _entries:
 		var score := _score(entry, wanted)
 		if score == 0:
 			continue
@@ -74,7 +80,7 @@ func _fill() -> void:
 		var row := list.create_item(families[entry.family])
 		row.set_text(0, entry.name)
 		row.set_icon(0, entry.icon)
-		row.set_tooltip_text(0, _Look.wrapped(entry.help))
+		row.set_tooltip_text(0, _Look.wrapped(entry.help.replace("`", "")))
 		row.set_metadata(0, entry.source)
 		if wanted and score > best_score:
 			best = row
@@ -82,16 +88,6 @@ func _fill() -> void:
 	if best:
 		best.select(0)
 		list.scroll_to_item(best)
-
-
-func _entries() -> Array[Dictionary]:
-	var entries: Array[Dictionary] = []
-	for script in _scripts:
-		var entry := {"name": _Kinds.script_title(script), "family": OWN_FAMILY, "help": script.resource_path}
-		entries.append(entry.merged({"source": script, "icon": _Kinds.icon_of(_Kinds.SCRIPT)}))
-	for kind in _Kinds.all():
-		entries.append(kind.merged({"source": kind.name, "icon": _Kinds.icon_of(kind.name)}))
-	return entries
 
 
 ## 0 hides it. Enter takes the entry with the highest score.
@@ -119,6 +115,14 @@ func _choose() -> void:
 		chosen.emit(list.get_selected().get_metadata(0))
 
 
+## Leaves the filter ready for the next task's name.
+func _submit() -> void:
+	if list.get_selected():
+		_choose()
+		search.clear()
+		_fill()
+
+
 func _drag_from_list(at: Vector2) -> Variant:
 	var row := list.get_item_at_position(at)
 	if not row or row.get_metadata(0) == null:
@@ -133,9 +137,3 @@ func _drag_from_list(at: Vector2) -> Variant:
 func _on_item_collapsed(row: TreeItem) -> void:
 	if search.text.is_empty():
 		_folded[row.get_text(0)] = row.collapsed
-
-
-func _on_search_input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"ui_down"):
-		list.grab_focus()
-		accept_event()

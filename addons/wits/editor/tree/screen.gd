@@ -11,6 +11,7 @@ const _Document := preload("document.gd")
 const _FindingsPanel := preload("findings_panel.gd")
 const _MachineGraph := preload("machine_graph.gd")
 const _Palette := preload("palette.gd")
+const _SearchBar := preload("search_bar.gd")
 const _Slot := preload("slot.gd")
 const _Tabs := preload("tabs.gd")
 const _TaskMenu := preload("task_menu.gd")
@@ -20,6 +21,7 @@ const _States := preload("edits/states.gd")
 const _Structure := preload("edits/structure.gd")
 
 const SIDE_WIDTH := 260
+const MODIFIERS: Array[Key] = [KEY_CTRL, KEY_META, KEY_SHIFT, KEY_ALT]
 const WELCOME := """Double-click a tree in the FileSystem dock, or make a new one with the first button above.
 To start from a preset, right-click a character in the Scene dock and choose Make This an Agent."""
 const CUT_OFF := "The scene or tree that this was built into is closed, or no longer has it, so edits are not saved."
@@ -30,6 +32,7 @@ var palette := _Palette.new()
 var blackboard := _BlackboardPanel.new()
 var tasks := _TaskTree.new()
 var menu := _TaskMenu.new(tasks)
+var search := _SearchBar.new(tasks)
 var graph := _MachineGraph.new()
 var plots := _UtilityPlots.new()
 var findings := _FindingsPanel.new()
@@ -45,6 +48,8 @@ func _init() -> void:
 	_lay_out()
 	tabs.switched.connect(_on_switched)
 	tabs.edited.connect(_show_document)
+	tabs.stepped.connect(_on_stepped)
+	blackboard.uses_wanted.connect(search.open_uses)
 	theme_changed.connect(_show_document, CONNECT_DEFERRED)
 	tasks.picked.connect(_on_picked)
 	palette.chosen.connect(_add)
@@ -69,10 +74,51 @@ func _input(event: InputEvent) -> void:
 		var clicked := get_viewport().gui_get_hovered_control()
 		if clicked and is_ancestor_of(clicked) and clicked.focus_mode != FOCUS_ALL:
 			tasks.grab_focus()
-	elif event is InputEventKey and (not focus or is_ancestor_of(focus) and focus is not LineEdit):
-		var is_on_keys := focus == blackboard.list
-		if is_on_keys and blackboard.take_key(event) or menu.take_key(event, not is_on_keys):
-			get_viewport().set_input_as_handled()
+	elif event is InputEventKey and (not focus or is_ancestor_of(focus)) and _take_key(event, focus):
+		get_viewport().set_input_as_handled()
+
+
+## Whether the key is dealt with. One that is not goes to the control that has the focus by then.
+func _take_key(key: InputEventKey, focus: Control) -> bool:
+	var is_command := key.is_command_or_control_pressed()
+	if focus == blackboard.list and blackboard.take_key(key):
+		return true
+	match key.keycode:
+		KEY_F when is_command and not key.shift_pressed:
+			search.open()
+		KEY_F3 when not is_command:
+			search.step(-1 if key.shift_pressed else 1)
+		KEY_F1 when focus in [palette.search, palette.list] and palette.list.get_selected():
+			palette.open_help()
+		KEY_ESCAPE when focus == palette.search:
+			palette.search.clear()
+			tasks.grab_focus()
+		KEY_ESCAPE when search.visible and focus in [tasks, search.line]:
+			search.close()
+		_:
+			return _pass_key(key, focus)
+	return true
+
+
+## Moves the focus between the tree and the palette, and gives the key to the tasks' shortcuts if it is theirs.
+func _pass_key(key: InputEventKey, focus: Control) -> bool:
+	var is_command := key.is_command_or_control_pressed()
+	if (
+		focus == tasks
+		and not is_command
+		and not key.alt_pressed
+		and char(maxi(key.unicode, 1)).is_valid_unicode_identifier()
+	):
+		palette.search.clear()
+		palette.search.grab_focus()
+		palette.search.edit()
+		return false
+	# An empty line has no use for a shortcut such as undo, so that is meant for the task that was just added.
+	if focus == palette.search and palette.search.text.is_empty() and key.keycode not in MODIFIERS:
+		if is_command and not key.alt_pressed or key.keycode in [KEY_F1, KEY_F2, KEY_DELETE]:
+			focus = tasks
+			tasks.grab_focus()
+	return focus is not LineEdit and menu.take_key(key, focus != blackboard.list)
 
 
 func _lay_out() -> void:
@@ -86,7 +132,9 @@ func _lay_out() -> void:
 	views.size_flags_vertical = SIZE_EXPAND_FILL
 	var details := VBoxContainer.new()
 	details.size_flags_vertical = SIZE_EXPAND_FILL
-	_fill(views, [tasks, _fill(details, [_graph_scroll, plots])])
+	var rows := VBoxContainer.new()
+	rows.size_flags_vertical = SIZE_EXPAND_FILL
+	_fill(views, [_fill(rows, [search, tasks]), _fill(details, [_graph_scroll, plots])])
 	var middle := VSplitContainer.new()
 	middle.size_flags_horizontal = SIZE_EXPAND_FILL
 	_fill(_panels, [side, _fill(middle, [views, findings])])
@@ -113,6 +161,15 @@ func _on_switched() -> void:
 		tasks.pick(tabs.current.selection)
 
 
+func _on_stepped() -> void:
+	if not is_visible_in_tree():
+		EditorInterface.set_main_screen_editor("Wits")
+	var is_on_a_key := EditorInterface.get_inspector().get_edited_object() == blackboard.inspected
+	var picked := tasks.get_picked().map(func(slot: _Slot) -> String: return slot.address)
+	if tabs.current.selection != PackedStringArray(picked) or not is_on_a_key:
+		tasks.pick(tabs.current.selection)
+
+
 func _show_document() -> void:
 	var document := tabs.current
 	_welcome.visible = not document
@@ -120,8 +177,10 @@ func _show_document() -> void:
 	banner.show_notices(_get_notices(document))
 	if not document:
 		tasks.show_slots([], [])
+		blackboard.forget()
 		return
-	tasks.show_slots(document.slots, document.findings)
+	tasks.show_slots(document.slots, document.findings, document.get_stamps())
+	search.refresh()
 	blackboard.show_document(document)
 	findings.show_findings([] if document.slots.is_empty() else document.findings)
 	_show_details()
@@ -133,7 +192,7 @@ func _show_document() -> void:
 func _get_notices(document: _Document) -> Array[_Questions._Notice]:
 	if not document:
 		return []
-	var notices := tabs.questions.get_notices(document.tree)
+	var notices := tabs.questions.get_notices(document.tree, document.get_links())
 	if document.is_cut_off():
 		notices.append(_Questions._Notice.new(CUT_OFF, {"Save a Copy...": tabs.ask_for_copy}))
 	return notices

@@ -26,8 +26,8 @@ static func list(tree: BehaviorTreeResource, into_subtrees := false) -> Array[_S
 	while not waiting.is_empty() and slots.size() < MOST_SLOTS:
 		var slot: _Slot = waiting.pop_back()
 		slots.append(slot)
-		if slot.task and slot.depth < MOST_DEPTH and not slot.closes_a_cycle():
-			var subtree := _Kinds.subtree_of(slot.task) if into_subtrees else null
+		var subtree := _Kinds.subtree_of(slot.task) if into_subtrees else null
+		if (subtree or slot.task and slot.task.children) and slot.depth < MOST_DEPTH and not slot.closes_a_cycle():
 			waiting.append_array(_under(subtree if subtree else slot.task as Resource, slot))
 	return slots
 
@@ -59,7 +59,7 @@ static func _under(parent: Resource, outer: _Slot) -> Array[_Slot]:
 		slot.index = slots.size()
 		slot.above = outer
 		if outer:
-			slot.address = "%s/%d" % [outer.address, slot.index]
+			slot.address = outer.address + "/" + str(slot.index)
 			slot.depth = outer.depth + 1
 		slots.append(slot)
 	slots.reverse()

@@ -10,19 +10,10 @@ var states: Dictionary[Resource, Dictionary] = {}
 
 static func of(resources: Array[Resource]) -> _Snapshot:
 	var snapshot := _Snapshot.new()
-	for resource in resources:
-		if not snapshot.states.has(resource):
-			snapshot.states[resource] = _Parts.copy_of(_Parts.state_of(resource))
+	var read := _Parts.states_of(resources)
+	for index in resources.size():
+		snapshot.states[resources[index]] = read[index]
 	return snapshot
-
-
-## Only the resources that [param other] lacks, or has in another state.
-func without(other: _Snapshot) -> _Snapshot:
-	var rest := _Snapshot.new()
-	for resource in states:
-		if states[resource] != other.states.get(resource, {}):
-			rest.states[resource] = states[resource]
-	return rest
 
 
 func restore() -> void:

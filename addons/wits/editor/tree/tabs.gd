@@ -6,12 +6,15 @@ extends HBoxContainer
 signal switched
 ## The tree in front has changed.
 signal edited
+## An undo or a redo has changed the tree in front, whose selection is now what changed.
+signal stepped
 
 const _Dialogs := preload("../dialogs.gd")
 const _Files := preload("../files.gd")
 const _Pixels := preload("../pixels.gd")
 const _Kinds := preload("../kinds.gd")
 const _Look := preload("../look.gd")
+const _Picker := preload("../picker.gd")
 const _Questions := preload("../saving/questions.gd")
 const _WatchedFile := preload("../saving/watched_file.gd")
 const _Document := preload("document.gd")
@@ -20,14 +23,17 @@ var questions: _Questions
 var documents: Array[_Document] = []
 var current: _Document
 var bar := TabBar.new()
+var open_button := Button.new()
 var save_button := Button.new()
 
 var _copy_button := Button.new()
+## The trees without a tab that have changed in this frame.
+var _changed_while_closed: Array[BehaviorTreeResource] = []
 
 
 func _init() -> void:
 	_add_button(Button.new(), &"New", "Make a new tree.", ask_for_new)
-	_add_button(Button.new(), &"Load", "Open a tree.", ask_to_open)
+	_add_button(open_button, &"Load", "Open a tree or a preset.", ask_to_open)
 	_add_button(save_button, &"Save", "Save this tree. Saving the scene saves all trees.", _save_current)
 	_add_button(_copy_button, &"Duplicate", "Save a copy of this tree, and open it.", ask_for_copy)
 	add_child(VSeparator.new())
@@ -39,8 +45,9 @@ func _init() -> void:
 	bar.item_rect_changed.connect(queue_redraw)
 	add_child(bar)
 	theme_changed.connect(_update_bar)
+	visibility_changed.connect(_refresh_all)
 	# A custom task's exports change with no signal, and so may a subtree or a script.
-	EditorInterface.get_editor_undo_redo().version_changed.connect(_refresh_all)
+	EditorInterface.get_editor_undo_redo().version_changed.connect(_follow_history)
 	EditorInterface.get_editor_undo_redo().history_changed.connect(_refresh_all)
 
 
@@ -89,10 +96,16 @@ func ask_for_new() -> void:
 
 
 func ask_to_open() -> void:
-	var then := func(path: String) -> void:
-		if path:
-			EditorInterface.edit_resource(load(path))
-	EditorInterface.popup_quick_open(then, [&"BehaviorTreeResource"])
+	var own: Array[Dictionary] = []
+	var presets: Array[Dictionary] = []
+	for path in _Files.get_trees():
+		var is_preset := _Files.is_preset(path)
+		var text := path.trim_prefix(_Look.addon_path("presets/") if is_preset else "res://")
+		var entry := {"text": text, "value": path, "icon": _Look.glyph("tree", _Look.text_color())}
+		entry.group = "Presets" if is_preset else "This project"
+		(presets if is_preset else own).append(entry)
+	var then := func(path: String) -> void: EditorInterface.edit_resource(load(path))
+	_Dialogs.pop_up(_Picker.new("Open a Tree", own + presets, then), _Picker.SIZE)
 
 
 func ask_for_copy() -> void:
@@ -124,6 +137,8 @@ func close(document: _Document) -> void:
 	var index := documents.find(document)
 	documents.remove_at(index)
 	document.changed.disconnect(_on_document_changed)
+	if not document.tree.changed.is_connected(_on_closed_tree_changed):
+		document.tree.changed.connect(_on_closed_tree_changed.bind(document.tree.get_instance_id()))
 	if document == current:
 		_switch_to(null if documents.is_empty() else documents[maxi(index - 1, 0)])
 	_update_bar()
@@ -201,6 +216,27 @@ func _update_bar() -> void:
 func _refresh_all() -> void:
 	for document in documents:
 		document.refresh_soon()
+
+
+## Brings the tree that an undo or a redo has changed to the front, even if its tab was closed.
+func _follow_history() -> void:
+	var changed := documents.filter(func(document: _Document) -> bool: return document.follow_history())
+	for tree in _changed_while_closed:
+		_add(tree)
+		changed.append(document_of(tree))
+	if changed:
+		_switch_to(current if current in changed else changed[0])
+		stepped.emit()
+
+
+func _on_closed_tree_changed(id: int) -> void:
+	if not document_of(instance_from_id(id)):
+		_changed_while_closed.append(instance_from_id(id))
+		_forget_closed_trees.call_deferred()
+
+
+func _forget_closed_trees() -> void:
+	_changed_while_closed.clear()
 
 
 func _on_tab_selected(index: int) -> void:

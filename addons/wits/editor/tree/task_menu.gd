@@ -5,7 +5,9 @@ extends PopupMenu
 const _Dialogs := preload("../dialogs.gd")
 const _Kinds := preload("../kinds.gd")
 const _Look := preload("../look.gd")
+const _CustomTasks := preload("custom_tasks.gd")
 const _Document := preload("document.gd")
+const _Help := preload("help.gd")
 const _Slot := preload("slot.gd")
 const _TaskTree := preload("task_tree.gd")
 const _Clipboard := preload("edits/clipboard.gd")
@@ -45,14 +47,14 @@ func open(at: Vector2) -> void:
 	clear(true)
 	var document := _view.document
 	var slots := _view.get_picked()
-	if slots.size() == 1 and slots[0].task:
-		var slot := slots[0]
-		var wraps := func(kind: String) -> bool: return _Structure.can_wrap(slot, _Kinds.create(kind))
-		var wrap := func(kind: String) -> void: _Structure.wrap_in(document, slot, _Kinds.create(kind))
-		var change := func(kind: String) -> void: _Structure.change_kind(document, slot.task, kind)
-		_add_kinds("Wrap In", wraps, wrap)
-		if not _Kinds.has_script(slot.task):
-			_add_kinds("Change Kind", func(kind: String) -> bool: return _Structure.can_change_kind(slot, kind), change)
+	if slots and _Structure.tasks_in(slots).size() == slots.size():
+		var wraps := func(source: Variant) -> bool: return _Structure.can_wrap(slots, _Kinds.create(source))
+		var wrap := func(source: Variant) -> void: _Structure.wrap_in(document, slots, _Kinds.create(source))
+		_add_kinds("Wrap In", _CustomTasks.find().filter(_Kinds.runs_children), wraps, wrap)
+	if slots.size() == 1 and slots[0].task and not _Kinds.has_script(slots[0].task):
+		var fits := func(kind: String) -> bool: return _Structure.can_change_kind(slots[0], kind)
+		var change := func(kind: String) -> void: _Structure.change_kind(document, slots[0].task, kind)
+		_add_kinds("Change Kind", [], fits, change)
 	for group: Array in _commands(document, slots):
 		if item_count > 0:
 			add_separator()
@@ -86,7 +88,9 @@ func _commands(document: _Document, slots: Array[_Slot]) -> Array[Array]:
 	var last: _Slot = null if slots.is_empty() else slots[-1]
 	var has_room := any and _Structure.fits(last.holder, tasks.map(_Kinds.kind_of))
 	var unwraps := one and _Structure.can_unwrap(last)
-	var extracts := one and _Extract.can_extract(last)
+	var extracts := any and _Extract.can_extract(slots)
+	var moves_out := any and _Structure.can_move_out(slots)
+	var moves_in := any and _Structure.can_move_in(document, slots)
 	var clipboard := [
 		_Command.new("Cut", &"ActionCut", COMMAND | KEY_X, any, _Clipboard.cut.bind(document, slots)),
 		_Command.new("Copy", &"ActionCopy", COMMAND | KEY_C, any, _Clipboard.copy.bind(document, slots)),
@@ -97,27 +101,42 @@ func _commands(document: _Document, slots: Array[_Slot]) -> Array[Array]:
 	]
 	var arranging := [
 		_Command.new("Rename...", &"Rename", KEY_F2, one, _rename.bind(document, last)),
-		_Command.new("Move Up", &"MoveUp", COMMAND | KEY_UP, one, _Structure.shift.bind(document, last, -1)),
-		_Command.new("Move Down", &"MoveDown", COMMAND | KEY_DOWN, one, _Structure.shift.bind(document, last, 1)),
+		_Command.new("Move Up", &"MoveUp", COMMAND | KEY_UP, any, _Structure.shift.bind(document, slots, -1)),
+		_Command.new("Move Down", &"MoveDown", COMMAND | KEY_DOWN, any, _Structure.shift.bind(document, slots, 1)),
+		_Command.new("Move Out", &"MoveLeft", COMMAND | KEY_LEFT, moves_out, _Structure.move_out.bind(document, slots)),
+		_Command.new("Move In", &"MoveRight", COMMAND | KEY_RIGHT, moves_in, _Structure.move_in.bind(document, slots)),
 		_Command.new("Unwrap", &"Reparent", KEY_NONE, unwraps, _Structure.unwrap.bind(document, last)),
-		_Command.new("Extract to Subtree...", &"CreateNewSceneFrom", KEY_NONE, extracts, _extract.bind(document, last)),
+		_Command.new(
+			"Extract to Subtree...", &"CreateNewSceneFrom", KEY_NONE, extracts, _extract.bind(document, slots)
+		),
+	]
+	var toggle := _Command.new(
+		"Disable", &"GuiVisibilityHidden", COMMAND | KEY_K, any, _Structure.toggle.bind(document, tasks)
+	)
+	if any and not tasks.any(_Structure.is_enabled):
+		toggle.title = "Enable"
+		toggle.icon = &"GuiVisibilityVisible"
+	var others := [
+		_Command.new("Select Siblings", &"ListSelect", COMMAND | KEY_A, true, _view.pick_all),
+		_Command.new("Help", &"Help", KEY_F1, one, _open_help.bind(last)),
 	]
 	var delete := _Command.new("Delete", &"Remove", KEY_DELETE, last != null, _States.delete.bind(document, slots))
-	return [clipboard, arranging, [delete]]
+	return [clipboard, arranging, others, [toggle, delete]]
 
 
-## A submenu of the kinds that [param fits] accepts, with one more level for their families.
-func _add_kinds(title: String, fits: Callable, choose: Callable) -> void:
+## A submenu of the kinds and [param scripts] that [param fits] accepts, with one more level for their families.
+func _add_kinds(title: String, scripts: Array[Script], fits: Callable, choose: Callable) -> void:
 	var families: Dictionary[String, PopupMenu] = {}
 	var menu := PopupMenu.new()
-	for kind in _Kinds.all():
-		if fits.call(kind.name):
-			if not families.has(kind.family):
+	for entry in _CustomTasks.list_with_kinds(scripts):
+		if fits.call(entry.source):
+			if not families.has(entry.family):
 				var family := PopupMenu.new()
-				family.index_pressed.connect(func(index: int) -> void: choose.call(family.get_item_text(index)))
-				menu.add_submenu_node_item(kind.family, family)
-				families[kind.family] = family
-			families[kind.family].add_icon_item(_Kinds.icon_of(kind.name), kind.name)
+				family.index_pressed.connect(func(index: int) -> void: choose.call(family.get_item_metadata(index)))
+				menu.add_submenu_node_item(entry.family, family)
+				families[entry.family] = family
+			families[entry.family].add_icon_item(entry.icon, entry.name)
+			families[entry.family].set_item_metadata(-1, entry.source)
 	add_submenu_node_item(title, menu)
 	set_item_disabled(-1, families.is_empty())
 
@@ -148,7 +167,12 @@ func _rename(document: _Document, slot: _Slot) -> void:
 	)
 
 
-func _extract(document: _Document, slot: _Slot) -> void:
+func _extract(document: _Document, slots: Array[_Slot]) -> void:
 	var folder := document.tree.resource_path.get_base_dir() if document.tree.resource_path else "res://"
-	var path := folder.path_join(_Kinds.title_of(slot.task).validate_filename() + ".tres")
-	_Dialogs.ask_where_to_save("Extract to Subtree", path, _Extract.extract.bind(document, slot))
+	var path := folder.path_join(_Kinds.title_of(slots[0].task).validate_filename() + ".tres")
+	_Dialogs.ask_where_to_save("Extract to Subtree", path, _Extract.extract.bind(document, slots))
+
+
+func _open_help(slot: _Slot) -> void:
+	var script := _Kinds.script_of(slot.task)
+	_Help.open(script if script else _Kinds.kind_of(slot.task) as Variant)

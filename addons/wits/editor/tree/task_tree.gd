@@ -9,9 +9,14 @@ const _Structure := preload("edits/structure.gd")
 const MOVE := "wits_tasks"
 ## Drag data: [code]{"type": CREATE, "source": a kind's name or a script}[/code].
 const CREATE := "wits_kind"
-const HINT := "Double-click a task in the palette, or drag one here."
+const HINT := "Type a task's name, double-click one in the palette, or drag one here."
+const MATCH_OPACITY := 0.16
 
 var document: _Document
+
+## By the row's instance id.
+var _matches: Dictionary[int, bool] = {}
+var _is_filtered := false
 
 
 func _init() -> void:
@@ -21,6 +26,32 @@ func _init() -> void:
 	draw.connect(_draw_hint)
 	# An edit can bring up the graph or the findings, which take room from the rows.
 	resized.connect(ensure_cursor_is_visible, CONNECT_DEFERRED)
+
+
+## Marks [param matches]. With [param filters] it hides all but those, the selection and their ancestors.
+func show_matches(matches: Array[_Slot], filters: bool) -> void:
+	var old := _matches
+	_matches = {}
+	for slot in matches:
+		_matches[get_row(slot.address).get_instance_id()] = true
+	for id: int in old.merged(_matches):
+		if old.has(id) != _matches.has(id) and is_instance_id_valid(id):
+			var row: TreeItem = instance_from_id(id)
+			_paint_status(row, _statuses.get(slot_in(row).address, 0))
+	if filters or _is_filtered:
+		_is_filtered = filters
+		_filter(matches + get_picked())
+
+
+## Selects the matches of a search, or else the selected task and its siblings.
+func pick_all() -> void:
+	var picked_now := get_picked()
+	var parent: _Slot = picked_now[0].above if picked_now and picked_now[0].above else _slots[0] if _slots else null
+	var is_wanted := func(slot: _Slot) -> bool:
+		return (
+			_matches.has(get_row(slot.address).get_instance_id()) if _matches or _is_filtered else slot.above == parent
+		)
+	pick(_slots.filter(is_wanted).map(func(slot: _Slot) -> String: return slot.address))
 
 
 ## [param section] is -1 above [param slot], 0 on it and 1 below it. With no slot, it is the end of the root.
@@ -51,7 +82,7 @@ func drop(data: Dictionary, slot: _Slot, section: int) -> void:
 	elif holder and _Structure.fits(holder, tasks.map(_Kinds.kind_of)):
 		_Structure.insert(document, tasks, holder, index)
 	else:
-		_Structure.wrap_in(document, slot, tasks[0])
+		_Structure.wrap_in(document, [slot], tasks[0])
 
 
 func _get_drag_data(at: Vector2) -> Variant:
@@ -59,7 +90,7 @@ func _get_drag_data(at: Vector2) -> Variant:
 	if slots.is_empty() or not get_item_at_position(at):
 		return null
 	var preview := Label.new()
-	preview.text = ", ".join(_Structure.tasks_in(slots).map(_Kinds.title_of))
+	preview.text = _Kinds.title_of(slots[0].task) + (" and %d more" % (slots.size() - 1) if slots.size() > 1 else "")
 	set_drag_preview(preview)
 	return {"type": MOVE, "slots": slots}
 
@@ -76,6 +107,29 @@ func _drop_data(at: Vector2, data: Variant) -> void:
 	drop(data, slot_in(get_item_at_position(at)), get_drop_section_at_position(at))
 
 
+func _paint_status(row: TreeItem, status: int) -> void:
+	super(row, status)
+	if not STATUS_LOOKS.has(status) and _matches.has(row.get_instance_id()):
+		row.set_custom_bg_color(_Column.TASK, Color(_Look.color(&"warning_color"), MATCH_OPACITY))
+
+
+## The folds that this opens close again when the filter is off, unless they hold the selection.
+func _filter(kept: Array[_Slot]) -> void:
+	var shown: Dictionary[_Slot, bool] = {}
+	var opened: Dictionary[_Slot, bool] = {}
+	for slot in kept:
+		shown[slot] = true
+		while slot.above and not opened.has(slot.above):
+			slot = slot.above
+			opened[slot] = true
+	set_block_signals(true)
+	for slot in _slots:
+		var row := get_row(slot.address)
+		row.visible = not _is_filtered or shown.has(slot) or opened.has(slot)
+		row.collapsed = slot.task != null and not opened.has(slot) and _folded.get(slot.task.get_instance_id(), false)
+	set_block_signals(false)
+
+
 ## The task that would become the parent. Null for the tree itself.
 func _target(slot: _Slot, section: int) -> _Slot:
 	if not slot:
@@ -88,7 +142,7 @@ func _target(slot: _Slot, section: int) -> _Slot:
 
 ## A task that takes children, dropped on one that has no room, goes around it.
 func _wraps(tasks: Array, slot: _Slot, section: int) -> bool:
-	return slot != null and section == 0 and tasks.size() == 1 and _Structure.can_wrap(slot, tasks[0])
+	return slot != null and section == 0 and tasks.size() == 1 and _Structure.can_wrap([slot], tasks[0])
 
 
 func _tasks_from(data: Dictionary) -> Array:

@@ -15,6 +15,7 @@ const _Look := preload("../look.gd")
 const _Parts := preload("../parts.gd")
 const _Rules := preload("../rules.gd")
 const _Links := preload("../saving/links.gd")
+const _RowPlacing := preload("row_placing.gd")
 const _Slot := preload("slot.gd")
 
 ## The editor's colour and icon for each status.
@@ -24,10 +25,13 @@ const STATUS_LOOKS: Dictionary[int, Array] = {
 	WitsTask.RUNNING: [&"accent_color", &"Play"],
 }
 const STATUS_OPACITY := 0.18
+const DISABLED_OPACITY := 0.45
 ## Names get the width that they need, up to this share. Details get the rest.
 const MOST_FOR_NAMES := 0.68
 ## For a row's arrow, icon, finding and margins.
 const ROW_EXTRAS := 76
+## Filling a row and shaping its text takes about 0.2 ms, so a large tree gets its rows over several frames.
+const ROWS_IN_A_FRAME := 150
 
 var _slots: Array[_Slot] = []
 var _findings := []
@@ -36,6 +40,11 @@ var _rows: Dictionary[String, TreeItem] = {}
 var _folded: Dictionary[int, bool] = {}
 var _is_picking := false
 var _widest_name := 0.0
+var _stamps: Dictionary[Resource, int] = {}
+## What each row that is out of date must be filled from: a stamp, whether it is disabled, its findings and its depth.
+var _stale: Dictionary[_Slot, Array] = {}
+var _name_widths: Dictionary[String, float] = {}
+var _kind_tooltips: Dictionary[String, String] = {}
 
 
 func _init() -> void:
@@ -56,6 +65,10 @@ func _init() -> void:
 	theme_changed.connect(_on_theme_changed, CONNECT_DEFERRED)
 
 
+func _process(_delta: float) -> void:
+	_fill_stale_rows()
+
+
 ## Shows [param tree] with its subtrees opened, as it runs: a subtree's root is its child 0.
 func show_tree(tree: BehaviorTreeResource) -> void:
 	if tree:
@@ -64,11 +77,21 @@ func show_tree(tree: BehaviorTreeResource) -> void:
 		show_slots([], [])
 
 
-## [param findings] are those of [code]Rules.get_findings[/code]. The same tasks stay selected.
-func show_slots(slots: Array[_Slot], findings: Array) -> void:
-	_slots = slots
+## [param findings] are those of [code]Rules.get_findings[/code]. The same tasks stay selected. A row is left as it is
+## while its task has the same entry in [param stamps].
+func show_slots(slots: Array[_Slot], findings: Array, stamps: Dictionary[Resource, int] = {}) -> void:
+	var statuses := _statuses
+	show_statuses({})
+	# Putting the selection back is no news.
+	set_block_signals(true)
+	if not is_same(slots, _slots) or _rows.is_empty():
+		_place_rows(slots)
 	_findings = findings
-	_rebuild()
+	_stamps = stamps
+	_find_stale_rows()
+	_fill_stale_rows()
+	set_block_signals(false)
+	show_statuses(statuses)
 
 
 ## Maps addresses to [constant WitsTask.RUNNING], [constant WitsTask.SUCCESS] or [constant WitsTask.FAILURE]. Rows that
@@ -89,7 +112,7 @@ func get_picked() -> Array[_Slot]:
 	var slots: Array[_Slot] = []
 	var row := get_next_selected(null)
 	while row:
-		if slots.is_empty() or not slot_in(row).is_inside(slots[-1]):
+		if row.visible and (slots.is_empty() or not slot_in(row).is_inside(slots[-1])):
 			slots.append(slot_in(row))
 		row = get_next_selected(row)
 	return slots
@@ -102,10 +125,10 @@ func pick(addresses: PackedStringArray) -> void:
 	if rows:
 		set_selected(rows[-1], _Column.TASK)
 	for row: TreeItem in rows:
-		if row.get_parent():
-			row.get_parent().uncollapse_tree()
+		_reveal(row)
 		row.select(_Column.TASK)
-		scroll_to_item(row)
+	if rows:
+		scroll_to_item(rows[-1])
 	_on_multi_selected()
 
 
@@ -113,45 +136,92 @@ func slot_in(row: TreeItem) -> _Slot:
 	return row.get_metadata(_Column.TASK) if row else null
 
 
+func _reveal(row: TreeItem) -> void:
+	while row:
+		row.visible = true
+		row = row.get_parent()
+		if row:
+			row.collapsed = false
+
+
 func _on_theme_changed() -> void:
 	# The style for a focused selection would outline each of a row's cells.
 	if get_theme_stylebox(&"selected_focus") != get_theme_stylebox(&"selected"):
 		add_theme_stylebox_override(&"selected_focus", get_theme_stylebox(&"selected"))
 	else:
-		_rebuild()
+		_name_widths.clear()
+		for row: TreeItem in _rows.values():
+			row.set_metadata(_Column.DETAILS, [])
+		show_slots(_slots, _findings, _stamps)
 
 
-func _rebuild() -> void:
+func _place_rows(slots: Array[_Slot]) -> void:
 	var was_picked := {}
 	for slot in get_picked():
 		was_picked[slot.task] = true
-	clear()
-	# Putting the selection back is no news.
-	set_block_signals(true)
-	_rows.clear()
-	for slot in _slots:
-		var row := create_item(_rows[slot.above.address] if slot.above else null)
-		_rows[slot.address] = row
-		_fill(row, slot)
-		_paint_status(row, _statuses.get(slot.address, 0))
+	if was_picked:
+		deselect_all()
+	if slots.is_empty() or _slots.is_empty() or slots[0].task != _slots[0].task:
+		_widest_name = 0.0
+	_slots = slots
+	_rows = _RowPlacing.place(self, slots, _rows.values())
+	for slot in slots:
+		var row := _rows[slot.address]
+		if slot.task and _folded.get(slot.task.get_instance_id()):
+			row.collapsed = true
 		if was_picked.erase(slot.task):
 			if not get_selected():
 				set_selected(row, _Column.TASK)
 			row.select(_Column.TASK)
 			row.select(_Column.DETAILS)
-	set_block_signals(false)
-	_mark_findings()
-	_measure_names()
 
 
-func _measure_names() -> void:
-	var font := get_theme_font(&"bold", &"EditorFonts")
-	_widest_name = 0.0
-	for address in _rows:
-		var title := _rows[address].get_text(_Column.TASK)
-		var text := font.get_string_size(title, HORIZONTAL_ALIGNMENT_LEFT, -1, get_theme_font_size(&"font_size"))
-		_widest_name = maxf(_widest_name, text.x + address.count("/") * get_theme_constant(&"item_margin"))
+## The metadata of a row's details is what the row was filled from.
+func _find_stale_rows() -> void:
+	var findings := {}
+	for finding: Dictionary in _findings:
+		findings.get_or_add(finding.address, []).append(finding)
+	var disabled: Dictionary[_Slot, bool] = {}
+	_stale.clear()
+	for slot in _slots:
+		var is_disabled := disabled.has(slot.above) or (slot.task != null and not slot.task.task_enabled)
+		if is_disabled:
+			disabled[slot] = true
+		var source := [_stamps.get(slot.task), is_disabled, findings.get(slot.address), slot.depth]
+		if source[0] == null or source != _rows[slot.address].get_metadata(_Column.DETAILS):
+			_stale[slot] = source
+
+
+## It starts at the top of what is in view. With no stamps, it fills them all.
+func _fill_stale_rows() -> void:
+	var slots := _stale.keys()
+	if _stamps and slots.size() > ROWS_IN_A_FRAME:
+		var top := maxi(
+			_slots.find(slot_in(get_item_at_position(get_theme_stylebox(&"panel").get_offset() + Vector2.ONE))) - 1, 0
+		)
+		var ordered := _slots.slice(top) + _slots.slice(0, top)
+		slots = ordered.filter(func(slot: _Slot) -> bool: return _stale.has(slot)).slice(0, ROWS_IN_A_FRAME)
+	for slot: _Slot in slots:
+		var row := _rows[slot.address]
+		var source := _stale[slot]
+		_stale.erase(slot)
+		_fill(row, slot.task, source[1])
+		_mark_findings(row, source[2] if source[2] else [])
+		# What it says of a script or another file can change while the task does not.
+		row.set_metadata(_Column.DETAILS, [] if _files_of(slot.task) else source)
+		var indent := slot.address.count("/") * get_theme_constant(&"item_margin")
+		_widest_name = maxf(_widest_name, _width_of(row.get_text(_Column.TASK)) + indent)
 	_fit_columns()
+	set_process(not _stale.is_empty())
+
+
+func _width_of(title: String) -> float:
+	if not _name_widths.has(title):
+		var font := get_theme_font(&"bold", &"EditorFonts")
+		_name_widths[title] = (
+			font.get_string_size(title, HORIZONTAL_ALIGNMENT_LEFT, -1, get_theme_font_size(&"font_size")).x
+		)
+	return _name_widths[title]
 
 
 func _fit_columns() -> void:
@@ -160,22 +230,25 @@ func _fit_columns() -> void:
 	)
 
 
-func _fill(row: TreeItem, slot: _Slot) -> void:
-	var task := slot.task
+func _fill(row: TreeItem, task: WitsTask, is_disabled: bool) -> void:
 	var kind := _Kinds.kind_of(task)
-	row.set_metadata(_Column.TASK, slot)
+	var opacity := DISABLED_OPACITY if is_disabled else 1.0
+	if row.get_button_count(_Column.TASK) + row.get_button_count(_Column.DETAILS) > 0:
+		row.clear_buttons()
 	row.set_text(_Column.TASK, _Kinds.title_of(task))
 	row.set_icon(_Column.TASK, _Kinds.icon_of(kind))
+	row.set_icon_modulate(_Column.TASK, Color(Color.WHITE, opacity))
+	row.set_custom_color(_Column.TASK, _Look.text_color(opacity))
 	if not task:
 		return
 	var details := _details_of(task)
-	row.collapsed = _folded.get(task.get_instance_id(), false)
+	if not _kind_tooltips.has(kind):
+		_kind_tooltips[kind] = _Look.wrapped("%s: %s" % [kind, _Kinds.named(kind).help.replace("`", "")])
 	row.set_text(_Column.DETAILS, details)
-	row.set_custom_color(_Column.DETAILS, _Look.text_color(0.7))
-	row.set_tooltip_text(_Column.TASK, _Look.wrapped("%s: %s" % [kind, _Kinds.named(kind).help]))
+	row.set_custom_color(_Column.DETAILS, _Look.text_color(minf(opacity, 0.7)))
+	row.set_tooltip_text(_Column.TASK, _kind_tooltips[kind])
 	row.set_tooltip_text(_Column.DETAILS, _Look.wrapped(details))
-	if task.name:
-		row.set_custom_font(_Column.TASK, get_theme_font(&"bold", &"EditorFonts"))
+	row.set_custom_font(_Column.TASK, get_theme_font(&"bold", &"EditorFonts") if task.name else null)
 	if task.comment:
 		row.add_button(
 			_Column.DETAILS, _Look.glyph("bark", _Look.text_color(0.6)), -1, false, _Look.wrapped(task.comment)
@@ -183,35 +256,46 @@ func _fill(row: TreeItem, slot: _Slot) -> void:
 
 
 func _details_of(task: WitsTask) -> String:
-	var parts := PackedStringArray()
+	var parts := PackedStringArray() if task.task_enabled else PackedStringArray(["disabled"])
 	var kind := _Kinds.kind_of(task)
-	for held in _Parts.held_by(task):
+	var script := _Kinds.script_of(task)
+	for held in _files_of(task):
 		if _Links.is_missing(held):
 			parts.append("missing: " + _Links.path_of(held))
-	if _Kinds.subtree_of(task):
+		elif held == script and _Rules.has_errors(script):
+			parts.append("syntax error in " + script.resource_path.get_file())
+	if kind == "subtree" and _Kinds.subtree_of(task):
 		parts.append(_Kinds.file_title(_Kinds.subtree_of(task)))
 	elif task.name and _Kinds.named(kind).parents.is_empty():
-		parts.append(_Kinds.script_title(_Kinds.script_of(task)) if _Kinds.script_of(task) else kind)
+		parts.append(_Kinds.script_title(script) if script else kind)
+	var description := _Kinds.describe(task) if script else ""
 	var summary := _Rules.get_summary(task)
 	if summary:
 		parts.append(summary)
-	for export in _Kinds.exports_of(task):
-		parts.append("%s: %s" % [export, task.get(export)])
+	if description:
+		parts.append(description)
+	elif task.get_script():
+		var exports := _Kinds.exports_of(task)
+		for export: String in exports:
+			parts.append("%s: %s" % [export, exports[export]])
 	return "  ·  ".join(parts)
 
 
-func _mark_findings() -> void:
-	var by_address := {}
-	for finding: Dictionary in _findings:
-		if finding.address != null and _rows.has(finding.address):
-			by_address.get_or_add(finding.address, []).append(finding)
-	for address: String in by_address:
-		var found: Array = by_address[address]
-		var is_error := found.any(func(finding: Dictionary) -> bool: return finding.is_error)
-		var messages := found.map(func(finding: Dictionary) -> String: return _Look.wrapped(finding.message))
+## The resources that it holds, but for its children.
+func _files_of(task: WitsTask) -> Array[Resource]:
+	var may_hold := func(value: Variant) -> bool: return typeof(value) >= TYPE_OBJECT
+	if not task or not (_Kinds.has_script(task) or task.params.values().any(may_hold)):
+		return []
+	return _Parts.held_by(task).filter(func(held: Resource) -> bool: return held is not WitsTask)
+
+
+func _mark_findings(row: TreeItem, findings: Array) -> void:
+	if findings:
+		var is_error := findings.any(func(finding: Dictionary) -> bool: return finding.is_error)
+		var messages := findings.map(func(finding: Dictionary) -> String: return _Look.wrapped(finding.message))
 		var icon := _Look.icon(&"StatusError" if is_error else &"NodeWarning")
-		_rows[address].add_button(_Column.TASK, icon, -1, false, "\n\n".join(messages))
-		_rows[address].set_custom_color(_Column.TASK, _Look.color(&"error_color" if is_error else &"warning_color"))
+		row.add_button(_Column.TASK, icon, -1, false, "\n\n".join(messages))
+		row.set_custom_color(_Column.TASK, _Look.color(&"error_color" if is_error else &"warning_color"))
 
 
 func _paint_status(row: TreeItem, status: int) -> void:

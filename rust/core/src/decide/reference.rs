@@ -71,7 +71,8 @@ fn rows(params: &[Param], prefix: &str) -> Vec<[String; 4]> {
     all
 }
 
-fn takes(shape: Shape) -> String {
+/// What a parameter of this shape takes, in a few words of Markdown.
+pub fn takes(shape: Shape) -> String {
     match shape {
         Shape::Flag(_) => "bool".into(),
         Shape::Number { unit, min, max, .. } => {

@@ -167,7 +167,11 @@ impl AIBrain {
             }
             field
         };
-        declared.iter().map(|(key, holds)| (key.as_str(), *holds)).chain(strays).map(field).collect()
+        let fields = declared.iter().map(|(key, holds)| (key.as_str(), *holds)).chain(strays).map(field).collect();
+        match self.behavior.as_ref().filter(|_| engine::is_editor()) {
+            Some(tree) => inspector::in_groups(fields, KEY_PREFIX, &tree.bind().details()),
+            None => fields,
+        }
     }
 
     /// Resolves `bindings` for the present `behavior`.

@@ -3,6 +3,7 @@
 use wits_core::base::value::Value;
 use wits_core::decide::edit::Role;
 use wits_core::decide::kind::{Children, Kind, Param, Shape, Timing};
+use wits_core::decide::reference;
 
 pub fn record<const N: usize>(fields: [(&str, Value); N]) -> Value {
     Value::Map(fields.into_iter().collect())
@@ -19,6 +20,7 @@ pub fn describe(kind: &Kind) -> Value {
         ("help", kind.help.into()),
         ("params", Value::array(kind.all_params().map(|param| describe_param("", param)))),
         ("has_children", (kind.children != Children::None).into()),
+        ("children", kind.children.describe().into()),
         ("instant", (kind.timing == Timing::Instant).into()),
         ("parents", texts(kind.parents)),
     ])
@@ -52,6 +54,7 @@ fn describe_param(list: &str, param: &Param) -> Value {
         ("name", param.name.into()),
         ("shape", shape.into()),
         ("help", param.help.into()),
+        ("takes", Value::text(reference::takes(param.shape))),
         ("required", param.required.into()),
         ("default", param.default_value()),
     ];

@@ -3,6 +3,7 @@
 
 mod cover;
 mod kinds;
+mod parts;
 mod rules;
 mod saver;
 

@@ -1,9 +1,10 @@
 //! `WitsEditorRules`, through which the editor's GDScript views call core's validation, renaming and completion.
 
-use godot::classes::NavigationRegion3D;
+use godot::classes::{NavigationRegion3D, Script};
 use godot::prelude::*;
 use wits_core::base::value::Value;
 use wits_core::decide::TaskDef;
+use wits_core::decide::edit::highlight::{self, Class};
 use wits_core::decide::edit::{self, complete, layout, plot, rename, words};
 use wits_core::decide::finding::Finding;
 use wits_core::recorder::walls;
@@ -11,7 +12,7 @@ use wits_core::recorder::walls;
 use super::cover;
 use super::kinds::{self, record};
 use crate::brain::AIBrain;
-use crate::brain::tasks::CATALOG;
+use crate::brain::tasks::{self, CATALOG};
 use crate::brain::tree::{BehaviorTreeResource, Resources, WitsTask};
 use crate::grid::WitsGrid;
 use crate::motion::preview;
@@ -117,6 +118,30 @@ impl WitsEditorRules {
                 ("help", Value::text(it.help)),
             ])
         }))
+    }
+
+    /// The coloured stretches of an expression. Each has its `start` and `end` columns, its `help`, and a `class`: a
+    /// `source` as in `complete`, `Number`, `Text`, `UnknownKey` or `Unknown`.
+    #[func]
+    fn highlight(text: String, blackboard: AnyDictionary) -> VarArray {
+        list(highlight::spans(&text, &to_map(&blackboard), CATALOG).into_iter().map(|span| {
+            let class = match span.class {
+                Class::Name(source) => format!("{source:?}"),
+                other => format!("{other:?}"),
+            };
+            record([
+                ("start", Value::Int(span.columns.start as i64)),
+                ("end", Value::Int(span.columns.end as i64)),
+                ("class", Value::text(class)),
+                ("help", Value::text(span.help)),
+            ])
+        }))
+    }
+
+    /// Whether a custom task's script does not compile.
+    #[func]
+    fn has_errors(script: Gd<Script>) -> bool {
+        tasks::has_errors(&script)
     }
 
     /// Where each of `count` states is drawn, on the unit circle. `arrows` holds pairs of indices, one after the other.

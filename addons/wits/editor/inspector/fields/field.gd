@@ -7,6 +7,8 @@ signal edited(value: Variant)
 
 const _Look := preload("../../look.gd")
 
+const NEW_KEY := "New Key..."
+
 
 func _init() -> void:
 	size_flags_horizontal = SIZE_EXPAND_FILL

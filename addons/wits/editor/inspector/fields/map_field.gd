@@ -10,11 +10,14 @@ var add_button := MenuButton.new()
 var _map := {}
 var _get_names: Callable
 var _make_field: Callable
+var _ask_for_key: Callable
 var _rows := VBoxContainer.new()
 
 
-func _init(get_names: Callable, make_field: Callable) -> void:
+## [param make_field] makes the field for a name. [param ask_for_key] is as in a choice field.
+func _init(get_names: Callable, make_field: Callable, ask_for_key := Callable()) -> void:
 	super()
+	_ask_for_key = ask_for_key
 	vertical = true
 	_get_names = get_names
 	_make_field = make_field
@@ -25,8 +28,7 @@ func _init(get_names: Callable, make_field: Callable) -> void:
 	add_button.size_flags_horizontal = SIZE_SHRINK_CENTER
 	add_button.theme_changed.connect(func() -> void: add_button.icon = _Look.icon(&"Add"))
 	add_button.about_to_popup.connect(_offer_names)
-	var menu := add_button.get_popup()
-	menu.index_pressed.connect(func(index: int) -> void: _put(null, menu.get_item_text(index)))
+	add_button.get_popup().index_pressed.connect(_on_name_chosen)
 	add_child(add_button)
 
 
@@ -48,7 +50,7 @@ func _add_row(key: String) -> void:
 	label.clip_text = true
 	label.size_flags_horizontal = SIZE_EXPAND_FILL
 	row.add_child(label)
-	fields[key] = _make_field.call()
+	fields[key] = _make_field.call(key)
 	fields[key].edited.connect(_put.bind(key))
 	row.add_child(fields[key])
 	var remove := _Look.dress(Button.new(), &"Remove", "Remove it.")
@@ -63,8 +65,22 @@ func _offer_names() -> void:
 	for key: String in _get_names.call():
 		if not _map.has(key):
 			menu.add_item(key)
-	if menu.item_count == 0:
+	if _ask_for_key:
+		menu.add_icon_item(_Look.icon(&"Add"), NEW_KEY)
+	elif menu.item_count == 0:
 		menu.add_separator("No keys are left")
+
+
+func _on_name_chosen(index: int) -> void:
+	var menu := add_button.get_popup()
+	if _ask_for_key and index == menu.item_count - 1:
+		_ask_for_key.call_deferred(_add)
+	else:
+		_add(menu.get_item_text(index))
+
+
+func _add(key: String) -> void:
+	_put(null, key)
 
 
 func _put(value: Variant, key: String) -> void:

@@ -37,8 +37,9 @@ func _init(param: Dictionary, context: _Context) -> void:
 	expression = _ExpressionField.new(param.default, context)
 	expression.edited.connect(_on_typed)
 	if param.default == null:
-		expression.line.placeholder_text = "none"
+		expression.code.placeholder_text = "none"
 	add_child(expression)
+	switch.size_flags_vertical = SIZE_SHRINK_BEGIN
 	switch.toggle_mode = true
 	switch.toggled.connect(_on_switched)
 	add_child(_Look.dress(switch, &"MemberMethod", "Switch between a number and an expression."))
@@ -83,10 +84,10 @@ func _on_switched(to_expression: bool) -> void:
 		expression.show_value(_stored(spin.value / _factor))
 		expression.show()
 		spin.hide()
-		expression.line.grab_focus()
-		expression.line.select_all()
+		expression.code.grab_focus()
+		expression.code.select_all()
 	else:
-		var text := expression.line.text
+		var text := expression.code.text
 		var number := text.to_float() / _factor if text.is_valid_float() else _number_in(text)
 		if is_nan(number):
 			number = spin.value / _factor if _param.default == null else _param.default

@@ -68,7 +68,7 @@ func _add_row(param: Dictionary) -> void:
 	label.size_flags_horizontal = SIZE_EXPAND_FILL
 	label.size_flags_stretch_ratio = 0.6
 	label.mouse_filter = MOUSE_FILTER_PASS
-	label.tooltip_text = _Look.wrapped(param.get("help", ""))
+	label.tooltip_text = _Look.wrapped(param.get("help", "").replace("`", ""))
 	row.add_child(label)
 	fields[param.name] = _make_field.call(param)
 	fields[param.name].edited.connect(_on_field_edited.bind(param))

@@ -16,13 +16,13 @@ static func is_empty() -> bool:
 
 static func copy(document: _Document, slots: Array[_Slot]) -> void:
 	_Statics.copied_tasks = _new_copies(_Structure.tasks_in(slots))
-	_Statics.copied_keys = _Keys.used_under(document, slots)
+	_copy_keys(document, slots)
 
 
 ## Cut tasks keep their ids, since pasting them is a move.
 static func cut(document: _Document, slots: Array[_Slot]) -> void:
 	_Statics.copied_tasks = _copies(_Structure.tasks_in(slots))
-	_Statics.copied_keys = _Keys.used_under(document, slots)
+	_copy_keys(document, slots)
 	document.edit("Cut Tasks", _Structure.splice.bind(slots, null, 0, []))
 
 
@@ -32,13 +32,19 @@ static func paste(document: _Document, near: _Slot) -> void:
 	var taken := document.get_tasks().map(func(task: WitsTask) -> String: return task.task_uid)
 	for task: WitsTask in tasks:
 		_TaskIds.clear(task, taken)
-	_Structure.add(document, tasks, near, "Paste Tasks", _Keys.merge.bind(document.tree, _Statics.copied_keys, false))
+	var add_keys := _Keys.merge.bind(document.tree, _Statics.copied_keys, _Statics.copied_key_details)
+	_Structure.add(document, tasks, near, "Paste Tasks", add_keys)
 
 
 ## Puts copies after the last of [param slots].
 static func repeat(document: _Document, slots: Array[_Slot]) -> void:
 	var copies := _new_copies(_Structure.tasks_in(slots))
 	_Structure.insert(document, copies, slots[-1].holder, slots[-1].index + 1, "Duplicate Tasks")
+
+
+static func _copy_keys(document: _Document, slots: Array[_Slot]) -> void:
+	_Statics.copied_keys = _Keys.used_by_tasks(document.tree, document.get_tasks_under(slots))
+	_Statics.copied_key_details = _Keys.details_of(document.tree, _Statics.copied_keys)
 
 
 static func _new_copies(tasks: Array) -> Array:

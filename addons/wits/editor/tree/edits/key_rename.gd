@@ -26,11 +26,11 @@ var _left := PackedStringArray()
 
 ## Lists what would change first, if that is more than trees, which open in tabs.
 static func start(document: _Document, key: String, new_name: String) -> void:
-	var problem := _Rules.get_key_name_problem(new_name)
+	var problem := _Keys.get_name_problem(document.tree, new_name)
 	if new_name == key:
 		return
-	if problem or document.tree.blackboard.has(new_name):
-		_Dialogs.tell(problem if problem else 'There is a key called "%s" already.' % new_name)
+	if problem:
+		_Dialogs.tell(problem)
 		return
 	_KeyRename.new(document, key, new_name).ask()
 

@@ -15,9 +15,14 @@ const WEIGHTS := "weights"
 ## Whether [param holder] can take tasks of these kinds, once [param leaving] have left.
 static func fits(holder: Resource, kinds: Array, leaving: Array[_Slot] = []) -> bool:
 	var parent := _Kinds.kind_of(holder) if holder is WitsTask else ""
+	if parent == _Kinds.SCRIPT and holder.children.is_empty() and not _Kinds.runs_children(_Kinds.script_of(holder)):
+		return false
 	var others := _Slot.children_of(holder).size() + kinds.size() - 1
 	others -= leaving.filter(func(slot: _Slot) -> bool: return slot.holder == holder).size()
-	return kinds.all(func(kind: String) -> bool: return _Rules.can_hold(parent, maxi(others, 0), kind))
+	var distinct: Dictionary[String, bool] = {}
+	for kind: String in kinds:
+		distinct[kind] = true
+	return distinct.keys().all(func(kind: String) -> bool: return _Rules.can_hold(parent, maxi(others, 0), kind))
 
 
 ## Adds [param tasks] inside [param near] if they fit there, and else after it or after the nearest task around it.
@@ -33,8 +38,8 @@ static func add(document: _Document, tasks: Array, near: _Slot, title := "Add Ta
 		slot = slot.above
 	if fits(holder, kinds):
 		insert(document, tasks, holder, index, title, also)
-	elif tasks.size() == 1 and not document.slots.is_empty() and can_wrap(document.slots[0], tasks[0]):
-		wrap_in(document, document.slots[0], tasks[0])
+	elif tasks.size() == 1 and not document.slots.is_empty() and can_wrap([document.slots[0]], tasks[0]):
+		wrap_in(document, [document.slots[0]], tasks[0])
 	elif _Kinds.named(kinds[0]).parents:
 		_Dialogs.tell("A %s belongs in a %s. Select one." % [kinds[0], " or a ".join(_Kinds.named(kinds[0]).parents)])
 	else:
@@ -63,21 +68,61 @@ static func move(document: _Document, slots: Array[_Slot], holder: Resource, ind
 	document.pointed_at.emit(tasks_in(slots))
 
 
-## Moves a task one place up (-1) or down (1) among its siblings.
-static func shift(document: _Document, slot: _Slot, step: int) -> void:
-	var place := slot.index + step
-	if place >= 0 and place < _Slot.children_of(slot.holder).size():
-		move(document, [slot], slot.holder, place + maxi(step, 0))
+## Moves each task one place up (-1) or down (1) among its siblings, where there is room.
+static func shift(document: _Document, slots: Array[_Slot], step: int) -> void:
+	var change := func() -> void:
+		for siblings in by_holder(slots):
+			var children := _Slot.children_of(siblings[0].holder)
+			var limit := -1 if step < 0 else children.size()
+			if step > 0:
+				siblings.reverse()
+			for slot: _Slot in siblings:
+				var place := slot.index if slot.index + step == limit else slot.index + step
+				children[slot.index] = children[place]
+				children[place] = slot.task
+				limit = place
+			_rearrange(siblings[0].holder, children)
+	document.edit("Move Tasks", change)
+	document.pointed_at.emit(tasks_in(slots))
 
 
-static func can_wrap(slot: _Slot, wrapper: WitsTask) -> bool:
-	return fits(wrapper, [_Kinds.kind_of(slot.task)]) and fits(slot.holder, [_Kinds.kind_of(wrapper)], [slot])
+## Whether the tasks can follow the parent of the first.
+static func can_move_out(slots: Array[_Slot]) -> bool:
+	return slots[0].above != null and slots[0].above.above != null and can_move(slots, slots[0].above.above)
 
 
-static func wrap_in(document: _Document, slot: _Slot, wrapper: WitsTask) -> void:
-	splice([], wrapper, 0, [slot.task])
-	document.edit("Wrap Task", replace.bind(slot, wrapper))
-	document.pointed_at.emit([wrapper])
+static func move_out(document: _Document, slots: Array[_Slot]) -> void:
+	move(document, slots, slots[0].above.holder, slots[0].above.index + 1)
+
+
+## Whether the tasks can go at the end of the sibling before the first.
+static func can_move_in(document: _Document, slots: Array[_Slot]) -> bool:
+	var target := document.slot_of(_previous_sibling(slots[0]))
+	return target != null and can_move(slots, target)
+
+
+static func move_in(document: _Document, slots: Array[_Slot]) -> void:
+	var target := _previous_sibling(slots[0])
+	move(document, slots, target, target.children.size())
+
+
+static func can_wrap(slots: Array[_Slot], wrapper: WitsTask) -> bool:
+	var can_wrap_group := func(group: Array[_Slot]) -> bool:
+		return fits(wrapper, _kinds_in(group)) and fits(group[0].holder, [_Kinds.kind_of(wrapper)], group)
+	return _groups_for(wrapper, slots).all(can_wrap_group)
+
+
+## Siblings go into one [param wrapper], where the first of them was. Others get a copy each, and so do siblings that it
+## cannot hold together.
+static func wrap_in(document: _Document, slots: Array[_Slot], wrapper: WitsTask) -> void:
+	var groups := _groups_for(wrapper, slots)
+	var wrappers := [wrapper] + groups.slice(1).map(func(_group: Array) -> WitsTask: return wrapper.duplicate(true))
+	var change := func() -> void:
+		for index in groups.size():
+			splice([], wrappers[index], 0, tasks_in(groups[index]))
+		replace(groups, wrappers)
+	document.edit("Wrap Tasks", change)
+	document.pointed_at.emit(wrappers)
 
 
 static func can_unwrap(slot: _Slot) -> bool:
@@ -111,14 +156,41 @@ static func change_kind(document: _Document, task: WitsTask, kind: String) -> vo
 	document.pointed_at.emit([task])
 
 
+## Disables the tasks, or enables them if none is enabled.
+static func toggle(document: _Document, tasks: Array) -> void:
+	var enables := not tasks.any(is_enabled)
+	var change := func() -> void:
+		for task: WitsTask in tasks:
+			task.task_enabled = enables
+	document.edit("Enable Tasks" if enables else "Disable Tasks", change)
+
+
+static func is_enabled(task: WitsTask) -> bool:
+	return task.task_enabled
+
+
 static func tasks_in(slots: Array[_Slot]) -> Array:
 	return slots.map(func(slot: _Slot) -> WitsTask: return slot.task).filter(is_instance_valid)
 
 
-static func replace(slot: _Slot, task: WitsTask) -> void:
-	var children := _Slot.children_of(slot.holder)
-	children[slot.index] = task
-	_set_children(slot.holder, children)
+## One [code]Array[Slot][/code] for each parent.
+static func by_holder(slots: Array[_Slot]) -> Array[Array]:
+	var groups: Dictionary[Resource, Array] = {}
+	for slot in slots:
+		groups.get_or_add(slot.holder, [] as Array[_Slot]).append(slot)
+	return groups.values()
+
+
+## Puts each of [param tasks] in place of a group of siblings. It has the place and the weight of the first of them.
+static func replace(groups: Array[Array], tasks: Array) -> void:
+	var leaving: Array[_Slot] = []
+	for index in groups.size():
+		var first: _Slot = groups[index][0]
+		var children := _Slot.children_of(first.holder)
+		children[first.index] = tasks[index]
+		_set_children(first.holder, children)
+		leaving.append_array(groups[index].slice(1))
+	splice(leaving, null, 0, [])
 
 
 ## Empties [param leaving], and puts [param tasks] before what was child [param index] of [param holder], if there is a
@@ -137,11 +209,35 @@ static func splice(leaving: Array[_Slot], holder: Resource, index: int, tasks: A
 				children.append_array(tasks)
 			if place < old.size() and place not in gone[parent]:
 				children.append(old[place])
-		_set_children(parent, children)
-		var weights: Variant = parent.params.get(WEIGHTS) if parent is WitsTask else null
-		if weights is Array and weights.size() == old.size() and not weights.is_empty():
-			var weigh := func(child: WitsTask) -> Variant: return weights[old.find(child)] if child in old else 1.0
-			parent.set("params/" + WEIGHTS, children.map(weigh))
+		_rearrange(parent, children)
+
+
+static func _rearrange(parent: Resource, children: Array) -> void:
+	var old := _Slot.children_of(parent)
+	_set_children(parent, children)
+	var weights: Variant = parent.params.get(WEIGHTS) if parent is WitsTask else null
+	if weights is Array and weights.size() == old.size() and not weights.is_empty():
+		var weigh := func(child: WitsTask) -> Variant: return weights[old.find(child)] if child in old else 1.0
+		parent.set("params/" + WEIGHTS, children.map(weigh))
+
+
+static func _groups_for(wrapper: WitsTask, slots: Array[_Slot]) -> Array[Array]:
+	var groups: Array[Array] = []
+	for siblings in by_holder(slots):
+		if fits(wrapper, _kinds_in(siblings)):
+			groups.append(siblings)
+		else:
+			for slot: _Slot in siblings:
+				groups.append([slot] as Array[_Slot])
+	return groups
+
+
+static func _kinds_in(slots: Array) -> Array:
+	return slots.map(func(slot: _Slot) -> String: return _Kinds.kind_of(slot.task))
+
+
+static func _previous_sibling(slot: _Slot) -> WitsTask:
+	return _Slot.children_of(slot.holder)[slot.index - 1] if slot.index > 0 else null
 
 
 static func _set_children(holder: Resource, children: Array) -> void:

@@ -1,6 +1,7 @@
-//! The editor's logic that needs no engine: renaming, autocompletion, layout, plots and text summaries of trees.
+//! The editor's logic that needs no engine: renaming, autocompletion, highlighting, layout, plots and text summaries of trees.
 
 pub mod complete;
+pub mod highlight;
 pub mod layout;
 pub mod plot;
 pub mod rename;

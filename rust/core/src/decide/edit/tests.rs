@@ -88,6 +88,26 @@ fn completion_offers_keys_then_facts_and_nothing_in_a_string() {
 }
 
 #[test]
+fn highlighting_tells_keys_facts_functions_and_what_is_unknown() {
+    let classes = |text: &str| {
+        let word =
+            |span: &highlight::Span| text.chars().take(span.columns.end).skip(span.columns.start).collect::<String>();
+        let spans = highlight::spans(text, &keys(), CATALOG);
+        spans.iter().map(|span| format!("{} {:?}", word(span), span.class)).collect::<Vec<_>>().join("; ")
+    };
+    assert_eq!(
+        classes("max(max, 1.5)\nif not (größe) else 'é age'"),
+        "max Name(Function); max Name(Key); 1.5 Number; if Name(Word); not Name(Word); größe UnknownKey; \
+         else Name(Word); 'é age' Text"
+    );
+    assert_eq!(
+        classes("target.position.x + target.nope + nope(Vector3.UP, body.health) + \"open"),
+        "target.position Name(Fact); target.nope Unknown; nope Unknown; Vector3.UP Name(Word); \
+         body.health Name(Fact); \"open Text"
+    );
+}
+
+#[test]
 fn a_loop_of_states_is_laid_round_the_ring() {
     let arrows = [(0, 3), (3, 1), (1, 4), (4, 2), (2, 0)];
     let points = layout::ring(5, &arrows);
@@ -112,6 +132,7 @@ fn a_plot_follows_the_response() {
 fn a_summary_gives_the_condition_and_the_parameters_with_units() {
     let summary = |json| words::summary(&task(json), CATALOG);
     assert_eq!(summary(json!({"kind": "wait", "condition": "a", "seconds": 2})), "if a  ·  seconds: 2 s");
+    assert_eq!(summary(json!({"kind": "check", "condition": "a\n  and b"})), "if a and b");
     assert_eq!(summary(json!({"kind": "state", "transitions": [{"to": "a"}, {"to": "b"}, {"to": "a"}]})), "→ a, b");
 }
 

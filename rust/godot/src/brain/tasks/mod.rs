@@ -1,5 +1,6 @@
 //! The task kinds that call the engine.
 
+mod errors;
 mod exports;
 mod nodes;
 #[cfg(feature = "editor-docs")]
@@ -7,6 +8,7 @@ mod reference;
 mod script;
 mod step;
 
+pub use errors::has_errors;
 pub use exports::Wanted;
 pub use script::{KIND_NAME as SCRIPT_KIND, running_script};
 use wits_core::decide::catalog::Catalog;

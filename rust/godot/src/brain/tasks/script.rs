@@ -7,6 +7,7 @@ use wits_core::base::ids::{AgentId, NodeId};
 use wits_core::decide::finding::suggest;
 use wits_core::decide::prelude::*;
 
+use super::errors::refuse_errors;
 use super::exports::Wanted;
 use crate::brain::tree::{self, WitsTask};
 use crate::runtime::{Slot, threads};
@@ -68,14 +69,13 @@ fn is_stored(property: &VarDictionary) -> bool {
 fn source(b: &mut Builder) -> Result<Option<(Gd<Script>, Source)>, String> {
     let Some(path) = b.given("path") else { return Ok(None) };
     if let Some(template) = values::foreign_object::<WitsTask>(path) {
+        template.get_script().iter().try_for_each(refuse_errors)?;
         return Ok(template.get_script().map(|script| (script, Source::Template(template))));
     }
     let (script, exports) = (tree::load::<Script>(path)?, b.map("exports"));
+    refuse_errors(&script)?;
     if script.get_instance_base_type() != "WitsTask" {
-        return Err(format!(
-            "{} is no custom task. Start it with `extends WitsTask`, and mend its errors.",
-            script.get_path()
-        ));
+        return Err(format!("{} is no custom task. Start it with `extends WitsTask`.", script.get_path()));
     }
     let exported: Vec<VarDictionary> = script.get_script_property_list().iter_shared().filter(is_stored).collect();
     let names: Vec<String> = exported.iter().map(|info| info.at("name").to_string()).collect();

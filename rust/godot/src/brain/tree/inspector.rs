@@ -2,8 +2,8 @@
 
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
-use wits_core::base::value::Type;
-use wits_core::decide::key::KeyType;
+use wits_core::base::value::{Map, Type};
+use wits_core::decide::key::{KeyType, detail};
 use wits_core::decide::kind::{Param, Shape};
 
 /// A field that is shown and not stored. `VariantType::NIL` takes any type.
@@ -43,6 +43,19 @@ pub fn key_field(name: &str, holds: KeyType, unit: &str) -> PropertyInfo {
         Type::Resource => hinted(name, VariantType::OBJECT, PropertyHint::RESOURCE_TYPE, "Resource"),
         Type::Any => field(name, VariantType::NIL),
     }
+}
+
+/// Puts the fields of keys, whose names start with `prefix`, under a heading for each group in `key_details`.
+pub fn in_groups(mut fields: Vec<PropertyInfo>, prefix: &str, key_details: &Map) -> Vec<PropertyInfo> {
+    let group_of =
+        |key: &PropertyInfo| detail(key_details, key.property_name.to_string().strip_prefix(prefix)?, "group");
+    fields.sort_by_cached_key(group_of);
+    let heading = |group: &str| PropertyInfo {
+        usage: PropertyUsageFlags::GROUP,
+        ..hinted(&format!("{prefix}{group}"), VariantType::NIL, PropertyHint::NONE, prefix)
+    };
+    let groups = fields.chunk_by(|a, b| group_of(a) == group_of(b));
+    groups.flat_map(|keys| group_of(&keys[0]).map(heading).into_iter().chain(keys.iter().cloned())).collect()
 }
 
 /// The field for a task's parameter. If that takes a value or an expression, the type of `given` picks the field.
