@@ -123,6 +123,50 @@ fn address_of(id: NodeId) -> GDExtensionObjectPtr {
     unsafe { interface_fn!(object_get_instance_from_id)(id.0) }
 }
 
+/// Where the Rust instance of one of Wits' objects is. The engine gives a method this, and not the object.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Address(pub usize);
+
+pub fn instance_address<T: GodotClass>(object: &Gd<T>) -> Address {
+    let object = address_of(id_of(object));
+    assert!(!object.is_null(), "the object was freed");
+    // SAFETY: the object is alive. gdext stores each instance as its object's binding, and with no callbacks none is made.
+    Address(unsafe { interface_fn!(object_get_instance_binding)(object, sys::get_library().cast(), null()) }.addr())
+}
+
+/// Calls a method of the object's script, and gives null if that fails. It skips `Object.call`'s own two calls.
+#[inline]
+pub fn call_script(object: &Gd<Object>, method: &StringName, argument: Option<&Variant>) -> Variant {
+    let (mut result, mut error) = (Variant::nil(), sys::default_call_error());
+    let (count, argument) = (argument.is_some().into(), argument.map_or(null(), Variant::var_sys));
+    let (call, object) = (interface_fn!(object_call_script_method), address_of(id_of(object)));
+    if !object.is_null() {
+        // SAFETY: the object is alive, `argument` points to a variant if there is one, and the result may be written over nil.
+        unsafe {
+            call(object, method.string_sys(), &raw const argument, count, result.var_sys_mut().cast(), &raw mut error)
+        };
+    }
+    result
+}
+
+/// A node as a variant, unless it was freed.
+#[inline]
+pub fn node_variant(node: NodeId) -> Option<Variant> {
+    // SAFETY: making a variant runs no script.
+    let scope = unsafe { NoFreeing::promise() };
+    Some(Live::with_id(&scope, node)?.to_variant())
+}
+
+/// The parent of a `Node` as a variant, unless it has none or was freed.
+#[inline]
+pub fn parent_variant(node: NodeId) -> Option<Variant> {
+    // SAFETY: reading a parent runs no script.
+    let scope = unsafe { NoFreeing::promise() };
+    let node = Live::with_id(&scope, node)?;
+    // SAFETY: `Node.get_parent` takes nothing, and returns null or a live `Node`.
+    Some(unsafe { Live::<Object>::at(&scope, node.call(METHODS.get_parent, null(), null_mut())) }?.to_variant())
+}
+
 /// The promise that no object is freed while this exists. A [`Live`] borrows it, and so cannot outlast it.
 pub struct NoFreeing(PhantomData<*const ()>);
 
@@ -183,6 +227,14 @@ impl<'a> Live<'a, Object> {
     fn with_id(scope: &'a NoFreeing, id: NodeId) -> Option<Self> {
         // SAFETY: the engine gives null or a live object.
         unsafe { Self::at(scope, address_of(id)) }
+    }
+
+    #[inline]
+    fn to_variant(&self) -> Variant {
+        let (mut variant, mut object) = (Variant::nil(), self.object);
+        // SAFETY: the conversion takes a pointer to a live object's pointer, and the result may be written over nil.
+        unsafe { sys::builtin_fn!(object_to_variant)(variant.var_sys_mut().cast(), (&raw mut object).cast()) };
+        variant
     }
 
     fn is_class(&self, class: &GString) -> bool {

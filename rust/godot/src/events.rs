@@ -75,6 +75,9 @@ fn emit_from_sensor(sensor: Gd<Node>, name: &str, signal: perception::Signal) {
 fn emit_next_of_brains() -> bool {
     let Some(signal) = with_world(|world| world.pop_signal()) else { return false };
     let signal = cancel_attack_on_freed(signal);
+    if !signals::is_awaited(signal.node, signal.name) {
+        return true;
+    }
     let count = signal.arguments.iter().flatten().count();
     let body = || object_of::<Node>(signal.node).and_then(|it| it.get_parent()).as_ref().map_or(NodeId::NONE, id_of);
     let arguments = signal.arguments.map(|argument| match argument {

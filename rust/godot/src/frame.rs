@@ -73,6 +73,7 @@ impl Engine for Godot {
         self.lend(world, || {
             squad::report_warnings();
             events::emit_signals();
+            brain::end_waits();
             debug::end_frame(space, delta);
             physics::forget_checks();
         });

@@ -4,6 +4,7 @@
 
 use godot::init::InitStage;
 use godot::prelude::*;
+use godot::sys;
 
 // The layers, the lowest first, with a blank line after each. Core's `tests/layers.rs` reads this list: no module may
 // import from a later layer, and no imports may form a cycle.
@@ -13,9 +14,11 @@ mod convert;
 mod dimension;
 mod direct;
 mod engine;
+mod interface;
 mod report;
 mod resources;
 mod settings;
+mod shortcuts;
 mod spatial;
 mod values;
 
@@ -54,11 +57,26 @@ mod allocations;
 mod frame;
 mod scheduler;
 
-/// The library's entry point, which sets Wits up and shuts it down with the engine.
+/// The entry point that `wits.gdextension` names.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn gdext_rust_init(
+    get_proc_address: sys::GDExtensionInterfaceGetProcAddress,
+    library: sys::GDExtensionClassLibraryPtr,
+    initialization: *mut sys::GDExtensionInitialization,
+) -> sys::GDExtensionBool {
+    shortcuts::set(brain::SHORTCUTS);
+    // SAFETY: the arguments are the engine's, and the wrapped function keeps the contract of the engine's own.
+    unsafe {
+        let wrapped = get_proc_address.and_then(|original| interface::wrap(original));
+        if wrapped.is_some() { wits_load_bindings(wrapped, library, initialization) } else { 0 }
+    }
+}
+
+/// Sets Wits up and shuts it down with the engine.
 struct Extension;
 
-// SAFETY: this is the library's only entry point, and it follows the GDExtension protocol through gdext.
-#[gdextension]
+// SAFETY: only the entry point starts it, and it follows the GDExtension protocol through gdext.
+#[gdextension(entry_symbol = wits_load_bindings)]
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
@@ -71,7 +89,9 @@ unsafe impl ExtensionLibrary for Extension {
     }
 
     fn on_stage_deinit(stage: InitStage) {
-        if stage == InitStage::Scene {
+        if stage == InitStage::MainLoop {
+            brain::tasks::finish_abandoned();
+        } else if stage == InitStage::Scene {
             singleton::unregister();
             debug::shut_down();
             grid::shut_down();

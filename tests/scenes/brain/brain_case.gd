@@ -8,11 +8,22 @@ var diary := []
 
 class Body:
 	extends Node3D
+	signal rung(first, second)
+	signal hit
+
 	var diary: Array
 	var hit_points := 100.0
 	## What each probe of that name does in its next `_tick` or `_exit`.
 	var on_tick := {}
 	var on_exit := {}
+
+	func swing(result = true):
+		diary.append("wind up")
+		await hit
+		diary.append("strike")
+		await hit
+		diary.append("recover")
+		return result
 
 
 func probe(label, more := {}):
@@ -22,6 +33,17 @@ func probe(label, more := {}):
 func tree_of(root, blackboard := {}, more := {}) -> BehaviorTreeResource:
 	var fields := {"wits": 1, "blackboard": blackboard, "root": root}.merged(more)
 	return BehaviorTreeResource.from_json(JSON.stringify(fields))
+
+
+## A tree whose root is a custom task with this source.
+func scripted(source: String) -> BehaviorTreeResource:
+	var script := GDScript.new()
+	script.source_code = "extends WitsTask\n" + source
+	script.reload()
+	var tree := BehaviorTreeResource.new()
+	tree.root = script.new()
+	tree.root.name = "custom"
+	return tree
 
 
 ## A brain under a body that is not yet in the scene tree.

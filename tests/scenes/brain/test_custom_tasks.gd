@@ -1,16 +1,6 @@
 extends "res://scenes/brain/brain_case.gd"
 
 
-func scripted(source: String) -> BehaviorTreeResource:
-	var script := GDScript.new()
-	script.source_code = "extends WitsTask\n" + source
-	script.reload()
-	var tree := BehaviorTreeResource.new()
-	tree.root = script.new()
-	tree.root.name = "custom"
-	return tree
-
-
 func test_agents_that_share_a_tree_each_have_their_own_deep_copy():
 	var tree := BehaviorTreeResource.new()
 	tree.root = load(PROBE).new()

@@ -23,7 +23,7 @@ func test_no_preset_has_a_finding_or_silences_one():
 
 
 func test_the_manuals_machine_goes_through_its_states():
-	var tree := BehaviorTreeResource.from_json(Pages.blocks("docs/deciding.md", "json")[1])
+	var tree := BehaviorTreeResource.from_json(Pages.blocks("docs/deciding.md", "json")[2])
 	assert_eq(tree.validate(), [])
 	var brain := spawn(tree, false)
 	var states := []

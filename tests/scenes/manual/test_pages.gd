@@ -26,7 +26,7 @@ func test_every_json_sample_is_a_sound_tree_or_task():
 
 func test_every_gdscript_sample_is_run_by_a_test():
 	var tests := ""
-	for file in ["test_samples", "test_samples_2d"]:
+	for file in ["test_samples", "test_samples_2d", "test_samples_scripting"]:
 		tests += FileAccess.get_file_as_string("res://scenes/manual/%s.gd" % file)
 	var uses := RegEx.create_from_string('sample\\(\\s*"([^"]+)",\\s*"([^"]+)"').search_all(tests)
 	for page in Pages.all():

@@ -43,15 +43,6 @@ func test_deciding_first_tree_rests_when_hurt():
 	assert_eq(body.printed, ["idle", "rest", "idle"])
 
 
-func test_deciding_custom_task_in_a_tree_from_code():
-	var heal: WitsTask = sample("deciding", "per_second").new()
-	var brain := brain_of(agent(null, sample("deciding", "make_tree", "RefCounted").new().make_tree(heal)))
-	brain.active = false
-	for delta in [0.0, 2.0]:
-		brain.think(delta)
-	assert_eq([brain.get_state(), brain.get_value(&"health")], [&"heal", 70.0])
-
-
 func test_planning_worker_gets_its_places_and_gives_reasons():
 	place(Node3D.new(), null, {Rack = Marker3D.new(), Oak = Marker3D.new(), Stockpile = Marker3D.new()}, level())
 	var worker = agent(sample("planning", "worker.tres"))

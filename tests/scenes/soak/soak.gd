@@ -10,6 +10,7 @@ const MOST_AGENTS := 8
 const SAMPLES := 10
 const JUNK := [NAN, INF, -INF, -1.0, 0.0, 1e30, 1e-30, 0.5, 3.0]
 const MEDDLER := {kind = "script", path = "res://scenes/soak/meddler.gd"}
+const AWAITER := {kind = "script", path = "res://scenes/soak/awaiter.gd"}
 ## How often each deed is done, against the others.
 const ANYWHERE := {
 	_swap_tree = 6,
@@ -57,7 +58,7 @@ func _initialize() -> void:
 	ProjectSettings.set_setting("navigation/world/region_use_async_iterations", false)
 	_trees = Yard.presets().map(func(preset): return load(Yard.PRESETS + preset + ".tres"))
 	for kind in ["sequence", "parallel", "random_selector"]:
-		var children := [MEDDLER, {kind = "wander"}, MEDDLER]
+		var children := [MEDDLER, AWAITER, {kind = "wander"}, AWAITER.merged({children = [MEDDLER]}), MEDDLER]
 		_trees.append(
 			BehaviorTreeResource.from_json(JSON.stringify({wits = 1, root = {kind = kind, children = children}}))
 		)

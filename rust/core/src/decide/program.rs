@@ -1,7 +1,7 @@
 //! A compiled tree: flat, immutable, and shared by all agents that run it.
 
 use std::any::Any;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 use std::ops::{Index, Range};
 use std::rc::Rc;
@@ -197,6 +197,8 @@ pub struct Program {
     pub word_owners: Vec<TaskId>,
     /// The words that hold a node.
     pub node_words: Vec<u32>,
+    /// The engine's own index of the keys' names, which the host makes on first use.
+    pub engine_keys: OnceCell<Box<dyn Any>>,
     pub findings: Vec<Finding>,
     /// False when there are errors. The blackboard works even so.
     pub runs: bool,

@@ -1,7 +1,6 @@
 //! `AIBrain`'s blackboard API: `set_value`, `get_value`, bindings and the `blackboard/KEY` properties.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 use std::sync::{MutexGuard, PoisonError};
 
 use godot::prelude::*;
@@ -10,14 +9,12 @@ use wits_core::base::ids::AgentId;
 use wits_core::base::value::Type;
 use wits_core::decide::expr::unknown_key;
 use wits_core::decide::key::KeyType;
-use wits_core::decide::program::{KeyId, Program};
 use wits_core::decide::run::Host;
-use wits_core::world::World;
 
 use super::host::{self, Bindings, EngineHost};
 use super::tasks::running_script;
 use super::tree::{BehaviorTreeResource, inspector};
-use super::{AIBrain, body_of};
+use super::{AIBrain, keys};
 use crate::convert::{self, id_of, object_of};
 use crate::dimension::Dimension;
 use crate::runtime::{self, threads, view, with_world};
@@ -31,10 +28,9 @@ pub(super) fn key_of(property: &StringName) -> Option<String> {
     (property.len() > KEY_PREFIX.len()).then(|| property.to_string().strip_prefix(KEY_PREFIX).map(String::from))?
 }
 
-/// Resolves `name` in the subtree of the running custom task, if any, as that subtree's expressions would.
-fn key_of_subtree(world: &World, agent: AgentId, name: &str) -> Option<(Rc<Program>, KeyId)> {
-    let (task, program) = (running_script(agent)?, world.brains.agents[agent].program()?);
-    program.key_of_subtree(task, name).map(|key| (program.clone(), key))
+/// No key holds a `Vector3i`, so one is taken for a vector.
+fn as_float_vector(value: &Variant) -> Option<Variant> {
+    (value.get_type() == VariantType::VECTOR3I).then(|| value.to::<Vector3i>().to_vector3().to_variant())
 }
 
 #[godot_api(secondary)]
@@ -42,14 +38,10 @@ impl AIBrain {
     /// Sets a key of the blackboard. The value must be of the key's type. It may be set before there is a tree.
     #[func(gd_self)]
     pub(super) fn set_value(mut this: Gd<Self>, key: StringName, value: Variant) {
-        let value = match value.get_type() {
-            VariantType::VECTOR3I => value.to::<Vector3i>().to_vector3().to_variant(),
-            _ => value,
-        };
         let brain = this.bind();
         let Some(agent) = brain.agent else {
             drop(brain);
-            return this.bind_mut().set_override(key.to_string(), value);
+            return this.bind_mut().set_override(key.to_string(), as_float_vector(&value).unwrap_or(value));
         };
         if !threads::is_main_thread() {
             return brain.defer_value(key, &value);
@@ -72,15 +64,16 @@ impl AIBrain {
 
 impl AIBrain {
     /// Writes a key, and the body's property that is bound to it. Main thread only. May run scripts.
-    fn write(agent: AgentId, key: &StringName, value: &Variant) {
-        let (key, value) = (key.to_string(), values::to_value_for(body_of(agent), value));
-        runtime::drive(|world| {
-            let news = world.brains.signals.len();
-            let written = match key_of_subtree(world, agent, &key) {
-                Some((program, key)) => {
+    pub(super) fn write(agent: AgentId, name: &StringName, value: &Variant) {
+        let has_news = runtime::drive(|world| {
+            let Some(body) = world.brains.agents.get(agent).map(|agent| agent.body) else { return false };
+            let value = values::to_value_for(body, as_float_vector(value).as_ref().unwrap_or(value));
+            let (news, me) = (world.brains.signals.len(), &world.brains.agents[agent]);
+            let written = match keys::resolve(world, agent, name).filter(|_| me.has_begun()).zip(me.program()) {
+                Some((key, program)) => {
                     program.fit(key, value).map(|value| world.brains.write(agent, key, value)).map(|_| Some(key))
                 }
-                None => world.brains.set_value(agent, &key, value),
+                None => world.brains.set_value(agent, &name.to_string(), value),
             };
             if world.brains.signals.len() > news {
                 world.rouse(agent);
@@ -92,8 +85,11 @@ impl AIBrain {
                 Ok(_) => {}
                 Err(problem) => EngineHost::default().report(world.brains.agents[agent].brain, &problem),
             }
+            !world.brains.signals.is_empty()
         });
-        events::emit_signals_if_idle();
+        if has_news {
+            events::emit_signals_if_idle();
+        }
     }
 
     fn deferred_values(&self) -> MutexGuard<'_, VecDeque<(StringName, Variant)>> {
@@ -118,13 +114,8 @@ impl AIBrain {
             if let Some((_, value)) = self.deferred_values().iter().rfind(|newer| newer.0 == key) {
                 return Ok(self.as_stored(key, value));
             }
-            let of_subtree = running_script(agent).and_then(|_| {
-                with_world(|world| {
-                    let (program, key) = key_of_subtree(world, agent, key)?;
-                    let value = &world.brains.agents[agent].board.values[key.0 as usize];
-                    Some(values::of_key(self.body(), value, Some(program[key].holds)))
-                })
-            });
+            let of_subtree = running_script(agent)
+                .and_then(|_| with_world(|world| keys::value(world, agent, keys::resolve(world, agent, &key.into())?)));
             return of_subtree.map_or_else(|| view(|world| world.value(agent, key, self.body())), Ok);
         }
         let own = self.overrides.iter().find(|entry| entry.0 == key).map(|entry| self.as_stored(key, &entry.1));
@@ -198,7 +189,7 @@ impl AIBrain {
 
     /// `value` as `get_value` would return it after a `set_value`: a float key makes an integer a float, for example.
     fn as_stored(&self, key: &str, value: &Variant) -> Variant {
-        let value = values::to_value_for(self.body(), value);
+        let value = values::to_value_for(self.body(), as_float_vector(value).as_ref().unwrap_or(value));
         let declared = self.behavior.as_ref().and_then(|tree| tree.bind().key_type(key));
         let holds = declared.unwrap_or(KeyType::Plain(value.type_of()));
         values::of_key(self.body(), &holds.fit(value, convert::scale()).unwrap_or_else(|misfit| misfit), Some(holds))

@@ -57,6 +57,10 @@ pub fn set_bindings(agent: AgentId, bindings: Option<Bindings>) {
     runtime::with_world(|world| world.brains.agents.get_mut(agent).into_iter().for_each(|agent| agent.bound = bound));
 }
 
+pub fn is_bound(agent: AgentId, key: KeyId) -> bool {
+    BINDINGS.with_borrow(|all| all.get(agent).is_some_and(|it| it.properties.iter().any(|bound| bound.0 == key)))
+}
+
 /// The agent's bindings and its body, unless they are in use or a change of tree is under way.
 fn bindings_of(access: &Access, id: AgentId) -> Option<(Rc<Bindings>, NodeId)> {
     let (agent, bindings) = (access.brains.agents.get(id)?, BINDINGS.with_borrow(|all| all.get(id).cloned())?);

@@ -16,8 +16,9 @@ use wits_core::{save, tactics};
 
 use super::host::{self, EngineHost};
 use super::tree::BehaviorTreeResource;
-use super::{AIBrain, arrivals, saving, squads};
+use super::{AIBrain, arrivals, keys, saving, squads};
 use crate::convert::{id_of, object_of};
+use crate::direct::{self, Address};
 use crate::runtime::{self, threads, view, with_world};
 use crate::spatial::position_of;
 use crate::{engine, events, exits, motion, report, sense, spaces, values};
@@ -56,7 +57,8 @@ pub(super) fn change(agent: AgentId, change: Change) {
 }
 
 /// Removes the agent from the world, with its bindings and combat state. May run scripts.
-fn remove(agent: AgentId) {
+fn remove(brain: Address, agent: AgentId) {
+    keys::unregister(brain, agent);
     host::set_bindings(agent, None);
     change(agent, Change::Remove);
     with_world(|world| combat::remove(&mut world.combat(), agent));
@@ -100,6 +102,10 @@ impl AIBrain {
         agent
     }
 
+    fn address(&self) -> Address {
+        direct::instance_address(&self.base())
+    }
+
     pub fn has_group(&self) -> bool {
         !self.group.is_empty()
     }
@@ -125,6 +131,7 @@ impl AIBrain {
             world.brains.agents[agent].board.early.extend(early);
             agent
         }));
+        self.agent.inspect(|&agent| keys::register(self.address(), agent));
         self.follow_recording();
         self.bind_keys();
         self.agent.inspect(|&agent| change(agent, Change::Swap(program)))
@@ -268,9 +275,10 @@ impl AIBrain {
     /// Handles `PREDELETE`. The engine sends that before it takes the node out of the tree, so this detaches it too.
     pub(super) fn retire(&mut self) {
         let Some(agent) = self.agent else { return };
+        let address = self.address();
         if !threads::is_main_thread() {
             self.agent = None;
-            return threads::defer(move || remove(agent));
+            return threads::defer(move || remove(address, agent));
         }
         let is_inside = self.presence != Presence::Outside;
         self.unbound(|this| {
@@ -281,6 +289,6 @@ impl AIBrain {
         });
         self.agent = None;
         self.behavior = None;
-        self.unbound(|_| remove(agent));
+        self.unbound(|_| remove(address, agent));
     }
 }

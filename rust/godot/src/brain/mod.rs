@@ -10,6 +10,7 @@ mod combat;
 mod deciding;
 mod detail;
 mod host;
+mod keys;
 mod lifecycle;
 mod movement;
 mod saving;
@@ -18,6 +19,7 @@ pub mod squads;
 mod tactics;
 pub mod tasks;
 pub mod tree;
+mod waits;
 mod warnings;
 
 use std::collections::VecDeque;
@@ -34,6 +36,7 @@ use godot::register::info::PropertyInfo;
 pub use host::EngineHost;
 use lifecycle::Presence;
 pub use saving::{apply_records, give_notes};
+pub use waits::end_waits;
 use wits_core::base::ids::{AgentId, NodeId};
 use wits_core::locomotion::Mode;
 
@@ -43,8 +46,17 @@ use crate::convert::{id_of, object_of};
 use crate::grid::{WitsFlowField, WitsGrid};
 use crate::motion::{GridChoice, LocomotionChoice, Turning, WitsLocomotion};
 use crate::runtime::{threads, with_world};
+use crate::shortcuts::{self, Shortcut};
 use crate::values::Entries;
 use crate::{engine, motion, report};
+
+/// The methods that custom tasks call most.
+pub const SHORTCUTS: shortcuts::Table = &[
+    ("AIBrain", "get_value", Shortcut::Get(keys::get_value)),
+    ("AIBrain", "set_value", Shortcut::Set(keys::set_value)),
+    ("WitsTask", "get_brain", Shortcut::Property(tasks::running::brain_of)),
+    ("WitsTask", "get_body", Shortcut::Property(tasks::running::body_of)),
+];
 
 const MODES: [Mode; 4] = [Mode::Auto, Mode::Slide, Mode::Glide, Mode::Manual];
 const TURNINGS: [Turning; 3] = [Turning::Auto, Turning::Body, Turning::None];

@@ -7,7 +7,7 @@ use wits_core::base::ids::AgentId;
 use wits_core::locomotion::{FARTHEST, FASTEST, Face, Go, Mode, Motion, Owner, Progress, is_place};
 use wits_core::tasks::movement::{USUAL_WITHIN, WALKING_SPEED};
 
-use super::{AIBrain, tasks};
+use super::{AIBrain, tasks, waits};
 use crate::convert::{id_of, object_of};
 use crate::dimension::Dimension;
 use crate::runtime::{threads, view, with_world};
@@ -30,19 +30,7 @@ impl AIBrain {
         if !threads::is_main_thread() {
             return threads::defer_call(&this, "move_to", vslice![position, speed, within]);
         }
-        let node = this.clone().upcast::<Node>();
-        let Some(goal) = vector_of(&this, "move_to", &position) else { return };
-        if !report::accepts(&node, "move_to's speed", speed, 0.0..=FASTEST.into())
-            || !report::accepts(&node, "move_to's within", within, 0.0..=FARTHEST.into())
-        {
-            return;
-        }
-        let Some((agent, owner)) = Self::agent_and_owner(&this, "move_to") else { return };
-        if with_world(|world| world.systems.motion.progress(agent, owner)) != Progress::Moving {
-            motion::refresh(agent);
-        }
-        let go = Go { goal, speed: speed as f32, within: within as f32, stop: true };
-        with_world(|world| world.systems.motion.go(agent, owner, go));
+        Self::order_move(&this, "move_to", &position, speed, within);
     }
 
     /// Turns the body towards `position`, and keeps it facing there even while it walks. That lasts until `stop`, a
@@ -180,6 +168,33 @@ impl AIBrain {
 }
 
 impl AIBrain {
+    /// Gives the order, and returns it with its owner. Reports an error and returns `None` if it cannot be given.
+    pub(super) fn order_move(
+        this: &Gd<Self>,
+        method: &str,
+        position: &Variant,
+        speed: f64,
+        within: f64,
+    ) -> Option<(Owner, Go)> {
+        let goal = vector_of(this, method, position)?;
+        for (name, value, most) in [("speed", speed, FASTEST), ("within", within, FARTHEST)] {
+            let range = 0.0..=most.into();
+            if !range.contains(&value)
+                && !report::accepts(this.upcast_ref(), &format!("{method}'s {name}"), value, range)
+            {
+                return None;
+            }
+        }
+        let (agent, owner) = Self::agent_and_owner(this, method)?;
+        if with_world(|world| world.systems.motion.progress(agent, owner)) != Progress::Moving {
+            motion::refresh(agent);
+        }
+        let go = Go { goal, speed: speed as f32, within: within as f32, stop: true };
+        with_world(|world| world.systems.motion.go(agent, owner, go));
+        waits::replace_journey(agent, owner);
+        Some((owner, go))
+    }
+
     fn with_motion<R: Default>(this: &Gd<Self>, work: impl FnOnce(&Motion, AgentId) -> R) -> R {
         Self::agent(this).map(|agent| view(|world| work(world.motion(), agent))).unwrap_or_default()
     }

@@ -64,7 +64,28 @@ impl AIBrain {
             )
         });
         let findings = program.findings.iter().map(|finding| format!("{}: {finding}", program.label));
-        findings.chain(overrides).chain(height).collect()
+        findings.chain(overrides).chain(height).chain(self.missing_nodes(program)).collect()
+    }
+
+    /// The `NodePath` exports of custom tasks that lead nowhere from the body.
+    fn missing_nodes(&self, program: &Program) -> Vec<String> {
+        let Some(body) = self.base().get_parent() else { return Vec::new() };
+        let mut found = Vec::new();
+        for task in program.task_ids() {
+            let exports = program[task].behavior.script().map(|script| script.1).unwrap_or_default();
+            let paths =
+                exports.iter().filter_map(|(name, it)| Some((name, values::to_variant(it).try_to::<NodePath>().ok()?)));
+            // What an absolute path leads to exists only in the running game.
+            for (name, path) in
+                paths.filter(|(_, path)| !path.is_empty() && !path.is_absolute() && !body.has_node(path))
+            {
+                let (label, task, body) = (&program.label, program.path(task), body.get_name());
+                found.push(format!(
+                    "{label}: {task}: `{name}` is {path}, and {body} has no such node. Give a path from it."
+                ));
+            }
+        }
+        found
     }
 }
 

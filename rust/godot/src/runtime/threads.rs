@@ -15,6 +15,8 @@ use super::{RUNTIME, lock};
 use crate::convert::{id_of, object_of};
 use crate::report;
 
+static HAS_DEFERRED: AtomicBool = AtomicBool::new(false);
+
 thread_local! {
     static IS_MAIN: Cell<bool> = const { Cell::new(false) };
 }
@@ -58,7 +60,15 @@ pub fn refuses_for(subject: &str, method: &str) -> bool {
 /// The engine's `call_deferred` would not do. A thread that loads a resource runs its own deferred calls. And the main
 /// thread runs them only after its nodes have processed, so a deferred order would override a newer one from a node.
 pub fn defer(work: impl FnOnce() + Send + 'static) {
-    lock(&RUNTIME.deferred).push_back(Box::new(work));
+    let mut deferred = lock(&RUNTIME.deferred);
+    deferred.push_back(Box::new(work));
+    HAS_DEFERRED.store(true, Ordering::Release);
+}
+
+/// Whether any work waits for the main thread, or is being done. It takes no lock.
+#[inline]
+pub fn has_deferred() -> bool {
+    HAS_DEFERRED.load(Ordering::Acquire)
 }
 
 /// Runs `work` now on the main thread, and defers it on any other.
@@ -92,6 +102,8 @@ pub fn run_deferred() {
     assert_main_thread();
     let count = lock(&RUNTIME.deferred).len();
     std::iter::from_fn(|| lock(&RUNTIME.deferred).pop_front()).take(count).for_each(|work| work());
+    let deferred = lock(&RUNTIME.deferred);
+    HAS_DEFERRED.store(!deferred.is_empty(), Ordering::Release);
 }
 
 /// A callable that any thread may call, and that runs `work` on the main one: at once if it is called there.

@@ -81,6 +81,8 @@ pub fn unpack(description: &Value, is_snapshot: bool) -> Value {
     };
     match value.get_type() {
         VariantType::NIL => Value::Null,
+        // An empty dictionary stands for the type of one, and so is carried as it is.
+        VariantType::DICTIONARY if !value.booleanize() => Value::Foreign(Foreign::new(value)),
         VariantType::COLOR | VariantType::OBJECT | VariantType::DICTIONARY => {
             values::to_value_for(NodeId::NONE, &value)
         }

@@ -8,6 +8,7 @@ use slotmap::{SecondaryMap, SlotMap};
 
 use super::blackboard::{Blackboard, Group};
 use super::departure::Departure;
+use super::nested::Suspended;
 use super::signal::Signal;
 use super::state::Run;
 use super::think::Requests;
@@ -80,6 +81,16 @@ impl Agent {
         self.group.as_deref()
     }
 
+    /// Whether its blackboard is that of its tree: no other tree, and no value for one, is waiting.
+    pub fn is_settled(&self) -> bool {
+        self.requests.program.is_none() && self.board.early.is_empty()
+    }
+
+    /// Whether it has thought, or was saved or loaded. Until then, what the game sets are its initial values.
+    pub fn has_begun(&self) -> bool {
+        self.has_begun
+    }
+
     pub fn is_busy(&self) -> bool {
         self.busy
     }
@@ -105,6 +116,8 @@ pub struct Brains {
     pub signals: VecDeque<Signal>,
     pub(super) round_robins: SecondaryMap<SpaceId, RoundRobin<AgentId>>,
     pub(super) groups: BTreeMap<String, Group>,
+    /// The thinks that wait for a script with children, the innermost last.
+    pub(super) suspended: Vec<Suspended>,
     pub(crate) scratch: Scratch,
 }
 
@@ -165,6 +178,11 @@ impl Brains {
             Place::Scheduled(space) => self.round_robins.get(space)?.turn(id),
             Place::Parked(turn) => Some(turn),
         }
+    }
+
+    /// The agent's clock, with the time that its next think will add.
+    pub fn clock(&self, id: AgentId) -> Option<Time> {
+        Some(self.turn(id)?.since_last + self.agents[id].now)
     }
 
     pub fn edit_turn(&mut self, id: AgentId, edit: impl FnOnce(&mut Turn)) {

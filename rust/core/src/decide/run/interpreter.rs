@@ -39,6 +39,18 @@ pub struct Cx<'a> {
     entries: u32,
 }
 
+/// The fields of a [`Cx`] that a think builds up.
+pub(super) struct Progress {
+    delta: Time,
+    event: Option<Event>,
+    event_taken: bool,
+    wake: Time,
+    halted: bool,
+    reshaped: bool,
+    signals_before_state: usize,
+    entries: u32,
+}
+
 impl Drop for Cx<'_> {
     fn drop(&mut self) {
         if let Some(agent) = self.brains.agents.get_mut(self.agent) {
@@ -71,6 +83,24 @@ impl<'a> Cx<'a> {
             signals_before_state: usize::MAX,
             entries: 0,
         }
+    }
+
+    pub(super) fn take_progress(&mut self) -> Progress {
+        let Self { delta, event_taken, wake, halted, reshaped, signals_before_state, entries, .. } = *self;
+        Progress { delta, event: self.event.take(), event_taken, wake, halted, reshaped, signals_before_state, entries }
+    }
+
+    pub(super) fn put_progress(&mut self, progress: Progress) {
+        Progress {
+            delta: self.delta,
+            event: self.event,
+            event_taken: self.event_taken,
+            wake: self.wake,
+            halted: self.halted,
+            reshaped: self.reshaped,
+            signals_before_state: self.signals_before_state,
+            entries: self.entries,
+        } = progress;
     }
 
     /// For a call of the host that may run a script.

@@ -164,9 +164,14 @@ impl Cx<'_> {
 
     /// Runs engine calls that may reach a game's code, which may do anything. The agent itself stays until the think ends.
     pub fn script<R: Default>(&mut self, script: impl FnOnce() -> R) -> R {
+        let result = self.lend(script);
+        self.after_script();
+        result
+    }
+
+    pub(super) fn lend<R: Default>(&mut self, script: impl FnOnce() -> R) -> R {
         let (mut script, mut result) = (Some(script), None);
         self.with_host(|host, access| host.lend(access, &mut || result = script.take().map(|script| script())));
-        self.after_script();
         result.unwrap_or_default()
     }
 

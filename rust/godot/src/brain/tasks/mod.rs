@@ -1,16 +1,13 @@
 //! The task kinds that call the engine.
 
-mod errors;
-mod exports;
+mod coroutine;
 mod nodes;
 #[cfg(feature = "editor-docs")]
 mod reference;
 mod script;
 mod step;
 
-pub use errors::has_errors;
-pub use exports::Wanted;
-pub use script::{KIND_NAME as SCRIPT_KIND, running_script};
+pub use script::{KIND_NAME as SCRIPT_KIND, Wanted, finish_abandoned, has_errors, running, running_script};
 use wits_core::decide::catalog::Catalog;
 
 /// Every task kind: core's, and those that call the engine.

@@ -2,6 +2,7 @@
 
 pub mod inspector;
 mod library;
+mod parenting;
 mod query;
 mod resource;
 mod task;
@@ -14,6 +15,7 @@ pub use library::{Resources, Sources, load};
 pub use query::WitsQuery;
 pub use resource::BehaviorTreeResource;
 pub use task::WitsTask;
+pub use text::build_task;
 
 /// Counts the edits of one resource, so that a compiled tree knows when it is stale.
 ///

@@ -31,6 +31,21 @@ const PARAM_PREFIX: &str = "params/";
 ///     body.health += per_second * delta
 ///     return SUCCESS if body.health >= 100.0 else RUNNING
 /// ```
+///
+/// In place of `_tick` it may have a `_run()`, which may `await`. The task succeeds when that returns, unless it returns
+/// `false` or `FAILURE`. Once the task is aborted it never resumes, and a loaded task starts it again.
+///
+/// ```gdscript
+/// extends WitsTask
+///
+/// @export var well: NodePath  # from the body
+///
+/// func _run() -> bool:
+///     if not await brain.go_to(body.get_node(well).global_position):
+///         return false
+///     await brain.sleep(2.0)
+///     return true
+/// ```
 #[derive(GodotClass)]
 #[class(base = Resource, init, tool)]
 pub struct WitsTask {
@@ -74,6 +89,8 @@ pub struct WitsTask {
     body: PhantomVar<Option<Gd<Node>>>,
     /// The brain that this copy belongs to.
     pub owner: NodeId,
+    /// Whether this copy has reported a wrong `tick_child` or `abort_child`.
+    pub(super) has_complained: bool,
     pub(super) revision: Revision,
     pub(super) missing_script: Option<MissingScript>,
     base: Base<Resource>,
@@ -113,6 +130,19 @@ impl WitsTask {
     #[func(virtual)]
     #[allow(unused_variables, reason = "games see the name")]
     fn exit(&self, aborted: bool) {}
+
+    /// Return true to have the brain think on every physics frame while this task runs, whatever its `think_rate`. It is
+    /// asked once for each entry.
+    #[func(virtual)]
+    fn ticks_every_frame(&self) -> bool {
+        false
+    }
+
+    /// The text for this task's row in the tree editor, which calls it only in a `@tool` script.
+    #[func(virtual)]
+    fn describe_task(&self) -> GString {
+        GString::new()
+    }
 
     /// Return what a saved game should keep of this task's variables: plain data, nodes, and resources that have files.
     #[func(virtual)]

@@ -172,7 +172,7 @@ fn declared_default(key: &str, default: &Value, key_details: &Map) -> Value {
     fitted.unwrap_or_else(|| default.clone())
 }
 
-fn build_task(def: &TaskDef) -> Gd<WitsTask> {
+pub fn build_task(def: &TaskDef) -> Gd<WitsTask> {
     let mut resource = WitsTask::new_gd();
     let mut task = resource.bind_mut();
     [task.kind, task.task_uid, task.name, task.comment, task.condition] =

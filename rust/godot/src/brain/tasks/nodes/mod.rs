@@ -1,6 +1,7 @@
 //! The task kinds that use a game's nodes: their methods, properties and signals. `log` is here too.
 
 mod call;
+mod listener;
 mod log;
 mod property;
 mod signals;

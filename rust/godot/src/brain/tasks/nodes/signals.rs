@@ -1,15 +1,10 @@
 //! The `emit_signal` and `wait_signal` tasks.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use godot::prelude::*;
-use wits_core::base::time::Time;
 use wits_core::decide::prelude::*;
 
+use super::listener::Listener;
 use super::{ARGS, NODE, OF, Subject, arguments};
-use crate::runtime::{threads, with_world};
-use crate::values;
 
 const SIGNAL: Param = Param::text("signal", "The signal's name.").required();
 
@@ -71,35 +66,10 @@ struct Wait {
     store: Option<KeyId>,
 }
 
-/// A running `wait_signal` task's connection to its signal. Dropping it disconnects.
-struct Listener {
-    source: Gd<Object>,
-    signal: StringName,
-    callable: Callable,
-    /// The first argument of the first emission.
-    heard: Rc<RefCell<Option<Value>>>,
-}
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        if self.source.is_instance_valid() && self.source.is_connected(&self.signal, &self.callable) {
-            self.source.disconnect(&self.signal, &self.callable);
-        }
-    }
-}
-
 impl Wait {
     fn listen(&self, cx: &mut Cx) -> Option<Box<Listener>> {
-        let (mut source, agent) = (self.signal.source(cx)?, cx.agent);
-        let heard = Rc::new(RefCell::new(None));
-        let (note, body) = (heard.clone(), cx.me().body);
-        let callable = threads::main_thread_callable("wait_signal", move |arguments| {
-            note.borrow_mut()
-                .get_or_insert_with(|| arguments.first().map_or(Value::Null, |it| values::to_value_for(body, it)));
-            with_world(|world| world.brains.wake_in(agent, Time::ZERO));
-        });
-        source.connect(&self.signal.name, &callable);
-        Some(Box::new(Listener { source, signal: self.signal.name.clone(), callable, heard }))
+        let source = self.signal.source(cx)?;
+        Some(Box::new(Listener::new(cx, source, self.signal.name.clone())))
     }
 }
 
