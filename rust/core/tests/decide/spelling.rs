@@ -43,14 +43,15 @@ fn a_habit_from_elsewhere_gets_the_cure() {
 }
 
 #[test]
-fn a_constant_expression_has_the_limits_of_a_number() {
+fn a_constant_expression_is_held_to_the_limits_of_a_number() {
+    let findings = |root| program(keys(), root).findings.iter().map(ToString::to_string).collect::<String>();
     for seconds in ["-3", "1 - 4", "-(3)", "0 / 0", "-64px"] {
-        assert_has(&errors(json!({ "kind": "wait", "seconds": seconds })).concat(), "`seconds` cannot be");
+        assert_has(&findings(json!({ "kind": "wait", "seconds": seconds })), "`seconds` cannot be");
     }
-    assert_has(&errors(task("chance", json!({ "probability": "50" }), [endless("a")])).concat(), "from 0 to 1");
-    assert_has(&errors(task("random_selector", json!({ "weights": ["-1"] }), [endless("a")])).concat(), "weight");
+    assert_has(&findings(task("chance", json!({ "probability": "50" }), [endless("a")])), "from 0 to 1");
+    assert_has(&findings(task("random_selector", json!({ "weights": ["-1"] }), [endless("a")])), "weight");
     for seconds in ["3", "4 - 1", "INF", "n - 4"] {
-        assert_eq!(errors(json!({ "kind": "wait", "seconds": seconds })), [""; 0]);
+        assert_eq!(findings(json!({ "kind": "wait", "seconds": seconds })), "");
     }
 }
 

@@ -6,6 +6,7 @@ use crate::decide::def::TASK_FIELDS;
 use crate::decide::expr::{Expression, Number};
 use crate::decide::finding::suggest;
 use crate::decide::kind::{Param, Shape};
+use crate::decide::lint::OUT_OF_RANGE;
 use crate::decide::program::KeyId;
 
 /// Keeps a subtree with many records, used many times, from filling the memory.
@@ -87,7 +88,7 @@ impl Builder<'_> {
             Value::Text(text) => {
                 let expression = self.compile_expression(name, &text, &[Type::Number])?;
                 if let Some(problem) = expression.as_constant().and_then(|number| misfit(self.param(name), number)) {
-                    self.error(problem);
+                    self.warn(OUT_OF_RANGE, problem);
                 }
                 if !unit.is_empty() {
                     self.note_unit(&expression.term, unit);

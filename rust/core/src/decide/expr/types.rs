@@ -101,7 +101,7 @@ pub fn member((whole, ty): Typed, name: &str) -> Result<Typed, String> {
 }
 
 pub fn element((whole, ty): Typed, (index, by): Typed) -> Result<Typed, String> {
-    if !Type::Dictionary.accepts(ty) && !(ty == Type::Array && Type::Number.accepts(by)) {
+    if !(Type::Dictionary.accepts(ty) || (ty == Type::Array && Type::Number.accepts(by))) {
         return Err(format!("{ty} cannot be indexed by {by}. Index a dictionary, or an array by a number."));
     }
     Ok((Term::Part([whole, index].into()), Type::Any))

@@ -21,6 +21,10 @@ pub const WARNINGS: &[(&str, &str)] = &[
     (NO_WAY_OUT, "A state has no transition or `end`, and no state or `timeout` around its machine ends it."),
     (NO_TIMEOUT, "A state is left when its child is done, but that may never happen, and there is no `after`."),
     (NO_HYSTERESIS, "Two states lead to each other on opposite tests, with no gap between them and no dwell."),
+    (
+        OUT_OF_RANGE,
+        "A constant expression, such as `\"-3\"`, is outside its parameter's range. The nearest limit is used.",
+    ),
     (TOO_DEEP, "A tree or subtree has more than five levels. A state, or one decorator on a task, adds no level."),
     (TOO_LARGE, "A tree or subtree has more than 200 tasks of its own."),
     (TOO_MANY_STATES, "A machine has more than six states."),
@@ -38,6 +42,7 @@ pub const WARNINGS: &[(&str, &str)] = &[
 
 const UNREACHABLE: &str = "unreachable";
 const HIDDEN_TEST: &str = "test_in_tick";
+pub(super) const OUT_OF_RANGE: &str = "out_of_range";
 const NO_WAY_OUT: &str = "no_way_out";
 const NO_TIMEOUT: &str = "no_timeout";
 const NO_HYSTERESIS: &str = "no_hysteresis";

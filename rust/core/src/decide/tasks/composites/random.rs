@@ -1,5 +1,6 @@
 //! The `random_selector` and `random_sequence` composites.
 
+use crate::decide::lint::OUT_OF_RANGE;
 use crate::decide::prelude::*;
 
 const WEIGHTS: Param = Param::new(
@@ -63,10 +64,11 @@ fn weight(b: &mut Builder, given: &Value) -> Number {
     let weight = match (given.as_text(), given.as_number()) {
         (Some(text), _) => {
             let expression = b.compile_expression("weights", text, &[Type::Number]);
-            expression.map(|it| match it.as_constant() {
-                Some(constant) => weight(b, constant),
-                None => Number::varying(it, 0.0..=HEAVIEST, 0.0),
-            })
+            let constant = expression.as_ref().and_then(Expression::as_constant).and_then(Value::as_number);
+            if constant.is_some_and(|number| !(0.0..=HEAVIEST).contains(&number)) {
+                b.warn(OUT_OF_RANGE, format!("a weight cannot be `{given}`. Give a finite number of 0 or more."));
+            }
+            expression.map(|it| Number::varying(it, 0.0..=HEAVIEST, 0.0))
         }
         (_, Some(number)) if (0.0..=HEAVIEST).contains(&number) => Some(Number::constant(number)),
         _ => {
