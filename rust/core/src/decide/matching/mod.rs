@@ -132,11 +132,15 @@ impl Diff<'_> {
             [by_uid, by_content, by_name].into_iter().for_each(|key| self.pair_equal(&olds, &news, key));
             self.pair_wrapped(&olds, &news);
             self.pair_edited(&olds, &news, false);
-            let unwrapped = (self.old.unwrap(&olds), self.new.unwrap(&news));
-            if (&unwrapped.0, &unwrapped.1) == (&olds, &news) {
+            // Subtrees are opened first, so that a branch that was extracted and edited meets its former self whole.
+            let unwrapped = [Some("subtree"), None]
+                .into_iter()
+                .map(|kind| (self.old.unwrap(&olds, kind), self.new.unwrap(&news, kind)))
+                .find(|lists| (&lists.0, &lists.1) != (&olds, &news));
+            let Some(unwrapped) = unwrapped else {
                 self.pair_renamed(&olds, &news);
                 return self.pair_edited(&olds, &news, true);
-            }
+            };
             (olds, news) = unwrapped;
         }
     }

@@ -71,9 +71,11 @@ impl<'a> Version<'a> {
         self.children[task].iter().flat_map(|&child| [child].into_iter().chain(self.descendants(child))).collect()
     }
 
-    /// `tasks`, with each unpaired parent replaced by its children.
-    pub fn unwrap(&self, tasks: &[usize]) -> Vec<usize> {
-        let is_wrapper = |task: usize| self.is_free(task) && !self.is_leaf(task);
+    /// `tasks`, with each unpaired parent replaced by its children. With a `kind`, only parents of that kind are.
+    pub fn unwrap(&self, tasks: &[usize], kind: Option<&str>) -> Vec<usize> {
+        let is_wrapper = |task: usize| {
+            self.is_free(task) && !self.is_leaf(task) && kind.is_none_or(|it| it == self.tasks[task].kind)
+        };
         tasks.iter().flat_map(|&task| if is_wrapper(task) { self.children[task].clone() } else { vec![task] }).collect()
     }
 

@@ -151,3 +151,17 @@ fn without_parameters_siblings_that_look_alike_are_paired_only_while_they_are_as
     };
     assert_eq!(matching::counterparts(&waits(2), &waits(3), Evidence::KindsAndNames), [Some(0), None, None, Some(4)]);
 }
+
+#[test]
+fn a_branch_that_was_extracted_to_a_subtree_and_edited_keeps_its_parents() {
+    use crate::decide::{matching, outline};
+    use crate::testing;
+    let tasks = |root: Json| outline::of(&testing::program(json!({}), root)).tasks;
+    let branch = |steps: &[&str]| task("repeat", [task("sequence", steps.iter().map(|name| probe(name)))]);
+    let before = tasks(task("parallel", [branch(&["a", "b"])]));
+    let mut after = tasks(task("parallel", [task("invert", [branch(&["a", "b", "c"])])]));
+    after[1].kind = "subtree".into();
+    for evidence in [Evidence::Full, Evidence::KindsAndNames] {
+        assert_eq!(matching::counterparts(&before, &after, evidence), [0, 2, 3, 4, 5].map(Some));
+    }
+}
