@@ -42,6 +42,20 @@ func test_one_action_makes_a_guard_with_its_own_copy_of_the_preset():
 	assert_eq(body.get_child_count(), 0)
 
 
+func test_the_copy_of_a_preset_has_its_own_subtrees_and_they_are_2d_for_a_2d_body():
+	await act(await open_scene(CharacterBody2D.new()), "Make This an Agent...")
+	var dialog = EditorInterface.get_base_control().get_child(-1)
+	var titles := range(dialog.presets.item_count).map(dialog.presets.get_item_text)
+	dialog.presets.select(titles.find("Stealth Guard"))
+	var path := scratch_path("sneaky.tres")
+	dialog.path.text = path
+	dialog.get_ok_button().pressed.emit()
+	await settle()
+	var text := FileAccess.get_file_as_string(path)
+	assert_false("addons/wits" in text)
+	assert_eq([text.count('kind = "subtree"'), text.count("is_2d = true")], [4, 5])
+
+
 func test_a_tree_that_exists_is_not_overwritten_and_2d_gets_2d_nodes():
 	var tree := await open_json({kind = "wait", seconds = 1})
 	var body := await open_scene(CharacterBody2D.new())

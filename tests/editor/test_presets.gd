@@ -71,6 +71,20 @@ func test_a_task_moves_to_the_copy_of_a_query():
 	assert_ne(query.tests[0].weight, 9.5)
 
 
+func test_a_copied_preset_moves_to_the_copy_of_a_shared_subtree():
+	var shared := preset("subtrees/reload.tres")
+	var tree := await open_json({kind = "subtree", tree = shared.resource_path})
+	await pick("")
+	EditorInterface.edit_resource(shared)
+	await settle()
+	await set_seconds("/0", 6.5)
+	await click(screen.tabs.save_button)
+	await answer("Save a Copy...")
+	await choose_file(scratch_path("my_reload.tres"))
+	var seconds_of := func(it): return it.root.children[0].params.seconds
+	assert_eq([tree.root.params.tree, shared].map(seconds_of), [6.5, "reload_seconds"])
+
+
 func test_a_preset_that_was_only_opened_asks_nothing_and_edits_can_be_discarded():
 	await open_scene(Node.new())
 	var tree := preset("sniper.tres")

@@ -207,6 +207,8 @@ func test_every_key_and_state_of_every_preset_can_be_renamed():
 					Rules.rename_key(task, tree.blackboard, key, key + "_x")
 				tree.blackboard[key + "_x"] = tree.blackboard[key]
 				tree.blackboard.erase(key)
+				tree.key_details[key + "_x"] = tree.key_details[key]
+				tree.key_details.erase(key)
 			tree.shared_keys = Array(tree.shared_keys).map(func(key): return key + "_x")
 		document.edit("Rename All", change)
 		for place in document.slots.filter(func(it): return it.task.kind in ["state", "action"]):

@@ -180,6 +180,6 @@ static func _presets(folder: String) -> Array:
 ## The names that `is_in_state` can test, as the keys of a dictionary.
 static func _states(task: WitsTask) -> Dictionary:
 	var names := {task.name: true} if task.name else {}
-	for child in task.children:
+	for child in [task.params.tree.root] if task.kind == "subtree" else task.children:
 		names.merge(_states(child))
 	return names

@@ -4,6 +4,7 @@ extends ConfirmationDialog
 
 const _Files := preload("../files.gd")
 const _Look := preload("../look.gd")
+const _Parts := preload("../parts.gd")
 const _Setup := preload("setup.gd")
 
 const FIRST_CHOICE := "guard"
@@ -73,7 +74,9 @@ func _make() -> void:
 		var preset: Resource = load(_Look.addon_path("presets").path_join(presets.get_selected_metadata()))
 		# With its subtrees, so that nothing of the copy stays in the addon.
 		var copy: BehaviorTreeResource = preset.duplicate_deep(Resource.DEEP_DUPLICATE_ALL)
-		copy.is_2d = _body is Node2D
+		for part in _Parts.list(copy):
+			if part is BehaviorTreeResource:
+				part.is_2d = _body is Node2D
 		if not _Files.save(copy, target):
 			return
 	_Setup.make_agent(_body, load(target))
