@@ -29,7 +29,7 @@ func after_each():
 	EditorInterface.stop_playing_scene()
 	watch.clear_breakpoints()
 	watch.show_source(watch.open_scene)
-	dock.custom_minimum_size.y = 0
+	dock.custom_minimum_size.y = Debugging._Dock.LEAST_HEIGHT
 	get_tree().root.find_child("Debugging", true, false).plugin.hide_bottom_panel()
 
 
@@ -44,6 +44,18 @@ func play(path: String, agents: int) -> bool:
 	return started and await soon(func(): return dock.list.get_rows().size() == agents, "its agents are listed")
 
 
+func play_village(tree_path: String) -> bool:
+	var path := scratch_path("village.tscn")
+	var text := """[gd_scene format=3]
+[ext_resource type="Script" path="res://scenes/debug/village.gd" id="1"]
+[node name="Village" type="Node3D"]
+script = ExtResource("1")
+tree_path = "%s"
+"""
+	FileAccess.open(path, FileAccess.WRITE).store_string(text % tree_path)
+	return await play(path, 5)
+
+
 func column(table: Tree, index: int) -> Array:
 	return table.get_rows().map(func(row): return row[index])
 
@@ -54,7 +66,7 @@ func select(title: String) -> void:
 
 
 func show_tab(tab: Control) -> void:
-	tab.show()
+	(tab if tab.get_parent() == dock.tabs else tab.get_parent()).show()
 	await soon(func(): return not watch.is_stale or watch.is_live())
 	watch.refresh()
 

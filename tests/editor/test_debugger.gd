@@ -22,18 +22,6 @@ func type_value(key: String, text: String) -> void:
 	line.text_submitted.emit(text)
 
 
-func play_village(tree_path: String) -> bool:
-	var path := scratch_path("village.tscn")
-	var text := """[gd_scene format=3]
-[ext_resource type="Script" path="res://scenes/debug/village.gd" id="1"]
-[node name="Village" type="Node3D"]
-script = ExtResource("1")
-tree_path = "%s"
-"""
-	FileAccess.open(path, FileAccess.WRITE).store_string(text % tree_path)
-	return await play(path, 5)
-
-
 func test_the_demos_guards_are_found_through_the_debuggers_connection():
 	if not await play("res://guard_level/guard_level.tscn", 7):
 		return
@@ -82,6 +70,7 @@ func test_a_game_can_be_edited_stopped_stepped_and_given_a_new_tree():
 	var tree := BehaviorTreeResource.from_json(SWITCH)
 	var tree_path := scratch_path("switch.tres")
 	ResourceSaver.save(tree, tree_path)
+	await soon(func(): return not EditorInterface.get_resource_filesystem().is_scanning())
 	EditorInterface.get_resource_filesystem().scan()
 	await soon(func(): return EditorInterface.get_resource_filesystem().get_file_type(tree_path) != "")
 	if not await play_village(tree_path):
@@ -93,7 +82,7 @@ func test_a_game_can_be_edited_stopped_stepped_and_given_a_new_tree():
 	await type_value("fear", "5")
 	await soon(func(): return dock.toolbar.status.text == "Stopped: Subject entered afraid", "the breakpoint")
 	await soon(func(): return watch.agent.state == "afraid" and dock.is_visible_in_tree())
-	assert_eq(dock.why.text, "Subject  ·  calm → afraid: fear > 4")
+	assert_eq(dock.why.text, "Subject  ·  calm → afraid: fear (5) > 4")
 	assert_eq(value_of("calls"), 1.0)
 	await show_tab(dock.tasks)
 	await screenshot("debugger_stopped")

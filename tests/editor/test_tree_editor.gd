@@ -33,10 +33,9 @@ func test_a_tree_is_built_from_nothing_undone_redone_saved_and_reopened():
 	await add_from_palette("state")
 	await enter(field("name").line, "rest")
 	var states := tree.root.children
-	var boxes = screen.graph.picture.boxes
 	await drag(
-		screen.graph.global_position + boxes[states[0]].get_center(),
-		screen.graph.global_position + boxes[states[1]].get_center()
+		screen.diagrams.graph.global_position + screen.diagrams.graph.to_pixels(states[0]),
+		screen.diagrams.graph.global_position + screen.diagrams.graph.to_pixels(states[1])
 	)
 	field("params/transitions").items[0].fields.done.edited.emit("any")
 	await pick("")
@@ -114,7 +113,7 @@ func test_shortcuts_act_on_tasks_and_keys_wherever_the_screen_was_clicked():
 	var states := ["a", "b", "c"].map(func(title): return lone.merged({name = title}))
 	var tree := await open_json({kind = "machine", children = states}, {spare = 1})
 	EditorInterface.get_file_system_dock().find_children("*", "Tree", true, false)[0].grab_focus()
-	var state: Vector2 = screen.graph.global_position + screen.graph.picture.boxes[tree.root.children[1]].get_center()
+	var state: Vector2 = screen.diagrams.graph.global_position + screen.diagrams.graph.to_pixels(tree.root.children[1])
 	await drag(state, state)
 	await press(COMMAND | KEY_X)
 	assert_eq(outline(tree.root), "machine(a, c)")

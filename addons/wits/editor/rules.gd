@@ -70,8 +70,8 @@ static func has_errors(script: Script) -> bool:
 	return ClassDB.class_call_static(CLASS, &"has_errors", script)
 
 
-static func lay_out(count: int, arrows: PackedInt32Array) -> PackedVector2Array:
-	return ClassDB.class_call_static(CLASS, &"lay_out", count, arrows)
+static func lay_out(states: Array[Rect2], ends: PackedInt32Array, labels: PackedVector2Array) -> Dictionary:
+	return ClassDB.class_call_static(CLASS, &"lay_out", states, ends, labels)
 
 
 static func find_cover(region: NavigationRegion3D, nodes: Array[Node]) -> Array:

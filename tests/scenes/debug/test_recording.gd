@@ -78,6 +78,35 @@ func test_the_sample_of_format_2_opens():
 	assert_tells_of_the_village(recording)
 
 
+func test_the_sample_of_format_3_has_values_and_facts():
+	var recording := Rules.new_recording()
+	assert_eq(recording.open("res://samples/recording_3.witsrec"), "")
+	assert_tells_of_the_village(recording)
+	var guard := agent(recording, "Guard", recording.get_end())
+	assert_true(recording.get_states(guard.id).any(func(it): return "target.visible (true)" in it.why))
+	assert_true(guard.facts.any(func(it): return it.key == "target.visible" and it.value))
+
+
+func test_a_reason_has_the_values_of_properties_and_an_event_but_the_brains_own_text_has_none():
+	Wits.start_recording()
+	var condition := "body.process_priority > count and event.data.amount == 3"
+	var first := {kind = "state", name = "a", transitions = [{to = "b", event = "hit", condition = condition}]}
+	var root := {kind = "machine", children = [first, {kind = "state", name = "b"}]}
+	var tree := {wits = 1, blackboard = {count = 2}, key_details = {count = {type = "int"}}, root = root}
+	var brain := village().add_agent(BehaviorTreeResource.from_json(JSON.stringify(tree)), Vector3.ZERO)
+	brain.get_parent().name = "Subject"
+	brain.get_parent().process_priority = 7
+	await seconds(0.3)
+	brain.send_event(&"hit", {amount = 3})
+	await seconds(0.5)
+	var recording := reopened()
+	var subject := agent(recording, "Subject", recording.get_end())
+	assert_eq(subject.why, "a → b: event hit, body.process_priority (7) > count (2) and event.data.amount (3) == 3")
+	assert_eq([subject.facts[-1].key, subject.facts[-1].value], ["body.process_priority", 7.0])
+	assert_eq(subject.values, [{key = "count", value = 2.0, is_editable = true}])
+	assert_eq(brain.get_reasons().back().text, "a → b: event hit, " + condition)
+
+
 func test_recording_changes_nothing_that_agents_do():
 	var outcomes := []
 	for records in [false, true]:

@@ -4,17 +4,24 @@ extends "../part.gd"
 
 const _Connection := preload("connection.gd")
 const _Dock := preload("dock.gd")
+const _EditorLink := preload("editor_link.gd")
 const _SavedTrees := preload("saved_trees.gd")
 const _Watch := preload("watch.gd")
 
 var watch := _Watch.new()
 var dock := _Dock.new(watch)
+var link: _EditorLink
 
 var _connection := _Connection.new()
 var _saved_trees := _SavedTrees.new()
 
 
 func _enter_tree() -> void:
+	link = _EditorLink.new(watch, plugin.get_node("Trees").screen)
+	link.badge.pressed.connect(open)
+	dock.is_needed = link.is_showing
+	dock.tasks.slot_activated.connect(link.open_slot)
+	dock.tasks.recorded_activated.connect(link.open_recorded)
 	plugin.add_control_to_bottom_panel(dock, "Agents")
 	_connection.game_started.connect(_on_game_started)
 	_connection.game_halted.connect(open)

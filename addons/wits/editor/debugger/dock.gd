@@ -1,6 +1,6 @@
 @tool
 extends VBoxContainer
-## Lays the panels out, and refreshes them while it is visible.
+## Lays the panels out, and refreshes them while it is visible or a tree is lit from it.
 
 const _AgentList := preload("panels/agent_list.gd")
 const _Blackboard := preload("panels/blackboard.gd")
@@ -17,6 +17,7 @@ const _Watch := preload("watch.gd")
 
 ## After a refresh it rests for this many times as long, so that a crowd slows the panel and not the editor.
 const REST := 4
+const LEAST_HEIGHT := 290
 
 var toolbar: _Toolbar
 var list: _AgentList
@@ -24,12 +25,15 @@ var map: _Map
 var tasks: _Tasks
 var tabs := TabContainer.new()
 var blackboard: _Blackboard
+var facts: _Blackboard
 var memory: _Memory
 var notes: _Log
 var choices: _Choices
 var problems: _Problems
 var timeline: _Timeline
 var why := Label.new()
+## Says whether something else shows the watch, so that it is refreshed while the panel is hidden too.
+var is_needed: Callable
 
 var _watch: _Watch
 var _next_refresh := 0
@@ -39,41 +43,45 @@ func _init(watch: _Watch) -> void:
 	_watch = watch
 	name = "Agents"
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
-	custom_minimum_size.y = _Look.px(260)
+	custom_minimum_size.y = _Look.px(LEAST_HEIGHT)
 	toolbar = _Toolbar.new(watch)
 	list = _AgentList.new(watch)
 	map = _Map.new(watch)
 	tasks = _Tasks.new(watch)
-	blackboard = _Blackboard.new(watch)
+	blackboard = _Blackboard.new(watch, "values")
+	facts = _Blackboard.new(watch, "facts")
 	memory = _Memory.new(watch)
 	notes = _Log.new(watch)
 	choices = _Choices.new(watch)
 	problems = _Problems.new(watch)
 	timeline = _Timeline.new(watch)
-	for tab: Control in [tasks, blackboard, memory, choices, notes, problems]:
+	var values := _split(blackboard, facts, 1.0)
+	values.name = "Blackboard"
+	var filtered_log := VBoxContainer.new()
+	filtered_log.add_child(notes.bar)
+	filtered_log.add_child(notes)
+	filtered_log.name = "Log"
+	for tab: Control in [tasks, values, memory, choices, filtered_log, problems]:
 		tabs.add_child(tab)
 		tab.visibility_changed.connect(watch.mark_stale)
-	tabs.size_flags_vertical = SIZE_EXPAND_FILL
+	tabs.clip_tabs = false
+	tabs.add_theme_stylebox_override(&"panel", StyleBoxEmpty.new())
 	why.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	why.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
-	why.max_lines_visible = 2
-	why.custom_minimum_size.y = _Look.px(44)
-	why.vertical_alignment = VERTICAL_ALIGNMENT_CENTER
 	why.mouse_filter = MOUSE_FILTER_PASS
-	var details := VBoxContainer.new()
-	details.add_child(why)
-	details.add_child(tabs)
+	add_theme_constant_override(&"separation", 0)
 	add_child(toolbar)
-	add_child(_split(list, _split(map, details, 0.6), 0.5))
+	add_child(why)
+	add_child(_split(_split(list, map, 1.2), tabs, 1.2))
 	add_child(timeline)
 	watch.changed.connect(_on_changed)
+	facts.visibility_changed.connect(watch.mark_stale)
 	visibility_changed.connect(watch.mark_stale)
 	theme_changed.connect(watch.mark_stale)
 
 
 func _process(_delta: float) -> void:
 	var started := Time.get_ticks_msec()
-	if _watch.is_stale and is_visible_in_tree() and started >= _next_refresh:
+	if _watch.is_stale and started >= _next_refresh and (is_visible_in_tree() or is_needed.call()):
 		_watch.refresh()
 		_next_refresh = Time.get_ticks_msec() + (Time.get_ticks_msec() - started) * REST
 
@@ -90,12 +98,13 @@ func _split(left: Control, right: Control, ratio: float) -> Control:
 
 func _on_changed() -> void:
 	var is_scene := _watch.source == _watch.open_scene
-	for tab: Control in [memory, choices, notes, problems]:
+	for tab: Control in [memory, choices, notes.get_parent(), problems]:
 		var is_hidden := is_scene != (tab == problems)
 		if is_hidden and tab.visible:
 			tasks.show()
 		tabs.set_tab_hidden(tab.get_index(false), is_hidden)
 	var agent := _watch.agent
+	facts.visible = not agent.get("facts", []).is_empty()
 	if agent:
 		why.text = agent.name + ("  ·  " + agent.why if agent.get("why") else "")
 	else:

@@ -7,17 +7,15 @@ const _Look := preload("../look.gd")
 const _Banner := preload("../saving/banner.gd")
 const _Questions := preload("../saving/questions.gd")
 const _BlackboardPanel := preload("blackboard_panel.gd")
+const _Diagrams := preload("diagrams.gd")
 const _Document := preload("document.gd")
 const _FindingsPanel := preload("findings_panel.gd")
-const _MachineGraph := preload("machine_graph.gd")
 const _Palette := preload("palette.gd")
 const _SearchBar := preload("search_bar.gd")
 const _Slot := preload("slot.gd")
 const _Tabs := preload("tabs.gd")
 const _TaskMenu := preload("task_menu.gd")
 const _TaskTree := preload("task_tree.gd")
-const _UtilityPlots := preload("utility_plots.gd")
-const _States := preload("edits/states.gd")
 const _Structure := preload("edits/structure.gd")
 
 const SIDE_WIDTH := 260
@@ -33,13 +31,11 @@ var blackboard := _BlackboardPanel.new()
 var tasks := _TaskTree.new()
 var menu := _TaskMenu.new(tasks)
 var search := _SearchBar.new(tasks)
-var graph := _MachineGraph.new()
-var plots := _UtilityPlots.new()
+var diagrams := _Diagrams.new()
 var findings := _FindingsPanel.new()
 
 var _welcome := _Look.note(WELCOME)
 var _panels := HSplitContainer.new()
-var _graph_scroll := ScrollContainer.new()
 
 
 func _init() -> void:
@@ -54,14 +50,8 @@ func _init() -> void:
 	tasks.picked.connect(_on_picked)
 	palette.chosen.connect(_add)
 	findings.chosen.connect(func(address: String) -> void: tasks.pick([address]))
-	plots.chosen.connect(func(option: WitsTask) -> void: _point_at([option]))
-	graph.chosen.connect(func(state: WitsTask) -> void: _point_at([state]))
-	graph.menu_wanted.connect(menu.open, CONNECT_DEFERRED)
-	graph.state_wanted.connect(_add_state)
-	graph.wired.connect(func(from: WitsTask, to: WitsTask) -> void: _States.add_transition(tabs.current, from, to))
-	graph.unwired.connect(
-		func(from: WitsTask, to: WitsTask) -> void: _States.remove_transitions(tabs.current, from, to)
-	)
+	diagrams.menu_wanted.connect(menu.open, CONNECT_DEFERRED)
+	diagrams.expanded.connect(_on_diagrams_expanded)
 	_show_document()
 
 
@@ -126,15 +116,11 @@ func _lay_out() -> void:
 	side.custom_minimum_size.x = _Look.px(SIDE_WIDTH)
 	palette.size_flags_stretch_ratio = 1.6
 	_fill(side, [palette, blackboard])
-	_graph_scroll.size_flags_vertical = SIZE_EXPAND_FILL
-	_graph_scroll.add_child(graph)
 	var views := VSplitContainer.new()
 	views.size_flags_vertical = SIZE_EXPAND_FILL
-	var details := VBoxContainer.new()
-	details.size_flags_vertical = SIZE_EXPAND_FILL
 	var rows := VBoxContainer.new()
 	rows.size_flags_vertical = SIZE_EXPAND_FILL
-	_fill(views, [_fill(rows, [search, tasks]), _fill(details, [_graph_scroll, plots])])
+	_fill(views, [_fill(rows, [search, tasks]), diagrams])
 	var middle := VSplitContainer.new()
 	middle.size_flags_horizontal = SIZE_EXPAND_FILL
 	_fill(_panels, [side, _fill(middle, [views, findings])])
@@ -183,7 +169,7 @@ func _show_document() -> void:
 	search.refresh()
 	blackboard.show_document(document)
 	findings.show_findings([] if document.slots.is_empty() else document.findings)
-	_show_details()
+	diagrams.show_around(document, _last_picked(), true)
 	var inspected := EditorInterface.get_inspector().get_edited_object() as WitsTask
 	if inspected and is_visible_in_tree() and inspected.is_built_in() and not tabs.document_of(inspected):
 		EditorInterface.inspect_object(document.tree, "", true)
@@ -198,22 +184,6 @@ func _get_notices(document: _Document) -> Array[_Questions._Notice]:
 	return notices
 
 
-## Draws the nearest machine or utility around the selection.
-func _show_details() -> void:
-	var slot := _last_picked()
-	var inner: WitsTask
-	if not slot and not tabs.current.slots.is_empty():
-		slot = tabs.current.slots[0]
-	while slot and _Kinds.kind_of(slot.task) not in ["machine", "utility"]:
-		inner = slot.task
-		slot = slot.above
-	_graph_scroll.get_parent().visible = slot != null
-	_graph_scroll.visible = slot != null and slot.task.kind == "machine"
-	plots.visible = slot != null and slot.task.kind == "utility"
-	graph.show_machine(slot.task if _graph_scroll.visible else null, inner)
-	plots.show_utility(slot.task if plots.visible else null, inner)
-
-
 func _last_picked() -> _Slot:
 	return tasks.get_picked().pop_back()
 
@@ -223,7 +193,7 @@ func _on_picked() -> void:
 	if not document:
 		return
 	document.selection = PackedStringArray(tasks.get_picked().map(func(slot: _Slot) -> String: return slot.address))
-	_show_details()
+	diagrams.show_around(document, _last_picked(), false)
 	var slot := _last_picked()
 	if is_visible_in_tree():
 		EditorInterface.inspect_object(slot.task as Resource if slot and slot.task else document.tree, "", true)
@@ -238,5 +208,7 @@ func _add(source: Variant) -> void:
 	_Structure.add(tabs.current, [_Kinds.create(source)], _last_picked())
 
 
-func _add_state(machine: WitsTask) -> void:
-	_Structure.insert(tabs.current, [_Kinds.create("state")], machine, machine.children.size(), "Add State")
+func _on_diagrams_expanded(is_on: bool) -> void:
+	tasks.visible = not is_on
+	tasks.get_parent().size_flags_vertical = SIZE_FILL if is_on else SIZE_EXPAND_FILL
+	palette.get_parent().visible = not is_on

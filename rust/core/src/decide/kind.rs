@@ -49,6 +49,11 @@ impl Kind {
 pub const IGNORE_WARNINGS: Param =
     Param::new("ignore_warnings", Shape::Texts, "The codes of the warnings that this task should not raise.");
 
+pub const GRAPH_POSITION: Param =
+    Param::new("graph_position", Shape::List, "Where the editor's graph draws it, as `[x, y]`. It does nothing.");
+/// The parameters that never change what an agent does. Saves and summaries leave them out.
+pub const EDITOR_PARAMS: [&str; 2] = [IGNORE_WARNINGS.name, GRAPH_POSITION.name];
+
 /// How many children a kind takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Children {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::def::{MOST_DEPTH, MOST_TASKS};
-use super::kind::{IGNORE_WARNINGS, Shape};
+use super::kind::{EDITOR_PARAMS, Shape};
 use super::program::{KeyId, Program, Task};
 use crate::records::{KeyOutline, TaskOutline, Tree};
 
@@ -35,7 +35,7 @@ fn of_task(task: &Task) -> TaskOutline {
     let (def, mut numbers, mut params) = (&task.def, BTreeMap::new(), BTreeMap::new());
     let script = task.behavior.script();
     for param in task.kind.iter().flat_map(|kind| kind.params).filter(|_| script.is_none()) {
-        let Some(value) = def.params.get(param.name).filter(|_| param.name != IGNORE_WARNINGS.name) else { continue };
+        let Some(value) = def.params.get(param.name).filter(|_| !EDITOR_PARAMS.contains(&param.name)) else { continue };
         match param.shape {
             // Actions and subtrees are already in the outline, as the tasks under this one.
             Shape::Actions | Shape::Resource(_) => None,

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use super::def::TaskDef;
 use super::expr::{Expression, Property};
+use super::facts::Fact;
 use super::finding::Finding;
 pub use super::key::Key;
 use super::kind::Kind;
@@ -193,6 +194,10 @@ pub struct Program {
     pub properties: Vec<Rc<Property>>,
     /// For each `subtree` task, the keys that the subtree sees, by the names that it uses.
     pub scopes: BTreeMap<TaskId, BTreeMap<String, (KeyId, Type)>>,
+    /// The label of the tree and of each subtree, by its root task.
+    pub roots: BTreeMap<TaskId, String>,
+    /// The facts that its expressions read, by name.
+    pub facts: BTreeMap<&'static str, &'static Fact>,
     /// The task that owns each word of an agent's running state.
     pub word_owners: Vec<TaskId>,
     /// The words that hold a node.

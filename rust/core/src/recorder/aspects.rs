@@ -15,7 +15,7 @@ macro_rules! aspects {
         /// A new value for one aspect of an agent.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         pub enum Change {
-            /// A key of the blackboard, by its index.
+            /// A key of the blackboard, by its index. The tree's facts are numbered on from its last key.
             Value(u16, RecordedValue),
             Note(Note),
             $($variant($ty),)*
@@ -85,6 +85,23 @@ aspects! {
     /// The tasks that its planners have yet to do.
     Plan plan: Vec<u32>,
     Query query: Option<Query>,
+}
+
+impl History {
+    /// Each state that runs at `time`, after the state that its machine was in before. First states are left out.
+    pub fn last_transitions(&self, tree: &Tree, time: Millis) -> Vec<[u32; 2]> {
+        const RUNNING: u8 = 3;
+        let runs = |statuses: &[u8], task: u32| statuses.get(task as usize) == Some(&RUNNING);
+        let tree_began = self.tree.until(time).next_back().map_or(0, |entry| entry.0);
+        let past = || self.statuses.until(time).rev().take_while(|entry| entry.0 >= tree_began).map(|entry| &entry.1);
+        let states = || tree.tasks.iter().zip(0..).filter(|it| it.0.kind == "state");
+        let into = |(task, state): (&Task, u32)| {
+            past().next().filter(|now| runs(now, state))?;
+            let before = past().find(|statuses| !runs(statuses, state))?;
+            Some([states().find(|other| other.0.parent == task.parent && runs(before, other.1))?.1, state])
+        };
+        states().filter_map(into).collect()
+    }
 }
 
 /// Which node an agent is, and which space it is in.
@@ -201,6 +218,8 @@ pub struct Tree {
     pub keys: Vec<String>,
     /// The keys after these are those that subtrees keep to themselves.
     pub public_keys: u32,
+    /// The facts and properties that its expressions read.
+    pub facts: Vec<String>,
 }
 
 impl Tree {
@@ -219,6 +238,9 @@ pub struct Task {
     /// Its part of a task's path.
     pub step: String,
     pub details: String,
+    pub uid: String,
+    /// The label of the tree or subtree whose root it is. Empty for any other task.
+    pub root_of: String,
 }
 
 /// The true position of a target that has no brain, such as the player.

@@ -2,19 +2,15 @@
 
 use std::rc::{Rc, Weak};
 
-use super::aspects::{
-    Change, Choice, Latest, Note, NoteKind, Point, Query, RecordedValue, State, Task, Tree, from_above,
-};
+use super::aspects::{Change, Choice, Latest, Note, NoteKind, Point, Query, State, Task, Tree, from_above};
+use super::wording::{shorten, shown, with_values};
 use super::{Entry, SceneInfo, Sources};
 use crate::base::ids::AgentId;
 use crate::base::time::Time;
 use crate::base::value::Value;
 use crate::decide::program::{Program, Status};
-use crate::decide::run::{Agent, Argument};
+use crate::decide::run::{Agent, fact_names};
 use crate::tactics::report::{Report, Verdict};
-
-/// Of a longer text, array or dictionary, only the start is recorded.
-const MOST_BYTES: usize = 400;
 
 /// The compiled trees that have been recorded, with their numbers in the recording.
 #[derive(Default)]
@@ -39,16 +35,19 @@ impl Trees {
         let id = Rc::new(self.count);
         self.known.retain(|known| known.1.strong_count() > 0);
         self.known.push((Rc::downgrade(program), Rc::downgrade(&id)));
-        let tasks = program.tasks.iter().map(|task| Task {
+        let tasks = program.tasks.iter().zip(program.task_ids()).map(|(task, id)| Task {
             parent: task.parent.map(|parent| parent.0),
             kind: task.def.kind.clone(),
             name: task.def.name.clone(),
             step: task.step.clone(),
             details: shorten(scene.summarise(&task.def)),
+            uid: task.def.uid.clone(),
+            root_of: program.roots.get(&id).cloned().unwrap_or_default(),
         });
         let keys = program.keys.iter().map(|key| key.name.to_string()).collect();
         let (label, public_keys) = (program.label.clone(), program.public_keys as u32);
-        entries.push(Entry::Tree(*id, Tree { label, tasks: tasks.collect(), keys, public_keys }));
+        let facts = fact_names(program);
+        entries.push(Entry::Tree(*id, Tree { label, tasks: tasks.collect(), keys, public_keys, facts }));
         id
     }
 }
@@ -60,6 +59,7 @@ pub(super) struct DecisionSampler {
     /// For detecting a swap of trees. `tree` cannot tell, since its number also changes for each new listener.
     program: Option<Weak<Program>>,
     values: Vec<Value>,
+    facts: Vec<Value>,
     state: State,
     choices: Vec<Choice>,
     /// The serial number of the first reason that has not been read.
@@ -73,7 +73,7 @@ pub(super) struct DecisionSampler {
 
 impl DecisionSampler {
     pub fn forget(&mut self) {
-        (self.values, self.queried_at) = (Vec::new(), None);
+        (self.values, self.facts, self.queried_at) = (Vec::new(), Vec::new(), None);
     }
 
     /// True when the agent is in another state than before.
@@ -88,6 +88,7 @@ impl DecisionSampler {
         let agent = &sources.brains.agents[id];
         if self.tree != tree {
             self.values.clear();
+            self.facts.clear();
             self.choices.clear();
         }
         latest.tree(tree.as_deref().copied());
@@ -95,12 +96,12 @@ impl DecisionSampler {
         if let Some(program) = agent.program() {
             sample_tasks(agent, program, latest);
         }
-        self.sample_values(agent, scene, latest);
+        sample_values(&mut self.values, agent.board.values.iter().cloned(), 0, scene, latest);
         if let Some(report) = sources.tactics.report(id).filter(|report| Some(report.time) != self.queried_at) {
             self.queried_at = Some(report.time);
             latest.query(Some(query(report)));
         }
-        let mut reasons = self.read_reasons(agent, latest);
+        let mut reasons = self.read_reasons(agent, scene, latest);
         let before = std::mem::replace(&mut self.program, agent.program().map(Rc::downgrade));
         if before.zip(agent.program()).is_some_and(|(before, now)| before.as_ptr() != Rc::as_ptr(now)) {
             reasons.insert(0, "it restarts with a new tree".into());
@@ -120,24 +121,22 @@ impl DecisionSampler {
         has_new_state
     }
 
-    fn sample_values(&mut self, agent: &Agent, scene: &dyn SceneInfo, latest: &mut Latest) {
-        for (value, key) in agent.board.values.iter().zip(0..=u16::MAX) {
-            let is_nan = |value: &Value| value.as_number().is_some_and(f64::is_nan);
-            match self.values.get_mut(usize::from(key)) {
-                Some(old) if old == value || (is_nan(old) && is_nan(value)) => continue,
-                Some(old) => *old = value.clone(),
-                None => self.values.push(value.clone()),
-            }
-            latest.changes.push(Change::Value(key, shown(value, scene)));
-        }
+    /// Records the facts as its last think read them. They are rounded, so that an agent at rest records nothing.
+    pub fn sample_facts(&mut self, agent: &Agent, scene: &dyn SceneInfo, latest: &mut Latest) {
+        let facts = agent.trace.iter().flat_map(|trace| &trace.facts).map(|fact| match fact {
+            Value::Number(number) => Value::Number((number * 100.0).round() / 100.0),
+            Value::Vector(vector) => Value::Vector((vector * 100.0).round() / 100.0),
+            _ => fact.clone(),
+        });
+        sample_values(&mut self.facts, facts, agent.board.values.len(), scene, latest);
     }
 
     /// Records the scores among the agent's new reasons, and returns the texts that the last think did not give too.
-    fn read_reasons(&mut self, agent: &Agent, latest: &mut Latest) -> Vec<String> {
+    fn read_reasons(&mut self, agent: &Agent, scene: &dyn SceneInfo, latest: &mut Latest) -> Vec<String> {
         let (mut news, mut standing, mut has_chosen) = (Vec::new(), Vec::new(), false);
         for reason in agent.trace.iter().flat_map(|trace| trace.since(&mut self.unread)) {
             if !self.standing.contains(&reason.text) {
-                news.push(reason.text.clone());
+                news.push(with_values(reason, scene));
             }
             standing.push(reason.text.clone());
             if !reason.scores.is_empty() {
@@ -158,6 +157,28 @@ impl DecisionSampler {
             latest.choices(self.choices.clone());
         }
         news
+    }
+}
+
+/// Records those of `values` that differ from `known`. They are numbered from `first`.
+fn sample_values(
+    known: &mut Vec<Value>,
+    values: impl Iterator<Item = Value>,
+    first: usize,
+    scene: &dyn SceneInfo,
+    latest: &mut Latest,
+) {
+    let is_nan = |value: &Value| value.as_number().is_some_and(f64::is_nan);
+    for (index, value) in values.enumerate() {
+        let Ok(number) = u16::try_from(first + index) else { return };
+        if known.get(index).is_some_and(|old| *old == value || (is_nan(old) && is_nan(&value))) {
+            continue;
+        }
+        latest.changes.push(Change::Value(number, shown(&value, scene)));
+        match known.get_mut(index) {
+            Some(old) => *old = value,
+            None => known.push(value),
+        }
     }
 }
 
@@ -194,58 +215,4 @@ fn query(report: &Report) -> Query {
         points: points.collect(),
         best: report.best.map(|best| best as u32),
     }
-}
-
-fn shown(value: &Value, scene: &dyn SceneInfo) -> RecordedValue {
-    match value {
-        Value::Bool(flag) => RecordedValue::Bool(*flag),
-        Value::Number(number) => RecordedValue::Number(*number),
-        Value::Vector(vector) => RecordedValue::Vector(*vector),
-        Value::Text(text) if text.len() <= MOST_BYTES => RecordedValue::Text(text.to_string()),
-        _ => RecordedValue::Described(describe(value, scene)),
-    }
-}
-
-pub(super) fn words(argument: &Argument, scene: &dyn SceneInfo) -> String {
-    match argument {
-        Argument::Name(name) => shorten(name.as_deref().cloned().unwrap_or_default()),
-        Argument::Position(position) => describe(&Value::Vector(*position), scene),
-        Argument::Value(value) => describe(value, scene),
-    }
-}
-
-fn describe(value: &Value, scene: &dyn SceneInfo) -> String {
-    let mut text = String::new();
-    write(value, scene, &mut text);
-    shorten(text)
-}
-
-fn write(value: &Value, scene: &dyn SceneInfo, out: &mut String) {
-    let mut list = |brackets: [char; 2], items: &mut dyn Iterator<Item = (Option<&str>, &Value)>| {
-        out.push(brackets[0]);
-        for (index, (name, item)) in items.enumerate() {
-            if out.len() > MOST_BYTES {
-                break;
-            }
-            out.extend((index > 0).then_some(", ").into_iter().chain(name).chain(name.map(|_| ": ")));
-            write(item, scene, out);
-        }
-        out.push(brackets[1]);
-    };
-    match value {
-        Value::Array(items) => list(['[', ']'], &mut items.iter().map(|item| (None, item))),
-        Value::Map(map) => list(['{', '}'], &mut map.iter().map(|(name, item)| (Some(name), item))),
-        Value::Node(node) => out.push_str(scene.name(*node).as_deref().unwrap_or("null")),
-        Value::Foreign(foreign) => out.push_str(&scene.describe(foreign)),
-        Value::Vector(vector) => out.push_str(&format!("({:.1}, {:.1}, {:.1})", vector.x, vector.y, vector.z)),
-        _ => out.push_str(&value.to_string()),
-    }
-}
-
-fn shorten(mut text: String) -> String {
-    if text.len() > MOST_BYTES {
-        text.truncate(text.floor_char_boundary(MOST_BYTES));
-        text.push('…');
-    }
-    text
 }

@@ -16,6 +16,7 @@ mod tests;
 mod track;
 mod walls;
 pub mod wire;
+mod wording;
 
 pub use aspects::*;
 pub use breaks::{Breakpoint, Breaks, Halt};

@@ -49,8 +49,8 @@ pub struct Scenery {
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recording {
     /// The first and last moments. `None` while it is empty.
-    span: Option<(Millis, Millis)>,
-    window: Millis,
+    pub(super) span: Option<(Millis, Millis)>,
+    pub(super) window: Millis,
     pub agents: BTreeMap<u64, History>,
     pub trees: BTreeMap<u32, Tree>,
     pub spaces: BTreeMap<u64, Scenery>,

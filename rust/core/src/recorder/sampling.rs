@@ -6,14 +6,15 @@ use std::time::Duration;
 use slotmap::Key;
 
 use super::aspects::{Change, Identity, Latest, Note, NoteKind};
-use super::decisions::{DecisionSampler, Trees, words};
+use super::decisions::{DecisionSampler, Trees};
 use super::surroundings::{self, Surroundings};
+use super::wording::words;
 use super::{Batch, Breaks, Entry, Millis, SceneInfo, Sources};
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::time::Time;
 use crate::decide::run::{Argument, Signal};
 
-/// The time between samples of an agent's body and memory. Decisions are recorded in the frame of each think.
+/// The time between samples of an agent's body, memory and facts. Decisions are recorded in the frame of each think.
 const INTERVAL: Millis = 100;
 /// With more agents than this, the interval doubles.
 const CROWD: usize = 250;
@@ -116,6 +117,7 @@ impl Recorder {
             let tree = agent.program().map(|program| self.trees.id_of(program, scene, entries));
             let has_new_state = watch.mind.sample(sources, id, tree, scene, latest);
             if is_due || has_new_state {
+                watch.mind.sample_facts(agent, scene, latest);
                 surroundings::sample_body(sources, id, scene, latest);
                 surroundings::sample_memory(sources, id, now, scene, latest);
                 // Each agent has its own phase, which spreads the work over the frames.

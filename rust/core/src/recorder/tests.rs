@@ -97,13 +97,83 @@ fn each_moment_has_its_state_its_values_and_the_reason_for_the_last_change() {
     studio.record(10);
     let history = studio.history();
     assert_eq!(history.state.at(1099).unwrap().name, "calm");
-    assert_eq!(history.state.at(1100).unwrap().why, "calm → afraid: fear > 4");
+    assert_eq!(history.state.at(1100).unwrap().why, "calm → afraid: fear (5) > 4");
     assert_eq!(
         [1000, 1100].map(|time| history.values[0].at(time).cloned()),
         [0.0, 5.0].map(|it| Some(RecordedValue::Number(it)))
     );
     assert_eq!(history.statuses.at(1000).unwrap(), &[3, 3, 0, 0]);
     assert_eq!(history.statuses.at(2000).unwrap(), &[3, 0, 3, 1]);
+}
+
+/// The log of a tree whose key `go` is set after its first think.
+fn log_of(blackboard: serde_json::Value, root: serde_json::Value) -> Vec<String> {
+    let mut studio = Fixture::new(Rig::new(blackboard, root), 60.0);
+    studio.record(1);
+    studio.rig.set("go", true);
+    studio.record(3);
+    studio.history().notes.iter().map(|note| note.1.text.clone()).collect()
+}
+
+#[test]
+fn a_reason_has_the_values_that_its_condition_read_although_they_change_in_the_same_think() {
+    let why = |condition: &str| {
+        let keys = json!({ "go": false, "range": 1.5, "near": 4.001, "tiny": 0.00123, "mood": "go", "größe": 2,
+                           "home": { "vector": [3, 0, 4] }, "list": [1, 2] });
+        let root = json!({ "kind": "machine", "children": [
+            { "kind": "state", "name": "a", "transitions": [{ "to": "b", "condition": format!("go and {condition}") }],
+              "on_exit": [{ "kind": "set", "key": "range", "value": 99 }] },
+            { "kind": "state", "name": "b" },
+        ] });
+        log_of(keys, root)[1].strip_prefix("a → b: go (true) and ").unwrap().to_owned()
+    };
+    for (condition, expected) in [
+        ("target.distance > range", "target.distance (INF) > range (1.5)"),
+        ("near > 4 and tiny < 1e3", "near (4.00) > 4 and tiny (0.00123) < 1e3"),
+        ("mood == 'go' and\n\tgröße > 1", "mood (\"go\") == 'go' and größe (2) > 1"),
+        ("home.x in [3] and 2 in list", "home (3.0, 0.0, 4.0).x in [3] and 2 in list ([1, 2])"),
+        ("distance(home, (home * 2)) > range", "distance(home, (home * 2)) (5) > range (1.5)"),
+        ("(size(list) if size(mood + 'x') > 0 else 0) > 0", "(size(list) (2) if size(mood + 'x') (3) > 0 else 0) > 0"),
+        ("length(home * random(1, range)) > 0", "length(home (3.0, 0.0, 4.0) * random(1, range (1.5))) > 0"),
+    ] {
+        assert_eq!(why(condition), expected);
+    }
+}
+
+#[test]
+fn aborts_and_interruptions_have_values_too_by_the_names_that_a_subtree_uses() {
+    let wait = |condition: &str| json!({ "kind": "wait", "seconds": 9, "condition": condition });
+    let log = |root| log_of(json!({ "go": false, "halt": false }), root);
+    assert_eq!(log(wait("not go"))[0], "wait was aborted: not (not go (true))");
+    let selector = json!({ "kind": "selector", "reactive": true, "children": [wait("go"), wait("true")] });
+    assert_eq!(log(selector)[0], "wait (go (true)) interrupts wait");
+    let check = json!({ "kind": "check", "condition": "go == halt" });
+    let sequence = json!({ "kind": "sequence", "reactive": true, "children": [check, wait("true")] });
+    assert_eq!(log(sequence)[0], "check (go (true) == halt (false)) no longer holds");
+    let inner = json!({ "wits": 1, "blackboard": { "halt": false, "go": false }, "root": wait("halt == go") });
+    let subtree = json!({ "kind": "subtree", "tree": inner, "map": { "halt": "go", "go": "halt" } });
+    assert_eq!(log(subtree)[0], "wait was aborted: not (halt (true) == go (false))");
+}
+
+#[test]
+fn the_facts_that_a_tree_reads_are_recorded_after_its_keys() {
+    let root = json!({ "kind": "wait", "seconds": 9, "condition": "self.time < limit and not target.known" });
+    let mut studio = Fixture::new(Rig::new(json!({ "limit": 5 }), root), 60.0);
+    studio.record(10);
+    assert_eq!(studio.recording.trees[&1].facts, ["self.time", "target.known"]);
+    let values: Vec<_> = studio.history().values.iter().map(|track| track.at(700).unwrap().clone()).collect();
+    assert_eq!(values, [RecordedValue::Number(5.0), RecordedValue::Number(0.7), RecordedValue::Bool(false)]);
+}
+
+#[test]
+fn the_last_transition_is_known_at_each_moment() {
+    let mut studio = Fixture::sentry(60.0);
+    for fear in [0.0, 5.0, 0.0] {
+        studio.rig.set("fear", fear);
+        studio.record(5);
+    }
+    let last = |time| studio.history().last_transitions(&studio.recording.trees[&1], time);
+    assert_eq!([500, 900, 1500].map(last), [vec![], vec![[1, 2]], vec![[2, 1]]]);
 }
 
 #[test]
@@ -166,7 +236,7 @@ fn a_receiver_that_missed_a_message_waits_for_a_whole_batch() {
     assert!(!pass(&mut studio, false) && !pass(&mut studio, true));
     studio.recorder().start_afresh();
     assert!(pass(&mut studio, true));
-    assert_eq!(studio.history().state.at(400).unwrap().why, "calm → afraid: fear > 4");
+    assert_eq!(studio.history().state.at(400).unwrap().why, "calm → afraid: fear (5) > 4");
     assert_eq!(studio.history().values[0].at(400), Some(&RecordedValue::Number(5.0)));
 }
 

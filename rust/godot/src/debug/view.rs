@@ -6,6 +6,7 @@ use godot::prelude::*;
 use wits_core::recorder::wire::Receiver;
 use wits_core::recorder::{History, Millis, Query, RecordedValue, Recording, Track, Tree, USUAL_SECONDS, file};
 
+use crate::brain::tasks::CATALOG;
 use crate::convert::to_godot;
 
 /// How long a noise stays on the map.
@@ -118,6 +119,9 @@ impl WitsEditorRecording {
             tree: tree_id.filter(|_| tree.is_some()).unwrap_or(0),
             statuses: PackedByteArray::from(items(&history.statuses, now)),
             values: tree.map(|tree| values(tree, history, now)).unwrap_or_default(),
+            facts: tree.map(|tree| facts(tree, history, now)).unwrap_or_default(),
+            transitions: tree.iter().flat_map(|tree| history.last_transitions(tree, now)).flatten()
+                .map(i64::from).collect::<PackedInt64Array>(),
             memory: list(items(&history.memory, now), |it| record! {
                 name: it.name,
                 position: point(it.position),
@@ -144,7 +148,15 @@ impl WitsEditorRecording {
         let describe = |tree: &Tree| {
             let tasks = list(&tree.tasks, |task| {
                 let parent = task.parent.map_or(-1, i64::from);
-                record! { parent: parent, kind: task.kind, name: task.name, step: task.step, details: task.details }
+                record! {
+                    parent: parent,
+                    kind: task.kind,
+                    name: task.name,
+                    step: task.step,
+                    details: task.details,
+                    uid: task.uid,
+                    root_of: task.root_of,
+                }
             });
             record! { label: tree.label, tasks: tasks }
         };
@@ -215,14 +227,26 @@ fn summary(id: u64, history: &History, now: Millis) -> Option<VarDictionary> {
 fn values(tree: &Tree, history: &History, now: Millis) -> Array<VarDictionary> {
     let keys = tree.keys.iter().zip(&history.values).zip(0..);
     list(keys.filter_map(|((key, track), index)| Some((key, track.at(now)?, index))), |(key, shown, index)| {
-        let value = match shown {
-            RecordedValue::Bool(flag) => flag.to_variant(),
-            RecordedValue::Number(number) => number.to_variant(),
-            RecordedValue::Vector(vector) => to_godot(*vector).to_variant(),
-            RecordedValue::Text(text) | RecordedValue::Described(text) => text.to_variant(),
-        };
-        record! { key: key, value: value, is_editable: index < tree.public_keys && !matches!(shown, RecordedValue::Described(_)) }
+        let is_editable = index < tree.public_keys && !matches!(shown, RecordedValue::Described(_));
+        record! { key: key, value: variant(shown), is_editable: is_editable }
     })
+}
+
+fn facts(tree: &Tree, history: &History, now: Millis) -> Array<VarDictionary> {
+    let facts = tree.facts.iter().zip(history.values.iter().skip(tree.keys.len()));
+    list(facts.filter_map(|(name, track)| Some((name, track.at(now)?))), |(name, shown)| {
+        let help = CATALOG.facts().find(|fact| fact.name == name).map_or("", |fact| fact.help);
+        record! { key: name, value: variant(shown), help: help, is_editable: false }
+    })
+}
+
+fn variant(value: &RecordedValue) -> Variant {
+    match value {
+        RecordedValue::Bool(flag) => flag.to_variant(),
+        RecordedValue::Number(number) => number.to_variant(),
+        RecordedValue::Vector(vector) => to_godot(*vector).to_variant(),
+        RecordedValue::Text(text) | RecordedValue::Described(text) => text.to_variant(),
+    }
 }
 
 fn query(query: &Query) -> VarDictionary {

@@ -2,6 +2,7 @@
 //! all of this.
 
 mod cover;
+mod graph;
 mod kinds;
 mod parts;
 mod rules;

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use wits_core::base::value::Value;
 use wits_core::decide::TaskDef;
 use wits_core::decide::edit::highlight::{self, Class};
-use wits_core::decide::edit::{self, complete, layout, plot, rename, words};
+use wits_core::decide::edit::{self, complete, plot, rename, words};
 use wits_core::decide::finding::Finding;
 use wits_core::recorder::walls;
 
@@ -144,11 +144,10 @@ impl WitsEditorRules {
         tasks::has_errors(&script)
     }
 
-    /// Where each of `count` states is drawn, on the unit circle. `arrows` holds pairs of indices, one after the other.
+    /// The boxes, arrows and labels of a machine's graph: see `graph::lay_out`.
     #[func]
-    fn lay_out(count: i64, arrows: PackedInt32Array) -> PackedVector2Array {
-        let arrows: Vec<_> = arrows.as_slice().chunks_exact(2).map(|it| (it[0] as usize, it[1] as usize)).collect();
-        layout::ring(count.max(0) as usize, &arrows).into_iter().map(|point| Vector2::new(point.x, point.y)).collect()
+    fn lay_out(states: Array<Rect2>, ends: PackedInt32Array, labels: PackedVector2Array) -> VarDictionary {
+        super::graph::lay_out(&states, ends.as_slice(), labels.as_slice())
     }
 
     /// The cover that agents would find on a baked region, among the `nodes` of its scene. Each point has its

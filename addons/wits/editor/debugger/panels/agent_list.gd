@@ -2,12 +2,12 @@
 extends "table.gd"
 ## The agents, one to a row. A click on a title sorts them.
 
-const _Palette := preload("palette.gd")
-
 const GAME_TITLES: Dictionary[String, int] = {"Agent": 10, "State": 7, "Target": 5, "Aware": 0, "µs": 0}
 const SCENE_TITLES: Dictionary[String, int] = {"Agent": 1, "Set-up": 1}
 ## What each column sorts by. Numbers go from the highest down.
 const FIELDS: PackedStringArray = ["name", "state", "target", "awareness", "cost"]
+## Names keep this much room, and a narrow list scrolls sideways for the rest.
+const NAME_WIDTH := 84
 
 var _sorted_by := -1
 var _ids: Array = []
@@ -18,6 +18,8 @@ func _init(watch: _Watch) -> void:
 	super(watch, "Agents", SCENE_TITLES)
 	for margin: StringName in [&"inner_item_margin_left", &"inner_item_margin_right", &"item_margin"]:
 		add_theme_constant_override(margin, 0)
+	scroll_horizontal_enabled = true
+	custom_minimum_size.x = _Look.px(2 * NAME_WIDTH)
 	item_selected.connect(_on_item_selected)
 	item_activated.connect(_on_item_activated)
 	column_title_clicked.connect(_on_title_clicked.unbind(1))
@@ -30,6 +32,8 @@ func _refresh() -> void:
 		_show_rows([])
 		_set_titles(titles)
 		_sorted_by = -1
+		for column in 2:
+			set_column_custom_minimum_width(column, int(_Look.px(NAME_WIDTH)))
 	var agents := _watch.agents.duplicate()
 	if _sorted_by >= 0:
 		agents.sort_custom(_comes_before.bind(FIELDS[_sorted_by]))

@@ -1,23 +1,26 @@
 @tool
 extends "table.gd"
-## The selected agent's values. In a running game, editing one sets it.
+## The selected agent's keys, or the facts that its tree reads. In a running game, editing a key's value sets it.
 
 const _Dialogs := preload("../../dialogs.gd")
 const _Pixels := preload("../../pixels.gd")
 
 const VALUE := 1
 
+var _field: String
 var _values: Array = []
 
 
-func _init(watch: _Watch) -> void:
-	super(watch, "Blackboard", {"Key": 1, "Value": 1})
+## [param field] is the agent's "values" or "facts".
+func _init(watch: _Watch, field: String) -> void:
+	super(watch, field.capitalize(), {"Fact" if field == "facts" else "Key": 2, "Value": 1})
+	_field = field
 	select_mode = SELECT_SINGLE
 	item_edited.connect(_on_item_edited)
 
 
 func _refresh() -> void:
-	_values = _watch.agent.get("values", [])
+	_values = _watch.agent.get(_field, [])
 	var rows: Array[PackedStringArray] = []
 	for entry: Dictionary in _values:
 		rows.append(PackedStringArray([entry.key, _text_of(entry.value)]))
@@ -29,6 +32,7 @@ func _refresh() -> void:
 		if item.get_cell_mode(VALUE) != mode:
 			item.set_cell_mode(VALUE, mode)
 		item.set_text(VALUE, rows[index][VALUE])
+		item.set_tooltip_text(0, _Look.wrapped("%s\n%s" % [_values[index].key, _values[index].get("help", "")]))
 		item.set_checked(VALUE, value is bool and value)
 		item.set_editable(VALUE, _values[index].is_editable and _watch.is_live())
 		item.set_custom_color(VALUE, _Look.text_color(1.0 if item.is_editable(VALUE) else 0.75))

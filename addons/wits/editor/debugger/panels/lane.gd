@@ -30,11 +30,12 @@ func _init(watch: _Watch) -> void:
 	_watch = watch
 	accessibility_name = "Timeline"
 	size_flags_horizontal = SIZE_EXPAND_FILL
-	custom_minimum_size.y = _Look.px(42)
+	custom_minimum_size.y = _Look.px(36)
 	focus_mode = FOCUS_ALL
 	clip_contents = true
 	mouse_default_cursor_shape = CURSOR_HSIZE
 	watch.changed.connect(_refresh)
+	visibility_changed.connect(_refresh)
 
 
 func _gui_input(event: InputEvent) -> void:
@@ -96,6 +97,8 @@ func _draw() -> void:
 
 
 func _refresh() -> void:
+	if not is_visible_in_tree():
+		return
 	var source := _watch.source
 	_states = source.get_states(_watch.selected)
 	_notes = source.get_notes(_watch.selected)

@@ -45,6 +45,8 @@ func to_pixels(place: Vector2) -> Vector2:
 
 
 func _refresh() -> void:
+	if not is_visible_in_tree():
+		return
 	var space: int = _watch.agent.get("space", _watch.agents[0].space if _watch.agents else 0)
 	_agents = _watch.agents.filter(
 		func(agent: Dictionary) -> bool: return agent.space == space and agent.position.is_finite()

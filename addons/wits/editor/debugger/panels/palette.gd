@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## The colours that the panels share.
+## The colours and spacing that the panels share.
 
 const _Look := preload("../../look.gd")
 const _Statics := preload("../../statics.gd")
@@ -32,3 +32,12 @@ static func dot() -> Texture2D:
 	if not _Statics.glyphs.has(DOT):
 		_Statics.glyphs[DOT] = DPITexture.create_from_string(DOT, EditorInterface.get_editor_scale())
 	return _Statics.glyphs[DOT]
+
+
+## Sets the rows close together, since the panel is low.
+static func tighten(tree: Tree) -> void:
+	for gap: StringName in [&"v_separation", &"inner_item_margin_top", &"inner_item_margin_bottom"]:
+		tree.add_theme_constant_override(gap, 0)
+	var panel := StyleBoxEmpty.new()
+	panel.set_content_margin_all(_Look.px(2))
+	tree.add_theme_stylebox_override(&"panel", panel)

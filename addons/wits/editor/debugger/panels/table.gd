@@ -3,6 +3,7 @@ extends Tree
 ## Rows of plain text that change often. Rows are kept, and with them the scroll position and an edit in progress.
 
 const _Look := preload("../../look.gd")
+const _Palette := preload("palette.gd")
 const _Watch := preload("../watch.gd")
 
 const NUMBER_WIDTH := 36
@@ -22,6 +23,7 @@ func _init(watch: _Watch, title: String, ratios: Dictionary[String, int]) -> voi
 	scroll_horizontal_enabled = false
 	size_flags_vertical = SIZE_EXPAND_FILL
 	column_titles_visible = true
+	_Palette.tighten(self)
 	_set_titles(ratios)
 	create_item()
 	watch.changed.connect(_on_changed)

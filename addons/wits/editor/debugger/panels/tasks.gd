@@ -2,6 +2,10 @@
 extends "../../tree/task_view.gd"
 ## The selected agent's tree as it ran, with a breakpoint to click on each row.
 
+## A double click or Enter on a row of the open scene's tree, or on the recorded task with this index.
+signal slot_activated(slot: _Slot)
+signal recorded_activated(index: int)
+
 const _Palette := preload("palette.gd")
 const _Watch := preload("../watch.gd")
 
@@ -23,6 +27,8 @@ func _init(watch: _Watch) -> void:
 	name = "Tree"
 	watch.changed.connect(_refresh)
 	button_clicked.connect(_on_button_clicked.unbind(3))
+	item_activated.connect(_on_item_activated, CONNECT_DEFERRED)
+	_Palette.tighten(self)
 
 
 ## The address of the first recorded task whose path ends with [param step].
@@ -92,3 +98,11 @@ func _on_button_clicked(row: TreeItem) -> void:
 	var index := _addresses.find(slot_in(row).address)
 	if index >= 0:
 		_watch.toggle_breakpoint(_points[index])
+
+
+func _on_item_activated() -> void:
+	var slot := slot_in(get_selected())
+	if slot and _shown:
+		recorded_activated.emit(_addresses.find(slot.address))
+	elif slot and slot.task:
+		slot_activated.emit(slot)

@@ -21,7 +21,8 @@ func get_agents(_time: float) -> Array[Dictionary]:
 	return []
 
 
-## As above, and with why, tree, statuses, values, memory, choices, plan and query where it has them.
+## As above, and with why, tree, statuses, values, facts, memory, choices, plan and query where it has them. Its
+## transitions are two task indices for each state that runs: the state before it, and itself.
 func get_agent(_id: int, _time: float) -> Dictionary:
 	return {}
 

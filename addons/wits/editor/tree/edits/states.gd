@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Edits that concern a task's name, and the transitions that lead to it.
+## Edits that concern a task's name, the transitions that lead to it, and a state's place in its machine's graph.
 
 const _Dialogs := preload("../../dialogs.gd")
 const _Kinds := preload("../../kinds.gd")
@@ -10,6 +10,7 @@ const _Slot := preload("../slot.gd")
 const _Structure := preload("structure.gd")
 
 const TRANSITIONS := "transitions"
+const POSITION := "params/graph_position"
 
 
 ## The transitions to a state, and the steps that name an action, follow it.
@@ -53,6 +54,31 @@ static func add_transition(document: _Document, from: WitsTask, to: WitsTask) ->
 
 static func remove_transitions(document: _Document, from: WitsTask, to: WitsTask) -> void:
 	document.edit("Remove Transition", _drop.bind(from, to.name))
+
+
+## Adds a state [param at] a place in the graph. The others stay at their [param centres].
+static func add(document: _Document, machine: WitsTask, at: Vector2, centres: Dictionary) -> void:
+	var state := _Kinds.create("state")
+	var pin := _pin.bind(centres.merged({state: at}))
+	_Structure.insert(document, [state], machine, machine.children.size(), "Add State", pin)
+
+
+## [param centres] maps states, and the machine for "any state", to their places in the graph.
+static func place(document: _Document, centres: Dictionary) -> void:
+	document.edit("Move State", _pin.bind(centres))
+
+
+## Without places, states arrange themselves.
+static func arrange(document: _Document, states: Array) -> void:
+	var change := func() -> void:
+		for state: WitsTask in states:
+			state.set(POSITION, [])
+	document.edit("Arrange States", change)
+
+
+static func _pin(centres: Dictionary) -> void:
+	for state: WitsTask in centres:
+		state.set(POSITION, [roundi(centres[state].x), roundi(centres[state].y)])
 
 
 static func _drop(from: WitsTask, to: String) -> void:

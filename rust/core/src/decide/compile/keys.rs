@@ -100,6 +100,7 @@ impl Builder<'_> {
         let expression = compiled.map_err(|error| self.error(format!("{what}: {error}"))).ok()?;
         self.note_properties(&expression.term);
         self.program.reads_height |= expression.term.reads_height();
+        self.note_facts(&expression.term);
         Some(expression)
     }
 
@@ -114,6 +115,13 @@ impl Builder<'_> {
             property.index.set(index);
         }
         term.operands().iter().for_each(|operand| self.note_properties(operand));
+    }
+
+    fn note_facts(&mut self, term: &Term) {
+        if let Term::Fact(fact) = term {
+            self.program.facts.insert(fact.name, fact);
+        }
+        term.operands().iter().for_each(|operand| self.note_facts(operand));
     }
 
     /// What expressions may use in the present tree or subtree.

@@ -106,6 +106,7 @@ impl Builder<'_> {
         let root = tree.root.as_ref()?;
         let step = if self.task.is_none() && root.name.is_empty() { "root" } else { root.label() };
         let root = if self.is_left_out(root) { &disabled::stand_in(root) } else { root };
+        self.program.roots.insert(TaskId(self.program.tasks.len() as u32), tree.label.clone());
         Some(self.whole_task(root, None, step.into()))
     }
 

@@ -1,47 +1,147 @@
-//! Automatic layout of a state machine's diagram.
+//! Placing the states of a machine's graph. Lengths are in pixels, with Y down.
 //!
-//! States are placed on a circle, where no straight arrow passes through a third state. So nobody has to arrange them,
-//! and no positions are stored.
+//! States that the user has placed stay where they are. If none is placed, they take cells of a grid, chosen by local
+//! search for short arrows that do not cross, and the grid grows until the labels have room.
 
-use std::f32::consts::TAU;
+use glam::{IVec2, Vec2};
 
-use glam::Vec2;
+use super::routing::{self, Area, Arrow, Route};
+use crate::base::geometry::segments_cross;
+use crate::base::random::Random;
 
-/// With more states or arrows than this the authored order is kept, as the search is cubic in the number of states.
-const MOST_ARRANGED: (usize, usize) = (16, 48);
+/// The least room between the boxes of neighbouring cells.
+const SPACING: Vec2 = Vec2::new(40.0, 16.0);
+/// The multiples of the least cell that are tried in turn.
+const GROWTHS: [Vec2; 8] = [
+    Vec2::new(1.0, 1.0),
+    Vec2::new(1.0, 1.3),
+    Vec2::new(1.0, 1.7),
+    Vec2::new(1.1, 2.2),
+    Vec2::new(1.2, 1.5),
+    Vec2::new(1.4, 2.0),
+    Vec2::new(1.7, 2.7),
+    Vec2::new(2.2, 3.8),
+];
+/// With more lines than this, the search ignores crossings, whose count takes time in the square of the lines.
+const MOST_UNTANGLED: usize = 40;
+/// Bounds the search, in tests of a line against a line or a state.
+const MOST_WORK: usize = 1_500_000;
+const MOST_MOVES: usize = 4000;
 
-/// Each state's point on the unit circle, with Y down. The first is on the left. `arrows` are pairs of indices.
-pub fn ring(count: usize, arrows: &[(usize, usize)]) -> Vec<Vec2> {
-    let mut lines: Vec<_> = arrows.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect();
-    lines.retain(|&(a, b)| a != b && b < count);
-    lines.sort_unstable();
-    lines.dedup();
-    let mut positions: Vec<usize> = (0..count).collect();
-    if count <= MOST_ARRANGED.0 && lines.len() <= MOST_ARRANGED.1 {
-        while let Some(better) = improve(&positions, &lines) {
-            positions = better;
+/// A box of the graph. It has a centre if the user has placed it.
+#[derive(Clone, Copy)]
+pub struct State {
+    pub size: Vec2,
+    pub centre: Option<Vec2>,
+}
+
+/// The box of each state and the route of each arrow. An arrow whose end is no state is left out.
+pub fn graph(states: &[State], arrows: &[Arrow]) -> (Vec<Area>, Vec<Route>) {
+    let arrows: Vec<Arrow> = arrows.iter().copied().filter(|it| it.from.max(it.to) < states.len()).collect();
+    let widest = states.iter().fold(Vec2::ZERO, |most, state| most.max(state.size));
+    let label = arrows.iter().fold(Vec2::ZERO, |most, arrow| most.max(arrow.labels[0]));
+    let cell = widest + label + SPACING;
+    if states.iter().any(|state| state.centre.is_some()) {
+        let boxes = fill_in(states, cell);
+        let routes = routing::route(&boxes, &arrows).0;
+        return (boxes, routes);
+    }
+    let cells = choose_cells(states.len(), &arrows);
+    let growths = if arrows.len() > 2 * MOST_UNTANGLED { &GROWTHS[GROWTHS.len() - 1..] } else { &GROWTHS[..] };
+    let mut graph = Default::default();
+    for &growth in growths {
+        let place = |(at, state): (&IVec2, &State)| Area {
+            centre: at.as_vec2() * (cell * growth).round(),
+            half: state.size / 2.0,
+        };
+        let boxes: Vec<Area> = cells.iter().zip(states).map(place).collect();
+        let (routes, is_clear) = routing::route(&boxes, &arrows);
+        graph = (boxes, routes);
+        if is_clear {
+            break;
         }
     }
-    let point = |seat| if count == 1 { Vec2::ZERO } else { -Vec2::from_angle(TAU * seat as f32 / count as f32) };
-    positions.into_iter().map(point).collect()
+    graph
 }
 
-fn improve(positions: &[usize], lines: &[(usize, usize)]) -> Option<Vec<usize>> {
-    let swaps = (1..positions.len()).flat_map(|a| (1..a).map(move |b| (a, b)));
-    let swapped = swaps.map(|(a, b)| {
-        let mut positions = positions.to_vec();
-        positions.swap(a, b);
-        positions
-    });
-    swapped
-        .min_by_key(|positions| layout_cost(positions, lines))
-        .filter(|best| layout_cost(best, lines) < layout_cost(positions, lines))
+/// Gives each state that has no place, or that has another's as a copy does, the free place nearest to the others.
+fn fill_in(states: &[State], cell: Vec2) -> Vec<Area> {
+    let own_place = |(index, state): (usize, &State)| {
+        let centre = state.centre.filter(|_| states[..index].iter().all(|other| other.centre != state.centre))?;
+        Some(Area { centre, half: state.size / 2.0 })
+    };
+    let mut boxes: Vec<Option<Area>> = states.iter().enumerate().map(own_place).collect();
+    let middle = boxes.iter().flatten().map(|it| it.centre).sum::<Vec2>() / boxes.iter().flatten().count() as f32;
+    let ring = |far: i32| {
+        let square = (-far..=far).flat_map(move |x| (-far..=far).map(move |y| IVec2::new(-x, -y)));
+        let mut ring: Vec<IVec2> = square.filter(|step| step.abs().max_element() == far).collect();
+        ring.sort_by_key(|step| step.length_squared());
+        ring
+    };
+    let mut places = (0..).flat_map(ring).map(|step| (middle + step.as_vec2() * cell / 2.0).round());
+    for (index, state) in states.iter().enumerate() {
+        if boxes[index].is_none() {
+            let room = |centre| Area { centre, half: cell * 0.9 - state.size / 2.0 };
+            let centre = places.find(|&centre| boxes.iter().flatten().all(|other| !other.overlaps(room(centre))));
+            boxes[index] = centre.map(|centre| Area { centre, half: state.size / 2.0 });
+        }
+    }
+    boxes.into_iter().flatten().collect()
 }
 
-/// The cost of a layout: the number of crossings, then the total distance that the lines span round the circle.
-fn layout_cost(positions: &[usize], lines: &[(usize, usize)]) -> (usize, usize) {
-    let chords: Vec<_> =
-        lines.iter().map(|&(a, b)| (positions[a].min(positions[b]), positions[a].max(positions[b]))).collect();
-    let crossed_by = |&(a, b): &(usize, usize)| chords.iter().filter(|&&(c, d)| a < c && c < b && b < d).count();
-    (chords.iter().map(crossed_by).sum(), chords.iter().map(|(a, b)| (b - a).min(positions.len() + a - b)).sum())
+/// A cell for each state, by threshold accepting: two cells swap their contents unless that makes things much worse.
+fn choose_cells(count: usize, arrows: &[Arrow]) -> Vec<IVec2> {
+    let mut lines: Vec<[usize; 2]> = arrows.iter().map(|it| [it.from.min(it.to), it.from.max(it.to)]).collect();
+    lines.retain(|line| line[0] != line[1]);
+    lines.sort_unstable();
+    lines.dedup();
+    let columns = ((count as f32 * 1.2).sqrt().ceil() as usize).max(1);
+    let rows = (count + count / 4).div_ceil(columns);
+    // The first `count` are taken. Rows run to and fro, so that states that follow each other start as neighbours.
+    let snake = |index: usize| {
+        let (column, row) = (index % columns, index / columns);
+        IVec2::new(if row % 2 == 0 { column } else { columns - 1 - column } as i32, row as i32)
+    };
+    let mut cells: Vec<IVec2> = (0..columns * rows).map(snake).collect();
+    let work = count + lines.len() * if lines.len() > MOST_UNTANGLED { 1 } else { lines.len() / 2 + count };
+    let moves = if count < 2 { 0 } else { (MOST_WORK / work).min(MOST_MOVES) };
+    let (mut random, mut cost) = (Random::new(1), layout_cost(&cells[..count], &lines));
+    let mut best = (cost, cells[..count].to_vec());
+    for made in 0..moves {
+        let (one, other) = (random.below(count), random.below(cells.len()));
+        cells.swap(one, other);
+        let new_cost = layout_cost(&cells[..count], &lines);
+        if new_cost > cost + 2.0 * (1.0 - made as f32 / moves as f32) {
+            cells.swap(one, other);
+            continue;
+        }
+        cost = new_cost;
+        if cost < best.0 {
+            best = (cost, cells[..count].to_vec());
+        }
+    }
+    best.1
+}
+
+/// The lines' lengths, their crossings and the states that they run through, the area, and how far in the start is.
+fn layout_cost(cells: &[IVec2], lines: &[[usize; 2]]) -> f32 {
+    let Some(&first) = cells.first() else { return 0.0 };
+    let (low, high) = cells.iter().fold((first, first), |(low, high), &cell| (low.min(cell), high.max(cell)));
+    let (size, start) = ((high - low + 1).as_vec2(), (first - low).as_vec2());
+    let mut cost = size.x * size.y * 0.15 + start.x * 1.2 + start.y * 0.1;
+    let ends = |line: &[usize; 2]| line.map(|state| cells[state].as_vec2());
+    for (index, line) in lines.iter().enumerate() {
+        let [a, b] = ends(line);
+        // A level arrow has more room for its label than an upright one.
+        cost += ((b - a) * Vec2::new(1.0, 1.15)).length();
+        if lines.len() <= MOST_UNTANGLED {
+            let is_on_it = |at: Vec2| (b - a).perp_dot(at - a) == 0.0 && (at - a).dot(at - b) < 0.0;
+            let crosses = |other: &&[usize; 2]| {
+                !other.iter().any(|state| line.contains(state)) && segments_cross([a, b], ends(other))
+            };
+            cost += cells.iter().filter(|cell| is_on_it(cell.as_vec2())).count() as f32 * 2.0;
+            cost += lines[..index].iter().filter(crosses).count() as f32 * 1.5;
+        }
+    }
+    cost
 }

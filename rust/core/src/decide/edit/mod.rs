@@ -1,10 +1,13 @@
 //! The editor's logic that needs no engine: renaming, autocompletion, highlighting, layout, plots and text summaries of trees.
 
 pub mod complete;
+#[cfg(test)]
+mod graph_tests;
 pub mod highlight;
 pub mod layout;
 pub mod plot;
 pub mod rename;
+pub mod routing;
 pub mod spec;
 #[cfg(test)]
 mod tests;
@@ -79,7 +82,7 @@ fn continues_name(c: char) -> bool {
 }
 
 /// The characters of an expression that lie outside its strings, with their offsets. It need not compile.
-fn outside_strings(text: &str) -> impl Iterator<Item = (usize, char)> {
+pub(super) fn outside_strings(text: &str) -> impl Iterator<Item = (usize, char)> {
     let (mut quote, mut escaped) = (None, false);
     text.char_indices().filter(move |&(_, c)| {
         let was_outside = quote.is_none();

@@ -108,16 +108,6 @@ fn highlighting_tells_keys_facts_functions_and_what_is_unknown() {
 }
 
 #[test]
-fn a_loop_of_states_is_laid_round_the_ring() {
-    let arrows = [(0, 3), (3, 1), (1, 4), (4, 2), (2, 0)];
-    let points = layout::ring(5, &arrows);
-    let side = 2.0 * (std::f32::consts::PI / 5.0).sin();
-    assert!(arrows.iter().all(|&(a, b)| (points[a].distance(points[b]) - side).abs() < 1e-4));
-    assert_eq!(points[0].x, -1.0);
-    assert_eq!(layout::ring(300, &[(0, 900)]).len(), 300);
-}
-
-#[test]
 fn a_plot_follows_the_response() {
     let plot = |mut json: Json| {
         json["kind"] = "check".into();

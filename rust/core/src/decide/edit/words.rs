@@ -3,13 +3,13 @@
 use crate::base::value::{Map, Value};
 use crate::decide::TaskDef;
 use crate::decide::catalog::Catalog;
-use crate::decide::kind::{IGNORE_WARNINGS, Param, Shape};
+use crate::decide::kind::{EDITOR_PARAMS, Param, Shape};
 
 /// What sets a task apart from others of its kind: its condition and the parameters that it gives.
 pub fn summary(task: &TaskDef, catalog: Catalog) -> String {
     let table = catalog.kind(&task.kind).map_or(&[][..], |kind| kind.params);
     let place = |name: &str| table.iter().position(|param| param.name == name).unwrap_or(table.len());
-    let mut given: Vec<_> = task.params.iter().filter(|entry| entry.0 != IGNORE_WARNINGS.name).collect();
+    let mut given: Vec<_> = task.params.iter().filter(|entry| !EDITOR_PARAMS.contains(&entry.0)).collect();
     given.sort_by_key(|entry| place(entry.0));
     let condition = (!task.condition.trim().is_empty()).then(|| format!("if {}", task.condition));
     let params = given.into_iter().filter_map(|(name, value)| param(name, table.get(place(name)), value));

@@ -124,7 +124,7 @@ impl<'a> Cx<'a> {
         let running = flags & Run::RUNNING != 0;
         if let Some(condition) = task.condition.as_ref().filter(|condition| !condition.test(self)) {
             if running {
-                self.explain(id, || format!("{} was aborted: not ({condition})", task.def.label()));
+                self.explain_condition(id, || format!("{} was aborted: not ({condition})", task.def.label()));
                 self.abort(id);
             }
             self.set_flags(id, if running { Run::FAILED | Run::CUT_SHORT } else { Run::FAILED });

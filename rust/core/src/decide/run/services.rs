@@ -212,7 +212,17 @@ impl Cx<'_> {
     /// As [`Cx::explain`], with the scores of what it chose among. Ask [`Cx::is_watched`] first.
     #[cold]
     pub fn explain_scores(&mut self, task: TaskId, text: String, scores: Vec<(String, f64)>) {
-        let reason = Reason { time: self.now, path: self.program.path(task), text, scores, serial: 0 };
+        self.add_reason(task, text, scores, Vec::new());
+    }
+
+    pub(super) fn add_reason(
+        &mut self,
+        task: TaskId,
+        text: String,
+        scores: Vec<(String, f64)>,
+        values: Vec<(usize, Value)>,
+    ) {
+        let reason = Reason { time: self.now, path: self.program.path(task), text, scores, values, serial: 0 };
         if let Some(trace) = &mut self.brains.agents[self.agent].trace {
             trace.add(reason);
         }

@@ -100,6 +100,9 @@ pub fn think(access: &mut Access, host: &mut dyn Host, id: AgentId, delta: Time)
     if cx.reshaped && !cx.halted {
         note_state(&mut cx);
     }
+    if started.is_some() {
+        cx.read_facts();
+    }
     let wake = if cx.me().events.is_empty() { cx.wake } else { cx.now };
     let (delay, halted) = (wake - cx.now, cx.halted);
     drop(cx);

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::base::time::Time;
+use crate::base::value::Value;
 
 const MOST_REASONS: usize = 64;
 
@@ -15,6 +16,8 @@ pub struct Reason {
     pub text: String,
     /// What it chose among, such as a utility's options.
     pub scores: Vec<(String, f64)>,
+    /// What a condition that `text` quotes read when it was tested: the offset at which each name ends, and its value.
+    pub values: Vec<(usize, Value)>,
     /// Its sequence number in the trace.
     pub(super) serial: u64,
 }
@@ -23,6 +26,8 @@ pub struct Reason {
 #[derive(Debug, Default)]
 pub struct Trace {
     pub reasons: VecDeque<Reason>,
+    /// While the recorder is on: the value of each of [`super::fact_names`] at the end of the last think.
+    pub facts: Vec<Value>,
 }
 
 impl Trace {

@@ -4,7 +4,7 @@ use godot::classes::Script;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
 use wits_core::base::ids::NodeId;
-use wits_core::decide::kind::{Kind, Param};
+use wits_core::decide::kind::{GRAPH_POSITION, Kind, Param};
 
 use super::{Revision, inspector};
 use crate::brain::AIBrain;
@@ -322,7 +322,7 @@ impl IResource for WitsTask {
             usage: PropertyUsageFlags::STORAGE | PropertyUsageFlags::NIL_IS_VARIANT,
             ..inspector::field(&name, VariantType::NIL)
         });
-        self.table().map(field).chain(unknown).chain(kept).collect()
+        self.table().filter(|param| param.name != GRAPH_POSITION.name).map(field).chain(unknown).chain(kept).collect()
     }
 
     fn on_get(&self, property: StringName) -> Option<Variant> {

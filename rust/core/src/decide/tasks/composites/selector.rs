@@ -68,7 +68,9 @@ impl Behavior for Selector {
             && let Some(earlier) = self.interrupter(cx, current)
         {
             let child = self.children[earlier];
-            cx.explain(child, || format!("{} interrupts {}", program[child].describe(), program[running].def.label()));
+            cx.explain_condition(child, || {
+                format!("{} interrupts {}", program[child].describe(), program[running].def.label())
+            });
             cx.abort(running);
             current = earlier;
         }

@@ -48,7 +48,7 @@ impl Behavior for Sequence {
         if self.reactive {
             let mut checks = self.children.iter().take(current).filter(|&&child| program[child].is_test);
             if let Some(&failed) = checks.find(|&&check| !cx.could_start(check)) {
-                cx.explain(failed, || format!("{} no longer holds", program[failed].describe()));
+                cx.explain_condition(failed, || format!("{} no longer holds", program[failed].describe()));
                 return Status::Failure;
             }
         }

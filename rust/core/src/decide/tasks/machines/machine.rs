@@ -2,6 +2,7 @@
 
 use super::state::{self, Entry};
 use super::transition::{self, Transition};
+use crate::decide::kind::GRAPH_POSITION;
 use crate::decide::lint;
 use crate::decide::prelude::*;
 
@@ -13,6 +14,7 @@ pub const KIND: Kind = Kind {
     params: &[
         transition::param("The ways out of any state, tested before the state's own."),
         Param::flag("history", false, "After it was interrupted, it starts in the state that it was in."),
+        Param { help: "Where the editor's graph draws `any state`, as `[x, y]`. It does nothing.", ..GRAPH_POSITION },
     ],
     children: Children::AtLeastOne,
     carries: Carries::AnyChild,
@@ -83,8 +85,12 @@ impl Behavior for Machine {
         let (program, mut state) = (cx.program, &self.states[self.current(cx)]);
         let ended = state.ended(cx);
         if let Some(transition) = self.due_transition(cx, ended) {
-            let [from, to] = [state.task, self.states[transition.to].task].map(|task| &program[task].def.name);
-            cx.explain(self.id, || format!("{from} → {to}: {}", transition.cause(ended)));
+            if cx.is_watched() {
+                let [from, to] = [state.task, self.states[transition.to].task].map(|task| &program[task].def.name);
+                let text = format!("{from} → {to}: {}", transition.cause(ended));
+                let quoted = transition.condition.as_ref().map(|it| (text.len() - it.to_string().len(), it));
+                cx.explain_values(self.id, text, quoted);
+            }
             if transition.needs_event() {
                 cx.take_event();
             }

@@ -1,6 +1,7 @@
 //! The `state` task: one state of a machine, with its enter and exit actions.
 
 use super::transition::{self, Transition};
+use crate::decide::kind::GRAPH_POSITION;
 use crate::decide::prelude::*;
 
 pub const KIND: Kind = Kind {
@@ -13,6 +14,7 @@ pub const KIND: Kind = Kind {
         Param::new("end", Shape::Choice(&["", "success", "failure"]), "Entering it ends the machine with this result."),
         Param::new("on_enter", Shape::Actions, "Tasks that take no time, run before the child is entered."),
         Param::new("on_exit", Shape::Actions, "Tasks that take no time, run after the child has exited."),
+        GRAPH_POSITION,
     ],
     children: Children::AtMostOne,
     carries: Carries::AnyChild,

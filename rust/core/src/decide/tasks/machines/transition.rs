@@ -125,7 +125,7 @@ impl Transition {
         self.event.is_some()
     }
 
-    /// What made it fire, in words.
+    /// What made it fire, in words. Its condition comes last.
     pub fn cause(&self, ended: Option<Status>) -> String {
         let ended = if ended == Some(Status::Success) { "it succeeded" } else { "it failed" };
         let causes = [
