@@ -26,8 +26,8 @@ func test_every_json_sample_is_a_sound_tree_or_task():
 
 func test_every_gdscript_sample_is_run_by_a_test():
 	var tests := ""
-	for file in ["test_samples", "test_samples_2d", "test_samples_scripting"]:
-		tests += FileAccess.get_file_as_string("res://scenes/manual/%s.gd" % file)
+	for file in DirAccess.get_files_at("res://scenes/manual"):
+		tests += FileAccess.get_file_as_string("res://scenes/manual/" + file)
 	var uses := RegEx.create_from_string('sample\\(\\s*"([^"]+)",\\s*"([^"]+)"').search_all(tests)
 	for page in Pages.all():
 		var own := uses.filter(func(use): return use.get_string(1) == page.get_file().get_basename())

@@ -203,17 +203,6 @@ func test_grids_paths_and_queries():
 	assert_eq([second.printed.size(), third.printed.size()], [1, 1])
 
 
-func test_grids_horde_closes_in():
-	var swarm = sample("grids", "move_points").new()
-	swarm.grid = open_grid()
-	swarm.player = place(Node2D.new())
-	swarm.horde = PackedVector2Array([Vector2(200, 200)])
-	swarm.multimesh = MultiMesh.new()
-	swarm.multimesh.instance_count = 1
-	add_child(swarm)
-	assert_true(await until(func(): return swarm.horde[0].length() < 50.0, 4.0))
-
-
 func test_grids_door_holds_a_horde_back():
 	var grid := open_grid()
 	grid.fill_solid(Rect2i(5, 0, 1, 64))
