@@ -30,6 +30,7 @@ func restore() -> void:
 		entry[0].set(entry[1], entry[2])
 	if Engine.is_editor_hint():
 		return
+	Engine.get_singleton(&"Wits").clear_shared_keys()
 	for action in InputMap.get_actions():
 		Input.action_release(action)
 	for node in _tree.root.get_children():

@@ -6,7 +6,7 @@ use wits_core::perception::Relation;
 
 use crate::combat::{self, WitsProfile};
 use crate::runtime::{threads, view, with_world};
-use crate::{convert, report, sense, settings};
+use crate::{convert, events, report, sense, settings};
 
 const NAME: &str = "Wits";
 pub const SUBJECT: &str = "the singleton";
@@ -156,6 +156,18 @@ impl Wits {
         with_world(|world| {
             world.systems.hour = (hour >= 0.0).then_some(hour % wits_core::tasks::clock::HOURS_IN_A_DAY)
         });
+    }
+
+    /// Forgets the `shared_keys` of the brains that have this `group`, or of all groups if it is empty. Members go back to
+    /// their trees' defaults. Otherwise the keys last until the group has no members and their scene has been freed.
+    #[func(gd_self)]
+    fn clear_shared_keys(this: Gd<Self>, #[opt(default = "")] group: StringName) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "clear_shared_keys", vslice![group]);
+        }
+        let name = group.to_string();
+        with_world(|world| world.brains.clear_shared_keys((!name.is_empty()).then_some(&name)));
+        events::emit_signals_if_idle();
     }
 
     /// Running totals since the game started: `thinks`, `looks` (turns of sensors), `rays` and `paths`.

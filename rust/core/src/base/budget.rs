@@ -43,6 +43,33 @@ pub struct Totals {
     pub paths: u64,
 }
 
+/// The part of a stage that planners' searches may use, so that they cannot hold up the stage's other work.
+#[derive(Debug, Default)]
+pub struct SearchShare {
+    /// The fraction of the frame's budget that they must leave over. `None` while no stage rations them.
+    spare: Option<f32>,
+    /// How far each search that agents share has been charged for in this stage, by its fingerprint.
+    paid: Vec<(u64, u64)>,
+}
+
+impl SearchShare {
+    /// Of what the stage has left when it starts.
+    const FRACTION: f32 = 0.7;
+
+    pub fn stop_rationing(&mut self) {
+        self.spare = None;
+        self.paid.clear();
+    }
+
+    pub fn paid(&self, fingerprint: u64) -> u64 {
+        self.paid.iter().rfind(|entry| entry.0 == fingerprint).map_or(0, |entry| entry.1)
+    }
+
+    pub fn pay(&mut self, fingerprint: u64, work: u64) {
+        self.paid.extend(self.spare.map(|_| (fingerprint, work)));
+    }
+}
+
 /// The time that one frame may spend on sensing, deciding and finding paths.
 ///
 /// A frame is cut into shares, one for each stage. What a stage leaves over goes to the next.
@@ -53,6 +80,7 @@ pub struct Budget {
     /// Counts nominal costs instead of reading the clock, so that load cannot change what happens.
     pub deterministic: bool,
     pub totals: Totals,
+    pub searches: SearchShare,
     started: Option<Instant>,
     counted: u64,
     counted_at_last_reading: u64,
@@ -69,6 +97,16 @@ impl Budget {
     /// Lets the next stage work until the frame has used `fraction` of its budget.
     pub fn allow_up_to(&mut self, fraction: f32) {
         self.limit = (self.usec as f32 * fraction) as u64 * COST_PER_USEC;
+    }
+
+    /// Gives searches their share of the present stage, until [`SearchShare::stop_rationing`].
+    pub fn ration_searches(&mut self) {
+        let left = self.limit.saturating_sub(self.spent) as f32 / (u64::from(self.usec) * COST_PER_USEC) as f32;
+        self.searches.spare = (self.usec > 0).then_some(left * (1.0 - SearchShare::FRACTION));
+    }
+
+    pub fn has_room_to_search(&mut self) -> bool {
+        self.searches.spare.is_none_or(|spare| self.has_room_with(spare))
     }
 
     #[inline]

@@ -52,6 +52,11 @@ pub trait Behavior: Any {
         true
     }
 
+    /// Whether [`Behavior::admits`] is false when the task would have nowhere to go.
+    fn checks_destination(&self) -> bool {
+        false
+    }
+
     /// Looks ahead into its children, with [`Cx::could_start`]: false when entering would fail at once.
     fn children_could_start(&self, _cx: &mut Cx) -> bool {
         true

@@ -135,15 +135,16 @@ fn a_goal_with_no_plan_interrupts_nothing_until_it_has_one() {
     assert_eq!([rig.think(0.9), rig.think(0.1)], ["idle", "!idle +open open"]);
 }
 
-/// Nine switches that must all be on make 512 states.
+/// Eleven switches that must all be on, before a door will open, make 2,048 states.
 fn switches(max_nodes: u32) -> Rig {
-    let names: Vec<String> = (0..9).map(|index| format!("s{index}")).collect();
+    let names: Vec<String> = (0..11).map(|index| format!("s{index}")).collect();
     let mut actions: Vec<Json> =
         names.iter().map(|name| action(name, 1, json!({ "effects": { name: true } }))).collect();
+    actions.push(action("open", 1, json!({ "condition": names.join(" and "), "effects": { "door": true } })));
     actions.push(action("nap", FOR_EVER, json!({ "effects": { "rested": true } })));
     let mut board: Json = names.iter().map(|name| (name.clone(), false)).collect();
-    (board["urge"], board["rested"]) = (json!(2), json!(false));
-    let goals = json!([{ "name": "all", "wants": names.join(" and "), "priority": "urge" }, { "wants": "rested" }]);
+    (board["urge"], board["rested"], board["door"]) = (json!(2), json!(false), json!(false));
+    let goals = json!([{ "name": "all", "wants": "door", "priority": "urge" }, { "wants": "rested" }]);
     Rig::new(board, json!({ "kind": "goap", "max_nodes": max_nodes, "retry": 0, "goals": goals, "children": actions }))
 }
 
@@ -153,44 +154,40 @@ fn thinks_until_it_acts(rig: &mut Rig) -> usize {
 
 #[test]
 fn a_long_search_is_sliced_and_takes_as_many_thinks_after_a_load() {
-    assert_eq!(thinks_until_it_acts(&mut switches(1000)), 5);
-    let (mut saved, mut loaded) = (switches(1000), switches(1000));
+    let thinks = thinks_until_it_acts(&mut switches(3000));
+    assert!(thinks > 4, "{thinks}");
+    let (mut saved, mut loaded) = (switches(3000), switches(3000));
     (0..2).for_each(|_| _ = saved.think(0.0));
     let Run { flags, words, .. } = run_of(&mut saved);
     (0..4).for_each(|_| _ = loaded.think(0.0));
     let run = run_of(&mut loaded);
     (run.flags, run.words) = (flags.clone(), words.clone());
-    assert_eq!([thinks_until_it_acts(&mut saved), thinks_until_it_acts(&mut loaded)], [3, 3]);
+    assert_eq!([thinks_until_it_acts(&mut saved), thinks_until_it_acts(&mut loaded)], [thinks - 2; 2]);
     assert!(run_of(&mut loaded).scratch.is_empty());
     assert_eq!(saved.think(0.0), loaded.think(0.0));
 }
 
 #[test]
 fn the_old_plan_goes_on_while_a_higher_goal_is_searched_for() {
-    let mut rig = switches(1000);
+    let (thinks, mut rig) = (thinks_until_it_acts(&mut switches(3000)), switches(3000));
     rig.set("urge", 0.0);
     assert_eq!(rig.think(0.0), "+nap nap");
     rig.set("urge", 2.0);
-    let logs: Vec<String> = (0..5).map(|_| rig.think(0.0)).collect();
-    assert_eq!(logs, ["nap", "nap", "nap", "nap", "!nap +s0 s0"]);
+    (1..thinks).for_each(|_| assert_eq!(rig.think(0.0), "nap"));
+    assert_eq!(rig.think(0.0), "!nap +s0 s0");
 }
 
 #[test]
-fn past_the_node_cap_the_next_goal_gets_its_turn() {
-    let mut rig = switches(300);
-    rig.reasons();
-    thinks_until_it_acts(&mut rig);
-    assert_eq!(rig.reasons(), ["all: no plan within max_nodes and 64 steps", "rested: nap (cost 1)"]);
-}
-
-#[test]
-fn a_plan_has_at_most_64_steps() {
-    for (wants, status) in [("n >= 64", Status::Success), ("n >= 65", Status::Failure)] {
-        let mut rig =
-            Rig::new(json!({ "n": 0 }), goap(wants, &[action("add", 0, json!({ "effects": { "n": "n + 1" } }))]));
-        rig.think(0.1);
-        assert_eq!(rig.status(), Some(status));
-    }
+fn max_nodes_is_named_when_it_limits_a_plan_and_then_the_next_goal_gets_its_turn() {
+    let reasons = [3000, 300, 8].map(|max_nodes| {
+        let mut rig = switches(max_nodes);
+        rig.reasons();
+        thinks_until_it_acts(&mut rig);
+        rig.reasons()
+    });
+    assert!(reasons[0][0].ends_with("open (cost 12)"), "{reasons:?}");
+    assert!(reasons[1][0].ends_with("open (cost 12, the least found within max_nodes of 300)"), "{reasons:?}");
+    assert_eq!(reasons[2], ["all: no plan within max_nodes of 8", "rested: nap (cost 1)"]);
 }
 
 #[test]
@@ -234,4 +231,15 @@ fn an_action_that_travels_with_no_procedural_check_is_a_warning_that_can_be_sile
     assert_finds(board.clone(), tree("", &[]), "\"unchecked_travel\"");
     assert_eq!(findings(board.clone(), tree("place", &[])), [""; 0]);
     assert_eq!(findings(board, tree("", &["unchecked_travel"])), [""; 0]);
+}
+
+#[test]
+fn use_place_is_a_procedural_check_only_where_it_leads() {
+    let tree = |children: Json| {
+        goap("wood", &[json!({ "kind": "action", "name": "chop", "effects": { "wood": true }, "children": children })])
+    };
+    let (board, place) = (json!({ "wood": false }), json!({ "kind": "use_place", "place": "tree" }));
+    assert_eq!(findings(board.clone(), tree(json!([place]))), [""; 0]);
+    assert_eq!(findings(board.clone(), tree(json!([{ "kind": "timeout", "children": [place] }]))), [""; 0]);
+    assert_finds(board, tree(json!([{ "kind": "wait" }, place])), "\"unchecked_travel\"");
 }

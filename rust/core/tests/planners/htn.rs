@@ -86,14 +86,17 @@ fn an_earlier_method_takes_over_only_if_it_is_reactive_and_then_outlasts_its_con
 
 #[test]
 fn recursion_goes_as_deep_as_max_depth_and_a_plan_has_at_most_64_steps() {
-    for (count, max_depth, works) in [(3, 4, true), (4, 4, false), (64, 128, true), (65, 128, false)] {
+    for (count, max_depth, limit) in [(3, 4, ""), (4, 4, "max_depth of 4"), (64, 128, ""), (65, 128, "64 steps")] {
+        let works = limit.is_empty();
         let methods =
             json!([{ "task": "empty", "condition": "n == 0" }, { "task": "empty", "steps": ["take", "empty"] }]);
         let mut root = htn(methods, &[action("take", 0, json!({ "effects": { "n": "n - 1" } }))]);
         root["max_depth"] = json!(max_depth);
         let mut rig = Rig::new(json!({ "n": count }), root);
+        rig.reasons();
         assert_eq!(rig.think(0.1).matches('+').count(), if works { count } else { 0 });
         assert_eq!(rig.status(), Some(Status::succeed_if(works)));
+        assert_eq!(rig.reasons() == [format!("empty: no plan within {limit}")], !works);
     }
 }
 
@@ -108,6 +111,53 @@ fn backtracking_that_would_take_ages_gives_up() {
     rig.reasons();
     rig.think(0.1);
     assert_eq!(rig.reasons(), ["all: no plan within 8192 tries"]);
+}
+
+/// A network of `methods`, in which the task `deep` can be done in 3¹² ways, `wide` in as many, and `dead` fails in as many.
+fn maze(mut methods: Vec<Json>) -> Rig {
+    methods.push(json!({ "task": "wide", "steps": vec!["deep11"; 12] }));
+    for (name, last) in [("deep", "step"), ("dead", "buy")] {
+        methods.push(json!({ "task": name, "steps": [format!("{name}0")] }));
+        for level in (0..36).map(|index| index / 3) {
+            let next = if level < 11 { format!("{name}{}", level + 1) } else { last.into() };
+            methods.push(json!({ "task": format!("{name}{level}"), "steps": [next] }));
+        }
+    }
+    let mut actions = ["step", "a", "b", "c"].map(|name| action(name, 0, json!({}))).to_vec();
+    actions.push(action("buy", 0, json!({ "condition": "cash > 0" })));
+    let mut root = htn(methods.into(), &actions);
+    root["max_depth"] = json!(32);
+    let mut rig = Rig::new(json!({ "cash": 0 }), root);
+    rig.reasons();
+    rig
+}
+
+#[test]
+fn a_method_that_uses_up_its_tries_does_not_hide_the_next() {
+    let method = |task: &str, steps: &[&str]| json!({ "task": task, "steps": steps });
+    for costly in [&["deep", "buy"][..], &["wide", "buy"], &["dead"]] {
+        let choice = |task: &str, fallback: &str| [method(task, costly), method(task, &[fallback])];
+        let plan = |methods: &[&[Json]]| entered(&maze(methods.concat()).think(0.1));
+        assert_eq!(plan(&[&choice("top", "a")]), "a");
+        assert_eq!(plan(&[&vec![method("top", costly); 9], &choice("top", "a")]), "a");
+        let outer = [method("top", &["b", "x"]), method("top", &["c"])];
+        assert_eq!(plan(&[&outer, &choice("x", "a")]), "b a", "the inner fallback comes first");
+        assert_eq!(plan(&[&outer, &choice("x", "y"), &choice("y", "a")]), "b a");
+        let in_turn = [method("top", &["x", "y", "z"])];
+        assert_eq!(plan(&[&in_turn, &choice("x", "a"), &choice("y", "b"), &choice("z", "c")]), "a b c");
+    }
+}
+
+#[test]
+fn a_method_that_used_up_its_tries_is_named_and_left_alone_for_its_retry() {
+    let mut rig = maze(vec![
+        json!({ "task": "top", "name": "shop", "steps": ["deep", "buy"] }),
+        json!({ "task": "top", "steps": ["a"] }),
+    ]);
+    rig.think(0.1);
+    assert_eq!(rig.reasons(), ["shop: no plan within 8192 tries", "top[1]: a"]);
+    rig.set("cash", 1.0);
+    assert_eq!([rig.think(0.5), rig.think(0.5)].map(|log| entered(&log)), ["a", "step buy"]);
 }
 
 #[test]

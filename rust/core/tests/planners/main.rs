@@ -1,9 +1,13 @@
 //! Utility, GOAP, HTN and fuzzy rules, as a tree's author meets them.
 
+mod counting;
+mod crafting;
+mod crowds;
 mod fuzzy;
 mod goap;
 mod htn;
 mod optimality;
+mod stock;
 mod together;
 mod utility;
 

@@ -16,7 +16,7 @@ use wits_core::{save, tactics};
 
 use super::host::{self, EngineHost};
 use super::tree::BehaviorTreeResource;
-use super::{AIBrain, arrivals, keys, saving, squads};
+use super::{AIBrain, arrivals, groups, keys, saving, squads};
 use crate::convert::{id_of, object_of};
 use crate::direct::{self, Address};
 use crate::runtime::{self, threads, view, with_world};
@@ -125,7 +125,7 @@ impl AIBrain {
         self.agent = Some(with_world(|world| {
             let agent = world.brains.add(brain, body, 0, Turn::new(self.think_rate, 0.0));
             if !self.group.is_empty() {
-                world.brains.set_group(agent, &self.group.to_string());
+                groups::join(world, agent, &self.group.to_string());
             }
             let early = self.overrides.iter().map(|(key, value)| (key.clone(), values::to_value_for(body, value)));
             world.brains.agents[agent].board.early.extend(early);
@@ -163,6 +163,7 @@ impl AIBrain {
                 agent.forget_departure();
             }
             (agent.space, agent.body) = (Some(space), body.as_ref().map_or(NodeId::NONE, id_of));
+            agent.scene = body.as_ref().map_or(NodeId::NONE, groups::scene_of);
         });
         self.presence = Presence::Arrived;
         arrivals::start_later(id_of(&self.base()));

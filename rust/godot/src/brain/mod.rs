@@ -9,6 +9,7 @@ mod blackboard;
 mod combat;
 mod deciding;
 mod detail;
+pub mod groups;
 mod host;
 mod keys;
 mod lifecycle;
@@ -478,7 +479,7 @@ impl AIBrain {
         if let Some(agent) = self.agent
             && !threads::defers(self, Self::follow_group)
         {
-            with_world(|world| world.brains.set_group(agent, &self.group.to_string()));
+            with_world(|world| groups::join(world, agent, &self.group.to_string()));
         }
     }
 

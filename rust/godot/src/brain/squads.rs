@@ -28,11 +28,12 @@ pub fn publish(roster: Roster) {
     });
 }
 
-/// Removes all of the squad's members, and then the squad.
+/// Removes all of the squad's members, and then the squad and the keys that they shared through it.
 pub fn disband(id: SquadId) {
     let members: Vec<AgentId> =
         with_world(|world| world.systems.squads.get(id).iter().flat_map(|it| it.state.agents()).collect());
     members.into_iter().for_each(|agent| dismiss(id, agent));
+    with_roster(id, |roster| with_world(|world| world.brains.drop_group(&roster.group)));
     ROSTERS.with_borrow_mut(|rosters| rosters.retain(|roster| roster.id != id));
     with_world(|world| squad::disband(&mut world.systems.squads, &mut world.brains, id));
 }

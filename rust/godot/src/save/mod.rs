@@ -19,7 +19,7 @@ use wits_core::save::{self, Refusal};
 use self::game::brain_of;
 use self::names::Names;
 use self::raw::Snapshot;
-use crate::brain::start_new;
+use crate::brain::{groups, start_new};
 use crate::runtime::{threads, with_world};
 use crate::singleton::{self, Wits};
 use crate::{events, report};
@@ -84,6 +84,7 @@ fn save_state(only: Option<AgentId>, subject: &str) -> VarDictionary {
     if !is_between_thinks(only, subject) {
         return VarDictionary::new();
     }
+    with_world(groups::drop_abandoned);
     let names = Names::for_save(only);
     let state = plain::write(&game::capture(only, &names), &names);
     finish(subject, &names);

@@ -44,6 +44,7 @@ pub struct Language {
 }
 
 /// A node of an expression's syntax tree.
+#[derive(Clone)]
 pub enum Term {
     Constant(Value),
     Key(KeyId),
@@ -156,6 +157,21 @@ impl Term {
         matches!(self, Self::Part(pair) if matches!(&**pair, [Self::Fact(fact), Self::Constant(name)]
             if fact.ty == Type::Vector && name.as_text() == Some("y")))
             || self.operands().iter().any(Self::reads_height)
+    }
+
+    pub fn reads(&self, key: KeyId) -> bool {
+        matches!(self, Self::Key(read) if *read == key) || self.operands().iter().any(|operand| operand.reads(key))
+    }
+
+    pub fn operands_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::Constant(_) | Self::Key(_) | Self::Fact(_) => &mut [],
+            Self::Not(term) | Self::Property(_, term) => std::slice::from_mut(term),
+            Self::And(pair) | Self::Or(pair) | Self::Part(pair) => &mut pair[..],
+            Self::CompareNumbers(_, pair) | Self::Compare(_, pair) | Self::Arithmetic(_, pair) => &mut pair[..],
+            Self::Choose(terms) => &mut terms[..],
+            Self::Array(terms) | Self::Call(_, terms) => terms,
+        }
     }
 
     pub fn operands(&self) -> &[Self] {

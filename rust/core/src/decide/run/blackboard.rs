@@ -54,13 +54,6 @@ impl Blackboard {
     }
 }
 
-/// A shared blackboard: the agents of one group, and the values of their shared keys.
-#[derive(Default)]
-pub(super) struct Group {
-    pub members: Vec<AgentId>,
-    pub values: Vec<(String, Value)>,
-}
-
 pub(super) fn put(entries: &mut Vec<(String, Value)>, name: &str, value: Value) {
     match entries.iter_mut().find(|entry| entry.0 == name) {
         Some(entry) => entry.1 = value,
@@ -138,7 +131,7 @@ impl Brains {
         self.write_own(id, key, value, writer)
     }
 
-    fn write_own(&mut self, id: AgentId, key: KeyId, value: Value, writer: Writer) -> bool {
+    pub(super) fn write_own(&mut self, id: AgentId, key: KeyId, value: Value, writer: Writer) -> bool {
         let (agent, index) = (&mut self.agents[id], key.0 as usize);
         agent.board.writers[index] = writer;
         let is_nan = |value: &Value| value.as_number().is_some_and(f64::is_nan);
@@ -172,29 +165,11 @@ impl Brains {
         self.groups.get_mut(group).into_iter().for_each(|held| held.members.clone_from(&members));
     }
 
-    /// Joins the group called `name`, or none if it is empty. A group's values are dropped when its last member leaves.
-    pub fn set_group(&mut self, id: AgentId, name: &str) {
-        let Some(agent) = self.agents.get_mut(id) else { return };
-        if agent.group.as_deref().unwrap_or_default() == name {
-            return;
-        }
-        let old = std::mem::replace(&mut agent.group, (!name.is_empty()).then(|| Rc::from(name)));
-        if let Some((old, group)) = old.as_ref().and_then(|old| Some((old, self.groups.get_mut(&**old)?))) {
-            group.members.retain(|&member| member != id);
-            if group.members.is_empty() {
-                self.groups.remove(&**old);
-            }
-        }
-        if !name.is_empty() {
-            self.groups.entry(name.into()).or_default().members.push(id);
-            self.meet_group(id);
-        }
-    }
-
     /// Syncs shared keys: the agent takes the group's values, and the group takes those that only this agent has set.
     pub(super) fn meet_group(&mut self, id: AgentId) {
         let agent = &self.agents[id];
         let (Some(program), Some(group)) = (agent.program.clone(), agent.group.clone()) else { return };
+        self.reservation_changes += 1;
         for key in shared_keys(&program) {
             let (name, index, board) = (&program[key].name, key.0 as usize, &self.agents[id].board);
             match self.groups[&*group].values.iter().find(|entry| entry.0 == **name) {

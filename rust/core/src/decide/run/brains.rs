@@ -6,9 +6,11 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use slotmap::{SecondaryMap, SlotMap};
 
-use super::blackboard::{Blackboard, Group};
+use super::blackboard::Blackboard;
 use super::departure::Departure;
+use super::groups::Group;
 use super::nested::Suspended;
+use super::reservations::Reservations;
 use super::signal::Signal;
 use super::state::Run;
 use super::think::Requests;
@@ -37,6 +39,8 @@ pub struct Agent {
     pub body: NodeId,
     /// The space that it is in, even while it is paused. `None` outside the scene tree.
     pub space: Option<SpaceId>,
+    /// The outermost scene that it was last in.
+    pub scene: NodeId,
     pub random: Random,
     pub now: Time,
     pub board: Blackboard,
@@ -60,6 +64,7 @@ pub struct Agent {
     pub(super) has_begun: bool,
     pub(super) departure: Option<Box<Departure>>,
     pub(super) group: Option<Rc<str>>,
+    pub(super) reservations: Reservations,
     /// Its tasks are being ticked or aborted, further up the stack.
     pub(super) busy: bool,
     pub(super) requests: Requests,
@@ -118,6 +123,8 @@ pub struct Brains {
     pub(super) groups: BTreeMap<String, Group>,
     /// The thinks that wait for a script with children, the innermost last.
     pub(super) suspended: Vec<Suspended>,
+    /// Grows whenever a reservation, or who sees it, may have changed.
+    pub(super) reservation_changes: u64,
     pub(crate) scratch: Scratch,
 }
 
@@ -128,6 +135,7 @@ impl Brains {
             brain,
             body,
             space: None,
+            scene: NodeId::NONE,
             random: Random::new(seed),
             now: Time::ZERO,
             board: Blackboard::default(),
@@ -144,6 +152,7 @@ impl Brains {
             has_begun: false,
             departure: None,
             group: None,
+            reservations: Reservations::default(),
             busy: false,
             requests: Requests::default(),
             place: Place::Parked(turn),

@@ -39,6 +39,8 @@ impl Brains {
     /// again.
     pub fn restore_tasks(&mut self, id: AgentId, mind: &records::Mind, fit: &TreeMatch) -> Resumption {
         self.set_clock(id, mind.clock.0);
+        // Running actions reserve again when they resume.
+        self.set_reservations(id, Vec::new());
         self.edit_turn(id, |turn| (turn.since_last, turn.wake_in) = (mind.since_think.0.max(Time::ZERO), Time::ZERO));
         let agent = &mut self.agents[id];
         let event = |event: &records::Event| Event { name: Rc::new(event.name.clone()), data: event.data.0.clone() };
@@ -101,6 +103,8 @@ impl Brains {
     pub fn restore_groups(&mut self, loaded: &[AgentId], saved: Option<&[records::Group]>) {
         let (queued, mut loaded) = (self.signals.len(), loaded.to_vec());
         loaded.sort_unstable();
+        let scene = loaded.first().map(|&agent| self.agents[agent].scene).unwrap_or_default();
+        saved.inspect(|saved| self.restore_empty_groups(saved, scene));
         for (name, group) in &mut self.groups {
             let saved = saved.and_then(|saved| saved.iter().find(|saved| saved.name == *name));
             saved.inspect(|saved| group.values.clone_from(&saved.keys.0));

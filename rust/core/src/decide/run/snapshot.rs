@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::blackboard::Writer;
 use super::brains::{Agent, Brains, Event, MOST_EVENTS};
 use super::notes::CustomTaskData;
+use super::reservations::Reservation;
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::random::Random;
 use crate::base::round_robin::{Order, Turn};
@@ -89,13 +90,14 @@ impl RawValues {
     }
 }
 
-/// An agent's clock, random stream, think schedule and event queue, in a snapshot.
+/// An agent's clock, random stream, think schedule, event queue and reservations, in a snapshot.
 #[derive(Serialize, Deserialize)]
 pub struct RawBrain {
     now: Time,
     random: Random,
     turn: Turn,
     events: VecDeque<Event>,
+    reservations: Vec<Reservation>,
 }
 
 impl Part for Brains {
@@ -103,8 +105,9 @@ impl Part for Brains {
     type Shared = Vec<(SpaceId, Order<AgentId>)>;
 
     fn save_agent(&self, id: AgentId) -> Option<RawBrain> {
-        let Agent { now, random, events, .. } = self.agents.get(id)?;
-        Some(RawBrain { now: *now, random: random.clone(), turn: self.turn(id)?, events: events.clone() })
+        let Agent { now, random, events, reservations, .. } = self.agents.get(id)?;
+        let (random, events, reservations) = (random.clone(), events.clone(), reservations.own.clone());
+        Some(RawBrain { now: *now, random, turn: self.turn(id)?, events, reservations })
     }
 
     fn load_agent(&mut self, id: AgentId, state: RawBrain) {
@@ -112,6 +115,7 @@ impl Part for Brains {
         (agent.random, agent.events) = (state.random, state.events);
         agent.events.truncate(MOST_EVENTS);
         self.set_clock(id, state.now);
+        self.set_reservations(id, state.reservations);
         self.edit_turn(id, |turn| *turn = turn.resumed(state.turn));
     }
 

@@ -126,6 +126,19 @@ words! {
     NodeId, Node: |bits| NodeId(bits), |value| value.0;
 }
 
+impl Word for u128 {
+    const WORDS: usize = 2;
+    const PARTS: &[(&str, Format)] = &[("_low", Format::Count), ("_high", Format::Count)];
+
+    fn load(words: &[u64]) -> Self {
+        Self::from(words[0]) | Self::from(words[1]) << 64
+    }
+
+    fn store(self, words: &mut [u64]) {
+        words.copy_from_slice(&[self as u64, (self >> 64) as u64]);
+    }
+}
+
 impl Word for Vec3 {
     const WORDS: usize = 2;
     const PARTS: &[(&str, Format)] = &[("", Format::Point)];

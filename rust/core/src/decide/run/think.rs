@@ -53,6 +53,7 @@ pub fn change(access: &mut Access, host: &mut dyn Host, id: AgentId, change: Cha
 pub fn think_due(access: &mut Access, host: &mut dyn Host, space: SpaceId, delta: Time) {
     let Some(round_robin) = access.brains.round_robins.get_mut(space) else { return };
     round_robin.start_frame(delta);
+    access.budget.ration_searches();
     while let Some(round_robin) = access.brains.round_robins.get_mut(space) {
         let (batch, due) = (round_robin.next_batch(), round_robin.next_due());
         batch.inspect(|batch| fetch_thinks(access, batch));
@@ -62,6 +63,7 @@ pub fn think_due(access: &mut Access, host: &mut dyn Host, space: SpaceId, delta
             break;
         }
     }
+    access.budget.searches.stop_rationing();
 }
 
 fn fetch_thinks(access: &Access, batch: &Batch<AgentId>) {

@@ -113,7 +113,7 @@ impl State {
             notes.extend(values.map(|values| (id, values.load(&mut world.brains, id))));
             parts.load(world, id);
         }
-        if let Some(groups) = self.groups.filter(|groups| !groups.is_empty()) {
+        if let Some(groups) = self.groups.filter(|groups| !groups.is_empty() || world.brains.has_groups()) {
             let groups: Vec<Group> = groups.into_iter().map(|(name, keys)| Group { name, keys: Named(keys) }).collect();
             world.brains.restore_groups(&Vec::from_iter(notes.iter().map(|agent| agent.0)), Some(&groups));
         }

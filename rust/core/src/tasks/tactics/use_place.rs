@@ -124,6 +124,10 @@ impl UsePlace {
 }
 
 impl Behavior for UsePlace {
+    fn checks_destination(&self) -> bool {
+        true
+    }
+
     fn admits(&self, cx: &mut Cx) -> bool {
         let is_rested = self.tactical_move.is_rested(cx);
         let has_place = is_rested && self.choose(cx).is_some();

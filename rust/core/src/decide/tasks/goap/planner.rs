@@ -2,25 +2,33 @@
 
 use super::analysis::check_travel;
 use super::goal::{self, Goal, GoalSet};
-use super::search::{Outcome, Search};
+use super::search::{Failure, Found, Outcome, Quality};
+use super::sharing::{Inputs, SharedSearch, WORK_PER_THINK};
 use crate::base::time::Time;
 use crate::decide::prelude::*;
-use crate::decide::tasks::plans::{self, Attempts, Domain, Progress};
+use crate::decide::tasks::plans::{self, ActionSet, Attempts, Domain, MOST_STEPS, Progress};
 
-/// How many actions a search may try in one think. Work is counted, not timed, so the number of thinks that a plan
-/// takes is deterministic.
-const TRIALS_PER_THINK: u64 = 1024;
+const MOST_NODES: usize = 50_000;
+/// Seconds until an agent asks again, after a frame had no room for its search.
+const CROWDED_WAIT: f64 = 0.1;
 
 pub const KIND: Kind = Kind {
     name: "goap",
     family: plans::FAMILY,
     help: "Finds the cheapest chain of its actions to the goal of the highest priority that has one, and follows it. \
-           Plans again when that breaks, or a higher goal appears. Succeeds when it reaches a goal. \
+           A goal that is too far for one plan is worked toward in parts. \
+           Plans again when the plan breaks, or a higher goal appears. Succeeds when it reaches a goal. \
            Fails when every goal is reached already, is not wanted, or has no plan.",
     params: &[
         goal::PARAM,
         plans::RETRY,
-        Param::number("max_nodes", 1000.0, "", "How many states one search may hold.").within(2.0, 50_000.0),
+        Param::number(
+            "max_nodes",
+            1000.0,
+            "",
+            "How many states one search may hold. A problem with more may get a dearer plan.",
+        )
+        .within(2.0, MOST_NODES as f64),
     ],
     children: Children::AtLeastOne,
     carries: Carries::AnyChild,
@@ -34,9 +42,11 @@ pub const KIND: Kind = Kind {
             domain,
             max_nodes: b.number("max_nodes"),
             pursued: b.choice_slot("goal", names),
+            is_partial: b.slot("is_partial"),
             sought: b.cache(),
-            sought_since: b.cache(),
-            trials: b.cache(),
+            work: b.cache(),
+            usable: b.cache(),
+            most_nodes: b.cache(),
             searched: b.cache(),
         })
     },
@@ -51,22 +61,21 @@ struct Goap {
     max_nodes: Number,
     /// The goal of the latest plan.
     pursued: Slot<Option<usize>>,
-    /// The goal, start time and progress of the search that is under way. If the paused search is lost, it is redone up
-    /// to there.
+    /// The plan only brings its goal nearer.
+    is_partial: Slot<bool>,
+    /// The goal and the progress of the search that is under way, and those of its inputs that are no values. The search
+    /// itself is the task's scratch. If that is lost, it is redone up to there.
     sought: Slot<Option<usize>>,
-    sought_since: Slot<Time>,
-    trials: Slot<u64>,
+    work: Slot<u64>,
+    usable: Slot<ActionSet>,
+    most_nodes: Slot<usize>,
     /// The goals that had no plan in this round. However short `retry` is, they are skipped until the others were
     /// searched.
     searched: Slot<GoalSet>,
 }
 
-/// A search that is suspended between thinks. `stamp` (goal, start time, trials) detects one that a load has made
-/// stale.
-struct Paused {
-    search: Box<Search>,
-    stamp: (usize, Time, u64),
-}
+/// A search that is suspended between thinks, and the index of its goal.
+struct Paused(SharedSearch, usize);
 
 impl Goap {
     /// The goal to search for: the current search's while its priority is above `floor`, else the highest above
@@ -87,56 +96,66 @@ impl Goap {
         best.0
     }
 
-    fn begin(&self, cx: &mut Cx, goal: &Goal, attempts: &mut Attempts) -> Box<Search> {
+    fn read_inputs(&self, cx: &mut Cx, goal: &Goal, attempts: &mut Attempts) -> Inputs {
         let (usable, most_nodes) = (self.domain.usable(cx, goal.actions, attempts), self.max_nodes.get(cx));
-        Search::begin(cx, goal, &self.domain, usable, most_nodes as usize)
+        Inputs::read(cx, &goal.model, usable, most_nodes as usize)
     }
 
-    /// Spends up to `allowance` trials on the goal at `index`.
-    fn search(&self, cx: &mut Cx, index: usize, allowance: &mut u64, attempts: &mut Attempts) -> Outcome {
+    /// Spends up to `allowance` on the goal at `index`. With `None`, the search goes on in a later think.
+    fn search(&self, cx: &mut Cx, index: usize, allowance: &mut u64, attempts: &mut Attempts) -> Option<Outcome> {
         if cx.load(self.sought) != Some(index) {
-            cx.store(self.sought_since, cx.now);
-            cx.store(self.trials, 0);
+            self.drop_search(cx);
         }
-        let (goal, since, done) = (&self.goals[index], cx.load(self.sought_since), cx.load(self.trials));
-        let paused = cx.take_scratch::<Paused>(self.id).filter(|paused| paused.stamp == (index, since, done));
-        let mut search = paused.map_or_else(|| self.begin(cx, goal, attempts), |paused| paused.search);
-        let outcome = search.advance(cx, goal, &self.domain, done.saturating_add(*allowance));
-        let spent = search.trials.saturating_sub(done);
-        plans::charge(cx, spent);
-        *allowance = allowance.saturating_sub(spent);
-        let unfinished = matches!(outcome, Outcome::Unfinished);
-        cx.store(self.sought, unfinished.then_some(index));
-        if unfinished {
-            cx.store(self.trials, search.trials);
-            cx.put_scratch(self.id, Box::new(Paused { stamp: (index, since, search.trials), search }));
-        } else {
-            search.end(cx);
-        }
-        outcome
+        let goal = &self.goals[index];
+        let paused = cx.take_scratch::<Paused>(self.id).filter(|paused| paused.1 == index);
+        let search = match &paused {
+            Some(paused) => paused.0.clone(),
+            None => {
+                let inputs = self.read_inputs(cx, goal, attempts);
+                if let Some(failure) = goal.known_failure(cx, inputs.fingerprint) {
+                    inputs.discard(cx);
+                    self.drop_search(cx);
+                    return Some(Err(failure));
+                }
+                cx.store(self.usable, inputs.usable);
+                cx.store(self.most_nodes, inputs.most_nodes);
+                goal.searches.find(cx, inputs)
+            }
+        };
+        let slice = search.advance(cx, &goal.model, cx.load(self.work), allowance);
+        let Some(outcome) = slice.outcome else {
+            cx.store(self.sought, Some(index));
+            cx.store(self.work, slice.done);
+            cx.put_scratch(self.id, paused.unwrap_or_else(|| Box::new(Paused(search, index))));
+            cx.wake_at(cx.now + Time::from_seconds(if slice.was_cut { CROWDED_WAIT } else { 0.0 }));
+            return None;
+        };
+        goal.note_outcome(cx, outcome.err(), search.fingerprint(), slice.done);
+        drop(paused);
+        search.release(cx);
+        self.drop_search(cx);
+        Some(outcome)
     }
 
-    /// Looks for a plan for a goal above `floor`, and adopts it. False when that must go on in the next think.
+    /// Searches for one think's worth, and leaves the search that is under way alone.
+    fn try_search(&self, cx: &mut Cx, goal: &Goal, allowance: &mut u64, attempts: &mut Attempts) -> Option<Outcome> {
+        let inputs = self.read_inputs(cx, goal, attempts);
+        let search = goal.searches.find(cx, inputs);
+        let slice = search.advance(cx, &goal.model, 0, allowance);
+        slice.outcome.inspect(|outcome| goal.note_outcome(cx, outcome.err(), search.fingerprint(), slice.done));
+        search.release(cx);
+        slice.outcome
+    }
+
+    /// Looks for a plan for a goal above `floor`, and adopts it. False when that must go on in a later think.
     fn seek(&self, cx: &mut Cx, floor: f64, allowance: &mut u64, attempts: &mut Attempts) -> bool {
         while let Some(index) = self.next_goal(cx, floor) {
-            let goal = &self.goals[index];
             match self.search(cx, index, allowance, attempts) {
-                Outcome::Unfinished => return false,
-                // The world may have moved on since the search began.
-                Outcome::Found { plan, .. } if self.domain.simulate(cx, &plan, Some(&goal.wants)).is_err() => {
-                    return false;
-                }
-                Outcome::Found { plan, cost } => {
-                    self.domain.adopt(cx, plan, attempts);
-                    cx.store(self.pursued, Some(index));
-                    if cx.is_watched() {
-                        let text = format!("{}: {} (cost {cost})", goal.name, self.domain.describe(cx, &plan));
-                        self.explain_priorities(cx, text);
-                    }
-                    break;
-                }
-                outcome => {
-                    self.give_up(cx, goal, &outcome);
+                None => return false,
+                Some(Ok(found)) if self.adopt(cx, index, &found, attempts) => break,
+                Some(Ok(_)) => return false,
+                Some(Err(failure)) => {
+                    self.give_up(cx, &self.goals[index], failure);
                     cx.store(self.searched, cx.load(self.searched) | 1 << index);
                 }
             }
@@ -145,20 +164,68 @@ impl Goap {
         true
     }
 
-    fn give_up(&self, cx: &mut Cx, goal: &Goal, outcome: &Outcome) {
-        goal.give_up(cx, &self.domain.retry);
-        cx.explain(self.id, || match outcome {
-            Outcome::TooLarge => format!("{}: no plan within max_nodes and {} steps", goal.name, plans::MOST_STEPS),
-            _ => format!("{}: no plan", goal.name),
+    /// False if the plan does not work, since the world has moved on while it was searched for.
+    fn adopt(&self, cx: &mut Cx, index: usize, found: &Found, attempts: &mut Attempts) -> bool {
+        let (goal, is_partial) = (&self.goals[index], found.quality == Quality::Partial);
+        if self.domain.simulate(cx, &found.plan, (!is_partial).then_some(&goal.wants)).is_err() {
+            return false;
+        }
+        self.domain.adopt(cx, found.plan, attempts);
+        cx.store(self.pursued, Some(index));
+        cx.store(self.is_partial, is_partial);
+        if cx.is_watched() {
+            let remark = match found.quality {
+                Quality::Cheapest => String::new(),
+                Quality::Complete => format!(", the least found within max_nodes of {}", cx.load(self.most_nodes)),
+                Quality::Partial => ", a part of the way".into(),
+            };
+            let steps = self.domain.describe(cx, &found.plan);
+            self.explain_priorities(cx, format!("{}: {steps} (cost {}{remark})", goal.name, found.cost));
+        }
+        true
+    }
+
+    fn give_up(&self, cx: &mut Cx, goal: &Goal, failure: Failure) {
+        goal.rest(cx, &self.domain.retry);
+        cx.explain(self.id, || match failure {
+            Failure::Impossible => format!("{}: no plan", goal.name),
+            Failure::TooManyNodes => format!("{}: no plan within max_nodes of {}", goal.name, self.max_nodes),
+            Failure::TooManySteps => format!("{}: no plan within {MOST_STEPS} steps", goal.name),
         });
+    }
+
+    fn drop_search(&self, cx: &mut Cx) {
+        if let Some(paused) = cx.take_scratch::<Paused>(self.id) {
+            paused.0.release(cx);
+        }
+        cx.store(self.sought, None);
+        cx.store(self.work, 0);
     }
 
     fn stop_searching(&self, cx: &mut Cx) {
         if cx.load(self.sought).is_some() {
-            cx.take_scratch::<Paused>(self.id);
-            cx.store(self.sought, None);
+            self.drop_search(cx);
         }
         cx.store(self.searched, 0);
+    }
+
+    /// Whether the goal at `index` is worth starting the planner for. A search that is too long for one think is taken
+    /// to succeed, unless the last one failed. Then it goes on in each think that asks, and interrupts nothing meanwhile.
+    fn could_pursue(&self, cx: &mut Cx, index: usize, allowance: &mut u64, attempts: &mut Attempts) -> bool {
+        let (goal, is_idle, sought) = (&self.goals[index], !cx.is_running(self.id), cx.load(self.sought));
+        if goal.effective_priority(cx) <= 0.0 {
+            if is_idle && sought == Some(index) {
+                self.drop_search(cx);
+            }
+            return false;
+        }
+        let is_doubtful = is_idle && goal.has_failed(cx);
+        let outcome = match sought {
+            _ if !is_doubtful => self.try_search(cx, goal, allowance, attempts),
+            Some(other) if other != index => None,
+            _ => self.search(cx, index, allowance, attempts),
+        };
+        outcome.map_or(!is_doubtful, |outcome| outcome.inspect_err(|&failure| self.give_up(cx, goal, failure)).is_ok())
     }
 
     #[cold]
@@ -178,7 +245,7 @@ impl Goap {
             cx.explain(self.id, || format!("{}: no longer wanted", goal.name));
             self.domain.forget(cx);
         } else {
-            self.domain.review(cx, Some(&goal.wants));
+            self.domain.review(cx, (!cx.load(self.is_partial)).then_some(&goal.wants));
         }
         if self.domain.has_plan(cx) { priority } else { 0.0 }
     }
@@ -189,28 +256,18 @@ impl Behavior for Goap {
         self.domain.planned(run)
     }
 
-    /// Searches for one think's worth, so that a goal with no plan does not interrupt a lower branch again and again.
+    /// Searches, so that a goal with no plan does not interrupt a lower branch again and again.
     fn children_could_start(&self, cx: &mut Cx) -> bool {
-        let (mut attempts, mut allowance) = (Attempts::default(), TRIALS_PER_THINK);
-        self.goals.iter().any(|goal| {
-            if goal.effective_priority(cx) <= 0.0 {
-                return false;
-            }
-            let mut search = self.begin(cx, goal, &mut attempts);
-            let outcome = search.advance(cx, goal, &self.domain, allowance);
-            plans::charge(cx, search.trials);
-            allowance = allowance.saturating_sub(search.trials);
-            search.end(cx);
-            let hopeless = matches!(outcome, Outcome::Impossible | Outcome::TooLarge);
-            if hopeless {
-                self.give_up(cx, goal, &outcome);
-            }
-            !hopeless
-        })
+        let (mut attempts, mut allowance) = (Attempts::default(), WORK_PER_THINK);
+        (0..self.goals.len()).any(|index| self.could_pursue(cx, index, &mut allowance, &mut attempts))
+    }
+
+    fn enter(&self, cx: &mut Cx) {
+        self.stop_searching(cx);
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
-        let (mut attempts, mut allowance) = (Attempts::default(), TRIALS_PER_THINK);
+        let (mut attempts, mut allowance) = (Attempts::default(), WORK_PER_THINK);
         loop {
             let floor = match cx.load(self.pursued).and_then(|index| self.goals.get(index)) {
                 Some(goal) if goal.wants.test(cx) => return Status::Success,
@@ -219,7 +276,7 @@ impl Behavior for Goap {
             };
             let settled = attempts.may_plan() && self.seek(cx, floor, &mut allowance, &mut attempts);
             let has_plan = self.domain.has_plan(cx);
-            if cx.load(self.sought).is_some() || !(settled || has_plan) {
+            if cx.load(self.sought).is_none() && !(settled || has_plan) {
                 cx.wake_at(cx.now);
             }
             if !has_plan {
@@ -236,5 +293,21 @@ impl Behavior for Goap {
         self.stop_searching(cx);
         self.domain.forget(cx);
         cx.store(self.pursued, None);
+    }
+
+    /// The values that the search under way began with, so that it ends the same after a snapshot is restored.
+    fn save(&self, cx: &mut Cx) -> Option<Value> {
+        cx.scratch::<Paused>(self.id).map(|paused| paused.0.input_values())
+    }
+
+    fn load(&self, cx: &mut Cx, saved: Value) {
+        cx.take_scratch::<Paused>(self.id);
+        let Some((index, goal)) = cx.load(self.sought).and_then(|it| Some((it, self.goals.get(it)?))) else { return };
+        if saved.items().len() == goal.model.keys.len() + goal.model.givens.len() {
+            let most_nodes = cx.load(self.most_nodes).clamp(2, MOST_NODES);
+            let inputs = Inputs::new(&goal.model, saved.items().to_vec(), cx.load(self.usable), most_nodes);
+            let search = goal.searches.find(cx, inputs);
+            cx.put_scratch(self.id, Box::new(Paused(search, index)));
+        }
     }
 }

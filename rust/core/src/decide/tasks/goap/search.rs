@@ -1,185 +1,258 @@
-//! A* forwards from the blackboard, which can stop after any node and go on in a later think.
+//! The search for a plan, forwards from the agent's state. It can stop after any node and go on in a later think.
+//!
+//! It makes up to four [`Pass`]es. The first is A*, which settles every problem that fits in `max_nodes`. The others
+//! give up the promise of the cheapest plan in order to find one at all.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, DefaultHasher};
-
-use super::analysis::each_conjunct;
-use super::goal::Goal;
-use crate::base::open_list::{OpenList, Priority};
-use crate::base::random::derive_seed;
+use super::lower_bound::LowerBound;
+use super::model::Model;
+use super::nodes::{Entry, Node, Nodes, Way};
+use super::problem::{OperatorSet, Problem};
+use super::relaxed_plan::{Estimate, RelaxedPlan};
+use super::sharing::Inputs;
+use crate::base::open_list::Priority;
 use crate::decide::prelude::*;
-use crate::decide::tasks::plans::{ActionSet, Domain, MOST_STEPS, Plan, SimulatedBlackboard};
+use crate::decide::tasks::plans::{MOST_STEPS, Plan};
 
-/// The result of advancing a search. `TooLarge` means that it found no plan within the limits on nodes and steps.
-pub enum Outcome {
-    Found { plan: Plan, cost: f64 },
-    Unfinished,
-    Impossible,
-    TooLarge,
+/// The beam is one node wider for each so many of `max_nodes`.
+const NODES_PER_BEAM_WIDTH: usize = 250;
+/// A goal is worked toward in parts only if it seems further than this many steps. A nearer one with no plan has most
+/// likely none at all.
+const FAR: f64 = MOST_STEPS as f64 / 2.0;
+const MOST_SPARE_WORKSPACES: usize = 4;
+
+/// A plan, and how good it is.
+#[derive(Clone, Copy)]
+pub struct Found {
+    pub plan: Plan,
+    pub cost: f64,
+    pub quality: Quality,
 }
 
-/// A resumable A* search over blackboard states. Its buffers are reused by later searches.
+/// What is known of a plan.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quality {
+    Cheapest,
+    /// It reaches the goal, but `max_nodes` was too low to rule out a cheaper one.
+    Complete,
+    /// It only brings the goal nearer.
+    Partial,
+}
+
+/// Why there is no plan.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Failure {
+    #[default]
+    Impossible,
+    TooManyNodes,
+    TooManySteps,
+}
+
+pub type Outcome = Result<Found, Failure>;
+
+/// A resumable search. Its outcome, and the work that it takes, depend only on its inputs.
 #[derive(Default)]
 pub struct Search {
-    /// How many times an action has been tried.
-    pub trials: u64,
-    usable: ActionSet,
-    most_nodes: usize,
-    /// Some states were skipped because of the limit on nodes or on steps.
-    clipped: bool,
-    /// For the heuristic: a lower bound on the cost of meeting each of the goal's needs.
-    min_costs: Vec<f64>,
-    nodes: Vec<Node>,
-    /// The planned keys' values, for one node after another.
-    states: Vec<Value>,
-    /// The latest node with each fingerprint.
-    index: HashMap<u64, usize, BuildHasherDefault<DefaultHasher>>,
-    open: OpenList<()>,
+    pub inputs: Inputs,
+    /// The work done so far, in units of about 10 ns.
+    pub work: u64,
+    pub outcome: Option<Outcome>,
+    workspace: Option<Box<Workspace>>,
 }
 
-/// A search node: a state, with the action and the parent that reach it most cheaply.
-#[derive(Clone, Copy, Default)]
-struct Node {
-    parent: usize,
-    action: usize,
-    steps: usize,
-    cost: f64,
-    /// An earlier node with the same fingerprint.
-    same_hash: Option<usize>,
+/// One way to order and to prune the search.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Pass {
+    /// A* with the [`LowerBound`].
+    #[default]
+    Exact,
+    /// Greedy best-first by the [`RelaxedPlan`], over its helpful operators only.
+    Helpful,
+    /// The same over all operators, if that found nothing.
+    Greedy,
+    /// A beam search over helpful operators, for a cheaper plan than the one that was found.
+    Beam,
 }
+
+/// All that a search needs only while it is under way.
+#[derive(Default)]
+struct Workspace {
+    problem: Problem,
+    lower_bound: LowerBound,
+    relaxed_plan: RelaxedPlan,
+    nodes: Nodes,
+    most_nodes: usize,
+    pass: Pass,
+    /// The limit that made this pass leave out states, if any did.
+    failure: Failure,
+    /// The cheapest complete plan so far.
+    best: Option<Found>,
+    /// The node of this pass with the lowest estimate.
+    nearest: usize,
+    /// The number of steps that the beam has got to, and how many such nodes it has expanded.
+    layer: (usize, usize),
+    before: Vec<f64>,
+    after: Vec<f64>,
+}
+
+/// Workspaces that are kept for their buffers.
+#[derive(Default)]
+#[expect(clippy::vec_box, reason = "they move in and out of searches")]
+struct Spare(Vec<Box<Workspace>>);
 
 impl Search {
-    pub fn begin(cx: &mut Cx, goal: &Goal, domain: &Domain, usable: ActionSet, most_nodes: usize) -> Box<Self> {
-        let mut search = cx.brains.scratch.take::<Option<Box<Self>>>().unwrap_or_default();
-        (search.trials, search.usable, search.most_nodes, search.clipped) = (0, usable, most_nodes, false);
-        search.min_costs.extend(goal.needs.iter().map(|helpers| {
-            let costs = domain.members(helpers & usable).map(|(_, action)| action.cost.as_constant());
-            costs.map(|cost| cost.and_then(Value::as_number).unwrap_or(0.0)).fold(f64::INFINITY, f64::min)
-        }));
-        search.visit(&mut SimulatedBlackboard::new(cx), goal, Node::default());
-        search
-    }
-
-    pub fn end(mut self: Box<Self>, cx: &mut Cx) {
-        self.min_costs.clear();
-        self.nodes.clear();
-        self.states.clear();
-        self.index.clear();
-        self.open.clear();
-        cx.brains.scratch.keep(Some(self));
-    }
-
-    /// Goes on until it ends, or has made `most_trials` since it began.
-    pub fn advance(&mut self, cx: &mut Cx, goal: &Goal, domain: &Domain, most_trials: u64) -> Outcome {
-        let mut simulated = SimulatedBlackboard::new(cx);
-        while self.trials < most_trials {
-            let Some((here, _)) = self.open.pop() else {
-                return if self.clipped { Outcome::TooLarge } else { Outcome::Impossible };
-            };
-            simulated.rewind(0);
-            for (&key, value) in goal.planned_keys.iter().zip(self.state(goal, here)) {
-                simulated.assume(key, value.clone());
-            }
-            if simulated.test(&goal.wants.term) {
-                return Outcome::Found { plan: self.plan_to(here), cost: self.nodes[here].cost };
-            }
-            self.expand(&mut simulated, goal, domain, here);
+    /// Goes on until it ends, or has done more than `most_work` since it began.
+    pub fn advance(&mut self, cx: &mut Cx, model: &Model, most_work: u64) {
+        while self.outcome.is_none() && self.work <= most_work {
+            let is_new = self.workspace.is_none();
+            let space =
+                self.workspace.get_or_insert_with(|| cx.brains.scratch.of::<Spare>().0.pop().unwrap_or_default());
+            self.outcome = if is_new { space.load(cx, model, &self.inputs) } else { space.step(cx, model) };
+            self.work += 1 + std::mem::take(&mut space.problem.work) + std::mem::take(&mut space.relaxed_plan.work);
         }
-        Outcome::Unfinished
-    }
-
-    fn expand(&mut self, simulated: &mut SimulatedBlackboard, goal: &Goal, domain: &Domain, parent: usize) {
-        let (from, moment) = (self.nodes[parent], simulated.moment());
-        if from.steps == MOST_STEPS {
-            self.clipped = true;
-            return;
-        }
-        for (index, action) in domain.members(self.usable) {
-            self.trials += 1;
-            if !simulated.allows(action.task) {
-                continue;
-            }
-            let cost = from.cost + simulated.number(&action.cost).clamp(0.0, f64::INFINITY);
-            if cost.is_finite() {
-                simulated.apply(&action.effects);
-                self.visit(
-                    simulated,
-                    goal,
-                    Node { parent, action: index, steps: from.steps + 1, cost, ..Node::default() },
-                );
-                simulated.rewind(moment);
-            }
+        if self.outcome.is_some() {
+            self.release_workspace(cx);
         }
     }
 
-    /// Opens the currently simulated state as `node`, unless it is closed or a known path to it costs no more.
-    fn visit(&mut self, simulated: &mut SimulatedBlackboard, goal: &Goal, node: Node) {
-        let state = || goal.planned_keys.iter().map(|&key| simulated.peek(key));
-        let print = fingerprint(state());
-        let same_hash = self.index.get(&print).copied();
-        let mut with_same_hash = std::iter::successors(same_hash, |&other| self.nodes[other].same_hash);
-        let known = with_same_hash.find(|&other| self.state(goal, other).iter().eq(state()));
-        if known.is_some_and(|known| !self.open.improves(known, node.cost)) {
-            return;
-        }
-        let remainder = self.estimate(simulated, goal);
-        let place = match known {
-            _ if remainder.is_infinite() => return,
-            Some(known) => {
-                self.nodes[known] = Node { same_hash: self.nodes[known].same_hash, ..node };
-                known
-            }
-            None if self.nodes.len() < self.most_nodes => {
-                self.states.extend(goal.planned_keys.iter().map(|&key| simulated.peek(key).clone()));
-                self.index.insert(print, self.nodes.len());
-                self.nodes.push(Node { same_hash, ..node });
-                self.nodes.len() - 1
-            }
-            None => return self.clipped = true,
-        };
-        self.open.grow(self.nodes.len());
-        let priority = || Priority { total: node.cost + remainder, tie_break: (remainder as f32).to_bits() };
-        self.open.offer(place, node.cost, (), priority);
+    /// Forgets its progress, and keeps its inputs.
+    pub fn reset(&mut self, cx: &mut Cx) {
+        self.release_workspace(cx);
+        (self.work, self.outcome) = (0, None);
     }
 
-    /// The heuristic: the highest lower bound among the unmet needs. It is consistent, as no action lowers it by more
-    /// than its own cost, so plans are optimal.
-    fn estimate(&self, simulated: &mut SimulatedBlackboard, goal: &Goal) -> f64 {
-        let (mut min_costs, mut dearest) = (self.min_costs.iter(), 0.0);
-        each_conjunct(&goal.wants.term, &mut |need| {
-            dearest =
-                min_costs.next().copied().filter(|&floor| floor > dearest && !simulated.test(need)).unwrap_or(dearest);
-        });
-        dearest
-    }
-
-    fn state(&self, goal: &Goal, node: usize) -> &[Value] {
-        let width = goal.planned_keys.len();
-        &self.states[node * width..][..width]
-    }
-
-    fn plan_to(&self, last: usize) -> Plan {
-        let (mut plan, mut node) = (Plan::EMPTY, self.nodes[last]);
-        while let Some(place) = node.steps.checked_sub(1) {
-            plan.set(place, node.action);
-            node = self.nodes[node.parent];
-        }
-        plan
+    fn release_workspace(&mut self, cx: &mut Cx) {
+        let Some(mut space) = self.workspace.take() else { return };
+        space.problem.clear();
+        let Spare(spare) = cx.brains.scratch.of();
+        spare.extend((spare.len() < MOST_SPARE_WORKSPACES).then_some(space));
     }
 }
 
-/// A hash that is the same on every platform and in every release, since saved games hold some.
-pub fn fingerprint<'a>(values: impl Iterator<Item = &'a Value>) -> u64 {
-    /// 2⁶⁴ divided by the golden ratio.
-    const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
-    values.fold(0, |hash, value| {
-        let bits = match value {
-            Value::Number(number) => number.to_bits(),
-            Value::Int(whole) => *whole as u64,
-            Value::Text(text) => derive_seed(0, text),
-            Value::Vector(at) => at.to_array().iter().fold(0, |bits: u64, x| bits << 16 ^ u64::from(x.to_bits())),
-            other => other.is_true().into(),
+impl Workspace {
+    fn load(&mut self, cx: &mut Cx, model: &Model, inputs: &Inputs) -> Option<Outcome> {
+        let goal = &model.goal.tests;
+        if !self.problem.load(cx, model, &inputs.values, inputs.usable) || !self.relaxed_plan.load(&self.problem, goal)
+        {
+            return Some(Err(Failure::Impossible));
+        }
+        self.lower_bound.load(&self.problem, goal);
+        (self.most_nodes, self.best) = (inputs.most_nodes, None);
+        self.begin(model, Pass::Exact);
+        None
+    }
+
+    fn begin(&mut self, model: &Model, pass: Pass) {
+        (self.pass, self.failure, self.nearest, self.layer) = (pass, Failure::Impossible, 0, (0, 0));
+        self.nodes.clear();
+        self.after.clone_from(&self.problem.start);
+        self.visit(model, Way::default());
+    }
+
+    /// Expands one node, or ends the pass.
+    fn step(&mut self, cx: &mut Cx, model: &Model) -> Option<Outcome> {
+        let is_greedy = matches!(self.pass, Pass::Helpful | Pass::Greedy);
+        let is_over = match self.failure {
+            _ if is_greedy && self.best.is_some() => true,
+            Failure::TooManyNodes => true,
+            Failure::TooManySteps => is_greedy && self.partial_plan().is_some(),
+            Failure::Impossible => false,
         };
-        (hash ^ bits).wrapping_add(1).wrapping_mul(SCATTER).rotate_left(29)
-    })
+        let Some(here) = self.nodes.pop().filter(|_| !is_over) else { return self.end_pass(model) };
+        let Node { way, estimate } = *self.nodes.get(here);
+        let is_pruned = self.pass == Pass::Beam && !self.enters_beam(way.steps);
+        match self.pass {
+            Pass::Exact if way.cost + estimate.cost >= self.best_cost() => return self.end_pass(model),
+            _ if is_pruned => {}
+            _ if way.steps == MOST_STEPS => self.failure = Failure::TooManySteps,
+            Pass::Exact | Pass::Greedy => self.expand(cx, model, here, OperatorSet::MAX),
+            Pass::Helpful | Pass::Beam => self.expand(cx, model, here, estimate.helpful),
+        }
+        None
+    }
+
+    /// Gives the outcome, or begins the next pass.
+    fn end_pass(&mut self, model: &Model) -> Option<Outcome> {
+        let next = match (self.pass, self.best, self.failure) {
+            (Pass::Exact, Some(best), Failure::Impossible | Failure::TooManySteps) => {
+                return Some(Ok(Found { quality: Quality::Cheapest, ..best }));
+            }
+            (Pass::Beam, Some(best), _) => return Some(Ok(best)),
+            (_, Some(_), _) => Pass::Beam,
+            (Pass::Exact | Pass::Greedy, _, Failure::Impossible) => return Some(Err(Failure::Impossible)),
+            (Pass::Exact, ..) => Pass::Helpful,
+            (.., Failure::TooManyNodes | Failure::TooManySteps) if let Some(found) = self.partial_plan() => {
+                return Some(Ok(found));
+            }
+            (Pass::Helpful, ..) => Pass::Greedy,
+            (.., failure) => return Some(Err(failure)),
+        };
+        self.begin(model, next);
+        None
+    }
+
+    fn enters_beam(&mut self, steps: usize) -> bool {
+        self.layer = (steps, if steps == self.layer.0 { self.layer.1 + 1 } else { 1 });
+        self.layer.1 <= self.most_nodes.div_ceil(NODES_PER_BEAM_WIDTH)
+    }
+
+    /// The way to the nearest node, if that is progress toward a far goal that there seems to be enough for.
+    fn partial_plan(&self) -> Option<Found> {
+        let Node { way, estimate } = *self.nodes.get(self.nearest);
+        let is_worth_it = way.steps > 0 && !estimate.is_short && way.steps as f64 + estimate.steps > FAR;
+        is_worth_it.then(|| Found { plan: self.nodes.plan(way), cost: way.cost, quality: Quality::Partial })
+    }
+
+    fn best_cost(&self) -> f64 {
+        self.best.as_ref().map_or(f64::INFINITY, |best| best.cost)
+    }
+
+    fn expand(&mut self, cx: &mut Cx, model: &Model, parent: usize, operators: OperatorSet) {
+        let (from, width) = (self.nodes.get(parent).way, self.problem.start.len());
+        self.before.clear();
+        self.before.extend_from_slice(self.nodes.state(parent, width));
+        self.problem.work += 4 + self.problem.operators.len() as u64 / 2;
+        for operator in (0..self.problem.operators.len()).filter(|operator| operators >> operator & 1 == 1) {
+            if !self.problem.allows(operator, &self.before) {
+                continue;
+            }
+            let cost = from.cost + self.problem.cost(cx, model, operator, &self.before);
+            if cost < self.best_cost() {
+                self.problem.apply(cx, model, operator, &self.before, &mut self.after);
+                self.problem.work += 4 + width as u64 / 4;
+                let action = model.actions[self.problem.operators[operator].action].index;
+                self.visit(model, Way { parent, action, steps: from.steps + 1, cost });
+            }
+        }
+    }
+
+    /// Takes the state in `after` as the best plan if it meets the goal, and else opens it if it is worth that.
+    fn visit(&mut self, model: &Model, way: Way) {
+        let (problem, goal, state) = (&self.problem, &model.goal.tests[..], &self.after[..]);
+        if goal.iter().all(|&need| problem.needs[need].holds(state)) {
+            self.best = Some(Found { plan: self.nodes.plan(way), cost: way.cost, quality: Quality::Complete });
+            return;
+        }
+        let least = self.lower_bound.of(problem, state);
+        if way.cost + least >= self.best_cost() {
+            return;
+        }
+        let entry = self.nodes.find(state);
+        let estimate = match entry {
+            Entry::Known(node) => self.nodes.improves(node, way.cost).then(|| self.nodes.get(node).estimate),
+            Entry::New { .. } if self.nodes.len() >= self.most_nodes => return self.failure = Failure::TooManyNodes,
+            Entry::New { .. } if self.pass == Pass::Exact => Some(Estimate { cost: least, ..Estimate::default() }),
+            Entry::New { .. } => self.relaxed_plan.estimate(problem, goal, state),
+        };
+        let Some(estimate) = estimate else { return };
+        let (total, tie_break) = match self.pass {
+            Pass::Exact => (way.cost + estimate.cost, estimate.cost),
+            Pass::Helpful | Pass::Greedy => (estimate.cost, way.cost),
+            Pass::Beam => (way.steps as f64, way.cost + estimate.cost),
+        };
+        let priority = Priority { total, tie_break: (tie_break as f32).to_bits() };
+        let place = self.nodes.open(entry, state, Node { way, estimate }, priority);
+        if estimate.cost < self.nodes.get(self.nearest).estimate.cost {
+            self.nearest = place;
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::effect::Effect;
 use super::simulation::apply_effects;
 use crate::decide::prelude::*;
+use crate::decide::program::Key;
 use crate::decide::tasks::steps::Steps;
 
 pub const KIND: Kind = Kind {
@@ -21,6 +22,11 @@ pub const KIND: Kind = Kind {
         ),
         Param::new("expects", Shape::Map, "Effects that are planned with but not written, as the game writes them."),
         Param::number("cost", 1.0, "", "A `goap` finds the plan of the least cost."),
+        Param::flag(
+            "reserves",
+            true,
+            "While it runs, other agents plan without what it will take from a shared number that its condition reads.",
+        ),
     ],
     children: Children::AtLeastOne,
     carries: Carries::AnyChild,
@@ -44,6 +50,26 @@ struct RunAction {
     steps: Steps,
     effects: Rc<[Effect]>,
     written: usize,
+    /// Whether it reserves what it takes, and one of its effects is on a shared number.
+    reserves: bool,
+}
+
+impl RunAction {
+    /// Reserves the stock that it needs and will use up: the shared numbers that its condition reads and it lowers.
+    fn reserve(&self, cx: &mut Cx) {
+        let program = cx.program;
+        let Some(condition) = program[self.id].condition.as_ref().filter(|_| self.reserves) else { return };
+        for effect in self.effects.iter().filter(|it| is_stock(&program[it.key]) && condition.term.reads(it.key)) {
+            let taken = cx.peek(effect.key).as_number().unwrap_or_default() - effect.result.number(cx);
+            if taken > 0.0 && taken.is_finite() {
+                cx.brains.reserve(cx.agent, self.id, effect.key, taken);
+            }
+        }
+    }
+}
+
+fn is_stock(key: &Key) -> bool {
+    key.shared && key.ty == Type::Number
 }
 
 pub fn build(b: &mut Builder) -> (Box<dyn Behavior>, Action) {
@@ -61,8 +87,10 @@ pub fn build(b: &mut Builder) -> (Box<dyn Behavior>, Action) {
         number => Some(Expression::constant(number)),
     };
     let cost = cost.unwrap_or_else(|| Expression::constant(Value::Null));
+    let reserves = b.flag("reserves") && effects.iter().any(|effect| is_stock(&b.program()[effect.key]));
     let action = Action { task: b.id(), effects: effects.into(), cost, rest: b.lasting_timer("rest") };
-    (Box::new(RunAction { id: b.id(), effects: action.effects.clone(), written, steps: Steps::build(b) }), action)
+    let run = RunAction { id: b.id(), effects: action.effects.clone(), written, reserves, steps: Steps::build(b) };
+    (Box::new(run), action)
 }
 
 impl Behavior for RunAction {
@@ -72,6 +100,7 @@ impl Behavior for RunAction {
 
     fn enter(&self, cx: &mut Cx) {
         self.steps.rewind(cx);
+        self.reserve(cx);
     }
 
     fn tick(&self, cx: &mut Cx) -> Status {
@@ -81,11 +110,19 @@ impl Behavior for RunAction {
         }
     }
 
+    fn exit(&self, cx: &mut Cx, _outcome: Status) {
+        if self.reserves {
+            cx.brains.release(cx.agent, self.id);
+        }
+    }
+
     fn children_passed(&self, run: &Run) -> usize {
         self.steps.passed(run)
     }
 
     fn resume(&self, cx: &mut Cx) {
         self.steps.resume(cx);
+        cx.brains.release(cx.agent, self.id);
+        self.reserve(cx);
     }
 }
