@@ -3,6 +3,8 @@ extends "file_case.gd"
 ## Searching, selecting and arranging many tasks, with the keyboard and the mouse.
 
 const TIMEOUT_SECONDS := 300
+const Parts := preload("res://addons/wits/editor/parts.gd")
+const TEMPLATE := "res://addons/wits/editor/templates/WitsTask/custom_task.gd"
 const SHIFT := KEY_MASK_SHIFT
 
 
@@ -246,3 +248,15 @@ func test_an_edit_of_a_large_tree_keeps_the_other_rows():
 	await press(KEY_ESCAPE)
 	await press(COMMAND | KEY_Z)
 	assert_eq([tree.root.children.size(), picked()], [100, ["/0"]])
+
+
+func test_a_change_to_anything_that_a_task_stores_is_noticed():
+	var task := WitsTask.new()
+	var values := {
+		TYPE_STRING: "other", TYPE_ARRAY: [WitsTask.new()], TYPE_DICTIONARY: {"a": 1}, TYPE_OBJECT: load(TEMPLATE)
+	}
+	for property in task.get_property_list().filter(func(it): return it.usage & PROPERTY_USAGE_STORAGE):
+		task = WitsTask.new()
+		var before := Parts.contents_of(task)
+		task.set(property.name, not task.get(property.name) if property.type == TYPE_BOOL else values[property.type])
+		assert_ne(Parts.contents_of(task), before, property.name)

@@ -19,6 +19,9 @@ use crate::brain::tree::WitsTask;
 /// Of arrays and dictionaries, which can contain themselves.
 const MOST_DEPTH: usize = 32;
 
+/// Takes each resource that a value holds.
+type Meet<'a> = dyn FnMut(Gd<Resource>) + 'a;
+
 /// It is internal: the addon's own scripts reach it through `editor/parts.gd`.
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init, internal)]
@@ -66,15 +69,7 @@ impl WitsEditorParts {
         let (mut stored, mut contents) = (StoredNames::default(), DefaultHasher::new());
         while let Some(part) = parts.get(stamps.len()).cloned() {
             let (mut stamp, mut held) = (DefaultHasher::new(), Vec::new());
-            match part.upcast::<Object>().try_cast::<Script>() {
-                Ok(script) => script.get_source_code().chars().hash(&mut stamp),
-                Err(part) => {
-                    for name in stored.of(&part).iter() {
-                        name.hash(&mut stamp);
-                        digest(&part.get(name), &mut stamp, &mut |resource| held.push(resource), 0);
-                    }
-                }
-            }
+            digest_part(part, &mut stored, &mut stamp, &mut |resource| held.push(resource));
             stamp.finish().hash(&mut contents);
             for resource in held {
                 resource.instance_id().hash(&mut stamp);
@@ -132,8 +127,7 @@ impl StoredNames {
     fn of(&mut self, object: &Gd<Object>) -> Rc<[StringName]> {
         static OF_A_PLAIN_TASK: OnceLock<Vec<String>> = OnceLock::new();
         let names = |names: &[String]| names.iter().map(StringName::from).collect();
-        let is_ordinary = object.clone().try_cast::<WitsTask>().is_ok_and(|task| !task.bind().lacks_its_script());
-        let shared = (is_ordinary && object.get_meta_list().is_empty()).then(|| {
+        let shared = ordinary_task(object).map(|_| {
             let script = object.get_script();
             let list = self.by_script.entry(script.as_ref().map(Gd::instance_id)).or_insert_with(|| match script {
                 None => Some(names(OF_A_PLAIN_TASK.get_or_init(|| list_stored(object)))),
@@ -154,12 +148,56 @@ fn list_stored(object: &Gd<Object>) -> Vec<String> {
     object.get_property_list().iter_shared().filter(is_stored).map(|property| property.at("name").to_string()).collect()
 }
 
+/// A task that stores nothing but what the class `WitsTask` declares, or what its script exports.
+fn ordinary_task(object: &Gd<Object>) -> Option<Gd<WitsTask>> {
+    let task = object.clone().try_cast::<WitsTask>().ok()?;
+    let is_ordinary = !task.bind().lacks_its_script() && task.get_meta_list().is_empty();
+    is_ordinary.then_some(task)
+}
+
+fn digest_part(part: Gd<Resource>, stored: &mut StoredNames, hash: &mut DefaultHasher, meet: &mut Meet) {
+    let part = part.upcast::<Object>();
+    if let Some(task) = ordinary_task(&part).filter(|task| task.get_script().is_none()) {
+        (task.get_name().chars(), task.is_local_to_scene()).hash(hash);
+        let task = task.bind();
+        let own = task.stored();
+        (own.texts.map(GString::chars), own.is_enabled, own.children.len()).hash(hash);
+        for child in own.children.iter_shared() {
+            child.is_some().hash(hash);
+            child.into_iter().for_each(|child| meet(child.upcast()));
+        }
+        digest_entries(own.params.iter_shared(), hash, meet, 0);
+    } else if let Ok(script) = part.clone().try_cast::<Script>() {
+        script.get_source_code().chars().hash(hash);
+    } else {
+        for name in stored.of(&part).iter() {
+            name.hash(hash);
+            digest(&part.get(name), hash, meet, 0);
+        }
+    }
+}
+
+fn digest_entries(
+    entries: impl Iterator<Item = (Variant, Variant)>,
+    hash: &mut DefaultHasher,
+    meet: &mut Meet,
+    depth: usize,
+) {
+    let mut entries: Vec<_> = entries.map(|(key, item)| (key.stringify(), item)).collect();
+    entries.sort_by(|a, b| a.0.chars().cmp(b.0.chars()));
+    (VariantType::DICTIONARY.ord(), entries.len()).hash(hash);
+    for (key, item) in entries {
+        key.chars().hash(hash);
+        digest(&item, hash, meet, depth + 1);
+    }
+}
+
 fn is_packed(value: &Variant) -> bool {
     value.get_type().ord() >= VariantType::PACKED_BYTE_ARRAY.ord()
 }
 
 /// Hashes `value` without its resources, which go to `meet` in an order that does not depend on a dictionary's.
-fn digest(value: &Variant, hash: &mut DefaultHasher, meet: &mut dyn FnMut(Gd<Resource>), depth: usize) {
+fn digest(value: &Variant, hash: &mut DefaultHasher, meet: &mut Meet, depth: usize) {
     match value.get_type() {
         VariantType::NIL => 0.hash(hash),
         VariantType::OBJECT => {
@@ -173,16 +211,7 @@ fn digest(value: &Variant, hash: &mut DefaultHasher, meet: &mut dyn FnMut(Gd<Res
             (ty.ord(), items.len()).hash(hash);
             items.iter_shared().for_each(|item| digest(&item, hash, meet, depth + 1));
         }
-        ty @ VariantType::DICTIONARY => {
-            let entries = value.to::<AnyDictionary>();
-            let mut entries: Vec<_> = entries.iter_shared().map(|(key, item)| (key.stringify(), item)).collect();
-            entries.sort_by(|a, b| a.0.chars().cmp(b.0.chars()));
-            (ty.ord(), entries.len()).hash(hash);
-            for (key, item) in entries {
-                key.chars().hash(hash);
-                digest(&item, hash, meet, depth + 1);
-            }
-        }
+        VariantType::DICTIONARY => digest_entries(value.to::<AnyDictionary>().iter_shared(), hash, meet, depth),
         ty @ VariantType::BOOL => (ty.ord(), value.booleanize()).hash(hash),
         ty @ VariantType::STRING => (ty.ord(), value.to::<GString>().chars()).hash(hash),
         _ if is_packed(value) => var_to_bytes(value).as_slice().hash(hash),

@@ -10,6 +10,7 @@ const _Highlighter := preload("expression_highlighter.gd")
 const _SuggestionList := preload("suggestion_list.gd")
 
 const MOST_NEW_KEYS := 3
+const MISTAKE_OPACITY := 0.25
 
 var code := _Code.new()
 var suggestions := _SuggestionList.new()
@@ -49,6 +50,8 @@ func _init(default: Variant, context: _Context) -> void:
 	code.focus_exited.connect(suggestions.hide)
 	code.focus_exited.connect(submit)
 	code.gui_input.connect(_on_code_input)
+	code.draw.connect(_mark_mistakes)
+	code.resized.connect(_stay_in_view, CONNECT_DEFERRED)
 	_dress_as_a_line()
 	add_child(code)
 	add_child(new_keys)
@@ -91,6 +94,22 @@ func _dress_as_a_line() -> void:
 	code.add_theme_constant_override(&"line_spacing", int(_Look.px(2)))
 
 
+## The colour of a mistake is close to that of a keyword in most themes.
+func _mark_mistakes() -> void:
+	for line in code.get_line_count():
+		for span: Dictionary in _Rules.highlight(code.get_line(line), _context.get_blackboard()):
+			for column: int in range(span.start, span.end) if code.syntax_highlighter.is_mistake(span) else []:
+				var letter := Rect2(code.get_rect_at_line_column(line, column + 1))
+				if letter.position.x >= 0:
+					code.draw_rect(letter, Color(_Look.color(&"error_color"), MISTAKE_OPACITY))
+
+
+## It grows as it is typed in.
+func _stay_in_view() -> void:
+	if code.has_focus() and EditorInterface.get_inspector().is_ancestor_of(code):
+		EditorInterface.get_inspector().ensure_control_visible(code)
+
+
 func _help_at(line: String, column: int) -> String:
 	for span: Dictionary in _Rules.highlight(line, _context.get_blackboard()):
 		if column >= span.start and column <= span.end:
@@ -120,7 +139,9 @@ func _show_keys() -> void:
 func _suggest(is_asked: bool) -> void:
 	var found := _context.complete(code.get_line(code.get_caret_line()).left(code.get_caret_column()))
 	if not found.is_empty() and (is_asked or found[0].word not in ["", found[0].text]):
-		suggestions.offer(found, code.get_global_rect())
+		var bottom := code.global_position.y + code.get_caret_draw_pos().y
+		var line := Rect2(code.global_position.x, bottom - code.get_line_height(), code.size.x, code.get_line_height())
+		suggestions.offer(found, line.grow_individual(0, _Look.px(4), 0, _Look.px(6)))
 	else:
 		suggestions.hide()
 

@@ -23,14 +23,22 @@ func _init(context: _Context) -> void:
 	_context = context
 
 
+func is_mistake(span: Dictionary) -> bool:
+	return _look_up(span).is_empty()
+
+
 func _get_line_syntax_highlighting(line: int) -> Dictionary:
 	var colors := {}
 	for span: Dictionary in _Rules.highlight(get_text_edit().get_line(line), _context.get_blackboard()):
-		# The keys of a tree that is not open are all unknown.
-		var type: String = "Key" if span["class"] == "UnknownKey" and not _context.is_known() else span["class"]
-		colors[span.start] = {"color": _setting(COLORS[type]) if COLORS.has(type) else _Look.color(&"error_color")}
+		var color := _look_up(span)
+		colors[span.start] = {"color": _setting(color) if color else _Look.color(&"error_color")}
 		colors[span.end] = {"color": _Look.text_color()}
 	return colors
+
+
+func _look_up(span: Dictionary) -> String:
+	# The keys of a tree that is not open are all unknown.
+	return COLORS.get("Key" if span["class"] == "UnknownKey" and not _context.is_known() else span["class"], "")
 
 
 func _setting(color: String) -> Color:

@@ -5,6 +5,7 @@ mod library;
 mod parenting;
 mod query;
 mod resource;
+mod stored;
 mod task;
 mod text;
 

@@ -258,11 +258,6 @@ impl WitsTask {
         self.base().get_script().filter(|_| self.kind.is_empty() || self.kind == SCRIPT_KIND)
     }
 
-    /// Whether it keeps the exports of a script whose file is missing.
-    pub fn lacks_its_script(&self) -> bool {
-        self.missing_script.is_some()
-    }
-
     fn edited(&mut self) {
         self.revision.bump();
         self.base_mut().emit_changed();
