@@ -64,6 +64,20 @@ func test_a_search_filters_steps_through_its_matches_and_gives_the_folds_back():
 	assert_true(screen.tasks.get_row("/1").collapsed)
 
 
+func test_a_search_leads_into_a_subtree():
+	var inner := stored(tree_of({kind = "sequence", children = [named("a"), named("needle")]}), "inner.tres")
+	await open_json({kind = "sequence", children = [WAIT, {kind = "subtree", tree = inner.resource_path}]})
+	await pick("")
+	await press(COMMAND | KEY_F)
+	await type("needle")
+	await press(KEY_ENTER)
+	assert_eq([picked(), shown()], [["/1"], ["", "/1"]])
+	await press(KEY_TAB)
+	await press(KEY_ENTER)
+	assert_eq([screen.tabs.current.tree, shown()], [inner, ["", "/1"]])
+	screen.search.close()
+
+
 func test_select_all_in_a_search_takes_only_the_matches_and_no_dialog_opens():
 	await open_scene(Node.new())
 	var tree := await open_json({kind = "sequence", children = [named("old_a"), named("b"), named("old_c")]})

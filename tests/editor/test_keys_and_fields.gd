@@ -119,6 +119,10 @@ func test_a_keys_details_are_edited_in_the_inspector_and_follow_it():
 	await settle()
 	EditorInterface.get_inspector().ensure_control_visible(inspector_row("blackboard/nap"))
 	await settle()
+	var sections := controls("EditorInspectorSection", EditorInterface.get_inspector())
+	var around := sections.filter(func(section): return section.is_ancestor_of(inspector_row("blackboard/nap")))
+	assert_eq(around.size(), 2, "its group is a section within the blackboard's")
+	await screenshot("brain_keys")
 	assert_true(details.description in await tooltip_at(label_of("blackboard/nap")))
 
 
@@ -195,6 +199,24 @@ func test_an_expression_has_lines_colours_completion_and_offers_its_unknown_name
 	await click(dialog().get_ok_button())
 	assert_eq([tree.blackboard.get("angry"), tree.validate(), color_at.call(1, 23)], [false, [], color_at.call(0, 0)])
 	assert_false(field("condition").new_keys.visible)
+
+
+func test_completion_knows_the_variables_of_the_body():
+	var tree := await open_json({kind = "check"})
+	var path := scratch_path("body.gd")
+	write(path, "extends Node3D\nvar stamina := 1.0\n")
+	var body := Node3D.new()
+	body.set_script(load(path))
+	body.add_child(brain_with({behavior = tree}))
+	await open_scene(body)
+	EditorInterface.edit_resource(tree)
+	await pick("")
+	await click(field("condition").code)
+	await type("body.sta")
+	await press(KEY_TAB)
+	await type(" > 1")
+	await press(KEY_ENTER)
+	assert_eq(tree.root.condition, "body.stamina > 1")
 
 
 func test_a_long_expression_is_all_in_view():

@@ -34,6 +34,18 @@ func test_a_tool_task_describes_itself_and_its_doc_comments_are_its_help():
 	await press(KEY_ESCAPE)
 
 
+func test_only_a_task_that_ticks_children_takes_them():
+	var tree := await open_with(script_task("extends WitsTask\n" + TICK))
+	await pick("/1")
+	await add_from_palette("check")
+	assert_eq([tree.root.children.size(), tree.root.children[1].children.size()], [3, 0])
+	tree = await open_with(script_task("extends WitsTask\nfunc _tick(_d):\n\treturn tick_child(0)\n"))
+	await pick("/1")
+	await add_from_palette("wait")
+	await add_from_palette("wait")
+	assert_eq([tree.root.children.size(), tree.root.children[1].children.size(), tree.validate()], [2, 2, []])
+
+
 func test_a_node_path_is_picked_from_the_body():
 	var source := 'extends WitsTask\n@export_node_path("Marker3D") var spot: NodePath\n' + TICK
 	var tree := await open_with(script_task(source))

@@ -4,6 +4,7 @@ extends RefCounted
 ##
 ## A plain term is a part of a task's name, kind, comment, condition or parameters, in any case. [code]key:NAME[/code]
 ## is a use of that key, [code]kind:NAME[/code] is that kind, and [code]is:disabled[/code] is a task that is turned off.
+## A subtree has the text of all its tasks.
 
 const _Kinds := preload("../kinds.gd")
 const _Document := preload("document.gd")
@@ -16,6 +17,7 @@ const DISABLED := "is:disabled"
 
 ## The text of each task in lower case, by its stamp. Equal tasks share one.
 var _texts: Dictionary[int, String] = {}
+var _subtree_texts: Dictionary[BehaviorTreeResource, String] = {}
 ## For each key that was asked for, whether the task with a stamp uses it.
 var _uses: Dictionary[String, Dictionary] = {}
 
@@ -33,6 +35,7 @@ func find(document: _Document, query: String) -> Array[_Slot]:
 
 func forget() -> void:
 	_texts.clear()
+	_subtree_texts.clear()
 	_uses.clear()
 
 
@@ -44,7 +47,7 @@ func _test_for(term: String, document: _Document) -> Callable:
 	var stamps := document.get_stamps()
 	var word := term.trim_prefix(KEY).to_lower()
 	if not term.begins_with(KEY):
-		return func(slot: _Slot) -> bool: return word in _text_of(slot.task, stamps)
+		return func(slot: _Slot) -> bool: return word in _text_of(slot.task, stamps) or word in _text_inside(slot.task)
 	var blackboard := document.tree.blackboard
 	var key := term.trim_prefix(KEY)
 	var uses: Dictionary = _uses.get_or_add(key, {}) if blackboard.has(key) else {}
@@ -66,3 +69,11 @@ func _text_of(task: WitsTask, stamps: Dictionary[Resource, int]) -> String:
 			words.append(_Kinds.script_title(_Kinds.script_of(task)) if _Kinds.script_of(task) else "")
 		_texts[stamp] = "\n".join(words).to_lower()
 	return _texts[stamp]
+
+
+func _text_inside(task: WitsTask) -> String:
+	var subtree := _Kinds.subtree_of(task) if task.kind == "subtree" else null
+	if subtree and not _subtree_texts.has(subtree):
+		var tasks := _Slot.list(subtree, true).filter(func(slot: _Slot) -> bool: return slot.task != null)
+		_subtree_texts[subtree] = "\n".join(tasks.map(func(slot: _Slot) -> String: return _text_of(slot.task, {})))
+	return _subtree_texts[subtree] if subtree else ""

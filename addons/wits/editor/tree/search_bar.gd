@@ -16,6 +16,8 @@ var filter_button := Button.new()
 
 var _view: _TaskTree
 var _search := _Search.new()
+## The instance id of the document that was searched last.
+var _searched := 0
 var _found: Array[_Slot] = []
 
 
@@ -67,6 +69,10 @@ func close() -> void:
 ## Searches again after an edit. The selected tasks stay in view, even if they no longer match.
 func refresh() -> void:
 	if visible and _view.document:
+		# A subtree may have been edited in its own tab meanwhile.
+		if _searched != _view.document.get_instance_id():
+			_searched = _view.document.get_instance_id()
+			_search.forget()
 		_found = _search.find(_view.document, line.text)
 		_view.show_matches(_found, filter_button.button_pressed and not line.text.strip_edges().is_empty())
 		_show_count()

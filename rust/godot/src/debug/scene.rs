@@ -53,6 +53,6 @@ impl SceneInfo for RecordedScene<'_> {
     }
 
     fn summarise(&self, task: &TaskDef) -> String {
-        words::summary(task, CATALOG)
+        words::one_line(&words::summary(task, CATALOG))
     }
 }

@@ -65,13 +65,13 @@ impl WitsEditorRules {
     /// A task's condition and parameters, in one line.
     #[func]
     fn get_summary(task: Gd<WitsTask>) -> String {
-        words::summary(&read(&task), CATALOG)
+        words::one_line(&words::summary(&read(&task), CATALOG))
     }
 
     /// When a transition fires, in a few words.
     #[func]
     fn get_trigger(transition: AnyDictionary) -> String {
-        words::trigger(&to_map(&transition))
+        words::one_line(&words::trigger(&to_map(&transition)))
     }
 
     /// The type of a key that has this default.

@@ -122,7 +122,7 @@ fn a_plot_follows_the_response() {
 fn a_summary_gives_the_condition_and_the_parameters_with_units() {
     let summary = |json| words::summary(&task(json), CATALOG);
     assert_eq!(summary(json!({"kind": "wait", "condition": "a", "seconds": 2})), "if a  ·  seconds: 2 s");
-    assert_eq!(summary(json!({"kind": "check", "condition": "a\n  and b"})), "if a and b");
+    assert_eq!(words::one_line(&summary(json!({"kind": "check", "condition": "a\n  and b"}))), "if a and b");
     assert_eq!(summary(json!({"kind": "state", "transitions": [{"to": "a"}, {"to": "b"}, {"to": "a"}]})), "→ a, b");
 }
 

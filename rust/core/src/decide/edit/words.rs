@@ -13,11 +13,11 @@ pub fn summary(task: &TaskDef, catalog: Catalog) -> String {
     given.sort_by_key(|entry| place(entry.0));
     let condition = (!task.condition.trim().is_empty()).then(|| format!("if {}", task.condition));
     let params = given.into_iter().filter_map(|(name, value)| param(name, table.get(place(name)), value));
-    one_line(&condition.into_iter().chain(params).collect::<Vec<_>>().join("  ·  "))
+    condition.into_iter().chain(params).collect::<Vec<_>>().join("  ·  ")
 }
 
-/// An expression may have several lines.
-fn one_line(text: &str) -> String {
+/// For a row or a label, since an expression may have several lines.
+pub fn one_line(text: &str) -> String {
     text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
 }
 
@@ -53,7 +53,7 @@ pub fn trigger(transition: &Map) -> String {
         given("condition").map(Value::to_string),
     ];
     let parts: Vec<String> = parts.into_iter().flatten().collect();
-    if parts.is_empty() { "always".into() } else { one_line(&parts.join(", ")) }
+    if parts.is_empty() { "always".into() } else { parts.join(", ") }
 }
 
 /// A task's transitions, each with the name of the state that it leads to.
