@@ -3,7 +3,13 @@ extends "tree_case.gd"
 
 ## Classes that only the addon's own tools use.
 const NOT_PUBLIC := [
-	"WitsEditorRecording", "WitsEditorRules", "WitsEditorSaver", "WitsReference", "WitsEditorPlugin", "WitsScheduler"
+	"WitsEditorParts",
+	"WitsEditorRecording",
+	"WitsEditorRules",
+	"WitsEditorSaver",
+	"WitsReference",
+	"WitsEditorPlugin",
+	"WitsScheduler"
 ]
 
 

@@ -202,6 +202,8 @@ func test_the_open_dialog_offers_the_presets():
 	await settle()
 	await click(screen.tabs.open_button)
 	await type("sniper")
+	# Past the sample of that name.
+	await press(KEY_DOWN)
 	assert_eq(dialog().list.get_selected().get_parent().get_text(0), "Presets")
 	await press(KEY_ENTER)
 	assert_eq(screen.tabs.get_files(), ["res://addons/wits/presets/sniper.tres"])

@@ -181,6 +181,8 @@ func test_an_expression_has_lines_colours_completion_and_offers_its_unknown_name
 	await type(" > 2")
 	await press(KEY_MASK_SHIFT | KEY_ENTER)
 	await type("and target.visi")
+	var caret := code.global_position + code.get_caret_draw_pos() + Vector2.UP * code.get_line_height() / 2
+	assert_false(field("condition").suggestions.get_global_rect().has_point(caret), "the list leaves the line in view")
 	await press(KEY_ENTER)
 	await type(" and angry")
 	await press(KEY_ENTER)

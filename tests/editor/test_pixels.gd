@@ -14,7 +14,7 @@ func spin_of(property: String) -> EditorSpinSlider:
 func inspect(object: Object, property: String) -> EditorSpinSlider:
 	EditorInterface.inspect_object(object)
 	await settle()
-	for section in controls("EditorInspectorSection", EditorInterface.get_inspector()):
+	for section in EditorInterface.get_inspector().find_children("*", "EditorInspectorSection", true, false):
 		section.unfold()
 	await settle()
 	return spin_of(property)

@@ -6,7 +6,9 @@ const Yard := preload("res://scenes/save/yard.gd")
 const Faults := preload("res://scenes/soak/faults.gd")
 
 ## Only the addon's own editor calls these.
-const INTERNAL := ["WitsScheduler", "WitsEditorRules", "WitsEditorSaver", "WitsEditorRecording", "WitsReference"]
+const INTERNAL := [
+	"WitsScheduler", "WitsEditorParts", "WitsEditorRules", "WitsEditorSaver", "WitsEditorRecording", "WitsReference"
+]
 ## No file can be made there.
 const NOWHERE := "res://no/such/folder"
 

@@ -98,10 +98,13 @@ func _dress_as_a_line() -> void:
 func _mark_mistakes() -> void:
 	for line in code.get_line_count():
 		for span: Dictionary in _Rules.highlight(code.get_line(line), _context.get_blackboard()):
+			var rows: Dictionary[int, Rect2i] = {}
 			for column: int in range(span.start, span.end) if code.syntax_highlighter.is_mistake(span) else []:
-				var letter := Rect2(code.get_rect_at_line_column(line, column + 1))
+				var letter := code.get_rect_at_line_column(line, column + 1)
 				if letter.position.x >= 0:
-					code.draw_rect(letter, Color(_Look.color(&"error_color"), MISTAKE_OPACITY))
+					rows[letter.position.y] = letter.merge(rows.get(letter.position.y, letter))
+			for box: Rect2i in rows.values():
+				code.draw_rect(box, Color(_Look.color(&"error_color"), MISTAKE_OPACITY))
 
 
 ## It grows as it is typed in.
@@ -139,8 +142,11 @@ func _show_keys() -> void:
 func _suggest(is_asked: bool) -> void:
 	var found := _context.complete(code.get_line(code.get_caret_line()).left(code.get_caret_column()))
 	if not found.is_empty() and (is_asked or found[0].word not in ["", found[0].text]):
-		var bottom := code.global_position.y + code.get_caret_draw_pos().y
-		var line := Rect2(code.global_position.x, bottom - code.get_line_height(), code.size.x, code.get_line_height())
+		var row := code.get_scroll_pos_for_line(code.get_caret_line(), code.get_caret_wrap_index())
+		var top := code.global_position.y + code.get_theme_stylebox(&"normal").get_margin(SIDE_TOP)
+		var line := Rect2(
+			code.global_position.x, top + row * code.get_line_height(), code.size.x, code.get_line_height()
+		)
 		suggestions.offer(found, line.grow_individual(0, _Look.px(4), 0, _Look.px(6)))
 	else:
 		suggestions.hide()
