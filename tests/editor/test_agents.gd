@@ -13,6 +13,12 @@ const NOT_PUBLIC := [
 ]
 
 
+## This file runs first and starts a scan. Too soon after the start, that crashes the thread that reads scripts' help.
+func before_each():
+	super()
+	RenderingServer.render_loop_enabled = true
+
+
 func act(node: Node, title: String) -> void:
 	EditorInterface.get_selection().clear()
 	EditorInterface.get_selection().add_node(node)

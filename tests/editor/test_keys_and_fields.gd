@@ -243,7 +243,8 @@ func test_every_parameter_has_its_tooltip():
 		task.kind = kind.name
 		EditorInterface.inspect_object(task, "", true)
 		var rows := EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false)
-		for param in kind.params:
+		# The graph sets that one, and the Inspector does not show it.
+		for param in kind.params.filter(func(it): return it.name != "graph_position"):
 			var own := rows.filter(func(row): return row.get_edited_property() == "params/" + param.name)
 			assert_true(
 				own.size() == 1 and param.help.replace("`", "").left(15) in own[0].accessibility_description,
