@@ -20,6 +20,8 @@ pub enum Shortcut {
     /// A property's getter.
     Property(fn(Address) -> Option<Variant>),
     Get(fn(Address, &StringName) -> Option<Variant>),
+    /// As `Get`, for a method with further arguments that the shortcut has no use for.
+    GetWithOptions(fn(Address, &StringName) -> Option<Variant>),
     Set(fn(Address, &StringName, &Variant) -> bool),
 }
 
@@ -88,7 +90,7 @@ unsafe extern "C" fn call(
         };
         let answer = guarded(|| match (entry.shortcut, count) {
             (Shortcut::Property(get), 0) => get(address),
-            (Shortcut::Get(get), 1) => get(address, &name()?),
+            (Shortcut::Get(get), 1) | (Shortcut::GetWithOptions(get), 1..) => get(address, &name()?),
             (Shortcut::Set(set), 2) => set(address, &name()?, argument(1)).then(Variant::nil),
             _ => None,
         });
@@ -117,7 +119,9 @@ unsafe extern "C" fn ptrcall(
         let name = || &*(*arguments).cast::<StringName>();
         let is_done = match entry.shortcut {
             Shortcut::Property(_) => false,
-            Shortcut::Get(get) => guarded(|| get(address, name())).map(|it| *result.cast::<Variant>() = it).is_some(),
+            Shortcut::Get(get) | Shortcut::GetWithOptions(get) => {
+                guarded(|| get(address, name())).map(|it| *result.cast::<Variant>() = it).is_some()
+            }
             Shortcut::Set(set) => {
                 guarded(|| set(address, name(), &*(*arguments.add(1)).cast::<Variant>()).then(Variant::nil)).is_some()
             }

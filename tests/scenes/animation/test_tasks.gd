@@ -97,3 +97,39 @@ func test_a_wrong_name_is_one_clear_error():
 		decide_once(mistakes[message])
 		await seconds(0.3)
 		assert_eq(brain.get_state(), &"failed")
+
+
+func test_a_negative_speed_plays_from_the_end():
+	await assert_succeeds_after(0.5, SWING.merged({"speed": -2}))
+	assert_near(player.current_animation_position, 0.0)
+	await assert_succeeds_after(1.0, SWING.merged({"speed": -1}))
+
+
+func test_awaiting_and_resuming_take_the_animation_where_it_is():
+	for action in ["await", "resume"]:
+		player.play(&"act/swing")
+		await seconds(0.5)
+		await assert_succeeds_after(0.48, SWING.merged({"action": action}))
+	await assert_succeeds_after(0.0, SWING.merged({"action": "await"}))
+	assert_false(player.is_playing())
+
+
+func test_waiting_has_a_limit_after_which_the_animation_plays_on():
+	await assert_succeeds_after(0.3, {"kind": "play_animation", "animation": "walk", "max_wait": 0.3})
+	assert_true(player.is_playing())
+
+
+func test_pausing_keeps_the_place_and_stopping_does_not():
+	player.play(&"act/swing")
+	await seconds(0.5)
+	await assert_succeeds_after(0.0, {"kind": "play_animation", "action": "stop", "animation": "walk"})
+	assert_true(player.is_playing(), "another animation was named")
+	await assert_succeeds_after(0.0, {"kind": "play_animation", "action": "pause"})
+	assert_false(player.is_playing())
+	assert_between(player.current_animation_position, 0.45, 0.8)
+	await assert_succeeds_after(0.0, {"kind": "play_animation", "action": "resume", "wait": false})
+	assert_eq(player.current_animation, "act/swing")
+	await assert_succeeds_after(0.0, {"kind": "play_animation", "action": "stop"})
+	assert_false(player.is_playing())
+	player.play(&"act/swing")
+	assert_eq(player.current_animation_position, 0.0)

@@ -47,6 +47,10 @@ impl Status {
 /// The runtime calls `enter`, then `tick` in that think and in each later one, then `exit` exactly once. It aborts a
 /// task's running children before the task's own `exit`.
 pub trait Behavior: Any {
+    /// Called on every task before an agent's first think with this program, and again after a restart. A load may call
+    /// it once more, so it must notice that its work is done. It must run no task.
+    fn prepare(&self, _cx: &mut Cx) {}
+
     /// The task's own precondition, tested before it is entered. If false, the task fails. No side effects.
     fn admits(&self, _cx: &mut Cx) -> bool {
         true

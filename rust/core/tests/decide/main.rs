@@ -14,6 +14,7 @@ mod machines;
 mod properties;
 mod runtime;
 mod spelling;
+mod variations;
 mod warnings;
 
 use serde_json::{Value as Json, json};

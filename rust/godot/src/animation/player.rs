@@ -95,37 +95,63 @@ impl Player {
     pub fn seconds_left(&self) -> f64 {
         match (self, self.frames()) {
             (Self::Mixer(player), _) => {
-                (player.get_current_animation_length() - self.progress()) / f64::from(player.get_playing_speed())
+                let speed = f64::from(player.get_playing_speed());
+                let end = if speed < 0.0 { 0.0 } else { player.get_current_animation_length() };
+                (end - self.progress()) / speed
             }
             (Self::Sprite(sprite), Some(frames)) => {
                 let (name, progress) = (self.shown(), self.progress());
-                let left = |frame: i32| {
-                    f64::from(frames.get_frame_duration(&name, frame))
-                        * (f64::from(frame + 1) - progress).clamp(0.0, 1.0)
-                };
                 let speed = frames.get_animation_speed(&name) * f64::from(either!(sprite, |it| it.get_playing_speed()));
-                (0..frames.get_frame_count(&name)).map(left).sum::<f64>() / speed
+                let left = |frame: i32| {
+                    let part = if speed < 0.0 { progress - f64::from(frame) } else { f64::from(frame + 1) - progress };
+                    f64::from(frames.get_frame_duration(&name, frame)) * part.clamp(0.0, 1.0)
+                };
+                (0..frames.get_frame_count(&name)).map(left).sum::<f64>() / speed.abs()
             }
             (Self::Sprite(_), None) => 0.0,
         }
     }
 
-    /// Plays from a [`Self::progress`]. A negative `blend` is the player's own, and a sprite has none. It may run scripts.
+    /// Plays from a [`Self::progress`]. It may run scripts.
     pub fn play(&mut self, name: &str, progress: f64, speed: f32, blend: f64) {
         let seeks = progress > 0.0 || self.shown() == name;
+        let node = self.node();
+        self.play_on(name, speed, blend);
+        match self {
+            _ if !seeks || !node.is_instance_valid() => {}
+            Self::Mixer(player) => player.seek(progress),
+            Self::Sprite(sprite) => {
+                either!(sprite, |sprite| sprite.set_frame_and_progress(progress as i32, progress.fract() as f32));
+            }
+        }
+    }
+
+    /// The engine's own `play`, which goes on with an animation that is under way, and starts any other from the end that
+    /// `speed` leads away from. A negative `blend` is the player's own, and a sprite has none. It may run scripts.
+    pub fn play_on(&mut self, name: &str, speed: f32, blend: f64) {
         match self {
             Self::Mixer(player) => {
-                player.play_ex().name(name).custom_blend(blend).custom_speed(speed).done();
-                if seeks && player.is_instance_valid() {
-                    player.seek(progress);
-                }
+                player.play_ex().name(name).custom_blend(blend).custom_speed(speed).from_end(speed < 0.0).done();
             }
-            Self::Sprite(sprite) => either!(sprite, |sprite| {
-                sprite.play_ex().name(name).custom_speed(speed).done();
-                if seeks && sprite.is_instance_valid() {
-                    sprite.set_frame_and_progress(progress as i32, progress.fract() as f32);
-                }
-            }),
+            Self::Sprite(sprite) => {
+                either!(sprite, |sprite| sprite.play_ex().name(name).custom_speed(speed).from_end(speed < 0.0).done());
+            }
+        }
+    }
+
+    /// The [`Self::progress`] at which an animation ends.
+    pub fn end_of(&self, name: &str) -> f64 {
+        match self {
+            Self::Mixer(player) => player.get_animation(name).map_or(0.0, |it| it.get_length().into()),
+            Self::Sprite(_) => self.frames().map_or(0.0, |frames| f64::from(frames.get_frame_count(name)) - 0.001),
+        }
+    }
+
+    /// Stops, and goes back to the start. With `keeps_pose`, an `AnimationPlayer` leaves what it animates as it is.
+    pub fn stop(&mut self, keeps_pose: bool) {
+        match self {
+            Self::Mixer(player) => player.stop_ex().keep_state(keeps_pose).done(),
+            Self::Sprite(sprite) => either!(sprite, |sprite| sprite.stop()),
         }
     }
 

@@ -1,12 +1,14 @@
 //! `AIBrain`'s blackboard API: `set_value`, `get_value`, bindings and the `blackboard/KEY` properties.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 use std::sync::{MutexGuard, PoisonError};
 
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use wits_core::base::ids::AgentId;
 use wits_core::base::value::Type;
+use wits_core::decide::Program;
 use wits_core::decide::expr::unknown_key;
 use wits_core::decide::key::KeyType;
 use wits_core::decide::run::Host;
@@ -167,11 +169,23 @@ impl AIBrain {
 
     /// Resolves `bindings` for the present `behavior`.
     pub(super) fn bind_keys(&self) {
+        self.bind_keys_to(|_| None);
+    }
+
+    /// As [`Self::bind_keys`], for the program that it runs, which is not its tree's if that was edited or read since.
+    pub(super) fn bind_running_keys(&self) {
+        self.bind_keys_to(|id| {
+            with_world(|world| world.brains.agents.get(id).filter(|agent| agent.is_settled())?.program().cloned())
+        });
+    }
+
+    fn bind_keys_to(&self, running: fn(AgentId) -> Option<Rc<Program>>) {
         let (Some(agent), Some(bound)) = (self.agent, &self.bound) else { return };
-        if threads::defers(self, |brain| brain.bind_keys()) {
+        if threads::defers(self, |brain| brain.bind_running_keys()) {
             return;
         }
-        let program = self.behavior.as_ref().filter(|_| !bound.is_empty()).map(BehaviorTreeResource::program);
+        let tree = self.behavior.as_ref().filter(|_| !bound.is_empty());
+        let program = tree.map(|tree| running(agent).unwrap_or_else(|| BehaviorTreeResource::program(tree)));
         let bindings = program.map(|program| {
             let resolve = |(key, property): (Variant, Variant)| {
                 let complain =

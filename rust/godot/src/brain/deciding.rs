@@ -90,6 +90,25 @@ impl AIBrain {
         Self::load_tree(&this);
     }
 
+    /// Aborts the running tasks, so that the next think starts from the root. Unlike `restart` it keeps cooldowns,
+    /// history and custom tasks' copies.
+    #[func(gd_self)]
+    fn interrupt(this: Gd<Self>) {
+        if !threads::is_main_thread() {
+            return threads::defer_call(&this, "interrupt", &[]);
+        }
+        let Some(agent) = this.bind().agent else { return };
+        super::lifecycle::change(agent, run::Change::Abort);
+        events::emit_signals_if_idle();
+    }
+
+    /// The seconds that have passed on the brain's clock, as of its latest think. Expressions read it as `self.time`.
+    #[func]
+    fn get_time(&self) -> f64 {
+        let agent = self.agent.filter(|_| !threads::refuses(&self.base(), "get_time"));
+        with_world(|world| Some(world.brains.agents.get(agent?)?.now.seconds())).unwrap_or_default()
+    }
+
     /// Advances the brain's clock by `delta` seconds and decides once, now, outside the budget. It emits its signals
     /// before it returns, and neither senses nor moves. `advance` does those too.
     #[func(gd_self)]

@@ -87,6 +87,10 @@ impl Host for EngineHost {
         &mut self.rays.get_or_insert_with(|| (space, Rays::new(space))).1
     }
 
+    fn is_awaited(&self, node: NodeId, signal: &'static str) -> bool {
+        crate::signals::is_awaited(node, signal)
+    }
+
     fn scenery(&self) -> &'static dyn Scenery {
         &EngineScenery
     }

@@ -47,7 +47,7 @@ pub(super) fn unregister(brain: Address, agent: AgentId) {
 
 /// `None` too while another thread's work waits, which may be a write to this brain or its removal.
 #[inline]
-fn agent_at(brain: Address) -> Option<AgentId> {
+pub(super) fn agent_at(brain: Address) -> Option<AgentId> {
     if !threads::is_main_thread() || threads::has_deferred() {
         return None;
     }

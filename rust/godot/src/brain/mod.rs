@@ -11,6 +11,7 @@ mod deciding;
 mod detail;
 pub mod groups;
 mod host;
+mod imported_blackboard;
 mod keys;
 mod lifecycle;
 mod movement;
@@ -55,6 +56,7 @@ use crate::{engine, motion, report};
 pub const SHORTCUTS: shortcuts::Table = &[
     ("AIBrain", "get_value", Shortcut::Get(keys::get_value)),
     ("AIBrain", "set_value", Shortcut::Set(keys::set_value)),
+    ("WitsImportedBlackboard", "get_var", Shortcut::GetWithOptions(imported_blackboard::get_var)),
     ("WitsTask", "get_brain", Shortcut::Property(tasks::running::brain_of)),
     ("WitsTask", "get_body", Shortcut::Property(tasks::running::body_of)),
 ];
@@ -211,6 +213,9 @@ impl AIBrain {
     /// `get_state` has changed. The first `from` is empty.
     #[signal]
     fn state_changed(from: StringName, to: StringName);
+    /// The tree's root has ended. It starts again in the next think.
+    #[signal]
+    fn behavior_finished(succeeded: bool);
     /// A key of the blackboard has a new value.
     #[signal]
     fn value_changed(key: StringName, value: Variant);
@@ -396,7 +401,7 @@ impl AIBrain {
     #[func]
     fn set_bindings(&mut self, bindings: Entries) {
         self.bound = Some(bindings);
-        self.bind_keys();
+        self.bind_running_keys();
     }
 
     #[func]

@@ -103,7 +103,10 @@ fn is_ended_from_outside(program: &Program, machine: TaskId, counts: impl Fn(&Va
 }
 
 fn is_race(program: &Program, task: TaskId) -> bool {
-    program[task].def.kind == "parallel" && written(program, task, "succeed") == "any".into()
+    let needs_few = |count: f64| count < program[task].children.len() as f64;
+    program[task].def.kind == "parallel"
+        && (written(program, task, "succeed") == "any".into()
+            || written(program, task, "successes").as_number().is_some_and(needs_few))
 }
 
 /// Finds a task of that timing with no timeout or parallel branch to end it. Nested machines are checked separately.

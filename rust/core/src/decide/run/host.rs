@@ -43,4 +43,9 @@ pub trait Host {
 
     /// Copies a key that a task changed to the body, if it is bound.
     fn push_binding(&mut self, access: &mut Access, agent: AgentId, key: KeyId);
+
+    /// Whether anything is connected to a signal of `node`.
+    fn is_awaited(&self, _node: NodeId, _signal: &'static str) -> bool {
+        false
+    }
 }

@@ -17,6 +17,8 @@ pub struct Run {
     pub words: Box<[u64]>,
     /// What is not plain data, such as a custom task's copy of its script or a planner's search.
     pub scratch: Vec<(TaskId, Box<dyn Any>)>,
+    /// Whether the tasks have had [`crate::decide::program::Behavior::prepare`].
+    pub(super) is_prepared: bool,
 }
 
 impl Run {
@@ -39,6 +41,7 @@ impl Run {
             flags: vec![0; program.tasks.len()].into(),
             words: vec![0; program.word_owners.len()].into(),
             scratch: vec![],
+            is_prepared: false,
         }
     }
 

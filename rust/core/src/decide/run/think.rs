@@ -13,7 +13,7 @@ use crate::base::ids::{AgentId, SpaceId};
 use crate::base::prefetch::prefetch;
 use crate::base::round_robin::Batch;
 use crate::base::time::Time;
-use crate::decide::program::{Program, TaskId};
+use crate::decide::program::{Program, Status, TaskId};
 
 /// A request to abort, restart, swap or remove an agent's tree. Each first aborts the running tasks.
 pub enum Change {
@@ -98,12 +98,19 @@ pub fn think(access: &mut Access, host: &mut dyn Host, id: AgentId, delta: Time)
     } else {
         cx.read_properties();
     }
-    cx.tick(TaskId::ROOT);
+    if !std::mem::replace(&mut cx.run.is_prepared, true) {
+        program.tasks.iter().for_each(|task| task.behavior.prepare(&mut cx));
+    }
+    let status = cx.tick(TaskId::ROOT);
     if cx.reshaped && !cx.halted {
         note_state(&mut cx);
     }
     if started.is_some() {
         cx.read_facts();
+    }
+    // Many roots end in every think, so the signal is queued only for a listener.
+    if status != Status::Running && cx.host.is_awaited(brain, "behavior_finished") {
+        cx.emit("behavior_finished", [Argument::Value((status == Status::Success).into())]);
     }
     let wake = if cx.me().events.is_empty() { cx.wake } else { cx.now };
     let (delay, halted) = (wake - cx.now, cx.halted);

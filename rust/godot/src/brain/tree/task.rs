@@ -108,6 +108,10 @@ impl WitsTask {
     #[constant]
     pub const RUNNING: i64 = 3;
 
+    /// Called once on each agent's copy, before the tree's first think, whether or not the task ever runs.
+    #[func(virtual)]
+    fn setup_task(&self) {}
+
     /// Whether the task may start. It is also asked when nothing is entered, so it must change nothing.
     #[func(virtual)]
     fn check(&self) -> bool {

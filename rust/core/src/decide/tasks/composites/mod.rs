@@ -2,6 +2,7 @@
 
 mod parallel;
 mod random;
+mod rerun;
 mod selector;
 mod sequence;
 

@@ -11,6 +11,7 @@ const WEIGHTS: Param = Param::new(
 );
 const AVOID_REPEAT: Param =
     Param::flag("avoid_repeat", false, "It picks the child that ran last only when no other is left.");
+const ONE_TRY: Param = Param::flag("one_try", false, "It fails when its first pick fails, and tries no other.");
 /// Keeps the sum of all weights finite.
 const HEAVIEST: f64 = 1e300;
 
@@ -18,7 +19,7 @@ pub const SELECTOR: Kind = Kind {
     name: "random_selector",
     family: super::FAMILY,
     help: "Tries its children in a random order. Succeeds when one succeeds, and fails when all have failed.",
-    params: &[WEIGHTS, AVOID_REPEAT],
+    params: &[WEIGHTS, AVOID_REPEAT, ONE_TRY],
     children: Children::AtLeastOne,
     carries: Carries::AnyChild,
     build: |b| build(b, Status::Failure),
@@ -28,6 +29,7 @@ pub const SELECTOR: Kind = Kind {
 pub const SEQUENCE: Kind = Kind {
     name: "random_sequence",
     help: "Runs its children in a random order. Fails when one fails, and succeeds when all have succeeded.",
+    params: &[WEIGHTS, AVOID_REPEAT],
     build: |b| build(b, Status::Success),
     ..SELECTOR
 };
@@ -38,6 +40,7 @@ struct Shuffle {
     /// The result of a child that makes it go on to another, and its own once none is left.
     goes_on: Status,
     avoid_repeat: bool,
+    one_try: bool,
     current: Slot<Option<usize>>,
     last: Slot<Option<usize>>,
 }
@@ -55,6 +58,7 @@ fn build(b: &mut Builder, goes_on: Status) -> Box<dyn Behavior> {
         children,
         goes_on,
         avoid_repeat: b.flag(AVOID_REPEAT.name),
+        one_try: goes_on == Status::Failure && b.flag(ONE_TRY.name),
         current: b.cache(),
         last: b.child_slot("last"),
     })
@@ -119,7 +123,7 @@ impl Behavior for Shuffle {
             if status != Status::Failure {
                 cx.store(self.last, index);
             }
-            if status != self.goes_on {
+            if status != self.goes_on || self.one_try {
                 return status;
             }
             cx.set_mark(child, true);

@@ -6,10 +6,16 @@ pub const KIND: Kind = Kind {
     name: "selector",
     family: super::FAMILY,
     help: "Tries its children in order. Succeeds when one succeeds, and fails when all have failed.",
-    params: &[Param::flag("reactive", false, "An earlier child that could start aborts the one that runs.")],
+    params: &[
+        Param::flag("reactive", false, "An earlier child that could start aborts the one that runs."),
+        super::rerun::PARAM,
+    ],
     children: Children::AtLeastOne,
     carries: Carries::AnyChild,
     build: |b| {
+        if b.flag(super::rerun::PARAM.name) {
+            return super::rerun::build(b, Status::Failure);
+        }
         let children = b.children();
         let is_test = children.iter().all(|&child| b.program()[child].is_test);
         let reactive = b.flag("reactive");

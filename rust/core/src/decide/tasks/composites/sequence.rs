@@ -6,14 +6,16 @@ pub const KIND: Kind = Kind {
     name: "sequence",
     family: super::FAMILY,
     help: "Runs its children in order. Fails when one fails, and succeeds when all have succeeded.",
-    params: &[Param::flag(
-        "reactive",
-        false,
-        "Tests its earlier checks again on every think, and fails when one fails.",
-    )],
+    params: &[
+        Param::flag("reactive", false, "Tests its earlier checks again on every think, and fails when one fails."),
+        super::rerun::PARAM,
+    ],
     children: Children::AtLeastOne,
     carries: Carries::AnyChild,
     build: |b| {
+        if b.flag(super::rerun::PARAM.name) {
+            return super::rerun::build(b, Status::Success);
+        }
         let children = b.children();
         let checks = children.iter().take_while(|&&child| b.program()[child].is_test).count();
         Box::new(Sequence { children, checks, reactive: b.flag("reactive"), current: b.cache() })

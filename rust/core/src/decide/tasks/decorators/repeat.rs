@@ -10,10 +10,13 @@ pub const REPEAT: Kind = Kind {
     name: "repeat",
     help: "Runs its child again each time it succeeds, at most once in a think. Fails when the child fails, and \
            succeeds after the last round.",
-    params: &[Param::number("times", 0.0, "", "The number of rounds. 0 is for ever.")],
+    params: &[
+        Param::number("times", 0.0, "", "The number of rounds. 0 is for ever."),
+        Param::flag("ignore_failures", false, "A round that fails counts as one that succeeded."),
+    ],
     build: |b| {
-        let times = b.number("times");
-        build(b, times, Status::Success, Status::Failure)
+        let (times, otherwise) = (b.number("times"), (!b.flag("ignore_failures")).then_some(Status::Failure));
+        build(b, times, Status::Success, otherwise)
     },
     ..super::DECORATOR
 };
@@ -25,7 +28,7 @@ pub const RETRY: Kind = Kind {
     params: &[Param::number("times", DEFAULT_TRIES, "", "The number of tries, the first included. 0 is for ever.")],
     build: |b| {
         let times = b.number("times");
-        build(b, times, Status::Failure, Status::Success)
+        build(b, times, Status::Failure, Some(Status::Success))
     },
     ..super::DECORATOR
 };
@@ -36,7 +39,7 @@ pub const UNTIL: Kind = Kind {
     params: &[Param::new("result", Shape::Choice(&["success", "failure"]), "The result that it waits for.")],
     build: |b| {
         let again_on = Status::succeed_if(b.text("result") == "failure");
-        build(b, Number::constant(0.0), again_on, Status::Success)
+        build(b, Number::constant(0.0), again_on, Some(Status::Success))
     },
     ..super::DECORATOR
 };
@@ -47,8 +50,8 @@ struct Rounds {
     times: Number,
     /// The child's result that starts another round. It is also the result of the last one.
     again_on: Status,
-    /// Its own result when the child ends with the opposite of `again_on`.
-    otherwise: Status,
+    /// Its own result when the child ends with the opposite of `again_on`. With `None` that starts another round too.
+    otherwise: Option<Status>,
     /// The rounds that are left. 0 is no limit.
     left: Slot<u64>,
     /// The rounds that have ended, to count against a `times` that was patched after a save.
@@ -57,7 +60,7 @@ struct Rounds {
     is_over: Slot<bool>,
 }
 
-fn build(b: &mut Builder, times: Number, again_on: Status, otherwise: Status) -> Box<dyn Behavior> {
+fn build(b: &mut Builder, times: Number, again_on: Status, otherwise: Option<Status>) -> Box<dyn Behavior> {
     let (child, left, done, is_over) = (b.child(), b.slot("left"), b.slot("done"), b.slot("is_over"));
     Box::new(Rounds { child, times, again_on, otherwise, left, done, is_over })
 }
@@ -73,7 +76,7 @@ impl Rounds {
 
 impl Behavior for Rounds {
     fn children_could_start(&self, cx: &mut Cx) -> bool {
-        self.otherwise == Status::Success || cx.could_start(self.child)
+        self.otherwise != Some(Status::Failure) || cx.could_start(self.child)
     }
 
     fn enter(&self, cx: &mut Cx) {
@@ -88,10 +91,10 @@ impl Behavior for Rounds {
             return self.again_on;
         }
         let (status, left) = (cx.tick(self.child), cx.load(self.left));
-        match status {
-            Status::Running => status,
-            _ if status != self.again_on => self.otherwise,
-            _ if left == 1 => status,
+        match (status, self.otherwise) {
+            (Status::Running, _) => status,
+            (_, Some(result)) if status != self.again_on => result,
+            _ if left == 1 => self.again_on,
             _ => {
                 cx.store(self.left, left.saturating_sub(1));
                 cx.store(self.done, cx.load(self.done).saturating_add(1));

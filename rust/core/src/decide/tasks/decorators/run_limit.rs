@@ -7,11 +7,27 @@ pub const KIND: Kind = Kind {
     help: "Gives its child's result a number of times, and from then on fails, until the brain restarts.",
     params: &[
         Param::number("times", 1.0, "", "How many runs it allows."),
-        Param::new("count", Shape::Choice(&["successes", "starts"]), "Which of the child's runs use one up."),
+        Param::new(
+            "count",
+            Shape::Choice(&["successes", "starts", "failures", "ends"]),
+            "Which of the child's runs use one up.",
+        ),
     ],
     build: |b| {
-        let counts_starts = b.text("count") == "starts";
-        Box::new(RunLimit { child: b.child(), times: b.number("times"), counts_starts, used: b.lasting_slot("used") })
+        let counted: &[Status] = match b.text("count").as_str() {
+            "starts" => &[Status::Success, Status::Failure, Status::Running],
+            "failures" => &[Status::Failure],
+            "ends" => &[Status::Success, Status::Failure],
+            _ => &[Status::Success],
+        };
+        let counts_starts = counted.contains(&Status::Running);
+        Box::new(RunLimit {
+            child: b.child(),
+            times: b.number("times"),
+            counted,
+            counts_starts,
+            used: b.lasting_slot("used"),
+        })
     },
     ..super::DECORATOR
 };
@@ -19,6 +35,8 @@ pub const KIND: Kind = Kind {
 struct RunLimit {
     child: TaskId,
     times: Number,
+    /// The outcomes that use up a run. `Running` is an abort.
+    counted: &'static [Status],
     counts_starts: bool,
     used: Slot<u64>,
 }
@@ -38,7 +56,7 @@ impl Behavior for RunLimit {
     }
 
     fn exit(&self, cx: &mut Cx, outcome: Status) {
-        if self.counts_starts || outcome == Status::Success {
+        if self.counted.contains(&outcome) {
             cx.store(self.used, cx.load(self.used).saturating_add(1));
         }
     }

@@ -81,6 +81,7 @@ impl Custom {
             let copy = cx.script(|| self.make_copy(def))?;
             let instance = Rc::new(Instance::new(cx, self.id, copy, self.overrides.run.is_some()));
             cx.put_scratch(self.id, Box::new(instance.clone()));
+            self.overrides.setup.iter().for_each(|setup| drop(instance.call(cx, setup, None)));
             Some(instance)
         })
     }
@@ -91,9 +92,13 @@ impl Custom {
     }
 
     fn call_tick(&self, cx: &mut Cx, instance: &Instance, tick: &StringName) -> Status {
-        let delta = if cx.is_fresh(self.id) { 0.0 } else { cx.delta.seconds() };
+        let is_from_limboai = self.overrides.is_from_limboai;
+        let delta = if cx.is_fresh(self.id) && !is_from_limboai { 0.0 } else { cx.delta.seconds() };
         let result = instance.call_as_parent(cx, tick, Some(&delta.to_variant()));
         match result.try_to() {
+            // LimboAI has these two the other way round.
+            Ok(WitsTask::SUCCESS) if is_from_limboai => Status::Running,
+            Ok(WitsTask::RUNNING) if is_from_limboai => Status::Success,
             Ok(WitsTask::SUCCESS) => Status::Success,
             Ok(WitsTask::FAILURE) => Status::Failure,
             Ok(WitsTask::RUNNING) => Status::Running,
@@ -132,6 +137,12 @@ impl Custom {
 }
 
 impl Behavior for Custom {
+    fn prepare(&self, cx: &mut Cx) {
+        if self.overrides.setup.is_some() {
+            self.instance(cx);
+        }
+    }
+
     fn admits(&self, cx: &mut Cx) -> bool {
         self.overrides.check.as_ref().is_none_or(|check| {
             let result = self.call(cx, check, None);

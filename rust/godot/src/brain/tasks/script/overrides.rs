@@ -21,9 +21,13 @@ const UNREPEATABLE: [(&[&str], &str, &str); 2] = [
 
 /// The names of the methods that a script overrides.
 pub struct Overrides {
+    pub setup: Option<StringName>,
     pub check: Option<StringName>,
     pub enter: Option<StringName>,
     pub tick: Option<StringName>,
+    /// `tick` is the `_limbo_tick` of a script that the importer converted. It gives LimboAI's statuses, since those may
+    /// come from any code of the game, and gets the frame's time in its first call too.
+    pub is_from_limboai: bool,
     /// Never together with `tick`.
     pub run: Option<StringName>,
     pub exit: Option<StringName>,
@@ -47,13 +51,16 @@ impl Overrides {
         let overridden = |name: &str| find(name).map(|_| StringName::from(name));
         let [check, enter, tick, exit, save, load, every_frame] =
             ["_check", "_enter", "_tick", "_exit", "_save", "_load", "_ticks_every_frame"].map(overridden);
+        let limbo_tick = overridden("_limbo_tick").filter(|_| tick.is_none());
+        let (is_from_limboai, tick) = (limbo_tick.is_some(), tick.or(limbo_tick));
+        let setup = overridden("_setup_task");
         let run = find("_run").filter(|info| tick.is_none() && !needs_arguments(info)).and(overridden("_run"));
         if save.is_some() != load.is_some() {
             b.warn("no_override", format!("{path} has only one of `_save` and `_load`. Give it both."));
         }
         let is_slip = |name: &&str| find(name).is_some() && find(&format!("_{name}")).is_none();
         let slip = ["tick", "check"].into_iter().find(is_slip);
-        if slip.is_some() || [&check, &enter, &tick, &run, &exit].iter().all(|method| method.is_none()) {
+        if slip.is_some() || [&setup, &check, &enter, &tick, &run, &exit].iter().all(|method| method.is_none()) {
             let name = slip.unwrap_or("tick");
             b.warn(
                 "no_override",
@@ -68,7 +75,7 @@ impl Overrides {
             HiddenTest::Condition
         };
         let hidden_test = (check.is_none() && may_fail).then_some(test);
-        Self { check, enter, tick, run, exit, save, load, every_frame, hidden_test }
+        Self { setup, check, enter, tick, is_from_limboai, run, exit, save, load, every_frame, hidden_test }
     }
 }
 
