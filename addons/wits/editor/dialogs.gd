@@ -99,5 +99,8 @@ static func _adopt(dialog: AcceptDialog) -> void:
 	dialog.visibility_changed.connect(
 		func() -> void:
 			if not dialog.visible:
+				# The editor moves its one progress dialog into whichever is open, and crashes if it is freed there.
+				for progress in dialog.find_children("*", "ProgressDialog", false, false):
+					progress.reparent(dialog.get_tree().root)
 				dialog.queue_free()
 	)

@@ -17,6 +17,7 @@ const PARTS: Array[Script] = [
 	preload("debugger/debugging.gd"),
 	preload("node_warnings.gd"),
 	preload("exporting.gd"),
+	preload("importing.gd"),
 	preload("templating.gd"),
 ]
 

@@ -3,6 +3,7 @@ extends "res://bench/suite.gd"
 
 const AGENTS := 1000
 const ROUNDS := 5
+const IMPORT_ROUNDS := 3
 const TICK := "tick (µs)"
 const SPAWN := "spawn (µs)"
 const MEMORY := "memory (bytes)"
@@ -19,7 +20,7 @@ func run() -> void:
 	if has_rival("limboai"):
 		var limbo := _cost("limbo", 1, "limboai")
 		report(TICK, wits.tick_us, "LimboAI", limbo.tick_us)
-		report(TICK, wits.tick_us, "LimboAI, GDScript checks", _cost("limbo_script", 1, "limboai").tick_us)
+		_compare_imported()
 		at_most(1.0 / 10.0, SPAWN, wits.spawn_us, "LimboAI", limbo.spawn_us)
 		at_most(1.0 / 10.0, MEMORY, wits.bytes, "LimboAI", limbo.bytes)
 	else:
@@ -33,6 +34,17 @@ func run() -> void:
 	report_work(wits, 60.0)
 	report("agents that attacked", wits.attackers)
 	require(wits.attackers > 0, "no agent reached the attack")
+
+
+## The same files, whose leaves are all scripts, in LimboAI and after `WitsImporter.from_limboai`.
+func _compare_imported() -> void:
+	var runs := in_turns(IMPORT_ROUNDS, "tree/ticks.gd", [["imported", AGENTS], ["limbo_script", AGENTS]], "limboai")
+	var imported := median_of(runs[0])
+	var limbo := median_of(runs[1])
+	var title := "tick of an imported tree of scripts (µs)"
+	at_most(1.0, title, imported.tick_us - _empty.tick_us, "LimboAI", limbo.tick_us - _empty.tick_us)
+	require(imported.thinks >= 60.0 * LEAST_THINKING, "the imported agents did not tick on every frame")
+	require(absi(imported.attackers - limbo.attackers) <= AGENTS / 50.0, "the imported agents decided otherwise")
 
 
 func _cost(engine: String, rounds: int, rival := "") -> Dictionary:

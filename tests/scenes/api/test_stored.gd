@@ -44,7 +44,9 @@ func test_every_class_that_can_be_stored_is_in_a_sample():
 		if ClassDB.is_parent_class(type, "Node") or ClassDB.is_parent_class(type, "Resource"):
 			assert_true('type="%s"' % type in texts, type)
 	for entry in Listing.script_classes():
-		assert_true(entry.path in texts, entry.class)
+		var base: StringName = load(entry.path).get_instance_base_type()
+		if ClassDB.is_parent_class(base, "Node") or ClassDB.is_parent_class(base, "Resource"):
+			assert_true(entry.path in texts, entry.class)
 
 
 ## A squad, other fighters and planners in one yard with a player.

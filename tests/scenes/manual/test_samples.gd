@@ -53,13 +53,14 @@ func test_planning_worker_gets_its_places_and_gives_reasons():
 	assert_true("fetch_axe → chop" in str(worker.printed), worker.printed)
 
 
-func test_migrating_task_runs():
-	var behavior := tree({kind = "check"}, {ammo = 0})
-	behavior.root = sample("migrating", "extends WitsTask").new()
-	var brain := brain_of(agent(null, behavior))
-	await seconds(1.0)
-	assert_eq(brain.get_value(&"ammo"), 0)
-	assert_true(await until(func(): return brain.get_value(&"ammo") == 30, 1.5))
+func test_migrating_imports_a_tree():
+	var output := DirAccess.create_temp("wits_manual")
+	var importer = sample("migrating", "from_limboai", "Node").new()
+	var body := Node2D.new()
+	importer.add_brain(body, "res://scenes/import/limboai/hunter.tres", output.get_current_dir())
+	importer.free()
+	add_child(body)
+	assert_true(await until(func(): return body.get_child(0).blackboard.has_var(&"searches"), 1.0))
 
 
 func test_faults_lists_warnings_and_reasons():

@@ -18,6 +18,8 @@ static func find() -> Array[Script]:
 		bases[String(global["class"])] = String(global.base)
 	var scripts: Array[Script] = []
 	for folder in _Files.get_folders():
+		if folder.get_path().begins_with(_Look.addon_path("import/")):
+			continue
 		for index in folder.get_file_count():
 			if _native_base(folder.get_file_script_class_extends(index), bases) == "WitsTask":
 				var script := load(folder.get_file_path(index)) as Script

@@ -15,7 +15,7 @@ use crate::{debian, files};
 const SETTINGS: &str = "[editor_plugins]\nenabled=PackedStringArray(\"res://runner/plugin.cfg\")\n\
     [editor]\nrun/main_run_args=\"--headless\"\n";
 /// The folders of `tests` that editor tests can reach. The editor compiles every script in them as it starts.
-const SHARED: [&str; 4] = ["editor", "runner", "samples", "scenes/debug"];
+const SHARED: [&str; 5] = ["editor", "runner", "samples", "scenes/debug", "scenes/import"];
 /// The folders of the demo that they can play.
 const DEMO: [&str; 2] = ["common", "guard_level"];
 /// A screen, and OpenGL in software.

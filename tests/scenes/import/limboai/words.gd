@@ -1,0 +1,1 @@
+const DONE := "done"
