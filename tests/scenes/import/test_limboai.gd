@@ -119,6 +119,21 @@ func test_a_scripted_composite_runs_its_children():
 	assert_eq(statuses(2), "RF")
 
 
+func test_a_helper_with_the_name_of_an_override_stays_a_helper():
+	var source := "extends BTAction\nfunc _check():\n\treturn false\nfunc _tick(_delta):\n"
+	run(import(scripted(source + "\treturn FAILURE if self._check() else SUCCESS\n")))
+	assert_eq(statuses(1), "S")
+
+
+func test_a_copy_that_does_not_compile_is_reported_and_its_task_keeps_its_values():
+	var root := scripted("extends BTAction\n@export var reach := 1\nfunc _tick(_delta):\n\treturn next_sibling()\n")
+	expect_error("next_sibling")
+	expect_error("Failed to load script")
+	var tree := import(root.merged({reach = 4}))
+	assert_report_has("it does not compile")
+	assert_eq(tree.root.params.exports, {"reach": 4})
+
+
 func test_what_cannot_be_carried_over_is_reported_and_the_rest_runs():
 	var lost := Limbo.task("BTAction", {script = Limbo.file("Script", "res://gone.cs")})
 	var children := [Limbo.task("BTNovelty", {}, [probe("a", "S")]), lost, Limbo.task("BTSubtree"), probe("b", "S")]
