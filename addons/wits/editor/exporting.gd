@@ -15,7 +15,9 @@ class _Filter:
 		return "AddonWits"
 
 	func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
-		if path.begins_with(addon + "/editor/") or path.begins_with(addon + "/icons/"):
+		if ["/editor/", "/icons/", "/check/"].any(
+			func(folder: String) -> bool: return path.begins_with(addon + folder)
+		):
 			skip()
 
 

@@ -16,6 +16,7 @@ const PARTS: Array[Script] = [
 	preload("agents/agents.gd"),
 	preload("debugger/debugging.gd"),
 	preload("node_warnings.gd"),
+	preload("level/level_tools.gd"),
 	preload("exporting.gd"),
 	preload("importing.gd"),
 	preload("templating.gd"),

@@ -20,6 +20,11 @@ pub fn warning(subject: impl Display, message: impl Display) {
     push_warning(&[format!("Wits: {subject}: {message}").to_variant()]);
 }
 
+/// Whether a node is one of the level check's stand-ins. The check tells of their troubles itself, each once.
+pub fn is_stand_in(node: &Node) -> bool {
+    node.has_meta("wits_check")
+}
+
 /// The path of a node, or its name or class while it is outside the scene tree.
 pub fn node_name(node: &Node) -> String {
     const USUAL_PATH: usize = 64;

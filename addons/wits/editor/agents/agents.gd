@@ -2,6 +2,7 @@
 extends "../part.gd"
 ## The Scene dock's actions for characters. The command palette has them too.
 
+const _AgentChoice := preload("../level/agent_choice.gd")
 const _Dialogs := preload("../dialogs.gd")
 const _Look := preload("../look.gd")
 const _AgentDialog := preload("agent_dialog.gd")
@@ -11,8 +12,14 @@ const _Spec := preload("spec.gd")
 const MAKE_AGENT := "Make This an Agent..."
 const MAKE_TARGET := "Make This a Target"
 const EXPORT_SPEC := "Export Spec..."
+const CHECK_LEVEL := "Check Level"
+const PREVIEW_QUERY := "Preview Query"
 const COMMANDS: Dictionary[String, String] = {
-	MAKE_AGENT: "wits/make_agent", MAKE_TARGET: "wits/make_target", EXPORT_SPEC: "wits/export_spec"
+	MAKE_AGENT: "wits/make_agent",
+	MAKE_TARGET: "wits/make_target",
+	EXPORT_SPEC: "wits/export_spec",
+	CHECK_LEVEL: "wits/check_level",
+	PREVIEW_QUERY: "wits/preview_query",
 }
 
 var _menu := _Menu.new()
@@ -52,6 +59,9 @@ func get_actions() -> Dictionary[String, Callable]:
 	var brain := node if node is AIBrain else _Setup.child_of(node, "AIBrain")
 	if brain:
 		actions[EXPORT_SPEC] = _Spec.ask_to_export.bind(brain)
+		if _AgentChoice.get_selected():
+			actions[CHECK_LEVEL] = plugin.get_node("LevelTools").check_level
+			actions[PREVIEW_QUERY] = plugin.get_node("LevelTools").preview_query
 	elif node is not Control:
 		actions[MAKE_AGENT] = func() -> void: _Dialogs.pop_up(_AgentDialog.new(node))
 	if (node is Node3D or node is Node2D) and not _Setup.is_target(node):

@@ -295,6 +295,10 @@ impl Motion {
         })
     }
 
+    pub fn body_info(&self, agent: AgentId) -> Option<&BodyInfo> {
+        self.movers.get(agent).map(|mover| &mover.info)
+    }
+
     pub fn abilities(&self, agent: AgentId) -> Option<&Abilities> {
         self.movers.get(agent).map(|mover| &mover.abilities)
     }

@@ -50,6 +50,8 @@ pub struct Tactics {
     pub(crate) searches: FreeList<Search>,
     /// The last query of each agent that is being debugged.
     pub(crate) reports: SecondaryMap<AgentId, Report>,
+    /// The agent whose tasks' queries test every point, and not only those that could win. The editor previews it.
+    pub previewed: Option<AgentId>,
     /// The point and node that a query's `expression` test is evaluating, read as `self.candidate`.
     pub(crate) candidate: Option<(Vec3, NodeId)>,
     pub(crate) left: Option<Left>,

@@ -18,6 +18,7 @@ mod movement;
 mod saving;
 mod spec;
 pub mod squads;
+mod survey;
 mod tactics;
 pub mod tasks;
 pub mod tree;

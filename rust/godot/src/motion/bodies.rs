@@ -533,6 +533,7 @@ impl Settings {
         const MOST: usize = 4;
         if let Some(brain) =
             object_of::<Node>(self.brain).filter(|_| self.warnings.len() < MOST && !self.warnings.contains(&message))
+            && !report::is_stand_in(&brain)
         {
             self.warnings.push(message.clone());
             let subject = report::node_name(&brain);

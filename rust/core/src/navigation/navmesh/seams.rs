@@ -37,6 +37,16 @@ impl Mesh {
         Some(known.of_island[island as usize])
     }
 
+    /// The corners of every triangle on `layers`, with its [component](Self::component).
+    pub fn triangles(&self, layers: u32) -> impl Iterator<Item = ([Vec3; 3], u32)> {
+        (0..).zip(&self.patches).flat_map(move |(slot, patch)| {
+            (0..).zip(&patch.triangles).filter_map(move |(triangle, own)| {
+                let spot = Spot { point: own.corners[0], patch: slot, stamp: patch.stamp, triangle };
+                Some((own.corners, self.component(spot, layers)?))
+            })
+        })
+    }
+
     fn find_components(&self, layers: u32) -> Components {
         let (mut first_island, mut count) = (Vec::new(), 0);
         for patch in &self.patches {

@@ -105,6 +105,8 @@ fn ask(cx: &mut Cx, query: &Query, request: Request) -> Poll<Option<Found>> {
     if cx.game.systems().motion.awaits_mesh(cx.agent) {
         return Poll::Pending;
     }
+    let is_previewed = cx.game.systems().tactics.previewed == Some(cx.agent);
+    let request = if is_previewed { Request { count: usize::MAX, ..request } } else { request };
     let job = cx.take_scratch::<Job>(request.task).or_else(|| Job::start(cx, query, request));
     let Some(mut job) = job else { return Poll::Ready(None) };
     let mut slice = Slice::of_think(cx.budget);

@@ -299,7 +299,9 @@ impl Body {
         if !slid.on_floor && prober.of(self, collider).ground(slid.position, DEPTH).is_none() {
             let message = "it fell through the level, since no collider on its collision_mask is under it. Give the \
                            floor one, or set the brain's Movement to Glide.";
-            report::warning(report::node_name(&self.node()), message);
+            if !report::is_stand_in(&self.node()) {
+                report::warning(report::node_name(&self.node()), message);
+            }
         }
     }
 
