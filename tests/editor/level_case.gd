@@ -43,10 +43,11 @@ func frame(level: Level) -> void:
 	await settle()
 
 
-## Waits in real time, since another process is at work.
+## Waits in real time, and leaves the processor to the level's game meanwhile.
 func wait_for(condition: Callable) -> bool:
 	var end := Time.get_ticks_msec() + 200_000
 	while not condition.call() and Time.get_ticks_msec() < end:
+		OS.delay_msec(50)
 		await get_tree().process_frame
 	return assert_true(condition.call(), "it did not happen")
 

@@ -51,6 +51,23 @@ func test_five_faults_are_marked_in_2d():
 	await check_five_faults(Level.new(true))
 
 
+func test_the_guard_level_is_sound_and_has_blind_spots():
+	EditorInterface.open_scene_from_path("res://guard_level/guard_level.tscn")
+	EditorInterface.set_main_screen_editor("3D")
+	tools.plugin.make_bottom_panel_item_visible(tools.check)
+	await settle()
+	EditorInterface.get_selection().clear()
+	await settle()
+	assert_eq(tools.check.start.text, "Check for All Agents")
+	var report := await run_check()
+	assert_eq([report.faults, report.agents.size(), report.sight.sensors], [[], 7, 7])
+	assert_between(report.sight.never_seen, 0.02, 0.4)
+	var view := Transform3D(Basis.IDENTITY, Vector3(23, 27, 25)).looking_at(Vector3(23, 0, 17))
+	EditorInterface.get_editor_viewport_3d().get_camera_3d().global_transform = view
+	await screenshot("check_level_demo")
+	await open_scene(Node3D.new())
+
+
 func test_edits_that_are_not_saved_are_checked():
 	var level := Level.new(true)
 	level.bake(self)

@@ -15,7 +15,7 @@ const _StandIn := preload("stand_in.gd")
 
 const FORMAT := 1
 const PATROL_SECONDS := 120.0
-## Agents in this group are not checked, and faults at or near its nodes are not reported.
+## Agents in this group are not checked, and faults of its nodes or near its markers are not reported.
 const IGNORED := &"wits_check_ignore"
 const IGNORED_METRES := 2.0
 ## The part of the progress that the patrols take.
@@ -81,7 +81,7 @@ func _check() -> Dictionary:
 func _choose(brains: Array[Node]) -> String:
 	var all := _stage.get_brains()
 	if not all:
-		return "The level has no agent. Put a body with an AIBrain in it, or give a script time to with --wait."
+		return "The level has no agent. Place a body with an AIBrain in it, or if a script does, wait longer for that."
 	for path in agents:
 		var node := _stage.level.get_node_or_null(path)
 		var own := all.filter(func(it: Node) -> bool: return node and (it == node or node.is_ancestor_of(it)))
@@ -91,8 +91,6 @@ func _choose(brains: Array[Node]) -> String:
 		brains.append_array(own.filter(func(it: Node) -> bool: return it not in brains))
 	if not agents:
 		brains.assign(all.filter(func(it: Node) -> bool: return not _is_under_ignored(it)))
-	if brains.any(func(it: Node) -> bool: return it.get_parent() == _stage.level):
-		return "This scene is one agent, with no level round it. Check a level that the agent is placed in."
 	return "" if brains else "Every agent is in the group %s. Take one out of it." % IGNORED
 
 
@@ -186,8 +184,8 @@ func _add_fault(faults: Array, fault: Dictionary, metres: Vector3) -> void:
 
 
 func _is_ignored(fault: _Fault, space: _Space) -> bool:
-	for node: Node in _stage.get_tree().get_nodes_in_group(IGNORED).filter(_Stage.is_placed):
-		var is_marker := (node is Node2D) == space.is_flat and not node.find_children("*", "AIBrain", true, false)
+	for node in _stage.get_tree().get_nodes_in_group(IGNORED):
+		var is_marker := node is Marker2D if space.is_flat else node is Marker3D
 		if is_marker and space.from_world(node.global_position).distance_to(fault.position) < IGNORED_METRES:
 			return true
 	return fault.node != "" and _is_under_ignored(_stage.level.get_node_or_null(fault.node))

@@ -76,9 +76,10 @@ func find(type: String) -> Array[Node]:
 	return found.filter(func(node: Node) -> bool: return not is_ours.call(node))
 
 
-## The brains that have a body to move.
+## The brains that have a body to move, other than the level itself.
 func get_brains() -> Array[Node]:
-	return find("AIBrain").filter(func(brain: Node) -> bool: return is_placed(brain.get_parent()))
+	var has_body := func(brain: Node) -> bool: return is_placed(brain.get_parent()) and brain.get_parent() != level
+	return find("AIBrain").filter(has_body)
 
 
 func get_sensors() -> Array[Node]:

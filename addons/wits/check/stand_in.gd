@@ -80,7 +80,10 @@ func get_signature() -> Array:
 		signature.append(snappedf(measures[key], 0.01) if measures[key] is float else measures[key])
 	var navigator := _part(_template, "NavigationAgent")
 	signature.append(navigator.navigation_layers if navigator else 1)
-	return signature + SETTINGS.slice(0, -1).map(_part(_template, "AIBrain").get)
+	var brain: AIBrain = _part(_template, "AIBrain")
+	# By its contents, since each agent may have a copy.
+	signature.append(var_to_bytes_with_objects(brain.locomotion))
+	return signature + [brain.movement, brain.turning, brain.grid, brain.flight_area]
 
 
 ## Whether it walks or drives on a mesh.

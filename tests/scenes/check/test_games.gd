@@ -29,6 +29,7 @@ func test_scripts_that_pause_kill_and_reload_and_a_player_in_a_door_cause_no_fau
 	level.add_box("Player", Vector3(0, 1, 0), Vector3(1.9, 2, 1), level.root, "CharacterBody")
 	level.add_box("Exit", Vector3(16, 1, -8), Vector3(3, 1, 1), level.root, "Area")
 	level.add_box("Lava", Vector3(-16, 1, -6), Vector3(4, 1, 4), level.root, "Area")
+	level.root.add_child(AIBrain.new(), true)
 	level.give_script(level.root, MEDDLER)
 	assert_true(expect(level, []).errands > 100)
 
