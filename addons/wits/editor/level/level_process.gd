@@ -123,7 +123,8 @@ func _deliver(message: Dictionary) -> void:
 
 
 func _explain_stop() -> String:
-	var lines := FileAccess.get_file_as_string(_log_path()).split("\n") if FileAccess.file_exists(_log_path()) else []
+	var text := FileAccess.get_file_as_string(_log_path()) if FileAccess.file_exists(_log_path()) else ""
+	var lines := text.split("\n")
 	var errors := Array(lines).filter(func(line: String) -> bool: return "ERROR:" in line).slice(0, LOG_LINES)
 	return 'If a script quit it, have that do nothing while Engine.has_meta("wits_check"). ' + " ".join(errors)
 

@@ -91,6 +91,7 @@ func follow_selection() -> void:
 	if brain and is_instance_valid(_brain) and brain == _brain:
 		return
 	_brain = brain
+	_opened = null
 	marks.markers.clear()
 	_list_queries()
 	_restart()
@@ -177,7 +178,7 @@ func _ask() -> void:
 			_show_points({})
 			_say("The query has an error: " + finding.message, &"error_color")
 			return
-	_place_markers(source.find_place_keys())
+	_place_markers(_QuerySource.find_place_keys(tree))
 	var request := {"markers": marks.markers.duplicate(true)}
 	var bytes := var_to_bytes_with_objects(tree)
 	if bytes != _sent:

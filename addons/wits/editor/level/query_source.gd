@@ -7,6 +7,8 @@ const _QuerySource := preload("query_source.gd")
 const KINDS: Array[String] = ["find_position", "take_cover"]
 ## The parameters of tasks, queries and tests that name a place.
 const PLACES: Array[String] = ["around", "toward", "from", "to"]
+## Places that only a game in play has, and the keys that stand for them so that they can be dragged.
+const FACTS: Dictionary[String, String] = {"squad.position": "squad_position", "noise.position": "noise_position"}
 ## The key that takes the best point of a query that has no task.
 const STORE := "wits_best_point"
 
@@ -42,55 +44,69 @@ func _init(name: String, query: Resource, within: BehaviorTreeResource, tied: Di
 	sources = tied
 
 
-## A tree that does nothing but run the query, as it is now.
+## A tree that does nothing but run a copy of the query, as it is now.
 func make_tree() -> BehaviorTreeResource:
 	var made := BehaviorTreeResource.new()
-	var keys := {}
+	made.is_2d = tree != null and tree.is_2d
+	var vector: Variant = Vector3.ZERO
+	if made.is_2d:
+		vector = Vector2.ZERO
+	var keys := {STORE: vector}
 	var details := {}
 	for key: Variant in tree.blackboard if tree else {}:
 		if typeof(tree.blackboard[key]) != TYPE_OBJECT or tree.blackboard[key] == null:
 			keys[key] = tree.blackboard[key]
-			if tree.get(&"key_details") and tree.get(&"key_details").has(key):
-				details[key] = tree.get(&"key_details")[key]
+			if tree.key_details.has(key):
+				details[key] = tree.key_details[key]
+	var params: Dictionary = (
+		resource.params.duplicate(true) if resource is WitsTask else {"query": resource, "store": STORE}
+	)
+	if _loaded(params.get("query")):
+		params.query = _loaded(params.query).duplicate_deep(Resource.DEEP_DUPLICATE_ALL)
+	for place in _list_places(params):
+		for fact in FACTS:
+			if fact in place[0][place[1]]:
+				place[0][place[1]] = place[0][place[1]].replace(fact, FACTS[fact])
+				keys[FACTS[fact]] = vector
 	var task := WitsTask.new()
 	task.kind = resource.kind if resource is WitsTask else "find_position"
-	var params: Dictionary = (
-		resource.params.duplicate() if resource is WitsTask else {"query": resource, "store": STORE}
-	)
-	if resource is WitsQuery:
-		keys[STORE] = Vector2.ZERO if tree and tree.is_2d else Vector3.ZERO
-	if params.has("query"):
-		params.query = _loaded(params.query)
 	task.params = params
 	if task.kind == "take_cover":
 		var child := WitsTask.new()
 		child.kind = "wait"
 		task.children = [child]
-	made.is_2d = tree != null and tree.is_2d
 	made.blackboard = keys
-	made.set(&"key_details", details)
+	made.key_details = details
 	made.root = task
 	return made
 
 
-## The keys that its places name and that hold a node or a vector, each with whether it is a node.
-func find_place_keys() -> Dictionary[String, bool]:
+## Of a tree from [method make_tree]: the node and vector keys that its places name, each with whether it is a node.
+static func find_place_keys(made: BehaviorTreeResource) -> Dictionary[String, bool]:
 	var keys: Dictionary[String, bool] = {}
-	var holders: Array = [resource.params if resource is WitsTask else resource]
 	var words := RegEx.create_from_string("(?<![.\\w])[A-Za-z_]\\w*")
-	while holders and tree:
+	for place in _list_places(made.root.params):
+		for word in words.search_all(place[0][place[1]]):
+			var default: Variant = made.blackboard.get(word.get_string(), false)
+			if default == null or default is Vector3 or default is Vector2:
+				keys[word.get_string()] = default == null
+	return keys
+
+
+## Each expression of a place in a task's parameters, as the dictionary or resource that holds it and its name there.
+static func _list_places(params: Dictionary) -> Array[Array]:
+	var places: Array[Array] = []
+	var holders: Array = [params, params.get("query")]
+	while holders:
 		var holder: Variant = holders.pop_front()
 		if holder is not Dictionary and holder is not Resource:
 			continue
-		holders.append(_loaded(holder.get("query")))
 		if holder.get("tests") is Array:
 			holders.append_array(holder.get("tests"))
-		for place in PLACES:
-			for word in words.search_all(holder.get(place) if holder.get(place) is String else ""):
-				var default: Variant = tree.blackboard.get(word.get_string(), false)
-				if default == null or default is Vector3 or default is Vector2:
-					keys[word.get_string()] = default == null
-	return keys
+		for name in PLACES:
+			if holder.get(name) is String:
+				places.append([holder, name])
+	return places
 
 
 static func _search(
