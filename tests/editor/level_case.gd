@@ -27,11 +27,11 @@ func open_level(level: Level, panel: Control) -> Node:
 	EditorInterface.get_selection().clear()
 	EditorInterface.get_selection().add_node(root.get_node("Guard"))
 	await settle()
-	await frame(level)
+	await frame_level(level)
 	return root
 
 
-func frame(level: Level) -> void:
+func frame_level(level: Level) -> void:
 	var layer = tools.check.marks.layers[-1 if level.is_flat else 0]
 	if level.is_flat:
 		var zoom: Node = controls("EditorZoomWidget", layer.get_parent())[0]
@@ -44,7 +44,7 @@ func frame(level: Level) -> void:
 
 
 ## Waits in real time, and leaves the processor to the level's game meanwhile.
-func wait_for(condition: Callable) -> bool:
+func wait_for_game(condition: Callable) -> bool:
 	var end := Time.get_ticks_msec() + 200_000
 	while not condition.call() and Time.get_ticks_msec() < end:
 		OS.delay_msec(50)
@@ -52,16 +52,16 @@ func wait_for(condition: Callable) -> bool:
 	return assert_true(condition.call(), "it did not happen")
 
 
-func click_at(point: Vector2, is_double := false) -> void:
+func click_place(point: Vector2, is_double := false) -> void:
 	var event := InputEventMouseButton.new()
 	event.position = point
 	event.button_index = MOUSE_BUTTON_LEFT
 	event.double_click = is_double
-	await hover(point)
+	await rest_mouse(point)
 	await _press_and_release(event)
 
 
-func hover(point: Vector2) -> void:
+func rest_mouse(point: Vector2) -> void:
 	var motion := InputEventMouseMotion.new()
 	motion.position = point
 	Input.parse_input_event(motion)
@@ -69,15 +69,15 @@ func hover(point: Vector2) -> void:
 
 
 ## Takes a picture as it is, and one in the light theme in a window of 1366x768.
-func photograph(title: String, level: Level, panel: Control) -> void:
+func photograph_level(title: String, level: Level, panel: Control) -> void:
 	await screenshot(title + "_dark")
 	var window := get_tree().root
 	var before := window.size
 	window.size = Vector2i(1366, 768)
 	await use_theme("Light", true)
-	await frame(level)
+	await frame_level(level)
 	assert_true(panel.get_global_rect().end.x <= 1366 and panel.get_global_rect().end.y <= 768)
 	await screenshot(title + "_light")
 	window.size = before
 	await use_theme("Default", false)
-	await frame(level)
+	await frame_level(level)

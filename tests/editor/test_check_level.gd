@@ -7,7 +7,7 @@ func run_check() -> Dictionary:
 	panel.patrol.value = 30
 	await click(panel.start)
 	assert_true(panel.cancel.visible and panel.progress.visible)
-	await wait_for(func(): return not panel.process.is_running())
+	await wait_for_game(func(): return not panel.process.is_running())
 	assert_true(panel.report.has("faults"), panel.status.text)
 	return panel.report
 
@@ -24,16 +24,16 @@ func check_five_faults(level: Level) -> void:
 	assert_eq(panel.list.get_root().get_child_count(), 5)
 	assert_between(report.sight.never_seen, 0.3, 0.9)
 	var layer = panel.marks.get_main_layer()
-	await click_at(layer.global_position + panel.marks.pin_of(1, layer))
+	await click_place(layer.global_position + panel.marks.pin_of(1, layer))
 	assert_eq([panel.list.get_selected().get_index(), panel.marks.chosen], [1, 1])
 	if level.is_flat:
 		await screenshot("check_level_2d")
 	else:
-		await photograph("check_level", level, panel)
-	await click_at(middle_of(panel.list, panel.list.get_root().get_child(0)))
-	await click_at(middle_of(panel.list, panel.list.get_root().get_child(0)), true)
+		await photograph_level("check_level", level, panel)
+	await click_place(middle_of(panel.list, panel.list.get_root().get_child(0)))
+	await click_place(middle_of(panel.list, panel.list.get_root().get_child(0)), true)
 	var place = panel.marks.to_place(report.faults[0].position)
-	await wait_for(func(): return layer.project(place).distance_to(layer.size / 2) < 20)
+	await wait_for_game(func(): return layer.project(place).distance_to(layer.size / 2) < 20)
 	assert_eq(EditorInterface.get_selection().get_selected_nodes(), [root.get_node("Guard")])
 	assert_eq(root.find_children("*", "", true, false).size(), count)
 	assert_eq(root.get_node("Guard").position, level.at(Vector3(-10, 0, 6)))
@@ -108,5 +108,5 @@ func test_a_level_that_quits_says_so():
 	level.give_script(level.root, "extends Node2D\nfunc _ready(): OS.kill(OS.get_process_id())")
 	await open_level(level, tools.check)
 	await click(tools.check.start)
-	await wait_for(func(): return tools.check.start.visible)
+	await wait_for_game(func(): return tools.check.start.visible)
 	assert_true("The level's game stopped" in tools.check.status.text, tools.check.status.text)

@@ -29,7 +29,7 @@ func open_preview(level: Level, root_task: Dictionary) -> Node:
 
 func answered() -> void:
 	await settle()
-	await wait_for(func(): return tools.query.is_up_to_date() or not tools.query.process.is_running())
+	await wait_for_game(func(): return tools.query.is_up_to_date() or not tools.query.process.is_running())
 
 
 func on_screen(place) -> Vector2:
@@ -63,11 +63,11 @@ func try_both_queries(level: Level) -> void:
 	assert_false(panel.marks.points.any(func(point): return point.verdict == "outscored"))
 	await drag_marker("home", level.at(Vector3(-2, 0, 7)))
 	assert_true(best(level).distance_to(Vector3(-2, 0, 7)) < 1.2, str(best(level)))
-	await hover(on_screen(panel.marks.points[9].position))
+	await rest_mouse(on_screen(panel.marks.points[9].position))
 	if level.is_flat:
 		await screenshot("query_2d")
 	else:
-		await photograph("query", level, panel)
+		await photograph_level("query", level, panel)
 
 	await click(panel.queries)
 	await press(KEY_DOWN)
@@ -115,15 +115,15 @@ func test_a_query_file_follows_turns_edits_and_the_level():
 	await answered()
 	assert_true(best(level).distance_to(Vector3(-12.4, 0, 4.2)) < 0.6, str(best(level)))
 
-	edit(load(path).tests[0], &"weight", -1.0)
+	edit_property(load(path).tests[0], &"weight", -1.0)
 	await answered()
 	assert_true(best(level).distance_to(Vector3(-12.4, 0, 7.8)) < 0.6, str(best(level)))
 
-	edit(root.get_node("Region"), &"position", level.at(Vector3(0, 0, -3)))
+	edit_property(root.get_node("Region"), &"position", level.at(Vector3(0, 0, -3)))
 	await answered()
 	assert_true(best(level).z < 6.5, "the south wall has come nearer: %s" % best(level))
 
-	edit(load(path), &"around", "nowhere")
+	edit_property(load(path), &"around", "nowhere")
 	await answered()
 	assert_true("nowhere" in panel.status.text and panel.marks.points.is_empty(), panel.status.text)
 
@@ -143,7 +143,7 @@ func test_every_query_of_the_soldier_runs():
 		assert_true("points pass" in tools.query.status.text, "%d: %s" % [index, tools.query.status.text])
 
 
-func edit(object: Object, property: StringName, value) -> void:
+func edit_property(object: Object, property: StringName, value) -> void:
 	var manager := EditorInterface.get_editor_undo_redo()
 	manager.create_action("Edit", UndoRedo.MERGE_DISABLE, object)
 	manager.add_do_property(object, property, value)
