@@ -64,7 +64,7 @@ func run(spots: PackedVector3Array, seconds: float) -> PackedFloat64Array:
 		holder.add_child(eyes[index])
 		_follow(eyes[index], sensors[index])
 	sensors[0].get_viewport().add_child(holder, false, Node.INTERNAL_MODE_BACK)
-	_stage.release_agents()
+	_stage.release_agents(sensors)
 	var start := _stage.time
 	while _stage.time - start < seconds:
 		await _stage.get_tree().physics_frame

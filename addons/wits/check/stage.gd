@@ -118,12 +118,14 @@ func show_stand_ins_as(layers: int) -> void:
 			node.collision_mask = mask | (_Space.STAND_IN_LAYER if mask & layers else 0)
 
 
-## Lets the agents go about their business. They still sense nobody, and the player stays out. They are on the
-## stand-ins' layer, so that they open doors and block no sight.
-func release_agents() -> void:
+## Lets the agents that carry [param sensors] go about their business. They still sense nobody, and the player stays
+## out. They are on the stand-ins' layer, so that they open doors and block no sight.
+func release_agents(sensors: Array[Node]) -> void:
 	_is_holding = false
 	var layers := 0
 	for brain in get_brains():
+		if not sensors.any(brain.get_parent().is_ancestor_of):
+			continue
 		_restore(brain)
 		_restore(brain.get_parent())
 		if brain.get_parent().get(&"collision_layer") and _is_character(brain.get_parent()):
