@@ -46,9 +46,7 @@ impl AIBrain {
             motion::prepare_to_advance(agent);
             runtime::drive(|world| world.step_alone(&mut Godot::default(), agent, delta));
             events::emit_signals();
-            if runtime::is_idle() {
-                brain::end_waits();
-            }
+            brain::end_waits();
             physics::forget_checks();
         });
     }

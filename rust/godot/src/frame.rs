@@ -73,6 +73,7 @@ impl Engine for Godot {
         self.lend(world, || {
             squad::report_warnings();
             events::emit_signals();
+            brain::tasks::finish_abandoned();
             brain::end_waits();
             debug::end_frame(space, delta);
             physics::forget_checks();

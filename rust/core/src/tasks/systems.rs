@@ -46,16 +46,21 @@ pub struct Systems {
 impl dyn Game {
     #[inline]
     pub fn systems(&self) -> &Systems {
-        (self as &dyn Any).downcast_ref().expect("these tasks run only in a `World`")
+        (self as &dyn Any).downcast_ref::<Box<Systems>>().expect("these tasks run only in a `World`")
     }
 
     #[inline]
     pub fn systems_mut(&mut self) -> &mut Systems {
+        self.boxed_systems()
+    }
+
+    #[inline]
+    pub(crate) fn boxed_systems(&mut self) -> &mut Box<Systems> {
         (self as &mut dyn Any).downcast_mut().expect("these tasks run only in a `World`")
     }
 }
 
-impl Game for Systems {
+impl Game for Box<Systems> {
     fn known_position(&self, agent: AgentId, node: NodeId) -> KnownPosition {
         match self.senses.knowledge(agent, node) {
             Knowledge::Known(contact) if self.senses.must_sense(agent, node) => {

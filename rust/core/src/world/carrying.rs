@@ -36,7 +36,7 @@ impl World {
     }
 
     fn carry_agent(&mut self, agent: AgentId, body: Vec3, carrier: Carrier, delta: f32) -> bool {
-        let Systems { motion, senses, tactics, .. } = &mut self.systems;
+        let Systems { motion, senses, tactics, .. } = &mut *self.systems;
         let goes_along = motion.carry(agent, body, carrier, delta);
         if goes_along {
             senses.carry(agent, &|point| carried(point, carrier));

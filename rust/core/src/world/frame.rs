@@ -93,14 +93,14 @@ impl World {
     }
 
     fn command_squads(&mut self, engine: &mut impl Engine, space: SpaceId, delta: Time) {
-        let Systems { squads, senses, motion, .. } = &mut self.systems;
+        let Systems { squads, senses, motion, .. } = &mut *self.systems;
         let context = &mut squad::Context { brains: &mut self.brains, senses, motion, budget: &mut self.budget };
         squad::run(squads, context, engine.host().physics(space), space, delta);
     }
 
     /// Reviews levels of detail. A deterministic game ignores the camera, which may differ between players and runs.
     fn review_detail(&mut self, engine: &mut impl Engine, space: SpaceId, delta: Time) {
-        let Systems { detail, senses, motion, .. } = &mut self.systems;
+        let Systems { detail, senses, motion, .. } = &mut *self.systems;
         let context = level_of_detail::Context { brains: &self.brains, senses, motion };
         let view_of = |body| if self.budget.deterministic { None } else { engine.view_of(body) };
         level_of_detail::review(detail, context, space, delta, view_of);

@@ -17,7 +17,8 @@ use crate::{combat, tactics};
 pub struct World {
     pub brains: Brains,
     pub budget: Budget,
-    pub systems: Systems,
+    /// Boxed, since it changes hands twice for each call of a script.
+    pub systems: Box<Systems>,
 }
 
 impl World {
@@ -32,7 +33,7 @@ impl World {
     pub fn swap(&mut self, access: &mut Access) {
         std::mem::swap(&mut self.brains, access.brains);
         std::mem::swap(&mut self.budget, access.budget);
-        std::mem::swap(&mut self.systems, access.game.systems_mut());
+        std::mem::swap(&mut self.systems, access.game.boxed_systems());
     }
 
     pub fn combat(&mut self) -> combat::Context<'_> {
@@ -40,7 +41,7 @@ impl World {
     }
 
     pub fn combat_view(&self) -> combat::View<'_> {
-        let Systems { combat, senses, motion, .. } = &self.systems;
+        let Systems { combat, senses, motion, .. } = &*self.systems;
         combat::View { combat, brains: &self.brains, senses, motion }
     }
 
@@ -50,7 +51,7 @@ impl World {
 
     /// Notes what has changed in `space`, if there is a recorder.
     pub fn record(&mut self, space: SpaceId, scene: &dyn SceneInfo) {
-        let Systems { recorder, senses, motion, tactics, .. } = &mut self.systems;
+        let Systems { recorder, senses, motion, tactics, .. } = &mut *self.systems;
         let sources = Sources { brains: &self.brains, senses, motion, tactics };
         recorder.iter_mut().for_each(|recorder| recorder.sample(sources, space, scene));
     }

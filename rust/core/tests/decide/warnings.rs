@@ -163,6 +163,8 @@ fn a_task_after_one_that_never_succeeds_is_unreachable() {
         let findings = program(keys(), task("sequence", json!({}), [first, endless("after")])).findings;
         findings.iter().any(|it| it.path.ends_with("after") && it.message.contains("never succeeds"))
     };
+    assert!(is_reported(task("steer", json!({}), [json!({ "kind": "steer_wander" })])));
+    assert!(!is_reported(task("steer", json!({}), [json!({ "kind": "steer_seek", "to": "place" })])));
     for kind in ["follow", "wander", "patrol", "keep_distance", "keep_formation"] {
         let endless = json!({ "kind": kind });
         assert!(is_reported(endless.clone()), "{kind}");

@@ -130,9 +130,7 @@ impl AIBrain {
             run::think(&mut world.access(), &mut EngineHost::default(), agent, Time::from_seconds(delta));
         });
         events::emit_signals();
-        if runtime::is_idle() {
-            super::end_waits();
-        }
+        super::end_waits();
     }
 
     /// A number from `from` up to `to`, from the agent's own stream, so that a run can be repeated from its seed.

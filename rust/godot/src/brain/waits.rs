@@ -12,7 +12,7 @@ use wits_core::locomotion::{Go, Motion, Owner, Progress};
 use wits_core::tasks::movement::{USUAL_WITHIN, WALKING_SPEED};
 
 use super::AIBrain;
-use super::tasks::{self, running};
+use super::tasks::running;
 use crate::report;
 use crate::runtime::{Slot, threads, with_world};
 
@@ -183,9 +183,8 @@ impl Released {
     }
 }
 
-/// Ends the waits that no `_run` holds, if they are due. Call it where no custom task's script is on the stack.
+/// Ends the waits that no `_run` holds, if they are due. Runs the scripts that await them.
 pub fn end_waits() {
-    tasks::finish_abandoned();
     let mut ended = Vec::new();
     LOOSE.with_borrow_mut(|all| {
         all.retain_mut(|(agent, wait)| {

@@ -341,7 +341,7 @@ impl SpaceBodies {
 
     /// Follows what no brain moves: obstacles for those who avoid, and fast colliders for those who glide.
     pub fn watch_others(&mut self, world: &mut World, space: SpaceId, delta: f32) {
-        let Systems { motion, senses, .. } = &mut world.systems;
+        let Systems { motion, senses, .. } = &mut *world.systems;
         let is_due = self.own.is_none() || self.frame.is_multiple_of(SETTINGS_FRAMES);
         let (own_bodies, own_agents) = self.own.get_or_insert_with(|| Self::own_of(&self.moved_bodies, &self.settings));
         if is_due {

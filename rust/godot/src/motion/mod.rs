@@ -216,7 +216,7 @@ pub fn act(space: SpaceId, delta: f32, only: Option<AgentId>) {
         prober.start_frame(Some((space, &engine_world)));
         bodies.find_landmark(&mut prober.level);
         with_world(|world| {
-            let (Systems { motion, senses, .. }, dimension) = (&mut world.systems, bodies.dimension());
+            let (Systems { motion, senses, .. }, dimension) = (&mut *world.systems, bodies.dimension());
             // A task may have edited a grid since this frame began.
             for map in &mut bodies.maps {
                 map.grid_source.iter_mut().for_each(|grid| grid.follow(&mut motion.maps[map.id], dimension));

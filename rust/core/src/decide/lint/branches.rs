@@ -61,7 +61,7 @@ fn ends_of(program: &Program, id: TaskId, ends: &[Ends]) -> Ends {
         "repeat" => (child.succeeds && param("times").is_true(), child.fails),
         "subtree" | "delay" | "interrupt" => (child.succeeds, child.fails),
         "timeout" | "cooldown" | "chance" | "run_limit" | "token" | "obey" | "use_place" => (child.succeeds, true),
-        "random_selector" => (any.0, true),
+        "random_selector" | "steer" => (any.0, true),
         "selector" => any,
         "parallel" if param("successes").is_true() || param("failures").is_true() => (any.0, true),
         "parallel" if param("succeed") == "any".into() => any,

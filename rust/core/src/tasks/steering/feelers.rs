@@ -17,6 +17,7 @@ pub const KIND: Kind = Kind {
         Param::number("mask", 1.0, "", "The collision layers that they touch.").within(0.0, u32::MAX as f64),
         weight(5.0),
     ],
+    endless: true,
     ..URGE
 };
 

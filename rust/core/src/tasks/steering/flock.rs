@@ -22,6 +22,7 @@ pub const SEPARATE: Kind = Kind {
     name: "steer_separate",
     help: "Heads away from its neighbours, the more urgently the nearer they are.",
     params: &[radius(2.0), AMONG, weight(2.0)],
+    endless: true,
     ..URGE
 };
 
@@ -29,6 +30,7 @@ pub const COHERE: Kind = Kind {
     name: "steer_cohere",
     help: "Heads for the middle of its neighbours, the more urgently the farther off that is.",
     params: &[radius(6.0), AMONG, weight(1.0)],
+    endless: true,
     ..URGE
 };
 
@@ -36,6 +38,7 @@ pub const ALIGN: Kind = Kind {
     name: "steer_align",
     help: "Heads the way that its neighbours do.",
     params: &[radius(4.0), AMONG, weight(1.0)],
+    endless: true,
     ..URGE
 };
 

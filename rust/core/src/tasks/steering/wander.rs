@@ -13,6 +13,7 @@ pub const KIND: Kind = Kind {
         Param::optional_number("range", "m", "It turns back this far from where it started."),
         weight(1.0),
     ],
+    endless: true,
     ..URGE
 };
 
