@@ -26,9 +26,10 @@ func act(node: Node, title: String) -> void:
 	await settle()
 
 
-func make_agent(body: Node, path: String) -> void:
+func make_agent(body: Node, path: String, preset := "Guard") -> void:
 	await act(body, "Make This an Agent...")
 	var dialog = EditorInterface.get_base_control().get_child(-1)
+	dialog.presets.select(range(dialog.presets.item_count).map(dialog.presets.get_item_text).find(preset))
 	dialog.path.text = path
 	dialog.get_ok_button().pressed.emit()
 	await settle()
@@ -55,17 +56,21 @@ func test_one_action_makes_a_guard_with_its_own_copy_of_the_preset():
 
 
 func test_the_copy_of_a_preset_has_its_own_subtrees_and_they_are_2d_for_a_2d_body():
-	await act(await open_scene(CharacterBody2D.new()), "Make This an Agent...")
-	var dialog = EditorInterface.get_base_control().get_child(-1)
-	var titles := range(dialog.presets.item_count).map(dialog.presets.get_item_text)
-	dialog.presets.select(titles.find("Stealth Guard"))
 	var path := scratch_path("sneaky.tres")
-	dialog.path.text = path
-	dialog.get_ok_button().pressed.emit()
-	await settle()
+	await make_agent(await open_scene(CharacterBody2D.new()), path, "Stealth Guard")
 	var text := FileAccess.get_file_as_string(path)
 	assert_false("addons/wits" in text)
 	assert_eq([text.count('kind = "subtree"'), text.count("is_2d = true")], [4, 5])
+
+
+func test_a_drone_flies_and_a_companion_is_on_the_players_side():
+	var drone := await open_scene(CharacterBody3D.new())
+	await make_agent(drone, scratch_path("drone.tres"), "Drone")
+	assert_eq(drone.get_node("AIBrain").locomotion.kind, WitsLocomotion.KIND_FLY)
+	assert_eq(drone.get_node("PerceptionSensor").faction, &"enemy")
+	var companion := await open_scene(CharacterBody2D.new())
+	await make_agent(companion, scratch_path("companion.tres"), "Companion")
+	assert_eq([companion.get_node("WitsSensor2D").faction, companion.get_node("AIBrain").locomotion], [&"player", null])
 
 
 func test_a_tree_that_exists_is_not_overwritten_and_2d_gets_2d_nodes():

@@ -24,7 +24,7 @@ func test_a_2d_agents_lengths_are_shown_and_typed_in_pixels():
 	var body := await open_scene(CharacterBody2D.new())
 	body.add_child(CollisionShape2D.new())
 	body.get_child(0).position.y = -12
-	Setup.make_agent(body, load("res://addons/wits/presets/guard.tres"))
+	Setup.make_agent(body, load("res://addons/wits/presets/guard.tres"), "guard")
 	var sensor: WitsSensor2D = body.get_node("WitsSensor2D")
 	var brain: AIBrain = body.get_node("AIBrain")
 	brain.locomotion = load("res://addons/wits/presets/locomotion/platformer.tres").duplicate()

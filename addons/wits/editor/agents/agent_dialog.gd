@@ -79,4 +79,4 @@ func _make() -> void:
 				part.is_2d = _body is Node2D
 		if not _Files.save(copy, target):
 			return
-	_Setup.make_agent(_body, load(target))
+	_Setup.make_agent(_body, load(target), presets.get_selected_metadata().get_basename())

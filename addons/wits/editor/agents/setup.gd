@@ -2,8 +2,11 @@
 extends RefCounted
 ## Gives a character the nodes that it lacks, in one step of the undo history.
 
+const _Look := preload("../look.gd")
 const _Pixels := preload("../pixels.gd")
 
+## The presets that are on the player's side.
+const ALLIES: Array[String] = ["companion"]
 ## Metres.
 const HEIGHT := 1.8
 const RADIUS := 0.4
@@ -20,7 +23,8 @@ static func is_target(node: Node) -> bool:
 	return _has(node, "WitsTarget") or _has(node, "WitsTarget2D")
 
 
-static func make_agent(body: Node, tree: BehaviorTreeResource) -> void:
+## [param preset] is the name of the one that [param tree] was copied from.
+static func make_agent(body: Node, tree: BehaviorTreeResource, preset: String) -> void:
 	var nodes: Array[Node] = []
 	var has_collider := ["CollisionShape3D", "CollisionPolygon3D", "CollisionShape2D", "CollisionPolygon2D"].any(
 		func(type: String) -> bool: return child_of(body, type) != null
@@ -33,6 +37,12 @@ static func make_agent(body: Node, tree: BehaviorTreeResource) -> void:
 		nodes.append_array(_missing(body, {"NavigationAgent2D": 0.0, "WitsSensor2D": EYES}))
 	var brain := AIBrain.new()
 	brain.behavior = tree
+	var locomotion := _Look.addon_path("presets/locomotion/%s.tres" % preset)
+	if ResourceLoader.exists(locomotion):
+		brain.locomotion = load(locomotion).duplicate()
+	for node in nodes:
+		if preset in ALLIES and (node is PerceptionSensor or node is WitsSensor2D):
+			node.faction = &"player"
 	nodes.append(brain)
 	_add("Make Agent", body, nodes)
 	# What comes next is in its Inspector: the patrol route, and the button that opens the tree.
