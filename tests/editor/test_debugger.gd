@@ -70,8 +70,7 @@ func test_a_game_can_be_edited_stopped_stepped_and_given_a_new_tree():
 	var tree := BehaviorTreeResource.from_json(SWITCH)
 	var tree_path := scratch_path("switch.tres")
 	ResourceSaver.save(tree, tree_path)
-	await soon(func(): return not EditorInterface.get_resource_filesystem().is_scanning())
-	EditorInterface.get_resource_filesystem().scan()
+	EditorInterface.get_resource_filesystem().scan_sources()
 	await soon(func(): return EditorInterface.get_resource_filesystem().get_file_type(tree_path) != "")
 	if not await play_village(tree_path):
 		return
@@ -125,7 +124,7 @@ func test_with_no_game_it_shows_the_open_scenes_agents_and_their_problems():
 
 
 func test_a_recording_shows_memory_scores_plans_and_queries_in_both_themes():
-	assert_true(watch.open("res://samples/recording_1.witsrec"))
+	assert_true(watch.open("res://samples/recording_3.witsrec"))
 	await soon(func(): return dock.list.get_rows().size() == 4)
 	await use_theme("Light", true)
 	await tour("light")

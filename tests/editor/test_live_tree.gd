@@ -208,3 +208,25 @@ func test_a_row_of_the_open_scene_or_of_an_old_recording_opens_its_task():
 	await open_row("chase")
 	assert_eq([picked()[0].get_file(), screen.tasks.get_picked()[0].task.name], ["guard.tres", "chase"])
 	assert_eq(lit_states(), [watch.agent.state])
+
+
+func test_a_tree_that_is_built_into_a_scene_opens_and_lights_its_plots():
+	var option := func(title, input):
+		var children := [{kind = "wait", seconds = 9000}]
+		return {kind = "option", name = title, considerations = [{input = input}], children = children}
+	var utility := {kind = "utility", children = [option.call("eat", "0.1"), option.call("nap", "0.9")]}
+	var brain := AIBrain.new()
+	brain.behavior = BehaviorTreeResource.from_json(JSON.stringify({wits = 1, root = utility}))
+	var body := Node3D.new()
+	body.add_child(brain)
+	var path := (await open_scene(body)).scene_file_path
+	if not await play(path, 1):
+		return
+	await soon(func(): return watch.agent.get("state") == "nap")
+	await open_scene(Node.new())
+	await click_tab(dock.tasks)
+	await open_row("nap")
+	await soon(func(): return screen.is_visible_in_tree() and link.badge.visible)
+	assert_eq([picked()[0].get_slice("::", 0), picked()[1]], [path, "/1"])
+	assert_eq(screen.diagrams.plots.shown.map(func(plot): return plot.is_running), [false, true])
+	await screenshot("live_plots")

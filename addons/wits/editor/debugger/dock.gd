@@ -71,7 +71,7 @@ func _init(watch: _Watch) -> void:
 	add_theme_constant_override(&"separation", 0)
 	add_child(toolbar)
 	add_child(why)
-	add_child(_split(_split(list, map, 1.2), tabs, 1.2))
+	add_child(_split(_split(list, map, 1.4), tabs, 1.3))
 	add_child(timeline)
 	watch.changed.connect(_on_changed)
 	facts.visibility_changed.connect(watch.mark_stale)

@@ -12,7 +12,7 @@ const BOX_WIDTHS := Vector2(70, 170)
 ## For the sign of a nested machine.
 const SIGN_WIDTH := 20
 ## The width and the most lines of a label's whole form, its short one, and the mark for where there is no room.
-const LABEL_FORMS: Array[Vector2i] = [Vector2i(136, 3), Vector2i(84, 1), Vector2i(0, 1)]
+const LABEL_FORMS: Array[Vector2i] = [Vector2i(136, 4), Vector2i(84, 1), Vector2i(0, 1)]
 const LABEL_MARGIN := Vector2(4, 1)
 const LABEL_SCALE := 0.86
 ## Of a stored position. Further out, a float is too coarse to draw with.

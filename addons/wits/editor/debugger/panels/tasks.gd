@@ -75,6 +75,8 @@ func _show_recorded(tree: Dictionary) -> void:
 		if task.parent >= 0:
 			slot.above = slots[task.parent]
 			slot.address = "%s/%d" % [slot.above.address, slots.size()]
+			if task.root_of.begins_with("res://") and not slot.above.task.get_meta(DETAILS):
+				slot.above.task.set_meta(DETAILS, task.root_of.get_file())
 			path = _points[task.parent][1] + "/" + path
 		slots.append(slot)
 		_addresses.append(slot.address)

@@ -1,7 +1,7 @@
 //! Placing the states of a machine's graph. Lengths are in pixels, with Y down.
 //!
 //! States that the user has placed stay where they are. If none is placed, they take cells of a grid, chosen by local
-//! search for short arrows that do not cross, and the grid grows until the labels have room.
+//! search for short arrows that do not cross, and the grid grows until the labels have room and detours are short.
 
 use glam::{IVec2, Vec2};
 
@@ -11,17 +11,19 @@ use crate::base::random::Random;
 
 /// The least room between the boxes of neighbouring cells.
 const SPACING: Vec2 = Vec2::new(40.0, 16.0);
-/// The multiples of the least cell that are tried in turn.
+/// The multiples of the least cell that are tried, in the order of their [`GROWTH_COST`].
 const GROWTHS: [Vec2; 8] = [
     Vec2::new(1.0, 1.0),
     Vec2::new(1.0, 1.3),
     Vec2::new(1.0, 1.7),
-    Vec2::new(1.1, 2.2),
     Vec2::new(1.2, 1.5),
+    Vec2::new(1.1, 2.2),
     Vec2::new(1.4, 2.0),
     Vec2::new(1.7, 2.7),
     Vec2::new(2.2, 3.8),
 ];
+/// What growth along each axis costs, against the mean square of the arrows' detours. The panel is short of width.
+const GROWTH_COST: Vec2 = Vec2::new(1600.0, 400.0);
 /// With more lines than this, the search ignores crossings, whose count takes time in the square of the lines.
 const MOST_UNTANGLED: usize = 40;
 /// Bounds the search, in tests of a line against a line or a state.
@@ -48,17 +50,21 @@ pub fn graph(states: &[State], arrows: &[Arrow]) -> (Vec<Area>, Vec<Route>) {
     }
     let cells = choose_cells(states.len(), &arrows);
     let growths = if arrows.len() > 2 * MOST_UNTANGLED { &GROWTHS[GROWTHS.len() - 1..] } else { &GROWTHS[..] };
-    let mut graph = Default::default();
+    let (mut graph, mut least) = (Default::default(), f32::INFINITY);
     for &growth in growths {
+        if growth.dot(GROWTH_COST) >= least {
+            break;
+        }
         let place = |(at, state): (&IVec2, &State)| Area {
             centre: at.as_vec2() * (cell * growth).round(),
             half: state.size / 2.0,
         };
         let boxes: Vec<Area> = cells.iter().zip(states).map(place).collect();
         let (routes, is_clear) = routing::route(&boxes, &arrows);
-        graph = (boxes, routes);
-        if is_clear {
-            break;
+        let detours = routes.iter().map(|route| route.detour.powi(2)).sum::<f32>() / routes.len().max(1) as f32;
+        let cost = if is_clear { growth.dot(GROWTH_COST) + detours } else { f32::INFINITY };
+        if cost <= least {
+            (graph, least) = ((boxes, routes), cost);
         }
     }
     graph

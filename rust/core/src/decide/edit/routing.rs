@@ -47,6 +47,8 @@ pub struct Route {
     pub points: [Vec2; SEGMENTS + 1],
     pub label: Area,
     pub form: usize,
+    /// How far it bends from its usual way.
+    pub detour: f32,
     bounds: Area,
 }
 
@@ -100,7 +102,13 @@ impl Route {
         let points: [Vec2; SEGMENTS + 1] =
             std::array::from_fn(|index| at(start + (end - start) * index as f32 / SEGMENTS as f32));
         let (low, high) = points.iter().fold((points[0], points[0]), |(low, high), &it| (low.min(it), high.max(it)));
-        Self { points, label: Area { centre: points[0], half: Vec2::ZERO }, form: 0, bounds: Area::around(low, high) }
+        Self {
+            points,
+            label: Area { centre: points[0], half: Vec2::ZERO },
+            form: 0,
+            detour: 0.0,
+            bounds: Area::around(low, high),
+        }
     }
 }
 
@@ -191,7 +199,7 @@ fn best_route(arrow: &Arrow, shapes: &[(f32, [Vec2; 4])], obstacles: &[Area], ot
                 }
                 if cost + label_cost < best.0 {
                     let is_good = line_cost + label_cost + form_cost == 0.0;
-                    best = (cost + label_cost, Route { label, form, ..route.clone() }, is_good);
+                    best = (cost + label_cost, Route { label, form, detour: bend_cost, ..route.clone() }, is_good);
                 }
             }
         }
