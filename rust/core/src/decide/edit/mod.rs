@@ -1,8 +1,6 @@
 //! The editor's logic that needs no engine: renaming, autocompletion, highlighting, layout, plots and text summaries of trees.
 
 pub mod complete;
-#[cfg(test)]
-mod graph_tests;
 pub mod highlight;
 pub mod layout;
 pub mod plot;

@@ -3,10 +3,10 @@
 use glam::Vec2;
 use serde_json::json;
 
-use super::layout::{self, State};
-use super::routing::{Area, Arrow, Route};
-use super::words;
 use crate::base::random::Random;
+use crate::decide::edit::layout::{self, State};
+use crate::decide::edit::routing::{Area, Arrow, Route};
+use crate::decide::edit::words;
 use crate::decide::outline;
 use crate::tasks::CATALOG;
 use crate::testing;

@@ -3,6 +3,9 @@
 //! States that the user has placed stay where they are. If none is placed, they take cells of a grid, chosen by local
 //! search for short arrows that do not cross, and the grid grows until the labels have room and detours are short.
 
+#[cfg(test)]
+mod tests;
+
 use glam::{IVec2, Vec2};
 
 use super::routing::{self, Area, Arrow, Route};
