@@ -19,6 +19,8 @@ use crate::direct::Address;
 pub enum Shortcut {
     /// A property's getter.
     Property(fn(Address) -> Option<Variant>),
+    GetFloat(fn(Address) -> Option<f64>),
+    TakeFloat(fn(Address, f64) -> bool),
     Get(fn(Address, &StringName) -> Option<Variant>),
     /// As `Get`, for a method with further arguments that the shortcut has no use for.
     GetWithOptions(fn(Address, &StringName) -> Option<Variant>),
@@ -65,10 +67,10 @@ pub unsafe fn apply(
     }
 }
 
-/// A panic must not unwind into the engine. Its message is printed, and the call gives null.
+/// A panic must not unwind into the engine. Its message is printed, and the call gives null or 0.
 #[inline]
-fn guarded(shortcut: impl FnOnce() -> Option<Variant>) -> Option<Variant> {
-    catch_unwind(AssertUnwindSafe(shortcut)).unwrap_or_else(|_| Some(Variant::nil()))
+fn guarded<R: Default>(shortcut: impl FnOnce() -> Option<R>) -> Option<R> {
+    catch_unwind(AssertUnwindSafe(shortcut)).unwrap_or_else(|_| Some(R::default()))
 }
 
 /// For a caller that does not know the types.
@@ -90,6 +92,8 @@ unsafe extern "C" fn call(
         };
         let answer = guarded(|| match (entry.shortcut, count) {
             (Shortcut::Property(get), 0) => get(address),
+            (Shortcut::GetFloat(get), 0) => get(address).as_ref().map(f64::to_variant),
+            (Shortcut::TakeFloat(take), 1) => take(address, argument(0).try_to().ok()?).then(Variant::nil),
             (Shortcut::Get(get), 1) | (Shortcut::GetWithOptions(get), 1..) => get(address, &name()?),
             (Shortcut::Set(set), 2) => set(address, &name()?, argument(1)).then(Variant::nil),
             _ => None,
@@ -119,6 +123,8 @@ unsafe extern "C" fn ptrcall(
         let name = || &*(*arguments).cast::<StringName>();
         let is_done = match entry.shortcut {
             Shortcut::Property(_) => false,
+            Shortcut::GetFloat(get) => guarded(|| get(address)).map(|it| *result.cast::<f64>() = it).is_some(),
+            Shortcut::TakeFloat(take) => guarded(|| take(address, *(*arguments).cast::<f64>()).then_some(())).is_some(),
             Shortcut::Get(get) | Shortcut::GetWithOptions(get) => {
                 guarded(|| get(address, name())).map(|it| *result.cast::<Variant>() = it).is_some()
             }

@@ -38,6 +38,7 @@ impl World {
     pub fn set_pace(&mut self, agent: AgentId, think_rate: f64, is_on: bool, is_held: bool) -> bool {
         let level = self.systems.detail.level(agent);
         let (rate, runs) = (level.slowed(think_rate), is_on && (is_held || level != Level::Asleep));
+        self.brains.agents[agent].is_on = is_on;
         self.systems.senses.set_rate(agent, rate);
         self.brains.edit_turn(agent, |turn| turn.set_rate(rate));
         self.brains.schedule(agent, self.brains.agents[agent].space.filter(|_| runs && !is_held));
@@ -65,6 +66,7 @@ impl World {
         self.systems.detail.leave(agent);
         self.systems.mirrors.remove(agent);
         self.brains.schedule(agent, None);
+        self.brains.agents[agent].is_on = false;
         self.brains.agents[agent].space.take()
     }
 }

@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
+use wits_core::base::ids::AgentId;
 use wits_core::base::time::Time;
 use wits_core::decide::run::{self, Event, MOST_EVENTS, Reason};
 
 use super::host::EngineHost;
-use super::{AIBrain, body_of};
+use super::{AIBrain, body_of, keys};
 use crate::convert::object_of;
+use crate::direct::Address;
 use crate::runtime::{self, threads, view, with_world};
 use crate::values::Optional;
 use crate::{events, motion, report, sense, values};
@@ -124,13 +126,7 @@ impl AIBrain {
         if with_world(|world| world.brains.agents[agent].is_busy()) {
             return report::error(report::node_name(node), "think() was called from its own task. Use send_event().");
         }
-        motion::refresh(agent);
-        runtime::drive(|world| {
-            world.wake_brains();
-            run::think(&mut world.access(), &mut EngineHost::default(), agent, Time::from_seconds(delta));
-        });
-        events::emit_signals();
-        super::end_waits();
+        think_now(agent, delta);
     }
 
     /// A number from `from` up to `to`, from the agent's own stream, so that a run can be repeated from its seed.
@@ -164,4 +160,34 @@ impl AIBrain {
             trace.iter().flat_map(|trace| &trace.reasons).map(entry).collect()
         })
     }
+}
+
+fn think_now(agent: AgentId, delta: f64) {
+    motion::refresh(agent);
+    runtime::drive(|world| {
+        world.wake_brains();
+        run::think(&mut world.access(), &mut EngineHost::default(), agent, Time::from_seconds(delta));
+    });
+    events::emit_signals();
+    super::end_waits();
+}
+
+/// The shortcut for `think`, for a brain that has started.
+pub fn think(brain: Address, delta: f64) -> bool {
+    let is_ready =
+        |&id: &AgentId| with_world(|world| world.brains.agents.get(id).is_some_and(|it| it.is_on && !it.is_busy()));
+    let agent = keys::agent_at(brain).filter(is_ready).filter(|_| (0.0..=Time::NEVER.seconds()).contains(&delta));
+    agent.map(|agent| think_now(agent, delta)).is_some()
+}
+
+/// The shortcut for `active`, for a brain that is.
+pub fn is_active(brain: Address) -> Option<Variant> {
+    let id = keys::agent_at(brain)?;
+    with_world(|world| world.brains.agents.get(id)?.is_on.then(|| true.to_variant()))
+}
+
+/// The shortcut for `get_time`.
+pub fn get_time(brain: Address) -> Option<f64> {
+    let id = keys::agent_at(brain)?;
+    with_world(|world| Some(world.brains.agents.get(id)?.now.seconds()))
 }

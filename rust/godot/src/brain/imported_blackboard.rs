@@ -111,6 +111,11 @@ pub fn get_var(blackboard: Address, name: &StringName) -> Option<Variant> {
     })
 }
 
+/// The shortcut for `set_var`, for a name that is a key.
+pub fn set_var(blackboard: Address, name: &StringName, value: &Variant) -> bool {
+    keys::agent_at(blackboard).is_some_and(|id| write(id, name, value))
+}
+
 fn is_reserved(name: &str) -> bool {
     ROOTS.contains(&name) || is_keyword(name)
 }

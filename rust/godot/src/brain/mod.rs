@@ -53,10 +53,14 @@ use crate::shortcuts::{self, Shortcut};
 use crate::values::Entries;
 use crate::{engine, motion, report};
 
-/// The methods that custom tasks call most.
+/// The methods that scripts call for each agent in each think.
 pub const SHORTCUTS: shortcuts::Table = &[
     ("AIBrain", "get_value", Shortcut::Get(keys::get_value)),
     ("AIBrain", "set_value", Shortcut::Set(keys::set_value)),
+    ("AIBrain", "is_active", Shortcut::Property(deciding::is_active)),
+    ("AIBrain", "get_time", Shortcut::GetFloat(deciding::get_time)),
+    ("AIBrain", "think", Shortcut::TakeFloat(deciding::think)),
+    ("WitsImportedBlackboard", "set_var", Shortcut::Set(imported_blackboard::set_var)),
     ("WitsImportedBlackboard", "get_var", Shortcut::GetWithOptions(imported_blackboard::get_var)),
     ("WitsTask", "get_brain", Shortcut::Property(tasks::running::brain_of)),
     ("WitsTask", "get_body", Shortcut::Property(tasks::running::body_of)),

@@ -47,6 +47,8 @@ pub struct Agent {
     /// Empty while it thinks: the interpreter has it then.
     pub run: Run,
     pub events: VecDeque<Event>,
+    /// It has started in its space, and is neither paused nor switched off.
+    pub is_on: bool,
     /// Whether any key is bound to the body.
     pub bound: bool,
     /// `Some` while the reasons for its decisions are recorded.
@@ -141,6 +143,7 @@ impl Brains {
             board: Blackboard::default(),
             run: Run::default(),
             events: VecDeque::new(),
+            is_on: false,
             bound: false,
             trace: None,
             state: None,
