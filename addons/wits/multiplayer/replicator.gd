@@ -307,7 +307,8 @@ func _show_pose(delta: float) -> void:
 ## A frozen body is placed like any node, and has no velocity of its own.
 func _is_rigid() -> bool:
 	var body := get_parent()
-	return (body is RigidBody3D or body is RigidBody2D) and not body.freeze
+	# By name, since an export template may have no 3D.
+	return body != null and (body.is_class("RigidBody3D") or body is RigidBody2D) and not body.get(&"freeze")
 
 
 func _path_to(node: Node) -> NodePath:

@@ -12,7 +12,7 @@ use crate::convert::{object_of, to_core, to_core_2d};
 pub fn view_of(body: NodeId) -> Option<View> {
     let body = object_of::<Node>(body)?;
     let viewport = body.get_viewport()?;
-    if body.is_class("Node2D") {
+    if body.is_class("Node2D") || !crate::engine::has_3d() {
         return Some(flat_view(&viewport));
     }
     let camera = viewport.get_camera_3d()?;

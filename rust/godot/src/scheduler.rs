@@ -15,7 +15,8 @@ pub fn add(space: SpaceId) {
     let mut scheduler = Gd::from_init_fn(|base| WitsScheduler { space, base });
     // It runs while the game is paused too, since each brain and sensor follows its own process mode.
     scheduler.set_process_mode(ProcessMode::ALWAYS);
-    if root.get_world_3d().is_some_and(|main| spaces::world_of(space) == Some(main)) {
+    if spaces::world_of(space).is_some_and(|world| root.get_world_3d() == Some(world)) && engine::can_make("RayCast3D")
+    {
         physics::add_ray_node(space, scheduler.upcast_mut());
     }
     root.add_child_ex(&scheduler).internal(InternalMode::FRONT).done();

@@ -4,7 +4,7 @@ use godot::classes::{World2D, World3D};
 use godot::prelude::*;
 use wits_core::base::ids::SpaceId;
 
-use crate::engine::{is_editor, root};
+use crate::engine::{has_3d, is_editor, root};
 use crate::runtime::{Slot, with_world};
 
 /// Each space with its `World3D` or `World2D`.
@@ -25,12 +25,12 @@ pub fn space_of(node: &Node) -> Option<SpaceId> {
     space_in(node, node.is_class("Node2D"))
 }
 
-/// The 2D space of a node's viewport if `flat`, or else the 3D one.
+/// The 2D space of a node's viewport if `flat` or if the engine has no 3D, or else the 3D one.
 pub fn space_in(node: &Node, flat: bool) -> Option<SpaceId> {
     if is_editor() {
         return None;
     }
-    let viewport = node.get_viewport()?;
+    let (viewport, flat) = (node.get_viewport()?, flat || !has_3d());
     let world = if flat { viewport.find_world_2d()?.instance_id() } else { viewport.find_world_3d()?.instance_id() };
     let known = SPACES.with_borrow(|spaces| spaces.iter().find(|entry| entry.1 == world).map(|entry| entry.0));
     Some(known.unwrap_or_else(|| open_space(world)))
@@ -57,7 +57,8 @@ fn resource_of<T: GodotClass>(space: SpaceId) -> Option<Gd<T>> {
 /// frame, which would make the first run of a level differ from later ones.
 pub fn open_main_spaces() {
     let Some(root) = root().filter(|_| !is_editor()) else { return };
-    let worlds = [root.get_world_3d().map(|it| it.instance_id()), root.get_world_2d().map(|it| it.instance_id())];
+    let solid = has_3d().then(|| root.get_world_3d()).flatten();
+    let worlds = [solid.map(|it| it.instance_id()), root.get_world_2d().map(|it| it.instance_id())];
     let is_new = |world: &InstanceId| SPACES.with_borrow(|spaces| spaces.iter().all(|entry| entry.1 != *world));
     if !root.is_inside_tree() {
         worlds.into_iter().flatten().filter(is_new).map(register_space).for_each(add_scheduler);

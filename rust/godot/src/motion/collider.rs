@@ -1,5 +1,6 @@
 //! A body's collider, and the questions that gliding asks the physics engine.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -152,11 +153,11 @@ pub struct Collider {
     pub rides: bool,
 }
 
-/// The objects that queries need, made once.
+/// The objects that queries need, made once and lazily: an export template for a 2D game may lack their classes.
 pub struct Prober {
-    overlap: Gd<PhysicsShapeQueryParameters3D>,
+    overlap: LazyCell<Gd<PhysicsShapeQueryParameters3D>>,
     overlap_filter: Filter,
-    motion: (Gd<PhysicsTestMotionParameters3D>, Gd<PhysicsTestMotionResult3D>),
+    motion: LazyCell<(Gd<PhysicsTestMotionParameters3D>, Gd<PhysicsTestMotionResult3D>)>,
     /// By radius and height, in centimetres.
     cylinders: Vec<([u32; 2], Gd<CylinderShape3D>)>,
     /// The one that `overlap` has.
@@ -175,11 +176,13 @@ pub type Filter = (u32, Option<Rid>);
 
 impl Default for Prober {
     fn default() -> Self {
-        let mut motion = PhysicsTestMotionParameters3D::new_gd();
-        motion.set_recovery_as_collision_enabled(true);
-        Self {
-            motion: (motion, PhysicsTestMotionResult3D::new_gd()),
-            overlap: PhysicsShapeQueryParameters3D::new_gd(),
+        let prober = Self {
+            motion: LazyCell::new(|| {
+                let mut motion = PhysicsTestMotionParameters3D::new_gd();
+                motion.set_recovery_as_collision_enabled(true);
+                (motion, PhysicsTestMotionResult3D::new_gd())
+            }),
+            overlap: LazyCell::default(),
             overlap_filter: (u32::MAX, None),
             cylinders: Vec::new(),
             size: [0; 2],
@@ -188,7 +191,12 @@ impl Default for Prober {
             flat: None,
             fixed: Rid::Invalid,
             level: Colliders::default(),
+        };
+        // Where they exist they are made now, so that no later frame allocates.
+        if crate::engine::has_3d_physics() {
+            _ = (&*prober.motion, &*prober.overlap, &*prober.level.spatial);
         }
+        prober
     }
 }
 
@@ -243,7 +251,7 @@ impl Prober {
 
     fn overlaps(&mut self, at: Transform3D) -> bool {
         self.overlap.set_transform(at);
-        let hits = self.space.as_mut().map(|space| space.intersect_shape_ex(&self.overlap).max_results(1).done());
+        let hits = self.space.as_mut().map(|space| space.intersect_shape_ex(&*self.overlap).max_results(1).done());
         hits.is_none_or(|hits| !hits.is_empty())
     }
 }
@@ -286,7 +294,7 @@ impl Probe for BodyProbe<'_> {
     }
 
     fn sweep(&mut self, feet: Vec3, motion: Vec3) -> Option<Sweep> {
-        let (body, (parameters, result)) = (self.body.character_3d()?.get_rid(), &mut self.prober.motion);
+        let (body, (parameters, result)) = (self.body.character_3d()?.get_rid(), &mut *self.prober.motion);
         parameters.set_from(Transform3D::new(self.body.basis(), to_godot(feet + Vec3::Y * self.collider.lift)));
         parameters.set_motion(to_godot(motion));
         let hits = PhysicsServer3D::singleton().body_test_motion_ex(body, &*parameters).result(&*result).done();

@@ -2,6 +2,7 @@
 //!
 //! The engine cannot filter by that. So each collider is judged when a query first meets it, and is then excluded if need be.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use glam::{Vec3, Vec3Swizzles};
@@ -38,7 +39,8 @@ pub struct Colliders {
     /// Quicker than the space's own rays, but it excludes nothing. The editor has none.
     pub rays: Option<Rays>,
     mask: u32,
-    spatial: (Gd<PhysicsShapeQueryParameters3D>, Gd<PhysicsRayQueryParameters3D>),
+    /// Made on first use, since an export template for a 2D game may lack the classes.
+    pub(super) spatial: LazyCell<(Gd<PhysicsShapeQueryParameters3D>, Gd<PhysicsRayQueryParameters3D>)>,
     flat: (Gd<PhysicsShapeQueryParameters2D>, Gd<PhysicsRayQueryParameters2D>),
     shapes: HashMap<ShapeKey, Twin<Shape3D, Shape2D>>,
     shape_in_use: Option<ShapeKey>,
@@ -63,7 +65,7 @@ macro_rules! query {
     ($own:expr, |$space:ident, $parameters:pat_param| $work:expr) => {
         match &mut $own.space {
             Some(Twin::Spatial($space)) => {
-                let $parameters = &mut $own.spatial;
+                let $parameters = &mut *$own.spatial;
                 Some($work)
             }
             Some(Twin::Flat($space)) => {
@@ -78,8 +80,10 @@ macro_rules! query {
 impl Colliders {
     pub fn on(&mut self, mask: u32) -> &mut Self {
         if std::mem::replace(&mut self.mask, mask) != mask {
-            self.spatial.0.set_collision_mask(mask);
-            self.spatial.1.set_collision_mask(mask);
+            if crate::engine::has_3d_physics() {
+                self.spatial.0.set_collision_mask(mask);
+                self.spatial.1.set_collision_mask(mask);
+            }
             self.flat.0.set_collision_mask(mask);
             self.flat.1.set_collision_mask(mask);
         }
