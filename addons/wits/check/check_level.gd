@@ -99,7 +99,7 @@ func _print(report: Dictionary) -> void:
 
 
 func _format(position: Array) -> String:
-	return "(%s)" % ", ".join(position.map(func(part: float) -> String: return "%.1f" % part))
+	return "(%s)" % ", ".join(position.map(func(part: float) -> String: return "%.1f" % snappedf(part, 0.1)))
 
 
 func _count(number: int, noun: String) -> String:

@@ -126,13 +126,22 @@ func run(stand_in: _StandIn) -> void:
 			anchored = time
 		elif time - anchored > STALL_SECONDS and not stall.is_finite() and anchor != from:
 			stall = feet
-		if minf((feet - from).dot(down), (feet - to).dot(down)) > DEEPEST:
+		# A brain can give up or arrive in mid-fall, long before it is that deep.
+		var ended_falling := ending and _is_over_nothing(stand_in, brain)
+		if ended_falling or minf((feet - from).dot(down), (feet - to).dot(down)) > DEEPEST:
 			trail.resize(last_stood)
-			_end(FELL)
+			ending = FELL
 		elif time - gained > PATIENCE or time > LONGEST:
 			_end(LATE)
 	if is_instance_valid(brain):
 		brain.get_parent().queue_free()
+
+
+func _is_over_nothing(stand_in: _StandIn, brain: AIBrain) -> bool:
+	if stand_in.space.is_flat or stand_in.measures.flies or brain.is_grounded():
+		return false
+	var feet := stand_in.feet_of(brain.get_parent())
+	return feet.y < minf(from.y, to.y) - 1.0 and not stand_in.space.has_floor(feet, DEEPEST)
 
 
 func _end(reason: StringName) -> void:

@@ -9,6 +9,7 @@ const LOW := "low"
 const STUCK := "stuck"
 const FALLS := "falls"
 const NO_MESH := "no_mesh"
+const NO_FLOOR := "no_floor"
 
 var kind: String
 ## In metres.

@@ -4,6 +4,7 @@ extends RefCounted
 ## The cells come from the agent's mesh. For a flyer or a platformer, which has none, they are found with rays round
 ## the places that matter, and each few are an island.
 
+const _Space := preload("space.gd")
 const _StandIn := preload("stand_in.gd")
 
 ## In a larger level the cells are wider than a metre.
@@ -29,6 +30,8 @@ var islands := PackedInt32Array()
 var cells_of: Dictionary[int, PackedInt32Array] = {}
 
 var _stand_in: _StandIn
+## Of the mesh at each cell, or up where there is no mesh.
+var _normals := PackedVector3Array()
 var _columns: Dictionary[Vector2i, PackedInt32Array] = {}
 
 
@@ -61,10 +64,19 @@ func has_room(cell: int) -> bool:
 	return not _stand_in.has_size() or _stand_in.measures.is_platformer or _stand_in.fits(points[cell], ELBOW_ROOM)
 
 
-## The middle of a cell's square, at its height.
+## The middle of a cell's square, on the plane of its floor.
 func centre_of(cell: int) -> Vector3:
 	var middle := (Vector2(_column_of(points[cell])) + Vector2(0.5, 0.5)) * spacing
-	return Vector3(middle.x, points[cell].y, middle.y)
+	var centre := Vector3(middle.x, points[cell].y, middle.y)
+	var normal := normal_of(cell)
+	return centre + Vector3.DOWN * normal.dot(centre - points[cell]) / normal.y
+
+
+## Of the collider at a cell, or else of the mesh, which only roughly follows the floor.
+func normal_of(cell: int) -> Vector3:
+	var hit := _stand_in.space.cast(points[cell] + Vector3.UP * 0.1, points[cell] + Vector3.DOWN * 0.1)
+	var normal := hit.normal if hit else _normals[cell]
+	return normal if normal.y >= _Space.STEEP else Vector3.UP
 
 
 ## A place for the body in each block of an island that has room for it, by block.
@@ -94,7 +106,8 @@ func _read_mesh(corners: PackedVector3Array, of_triangles: PackedInt32Array) -> 
 	# A thin strip of mesh can lie between the lattice's points.
 	for triangle in of_triangles.size():
 		var middle := (corners[triangle * 3] + corners[triangle * 3 + 1] + corners[triangle * 3 + 2]) / 3.0
-		_add_on_mesh(middle, of_triangles[triangle])
+		var plane := Plane(corners[triangle * 3], corners[triangle * 3 + 1], corners[triangle * 3 + 2])
+		_add_on_mesh(middle, of_triangles[triangle], plane.normal)
 
 
 func _cover(a: Vector3, b: Vector3, c: Vector3, island: int) -> void:
@@ -110,15 +123,15 @@ func _cover(a: Vector3, b: Vector3, c: Vector3, island: int) -> void:
 			var at := Vector2(x + 0.501, z + 0.503) * spacing
 			if Geometry2D.point_is_inside_triangle(at, outline[0], outline[1], outline[2]):
 				var height := (plane.d - plane.normal.x * at.x - plane.normal.z * at.y) / plane.normal.y
-				_add_on_mesh(Vector3(at.x, height, at.y), island)
+				_add_on_mesh(Vector3(at.x, height, at.y), island, plane.normal)
 
 
-func _add_on_mesh(point: Vector3, island: int) -> void:
+func _add_on_mesh(point: Vector3, island: int, normal: Vector3) -> void:
 	for cell: int in _columns.get(_column_of(point), []):
 		if islands[cell] == island and absf(points[cell].y - point.y) < STOREY:
 			return
 	# A baked mesh floats over the ground.
-	_add(_stand_in.space.find_ground(point, 0.3, 1.0), island)
+	_add(_stand_in.space.find_ground(point, 0.3, 1.0), island, normal * signf(normal.y))
 
 
 func _scan(anchors: PackedVector3Array) -> void:
@@ -164,11 +177,12 @@ func _find_floors(top: Vector3, bottom: Vector3) -> PackedVector3Array:
 	return floors
 
 
-func _add(point: Vector3, island: int) -> void:
+func _add(point: Vector3, island: int, normal := Vector3.UP) -> void:
 	_columns.get_or_add(_column_of(point), PackedInt32Array()).append(points.size())
 	cells_of.get_or_add(island, PackedInt32Array()).append(points.size())
 	points.append(point)
 	islands.append(island)
+	_normals.append(normal)
 
 
 func _column_of(point: Vector3) -> Vector2i:

@@ -19,6 +19,8 @@ const _StandIn := preload("stand_in.gd")
 const AT_ONCE := 24
 ## Metres within which an agent is on a cell's island.
 const FOOTHOLD := 3.0
+## Metres under the mesh within which its floor lies.
+const FLOOR_DEPTH := 1.5
 
 var stand_in: _StandIn
 ## Where each agent starts, by its body's path.
@@ -57,7 +59,12 @@ func run() -> void:
 	ground = _Ground.new(stand_in, anchors)
 	_openings = _Openings.new(stand_in, ground)
 	for agent: String in homes.keys():
-		await _drop_if_stranded(agent)
+		if await _lacks_floor(homes[agent]):
+			var text := "The floor has no collider on its collision_mask, so it falls through where it starts. "
+			text += "Give the floor one, or set the brain's Movement to Glide."
+			_drop(agent, _Fault.new(_Fault.NO_FLOOR, homes[agent], text))
+		else:
+			await _drop_if_stranded(agent)
 	if not homes:
 		return
 	# The tour is not known yet, and will be about this long.
@@ -83,6 +90,21 @@ func _lacks_mesh() -> bool:
 	return errand.ending == &"no_mesh"
 
 
+## Whether a body falls through the place where it starts. One that starts off its mesh is stranded instead.
+func _lacks_floor(home: Vector3) -> bool:
+	if stand_in.space.is_flat or stand_in.measures.flies:
+		return false
+	var start := home
+	var depth := _Errand.DEEPEST
+	if stand_in.keeps_to_mesh():
+		var cell := ground.find_cell(home, FOOTHOLD * ground.spacing)
+		if cell < 0 or stand_in.space.has_floor(ground.points[cell], FLOOR_DEPTH):
+			return false
+		start.y = minf(home.y, ground.points[cell].y)
+		depth = FLOOR_DEPTH
+	return not stand_in.space.has_floor(start, depth) and await stand_in.sinks(start, FLOOR_DEPTH)
+
+
 ## An agent that is put where it cannot get onto the ground has that one fault, and not one for each goal.
 func _drop_if_stranded(agent: String) -> void:
 	var home := homes[agent]
@@ -99,12 +121,17 @@ func _drop_if_stranded(agent: String) -> void:
 		return
 	var where := "inside " + _stage.name_of(around[0].collider) if around else "off the navigation mesh"
 	var fault := _Fault.new(_Fault.STUCK, home, "It starts %s. Move it." % where, agent)
-	fault.agents = [agent]
 	fault.cuts_off.assign(goals.filter(func(goal: _Goal) -> bool: return goal.agent == agent))
+	# One with no size and nowhere to go is a turret or the like.
+	_drop(agent, fault if fault.cuts_off or stand_in.has_size() else null)
+
+
+## Leaves an agent and its goals out of the errands. [param fault] is the reason, or null if that is no fault.
+func _drop(agent: String, fault: _Fault) -> void:
 	goals.assign(goals.filter(func(goal: _Goal) -> bool: return goal.agent != agent))
 	homes.erase(agent)
-	# One with no size and nowhere to go is a turret or the like.
-	if fault.cuts_off or stand_in.has_size():
+	if fault:
+		fault.agents = [agent]
 		faults.append(fault)
 
 

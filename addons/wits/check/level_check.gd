@@ -18,6 +18,8 @@ const PATROL_SECONDS := 120.0
 ## Agents in this group are not checked, and faults of its nodes or near its markers are not reported.
 const IGNORED := &"wits_check_ignore"
 const IGNORED_METRES := 2.0
+## Metres within which two faults of a kind are one, where that is not 1.
+const SAME_WITHIN: Dictionary[String, float] = {_Fault.UNREACHABLE: 0.01, _Fault.NO_FLOOR: INF}
 ## The part of the progress that the patrols take.
 const PATROL_SHARE := 0.35
 ## For Wits to read the mesh.
@@ -152,6 +154,8 @@ func _survey_sight(inspections: Array[_Inspection], report: Dictionary) -> void:
 		"cell_size": _to_list(space.to_world(Vector3(1, 0, 1) * best.ground.spacing)),
 		"cells": rows,
 	}
+	if not space.is_flat:
+		report.sight.normals = Array(cells).map(best.ground.normal_of).map(_to_list)
 
 
 func _describe(fault: _Fault, inspection: _Inspection) -> Dictionary:
@@ -174,7 +178,7 @@ func _describe(fault: _Fault, inspection: _Inspection) -> Dictionary:
 func _add_fault(faults: Array, fault: Dictionary, metres: Vector3) -> void:
 	for index in faults.size():
 		var known: Dictionary = faults[index]
-		var reach := 0.01 if fault.kind == _Fault.UNREACHABLE else 1.0
+		var reach: float = SAME_WITHIN.get(fault.kind, 1.0)
 		if known.kind == fault.kind and _places[index].distance_to(metres) < reach:
 			known.agents += fault.agents.filter(func(it: String) -> bool: return it not in known.agents)
 			known.cuts_off += fault.cuts_off.filter(func(it: Dictionary) -> bool: return it not in known.cuts_off)

@@ -84,6 +84,11 @@ func find_ground(point: Vector3, above: float, below: float) -> Vector3:
 	return hit.position if hit else point
 
 
+## Whether a collider is at [param feet], or within [param depth] under them.
+func has_floor(feet: Vector3, depth: float) -> bool:
+	return cast(feet + Vector3.UP, feet + Vector3.DOWN * depth) != null
+
+
 ## What an upright cylinder between two heights over [param feet] touches. Each has a [code]collider[/code].
 func overlap(feet: Vector3, radius: float, bottom: float, top: float) -> Array[Dictionary]:
 	var radius_now := maxf(radius, 0.01) * (_pixels.y if is_flat else 1.0)

@@ -13,6 +13,8 @@ const SETTINGS: Array[StringName] = [&"locomotion", &"movement", &"turning", &"g
 const SCOUT_RADIUS := 0.15
 ## Metres by which a body may overlap a collider and still fit.
 const SKIN := 0.02
+## Seconds for which a body is watched to see whether it falls.
+const SINKING := 3.0
 
 ## The path of the agent's body.
 var agent: String
@@ -143,6 +145,22 @@ func spawn(feet: Vector3, ahead: Vector3) -> AIBrain:
 	elif body is Node2D and measures.turn_radius:
 		body.rotation = atan2(ahead.z, ahead.x)
 	return _add(body)
+
+
+## Whether a body that is left at [param feet] falls by [param depth]. One that glides or has no weight does not.
+func sinks(feet: Vector3, depth: float) -> bool:
+	var body := spawn(feet, Vector3.ZERO).get_parent()
+	var has_sunk := false
+	for _frame in int(SINKING * Engine.physics_ticks_per_second):
+		await _stage.get_tree().physics_frame
+		if not is_instance_valid(body) or not body.is_inside_tree():
+			break
+		has_sunk = feet_of(body).y < feet.y - depth
+		if has_sunk:
+			break
+	if is_instance_valid(body):
+		body.queue_free()
+	return has_sunk
 
 
 ## Puts a small walker that no collider stops on the same mesh, and gives its brain.

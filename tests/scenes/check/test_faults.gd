@@ -106,6 +106,39 @@ func test_a_floor_that_was_removed_after_the_bake_is_one_fall():
 	assert_true(AABB(Vector3(12, -1, -10), Vector3(8, 2, 11)).has_point(level.metres(faults[0].position)), output)
 
 
+func make_level_with_no_floor() -> Level:
+	var level := Level.new()
+	level.bake(self)
+	level.region.get_node("Floor/Shape").free()
+	return level
+
+
+func test_a_floor_with_no_collider_is_one_fault_for_all_agents():
+	var level := make_level_with_no_floor()
+	var other := level.guard.duplicate()
+	other.name = "Other"
+	other.position.x = 10
+	level.root.add_child(other)
+	var report := expect(level, [["no_floor", Vector3(-10, 0, 6)]], ["--patrol=5"])
+	assert_eq(report.faults[0].agents, ["Guard", "Other"])
+	assert_true("Give the floor one, or set the brain's Movement to Glide." in output, output)
+	assert_false(report.has("sight"))
+
+
+func test_an_agent_that_glides_needs_no_floor():
+	var level := make_level_with_no_floor()
+	level.brain.movement = AIBrain.MOVEMENT_GLIDE
+	expect(level, [])
+
+
+func test_a_waypoint_over_no_collider_is_cut_off_by_the_fall():
+	var level := make_level_with_no_floor()
+	level.add_box("Pad", Vector3(-10, -0.5, 6), Vector3(3, 1, 3))
+	var faults: Array = check(save(level)).faults
+	assert_true(faults and faults.all(func(fault): return fault.kind == "falls"), output)
+	assert_true("It cuts off: Waypoint Route/West" in output, output)
+
+
 func test_an_agent_in_a_wall_is_one_fault_and_not_one_for_each_waypoint():
 	var level := Level.new(true)
 	level.add_box("Block", Vector3(-10, 1.5, 15), Vector3(8, 3, 8))
