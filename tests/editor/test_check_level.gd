@@ -79,13 +79,43 @@ func test_edits_that_are_not_saved_are_checked():
 	root.get_node("Route/East").position = level.at(Vector3(0, 0, 15))
 	var planted := Level.DOORS.map(func(x): return ["narrow", Vector3(x, 0, 0)])
 	assert_eq(level.compare((await run_check()).faults, planted + [["unreachable", Vector3(0, 0, 15)]]), [])
-	# The marks belong to their scene.
-	var layer = tools.check.marks.get_main_layer()
-	await open_scene(Node2D.new())
-	assert_false(layer.visible)
-	EditorInterface.open_scene_from_path(root.scene_file_path)
-	await settle()
-	assert_true(layer.visible)
+
+
+func test_results_are_shown_only_for_their_scene():
+	var panel = tools.check
+	var level := Level.new(true)
+	level.add_waypoint("Outside", Vector3(0, 0, 15))
+	level.bake(self)
+	var path := (await open_level(level, panel)).scene_file_path
+	var shown := func():
+		return [panel.list.get_root().get_child_count(), panel.marks.get_main_layer().visible, panel.clear.visible]
+	panel.patrol.value = 0
+	await click(panel.start)
+	# The check ends while another scene is in front.
+	var other := (await open_scene(Node2D.new())).scene_file_path
+	await wait_for_game(func(): return not panel.process.is_running())
+	for _round in 2:
+		assert_eq([shown.call(), panel.status.text], [[0, false, false], panel.HINT])
+		EditorInterface.open_scene_from_path(path)
+		await settle()
+		assert_eq(shown.call(), [1, true, true])
+		assert_true(panel.status.text.begins_with(path.get_file() + ": 1 fault in"), panel.status.text)
+		assert_false("edited" in panel.status.text)
+		EditorInterface.open_scene_from_path(other)
+		await settle()
+
+
+func test_sight_is_painted_along_a_slope():
+	var level := Level.new()
+	level.plant_five_faults(self)
+	level.root.rotation.z = 0.3
+	await open_level(level, tools.check)
+	await run_check()
+	var corners: PackedVector3Array = tools.check.marks.paint_3d.mesh.get_faces()
+	var ground := Plane(Vector3.UP.rotated(Vector3.BACK, 0.3))
+	var on_it := Array(corners).filter(func(corner): return absf(ground.distance_to(corner) - 0.06) < 0.03)
+	assert_between(float(on_it.size()) / corners.size(), 0.95, 1.0)
+	await screenshot("check_level_slope")
 
 
 func test_cancel_ends_a_check_that_would_never_end():

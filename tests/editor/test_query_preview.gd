@@ -135,12 +135,31 @@ func test_every_query_of_the_soldier_runs():
 	level.bake(self)
 	await open_level(level, tools.query)
 	part("Agents").get_actions()["Preview Query"].call()
-	assert_true(tools.query.queries.item_count > 2)
+	var titles := range(tools.query.queries.item_count).map(tools.query.queries.get_item_text)
+	assert_eq(titles, ["flee", "heal", "advance", "suppress"].map(func(it): return "take_cover in " + it))
 	for index in tools.query.queries.item_count:
 		tools.query.queries.select(index)
 		tools.query.queries.item_selected.emit(index)
 		await answered()
 		assert_true("points pass" in tools.query.status.text, "%d: %s" % [index, tools.query.status.text])
+		for row in tools.query.table.get_root().get_children():
+			var texts := range(tools.query.table.columns).map(row.get_text)
+			assert_false("-0.0" in str(texts), str(texts))
+	await screenshot("query_soldier")
+
+
+func test_a_query_in_no_named_task_is_named_by_its_subtrees_file():
+	var level := Level.new(true)
+	var inner := {wits = 1, root = {kind = "sequence", children = [TAKE_COVER, TAKE_COVER]}}
+	var path := scratch_path("hide.tres")
+	ResourceSaver.save(BehaviorTreeResource.from_json(JSON.stringify(inner)), path)
+	level.brain.behavior = BehaviorTreeResource.new()
+	level.brain.behavior.root = WitsTask.new()
+	level.brain.behavior.root.kind = "subtree"
+	level.brain.behavior.root.params = {tree = load(path)}
+	await open_level(level, tools.query)
+	var title := "take_cover in " + path.get_file()
+	assert_eq(range(tools.query.queries.item_count).map(tools.query.queries.get_item_text), [title, title + " (2)"])
 
 
 func edit_property(object: Object, property: StringName, value) -> void:

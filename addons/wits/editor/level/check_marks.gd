@@ -13,6 +13,7 @@ const TITLES: Dictionary[String, String] = {
 	"stuck": "Gets stuck",
 	"falls": "Falls",
 	"no_mesh": "No mesh",
+	"no_floor": "No floor",
 }
 const PIN := Color(0.85, 0.1, 0.45)
 const PIN_RADIUS := 10
@@ -89,6 +90,7 @@ func _paint(layer: _Layer) -> void:
 			_paint_fault(index, layer)
 	if chosen >= 0:
 		_paint_fault(chosen, layer)
+	_paint_labels(layer)
 
 
 func _paint_fault(index: int, layer: _Layer) -> void:
@@ -103,15 +105,27 @@ func _paint_fault(index: int, layer: _Layer) -> void:
 				foot, foot + (at - foot).limit_length(layer.size.length() * 4.0), PIN, _Look.px(2), 6.0
 			)
 			layer.draw_dot(at, _Look.px(5), PIN, _Layer.INK)
-			layer.draw_label(at + Vector2(_Look.px(9), _Look.px(-8)), "Cut off by %d" % (index + 1))
 	var radius := _Look.px(PIN_RADIUS + (3 if index == chosen else 0))
 	layer.draw_line(foot, head, _Layer.INK, _Look.px(2), true)
 	layer.draw_dot(foot, _Look.px(3), PIN, _Layer.INK)
 	layer.draw_dot(head, radius, PIN, Color.YELLOW if index == chosen else _Layer.INK)
 	var number := str(index + 1)
 	layer.draw_label(head - layer.measure_label(number) / 2.0, number, _Layer.INK, false)
-	var title := TITLES[_faults[index].kind]
-	layer.draw_label(head + Vector2(radius + _Look.px(4), -layer.measure_label(title).y / 2.0), title)
+
+
+## The faults' titles first, and no label over a pin or another label.
+func _paint_labels(layer: _Layer) -> void:
+	var taken: Array[Rect2] = []
+	var shown := range(_faults.size()).filter(func(index: int) -> bool: return pin_of(index, layer).is_finite())
+	for index: int in shown:
+		taken.append(Rect2(pin_of(index, layer), Vector2(0, _Look.px(PIN_HEIGHT))).grow(_Look.px(PIN_RADIUS)))
+	for index: int in shown:
+		layer.draw_label_beside(pin_of(index, layer), _Look.px(PIN_RADIUS + 6), TITLES[_faults[index].kind], taken)
+	for index: int in shown:
+		for goal: Dictionary in _faults[index].cuts_off:
+			var at := layer.project(to_place(goal.position))
+			if at.is_finite():
+				layer.draw_label_beside(at, _Look.px(9), "Cut off by %d" % (index + 1), taken)
 
 
 func _grabs(point: Vector2, layer: _Layer) -> bool:
@@ -136,12 +150,17 @@ func _make_paint(sight: Dictionary) -> ArrayMesh:
 	var half: Variant = to_place(sight.cell_size) / 2.0
 	var corners := []
 	var colors := PackedColorArray()
-	for cell: Array in sight.cells:
+	for index: int in sight.cells.size():
+		var cell: Array = sight.cells[index]
 		var middle: Variant = to_place(cell.slice(0, -1))
 		for side: Vector2 in [
 			Vector2(-1, -1), Vector2(1, -1), Vector2.ONE, Vector2(-1, -1), Vector2.ONE, Vector2(-1, 1)
 		]:
-			corners.append(middle + (half * side if is_flat else half * Vector3(side.x, 0, side.y) + Vector3.UP * LIFT))
+			var offset: Variant = half * side if is_flat else half * Vector3(side.x, 0, side.y)
+			if not is_flat:
+				var normal: Vector3 = to_place(sight.normals[index])
+				offset.y = (LIFT - normal.dot(offset)) / normal.y
+			corners.append(middle + offset)
 			colors.append(Color(color_of(cell[-1]), OPACITY))
 	var arrays := []
 	arrays.resize(Mesh.ARRAY_MAX)

@@ -11,7 +11,7 @@ const _Status := preload("status.gd")
 
 const HINT := "Select an agent to check the level for its size and locomotion, or none to check it for all."
 
-## Empty until a check has ended.
+## That of the scene in front. Empty until a check of it has ended.
 var report := {}
 var marks := _Marks.new()
 var process := _LevelProcess.new()
@@ -27,9 +27,18 @@ var wait := _seconds_box(0.0, "How long the level's scripts get to build it, if 
 var list := Tree.new()
 
 var _legend := HBoxContainer.new()
-## The root of the scene that is being checked, or that the report is of.
-var _scene := 0
-var _summary := ""
+## How the last check of each open scene ended, by the id of its root.
+var _outcomes: Dictionary[int, _Outcome] = {}
+## The root of the scene that is being checked, and what that check is doing.
+var _checked := 0
+var _doing := ""
+
+
+class _Outcome:
+	var text: String
+	var tint: StringName
+	var report: Dictionary
+	var is_edited := false
 
 
 func _init() -> void:
@@ -40,7 +49,7 @@ func _init() -> void:
 	start.pressed.connect(check)
 	cancel.text = "Cancel"
 	cancel.pressed.connect(_end.bind("The check was cancelled."))
-	_Look.dress(clear, &"Clear", "Take the marks off the level").pressed.connect(_end.bind(HINT))
+	_Look.dress(clear, &"Clear", "Take the marks off the level").pressed.connect(_clear)
 	progress.max_value = 1.0
 	progress.custom_minimum_size.x = _Look.px(120)
 	progress.size_flags_vertical = SIZE_SHRINK_CENTER
@@ -65,84 +74,119 @@ func _init() -> void:
 
 func _ready() -> void:
 	EditorInterface.get_selection().selection_changed.connect(_update_controls)
-	_end(HINT)
+	follow_scene()
 
 
 ## Checks the edited scene for the selected agents, or for all.
 func check() -> void:
 	var root := EditorInterface.get_edited_scene_root()
+	_checked = _get_front_id()
 	if not root:
 		_end("Open a level first.")
 		return
-	_end("Starting the level...")
-	_scene = root.get_instance_id()
+	_outcomes.erase(_checked)
+	progress.value = 0.0
+	_doing = "Starting the level"
 	var paths := _AgentChoice.get_selected().map(func(brain: Node) -> String: return str(root.get_path_to(brain)))
 	var seconds := patrol.value if sight.button_pressed else 0.0
 	process.start({"agents": PackedStringArray(paths), "patrol_seconds": seconds, "wait": wait.value})
-	_update_controls()
+	follow_scene()
 
 
-## Call it when another scene is in front.
+## Shows what belongs to the scene in front. Call it when that is another.
 func follow_scene() -> void:
-	if _scene and not is_instance_id_valid(_scene):
-		_end(HINT)
-	marks.refresh()
+	if not is_instance_id_valid(_checked):
+		process.stop()
+	for id: int in _outcomes.keys():
+		if id and not is_instance_id_valid(id):
+			_outcomes.erase(id)
+	var outcome: _Outcome = _outcomes.get(_get_front_id())
+	report = outcome.report if outcome else {}
+	marks.show_report(EditorInterface.get_edited_scene_root(), report)
+	_list_faults()
+	_update_status()
 	_update_controls()
 
 
 ## Call it after an edit of the scene in front.
 func note_edit() -> void:
-	if report and marks.is_shown():
-		status.text = _summary + " The scene was edited since."
+	var outcome: _Outcome = _outcomes.get(_get_front_id())
+	if outcome and outcome.report:
+		outcome.is_edited = true
+		_update_status()
 
 
 func _on_received(message: Dictionary) -> void:
-	if message.has("error"):
+	if not is_instance_id_valid(_checked):
+		follow_scene()
+	elif message.has("error"):
 		_end(message.error, &"error_color")
 	elif message.has("share"):
 		progress.value = message.share
-		status.text = message.doing + "..."
-	elif is_instance_id_valid(_scene):
-		_show_report(message, instance_from_id(_scene))
+		_doing = message.doing
+		_update_status()
 	else:
-		_end(HINT)
+		_end(_summarize(message), &"" if message.faults else &"success_color", message)
 
 
-func _show_report(new: Dictionary, root: Node) -> void:
+func _summarize(new: Dictionary) -> String:
 	var count: int = new.faults.size()
 	var who: String = new.agents[0] if new.agents.size() == 1 else "%d agents" % new.agents.size()
 	var faults := "No fault" if count == 0 else "1 fault" if count == 1 else "%d faults" % count
-	_summary = "%s in %d errands of %s in %s." % [faults, new.errands, who, root.name]
+	var summary := "%s: %s in %d errands of %s." % [_name_checked(), faults, new.errands, who]
 	if new.has("sight"):
-		_summary += " %d%% of the floor was never seen." % roundi(new.sight.never_seen * 100.0)
-	_end(_summary, &"" if count else &"success_color")
-	_scene = root.get_instance_id()
-	report = new
-	marks.show_report(root, report)
-	for fault: Dictionary in report.faults:
+		summary += " %d%% of the floor was never seen." % roundi(new.sight.never_seen * 100.0)
+	return summary
+
+
+func _list_faults() -> void:
+	list.clear()
+	list.create_item()
+	for fault: Dictionary in report.get("faults", []):
 		var row := list.create_item()
 		var titles := PackedStringArray(fault.cuts_off.map(func(goal: Dictionary) -> String: return goal.title))
 		row.set_text(0, "%d  %s" % [row.get_index() + 1, _Marks.TITLES[fault.kind]])
 		row.set_text(1, fault.message + (" It cuts off: %s." % ", ".join(titles) if titles else ""))
 		row.set_autowrap_mode(1, TextServer.AUTOWRAP_WORD_SMART)
-		var place: Variant = _Marks.to_place(fault.position)
+		var place: Variant = _Marks.to_place(fault.position).snappedf(0.1)
 		for column in list.columns:
 			row.set_tooltip_text(column, _Look.wrapped("At %.1v, for %s." % [place, ", ".join(fault.agents)]))
-	_update_controls()
 
 
-## Stops any check, and drops any report.
-func _end(text: String, color := &"") -> void:
+## Stops the check, and keeps how it ended for its scene.
+func _end(text: String, tint := &"", new_report := {}) -> void:
 	process.stop()
-	report = {}
-	_scene = 0
-	marks.show_report(null, {})
-	list.clear()
-	list.create_item()
-	progress.value = 0.0
-	status.text = text
-	status.tint = color
-	_update_controls()
+	var outcome := _Outcome.new()
+	outcome.text = text
+	outcome.tint = tint
+	outcome.report = new_report
+	_outcomes[_checked] = outcome
+	follow_scene()
+
+
+func _clear() -> void:
+	_outcomes.erase(_get_front_id())
+	follow_scene()
+
+
+func _get_front_id() -> int:
+	var root := EditorInterface.get_edited_scene_root()
+	return root.get_instance_id() if root else 0
+
+
+## By its file, if it has been saved.
+func _name_checked() -> String:
+	var root: Node = instance_from_id(_checked)
+	return root.scene_file_path.get_file() if root.scene_file_path else str(root.name)
+
+
+func _update_status() -> void:
+	var outcome: _Outcome = _outcomes.get(_get_front_id())
+	status.tint = outcome.tint if outcome else &""
+	if outcome:
+		status.text = outcome.text + (" The scene was edited since." if outcome.is_edited else "")
+	else:
+		status.text = "%s: %s..." % [_name_checked(), _doing] if process.is_running() else HINT
 
 
 func _update_controls() -> void:

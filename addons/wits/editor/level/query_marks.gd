@@ -30,6 +30,12 @@ var _is_turning := false
 var _hovered := -1
 
 
+## A score to one decimal. It is rounded first, or one just under zero would be "-0.0".
+static func describe(score: float, has_sign := false) -> String:
+	var rounded := snappedf(score, 0.1)
+	return ("%+.1f" if has_sign and rounded else "%.1f") % rounded
+
+
 ## The test that dropped a point, or an empty string.
 func find_dropper(point: Dictionary) -> String:
 	for index in tests.size() if point.verdict == "dropped" else 0:
@@ -96,19 +102,23 @@ func _paint_scores(layer: _Layer, passed: Array, places: Array) -> void:
 		var at := layer.project(markers[title].position)
 		if at.is_finite():
 			taken.append(_label_of(title, layer).merge(Rect2(at, Vector2.ZERO).grow(_Look.px(MARKER_RADIUS))))
+			var tip := tip_of(title, layer)
+			taken.append(Rect2(tip if tip.is_finite() else at, Vector2.ZERO).grow(_Look.px(TIP_RADIUS)))
 	for index in passed.size():
 		if taken.size() == MOST_LABELS:
 			break
 		if not places[index].is_finite() or not Rect2(Vector2.ZERO, layer.size).has_point(places[index]):
 			continue
-		var text := ("Best %.1f" if index == 0 else "%.1f") % passed[index].score
+		var text := describe(passed[index].score)
+		if index == 0:
+			taken.append(Rect2(places[0], Vector2.ZERO).grow(_Look.px(POINT_RADIUS * 2)))
+			layer.draw_label_beside(places[0], _Look.px(POINT_RADIUS * 2 + 3), "Best " + text, taken, SCORES[2])
+			continue
 		var room := Rect2(Vector2.ZERO, layer.measure_label(text))
-		room.position = (
-			places[index] + Vector2(-room.size.x / 2.0, _Look.px(POINT_RADIUS * (2 if index == 0 else 1) + 3))
-		)
-		if index == 0 or not taken.any(room.grow(_Look.px(6)).intersects):
+		room.position = places[index] + Vector2(-room.size.x / 2.0, _Look.px(POINT_RADIUS + 3))
+		if not taken.any(room.grow(_Look.px(6)).intersects):
 			taken.append(room)
-			layer.draw_label(room.position, text, SCORES[2] if index == 0 else _Layer.INK)
+			layer.draw_label(room.position, text)
 
 
 func _paint_marker(layer: _Layer, title: String, color: Color) -> void:
@@ -134,10 +144,10 @@ func _paint_details(layer: _Layer, point: Dictionary) -> void:
 	if not at.is_finite():
 		return
 	var dropper := find_dropper(point)
-	var lines := PackedStringArray(["Dropped by " + dropper if dropper else "Score %.1f" % point.score])
+	var lines := PackedStringArray(["Dropped by " + dropper if dropper else "Score " + describe(point.score)])
 	for index in tests.size():
 		if not is_nan(point.scores[index]):
-			lines.append("%s  %+.1f" % [tests[index], point.scores[index]])
+			lines.append("%s  %s" % [tests[index], describe(point.scores[index], true)])
 	var text := "\n".join(lines)
 	var corner := (at + Vector2.ONE * _Look.px(12)).min(layer.size - layer.measure_label(text)).max(Vector2.ZERO)
 	layer.draw_circle(at, _Look.px(POINT_RADIUS * 3), _Layer.INK, false, _Look.px(2), true)

@@ -262,13 +262,18 @@ func _show_points(answer: Dictionary) -> void:
 	table.create_item()
 	for point: Dictionary in marks.points.slice(0, MOST_ROWS):
 		var row := table.create_item()
-		row.set_text(0, ("%.0v" if point.position is Vector2 else "%.1v") % point.position)
-		row.set_text(1, "%.1f" % point.score if point.verdict == "passed" else "dropped")
+		var place: Variant = point.position
+		row.set_text(0, "%.0v" % place.snappedf(1.0) if place is Vector2 else "%.1v" % place.snappedf(0.1))
+		row.set_text(1, _Marks.describe(point.score) if point.verdict == "passed" else "dropped")
 		for index in marks.tests.size():
 			var is_dropper := is_nan(point.scores[index]) and not (index > 0 and is_nan(point.scores[index - 1]))
 			row.set_text(
 				2 + index,
-				"fails" if is_dropper else "" if is_nan(point.scores[index]) else "%+.1f" % point.scores[index]
+				(
+					"fails"
+					if is_dropper
+					else "" if is_nan(point.scores[index]) else _Marks.describe(point.scores[index], true)
+				)
 			)
 
 

@@ -24,7 +24,12 @@ var sources := {}
 ## Those of the agent's tree and its subtrees, and those that its body's script exports.
 static func list(brain: AIBrain) -> Array[_QuerySource]:
 	var found: Array[_QuerySource] = []
-	_search(brain.behavior, _own_keys(brain.behavior), found, {})
+	_search(brain.behavior, "", _own_keys(brain.behavior), found, {})
+	var counts: Dictionary[String, int] = {}
+	for source in found:
+		counts[source.title] = counts.get(source.title, 0) + 1
+		if counts[source.title] > 1:
+			source.title += " (%d)" % counts[source.title]
 	var body := brain.get_parent()
 	for property in body.get_property_list():
 		if property.type == TYPE_OBJECT and property.usage & PROPERTY_USAGE_STORAGE:
@@ -109,14 +114,15 @@ static func _list_places(params: Dictionary) -> Array[Array]:
 	return places
 
 
+## [param label] is what the tasks of [param within] are said to be in, until one of them has a name.
 static func _search(
-	within: BehaviorTreeResource, tied: Dictionary, found: Array[_QuerySource], seen: Dictionary
+	within: BehaviorTreeResource, label: String, tied: Dictionary, found: Array[_QuerySource], seen: Dictionary
 ) -> void:
 	if not within or seen.has(within):
 		return
 	seen[within] = true
 	# Each task comes with the name of the nearest one round it that has a name.
-	var waiting := [[within.root, ""]]
+	var waiting := [[within.root, label]]
 	while waiting:
 		var task: WitsTask = waiting[-1][0]
 		var around: String = waiting.pop_back()[1]
@@ -125,14 +131,16 @@ static func _search(
 		seen[task] = true
 		if task.kind in KINDS:
 			var name := task.name if task.name else task.kind + (" in " + around if around else "")
-			found.append(_QuerySource.new("%d  %s" % [found.size() + 1, name], task, within, tied))
+			found.append(_QuerySource.new(name, task, within, tied))
 		elif task.kind == "subtree":
 			var inner := {}
 			var map: Variant = task.params.get("map")
 			for key: Variant in map if map is Dictionary else {}:
 				if tied.has(str(map[key])):
 					inner[str(key)] = tied[str(map[key])]
-			_search(_loaded(task.params.get("tree")) as BehaviorTreeResource, inner, found, seen)
+			var subtree := _loaded(task.params.get("tree")) as BehaviorTreeResource
+			var file := subtree.resource_path.get_file() if subtree and not subtree.is_built_in() else ""
+			_search(subtree, task.name if task.name else file if file else around, inner, found, seen)
 		for index in range(task.children.size() - 1, -1, -1):
 			waiting.append([task.children[index], task.name if task.name else around])
 

@@ -125,6 +125,19 @@ func draw_label(corner: Vector2, text: String, color := INK, has_plate := true) 
 	draw_multiline_string(_font(), start, text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, -1, color)
 
 
+## A label [param gap] from [param at], on the first side that is clear of [param taken], to which it adds its room.
+## If every side is taken it goes further out, and then is left out.
+func draw_label_beside(at: Vector2, gap: float, text: String, taken: Array[Rect2], color := INK) -> void:
+	var half := measure_label(text) / 2.0
+	for reach: float in [gap, gap + half.y * 2.0, gap + half.y * 4.0]:
+		for side: Vector2 in [Vector2.RIGHT, Vector2.LEFT, Vector2.DOWN, Vector2.UP]:
+			var room := Rect2(at + side * (half + Vector2.ONE * reach) - half, half * 2.0)
+			if not taken.any(room.intersects):
+				taken.append(room)
+				draw_label(room.position, text, color)
+				return
+
+
 ## A disc with a rim.
 func draw_dot(at: Vector2, radius: float, color: Color, rim := SHADE) -> void:
 	draw_circle(at, radius + _Look.px(1.5), rim, true, -1, true)
