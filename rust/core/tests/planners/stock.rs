@@ -56,6 +56,24 @@ fn as_many_workers_start_as_there_is_stock_for() {
 }
 
 #[test]
+fn all_work_on_a_shared_order_that_takes_all_the_stock() {
+    let saw = json!({ "kind": "action", "name": "saw", "condition": "logs >= 2",
+        "effects": { "logs": "logs - 2", "planks": "planks + 1" }, "children": [{ "kind": "wait", "seconds": 5 }] });
+    for (order, busy) in [(12, 5), (3, 3)] {
+        let goap = json!({ "kind": "goap", "goals": [{ "wants": format!("planks >= {order}") }], "children": [saw] });
+        let root =
+            json!({ "kind": "selector", "reactive": true, "children": [goap, { "kind": "wait", "name": "idle" }] });
+        let mut tree = Rc::unwrap_or_clone(tree(json!({ "logs": 0, "planks": 0 }), root));
+        tree.shared_keys = vec!["logs".into(), "planks".into()];
+        let (mut town, workers) =
+            mill(&Rc::new(TestLibrary::default().compile(&Rc::new(tree))), 2.0 * f64::from(order));
+        assert_eq!(sawing(&mut town).len(), busy);
+        (0..1000).for_each(|_| town.step());
+        assert_eq!(logs(&town, workers[0]), 0.0);
+    }
+}
+
+#[test]
 fn stock_is_released_however_its_worker_stops() {
     let stops: [fn(&mut Town, AgentId); 4] = [
         |town, worker| town.change(worker, Change::Remove),

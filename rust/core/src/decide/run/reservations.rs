@@ -9,7 +9,7 @@ use super::brains::{Agent, Brains};
 use crate::base::ids::AgentId;
 use crate::decide::program::{KeyId, TaskId};
 
-/// An amount of a key that a running task has set aside.
+/// An amount of a key that a running task has set aside. A negative one is what it is going to add.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Reservation {
     task: u32,
@@ -84,7 +84,7 @@ impl Brains {
             }
             for (name, total) in amounts.iter() {
                 let own: f64 = agent.reserved().filter(|own| own.0 == name).map(|own| own.1).sum();
-                let keys = shared_keys(program).filter(|&key| *total > own && program[key].name == *name);
+                let keys = shared_keys(program).filter(|&key| *total != own && program[key].name == *name);
                 by_others.extend(keys.map(|key| (key, total - own)));
             }
         }

@@ -77,6 +77,11 @@ struct Goap {
 /// A search that is suspended between thinks, and the index of its goal.
 struct Paused(SharedSearch, usize);
 
+/// A plan is empty when others are making all that the goal lacks. Then this agent has no part in it.
+fn with_steps(outcome: Outcome) -> Outcome {
+    outcome.and_then(|found| found.plan.first().and(Some(found)).ok_or(Failure::Impossible))
+}
+
 impl Goap {
     /// The goal to search for: the current search's while its priority is above `floor`, else the highest above
     /// `floor`.
@@ -123,7 +128,7 @@ impl Goap {
             }
         };
         let slice = search.advance(cx, &goal.model, cx.load(self.work), allowance);
-        let Some(outcome) = slice.outcome else {
+        let Some(outcome) = slice.outcome.map(with_steps) else {
             cx.store(self.sought, Some(index));
             cx.store(self.work, slice.done);
             cx.put_scratch(self.id, paused.unwrap_or_else(|| Box::new(Paused(search, index))));
@@ -142,9 +147,10 @@ impl Goap {
         let inputs = self.read_inputs(cx, goal, attempts);
         let search = goal.searches.find(cx, inputs);
         let slice = search.advance(cx, &goal.model, 0, allowance);
-        slice.outcome.inspect(|outcome| goal.note_outcome(cx, outcome.err(), search.fingerprint(), slice.done));
+        let outcome = slice.outcome.map(with_steps);
+        outcome.inspect(|outcome| goal.note_outcome(cx, outcome.err(), search.fingerprint(), slice.done));
         search.release(cx);
-        slice.outcome
+        outcome
     }
 
     /// Looks for a plan for a goal above `floor`, and adopts it. False when that must go on in a later think.

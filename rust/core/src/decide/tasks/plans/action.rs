@@ -55,16 +55,29 @@ struct RunAction {
 }
 
 impl RunAction {
-    /// Reserves the stock that it needs and will use up: the shared numbers that its condition reads and it lowers.
+    /// Reserves the stock that it needs and will use up: the shared numbers that its condition reads and it lowers. What
+    /// it makes of that is reserved as a negative amount, or the others would find too little left for the goal. It
+    /// promises nothing that an action needs, which must be there when that starts.
     fn reserve(&self, cx: &mut Cx) {
         let program = cx.program;
         let Some(condition) = program[self.id].condition.as_ref().filter(|_| self.reserves) else { return };
-        for effect in self.effects.iter().filter(|it| is_stock(&program[it.key]) && condition.term.reads(it.key)) {
-            let taken = cx.peek(effect.key).as_number().unwrap_or_default() - effect.result.number(cx);
-            if taken > 0.0 && taken.is_finite() {
-                cx.brains.reserve(cx.agent, self.id, effect.key, taken);
-            }
+        let stock = || self.effects.iter().filter(|effect| is_stock(&program[effect.key]));
+        let mut takes = false;
+        for effect in stock().filter(|effect| condition.term.reads(effect.key)) {
+            takes |= self.reserve_change(cx, effect, |taken| taken > 0.0);
         }
+        let actions = program[self.id].parent.map_or(&[][..], |planner| &program[planner].children);
+        let is_needed =
+            |key| actions.iter().filter_map(|&it| program[it].condition.as_ref()).any(|it| it.term.reads(key));
+        for effect in stock().filter(|effect| takes && !is_needed(effect.key)) {
+            self.reserve_change(cx, effect, |taken| taken < 0.0);
+        }
+    }
+
+    /// Reserves what `effect` takes from its key if that `counts`, and returns whether it did.
+    fn reserve_change(&self, cx: &mut Cx, effect: &Effect, counts: fn(f64) -> bool) -> bool {
+        let taken = cx.peek(effect.key).as_number().unwrap_or_default() - effect.result.number(cx);
+        (taken.is_finite() && counts(taken)).then(|| cx.brains.reserve(cx.agent, self.id, effect.key, taken)).is_some()
     }
 }
 
