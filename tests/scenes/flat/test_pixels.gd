@@ -26,6 +26,20 @@ func test_vector2_is_pixels_and_vector2i_is_a_cell():
 	assert_eq(brain.get_value(&"cell"), Vector2i(6, 7))
 
 
+func test_a_body_gets_through_a_way_that_is_painted_narrower_than_itself():
+	var outline := PackedVector2Array([Vector2(0, 0), Vector2(240, -20), Vector2(240, -4), Vector2(0, 12)])
+	var room := PackedVector2Array([Vector2(-90, -40), Vector2(0, 0), Vector2(0, 12), Vector2(-60, 90)])
+	var polygon := NavigationPolygon.new()
+	polygon.agent_radius = 2.0
+	polygon.vertices = outline + PackedVector2Array([room[0], room[3]])
+	polygon.add_polygon([0, 1, 2, 3])
+	polygon.add_polygon([4, 0, 3, 5])
+	make(NavigationRegion2D, self, {navigation_polygon = polygon})
+	for x in [60, 120, 200]:
+		var body := body_at(Vector2(x, 11 - x / 14.0), Vector2(14, 22), Vector2(0, -3))
+		assert_eq(await send(brain_of(body), Vector2(-50, 50)), "arrived", x)
+
+
 func test_a_tree_that_reads_height_in_2d_is_told_the_cure():
 	var tree := tree_of({kind = "wait", condition = "self.position.y < 0"})
 	var brain := brain_of(body_at(Vector2.ZERO), {behavior = tree})

@@ -168,10 +168,11 @@ impl Mesh {
     /// vertices of the mesh. The first point stays.
     pub fn widen(&self, corners: &mut Vec<Vec3>, shape: BodyShape, layers: u32, is_taut: bool) {
         let [start, .., _] = corners[..] else { return };
-        let clear = |point: Vec3| {
-            self.nearest(point, layers).map_or(point, |it| self.clear_of_walls(it, shape, layers).0.point)
-        };
-        let taut = std::mem::replace(corners, vec![clear(start)]);
+        let cleared = |point: Vec3| self.nearest(point, layers).map(|it| self.clear_of_walls(it, shape, layers));
+        let clear = |point: Vec3| cleared(point).map_or(point, |it| it.0.point);
+        // Where the body does not fit, a first step away from one wall would only lead to the other, at each new path.
+        let first = cleared(start).filter(|it| it.1).map_or(start, |it| it.0.point);
+        let taut = std::mem::replace(corners, vec![first]);
         for (index, guide) in taut.windows(2).map(|pair| [pair[0], pair[1]]).enumerate() {
             let mut next = corners.len();
             corners.push(taut.get(index + 2).map_or(guide[1], |&after| {
