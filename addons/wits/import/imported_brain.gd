@@ -3,10 +3,13 @@ extends AIBrain
 ## A brain that thinks when its old addon ticked: on every frame, in the scene tree's order and outside the budget. It
 ## neither senses nor moves until [member update_mode] is Wits.
 
-enum UpdateMode { IDLE, PHYSICS, MANUAL, WITS }
+enum _UpdateMode { IDLE, PHYSICS, MANUAL, WITS }
+
+## As a type, a game's own class of this name would win, so the addon uses the enum itself.
+const UpdateMode := _UpdateMode
 
 ## When it thinks. With Wits it is an ordinary brain, which follows its [member AIBrain.think_rate] and the budget.
-@export var update_mode := UpdateMode.PHYSICS:
+@export var update_mode := _UpdateMode.PHYSICS:
 	set(mode):
 		update_mode = mode
 		if is_node_ready():
@@ -38,9 +41,9 @@ func update(delta: float) -> void:
 
 
 func _follow_update_mode() -> void:
-	callback_mode = CALLBACK_PHYSICS if update_mode == UpdateMode.WITS else CALLBACK_MANUAL
-	if update_mode != UpdateMode.WITS:
+	callback_mode = CALLBACK_PHYSICS if update_mode == _UpdateMode.WITS else CALLBACK_MANUAL
+	if update_mode != _UpdateMode.WITS:
 		# Otherwise it would take over the body's navigation agent.
 		movement = MOVEMENT_MANUAL
-	set_process(update_mode == UpdateMode.IDLE)
-	set_physics_process(update_mode == UpdateMode.PHYSICS)
+	set_process(update_mode == _UpdateMode.IDLE)
+	set_physics_process(update_mode == _UpdateMode.PHYSICS)

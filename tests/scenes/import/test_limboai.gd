@@ -50,6 +50,22 @@ func test_an_edited_copy_is_kept_and_a_changed_source_gets_a_new_file():
 	assert_eq(FileAccess.get_file_as_string(copy), edited)
 
 
+func test_a_script_reads_its_own_status():
+	var source := """extends BTAction
+func _exit() -> void: agent.trace.append([status == SUCCESS, get_status()])
+func _tick(_delta: float) -> Status: return RUNNING if elapsed_time < 0.4 else SUCCESS
+"""
+	run(import(scripted(source)))
+	assert_eq([statuses(3), body.trace], ["RRS", [[true, 3]]])
+
+
+func test_elapsed_time_goes_on_from_a_save():
+	run(import(scripted("extends BTAction\nfunc _tick(_delta): return RUNNING if elapsed_time < 0.9 else SUCCESS\n")))
+	statuses(2)
+	var saved := brain.save_state()
+	assert_eq([statuses(5), brain.load_state(saved), statuses(3)], ["RRSRR", OK, "RRS"])
+
+
 func test_setup_runs_once_for_a_task_that_is_never_entered():
 	var listener := scripted('extends BTAction\nfunc _setup() -> void: agent.trace.append("setup")\n')
 	run(import(Limbo.task("BTSelector", {}, [Limbo.task("BTWait"), listener])))

@@ -12,6 +12,17 @@ const SHARED_OVERRIDES: Array[String] = ["_enter", "_tick", "_exit"]
 const BARE := _Code.BARE
 const EXTENDS := "^(?:@\\w+\\s+)*(?:class_name\\s+\\w+\\s+)?\\Kextends\\s+(?:%s|(\\w+))" % _Code.STRING
 const MEMBER := "^(?:@\\w+(?:\\([^\\n]*?\\))?\\s+)*(?:static\\s+)?(?:var|const|func|signal)\\s+(\\w+)"
+const OWN_STATUS := "(?:" + BARE + "|(?<=self\\.))(?:get_status\\(\\)|status\\b)"
+const STATUS_MEMBERS := """
+
+
+var status := Status.FRESH
+
+
+func _tick(_delta: float) -> int:
+	status = _limbo_tick(_delta if _delta > 0.0 else brain.get_physics_process_delta_time())
+	return _STATUSES.find(status)
+"""
 ## What a copy may still hold that has no counterpart.
 const LEFT_OVER := (
 	BARE
@@ -20,12 +31,12 @@ const LEFT_OVER := (
 )
 
 var _job: _Job
-var _tasks: Dictionary[String, TaskScript] = {}
+var _tasks: Dictionary[String, _TaskScript] = {}
 var _classes: Dictionary[String, Dictionary] = {}
 
 
 ## What is known of a converted task script, with the scripts that it extends.
-class TaskScript:
+class _TaskScript:
 	var path: String
 	## The members whose names [WitsTask] has too, and which got an underscore after them.
 	var renamed: Array[String] = []
@@ -36,6 +47,7 @@ class TaskScript:
 	var uses: Array[Dictionary] = []
 	var aliases: Array[String] = []
 	var has_enter := false
+	var has_status := false
 
 
 func _init(job: _Job) -> void:
@@ -45,7 +57,7 @@ func _init(job: _Job) -> void:
 
 
 ## [param source] is that of a built-in script. Null, and reported, if it cannot be converted.
-func convert_task(path: String, source := "") -> TaskScript:
+func convert_task(path: String, source := "") -> _TaskScript:
 	if _tasks.has(path):
 		return _tasks[path]
 	_tasks[path] = null
@@ -55,14 +67,14 @@ func convert_task(path: String, source := "") -> TaskScript:
 	source = source if source else FileAccess.get_file_as_string(path)
 	var code := _Code.new(source)
 	var base_path := _base_of(code, path)
-	var base := TaskScript.new() if base_path in TASK_CLASSES else convert_task(base_path) if "/" in base_path else null
+	var base := _TaskScript.new() if base_path in TASK_CLASSES else convert_task(base_path) if "/" in base_path else null
 	if not base:
 		_job.problem(
 			path, "it extends `%s`, which is no task that can be converted. Write it as a WitsTask." % base_path
 		)
 		return null
 	var fingerprint := (source + base.path).md5_text()
-	var task := TaskScript.new()
+	var task := _TaskScript.new()
 	task.path = _job.place(path, "gd", fingerprint)
 	_tasks[path] = task
 	_read_members(code, task, base)
@@ -115,11 +127,12 @@ static func _absolute(path: String, from: String) -> String:
 	return ResourceUID.ensure_path(path)
 
 
-func _read_members(code: _Code, task: TaskScript, base: TaskScript) -> void:
+func _read_members(code: _Code, task: _TaskScript, base: _TaskScript) -> void:
 	task.renamed = base.renamed.duplicate()
 	task.strings = base.strings.duplicate()
 	task.aliases = base.aliases.duplicate()
 	task.has_enter = base.has_enter
+	task.has_status = base.has_status
 	var taken := ClassDB.class_get_method_list(&"WitsTask", true) + ClassDB.class_get_property_list(&"WitsTask", true)
 	for found in code.find_all(MEMBER):
 		var member := found.get_string(1)
@@ -131,7 +144,7 @@ func _read_members(code: _Code, task: TaskScript, base: TaskScript) -> void:
 		task.strings[found.get_string(1)] = code.get_string(found.get_string(2))
 
 
-func _read_uses(code: _Code, task: TaskScript, base: TaskScript, path: String) -> void:
+func _read_uses(code: _Code, task: _TaskScript, base: _TaskScript, path: String) -> void:
 	task.uses = base.uses.duplicate()
 	var call := "(top\\(\\)|get_parent\\(\\))?\\.(get_var|has_var|set_var|erase_var|bind_var_to_property)\\(\\s*"
 	for found in code.find_all(call + "(?:(?:%s|(?:self\\.)?(\\w+))\\s*[,)])?" % _Code.STRING):
@@ -156,7 +169,7 @@ func _move(code: _Code, path: String, base: String) -> void:
 	)
 
 
-func _convert_task_names(code: _Code, task: TaskScript) -> void:
+func _convert_task_names(code: _Code, task: _TaskScript) -> void:
 	for member in task.renamed:
 		code.replace("(?:%s|(?<=self\\.)|(?<=super\\.))%s\\b" % [BARE, member], member + "_")
 	# An enum of the script's own may have these names too.
@@ -169,7 +182,7 @@ func _convert_task_names(code: _Code, task: TaskScript) -> void:
 		"Status.$1"
 	)
 	code.replace(BARE + "BT\\w*\\.Status\\b", "Status")
-	code.replace(BARE + "(?:%s)\\b" % "|".join(TASK_CLASSES), "LimboChild")
+	code.replace(BARE + "(?:%s)\\b" % "|".join(TASK_CLASSES), "WitsLimboChild")
 	code.replace(BARE + "Blackboard\\b", "WitsLimboBlackboard")
 	code.replace(BARE + "BTPlayer\\b", "WitsLimboPlayer")
 	code.replace(BARE + "LimboUtility\\.(decorate_var|decorate_output_var)\\b", "$1")
@@ -177,7 +190,7 @@ func _convert_task_names(code: _Code, task: TaskScript) -> void:
 	for found in code.find_all(BARE + "([A-Z]\\w*)"):
 		var word := found.get_string(1)
 		if not _classes.has(word) and word.begins_with("BB") and word != word.to_upper():
-			code.replace(BARE + word + "\\b", "LimboParam")
+			code.replace(BARE + word + "\\b", "WitsLimboParam")
 		elif _is_task_class(word) and convert_task(_classes[word].path):
 			_alias(code, task, word)
 
@@ -187,21 +200,32 @@ func _is_task_class(word: String) -> bool:
 
 
 ## A copy has no class name, so the scripts that used one get a constant in its place.
-func _alias(code: _Code, task: TaskScript, word: String) -> void:
+func _alias(code: _Code, task: _TaskScript, word: String) -> void:
 	code.replace(BARE + word + "\\b", word + "Copy")
 	if word not in task.aliases:
 		task.aliases.append(word)
 		code.code += "\n\nconst %sCopy := preload(%s)\n" % [word, code.quote(_tasks[_classes[word].path].path)]
 
 
-func _convert_overrides(code: _Code, task: TaskScript) -> void:
+func _convert_overrides(code: _Code, task: _TaskScript) -> void:
 	code.replace("^func\\s+_exit\\s*\\(\\s*\\)", "func _exit(_aborted: bool = false)")
 	code.replace("(?:%s|(?<=self\\.)|(?<=super\\.))_tick\\b" % BARE, "_limbo_tick")
+	_keep_status(code, task)
 	if code.find_function("_enter"):
 		code.start_function_with("_enter", "_note_entry()")
 	elif not task.has_enter and code.find("elapsed_time\\b|" + BARE + "get_child\\("):
 		code.code = code.code.strip_edges() + "\n\n\nfunc _enter() -> void:\n%s_note_entry()\n" % code.get_indentation()
 	task.has_enter = task.has_enter or code.find_function("_enter") != null
+
+
+## A script that reads its [code]status[/code] gets that member, and a tick that notes it. Others save that cost.
+func _keep_status(code: _Code, task: _TaskScript) -> void:
+	var is_declared := code.find("\\b(?:var|for)\\s+status\\b|^\\s*func\\b.*[(,]\\s*status\\b")
+	if task.has_status or is_declared or not code.find(OWN_STATUS):
+		return
+	task.has_status = true
+	code.replace(OWN_STATUS, "status")
+	code.code = code.code.strip_edges() + STATUS_MEMBERS.replace("\t", code.get_indentation())
 
 
 func _convert_player_names(code: _Code) -> void:

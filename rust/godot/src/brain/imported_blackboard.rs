@@ -43,11 +43,11 @@ pub struct WitsImportedBlackboard {
 impl WitsImportedBlackboard {
     /// Makes it work on the keys of `brain`.
     #[func(gd_self)]
-    fn attach(mut this: Gd<Self>, mut brain: Gd<AIBrain>) {
+    fn attach(mut this: Gd<Self>, brain: Option<Gd<AIBrain>>) {
         if threads::refuses_for(SUBJECT, "attach") {
             return;
         }
-        let Some(agent) = brain.bind_mut().make_agent() else { return };
+        let Some(agent) = brain.and_then(|mut brain| brain.bind_mut().make_agent()) else { return };
         let address = direct::instance_address(&this);
         keys::register(address, agent);
         this.bind_mut().attached = Some((address, agent));

@@ -1,9 +1,9 @@
 extends "task.gd"
 ## Calls a method, and succeeds whatever that returns. Fails when there is no such node or method.
 
-@export var node: LimboParam
+@export var node: WitsLimboParam
 @export var method: StringName
-@export var args: Array[LimboParam] = []
+@export var args: Array[WitsLimboParam] = []
 ## Passes the frame's [code]delta[/code] before the other arguments.
 @export var args_include_delta := false
 ## A key that takes the result.

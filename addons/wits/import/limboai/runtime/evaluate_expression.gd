@@ -1,10 +1,10 @@
 extends "task.gd"
 ## Runs one of the engine's [Expression]s on a node. Fails when that cannot be done.
 
-@export var node: LimboParam
+@export var node: WitsLimboParam
 @export var expression_string: String
 @export var input_names: PackedStringArray
-@export var input_values: Array[LimboParam] = []
+@export var input_values: Array[WitsLimboParam] = []
 ## Adds the input [code]delta[/code].
 @export var input_include_delta := false
 ## A key that takes the result.

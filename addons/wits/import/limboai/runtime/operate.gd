@@ -9,7 +9,7 @@ const ASSIGNMENTS: Array[String] = ["=", "+=", "-=", "*=", "/=", "%=", "**=", "<
 @export var property: StringName
 ## A comparison such as [code]<[/code], which succeeds when it holds, or an assignment such as [code]+=[/code].
 @export var operator := "="
-@export var value: LimboParam
+@export var value: WitsLimboParam
 
 var _expression := Expression.new()
 

@@ -2,12 +2,12 @@
 extends Resource
 ## Stands in for LimboAI's [code]BBParam[/code] and its kin: a value, or the name of the key that holds it.
 
-enum ValueSource { SAVED_VALUE, BLACKBOARD_VAR }
+enum _ValueSource { SAVED_VALUE, BLACKBOARD_VAR }
 
-const SAVED_VALUE := ValueSource.SAVED_VALUE
-const BLACKBOARD_VAR := ValueSource.BLACKBOARD_VAR
+const SAVED_VALUE := _ValueSource.SAVED_VALUE
+const BLACKBOARD_VAR := _ValueSource.BLACKBOARD_VAR
 
-@export var value_source := ValueSource.SAVED_VALUE
+@export var value_source := _ValueSource.SAVED_VALUE
 @export var saved_value: Variant
 @export var variable: StringName
 ## Whether a [NodePath] stands for the node that it leads to from the scene's root.

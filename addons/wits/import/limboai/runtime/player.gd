@@ -2,14 +2,16 @@ class_name WitsLimboPlayer
 extends WitsImportedBrain
 ## A brain for a tree from LimboAI, with the members of [code]BTPlayer[/code] that games use.
 
-## Emitted after each [method update], with a [enum Status].
+## Emitted after each [method update], with a [constant Status].
 signal updated(status: int)
-## Emitted when the root ends, with a [enum Status].
+## Emitted when the root ends, with a [constant Status].
 signal behavior_tree_finished(status: int)
 
 ## In LimboAI's numbers, which the handlers of its signals expect.
-enum Status { FRESH, RUNNING, FAILURE, SUCCESS }
+enum _Status { FRESH, RUNNING, FAILURE, SUCCESS }
 
+## As a type, a game's own class of this name would win, so the addon uses the enum itself.
+const Status := _Status
 const _Plan := preload("plan.gd")
 
 ## What task scripts know as [code]agent[/code].
@@ -29,7 +31,7 @@ var blackboard: WitsLimboBlackboard:
 	set(shared):
 		WitsLimboBlackboard.of(self).set_parent(shared)
 
-var _status := Status.FRESH
+var _status := _Status.FRESH
 
 
 func _ready() -> void:
@@ -49,7 +51,7 @@ func _ready() -> void:
 
 func update(delta: float) -> void:
 	if active:
-		_status = Status.RUNNING
+		_status = _Status.RUNNING
 		think(delta)
 		updated.emit(_status)
 
@@ -68,10 +70,10 @@ func get_blackboard() -> WitsLimboBlackboard:
 	return blackboard
 
 
-func set_update_mode(mode: UpdateMode) -> void:
+func set_update_mode(mode: _UpdateMode) -> void:
 	update_mode = mode
 
 
 func _on_finished(succeeded: bool) -> void:
-	_status = Status.SUCCESS if succeeded else Status.FAILURE
+	_status = _Status.SUCCESS if succeeded else _Status.FAILURE
 	behavior_tree_finished.emit(_status)

@@ -1,16 +1,18 @@
 extends WitsTask
 ## What a converted task script extends. It has the members of LimboAI's [code]BTTask[/code] that tasks use.
 ##
-## Its [code]_limbo_tick[/code] is LimboAI's [code]_tick[/code], and gives a [enum Status]. A script that has Wits' own
-## [code]_tick[/code] is ticked through that.
+## Its [code]_limbo_tick[/code] is LimboAI's [code]_tick[/code], and gives a [constant Status]. A script that has
+## Wits' own [code]_tick[/code] is ticked through that.
 
 ## In LimboAI's numbers.
-enum Status { FRESH, RUNNING, FAILURE, SUCCESS }
+enum _Status { FRESH, RUNNING, FAILURE, SUCCESS }
 
-const LimboParam := preload("param.gd")
+## As a type, a game's own class of this name would win, so the addon uses the enum itself.
+const Status := _Status
+const WitsLimboParam := preload("param.gd")
 
 ## By Wits' numbers.
-const _STATUSES: Array[Status] = [Status.FRESH, Status.SUCCESS, Status.FAILURE, Status.RUNNING]
+const _STATUSES: Array[_Status] = [_Status.FRESH, _Status.SUCCESS, _Status.FAILURE, _Status.RUNNING]
 
 var agent: Node
 var scene_root: Node
@@ -21,25 +23,25 @@ var elapsed_time: float:
 		return brain.get_time() - _entered_at
 
 var _entered_at := 0.0
-var _limbo_children: Array[LimboChild] = []
+var _limbo_children: Array[WitsLimboChild] = []
 
 
 ## A child, as its parent's script sees it.
-class LimboChild:
-	var status := Status.FRESH
+class WitsLimboChild:
+	var status := _Status.FRESH
 	var index: int
 	## An id, since the parent holds its children.
 	var parent_id: int
 
-	func execute(_delta: float) -> Status:
+	func execute(_delta: float) -> _Status:
 		status = _STATUSES[(instance_from_id(parent_id) as WitsTask).tick_child(index)]
 		return status
 
 	func abort() -> void:
 		(instance_from_id(parent_id) as WitsTask).abort_child(index)
-		status = Status.FRESH
+		status = _Status.FRESH
 
-	func get_status() -> Status:
+	func get_status() -> _Status:
 		return status
 
 	func get_index() -> int:
@@ -60,7 +62,7 @@ func _setup_task() -> void:
 	scene_root = brain.get_node(player.scene_root_node) if player else body
 	blackboard = WitsLimboBlackboard.of(brain)
 	for index in children.size():
-		_limbo_children.append(LimboChild.new())
+		_limbo_children.append(WitsLimboChild.new())
 		_limbo_children[index].index = index
 		_limbo_children[index].parent_id = get_instance_id()
 	_entered_at = brain.get_time()
@@ -71,8 +73,16 @@ func _setup() -> void:
 	pass
 
 
-func _limbo_tick(delta: float) -> Status:
-	return get_child(0).execute(delta) if _limbo_children else Status.FAILURE
+func _limbo_tick(delta: float) -> _Status:
+	return get_child(0).execute(delta) if _limbo_children else _Status.FAILURE
+
+
+func _save() -> Variant:
+	return _entered_at
+
+
+func _load(data: Variant) -> void:
+	_entered_at = data
 
 
 func get_agent() -> Node:
@@ -91,7 +101,7 @@ func get_elapsed_time() -> float:
 	return elapsed_time
 
 
-func get_child(index: int) -> LimboChild:
+func get_child(index: int) -> WitsLimboChild:
 	return _limbo_children[index]
 
 
@@ -107,4 +117,4 @@ func get_enabled_child_count() -> int:
 func _note_entry() -> void:
 	_entered_at = brain.get_time()
 	for child in _limbo_children:
-		child.status = Status.FRESH
+		child.status = _Status.FRESH
