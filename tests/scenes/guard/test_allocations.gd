@@ -43,9 +43,10 @@ func test_guards_who_fight_allocate_nothing():
 	player.position.z = -6
 	add_child(player)
 	var brains := range(3).map(func(index): return guard(Vector3(index * 1.5, 0, 0)))
-	await seconds(30)
 	var strikers := {}
 	for brain in brains:
 		brain.attacked.connect(func(_target, _attack, _aim): strikers[brain] = true)
+	await seconds(30)
+	strikers.clear()
 	assert_eq(await allocations_in(20), 0)
 	assert_eq(strikers.size(), 3)

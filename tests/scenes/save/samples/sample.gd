@@ -30,16 +30,16 @@ static func build(title: String, root: Window) -> Node:
 
 
 ## The stored samples, unless saves are being exchanged with another system.
-static func folder() -> String:
+static func samples_folder() -> String:
 	return OS.get_environment("WITS_SAVE_SAMPLES") + "/" if OS.has_environment("WITS_SAVE_SAMPLES") else FOLDER
 
 
 static func path(title: String, format: int, extension := "json") -> String:
-	return folder() + "format_%d/%s.%s" % [format, title, extension]
+	return samples_folder() + "format_%d/%s.%s" % [format, title, extension]
 
 
 static func formats() -> Array:
-	return Array(DirAccess.get_directories_at(folder())).map(func(named): return named.to_int())
+	return Array(DirAccess.get_directories_at(samples_folder())).map(func(named): return named.to_int())
 
 
 ## A value as a number or text, with no more of its type than every format keeps.
