@@ -182,6 +182,18 @@ func test_run_counts_only_with_no_tick_and_no_arguments():
 	assert_eq(step(spawn(once("func _enter(): _run(2)\nfunc _run(speed): body.diary.append(speed)"), false)), "2 -")
 
 
+func test_a_run_that_cannot_work_names_the_cure():
+	var cures := {
+		"func _run(_delta): pass": "Write `_run()`",
+		"func run(): pass": "has no `_run`",
+		"func _run(): pass\nfunc _tick(_d): return SUCCESS": "has both `_tick` and `_run`",
+	}
+	for source in cures:
+		assert_true(cures[source] in scripted(source).validate()[0].message, source)
+	expect_warning("`_run` returned RUNNING, which ends the task")
+	spawn(scripted("func _run(): return RUNNING"), false).think(0.1)
+
+
 func test_any_script_can_sleep_on_a_brain():
 	var brain := spawn(tree_of(probe("a")))
 	var start := Engine.get_physics_frames()

@@ -118,6 +118,11 @@ func test_a_missing_property_is_reported_once():
 	assert_eq([step(spawn(tree, false)), step(spawn(tree, false))], ["", ""])
 
 
+func test_a_method_is_no_property():
+	expect_error("use a `call` task for a method")
+	assert_eq(step(spawn(tree_of(probe("a", {"condition": "body.is_inside_tree"})), false)), "")
+
+
 func test_an_untrusted_tree_may_read_no_property():
 	expect_error("the tree uses the property `hit_points`, which an untrusted tree may not")
 	var text := JSON.stringify({"wits": 1, "root": {"kind": "check", "condition": "body.hit_points > 0"}})

@@ -52,6 +52,15 @@ func test_the_walk_of_an_aborted_task_ends_with_it():
 	assert_between(where(brain).z, -3.0, -1.0)
 
 
+func test_a_node_stands_for_its_place():
+	var marker := Marker3D.new()
+	marker.position = EAST
+	add_child(marker)
+	var brain := walker(Vector3.ZERO)
+	assert_true(await brain.go_to(marker, 4.0))
+	assert_arrived(brain, EAST)
+
+
 func test_it_gives_false_when_the_move_fails_or_is_replaced_or_stopped():
 	var brain := walker(Vector3.ZERO)
 	for upset in [brain.move_to.bind(NORTH), brain.stop]:

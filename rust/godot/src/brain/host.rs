@@ -124,6 +124,9 @@ impl Host for EngineHost {
         self.rays = None;
         runtime::lend(access, || {
             let value = owner.get_indexed(path);
+            if value.get_type() == VariantType::CALLABLE {
+                return None;
+            }
             // What follows the first name may be missing for a time, as in `body.weapon.ammo` with no weapon.
             let first = || property.path.split(':').next().unwrap_or_default().to_variant();
             let is_there =

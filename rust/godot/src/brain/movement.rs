@@ -11,11 +11,12 @@ use super::{AIBrain, tasks, waits};
 use crate::convert::{id_of, object_of};
 use crate::dimension::Dimension;
 use crate::runtime::{threads, view, with_world};
+use crate::spatial::position_of;
 use crate::{motion, report};
 
 #[godot_api(secondary)]
 impl AIBrain {
-    /// Walks to `position` at `speed` metres a second, until it is `within` that many metres along the ground. It ends
+    /// Walks to `position`, or to where that node is now, at `speed` metres a second, until it is `within` that many metres along the ground. It ends
     /// in `arrived` or `move_failed`. Call it again, as often as you like, to follow a goal that moves.
     ///
     /// The newest order wins, so a task that was moving the body waits for this one to end. A custom task's order ends
@@ -176,7 +177,9 @@ impl AIBrain {
         speed: f64,
         within: f64,
     ) -> Option<(Owner, Go)> {
-        let goal = vector_of(this, method, position)?;
+        let node = (position.get_type() == VariantType::OBJECT).then(|| position.try_to::<Gd<Node>>().ok()).flatten();
+        let of_node = node.and_then(|node| position_of(id_of(&node)));
+        let goal = of_node.filter(|&place| is_place(place)).or_else(|| vector_of(this, method, position))?;
         for (name, value, most) in [("speed", speed, FASTEST), ("within", within, FARTHEST)] {
             let range = 0.0..=most.into();
             if !range.contains(&value)

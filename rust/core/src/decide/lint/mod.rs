@@ -33,7 +33,7 @@ pub const WARNINGS: &[(&str, &str)] = &[
     ("unchecked_travel", "An action of a `goap` travels, and its first child has no condition or `_check()`."),
     (
         "no_override",
-        "A custom task overrides nothing, has a `tick` with no underscore, or only one of `_save` and `_load`.",
+        "A custom task overrides nothing, has a method that is never called, such as `tick` with no underscore, or only one of `_save` and `_load`.",
     ),
     (HIDDEN_TEST, "A custom task tests something in `_tick` or `_run`, where a reactive task above it cannot see it."),
     ("global_random", "A custom task's source draws from the engine's random numbers, not the brain's."),

@@ -31,8 +31,9 @@ impl Cx<'_> {
             if value.is_none() && !property.reported.replace(true) {
                 let owner = property.owner.map_or("body", |key| &program[key].name);
                 let (label, path) = (&program.label, property.path.replace(':', "."));
-                let problem =
-                    format!("{label}: `{owner}` has no property `{path}`, so it reads as null. Correct the name.");
+                let problem = format!(
+                    "{label}: `{owner}` has no property `{path}`, so it reads as null. Correct the name, or use a `call` task for a method."
+                );
                 self.host.report(self.me().brain, &problem);
             }
             let copies = &mut self.brains.agents[self.agent].board.properties;

@@ -84,6 +84,11 @@ impl Instance {
                 Phase::Awaiting(coroutine)
             }
             Some(Outcome::Returned(result)) => {
+                if result.try_to().is_ok_and(|it: i64| it == WitsTask::RUNNING) {
+                    cx.warn(self.running.task, || {
+                        "`_run` returned RUNNING, which ends the task. Use `await`, or `_tick`.".into()
+                    });
+                }
                 let failed = result.try_to().is_ok_and(|it: bool| !it)
                     || result.try_to().is_ok_and(|it: i64| it == WitsTask::FAILURE);
                 Phase::Ended(Status::succeed_if(!failed))

@@ -60,13 +60,19 @@ impl Overrides {
         }
         let is_slip = |name: &&str| find(name).is_some() && find(&format!("_{name}")).is_none();
         let slip = ["tick", "check"].into_iter().find(is_slip);
-        if slip.is_some() || [&setup, &check, &enter, &tick, &run, &exit].iter().all(|method| method.is_none()) {
-            let name = slip.unwrap_or("tick");
-            b.warn(
-                "no_override",
-                format!("{path} has no `_{name}`, so the task succeeds at once. Name the method so."),
-            );
-        }
+        let is_idle = [&setup, &check, &enter, &tick, &run, &exit].iter().all(|method| method.is_none());
+        let problem = match slip.or(Some("run").filter(|_| is_idle && is_slip(&"run"))) {
+            Some(name) => Some(format!("has no `_{name}`, so the task succeeds at once. Name the method so.")),
+            None if is_idle && find("_run").is_some() => {
+                Some("has a `_run` with arguments, so the task succeeds at once. Write `_run()`.".into())
+            }
+            None if is_idle => Some("has no `_tick` or `_run`, so the task succeeds at once. Give it one.".into()),
+            None if tick.is_some() && find("_run").is_some() && !calls_own(&source, "_run") => {
+                Some("has both `_tick` and `_run`, so `_run` is never called. Remove one.".into())
+            }
+            None => None,
+        };
+        problem.into_iter().for_each(|problem| b.warn("no_override", format!("{path} {problem}")));
         let says = |word: &str| code_lines(&source).any(|code| code.contains(word));
         let may_fail = says("FAILURE") || (run.is_some() && says("return false"));
         let test = if says("RUNNING") || says("await ") || says("tick_child") {
@@ -82,6 +88,11 @@ impl Overrides {
 fn needs_arguments(method: &VarDictionary) -> bool {
     let count = |field: &str| method.at(field).to::<AnyArray>().len();
     count("args") > count("default_args")
+}
+
+/// Whether `source` names its own `method` anywhere but where it defines it.
+fn calls_own(source: &str, method: &str) -> bool {
+    code_lines(source).map(|code| code.matches(method).count()).sum::<usize>() != 1
 }
 
 fn code_lines(source: &str) -> impl Iterator<Item = &str> {
