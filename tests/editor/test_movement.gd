@@ -24,9 +24,9 @@ func test_a_level_that_was_changed_is_warned_of_on_saving_until_it_is_baked_agai
 	level.bake_navigation_mesh(false)
 	EditorInterface.save_scene()
 	assert_true(await until(func(): return not dock_warns("no baked navigation mesh")))
-	assert_false(await until(dock_warns.bind("has changed"), 1.5))
+	assert_false(await until(dock_warns.bind("a fresh bake"), 1.5))
 	level.get_child(1).position.x = -3
 	EditorInterface.save_scene()
-	assert_true(await until(dock_warns.bind("has changed")))
+	assert_true(await until(dock_warns.bind("a fresh bake")))
 	level.bake_navigation_mesh(true)
-	assert_true(await until(func(): return not dock_warns("has changed")))
+	assert_true(await until(func(): return not dock_warns("a fresh bake")))

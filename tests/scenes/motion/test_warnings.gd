@@ -51,11 +51,11 @@ func test_a_level_that_has_changed_since_its_bake_is_reported_until_it_is_baked_
 	var pillar := wall(2, 2, 1, 1)
 	bake()
 	var brain := placed()
-	assert_false(await comes_to_warn(brain, "has changed", 1))
+	assert_false(await comes_to_warn(brain, "a fresh bake", 1))
 	pillar.position.x = -2
-	assert_true(await comes_to_warn(brain, "has changed"))
+	assert_true(await comes_to_warn(brain, "a fresh bake"))
 	bake()
-	assert_false(await comes_to_warn(brain, "has changed", 1))
+	assert_false(await comes_to_warn(brain, "a fresh bake", 1))
 
 
 func test_a_game_is_told_of_a_mesh_that_is_too_steep_or_narrow_for_a_body_made_in_code():

@@ -179,7 +179,9 @@ fn check_level(
         if let (Twin::Spatial(region), Twin::Spatial(mesh)) = (&region, &mesh)
             && bake::is_stale(region, mesh, &on_news)
         {
-            found.push(format!("The level has changed since {region_name} was baked. Select it, and bake it again."));
+            found.push(format!(
+                "The mesh of {region_name} differs from a fresh bake of the level. Select it, and bake it again."
+            ));
         }
         if let (Baked::Spatial(mesh), Some(Character::Spatial(character))) = (&mesh, Character::of(body))
             && mode != Mode::Glide

@@ -97,7 +97,10 @@ pub fn compile(
     language: Language,
 ) -> Result<Expression, String> {
     const MOST_QUOTED: usize = 80;
-    let quoted = || text.chars().take(MOST_QUOTED).collect::<String>();
+    let quoted = || match text.char_indices().nth(MOST_QUOTED) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    };
     let (term, ty) = parse::parse(text, keys, language).map_err(|problem| format!("in `{}`, {problem}", quoted()))?;
     // A node is true when it is not null, as in GDScript.
     if ty.is_nullable() && wanted == [Type::Bool] {

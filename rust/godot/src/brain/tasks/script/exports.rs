@@ -70,7 +70,7 @@ impl Wanted {
             VariantType::INT => "a whole number",
             VariantType::VECTOR2 | VariantType::VECTOR2I => "[x, y]",
             VariantType::VECTOR3 | VariantType::VECTOR3I => "[x, y, z]",
-            VariantType::COLOR => "[r, g, b], [r, g, b, a], \"#rrggbb\" or a colour's name",
+            VariantType::COLOR => "[r, g, b], [r, g, b, a], \"#rrggbb\" or a color's name",
             VariantType::OBJECT => return format!("{{\"resource\": PATH}} for a {}", self.class),
             ty => {
                 return match &self.items {
