@@ -1,3 +1,4 @@
+@icon("../icons/brain.svg")
 class_name WitsImportedBrain
 extends AIBrain
 ## A brain that thinks when its old addon ticked: on every frame, in the scene tree's order and outside the budget. It

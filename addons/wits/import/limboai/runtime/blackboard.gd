@@ -1,3 +1,4 @@
+@icon("../../../icons/basics.svg")
 class_name WitsLimboBlackboard
 extends WitsImportedBlackboard
 ## Stands in for LimboAI's [code]Blackboard[/code] in converted scripts. A key that holds null counts as absent.

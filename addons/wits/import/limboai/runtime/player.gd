@@ -1,3 +1,4 @@
+@icon("../../../icons/brain.svg")
 class_name WitsLimboPlayer
 extends WitsImportedBrain
 ## A brain for a tree from LimboAI, with the members of [code]BTPlayer[/code] that games use.
