@@ -11,14 +11,10 @@ use crate::{files, godot, process};
 
 /// The oldest Android that Godot 4.5 runs on.
 const ANDROID_API: u32 = 24;
-/// Godot's web templates have no WebAssembly exceptions, so a panic cannot unwind there.
-const WEB_FLAGS: [&str; 5] = [
-    "-Clink-arg=-sSIDE_MODULE=2",
-    "-Cpanic=abort",
-    "-Zdefault-visibility=hidden",
-    "-Zemscripten-wasm-eh=false",
-    "-Zlink-native-libraries=no",
-];
+/// Godot's web templates have no WebAssembly exceptions, so a panic cannot unwind there. Rust 1.95's standard library does
+/// not compile with `-Zemscripten-wasm-eh=false`.
+const WEB_FLAGS: [&str; 4] =
+    ["-Clink-arg=-sSIDE_MODULE=2", "-Cpanic=abort", "-Zdefault-visibility=hidden", "-Zlink-native-libraries=no"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct System {
