@@ -30,6 +30,10 @@ func after_each():
 
 ## Tells the editor of new files. A full scan soon after the start crashes its thread that reads scripts' help.
 func announce(paths: Array) -> void:
+	var files := EditorInterface.get_resource_filesystem()
+	if not files.get_filesystem_path(SCRATCH):
+		files.scan_sources()
+		assert_true(await until(func(): return files.get_filesystem_path(SCRATCH) and not files.is_scanning()))
 	for path in paths:
 		EditorInterface.get_resource_filesystem().update_file(path)
 	# Its progress dialog runs frames of its own, and no file may be saved from within them.
