@@ -266,6 +266,28 @@ func test_an_edit_of_a_large_tree_keeps_the_other_rows():
 	assert_eq([tree.root.children.size(), picked()], [100, ["/0"]])
 
 
+func test_a_large_tree_can_be_changed_edited_and_undone_in_the_frame_that_opens_it():
+	var branch := func(_index): return {kind = "sequence", children = range(19).map(func(_i): return WAIT)}
+	var tree: BehaviorTreeResource = stored(
+		tree_of({kind = "sequence", ignore_warnings = ["too_large"], children = range(40).map(branch)}), "large.tres"
+	)
+	EditorInterface.edit_resource(tree)
+	var document = screen.tabs.current
+	assert_false(document.is_unsaved)
+	assert_eq(inspector_row("root"), null, "the engine's field for it is slow")
+	tree.root.children[0].children = []
+	var before := tree.to_json()
+	document.edit("Rename", tree.root.children[1].set.bind("name", "second"))
+	var after := tree.to_json()
+	await settle()
+	assert_eq([screen.tasks.get_root().get_child_count(), document.is_unsaved], [40, true])
+	assert_eq([screen.tasks.get_row("/0").get_child_count(), screen.tasks.get_row("/1").get_text(0)], [0, "second"])
+	history().undo()
+	assert_eq(tree.to_json(), before)
+	history().redo()
+	assert_eq(tree.to_json(), after)
+
+
 func test_a_change_to_anything_that_a_task_stores_is_noticed():
 	var task := WitsTask.new()
 	var values := {

@@ -118,6 +118,27 @@ static func file_title(resource: Resource) -> String:
 	return resource.resource_path.get_file().get_basename()
 
 
+## A tree with no file and no name goes by its first task that has a name.
+static func tree_title(tree: BehaviorTreeResource) -> String:
+	var title := first_name_in(tree.root) if tree.is_built_in() and not tree.resource_name else ""
+	return title if title else file_title(tree)
+
+
+## The first name at or under [param top], in the order of the rows. Empty if there is none.
+static func first_name_in(top: WitsTask) -> String:
+	var waiting := [top]
+	var seen := {}
+	while waiting:
+		var task: WitsTask = waiting.pop_back()
+		if task and task.name:
+			return task.name
+		if task and not seen.has(task):
+			seen[task] = true
+			for index in task.children.size():
+				waiting.append(task.children[-1 - index])
+	return ""
+
+
 ## Its name, or else what it is.
 static func title_of(task: WitsTask) -> String:
 	if task and task.name:

@@ -56,6 +56,9 @@ func _parse_property(
 ) -> bool:
 	var document := tabs.document_of(object as Resource)
 	if object is not WitsTask:
+		# A tree comes here just before it opens, and the engine's field for a large root takes 0.1 ms a task.
+		if path == "root" and object == EditorInterface.get_inspector().get_edited_object():
+			return object is BehaviorTreeResource
 		return document != null and tabs.is_visible_in_tree() and path in PANELLED
 	var context := _Context.new(document, object)
 	if path == "name" and document:

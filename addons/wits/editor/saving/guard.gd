@@ -73,7 +73,8 @@ func watch(resource: Resource) -> _WatchedFile:
 		return null
 	if not _files.has(resource.get_instance_id()):
 		_files[resource.get_instance_id()] = _WatchedFile.new(resource)
-		_watch_links(resource)
+		if _files[resource.get_instance_id()].has_saved_links:
+			_watch_links(resource)
 	return _files[resource.get_instance_id()]
 
 

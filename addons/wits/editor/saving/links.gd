@@ -26,10 +26,15 @@ static func path_of(link: Resource) -> String:
 
 
 ## A script's exports take their values without the extension seeing them, so their stand-ins get their paths here.
-static func keep(whole: Resource) -> void:
-	for part in _Parts.list(whole):
-		if is_stand_in(part):
+## Returns [code]Parts.walk[/code] of the result.
+static func keep(whole: Resource) -> Dictionary:
+	var walk := _Parts.walk(whole)
+	var has_changed := false
+	for part: Resource in walk.parts:
+		if part.has_meta(PATH_METADATA):
 			part.set_path_cache(path_of(part))
+			has_changed = true
+	return _Parts.walk(whole) if has_changed else walk
 
 
 ## The missing files that the file of [param whole] names, and that it could not keep a link to as it loaded.

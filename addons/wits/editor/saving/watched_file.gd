@@ -15,6 +15,7 @@ var opener: WeakRef = weakref(null)
 ## The resource, while it has edits that a save had to leave out. Nothing else may be keeping it in memory.
 var held_back: Resource
 var dropped_links := PackedStringArray()
+var has_saved_links := false
 
 var _resource: WeakRef
 var _saved_contents := []
@@ -58,8 +59,9 @@ func is_unsaved(contents := []) -> bool:
 
 ## The file and the resource now say the same.
 func note_saved() -> void:
-	_Links.keep(get_resource())
-	_saved_contents = _Parts.contents_of(get_resource())
+	var walk := _Links.keep(get_resource())
+	_saved_contents = [walk.contents]
+	has_saved_links = not walk.links.is_empty()
 	held_back = null
 	_accept_disk()
 	dropped_links = _Links.find_dropped(get_resource())

@@ -17,6 +17,9 @@ const _Slot := preload("slot.gd")
 const _TaskIds := preload("task_ids.gd")
 const _Tracker := preload("tracker.gd")
 
+## Copying a task for undo takes about 0.03 ms, so a large tree is copied over its first frames.
+const COPIES_IN_A_FRAME := 300
+
 var tree: BehaviorTreeResource
 var guard: _Guard
 ## Its own file, or that of the tree that it is built into. Null for a tree in a scene.
@@ -27,6 +30,8 @@ var findings: Array = []
 var is_unsaved := false
 ## The addresses that were selected, for when its tab is shown again.
 var selection := PackedStringArray()
+## The tree and the state whose double click led here, as weak references. Empty if none did.
+var way_out: Array[WeakRef] = []
 
 var _contents_when_opened := []
 ## What [member file] holds, which must stay in memory to be saved.
@@ -45,11 +50,22 @@ var _slots_by_task: Dictionary[WitsTask, _Slot] = {}
 func _init(edited: BehaviorTreeResource, files: _Guard = null) -> void:
 	tree = edited
 	guard = files
-	_Links.keep(tree)
+	# The guard has done so for a file that it watches.
+	if not (guard and guard.watch(tree)):
+		_Links.keep(tree)
 	_tracker = _Tracker.new([tree])
 	tree.changed.connect(refresh_soon)
-	refresh()
+	_take_in(_tracker.start())
+	if slots.size() <= COPIES_IN_A_FRAME:
+		_tracker.copy_states()
+	_announce()
 	_contents_when_opened = _tracker.contents
+
+
+## Does a frame's share of what the first edit would otherwise wait for. Whether more is left.
+func work_ahead() -> bool:
+	# A change must be taken in before its task is copied, or the copy would hide it.
+	return _is_stale or _tracker.copy_states(COPIES_IN_A_FRAME)
 
 
 ## Makes whatever [param change] does to the tree and its tasks one step of the undo history, with any edits inside it.
@@ -66,6 +82,7 @@ func edit(title: String, change: Callable, gesture := [], others: Array[Resource
 	outside.update()
 	if _is_stale:
 		_catch_up()
+	_tracker.copy_states()
 	_is_editing = true
 	change.call()
 	_is_editing = false
@@ -92,7 +109,9 @@ func edit(title: String, change: Callable, gesture := [], others: Array[Resource
 			history.add_undo_method(edited, &"emit_changed")
 		if steps:
 			steps.call(history)
+		step.after.is_in_place = true
 		history.commit_action()
+		step.after.is_in_place = false
 	_announce()
 
 
@@ -189,7 +208,10 @@ func _refresh_if_stale() -> void:
 
 ## Takes in what has changed since the last call, and returns that.
 func _catch_up() -> _Tracker._Change:
-	var change := _tracker.update()
+	return _take_in(_tracker.update())
+
+
+func _take_in(change: _Tracker._Change) -> _Tracker._Change:
 	var moves_tasks := func(part: Resource) -> bool: return change.alters(part, "root" if part == tree else "children")
 	if slots.is_empty() or change.after.states.keys().any(moves_tasks):
 		slots = _Slot.list(tree)

@@ -6,6 +6,8 @@ const _Parts := preload("../parts.gd")
 const _Snapshot := preload("snapshot.gd")
 
 var states: Dictionary[Resource, Dictionary] = {}
+## Makes [method restore] do nothing. The history redoes each step as it takes it, when that is done already.
+var is_in_place := false
 
 
 static func of(resources: Array[Resource]) -> _Snapshot:
@@ -17,5 +19,6 @@ static func of(resources: Array[Resource]) -> _Snapshot:
 
 
 func restore() -> void:
-	for resource in states:
-		_Parts.assign(resource, states[resource])
+	if not is_in_place:
+		for resource in states:
+			_Parts.assign(resource, states[resource])

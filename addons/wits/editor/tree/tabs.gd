@@ -29,6 +29,8 @@ var save_button := Button.new()
 var _copy_button := Button.new()
 ## The trees without a tab that have changed in this frame.
 var _changed_while_closed: Array[BehaviorTreeResource] = []
+## The frame in which the last tree was opened.
+var _opened_in := 0
 
 
 func _init() -> void:
@@ -49,6 +51,12 @@ func _init() -> void:
 	# A custom task's exports change with no signal, and so may a subtree or a script.
 	EditorInterface.get_editor_undo_redo().version_changed.connect(_follow_history)
 	EditorInterface.get_editor_undo_redo().history_changed.connect(_refresh_all)
+
+
+func _process(_delta: float) -> void:
+	# The frame that opens a tree has enough to do.
+	if Engine.get_process_frames() > _opened_in + 1:
+		set_process(documents.any(func(document: _Document) -> bool: return document.work_ahead()))
 
 
 ## Without the strip that the editor has behind its own tabs, those at the back would stand out.
@@ -179,6 +187,8 @@ func _add(tree: BehaviorTreeResource) -> void:
 		documents.append(_Document.new(tree, questions.guard))
 		documents[-1].changed.connect(_on_document_changed.bind(tree))
 		documents[-1].reaching.connect(_add)
+		_opened_in = Engine.get_process_frames()
+		set_process(true)
 
 
 func _add_button(button: Button, icon: StringName, tooltip: String, action: Callable) -> void:
@@ -202,7 +212,7 @@ func _update_bar() -> void:
 	bar.tab_count = documents.size()
 	for index in documents.size():
 		var document := documents[index]
-		bar.set_tab_title(index, _Kinds.file_title(document.tree) + ("(*)" if document.is_unsaved else ""))
+		bar.set_tab_title(index, _Kinds.tree_title(document.tree) + ("(*)" if document.is_unsaved else ""))
 		bar.set_tab_tooltip(index, document.tree.resource_path)
 		bar.set_tab_icon(index, _Look.glyph("tree", _Look.text_color()))
 		if document == current:

@@ -32,6 +32,8 @@ const MOST_FOR_NAMES := 0.68
 const ROW_EXTRAS := 76
 ## Filling a row and shaping its text takes about 0.2 ms, so a large tree gets its rows over several frames.
 const ROWS_IN_A_FRAME := 150
+## A tree with more tasks gets its rows in the frame after the one that reads it.
+const MOST_ROWS_AT_ONCE := 500
 
 var _slots: Array[_Slot] = []
 var _findings := []
@@ -43,6 +45,9 @@ var _widest_name := 0.0
 var _stamps: Dictionary[Resource, int] = {}
 ## What each row that is out of date must be filled from: a stamp, whether it is disabled, its findings and its depth.
 var _stale: Dictionary[_Slot, Array] = {}
+## The places that have no rows yet, and the frame in which they came.
+var _waiting: Array[_Slot] = []
+var _waiting_since := 0
 var _name_widths: Dictionary[String, float] = {}
 var _kind_tooltips: Dictionary[String, String] = {}
 
@@ -66,7 +71,10 @@ func _init() -> void:
 
 
 func _process(_delta: float) -> void:
-	_fill_stale_rows()
+	if _waiting.is_empty():
+		_fill_stale_rows()
+	elif Engine.get_process_frames() > _waiting_since:
+		_show_now(_waiting, _findings, _stamps)
 
 
 ## Shows [param tree] with its subtrees opened, as it runs: a subtree's root is its child 0.
@@ -80,18 +88,13 @@ func show_tree(tree: BehaviorTreeResource) -> void:
 ## [param findings] are those of [code]Rules.get_findings[/code]. The same tasks stay selected. A row is left as it is
 ## while its task has the same entry in [param stamps].
 func show_slots(slots: Array[_Slot], findings: Array, stamps: Dictionary[Resource, int] = {}) -> void:
-	var statuses := _statuses
-	show_statuses({})
-	# Putting the selection back is no news.
-	set_block_signals(true)
-	if not is_same(slots, _slots) or _rows.is_empty():
-		_place_rows(slots)
-	_findings = findings
-	_stamps = stamps
-	_find_stale_rows()
-	_fill_stale_rows()
-	set_block_signals(false)
-	show_statuses(statuses)
+	if stamps and slots.size() > MOST_ROWS_AT_ONCE and (_slots.is_empty() or slots[0].holder != _slots[0].holder):
+		_show_now([], findings, stamps)
+		_waiting = slots
+		_waiting_since = Engine.get_process_frames()
+		set_process(true)
+	else:
+		_show_now(slots, findings, stamps)
 
 
 ## Maps addresses to [constant WitsTask.RUNNING], [constant WitsTask.SUCCESS] or [constant WitsTask.FAILURE]. Rows that
@@ -104,6 +107,8 @@ func show_statuses(statuses: Dictionary) -> void:
 
 
 func get_row(address: String) -> TreeItem:
+	if _waiting:
+		_show_now(_waiting, _findings, _stamps)
 	return _rows.get(address)
 
 
@@ -136,6 +141,22 @@ func slot_in(row: TreeItem) -> _Slot:
 	return row.get_metadata(_Column.TASK) if row else null
 
 
+func _show_now(slots: Array[_Slot], findings: Array, stamps: Dictionary[Resource, int]) -> void:
+	_waiting = []
+	var statuses := _statuses
+	show_statuses({})
+	# Putting the selection back is no news.
+	set_block_signals(true)
+	if not is_same(slots, _slots) or _rows.is_empty():
+		_place_rows(slots)
+	_findings = findings
+	_stamps = stamps
+	_find_stale_rows()
+	_fill_stale_rows()
+	set_block_signals(false)
+	show_statuses(statuses)
+
+
 func _reveal(row: TreeItem) -> void:
 	while row:
 		row.visible = true
@@ -152,7 +173,7 @@ func _on_theme_changed() -> void:
 		_name_widths.clear()
 		for row: TreeItem in _rows.values():
 			row.set_metadata(_Column.DETAILS, [])
-		show_slots(_slots, _findings, _stamps)
+		show_slots(_waiting if _waiting else _slots, _findings, _stamps)
 
 
 func _place_rows(slots: Array[_Slot]) -> void:
@@ -265,11 +286,11 @@ func _details_of(task: WitsTask) -> String:
 		elif held == script and _Rules.has_errors(script):
 			parts.append("syntax error in " + script.resource_path.get_file())
 	if kind == "subtree" and _Kinds.subtree_of(task):
-		parts.append(_Kinds.file_title(_Kinds.subtree_of(task)))
+		parts.append(_Kinds.tree_title(_Kinds.subtree_of(task)))
 	elif task.name and _Kinds.named(kind).parents.is_empty():
 		parts.append(_Kinds.script_title(script) if script else kind)
 	var description := _Kinds.describe(task) if script else ""
-	var summary := _Rules.get_summary(task)
+	var summary := _Rules.get_summary(_with_renames_only(task) if kind == "subtree" else task)
 	if summary:
 		parts.append(summary)
 	if description:
@@ -279,6 +300,23 @@ func _details_of(task: WitsTask) -> String:
 		for export: String in exports:
 			parts.append("%s: %s" % [export, exports[export]])
 	return "  ·  ".join(parts)
+
+
+## A stand-in for a subtree task, whose map leaves out the keys that have the same name on both sides.
+func _with_renames_only(task: WitsTask) -> WitsTask:
+	if task.params.get("map") is not Dictionary:
+		return task
+	var params: Dictionary = task.params.duplicate()
+	params.map = {}
+	for key: Variant in task.params.map:
+		if str(key) != str(task.params.map[key]):
+			params.map[key] = task.params.map[key]
+	if params.map.is_empty():
+		params.erase("map")
+	var shown := _Kinds.create(task.kind)
+	shown.condition = task.condition
+	shown.params = params
+	return shown
 
 
 ## The resources that it holds, but for its children.

@@ -14,6 +14,8 @@ var contents := []
 
 var _wholes: Array[Resource]
 var _states: Dictionary[Resource, Dictionary] = {}
+## The parts that [method start] found, and that [method copy_states] has not come to.
+var _uncopied: Array[Resource] = []
 
 
 ## The parts that changed, came or went between two updates.
@@ -45,7 +47,31 @@ func _init(wholes: Array[Resource]) -> void:
 	_wholes = wholes
 
 
-## The first update finds that everything has come.
+## A quick first update. Each part's state is empty until [method copy_states] comes to it, so a part that changes
+## before then counts as changed in every property, and that change cannot be undone.
+func start() -> _Change:
+	var change := _Change.new()
+	_uncopied = _read({})
+	for part in _uncopied:
+		change.after.states[part] = {}
+	_states = change.after.states.duplicate()
+	return change
+
+
+## Copies the states of up to [param most] parts, or of all. Whether any are left.
+func copy_states(most := -1) -> bool:
+	var left := 0 if most < 0 else maxi(_uncopied.size() - most, 0)
+	var parts := _uncopied.slice(left)
+	var copies := _Parts.states_of(parts)
+	_uncopied.resize(left)
+	for index in parts.size():
+		var part: Resource = parts[index]
+		if _states.has(part) and _states[part].is_empty():
+			_states[part] = copies[index]
+	return left > 0
+
+
+## Without [method start], the first update finds that everything has come.
 func update() -> _Change:
 	var old_stamps := stamps
 	var changed := _read(old_stamps)
