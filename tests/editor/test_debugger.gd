@@ -9,6 +9,21 @@ const SWITCH := """{"wits": 1, "blackboard": {"fear": 0, "calls": 0}, "root": {"
 		{"kind": "set", "key": "calls", "expression": "calls + 1"}]}]}]}}"""
 
 
+class Story:
+	extends "res://addons/wits/editor/debugger/sources/source.gd"
+
+	func get_states(_id: int) -> Array[Dictionary]:
+		return [{time = 0.0}, {time = 2.02}, {time = 2.1}, {time = 9.0}]
+
+	func get_notes(_id: int) -> Array[Dictionary]:
+		return [
+			{time = 1.9, kind = 1, text = "it aims"},
+			{time = 2.0, kind = 1, text = "it missed"},
+			{time = 2.0, kind = 2, text = "attack_cancelled()"},
+			{time = 5.0, kind = 1, text = "long ago"},
+		]
+
+
 func value_of(key: String) -> Variant:
 	return watch.agent.values.filter(func(it): return it.key == key)[0].value
 
@@ -64,6 +79,32 @@ func test_the_demos_guards_are_found_through_the_debuggers_connection():
 	await select("Guard3")
 	watch.go_to(then)
 	await soon(func(): return watch.agent.position == place, "the file has the same past")
+
+
+func test_a_failure_has_only_the_reason_that_its_own_state_gave_just_before():
+	var story := Story.new()
+	assert_eq(story.add_failure_reason("a → b: it failed", 1, 2.05), "a → b: it failed (it missed)")
+	assert_eq(story.add_failure_reason("a → b: it succeeded", 1, 2.05), "a → b: it succeeded")
+	for time in [3.0, 9.5]:
+		assert_eq(story.add_failure_reason("b → a: it failed", 1, time), "b → a: it failed")
+
+
+func test_the_line_of_why_says_what_failed():
+	var slow := {kind = "timeout", seconds = 0.5, children = [{kind = "wait", seconds = 99}]}
+	var states := [
+		{kind = "state", name = "calm", transitions = [{to = "trying", condition = "fear > 4"}]},
+		{kind = "state", name = "trying", transitions = [{to = "over", done = "failure"}], children = [slow]},
+		{kind = "state", name = "over", ignore_warnings = ["no_way_out"]},
+	]
+	var text := JSON.stringify({wits = 1, blackboard = {fear = 0}, root = {kind = "machine", children = states}})
+	var path := scratch_path("slow.tres")
+	ResourceSaver.save(BehaviorTreeResource.from_json(text), path)
+	if await play_village(path):
+		await select("Subject")
+		await type_value("fear", "5")
+		await soon(func(): return watch.agent.state == "over")
+		assert_true("it failed" in dock.why.text and "ran out of time" in dock.why.text, dock.why.text)
+		print("## ", dock.why.text)
 
 
 func test_a_game_can_be_edited_stopped_stepped_and_given_a_new_tree():

@@ -142,6 +142,30 @@ func test_a_nested_machine_is_marked_and_opens_on_a_double_click_in_a_subtree_to
 	assert_eq([titles().size(), graph.painter.marked], [4, states[0]])
 	await Mouse.double_click(at(states[1]))
 	assert_eq([titles(), screen.tabs.current.tree.resource_path], [["p", "q", "any state"], path])
+	assert_eq([screen.diagrams.out_button.visible, screen.diagrams.title.text], [true, "b › machine"])
+	await click(screen.diagrams.out_button)
+	assert_eq([picked(), graph.painter.marked, screen.diagrams.out_button.visible], [["/1"], states[1], false])
+
+
+func test_a_built_in_subtrees_machine_has_a_way_out():
+	var tree := await open_preset("boss")
+	var phase: WitsTask = screen.tabs.current.get_tasks().filter(func(it): return it.name == "phase_3")[0]
+	await pick(screen.tabs.current.slot_of(phase).address)
+	await Mouse.double_click(at(phase))
+	assert_ne(screen.tabs.current.tree, tree)
+	await screenshot("graph_way_out")
+	await click(screen.diagrams.out_button)
+	assert_eq([screen.tabs.current.tree, graph.painter.marked], [tree, phase])
+
+
+func test_a_state_dropped_on_any_state_goes_back():
+	var tree := await open_json(ring(["a", "b", "c"]))
+	var plain := tree.to_json()
+	var before := at(tree.root.children[1])
+	await drag(before, at(tree.root))
+	assert_eq([at(tree.root.children[1]), tree.to_json()], [before, plain])
+	await drag(at(tree.root), before)
+	assert_eq(tree.root.params.transitions, [{to = "b"}])
 
 
 func test_every_label_of_every_presets_machines_is_on_its_own_arrow_alone():

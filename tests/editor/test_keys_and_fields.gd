@@ -159,6 +159,11 @@ func test_each_key_picker_makes_a_new_key_in_one_step():
 	await choose(field("params/map").fields.spot.button.get_popup(), ["New Key..."])
 	await press(KEY_ENTER)
 	assert_eq([tree.root.children[1].params.map, tree.blackboard.get("spot")], [{"spot": "spot"}, []])
+	await click_in_inspector(field("params/map").fields.spot.button)
+	await choose(field("params/map").fields.spot.button.get_popup(), ["New Key..."])
+	assert_eq([dialog().key.text, dialog().get_ok_button().disabled], ["spot_2", false])
+	await press(KEY_ENTER)
+	assert_eq(tree.root.children[1].params.map, {"spot": "spot_2"})
 
 	await pick("/2/0")
 	await click_in_inspector(field("params/effects").add_button)
@@ -201,6 +206,37 @@ func test_an_expression_has_lines_colours_completion_and_offers_its_unknown_name
 	await click(dialog().get_ok_button())
 	assert_eq([tree.blackboard.get("angry"), tree.validate(), color_at.call(1, 23)], [false, [], color_at.call(0, 0)])
 	assert_false(field("condition").new_keys.visible)
+
+
+func test_a_new_key_is_drawn_as_a_key_at_once():
+	(await open_json({kind = "check"})).root.condition = "min_gap"
+	await pick("")
+	var code: CodeEdit = field("condition").code
+	var count_red := func():
+		await screenshot("expression_new_key")
+		var image := get_tree().root.get_texture().get_image().get_region(code.get_global_rect())
+		var count := 0
+		for x in image.get_width():
+			for y in image.get_height():
+				count += int(image.get_pixel(x, y).r - image.get_pixel(x, y).g > 0.3)
+		return count
+	assert_true(await count_red.call() > 0)
+	await click(controls("Button", field("condition").new_keys)[0])
+	await press(KEY_ENTER)
+	assert_eq(await count_red.call(), 0)
+
+
+func test_a_subtrees_row_has_its_name_and_the_keys_that_it_renames():
+	var tree := await open_json(WAIT, {spot = 1, speed = 1})
+	var inner := tree_of({kind = "sequence", children = [WAIT, WAIT.merged({name = "rest"})]}, {spot = 1, pace = 1})
+	tree.root.kind = "subtree"
+	tree.root.params = {"tree": inner, "map": {"spot": "spot"}}
+	await settle()
+	assert_eq(screen.tasks.get_row("").get_text(1), "rest")
+	inner.resource_name = "break"
+	tree.root.set("params/map", {"spot": "spot", "pace": "speed"})
+	await settle()
+	assert_eq(screen.tasks.get_row("").get_text(1), "break  ·  map: {pace: speed}")
 
 
 func test_completion_knows_the_variables_of_the_body():

@@ -106,7 +106,8 @@ func _on_changed() -> void:
 	var agent := _watch.agent
 	facts.visible = not agent.get("facts", []).is_empty()
 	if agent:
-		why.text = agent.name + ("  ·  " + agent.why if agent.get("why") else "")
+		var reason := _watch.source.add_failure_reason(agent.get("why", ""), _watch.selected, _watch.time)
+		why.text = agent.name + ("  ·  " + reason if reason else "")
 	else:
 		why.text = (
 			"The selected agent is not there at this moment." if _watch.selected != 0 else "No agent is selected."

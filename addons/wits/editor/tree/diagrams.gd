@@ -55,7 +55,7 @@ func _init() -> void:
 		add_child(child)
 	expand_button.toggle_mode = true
 	expand_button.toggled.connect(expanded.emit)
-	out_button.pressed.connect(func() -> void: _point_at(_state_around(_shown).task))
+	out_button.pressed.connect(_go_out)
 	arrange_button.pressed.connect(_arrange)
 	fit_button.pressed.connect(graph.fit)
 	graph.view_changed.connect(func() -> void: fit_button.disabled = graph.is_fitted)
@@ -103,11 +103,13 @@ func _show(slot: _Slot) -> void:
 	plots.visible = visible and not graph.visible
 	graph.show_machine(slot.task if graph.visible else null)
 	plots.show_task(_document, slot.task if plots.visible else null)
-	out_button.visible = _state_around(slot) != null
+	out_button.visible = _state_around(slot) != null or _get_calling_state() != null
 	arrange_button.visible = graph.visible
 	arrange_button.disabled = not graph.picture.has_stored_positions()
 	fit_button.visible = graph.visible
 	title.text = _trail_to(slot) if slot else ""
+	if _get_calling_state():
+		title.text = _Kinds.title_of(_get_calling_state()) + " › " + title.text
 	title.tooltip_text = title.text
 	_hint.text = GRAPH_HINT if graph.visible else PLOT_HINT
 	_hint.tooltip_text = _hint.text
@@ -136,8 +138,24 @@ func _open(state: WitsTask) -> void:
 	while root.holder is WitsTask:
 		root = root.above
 	if root.above:
+		var way_out: Array[WeakRef] = [weakref(_document.tree), weakref(state)]
 		EditorInterface.edit_resource(root.holder)
+		_document.way_out = way_out
+		_show(_shown)
 	_point_at(machine.task)
+
+
+func _go_out() -> void:
+	var state := _state_around(_shown).task if _state_around(_shown) else _get_calling_state()
+	if state and not _state_around(_shown):
+		EditorInterface.edit_resource(_document.way_out[0].get_ref())
+	_point_at(state)
+
+
+## The state of another tree that this tab was opened from, while both are there.
+func _get_calling_state() -> WitsTask:
+	var way_out := _document.way_out
+	return way_out[1].get_ref() if way_out and way_out[0].get_ref() else null
 
 
 func _arrange() -> void:

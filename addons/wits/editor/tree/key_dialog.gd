@@ -44,6 +44,10 @@ func _init(document: _Document, suggestion: String, wanted: String, then: Callab
 				types.select(types.item_count - 1)
 	_problem.add_theme_color_override(&"font_color", _Look.color(&"error_color"))
 	key.text = suggestion
+	var number := 1
+	while suggestion and document.tree.blackboard.has(key.text):
+		number += 1
+		key.text = "%s_%d" % [suggestion, number]
 	key.text_changed.connect(_check.unbind(1))
 	for line: LineEdit in [key, description]:
 		line.keep_editing_on_text_submit = true

@@ -38,7 +38,7 @@ var _held: WitsTask
 var _grabbed_at := Vector2.INF
 var _centres := {}
 var _is_dragging := false
-## The state that the held one is over, and would be wired to.
+## The state that the held one is over, and would be wired to. No transition leads to "any state".
 var _target: WitsTask
 var _arrow_menu := PopupMenu.new()
 
@@ -83,7 +83,7 @@ func to_pixels(state: WitsTask) -> Vector2:
 func _draw() -> void:
 	draw_style_box(get_theme_stylebox(&"panel", &"TreeSecondary"), Rect2(Vector2.ZERO, size))
 	painter.draw()
-	if _target:
+	if _target and _target != picture.machine:
 		var accent := _Look.color(&"accent_color")
 		draw_rect((painter.view * picture.boxes[_target]).grow(_Look.px(4)), accent, false, _Look.px(2))
 		painter.draw_arrow([_centres[_held], _centres[_target]], accent, 2.0)
@@ -166,8 +166,9 @@ func _drag_to(pointer: Vector2) -> void:
 	_target = null
 	for state in picture.boxes:
 		var box := Rect2(_centres[state] - picture.boxes[state].size / 2, picture.boxes[state].size)
-		if state not in [_held, picture.machine] and box.has_point(at):
+		if state != _held and box.has_point(at):
 			_target = state
+	mouse_default_cursor_shape = CURSOR_FORBIDDEN if _target == picture.machine else CURSOR_ARROW
 	var place: Vector2 = (_centres[_held] + at - _grabbed_at).snappedf(GRID)
 	picture.lay_out(_centres if _target else _centres.merged({_held: place}, true))
 	queue_redraw()
@@ -178,6 +179,8 @@ func _release() -> void:
 	var target := _target
 	var was_dragged := _is_dragging
 	_let_go()
+	if target == picture.machine:
+		return
 	if target:
 		wired.emit(state, target)
 	elif state and was_dragged:
@@ -191,6 +194,7 @@ func _release() -> void:
 func _let_go() -> void:
 	_held = null
 	_target = null
+	mouse_default_cursor_shape = CURSOR_ARROW
 	_is_dragging = false
 	_grabbed_at = Vector2.INF
 	queue_redraw()

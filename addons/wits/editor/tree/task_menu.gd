@@ -169,7 +169,12 @@ func _rename(document: _Document, slot: _Slot) -> void:
 
 func _extract(document: _Document, slots: Array[_Slot]) -> void:
 	var folder := document.tree.resource_path.get_base_dir() if document.tree.resource_path else "res://"
-	var path := folder.path_join(_Kinds.title_of(slots[0].task).validate_filename() + ".tres")
+	var title := _Kinds.first_name_in(slots[0].task)
+	var outer := slots[0].above
+	while outer and not title:
+		title = outer.task.name
+		outer = outer.above
+	var path := folder.path_join((title if title else _Kinds.title_of(slots[0].task)).validate_filename() + ".tres")
 	_Dialogs.ask_where_to_save("Extract to Subtree", path, _Extract.extract.bind(document, slots))
 
 

@@ -122,7 +122,8 @@ func _help_at(line: String, column: int) -> String:
 
 
 func _show_keys() -> void:
-	code.syntax_highlighter.clear_highlighting_cache()
+	# TextEdit keeps a copy of the colours, which clearing the highlighter's cache does not reach.
+	code.syntax_highlighter = _Highlighter.new(_context)
 	code.queue_redraw()
 	var unknown: Dictionary[String, bool] = {}
 	for span: Dictionary in _Rules.highlight(_shown, _context.get_blackboard()) if _context.is_known() else []:
