@@ -1,4 +1,5 @@
 @tool
+@icon("../icons/tree.svg")
 @static_unload class_name WitsImporter
 extends RefCounted
 ## Converts behavior trees from LimboAI and Beehave.

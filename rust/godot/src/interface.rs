@@ -165,7 +165,8 @@ unsafe extern "C" fn register_class(
     // SAFETY: gdext's arguments are valid, and the engine copies what it keeps of them.
     unsafe {
         if !sys::interface_fn!(classdb_get_class_tag)(base).is_null() {
-            return (originals().register_class)(library, class, base, info);
+            let info = shortcuts::apply_to_class(class, *info);
+            return (originals().register_class)(library, class, base, &raw const info);
         }
         let info = sys::GDExtensionClassCreationInfo4 { is_abstract: 1, create_instance_func: None, ..*info };
         (originals().register_class)(library, class, StringName::from("Node").string_sys(), &raw const info);

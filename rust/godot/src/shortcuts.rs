@@ -9,6 +9,7 @@ use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 
@@ -64,6 +65,35 @@ pub unsafe fn apply(
         call_func: Some(call),
         ptrcall_func: Some(ptrcall),
         ..method
+    }
+}
+
+/// The one class that scripts extend and that has an `on_notification`, and gdext's entry point for that.
+const NOTIFIED_CLASS: &str = "AIBrain";
+static NOTIFY: OnceLock<sys::GDExtensionClassNotification2> = OnceLock::new();
+
+/// What to register in place of gdext's `info`.
+///
+/// # Safety
+/// The arguments must be those of gdext's call of `classdb_register_extension_class4`.
+pub unsafe fn apply_to_class(
+    class: sys::GDExtensionConstStringNamePtr,
+    info: sys::GDExtensionClassCreationInfo4,
+) -> sys::GDExtensionClassCreationInfo4 {
+    // SAFETY: it points to a name.
+    if unsafe { StringName::new_from_sys(class.cast()) } != NOTIFIED_CLASS {
+        return info;
+    }
+    NOTIFY.get_or_init(|| info.notification_func);
+    sys::GDExtensionClassCreationInfo4 { notification_func: Some(notify), ..info }
+}
+
+/// A script with a `_process` or a `_physics_process` makes the engine notify its brain on every frame, for nothing.
+unsafe extern "C" fn notify(instance: sys::GDExtensionClassInstancePtr, what: i32, reversed: sys::GDExtensionBool) {
+    let is_a_frame = matches!(what.into(), NodeNotification::PROCESS | NodeNotification::PHYSICS_PROCESS);
+    if let Some(notify) = NOTIFY.get().copied().flatten().filter(|_| !is_a_frame) {
+        // SAFETY: the arguments are passed on as they came.
+        unsafe { notify(instance, what, reversed) }
     }
 }
 

@@ -3,24 +3,17 @@
 use godot::prelude::*;
 use wits_core::base::ids::AgentId;
 use wits_core::base::value::{Foreign, Value};
-use wits_core::decide::expr::is_keyword;
-use wits_core::decide::facts::ROOTS;
-use wits_core::decide::program::KeyId;
 use wits_core::decide::run::Host;
-use wits_core::world::World;
 
 use super::host::{self, EngineHost};
 use super::{AIBrain, keys};
 use crate::dimension::Dimension;
 use crate::direct::{self, Address};
 use crate::events;
-use crate::runtime::{self, Slot, threads, with_world};
+use crate::runtime::{self, threads, with_world};
 use crate::values::{self, Entries, Optional};
 
 const SUBJECT: &str = "WitsImportedBlackboard";
-
-/// The reserved names that were used so far, each with its key.
-static RENAMED: Slot<Vec<(StringName, StringName)>> = Slot::new();
 
 /// The `blackboard` of scripts that `WitsImporter` converted. New scripts use `AIBrain.get_value` and `set_value`.
 ///
@@ -56,7 +49,7 @@ impl WitsImportedBlackboard {
     /// The key that stands for `name`: the same, or with an underscore after it if expressions reserve the name.
     #[func]
     fn key_of(name: GString) -> GString {
-        if is_reserved(&name.to_string()) { GString::from(&format!("{name}_")) } else { name }
+        GString::from(&keys::allowed_name(name.to_string()))
     }
 
     /// The value of `name`, or `default` if that is null.
@@ -105,7 +98,7 @@ impl Drop for WitsImportedBlackboard {
 pub fn get_var(blackboard: Address, name: &StringName) -> Option<Variant> {
     let id = keys::agent_at(blackboard)?;
     with_world(|world| {
-        let (key, agent) = (find(world, id, name)?, &world.brains.agents[id]);
+        let (key, agent) = (keys::resolve(world, id, name)?, &world.brains.agents[id]);
         let is_plain = !matches!(agent.board.values[key.0 as usize], Value::Null | Value::Array(_) | Value::Map(_));
         (is_plain && !(agent.bound && host::is_bound(id, key))).then(|| keys::value(world, id, key))?
     })
@@ -116,29 +109,12 @@ pub fn set_var(blackboard: Address, name: &StringName, value: &Variant) -> bool 
     keys::agent_at(blackboard).is_some_and(|id| write(id, name, value))
 }
 
-fn is_reserved(name: &str) -> bool {
-    ROOTS.contains(&name) || is_keyword(name)
-}
-
-/// The key that `name` means to the running script.
-fn find(world: &World, id: AgentId, name: &StringName) -> Option<KeyId> {
-    RENAMED.with_borrow_mut(|renamed| {
-        let known = renamed.iter().find(|known| known.0.transient_ord() == name.transient_ord());
-        keys::resolve(world, id, known.map_or(name, |known| &known.1)).or_else(|| {
-            let is_new = renamed.iter().all(|known| known.0 != *name) && is_reserved(&name.to_string());
-            let key = is_new.then(|| StringName::from(&format!("{name}_")))?;
-            renamed.push((name.clone(), key.clone()));
-            keys::resolve(world, id, &key)
-        })
-    })
-}
-
 /// May run scripts.
 fn read(id: AgentId, name: &StringName) -> Option<Variant> {
-    let key = with_world(|world| find(world, id, name))?;
+    let key = with_world(|world| keys::resolve(world, id, name))?;
     if with_world(|world| world.brains.agents[id].bound) && host::is_bound(id, key) {
         runtime::drive(|world| EngineHost::default().pull_bindings(&mut world.access(), id));
-        return with_world(|world| keys::value(world, id, find(world, id, name)?));
+        return with_world(|world| keys::value(world, id, keys::resolve(world, id, name)?));
     }
     let (value, is_copy) = with_world(|world| {
         let is_copy = matches!(world.brains.agents[id].board.values[key.0 as usize], Value::Array(_) | Value::Map(_));
@@ -154,7 +130,7 @@ fn read(id: AgentId, name: &StringName) -> Option<Variant> {
 /// False if there is no such key. May run scripts.
 fn write(id: AgentId, name: &StringName, given: &Variant) -> bool {
     let is_written = runtime::drive(|world| {
-        let (key, agent) = (find(world, id, name)?, &world.brains.agents[id]);
+        let (key, agent) = (keys::resolve(world, id, name)?, &world.brains.agents[id]);
         let (program, brain, body, is_bound) = (agent.program()?, agent.brain, agent.body, agent.bound);
         // The brain's own form of these would be a copy, or would lose an axis.
         let stays = given.get_type().ord() >= VariantType::DICTIONARY.ord()

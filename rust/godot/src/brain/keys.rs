@@ -8,6 +8,8 @@ use std::collections::HashMap;
 
 use godot::prelude::*;
 use wits_core::base::ids::AgentId;
+use wits_core::decide::expr::is_keyword;
+use wits_core::decide::facts::ROOTS;
 use wits_core::decide::program::{KeyId, Program, TaskId};
 use wits_core::world::World;
 
@@ -20,8 +22,8 @@ use crate::values;
 static AGENTS: Slot<HashMap<Address, AgentId>> = Slot::new();
 
 thread_local! {
-    /// The entry of [`AGENTS`] that was used last.
-    static LATEST: Cell<Option<(Address, AgentId)>> = const { Cell::new(None) };
+    /// The last two entries that were looked up in [`AGENTS`]: a script may take turns with a brain and its blackboard.
+    static LATEST: Cell<[Option<(Address, AgentId)>; 2]> = const { Cell::new([None; 2]) };
 }
 
 /// The names that were looked up in a program: first by the game, then by each task.
@@ -51,10 +53,17 @@ pub(super) fn agent_at(brain: Address) -> Option<AgentId> {
     if !threads::is_main_thread() || threads::has_deferred() {
         return None;
     }
-    let latest = LATEST.get().filter(|latest| latest.0 == brain);
-    let found = latest.or_else(|| Some((brain, AGENTS.with_borrow(|agents| agents.get(&brain).copied())?)));
-    LATEST.set(found);
-    found.map(|found| found.1)
+    let latest = LATEST.get();
+    latest.iter().flatten().find(|known| known.0 == brain).map(|known| known.1).or_else(|| {
+        let agent = AGENTS.with_borrow(|agents| agents.get(&brain).copied())?;
+        LATEST.set([Some((brain, agent)), latest[0]]);
+        Some(agent)
+    })
+}
+
+/// The key that stands for `name`: the same, or with an underscore after it if expressions reserve the name.
+pub(super) fn allowed_name(name: String) -> String {
+    if ROOTS.contains(&name.as_str()) || is_keyword(&name) { name + "_" } else { name }
 }
 
 /// The key that `name` means, and whether it is local: in a custom task, the keys of its subtree come first.
@@ -66,7 +75,7 @@ fn find(program: &Program, task: Option<TaskId>, name: &StringName) -> Option<(K
     if let Some(known) = names.iter().find(|known| known.name.transient_ord() == name.transient_ord()) {
         return Some((known.key, known.is_local));
     }
-    let text = name.to_string();
+    let text = allowed_name(name.to_string());
     let local = task.and_then(|task| program.key_of_subtree(task, &text));
     let (key, is_local) = (local.or_else(|| program.key_named(&text))?, local.is_some());
     names.push(Known { name: name.clone(), key, is_local });

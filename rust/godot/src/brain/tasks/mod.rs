@@ -7,7 +7,9 @@ mod reference;
 mod script;
 mod step;
 
-pub use script::{KIND_NAME as SCRIPT_KIND, Wanted, finish_abandoned, has_errors, running, running_script};
+#[cfg(feature = "editor-docs")]
+pub use script::has_errors;
+pub use script::{KIND_NAME as SCRIPT_KIND, Wanted, finish_abandoned, running, running_script};
 use wits_core::decide::catalog::Catalog;
 
 /// Every task kind: core's, and those that call the engine.

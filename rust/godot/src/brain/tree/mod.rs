@@ -5,6 +5,7 @@ mod library;
 mod parenting;
 mod query;
 mod resource;
+#[cfg(feature = "editor-docs")]
 mod stored;
 mod task;
 mod text;

@@ -16,6 +16,7 @@ use wits_core::decide::prelude::*;
 
 pub use self::awaiting::finish_abandoned;
 use self::custom::Custom;
+#[cfg(feature = "editor-docs")]
 pub use self::errors::has_errors;
 use self::errors::refuse_errors;
 pub use self::exports::Wanted;
