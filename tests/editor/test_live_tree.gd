@@ -92,12 +92,7 @@ func open_row(step: String) -> void:
 
 
 func type(text: String) -> void:
-	for index in text.length():
-		var event := InputEventKey.new()
-		event.unicode = text.unicode_at(index)
-		event.pressed = true
-		Input.parse_input_event(event)
-	await settle()
+	await super(text)
 	watch.refresh()
 
 

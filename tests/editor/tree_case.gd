@@ -86,16 +86,6 @@ func field(property: String):
 	return inspector_row(property).field if inspector_row(property) else null
 
 
-## Real key events, which go to the control that has the focus.
-func type(text: String) -> void:
-	for index in text.length():
-		var event := InputEventKey.new()
-		event.unicode = text.unicode_at(index)
-		event.pressed = true
-		Input.parse_input_event(event)
-	await settle()
-
-
 func enter(line: LineEdit, text: String) -> void:
 	line.text = text
 	line.text_submitted.emit(text)

@@ -102,3 +102,13 @@ func _press_and_release(event: InputEvent) -> void:
 		event.pressed = pressed
 		Input.parse_input_event(event)
 	await settle()
+
+
+## Real key events, which go to the control that has the focus.
+func type(text: String) -> void:
+	for index in text.length():
+		var event := InputEventKey.new()
+		event.unicode = text.unicode_at(index)
+		event.pressed = true
+		Input.parse_input_event(event)
+	await settle()
