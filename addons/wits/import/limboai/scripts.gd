@@ -67,7 +67,9 @@ func convert_task(path: String, source := "") -> _TaskScript:
 	source = source if source else FileAccess.get_file_as_string(path)
 	var code := _Code.new(source)
 	var base_path := _base_of(code, path)
-	var base := _TaskScript.new() if base_path in TASK_CLASSES else convert_task(base_path) if "/" in base_path else null
+	var base := (
+		_TaskScript.new() if base_path in TASK_CLASSES else convert_task(base_path) if "/" in base_path else null
+	)
 	if not base:
 		_job.problem(
 			path, "it extends `%s`, which is no task that can be converted. Write it as a WitsTask." % base_path

@@ -53,6 +53,7 @@ func _init(default: Variant, context: _Context) -> void:
 	code.draw.connect(_mark_mistakes)
 	code.resized.connect(_stay_in_view, CONNECT_DEFERRED)
 	_dress_as_a_line()
+	theme_changed.connect(_dress_as_a_line)
 	add_child(code)
 	add_child(new_keys)
 	new_keys.hide()
