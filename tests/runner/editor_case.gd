@@ -55,6 +55,10 @@ func dock_warns(text: String) -> bool:
 
 ## Clicks the middle of `control` with the mouse, so it must be on the screen and uncovered.
 func click(control: Control, button := MOUSE_BUTTON_LEFT) -> void:
+	# The toasts of an earlier test may still lie over the bottom panel.
+	for toasts in EditorInterface.get_editor_toaster().get_children():
+		if toasts is Control:
+			toasts.mouse_behavior_recursive = Control.MOUSE_BEHAVIOR_DISABLED
 	var at := control.get_screen_transform() * (control.size / 2.0)
 	var motion := InputEventMouseMotion.new()
 	motion.position = at
