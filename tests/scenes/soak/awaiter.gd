@@ -7,7 +7,8 @@ func _run():
 	await brain.sleep(0.1)
 	_meddle()
 	await _stroll()
-	while not children.is_empty() and tick_child(0) == RUNNING:
+	# The child may free the brain.
+	while not children.is_empty() and tick_child(0) == RUNNING and brain:
 		await brain.sleep(0.0)
 	await Engine.get_main_loop().physics_frame
 	_meddle()
