@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use glam::Vec3;
-use godot::builtin::VariantOperator;
 use godot::prelude::*;
 use slotmap::SparseSecondaryMap;
 use wits_core::base::ids::{AgentId, NodeId, SpaceId};
@@ -128,9 +127,8 @@ impl Host for EngineHost {
                 return None;
             }
             // What follows the first name may be missing for a time, as in `body.weapon.ammo` with no weapon.
-            let first = || property.path.split(':').next().unwrap_or_default().to_variant();
             let is_there =
-                || first().evaluate(&owner.to_variant(), VariantOperator::IN).is_some_and(|it| it.booleanize());
+                || values::has_member(&owner.to_variant(), property.path.split(':').next().unwrap_or_default());
             (!value.is_nil() || !owner.is_instance_valid() || is_there()).then(|| values::to_value_for(body, &value))
         })
     }

@@ -86,10 +86,8 @@ impl WitsImportedBlackboard {
 
 impl Drop for WitsImportedBlackboard {
     fn drop(&mut self) {
-        match self.attached {
-            Some((address, agent)) if threads::is_main_thread() => keys::unregister(address, agent),
-            Some((address, agent)) => threads::defer(move || keys::unregister(address, agent)),
-            None => {}
+        if let Some((address, agent)) = self.attached {
+            threads::run_or_defer(move || keys::unregister(address, agent));
         }
     }
 }

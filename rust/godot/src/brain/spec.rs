@@ -76,7 +76,7 @@ impl AIBrain {
 fn table(title: String, object: &Gd<Object>) -> Table {
     let class = StringName::from(&object.get_class());
     let properties = ClassDb::singleton().class_get_property_list_ex(&class).no_inheritance(true).done();
-    let is_shown = |info: &VarDictionary| info.at("usage").to::<i64>() as u64 & PropertyUsageFlags::EDITOR.ord() != 0;
+    let is_shown = |info: &VarDictionary| crate::values::has_usage(info, PropertyUsageFlags::EDITOR);
     let row = |info: VarDictionary| {
         let name = info.at("name").to_string();
         let value = object.get(&name);

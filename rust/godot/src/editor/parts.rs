@@ -142,7 +142,7 @@ impl StoredNames {
 fn list_stored(object: &Gd<Object>) -> Vec<String> {
     let is_resource = object.is_class("Resource");
     let is_stored = |property: &VarDictionary| {
-        property.at("usage").to::<i64>() as u64 & PropertyUsageFlags::STORAGE.ord() != 0
+        crate::values::has_usage(property, PropertyUsageFlags::STORAGE)
             && (is_resource || property.at("type").to::<i32>() == VariantType::OBJECT.ord())
     };
     object.get_property_list().iter_shared().filter(is_stored).map(|property| property.at("name").to_string()).collect()

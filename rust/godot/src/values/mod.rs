@@ -3,7 +3,9 @@
 mod containers;
 pub mod form;
 
+use godot::builtin::VariantOperator;
 use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags;
 use wits_core::base::ids::NodeId;
 use wits_core::base::value::{Contents, Foreign, Map, Value};
 use wits_core::decide::key::KeyType;
@@ -92,6 +94,16 @@ fn dictionary_for(body: NodeId, map: &Map) -> VarDictionary {
 pub fn foreign_object<T: GodotClass>(value: &Value) -> Option<Gd<T>> {
     let Value::Foreign(foreign) = value else { return None };
     foreign.get::<Variant>()?.try_to().ok()
+}
+
+/// Whether an entry of a property list has all the flags of `usage`.
+pub fn has_usage(property: &VarDictionary, usage: PropertyUsageFlags) -> bool {
+    property.at("usage").to::<i64>() as u64 & usage.ord() == usage.ord()
+}
+
+/// The engine gives null for a missing property too, and only its `in` operator tells the two apart.
+pub fn has_member(owner: &Variant, name: &str) -> bool {
+    name.to_variant().evaluate(owner, VariantOperator::IN).is_some_and(|it| it.booleanize())
 }
 
 /// Sets a property. A typed array or dictionary takes the elements of an untyped one, which `Object.set` ignores.

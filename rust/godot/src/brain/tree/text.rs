@@ -17,7 +17,7 @@ use super::library::{Resources, load};
 use super::resource::EXTRA_FIELDS;
 use super::{BehaviorTreeResource, WitsTask};
 use crate::brain::tasks::{CATALOG, Wanted};
-use crate::values::{Entries, assign, foreign_object, to_dictionary, to_value, to_variant};
+use crate::values::{Entries, assign, foreign_object, has_usage, to_dictionary, to_value, to_variant};
 
 const ENGINE_FIELD: &str = "godot";
 /// How deeply resources with no file may be nested in each other.
@@ -58,9 +58,9 @@ fn file_of(resource: &Gd<Resource>) -> Option<Value> {
 
 /// The resource's stored properties that also have all the flags in `usage`.
 fn stored(resource: &Gd<Resource>, usage: PropertyUsageFlags) -> Map {
-    let usage = (usage | PropertyUsageFlags::STORAGE).ord();
+    let usage = usage | PropertyUsageFlags::STORAGE;
     let properties = resource.get_property_list();
-    let properties = properties.iter_shared().filter(|info| info.at("usage").to::<i64>() as u64 & usage == usage);
+    let properties = properties.iter_shared().filter(|info| has_usage(info, usage));
     let values = properties.map(|info| info.at("name").to_string()).map(|name| (resource.get(&name), name));
     let values = values.filter(|(value, name)| name != "script" || value.booleanize());
     values.map(|(value, name)| (name, to_value(&value))).collect()

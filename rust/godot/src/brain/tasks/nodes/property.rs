@@ -1,6 +1,5 @@
 //! The `get_property` and `set_property` tasks.
 
-use godot::builtin::VariantOperator;
 use godot::prelude::*;
 use wits_core::decide::prelude::*;
 
@@ -61,14 +60,13 @@ impl Property {
         value.filter(|_| node.is_instance_valid())
     }
 
-    /// The engine gives null for a missing property too, and only its `in` operator tells the two apart.
     fn exists(&self, node: &Gd<Node>) -> bool {
         let whole = self.name.to_string();
         let (owner, name) = match whole.rsplit_once(':') {
             Some((owner, name)) => (node.get_indexed(owner), name),
             None => (node.to_variant(), whole.as_str()),
         };
-        owner.booleanize() && name.to_variant().evaluate(&owner, VariantOperator::IN).is_some_and(|it| it.booleanize())
+        owner.booleanize() && values::has_member(&owner, name)
     }
 }
 

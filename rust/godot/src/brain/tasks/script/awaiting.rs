@@ -16,7 +16,7 @@ use crate::brain::tree::WitsTask;
 use crate::brain::waits::Released;
 use crate::brain::{EngineHost, waits};
 use crate::runtime::{self, Slot};
-use crate::{direct, events};
+use crate::{direct, events, values};
 
 /// How far the `_run` of the present entry has come.
 #[derive(Default)]
@@ -165,8 +165,7 @@ impl Abandoned {
     fn end(self) {
         let Self { mut object, coroutine, waits } = self;
         let Some(script) = object.get_script() else { return };
-        let is_variable =
-            |info: &VarDictionary| info.at("usage").to::<i64>() as u64 & PropertyUsageFlags::SCRIPT_VARIABLE.ord() != 0;
+        let is_variable = |info: &VarDictionary| values::has_usage(info, PropertyUsageFlags::SCRIPT_VARIABLE);
         let properties = script.get_script_property_list();
         let names = properties.iter_shared().filter(is_variable).map(|it| StringName::from(&it.at("name").stringify()));
         running::within(None, || {

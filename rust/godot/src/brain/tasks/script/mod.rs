@@ -53,7 +53,7 @@ enum Source {
 }
 
 fn is_stored(property: &VarDictionary) -> bool {
-    property.at("usage").to::<i64>() as u64 & PropertyUsageFlags::STORAGE.ord() != 0
+    values::has_usage(property, PropertyUsageFlags::STORAGE)
 }
 
 fn source(b: &mut Builder) -> Result<Option<(Gd<Script>, Source)>, String> {
