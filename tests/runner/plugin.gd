@@ -9,7 +9,7 @@ const SETTLING_FRAMES := 10
 
 
 func _ready() -> void:
-	if not OS.has_environment("WITS_TEST_PLAN"):
+	if OS.get_cmdline_user_args().is_empty():
 		return
 	var file_system := EditorInterface.get_resource_filesystem()
 	var quiet_frames := 0

@@ -1,6 +1,6 @@
 @tool
 extends Node
-## Runs the tests that `cargo xtask test` listed, one by one, and reports them in marked lines.
+## Runs the tests that follow `--`, each script and then its methods, and reports them in marked lines.
 
 const Case := preload("res://runner/case.gd")
 const Verdict := preload("res://runner/verdict.gd")
@@ -12,13 +12,17 @@ const TIMEOUT_SECONDS := 120.0
 
 func run() -> void:
 	var defaults := Defaults.new(get_tree())
-	for test in FileAccess.get_file_as_string(OS.get_environment("WITS_TEST_PLAN")).split("\n", false):
+	var path := ""
+	for argument in OS.get_cmdline_user_args():
+		if argument.begins_with("res://"):
+			path = argument
+			continue
 		await get_tree().physics_frame
 		print(MARK, "start")
 		var verdict := Verdict.new()
 		var orphans := get_orphan_node_ids()
 		OS.add_logger(verdict)
-		await _run_test(test.get_slice("::", 0), test.get_slice("::", 1), verdict, defaults)
+		await _run_test(path, argument, verdict, defaults)
 		defaults.restore()
 		# Queued frees and deferred calls still belong to this test.
 		for i in 2:

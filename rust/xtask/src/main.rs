@@ -12,6 +12,7 @@ use crate::template::Template;
 
 mod archive;
 mod bench;
+mod browser;
 mod debian;
 mod export;
 mod files;
@@ -33,6 +34,7 @@ Usage: cargo xtask COMMAND
   test [FILTER...]         runs all tests, or those whose path or name contains a FILTER
   test-on SYSTEM TEMPLATE [FILTER...]
                            runs the tests that need no editor on an export template
+  browse PAGE [GODOT ARGS] runs a web export that test-on made, in Chromium
   build [SYSTEM...]        puts optimised libraries into addons/wits/bin: this system's, or those named
   package [SYSTEM...]      makes package/wits.zip in the target folder, for this system and those named
   package --no-build       makes it of the libraries that are in addons/wits/bin
@@ -62,6 +64,7 @@ fn run(args: &[&str]) -> Result<bool> {
         ["test-on", system, path, filters @ ..] => {
             return test::on_template::run(&Template::given(system, path)?, filters);
         }
+        ["browse", page, args @ ..] => return browser::run(page.as_ref(), args),
         ["build"] => library::build_all(&[System::host()])?,
         ["build", names @ ..] => library::build_all(&systems(names)?)?,
         ["package", "--no-build"] => println!("{}", package::pack()?.display()),

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{files, godot, process};
+use crate::{browser, files, godot, process};
 
 /// The oldest Android that Godot 4.5 runs on.
 const ANDROID_API: u32 = 24;
@@ -147,6 +147,7 @@ impl System {
             return Ok(Command::new(program));
         }
         let emulator = match (OS, self.os, self.variant) {
+            ("linux" | "macos", "web", _) => return browser::command(program),
             ("linux", "windows", _) => Some("wine"),
             ("linux", "linux", "arm64") => Some("qemu-aarch64"),
             _ => None,

@@ -1,12 +1,10 @@
 //! An export template that tests run on.
 
 use std::path::{self, Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Result, ensure};
 
 use crate::godot::Godot;
-use crate::project::Project;
 use crate::system::System;
 
 pub struct Template {
@@ -25,12 +23,5 @@ impl Template {
     /// This machine's release template.
     pub fn release() -> Result<Self> {
         Ok(Self { system: System::host(), path: Godot::get()?.release_template()? })
-    }
-
-    /// Runs an imported project from its folder, which takes a template built with `disable_path_overrides=no`.
-    pub fn running(&self, project: &Project) -> Result<Command> {
-        let mut command = self.system.command(&self.path)?;
-        command.arg("--path").arg(&project.folder);
-        Ok(command)
     }
 }

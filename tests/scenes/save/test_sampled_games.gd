@@ -8,16 +8,15 @@ const TIMEOUT_SECONDS := 600
 const NEEDS_EDITOR := ["test_a_recording_shows_each_agent_with_its_states_and_tree"]
 
 
-func read(title: String, format: int) -> Dictionary:
-	return JSON.parse_string(FileAccess.get_file_as_string(Sample.path(title, format)))
+func read(title: String, folder: String) -> Dictionary:
+	return JSON.parse_string(FileAccess.get_file_as_string(Sample.path(title, folder)))
 
 
 ## Loads each format's sample, compares it with what was seen at the save, and lets `go_on` play it.
 func each_format(title: String, go_on: Callable) -> void:
-	for format in Sample.formats():
-		var sample := read(title, format)
+	for note in Sample.folders():
+		var sample := read(title, note)
 		var scene: Sample = await Sample.build(title, get_tree().root)
-		var note := "format %d" % format
 		if assert_eq(scene.restore(sample), OK, note):
 			assert_eq(scene.signals, [], note)
 			assert_observed(scene.observe(), sample.observed, note)
@@ -61,7 +60,7 @@ func assert_changes(scene: Sample, id: String, key: String, times: Array, tolera
 
 
 func test_the_format_that_this_build_writes_has_samples():
-	assert_true(Wits.save_state().wits_save in Sample.formats(), "run scenes/save/samples/write.gd")
+	assert_true(Sample.current_folder() in Sample.folders(), "run scenes/save/samples/write.gd")
 
 
 func test_every_preset_goes_on_with_its_task():
@@ -148,7 +147,7 @@ func _timers_end(scene: Sample, note: String) -> void:
 
 
 func test_a_recording_shows_each_agent_with_its_states_and_tree():
-	for format in Sample.formats():
+	for format in Sample.folders():
 		var sample := read("presets", format)
 		var recording := Rules.new_recording()
 		if not assert_eq(recording.open(Sample.path("presets", format, "witsrec")), "", format):
@@ -158,7 +157,7 @@ func test_a_recording_shows_each_agent_with_its_states_and_tree():
 		assert_eq(agents.size(), sample.places.size(), format)
 		for listed in agents:
 			var agent: Dictionary = recording.get_agent(listed.id, end)
-			var note := "format %d: %s" % [format, listed.name]
+			var note := "%s: %s" % [format, listed.name]
 			assert_eq(agent.state, sample.observed.get(listed.name + " state"), note)
 			assert_eq(recording.get_states(listed.id)[-1].name, agent.state, note)
 			assert_true(recording.get_tree(agent.tree).tasks.any(func(task): return task.name == agent.state), note)

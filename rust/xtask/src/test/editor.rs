@@ -50,6 +50,7 @@ pub fn run(cases: &[Case], tally: &Tally) -> Result<()> {
         if let Some(screen) = &screen {
             command.args(["--display-driver", "x11"]).env("DISPLAY", &screen.display);
         }
+        command.arg("--");
         Ok(command)
     };
     scenes::run_all(&editor, cases, &|name, result| tally.record(name, result))

@@ -19,7 +19,7 @@ pub fn run(tally: &Tally) -> Result<()> {
         let keep = |name: &str, result: Result<()>| {
             failures.lock().unwrap().extend(result.err().map(|error| (name.to_owned(), error.to_string())));
         };
-        scenes::run_all(&|| project.godot().map(scenes::headless), file, &keep)?;
+        scenes::run_all(&|| scenes::runner(&project), file, &keep)?;
         let failures = failures.into_inner()?;
         let source = files::read(&files::root().join(file[0].file()))?;
         let mut reasons = source.lines().filter_map(|line| line.strip_prefix(REASON));

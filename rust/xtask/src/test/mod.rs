@@ -48,7 +48,7 @@ fn in_godot(filter: &Filter, tally: &Tally) -> Result<()> {
     for (project, cases) in [(Project::tests(), scenes), (Project::demo(), demo)] {
         if !cases.is_empty() {
             tally.record_error("import", project.prepare());
-            scenes::run(&|| project.godot(), &cases, tally)?;
+            scenes::run(&|| scenes::runner(&project), &cases, tally)?;
         }
     }
     if faults {

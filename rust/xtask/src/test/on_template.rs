@@ -1,23 +1,25 @@
-//! `cargo xtask test-on`: the tests that need no editor, on an export template of any system that runs here.
+//! `cargo xtask test-on`: the tests that need no editor, exported with a template of any system that runs here.
 
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
 use super::cases::{self, Case};
+use super::scenes::{HEADLESS, RUNNER};
 use super::{Filter, Tally, package, scenes};
-use crate::files;
-use crate::godot::log;
+use crate::godot::log::{self, MARK};
 use crate::library::{self, Kind};
 use crate::project::Project;
 use crate::system::System;
 use crate::template::Template;
+use crate::{export, files};
 
+const SETTINGS: &str = "[application]\nrun/main_scene=\"res://runner/start.tscn\"\n";
+const WRITER: &str = "res://scenes/save/samples/write.gd";
 const WRITING_PATIENCE: Duration = Duration::from_secs(1800);
 const LOADING_TESTS: &str = "save/test_sampled_games.gd";
-/// Moves the samples of `tests/scenes/save/samples` to another folder.
-const SAMPLES: &str = "WITS_SAVE_SAMPLES";
 
 /// Whether all passed.
 pub fn run(template: &Template, filters: &[&str]) -> Result<bool> {
@@ -27,28 +29,45 @@ pub fn run(template: &Template, filters: &[&str]) -> Result<bool> {
 }
 
 fn in_godot(template: &Template, filter: &Filter, tally: &Tally) -> Result<()> {
-    let prepare = |project: &Project| {
-        Kind::Bench.on(template.system).build()?;
-        Kind::Draft.here().build()?;
-        project.prepare()
-    };
+    Kind::Template.on(template.system).build()?;
+    Kind::Draft.here().build()?;
     for (project, folder) in [(Project::tests(), "scenes"), (Project::demo(), "tests")] {
         let cases = for_a_template(cases::find(&project, folder, filter, tally)?, tally);
         if !cases.is_empty() {
-            prepare(&project)?;
-            scenes::run(&|| template.running(&project), &cases, tally)?;
+            let game = export::release(&stage(&project, template.system)?, template)?;
+            scenes::run(&|| starting(template.system.command(&game)?, RUNNER), &cases, tally)?;
         }
     }
     if filter.within("exchange").is_some() {
-        prepare(&Project::tests())?;
         tally.record_error("exchange", exchange_saves(template, tally));
     }
     if let Some(texts) = filter.within("package") {
         library::build_all(&[System::host()])?;
-        Kind::Template.on(template.system).build()?;
         tally.record_error("package", package::run(Some(template), &Filter(&texts), tally));
     }
     Ok(())
+}
+
+/// A copy of a project, whose main scene starts the script that its first argument names.
+fn stage(project: &Project, system: System) -> Result<Project> {
+    let copy = Project::scratch(&format!("on-{system}"), "")?;
+    for entry in std::fs::read_dir(&project.folder)? {
+        let (path, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
+        if path.is_dir()
+            && !matches!(name.to_str(), Some(".godot" | "addons" | "runner" | "faults" | "gut" | "package"))
+        {
+            files::copy_folder(&path, &copy.folder.join(name))?;
+        }
+    }
+    let settings = files::read(&project.folder.join("project.godot"))?;
+    files::write(&copy.folder.join("project.godot"), format!("{settings}\n{SETTINGS}"))?;
+    copy.prepare()?;
+    Ok(copy)
+}
+
+fn starting(mut game: Command, script: &str) -> Result<Command> {
+    game.args(HEADLESS).args(["--", script]);
+    Ok(game)
 }
 
 /// Only the editor's binary can choose its physics engine from outside.
@@ -59,34 +78,33 @@ fn for_a_template(mut cases: Vec<Case>, tally: &Tally) -> Vec<Case> {
     cases.into_iter().map(|case| Case { both_physics_engines: false, ..case }).collect()
 }
 
-/// The template and this machine's editor each save the sample games, and the other plays them on. The template also
-/// plays on what earlier runs saved on other systems.
+/// The template and this machine's editor each save the sample games. Then each plays on from those saves, and from what
+/// earlier runs saved on other systems.
 fn exchange_saves(template: &Template, tally: &Tally) -> Result<()> {
-    let project = Project::tests();
-    let loading = for_a_template(cases::find(&project, "scenes", &Filter(&[LOADING_TESTS]), tally)?, tally);
-    let folder = files::target()?.join("saves");
-    let godots: [(String, &(dyn Fn() -> Result<Command> + Sync)); 2] =
-        [(template.system.to_string(), &|| template.running(&project)), ("editor".to_owned(), &|| project.godot())];
-    for (name, godot) in &godots {
-        files::empty_folder(&folder.join(name))?;
-        let mut writer = godot()?;
-        writer.env(SAMPLES, folder.join(name));
-        writer.args(["--headless", "--fixed-fps", "60", "--script", "res://scenes/save/samples/write.gd"]);
-        let printed = log::run_cleanly(writer, WRITING_PATIENCE)?;
-        ensure!(!files::walk(&folder.join(name))?.is_empty(), "{name} saved nothing\n{printed}");
-    }
-    for entry in std::fs::read_dir(&folder)? {
-        let saves = entry?.path();
-        let writer = files::relative(&saves, &folder);
-        for (reader, godot) in godots.iter().filter(|(reader, _)| *reader != writer) {
-            let loader = || {
-                let mut command = scenes::headless(godot()?);
-                command.env(SAMPLES, &saves);
-                Ok(command)
-            };
-            let report = |name: &str, result| tally.record(&format!("{name} (from {writer} to {reader})"), result);
-            scenes::run_all(&loader, &loading, &report)?;
-        }
+    let (system, saves) = (template.system, files::target()?.join("saves"));
+    let project = stage(&Project::tests(), system)?;
+    write_saves(system.command(&export::release(&project, template)?)?, &saves.join(format!("from_{system}")))?;
+    write_saves(project.godot()?, &saves.join("from_the_editor"))?;
+    files::copy_folder(&saves, &project.folder.join("samples/saves"))?;
+
+    let game = export::release(&project, template)?;
+    let loading = for_a_template(cases::find(&Project::tests(), "scenes", &Filter(&[LOADING_TESTS]), tally)?, tally);
+    let readers: [(String, &dyn Fn() -> Result<Command>); 2] =
+        [(system.to_string(), &|| system.command(&game)), ("the editor".to_owned(), &|| project.godot())];
+    for (reader, godot) in readers {
+        let report = |name: &str, result| tally.record(&format!("{name} (on {reader})"), result);
+        scenes::run_all(&|| starting(godot()?, RUNNER), &loading, &report)?;
     }
     Ok(())
+}
+
+/// The saves come out as text, since a browser has no folder to share.
+fn write_saves(game: Command, folder: &Path) -> Result<()> {
+    let mut writer = starting(game, WRITER)?;
+    writer.arg("print");
+    let printed = log::run_cleanly(writer, WRITING_PATIENCE)?;
+    let saves: Vec<_> = printed.lines().filter_map(|line| line.strip_prefix(MARK)?.split_once(' ')).collect();
+    ensure!(!saves.is_empty(), "nothing was saved\n{printed}");
+    files::empty_folder(folder)?;
+    saves.into_iter().try_for_each(|(title, save)| files::write(&folder.join(title).with_extension("json"), save))
 }

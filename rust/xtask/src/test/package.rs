@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::scenes::HEADLESS;
 use super::{Filter, Tally};
 use crate::godot::log;
 use crate::project::Project;
@@ -56,7 +57,7 @@ pub fn run(template: Option<&Template>, filter: &Filter, tally: &Tally) -> Resul
 }
 
 fn play(mut game: Command, scene: &str) -> Result<()> {
-    game.args(["--headless", "--fixed-fps", "60", "--", scene]);
+    game.args(HEADLESS).args(["--", scene]);
     let printed = log::run_cleanly(game, PATIENCE)?;
     ensure!(printed.contains(&format!("{}passed", log::MARK)), "the scene did not report success\n{printed}");
     Ok(())

@@ -2,7 +2,6 @@
 
 use std::process::Command;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
 
@@ -10,10 +9,12 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::Tally;
 use super::cases::Case;
-use crate::files;
 use crate::godot::log::{self, MARK};
 use crate::process::Watched;
+use crate::project::Project;
 
+pub const RUNNER: &str = "res://runner/main.gd";
+pub const HEADLESS: [&str; 3] = ["--headless", "--fixed-fps", "60"];
 /// Wall time for one test. The runner's own limit, in game time, cannot stop a loop that never awaits.
 const PATIENCE: Duration = Duration::from_secs(240);
 const MOST_LOG_LINES: usize = 200;
@@ -23,7 +24,7 @@ const PROCESSES: usize = 2;
 type Report<'a> = &'a dyn Fn(&str, Result<()>);
 
 /// Gives each file a process for each physics engine, so that a leak or a crash points at one file.
-pub fn run(godot: &(dyn Fn() -> Result<Command> + Sync), cases: &[Case], tally: &Tally) -> Result<()> {
+pub fn run(runner: &(dyn Fn() -> Result<Command> + Sync), cases: &[Case], tally: &Tally) -> Result<()> {
     let files = cases.chunk_by(|a, b| a.file() == b.file());
     let twice = files.clone().filter(|file| file[0].both_physics_engines);
     let jobs = files.map(|file| (file, "", "")).chain(twice.map(|file| (file, "godot_physics", " (Godot Physics)")));
@@ -31,13 +32,13 @@ pub fn run(godot: &(dyn Fn() -> Result<Command> + Sync), cases: &[Case], tally: 
     let take = || jobs.lock().ok()?.next();
     let work = || {
         std::iter::from_fn(take).try_for_each(|(file, feature, suffix)| {
-            let runner = || {
-                let mut command = headless(godot()?);
+            let on_engine = || {
+                let mut command = runner()?;
                 // A feature tag lets project.godot choose the physics engine, so no file need change between runs.
                 command.env("GODOT_EDITOR_CUSTOM_FEATURES", feature);
                 Ok(command)
             };
-            run_all(&runner, file, &|name, result| tally.record(&format!("{name}{suffix}"), result))
+            run_all(&on_engine, file, &|name, result| tally.record(&format!("{name}{suffix}"), result))
         })
     };
     thread::scope(|scope| {
@@ -46,22 +47,22 @@ pub fn run(godot: &(dyn Fn() -> Result<Command> + Sync), cases: &[Case], tally: 
     })
 }
 
-pub fn headless(mut godot: Command) -> Command {
-    godot.args(["--headless", "--fixed-fps", "60", "--script", "res://runner/main.gd"]);
-    godot
+/// The runner in a project's folder, on the editor's binary.
+pub fn runner(project: &Project) -> Result<Command> {
+    let mut godot = project.godot()?;
+    godot.args(HEADLESS).args(["--script", RUNNER, "--"]);
+    Ok(godot)
 }
 
 /// One process runs them all, unless a test brings it down: then another takes the rest.
-pub fn run_all(godot: &dyn Fn() -> Result<Command>, mut cases: &[Case], report: Report) -> Result<()> {
-    static PLANS: AtomicUsize = AtomicUsize::new(0);
-    let number = PLANS.fetch_add(1, Ordering::Relaxed);
-    let plan = files::target()?.join(format!("test-plan-{}-{number}.txt", std::process::id()));
+/// The command must end in the game's own arguments, where it gets each script and then its methods.
+pub fn run_all(runner: &dyn Fn() -> Result<Command>, mut cases: &[Case], report: Report) -> Result<()> {
     while !cases.is_empty() {
-        files::write(&plan, cases.iter().map(|case| format!("{}\n", case.address)).collect::<String>())?;
-        let mut command = godot()?;
-        command.env("WITS_TEST_PLAN", &plan);
+        let mut command = runner()?;
+        for file in cases.chunk_by(|a, b| a.script_and_method().0 == b.script_and_method().0) {
+            command.arg(file[0].script_and_method().0).args(file.iter().map(|case| case.script_and_method().1));
+        }
         cases = &cases[follow(Watched::start(command, PATIENCE)?, cases, report)..];
-        std::fs::remove_file(&plan)?;
     }
     Ok(())
 }

@@ -29,17 +29,17 @@ static func build(title: String, root: Window) -> Node:
 	return scene
 
 
-## The stored samples, unless saves are being exchanged with another system.
-static func samples_folder() -> String:
-	return OS.get_environment("WITS_SAVE_SAMPLES") + "/" if OS.has_environment("WITS_SAVE_SAMPLES") else FOLDER
+static func path(title: String, folder: String, extension := "json") -> String:
+	return "%s%s/%s.%s" % [FOLDER, folder, title, extension]
 
 
-static func path(title: String, format: int, extension := "json") -> String:
-	return samples_folder() + "format_%d/%s.%s" % [format, title, extension]
+## One for each format, and one for each system when saves are being exchanged.
+static func folders() -> Array:
+	return Array(DirAccess.get_directories_at(FOLDER))
 
 
-static func formats() -> Array:
-	return Array(DirAccess.get_directories_at(samples_folder())).map(func(named): return named.to_int())
+static func current_folder() -> String:
+	return "format_%d" % Wits.save_state().wits_save
 
 
 ## A value as a number or text, with no more of its type than every format keeps.

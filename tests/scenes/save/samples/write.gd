@@ -1,5 +1,6 @@
 extends SceneTree
 ## Writes the samples that this build's save format does not have yet, and a recording of the presets beside them.
+## With the argument `print`, it prints every sample and writes none.
 
 const Sample := preload("sample.gd")
 
@@ -10,27 +11,35 @@ const RECORDED := "presets"
 
 func _initialize() -> void:
 	await physics_frame
-	var format: int = Wits.save_state().wits_save
-	DirAccess.make_dir_recursive_absolute(Sample.path("", format).get_base_dir())
 	for title in Sample.TITLES:
-		if not FileAccess.file_exists(Sample.path(title, format)):
-			await _write(title, format)
+		if "print" in OS.get_cmdline_user_args():
+			print("@@wits %s %s" % [title, await _play(title)])
+		elif not FileAccess.file_exists(Sample.path(title, Sample.current_folder())):
+			await _write(title, Sample.current_folder())
 	quit()
 
 
-func _write(title: String, format: int) -> void:
+func _write(title: String, folder: String) -> void:
+	DirAccess.make_dir_recursive_absolute(Sample.FOLDER + folder)
+	var sample := await _play(title, Sample.path(title, folder, "witsrec") if title == RECORDED else "")
+	if sample:
+		FileAccess.open(Sample.path(title, folder), FileAccess.WRITE).store_line(sample)
+		print("Wrote ", Sample.path(title, folder))
+
+
+func _play(title: String, recording := "") -> String:
 	Wits.deterministic = title in DETERMINISTIC
 	var scene: Sample = await Sample.build(title, root)
-	if title == RECORDED:
+	var sample := ""
+	if recording:
 		Wits.start_recording()
 	if await scene.play():
-		var file := FileAccess.open(Sample.path(title, format), FileAccess.WRITE)
-		file.store_line(JSON.stringify(scene.capture(), "", false))
-		print("Wrote ", file.get_path())
-		if title == RECORDED:
-			Wits.save_recording(Sample.path(title, format, "witsrec"))
+		sample = JSON.stringify(scene.capture(), "", false)
+		if recording:
+			Wits.save_recording(recording)
 	else:
 		push_error("`%s` never came to the moment that it is saved at" % title)
 	Wits.stop_recording()
 	scene.free()
 	await physics_frame
+	return sample
