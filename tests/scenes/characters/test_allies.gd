@@ -51,6 +51,34 @@ func test_a_target_takes_its_side_from_its_sensor_and_follows_a_change():
 	assert_true(await until(func(): return pair[0].get_target() == null, 1.0))
 
 
+func test_a_companion_leaves_an_enemy_that_has_died_and_fights_one_that_comes_back():
+	player.position = Vector3(0, 0, 2)
+	var companion := ally(preset("companion"), Vector3.ZERO)
+	var enemy := scenario.add_agent(preset("grunt"), Vector3(0, 0, -6))
+	var target := add(WitsTarget, body_of(enemy), {position = Vector3.UP})
+	var is_fought := func(): return companion.get_target() == body_of(enemy) and companion.get_state() == &"attack"
+	assert_true(await until(is_fought, 5.0))
+	var alive := Wits.take_snapshot()
+	enemy.set_value(&"health", 0.0)
+	var dying := Wits.take_snapshot()
+	await seconds(2.0)
+	assert_eq([companion.get_state(), eyes_of(companion).get_known_targets()], [&"follow", []])
+	for past in [[dying, null], [alive, body_of(enemy)], [dying, null]]:
+		Wits.restore_snapshot(past[0])
+		await frames(2)
+		assert_eq(companion.get_target(), past[1])
+	enemy.set_value(&"health", 50.0)
+	eyes_of(companion).reveal(body_of(enemy))
+	assert_true(await until(is_fought, 5.0))
+	enemy.set_value(&"health", 0.0)
+	target.interest = &"body"
+	var noticed := []
+	eyes_of(companion).field_of_view = 360
+	eyes_of(companion).noticed.connect(func(thing, _interest): noticed.append(thing))
+	await seconds(2.0)
+	assert_eq(noticed, [body_of(enemy)])
+
+
 func test_a_companion_keeps_beside_the_player_waits_and_leaves_the_line_of_fire():
 	player.position = Vector3(0, 0, 25)
 	var brain := ally(preset("companion"), Vector3(1, 0, 28))

@@ -10,6 +10,8 @@ const ALLIES: Array[String] = ["companion"]
 ## Metres.
 const HEIGHT := 1.8
 const RADIUS := 0.4
+## Within the 10 px that a [NavigationPolygon] is baked for by default.
+const RADIUS_2D := 0.3
 ## As parts of its height.
 const EYES := 0.9
 const CHEST := 0.7
@@ -98,7 +100,7 @@ static func _collider(body: Node) -> Node:
 	if body is Node2D:
 		var circle := CollisionShape2D.new()
 		circle.shape = CircleShape2D.new()
-		circle.shape.radius = RADIUS * _Pixels.in_a_metre().x
+		circle.shape.radius = RADIUS_2D * _Pixels.in_a_metre().x
 		return circle
 	var bounds := _bounds(body)
 	var capsule := CollisionShape3D.new()

@@ -4,6 +4,7 @@
 //! Observers take turns within the budget. A turn runs each sense, ages the memory and chooses a target. Nothing else
 //! reads a target's true position, so an agent knows only what it sensed.
 
+mod deaths;
 mod factions;
 mod footsteps;
 mod hearing;
@@ -151,8 +152,9 @@ pub struct Senses {
     brains_by_body: BTreeSet<(NodeId, AgentId)>,
     sensors_by_ancestor: BTreeSet<(NodeId, PartId)>,
     targets_by_node: BTreeSet<(NodeId, PartId)>,
-    /// The targets that take their faction from their body's sensor.
-    followers: BTreeSet<(NodeId, PartId)>,
+    /// Each target under its node, and under the physics body around it. Either may have a brain.
+    targets_by_body: BTreeSet<(NodeId, PartId)>,
+    mortals: deaths::Mortals,
     /// The signals and wake-ups of the observer whose turn it is, until [`Senses::publish`] queues them for its sensors
     /// and brains.
     news: memory::News,

@@ -145,6 +145,7 @@ impl Senses {
         self.brains.insert(agent, brain);
         self.brains_by_body.insert((body, agent));
         self.rehome_under(body);
+        self.review_targets_of(body);
     }
 
     /// Drops the brain's memory, rate and overrides. Its sensors keep working without a brain.
@@ -156,7 +157,7 @@ impl Senses {
             self.rehome_under(brain.body);
             self.remove_observer(observer);
         }
-        self.review_side(brain.body);
+        self.review_targets_of(brain.body);
     }
 
     /// Turns a second for an attached brain's sensors; 0 is every frame.
@@ -330,7 +331,7 @@ impl Senses {
             runs |= !sensor.setup.paused;
         }
         let is_held = self.brain_of(self.observers[id].body).is_some_and(|agent| self.is_held(agent));
-        self.review_side(self.observers[id].body);
+        self.review_targets_of(self.observers[id].body);
         if runs && !is_held { self.start(id) } else { self.stop(id) }
     }
 

@@ -33,10 +33,10 @@ pub(super) struct Relations<'a> {
 }
 
 impl Relations<'_> {
-    /// `None` for a thing of interest, and for a target that is gone.
+    /// `None` for a thing of interest, and for a target that is dead or gone.
     pub fn relation(self, faction: Name, part: PartId) -> Option<Relation> {
-        let setup = &self.targets.get(part)?.setup;
-        (setup.interest == Name::NONE).then(|| self.factions.relation(faction, setup.faction))
+        let Target { setup, is_dead, .. } = self.targets.get(part)?;
+        (setup.interest == Name::NONE && !is_dead).then(|| self.factions.relation(faction, setup.faction))
     }
 
     fn standing(self, faction: Name, part: PartId) -> CachedRelation {

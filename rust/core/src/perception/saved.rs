@@ -150,6 +150,7 @@ impl Senses {
     }
 
     fn restore_observer(&mut self, id: ObserverId, saved: &records::Senses, with_sounds: bool) {
+        self.mortals.memories_were_loaded = true;
         self.stop(id);
         let (now, mut memory) = (self.now_of(&self.observers[id]), Memory::default());
         saved.memories.iter().for_each(|saved| self.restore_memory(saved, now, &mut memory));

@@ -159,7 +159,7 @@ impl<S: Scene> Sensing<'_, S> {
         let (targets, memory) = (&self.space.targets, &self.observer.memory);
         let setup = &self.sides.targets[part].setup;
         let ignored = match setup.interest {
-            Name::NONE => self.sides.factions.relation(self.observer.faction, setup.faction) == Relation::Friendly,
+            Name::NONE => matches!(self.relation_to(part), None | Some(Relation::Friendly)),
             _ => memory.noticed.contains(&part),
         };
         if ignored || self.is_own(eyes.sensor, setup.node) {

@@ -151,6 +151,7 @@ impl Senses {
     }
 
     fn load_observer(&mut self, id: ObserverId, saved: RawObserver) {
+        self.mortals.memories_were_loaded = true;
         let RawObserver { mut records, stimulus, damage, .. } = saved;
         records.retain_mut(|record| self.target_part(record.node).map(|part| record.part = part).is_some());
         let chosen = saved.chosen.and_then(|(node, at)| Some((records.iter().position(|it| it.node == node)?, at)));

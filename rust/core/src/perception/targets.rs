@@ -42,6 +42,9 @@ pub(super) struct Target {
     pub place: usize,
     /// Measured when it is first seen.
     pub size: OnceLock<Size>,
+    /// It takes its faction from its body's sensor.
+    pub takes_sides: bool,
+    pub is_dead: bool,
 }
 
 /// The targets of one space.
@@ -80,11 +83,8 @@ impl Senses {
         let (targets, faction) = (&self.spaces.get(space)?.targets, self.faction_of(agent));
         let mut nearest = f32::INFINITY;
         for (position, &part) in targets.positions.iter().zip(&targets.parts) {
-            let is_hostile = |setup: &TargetSetup| {
-                setup.interest == Name::NONE
-                    && self.factions.relation(faction, setup.faction) == super::Relation::Hostile
-            };
-            if position.distance_squared(point) < nearest && is_hostile(&self.targets[part].setup) {
+            let is_hostile = || self.sides().relation(faction, part) == Some(super::Relation::Hostile);
+            if position.distance_squared(point) < nearest && is_hostile() {
                 nearest = position.distance_squared(point);
             }
         }
@@ -103,6 +103,7 @@ impl Senses {
             Some(target) if target.setup.interest == setup.interest => {
                 let side = (setup.faction, setup.threat);
                 target.size.take();
+                target.takes_sides = takes_sides;
                 let before = std::mem::replace(&mut target.setup, setup);
                 if (before.faction, before.threat) != side {
                     self.sides_changed();
@@ -117,12 +118,11 @@ impl Senses {
                 parts.push(part);
                 positions.push(Vec3::INFINITY);
                 self.targets_by_node.insert((setup.node, part));
-                self.targets.insert(part, Target { setup, place, size: OnceLock::new() });
+                self.targets.insert(part, Target { setup, place, size: OnceLock::new(), takes_sides, is_dead: false });
             }
         }
-        for entry in bodies.map(|body| (body, part)) {
-            _ = if takes_sides { self.followers.insert(entry) } else { self.followers.remove(&entry) };
-        }
+        self.targets_by_body.extend(bodies.map(|body| (body, part)));
+        self.review_target(part);
     }
 
     /// The faction of a target that has none of its own.
@@ -133,20 +133,32 @@ impl Senses {
     }
 
     /// Call it when the brain or the sensors of `body` have changed.
-    pub(super) fn review_side(&mut self, body: NodeId) {
-        for part in filed_under(&self.followers, body).collect::<Vec<_>>() {
-            let TargetSetup { node, solid, faction, .. } = self.targets[part].setup;
-            self.targets[part].setup.faction = self.side_of([node, solid]);
-            if self.targets[part].setup.faction != faction {
-                self.sides_changed();
-            }
+    pub(super) fn review_targets_of(&mut self, body: NodeId) {
+        for part in filed_under(&self.targets_by_body, body).collect::<Vec<_>>() {
+            self.review_target(part);
+        }
+    }
+
+    fn review_target(&mut self, part: PartId) {
+        let Target { setup: TargetSetup { node, solid, faction, .. }, takes_sides, .. } = self.targets[part];
+        if let Some(agent) = self.brain_of(node).or_else(|| self.brain_of(solid)) {
+            self.mortals.agents.insert(part, agent);
+        } else {
+            self.mortals.agents.remove(&part);
+            self.targets[part].is_dead = false;
+        }
+        let side = if takes_sides { self.side_of([node, solid]) } else { faction };
+        if side != faction {
+            self.targets[part].setup.faction = side;
+            self.sides_changed();
         }
     }
 
     /// Removes a target. Every observer forgets it at once.
     pub fn remove_target(&mut self, part: PartId) {
         let Some(Target { setup, place, .. }) = self.targets.remove(part) else { return };
-        [setup.node, setup.solid].into_iter().for_each(|body| _ = self.followers.remove(&(body, part)));
+        [setup.node, setup.solid].into_iter().for_each(|body| _ = self.targets_by_body.remove(&(body, part)));
+        self.mortals.agents.remove(&part);
         self.targets_by_node.remove(&(setup.node, part));
         if let Some(space) = self.spaces.get_mut(setup.space) {
             space.targets.parts.swap_remove(place);
@@ -155,6 +167,10 @@ impl Senses {
                 self.targets[moved].place = place;
             }
         }
+        self.forget_everywhere(part);
+    }
+
+    pub(super) fn forget_everywhere(&mut self, part: PartId) {
         let knowers = self.observers.iter().filter(|(_, observer)| observer.memory.mentions(part));
         for id in knowers.map(|(id, _)| id).collect::<Vec<ObserverId>>() {
             self.observers[id].memory.drop_part(part, &mut self.news);

@@ -3,7 +3,7 @@
 use super::World;
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::base::time::Time;
-use crate::decide::run::{self, Host};
+use crate::decide::run::{self, Agent, Host};
 use crate::level_of_detail::{self, View};
 use crate::perception::Scene;
 use crate::squad;
@@ -58,6 +58,7 @@ impl World {
 
         self.budget.start_frame(E::HAS_CLOCK);
         self.budget.allow_up_to(SENSES_SHARE);
+        self.review_deaths();
         self.command_squads(engine, space, delta);
         engine.with_scene(space, |scene| self.systems.senses.run(space, delta, &mut self.budget, scene));
         self.review_detail(engine, space, delta);
@@ -79,6 +80,7 @@ impl World {
     pub fn step_alone(&mut self, engine: &mut impl Engine, agent: AgentId, delta: Time) {
         let Some(space) = self.brains.agents.get(agent).and_then(|agent| agent.space) else { return };
         let usec = std::mem::take(&mut self.budget.usec);
+        self.review_deaths();
         engine.with_scene(space, |scene| self.systems.senses.advance_alone(agent, delta, &mut self.budget, scene));
         self.wake_brains();
         run::think(&mut self.access(), engine.host(), agent, delta);
@@ -90,6 +92,10 @@ impl World {
                 break;
             }
         }
+    }
+
+    fn review_deaths(&mut self) {
+        self.systems.senses.review_deaths(|agent| self.brains.agents.get(agent).is_some_and(Agent::is_dead));
     }
 
     fn command_squads(&mut self, engine: &mut impl Engine, space: SpaceId, delta: Time) {

@@ -17,7 +17,8 @@ macro_rules! target {
         #[derive(GodotClass)]
         #[class(base = $base, init, tool)]
         pub struct $class {
-            /// Turn it off for the dead: everybody forgets the target at once.
+            /// Turn it off for the dead: everybody forgets the target at once. An agent whose key `health` is 0 needs no
+            /// such care.
             #[var(get = is_enabled, set)]
             #[export]
             #[init(val = true)]

@@ -84,6 +84,11 @@ impl Agent {
         self.program.as_ref()
     }
 
+    pub fn is_dead(&self) -> bool {
+        let health = self.program().and_then(|program| self.board.values[program.health()?.0 as usize].as_number());
+        health.is_some_and(|health| health <= 0.0)
+    }
+
     pub fn group(&self) -> Option<&str> {
         self.group.as_deref()
     }
