@@ -9,7 +9,7 @@ const Figure := preload("res://common/figure.gd")
 
 ## The layers of the level and of the characters.
 const SOLID := 0b11
-## Metres.
+## Meters.
 const STANDING := 1.8
 const CROUCHING := 0.95
 const EYES_BELOW_TOP := 0.2

@@ -7,9 +7,9 @@ const Shapes := preload("res://common/shapes.gd")
 
 const FLIGHT_SECONDS := 1.0
 const FUSE_SECONDS := 1.5
-## The arc's height for each metre thrown: what a squad checks to be clear.
+## The arc's height for each meter thrown: what a squad checks to be clear.
 const LOFT := 0.25
-## The damage at the middle, and the metres at which there is none.
+## The damage at the middle, and the meters at which there is none.
 const DAMAGE := 90.0
 const RADIUS := 4.0
 const LEVEL_LAYER := 1

@@ -7,9 +7,9 @@ const SPEED := 4.5
 const CROUCH_SPEED := 1.8
 const DAMAGE := 25.0
 const SECONDS_BETWEEN_SHOTS := 0.18
-## Metres.
+## Meters.
 const GUNFIRE_CARRIES := 25.0
-## Metres from the pointer within which a shot goes for a chest, since a view from above cannot aim up or down.
+## Meters from the pointer within which a shot goes for a chest, since a view from above cannot aim up or down.
 const AIM_HELP := 1.3
 ## Health comes back at this rate a second, after this many seconds with no hit.
 const RECOVERY := 12.0

@@ -7,7 +7,7 @@ const Overhead := preload("res://common/overhead.gd")
 const MELEE_DAMAGE := 25.0
 
 @export var shot_damage := 10.0
-## The width in metres of the laser that shows where it aims through each windup.
+## The width in meters of the laser that shows where it aims through each windup.
 @export var laser_width := 0.035
 
 @onready var brain: AIBrain = $AIBrain

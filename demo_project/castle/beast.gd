@@ -6,12 +6,12 @@ enum Breed { HOUND, HORSE }
 
 const Shapes := preload("res://common/shapes.gd")
 
-## Metres: the length of each breed's legs, and the size of its trunk.
+## Meters: the length of each breed's legs, and the size of its trunk.
 const LEGS: Array[float] = [0.5, 0.85]
 const TRUNKS: Array[Vector3] = [Vector3(0.55, 0.45, 1.0), Vector3(0.7, 0.65, 1.6)]
 ## The length of two steps, in legs.
 const STRIDE := 4.0
-## Metres a second, up or down, from which it is taken to be in the air.
+## Meters a second, up or down, from which it is taken to be in the air.
 const LEAPING := 1.5
 
 @export var breed := Breed.HOUND

@@ -8,9 +8,9 @@ const FLOOR := preload("res://common/floor.tres")
 const STONE := preload("res://castle/stone.tres")
 const ROOF := preload("res://castle/roof.tres")
 
-## Metres on each side of a tile. The first tile's centre is at the origin.
+## Meters on each side of a tile. The first tile's center is at the origin.
 const TILE := 2.0
-## Metres. Everything is a whole number of courses high, and the thief can jump up one.
+## Meters. Everything is a whole number of courses high, and the thief can jump up one.
 const COURSE := 1.2
 const STEPS_IN_A_COURSE := 8
 const MERLON := Vector3(0.9, 0.6, 0.35)

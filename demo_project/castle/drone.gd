@@ -6,7 +6,7 @@ const Thief := preload("res://castle/thief.gd")
 
 const DAMAGE := 4.0
 const TRACER := Color("ffb8f0")
-## Metres.
+## Meters.
 const SHOT_REACH := 30.0
 
 ## With none, it wanders.

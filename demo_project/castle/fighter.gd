@@ -6,7 +6,7 @@ const Thief := preload("res://castle/thief.gd")
 
 @export var route: Node3D
 @export var damage := 20.0
-## Metres within which a blow hits: the red ring's radius.
+## Meters within which a blow hits: the red ring's radius.
 @export var reach := 2.3
 
 var _warning: Node3D

@@ -6,9 +6,9 @@ signal hurt(health: float)
 const Effects := preload("res://common/effects.gd")
 const Figure := preload("res://common/figure.gd")
 
-## Metres a second.
+## Meters a second.
 const SPEED := 5.5
-## Metres.
+## Meters.
 const JUMP_HEIGHT := 1.6
 ## Under true gravity a jump feels slow.
 const GRAVITY_SCALE := 2.0

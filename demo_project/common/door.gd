@@ -5,7 +5,7 @@ extends Area3D
 const Shapes := preload("res://common/shapes.gd")
 
 const CHARACTERS_LAYER := 2
-## Metres on each side within which it opens.
+## Meters on each side within which it opens.
 const REACH := 1.4
 const METRES_PER_SECOND := 8.0
 

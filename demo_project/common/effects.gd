@@ -4,7 +4,7 @@ extends RefCounted
 const Shapes := preload("res://common/shapes.gd")
 
 const DANGER := Color(1, 0.2, 0.12)
-## Metres.
+## Meters.
 const ABOVE_FLOOR := 0.05
 
 

@@ -6,7 +6,7 @@ enum Costume { THIEF, GUARD, SOLDIER }
 
 const Shapes := preload("res://common/shapes.gd")
 
-## Metres: the height of the hips, how far they sink in a crouch, and the length of two steps.
+## Meters: the height of the hips, how far they sink in a crouch, and the length of two steps.
 const HIPS := 0.62
 const SINK := 0.5
 const STRIDE := 2.0

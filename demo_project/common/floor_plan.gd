@@ -6,7 +6,7 @@ const Door := preload("res://common/door.gd")
 const Shapes := preload("res://common/shapes.gd")
 const Torch := preload("res://common/torch.gd")
 
-## Metres on each side of a tile. The first tile's centre is at the origin.
+## Meters on each side of a tile. The first tile's center is at the origin.
 const TILE := 2.0
 const WALL_HEIGHT := 2.4
 const SLABS := Vector2i(8, 6)

@@ -52,7 +52,7 @@ static func drum(top: float, bottom: float, height: float, sides := 12) -> Mesh:
 	return mesh
 
 
-## `glow` keeps that much of the colour in the dark.
+## `glow` keeps that much of the color in the dark.
 static func paint(colour: Color, glow := 0.0) -> StandardMaterial3D:
 	var material := StandardMaterial3D.new()
 	material.albedo_color = colour

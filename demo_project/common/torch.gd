@@ -4,7 +4,7 @@ extends Node3D
 
 const Shapes := preload("res://common/shapes.gd")
 
-## Metres.
+## Meters.
 const LIT_RADIUS := 4.0
 const HEIGHT := 2.0
 const ENERGY := 4.0

@@ -6,7 +6,7 @@ const Figure := preload("res://common/figure.gd")
 const Thief := preload("res://guard_level/thief.gd")
 
 const DAMAGE := 34.0
-## Metres within which a blow hits: the red ring's radius.
+## Meters within which a blow hits: the red ring's radius.
 const REACH := 2.3
 
 @export var route: Node3D

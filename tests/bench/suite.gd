@@ -72,7 +72,7 @@ func median_of(results: Array) -> Dictionary:
 
 
 ## For comparing runs of unlike length. On a shared machine most short runs escape the slow spells that every long run
-## meets, so a median favours them.
+## meets, so a median favors them.
 func mean_of(results: Array, key: String) -> float:
 	return results.reduce(func(sum, result): return sum + result[key], 0.0) / results.size()
 

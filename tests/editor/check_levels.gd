@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## A hall with five rooms along its north side, in 3D or 2D, in which tests plant faults. Lengths are metres.
+## A hall with five rooms along its north side, in 3D or 2D, in which tests plant faults. Lengths are meters.
 
 const PIXELS := 32.0
 ## The middle of each room's door, which is at z = 0.
@@ -76,7 +76,7 @@ func at(point: Vector3) -> Variant:
 	return point
 
 
-## A report's position, in metres.
+## A report's position, in meters.
 func metres(parts: Array) -> Vector3:
 	return Vector3(parts[0], 0, parts[1]) / PIXELS if is_flat else Vector3(parts[0], parts[1], parts[2])
 

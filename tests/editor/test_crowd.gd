@@ -19,7 +19,7 @@ func test_a_thousand_agents_of_a_2d_game_are_shown_on_their_grid():
 	await screenshot("debugger_crowd")
 	dock.toolbar.filter.text_changed.emit("guard1000")
 	await soon(func(): return column(dock.list, 0) == ["Guard1000"])
-	assert_true(watch.agents[0].position.distance_to(Vector2(197.5, 122.5)) < 2.0, "places are in metres")
+	assert_true(watch.agents[0].position.distance_to(Vector2(197.5, 122.5)) < 2.0, "places are in meters")
 	dock.toolbar.filter.text_changed.emit("")
 
 

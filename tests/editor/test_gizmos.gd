@@ -10,7 +10,7 @@ func select(node: Node, main_screen: String) -> void:
 	await settle()
 
 
-## A guard with a route, and a noise emitter. `place` turns metres on the ground into a position.
+## A guard with a route, and a noise emitter. `place` turns meters on the ground into a position.
 func level(types: Array, place: Callable) -> Node:
 	var nodes := types.map(ClassDB.instantiate)
 	var root: Node = nodes[0].duplicate()

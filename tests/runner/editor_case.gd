@@ -88,7 +88,7 @@ func screenshot(title: String) -> void:
 	print(path)
 
 
-## Switches to one of the editor's colour presets, such as "Light" or "Default".
+## Switches to one of the editor's color presets, such as "Light" or "Default".
 func use_theme(preset: String, is_light: bool) -> void:
 	var settings := EditorInterface.get_editor_settings()
 	# The setting has this name since Godot 4.6.

@@ -7,21 +7,21 @@ const _Space := preload("space.gd")
 const _Stage := preload("stage.gd")
 const _StandIn := preload("stand_in.gd")
 
-## Metres. Going round something by less than this is no fault.
+## Meters. Going round something by less than this is no fault.
 const LONG_DETOUR := 6.0
 const VERY_LONG_DETOUR := 20.0
-## Metres between the places that are measured.
+## Meters between the places that are measured.
 const STEP := 0.1
 ## The rays of the fan that measures a gap, and how nearly opposite its two sides are, as a cosine.
 const FAN := 32
 const OPPOSITE := -0.86
-## Metres. Measures that differ by less are equal.
+## Meters. Measures that differ by less are equal.
 const TOLERANCE := 0.03
-## Metres to each side of a place within which a body has gone through it.
+## Meters to each side of a place within which a body has gone through it.
 const ABREAST := 1.5
-## Metres. Faults that are nearer are one.
+## Meters. Faults that are nearer are one.
 const NEAR := 1.5
-## Metres. No one obstacle is taken to be longer.
+## Meters. No one obstacle is taken to be longer.
 const LONGEST := 30.0
 ## A flyer finds openings that are this many times its size.
 const FLYING_ROOM := 1.6
@@ -97,7 +97,7 @@ func are_same(one: _Fault, other: _Fault) -> bool:
 	return true
 
 
-## Whether it went so many metres further than it might have. For a flyer, over the top is as good.
+## Whether it went so many meters further than it might have. For a flyer, over the top is as good.
 func _goes_round(errand: _Errand, metres: float) -> bool:
 	return not _stand_in.measures.flies and errand.get_detour() > metres + TAU * _stand_in.measures.turn_radius
 
@@ -200,7 +200,7 @@ func _width_of(gap: Array[_Space._Hit]) -> float:
 	return gap[0].position.distance_to(gap[1].position)
 
 
-## Of neighbouring pinches: what blocks the way outright, or else the middle of the tightest.
+## Of neighboring pinches: what blocks the way outright, or else the middle of the tightest.
 func _worst_of(run: Array[_Pinch]) -> _Pinch:
 	var worst := run[0]
 	for pinch in run:

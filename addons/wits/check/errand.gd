@@ -1,5 +1,5 @@
 extends RefCounted
-## One journey of a stand-in, and what became of it. Points are feet, in metres.
+## One journey of a stand-in, and what became of it. Points are feet, in meters.
 
 const _StandIn := preload("stand_in.gd")
 
@@ -9,17 +9,17 @@ const FELL := &"fell"
 const LATE := &"late"
 const REMOVED := &"removed"
 
-## Metres a second.
+## Meters a second.
 const SPEED := 3.0
 ## It is late after this many seconds in which it came to no new ground, or this many in all.
 const PATIENCE := 60.0
 const LONGEST := 1200.0
-## It has stalled once it stays within this many metres for this many seconds.
+## It has stalled once it stays within this many meters for this many seconds.
 const STALL_RADIUS := 1.0
 const STALL_SECONDS := 2.5
-## Metres between the points of the trail.
+## Meters between the points of the trail.
 const TRAIL_STEP := 0.25
-## It has fallen out of the level when it is this many metres under both of its ends.
+## It has fallen out of the level when it is this many meters under both of its ends.
 const DEEPEST := 100.0
 ## Seconds that a scout may take to plan.
 const PLANNING := 5.0
@@ -55,7 +55,7 @@ func has_arrived() -> bool:
 	return ending == ARRIVED
 
 
-## How many metres further it went than a small body would have.
+## How many meters further it went than a small body would have.
 func get_detour() -> float:
 	return length_of(trail) - length_of(way) if way else 0.0
 

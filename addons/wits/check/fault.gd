@@ -12,7 +12,7 @@ const NO_MESH := "no_mesh"
 const NO_FLOOR := "no_floor"
 
 var kind: String
-## In metres.
+## In meters.
 var position: Vector3
 ## What is wrong, and how to mend it.
 var message: String

@@ -6,7 +6,7 @@ const _Goal := preload("goal.gd")
 const _Stage := preload("stage.gd")
 
 const GROUP := &"wits_check_goal"
-## Metres. A patrol passes a waypoint at the first, and the last step onto a place may be the second.
+## Meters. A patrol passes a waypoint at the first, and the last step onto a place may be the second.
 const AT_WAYPOINT := 0.5
 const AT_PLACE := 1.5
 

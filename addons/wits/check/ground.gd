@@ -7,20 +7,20 @@ extends RefCounted
 const _Space := preload("space.gd")
 const _StandIn := preload("stand_in.gd")
 
-## In a larger level the cells are wider than a metre.
+## In a larger level the cells are wider than a meter.
 const MOST_CELLS := 20000
 ## Errands go between blocks of this many cells each way.
 const BLOCK := 3
-## Without a mesh: the metres round the agent and its goals that are searched, and the most islands that are made.
+## Without a mesh: the meters round the agent and its goals that are searched, and the most islands that are made.
 const REACH := 15.0
 const MOST_ISLANDS := 120
 const MOST_STOREYS := 8
-## Metres. Cells of one column that are nearer in height are one.
+## Meters. Cells of one column that are nearer in height are one.
 const STOREY := 1.5
-## Metres that a body keeps from walls where it starts and ends.
+## Meters that a body keeps from walls where it starts and ends.
 const ELBOW_ROOM := 0.1
 
-## Metres between cells.
+## Meters between cells.
 var spacing := 1.0
 ## On the ground.
 var points := PackedVector3Array()
@@ -162,7 +162,7 @@ func _scan(anchors: PackedVector3Array) -> void:
 			_add(point, blocks.get_or_add(Vector3i((point / block + Vector3.UP / 2.0).floor()), blocks.size()))
 
 
-## Each floor between two points, one over the other. In a side view, the points are half a metre over the floors.
+## Each floor between two points, one over the other. In a side view, the points are half a meter over the floors.
 func _find_floors(top: Vector3, bottom: Vector3) -> PackedVector3Array:
 	var down := top.direction_to(bottom)
 	var floors := PackedVector3Array()

@@ -1,7 +1,7 @@
 extends RefCounted
 ## Checks a level for the agents that share one size and locomotion.
 ##
-## Stand-ins go between neighbouring spots all over the ground that those agents can get to, through each doorway, and
+## Stand-ins go between neighboring spots all over the ground that those agents can get to, through each doorway, and
 ## to each goal. An errand that goes wrong is run again alone, so that no fault is the crowd's doing.
 
 ## [param share] is an estimate from 0 to 1.
@@ -17,9 +17,9 @@ const _Stage := preload("stage.gd")
 const _StandIn := preload("stand_in.gd")
 
 const AT_ONCE := 24
-## Metres within which an agent is on a cell's island.
+## Meters within which an agent is on a cell's island.
 const FOOTHOLD := 3.0
-## Metres under the mesh within which its floor lies.
+## Meters under the mesh within which its floor lies.
 const FLOOR_DEPTH := 1.5
 
 var stand_in: _StandIn
@@ -291,7 +291,7 @@ func _plan_and_run(errand: _Errand, needs_way: bool) -> void:
 		await _run(errand)
 
 
-## Neighbours with a wall between them mostly go by the same door. One such errand is enough.
+## Neighbors with a wall between them mostly go by the same door. One such errand is enough.
 func _run_if_new(errand: _Errand) -> void:
 	await errand.plan(stand_in)
 	var is_new := _Errand.length_of(errand.way) < 3.0 * errand.from.distance_to(errand.to)

@@ -18,7 +18,7 @@ const PATROL_SECONDS := 120.0
 ## Agents in this group are not checked, and faults of its nodes or near its markers are not reported.
 const IGNORED := &"wits_check_ignore"
 const IGNORED_METRES := 2.0
-## Metres within which two faults of a kind are one, where that is not 1.
+## Meters within which two faults of a kind are one, where that is not 1.
 const SAME_WITHIN: Dictionary[String, float] = {_Fault.UNREACHABLE: 0.01, _Fault.NO_FLOOR: INF}
 ## The part of the progress that the patrols take.
 const PATROL_SHARE := 0.35
@@ -31,7 +31,7 @@ var patrol_seconds := PATROL_SECONDS
 
 var _stage: _Stage
 var _share := 0.0
-## Of the faults in the report, in metres.
+## Of the faults in the report, in meters.
 var _places := PackedVector3Array()
 
 

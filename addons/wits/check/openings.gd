@@ -6,18 +6,18 @@ const _Errand := preload("errand.gd")
 const _Ground := preload("ground.gd")
 const _StandIn := preload("stand_in.gd")
 
-## Metres. Anything smaller is a crack, unless the body is small too. Anything wider or deeper is no doorway.
+## Meters. Anything smaller is a crack, unless the body is small too. Anything wider or deeper is no doorway.
 const NARROWEST := 0.5
 const LOWEST := 0.9
 const WIDEST := 5.0
 const DEEPEST := 3.0
-## Metres: how far from a wall its face is followed, in what steps, and how far behind it the jambs are measured.
+## Meters: how far from a wall its face is followed, in what steps, and how far behind it the jambs are measured.
 const STANDOFF := 0.25
 const STEP := 0.2
 const INSET := 0.03
-## Metres by which the floor may differ on the two sides.
+## Meters by which the floor may differ on the two sides.
 const LEVEL := 0.6
-## Square metres. A smaller place behind a doorway is a nook.
+## Square meters. A smaller place behind a doorway is a nook.
 const SMALLEST_ROOM := 3.0
 const DIRECTIONS: Array[Vector3] = [Vector3.RIGHT, Vector3.LEFT, Vector3.FORWARD, Vector3.BACK]
 

@@ -6,7 +6,7 @@ const _Stage := preload("stage.gd")
 ## The names of the two markers that every query has. Any other is a key's.
 const AGENT := "Agent"
 const TARGET := "Target"
-## Metres: the height of a standing person's target.
+## Meters: the height of a standing person's target.
 const CHEST := 1.3
 ## Seconds. The agent must think, and need not move.
 const INSTANT := 0.0001

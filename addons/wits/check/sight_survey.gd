@@ -10,7 +10,7 @@ signal progressed(share: float)
 const _Space := preload("space.gd")
 const _Stage := preload("stage.gd")
 
-## Metres: the height of a standing person's target.
+## Meters: the height of a standing person's target.
 const CHEST := 1.3
 ## What a profile can change.
 const PROFILED: Array[StringName] = [&"sight_range", &"field_of_view", &"reaction_time"]

@@ -1,5 +1,5 @@
 extends RefCounted
-## A level's colliders, the same in 3D and 2D. Points are in metres with Y up, and 2D is level ground.
+## A level's colliders, the same in 3D and 2D. Points are in meters with Y up, and 2D is level ground.
 
 ## The physics layer of the stand-ins, which nothing here meets.
 const STAND_IN_LAYER := 1 << 31

@@ -2,16 +2,16 @@ extends RefCounted
 ## Makes bodies that get about as an agent does, with its collider, groups and locomotion but none of its scripts.
 ## They pass through each other, so many can run errands at once.
 ##
-## A body's place is given by its feet: the point of the ground under the middle of its collider, in metres.
+## A body's place is given by its feet: the point of the ground under the middle of its collider, in meters.
 
 const _Space := preload("space.gd")
 const _Stage := preload("stage.gd")
 
 const PARTS: Array[String] = ["CollisionShape", "CollisionPolygon", "NavigationAgent", "VehicleWheel"]
 const SETTINGS: Array[StringName] = [&"locomotion", &"movement", &"turning", &"grid", &"flight_area", &"profile"]
-## Metres. A scout is this small, so that it finds the ways that the mesh has.
+## Meters. A scout is this small, so that it finds the ways that the mesh has.
 const SCOUT_RADIUS := 0.15
-## Metres by which a body may overlap a collider and still fit.
+## Meters by which a body may overlap a collider and still fit.
 const SKIN := 0.02
 ## Seconds for which a body is watched to see whether it falls.
 const SINKING := 3.0

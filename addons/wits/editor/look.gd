@@ -1,10 +1,10 @@
 @tool
 extends RefCounted
-## Colours, icons and sizes that follow the editor's theme and scale.
+## Colors, icons and sizes that follow the editor's theme and scale.
 
 const _Statics := preload("statics.gd")
 
-## The colour that the glyphs' files are drawn in.
+## The color that the glyphs' files are drawn in.
 const INK := "#e0e0e0"
 ## A family that is not listed gets a hue from its name.
 const HUES: Dictionary[String, float] = {
@@ -32,7 +32,7 @@ static func px(size: float) -> float:
 	return roundf(size * EditorInterface.get_editor_scale())
 
 
-## One of the editor's own colours, such as [code]accent_color[/code].
+## One of the editor's own colors, such as [code]accent_color[/code].
 static func color(name: StringName) -> Color:
 	return EditorInterface.get_editor_theme().get_color(name, &"Editor")
 
@@ -59,7 +59,7 @@ static func family_color(family: String) -> Color:
 	return Color.from_hsv(hue, 0.5, 0.97) if is_dark else Color.from_hsv(hue, 0.9, 0.6)
 
 
-## A kind's own icon, or else its family's, in the family's colour.
+## A kind's own icon, or else its family's, in the family's color.
 static func task_icon(kind: String, family: String) -> Texture2D:
 	for name: String in [kind, family.to_snake_case(), "basics"]:
 		var texture := glyph(name, family_color(family)) if name.is_valid_ascii_identifier() else null

@@ -1,12 +1,12 @@
 @tool
 extends RefCounted
-## Lengths as a 2D game has them. Wits stores metres, and the editor shows pixels while the scene or the tree is 2D.
+## Lengths as a 2D game has them. Wits stores meters, and the editor shows pixels while the scene or the tree is 2D.
 
 ## The unit that stands for each of Wits' own.
 const UNITS: Dictionary[String, String] = {"m": "px", "m/s": "px/s", "m/s²": "px/s²"}
 
 
-## The pixels in a metre, across the screen and down it.
+## The pixels in a meter, across the screen and down it.
 static func in_a_metre() -> Vector2:
 	var across: float = ProjectSettings.get_setting("wits/2d/pixels_per_metre")
 	return Vector2(across, across * ProjectSettings.get_setting("wits/2d/vertical_scale"))
@@ -22,7 +22,7 @@ static func format(metres: float) -> String:
 	return String.num(metres * in_a_metre().x, 2).trim_suffix(".0") + "px"
 
 
-## The metres of what [method format] gives. NAN for anything else.
+## The meters of what [method format] gives. NAN for anything else.
 static func parse(text: String) -> float:
 	var digits := text.strip_edges().trim_suffix("px")
 	return digits.to_float() / in_a_metre().x if text.contains("px") and digits.is_valid_float() else NAN

@@ -8,7 +8,7 @@ extends Node3D
 
 const _ROSTER := preload("roster.gd")
 
-## Metres.
+## Meters.
 const _LINE_WIDTH := 0.08
 const _METER_SIZE := Vector2(1.4, 0.16)
 const _METER_ABOVE_EYES := 0.6
@@ -134,7 +134,7 @@ func _label(brains: Array) -> void:
 		label.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
 		add_child(label)
 		_labels.append(label)
-	# With a fixed size, text is as large as it would be a metre from the camera.
+	# With a fixed size, text is as large as it would be a meter from the camera.
 	var camera := get_viewport().get_camera_3d()
 	var screen_height := 2.0 / camera.get_camera_projection().y.y if camera else 1.0
 	if camera and camera.projection == Camera3D.PROJECTION_ORTHOGONAL:

@@ -1,5 +1,5 @@
 extends RefCounted
-## What the two overlays share: whom they draw, and in which colours.
+## What the two overlays share: whom they draw, and in which colors.
 
 ## By level of awareness, from unaware to hostile.
 const COLOURS: Array[Color] = [Color("6fe3a1"), Color("ffd54a"), Color("ff9c3a"), Color("ff4d4d")]

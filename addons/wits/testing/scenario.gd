@@ -38,7 +38,7 @@ var _histories: Dictionary[int, PackedStringArray] = {}
 var _map_was_async := false
 
 
-## Makes a square floor of [param size] metres, centred on the origin. With 0 there is none, for a level of your own.
+## Makes a square floor of [param size] meters, centered on the origin. With 0 there is none, for a level of your own.
 func _init(size := 60.0) -> void:
 	name = "WitsScenario"
 	_region.navigation_mesh = NavigationMesh.new()

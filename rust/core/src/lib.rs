@@ -1,5 +1,5 @@
 //! The rules of Wits. Nothing here knows Godot: the engine is reached through small traits, so whole scenarios run in
-//! `cargo test`. Lengths are metres, with Y up; an agent looks along its −Z.
+//! `cargo test`. Lengths are meters, with Y up; an agent looks along its −Z.
 
 #![forbid(unsafe_code)]
 

@@ -58,7 +58,7 @@ pub fn to_layers(mask: i64) -> u32 {
     mask as u32
 }
 
-/// Unlike `orthonormalized`, it takes a basis of any scale, such as a rig's in centimetres.
+/// Unlike `orthonormalized`, it takes a basis of any scale, such as a rig's in centimeters.
 pub fn unscaled(basis: Basis) -> Basis {
     let [a, b, c] = [basis.col_a(), basis.col_b(), basis.col_c()].map(Vector3::normalized_or_zero);
     Basis::from_cols(a, b, c)

@@ -9,7 +9,7 @@ use crate::convert::{id_of, object_of, pixels_per_metre, scale, to_core, to_core
 /// Decides the type and the units of the vectors that a game gives and gets.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Dimension {
-    /// `Vector3`s, in metres.
+    /// `Vector3`s, in meters.
     #[default]
     Spatial,
     /// `Vector2`s, in pixels.
@@ -35,7 +35,7 @@ impl Dimension {
         length / self.pick(1.0, pixels_per_metre())
     }
 
-    /// The game's units in a metre, along the two axes of the ground.
+    /// The game's units in a meter, along the two axes of the ground.
     pub fn units(self) -> Vec2 {
         self.pick(Vec2::ONE, scale().0)
     }
@@ -122,7 +122,7 @@ impl<S: Inherits<Node>, F: Inherits<Node>> Twin<S, F> {
     }
 }
 
-/// `Vector3` or `Vector2`, with conversions to and from core's metres.
+/// `Vector3` or `Vector2`, with conversions to and from core's meters.
 pub trait Point: Copy {
     fn from_metres(point: Vec3) -> Self;
     fn to_metres(self) -> Vec3;
@@ -172,7 +172,7 @@ pub fn point_of(value: &Variant) -> Option<Vec3> {
     point.ok().filter(|point| point.is_finite())
 }
 
-/// A node's transform, as core would have it: in metres, with a 2D node's +X as −Z, which is ahead.
+/// A node's transform, as core would have it: in meters, with a 2D node's +X as −Z, which is ahead.
 pub trait Placement {
     fn to_spatial(self) -> Transform3D;
 }

@@ -122,7 +122,7 @@ unsafe extern "C" fn get_method(
     Box::into_raw(Box::new(method)).cast_const().cast()
 }
 
-/// A missing method leaves the result as the caller initialised it.
+/// A missing method leaves the result as the caller initialized it.
 unsafe extern "C" fn ptrcall(
     method: sys::GDExtensionMethodBindPtr,
     object: sys::GDExtensionObjectPtr,
@@ -145,7 +145,7 @@ unsafe extern "C" fn call(
     result: sys::GDExtensionUninitializedVariantPtr,
     error: *mut sys::GDExtensionCallError,
 ) {
-    // SAFETY: as in `ptrcall`. The caller gives room for a variant, which must be initialised.
+    // SAFETY: as in `ptrcall`. The caller gives room for a variant, which must be initialized.
     unsafe {
         match (*method.cast::<Method>()).bind() {
             Some(bind) => (originals().call)(bind, object, arguments, count, result, error),

@@ -147,7 +147,7 @@ unsafe extern "C" fn ptrcall(
     result: sys::GDExtensionTypePtr,
 ) {
     // SAFETY: `apply` made the entry. The arguments and the result have the types of the `#[func]`, which the shortcut's
-    // shape matches, and a result that is a variant is initialised.
+    // shape matches, and a result that is a variant is initialized.
     unsafe {
         let (entry, address) = (&*entry.cast::<Entry>(), Address(instance.addr()));
         let name = || &*(*arguments).cast::<StringName>();

@@ -73,7 +73,7 @@ impl Wits {
     #[constant]
     const RELATION_FRIENDLY: i64 = Relation::Friendly as i64;
 
-    /// Makes a noise that carries `radius` metres. `position` is a `Vector3`, or a `Vector2` in pixels. It has no
+    /// Makes a noise that carries `radius` meters. `position` is a `Vector3`, or a `Vector2` in pixels. It has no
     /// source, and sounds in the main viewport's world: for a source or another world, use a `NoiseEmitter`.
     #[func]
     fn make_noise(&self, position: Variant, radius: f64, #[opt(default = "noise")] kind: StringName) {

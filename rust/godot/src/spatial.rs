@@ -10,7 +10,7 @@ use crate::convert::{id_of, object_of, to_core};
 use crate::dimension::{Placement, Point, Twin, either, to_flat};
 use crate::direct;
 
-/// A `Node3D` or a `Node2D`. Its transform is read and written in metres, as if it were 3D.
+/// A `Node3D` or a `Node2D`. Its transform is read and written in meters, as if it were 3D.
 pub type SpatialNode = Twin<Node3D, Node2D>;
 
 impl SpatialNode {
@@ -53,7 +53,7 @@ pub fn affine_of(Transform3D { basis, origin }: Transform3D) -> Affine3A {
     Affine3A::from_cols(x, y, z, to_core(origin).into())
 }
 
-/// A node's global position in metres. `None` unless it is a `Node3D` or `Node2D` in the scene tree.
+/// A node's global position in meters. `None` unless it is a `Node3D` or `Node2D` in the scene tree.
 pub fn position_of(node: NodeId) -> Option<Vec3> {
     let node = SpatialNode::with_id(node)?;
     either!(node, |node| node.is_inside_tree().then(|| node.get_global_position().to_metres()))

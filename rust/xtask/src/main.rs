@@ -35,7 +35,7 @@ Usage: cargo xtask COMMAND
   test-on SYSTEM TEMPLATE [FILTER...]
                            runs the tests that need no editor on an export template
   browse PAGE [GODOT ARGS] runs a web export that test-on made, in Chromium
-  build [SYSTEM...]        puts optimised libraries into addons/wits/bin: this system's, or those named
+  build [SYSTEM...]        puts optimized libraries into addons/wits/bin: this system's, or those named
   package [SYSTEM...]      makes package/wits.zip in the target folder, for this system and those named
   package --no-build       makes it of the libraries that are in addons/wits/bin
   bench [--json] [SUITE...]

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::{files, process};
 
-/// The first of these that a crate has is the licence that Wits takes it under.
+/// The first of these that a crate has is the license that Wits takes it under.
 const LICENCE_FILES: [&str; 5] = ["LICENSE-MIT", "LICENSE", "LICENSE.md", "LICENSE.txt", "License.txt"];
 
 /// Each crate with its source, as the MPL of the engine's bindings asks, and then the licences' texts.
@@ -19,7 +19,7 @@ pub fn third_party() -> Result<String> {
     let metadata = process::output(process::cargo().args(["metadata", "--format-version", "1"]))?;
     let metadata: Value = serde_json::from_str(&metadata)?;
     let mut page = "# Third-party code\n\nWits' libraries contain these Rust crates, unchanged.\n\n\
-                    | crate | licence | source |\n|---|---|---|\n"
+                    | crate | license | source |\n|---|---|---|\n"
         .to_owned();
     let mut texts = BTreeMap::<String, Vec<&str>>::new();
     for package in metadata["packages"].as_array().context("cargo metadata lists no packages")? {

@@ -1,7 +1,7 @@
 extends Node3D
 ## A model as one is downloaded: it faces +Z, and its clips are in place, do not loop, and have an artist's names.
 
-## Metres a second of each clip that steps.
+## Meters a second of each clip that steps.
 const STRIDES := {Walking_A = 1.1, Running_A = 3.4}
 const STILL := ["Idle", "Block_Attack", "1H_Melee_Attack_Chop", "Hit_A", "Death_A", "Jump_Idle", "Walking_Backwards"]
 const BONES := [

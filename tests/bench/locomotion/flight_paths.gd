@@ -1,6 +1,6 @@
 extends "airfield.gd"
 ## Paths between random places of a closed house of nine rooms, whose walls each have one window. Argument: wits, or
-## grid for AStar3D with a point in each cube of the octree's smallest size, joined to its six neighbours. Each answers
+## grid for AStar3D with a point in each cube of the octree's smallest size, joined to its six neighbors. Each answers
 ## one round of queries first, and is timed on a second with other goals. Memory is the process's growth over both.
 
 const Work := preload("res://bench/work.gd")

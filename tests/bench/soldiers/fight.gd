@@ -8,13 +8,13 @@ const Trooper := preload("res://bench/soldiers/trooper.gd")
 
 const SQUAD_SIZE := 4
 const SIZE := Vector3(52, 1, 32)
-## Metres from the middle to each squad's start.
+## Meters from the middle to each squad's start.
 const START := 20.0
 const SECONDS_BETWEEN_REPORTS := 10
 const MOST_SECONDS := 90
 ## A low crate, a low wall, a tall crate and a tall wall.
 const BLOCKS := [Vector3(1.6, 1.1, 1.6), Vector3(0.6, 1.1, 3.5), Vector3(1.8, 2.2, 1.8), Vector3(0.6, 2.4, 4)]
-## The level is cut into squares of this many metres, and this share of them has a block.
+## The level is cut into squares of this many meters, and this share of them has a block.
 const PLOT := 6.0
 const CLUTTER := 0.6
 

@@ -20,8 +20,8 @@ func run() -> void:
 		var tally := measure("soldiers/tournament.gd", ["soldier", "charger", FIGHTS])
 		at_least(0.7, "won", tally.won, "fights", FIGHTS)
 		report("drawn", tally.drew)
-	# Of only 100 even fights, one run in thirty would seem to favour a squad.
+	# Of only 100 even fights, one run in thirty would seem to favor a squad.
 	if section("400 fights of chargers against chargers"):
 		var tally := measure("soldiers/tournament.gd", ["charger", "charger", 4 * FIGHTS])
 		report("won", tally.won, "fights", 4 * FIGHTS)
-		require(tally.won >= 160 and tally.won <= 240, "the fights favour one squad")
+		require(tally.won >= 160 and tally.won <= 240, "the fights favor one squad")

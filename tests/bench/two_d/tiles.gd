@@ -31,7 +31,7 @@ func is_floor(tile: Vector2i) -> bool:
 	return get_cell_atlas_coords(tile) == Vector2i.ZERO
 
 
-## The steps from `start` to each tile that it leads to, by the engine's own neighbours.
+## The steps from `start` to each tile that it leads to, by the engine's own neighbors.
 func steps_from(start: Vector2i) -> Dictionary:
 	var steps := {start: 0}
 	var queue := [start]

@@ -66,7 +66,7 @@ func building(rooms: int, storeys: int) -> void:
 			_box(middle + Vector3(_any(1), floor_y + height / 2, _any(1)), extent).rotation.y = rng.randf() * TAU
 
 
-## Rows of pillars with nothing between them. Neighbours differ by up to 1.2 m in height, and are up to 2.4 m apart.
+## Rows of pillars with nothing between them. Neighbors differ by up to 1.2 m in height, and are up to 2.4 m apart.
 func blocks(count: int) -> void:
 	const PITCH := 7.0
 	var heights := [[0.0], [0.0]]

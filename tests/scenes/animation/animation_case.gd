@@ -46,7 +46,7 @@ func locomotion():
 	return library
 
 
-## It moves at `speed.call(time)` metres a second, turns left at `turn` radians a second, and strides once a second.
+## It moves at `speed.call(time)` meters a second, turns left at `turn` radians a second, and strides once a second.
 func clip(speed, turn, loops, length := 1.0):
 	var animation = Animation.new()
 	animation.length = length

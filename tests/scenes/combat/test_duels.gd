@@ -7,7 +7,7 @@ const TARGET_RADIUS := 0.4
 const DETERMINISTIC := ["test_a_duel_repeats_from_its_seeds"]
 
 
-## For each shot, the metres by which it passes the target's chest.
+## For each shot, the meters by which it passes the target's chest.
 func duel(difficulty: String, duration: float) -> Array:
 	Wits.difficulty = load(PRESETS + "profiles/" + difficulty + ".tres")
 	var field := Node3D.new()

@@ -1,5 +1,5 @@
 extends "res://runner/case.gd"
-## For tests of 2D brains. Places are (x, 0, z) in metres, unless they go to or come from a brain.
+## For tests of 2D brains. Places are (x, 0, z) in meters, unless they go to or come from a brain.
 
 const Level := preload("res://scenes/flat/level.gd")
 
@@ -64,7 +64,7 @@ func assert_replays(brain: AIBrain) -> void:
 	assert_near(where(brain), end, 0.0001)
 
 
-## Tiles of a metre from a plan: `#` is solid, and anything else has a navigation polygon.
+## Tiles of a meter from a plan: `#` is solid, and anything else has a navigation polygon.
 func tiles(plan: Array) -> TileMapLayer:
 	var square := Level.corners(Vector2.ZERO, Vector2.ONE * METRE / 2)
 	var layer := TileMapLayer.new()

@@ -1,9 +1,9 @@
 extends Node2D
-## A 2D level, built as `WitsScenario` builds a 3D one. It takes places as (x, 0, z) in metres.
+## A 2D level, built as `WitsScenario` builds a 3D one. It takes places as (x, 0, z) in meters.
 
 const METRE := 32.0
 const RADIUS := 0.4 * METRE
-## What is lower than this many metres stops bodies and not sight.
+## What is lower than this many meters stops bodies and not sight.
 const LOW := 1.3
 const LOW_LAYER := 2
 

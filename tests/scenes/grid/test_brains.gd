@@ -9,7 +9,7 @@ const DETERMINISTIC := ["test_a_saved_state_replays_a_walk_exactly"]
 var grid := WitsGrid.new()
 
 
-## Cells of a metre, and a wall down the middle with one door.
+## Cells of a meter, and a wall down the middle with one door.
 func before_each():
 	build(0)
 	grid.size = Vector2i(20, 20)

@@ -1,5 +1,5 @@
 extends "res://runner/case.gd"
-## The engine's `TileMapLayer` says where each tile is, and which are its neighbours.
+## The engine's `TileMapLayer` says where each tile is, and which are its neighbors.
 
 const Tiles := preload("res://bench/two_d/tiles.gd")
 

@@ -1,5 +1,5 @@
 extends "res://runner/case.gd"
-## Builders for the tests of the senses. Eyes and targets are all one metre up, and eyes look along −Z.
+## Builders for the tests of the senses. Eyes and targets are all one meter up, and eyes look along −Z.
 
 const HEIGHT := Vector3(0, 1, 0)
 ## Long enough for a turn and the usual reaction time.

@@ -15,7 +15,7 @@ func before_each():
 	player.add_child(target)
 
 
-## A square metre, at a place in metres.
+## A square meter, at a place in meters.
 func add_block(body: PhysicsBody2D, at: Vector2) -> PhysicsBody2D:
 	var collider := CollisionShape2D.new()
 	collider.shape = RectangleShape2D.new()

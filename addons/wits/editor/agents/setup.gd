@@ -7,7 +7,7 @@ const _Pixels := preload("../pixels.gd")
 
 ## The presets that are on the player's side.
 const ALLIES: Array[String] = ["companion"]
-## Metres.
+## Meters.
 const HEIGHT := 1.8
 const RADIUS := 0.4
 ## Within the 10 px that a [NavigationPolygon] is baked for by default.

@@ -22,7 +22,7 @@ const NEVER_SEEN := Color(0.1, 0.3, 0.95)
 ## From seldom seen to always.
 const SEEN: Array[Color] = [Color(1.0, 0.97, 0.65), Color(1.0, 0.6, 0.1), Color(0.85, 0.08, 0.05)]
 const OPACITY := 0.65
-## Metres over the floor.
+## Meters over the floor.
 const LIFT := 0.06
 
 ## The index of the fault that stands out, or -1.

@@ -1,6 +1,6 @@
 @tool
 extends "../viewport/marks.gd"
-## A query's points in the viewports, coloured by score, and the markers that the user drags about to try it.
+## A query's points in the viewports, colored by score, and the markers that the user drags about to try it.
 
 signal dragged
 

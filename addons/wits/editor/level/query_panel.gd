@@ -15,7 +15,7 @@ const HINT := "Select an agent in a level, to see where its queries would send i
 ## The level is played afresh once its edits have paused for this long.
 const PAUSE_SECONDS := 0.6
 const MOST_ROWS := 100
-## Metres ahead of the agent at which the first other marker starts, and to the side between the rest.
+## Meters ahead of the agent at which the first other marker starts, and to the side between the rest.
 const AHEAD := 8.0
 const ASIDE := 3.0
 

@@ -4,7 +4,7 @@ extends Label
 
 const _Look := preload("../look.gd")
 
-## One of the editor's colours, such as [code]error_color[/code], or empty for that of plain text.
+## One of the editor's colors, such as [code]error_color[/code], or empty for that of plain text.
 var tint := &"":
 	set(value):
 		tint = value

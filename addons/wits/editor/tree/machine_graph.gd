@@ -2,7 +2,7 @@
 extends Control
 ## A machine's states and transitions. It edits nothing itself: it says what the user asked for.
 ##
-## The machine stands for "any state" in its signals. [code]centres[/code] maps every state to its place in the graph.
+## The machine stands for "any state" in its signals. [code]centers[/code] maps every state to its place in the graph.
 
 signal chosen(state: WitsTask)
 signal wired(from: WitsTask, to: WitsTask)

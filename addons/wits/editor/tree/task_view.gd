@@ -18,7 +18,7 @@ const _Links := preload("../saving/links.gd")
 const _RowPlacing := preload("row_placing.gd")
 const _Slot := preload("slot.gd")
 
-## The editor's colour and icon for each status.
+## The editor's color and icon for each status.
 const STATUS_LOOKS: Dictionary[int, Array] = {
 	WitsTask.SUCCESS: [&"success_color", &"ImportCheck"],
 	WitsTask.FAILURE: [&"error_color", &"ImportFail"],

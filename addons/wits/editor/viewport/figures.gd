@@ -2,7 +2,7 @@
 extends RefCounted
 ## What the viewports draw for a node, the same in 3D and 2D: lines and handles on a plane.
 ##
-## Points are in metres from the node, with +X ahead. A node's scale changes no range.
+## Points are in meters from the node, with +X ahead. A node's scale changes no range.
 
 const SIGHT := Color(1.0, 0.78, 0.25)
 const NOISE := Color(0.35, 0.75, 1.0)

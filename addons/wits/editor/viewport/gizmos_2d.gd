@@ -13,7 +13,7 @@ const _Figures := preload("figures.gd")
 const FILL_OPACITY := 0.1
 const REACH := 8
 const ARROW := 9
-## A cover point, in metres. It points at its obstacle.
+## A cover point, in meters. It points at its obstacle.
 const SHIELD: PackedVector2Array = [Vector2(0, -0.3), Vector2(0.3, 0), Vector2(0, 0.3), Vector2(0, -0.3)]
 
 ## Each has its [code]node[/code], its [code]property[/code] and the place where it is, [code]at[/code].

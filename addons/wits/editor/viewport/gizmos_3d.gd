@@ -7,7 +7,7 @@ const _Figures := preload("figures.gd")
 
 const FILL_OPACITY := 0.1
 const PANE_OPACITY := 0.3
-## Metres.
+## Meters.
 const ROUTE_LIFT := Vector3(0, 0.1, 0)
 const ARROW := 0.35
 const POST := 0.6
@@ -22,7 +22,7 @@ var _materials: Dictionary[Color, Material] = {}
 var _locomotion_of: Callable
 
 
-## [param locomotion_of] takes a body, and gives meshes in world space by their colours.
+## [param locomotion_of] takes a body, and gives meshes in world space by their colors.
 func _init(locomotion_of: Callable) -> void:
 	_locomotion_of = locomotion_of
 	create_handle_material("handles")

@@ -9,7 +9,7 @@ const _Figures := preload("figures.gd")
 
 const PAUSE_SECONDS := 0.25
 const TILE_OPACITY := 0.22
-## Metres.
+## Meters.
 const ARROW := 0.3
 const TILE_GAP := 0.04
 const CIRCLE_LIFT := Vector3(0, 0.1, 0)
@@ -64,7 +64,7 @@ func refresh(nodes: Array[Node]) -> void:
 	_find_soon()
 
 
-## What to draw for [param body], by colour.
+## What to draw for [param body], by color.
 func meshes_of(body: Node3D) -> Dictionary[Color, Mesh]:
 	if not _is_in_scene() or body != _body:
 		return {}

@@ -8,7 +8,7 @@ const _Look := preload("../look.gd")
 const INK := Color.WHITE
 const SHADE := Color(0.05, 0.05, 0.08, 0.85)
 const FONT_SIZE := 12
-## Metres.
+## Meters.
 const FARTHEST := 4000.0
 const MOST_BODIES_PASSED := 8
 

@@ -21,7 +21,7 @@ pub struct Bearing {
     pub wanted: Vec3,
     /// Its speed upwards, while it is in the air.
     pub rise: Option<f32>,
-    /// Metres over its origin.
+    /// Meters over its origin.
     pub eye_height: f32,
     pub is_upright: bool,
     pub is_flat: bool,
@@ -81,7 +81,7 @@ impl Bearing {
 
 /// What an agent attends to: its target, a noise, what it has been told to face, or else its way round the next corner.
 pub fn attention(view: View, mirrors: &Mirrors, agent: AgentId) -> Option<Vec3> {
-    /// It looks this many seconds along its path, and at least so many metres.
+    /// It looks this many seconds along its path, and at least so many meters.
     const AHEAD: [f32; 2] = [1.2, 2.0];
     if let Some(mirror) = mirrors.get(agent) {
         return mirror.attends.then_some(mirror.look_point);

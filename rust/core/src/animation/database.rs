@@ -13,7 +13,7 @@ pub type Future = [Place; HORIZONS.len()];
 /// A row has the trajectory's positions, then its headings, then the pose.
 const POSITIONS: usize = 2 * HORIZONS.len();
 pub(super) const TRAJECTORY: usize = 2 * POSITIONS;
-/// How many frames share a bounding box. Neighbouring frames are alike, so a search skips most boxes whole.
+/// How many frames share a bounding box. Neighboring frames are alike, so a search skips most boxes whole.
 const BLOCK: usize = 16;
 /// The least spread that a group of features is divided by. Without it, noise would be magnified where all clips agree.
 const LEAST_SPREAD: f32 = 0.25;
@@ -96,7 +96,7 @@ impl Database {
         database
     }
 
-    /// Scales each group of columns by its spread, so that metres and metres a second can be added up.
+    /// Scales each group of columns by its spread, so that meters and meters a second can be added up.
     fn normalise(&mut self, joints: usize) {
         let rows = (self.features.len() / self.width).max(1) as f32;
         let groups = [(POSITIONS, 1.0), (POSITIONS, HEADING_WEIGHT), (2, 1.0), (3 * joints, 1.0), (3 * joints, 1.0)];

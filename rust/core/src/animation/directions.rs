@@ -17,7 +17,7 @@ const USUAL_NAMES: [&[&str]; 8] = [
 ];
 /// A direction is kept until another is nearer by this much, as a cosine. On an exact diagonal it would flicker.
 const HYSTERESIS: f32 = 0.08;
-/// From this many metres a second it walks, and unless its clips say otherwise, runs. It steps round from so many radians a
+/// From this many meters a second it walks, and unless its clips say otherwise, runs. It steps round from so many radians a
 /// second. It keeps its gait down to a share of each.
 const WALKS_FROM: f32 = 0.1;
 pub const RUNS_FROM: f32 = 3.0;

@@ -8,7 +8,7 @@ use super::database::{Future, HORIZONS};
 use crate::base::ids::AgentId;
 use crate::locomotion::{Motion, TRAJECTORY_INTERVAL};
 
-/// Metres a second. A slower agent does not turn to face its way.
+/// Meters a second. A slower agent does not turn to face its way.
 pub(super) const CRAWL: f32 = 0.1;
 
 /// The agent's predicted trajectory, relative to its present position and facing.

@@ -15,7 +15,7 @@ const LEAST_PLAY: f32 = 0.1;
 const END_MARGIN: f32 = 0.15;
 /// Multiplies the cost of going from a loop to a one-shot clip, since that forces a second jump when the clip ends.
 const ONE_SHOT: f32 = 2.0;
-/// Metres. Trajectories whose ends are closer than this count as the same.
+/// Meters. Trajectories whose ends are closer than this count as the same.
 const SAME_FUTURE: f32 = 0.4;
 /// A jump's cost must be below `WORTHWHILE` times the present cost, less `JUMP_COST`. Otherwise two close matches would
 /// alternate.

@@ -6,7 +6,7 @@ use super::Clip;
 
 /// A foot is planted in this lowest share of the heights that it goes through.
 const PLANTED: f32 = 0.08;
-/// A clip that is slower, in metres a second, stands.
+/// A clip that is slower, in meters a second, stands.
 const SLOWEST: f32 = 0.1;
 
 impl Clip {

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-/// Metres. A smaller difference in height is a step, a jump or where a body's origin happens to be.
+/// Meters. A smaller difference in height is a step, a jump or where a body's origin happens to be.
 const STOREY: f32 = 2.0;
 
 /// The distance along the ground, unless the two are on different floors.
@@ -12,7 +12,7 @@ pub fn gap(from: Vec3, to: Vec3) -> f32 {
     if offset.y.abs() < STOREY { offset.with_y(0.0) } else { offset }.length()
 }
 
-/// The upright cylinder round a body, in metres.
+/// The upright cylinder round a body, in meters.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Size {
     pub radius: f32,
@@ -26,7 +26,7 @@ impl Size {
     /// How much further it reaches than a person does, and is reached from.
     #[inline]
     pub fn extra_reach(self) -> f32 {
-        /// Metres for each metre of height.
+        /// Meters for each meter of height.
         const ARMS: f32 = 0.25;
         (self.radius - Self::PERSON.radius).max(self.extra_height() * ARMS)
     }

@@ -1,8 +1,8 @@
-//! How pixels stand to metres in a 2D game.
+//! How pixels stand to meters in a 2D game.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-/// The pixels in a metre, across the screen and down it. The two differ on an isometric map.
+/// The pixels in a meter, across the screen and down it. The two differ on an isometric map.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale(pub Vec2);
 

@@ -1,4 +1,4 @@
-//! A spatial hash, for neighbour queries on the ground plane.
+//! A spatial hash, for neighbor queries on the ground plane.
 
 use glam::{IVec2, Vec2};
 
@@ -29,7 +29,7 @@ impl<T> Default for SpatialHash<T> {
 pub const BUCKETS_PER_ENTRY: usize = 4;
 
 impl<T: Copy + Default> SpatialHash<T> {
-    /// Replaces the contents with `entries`, each given with its position. `cell_size` is in metres.
+    /// Replaces the contents with `entries`, each given with its position. `cell_size` is in meters.
     pub fn fill(&mut self, entries: impl Iterator<Item = (Vec2, T)> + Clone, cell_size: f32, least_buckets: usize) {
         self.cells_per_metre = cell_size.recip();
         self.bits = least_buckets.next_power_of_two().ilog2().div_ceil(2);
@@ -53,7 +53,7 @@ impl<T: Copy + Default> SpatialHash<T> {
         self.buckets = buckets;
     }
 
-    /// Visits, once each, the entries within `range` metres of `position`, and some others.
+    /// Visits, once each, the entries within `range` meters of `position`, and some others.
     #[inline]
     pub fn around(&self, position: Vec2, range: f32, mut visit: impl FnMut(&T)) {
         self.slices_around(position, range, |slice| slice.iter().for_each(&mut visit));
@@ -92,7 +92,7 @@ impl<T: Copy + Default> SpatialHash<T> {
         &self.entries[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
     }
 
-    /// The cell that holds `position`. Cell (0, 0) is centred on the origin.
+    /// The cell that holds `position`. Cell (0, 0) is centered on the origin.
     #[inline]
     pub fn cell(&self, position: Vec2) -> IVec2 {
         IVec2::new(round(position.x * self.cells_per_metre), round(position.y * self.cells_per_metre))

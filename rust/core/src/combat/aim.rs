@@ -26,14 +26,14 @@ pub(crate) struct Aim {
     /// The smoothed point, as of `at`.
     pub point: Vec3,
     pub at: Time,
-    /// The projectile's flight time, in seconds per metre.
+    /// The projectile's flight time, in seconds per meter.
     pub slowness: f32,
     pub shot: Option<Shot>,
     /// Whether a task is aiming.
     pub raised: bool,
 }
 
-/// A shot that is being wound up. Its offsets are metres to the right of the line of fire, and above it.
+/// A shot that is being wound up. Its offsets are meters to the right of the line of fire, and above it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Shot {
     pub starts: Time,

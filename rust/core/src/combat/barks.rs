@@ -17,7 +17,7 @@ use crate::perception::Relation;
 pub const BEARING: &str = "{bearing}";
 /// Clockwise from north, which is −Z.
 pub const BEARINGS: [&str; 8] = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
-/// Metres within which allies hear each other.
+/// Meters within which allies hear each other.
 const EARSHOT: f32 = 30.0;
 
 /// A line that an agent wants to say, with its priority and cooldown.

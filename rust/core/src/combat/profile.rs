@@ -66,7 +66,7 @@ macro_rules! sensor_and_other_stats {
 
 sensor_and_other_stats! {
     sensor {
-        SightRange sight_range, tightens by 1.0, "How far it sees, in metres.";
+        SightRange sight_range, tightens by 1.0, "How far it sees, in meters.";
         FieldOfView field_of_view, tightens by 1.0, "The whole angle that it sees, in degrees.";
         ReactionTime reaction_time, tightens by 0.6, "Seconds that a target is in view before it is seen.";
         Hearing hearing, tightens by 1.0, "Scales the radius of each noise.";
@@ -83,7 +83,7 @@ sensor_and_other_stats! {
     AimLead aim_lead = 0.8, up to 1.0, tightens by 1.0,
         "How much of the target's motion it allows for, from 0 to 1.";
     FirstMiss first_miss = 1.0, up to 100.0, tightens by 1.0,
-        "Metres by which its first shot misses a target that is caught unawares. 0 is no such shot.";
+        "Meters by which its first shot misses a target that is caught unawares. 0 is no such shot.";
     WindupScale windup_scale = 1.0, up to 100.0, tightens by 1.0, "Scales the windup of every attack.";
     RecoveryScale recovery_scale = 1.0, up to 100.0, tightens by 0.6, "Scales the pause after every attack.";
     MeleeTokens melee_tokens = 2.0, up to ANY, tightens by 1.0, "How many may be in melee with its target at once.";

@@ -1,6 +1,6 @@
 //! Avoidance for flyers, who can pass over and under each other too.
 //!
-//! A flyer moves its course away from the point at which it would pass each neighbour too closely. With three dimensions
+//! A flyer moves its course away from the point at which it would pass each neighbor too closely. With three dimensions
 //! to dodge in, that seldom conflicts, so it needs no solver.
 
 use glam::{Vec3, Vec3Swizzles};
@@ -15,7 +15,7 @@ const DODGE_TIME: f32 = 0.2;
 const CLOSING_TIME: f32 = 0.12;
 
 impl Crowd {
-    /// The velocity for a flyer, and the metres between it and its nearest neighbour. One that `is_flat` stays level.
+    /// The velocity for a flyer, and the meters between it and its nearest neighbor. One that `is_flat` stays level.
     pub fn avoid_in_air(&self, index: usize, is_flat: bool) -> (Vec3, f32) {
         let (me, mut nearest) = (&self.movers[index], Nearest::default());
         let mut consider = |entry: &Entry| {

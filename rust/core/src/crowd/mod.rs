@@ -1,7 +1,7 @@
 //! Agents among each other: local avoidance, and queues at doors and links.
 //!
 //! Avoidance is reciprocal (ORCA): each agent takes the velocity nearest to the one it wants, among those that keep it
-//! clear of its neighbours if they do their part.
+//! clear of its neighbors if they do their part.
 //!
 //! The `dodgy_2d` crate does not fit: it allocates for every agent and query, parts agents on one point with an
 //! unseeded random number, and needs walls as whole outlines in another version of `glam`.
@@ -32,11 +32,11 @@ use crate::navigation::navmesh::Mesh;
 const MOST_NEIGHBOURS: usize = 8;
 /// Seconds. An agent at its goal still looks this far ahead.
 const SHORTEST_HORIZON: f32 = 0.2;
-/// A mover whose reach is more than both of these (metres, and times the mean) is checked by everyone, so that one
+/// A mover whose reach is more than both of these (meters, and times the mean) is checked by everyone, so that one
 /// lorry does not widen every search.
 const USUAL_REACH: f32 = 8.0;
 const USUAL_REACH_OVER_MEAN: f32 = 3.0;
-/// The smallest cell of the spatial hash, in metres.
+/// The smallest cell of the spatial hash, in meters.
 const SMALLEST_CELL: f32 = 1.0;
 /// An agent that makes less than this part of the progress it wants starts to turn aside.
 const HELD_UP: f32 = 0.5;
@@ -46,13 +46,13 @@ const RETREAT: f32 = 0.6;
 const WEDGED: f32 = 0.15;
 /// An agent that is held up turns left only if it is already being pushed that way at this part of its speed.
 const DRIFT: f32 = 0.1;
-/// How far it aims forward for each metre aside, when it is stopped dead.
+/// How far it aims forward for each meter aside, when it is stopped dead.
 const LEAST_FORWARD: f32 = 0.3;
 /// Seconds over which a dodge takes hold, which calms an agent whose best way changes from frame to frame.
 const DODGE_TIME: f32 = 0.03;
-/// One passes another who stands where their centres have this many times the room that they need.
+/// One passes another who stands where their centers have this many times the room that they need.
 const PASSING_WIDTHS: f32 = 1.5;
-/// Metres a second. What is slower, and does not steer, is walked round like furniture.
+/// Meters a second. What is slower, and does not steer, is walked round like furniture.
 const STANDING: f32 = 0.2;
 
 /// Avoidance layers in the low half of the bits, and collision layers in the high half.
@@ -78,7 +78,7 @@ pub struct Mover {
     pub velocity: Vec3,
     /// As it would move with nothing in its way.
     pub wanted: Vec3,
-    /// Metres until it means to stop. It does not swerve for what lies beyond.
+    /// Meters until it means to stop. It does not swerve for what lies beyond.
     pub room: f32,
     pub radius: f32,
     /// Movers whose heights do not overlap are on different floors.
@@ -168,7 +168,7 @@ impl Mover {
     }
 }
 
-/// What a search for neighbours needs to know of a mover.
+/// What a search for neighbors needs to know of a mover.
 #[derive(Clone, Copy, Default)]
 struct Entry {
     position: Vec2,
@@ -201,7 +201,7 @@ pub struct Scratch {
     limits: Vec<Limit>,
 }
 
-/// The nearest neighbours, as their gaps and indices, nearest first.
+/// The nearest neighbors, as their gaps and indices, nearest first.
 #[derive(Default)]
 struct Nearest {
     found: [(f32, usize); MOST_NEIGHBOURS],
@@ -209,7 +209,7 @@ struct Nearest {
 }
 
 impl Nearest {
-    /// No neighbour beyond this is of interest.
+    /// No neighbor beyond this is of interest.
     fn widest_gap(&self) -> f32 {
         if self.count == MOST_NEIGHBOURS { self.found[MOST_NEIGHBOURS - 1].0.max(0.0) } else { f32::INFINITY }
     }
@@ -364,7 +364,7 @@ impl Crowd {
             });
         }
         // Firm limits usually only trim the dodge. Solved together, an agent beside a wall would brake hard for a
-        // distant neighbour; this way it walks on, and the neighbour takes up the rest of the detour. But one who is
+        // distant neighbor; this way it walks on, and the neighbor takes up the rest of the detour. But one who is
         // wedged has to find the way that is really open.
         if me.velocity.xz().length() < speed * WEDGED && scratch.firm.iter().any(|limit| limit.forbids(dodge)) {
             scratch.limits.splice(0..0, scratch.firm.iter().copied());
@@ -376,7 +376,7 @@ impl Crowd {
 
     /// For one who stands where there is no room to step aside: the velocity of an agent that is coming through.
     fn way_out_of_door(&self, index: usize, (mesh, layers): (&Mesh, u32)) -> Option<Vec3> {
-        /// Metres between the two.
+        /// Meters between the two.
         const NEAR: f32 = 1.0;
         let (me, mut comer) = (&self.movers[index], None);
         self.others_near(index, me.position, 3.0 * me.radius + NEAR, |_, other| {
@@ -398,7 +398,7 @@ impl Crowd {
         (width < needed).then(|| Vec3::Y.cross(narrowest) * other.wanted.length())
     }
 
-    /// Visits the movers that one avoids, and whose centres are within `distance` of `point` along the ground.
+    /// Visits the movers that one avoids, and whose centers are within `distance` of `point` along the ground.
     pub fn others_near(&self, index: usize, point: Vec3, distance: f32, mut visit: impl FnMut(usize, &Mover)) {
         let me = Mover { position: point, ..self.movers[index] };
         let mut consider = |entry: &Entry| {
@@ -416,7 +416,7 @@ impl Crowd {
 
     /// What would not make way for a mover at `point`. With `is_jammed`, so does anybody who is not getting anywhere.
     pub fn blocker_at(&self, index: usize, point: Vec3, is_jammed: bool) -> Option<Blocker> {
-        /// In metres. No mover that blocks a way is wider.
+        /// In meters. No mover that blocks a way is wider.
         const WIDEST: f32 = 5.0;
         let (me, mut found) = (&self.movers[index], None);
         self.others_near(index, point, me.radius + WIDEST, |_, other| {

@@ -1,11 +1,11 @@
-//! What one neighbour asks of an agent's velocity.
+//! What one neighbor asks of an agent's velocity.
 
 use glam::{Vec2, Vec3Swizzles};
 
 use super::Mover;
 use super::solve::Limit;
 
-/// Metres that agents try to leave between each other, so that they have room to correct.
+/// Meters that agents try to leave between each other, so that they have room to correct.
 pub(super) const COMFORT: f32 = 0.05;
 /// Seconds in which a gap may be closed, at the least. Shorter would make queues jerk.
 const CLOSING_TIME: f32 = 0.05;

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use crate::navigation::level::{Hull, Level};
 use crate::navigation::navmesh::{BodyShape, Border, Displacement, Mesh};
 
-/// Two agents pass each other where their centres can be this many metres more than their radii apart.
+/// Two agents pass each other where their centers can be this many meters more than their radii apart.
 const PASSING_ROOM: f32 = 0.1;
-/// An opening in which their centres have fewer radii than this is a door, if it is shorter than [`LONGEST_DOOR`] metres.
+/// An opening in which their centers have fewer radii than this is a door, if it is shorter than [`LONGEST_DOOR`] meters.
 /// In a longer corridor of that width, a crowd sorts itself into lanes.
 const DOOR_RADII: f32 = 6.0;
 const LONGEST_DOOR: f32 = 4.0;
-/// Borders further than this many metres above or below are another floor's.
+/// Borders further than this many meters above or below are another floor's.
 const FLOOR_HEIGHT: f32 = 1.0;
 
 /// One end of a [`Passage`].
@@ -22,7 +22,7 @@ pub struct Mouth {
     pub point: Vec3,
     /// Level and of length 1, in the direction of travel.
     pub direction: Vec2,
-    /// The room that agents' centres have across it, in metres.
+    /// The room that agents' centers have across it, in meters.
     pub width: f32,
 }
 
@@ -43,7 +43,7 @@ pub struct Passage {
 }
 
 impl Passage {
-    /// Metres between the points that [`Passage::find`] is given.
+    /// Meters between the points that [`Passage::find`] is given.
     pub const SPACING: f32 = 0.4;
 
     /// `approach` is the direction in which the agent comes, for a link that leads straight up or down.
@@ -53,7 +53,7 @@ impl Passage {
         Self { entry, exit, capacity: Capacity::Link }
     }
 
-    /// The first stretch of a flight, given as places of the body's centre with their directions, at which two such bodies
+    /// The first stretch of a flight, given as places of the body's center with their directions, at which two such bodies
     /// could not pass each other. Gives its two ends.
     pub fn find_in_air(
         body: Hull,
@@ -132,8 +132,8 @@ impl Passage {
     }
 }
 
-/// The opening that a path leads through at a point, if walls on both sides leave less room than `widest` metres.
-/// Also gives the metres to the nearest wall, up to that.
+/// The opening that a path leads through at a point, if walls on both sides leave less room than `widest` meters.
+/// Also gives the meters to the nearest wall, up to that.
 fn cross_section(
     mesh: &Mesh,
     layers: u32,

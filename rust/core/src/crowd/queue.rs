@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::passage::{Capacity, Mouth, Passage};
 use crate::navigation::navmesh::Displacement;
 
-/// Metres before a passage at which an agent asks for its turn, and waits if it is refused.
+/// Meters before a passage at which an agent asks for its turn, and waits if it is refused.
 const HOLD_DISTANCE: f32 = 2.0;
-/// Two agents' mouths are the same if they are within this many metres; for links, the second.
+/// Two agents' mouths are the same if they are within this many meters; for links, the second.
 const SAME_MOUTH: f32 = 1.5;
 const SAME_LINK_END: f32 = 0.05;
 /// A gate starts to close when the other side has waited this many seconds, and this many more for each agent at it.
@@ -22,7 +22,7 @@ const LONGEST_TURN: f32 = 12.0;
 const LONGEST_STANDSTILL: f32 = 8.0;
 /// A door becomes one-way when this many want to go through each way.
 const CROWD_AT_A_DOOR: u32 = 5;
-/// Metres of the way out that those who wait keep clear.
+/// Meters of the way out that those who wait keep clear.
 const LANE_LENGTH: f32 = 7.0;
 /// The part of its speed at which an agent steps out of that lane.
 const SIDESTEP: f32 = 0.8;
@@ -31,7 +31,7 @@ const SIDESTEP: f32 = 0.8;
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Ticket {
     pub passage: Passage,
-    /// Metres along its path to the entry. It is 0 inside.
+    /// Meters along its path to the entry. It is 0 inside.
     pub distance: f32,
     /// Others stand close around it, so it has joined the queue however far that reaches.
     pub is_hemmed_in: bool,

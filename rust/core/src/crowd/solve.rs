@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-/// Metres a second. Smaller breaches of a limit are rounding.
+/// Meters a second. Smaller breaches of a limit are rounding.
 const SLACK: f32 = 1e-4;
 /// A goal this many top speeds away stands for "as far as possible that way".
 const FAR: f32 = 100.0;

@@ -27,7 +27,7 @@ struct Scene {
     deepest_overlap: f32,
     /// The farthest that the mesh had to hold a walker back in one frame.
     hardest_bump: f32,
-    /// Changes of velocity, added up, in metres a second.
+    /// Changes of velocity, added up, in meters a second.
     shaking: f32,
 }
 

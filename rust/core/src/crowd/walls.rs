@@ -10,7 +10,7 @@ use crate::navigation::navmesh::{Border, share_along};
 
 /// Seconds for which a velocity must stay clear of walls. Longer would make agents shy of doors.
 pub(super) const WALL_HORIZON: f32 = 0.15;
-/// Metres. Nearer than this, an agent is on a border.
+/// Meters. Nearer than this, an agent is on a border.
 const ON_BORDER: f32 = 0.005;
 
 /// The mesh already keeps an agent's radius from the real wall, so here the agent is a point.

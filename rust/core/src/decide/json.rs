@@ -1,6 +1,6 @@
 //! Trees as JSON text.
 //!
-//! A value that JSON has no type for is written as an object with one field: `{"vector": [x, y, z]}` in metres,
+//! A value that JSON has no type for is written as an object with one field: `{"vector": [x, y, z]}` in meters,
 //! `{"vector": [x, y]}` in pixels, `{"cell": [x, y]}`, and `{"number": "inf"}`, `"-inf"` or `"nan"`.
 
 use std::collections::HashSet;

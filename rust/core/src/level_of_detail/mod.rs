@@ -18,7 +18,7 @@ use crate::perception::Senses;
 const REVIEW_RATE: f64 = 2.0;
 /// Hysteresis: an agent loses detail only this fraction beyond a level's distance, so that it does not flicker there.
 const MARGIN: f32 = 0.1;
-/// Metres outside the view at which a body may still show.
+/// Meters outside the view at which a body may still show.
 const BODY_RADIUS: f32 = 2.0;
 /// Seconds for which an agent that was woken stays awake.
 const STAY_AWAKE_SECONDS: f64 = 20.0;
@@ -49,7 +49,7 @@ impl Level {
         }
     }
 
-    /// Seconds between an agent's neighbour searches for local avoidance.
+    /// Seconds between an agent's neighbor searches for local avoidance.
     pub fn avoidance_interval(self) -> f32 {
         [0.0, 0.25, 0.5, 0.5][self as usize]
     }
@@ -98,7 +98,7 @@ pub struct Detail {
 }
 
 impl Detail {
-    /// The agent has full detail within `full_within` metres. `phase` (0 to 1) staggers the reviews.
+    /// The agent has full detail within `full_within` meters. `phase` (0 to 1) staggers the reviews.
     pub fn join(&mut self, agent: AgentId, space: SpaceId, full_within: f32, phase: f64) {
         self.leave(agent);
         if let Some(round_robin) = self.round_robins.entry(space) {

@@ -10,11 +10,11 @@ pub enum Kind {
     Platform,
 }
 
-/// Lengths are in metres. A kind reads only its own.
+/// Lengths are in meters. A kind reads only its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Abilities {
     pub kind: Kind,
-    /// Metres a second squared. `None` is what suits the kind and its speed.
+    /// Meters a second squared. `None` is what suits the kind and its speed.
     pub acceleration: Option<f32>,
     /// The bake's climb counts if that is more.
     pub step_height: f32,
@@ -26,7 +26,7 @@ pub struct Abilities {
     /// The furthest that it rolls into a turn, in radians.
     pub bank: f32,
     pub turn_radius: f32,
-    /// Metres a second.
+    /// Meters a second.
     pub reverse_speed: f32,
 }
 
@@ -58,10 +58,10 @@ impl Abilities {
     }
 }
 
-/// The fastest that a body may be `distance` metres before a corner, at which its direction turns by the angle of `cosine`.
+/// The fastest that a body may be `distance` meters before a corner, at which its direction turns by the angle of `cosine`.
 #[inline]
 pub(super) fn approach_speed(distance: f32, cosine: f32, acceleration: f32) -> f32 {
-    /// About how many metres it may swing wide.
+    /// About how many meters it may swing wide.
     const DRIFT: f32 = 0.3;
     (acceleration * (DRIFT / (1.0 - cosine).max(1e-3) + 2.0 * distance)).sqrt()
 }

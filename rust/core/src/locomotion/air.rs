@@ -14,7 +14,7 @@ use crate::navigation::level::{Hull, Level};
 /// Seconds for which an octree counts as new, and after which it is dropped, so that a way that has opened is found.
 const NEW: f32 = 0.5;
 const LIFETIME: f32 = 60.0;
-/// Bodies share an octree if their sizes round up to the same multiple of this many metres.
+/// Bodies share an octree if their sizes round up to the same multiple of this many meters.
 const SIZE_STEP: f32 = 0.01;
 
 struct Space {
@@ -33,7 +33,7 @@ pub(crate) struct Air {
     under_way: Option<([Vec3; 2], bool)>,
     /// Its octree has learnt all that it knows during this search.
     is_fresh: bool,
-    /// Where the flyer's centre should get to, and whether that is over a goal on the ground.
+    /// Where the flyer's center should get to, and whether that is over a goal on the ground.
     pub wish: Vec3,
     pub is_on_ground: bool,
 }

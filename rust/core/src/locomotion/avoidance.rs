@@ -17,11 +17,11 @@ use crate::navigation::navmesh::Mesh;
 
 /// Seconds between two looks round, for an agent with nobody near.
 const USUAL_INTERVAL: f32 = 0.1;
-/// Those within this many metres, who do not come the other way, are its group.
+/// Those within this many meters, who do not come the other way, are its group.
 const GROUP_DISTANCE: f32 = 3.0;
-/// A gap of less than this many metres to a neighbour is a crush.
+/// A gap of less than this many meters to a neighbor is a crush.
 const CRUSH: f32 = 0.4;
-/// A change of more than this in the wanted velocity, in metres a second, calls for a new look.
+/// A change of more than this in the wanted velocity, in meters a second, calls for a new look.
 const NEW_COURSE: f32 = 0.5;
 /// A body is inside another from when their middles are within the first of these parts of its radius, until the second.
 const INSIDE_RADII: [f32; 2] = [1.0, 1.8];
@@ -31,7 +31,7 @@ const WAITING_PRIORITY: f32 = 0.5;
 const PRIORITY_PER_METRE: f32 = 0.01;
 /// Seconds that an agent looks ahead in a queue, and once it is admitted. A longer look keeps gaps that waste the door.
 const QUEUE_HORIZONS: [f32; 2] = [0.5, 0.3];
-/// The cosine of the angle from an agent's heading within which a neighbour is in front of it.
+/// The cosine of the angle from an agent's heading within which a neighbor is in front of it.
 const AHEAD: f32 = 0.5;
 /// Seconds that a vehicle looks ahead, at the least.
 const DRIVERS_HORIZON: f32 = 2.5;
@@ -41,7 +41,7 @@ const FLYERS_HORIZON: f32 = 0.5;
 const FLYERS_LAYER: u32 = 1 << 31;
 /// Seconds between two looks, for a flyer that is dodging.
 const AIR_INTERVAL: f32 = 0.05;
-/// It looks sooner if two who close at this many metres a second would touch by then.
+/// It looks sooner if two who close at this many meters a second would touch by then.
 const AIR_CLOSING: f32 = 6.0;
 /// For a body that avoids only because it would collide.
 const USUAL_AVOIDANCE: Avoidance =
@@ -236,7 +236,7 @@ impl Mover {
         (crowd::layers(layers | flyers, self.info.collision_layer), crowd::layers(mask | flyers, stopped_by))
     }
 
-    /// The room that it takes in a crowd, in metres: what its navigation agent says, but no less than a collider that
+    /// The room that it takes in a crowd, in meters: what its navigation agent says, but no less than a collider that
     /// others of its kind would hit.
     #[inline]
     pub(super) fn crowd_radius(&self) -> f32 {
@@ -337,7 +337,7 @@ impl Mover {
 
     /// How many stand still nearer to its goal than it is, if it has come up against them.
     pub(super) fn gathered_at_goal(&self, map: &Map) -> u32 {
-        /// In metres.
+        /// In meters.
         const WIDEST_GATHERING: f32 = 30.0;
         let (end, mut count, mut has_met) = (self.journey.path.end.with_y(self.feet.y), 0, false);
         let distance = flat_distance(self.feet, end);

@@ -13,9 +13,9 @@ use super::walk::{OFF_FLOOR, TELEPORT};
 use crate::base::ids::{AgentId, NodeId};
 use crate::navigation::OffMesh;
 
-/// The slowest that an agent crosses by itself, in metres a second.
+/// The slowest that an agent crosses by itself, in meters a second.
 const SLOWEST: f32 = 1.0;
-/// Metres from where it rests at which the game has moved it.
+/// Meters from where it rests at which the game has moved it.
 const MOVED: f32 = 0.1;
 /// The next may enter a link once the one before is this many radii along it.
 pub(super) const HEADWAY_RADII: f32 = 3.0;

@@ -16,20 +16,20 @@ use crate::base::open_list::OpenList;
 use crate::crowd::{Blocker, Capacity, Passage};
 use crate::navigation::navmesh::{Barrier, Spot};
 
-/// An obstacle is sought this many metres past the body's edge, and its far side this many metres along the path.
+/// An obstacle is sought this many meters past the body's edge, and its far side this many meters along the path.
 const LOOK_AHEAD: f32 = 1.2;
 const LONGEST_OBSTACLE: f32 = 25.0;
-/// Metres that a detour keeps from what it passes.
+/// Meters that a detour keeps from what it passes.
 const MARGIN: f32 = 0.04;
 /// The lattices that are tried, each as its spacing in radii and its most points: a fine one finds tight gaps, and a coarse
 /// one long ways round. No body of that radius fits between two points.
 const LATTICES: [(f32, usize); 2] = [(0.6, 300), (1.3, 700)];
 /// The estimate counts this much more than the way so far. A detour need not be the shortest.
 const GREED: f64 = 1.5;
-/// A barrier reaches at most this many metres to each side, and this much past the mesh's border.
+/// A barrier reaches at most this many meters to each side, and this much past the mesh's border.
 const WIDEST_BARRIER: f32 = 30.0;
 const OVERHANG: f32 = 0.05;
-/// An opening of up to this many metres is checked from side to side, before any lattice is tried.
+/// An opening of up to this many meters is checked from side to side, before any lattice is tried.
 const WIDEST_OPENING: f32 = 4.0;
 
 /// Something on the path just ahead.
@@ -224,7 +224,7 @@ impl<'a, P: Probe> Surroundings<'a, P> {
         Some(stands[1..].iter().map(|stand| stand.spot.map_or(stand.feet, |spot| spot.point)).collect())
     }
 
-    /// A* over the points `spacing` metres apart round the body, of which it tries at most `most`.
+    /// A* over the points `spacing` meters apart round the body, of which it tries at most `most`.
     fn search(&mut self, goal: Vec3, spacing: f32, most: usize) -> Option<Vec<Stand>> {
         let origin = self.mover.feet;
         // Each point that was tried, and its node if the body fits there.

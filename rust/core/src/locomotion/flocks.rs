@@ -1,4 +1,4 @@
-//! Finding an agent's neighbours, for flocking.
+//! Finding an agent's neighbors, for flocking.
 
 use glam::{Vec3, Vec3Swizzles};
 use slotmap::SecondaryMap;
@@ -7,7 +7,7 @@ use super::{MapId, Motion, Pose};
 use crate::base::ids::AgentId;
 use crate::base::spatial_hash::{BUCKETS_PER_ENTRY, SpatialHash};
 
-/// Metres. It suits the usual radii; others only cost more.
+/// Meters. It suits the usual radii; others only cost more.
 const CELL_SIZE: f32 = 3.0;
 
 /// Where the agents of each map are. A map is indexed at most once a frame, and only if somebody flocks in it.

@@ -19,7 +19,7 @@ const RETRY: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Gliding {
-    /// Nothing is within `reach` metres of a body at `clear_at`.
+    /// Nothing is within `reach` meters of a body at `clear_at`.
     clear_at: Vec3,
     reach: f32,
     trusted_for: f32,
@@ -43,7 +43,7 @@ impl Gliding {
         self.suspended_for > 0.0
     }
 
-    /// Whether a body may take a step of `step` metres that ends at `feet`.
+    /// Whether a body may take a step of `step` meters that ends at `feet`.
     #[inline]
     pub fn allows(
         &mut self,

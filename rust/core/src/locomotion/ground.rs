@@ -11,24 +11,24 @@ use super::setup::{Ground, Probe};
 use super::{flat, flat_distance};
 use crate::navigation::navmesh::Displacement;
 
-/// Metres between samples: on a plane, on uneven ground, and on stairs.
+/// Meters between samples: on a plane, on uneven ground, and on stairs.
 const LONG_STRIDE: f32 = 1.5;
 const SHORT_STRIDE: f32 = 0.4;
 const STAIR_STRIDE: f32 = 0.25;
-/// How many metres to either side of the sampled line the ground is taken to be the same: on a plane, and elsewhere.
+/// How many meters to either side of the sampled line the ground is taken to be the same: on a plane, and elsewhere.
 const WIDE_STRIP: f32 = 0.25;
 const NARROW_STRIP: f32 = 0.15;
-/// Two points are on one plane when they miss it by less than this many metres.
+/// Two points are on one plane when they miss it by less than this many meters.
 const FLAT: f32 = 0.01;
-/// A smaller break in the ground, in metres, is no step.
+/// A smaller break in the ground, in meters, is no step.
 const LEAST_STEP: f32 = 0.04;
-/// Ground that rises less than this for each metre is level.
+/// Ground that rises less than this for each meter is level.
 const LEVEL: f32 = 0.02;
-/// What is lower than this many metres is ground, not an obstacle.
+/// What is lower than this many meters is ground, not an obstacle.
 const ANKLE: f32 = 0.1;
-/// The mesh may part from a plane by this many metres before the ground is looked at again.
+/// The mesh may part from a plane by this many meters before the ground is looked at again.
 const MESH_DRIFT: f32 = 0.1;
-/// Baked meshes float up to this many metres over the ground, and the ground is sought this much further down.
+/// Baked meshes float up to this many meters over the ground, and the ground is sought this much further down.
 const MESH_FLOAT: f32 = 0.5;
 const SEARCH_DEPTH: f32 = 1.25;
 /// The upward part of the normal of the steepest ground: 60°.
@@ -44,7 +44,7 @@ pub(crate) struct Place {
     pub mesh_height: Option<f32>,
 }
 
-/// What the tracker must know of a body, in metres.
+/// What the tracker must know of a body, in meters.
 #[derive(Clone, Copy)]
 pub(crate) struct Gait {
     pub step_height: f32,
@@ -58,7 +58,7 @@ pub(crate) struct Gait {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Plane {
     point: Vec3,
-    /// Rise for each metre along X and Z.
+    /// Rise for each meter along X and Z.
     gradient: Vec2,
 }
 
@@ -110,16 +110,16 @@ pub(crate) struct GroundTracker {
     /// The feet follow the higher of these in a valley, and else the lower.
     surface: [Plane; 2],
     is_valley: bool,
-    /// That holds for `length` metres from `origin`, in a strip along `direction`.
+    /// That holds for `length` meters from `origin`, in a strip along `direction`.
     origin: Vec3,
     direction: Vec3,
     length: f32,
     half_width: f32,
     /// How far the mesh was over the ground, when both were last known.
     float: Option<f32>,
-    /// The steepest rise for each metre among the samples.
+    /// The steepest rise for each meter among the samples.
     slope: f32,
-    /// For how many more metres of walking a step may be under some part of the body, and how high one may be.
+    /// For how many more meters of walking a step may be under some part of the body, and how high one may be.
     steps_for: f32,
     step_height: f32,
     recheck_in: f32,
@@ -166,7 +166,7 @@ impl GroundTracker {
         self.slope < LEVEL && !self.has_steps()
     }
 
-    /// How far above the feet the ground may be within `radius` metres.
+    /// How far above the feet the ground may be within `radius` meters.
     #[inline]
     pub fn highest_within(&self, radius: f32) -> f32 {
         match (self.has_steps(), self.slope < LEVEL) {
@@ -189,7 +189,7 @@ impl GroundTracker {
         mesh - *self.float.get_or_insert((mesh - place.feet.y).clamp(0.0, MESH_FLOAT))
     }
 
-    /// Makes the strip cover a step from `from` to `to`. `ahead` gives the place so many metres further on.
+    /// Makes the strip cover a step from `from` to `to`. `ahead` gives the place so many meters further on.
     #[inline]
     pub fn follow(
         &mut self,
@@ -216,7 +216,7 @@ impl GroundTracker {
 
     /// The body has run into a wall that faces `normal`. It may be the side of a step that the samples missed.
     pub fn feel_for_step(&mut self, feet: Vec3, normal: Vec3, gait: Gait, probe: &mut impl Probe) {
-        /// How many metres the body must get further, when it is lifted. Under a low ceiling half a step's lift must do.
+        /// How many meters the body must get further, when it is lifted. Under a low ceiling half a step's lift must do.
         const TOE: f32 = 0.08;
         let onward = -flat(normal).normalize_or_zero() * TOE;
         let is_step = [1.0, 0.5]
@@ -323,7 +323,7 @@ impl GroundTracker {
         false
     }
 
-    /// The ground a stride after `last`, which is `start` metres ahead, unless that is more than a step up or down.
+    /// The ground a stride after `last`, which is `start` meters ahead, unless that is more than a step up or down.
     /// `known` is a sample that may be there already.
     fn sample_after(
         &self,
@@ -389,7 +389,7 @@ impl GroundTracker {
     }
 }
 
-/// The ground at `place`, which is expected near the height `level`, and may have risen over `distance` metres.
+/// The ground at `place`, which is expected near the height `level`, and may have risen over `distance` meters.
 fn look_down(place: Place, level: f32, distance: f32, gait: Gait, probe: &mut impl Probe) -> Option<Plane> {
     let (over_feet, mesh) =
         (level + (gait.step_height + distance).min(gait.height), place.mesh_height.unwrap_or(level));
@@ -405,7 +405,7 @@ fn look_down(place: Place, level: f32, distance: f32, gait: Gait, probe: &mut im
 /// As [`Probe::ground`], for a place on the mesh. A bake bridges cracks, so where there is nothing it takes the highest
 /// ground beside the place.
 pub(super) fn ground_across_cracks(from: Vec3, depth: f32, probe: &mut impl Probe) -> Option<Ground> {
-    /// In metres.
+    /// In meters.
     const WIDEST: f32 = 0.3;
     probe.ground(from, depth).or_else(|| {
         let sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| probe.ground(from + side * WIDEST, depth));

@@ -17,21 +17,21 @@ use crate::navigation::{OffMesh, PathPoint, Readiness, Request};
 const REPATH_INTERVAL: f32 = 0.5;
 /// The same, after a query that could not be answered yet.
 const RETRY: f32 = 0.1;
-/// A goal that has moved less than this many metres keeps its path until the end of it.
+/// A goal that has moved less than this many meters keeps its path until the end of it.
 const GOAL_DRIFT: f32 = 0.25;
-/// What was found to be closed is forgotten once the goal has moved this many metres.
+/// What was found to be closed is forgotten once the goal has moved this many meters.
 const NEW_ERRAND: f32 = 8.0;
-/// Metres from a link's start at which an agent has reached it. In a crowd it may never stand exactly on it.
+/// Meters from a link's start at which an agent has reached it. In a crowd it may never stand exactly on it.
 const LINK_REACH: f32 = 0.15;
 /// Seconds to wait for a mesh of which there is no sign, in case the game is about to add one.
 const MESH_PATIENCE: f32 = 1.0;
 /// The same, for an agent that can do without.
 const SHORT_MESH_PATIENCE: f32 = 0.05;
-/// Metres from a point at which an agent counts as standing on it.
+/// Meters from a point at which an agent counts as standing on it.
 const TOUCH: f32 = 0.03;
-/// Metres from a corner at which it turns, even if it does not see the next. The mesh leads it round what is left.
+/// Meters from a corner at which it turns, even if it does not see the next. The mesh leads it round what is left.
 const CORNER_REACH: f32 = 0.08;
-/// It aims to stop this many metres inside `within`, so that it crosses that line at a crawl instead of never.
+/// It aims to stop this many meters inside `within`, so that it crosses that line at a crawl instead of never.
 const STOP_INSIDE: f32 = 0.02;
 /// Seconds after its last move for which a goal counts as moving. Braking for that line would never catch one.
 const GOAL_SETTLES: f32 = 0.3;
@@ -39,11 +39,11 @@ const GOAL_SETTLES: f32 = 0.3;
 const BRAKING_TIME: f32 = 0.5;
 /// It starts to turn this many seconds before a corner, when the mesh allows.
 const CORNER_LEAD: f32 = 0.2;
-/// How many metres a goal may be under and over the mesh. The mesh floats, and goals are often at chest height.
+/// How many meters a goal may be under and over the mesh. The mesh floats, and goals are often at chest height.
 const GOAL_HEIGHTS: std::ops::RangeInclusive<f32> = -1.25..=1.75;
-/// A body this many metres under the end of its path has fallen off it.
+/// A body this many meters under the end of its path has fallen off it.
 const FALLEN: f32 = 3.0;
-/// A path that falls short is followed by another only if it came this many metres nearer than the one before.
+/// A path that falls short is followed by another only if it came this many meters nearer than the one before.
 const LEAST_GAIN: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,7 +84,7 @@ pub(crate) struct Journey {
     pub hindered_for: Vec3,
     /// For the next door, corridor or link.
     pub ticket: Option<Ticket>,
-    /// The path is known to have no passage until this many metres are left of it.
+    /// The path is known to have no passage until this many meters are left of it.
     pub scanned_to: f32,
     /// Tells late answers for an earlier journey from this one's.
     pub serial: u32,
@@ -372,7 +372,7 @@ impl Journey {
     }
 
     /// Goes on to the next step, or to the corner itself if it aimed beside it. False if it must first get to its aim, which
-    /// is `distance` metres away.
+    /// is `distance` meters away.
     fn pass_step(&mut self, walker: Walker, distance: f32) -> bool {
         let Some(after) = self.path.after_next() else { return false };
         let is_there = distance <= CORNER_REACH;

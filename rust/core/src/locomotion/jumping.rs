@@ -19,11 +19,11 @@ use crate::navigation::navmesh::{Barrier, JumpFinder, Jumper, on_ground};
 /// What finding the jumps from one place is taken to cost, in microseconds, and the share of the budget that finding jumps leaves over.
 const LEDGE_USEC: u32 = 40;
 const LEFT_FOR_PATHS: f32 = 0.2;
-/// Jumpers share their jumps if their sizes round up to the same multiple of this many metres.
+/// Jumpers share their jumps if their sizes round up to the same multiple of this many meters.
 const SIZE_STEP: f32 = 0.1;
-/// An arc over a link may be this many metres higher than the usual one.
+/// An arc over a link may be this many meters higher than the usual one.
 const LINK_HEADROOM: f32 = 1.2;
-/// A link is walked if there is ground within a step of it at every this many metres.
+/// A link is walked if there is ground within a step of it at every this many meters.
 const FOOTHOLDS: f32 = 0.5;
 /// Seconds that a body which others move may be late for its landing.
 const LATE: f32 = 0.4;

@@ -70,10 +70,10 @@ use crate::navigation::navmesh::{Mesh, Spot};
 /// A trajectory has this many points, each this many seconds after the last.
 pub const TRAJECTORY_POINTS: usize = 10;
 pub const TRAJECTORY_INTERVAL: f32 = 0.1;
-/// No speed is higher, in metres a second, and no place further out, in metres. Squares of these stay finite.
+/// No speed is higher, in meters a second, and no place further out, in meters. Squares of these stay finite.
 pub const FASTEST: f32 = 1e4;
 pub const FARTHEST: f32 = 1e9;
-/// A flyer's goal is on the ground if that is within this many metres under it.
+/// A flyer's goal is on the ground if that is within this many meters under it.
 pub const GROUND_GOAL: f32 = 1.25;
 /// In seconds.
 const LONGEST_AVOIDANCE_INTERVAL: f32 = 2.0;
@@ -246,7 +246,7 @@ impl Motion {
         })
     }
 
-    /// The room that the agent takes in a crowd, in metres.
+    /// The room that the agent takes in a crowd, in meters.
     pub fn radius(&self, agent: AgentId) -> Option<f32> {
         self.movers.get(agent).map(|mover| mover.navigation.radius)
     }

@@ -25,14 +25,14 @@ use crate::navigation::navmesh::Spot;
 
 /// Seconds between two looks at the path and at progress along it.
 pub(super) const REVIEW_INTERVAL: f32 = 0.1;
-/// Seconds from a stand to the ordered speed, and the least acceleration in metres a second squared.
+/// Seconds from a stand to the ordered speed, and the least acceleration in meters a second squared.
 const RUN_UP: f32 = 0.2;
 const LEAST_ACCELERATION: f32 = 10.0;
 /// Seconds for which an agent that arrived without stopping keeps its speed, while its next order and path come.
 const COAST: f32 = 0.15;
 /// Radians a second.
 pub(super) const DEFAULT_TURN_RATE: f32 = std::f32::consts::TAU;
-/// Avoidance counts on being obeyed at once, so a dodge accelerates this hard, in metres a second squared.
+/// Avoidance counts on being obeyed at once, so a dodge accelerates this hard, in meters a second squared.
 const DODGING: f32 = 40.0;
 /// A turn slows down over its last this many seconds.
 const TURN_EASING: f32 = 0.08;
@@ -40,7 +40,7 @@ const TURN_EASING: f32 = 0.08;
 const SMALL: f32 = 0.25;
 /// The cosine of the angle within which it faces a point: 2°.
 const FACING: f32 = 0.9994;
-/// A body further than this many metres from the mesh is not held to it.
+/// A body further than this many meters from the mesh is not held to it.
 pub(super) const LEASH: f32 = 1.5;
 
 /// The order to move that an agent has, and whose it is.
@@ -222,7 +222,7 @@ impl Mover {
 
     /// Finds the body on the mesh afresh.
     pub fn locate(&mut self, map: &Map) {
-        /// The mesh floats, so the search starts this many metres over the feet.
+        /// The mesh floats, so the search starts this many meters over the feet.
         const KNEE: f32 = 0.3;
         // A body that is only placed cannot fall to a mesh far below, so it is put there once it has somewhere to go.
         let distance = if self.is_going() && !self.is_solid() { f32::INFINITY } else { LEASH };

@@ -26,9 +26,9 @@ pub type Owners<'a> = &'a dyn Fn(Option<u32>) -> Option<Owner>;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Go {
     pub goal: Vec3,
-    /// Metres a second.
+    /// Meters a second.
     pub speed: f32,
-    /// It has arrived this many metres from the goal, measured along the ground.
+    /// It has arrived this many meters from the goal, measured along the ground.
     pub within: f32,
     /// Slows down to stand at the goal. Otherwise it arrives at full speed, ready for the next order.
     pub stop: bool,
@@ -38,7 +38,7 @@ pub struct Go {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Drive {
     pub velocity: Vec3,
-    /// Metres a second squared. `None` is as briskly as walking.
+    /// Meters a second squared. `None` is as briskly as walking.
     pub acceleration: Option<f32>,
     /// Obeys the velocity's height, and ignores the ground, the mesh and gravity until an order says otherwise.
     pub flying: bool,

@@ -8,13 +8,13 @@ use super::{flat, flat_distance};
 use crate::navigation::navmesh::{BodyShape, Mesh, Spot, share_along};
 use crate::navigation::{OffMesh, PathPoint};
 
-/// A lone agent keeps this many metres more from a corner than the mesh asks, since baked corners are ragged.
+/// A lone agent keeps this many meters more from a corner than the mesh asks, since baked corners are ragged.
 const CORNER_CLEARANCE: f32 = 0.2;
-/// A group fans out over at most this many metres at a corner.
+/// A group fans out over at most this many meters at a corner.
 const WIDEST_FAN: f32 = 3.0;
-/// Points that bend the path by less than this many metres only mark where it crosses a polygon's edge.
+/// Points that bend the path by less than this many meters only mark where it crosses a polygon's edge.
 const LEAST_BEND: f32 = 0.01;
-/// A straight line between corners is within this many metres of the mesh's height, on all but the steepest ground.
+/// A straight line between corners is within this many meters of the mesh's height, on all but the steepest ground.
 const SAME_FLOOR: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub(crate) enum Kind {
 struct Step {
     point: Vec3,
     kind: Kind,
-    /// Metres from here to the end.
+    /// Meters from here to the end.
     rest: f32,
 }
 
@@ -64,7 +64,7 @@ pub(crate) struct Sample {
     pub point: Vec3,
     /// Level and of length 1.
     pub direction: Vec2,
-    /// Metres from the agent.
+    /// Meters from the agent.
     pub distance: f32,
     /// How many steps come before it.
     pub steps_before: usize,
@@ -75,7 +75,7 @@ pub(crate) struct Sample {
 pub(crate) struct Path {
     /// The point to walk at: the next step, or a point beside it. It and `rest` spare each frame a look at `steps`.
     pub aim: Vec3,
-    /// Metres from the next step to the end.
+    /// Meters from the next step to the end.
     pub rest: f32,
     pub end: Vec3,
     /// The last comes first, so that advancing pops and a detour pushes.
@@ -157,7 +157,7 @@ impl Path {
         }
     }
 
-    /// In metres, for one who does not go from corner to corner. It is infinite if a wall is between.
+    /// In meters, for one who does not go from corner to corner. It is infinite if a wall is between.
     pub fn distance_to_end(&self, feet: Vec3, spot: Option<Spot>, mesh: &Mesh, layers: u32) -> f32 {
         /// The mesh is not asked about what is further.
         const NEAR: f32 = 30.0;
@@ -173,7 +173,7 @@ impl Path {
         (self.aim, self.end) = (carried(self.aim), carried(self.end));
     }
 
-    /// Places `spacing` metres apart from `from` onwards, the first of them after `skip` metres. They end at the first link.
+    /// Places `spacing` meters apart from `from` onwards, the first of them after `skip` meters. They end at the first link.
     pub fn samples(&self, from: Vec3, skip: f32, spacing: f32) -> impl Iterator<Item = Sample> + '_ {
         let (mut start, mut walked, mut distance, mut index) = (from, 0.0, skip, 0);
         std::iter::from_fn(move || {
@@ -192,7 +192,7 @@ impl Path {
         })
     }
 
-    /// The ends of the first link, if that is within `limit` metres, and the metres to it.
+    /// The ends of the first link, if that is within `limit` meters, and the meters to it.
     pub fn next_link(&self, feet: Vec3, limit: f32) -> Option<([Vec3; 2], f32)> {
         let remaining = self.remaining(feet);
         let mut near = self.steps.windows(2).rev().take_while(|pair| remaining - pair[1].rest < limit);
@@ -200,7 +200,7 @@ impl Path {
         Some(([pair[1].point, pair[0].point], remaining - pair[1].rest))
     }
 
-    /// How many metres from `from` the path first comes within `reach` of `point`, looking no further than `limit`.
+    /// How many meters from `from` the path first comes within `reach` of `point`, looking no further than `limit`.
     pub fn distance_to(&self, from: Vec3, point: Vec3, reach: f32, limit: f32) -> Option<f32> {
         let (mut start, mut walked) = (from, 0.0);
         for step in self.steps.iter().rev() {

@@ -23,7 +23,7 @@ const LONG_SEARCH: u32 = 3;
 const SPARE_SLICES: u32 = 8;
 /// What a path from the engine or a grid is taken to cost, in microseconds.
 const OUTSIDE_USEC: u32 = 90;
-/// A goal is common if this many of the next [`LOOK_AHEAD`] in the queue have theirs within [`SAME_GOAL`] metres of it.
+/// A goal is common if this many of the next [`LOOK_AHEAD`] in the queue have theirs within [`SAME_GOAL`] meters of it.
 const COMMON: usize = 6;
 const LOOK_AHEAD: usize = 24;
 const SAME_GOAL: f32 = 1.0;
@@ -205,7 +205,7 @@ impl Planner<'_> {
 
 /// Whether an unread region could give a shorter way than `path`, or one that gets nearer to the goal.
 fn may_miss_a_way(map: &Map, request: &Request, path: &[PathPoint]) -> bool {
-    /// In metres.
+    /// In meters.
     const NEAR_ENOUGH: f32 = 2.0;
     let length: f32 = path.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum();
     path.last().is_none_or(|end| end.point.distance(request.to) > NEAR_ENOUGH)

@@ -33,9 +33,9 @@ const QUEUE_PATIENCE: f32 = 20.0;
 /// Tries at getting round obstacles before it gives up: at one place, and on the whole journey.
 const MOST_TRIES: u8 = 5;
 const MOST_TRIES_IN_ALL: u8 = 60;
-/// A path that is this many metres longer than the one before takes another route.
+/// A path that is this many meters longer than the one before takes another route.
 const NEW_ROUTE: f32 = 1.0;
-/// Metres from an obstacle at which it has left that behind.
+/// Meters from an obstacle at which it has left that behind.
 const PAST_OBSTACLE: f32 = 7.0;
 /// Seconds without progress, this many radii from a goal that others stand on, after which it is as near as it gets.
 const TAKEN_GOAL_PATIENCE: f32 = 1.5;
@@ -46,12 +46,12 @@ const LEAST_PACKING: f32 = 0.2;
 const CIRCLING_PATIENCE: f32 = 5.0;
 /// A round body comes within this many of its radii of the point of a corner.
 const CORNER_RADII: f32 = 1.5;
-/// A body that falls faster than this many metres a second is not going to land.
+/// A body that falls faster than this many meters a second is not going to land.
 pub(super) const PLUMMET: f32 = 30.0;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct ProgressMonitor {
-    /// The least that was ever left of the path, in metres.
+    /// The least that was ever left of the path, in meters.
     best: f32,
     /// Seconds since that improved, and how many of them had passed when it last looked for the cause.
     stalled: f32,
@@ -65,7 +65,7 @@ pub(crate) struct ProgressMonitor {
 }
 
 impl ProgressMonitor {
-    /// For a new path, which has `after` metres left where the old one had `before`. One that only leads back to the old
+    /// For a new path, which has `after` meters left where the old one had `before`. One that only leads back to the old
     /// line is a setback, unless the goal has moved.
     pub fn rebase(&mut self, before: Option<f32>, after: f32, has_goal_moved: bool) {
         match before {
@@ -92,7 +92,7 @@ impl ProgressMonitor {
         }
     }
 
-    /// Notes how many metres are left after `elapsed` more seconds. Gives the seconds since it last made progress.
+    /// Notes how many meters are left after `elapsed` more seconds. Gives the seconds since it last made progress.
     pub fn stalled_for(&mut self, remaining: f32, speed: f32, elapsed: f32) -> f32 {
         self.stalled += elapsed;
         if remaining < self.best - speed * LEAST_PROGRESS {

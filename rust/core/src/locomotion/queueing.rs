@@ -8,14 +8,14 @@ use super::mover::Mover;
 use crate::crowd::{Capacity, Passage, Ticket};
 use crate::navigation::level::Level;
 
-/// Metres ahead at which an agent takes a ticket, when it is alone and when it is in a crowd that may be a long queue.
+/// Meters ahead at which an agent takes a ticket, when it is alone and when it is in a crowd that may be a long queue.
 const LOOK_AHEAD: f32 = 4.0;
 const CROWDED_LOOK_AHEAD: f32 = 9.0;
-/// A longer corridor counts as several, in metres.
+/// A longer corridor counts as several, in meters.
 const LONGEST_PASSAGE: f32 = 40.0;
-/// A path leads through a mouth if it comes within this many metres of the mouth's sides.
+/// A path leads through a mouth if it comes within this many meters of the mouth's sides.
 const THROUGH: f32 = 0.6;
-/// Metres past a passage's exit at which an agent has left it.
+/// Meters past a passage's exit at which an agent has left it.
 const PAST: f32 = 0.3;
 
 impl Mover {

@@ -9,20 +9,20 @@ use super::map::Map;
 use super::mover::Mover;
 use super::setup::{Action, Momentum, Probe, Support};
 
-/// A body that gains this many metres a second in one frame without being told to, or that tumbles at this many radians a second
+/// A body that gains this many meters a second in one frame without being told to, or that tumbles at this many radians a second
 /// more than in the frame before, has been hit.
 const KNOCK: f32 = 2.0;
 const TUMBLE: f32 = 3.0;
 /// Seconds for which it is then left to the physics engine.
 const STAGGER: f32 = 0.7;
-/// The upward part of the up of a body that still stands, and the metres a second at which a fallen one rises.
+/// The upward part of the up of a body that still stands, and the meters a second at which a fallen one rises.
 const UPRIGHT: f32 = 0.8;
 const GETTING_UP: f32 = 0.8;
-/// It is lifted to this many metres over a step, within about this many seconds, and stays so for this many.
+/// It is lifted to this many meters over a step, within about this many seconds, and stays so for this many.
 const TOE_ROOM: f32 = 0.05;
 const LIFT_TIME: f32 = 0.07;
 const LIFTED_FOR: f32 = 0.3;
-/// Metres beyond its edge at which it looks for a step.
+/// Meters beyond its edge at which it looks for a step.
 const LOOK_AHEAD: f32 = 0.15;
 /// The upward part of the normal of ground that is no slope.
 const LEVEL: f32 = 0.98;

@@ -10,7 +10,7 @@ use crate::records::{self, Facing, Order, Point, Real, same_words};
 
 same_words!(records::Failure, Failure: Unreachable, Stuck, NoMesh, NoTarget);
 
-/// Metres from where it was saved, within which a body keeps its momentum.
+/// Meters from where it was saved, within which a body keeps its momentum.
 const SAME_PLACE: f32 = 0.5;
 
 impl Motion {

@@ -28,7 +28,7 @@ pub struct Pose {
     pub forward: Vec3,
 }
 
-/// The body's collider, in metres.
+/// The body's collider, in meters.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BodyInfo {
     pub node: NodeId,
@@ -100,7 +100,7 @@ pub struct Navigation {
     pub reports_path: bool,
     /// With no mesh it fails, instead of going straight.
     pub needs_mesh: bool,
-    /// The room that it takes in a crowd, in metres.
+    /// The room that it takes in a crowd, in meters.
     pub radius: f32,
     pub height: f32,
     /// Without it, an agent avoids only the bodies that it would collide with.
@@ -159,10 +159,10 @@ pub struct Momentum {
 
 /// The physics world, as one body meets it.
 pub trait Probe {
-    /// The first collider within `depth` metres under `from`.
+    /// The first collider within `depth` meters under `from`.
     fn ground(&mut self, from: Vec3, depth: f32) -> Option<Ground>;
 
-    /// Whether nothing is in a cylinder that is `margin` metres wider all round than the body, between two heights over
+    /// Whether nothing is in a cylinder that is `margin` meters wider all round than the body, between two heights over
     /// `feet`.
     fn is_clear(&mut self, feet: Vec3, heights: Range<f32>, margin: f32) -> bool;
 
@@ -174,7 +174,7 @@ pub trait Probe {
     /// The colliders on its layers that stay where they are.
     fn level(&mut self) -> &mut dyn Level;
 
-    /// How hard it is pulled down, in metres a second squared.
+    /// How hard it is pulled down, in meters a second squared.
     fn gravity(&mut self) -> f32 {
         9.8
     }
@@ -212,7 +212,7 @@ pub enum Action {
     },
     /// Add to a rigid body's velocity.
     Knock(Vec3),
-    /// Work a vehicle's engine, brake and steering. The curvature is in radians for each metre, to its right.
+    /// Work a vehicle's engine, brake and steering. The curvature is in radians for each meter, to its right.
     Steer {
         speed: f32,
         curvature: f32,
@@ -238,6 +238,6 @@ pub struct Slid {
     pub on_floor: bool,
     /// The normal of a wall that it ran into.
     pub wall: Option<Vec3>,
-    /// In metres a second squared.
+    /// In meters a second squared.
     pub gravity: Vec3,
 }

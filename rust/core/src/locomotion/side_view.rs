@@ -10,7 +10,7 @@ use crate::base::random::Random;
 use crate::navigation::ledges::{Graph, Platformer, RouteSearch, SideView, Spot};
 use crate::navigation::navmesh::BodyShape;
 
-/// A body with no collider has its origin at its feet, and is twice this many metres wide and high.
+/// A body with no collider has its origin at its feet, and is twice this many meters wide and high.
 const UNMEASURED: f32 = 0.25;
 /// There are graphs for at most this many kinds of body that no agent has.
 const MOST_UNUSED: usize = 8;
@@ -107,7 +107,7 @@ impl Motion {
         ))
     }
 
-    /// A place within `radius` metres of `centre`, on the ledge under it or on one that a platformer can leap to and back from.
+    /// A place within `radius` meters of `centre`, on the ledge under it or on one that a platformer can leap to and back from.
     pub fn random_ledge_point(
         &mut self,
         agent: AgentId,

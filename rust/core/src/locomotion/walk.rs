@@ -16,32 +16,32 @@ use super::setup::{Action, Mode, Probe, Slid, Support};
 use super::{flat, flat_distance};
 use crate::navigation::navmesh::Spot;
 
-/// How fast the ground stops a push, and how fast a placed body falls, in metres a second squared.
+/// How fast the ground stops a push, and how fast a placed body falls, in meters a second squared.
 const FRICTION: f32 = 10.0;
 const GRAVITY: f32 = 9.8;
-/// A body that the game moves further than this many metres at once needs a new path.
+/// A body that the game moves further than this many meters at once needs a new path.
 pub(super) const TELEPORT: f32 = 1.0;
-/// A body this many metres over or under its spot has left that floor.
+/// A body this many meters over or under its spot has left that floor.
 pub(super) const OFF_FLOOR: f32 = 1.25;
-/// Metres a second. A body at rest creeps by less.
+/// Meters a second. A body at rest creeps by less.
 const CREEP: f32 = 0.05;
-/// The slack in measuring a step, in metres.
+/// The slack in measuring a step, in meters.
 const STEP_SLACK: f32 = 0.02;
-/// Feet that are over the ground's height go to it at this many metres a second, and feet that are under it at this.
+/// Feet that are over the ground's height go to it at this many meters a second, and feet that are under it at this.
 const SETTLING: f32 = 1.5;
 const RISING: f32 = 4.0;
-/// A body at rest is not moved by less than this many metres.
+/// A body at rest is not moved by less than this many meters.
 const SETTLED: f32 = 1e-4;
-/// A body that the physics engine leaves within this many metres of level ground rests on that, and not on an edge.
+/// A body that the physics engine leaves within this many meters of level ground rests on that, and not on an edge.
 const RESTING: f32 = 0.03;
-/// A vehicle may leave the mesh by this many metres, so that a corner which it clips does not push it sideways.
+/// A vehicle may leave the mesh by this many meters, so that a corner which it clips does not push it sideways.
 const CORNER_CUT: f32 = 0.15;
-/// A longer step, in metres, is taken in several, so that it follows the ground.
+/// A longer step, in meters, is taken in several, so that it follows the ground.
 const LONGEST_SUBSTEP: f32 = 0.25;
 const MOST_SUBSTEPS: f32 = 32.0;
 /// A wall that takes less than this part of a body's speed only guides it, and is no step to climb.
 const GLANCING: f32 = 0.2;
-/// How many walls one step slides along, and how fast a collider that it is in pushes it out, in metres a second.
+/// How many walls one step slides along, and how fast a collider that it is in pushes it out, in meters a second.
 const MOST_SWEEPS: usize = 3;
 const PUSH_OUT: f32 = 3.0;
 
@@ -191,7 +191,7 @@ impl Mover {
         (Place { feet: (to.point + leash).with_y(free.y), mesh_height: Some(to.point.y) }, Some(to))
     }
 
-    /// Gives the place so many metres on from `to`, in the direction of `velocity`.
+    /// Gives the place so many meters on from `to`, in the direction of `velocity`.
     #[inline]
     fn lookout<'a>(&self, map: &'a Map, to: Place, velocity: Vec3) -> impl Fn(f32) -> Place + use<'a> {
         let (spot, layers) = (self.spot, self.navigation.layers);
@@ -221,7 +221,7 @@ impl Mover {
         (to, spot)
     }
 
-    /// The height of feet that are `offset` metres over the ground's `height`, once they have settled for `delta` seconds.
+    /// The height of feet that are `offset` meters over the ground's `height`, once they have settled for `delta` seconds.
     #[inline]
     fn settle(&mut self, height: f32, offset: f32, delta: f32) -> f32 {
         let left = offset - offset.clamp(-RISING * delta, SETTLING * delta);

@@ -4,14 +4,14 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::level::{Hull, Level};
 
-/// An arc rises this many metres over what it must clear, and this much more for each metre of its length.
+/// An arc rises this many meters over what it must clear, and this much more for each meter of its length.
 const CLEARANCE: f32 = 0.35;
 const CLEARANCE_PER_METRE: f32 = 0.05;
-/// The lowest metres of a body are not tested, since its feet brush the ground at both ends.
+/// The lowest meters of a body are not tested, since its feet brush the ground at both ends.
 const ANKLE: f32 = 0.15;
 /// The density for an arc that is about to be jumped.
 const CAREFUL: f32 = 3.0;
-/// In metres. A wider body counts as this wide in spacing the places that are tried.
+/// In meters. A wider body counts as this wide in spacing the places that are tried.
 const LONGEST_STRIDE: f32 = 0.5;
 
 /// The way of a body's feet through the air. Its shape is the same under any gravity.
@@ -33,7 +33,7 @@ impl Arc {
         CLEARANCE + CLEARANCE_PER_METRE * length
     }
 
-    /// The lowest of a few arcs that the body has room for. None is more than `extra` metres higher than the usual one.
+    /// The lowest of a few arcs that the body has room for. None is more than `extra` meters higher than the usual one.
     pub fn find(from: Vec3, to: Vec3, extra: f32, body: Hull, level: &mut dyn Level) -> Option<Self> {
         const STEP: f32 = 0.4;
         let usual = Self::over(from, to, f32::MIN);

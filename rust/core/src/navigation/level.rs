@@ -4,7 +4,7 @@ use glam::{BVec3, Vec3, Vec3Swizzles};
 
 use crate::base::physics::{Boxes, Physics, Ray};
 
-/// What holds a body, about its centre and in metres: an upright cylinder, or a box for a 2D body that never turns.
+/// What holds a body, about its center and in meters: an upright cylinder, or a box for a 2D body that never turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Hull {
     /// Along x, for a box.
@@ -61,7 +61,7 @@ pub trait Level {
     /// Where a line first meets something.
     fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Vec3>;
 
-    /// The height of the first thing within `depth` metres under `from`.
+    /// The height of the first thing within `depth` meters under `from`.
     fn ground(&mut self, from: Vec3, depth: f32) -> Option<f32> {
         self.ray(from, from - Vec3::Y * depth).map(|hit| hit.y)
     }
@@ -81,7 +81,7 @@ impl Level for Boxes {
     }
 
     fn sweep(&mut self, from: Vec3, to: Vec3, hull: Hull) -> Option<f32> {
-        /// In metres.
+        /// In meters.
         const STEP: f32 = 0.04;
         let count = (from.distance(to) / STEP).ceil();
         let mut is_stopped = |step: u32| self.fills(from.lerp(to, step as f32 / count.max(1.0)), hull);

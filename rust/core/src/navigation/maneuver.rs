@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::navmesh::{Barrier, BodyShape, Mesh, Spot};
 use crate::base::open_list::{OpenList, Priority};
 
-/// The length of one arc as a share of the turning radius: at first, and if that finds no way. Then its limits in metres.
+/// The length of one arc as a share of the turning radius: at first, and if that finds no way. Then its limits in meters.
 const STRIDES: [f32; 2] = [0.35, 0.14];
 const STRIDE_LIMITS: [f32; 2] = [0.12, 2.5];
 /// How many directions count as different.
@@ -20,11 +20,11 @@ const HEADINGS: f32 = 40.0;
 const GREED: f32 = 1.5;
 /// Each try gives up after this many poses.
 const MOST_POSES: usize = 30_000;
-/// What a metre costs more: at full lock, right beside a border, and with the body touching a wall.
+/// What a meter costs more: at full lock, right beside a border, and with the body touching a wall.
 const STEERING_COST: f32 = 0.1;
 const NEAR_WALL_COST: f32 = 1.5;
 const TOUCHING_COST: f32 = 25.0;
-/// Metres by which its middle may leave the mesh, at the cost of touching. One that stands on a border could not move otherwise.
+/// Meters by which its middle may leave the mesh, at the cost of touching. One that stands on a border could not move otherwise.
 const OVERSTEP: f32 = 0.08;
 /// In turning radii: a change of gear, and a stop from which one who cannot reverse would not get away.
 const GEAR_COST: f32 = 1.0;
@@ -34,11 +34,11 @@ const CORNER_COST: f32 = 0.7;
 const END: usize = 0;
 const START: usize = 1;
 
-/// A vehicle, in metres.
+/// A vehicle, in meters.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Vehicle {
     pub turn_radius: f32,
-    /// What a metre in reverse costs, if it can reverse.
+    /// What a meter in reverse costs, if it can reverse.
     pub reverse_cost: Option<f32>,
     /// Its width, and how far that goes on before and behind its middle.
     pub shape: BodyShape,
@@ -53,7 +53,7 @@ pub struct Vehicle {
 pub struct Bend {
     pub point: Vec3,
     pub forward: Vec2,
-    /// Radians for each metre forward, from X towards Z.
+    /// Radians for each meter forward, from X towards Z.
     pub curvature: f32,
     /// Negative in reverse.
     pub length: f32,
@@ -97,7 +97,7 @@ struct Pose {
 pub struct Surroundings<'a> {
     pub mesh: &'a Mesh,
     pub barriers: &'a [Barrier],
-    /// Circles, as centre and radius, that the vehicle's middle must not get deeper into.
+    /// Circles, as center and radius, that the vehicle's middle must not get deeper into.
     pub obstacles: &'a [(Vec3, f32)],
 }
 
@@ -239,7 +239,7 @@ impl ManeuverSearch {
         Some((Pose { bend, spot, ..from }, rate * length.abs()))
     }
 
-    /// Drives `length` metres in pieces. `each` is given them, with what they cost beyond their lengths.
+    /// Drives `length` meters in pieces. `each` is given them, with what they cost beyond their lengths.
     fn drive_far(
         &self,
         around: Surroundings,

@@ -7,7 +7,7 @@ use glam::{IVec3, Vec3};
 use super::navmesh::{Barrier, Crossing, Jumps, LandmarkBuilder, Mesh, Search, SearchStatus, Spot, funnel};
 use super::{PathPoint, Request};
 
-/// Goals in one triangle and one cell of this many metres share a search.
+/// Goals in one triangle and one cell of this many meters share a search.
 const GOAL_CELL: f32 = 2.0;
 /// How many shared searches are kept.
 const MOST_SHARED: usize = 4;

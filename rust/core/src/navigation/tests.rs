@@ -28,7 +28,7 @@ fn length(path: &[PathPoint]) -> f32 {
     path.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum()
 }
 
-/// One-metre tiles, each a region of its own that runs up to the walls.
+/// One-meter tiles, each a region of its own that runs up to the walls.
 struct Tiles {
     open: Vec<IVec2>,
     solid: Vec<IVec2>,

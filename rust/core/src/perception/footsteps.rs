@@ -11,7 +11,7 @@ use crate::base::time::Time;
 const STRIDE: f32 = 0.33;
 const SAMPLE_INTERVAL: f32 = 0.11;
 const PHASES: usize = 7;
-/// Metres a second. A faster move counts as a teleport, and makes no noise.
+/// Meters a second. A faster move counts as a teleport, and makes no noise.
 const FASTEST_RUN: f32 = 25.0;
 /// Allows for error in the measured speed, so that a body moving at exactly `run_speed` runs, and one at exactly
 /// `sneak_speed` is silent.
@@ -50,7 +50,7 @@ pub(super) struct Steps {
     last: Option<Vec3>,
     /// Seconds since `last`.
     waited: f32,
-    /// Metres and seconds since the stride began. `None` while it stands.
+    /// Meters and seconds since the stride began. `None` while it stands.
     stride: Option<(f32, f32)>,
 }
 

@@ -17,7 +17,7 @@ use crate::base::time::Time;
 
 /// Beyond this fraction of its radius a noise is faint, and the error in its perceived position grows.
 const FAINT: f32 = 0.75;
-/// Metres by which the occlusion ray stops short of a noise, so that the floor under it does not count as a wall.
+/// Meters by which the occlusion ray stops short of a noise, so that the floor under it does not count as a wall.
 const SURFACE_CLEARANCE: f32 = 0.25;
 /// Seconds between removals of the broadcasts that every observer has read.
 const SWEEP_INTERVAL: f64 = 0.25;
@@ -37,7 +37,7 @@ impl Sense for Hearing {
     }
 }
 
-/// A sound that sensors within `radius` metres can hear.
+/// A sound that sensors within `radius` meters can hear.
 #[derive(Clone, Copy, Debug)]
 pub struct Noise {
     pub position: Vec3,

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use crate::base::spatial_hash::SpatialHash;
 
-/// Metres. About half of a usual sight range.
+/// Meters. About half of a usual sight range.
 const CELL_SIZE: f32 = 8.0;
 /// Up to this many points share one bucket, since scanning them all is quicker than visiting cells.
 const FEW: usize = 16;

@@ -79,12 +79,12 @@ pub(super) struct Scratch {
 pub(super) struct Unseen {
     pub part: PartId,
     pub position: Vec3,
-    /// Metres from the sensor.
+    /// Meters from the sensor.
     pub distance: f32,
 }
 
 impl<S: Scene> Sensing<'_, S> {
-    /// The hostile and neutral targets within `range` metres on any side that the sensor does not have in view. The
+    /// The hostile and neutral targets within `range` meters on any side that the sensor does not have in view. The
     /// nearest come first, and there are at most `max_targets`.
     pub fn unseen_within<'s>(&self, eyes: &SensorPose, range: f32, scratch: &'s mut Scratch) -> &'s [Unseen] {
         let (Scratch { nearby, in_view, unseen, .. }, targets) = (scratch, &self.space.targets);

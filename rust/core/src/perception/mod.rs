@@ -56,7 +56,7 @@ slotmap::new_key_type! {
     struct ObserverId;
 }
 
-/// Metres a second. Whatever seems to move faster was teleported.
+/// Meters a second. Whatever seems to move faster was teleported.
 const TELEPORT_SPEED: f32 = 60.0;
 
 /// The engine as perception needs it: the transforms of sensor, target, emitter and zone nodes, and ray casts.

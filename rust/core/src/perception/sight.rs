@@ -11,7 +11,7 @@ use super::{Name, PartId, Reason, Relation, Scene, Signal, TELEPORT_SPEED, Tunin
 
 /// The speed of reaction and of awareness in the peripheral cone, compared with the main one.
 const PERIPHERAL_PACE: f32 = 0.5;
-/// Metres. A target that is already seen and this near is tested as if at eye height, so that it does not drop out of
+/// Meters. A target that is already seen and this near is tested as if at eye height, so that it does not drop out of
 /// the bottom of the cone.
 const ARMS_LENGTH: f32 = 2.0;
 /// Widens the quick cone test a little, so that rounding never rejects a point that the exact test would accept.
@@ -126,7 +126,7 @@ pub(super) struct Candidate {
 impl<S: Scene> Sensing<'_, S> {
     fn look(&mut self, eyes: &SensorPose, Scratch { nearby, candidates, in_view, .. }: &mut Scratch) {
         let (sensor, targets) = (eyes.sensor, &self.space.targets);
-        // Most neighbours are outside the cone, and in a large level reading a target misses the cache.
+        // Most neighbors are outside the cone, and in a large level reading a target misses the cache.
         let (in_cone, has_extra_points) = (eyes.rough_cone(), targets.spread > 0.0);
         let reach = sensor.cones.reach + targets.spread;
         targets.index.near(eyes.position, reach, nearby, |(point, _)| has_extra_points | in_cone(point));

@@ -77,7 +77,7 @@ impl Targets {
 }
 
 impl Senses {
-    /// Metres from `point` to the nearest target that is hostile to the agent, whether it knows of it or not. For level
+    /// Meters from `point` to the nearest target that is hostile to the agent, whether it knows of it or not. For level
     /// of detail only.
     pub fn nearest_hostile(&self, agent: crate::base::ids::AgentId, space: SpaceId, point: Vec3) -> Option<f32> {
         let (targets, faction) = (&self.spaces.get(space)?.targets, self.faction_of(agent));

@@ -14,7 +14,7 @@ const BODY: NodeId = NodeId(2);
 const PLAYER: NodeId = NodeId(3);
 const LEVEL: NodeId = NodeId(4);
 
-/// Parts stand a metre above their parents, and look along −Z.
+/// Parts stand a meter above their parents, and look along −Z.
 #[derive(Default)]
 struct TestScene {
     places: SlotMap<PartId, Vec3>,

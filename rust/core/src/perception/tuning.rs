@@ -2,7 +2,7 @@
 
 macro_rules! tuning {
     ($($(#[$doc:meta])* $name:ident = $default:expr $(, up to $most:expr)?;)*) => {
-        /// A sensor's settings, in metres, seconds and degrees. A field of view is the full angle, not half of it.
+        /// A sensor's settings, in meters, seconds and degrees. A field of view is the full angle, not half of it.
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct Tuning {
             $($(#[$doc])* pub $name: f32,)*

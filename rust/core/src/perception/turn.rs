@@ -24,7 +24,7 @@ const REMINDER_INTERVAL: f32 = 0.5;
 /// since the choice.
 const SWITCH_MARGIN: f32 = 1.3;
 const SWITCH_DELAY: f32 = 1.0;
-/// The distance, in metres, at which a target's threat is halved.
+/// The distance, in meters, at which a target's threat is halved.
 const HALF_THREAT_DISTANCE: f32 = 8.0;
 const HIDDEN_THREAT: f32 = 0.3;
 /// A target that has just hurt the agent has its threat multiplied by this. The effect fades over `GRUDGE_TIME`
@@ -73,7 +73,7 @@ impl<S: Scene> Sensing<'_, S> {
 
     /// The eyes, unless they poke into or through a wall. Rays then start in the middle of the body.
     fn ray_start(&mut self, eyes: &SensorPose) -> Vec3 {
-        /// Eyes that are within this many metres of the middle are inside the body.
+        /// Eyes that are within this many meters of the middle are inside the body.
         const INSIDE: f32 = 0.05;
         let middle = self.scene.carrier_of(eyes.part).map_or(eyes.position, |origin| origin.with_y(eyes.position.y));
         let is_free = middle.distance_squared(eyes.position) < INSIDE * INSIDE
@@ -287,7 +287,7 @@ impl Observer {
     pub(super) fn focus(&self, now: Time) -> Option<Vec3> {
         /// In seconds.
         const ATTENTION_SPAN: f32 = 3.0;
-        /// Metres over a noise at which whoever made it is looked for.
+        /// Meters over a noise at which whoever made it is looked for.
         const CHEST: f32 = 1.0;
         let is_fresh = |at: Time| since(at, now) < ATTENTION_SPAN;
         let target = self.memory.target().map(|record| record.last_known).filter(|known| is_fresh(known.at));

@@ -6,7 +6,7 @@ use super::{PartId, Scene, Senses};
 use crate::base::ids::SpaceId;
 use crate::base::physics::enter_box;
 
-/// Metres. Smoke hides nothing that is this near.
+/// Meters. Smoke hides nothing that is this near.
 const SEEN_THROUGH_SMOKE: f32 = 1.5;
 
 /// The shape of a [`Zone`].

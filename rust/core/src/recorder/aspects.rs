@@ -257,7 +257,7 @@ pub struct Sound {
     pub radius: f32,
 }
 
-/// To the centimetre, so that a body at rest records nothing.
+/// To the centimeter, so that a body at rest records nothing.
 pub(super) fn from_above(point: Vec3) -> Vec2 {
     (point.xz() * 100.0).round() / 100.0
 }

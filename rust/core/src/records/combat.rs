@@ -40,7 +40,7 @@ records! {
         shot: Option<Shot>,
     }
 
-    /// A shot that is being wound up. An offset is metres to the right of the line of fire, and above it.
+    /// A shot that is being wound up. An offset is meters to the right of the line of fire, and above it.
     Shot {
         starts: Seconds,
         falls: Seconds,

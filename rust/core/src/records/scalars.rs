@@ -12,7 +12,7 @@ use crate::base::time::Time;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Real(pub f32);
 
-/// A vector, written as three [`Real`]s. Lengths are metres, with Y up.
+/// A vector, written as three [`Real`]s. Lengths are meters, with Y up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point(pub Vec3);
 

@@ -25,7 +25,7 @@ records! {
         advances: u32,
         throws: u32,
         next_grenade: Seconds,
-        /// The centre of its last search.
+        /// The center of its last search.
         searched: Point,
         destination: Option<Destination>,
         /// Whose trail the formation follows, and that trail from its newest point.

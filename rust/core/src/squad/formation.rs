@@ -12,9 +12,9 @@ use crate::base::geometry::gap;
 use crate::base::ids::AgentId;
 use crate::navigation::navmesh::{Mesh, Spot};
 
-/// Metres between the points of the trail. A doorway on the navmesh is deeper than this, so none is missed.
+/// Meters between the points of the trail. A doorway on the navmesh is deeper than this, so none is missed.
 const STRIDE: f32 = 0.6;
-/// Metres. A leader that is this far from its trail was teleported.
+/// Meters. A leader that is this far from its trail was teleported.
 const LEAP: f32 = 8.0;
 /// How many trail steps ahead of the leader are checked for a narrow passage.
 const FORESIGHT: usize = 6;
@@ -22,7 +22,7 @@ const FORESIGHT: usize = 6;
 const NARROW: f32 = 1.5;
 /// A wedge's rows are this many spacings apart, sideways and backwards.
 const WEDGE_STEP: f32 = 0.75;
-/// Metres a second below which the leader stands, and metres within which it has arrived.
+/// Meters a second below which the leader stands, and meters within which it has arrived.
 const STANDING: f32 = 0.3;
 const ARRIVED_WITHIN: f32 = 1.0;
 /// Seconds by which formation slots are placed ahead of the leader, because they are updated only in the squad's turns.
@@ -101,7 +101,7 @@ impl March {
         self.leader = None;
     }
 
-    /// Brings the trail up to `here`, and keeps `length` metres of it.
+    /// Brings the trail up to `here`, and keeps `length` meters of it.
     fn extend(&mut self, ground: &Ground, leader: AgentId, here: Vec3, forward: Vec3, length: f32) {
         let has_leapt = self.trail.front().is_none_or(|last| !(0.0..=LEAP).contains(&last.place.distance(here)));
         if self.leader.replace(leader) != Some(leader) || has_leapt {
@@ -116,7 +116,7 @@ impl March {
         self.trail.truncate((length / STRIDE) as usize + 2);
     }
 
-    /// The slot that is `offset.x` metres to the right of the trail and `offset.y` back along it from `here`, and the
+    /// The slot that is `offset.x` meters to the right of the trail and `offset.y` back along it from `here`, and the
     /// trail's heading there.
     fn place(&self, ground: &Ground, here: Vec3, offset: Vec2) -> (Vec3, Vec3) {
         let along = offset.y - flat(here - self.trail[0].place).length();

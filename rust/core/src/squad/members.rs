@@ -18,7 +18,7 @@ const RECOVERY: f32 = 0.05;
 const WORTH_TELLING: f32 = 0.4;
 /// Seconds by which another enemy's sighting must be fresher before the squad switches its plan to that enemy.
 const ENEMY_SWITCH_MARGIN: f32 = 5.0;
-/// Metres within which an enemy counts as staying where it is.
+/// Meters within which an enemy counts as staying where it is.
 const STAYS_WITHIN: f32 = 3.5;
 
 impl Squad {

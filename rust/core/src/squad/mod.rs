@@ -41,11 +41,11 @@ const INTERVAL: f64 = 0.25;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub formation: Formation,
-    /// Metres between neighbours in the formation.
+    /// Meters between neighbors in the formation.
     pub spacing: f64,
     /// Seconds for which the squad holds and fires before it tries a grenade, a flank or an advance.
     pub patience: f64,
-    /// Metres around the last known position or the noise that a search covers.
+    /// Meters around the last known position or the noise that a search covers.
     pub search_radius: f64,
     /// The morale below which it retreats.
     pub retreat_below: f64,

@@ -10,17 +10,17 @@ use crate::base::budget::Work;
 use crate::base::ids::AgentId;
 use crate::base::physics::Ray;
 
-/// Metres that one advance covers, and the least distance that it keeps from the enemy.
+/// Meters that one advance covers, and the least distance that it keeps from the enemy.
 const BOUND: f32 = 7.0;
 const STAND_OFF: f32 = 8.0;
-/// Metres. Nobody throws a grenade that would land this near to a member.
+/// Meters. Nobody throws a grenade that would land this near to a member.
 const BLAST_MARGIN: f32 = 6.0;
 const THROW: RangeInclusive<f32> = BLAST_MARGIN..=22.0;
-/// For a grenade's clearance rays: the height of both ends above the ground, in metres, and the arc's rise for each
-/// metre of distance.
+/// For a grenade's clearance rays: the height of both ends above the ground, in meters, and the arc's rise for each
+/// meter of distance.
 const SHOULDER: f32 = 1.6;
 const LOFT: f32 = 0.25;
-/// How far a retreat goes, in metres, and the directions that it compares, in radians from straight away from the
+/// How far a retreat goes, in meters, and the directions that it compares, in radians from straight away from the
 /// enemy.
 const RETREAT: f32 = 18.0;
 const WAYS_BACK: [f32; 5] = [0.0, 0.6, -0.6, 1.2, -1.2];
@@ -62,13 +62,13 @@ impl Turn<'_> {
         })
     }
 
-    /// Gives each fit member a place to search: one the centre, and the others a sector each. The first sector lies the
+    /// Gives each fit member a place to search: one the center, and the others a sector each. The first sector lies the
     /// way that the enemy went, and each goes to the nearest member that has none yet.
     pub(super) fn deal_sectors(&mut self, around: Vec3, heading: Vec3) {
         let away = centre(self.context.motion, self.context.senses, self.state.fit())
             .map_or(Vec3::ZERO, |middle| around - middle);
         let first = flat(heading).try_normalize().unwrap_or(flat(away).normalize_or(Vec3::NEG_Z));
-        // One member searches the centre, so there is one sector fewer than there are members.
+        // One member searches the center, so there is one sector fewer than there are members.
         let slices = self.state.fit().count().saturating_sub(1);
         let middle = |slice: usize| Quat::from_rotation_y(TAU * slice as f32 / slices as f32) * first * SECTOR_MIDDLE;
         self.state.members.iter_mut().for_each(|member| member.assignment.order = Order::None);

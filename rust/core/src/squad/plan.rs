@@ -12,17 +12,17 @@ use crate::perception::Name;
 const LOST_AFTER: f32 = 8.0;
 /// Seconds in which a member must take up an order. One that does not is busy, or its tree has no branch for it.
 const ANSWER_WITHIN: f32 = 1.0;
-/// Seconds that an enemy must have stayed in one place, for a manoeuvre against that place to make sense.
+/// Seconds that an enemy must have stayed in one place, for a maneuver against that place to make sense.
 const DUG_IN_AFTER: f32 = 2.0;
-/// An enemy that ran out of sight, at this many metres a second, is taken to have stopped after this many seconds.
+/// An enemy that ran out of sight, at this many meters a second, is taken to have stopped after this many seconds.
 const RUNNING: f32 = 2.0;
 const STOPPED_AFTER: f32 = 3.5;
 /// Seconds that nobody must have seen the enemy for it to be in cover, and seconds from one grenade to the next.
 const HIDDEN_AFTER: f32 = 1.0;
 const GRENADE_INTERVAL: f64 = 15.0;
-/// Metres. With an enemy this near to a member, nobody leaves cover.
+/// Meters. With an enemy this near to a member, nobody leaves cover.
 const CLOSE_QUARTERS: f32 = 7.0;
-/// Metres from the enemy within which an advance is not worth its risk.
+/// Meters from the enemy within which an advance is not worth its risk.
 const ADVANCE_BEYOND: f32 = 12.0;
 /// Seconds for which a noise is recent enough to start a search.
 const FRESH_NOISE: f32 = 1.0;

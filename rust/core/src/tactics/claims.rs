@@ -7,7 +7,7 @@ use slotmap::SecondaryMap;
 use crate::base::ids::{AgentId, NodeId, SpaceId};
 use crate::decide::program::TaskId;
 
-/// Metres around a claimed point in which nobody else may claim one.
+/// Meters around a claimed point in which nobody else may claim one.
 const ELBOW_ROOM: f32 = 1.2;
 
 /// A task's reservation of a position, which keeps other agents from choosing it.

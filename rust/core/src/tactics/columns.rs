@@ -11,7 +11,7 @@ use super::field::{Field, MeshVersion, Sight};
 use super::slice::{Slice, caching};
 use super::{Mark, SpaceData};
 
-/// The side of a column, in metres.
+/// The side of a column, in meters.
 pub(super) const COLUMN: f32 = 5.0;
 
 /// The cover points of one column, with bounds that let a query accept them all at once.
@@ -37,7 +37,7 @@ impl Column {
     }
 }
 
-/// A query's filter for cover points: a range of distances from a centre, and a part of the navmesh.
+/// A query's filter for cover points: a range of distances from a center, and a part of the navmesh.
 #[derive(Clone, Copy)]
 pub(crate) struct RangeFilter {
     pub centre: Vec3,

@@ -14,9 +14,9 @@ use crate::decide::run::{Format, Word};
 use crate::locomotion::FARTHEST;
 use crate::navigation::navmesh::Spot;
 
-/// The furthest that a query looks, in metres.
+/// The furthest that a query looks, in meters.
 pub const MOST_RADIUS: f32 = 200.0;
-/// All in metres: the distance between points along a border.
+/// All in meters: the distance between points along a border.
 const SPACING: f32 = 1.0;
 /// How far from the mesh's border an obstacle may stand. A bake keeps an agent's radius clear, and rounds that up.
 const REACH: f32 = 1.5;

@@ -10,14 +10,14 @@ use crate::decide::run::Host;
 use crate::locomotion::{MapId, Motion};
 use crate::navigation::navmesh::{Mesh, Spot};
 
-/// Heights above the ground, in metres: a standing person's eyes, and a crouching person's head.
+/// Heights above the ground, in meters: a standing person's eyes, and a crouching person's head.
 pub const STANDING: f32 = 1.6;
 pub const CROUCHING: f32 = 0.8;
-/// Metres from the point at which a target is perceived, its chest, up to its eyes.
+/// Meters from the point at which a target is perceived, its chest, up to its eyes.
 pub(crate) const CHEST_TO_EYES: f32 = 0.4;
-/// The greatest height, in metres, of a baked navmesh above the ground.
+/// The greatest height, in meters, of a baked navmesh above the ground.
 const MOST_FLOAT: f32 = 1.0;
-/// The most bodies that one ray passes through, and the metres past each hit at which the ray restarts.
+/// The most bodies that one ray passes through, and the meters past each hit at which the ray restarts.
 const MOST_BODIES_PASSED: usize = 8;
 const SKIN: f32 = 0.02;
 
@@ -43,7 +43,7 @@ pub(crate) struct Sight<'a> {
     pub stature: f32,
 }
 
-/// For a body that is so many metres high. It is rounded, so that similar bodies share their cover.
+/// For a body that is so many meters high. It is rounded, so that similar bodies share their cover.
 pub(crate) fn stature_of(height: f32) -> f32 {
     const PERSON: f32 = 1.8;
     let share = height / PERSON;
@@ -142,7 +142,7 @@ pub(crate) type MeshVersion = (MapId, u64);
 pub(crate) struct Field<'a> {
     pub ground: Ground<'a>,
     pub here: Spot,
-    /// The agent's radius, in metres.
+    /// The agent's radius, in meters.
     pub radius: f32,
     pub sight: Sight<'a>,
     pub tactics: &'a mut Tactics,

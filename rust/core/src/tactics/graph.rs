@@ -18,7 +18,7 @@ use crate::navigation::navmesh::Spot;
 
 /// The longest edge, in cells: a little over a diagonal.
 const LONGEST_EDGE: f32 = 1.5;
-/// About how many microseconds it takes to join a new node to its neighbours, and to expand a known one.
+/// About how many microseconds it takes to join a new node to its neighbors, and to expand a known one.
 const JOINING_USEC: u32 = 8;
 const EXPANSIONS_PER_USEC: u32 = 4;
 
@@ -30,7 +30,7 @@ pub(crate) enum Resolution {
 }
 
 impl Resolution {
-    /// The side of a cell, in metres.
+    /// The side of a cell, in meters.
     fn cell(self) -> f32 {
         match self {
             Self::Coarse => 2.0,

@@ -11,13 +11,13 @@ use super::{degrees_between, ground_distance, heading};
 use crate::base::ids::AgentId;
 use crate::navigation::navmesh::{Spot, share_along};
 
-/// The extra cost of a metre in the target's sight. A hidden metre costs 1.
+/// The extra cost of a meter in the target's sight. A hidden meter costs 1.
 const EXPOSURE_COST: f32 = 12.0;
-/// The extra cost of a metre that is within `min_distance` of the target.
+/// The extra cost of a meter that is within `min_distance` of the target.
 const CLOSENESS_COST: f32 = 4.0;
 /// Degrees to spare at the goal, since an agent stops a little short of it.
 const ANGLE_MARGIN: f32 = 6.0;
-/// Metres by which a straightened route may leave the one that was found.
+/// Meters by which a straightened route may leave the one that was found.
 const STRAIGHTENING: f32 = 0.3;
 
 /// The goal and the cost settings of a flanking route.
@@ -64,7 +64,7 @@ pub(crate) struct Search {
     /// The navmesh version that the search started on, its start, and the navmesh's height above the ground there.
     start: Option<(MeshVersion, Spot, f32)>,
     flood: GraphSearch,
-    /// For each node: whether the target sees it, and the metres in sight on the best way there.
+    /// For each node: whether the target sees it, and the meters in sight on the best way there.
     exposure: Vec<Option<(bool, f32)>>,
     /// The nodes beside the start.
     entries: Vec<(usize, f32)>,
@@ -131,7 +131,7 @@ impl Search {
         self.exposure[node].unwrap_or_default()
     }
 
-    /// Relaxes the edge to `node`, which extends the path `before` by `step` metres.
+    /// Relaxes the edge to `node`, which extends the path `before` by `step` meters.
     fn relax(&mut self, field: &mut Field, (before, was_seen, exposed): (Way, bool, f32), node: usize, step: f32) {
         let (request, length) = (&self.request, before.length + step);
         let point = field.tactics.graphs.over(field.ground, Resolution::Coarse).spot(node).point;

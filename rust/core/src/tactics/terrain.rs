@@ -12,10 +12,10 @@ use crate::base::ids::NodeId;
 const POINTS_IN_A_ROW: i32 = 3;
 /// Meshes have edges at round numbers and along diagonals.
 const OFF_EDGES: Vec2 = Vec2::new(0.013, 0.029);
-/// Ground is uneven where a walk of this many metres gains or loses so much of the height of one who crouches.
+/// Ground is uneven where a walk of this many meters gains or loses so much of the height of one who crouches.
 const WALK: f32 = 7.0;
 const RELIEF: f32 = 0.6;
-/// Metres towards the threat at which it may stand to see over a crest, if it cannot from where it is.
+/// Meters towards the threat at which it may stand to see over a crest, if it cannot from where it is.
 const PEEKS: [f32; 2] = [1.75, 4.0];
 
 pub(super) fn generate(ground: Ground, sight: &mut Sight, column: IVec2, mut add: impl FnMut(Cover)) {

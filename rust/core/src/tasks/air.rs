@@ -12,7 +12,7 @@ use crate::locomotion::GROUND_GOAL;
 use crate::navigation::air::Area;
 use crate::tactics::field::Sight;
 
-/// Metres that a chosen place keeps from a collider, beyond the body's size.
+/// Meters that a chosen place keeps from a collider, beyond the body's size.
 const MARGIN: f32 = 0.3;
 /// A flyer roams this share as far upwards and downwards as sideways.
 const FLATNESS: f32 = 0.35;
@@ -62,7 +62,7 @@ impl Air {
         })
     }
 
-    /// A place within `radius` metres along the ground that can be seen from over `centre`.
+    /// A place within `radius` meters along the ground that can be seen from over `centre`.
     pub fn random_point(&self, cx: &mut Cx, centre: Vec3, radius: f32) -> Vec3 {
         let (middle, random) = (self.over(cx, centre), cx.random());
         let ((sine, cosine), distance) = (random.between(0.0, TAU).sin_cos(), radius * random.unit().sqrt() as f32);

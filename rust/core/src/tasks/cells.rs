@@ -25,7 +25,7 @@ pub const FACTS: &[Fact] = &[
     Fact {
         name: "target.steps",
         ty: Type::Number,
-        help: "How many steps that cell is away, walls aside, or infinity. A neighbour is 1.",
+        help: "How many steps that cell is away, walls aside, or infinity. A neighbor is 1.",
         read: |cx| steps(cx, own_place(cx), target_place(cx)),
     },
 ];

@@ -8,7 +8,7 @@ use crate::perception::Contact;
 
 /// The agent's target, if `place` is on it.
 pub fn target_at(cx: &Cx, place: Vec3) -> Option<Contact> {
-    /// Metres that a target may have been carried on from where it was seen.
+    /// Meters that a target may have been carried on from where it was seen.
     const DRIFT: f32 = 1.5;
     let is_there = |it: &Contact| (place - it.origin).with_y(0.0).length() < it.size.radius + DRIFT;
     cx.game.systems().senses.target_of(cx.agent).filter(is_there)
@@ -19,7 +19,7 @@ pub fn extra_reach(cx: &Cx, place: Vec3) -> f32 {
     cx.game.systems().motion.size(cx.agent).extra_reach() + target_at(cx, place).map_or(0.0, |it| it.size.extra_reach())
 }
 
-/// Metres from the agent to a body of that size.
+/// Meters from the agent to a body of that size.
 #[inline]
 pub fn distance_to(cx: &Cx, place: Vec3, size: Size) -> Option<f32> {
     let (motion, senses) = (&cx.game.systems().motion, &cx.game.systems().senses);

@@ -37,7 +37,7 @@ pub struct WitsAnimator {
     #[export]
     #[var(get, set)]
     animation_tree: PhantomVar<Option<Gd<AnimationTree>>>,
-    /// Gets the speed along the ground, in metres a second.
+    /// Gets the speed along the ground, in meters a second.
     #[export]
     speed_parameter: StringName,
     /// Gets a `Vector2` of length 1, or zero while standing: `x` is to the body's right, and `y` is ahead. For a body

@@ -12,7 +12,7 @@ use crate::animation::first_under;
 use crate::convert::{id_of, object_of, to_core, to_godot, unscaled};
 use crate::runtime::view;
 
-/// Metres from the head to the node that it looks at.
+/// Meters from the head to the node that it looks at.
 const ARM: f32 = 10.0;
 const AXES: [(BoneAxis, Vector3); 6] = [
     (BoneAxis::PLUS_X, Vector3::RIGHT),

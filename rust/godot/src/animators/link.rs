@@ -11,7 +11,7 @@ use crate::convert::{id_of, object_of};
 use crate::report;
 use crate::runtime::{threads, with_world};
 
-/// The speed, in metres a second, at which the body may move without root motion. An idle clip is the best match for
+/// The speed, in meters a second, at which the body may move without root motion. An idle clip is the best match for
 /// the last step to a goal, so the body would otherwise stop short.
 pub const CREEP: f32 = 0.6;
 
@@ -72,7 +72,7 @@ impl Link {
     }
 
     /// Sets the agent's speed to that of the root motion in the mixer's last update. If the root is slower, the agent
-    /// still moves at its desired speed, up to `creep` metres a second.
+    /// still moves at its desired speed, up to `creep` meters a second.
     pub fn drive(&mut self, node: &Node, agent: AgentId, mixer: &AnimationMixer, is_playing: bool, creep: f32) {
         let Some(space) = object_of::<Node3D>(self.root_space).or_else(|| root_space(mixer)) else {
             self.release();

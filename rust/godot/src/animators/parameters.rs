@@ -16,7 +16,7 @@ use super::sample::stride_speed;
 use crate::animation::graph::{States, blend_points};
 use crate::convert::id_of;
 
-/// The speed, in metres a second, up to which the body counts as standing and its direction is zero.
+/// The speed, in meters a second, up to which the body counts as standing and its direction is zero.
 const STANDING: f32 = 0.05;
 
 /// The animator's properties.

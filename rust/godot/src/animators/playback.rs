@@ -216,7 +216,7 @@ impl Playback {
         }
     }
 
-    /// Plays a clip whose feet would carry it at `natural` metres a second as fast as the body goes, or backwards.
+    /// Plays a clip whose feet would carry it at `natural` meters a second as fast as the body goes, or backwards.
     fn match_ground(&mut self, player: &mut Player, natural: Option<f32>, stride: Vec2) {
         /// It walks backwards when more than this share of its speed is that way.
         const BACKING: f32 = 0.7;

@@ -39,7 +39,7 @@ pub struct Index {
 /// The parts of a character's skeleton and transform that sampling depends on.
 #[derive(PartialEq)]
 struct Rig {
-    /// From the root's space to the body's axes, in metres. A model is often turned round or scaled under its body.
+    /// From the root's space to the body's axes, in meters. A model is often turned round or scaled under its body.
     to_body: Basis,
     /// What the skeleton multiplies position keys by.
     motion_scale: f32,
@@ -96,7 +96,7 @@ pub fn index(
     }))
 }
 
-/// The speed in metres a second at which the ground must pass under a clip's feet, if it is for walking.
+/// The speed in meters a second at which the ground must pass under a clip's feet, if it is for walking.
 pub fn stride_speed(mixer: &AnimationMixer, clip: &str) -> Option<f32> {
     /// A runner's foot is planted only briefly.
     const FRAMES_PER_SECOND: f32 = 90.0;

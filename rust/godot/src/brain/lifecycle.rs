@@ -44,7 +44,7 @@ pub(super) struct Departure {
     position: Option<Vec3>,
 }
 
-/// A body that comes back within this many metres is in the same place.
+/// A body that comes back within this many meters is in the same place.
 const SAME_PLACE: f32 = 0.5;
 
 fn frame() -> [u64; 2] {

@@ -16,7 +16,7 @@ use crate::{motion, report};
 
 #[godot_api(secondary)]
 impl AIBrain {
-    /// Walks to `position`, or to where that node is now, at `speed` metres a second, until it is `within` that many metres along the ground. It ends
+    /// Walks to `position`, or to where that node is now, at `speed` meters a second, until it is `within` that many meters along the ground. It ends
     /// in `arrived` or `move_failed`. Call it again, as often as you like, to follow a goal that moves.
     ///
     /// The newest order wins, so a task that was moving the body waits for this one to end. A custom task's order ends

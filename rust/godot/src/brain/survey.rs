@@ -10,7 +10,7 @@ use crate::runtime::with_world;
 
 #[godot_api(secondary)]
 impl AIBrain {
-    /// For the level check: its body and locomotion as Wits has measured them, in metres. Paths keep a box of
+    /// For the level check: its body and locomotion as Wits has measured them, in meters. Paths keep a box of
     /// `half_size` with `rounding` round it from the walls, `radius` holds it however it turns, and its origin is `lift`
     /// above its feet. Empty if it has no body.
     #[func(gd_self)]
@@ -38,7 +38,7 @@ impl AIBrain {
         .unwrap_or_default()
     }
 
-    /// For the level check: the mesh that it walks on, in metres with Y up. `corners` has three for each triangle, and
+    /// For the level check: the mesh that it walks on, in meters with Y up. `corners` has three for each triangle, and
     /// `islands` one number for each, which connected triangles share. Empty if it has no mesh.
     #[func(gd_self)]
     fn _get_mesh(this: Gd<Self>) -> VarDictionary {

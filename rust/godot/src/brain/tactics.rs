@@ -43,7 +43,7 @@ impl AIBrain {
         found.iter().map(|it| point_entry(&vector(it.position), it.score, it.node)).collect()
     }
 
-    /// The cover points within `radius` metres of the body, for drawing. Each has a `position`, the direction `facing`
+    /// The cover points within `radius` meters of the body, for drawing. Each has a `position`, the direction `facing`
     /// its obstacle, `high`, the `peeks` from which to look out, its `WitsCoverPoint` as `node`, and the body that has
     /// reserved it as `holder`. Those two may be `null`.
     #[func(gd_self)]

@@ -114,7 +114,7 @@ with_sensor_settings!(profile! {
         aim_smoothing, set_aim_smoothing: AimSmoothing;
         /// How much of the target's motion it allows for, from 0 to 1; 0.8 if no profile sets it.
         aim_lead, set_aim_lead: AimLead;
-        /// Metres by which its first shot misses a target that is caught unawares; 1 if no profile sets it. At 0 there
+        /// Meters by which its first shot misses a target that is caught unawares; 1 if no profile sets it. At 0 there
         /// is no such shot.
         first_miss, set_first_miss: FirstMiss;
         /// Scales the windup of every attack; 1 if no profile sets it.

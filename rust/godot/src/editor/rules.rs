@@ -120,7 +120,7 @@ impl WitsEditorRules {
         }))
     }
 
-    /// The coloured stretches of an expression. Each has its `start` and `end` columns, its `help`, and a `class`: a
+    /// The colored stretches of an expression. Each has its `start` and `end` columns, its `help`, and a `class`: a
     /// `source` as in `complete`, `Number`, `Text`, `UnknownKey` or `Unknown`.
     #[func]
     fn highlight(text: String, blackboard: AnyDictionary) -> VarArray {

@@ -22,7 +22,7 @@ const NO_SPACE: &str = "the physics space cannot be read now. Bake from _physics
 #[godot_api(secondary)]
 impl WitsGrid {
     /// Makes solid each cell that a static 2D body overlaps, in the world that `node` is in, and opens the others.
-    /// Cells whose centre is within `agent_radius` pixels of those are solid too. Costs go back to 1.
+    /// Cells whose center is within `agent_radius` pixels of those are solid too. Costs go back to 1.
     ///
     /// Set `size`, `origin` and `cell_size` first. Physics knows new bodies only after a physics frame.
     #[func]
@@ -36,7 +36,7 @@ impl WitsGrid {
         self.take_bake(agent_radius, baked)
     }
 
-    /// Like `bake_colliders()`, for 3D and in metres. A body counts where it is between `step_height` and
+    /// Like `bake_colliders()`, for 3D and in meters. A body counts where it is between `step_height` and
     /// `agent_height` above `elevation`, so floors and ceilings do not.
     #[func]
     fn bake_colliders_3d(
@@ -55,7 +55,7 @@ impl WitsGrid {
 }
 
 impl WitsGrid {
-    /// Builds the cells from `touches`, which says whether a collider overlaps the rectangle with that centre and size.
+    /// Builds the cells from `touches`, which says whether a collider overlaps the rectangle with that center and size.
     fn probed(&self, mut touches: impl FnMut(Vec2, Vec2) -> bool) -> Result<Baked, Refusal> {
         if self.tiling.size().min_element() == 0 {
             return Err("it has no cells to bake colliders into. Set its size, origin and cell_size first.".into());

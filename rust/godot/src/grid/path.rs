@@ -81,13 +81,13 @@ impl WitsGridPath {
         cell_array(self.cells(), &self.grid.bind().tiling)
     }
 
-    /// The global 2D position of the agent's centre at each cell.
+    /// The global 2D position of the agent's center at each cell.
     #[func]
     fn get_points(&self) -> PackedVector2Array {
         self.points(Vector2::ZERO).into()
     }
 
-    /// The global 3D position of the agent's centre at each cell, at the grid's `elevation`.
+    /// The global 3D position of the agent's center at each cell, at the grid's `elevation`.
     #[func]
     fn get_points_3d(&self) -> PackedVector3Array {
         let ground = Vector3::UP * self.grid.bind().elevation;

@@ -38,13 +38,13 @@ impl WitsGrid {
         self.cell_under(position)
     }
 
-    /// The global 2D position of a cell's centre.
+    /// The global 2D position of a cell's center.
     #[func]
     fn cell_to_position(&self, cell: Vector2i) -> Vector2 {
         Vector2::ZERO.moved_to(self.layout().centre(self.any_cell(cell)))
     }
 
-    /// The global 3D position of a cell's centre, at `elevation`.
+    /// The global 3D position of a cell's center, at `elevation`.
     #[func]
     fn cell_to_position_3d(&self, cell: Vector2i) -> Vector3 {
         (Vector3::UP * self.elevation).moved_to(self.layout().centre(self.any_cell(cell)))

@@ -50,7 +50,7 @@ pub struct WitsGrid {
     #[export]
     #[var(get, set)]
     origin: PhantomVar<Vector2>,
-    /// The size of a cell: pixels in 2D, metres in 3D.
+    /// The size of a cell: pixels in 2D, meters in 3D.
     #[export]
     #[var(get, set)]
     cell_size: PhantomVar<Vector2>,
@@ -62,7 +62,7 @@ pub struct WitsGrid {
     #[var(rename = _data, get = _get_data, set = _set_data, usage_flags = [STORAGE])]
     data: PhantomVar<PackedByteArray>,
     pub(crate) grid: Grid,
-    /// The origin and the cell size, in pixels for 2D and metres for 3D.
+    /// The origin and the cell size, in pixels for 2D and meters for 3D.
     pub(super) tiles: Layout,
     pub(super) kind: TileKind,
     /// A game's cells are its tiles. Those of `grid` differ from them unless they are square.

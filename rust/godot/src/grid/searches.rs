@@ -81,7 +81,7 @@ impl WitsGrid {
         self.answer(|| Ok(self.grid.connects(self.cell(from)?, self.cell(to)?, check_agent_size(agent_size)?)))
     }
 
-    /// Whether the straight line between the cells' centres touches no solid cell, not even at a corner.
+    /// Whether the straight line between the cells' centers touches no solid cell, not even at a corner.
     #[func]
     fn is_line_clear(&self, from: Vector2i, to: Vector2i, #[opt(default = 1)] agent_size: i64) -> bool {
         self.answer(|| Ok(self.grid.is_walkable(&[self.cell(from)?, self.cell(to)?], check_agent_size(agent_size)?)))

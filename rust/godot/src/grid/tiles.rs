@@ -58,7 +58,7 @@ impl WitsGrid {
     /// Takes its size, place, shape and cells from a `TileMapLayer` of any tile shape, or from all the layers under `node`.
     ///
     /// A tile is solid if it has a collision polygon, or custom data `solid` that is true. Custom data `cost` above 0
-    /// is its cost. Cells whose centre is within `agent_radius` pixels of a solid tile are solid too. Cell (0, 0) is
+    /// is its cost. Cells whose center is within `agent_radius` pixels of a solid tile are solid too. Cell (0, 0) is
     /// the corner of the used rectangle: see `map_to_cell`.
     #[func]
     fn bake_tile_map(
@@ -74,8 +74,8 @@ impl WitsGrid {
     ///
     /// An item on that level is solid, unless `floors` has its name: that dictionary, which may be empty,
     /// gives the cost of each item that can be walked on.
-    /// Where the level is empty, the item below is the floor. Cells whose centre is within
-    /// `agent_radius` metres of a solid one are solid too.
+    /// Where the level is empty, the item below is the floor. Cells whose center is within
+    /// `agent_radius` meters of a solid one are solid too.
     #[func]
     fn bake_grid_map(
         &mut self,
@@ -120,7 +120,7 @@ fn assemble(
     Ok(Baked { tiles: grid, layout, kind: kind.counted_from(first), first, elevation: None })
 }
 
-/// A map's layout, from the global centre of its cell (0, 0) and its global steps to the next column and row.
+/// A map's layout, from the global center of its cell (0, 0) and its global steps to the next column and row.
 fn layout_of<P: Planar>(map: &Node, centre: P, across: P, down: P) -> Result<Layout, Refusal> {
     let (across, down) = (across.flat(), down.flat());
     if !(across.y.abs() < ALIGNMENT * across.x && down.x.abs() < ALIGNMENT * down.y) {

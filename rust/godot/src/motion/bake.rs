@@ -14,7 +14,7 @@ use crate::runtime::{Slot, threads};
 
 /// Reading a level takes at most one part in this many of the time, however often warnings are asked for.
 const DUTY: u32 = 20;
-/// Metres by which two bakes of one level may differ, having been through a text file.
+/// Meters by which two bakes of one level may differ, having been through a text file.
 const ROUNDING: f32 = 0.01;
 
 struct Check {

@@ -40,7 +40,7 @@ const TARGET_FRAMES: [usize; 2] = [4, 2];
 const NEWCOMER_FRAMES: usize = 3;
 /// A script that moves a travelling body on this many frames in a row is at odds with its brain.
 const MEDDLING_FRAMES: u8 = 45;
-/// A body that the game moves further than this many metres at once must not sweep through what lies between.
+/// A body that the game moves further than this many meters at once must not sweep through what lies between.
 const TELEPORT: f32 = 1.0;
 
 /// What every frame touches of an agent.

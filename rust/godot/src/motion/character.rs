@@ -1,4 +1,4 @@
-//! The engine's calls on a character body, 3D or 2D, in metres.
+//! The engine's calls on a character body, 3D or 2D, in meters.
 
 use glam::Vec3;
 use godot::classes::{
@@ -41,7 +41,7 @@ impl Character {
 
 /// One `move_and_slide`, with gravity unless the body is held. The result has no position.
 pub fn slide_spatial(character: &mut Gd<CharacterBody3D>, velocity: Vec3, support: Support, delta: f32) -> Slid {
-    /// How far the ground may drop under a body on its feet, in metres.
+    /// How far the ground may drop under a body on its feet, in meters.
     const STEP_DOWN: f32 = 0.42;
     let gravity = if support == Support::Held { Vec3::ZERO } else { to_core(character.get_gravity()) };
     let stretch = stretch(character.upcast_ref(), delta);

@@ -29,12 +29,12 @@ use crate::physics::Rays;
 
 pub type Solid = Twin<CollisionObject3D, CollisionObject2D>;
 
-/// The thinnest cylinder that is asked about, in metres.
+/// The thinnest cylinder that is asked about, in meters.
 const THINNEST: f32 = 0.05;
 /// Bodies that keep changing size would otherwise collect shapes for ever.
 const MOST_SHAPES: usize = 256;
 
-/// An upright cylinder about a body's origin that holds all its shapes, in metres.
+/// An upright cylinder about a body's origin that holds all its shapes, in meters.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Bounds {
     pub radius: f32,
@@ -158,7 +158,7 @@ pub struct Prober {
     overlap: LazyCell<Gd<PhysicsShapeQueryParameters3D>>,
     overlap_filter: Filter,
     motion: LazyCell<(Gd<PhysicsTestMotionParameters3D>, Gd<PhysicsTestMotionResult3D>)>,
-    /// By radius and height, in centimetres.
+    /// By radius and height, in centimeters.
     cylinders: Vec<([u32; 2], Gd<CylinderShape3D>)>,
     /// The one that `overlap` has.
     size: [u32; 2],

@@ -15,14 +15,14 @@ use super::saved::Rows;
 use crate::convert::{id_of, to_core};
 use crate::dimension::{Dimension, Placement, Twin, either};
 
-/// What is slower than this, in metres a second, cannot cross a glider's reach between two of its looks.
+/// What is slower than this, in meters a second, cannot cross a glider's reach between two of its looks.
 const SLOW: f32 = 1.0;
-/// Gliders are warned this many seconds, and this many metres, before the edge of a fast body reaches their middle.
+/// Gliders are warned this many seconds, and this many meters, before the edge of a fast body reaches their middle.
 const NOTICE: f32 = 0.1;
 const MARGIN: f32 = 1.0;
 /// A body at rest is looked at on one frame in this many.
 const RESTING_FRAMES: usize = 4;
-/// The side of a cell of the spatial hash, in metres.
+/// The side of a cell of the spatial hash, in meters.
 const CELL: f32 = 4.0;
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ pub fn shapes(area: &Gd<Area3D>) -> impl Iterator<Item = Gd<CollisionShape3D>> +
         .filter(|it| !it.is_disabled() && it.get_shape().is_some())
 }
 
-/// `None` if it has no shape, or is not in the scene. The body's centre keeps `inset` metres inside.
+/// `None` if it has no shape, or is not in the scene. The body's center keeps `inset` meters inside.
 pub fn read(area: &Gd<Area3D>, inset: f32) -> Option<Area> {
     let zones: Vec<_> = shapes(area).filter(|_| area.is_inside_tree()).filter_map(zone_of).collect();
     (!zones.is_empty()).then_some(Area { zones, inset })

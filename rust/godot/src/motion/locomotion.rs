@@ -12,10 +12,10 @@ use crate::dimension::Dimension;
 use crate::report;
 
 const KINDS: [Kind; 4] = [Kind::Walk, Kind::Fly, Kind::Drive, Kind::Platform];
-/// No length is greater, in metres. The search for jumps grows with the square of their reach.
+/// No length is greater, in meters. The search for jumps grows with the square of their reach.
 const LONGEST_JUMP: f64 = 100.0;
 const LONGEST: f64 = 1000.0;
-/// An acceleration of this many metres a second squared is as good as none.
+/// An acceleration of this many meters a second squared is as good as none.
 const AT_ONCE: f32 = 1e7;
 
 /// Declares the class. Each number has its kinds, its hint, its default and its highest value.

@@ -12,7 +12,7 @@ use crate::convert::to_core;
 use crate::dimension::either;
 use crate::spatial::SpatialNode;
 
-/// Without a landmark, one is sought on one frame in this many, within this many metres of a body.
+/// Without a landmark, one is sought on one frame in this many, within this many meters of a body.
 const SEEKING_FRAMES: usize = 30;
 const SEEKING_REACH: f32 = 100.0;
 

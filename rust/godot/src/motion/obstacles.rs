@@ -11,11 +11,11 @@ use super::polygons::Server;
 use crate::dimension::{Point, Twin, either};
 use crate::spatial::position_of;
 
-/// What seems to move faster than this, in metres a second, was teleported.
+/// What seems to move faster than this, in meters a second, was teleported.
 const TELEPORT_SPEED: f32 = 30.0;
 /// A target has no avoidance layers of its own.
 const TARGET_LAYERS: u32 = 1;
-/// In metres. Any will do in 2D, where everything is on the ground.
+/// In meters. Any will do in 2D, where everything is on the ground.
 const FLAT_HEIGHT: f32 = 1.0;
 
 /// Stands for the id of an obstacle that came from a saved game.
@@ -91,7 +91,7 @@ impl Obstacles {
         if std::mem::take(&mut self.has_strangers) || sources.seeks_strangers {
             let is_other = |rid: &Rid| sources.own_agents.binary_search(&rid.to_u64()).is_err();
             either!(server, |server| for rid in server.map_get_agents(map).iter_shared().filter(is_other) {
-                // The engine backs each obstacle with an agent that has no neighbours.
+                // The engine backs each obstacle with an agent that has no neighbors.
                 if server.agent_get_avoidance_enabled(rid) && server.agent_get_max_neighbors(rid) > 0 {
                     let entry = list.next(rid.to_u64(), server.agent_get_position(rid).to_metres(), true);
                     entry.radius = metres(server.agent_get_radius(rid));

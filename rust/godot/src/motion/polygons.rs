@@ -34,7 +34,7 @@ impl Baked {
         either!(self, |baked| baked.get_polygon_count() as usize)
     }
 
-    /// The radius that it was baked for, in metres.
+    /// The radius that it was baked for, in meters.
     pub fn agent_radius(&self) -> f32 {
         match self {
             // The bake rounds its radius up to whole cells.
@@ -52,7 +52,7 @@ impl Server {
         }
     }
 
-    /// Two opposite corners of a region, in metres. `None` until the engine has taken its polygons in.
+    /// Two opposite corners of a region, in meters. `None` until the engine has taken its polygons in.
     pub fn bounds_of(&self, region: Rid) -> Option<[Vec3; 2]> {
         let corners = either!(self, |server| {
             let bounds = server.region_get_bounds(region);

@@ -18,7 +18,7 @@ use crate::convert::{object_of, to_godot};
 use crate::dimension::{Dimension, Twin, either};
 use crate::spatial::SpatialNode;
 
-/// Metres round a flyer in which its air space is shown.
+/// Meters round a flyer in which its air space is shown.
 const AIR_REACH: f32 = 8.0;
 /// An arc is drawn as this many lines.
 const ARC_PIECES: u8 = 10;

@@ -1,4 +1,4 @@
-//! The engine's calls on a rigid body or a vehicle, in metres.
+//! The engine's calls on a rigid body or a vehicle, in meters.
 
 use glam::Vec3;
 use godot::classes::{RigidBody2D, RigidBody3D, VehicleBody3D, VehicleWheel3D};
@@ -8,17 +8,17 @@ use wits_core::locomotion::Support;
 use crate::convert::{id_of, object_of, to_core, to_core_2d, to_godot, to_godot_2d};
 use crate::dimension::{Point, Twin, either};
 
-/// The most that it is pushed, in metres a second squared, on the ground and when it is held up or jumps.
+/// The most that it is pushed, in meters a second squared, on the ground and when it is held up or jumps.
 const THRUST: [f32; 2] = [40.0, 1000.0];
 /// It turns away this share of its error in each second, at up to this many radians a second, and gains that at this rate.
 const RIGHTING: f32 = 12.0;
 const FASTEST_TURN: f32 = 8.0;
 const TURN_THRUST: f32 = 150.0;
-/// A walker with no gravity of its own is kept on the ground by this, in metres a second squared.
+/// A walker with no gravity of its own is kept on the ground by this, in meters a second squared.
 const WEIGHTLESS_PULL: f32 = 9.8;
-/// A body that is this near to rest, in metres or radians a second, is left alone so that it can sleep.
+/// A body that is this near to rest, in meters or radians a second, is left alone so that it can sleep.
 const AT_REST: f32 = 0.02;
-/// A vehicle makes up this share of its error in speed in each second, by up to this many metres a second squared.
+/// A vehicle makes up this share of its error in speed in each second, by up to this many meters a second squared.
 const THROTTLE: f32 = 6.0;
 const MOST_THROTTLE: f32 = 14.0;
 /// The furthest that its wheels steer, in radians, and how many radians a second they do.
@@ -113,7 +113,7 @@ impl Rigid {
 pub struct Wheels {
     pub count: usize,
     pub driven: usize,
-    /// Metres along its Z from the wheels that do not steer to those that do. It is 0 if it has not both.
+    /// Meters along its Z from the wheels that do not steer to those that do. It is 0 if it has not both.
     pub base: f32,
     /// About where they meet the ground, from its origin.
     pub bottom: f32,

@@ -17,7 +17,7 @@ use crate::dimension::{Dimension, Placement, Twin, either};
 use crate::engine;
 use crate::spatial::SpatialNode;
 
-/// Metres by which a collider may be wider than the bake without a word.
+/// Meters by which a collider may be wider than the bake without a word.
 const RADIUS_SLACK: f32 = 0.01;
 /// The same in degrees, for its slopes.
 const SLOPE_SLACK: f32 = 0.5;

@@ -1,4 +1,4 @@
-//! Saving and loading the engine values that are opaque to core, such as colours and resources.
+//! Saving and loading the engine values that are opaque to core, such as colors and resources.
 //!
 //! A resource is saved as its path. A container with objects in it, or typed for them, is a dictionary of its `items`
 //! (alternating keys and values for a dictionary) and their `types`. Anything else is its bytes in Base64.

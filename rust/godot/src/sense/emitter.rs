@@ -15,16 +15,16 @@ macro_rules! emitter {
         emitter_class! {
             $($class)*
 
-            /// How far its noises carry in the open, in metres. Its own footsteps do so at a walk.
+            /// How far its noises carry in the open, in meters. Its own footsteps do so at a walk.
             #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
             radius, set_radius, 8.0;
-            /// How far its own footsteps carry at a run, in metres.
+            /// How far its own footsteps carry at a run, in meters.
             #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
             run_radius, set_run_radius, 12.0;
-            /// From this speed on it runs, in metres a second.
+            /// From this speed on it runs, in meters a second.
             #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m/s"))]
             run_speed, set_run_speed, 4.0;
-            /// Up to this speed it makes no footsteps, in metres a second.
+            /// Up to this speed it makes no footsteps, in meters a second.
             #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m/s"))]
             sneak_speed, set_sneak_speed, 1.5;
         }
@@ -134,6 +134,6 @@ emitter! {
 emitter! {
     /// Makes noises that `WitsSensor2D` nodes hear. Their source is its parent. It plays no sound.
     ///
-    /// Radii and speeds are in metres: see the project setting `wits/2d/pixels_per_metre`.
+    /// Radii and speeds are in meters: see the project setting `wits/2d/pixels_per_metre`.
     WitsNoiseEmitter2D: Node2D, INode2D, CanvasItemNotification;
 }

@@ -52,7 +52,7 @@ pub fn make_noise(position: &Variant, radius: f64, kind: &StringName) {
     if !(0.0..=HUGE).contains(&radius) {
         return report::error(
             SUBJECT,
-            format_args!("radius cannot be {radius}. Give it a number of metres from 0 up."),
+            format_args!("radius cannot be {radius}. Give it a number of meters from 0 up."),
         );
     }
     let flat = matches!(position.get_type(), VariantType::VECTOR2 | VariantType::VECTOR2I);

@@ -303,6 +303,6 @@ with_sensor_settings!(sensor! {
     /// The eyes and ears of a character or a camera in a 2D game. It looks along its +X.
     ///
     /// It works as `PerceptionSensor` does, and senses the parents of `WitsTarget2D` nodes. Positions are in pixels.
-    /// Ranges are in metres: see the project setting `wits/2d/pixels_per_metre`.
+    /// Ranges are in meters: see the project setting `wits/2d/pixels_per_metre`.
     WitsSensor2D: Node2D, INode2D, CanvasItemNotification, Vector2, flags_2d_physics;
 });

@@ -9,11 +9,11 @@ macro_rules! with_sensor_settings {
         $make! {
             $($given)*
 
-            /// How far it sees by day, in metres.
+            /// How far it sees by day, in meters.
             #[export_group(name = "Sight")]
             #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
             sight_range: f64, set_sight_range, HUGE,
-                /// Overrides its sensors' `sight_range`, in metres.
+                /// Overrides its sensors' `sight_range`, in meters.
                 profile: SightRange;
             /// The whole angle of the cone that it sees in, in degrees.
             #[export(range = (0.0, 360.0, 0.1, degrees))]
@@ -25,7 +25,7 @@ macro_rules! with_sensor_settings {
             reaction_time: f64, set_reaction_time, HUGE,
                 /// Overrides its sensors' `reaction_time`, in seconds.
                 profile: ReactionTime;
-            /// How many metres beyond its range a seen target stays in sight, so that it does not flicker there.
+            /// How many meters beyond its range a seen target stays in sight, so that it does not flicker there.
             #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
             sight_margin: f64, set_sight_margin, HUGE;
             /// The whole angle from the lowest to the highest that it sees, in degrees. 180 is no limit.
@@ -34,13 +34,13 @@ macro_rules! with_sensor_settings {
             /// The whole angle of a second, wider cone, in which it reacts and grows aware at half the pace. 0 is none.
             #[export(range = (0.0, 360.0, 0.1, degrees))]
             peripheral_field_of_view: f64, set_peripheral_field_of_view, 360.0;
-            /// How far the second cone reaches, in metres.
+            /// How far the second cone reaches, in meters.
             #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
             peripheral_range: f64, set_peripheral_range, HUGE;
             /// The part of its range at which it sees a target that stands in the dark. 1 ignores light.
             #[export(range = (0.0, 1.0, 0.01))]
             night_vision: f64, set_night_vision, 1.0;
-            /// Within this many metres it feels a target on any side, at once and in any light, unless a wall is
+            /// Within this many meters it feels a target on any side, at once and in any light, unless a wall is
             /// between them. 0 is never.
             #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
             close_range: f64, set_close_range, HUGE;
@@ -57,12 +57,12 @@ macro_rules! with_sensor_settings {
             /// The part of a noise's radius that is lost when a wall is in the way.
             #[export(range = (0.0, 1.0, 0.01))]
             wall_muffling: f64, set_wall_muffling, 1.0;
-            /// How many metres off it may place the faintest noise. Within three quarters of its reach a noise is
+            /// How many meters off it may place the faintest noise. Within three quarters of its reach a noise is
             /// placed exactly.
             #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
             hearing_error: f64, set_hearing_error, HUGE;
 
-            /// Within this many metres it senses a target's heat on any side, through walls, smoke and darkness. 0 is
+            /// Within this many meters it senses a target's heat on any side, through walls, smoke and darkness. 0 is
             /// never.
             #[export_group(name = "Heat")]
             #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
@@ -89,7 +89,7 @@ macro_rules! with_sensor_settings {
                 /// Overrides its sensors' `memory_time`, in seconds.
                 profile: MemoryTime;
 
-            /// Friendly sensors within this many metres are told where its target is, while it sees it. 0 tells nobody.
+            /// Friendly sensors within this many meters are told where its target is, while it sees it. 0 tells nobody.
             #[export_group(name = "Reports")]
             #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
             report_range: f64, set_report_range, HUGE;

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use crate::dimension::{Twin, either};
 use crate::{engine, physics, spatial};
 
-/// The height, in metres, below which a sensor or target counts as on the floor: its rays would graze the ground.
+/// The height, in meters, below which a sensor or target counts as on the floor: its rays would graze the ground.
 const LOWEST_POINT: f32 = 0.1;
 
 /// Whether a sensor or target sits at the feet of the character that is its parent.
@@ -15,7 +15,7 @@ pub fn is_on_the_floor(part: &Gd<Node>) -> bool {
     let siblings = parent.get_children();
     let is_character =
         parent.try_cast::<PhysicsBody3D>().is_ok() || siblings.iter_shared().any(|node| node.is_class("AIBrain"));
-    // A body whose shape is centred on its origin has its feet lower down.
+    // A body whose shape is centered on its origin has its feet lower down.
     let mut shapes = siblings.iter_shared().filter_map(|node| node.try_cast::<CollisionShape3D>().ok());
     is_character
         && !has_wrong_dimension(&part.clone().upcast())

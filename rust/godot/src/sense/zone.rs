@@ -25,7 +25,7 @@ macro_rules! zone {
             #[export]
             #[init(val = true)]
             enabled: bool,
-            /// `SHAPE_BOX` or `SHAPE_ROUND`, centred on this node.
+            /// `SHAPE_BOX` or `SHAPE_ROUND`, centered on this node.
             #[var(set)]
             #[export(enum = (Box, Round))]
             shape: i64,

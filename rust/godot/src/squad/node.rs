@@ -36,7 +36,7 @@ pub struct WitsSquad {
     #[export(enum = (Line, Wedge, Column, Circle, Box))]
     #[var(get, set)]
     formation: PhantomVar<i64>,
-    /// Metres between neighbours in the formation.
+    /// Meters between neighbors in the formation.
     #[export(range = (0.1, 10.0, 0.1, or_greater, suffix = "m"))]
     #[var(get, set)]
     spacing: PhantomVar<f64>,
@@ -175,7 +175,7 @@ impl WitsSquad {
     }
 
     /// Marches to `position`, a `Vector3` or a `Vector2` in pixels, and stays there. It breaks off to fight or search,
-    /// and then goes on. `speed` is in metres a second.
+    /// and then goes on. `speed` is in meters a second.
     #[func]
     fn move_to(&mut self, position: Variant, #[opt(default = 2.0)] speed: f64) {
         let Some(place) = point_of(&position).filter(|&place| is_place(place)) else {

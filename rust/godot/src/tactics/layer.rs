@@ -60,7 +60,7 @@ impl INode for WitsInfluenceLayer {
 
 #[godot_api]
 impl WitsInfluenceLayer {
-    /// Adds `strength` at `position`, falling to 0 over a walk of `radius` metres, up to 100. It is spread within the
+    /// Adds `strength` at `position`, falling to 0 over a walk of `radius` meters, up to 100. It is spread within the
     /// budget, so trees see it a frame or more later.
     #[func]
     fn stamp(&self, position: Variant, #[opt(default = 5.0)] radius: f64, #[opt(default = 1.0)] strength: f64) {

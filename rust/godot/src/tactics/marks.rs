@@ -170,7 +170,7 @@ macro_rules! no_cover {
 }
 
 no_cover! {
-    /// A box, centred on this node, in which no cover is generated: round an explosive barrel, or in a doorway.
+    /// A box, centered on this node, in which no cover is generated: round an explosive barrel, or in a doorway.
     ///
     /// A `WitsCoverPoint` inside it still counts.
     WitsNoCoverZone: Node3D, INode3D, Node3DNotification, Vector3, 4.0

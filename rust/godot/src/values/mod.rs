@@ -23,7 +23,7 @@ pub fn to_value(variant: &Variant) -> Value {
     Reader { body: NodeId::NONE, containers_left: MOST_CONTAINERS, keeps_form: false }.read(variant, MOST_DEPTH)
 }
 
-/// A value that a game gives to the brain of `body`. If that is 2D, a `Vector2` in pixels becomes a vector in metres.
+/// A value that a game gives to the brain of `body`. If that is 2D, a `Vector2` in pixels becomes a vector in meters.
 /// [`to_variant_for`] gives its containers back as they were: typed or packed, and with their `StringName`s.
 pub fn to_value_for(body: NodeId, variant: &Variant) -> Value {
     Reader { body, containers_left: MOST_CONTAINERS, keeps_form: true }.read(variant, MOST_DEPTH)

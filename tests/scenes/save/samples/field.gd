@@ -4,7 +4,7 @@ extends "sample.gd"
 var level: WitsScenario
 
 
-## Each wall is a centre and a size.
+## Each wall is a center and a size.
 func add_level(size: float, walls: Array):
 	await until(_is_map_clear)
 	level = WitsScenario.new(size)

@@ -17,7 +17,7 @@ const BAND := 0.6
 var _watch: _Watch
 var _states: Array[Dictionary] = []
 var _notes: Array[Dictionary] = []
-## Each state's name, in the order of first appearance, so that it keeps its colour.
+## Each state's name, in the order of first appearance, so that it keeps its color.
 var _names: Dictionary[String, int] = {}
 ## The seconds that are in view.
 var _from := 0.0

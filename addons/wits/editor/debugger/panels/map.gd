@@ -7,10 +7,10 @@ const _Painter := preload("map_painter.gd")
 const _Watch := preload("../watch.gd")
 
 const ZOOM_STEP := 1.2
-## Pixels for a metre.
+## Pixels for a meter.
 const LEAST_ZOOM := 0.02
 const MOST_ZOOM := 400.0
-## Metres around what is fitted into view.
+## Meters around what is fitted into view.
 const MARGIN := 1.5
 const MARGIN_WITHOUT_OUTLINE := 16.0
 const CLICK_RADIUS := 14.0
@@ -22,7 +22,7 @@ var _fit := Button.new()
 ## The source and space that [member _bounds] are for. Those only grow, so that the view keeps still.
 var _place := []
 var _bounds := Rect2()
-## From metres to pixels. It fits the bounds until the user moves it.
+## From meters to pixels. It fits the bounds until the user moves it.
 var _view := Transform2D()
 var _dragged := 0.0
 

@@ -131,7 +131,7 @@ func _paint_memory(memory: Array) -> void:
 			_canvas.draw_polyline(_diamond(at, 7.0), _levels[-1], 1.5 * _unit, true)
 
 
-## From the warning's colour for the worst score to that of success for the best. Dropped points are faint.
+## From the warning's color for the worst score to that of success for the best. Dropped points are faint.
 func _paint_query(query: Dictionary) -> void:
 	var points: Array = query.get("points", [])
 	var kept := points.filter(func(point: Dictionary) -> bool: return not point.dropped_by)

@@ -1,12 +1,12 @@
 @tool
 extends RefCounted
-## The colours and spacing that the panels share.
+## The colors and spacing that the panels share.
 
 const _Look := preload("../../look.gd")
 const _Statics := preload("../../statics.gd")
 
 const DOT := '<svg width="12" height="12"><circle cx="6" cy="6" r="4" fill="#fff"/></svg>'
-## Steps of this around the colour wheel keep any few hues well apart.
+## Steps of this around the color wheel keep any few hues well apart.
 const GOLDEN_TURN := 0.382
 
 

@@ -2,7 +2,7 @@
 extends RefCounted
 ## What the panel can show: the open scene, a game or a saved recording.
 ##
-## Times are in seconds. Places are in metres and seen from above, and [constant Vector2.INF] is nowhere.
+## Times are in seconds. Places are in meters and seen from above, and [constant Vector2.INF] is nowhere.
 
 ## How a change of state says that the state's child failed.
 const FAILED := "it failed"

@@ -1,6 +1,6 @@
 @tool
 extends "field.gd"
-## An expression, in colours and on as many lines as it needs, with completion of keys, facts and functions.
+## An expression, in colors and on as many lines as it needs, with completion of keys, facts and functions.
 ##
 ## It is taken on Enter or when the focus leaves, and an empty one is the default. Shift+Enter starts a new line.
 
@@ -95,7 +95,7 @@ func _dress_as_a_line() -> void:
 	code.add_theme_constant_override(&"line_spacing", int(_Look.px(2)))
 
 
-## The colour of a mistake is close to that of a keyword in most themes.
+## The color of a mistake is close to that of a keyword in most themes.
 func _mark_mistakes() -> void:
 	for line in code.get_line_count():
 		for span: Dictionary in _Rules.highlight(code.get_line(line), _context.get_blackboard()):
@@ -123,7 +123,7 @@ func _help_at(line: String, column: int) -> String:
 
 
 func _show_keys() -> void:
-	# TextEdit keeps a copy of the colours, which clearing the highlighter's cache does not reach.
+	# TextEdit keeps a copy of the colors, which clearing the highlighter's cache does not reach.
 	code.syntax_highlighter = _Highlighter.new(_context)
 	code.queue_redraw()
 	var unknown: Dictionary[String, bool] = {}

@@ -1,12 +1,12 @@
 @tool
 extends SyntaxHighlighter
-## Colours an expression as the script editor would colour GDScript.
+## Colors an expression as the script editor would color GDScript.
 
 const _Look := preload("../../look.gd")
 const _Rules := preload("../../rules.gd")
 const _Context := preload("../context.gd")
 
-## The script editor's colour for each class of span. Any other is a mistake.
+## The script editor's color for each class of span. Any other is a mistake.
 const COLORS: Dictionary[String, String] = {
 	"Key": "member_variable_color",
 	"Fact": "engine_type_color",

@@ -12,7 +12,7 @@ const _Keys := preload("keys.gd")
 const _Structure := preload("structure.gd")
 
 
-## A state, an option or an action means nothing without its parent. Several tasks must be neighbours in a composite.
+## A state, an option or an action means nothing without its parent. Several tasks must be neighbors in a composite.
 static func can_extract(slots: Array[_Slot]) -> bool:
 	var first := slots[0]
 	if slots.size() == 1:

@@ -139,7 +139,7 @@ func _bend(to: Vector2, field: String, scaled: float) -> void:
 			_records[_index][field] = value
 
 
-## A point stays between its neighbours.
+## A point stays between its neighbors.
 func _move_point(to: Vector2, index: int) -> void:
 	if not _curve:
 		_curve = _records[_index].curve.duplicate()

@@ -10,7 +10,7 @@ const HEIGHTS: Dictionary[String, Array] = {
 	"left_shoulder": [1, 0],
 	"right_shoulder": [0, 1],
 }
-## Steps of this around the colour wheel keep any few hues well apart.
+## Steps of this around the color wheel keep any few hues well apart.
 const HUE_STEP := 0.382
 
 ## Those of the records that are drawn. A set whose points do not fit its shape is left to the findings.
@@ -76,7 +76,7 @@ func _corners_of(index: int) -> PackedVector2Array:
 	return corners
 
 
-## A corner stops at its neighbours, and the set keeps some width.
+## A corner stops at its neighbors, and the set keeps some width.
 func _move(to: Vector2, index: int, place: int) -> void:
 	var points := []
 	points.assign(_records[index].points)

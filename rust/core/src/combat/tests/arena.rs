@@ -22,7 +22,7 @@ use crate::world::World;
 pub const PLAYER: NodeId = NodeId(1);
 pub const FRAME: f64 = 1.0 / 60.0;
 
-/// Sensors and targets are a metre above their bodies.
+/// Sensors and targets are a meter above their bodies.
 #[derive(Default)]
 pub struct TestScene {
     pub bodies: SlotMap<PartId, Pose>,

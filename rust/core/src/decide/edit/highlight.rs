@@ -12,7 +12,7 @@ use crate::decide::facts::ROOTS;
 /// The prefix of a body's properties, which no table lists.
 const BODY: &str = "body";
 
-/// A stretch of an expression that has a colour of its own.
+/// A stretch of an expression that has a color of its own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Span {
     /// In characters, as an editor counts columns.

@@ -1,6 +1,6 @@
 //! Routing the arrows of a state machine's graph. Lengths are in pixels, with Y down.
 //!
-//! A label is always centred on a point of its own arrow. Each arrow in turn takes the bend, and the place and form of
+//! A label is always centered on a point of its own arrow. Each arrow in turn takes the bend, and the place and form of
 //! its label, that cost least among the others, until none wants to change.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
@@ -69,7 +69,7 @@ impl Area {
         Self { centre: low.midpoint(high), half: (high - low).abs() / 2.0 }
     }
 
-    /// How far it reaches from its centre along a direction.
+    /// How far it reaches from its center along a direction.
     fn reach(self, direction: Vec2) -> f32 {
         self.half.dot(direction.abs())
     }

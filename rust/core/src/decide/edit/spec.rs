@@ -36,7 +36,7 @@ impl Spec<'_> {
             ("Tuning", self.tuning.iter().map(Table::write).collect::<Vec<_>>().join("\n")),
             ("Open warnings", self.warnings.iter().map(|warning| format!("- {}\n", prose(warning))).collect()),
         ];
-        let head = format!("# Enemy AI spec: {}\n\nUnits are metres, seconds and degrees.\n", code(&self.name));
+        let head = format!("# Enemy AI spec: {}\n\nUnits are meters, seconds and degrees.\n", code(&self.name));
         sections.iter().fold(head, |text, (title, body)| {
             format!("{text}\n## {title}\n\n{}", if body.is_empty() { "None.\n" } else { body })
         })

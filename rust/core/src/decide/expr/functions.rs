@@ -137,7 +137,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function {
         name: "Vector3",
         usage: "Vector3(x, y, z)",
-        help: "A vector, in metres.",
+        help: "A vector, in meters.",
         takes: &[NUMBER, NUMBER, NUMBER],
         gives: Type::Vector,
         call: |_, arguments| vector(arguments),
@@ -146,7 +146,7 @@ pub const FUNCTIONS: &[Function] = &[
         name: "Vector2",
         usage: "Vector2(x, y)",
         help: "A vector, in pixels. A part that is a length already, such as `64px` or `spot.x`, stays as long.",
-        // The parser gives it the three parts in metres.
+        // The parser gives it the three parts in meters.
         takes: &[NUMBER, NUMBER, NUMBER],
         gives: Type::Vector,
         call: |_, arguments| vector(arguments),
@@ -202,7 +202,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function {
         name: "distance",
         usage: "distance(a, b)",
-        help: "Metres between two vectors, nodes or cells. Infinite when either is unknown.",
+        help: "Meters between two vectors, nodes or cells. Infinite when either is unknown.",
         takes: &[PLACE, PLACE],
         gives: Type::Number,
         call: |cx, [a, b, ..]| cx.locate(a).zip(cx.locate(b)).map_or(f32::INFINITY, |(a, b)| a.distance(b)).into(),

@@ -1,4 +1,4 @@
-//! The parts of the language that are in pixels. They are turned into metres as they are compiled.
+//! The parts of the language that are in pixels. They are turned into meters as they are compiled.
 
 use glam::{IVec2, Vec3};
 
@@ -64,7 +64,7 @@ impl Language {
     }
 }
 
-/// Whether a function or a fact gives metres.
+/// Whether a function or a fact gives meters.
 pub fn gives_length(name: &str) -> bool {
     LENGTHS.contains(&name.rsplit('.').next().unwrap_or(name))
 }

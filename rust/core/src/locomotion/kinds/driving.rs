@@ -17,38 +17,38 @@ use crate::locomotion::setup::{Action, Mode, Probe};
 use crate::navigation::maneuver::{Bend, Surroundings, Vehicle};
 use crate::navigation::navmesh::{Barrier, Displacement, Mesh};
 
-/// In metres a second squared: along its way unless it is given another, and sideways in a bend.
+/// In meters a second squared: along its way unless it is given another, and sideways in a bend.
 const ACCELERATION: f32 = 5.0;
 const CORNERING: f32 = 5.0;
 /// How hard it brakes for somebody in its way.
 const EMERGENCY: f32 = 20.0;
 /// A swerve of less than this share of its lock is none.
 const SLIGHT: f32 = 0.03;
-/// The least turning radius in metres, and how much wider than its own it plans, so that it has lock left to correct with.
+/// The least turning radius in meters, and how much wider than its own it plans, so that it has lock left to correct with.
 const LEAST_RADIUS: f32 = 0.2;
 const PLANNED_RADII: [f32; 2] = [1.08, 1.2];
-/// Metres that it likes to keep from borders. Each second figure is for a body that the game or the physics engine moves.
+/// Meters that it likes to keep from borders. Each second figure is for a body that the game or the physics engine moves.
 const ELBOW_ROOMS: [f32; 2] = [0.35, 1.6];
 /// The upward part of the up of a vehicle that has overturned.
 const OVERTURNED: f32 = 0.5;
-/// A metre in reverse costs at least this many.
+/// A meter in reverse costs at least this many.
 const LEAST_REVERSE_COST: f32 = 2.0;
-/// Metres from its line at which it plans again, and this share of its radius more.
+/// Meters from its line at which it plans again, and this share of its radius more.
 const OFF_LINE: [f32; 2] = [0.4, 0.15];
-/// Metres from a link's start at which it has reached it.
+/// Meters from a link's start at which it has reached it.
 const LINK_REACH: f32 = 0.6;
 /// It ends this share of the way into the circle in which it has arrived.
 const WELL_WITHIN: f32 = 0.6;
-/// Metres a second at which it creeps up to a stop.
+/// Meters a second at which it creeps up to a stop.
 const CRAWL: f32 = 0.3;
 /// Seconds without progress before it tries another line. It gives up after so many tries at one place, and in all.
 const PATIENCE: f32 = 1.0;
 const MOST_TRIES: [u8; 2] = [16, 80];
-/// A place is left behind after this many metres.
+/// A place is left behind after this many meters.
 const PAST_OBSTACLE: f32 = 8.0;
 /// After running into colliders this often, it closes the way for the pathfinder too.
 const OBSTACLES_FOR_A_BARRIER: usize = 4;
-/// Metres a second under which another counts as standing in its way.
+/// Meters a second under which another counts as standing in its way.
 const STANDING: f32 = 0.3;
 /// It backs off in this many pieces.
 const BACKING_PIECES: usize = 6;
@@ -61,7 +61,7 @@ const SLICE_USEC: u32 = 50;
 pub(crate) struct Driving {
     /// What is left of the maneuver, the last piece first.
     bends: Vec<Bend>,
-    /// The metres of all but the present piece.
+    /// The meters of all but the present piece.
     rest: f32,
     /// The journey that they are for.
     serial: u32,
@@ -94,7 +94,7 @@ impl Mover {
         self.velocity.dot(self.forward)
     }
 
-    /// Metres over which it steers back to its line.
+    /// Meters over which it steers back to its line.
     fn steering_distance(&self) -> f32 {
         let lag = if self.mode == Mode::Manual || self.info.is_rigid { 0.6 } else { 0.2 };
         (self.turn_radius() * lag).max(self.speed().abs() * lag).max(0.25)

@@ -19,19 +19,19 @@ use crate::navigation::air::Confined;
 use crate::navigation::level::{Hull, Level};
 use crate::navigation::navmesh::Displacement;
 
-/// Metres that a path keeps from colliders, and that the body does.
+/// Meters that a path keeps from colliders, and that the body does.
 const PATH_MARGIN: f32 = 0.03;
 const SKIN: f32 = 0.01;
-/// A path over the ground is given a height this many metres apart, for at most this many points. A point is moved up or
+/// A path over the ground is given a height this many meters apart, for at most this many points. A point is moved up or
 /// down by no less and no more than these.
 const CONTOUR_SPACING: f32 = 3.0;
 const MOST_CONTOUR_POINTS: usize = 24;
 const CONTOUR_CHANGES: [f32; 2] = [0.15, 4.0];
 /// It turns for the next corner this many seconds early, if the way is clear.
 const CORNER_LEAD: f32 = 0.35;
-/// Metres from a point at which it is there.
+/// Meters from a point at which it is there.
 const TOUCH: f32 = 0.06;
-/// The free space that it asks for round itself, sideways and upwards in metres: in the open, and then near a wall.
+/// The free space that it asks for round itself, sideways and upwards in meters: in the open, and then near a wall.
 const REACHES: [[f32; 2]; 2] = [[1.5, 0.6], [0.35, 0.15]];
 /// The share of that by which it is set ahead.
 const LEAD: f32 = 0.6;
@@ -44,9 +44,9 @@ const PATIENCE: f32 = 1.5;
 const LONGEST_STALL: f32 = 20.0;
 /// Radii from a goal within which a crowd may hold it off.
 const TAKEN_GOAL_RADII: f32 = 10.0;
-/// It rises to its height at this many metres a second, at the most.
+/// It rises to its height at this many meters a second, at the most.
 const RISING: f32 = 2.0;
-/// It banks fully at this sideways acceleration, in metres a second squared, and takes about this many seconds to.
+/// It banks fully at this sideways acceleration, in meters a second squared, and takes about this many seconds to.
 const FULL_BANK: f32 = 6.0;
 const BANK_TIME: f32 = 0.2;
 /// What a slice of a search and a look along a line are taken to cost, in microseconds.
@@ -74,7 +74,7 @@ pub(crate) struct Flying {
 }
 
 impl Mover {
-    /// Where its centre belongs when it is sent to its goal, and whether that goal is on the ground.
+    /// Where its center belongs when it is sent to its goal, and whether that goal is on the ground.
     fn aim_for_goal(&self, level: &mut dyn Level) -> (Vec3, bool) {
         const ABOVE: f32 = 0.3;
         let (goal, hull) = (self.journey.go.goal, self.hull());
@@ -357,7 +357,7 @@ fn free_part(step: Vec3, centre: Vec3, hull: Hull, level: &mut dyn Level) -> Opt
     })
 }
 
-/// Bends the first legs of a path so that they keep `height` metres over the ground, wherever there is room to.
+/// Bends the first legs of a path so that they keep `height` meters over the ground, wherever there is room to.
 fn follow_contours(points: &mut Vec<Vec3>, height: f32, body: Hull, level: &mut dyn Level) {
     let (mut index, mut walked) = (1, CONTOUR_SPACING);
     for _ in 0..MOST_CONTOUR_POINTS {

@@ -7,7 +7,7 @@ fn car(turn_radius: f32, reverse_speed: f32) -> Abilities {
     Abilities { turn_radius, reverse_speed, ..Abilities::CAR }
 }
 
-/// Checks that it never slid nor turned too tightly, and gives the metres that it went in reverse.
+/// Checks that it never slid nor turned too tightly, and gives the meters that it went in reverse.
 fn metres_in_reverse(poses: &[Pose], abilities: Abilities) -> f32 {
     let steps = poses.windows(2).map(|pair| {
         let step = flat(pair[1].position - pair[0].position);

@@ -15,7 +15,7 @@ pub struct Zone {
 }
 
 impl Zone {
-    /// Metres to its surface, which are negative inside.
+    /// Meters to its surface, which are negative inside.
     fn distance(&self, point: Vec3) -> f32 {
         let local = self.from_world.transform_point3(point).abs();
         let beyond = match self.is_round {
@@ -26,21 +26,21 @@ impl Zone {
     }
 }
 
-/// The zones that a flyer's centre stays in. With none, it may go anywhere.
+/// The zones that a flyer's center stays in. With none, it may go anywhere.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Area {
     pub zones: Vec<Zone>,
-    /// Metres that the centre keeps from their surfaces.
+    /// Meters that the center keeps from their surfaces.
     pub inset: f32,
 }
 
 impl Area {
-    /// Metres by which a point is outside, which are negative inside.
+    /// Meters by which a point is outside, which are negative inside.
     pub fn distance(&self, point: Vec3) -> f32 {
         self.zones.iter().map(|zone| zone.distance(point) + self.inset).reduce(f32::min).unwrap_or(f32::MIN)
     }
 
-    /// The nearest point that is `depth` metres inside.
+    /// The nearest point that is `depth` meters inside.
     pub fn clamp(&self, mut point: Vec3, depth: f32) -> Vec3 {
         /// A corner takes one round for each of its sides.
         const ROUNDS: usize = 4;
@@ -74,7 +74,7 @@ pub struct Confined<'a> {
 impl Confined<'_> {
     /// The share of a line that is inside, if it leaves.
     fn exit(&self, from: Vec3, to: Vec3) -> Option<f32> {
-        /// In metres.
+        /// In meters.
         const LEAST_STEP: f32 = 0.05;
         let (length, mut walked) = (from.distance(to), 0.0);
         let mut room = -self.area.distance(from);

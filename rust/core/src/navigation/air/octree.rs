@@ -1,4 +1,4 @@
-//! A sparse voxel octree of the places where one body's centre can be. Each cube is tested when it is first asked about.
+//! A sparse voxel octree of the places where one body's center can be. Each cube is tested when it is first asked about.
 
 use foldhash::HashMap;
 use glam::{IVec3, Vec3};
@@ -8,7 +8,7 @@ use crate::navigation::level::{Hull, Level, corners};
 
 /// The roots are this many halvings above the leaves. They tile the world, so it needs no bounds.
 const DEPTH: u8 = 7;
-/// A leaf's side, as a share of the body's radius, and its limits in metres. An opening is sure to be found if it is two and a half
+/// A leaf's side, as a share of the body's radius, and its limits in meters. An opening is sure to be found if it is two and a half
 /// leaves wider than the body.
 const LEAF_RADII: f32 = 0.35;
 const LEAF_SIDES: [f32; 2] = [0.08, 1.0];
@@ -63,7 +63,7 @@ impl Octree {
         self.body
     }
 
-    /// The side of the smallest cube, in metres.
+    /// The side of the smallest cube, in meters.
     pub fn leaf(&self) -> f32 {
         self.leaf
     }
@@ -77,7 +77,7 @@ impl Octree {
         self.nodes.clear();
     }
 
-    /// The centre and half the side of each free cube within `reach` metres of a point, but for the smallest.
+    /// The center and half the side of each free cube within `reach` meters of a point, but for the smallest.
     pub fn free_cubes_near(&mut self, point: Vec3, reach: f32, level: &mut dyn Level) -> Vec<(Vec3, f32)> {
         const SMALLEST: u8 = 2;
         let mut open: Vec<_> = self.roots_between(point - reach, point + reach).collect();
@@ -105,7 +105,7 @@ impl Octree {
         Cell { at: (point / self.leaf).floor().as_ivec3(), size: 0 }
     }
 
-    /// Its centre, and half its side.
+    /// Its center, and half its side.
     #[inline]
     pub(super) fn cube(&self, cell: Cell) -> (Vec3, f32) {
         let side = self.leaf * (1 << cell.size) as f32;
@@ -181,7 +181,7 @@ impl Octree {
         match cell.size {
             0 if self.body.is_round() => level.fills(centre, self.body.padded(half * std::f32::consts::SQRT_2, half)),
             0 | 1 => level.fills_box(centre, reach),
-            // A mesh is not seen from behind its faces, as from under a terrain. A smaller cube there has no free neighbour.
+            // A mesh is not seen from behind its faces, as from under a terrain. A smaller cube there has no free neighbor.
             _ => {
                 level.fills_box(centre, reach)
                     || corners(reach).any(|corner| level.ray(centre + corner, centre).is_some())

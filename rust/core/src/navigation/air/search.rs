@@ -22,14 +22,14 @@ const TOLL: f32 = 1.0;
 /// searched for a wide opening before any wall is for a narrow one.
 const WAIT: f32 = 120.0;
 const PROMPT_SIZE: u8 = 3;
-/// A search stays within this many metres of its ends, and gives up after this many steps.
+/// A search stays within this many meters of its ends, and gives up after this many steps.
 const ROOM: f32 = 100.0;
 const MOST_STEPS: u32 = 600_000;
 /// Once the goal's end is found to be sealed in, the other has this many more steps to get near it.
 const LAST_STEPS: u32 = 400;
 /// A slice ends after this many questions to the level, or this many steps.
 const SLICE: [u32; 2] = [24, 600];
-/// A corner is moved by these shares of the way to the line between its neighbours, where there is room.
+/// A corner is moved by these shares of the way to the line between its neighbors, where there is room.
 const PULLS: [f32; 2] = [0.5, 0.25];
 const NO_PARENT: u32 = u32::MAX;
 
@@ -137,7 +137,7 @@ pub struct AirSearch {
     steps_left: u32,
     /// The path leads to the goal, or to the nearest place beside it where the body fits.
     pub is_whole: bool,
-    /// The path of the body's centre.
+    /// The path of the body's center.
     pub points: Vec<Vec3>,
 }
 
@@ -204,7 +204,7 @@ impl AirSearch {
     }
 }
 
-/// `point` itself if its leaf is free, and else the nearest leaf's centre that `is_joined` to it.
+/// `point` itself if its leaf is free, and else the nearest leaf's center that `is_joined` to it.
 fn free_point_near(
     tree: &mut Octree,
     point: Vec3,

@@ -57,7 +57,7 @@ impl Grid {
         Ok(())
     }
 
-    /// Makes solid each cell whose centre is closer than `radius` to a solid cell. The grid's edge is no wall.
+    /// Makes solid each cell whose center is closer than `radius` to a solid cell. The grid's edge is no wall.
     pub fn inflate(&mut self, radius: f32, cell_size: Vec2) -> Result<(), GridError> {
         let size = self.size();
         let reach = (radius / cell_size.y + 0.5).min(size.y as f32) as i32;

@@ -111,7 +111,7 @@ impl Components {
     }
 }
 
-/// Whether the neighbours of a cell that has closed still reach each other close by, so that no component has split.
+/// Whether the neighbors of a cell that has closed still reach each other close by, so that no component has split.
 pub fn has_detour(cells: &Cells, closed: Cell) -> bool {
     let first = (closed - DETOUR_REACH).max(Cell::ZERO);
     let size = (closed + DETOUR_REACH + 1).min(cells.size()) - first;
@@ -138,7 +138,7 @@ pub fn has_detour(cells: &Cells, closed: Cell) -> bool {
     true
 }
 
-/// The same for a cell with six sides: whether its open neighbours are all in a row round it.
+/// The same for a cell with six sides: whether its open neighbors are all in a row round it.
 pub fn has_one_arc(cells: &Cells, closed: Cell) -> bool {
     let open = RING.map(|direction| cells.is_open(closed + STEPS[direction]));
     (0..RING.len()).filter(|&index| open[index] && !open[(index + 1) % RING.len()]).count() <= 1

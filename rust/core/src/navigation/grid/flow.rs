@@ -9,7 +9,7 @@ use super::{Cell, Grid, Layout, cells_in};
 /// The values of `FlowField::steps` that are not directions: a goal cell, and a cell with no path.
 const GOAL: u8 = 8;
 const NO_WAY: u8 = 9;
-/// Set on a solid cell, whose step leads to an open neighbour, so that an agent that was pushed into it gets out.
+/// Set on a solid cell, whose step leads to an open neighbor, so that an agent that was pushed into it gets out.
 const SOLID: u8 = 16;
 /// With a cost below this, buckets would be too many, and the queue orders costs exactly.
 const NARROWEST_BUCKET: f64 = 1.0 / 1024.0;
@@ -131,7 +131,7 @@ impl FlowField {
         std::iter::successors(Some(cell), |&cell| self.next(cell).filter(|&next| next != cell))
     }
 
-    /// Where to head from a position: the centre of the next cell. The line there stays on open cells.
+    /// Where to head from a position: the center of the next cell. The line there stays on open cells.
     #[inline]
     pub fn waypoint(&self, layout: &Layout, position: Vec2) -> Option<Vec2> {
         let layout = layout.for_agent(self.agent_size);

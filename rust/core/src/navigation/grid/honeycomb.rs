@@ -1,6 +1,6 @@
-//! The navmesh of a grid whose cells have six neighbours.
+//! The navmesh of a grid whose cells have six neighbors.
 //!
-//! The centres of three cells that meet at a corner make a triangle. It is walkable but for what its solid cells cover,
+//! The centers of three cells that meet at a corner make a triangle. It is walkable but for what its solid cells cover,
 //! once they have grown by the body's radius.
 
 use glam::{Vec2, Vec3};

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2};
 use super::{FlowField, Layout, Shape};
 use crate::base::spatial_hash::SpatialHash;
 
-/// The most neighbours that a point checks in one bin. It bounds the work when a whole horde stands on one spot.
+/// The most neighbors that a point checks in one bin. It bounds the work when a whole horde stands on one spot.
 const MOST_PER_BIN: usize = 16;
 /// How far a fully overlapped point is pushed, for each unit that it could walk.
 const GIVE_WAY: f32 = 3.0;
@@ -22,9 +22,9 @@ const PARTING_TURN: f32 = 2.399_963;
 /// Moves a crowd of plain points. It holds only working memory, and once that has grown a move allocates nothing.
 #[derive(Default)]
 pub struct Horde {
-    /// Each point with its index. A bin is twice the spacing across, so four hold all of a point's neighbours.
+    /// Each point with its index. A bin is twice the spacing across, so four hold all of a point's neighbors.
     bins: SpatialHash<(Vec2, u32)>,
-    /// The centre of bin (0, 0).
+    /// The center of bin (0, 0).
     origin: Vec2,
 }
 
@@ -56,7 +56,7 @@ impl Horde {
                     push += overlap;
                     blocked += if heading == Vec2::ZERO { overlap.length() } else { (-overlap.dot(heading)).max(0.0) };
                 });
-                // The push is limited to a quarter of the overlap in one call, or neighbours would swap places and
+                // The push is limited to a quarter of the overlap in one call, or neighbors would swap places and
                 // jitter.
                 push *= (GIVE_WAY * stride).min(0.25 * spacing / moves as f32);
                 pace = (1.0 - blocked / HALTING_OVERLAP).max(0.0);

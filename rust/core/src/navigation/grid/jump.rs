@@ -43,7 +43,7 @@ const fn onward(moves: Moves) -> Onward {
         } else if matches!(moves, Moves::Four) && arrival % 2 == 1 {
             wanted |= 1 << left | 1 << right;
         } else {
-            // A run turns only around the end of a wall (a forced neighbour). Any other turn is no shorter than a
+            // A run turns only around the end of a wall (a forced neighbor). Any other turn is no shorter than a
             // sweep.
             if !step::is_open(block, 4 + right) {
                 wanted |= 1 << right | 1 << (4 + arrival);

@@ -4,14 +4,14 @@ use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Cell, Footprint, Tiling};
 
-/// The shape of a grid's cells. On every shape a cell's neighbours are the same steps away, wherever it is.
+/// The shape of a grid's cells. On every shape a cell's neighbors are the same steps away, wherever it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Shape {
     #[default]
     Square,
     /// Squares that are turned and foreshortened.
     Isometric,
-    /// Each has six neighbours, in rows or else in columns that are offset by half a cell.
+    /// Each has six neighbors, in rows or else in columns that are offset by half a cell.
     Brick {
         in_columns: bool,
     },
@@ -38,7 +38,7 @@ impl Shape {
         }
     }
 
-    /// The corners of a cell in order, about its centre, in widths and heights of a cell.
+    /// The corners of a cell in order, about its center, in widths and heights of a cell.
     pub(super) fn outline(self) -> Vec<Vec2> {
         let half: &[[f32; 2]] = match self {
             Self::Square | Self::Brick { .. } => &[[0.5, -0.5], [0.5, 0.5]],
@@ -67,12 +67,12 @@ impl Default for Layout {
 }
 
 impl Layout {
-    /// The same layout in metres, if there are so many of its own `units` in one.
+    /// The same layout in meters, if there are so many of its own `units` in one.
     pub fn in_metres(self, units: Vec2) -> Self {
         Self { origin: self.origin / units, cell_size: self.cell_size / units, ..self }
     }
 
-    /// The layout shifted so that cell centres are where an agent of that size stands: by half a cell for an even size.
+    /// The layout shifted so that cell centers are where an agent of that size stands: by half a cell for an even size.
     #[inline]
     pub fn for_agent(self, agent_size: impl Into<Footprint>) -> Self {
         let shift = (1 - agent_size.into().sides() % 2).as_vec2() / 2.0;
@@ -114,7 +114,7 @@ impl Layout {
         self.point(cell.as_vec2())
     }
 
-    /// A place that is given in columns and rows from the centre of cell (0, 0).
+    /// A place that is given in columns and rows from the center of cell (0, 0).
     #[inline]
     pub fn point(&self, cells: Vec2) -> Vec2 {
         self.origin
@@ -136,7 +136,7 @@ pub(super) fn nearest_hexagon(axial: Vec2) -> Cell {
     (rounded - Vec3::AXES[error.max_position()] * rounded.element_sum()).xy().as_ivec2()
 }
 
-/// Where a grid lies in the world, in metres, and how the game numbers its cells.
+/// Where a grid lies in the world, in meters, and how the game numbers its cells.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Placement {
     pub layout: Layout,

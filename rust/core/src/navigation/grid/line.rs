@@ -1,4 +1,4 @@
-//! Straight lines between the centres of cells, and string pulling.
+//! Straight lines between the centers of cells, and string pulling.
 
 use super::layer::Terrain;
 use super::{Cell, Moves};

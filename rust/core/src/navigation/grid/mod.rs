@@ -285,7 +285,7 @@ impl Grid {
         cells.nearest(cell, |candidate| cells.is_open(candidate))
     }
 
-    /// Whether the agent can go straight from each cell's centre to the next.
+    /// Whether the agent can go straight from each cell's center to the next.
     pub fn is_walkable(&self, path: &[Cell], agent_size: impl Into<Footprint>) -> bool {
         let terrain = self.terrain(agent_size);
         path.iter().all(|&cell| terrain.cells.is_open(cell))

@@ -165,7 +165,7 @@ impl GridNavmesh {
         let Some(end) = cells.last().and_then(|&last| walk(centre(last), request.to)) else { return Vec::new() };
         let mut points: Vec<Vec3> = [request.from].into_iter().chain(cells.iter().copied().map(centre)).collect();
         points.push(end.end.point);
-        // The centres of the first and the last cell are only wanted where a corner is in the way, or to get onto a row.
+        // The centers of the first and the last cell are only wanted where a corner is in the way, or to get onto a row.
         let is_in_line = |[a, b, c]: [Vec2; 3]| {
             let is_on = |point: Vec2, end: Vec2| {
                 b.lerp(end, share_along(b, end, point)).distance(point) < ROUNDING * fit.layout.cell_size.x
@@ -263,7 +263,7 @@ impl Fit {
         Vec3::new(place.x, self.elevation, place.y)
     }
 
-    /// The world position of a strip corner. Neighbouring pieces compute bit-identical positions for shared corners.
+    /// The world position of a strip corner. Neighboring pieces compute bit-identical positions for shared corners.
     fn corner(&self, strip: IVec2) -> Vec3 {
         let side = (strip % 2 * 2 - 1).as_vec2();
         self.on_ground(self.layout.point((strip / 2).as_vec2() - 0.5 + side * self.inset))

@@ -59,7 +59,7 @@ impl Square {
         corner.cmpge(2 * self.first).all() && corner.cmple(2 * self.end()).all()
     }
 
-    /// The corners of its rectangles that are on its edge, and so are vertices of its neighbours too.
+    /// The corners of its rectangles that are on its edge, and so are vertices of its neighbors too.
     fn shared_corners(self, rectangles: &[Rectangle]) -> impl Iterator<Item = IVec2> {
         let corners = rectangles.iter().flat_map(|rectangle| rectangle.corners());
         corners.filter(move |corner| (corner.cmpeq(2 * self.first) | corner.cmpeq(2 * self.end())).any())

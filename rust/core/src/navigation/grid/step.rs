@@ -1,4 +1,4 @@
-//! The eight directions, and which of them a cell's neighbours allow.
+//! The eight directions, and which of them a cell's neighbors allow.
 
 use glam::IVec2;
 
@@ -14,7 +14,7 @@ pub const STEPS: [IVec2; 8] = [
     IVec2::new(1, -1),
 ];
 
-/// The steps to a hexagon's six neighbours, in order round it.
+/// The steps to a hexagon's six neighbors, in order round it.
 pub const RING: [usize; 6] = [0, 1, 5, 2, 3, 7];
 
 /// √2 to 28 binary places. Sums of it are exact, so paths of equal length tie exactly and tie-breaking works.
@@ -52,7 +52,7 @@ const ALLOWED_SIX: [u8; 512] = {
     table
 };
 
-/// Whether the neighbour in a direction is open, in a block from `Cells::block`.
+/// Whether the neighbor in a direction is open, in a block from `Cells::block`.
 pub const fn is_open(block: usize, direction: usize) -> bool {
     block >> (4 + STEPS[direction].x + 3 * STEPS[direction].y) & 1 == 1
 }
@@ -66,7 +66,7 @@ pub fn opposite(direction: usize) -> usize {
     direction ^ 2
 }
 
-/// How many neighbours a path may step to.
+/// How many neighbors a path may step to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moves {
     Four,

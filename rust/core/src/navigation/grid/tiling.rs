@@ -1,7 +1,7 @@
 //! How a game numbers the cells of a grid that is not square.
 //!
 //! A game gives *tiles*: the coordinates of its tile map, counted from a corner. Where every other row is offset, a tile's
-//! neighbours depend on its row. A [`Grid`] has *cells*, whose neighbours do not. It is a slanted box round the tiles, and
+//! neighbors depend on its row. A [`Grid`] has *cells*, whose neighbors do not. It is a slanted box round the tiles, and
 //! solid elsewhere. On a square grid the two are the same.
 
 use glam::{IVec2, Vec2Swizzles};

@@ -14,7 +14,7 @@ use super::graph::Platformer;
 const MOST_COLUMNS: f32 = 262_144.0;
 /// A rounded corner has this many sides to a full turn.
 const FACETS: u8 = 16;
-/// Spans that are less than this many metres apart leave no room between them.
+/// Spans that are less than this many meters apart leave no room between them.
 const CRACK: f32 = 1e-4;
 /// A floor may rise by this many columns' widths beyond its slope, which covers a seam between tiles.
 const SEAM: f32 = 0.5;

@@ -16,10 +16,10 @@ const COLUMNS_IN_A_BODY: f32 = 8.0;
 const SLOPE_SLACK: f32 = 0.02;
 /// No slope is steeper, in radians.
 const STEEPEST: f32 = 1.3;
-/// The least half width and half height of a body, in metres.
+/// The least half width and half height of a body, in meters.
 const SMALLEST: f32 = 0.02;
 
-/// What decides where a body can go. Lengths are in metres.
+/// What decides where a body can go. Lengths are in meters.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Platformer {
     pub shape: BodyShape,
@@ -168,7 +168,7 @@ impl Graph {
         (0..).zip(&self.parts).map(|(part, (_, columns))| (part, columns, level.offset(part)))
     }
 
-    /// The spot on the floor that is nearest to `point`, if one is within `slack` metres over or under it.
+    /// The spot on the floor that is nearest to `point`, if one is within `slack` meters over or under it.
     pub fn spot_at(&self, level: &SideView, point: Vec2, slack: f32) -> Option<Spot> {
         let spots = self.placed(level).flat_map(|(part, columns, offset)| {
             let x = point.x - offset.x;
@@ -204,8 +204,8 @@ impl Graph {
         self.placed(level).all(|(_, columns, offset)| columns.floors.is_empty() || y > columns.bottom + offset.y)
     }
 
-    /// Where the body stands when it is sent to `goal`, which is on the ground or up to `height` metres over it. It
-    /// looks `aside` metres to the left and the right, for a goal that is near a wall or an edge.
+    /// Where the body stands when it is sent to `goal`, which is on the ground or up to `height` meters over it. It
+    /// looks `aside` meters to the left and the right, for a goal that is near a wall or an edge.
     pub fn spot_under(&self, level: &SideView, goal: Vec2, aside: f32, height: f32) -> Option<Spot> {
         const MOST_COLUMNS: f32 = 24.0;
         // On a slope, the lower corner of a box is off the ground.

@@ -12,7 +12,7 @@ const SLACK: f32 = 2.5;
 const CLEARANCE: f32 = 1.5;
 /// Any jumper may go this many of its widths sideways while it gets up or down, as it must to get round an edge.
 const SIDESTEP: f32 = 1.5;
-/// A jump is this high for each metre that it is long, if the body and the ceiling allow.
+/// A jump is this high for each meter that it is long, if the body and the ceiling allow.
 const LOFT: f32 = 0.25;
 /// How fast a drop and a jump may go sideways, beside the body's longest level jump.
 const HASTE: [f32; 2] = [1.0, 1.5];
@@ -73,7 +73,7 @@ impl Leap {
         self.from.ledge.part == 0 && self.to.ledge.part == 0
     }
 
-    /// What it costs, in metres of walking.
+    /// What it costs, in meters of walking.
     pub(super) fn cost(&self) -> f32 {
         /// So that it walks where it can, and waits for a platform only when that saves a lot.
         const EFFORT: [f32; 2] = [8.0, 1.0];
@@ -229,7 +229,7 @@ impl Graph {
         fall(start).map(|fall| (edge, fall))
     }
 
-    /// A jump that gets at least `over` metres higher than its start.
+    /// A jump that gets at least `over` meters higher than its start.
     pub fn jump(&self, from: Vec2, to: Vec2, over: f32) -> Option<Trajectory> {
         let (body, clearance) = (&self.body, CLEARANCE * self.body.spacing());
         let lowest = (from.y - to.y).max(over).max(0.0) + clearance;

@@ -1,6 +1,6 @@
 //! Navigation in a 2D level that is seen from the side: ledges to walk along, and leaps between them.
 //!
-//! Places are in metres, with +Y down, and are those of a body's origin. Each size of body has a [`Graph`] of its own.
+//! Places are in meters, with +Y down, and are those of a body's origin. Each size of body has a [`Graph`] of its own.
 //!
 //! | step | in |
 //! |---|---|
@@ -24,7 +24,7 @@ pub use self::leaps::{Leap, Trajectory};
 pub use self::search::RouteSearch;
 use crate::base::ids::NodeId;
 
-/// A platform's trail has a point at least every this many metres, until it has the most points.
+/// A platform's trail has a point at least every this many meters, until it has the most points.
 const TRAIL_SPACING: f32 = 0.25;
 const LONGEST_TRAIL: usize = 96;
 /// Seconds after its trail last grew for which a platform may yet go somewhere new.

@@ -13,7 +13,7 @@ use crate::base::open_list::OpenList;
 /// The start, and the goal.
 const START: usize = 0;
 const GOAL: usize = 1;
-/// For a goal that it cannot reach, a metre nearer is worth this many of walking.
+/// For a goal that it cannot reach, a meter nearer is worth this many of walking.
 const NEARNESS: f32 = 8.0;
 
 /// Working memory, and the last result.

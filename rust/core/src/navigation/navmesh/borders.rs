@@ -14,7 +14,7 @@ pub struct Border {
     pub to: Vec3,
     /// Level, of length 1, and pointing into the mesh.
     pub normal: Vec3,
-    /// How many metres it keeps from the wall, as [`Region::inset`](super::Region::inset).
+    /// How many meters it keeps from the wall, as [`Region::inset`](super::Region::inset).
     pub inset: f32,
 }
 

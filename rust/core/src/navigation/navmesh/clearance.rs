@@ -7,13 +7,13 @@ use super::bounds::Bounds;
 use super::{Border, Mesh, Spot, share_along};
 use crate::base::geometry::segments_cross;
 
-/// Metres that a path leaves between the body and a wall.
+/// Meters that a path leaves between the body and a wall.
 const MARGIN: f32 = 0.02;
-/// A body that overlaps a wall by less than this many metres only touches it.
+/// A body that overlaps a wall by less than this many meters only touches it.
 const TOUCH: f32 = 0.005;
-/// Borders further than this many metres above or below are another floor's.
+/// Borders further than this many meters above or below are another floor's.
 const FLOOR_HEIGHT: f32 = 1.0;
-/// A long line is checked in pieces of this many metres, so that each query stays small.
+/// A long line is checked in pieces of this many meters, so that each query stays small.
 const PIECE: f32 = 4.0;
 /// How many walls a point is pushed away from, one after another.
 const MOST_PUSHES: usize = 4;
@@ -23,7 +23,7 @@ const LONGEST_MITRE: f32 = 1.5;
 const MOST_EXTRA_CORNERS: usize = 32;
 
 /// A body as seen from above: a box with rounded corners, which does not turn. A circle has no `half_size`, and a capsule
-/// has it along one axis. In metres.
+/// has it along one axis. In meters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BodyShape {
     /// From the body's origin.

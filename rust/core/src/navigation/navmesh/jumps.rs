@@ -16,23 +16,23 @@ use crate::navigation::OffMesh;
 use crate::navigation::arc::Arc;
 use crate::navigation::level::{Hull, Level};
 
-/// Metres between two samples of a border, and the size of the cells by which jumps count as the same.
+/// Meters between two samples of a border, and the size of the cells by which jumps count as the same.
 const SPACING: f32 = 1.75;
-/// The mesh floats up to this many metres over the ground.
+/// The mesh floats up to this many meters over the ground.
 const FLOAT: f32 = 0.6;
-/// A bake's cells and simplifying move a border by about this many metres.
+/// A bake's cells and simplifying move a border by about this many meters.
 const RAGGED: f32 = 0.3;
 /// A jump leaves and meets the mesh within the angle of this cosine from straight on.
 const SQUARE: f32 = 0.5;
-/// A jump costs this many times its length, and this many metres more.
+/// A jump costs this many times its length, and this many meters more.
 const COST_RATE: f32 = 1.5;
 const TOLL: f32 = 2.0;
 /// How many landings are tried from one sample.
 const MOST_LANDINGS: usize = 3;
-/// Metres by which a height may be over a limit.
+/// Meters by which a height may be over a limit.
 const SLACK: f32 = 0.03;
 
-/// A body and its limits, in metres.
+/// A body and its limits, in meters.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Jumper {
     pub height: f32,
@@ -274,7 +274,7 @@ fn height_to_clear([a, b]: [Vec3; 2], jumper: &Jumper, level: &mut dyn Level) ->
 }
 
 impl Mesh {
-    /// The highest spot within `depth` metres straight under a point.
+    /// The highest spot within `depth` meters straight under a point.
     fn floor_under(&self, point: Vec3, depth: f32, layers: u32) -> Option<Spot> {
         let (line, mut best) = (Bounds::of(&[point, point - Vec3::Y * depth]), None::<Spot>);
         self.patch_tree.touching(line, |slot| {

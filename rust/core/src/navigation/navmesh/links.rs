@@ -15,7 +15,7 @@ pub struct Link {
     pub bidirectional: bool,
     pub layers: u32,
     pub enter_cost: f32,
-    /// For each metre between its ends.
+    /// For each meter between its ends.
     pub travel_cost: f32,
 }
 
@@ -32,14 +32,14 @@ pub(super) struct DirectedLink {
 #[derive(Default)]
 pub(super) struct Links {
     pub given: Vec<Link>,
-    /// In metres. An end further than this from the mesh joins nothing.
+    /// In meters. An end further than this from the mesh joins nothing.
     pub radius: f32,
     /// Sorted by the triangle that they start in. The second list has each one reversed, for searches from the goal.
     pub directed: [Vec<DirectedLink>; 2],
 }
 
 impl DirectedLink {
-    /// Whether it costs less than walking its length would, at `rate` for each metre.
+    /// Whether it costs less than walking its length would, at `rate` for each meter.
     pub fn is_shortcut(&self, rate: f32) -> bool {
         self.cost < self.ends[0].point.distance(self.ends[1].point) * rate * 0.999
     }

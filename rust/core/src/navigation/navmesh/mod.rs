@@ -45,7 +45,7 @@ pub use self::walk::Walk;
 use crate::base::prefetch::prefetch;
 use crate::base::random::Random;
 
-/// Points nearer to each other than this, in metres, differ only by rounding.
+/// Points nearer to each other than this, in meters, differ only by rounding.
 const TOLERANCE: f32 = 0.001;
 /// How many points [`Mesh::random_point`] tries before it settles for one in a straight line.
 const RANDOM_TRIES: usize = 24;
@@ -60,12 +60,12 @@ pub struct Region {
     pub enabled: bool,
     /// Whether its edges may join others across [`Joining::margin`].
     pub edge_connections: bool,
-    /// What a path pays to come in, and then for each metre.
+    /// What a path pays to come in, and then for each meter.
     pub enter_cost: f32,
     pub travel_cost: f32,
-    /// How many metres its borders keep from the walls. Infinite if it is known to suit every body that uses it.
+    /// How many meters its borders keep from the walls. Infinite if it is known to suit every body that uses it.
     pub inset: f32,
-    /// The highest step that its bake walks over, in metres.
+    /// The highest step that its bake walks over, in meters.
     pub climb: f32,
     /// The same for all the pieces of a large region, which is given in pieces so that no frame has to index it all.
     pub piece_of: Option<u64>,
@@ -88,7 +88,7 @@ impl Default for Region {
     }
 }
 
-/// The map's rules for joining polygons, in metres.
+/// The map's rules for joining polygons, in meters.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Joining {
     /// Two edges are one if their ends fall in the same cells of this size.
@@ -179,7 +179,7 @@ impl Mesh {
         }
     }
 
-    /// Indexes the regions that have changed, and joins them to their neighbours. Returns whether anything had changed.
+    /// Indexes the regions that have changed, and joins them to their neighbors. Returns whether anything had changed.
     pub fn commit(&mut self) -> bool {
         if !std::mem::take(&mut self.is_stale) && self.changed.is_empty() {
             return false;
@@ -233,7 +233,7 @@ impl Mesh {
         !self.has_uneven_costs
     }
 
-    /// The highest step that any region's bake walks over, in metres.
+    /// The highest step that any region's bake walks over, in meters.
     pub fn highest_climb(&self) -> f32 {
         self.highest_climb
     }

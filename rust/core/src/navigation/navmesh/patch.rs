@@ -6,7 +6,7 @@ use super::bounds::{Bounds, BoundsTree};
 use super::triangle::{Beyond, Triangle};
 use super::{Joining, Region, TOLERANCE};
 
-/// An edge with no neighbour in its own region.
+/// An edge with no neighbor in its own region.
 pub(super) struct Rim {
     pub triangle: u32,
     pub edge: u8,
@@ -52,7 +52,7 @@ impl Patch {
     pub fn new(id: u64, stamp: u32, region: &Region, joining: &Joining) -> Self {
         let mut triangles = triangulate(region);
         let edges = (0..triangles.len() as u32).flat_map(|triangle| (0..3).map(move |edge| (triangle, edge)));
-        // Exact matches come first, so that small triangles within one cell keep their true neighbours.
+        // Exact matches come first, so that small triangles within one cell keep their true neighbors.
         let exact = |point: Vec3| IVec3::from_array((point + 0.0).to_array().map(|axis| axis.to_bits() as i32));
         let loose = pair_edges(&mut triangles, edges.collect(), exact);
         let loose = pair_edges(&mut triangles, loose, |point| joining.cell_of(point));

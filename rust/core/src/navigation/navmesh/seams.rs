@@ -76,7 +76,7 @@ impl Mesh {
 
     /// Finds anew the seams of every rim that a change within `changed` can affect.
     pub(super) fn sew(&mut self, changed: &[Bounds]) {
-        // A rim that gains or loses a shared edge also loses or gains its margin, which its neighbours notice.
+        // A rim that gains or loses a shared edge also loses or gains its margin, which its neighbors notice.
         let mut rims = Vec::new();
         for bounds in changed {
             self.rims_touching(bounds.grown(2.0 * self.joining.reach()), |patch, rim| rims.push((patch, rim)));

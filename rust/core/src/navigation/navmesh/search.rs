@@ -27,9 +27,9 @@ const FIRST_LINK: usize = 2;
 const GREED: f32 = 1.05;
 /// Landmarks know of detours, so greed leads astray less often.
 const GREED_WITH_LANDMARKS: f32 = 1.12;
-/// In metres. A gap that seems too narrow for the body costs this much, so it is used only if there is no other way.
+/// In meters. A gap that seems too narrow for the body costs this much, so it is used only if there is no other way.
 const SQUEEZE_COST: f32 = 1000.0;
-/// A barrier closes only what is within this many metres above or below it.
+/// A barrier closes only what is within this many meters above or below it.
 const BARRIER_HEIGHT: f32 = 1.5;
 
 /// A line across the mesh that a path must not cross, because something that the mesh does not know closes it.

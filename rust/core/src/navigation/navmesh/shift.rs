@@ -9,9 +9,9 @@ use super::patch::Patch;
 use super::triangle::Triangle;
 use super::{Mesh, Spot};
 
-/// A place within this many metres of a moving region goes with it, unless another region is nearer.
+/// A place within this many meters of a moving region goes with it, unless another region is nearer.
 const ABOARD: f32 = 3.0;
-/// A region that moves further than this many metres at once has not travelled: the world was shifted.
+/// A region that moves further than this many meters at once has not traveled: the world was shifted.
 const LEAP: f32 = 5.0;
 
 /// A move and a turn. It has double precision, since it is applied to the same points in every frame.

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::{Mesh, Spot, TOLERANCE};
 
-/// Metres. A spot in the gap between two regions is this far from its triangle at the most.
+/// Meters. A spot in the gap between two regions is this far from its triangle at the most.
 const WIDEST_GAP: f32 = 1.0;
 
 impl Spot {

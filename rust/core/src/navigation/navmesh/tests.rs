@@ -30,7 +30,7 @@ fn spot(mesh: &Mesh, x: f32, y: f32, z: f32) -> Spot {
 
 const SIDE: i32 = 10;
 
-/// Hilly one-metre tiles with holes, dealt out among three regions, then turned and moved.
+/// Hilly one-meter tiles with holes, dealt out among three regions, then turned and moved.
 struct Maze {
     open: Vec<IVec2>,
     turn: Quat,

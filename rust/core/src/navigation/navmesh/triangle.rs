@@ -19,7 +19,7 @@ pub(super) const PREVIOUS: [usize; 3] = [2, 0, 1];
 pub(super) struct Triangle {
     pub corners: [Vec3; 3],
     pub beyond: [Beyond; 3],
-    /// Rise for each metre along X and Z.
+    /// Rise for each meter along X and Z.
     slope: Vec2,
 }
 
@@ -28,7 +28,7 @@ impl Triangle {
         let (u, v) = (corners[1] - corners[0], corners[2] - corners[0]);
         let longest = if u.xz().length_squared() > v.xz().length_squared() { u } else { v };
         let normal = u.cross(v);
-        // A bake leaves slivers with no area from above. They join their neighbours, so they must stay.
+        // A bake leaves slivers with no area from above. They join their neighbors, so they must stay.
         let slope = if normal.y.abs() > TOLERANCE * longest.xz().length() {
             -normal.xz() / normal.y
         } else {

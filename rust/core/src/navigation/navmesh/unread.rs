@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::Mesh;
 use super::bounds::{Bounds, BoundsTree};
 
-/// An unread area counts as this many metres larger, so that it covers the borders that lead into it.
+/// An unread area counts as this many meters larger, so that it covers the borders that lead into it.
 const FRINGE: Vec3 = Vec3::new(0.6, 1.5, 0.6);
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ impl Mesh {
         self.has_unread() && self.is_unread_between(point, point, 0.0)
     }
 
-    /// Whether a path of at most `length` metres between two points could touch an unread area.
+    /// Whether a path of at most `length` meters between two points could touch an unread area.
     pub fn is_unread_between(&self, from: Vec3, to: Vec3, length: f32) -> bool {
         let mut found = false;
         self.unread.tree.touching(Bounds::of(&[from.midpoint(to)]).grown(Vec3::splat(length / 2.0)), |area| {

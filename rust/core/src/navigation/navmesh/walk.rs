@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::triangle::{Beyond, NEXT, PREVIOUS, Triangle, share_along};
 use super::{Mesh, Spot, TOLERANCE, inward};
 
-/// Two spots at the same place are on one floor if their heights differ by less than this, in metres.
+/// Two spots at the same place are on one floor if their heights differ by less than this, in meters.
 const SAME_FLOOR: f32 = 0.5;
 /// The most triangles around one vertex. A walk that crosses more without advancing is in a folded mesh, and stops.
 const MOST_AT_A_CORNER: u32 = 64;
@@ -34,7 +34,7 @@ impl Ray {
         self.direction.dot(point.xz() - self.origin)
     }
 
-    /// The edge by which the ray leaves. Going by the side that each corner is on, neighbours always agree, and
+    /// The edge by which the ray leaves. Going by the side that each corner is on, neighbors always agree, and
     /// slivers need no special case.
     fn exit(&self, triangle: &Triangle) -> usize {
         let sides = triangle.corners.map(|corner| self.side(corner));

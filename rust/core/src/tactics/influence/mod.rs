@@ -34,7 +34,7 @@ const REFRESH_SECONDS: f64 = 0.5;
 const IDLE_SECONDS: f64 = 10.0;
 /// The greatest strength of a stamp, and the greatest weight in a sum of layers.
 pub const STRONGEST: f64 = 1e6;
-/// The greatest radius of a stamp, in metres.
+/// The greatest radius of a stamp, in meters.
 pub const MOST_RADIUS: f32 = 100.0;
 const THREAT_RADIUS: f32 = 12.0;
 const ALLY_RADIUS: f32 = 6.0;
@@ -46,7 +46,7 @@ const MOST_DEPTH: u32 = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
     pub position: Vec3,
-    /// The walking distance, in metres, over which it falls to 0.
+    /// The walking distance, in meters, over which it falls to 0.
     pub radius: f32,
     pub strength: f32,
 }

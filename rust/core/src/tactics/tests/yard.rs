@@ -23,7 +23,7 @@ pub const FOE: NodeId = NodeId(1);
 const FRAME: f64 = 1.0 / 30.0;
 const HALF: i32 = 16;
 
-/// x, z, width, depth and height. Its sides lie at half metres, so that the mesh keeps half a metre from it.
+/// x, z, width, depth and height. Its sides lie at half meters, so that the mesh keeps half a meter from it.
 pub type Block = [f32; 5];
 
 /// A test level of boxes on a navmesh, with agents that think and walk in it.

@@ -7,9 +7,9 @@ use crate::decide::prelude::*;
 use crate::locomotion::{FASTEST, Go, Owner, Progress};
 use crate::tasks::air::Air;
 
-/// Metres to one side. A smaller detour is not worth taking.
+/// Meters to one side. A smaller detour is not worth taking.
 const SMALLEST: f32 = 1.0;
-/// Metres from the waypoint at which it turns in.
+/// Meters from the waypoint at which it turns in.
 const ARRIVAL: f32 = 1.0;
 
 pub const KIND: Kind = Kind {

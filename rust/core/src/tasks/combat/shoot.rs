@@ -18,7 +18,7 @@ use crate::tasks::tactics::ground_under;
 /// Degrees by which the body may face away from the target when a windup starts, and when the shot falls.
 const FACING_TO_START: f32 = 15.0;
 const FACING_TO_FIRE: f32 = 35.0;
-/// Metres that an ally must leave to each side of the line of fire.
+/// Meters that an ally must leave to each side of the line of fire.
 const CLEARANCE: f32 = 0.25;
 /// Seconds after the last shot at a target, within which it is taken to know that it is being shot at.
 const WARNING_LASTS: f64 = 20.0;

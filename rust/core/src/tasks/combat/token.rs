@@ -8,7 +8,7 @@ use crate::decide::prelude::*;
 use crate::locomotion::Owner;
 use crate::tasks::{combat_of, combat_view};
 
-/// Metres beyond `within` at which an agent leaves the queue, so that it does not come and go at the edge.
+/// Meters beyond `within` at which an agent leaves the queue, so that it does not come and go at the edge.
 const EDGE_MARGIN: f32 = 1.0;
 
 pub const KIND: Kind = Kind {

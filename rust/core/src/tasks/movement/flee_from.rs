@@ -23,7 +23,7 @@ pub const KIND: Kind = Kind {
     ..MOVEMENT
 };
 
-/// It aims this many metres further than it must, so that it is far enough before it slows down.
+/// It aims this many meters further than it must, so that it is far enough before it slows down.
 const OVERSHOOT: f32 = 1.0;
 /// The least seconds between choices of a goal, when the threat has come near the last one or it failed.
 const RETHINK: f64 = 0.5;

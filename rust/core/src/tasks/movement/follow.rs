@@ -23,7 +23,7 @@ pub const KIND: Kind = Kind {
     ..MOVEMENT
 };
 
-/// Metres beyond `within` at which it starts moving. This hysteresis keeps it from jittering at the edge.
+/// Meters beyond `within` at which it starts moving. This hysteresis keeps it from jittering at the edge.
 const SLACK: f32 = 0.5;
 /// Its speed is the gap divided by this many seconds, so it matches a slow leader's pace instead of stopping and
 /// starting.
@@ -70,7 +70,7 @@ impl Behavior for Follow {
     }
 }
 
-/// A flyer that hovers higher than it must get to its target comes down for the last few metres.
+/// A flyer that hovers higher than it must get to its target comes down for the last few meters.
 fn swooping(cx: &Cx, goal: Vec3, within: f32) -> Vec3 {
     /// It starts down from this many times its hover height away.
     const GLIDE: f32 = 3.0;

@@ -36,7 +36,7 @@ pub const KIND: Kind = Kind {
     ..MOVEMENT
 };
 
-/// It moves this many metres inside the allowed range, or to its middle, so that it does not jitter at the edge.
+/// It moves this many meters inside the allowed range, or to its middle, so that it does not jitter at the edge.
 const INSIDE: f32 = 0.6;
 
 /// The `keep_distance` task: stays between two distances from something.

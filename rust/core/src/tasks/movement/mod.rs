@@ -48,7 +48,7 @@ pub const FACTS: &[Fact] = &[
     Fact {
         name: "self.speed",
         ty: Type::Number,
-        help: "How fast the body moves, in metres a second.",
+        help: "How fast the body moves, in meters a second.",
         read: |cx| f64::from(pose(cx).velocity.length()).into(),
     },
     Fact {
@@ -61,10 +61,10 @@ pub const FACTS: &[Fact] = &[
 
 const MOVEMENT: Kind = Kind { family: "Movement", ..Kind::LEAF };
 
-/// In metres a second.
+/// In meters a second.
 pub const WALKING_SPEED: f64 = 2.0;
 const RUNNING_SPEED: f64 = 4.0;
-/// How near, in metres, counts as being at a place, unless a task says otherwise.
+/// How near, in meters, counts as being at a place, unless a task says otherwise.
 pub const USUAL_WITHIN: f64 = 0.5;
 /// Seconds that an endless task rests after a journey failed, so that it does not ask for a path on every frame.
 const REST: f64 = 1.0;

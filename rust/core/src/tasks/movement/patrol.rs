@@ -38,10 +38,10 @@ pub const KIND: Kind = Kind {
     ..MOVEMENT
 };
 
-/// Metres from its post at which a sentry walks back, and at which it is back.
+/// Meters from its post at which a sentry walks back, and at which it is back.
 const OFF_POST: f32 = 0.75;
 const ON_POST: f32 = 0.2;
-/// How near, in metres, it comes to a waypoint at which it stands.
+/// How near, in meters, it comes to a waypoint at which it stands.
 const AT_WAYPOINT: f32 = 0.3;
 /// The cosine of the angle by which a sentry's facing may be off: 2.5°.
 const ASKEW: f32 = 0.999;

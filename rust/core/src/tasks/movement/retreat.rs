@@ -10,7 +10,7 @@ use super::*;
 const DIRECTIONS: u8 = 12;
 /// How many random navmesh points are tried when no straight line leads far enough.
 const SAMPLES: u8 = 12;
-/// The least metres that a retreat must gain. With less, the agent is cornered.
+/// The least meters that a retreat must gain. With less, the agent is cornered.
 const LEAST_GAIN: f32 = 0.4;
 
 /// The nearest place `distance` from `threat`, or else the farthest from it that is in a straight line. `None` when

@@ -37,7 +37,7 @@ const LOOK_AHEAD: f32 = 0.3;
 const COMMITMENT: f64 = 0.6;
 /// It is blocked when it makes less than this share of its speed.
 const BLOCKED: f32 = 0.25;
-/// The correction towards its starting radius: a fraction of its speed for each metre of error, and the limit of that.
+/// The correction towards its starting radius: a fraction of its speed for each meter of error, and the limit of that.
 const PULL: f32 = 0.8;
 const MOST_PULL: f32 = 0.5;
 

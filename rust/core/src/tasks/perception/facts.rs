@@ -23,7 +23,7 @@ pub const FACTS: &[Fact] = &[
     fact(
         "target.distance",
         Type::Number,
-        "Metres to where the target was last known, or infinity. A difference in height under 2 m does not count, and nor does what either body is larger than a person.",
+        "Meters to where the target was last known, or infinity. A difference in height under 2 m does not count, and nor does what either body is larger than a person.",
         |cx| or_infinity(target(cx).and_then(|it| distance_to(cx, it.origin, it.size))),
     ),
     fact("target.position", Type::Vector, "The target's last perceived point, or an infinite vector.", |cx| {
@@ -62,7 +62,7 @@ pub const FACTS: &[Fact] = &[
     fact("noise.position", Type::Vector, "Where that seemed to be, or an infinite vector.", |cx| {
         place(noise(cx).map(|it| it.position))
     }),
-    fact("noise.distance", Type::Number, "Metres to there, measured as `target.distance` is, or infinity.", |cx| {
+    fact("noise.distance", Type::Number, "Meters to there, measured as `target.distance` is, or infinity.", |cx| {
         or_infinity(noise(cx).and_then(|it| distance_to(cx, it.position, Size::PERSON)))
     }),
     fact(

@@ -54,14 +54,14 @@ const REMEMBERED: usize = 6;
 /// How many places it compares for each that it visits, and about how many microseconds that takes.
 const SAMPLES: usize = 24;
 const SAMPLING_USEC: u32 = 20;
-/// Metres within which it has arrived, and by which a new last known position or noise must differ to restart the
+/// Meters within which it has arrived, and by which a new last known position or noise must differ to restart the
 /// search.
 const ARRIVED_WITHIN: f32 = 0.75;
 const NEW_CLUE_BEYOND: f32 = 2.0;
 /// How far it turns to each side when it looks around, in radians.
 const GLANCE: f32 = 1.4;
 
-/// What adds to a place's score: being round a corner from the centre, and lying the way that the target was going.
+/// What adds to a place's score: being round a corner from the center, and lying the way that the target was going.
 const HIDDEN_WEIGHT: f32 = 2.0;
 const HEADING_WEIGHT: f32 = 1.0;
 /// What takes from its score: the walk there, in radii, and being in plain view of a place that was searched.

@@ -24,9 +24,9 @@ pub const MOST_POINTS: usize = 4096;
 /// How many points are put on the mesh in one step, and about how many microseconds that takes.
 const BATCH: usize = 32;
 const BATCH_USEC: u32 = 16;
-/// The farthest, in metres, that a point is moved sideways to snap it to the navmesh.
+/// The farthest, in meters, that a point is moved sideways to snap it to the navmesh.
 const MOST_SHIFT: f32 = 0.5;
-/// The height offsets, in metres, that are tried in order when a point is snapped to the navmesh.
+/// The height offsets, in meters, that are tried in order when a point is snapped to the navmesh.
 const LIFTS: [f32; 5] = [0.0, 2.0, -2.0, 4.0, -4.0];
 
 /// Where a query's candidate points come from.
@@ -159,7 +159,7 @@ pub(super) struct Gathering {
 }
 
 impl Gathering {
-    /// A flyer's points are at the height of the centre, or at its hover height if that is on the ground.
+    /// A flyer's points are at the height of the center, or at its hover height if that is on the ground.
     fn advance_in_air(
         &mut self,
         cx: &mut Cx,

@@ -30,7 +30,7 @@ use crate::tasks::tactics_of;
 /// expression test `SLOW_BATCH_USEC`.
 const BATCH: usize = 64;
 const SLOW_BATCH_USEC: u32 = 16;
-/// A path longer than this many metres counts as unreachable.
+/// A path longer than this many meters counts as unreachable.
 const LONGEST_PATH: f32 = 200.0;
 
 /// What a task asks of a query.
@@ -41,7 +41,7 @@ pub(in crate::tasks) struct Request {
     pub count: usize,
     /// The threat to test against, in place of the agent's target.
     pub threat: Option<Subject>,
-    /// Spheres, as centre and radius, in which no point is generated.
+    /// Spheres, as center and radius, in which no point is generated.
     pub shunned: [(Vec3, f32); 2],
 }
 

@@ -83,10 +83,10 @@ impl Behavior for Obey {
     }
 }
 
-/// Metres from its formation slot at which it stops, and at which it starts moving again.
+/// Meters from its formation slot at which it stops, and at which it starts moving again.
 const AT_PLACE: f32 = 0.3;
 const OUT_OF_PLACE: f32 = 0.8;
-/// Its speed is the distance to its slot divided by this many seconds, but at least `SLOWEST` metres a second.
+/// Its speed is the distance to its slot divided by this many seconds, but at least `SLOWEST` meters a second.
 const CATCH_UP: f32 = 0.5;
 const SLOWEST: f32 = 1.0;
 /// Seconds that it waits after a journey that fell short, so that it does not ask for a path in every think.

@@ -11,16 +11,16 @@ use crate::decide::prelude::*;
 const AMONG: Param = Param::new(
     "among",
     Shape::Choice(&["everyone", "same_tree"]),
-    "Which agents are its neighbours: all, or those with the same `behavior`.",
+    "Which agents are its neighbors: all, or those with the same `behavior`.",
 );
 
 const fn radius(default: f64) -> Param {
-    Param::number("radius", default, "m", "How far away a neighbour counts.").within(0.0, 1e6)
+    Param::number("radius", default, "m", "How far away a neighbor counts.").within(0.0, 1e6)
 }
 
 pub const SEPARATE: Kind = Kind {
     name: "steer_separate",
-    help: "Heads away from its neighbours, the more urgently the nearer they are.",
+    help: "Heads away from its neighbors, the more urgently the nearer they are.",
     params: &[radius(2.0), AMONG, weight(2.0)],
     endless: true,
     ..URGE
@@ -28,7 +28,7 @@ pub const SEPARATE: Kind = Kind {
 
 pub const COHERE: Kind = Kind {
     name: "steer_cohere",
-    help: "Heads for the middle of its neighbours, the more urgently the farther off that is.",
+    help: "Heads for the middle of its neighbors, the more urgently the farther off that is.",
     params: &[radius(6.0), AMONG, weight(1.0)],
     endless: true,
     ..URGE
@@ -36,13 +36,13 @@ pub const COHERE: Kind = Kind {
 
 pub const ALIGN: Kind = Kind {
     name: "steer_align",
-    help: "Heads the way that its neighbours do.",
+    help: "Heads the way that its neighbors do.",
     params: &[radius(4.0), AMONG, weight(1.0)],
     endless: true,
     ..URGE
 };
 
-/// Separation is fully urgent when one neighbour is at half the radius.
+/// Separation is fully urgent when one neighbor is at half the radius.
 const SEPARATION_GAIN: f32 = 2.0;
 
 /// Which of the three flocking behaviors a [`Flocking`] is.
@@ -72,7 +72,7 @@ impl Flocking {
         Self { rule, radius: Setting::new(b, "radius"), same_tree: b.text("among") == "same_tree" }
     }
 
-    /// Visits each neighbour's offset and velocity.
+    /// Visits each neighbor's offset and velocity.
     fn neighbours(&self, cx: &mut Cx, me: &Vehicle, radius: f32, mut visit: impl FnMut(Vec3, Vec3)) -> Option<()> {
         let agents = &cx.brains.agents;
         let tree_of = |agent: AgentId| agents.get(agent).and_then(|agent| agent.program()).map(Rc::as_ptr);

@@ -68,7 +68,7 @@ impl<F: Fn(usize) -> Option<Vec3>> Line<F> {
         (0..self.legs()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
     }
 
-    /// The leg that the agent is now on, the point `look` metres on, and whether the path ends there.
+    /// The leg that the agent is now on, the point `look` meters on, and whether the path ends there.
     fn aim(&self, mut leg: usize, mut look: f32) -> Option<(usize, Vec3, bool)> {
         let (mut from, mut to) = self.rest_of(leg)?;
         // It moves on only near a leg's end, so a path may cross itself.

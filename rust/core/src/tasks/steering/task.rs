@@ -39,7 +39,7 @@ pub const KIND: Kind = Kind {
     ..Kind::LEAF
 };
 
-/// Metres a second. Below this, an agent's velocity says nothing of where it is heading.
+/// Meters a second. Below this, an agent's velocity says nothing of where it is heading.
 const CRAWL: f32 = 0.1;
 
 /// The `steer` task, with its children compiled to steering behaviors.

@@ -6,7 +6,7 @@ use crate::tactics::route::{RouteRequest, Search};
 
 /// The most corners of a route that are stored. A longer route is planned again when they run out.
 const MOST_CORNERS: usize = 16;
-/// Metres within which it has reached a corner or the goal, and that the target must move for it to replan.
+/// Meters within which it has reached a corner or the goal, and that the target must move for it to replan.
 const WITHIN: f32 = 0.3;
 const TARGET_MOVED: f32 = 4.0;
 /// How many routes it tries.

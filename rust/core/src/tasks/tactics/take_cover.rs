@@ -9,12 +9,12 @@ use crate::tactics::field::{Sight, Subject};
 use crate::tactics::{Left, Stance, ground_distance};
 use crate::tasks::query::{Measure, RADIUS, RESOURCE, TESTS};
 
-/// In metres: the arrival distance, the distance at which it counts as pushed out of cover, and how far the threat must
+/// In meters: the arrival distance, the distance at which it counts as pushed out of cover, and how far the threat must
 /// move for the cover to be checked again.
 const WITHIN: f32 = 0.12;
 const DISPLACED: f32 = 0.5;
 const THREAT_MOVED: f32 = 0.3;
-/// The radius, in metres, that the next search excludes around a point that it could not reach.
+/// The radius, in meters, that the next search excludes around a point that it could not reach.
 const SHUNNED: f32 = 1.5;
 /// Seconds between checks that the cover still hides it, while the threat stays where it is.
 const CHECK_INTERVAL: f64 = 1.0;

@@ -8,9 +8,9 @@ use crate::decide::run::{Argument, Signal};
 use crate::tactics::field::{Ground, Sight, Subject};
 use crate::tactics::{Place, ground_distance};
 
-/// Metres within which the agent has arrived, and that the place must move for the agent to get a new goal.
+/// Meters within which the agent has arrived, and that the place must move for the agent to get a new goal.
 const WITHIN: f32 = 0.3;
-/// Its last step, onto the spot, is at most this many metres and takes so many seconds. It may leave the mesh, as for a chair.
+/// Its last step, onto the spot, is at most this many meters and takes so many seconds. It may leave the mesh, as for a chair.
 const LAST_STEP: f32 = 1.5;
 const STEP_SECONDS: f32 = 0.35;
 

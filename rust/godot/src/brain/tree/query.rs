@@ -63,7 +63,7 @@ macro_rules! fields {
 fields! {
     /// A question about where to stand: it makes some points, drops those that fail a test, and scores the rest.
     ///
-    /// Give it to a `find_position` or `take_cover` task, or run it with `AIBrain.find_position`. Lengths are metres,
+    /// Give it to a `find_position` or `take_cover` task, or run it with `AIBrain.find_position`. Lengths are meters,
     /// in 2D too. Places are expressions, as in a tree, and may read the keys of the tree that uses the query.
     WitsQuery {
         /// Which points it chooses among: `ring`, `grid`, `cone`, `cover` or `group`.
@@ -76,7 +76,7 @@ fields! {
         #[var(set)]
         #[init(val = "self.body".into())]
         around, set_around: GString;
-        /// How far out its points lie, in metres.
+        /// How far out its points lie, in meters.
         #[export(range = (0.0, 200.0, 0.1, suffix = "m"))]
         #[var(set)]
         #[init(val = 15.0)]
@@ -85,7 +85,7 @@ fields! {
         #[export(range = (0.0, 200.0, 0.1, suffix = "m"))]
         #[var(set)]
         inner_radius, set_inner_radius: f64;
-        /// Metres between the points of a `ring`, `grid` or `cone`. It grows if there would be more than 4096.
+        /// Meters between the points of a `ring`, `grid` or `cone`. It grows if there would be more than 4096.
         #[export(range = (0.1, 100.0, 0.1, suffix = "m"))]
         #[var(set)]
         #[init(val = 2.0)]
@@ -165,11 +165,11 @@ fields! {
     WitsQueryTest {
         /// What it measures. True is 1, and false is 0.
         ///
-        /// - `distance`, `path_length` and `height`: metres from `to`.
+        /// - `distance`, `path_length` and `height`: meters from `to`.
         /// - `sight`, `hidden` and `peek`: whether one standing there sees `to`, is hidden from it, or can peek at it.
         /// - `angle`: degrees off the way that `to` faces.
         /// - `influence`, `expression` and `callback`: see `layer`, `expression` and `method`.
-        /// - `ally_distance`: metres to the nearest ally, or to the point that it has reserved.
+        /// - `ally_distance`: meters to the nearest ally, or to the point that it has reserved.
         /// - `exits`: in how many of four directions an agent can walk away.
         /// - `high_cover` and `taken`: whether it hides one who stands, and whether another agent has reserved it.
         #[export]

@@ -21,7 +21,7 @@ use crate::direct::{Live, NoFreeing};
 use crate::spatial::{Parents, SpatialNode};
 use crate::{facing, report};
 
-/// Writing a global transform and reading it back changes it by rounding: this much, and this much for each metre.
+/// Writing a global transform and reading it back changes it by rounding: this much, and this much for each meter.
 const ROUNDING: f32 = 1e-4;
 const ROUNDING_PER_METRE: f32 = 1e-6;
 
@@ -289,7 +289,7 @@ impl Body {
 
     /// Warns once of a body that has been falling since it was added, with nothing below.
     pub fn watch_fall(&mut self, slid: &Slid, prober: &mut Prober, collider: &Collider) {
-        /// Metres a second, after a second and a half of falling, and the metres that are searched.
+        /// Meters a second, after a second and a half of falling, and the meters that are searched.
         const PLUNGE: f32 = 15.0;
         const DEPTH: f32 = 4000.0;
         if self.has_landed || !(slid.on_floor || slid.velocity.y < -PLUNGE) {

@@ -40,7 +40,7 @@ impl Body {
 
     /// Returns whether the game has put the node back, give or take rounding. If not, the next look finds a teleport.
     pub fn resume(&mut self, saved: &SavedBody) -> bool {
-        /// In metres, and in radians.
+        /// In meters, and in radians.
         const NEAR: f32 = 0.01;
         if !(saved.known.is_finite() && saved.forward.is_normalized()) {
             return false;

@@ -1,4 +1,4 @@
-//! The colliders of a `TileMapLayer` or a 2D body, as convex solids in global metres.
+//! The colliders of a `TileMapLayer` or a 2D body, as convex solids in global meters.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use wits_core::navigation::ledges::Solid;
 use crate::convert::{pixels_per_metre, to_core_2d};
 use crate::motion::flat_probe::skeleton;
 
-/// A world boundary is taken to reach this many metres to each side, and to be this thick.
+/// A world boundary is taken to reach this many meters to each side, and to be this thick.
 const BOUNDARY: [f32; 2] = [1000.0, 8.0];
 
 fn outline(points: impl IntoIterator<Item = Vector2>, transform: Transform2D) -> Arc<[Vec2]> {

@@ -12,7 +12,7 @@ use super::routing::{self, Area, Arrow, Route};
 use crate::base::geometry::segments_cross;
 use crate::base::random::Random;
 
-/// The least room between the boxes of neighbouring cells.
+/// The least room between the boxes of neighboring cells.
 const SPACING: Vec2 = Vec2::new(40.0, 16.0);
 /// The multiples of the least cell that are tried, in the order of their [`GROWTH_COST`].
 const GROWTHS: [Vec2; 8] = [
@@ -33,7 +33,7 @@ const MOST_UNTANGLED: usize = 40;
 const MOST_WORK: usize = 1_500_000;
 const MOST_MOVES: usize = 4000;
 
-/// A box of the graph. It has a centre if the user has placed it.
+/// A box of the graph. It has a center if the user has placed it.
 #[derive(Clone, Copy)]
 pub struct State {
     pub size: Vec2,
@@ -106,7 +106,7 @@ fn choose_cells(count: usize, arrows: &[Arrow]) -> Vec<IVec2> {
     lines.dedup();
     let columns = ((count as f32 * 1.2).sqrt().ceil() as usize).max(1);
     let rows = (count + count / 4).div_ceil(columns);
-    // The first `count` are taken. Rows run to and fro, so that states that follow each other start as neighbours.
+    // The first `count` are taken. Rows run to and fro, so that states that follow each other start as neighbors.
     let snake = |index: usize| {
         let (column, row) = (index % columns, index / columns);
         IVec2::new(if row % 2 == 0 { column } else { columns - 1 - column } as i32, row as i32)

@@ -13,12 +13,12 @@ use crate::locomotion::setup::{Action, Mode, Probe, Support};
 use crate::locomotion::side_view::lifted;
 use crate::navigation::ledges::{Graph, SideView, Spot, Trajectory};
 
-/// How fast the ground stops a push, in metres a second squared.
+/// How fast the ground stops a push, in meters a second squared.
 const FRICTION: f32 = 10.0;
-/// In metres a second, and in metres a second squared.
+/// In meters a second, and in meters a second squared.
 const TERMINAL_SPEED: f32 = 100.0;
 const LEAST_GRAVITY: f32 = 0.1;
-/// Metres a second at which it runs off an edge, at the least.
+/// Meters a second at which it runs off an edge, at the least.
 const SLOWEST_RUN: f32 = 1.0;
 /// A fall is taken in at most this many steps in each frame.
 const MOST_STEPS: f32 = 64.0;

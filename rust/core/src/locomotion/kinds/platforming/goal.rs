@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::locomotion::order::Go;
 use crate::navigation::ledges::{Graph, SideView, Spot};
 
-/// A goal may be this many metres over the ground, or this many of the body's heights if that is more.
+/// A goal may be this many meters over the ground, or this many of the body's heights if that is more.
 const HIGHEST: [f32; 2] = [1.75, 1.5];
 /// Seconds after its last move for which a goal counts as moving.
 const SETTLES: f32 = 0.35;
@@ -14,7 +14,7 @@ const SETTLES: f32 = 0.35;
 /// this many times it goes sideways, which no slope explains.
 const FALLING: f32 = 0.4;
 const STEEP: f32 = 1.2;
-/// A goal that moves faster, in metres a second, has been replaced by another.
+/// A goal that moves faster, in meters a second, has been replaced by another.
 const FASTEST: f32 = 60.0;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

@@ -31,7 +31,7 @@ const PATIENCE: f32 = 0.6;
 /// Seconds without moving after which it tries to hop over what stops it, and gives up.
 const HOP_AFTER: f32 = 0.3;
 const LONGEST_STALL: f32 = 3.0;
-/// In metres a second. A body that is slower while it has no ledge is caught on something.
+/// In meters a second. A body that is slower while it has no ledge is caught on something.
 const STILL: f32 = 0.1;
 /// Seconds that it waits for a platform.
 const LONGEST_WAIT: f32 = 40.0;
@@ -43,7 +43,7 @@ const POINTS_IN_A_LEAP: u8 = 8;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Platforming {
     stance: Stance,
-    /// Metres a second squared, as it was when it last left the ground. 0 until it has been asked for.
+    /// Meters a second squared, as it was when it last left the ground. 0 until it has been asked for.
     gravity: f32,
     /// It has stood somewhere.
     has_landed: bool,
@@ -257,7 +257,7 @@ impl Platforming {
         }
     }
 
-    /// Its speed for going `way` metres to the right. It slows down to stand after `braking` metres.
+    /// Its speed for going `way` meters to the right. It slows down to stand after `braking` meters.
     fn walk_to(
         &mut self,
         way: f32,

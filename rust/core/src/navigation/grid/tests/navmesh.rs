@@ -107,7 +107,7 @@ fn edit_anywhere(grid: &mut Grid, random: &mut Random) {
     }
 }
 
-/// How many metres a square body goes along a line before it overlaps one of the `solid` cells.
+/// How many meters a square body goes along a line before it overlaps one of the `solid` cells.
 fn free_distance(solid: &[Cell], clearance: f32, from: Vec3, to: Vec3) -> f32 {
     let (start, line) = (from.xz().as_dvec2(), to.xz().as_dvec2() - from.xz().as_dvec2());
     let share = solid.iter().fold(1.0, |share: f64, &cell| {
@@ -121,7 +121,7 @@ fn free_distance(solid: &[Cell], clearance: f32, from: Vec3, to: Vec3) -> f32 {
 
 #[test]
 fn a_straight_walk_crosses_pieces_and_stops_only_at_walls_through_edits() {
-    /// Metres by which a walk may graze a wall.
+    /// Meters by which a walk may graze a wall.
     const GRAZE: f32 = 0.004;
     // Each is rounded up by 0.01. The meshes for the first two coincide, and those for 0.29 and 1.29 share many edges.
     const RADII: [f32; 5] = [0.01, 0.03, 0.29, 0.79, 1.29];

@@ -9,7 +9,7 @@ use crate::decide::prelude::*;
 use crate::tactics::field::{STANDING, Sight};
 use crate::tactics::heading;
 
-/// It tries these many metres from the leader, and so many eighths of a circle round from behind it.
+/// It tries these many meters from the leader, and so many eighths of a circle round from behind it.
 const DISTANCES: [f32; 4] = [3.0, 6.0, 12.0, 20.0];
 const TURNS: [f32; 7] = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0];
 /// The cosine of half the leader's field of view.

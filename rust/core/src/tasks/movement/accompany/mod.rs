@@ -46,14 +46,14 @@ pub const KIND: Kind = Kind {
     ..MOVEMENT
 };
 
-/// A leader that is slower than the first of these, in metres a second, stands. One that is faster than the second has been
+/// A leader that is slower than the first of these, in meters a second, stands. One that is faster than the second has been
 /// teleported.
 const LEADERS_SPEEDS: [f32; 2] = [0.4, 30.0];
 /// Its place is this far round from straight ahead of the leader: the cosine and the sine.
 const BESIDE: [f32; 2] = [-0.4, 0.92];
 /// While the leader stands, so does a companion within this many times its distance.
 const SLACK: f32 = 1.75;
-/// The line of fire is this many metres wide to each side, beyond the body, and gains so much for each metre ahead.
+/// The line of fire is this many meters wide to each side, beyond the body, and gains so much for each meter ahead.
 const LINE_OF_FIRE: [f32; 2] = [0.5, 0.25];
 /// It gives way to a leader that would be at it within this many seconds.
 const WARNING: f32 = 0.9;
