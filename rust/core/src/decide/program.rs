@@ -213,7 +213,8 @@ pub struct Program {
     pub node_words: Vec<u32>,
     /// The engine's own index of the keys' names, which the host makes on first use.
     pub engine_keys: OnceCell<Box<dyn Any>>,
-    pub(super) health: OnceCell<Option<KeyId>>,
+    /// What [`Self::health`] has found.
+    pub health_key: OnceCell<Option<KeyId>>,
     pub findings: Vec<Finding>,
     /// False when there are errors. The blackboard works even so.
     pub runs: bool,
@@ -222,7 +223,7 @@ pub struct Program {
 impl Program {
     /// The key at 0 of which an agent is dead.
     pub fn health(&self) -> Option<KeyId> {
-        *self.health.get_or_init(|| self.key_named("health"))
+        *self.health_key.get_or_init(|| self.key_named("health"))
     }
 
     pub fn key_named(&self, name: &str) -> Option<KeyId> {
