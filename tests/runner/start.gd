@@ -1,5 +1,5 @@
 extends Node
-## Does for an exported game what `--script` does for the editor's binary. The first argument after `--` names the script.
+## Does in an export what `--script` does in the editor. The first argument after `--` names the script.
 
 
 func _ready() -> void:

@@ -52,12 +52,12 @@ func test_a_target_takes_its_side_from_its_sensor_and_follows_a_change():
 
 
 func test_a_companion_leaves_an_enemy_that_has_died_and_fights_one_that_comes_back():
-	player.position = Vector3(0, 0, 2)
+	player.position = Vector3(-2, 0, 0)
 	var companion := ally(preset("companion"), Vector3.ZERO)
 	var enemy := scenario.add_agent(preset("grunt"), Vector3(0, 0, -6))
-	var target := add(WitsTarget, body_of(enemy), {position = Vector3.UP})
+	var target = add(WitsTarget, body_of(enemy), {position = Vector3.UP})
 	var is_fought := func(): return companion.get_target() == body_of(enemy) and companion.get_state() == &"attack"
-	assert_true(await until(is_fought, 5.0))
+	assert_true(await until(is_fought, 5.0), scenario.get_history(companion))
 	var alive := Wits.take_snapshot()
 	enemy.set_value(&"health", 0.0)
 	var dying := Wits.take_snapshot()
@@ -68,8 +68,9 @@ func test_a_companion_leaves_an_enemy_that_has_died_and_fights_one_that_comes_ba
 		await frames(2)
 		assert_eq(companion.get_target(), past[1])
 	enemy.set_value(&"health", 50.0)
+	await frames(2)
 	eyes_of(companion).reveal(body_of(enemy))
-	assert_true(await until(is_fought, 5.0))
+	assert_true(await until(is_fought, 5.0), scenario.get_history(companion))
 	enemy.set_value(&"health", 0.0)
 	target.interest = &"body"
 	var noticed := []

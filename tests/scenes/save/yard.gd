@@ -132,7 +132,7 @@ func _note(arguments, who: String, what: String) -> void:
 	_events.append("%s %s %s" % [who, what, listed.map(func(it): return it.name if it is Node else it)])
 
 
-func _character(label: String) -> CharacterBody3D:
+func _character(label: String) -> Node3D:
 	var body := named(CharacterBody3D.new(), label, self)
 	var shape: CollisionShape3D = named(CollisionShape3D.new(), "Shape", body, Vector3.UP)
 	shape.shape = CapsuleShape3D.new()

@@ -4,10 +4,14 @@ extends SceneTree
 ## It prints `RESULT` and a line of JSON. Anything in its `faults` is a bug, and so is a rise in its `memory`.
 
 const Yard := preload("res://scenes/save/yard.gd")
+const Grounds := preload("res://scenes/soak/grounds.gd")
+const Flat := preload("res://scenes/soak/flat.gd")
 const Faults := preload("res://scenes/soak/faults.gd")
 
 const MOST_AGENTS := 8
 const SAMPLES := 10
+## Played in turn. The level changes at each sample, and at random.
+const LEVELS := ["3d", "region", "3d", "grid", "ledges"]
 const JUNK := [NAN, INF, -INF, -1.0, 0.0, 1e30, 1e-30, 0.5, 3.0]
 const MEDDLER := {kind = "script", path = "res://scenes/soak/meddler.gd"}
 const AWAITER := {kind = "script", path = "res://scenes/soak/awaiter.gd"}
@@ -28,20 +32,26 @@ const ANYWHERE := {
 	_snapshot = 3,
 	_roll_back = 3,
 	_teleport = 3,
+	_equip = 3,
+	_advance = 3,
+	_wound = 2,
 }
 const RESTRUCTURING := {
-	_spawn = 14, _free = 4, _reparent = 4, _pool = 4, _drop_part = 2, _bake = 0.3, _change_scene = 0.1
+	_spawn = 14, _free = 4, _reparent = 4, _pool = 4, _drop_part = 2, _bake = 0.3, _shift = 0.5, _change_scene = 0.1
 }
 
 var random := RandomNumberGenerator.new()
-var yard: Yard
+var yard: Node
 var done := {}
+## How many agents of each level and class of body were spawned.
+var cast := {}
 
 var _faults := Faults.new()
 var _trees := []
 var _saved := {}
 var _pooled: Array[Node] = []
 var _depth := 0
+var _level := -1
 ## The engine forbids changing the scene tree while it changes, and freeing what is emitting a signal.
 var _may_restructure := false
 var _may_free := true
@@ -55,6 +65,7 @@ func _initialize() -> void:
 	Wits.deterministic = true
 	OS.add_logger(_faults)
 	NavigationServer3D.map_set_use_async_iterations(root.world_3d.navigation_map, false)
+	NavigationServer2D.map_set_use_async_iterations(root.world_2d.navigation_map, false)
 	ProjectSettings.set_setting("navigation/world/region_use_async_iterations", false)
 	_trees = Yard.presets().map(func(preset): return load(Yard.PRESETS + preset + ".tres"))
 	for kind in ["sequence", "parallel", "random_selector"]:
@@ -74,12 +85,20 @@ func _initialize() -> void:
 		yard.lines.clear()
 		if (frame + 1) % (frames / SAMPLES) == 0:
 			memory.append(_memory())
+			if frame + 1 < frames and yard.is_inside_tree():
+				_may_restructure = false
+				_change_scene(null)
 	_may_restructure = false
 	_pooled.map(func(body): body.free())
 	var thinks: int = Wits.get_stats().thinks
 	unload_current_scene()
 	var result := {
-		faults = _faults.faults, complaints = _faults.complaints, done = done, memory = memory, thinks = thinks
+		faults = _faults.faults,
+		complaints = _faults.complaints,
+		done = done,
+		cast = cast,
+		memory = memory,
+		thinks = thinks
 	}
 	print("RESULT ", JSON.stringify(result))
 	OS.remove_logger(_faults)
@@ -137,8 +156,12 @@ func _memory() -> Array:
 
 
 func _change_scene(_brain) -> void:
-	yard = Yard.new()
-	yard.notes_places = false
+	_level = (_level + 1) % LEVELS.size()
+	yard = Grounds.new(random) if LEVELS[_level] == "3d" else Flat.new(random, LEVELS[_level])
+	# A pooled body could not come back into a level of the other dimension.
+	for body in _pooled.filter(func(it): return it is Node3D != yard is Node3D):
+		_pooled.erase(body)
+		body.free()
 	yard.process_mode = Node.PROCESS_MODE_PAUSABLE
 	var closer := Timer.new()
 	closer.process_mode = Node.PROCESS_MODE_ALWAYS
@@ -155,12 +178,14 @@ func _spawn(_brain) -> void:
 	if yard.brains.size() >= MOST_AGENTS:
 		return
 	var id := "agent%d" % (random.randi() % (2 * MOST_AGENTS))
-	var brain := yard.add_agent(_pick(Yard.presets()), id, _place() + Vector3(0.1, 0, 0), random.randi() % 2)
+	var brain: AIBrain = yard.spawn(_pick(Yard.presets()), id, _place())
+	var role := "%s %s" % [yard.title, brain.get_parent().get_class()]
+	cast[role] = cast.get(role, 0) + 1
 	if random.randi() % 2:
 		yard.get_node("Squad").add_member(brain.get_parent())
 	brain.detail_distance = _pick([0, 0, 3])
-	Yard.named(WitsTarget.new(), "Target", brain.get_parent(), Vector3.UP).faction = _pick([&"enemy", &"rival"])
-	for what in Yard.SIGNALS:
+	brain.get_node("../Target").faction = _pick([&"enemy", &"rival"])
+	for what in Yard.SIGNALS.keys() + ["jumped", "landed"]:
 		brain.connect(what, func(..._arguments): meddle(null, false))
 	for what in ["seen", "lost", "heard"]:
 		brain.get_node("../Eyes").connect(what, func(..._arguments): meddle(null, false))
@@ -198,9 +223,23 @@ func _drop_part(brain) -> void:
 
 
 func _bake(_brain) -> void:
-	var region: NavigationRegion3D = yard.get_node("Region")
-	region.get_node("Box1").position = _place()
-	region.bake_navigation_mesh(false)
+	yard.rebuild(_place())
+
+
+func _shift(_brain) -> void:
+	yard.shift(_place() * 0.1)
+
+
+func _equip(brain) -> void:
+	yard.equip(brain)
+
+
+func _advance(brain) -> void:
+	brain.advance(_pick([0.0, 0.1, 1.0]))
+
+
+func _wound(brain) -> void:
+	brain.set_value(&"health", _pick([0.0, 15.0, 100.0, 100.0]))
 
 
 func _swap_tree(brain) -> void:
@@ -234,7 +273,7 @@ func _resume(brain) -> void:
 
 
 func _teleport(brain) -> void:
-	brain.get_parent().position = _place() * _pick([1, 1, 1, 100]) + Vector3.UP * _pick([0, 0, 3])
+	brain.get_parent().position = yard.vector(_place() * _pick([1, 1, 1, 100]) + Vector3.UP * _pick([0, 0, 3]))
 
 
 func _junk_property(brain) -> void:
@@ -246,7 +285,7 @@ func _junk_property(brain) -> void:
 		yard.player.get_child(1),
 		yard.player.get_child(2)
 	]
-	var part: Object = _pick(parts + Array(brain.get_parent().find_children("*", "PerceptionSensor", false, false)))
+	var part: Object = _pick((parts + [brain.get_node_or_null("../Eyes"), brain.locomotion]).filter(is_instance_valid))
 	var property: Dictionary = _pick(ClassDB.class_get_property_list(part.get_class(), true))
 	match property.type:
 		TYPE_FLOAT:
@@ -261,13 +300,14 @@ func _junk_property(brain) -> void:
 
 func _junk_call(brain) -> void:
 	var number: float = _pick(JUNK)
-	var vector := Vector3(_pick(JUNK), _pick(JUNK), _pick(JUNK))
+	var vector = yard.vector(Vector3(_pick(JUNK), _pick(JUNK), _pick(JUNK)))
 	var keys: Array = brain.behavior.blackboard.keys() if brain.behavior else [&"health"]
 	var calls := [
 		[brain, "move_to", vector, number, number],
 		[brain, "face", vector],
 		[brain, "push", vector],
 		[brain, "think", number],
+		[brain, "advance", number],
 		[brain, "stagger", number],
 		[brain, "report_damage", number, null],
 		[brain, "set_value", _pick(keys + [&"none"]), _pick([number, number, vector, null, brain])],
@@ -282,9 +322,9 @@ func _junk_call(brain) -> void:
 
 func _order(brain) -> void:
 	var calls := [
-		["move_to", _place()],
+		["move_to", yard.vector(_place())],
 		["stop"],
-		["push", Vector3(3, 3, 0)],
+		["push", yard.vector(Vector3(3, 3, -3))],
 		["think", 0.1],
 		["take_token"],
 		["release_token"],
@@ -292,6 +332,8 @@ func _order(brain) -> void:
 		["finish_link"],
 		["get_trajectory"],
 		["get_aim_point"],
+		["get_jumps"],
+		["interrupt"],
 	]
 	var chosen: Array = _pick(calls)
 	brain.callv(chosen[0], chosen.slice(1))

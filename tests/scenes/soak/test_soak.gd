@@ -10,7 +10,10 @@ func result_of(script: String, words: Array) -> Dictionary:
 func test_a_game_that_does_everything_at_random_comes_to_no_harm():
 	var result := result_of("soak.gd", [1, 10_000, 4])
 	assert_eq(result.faults, [])
-	assert_true(result.done.size() >= 23 and result.done.loaded > 50 and result.thinks > 2000, str(result))
+	assert_true(
+		result.done.size() >= 27 and result.cast.size() >= 12 and result.done.loaded > 50 and result.thinks > 2000,
+		str(result)
+	)
 
 
 func test_no_damaged_save_or_snapshot_that_passes_the_checksum_makes_it_panic():

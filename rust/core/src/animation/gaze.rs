@@ -49,7 +49,7 @@ impl Gaze {
     /// Turns towards `wish` as far as a neck allows, or back.
     pub fn turn(&mut self, wish: Option<Vec3>, facing: Vec3, delta: f32) {
         let angles = |way: Vec3| {
-            let aside = if way.xz() == Vec2::ZERO { 0.0 } else { facing.xz().angle_to(way.xz()) };
+            let aside = way.xz().try_normalize().map_or(0.0, |way| facing.xz().angle_to(way));
             Vec2::new(aside, way.y.atan2(way.xz().length())).clamp(-Vec2::from(MOST_TURN), MOST_TURN.into())
         };
         let now = if self.weight > 0.0 { angles(self.direction) } else { Vec2::ZERO };

@@ -152,7 +152,9 @@ impl Wheels {
         let (lock, steering) = ((-curvature * self.base.abs()).atan().clamp(-FULL_LOCK, FULL_LOCK), car.get_steering());
         car.set_steering(steering + (lock - steering).clamp(-STEERING_RATE * delta, STEERING_RATE * delta));
         let to_z = if self.faces_z() { 1.0 } else { -1.0 };
-        let downhill = car.get_gravity().dot(car.get_global_basis().col_c().normalized()) * to_z;
+        // A disabled body is in no physics space, where asking for its gravity is an error.
+        let gravity = if car.can_process() { car.get_gravity() } else { Vector3::DOWN * WEIGHTLESS_PULL };
+        let downhill = gravity.dot(car.get_global_basis().col_c().normalized()) * to_z;
         let thrust = ((speed - now) * THROTTLE - downhill).clamp(-MOST_THROTTLE, MOST_THROTTLE);
         let brakes = speed == 0.0 || thrust * now < 0.0 && now.abs() > 0.2;
         car.set_engine_force(if brakes { 0.0 } else { thrust * to_z * mass / self.driven.max(1) as f32 });

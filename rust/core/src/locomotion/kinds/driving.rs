@@ -209,7 +209,7 @@ impl Locomotion for Driving {
         let gear = if planned.is_some() && self.is_reversing { -1.0 } else { 1.0 };
         let (ahead, wanted) = (mover.forward.xz() * gear, mover.avoidance.dodge.unwrap_or(mover.wanted).xz());
         let swerve =
-            if wanted == Vec2::ZERO { 0.0 } else { 2.0 * gear * ahead.angle_to(wanted) / mover.steering_distance() };
+            wanted.try_normalize().map_or(0.0, |way| 2.0 * gear * ahead.angle_to(way) / mover.steering_distance());
         // While it swerves, its line may only make that sharper.
         let along_line = planned.filter(|&planned| swerve.abs() < SLIGHT * lock || planned * swerve > 0.0);
         let curvature = (along_line.unwrap_or(0.0) + swerve).clamp(-lock, lock);

@@ -44,6 +44,18 @@ fn in_the_open_it_reaches_any_goal_with_a_mesh_or_without() {
 }
 
 #[test]
+fn at_a_vanishing_speed_it_stands_and_can_drive_on() {
+    for speed in [0.0, 1e-30, 1e-20] {
+        let mut site = Site::new(None);
+        let agent = site.add(Vec3::ZERO, car(4.0, 2.0));
+        site.motion.go(agent, FIRST, Go { goal: Vec3::X * 20.0, speed, within: 0.5, stop: true });
+        (0..60).for_each(|_| site.frame());
+        assert!(site.pose(agent).position.length() < 0.01 && site.pose(agent).forward.is_finite(), "at {speed}");
+        assert_eq!(site.send(agent, Vec3::X * 20.0, 5.0).0, Progress::Arrived);
+    }
+}
+
+#[test]
 fn it_swings_wide_for_a_narrow_side_street() {
     let mut site =
         Site::new([(0.0, [-6.0, -40.0, 6.0, 5.0]), (0.0, [6.0, -21.0, 30.0, -19.5]), (0.0, [30.0, -40.0, 60.0, 0.0])]);
