@@ -1,5 +1,7 @@
 extends "res://runner/case.gd"
 
+const NEEDS_EDITOR := ["test_two_processes_give_the_same_hash_after_10000_frames_of_the_arena"]
+
 
 func play(stall_usec: int) -> String:
 	var engine := ["--headless", "--fixed-fps", "60", "--quit-after", "100000"]

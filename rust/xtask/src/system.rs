@@ -3,9 +3,9 @@
 use std::env::consts::OS;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::{browser, files, godot, process};
 
@@ -15,6 +15,10 @@ const ANDROID_API: u32 = 24;
 /// not compile with `-Zemscripten-wasm-eh=false`.
 const WEB_FLAGS: [&str; 4] =
     ["-Clink-arg=-sSIDE_MODULE=2", "-Cpanic=abort", "-Zdefault-visibility=hidden", "-Zlink-native-libraries=no"];
+
+/// Link-time optimization makes a library smaller. This machine's own go without, since they share their compiled
+/// dependencies with the quick builds for tests.
+const WHOLE_PROGRAM: [&str; 2] = ["--config=profile.release.lto=true", "--config=profile.release.codegen-units=1"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct System {
@@ -83,7 +87,7 @@ impl System {
             return Ok(());
         }
         let triple = self.triple;
-        cargo.args(["--target", triple]);
+        cargo.args(["--target", triple]).args(WHOLE_PROGRAM);
         cargo.arg(format!("--config=target.{triple}.rustflags={:?}", self.compiler_flags()));
         let own_linker = format!("CARGO_TARGET_{}_LINKER", triple.to_uppercase().replace('-', "_"));
         if files::named_by(&own_linker).is_none()
@@ -146,14 +150,13 @@ impl System {
         if self.is_host() {
             return Ok(Command::new(program));
         }
-        let emulator = match (OS, self.os, self.variant) {
+        let mut command = match (OS, self.os, self.variant) {
             ("linux" | "macos", "web", _) => return browser::command(program),
-            ("linux", "windows", _) => Some("wine"),
-            ("linux", "linux", "arm64") => Some("qemu-aarch64"),
-            _ => None,
+            ("linux", "windows", _) => wine()?,
+            ("linux", "linux", "arm64") => Command::new("qemu-aarch64"),
+            _ => bail!("xtask cannot run {self} on this machine"),
         };
-        let mut command = Command::new(emulator.with_context(|| format!("xtask cannot run {self} on this machine"))?);
-        command.env("WINEDEBUG", "-all").arg(program);
+        command.arg(program);
         Ok(command)
     }
 }
@@ -162,6 +165,15 @@ impl fmt::Display for System {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}-{}", self.os, self.variant)
     }
+}
+
+/// Wine's services outlive the program that starts them, and would hold its output open. So another starts them first.
+fn wine() -> Result<Command> {
+    let [mut starter, mut wine] = [(); 2].map(|()| Command::new("wine"));
+    starter.args(["cmd", "/c", "exit"]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    starter.status().context("cannot start wine. Is it installed?")?;
+    wine.env("WINEDEBUG", "-all");
+    Ok(wine)
 }
 
 fn rustc_path(question: &[&str]) -> Result<PathBuf> {

@@ -17,6 +17,16 @@ func shown(sprite: Node) -> String:
 	return ("-" if sprite.flip_h else "") + sprite.animation
 
 
+func test_a_handler_may_free_the_animator():
+	var body := body_at(Vector2.ZERO)
+	var sprite: AnimatedSprite2D = make(AnimatedSprite2D, body, {sprite_frames = frames_of(FOUR)})
+	brain_of(body)
+	var animator = make(WitsAnimator, body)
+	sprite.animation_changed.connect(func(): animator.free(), CONNECT_ONE_SHOT)
+	await frames(5)
+	assert_eq([is_instance_valid(animator), shown(sprite)], [false, "idle_side"])
+
+
 func test_it_shows_gait_and_direction_with_no_set_up_and_mirrors_what_is_missing():
 	var body := body_at(Vector2.ZERO)
 	var sprite: AnimatedSprite2D = make(AnimatedSprite2D, body, {sprite_frames = frames_of(FOUR)})

@@ -1,5 +1,10 @@
 extends "res://scenes/flat/pixel_case.gd"
 
+const NEEDS_EDITOR := [
+	"test_speeds_in_pixels_and_doors_are_the_same_at_any_scale",
+	"test_on_foreshortened_ground_speeds_and_ranges_are_the_grounds"
+]
+
 const ROOMS := [
 	"#########", "#...#...#", "#...#...#", "#.......#", "#...#...#", "##.######", "#...#####", "#...#####", "#########"
 ]

@@ -1,6 +1,7 @@
 extends "res://scenes/grid/grid_case.gd"
 
 const FAR := Vector2i(199, 199)
+const NEEDS_EDITOR := ["test_a_game_quits_while_searches_are_queued"]
 
 var _grid: WitsGrid
 

@@ -1,6 +1,8 @@
 extends "res://scenes/motion/motion_case.gd"
 ## What Rust allocates in a steady frame, by the library's counting allocator. A WitsScenario would keep histories.
 
+const NEEDS_EDITOR := true
+
 
 func allocations_in(duration: float) -> int:
 	var before: int = ClassDB.class_call_static(&"WitsScheduler", &"count_allocations")

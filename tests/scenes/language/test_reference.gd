@@ -2,6 +2,7 @@ extends "res://scenes/brain/brain_case.gd"
 
 const Pages := preload("res://scenes/manual/pages.gd")
 const PRESETS := "res://addons/wits/presets/"
+const NEEDS_EDITOR := true
 
 
 func test_the_schema_and_the_task_reference_are_up_to_date():

@@ -1,5 +1,7 @@
 extends "res://runner/case.gd"
 
+const NEEDS_EDITOR := ["test_a_broken_measurement_is_one_failure_and_leaves_no_figures"]
+
 
 class BrokenSuite:
 	extends "res://bench/suite.gd"

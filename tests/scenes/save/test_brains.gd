@@ -3,6 +3,7 @@ extends "res://scenes/save/save_case.gd"
 const COUNTER := {kind = "script", name = "count", path = "res://scenes/save/counter.gd"}
 const WAIT := {kind = "wait", name = "waiting", seconds = 4}
 const AFTER := {kind = "wait", name = "after", seconds = 100}
+const NEEDS_EDITOR := ["test_a_wait_saved_after_1_5_of_its_4_seconds_ends_2_5_seconds_later_in_a_new_process"]
 
 
 func sequence(children: Array, blackboard := {}) -> BehaviorTreeResource:

@@ -1,6 +1,7 @@
 extends "res://scenes/save/save_case.gd"
 
 const DETERMINISTIC := true
+const NEEDS_EDITOR := ["test_two_processes_give_the_same_hash_for_every_preset_under_different_loads"]
 
 
 func test_two_processes_give_the_same_hash_for_every_preset_under_different_loads():

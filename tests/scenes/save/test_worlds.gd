@@ -1,6 +1,11 @@
 extends "res://scenes/save/save_case.gd"
 
 const FRAMES_AFTER := 240
+const NEEDS_EDITOR := [
+	"test_a_run_loaded_in_a_new_process_goes_on_as_the_unbroken_run_does",
+	"test_a_run_whose_turns_are_late_goes_on_alike_too",
+	"test_a_snapshot_that_is_damaged_or_from_another_process_is_refused"
+]
 const DETERMINISTIC := [
 	"test_a_run_loaded_in_a_new_process_goes_on_as_the_unbroken_run_does",
 	"test_a_run_whose_turns_are_late_goes_on_alike_too",

@@ -1,6 +1,7 @@
 extends "res://runner/case.gd"
 
 const BOTH_PHYSICS_ENGINES := true
+const NEEDS_EDITOR := ["test_the_manuals_flock_lines_up_and_keeps_apart"]
 
 
 func add_box(at, size):

@@ -73,6 +73,15 @@ impl Player {
         }
     }
 
+    /// Makes `change` when the nodes have processed, unless a script has played something else by then. A player's
+    /// signals run scripts, and the engine does not survive a node that one of them frees within that node's own frame.
+    pub fn change_later(&self, mut change: impl FnMut(Self) + 'static) {
+        let (id, before) = (self.id(), self.shown());
+        let run =
+            move |_: &[&Variant]| Self::with_id(id).filter(|it| it.shown() == before).into_iter().for_each(&mut change);
+        Callable::from_fn("change_animation", run).call_deferred(&[]);
+    }
+
     pub fn is_playing(&self) -> bool {
         match self {
             Self::Mixer(player) => player.is_playing(),

@@ -244,7 +244,6 @@ impl WitsAnimator {
             self.link.complain(&node, problem);
         }
         if let Some(cut) = cut {
-            let _unbound = self.base_mut();
             cut.play();
         }
     }

@@ -7,6 +7,7 @@ use wits_core::base::ids::NodeId;
 
 use super::link::{CREEP, Link};
 use super::sample::{self, Index};
+use crate::animation::player::Player;
 use crate::convert::{id_of, object_of};
 use crate::report;
 use crate::runtime::threads::MainThreadOnly;
@@ -141,15 +142,15 @@ struct Jump {
 }
 
 impl WitsMotionMatcher {
-    /// Runs one frame. Starting a clip emits signals that run scripts, so this node is not bound during that.
     fn advance(mut this: Gd<Self>, delta: f64) {
-        let jump = this.bind_mut().update(delta as f32);
-        if let Some(Jump { mut player, clip, seconds, blend_time }) = jump {
+        let Some(Jump { player, clip, seconds, blend_time }) = this.bind_mut().update(delta as f32) else { return };
+        Player::Mixer(player).change_later(move |player| {
+            let Player::Mixer(mut player) = player else { return };
             player.play_ex().name(&clip).custom_blend(blend_time).done();
             if player.is_instance_valid() && player.get_current_animation() == clip.as_str() {
                 player.seek(seconds.into());
             }
-        }
+        });
     }
 
     fn update(&mut self, delta: f32) -> Option<Jump> {

@@ -116,7 +116,7 @@ pub struct Playback {
     frame: u8,
 }
 
-/// A change to make once the animator is no longer bound, since a player's signals run scripts.
+/// A change of animation.
 pub struct Cut {
     player: Player,
     animation: String,
@@ -125,8 +125,9 @@ pub struct Cut {
 }
 
 impl Cut {
-    pub fn play(mut self) {
-        self.player.play(&self.animation, self.progress, 1.0, self.blend);
+    pub fn play(self) {
+        let Self { player, animation, progress, blend } = self;
+        player.change_later(move |mut player| player.play(&animation, progress, 1.0, blend));
     }
 }
 

@@ -57,12 +57,13 @@ pub fn find(project: &Project, folder: &str, filter: &Filter, tally: &Tally) -> 
         }
         let both_physics_engines =
             source.lines().any(|line| line.starts_with("const BOTH_PHYSICS_ENGINES") && line.contains("true"));
-        let editor_line = source.lines().find(|line| line.starts_with("const NEEDS_EDITOR")).unwrap_or_default();
+        let for_the_editor = source.split("\nconst NEEDS_EDITOR := ").nth(1).unwrap_or_default();
+        let listed = for_the_editor.split(']').next().unwrap_or_default();
         cases.extend(methods.into_iter().map(|method| Case {
             name: format!("{file}::{method}"),
             address: format!("res://{}::{method}", files::relative(&path, &project.folder)),
             both_physics_engines,
-            needs_editor: editor_line.ends_with("true") || editor_line.contains(&format!("\"{method}\"")),
+            needs_editor: for_the_editor.starts_with("true") || listed.contains(&format!("\"{method}\"")),
         }));
     }
     cases.retain(|case| filter.takes(&case.name));

@@ -16,7 +16,28 @@ use crate::system::System;
 use crate::template::Template;
 use crate::{export, files};
 
-const SETTINGS: &str = "[application]\nrun/main_scene=\"res://runner/start.tscn\"\n";
+/// These override the main scene, whose own setting a test can still read.
+const SETTINGS: &str = r#"[application]
+run/main_scene.template="res://runner/start.tscn"
+run/main_scene.editor="res://runner/start.tscn"
+"#;
+/// What is linked in afterwards, and what only the editor's binary can run: it reads sources, or starts other scripts.
+const LEFT_OUT: [&str; 14] = [
+    "addons/",
+    "runner/",
+    "editor/",
+    "faults/",
+    "gut/",
+    "package/",
+    "scenes/api/",
+    "scenes/check/",
+    "scenes/debug/",
+    "scenes/import/",
+    "scenes/manual/",
+    "scenes/multiplayer/",
+    "scenes/soak/",
+    "tests/test_level_check.gd",
+];
 const WRITER: &str = "res://scenes/save/samples/write.gd";
 const WRITING_PATIENCE: Duration = Duration::from_secs(1800);
 const LOADING_TESTS: &str = "save/test_sampled_games.gd";
@@ -51,12 +72,10 @@ fn in_godot(template: &Template, filter: &Filter, tally: &Tally) -> Result<()> {
 /// A copy of a project, whose main scene starts the script that its first argument names.
 fn stage(project: &Project, system: System) -> Result<Project> {
     let copy = Project::scratch(&format!("on-{system}"), "")?;
-    for entry in std::fs::read_dir(&project.folder)? {
-        let (path, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
-        if path.is_dir()
-            && !matches!(name.to_str(), Some(".godot" | "addons" | "runner" | "faults" | "gut" | "package"))
-        {
-            files::copy_folder(&path, &copy.folder.join(name))?;
+    for path in files::walk(&project.folder)? {
+        let name = files::relative(&path, &project.folder);
+        if !LEFT_OUT.iter().any(|folder| name.starts_with(folder)) {
+            files::copy(&path, &copy.folder.join(name))?;
         }
     }
     let settings = files::read(&project.folder.join("project.godot"))?;
@@ -72,7 +91,8 @@ fn starting(mut game: Command, script: &str) -> Result<Command> {
 
 /// Only the editor's binary can choose its physics engine from outside.
 fn for_a_template(mut cases: Vec<Case>, tally: &Tally) -> Vec<Case> {
-    for case in cases.extract_if(.., |case| case.needs_editor) {
+    let is_left_out = |case: &Case| LEFT_OUT.iter().any(|start| case.address.starts_with(&format!("res://{start}")));
+    for case in cases.extract_if(.., |case| case.needs_editor || is_left_out(case)) {
         tally.skip(&case.name, "needs the editor's binary");
     }
     cases.into_iter().map(|case| Case { both_physics_engines: false, ..case }).collect()
