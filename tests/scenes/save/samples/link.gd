@@ -24,7 +24,13 @@ func populate() -> void:
 
 
 func play() -> bool:
-	return await until(func(): return body("crossing").position.x > -0.5) and landings.size() == 1
+	# Nobody enters a link behind one whom the game carries, so that one goes second.
+	brains.carried.active = false
+	await until(func(): return body("crossing").position.x > -2.8)
+	body("carried").position = link.start_position
+	brains.carried.active = true
+	await until(func(): return body("crossing").position.x > -0.5 and landings.size() == 1)
+	return body("crossing").position.x < 2.5 and landings.size() == 1
 
 
 func _lift(_link: Node, _from: Vector3, to: Vector3) -> void:

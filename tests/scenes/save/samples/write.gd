@@ -2,6 +2,7 @@ extends SceneTree
 ## Writes the samples that this build's save format does not have yet, and a recording of the presets beside them.
 ## With the argument `print`, it prints every sample and writes none.
 
+const Pacer := preload("res://runner/pacer.gd")
 const Sample := preload("sample.gd")
 
 ## These also hold what a bit-exact continuation needs. The rest are saved on Wits' defaults.
@@ -11,6 +12,7 @@ const RECORDED := "presets"
 
 func _initialize() -> void:
 	await physics_frame
+	root.add_child(Pacer.new())
 	for title in Sample.TITLES:
 		if "print" in OS.get_cmdline_user_args():
 			print("@@wits %s %s" % [title, await _play(title)])
