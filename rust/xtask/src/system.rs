@@ -156,7 +156,8 @@ impl System {
             ("linux", "linux", "arm64") => Command::new("qemu-aarch64"),
             _ => bail!("xtask cannot run {self} on this machine"),
         };
-        command.arg(program);
+        // A template also looks for `res://` files in its working folder.
+        command.arg(program).current_dir(program.parent().unwrap_or(program));
         Ok(command)
     }
 }

@@ -1,6 +1,6 @@
 //! An export template that tests run on.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{self, PathBuf};
 
 use anyhow::{Result, ensure};
 
@@ -16,7 +16,7 @@ impl Template {
     pub fn given(system: &str, path: &str) -> Result<Self> {
         let template = Self { system: System::named(system)?, path: path::absolute(path)? };
         ensure!(template.path.is_file(), "{path} is not a file. Name an export template for {system}");
-        template.system.command(Path::new(path))?;
+        template.system.command(&template.path)?;
         Ok(template)
     }
 

@@ -1,7 +1,6 @@
 extends "res://runner/case.gd"
 ## Each test loads its sample in every format that tests/samples/saves has.
 
-const Rules := preload("res://addons/wits/editor/rules.gd")
 const Sample := preload("samples/sample.gd")
 
 const TIMEOUT_SECONDS := 600
@@ -149,7 +148,7 @@ func _timers_end(scene: Sample, note: String) -> void:
 func test_a_recording_shows_each_agent_with_its_states_and_tree():
 	for format in Sample.folders():
 		var sample := read("presets", format)
-		var recording := Rules.new_recording()
+		var recording = load("res://addons/wits/editor/rules.gd").new_recording()
 		if not assert_eq(recording.open(Sample.path("presets", format, "witsrec")), "", format):
 			continue
 		var end: float = recording.get_end()
