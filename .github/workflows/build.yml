@@ -51,6 +51,9 @@ jobs:
     env:
       # Incremental builds optimise less.
       CARGO_INCREMENTAL: 0
+      # For smaller libraries, as xtask sets for a system that is not the runner's own.
+      CARGO_PROFILE_RELEASE_LTO: "true"
+      CARGO_PROFILE_RELEASE_CODEGEN_UNITS: 1
       # Players then need no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
       # That of Godot 4.6's own web builds.
@@ -75,6 +78,7 @@ jobs:
         run: >
           docker run --rm --user "$(id -u):$(id -g)" --volume "$HOME:$HOME" --workdir "$PWD"
           --env HOME --env PATH --env RUSTUP_TOOLCHAIN --env CARGO_INCREMENTAL
+          --env CARGO_PROFILE_RELEASE_LTO --env CARGO_PROFILE_RELEASE_CODEGEN_UNITS
           buildpack-deps:buster cargo xtask build
       - if: ${{ !startsWith(matrix.system, 'linux') }}
         run: cargo xtask build ${{ matrix.system }}
