@@ -71,6 +71,7 @@ func test_a_drone_flies_and_a_companion_is_on_the_players_side():
 	var companion := await open_scene(CharacterBody2D.new())
 	await make_agent(companion, scratch_path("companion.tres"), "Companion")
 	assert_eq([companion.get_node("WitsSensor2D").faction, companion.get_node("AIBrain").locomotion], [&"player", null])
+	assert_eq(companion.get_node("WitsSensor2D").field_of_view, 360.0)
 
 
 func test_a_tree_that_exists_is_not_overwritten_and_2d_gets_2d_nodes():

@@ -36,7 +36,6 @@ binary_format/architecture="{architecture}"
 application/bundle_identifier="test.wits.game"
 application/modify_resources=false
 codesign/entitlements/disable_library_validation=true
-variant/extensions_support=true
 variant/thread_support={has_threads}
 html/custom_html_shell="res://page.html"
 "#

@@ -12,7 +12,7 @@ func after_each():
 ## Gives `node` a script that adds up the damage that it takes.
 func hittable(node: Node):
 	var script := GDScript.new()
-	script.source_code = "extends %s\nvar damage := 0.0\nfunc take_hit(amount): damage += amount" % node.get_class()
+	script.source_code = "extends %s\nvar damage := 0.0\nfunc take_hit(hp, _by = null): damage += hp" % node.get_class()
 	script.reload()
 	node.set_script(script)
 	return node

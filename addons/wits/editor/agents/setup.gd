@@ -45,6 +45,8 @@ static func make_agent(body: Node, tree: BehaviorTreeResource, preset: String) -
 	for node in nodes:
 		if preset in ALLIES and (node is PerceptionSensor or node is WitsSensor2D):
 			node.faction = &"player"
+			# It faces where the leader goes, and must notice an enemy on any side.
+			node.field_of_view = 360.0
 	nodes.append(brain)
 	_add("Make Agent", body, nodes)
 	# What comes next is in its Inspector: the patrol route, and the button that opens the tree.
