@@ -11,13 +11,15 @@ use crate::process::Watched;
 pub const MARK: &str = "@@wits ";
 
 /// Warnings about the machine or the engine, which no change to Wits could cause or cure.
-const NOISE: [&str; 3] = [
+const NOISE: [&str; 4] = [
     // Xvfb's software driver has no V-Sync, whichever mode is asked for.
     "WARNING: Could not set V-Sync mode",
     // Frames that run flat out on a busy machine outpace Jolt's worker threads. It waits for them.
     "WARNING: Jolt Physics job system exceeded",
     // Godot without threads never frees its own groups of tasks.
     "ERROR: Pages in use exist at exit in PagedAllocator: N16WorkerThreadPool5GroupE",
+    // Godot for the web with threads says this as it ends, in an empty project too.
+    "ERROR: Attempt of waiting to finish on a thread that was never started.",
 ];
 
 /// Whether a line starts an error, a warning or a report of leaks.
